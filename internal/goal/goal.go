@@ -1,0 +1,102 @@
+// Package goal is the contract between a program and the engine: what a program
+// wants, and what it is told in return. Every kind of program reaches the engine
+// through it. It holds types only.
+package goal
+
+import (
+	"context"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Program is a user's program, ready to be run any number of times.
+type Program interface {
+	// Run runs it once. It returns when the program has ended, and makes no call on
+	// the monitor after that. The result is nil if the program itself did nothing
+	// wrong, even when steps failed. Cancelling ctx ends the program at once.
+	Run(ctx context.Context, info Info, monitor Monitor) error
+}
+
+// Info is what a program is told at its start.
+type Info struct {
+	Project, Stack string
+	Preview        bool
+	// Config maps keys to values, strings as they were typed. Secrets are marked.
+	Config value.Object
+}
+
+// Monitor is the engine as a running program sees it. It is safe for concurrent use.
+type Monitor interface {
+	// Declare lists every resource that the program will register or abandon. It is
+	// called once, before any Register, and not at all if the program's function
+	// failed. After an error the program is ended.
+	Declare([]urn.URN) error
+	// Register states a goal, after its parent, provider and dependencies have had
+	// their results. It does not block. Reply is called once, from any goroutine,
+	// and must not block.
+	Register(g Goal, reply func(Result))
+	// Abandon says that a declared resource will not be registered, because
+	// something that it waits for failed.
+	Abandon(urn.URN)
+	// Lookup returns the outputs of an object that exists. It may come before
+	// Declare, so it takes an explicit provider by its settings, or nil.
+	Lookup(ctx context.Context, token, id string, providerSettings value.Object) (value.Object, error)
+	// Export sets the stack's outputs. It is called last, unless something failed.
+	Export(value.Object)
+	// Print passes on one line that the program wrote.
+	Print(line string)
+}
+
+// Kind is what sort of thing a goal declares.
+type Kind string
+
+// The kinds of goal. Their values are stored in state.
+const (
+	Managed   Kind = "managed"   // an object that Purlin creates, updates and deletes
+	External  Kind = "external"  // an object that is only read: GetX
+	Component Kind = "component" // a group of resources
+	Provider  Kind = "provider"  // an explicit provider; Inputs are its settings
+)
+
+// ProviderType starts the type of an explicit provider, and its package ends it.
+const ProviderType = "pulumi:providers:"
+
+// Goal is one declared resource, with its inputs as far as they are known.
+// Options that children inherit are already applied to them.
+type Goal struct {
+	URN    urn.URN
+	Kind   Kind
+	Source string // file:line of the declaration
+	Inputs value.Object
+	// ID names the object to read for an External goal, where it may be unknown,
+	// and the object to adopt for a Managed one with the Import option.
+	ID value.Value
+
+	Parent   urn.URN // empty at the top of the stack
+	Provider urn.URN // empty for the package's default provider
+	// Dependencies are direct only: those that the inputs carry, and DependsOn with
+	// each component standing for the resources inside it.
+	Dependencies []urn.URN
+	Aliases      []urn.URN
+
+	Protect             bool
+	RetainOnDelete      bool
+	DeleteBeforeReplace bool
+	IgnoreChanges       []string // field paths, as typed
+	ReplaceOnChanges    []string
+	Timeout             time.Duration // for each mutation; zero means the default
+}
+
+// Result answers a goal.
+type Result struct {
+	// Failed is set when the step failed or never ran. The engine reports why; the
+	// program abandons whatever waits for this resource.
+	Failed bool
+	ID     value.Value // a string, or unknown
+	// Outputs may hold unknowns at any depth. If Partial is set, every top-level
+	// output that they lack is unknown too; otherwise it is absent.
+	Outputs value.Object
+	Partial bool
+}

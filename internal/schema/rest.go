@@ -1,0 +1,71 @@
+package schema
+
+// Method is one call of a Google API.
+type Method struct {
+	Verb string `json:"verb"`
+	// Path follows the API's RootURL and ServicePath. In it {x} stands for one
+	// segment and {+x} for several. FlatPath spells those out, and is empty when it
+	// is the same as Path.
+	Path       string `json:"path"`
+	FlatPath   string `json:"flatPath,omitempty"`
+	PathParams Fields `json:"pathParams,omitempty"`
+	Query      Fields `json:"query,omitempty"`    // a repeated parameter has a List type
+	Request    string `json:"request,omitempty"`  // a key of API.Objects
+	Response   string `json:"response,omitempty"` // likewise
+	APIVersion string `json:"apiVersion,omitempty"`
+	// Operation is set when the response is an operation to poll.
+	Operation OperationStyle `json:"operation,omitempty"`
+}
+
+// OperationStyle is how an operation reports its end.
+type OperationStyle string
+
+// The styles of operation.
+const (
+	LongRunning OperationStyle = "longrunning" // done is true
+	Compute     OperationStyle = "compute"     // status is DONE, errors in error.errors; also Deployment Manager and Cloud SQL
+	Container   OperationStyle = "container"   // status is DONE, errors in error or statusMessage
+	DNS         OperationStyle = "dns"         // status is done
+)
+
+// REST says how a Google resource maps onto calls. Method names are keys of
+// API.Methods, and are empty where the API has no such call.
+type REST struct {
+	Collection string `json:"collection"` // projects.secrets
+	Create     string `json:"create"`
+	Get        string `json:"get"`
+	List       string `json:"list,omitempty"`
+	Patch      string `json:"patch,omitempty"` // the general update with verb PATCH, whatever its name
+	Put        string `json:"put,omitempty"`   // the general update with verb PUT or POST
+	Delete     string `json:"delete,omitempty"`
+
+	// CreatePath and SelfPath are the flat paths of Create and Get with each
+	// placeholder renamed to the argument that fills it. The resource's own id is
+	// {$id}: projects/{project}/zones/{zone}/reservations/{$id}.
+	CreatePath string `json:"createPath"`
+	SelfPath   string `json:"selfPath"`
+	// Wrapper is the field of Create's request that holds the resource, if the
+	// request is not the resource itself. The request's other fields are arguments.
+	Wrapper string `json:"wrapper,omitempty"`
+
+	IDStyle IDStyle `json:"idStyle"`
+	// IDArg is the path among the arguments of the id that the client picks: name,
+	// secretId, datasetReference.datasetId. It is never Required, since it has an
+	// automatic default, and its type carries the pattern if the API states one.
+	IDArg string `json:"idArg,omitempty"`
+	// Renamed maps an argument to its name on the wire, where the two differ.
+	Renamed map[string]string `json:"renamed,omitempty"`
+}
+
+// IDStyle is how a new resource gets its id.
+type IDStyle string
+
+// The ways of giving an id.
+const (
+	IDInQuery    IDStyle = "query"    // a parameter such as secretId
+	IDInBody     IDStyle = "body"     // a short name in the resource
+	IDInFullName IDStyle = "fullName" // the resource's name field, with its parents
+	IDInWrapper  IDStyle = "wrapper"  // a field of the request beside the resource
+	IDInPath     IDStyle = "path"     // the last segment of the create URL
+	IDFromServer IDStyle = "server"
+)

@@ -1,0 +1,135 @@
+// Package schema is the one model of an API and its resource types. The
+// discovery and openapi readers produce it; the generator, the providers and the
+// emulator consume it. It holds facts and does no I/O. Its JSON form is stored in
+// the catalog and in a project's gen folder. Nobody changes a loaded API.
+package schema
+
+// The packages that type tokens start with.
+const (
+	Google     = "google-native"
+	Kubernetes = "kubernetes"
+)
+
+// API is one version of one Google API or Kubernetes group.
+type API struct {
+	Package  string `json:"package"`
+	Name     string `json:"name"`    // compute; core, apps, gateway.networking.k8s.io
+	Version  string `json:"version"` // alpha; v1
+	Revision string `json:"revision,omitempty"`
+
+	Resources map[string]*Resource `json:"resources,omitempty"` // by the last part of the token
+	// Objects holds every object type that the API refers to, those of other
+	// Kubernetes groups included. Inline objects are given names by the reader.
+	Objects map[string]*Object `json:"objects,omitempty"`
+
+	RootURL     string             `json:"rootUrl,omitempty"`
+	ServicePath string             `json:"servicePath,omitempty"`
+	Methods     map[string]*Method `json:"methods,omitempty"` // by collection and name: reservations.resize
+}
+
+// Module returns the middle part of the API's tokens, such as compute/alpha.
+func (a *API) Module() string { return a.Name + "/" + a.Version }
+
+// Token returns the full token of one of the API's resource types.
+func (a *API) Token(name string) string { return a.Package + ":" + a.Module() + ":" + name }
+
+// Source finds the schema of a type by its full token. It is safe for concurrent use.
+type Source interface {
+	Resource(token string) (*API, *Resource, error)
+}
+
+// Resource is one type that a program can declare.
+type Resource struct {
+	Name   string `json:"name"`
+	Doc    string `json:"doc,omitempty"`
+	Object string `json:"object"` // what a read returns; its fields are the outputs
+	// Args are the top-level inputs: the writable fields of Object, and parameters
+	// of the calls. Each is an output too; where Object has a field of the same
+	// name, that field's type and live value win.
+	Args Fields `json:"args,omitempty"`
+
+	REST *REST `json:"rest,omitempty"` // for Google
+	Kube *Kube `json:"kube,omitempty"` // for Kubernetes
+}
+
+// Object is a named structure.
+type Object struct {
+	Name string `json:"name"` // the API's own name, without any qualifier of its module
+	// Module is set when the type belongs to another module than the API that
+	// holds it, as ObjectMeta does to meta/v1.
+	Module string `json:"module,omitempty"`
+	Doc    string `json:"doc,omitempty"`
+	Fields Fields `json:"fields,omitempty"`
+	Open   bool   `json:"open,omitempty"` // fields that are not listed are kept too
+}
+
+// Fields is a list of fields sorted by name.
+type Fields []Field
+
+// Find returns the field with the given wire name, or nil.
+func (fs Fields) Find(name string) *Field {
+	for i := range fs {
+		if fs[i].Name == name {
+			return &fs[i]
+		}
+	}
+	return nil
+}
+
+// Field is a member of an object, an argument or a parameter.
+type Field struct {
+	Name    string `json:"name"`
+	Type    Type   `json:"type"`
+	Flags   Flags  `json:"flags,omitempty"`
+	Default string `json:"default,omitempty"`
+	Doc     string `json:"doc,omitempty"` // the vendor's words; never in the catalog
+}
+
+// Flags are facts about a field.
+type Flags uint16
+
+// The flags. Their values are stored, so new ones go at the end.
+const (
+	OutputOnly Flags = 1 << iota
+	InputOnly
+	Required // on an argument: the program must set it, since nothing defaults it
+	Immutable
+	Identifier
+	Unordered
+	Deprecated
+	Secret
+	Constant  // always Default, and filled in for the user: apiVersion, kind
+	Lock      // an etag or fingerprint: never an argument, the provider supplies it
+	Parameter // an argument that is no field of the body: project, requestId
+)
+
+// Has reports whether any of the given flags is set.
+func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
+
+// Kind is the shape of a type.
+type Kind string
+
+// The kinds of type.
+const (
+	Bool        Kind = "bool"
+	Int         Kind = "int" // a JSON string on Google's wire when Format is int64 or uint64
+	Float       Kind = "float"
+	String      Kind = "string"
+	Bytes       Kind = "bytes" // base64 on the wire
+	List        Kind = "list"
+	Map         Kind = "map"
+	Struct      Kind = "struct"
+	IntOrString Kind = "intOrString"
+	Any         Kind = "any" // free-form JSON
+)
+
+// Type describes the values of a field.
+type Type struct {
+	Kind     Kind     `json:"kind"`
+	Format   string   `json:"format,omitempty"` // int32, int64, google-duration, quantity, …
+	Ref      string   `json:"ref,omitempty"`    // for Struct: a key of API.Objects
+	Elem     *Type    `json:"elem,omitempty"`   // for List and Map
+	Enum     []string `json:"enum,omitempty"`
+	Pattern  string   `json:"pattern,omitempty"`  // a regular expression for the whole value
+	ListKeys []string `json:"listKeys,omitempty"` // the fields that identify a list's elements
+}

@@ -1,0 +1,85 @@
+package value
+
+import "slices"
+
+// At returns the value at path, with the rules of Get.
+func (v Value) At(path Path) Value {
+	for _, step := range path {
+		v = v.child(step)
+	}
+	return v
+}
+
+// At returns the value at path.
+func (o Object) At(path Path) Value { return o.Value().At(path) }
+
+func (v Value) child(step Step) Value {
+	if v.kind == KindUnknown || v.kind == KindSealed {
+		return v
+	}
+	if key, ok := step.Key(); ok {
+		return v.Fields()[key].SecretIf(v.secret)
+	}
+	if i, ok := step.Index(); ok && i < len(v.Items()) {
+		return v.Items()[i].SecretIf(v.secret)
+	}
+	return Value{}
+}
+
+// With returns v with leaf at path, making objects on the way. A null leaf
+// removes the field or element. An index one past a list's end appends. A path
+// further out, or through an unknown, changes nothing.
+func (v Value) With(path Path, leaf Value) Value {
+	if len(path) == 0 {
+		return leaf
+	}
+	if v.kind == KindUnknown || leaf.IsNull() && v.At(path).IsNull() {
+		return v
+	}
+	if key, ok := path[0].Key(); ok {
+		fields := v.Fields().Clone()
+		if fields[key] = fields[key].With(path[1:], leaf); fields[key].IsNull() {
+			delete(fields, key)
+		}
+		return fields.Value().SecretIf(v.secret)
+	}
+	i, ok := path[0].Index()
+	items := slices.Clone(v.Items())
+	if !ok || i > len(items) {
+		return v
+	}
+	if i == len(items) {
+		items = append(items, Value{})
+	}
+	if items[i] = items[i].With(path[1:], leaf); items[i].IsNull() {
+		items = slices.Delete(items, i, i+1)
+	}
+	return List(items...).SecretIf(v.secret)
+}
+
+// With returns o with leaf at path, which must not be empty.
+func (o Object) With(path Path, leaf Value) Object { return o.Value().With(path, leaf).Fields() }
+
+// Expand returns the paths in v that pattern matches, in order.
+func (v Value) Expand(pattern Path) []Path { return v.expand(nil, pattern) }
+
+func (v Value) expand(at, pattern Path) []Path {
+	if v.IsNull() {
+		return nil
+	}
+	if len(pattern) == 0 {
+		return []Path{at}
+	}
+	steps := pattern[:1]
+	if pattern[0] == Any() {
+		steps = Keys(v.Fields().Keys()...)
+		for i := range v.Items() {
+			steps = append(steps, Index(i))
+		}
+	}
+	var found []Path
+	for _, step := range steps {
+		found = append(found, v.child(step).expand(at.Append(step), pattern[1:])...)
+	}
+	return found
+}
