@@ -53,6 +53,8 @@ type REST struct {
 	// secretId, datasetReference.datasetId. It is never Required, since it has an
 	// automatic default, and its type carries the pattern if the API states one.
 	IDArg string `json:"idArg,omitempty"`
+	// IDField is the path of the field of a read whose last segment is the id, if any is.
+	IDField string `json:"idField,omitempty"`
 	// Renamed maps an argument to its name on the wire, where the two differ.
 	Renamed map[string]string `json:"renamed,omitempty"`
 }

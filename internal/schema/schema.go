@@ -25,6 +25,8 @@ type API struct {
 	RootURL     string             `json:"rootUrl,omitempty"`
 	ServicePath string             `json:"servicePath,omitempty"`
 	Methods     map[string]*Method `json:"methods,omitempty"` // by collection and name: reservations.resize
+	// Skipped gives, for each collection that can be created but is no resource, the reason.
+	Skipped map[string]string `json:"skipped,omitempty"`
 }
 
 // Module returns the middle part of the API's tokens, such as compute/alpha.

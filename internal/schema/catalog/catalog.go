@@ -1,0 +1,132 @@
+// Package catalog holds the built-in schemas: facts only, packed in one file that
+// the command in pack/ writes. An API is unpacked when it is first asked for and
+// then shared, so callers must not change it. Everything is safe for concurrent use.
+package catalog
+
+//go:generate go run ./pack catalog.zip
+
+import (
+	"archive/zip"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+// The Go module whose Discovery documents the catalog is made from.
+const (
+	GoogleModule  = "google.golang.org/api"
+	GoogleVersion = "v0.317.0"
+)
+
+//go:embed catalog.zip
+var packed string
+
+// Entry describes one API without loading it.
+type Entry struct {
+	Package     string   `json:"package"`
+	Name        string   `json:"name"`
+	Version     string   `json:"version"`
+	RootURL     string   `json:"rootUrl,omitempty"`
+	ServicePath string   `json:"servicePath,omitempty"`
+	Types       []string `json:"types,omitempty"`    // the last parts of its tokens, sorted
+	Document    string   `json:"document,omitempty"` // its source, as a path in GoogleModule
+}
+
+// Module returns the middle part of the API's tokens.
+func (e Entry) Module() string { return e.Name + "/" + e.Version }
+
+func (e Entry) key() string { return e.Package + ":" + e.Module() }
+
+type contents struct {
+	entries []Entry
+	loaders map[string]func() (*schema.API, error)
+}
+
+var builtIn = sync.OnceValue(func() contents {
+	c, err := open(packed)
+	if err != nil {
+		panic("the built-in catalog is damaged: " + err.Error())
+	}
+	return c
+})
+
+func open(data string) (contents, error) {
+	c := contents{loaders: map[string]func() (*schema.API, error){}}
+	archive, err := zip.NewReader(strings.NewReader(data), int64(len(data)))
+	if err != nil {
+		return c, err
+	}
+	if err := unpack(archive, indexFile, &c.entries); err != nil {
+		return c, err
+	}
+	for _, e := range c.entries {
+		c.loaders[e.key()] = sync.OnceValues(func() (*schema.API, error) {
+			api := new(schema.API)
+			return api, unpack(archive, e.file(), api)
+		})
+	}
+	return c, nil
+}
+
+func unpack[T any](archive *zip.Reader, name string, into *T) error {
+	file, err := archive.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return json.NewDecoder(file).Decode(into)
+}
+
+// Entries lists the APIs, sorted by package and module.
+func Entries() []Entry { return slices.Clone(builtIn().entries) }
+
+// Load returns one API, such as schema.Google's compute/alpha.
+func Load(pkg, module string) (*schema.API, error) {
+	if load, ok := builtIn().loaders[pkg+":"+module]; ok {
+		return load()
+	}
+	return nil, &diag.Error{
+		Cause: fmt.Errorf("the catalog has no API %s:%s", pkg, module),
+		Next:  "run `purlin types` to see what it has, or give the API's description to `purlin add --from`",
+	}
+}
+
+// Tokens lists the full token of every type, sorted.
+func Tokens() []string {
+	var tokens []string
+	for _, e := range builtIn().entries {
+		for _, name := range e.Types {
+			tokens = append(tokens, e.key()+":"+name)
+		}
+	}
+	slices.Sort(tokens)
+	return tokens
+}
+
+// Resolve returns the full token of the built-in type that a user's word names.
+func Resolve(word string) (string, error) { return ResolveAmong(word, Tokens()) }
+
+// Source returns the catalog as a source of schemas.
+func Source() schema.Source { return source{} }
+
+type source struct{}
+
+func (source) Resource(token string) (*schema.API, *schema.Resource, error) {
+	pkg, module, name, _ := schema.SplitToken(token)
+	if load, ok := builtIn().loaders[pkg+":"+module]; ok {
+		api, err := load()
+		if err != nil {
+			return nil, nil, err
+		}
+		if resource := api.Resources[name]; resource != nil {
+			return api, resource, nil
+		}
+	}
+	return nil, nil, unknownType(token, Tokens())
+}

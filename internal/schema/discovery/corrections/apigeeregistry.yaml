@@ -1,0 +1,3 @@
+collections:
+  projects.locations.apis.deployments.artifacts: {name: DeploymentArtifact}
+  projects.locations.apis.versions.artifacts: {name: VersionArtifact}

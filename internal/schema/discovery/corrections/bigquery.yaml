@@ -1,0 +1,2 @@
+collections:
+  rowAccessPolicies: {id: body, idArg: rowAccessPolicyReference.policyId}

@@ -1,0 +1,3 @@
+versions:
+  v1:
+    projects.locations.dataPolicies: {id: body, idArg: dataPolicyId}

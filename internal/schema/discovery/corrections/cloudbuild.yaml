@@ -1,0 +1,2 @@
+collections:
+  projects.locations.triggers: {id: server, idField: id}

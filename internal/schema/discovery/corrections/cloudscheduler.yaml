@@ -1,0 +1,2 @@
+collections:
+  projects.locations.jobs: {id: fullName}

@@ -1,0 +1,2 @@
+collections:
+  projects.locations.queues: {id: fullName}

@@ -1,0 +1,18 @@
+collections:
+  regionNetworkFirewallPolicies: {id: body}
+  networkFirewallPolicies: {id: body}
+  firewallPolicies: {id: server}
+  organizationSecurityPolicies: {id: server}
+fields:
+  Autoscaler.target: [required]
+  Autoscaler.autoscalingPolicy: [required]
+  AutoscalingPolicy.maxNumReplicas: [required]
+  # Marked as output, yet taken on insert.
+  InstanceGroupManager.namedPorts: [not output only]
+  InstanceGroup.namedPorts: [not output only]
+  InstanceGroup.network: [not output only]
+  NetworkInterface.name: [not output only]
+  FirewallPolicy.parent: [output only]
+patterns:
+  NodeTemplate.name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
+  NodeGroup.name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'

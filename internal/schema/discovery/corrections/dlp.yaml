@@ -1,0 +1,2 @@
+collections:
+  organizations.locations.deidentifyTemplates: {name: OrganizationsDeidentifyTemplate}

@@ -1,0 +1,2 @@
+collections:
+  projects.locations.registrations: {create: register, id: body, idArg: domainName}

@@ -1,0 +1,2 @@
+collections:
+  projects.apps.debugTokens: {id: server}

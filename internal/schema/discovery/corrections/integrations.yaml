@@ -1,0 +1,2 @@
+collections:
+  projects.locations.products.integrationtemplates.versions: {name: TemplatesVersion}

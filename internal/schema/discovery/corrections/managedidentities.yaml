@@ -1,0 +1,2 @@
+collections:
+  projects.locations.global.domains: {id: query, idArg: domainName}

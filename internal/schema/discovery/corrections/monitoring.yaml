@@ -1,0 +1,2 @@
+collections:
+  projects.metricDescriptors: {id: body, idArg: type}

@@ -1,0 +1,5 @@
+collections:
+  folders.policies: {id: fullName}
+  organizations.customConstraints: {id: fullName}
+  organizations.policies: {id: fullName}
+  projects.policies: {id: fullName}

@@ -1,0 +1,2 @@
+collections:
+  projects.firewallpolicies: {name: Firewallpolicy}

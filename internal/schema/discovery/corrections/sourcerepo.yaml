@@ -1,0 +1,2 @@
+collections:
+  projects.repos: {id: fullName}
