@@ -1,0 +1,25 @@
+// Package purlin is what a Purlin program is written with. A program declares
+// resources, through the packages that `purlin add` generates, in a function that it
+// passes to [Run]:
+//
+//	func main() {
+//		purlin.Run(func(ctx *purlin.Context) error {
+//			network, err := compute.NewNetwork(ctx, "main", &compute.NetworkArgs{
+//				AutoCreateSubnetworks: purlin.Bool(false),
+//			})
+//			if err != nil {
+//				return err
+//			}
+//			ctx.Export("network", network.SelfLink)
+//			return nil
+//		})
+//	}
+//
+// Every argument is an [Input]: a literal such as [String], or an [Output] of another
+// resource, which also orders the two. [Apply], [Sprintf] and their kin compute new
+// Outputs. An [Option] says how a resource is to be treated.
+//
+// Declaring never blocks, and nothing is changed until the function has returned nil.
+// A program runs once for the plan and again for the apply, and must declare the same
+// both times: take random values from [NewRandomID] and [NewRandomPassword].
+package purlin

@@ -1,0 +1,159 @@
+package sdk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/sdk/wire"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Options are the options of one declaration. They hold no nil resources.
+type Options struct {
+	Parent    *Resource
+	Providers []*Resource
+	DependsOn []*Resource
+	Aliases   []Alias
+	Import    string
+	// Undeclared is set when an option was given a resource that no constructor made.
+	Undeclared bool
+	wire.Lifecycle
+}
+
+// Alias is an earlier address. What is empty was as it is now.
+type Alias struct {
+	Name, Type string
+	Parent     *Resource
+	ParentType string
+	NoParent   bool
+}
+
+// Gather applies options in order.
+func Gather[O ~func(*Options)](options []O) *Options {
+	gathered := new(Options)
+	for _, option := range options {
+		if option != nil {
+			option(gathered)
+		}
+	}
+	return gathered
+}
+
+func (o *Options) check(c *Context, kind wire.Kind) *flaw {
+	foreign := func(r *Resource) bool { return r != nil && r.node.owner != c }
+	switch {
+	case o.Undeclared || foreign(o.Parent) || slices.ContainsFunc(o.Providers, foreign) || slices.ContainsFunc(o.DependsOn, foreign):
+		return &flaw{cause: "an option names a resource that this run did not declare", next: "pass what a constructor returned"}
+	case o.Timeout < 0:
+		return &flaw{cause: "the Timeout is negative", next: "give a positive duration"}
+	case o.Import != "" && kind != wire.Managed:
+		return &flaw{cause: "Import applies only to a resource that Purlin manages", next: "remove the option"}
+	case kind == wire.Component && (o.DeleteBeforeReplace || o.Timeout > 0 || len(o.IgnoreChanges)+len(o.ReplaceOnChanges) > 0):
+		return &flaw{
+			cause: "IgnoreChanges, ReplaceOnChanges, DeleteBeforeReplace and Timeout do not pass from a component to its children",
+			next:  "put the option on the resources inside it",
+		}
+	}
+	for _, path := range slices.Concat(o.IgnoreChanges, o.ReplaceOnChanges) {
+		if _, err := value.ParsePath(path); err != nil {
+			return &flaw{cause: err.Error()}
+		}
+	}
+	return nil
+}
+
+// inherit settles the options that depend on the parent's.
+func (r *Resource) inherit(o *Options) *flaw {
+	if r.parent != nil {
+		r.lifecycle.Protect = r.lifecycle.Protect || r.parent.lifecycle.Protect
+		r.lifecycle.RetainOnDelete = r.lifecycle.RetainOnDelete || r.parent.lifecycle.RetainOnDelete
+	}
+	var f *flaw
+	if r.providers, r.provider, f = o.providersFor(r.kind, r.urn.Type()); f != nil {
+		return f
+	}
+	return r.resolveAliases(o.Aliases)
+}
+
+// providersFor returns the providers in force, and the one among them that serves token.
+func (o *Options) providersFor(kind wire.Kind, token string) (all []*Resource, own *Resource, f *flaw) {
+	if o.Parent != nil {
+		all = o.Parent.providers
+	}
+	pkg, _, _ := strings.Cut(token, ":")
+	for _, given := range o.Providers {
+		if kind != wire.Component && given.urn.Type() != ProviderType+pkg {
+			return nil, nil, &flaw{
+				cause: fmt.Sprintf("the provider %q is for %s, not %s", given.urn.Name(), strings.TrimPrefix(given.urn.Type(), ProviderType), pkg),
+				next:  "pass a provider of the resource's own package, or put both on a component",
+			}
+		}
+		all = slices.DeleteFunc(slices.Clone(all), func(p *Resource) bool { return p.urn.Type() == given.urn.Type() })
+		all = append(all, given)
+	}
+	for _, p := range all {
+		if kind != wire.Component && p.urn.Type() == ProviderType+pkg {
+			own = p
+		}
+	}
+	return all, own, nil
+}
+
+func (r *Resource) resolveAliases(given []Alias) *flaw {
+	for _, alias := range append([]Alias{{}}, given...) {
+		if f := alias.check(); f != nil {
+			return f
+		}
+		if alias.Name == "" {
+			alias.Name = r.urn.Name()
+		}
+		if alias.Type == "" {
+			alias.Type = r.urn.Type()
+		}
+		switch {
+		case alias.NoParent:
+			r.addAlias("", alias.Type, alias.Name)
+		case alias.ParentType != "":
+			r.addAlias(r.node.owner.urn("", alias.ParentType, "parent"), alias.Type, alias.Name)
+		case alias.Parent != nil:
+			r.addAliasesUnder(alias.Parent, alias)
+		default:
+			r.addAliasesUnder(r.parent, alias)
+		}
+	}
+	return nil
+}
+
+func (a Alias) check() *flaw {
+	tokens := strings.Split(a.ParentType, "$")
+	switch {
+	case a.NoParent && a.Parent != nil, a.ParentType != "" && (a.NoParent || a.Parent != nil):
+		return &flaw{cause: "an Alias sets more than one of Parent, ParentType and NoParent", next: "give each earlier parent an Alias of its own"}
+	case a.Type != "" && !isToken(a.Type), a.ParentType != "" && slices.ContainsFunc(tokens, func(t string) bool { return !isToken(t) }):
+		return &flaw{cause: "an Alias has a type that is not a token", next: "copy the type from `purlin state list`"}
+	}
+	return checkText(a.Name)
+}
+
+// addAliasesUnder adds an alias under each address that the parent has had. A child
+// whose name starts with its parent's is taken to have been renamed with it.
+func (r *Resource) addAliasesUnder(parent *Resource, alias Alias) {
+	r.addAlias(parent.address(), alias.Type, alias.Name)
+	if parent == nil {
+		return
+	}
+	for _, earlier := range parent.aliases {
+		if rest, ok := strings.CutPrefix(alias.Name, parent.urn.Name()); ok {
+			r.addAlias(earlier, alias.Type, earlier.Name()+rest)
+		}
+		r.addAlias(earlier, alias.Type, alias.Name)
+	}
+}
+
+func (r *Resource) addAlias(parent urn.URN, token, name string) {
+	if alias := r.node.owner.urn(parent, token, name); alias != r.urn && !slices.Contains(r.aliases, alias) {
+		r.aliases = append(r.aliases, alias)
+	}
+}

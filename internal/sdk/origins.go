@@ -1,0 +1,77 @@
+package sdk
+
+import (
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/sdk/wire"
+)
+
+// origins is the set of resources that a value came from. Sets refer to the sets that
+// they were joined from, since copying them down a long chain would be quadratic.
+type origins struct {
+	positions []int
+	joined    []*origins
+	walk      int // the last walk that came by
+}
+
+func (l *loop) originsOf(n *node) *origins {
+	var joined []*origins
+	for _, arg := range n.args {
+		for _, h := range arg.holes {
+			if l.isForeign(h.Output) {
+				continue
+			}
+			t := l.tasks[h.node]
+			if r := h.node.resource; r != nil && t.origins == nil {
+				t.origins = &origins{positions: []int{r.position}}
+			}
+			if t.origins != nil {
+				joined = append(joined, t.origins)
+			}
+		}
+	}
+	switch joined = slices.Compact(joined); len(joined) {
+	case 0:
+		return nil
+	case 1:
+		return joined[0]
+	}
+	return &origins{joined: joined}
+}
+
+// flatten returns a set's members, and keeps them so that no later walk goes below it.
+func (l *loop) flatten(set *origins) []int {
+	if set.joined == nil {
+		return set.positions
+	}
+	l.walks++
+	for stack := slices.Clone(set.joined); len(stack) > 0; {
+		next := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; next.walk != l.walks {
+			next.walk = l.walks
+			set.positions = append(set.positions, next.positions...)
+			stack = append(stack, next.joined...)
+		}
+	}
+	slices.Sort(set.positions)
+	set.positions, set.joined = slices.Compact(set.positions), nil
+	return set.positions
+}
+
+// dependencies returns the positions of r's direct dependencies, in order.
+func (l *loop) dependencies(r *Resource) []int {
+	var positions []int
+	if set := l.originsOf(&r.node); set != nil {
+		for _, part := range set.joined { // these, unlike set, are shared with other resources
+			l.flatten(part)
+		}
+		positions = slices.Clone(l.flatten(set))
+	}
+	for _, other := range r.dependsOn {
+		if other.kind != wire.Component {
+			positions = append(positions, other.position)
+		}
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
+}
