@@ -1,0 +1,113 @@
+package codegen
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+const commentWidth = 96
+
+// comment returns the paragraphs that are not empty, wrapped. Whatever they hold,
+// the result is only ever a comment: no line break, directive or hidden character passes.
+func comment(paragraphs ...string) string {
+	var blocks []string
+	for _, paragraph := range paragraphs {
+		if block := wrap(paragraph); block != "" {
+			blocks = append(blocks, block)
+		}
+	}
+	return strings.Join(blocks, "//\n")
+}
+
+func wrap(text string) string {
+	var b strings.Builder
+	width := 0
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+		// A line starts with a word, so that no tool takes it for a list or a build constraint.
+		if width > 0 && width+len(word) > commentWidth && isLetter(rune(word[0])) {
+			b.WriteByte('\n')
+			width = 0
+		}
+		if width == 0 {
+			b.WriteString("//")
+			if strings.HasPrefix(word, "+") {
+				word = "`" + word + "`"
+			}
+		}
+		b.WriteString(" " + word)
+		width += len(word) + 1
+	}
+	if width > 0 {
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+func resourceFacts(r *schema.Resource) string {
+	switch {
+	case r.Kube != nil && r.Kube.Patch:
+		return "It owns the fields that it sets, of an existing " + r.Kube.Kind + ", and never the object."
+	case r.REST != nil:
+		return "It lives at " + strings.Replace(r.REST.SelfPath, "{$id}", "{id}", 1) + "."
+	}
+	return ""
+}
+
+func argumentFacts(r *schema.Resource, arg schema.Field) string {
+	switch {
+	case r.REST == nil:
+		return ""
+	case arg.Name == r.REST.IDArg:
+		return "Defaults to the resource's name in the program, with a suffix."
+	case arg.Flags.Has(schema.Parameter) && !arg.Flags.Has(schema.Required) && strings.Contains(r.REST.SelfPath, "{"+arg.Name+"}"):
+		return "Defaults to the stack's setting, then to the environment."
+	}
+	return ""
+}
+
+func outputComment(f schema.Field) string {
+	return fieldComment(f, flagFacts(f, schema.OutputOnly|schema.Secret))
+}
+
+func inputComment(f schema.Field, more string) string {
+	facts := flagFacts(f, schema.Required|schema.Immutable|schema.InputOnly|schema.Secret)
+	t := f.Type.Innermost()
+	switch t.Format {
+	case "google-duration":
+		facts += " A duration in seconds, such as 3600s."
+	case "google-datetime", "date-time":
+		facts += " A time as in RFC 3339."
+	case "quantity":
+		facts += " A quantity, such as 500m or 2Gi."
+	}
+	if t.Pattern != "" {
+		facts += " Must match " + t.Pattern + "."
+	}
+	return fieldComment(f, facts+" "+more)
+}
+
+func fieldComment(f schema.Field, facts string) string {
+	deprecation := ""
+	if f.Flags.Has(schema.Deprecated) {
+		deprecation = "Deprecated: the API discourages this field."
+	}
+	return comment(f.Doc, facts, deprecation)
+}
+
+// flagFacts words those of the field's flags that are wanted and that its description does not give.
+func flagFacts(f schema.Field, wanted schema.Flags) (facts string) {
+	for _, fact := range []struct {
+		flag schema.Flags
+		text string
+	}{
+		{schema.Required, "Required."}, {schema.OutputOnly, "Output only."}, {schema.InputOnly, "Input only."},
+		{schema.Immutable, "Immutable."}, {schema.Secret, "Secret."},
+	} {
+		if (f.Flags & wanted).Has(fact.flag) && !strings.Contains(f.Doc, fact.text) {
+			facts += " " + fact.text
+		}
+	}
+	return facts
+}

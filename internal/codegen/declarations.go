@@ -1,0 +1,141 @@
+package codegen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+func (f *file) writeResource(r *schema.Resource) {
+	object := f.unit.objectOf(r)
+	token := f.unit.pkg + ":" + f.unit.module + ":" + r.Name
+	name, args := f.names.of(key(kindResource, r.Name)), f.names.of(key(kindResourceArgs, r.Name))
+	enumKey := func(arg schema.Field) string {
+		if f.unit.ownsEnum(r, arg) {
+			return key(kindArgEnum, r.Name, arg.Name)
+		}
+		return key(kindEnum, object.Name, arg.Name)
+	}
+
+	f.printf("%stype %s struct {\n%s\n\n", comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc), name, f.runtime("ResourceBase"))
+	for _, field := range unite(object.Fields, r.Args) {
+		output := f.runtime("Output[" + f.plainType(field.Type, enumKey(field)) + "]")
+		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
+	}
+	f.printf("}\n\n// %s are the arguments of %s.\ntype %s struct {\n", args, f.names.of(key(kindNew, r.Name)), args)
+	for _, arg := range r.Args {
+		f.writeArgument(object.Name, arg, enumKey(arg), requirement(r, arg), argumentFacts(r, arg))
+	}
+	f.printf("}\n\n")
+	f.writeFunctions(r, name, args, strconv.QuoteToASCII(token))
+	for _, arg := range r.Args {
+		if f.unit.ownsEnum(r, arg) {
+			f.writeEnum(enumKey(arg), name, arg)
+		}
+	}
+}
+
+// requirement returns the value of an argument's required tag, if it has one.
+func requirement(r *schema.Resource, arg schema.Field) string {
+	switch {
+	case !arg.Flags.Has(schema.Required):
+		return ""
+	case r != nil && r.Kube != nil && r.Kube.Patch: // only metadata is required of a patch, for the target's name
+		return "name"
+	}
+	return "true"
+}
+
+func (f *file) writeFunctions(r *schema.Resource, name, args, token string) {
+	value := f.objectName(f.unit.dir() + " " + r.Object)
+	if alias := key(kindValue, r.Name); f.names.all[alias] != "" {
+		f.printf("// %[1]s is the plain value of %[2]s.\ntype %[1]s = %[3]s\n\n", f.names.of(alias), name, value)
+	}
+	f.printf(`// %[1]s declares the resource. Args may be nil.
+func %[1]s(ctx *purlin.Context, name string, args *%[5]s, opts ...purlin.Option) (*%[4]s, error) {
+return binding.New[%[4]s](ctx, %[7]s, name, args, opts)
+}
+
+// %[2]s declares one that exists already and is only read.
+func %[2]s(ctx *purlin.Context, name string, id purlin.Input[string], opts ...purlin.Option) (*%[4]s, error) {
+return binding.Get[%[4]s](ctx, %[7]s, name, id, opts)
+}
+
+// %[3]s reads one now. If there is none, the error wraps purlin.ErrNotFound.
+func %[3]s(ctx *purlin.Context, id string, opts ...purlin.Option) (*%[6]s, error) {
+return binding.Lookup[%[6]s](ctx, %[7]s, id, opts)
+}
+
+`, f.names.of(key(kindNew, r.Name)), f.names.of(key(kindGet, r.Name)), f.names.of(key(kindLookup, r.Name)), name, args, value, token)
+}
+
+func (f *file) writeArgument(object string, arg schema.Field, enumKey, required, facts string) {
+	tags := []string{"purlin", arg.Name}
+	if arg.Flags.Has(schema.Constant) {
+		f.printf("_ struct{} %s\n", tag(append(tags, "const", arg.Default)...))
+		return
+	}
+	if required != "" {
+		tags = append(tags, "required", required)
+	}
+	f.printf("%s%s %s %s\n", inputComment(arg, facts), f.names.field(object, arg.Name), f.inputType(arg.Type, enumKey), tag(tags...))
+}
+
+func (f *file) writeObject(id string, o *schema.Object) {
+	name := f.objectName(id)
+	f.printf("%stype %s struct {\n", comment(name+" holds the fields of the API's "+o.Name+" as plain values.", o.Doc), name)
+	for _, field := range o.Fields {
+		plain := f.plainType(field.Type, key(kindEnum, o.Name, field.Name))
+		if field.Type.Kind == schema.Struct && f.use.knot[field.Type.Ref] == f.use.knot[id] {
+			plain = "*" + plain
+		}
+		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(o.Name, field.Name), plain, tag("purlin", field.Name))
+	}
+	f.printf("}\n\n")
+	if f.use.settable[id] {
+		f.writeInputs(name, o)
+	}
+	for _, field := range o.Fields {
+		f.writeEnum(key(kindEnum, o.Name, field.Name), name, field)
+	}
+}
+
+func (f *file) writeInputs(name string, o *schema.Object) {
+	args, list := f.names.of(key(kindArgs, o.Name)), f.names.of(key(kindList, o.Name))
+	f.printf("// %[1]s, by pointer, is an Input[%[2]s].\ntype %[1]s struct {\n", args, name)
+	for _, field := range o.Fields {
+		// A patch shares these structs and may leave anything out, so the cluster checks.
+		required := requirement(nil, field)
+		if f.unit.pkg == schema.Kubernetes {
+			required = ""
+		}
+		if !field.Flags.Has(unsettable) {
+			f.writeArgument(o.Name, field, key(kindEnum, o.Name, field.Name), required, "")
+		}
+	}
+	f.printf(`}
+
+func (*%[1]s) PurlinInput(%[3]s) {}
+
+// %[2]s is an Input[[]%[3]s].
+type %[2]s []%[1]s
+
+func (%[2]s) PurlinInput([]%[3]s) {}
+
+`, args, list, name)
+}
+
+func (f *file) writeEnum(enumKey, holder string, field schema.Field) {
+	t := field.Type.Innermost()
+	if t.Kind != schema.String || len(t.Enum) == 0 {
+		return
+	}
+	name := f.names.of(enumKey)
+	f.printf("%stype %s string\n\n", comment(name+" is a value of "+holder+"'s "+field.Name+"."), name)
+	f.printf("// The known values of %s.\nconst (\n", name)
+	for _, value := range slices.Compact(slices.Sorted(slices.Values(t.Enum))) {
+		f.printf("%s %s = %s\n", f.names.of(key(enumKey, value)), name, strconv.QuoteToASCII(value))
+	}
+	f.printf(")\n\nfunc (%[1]s) PurlinInput(%[1]s) {}\n\n", name)
+}

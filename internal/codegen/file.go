@@ -1,0 +1,127 @@
+package codegen
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+const runtimePath = "github.com/purlin-iac/purlin"
+
+// file writes the source of one package.
+type file struct {
+	tree
+	unit        *unit
+	names       *namer
+	body        bytes.Buffer
+	imports     map[string]string // the local name of each other package, by folder
+	usesRuntime bool
+}
+
+func (f *file) printf(format string, args ...any) { fmt.Fprintf(&f.body, format, args...) }
+
+func (f *file) write() []byte {
+	for _, name := range slices.Sorted(maps.Keys(f.unit.resources)) {
+		f.writeResource(f.unit.resources[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.unit.objects)) {
+		if id := f.unit.dir() + " " + name; f.use.plain[id] {
+			f.writeObject(id, f.unit.objects[name])
+		}
+	}
+	name := f.unit.packageName()
+	about := comment(fmt.Sprintf("Package %s holds the types of %s:%s that this project uses.", name, f.unit.pkg, f.unit.module))
+	return slices.Concat([]byte(Header+"\n\n"+about+"package "+name+"\n\n"+f.importBlock()), f.body.Bytes())
+}
+
+func (f *file) importBlock() string {
+	var runtime, generated []string
+	if f.usesRuntime {
+		runtime = append(runtime, strconv.Quote(runtimePath))
+	}
+	if len(f.unit.resources) > 0 {
+		runtime = append(runtime, strconv.Quote(runtimePath+"/binding"))
+	}
+	for _, dir := range slices.Sorted(maps.Keys(f.imports)) {
+		generated = append(generated, f.imports[dir]+" "+strconv.Quote(f.root+"/"+dir))
+	}
+	if len(runtime)+len(generated) == 0 {
+		return ""
+	}
+	return "import (\n" + strings.Join(runtime, "\n") + "\n\n" + strings.Join(generated, "\n") + "\n)\n\n"
+}
+
+// runtime returns a name of package purlin.
+func (f *file) runtime(name string) string {
+	f.usesRuntime = true
+	return "purlin." + name
+}
+
+// plainType returns the Go type of a value. If it has an enum, that is named by enumKey.
+func (f *file) plainType(t schema.Type, enumKey string) string {
+	switch t.Kind {
+	case schema.Bool:
+		return "bool"
+	case schema.Int:
+		return "int64"
+	case schema.Float:
+		return "float64"
+	case schema.Bytes:
+		return "[]byte"
+	case schema.IntOrString:
+		return f.runtime("IntOrString")
+	case schema.List:
+		return "[]" + f.plainType(*t.Elem, enumKey)
+	case schema.Map:
+		return "map[string]" + f.plainType(*t.Elem, enumKey)
+	case schema.Struct:
+		return f.objectName(t.Ref)
+	case schema.String:
+		if len(t.Enum) > 0 {
+			return f.names.of(enumKey)
+		}
+		return "string"
+	}
+	return "any"
+}
+
+func (f *file) inputType(t schema.Type, enumKey string) string {
+	if t.Kind == schema.IntOrString {
+		return f.runtime("IntOrStringInput")
+	}
+	return f.runtime("Input[" + f.plainType(t, enumKey) + "]")
+}
+
+func (f *file) objectName(id string) string {
+	dir, object := splitID(id)
+	name := f.namers[dir].of(key(kindObject, object))
+	if dir == f.unit.dir() {
+		return name
+	}
+	if f.imports[dir] == "" {
+		local := f.model[dir].packageName()
+		for slices.Contains(slices.Collect(maps.Values(f.imports)), local) {
+			local += "x"
+		}
+		f.imports[dir] = local
+	}
+	return f.imports[dir] + "." + name
+}
+
+// tag returns the literal of a struct tag, given keys and values in turn.
+func tag(pairs ...string) string {
+	var parts []string
+	for pair := range slices.Chunk(pairs, 2) {
+		parts = append(parts, pair[0]+":"+strconv.QuoteToASCII(pair[1]))
+	}
+	text := strings.Join(parts, " ")
+	if strconv.CanBackquote(text) {
+		return "`" + text + "`"
+	}
+	return strconv.Quote(text)
+}

@@ -1,0 +1,103 @@
+package codegen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+// model regroups APIs by the package that each type belongs in, keyed by folder.
+// In it a Type.Ref is an id: the folder, a space and the object's name.
+type model map[string]*unit
+
+// unit is the content of one package.
+type unit struct {
+	pkg, module string
+	resources   map[string]*schema.Resource
+	objects     map[string]*schema.Object
+}
+
+func (u *unit) dir() string { return Dir(u.pkg, u.module) }
+
+func (u *unit) objectOf(r *schema.Resource) *schema.Object { return u.objects[r.Object] }
+
+func splitID(id string) (dir, name string) {
+	dir, name, _ = strings.Cut(id, " ")
+	return dir, name
+}
+
+func (m model) object(id string) *schema.Object {
+	dir, name := splitID(id)
+	return m[dir].objects[name]
+}
+
+// gather merges the APIs. An object that several describe, as many do PodSpec,
+// has the fields of them all, and the first description of each.
+func gather(apis []*schema.API) model {
+	m := model{}
+	for _, api := range apis {
+		home := m.unit(api.Package, api.Module())
+		for name, r := range api.Resources {
+			if home.resources[name] == nil {
+				resource := *r
+				resource.Object, resource.Args = api.Objects[r.Object].Name, withIDs(api, r.Args)
+				home.resources[name] = &resource
+			}
+		}
+		for _, o := range api.Objects {
+			m.unit(api.Package, cmp.Or(o.Module, api.Module())).merge(o, withIDs(api, o.Fields))
+		}
+	}
+	return m
+}
+
+func (m model) unit(pkg, module string) *unit {
+	dir := Dir(pkg, module)
+	if m[dir] == nil {
+		m[dir] = &unit{pkg: pkg, module: module, resources: map[string]*schema.Resource{}, objects: map[string]*schema.Object{}}
+	}
+	return m[dir]
+}
+
+func (u *unit) merge(o *schema.Object, fields schema.Fields) {
+	if known := u.objects[o.Name]; known != nil {
+		known.Doc, known.Fields = cmp.Or(known.Doc, o.Doc), unite(known.Fields, fields)
+		return
+	}
+	u.objects[o.Name] = &schema.Object{Name: o.Name, Doc: o.Doc, Fields: fields}
+}
+
+// unite returns the fields of both lists; first wins where they share a name.
+func unite(first, second schema.Fields) schema.Fields {
+	all := slices.Concat(first, second)
+	slices.SortStableFunc(all, func(a, b schema.Field) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(all, func(a, b schema.Field) bool { return a.Name == b.Name })
+}
+
+func withIDs(api *schema.API, fields schema.Fields) schema.Fields {
+	out := slices.Clone(fields)
+	for i := range out {
+		out[i].Type = withID(api, out[i].Type)
+	}
+	return out
+}
+
+func withID(api *schema.API, t schema.Type) schema.Type {
+	if t.Elem != nil {
+		elem := withID(api, *t.Elem)
+		t.Elem = &elem
+	} else if t.Kind == schema.Struct {
+		o := api.Objects[t.Ref]
+		t.Ref = Dir(api.Package, cmp.Or(o.Module, api.Module())) + " " + o.Name
+	}
+	return t
+}
+
+// ownsEnum reports whether an argument's enum is the resource's own, as a
+// parameter's is, and not that of the object's field of the same name.
+func (u *unit) ownsEnum(r *schema.Resource, arg schema.Field) bool {
+	twin := u.objectOf(r).Fields.Find(arg.Name)
+	return twin == nil || !slices.Equal(twin.Type.Innermost().Enum, arg.Type.Innermost().Enum)
+}

@@ -1,0 +1,73 @@
+package codegen
+
+import "github.com/purlin-iac/purlin/internal/schema"
+
+// unsettable marks the fields that are no arguments.
+const unsettable = schema.OutputOnly | schema.Lock
+
+// usage says what the resources need of a model. Objects are keyed by id.
+type usage struct {
+	dirs     map[string]bool
+	plain    map[string]bool // needs a plain struct
+	settable map[string]bool // needs Args and a List too
+	// knot is equal for objects that would contain each other, were it not for pointers.
+	knot map[string]int
+}
+
+func (m model) usage() usage {
+	use := usage{dirs: map[string]bool{}, plain: map[string]bool{}, settable: map[string]bool{}}
+	for dir, u := range m {
+		for _, r := range u.resources {
+			m.reach(schema.Fields{{Type: schema.Type{Ref: dir + " " + r.Object}}}, 0, use.plain)
+			m.reach(r.Args, 0, use.plain)
+			m.reach(r.Args, unsettable, use.settable)
+		}
+	}
+	knots := knotFinder{model: m, order: map[string]int{}, knot: map[string]int{}}
+	for id := range use.plain {
+		dir, _ := splitID(id)
+		use.dirs[dir] = true
+		knots.visit(id)
+	}
+	use.knot = knots.knot
+	return use
+}
+
+func (m model) reach(fields schema.Fields, except schema.Flags, seen map[string]bool) {
+	for _, f := range fields {
+		if id := f.Type.Innermost().Ref; id != "" && !seen[id] && !f.Flags.Has(except) {
+			seen[id] = true
+			m.reach(m.object(id).Fields, except, seen)
+		}
+	}
+}
+
+// knotFinder finds the strongly connected components, by Tarjan's method, of the
+// graph in which an object leads to those that it holds outside any list or map.
+type knotFinder struct {
+	model       model
+	order, knot map[string]int
+	open        []string
+}
+
+// visit returns the earliest open object that id leads to, as its place in order.
+func (k *knotFinder) visit(id string) int {
+	if place, seen := k.order[id]; seen {
+		return place
+	}
+	place, depth := len(k.order)+1, len(k.open)
+	k.order[id], k.open = place, append(k.open, id)
+	earliest := place
+	for _, f := range k.model.object(id).Fields {
+		if f.Type.Kind == schema.Struct && k.knot[f.Type.Ref] == 0 {
+			earliest = min(earliest, k.visit(f.Type.Ref))
+		}
+	}
+	if earliest == place {
+		for _, member := range k.open[depth:] {
+			k.knot[member] = place
+		}
+		k.open = k.open[:depth]
+	}
+	return earliest
+}

@@ -1,0 +1,248 @@
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/codegen"
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
+)
+
+// AddRequest says what to add to a project.
+type AddRequest struct {
+	Dir    string // the project, which holds the gen folder
+	Module string // the import path of Dir
+	// Types are tokens, with or without their package. With none, From adds every
+	// type of each API that the catalog lacks, and renews what was added of others.
+	// With neither, the Go source is written afresh from what is recorded.
+	Types []string
+	From  []*schema.API // descriptions that outrank the catalog
+	// FactsOnly keeps the vendor's prose out of the comments and the schemas.
+	FactsOnly bool
+}
+
+// Added reports on an Add.
+type Added struct {
+	Types    []string  // the full tokens of what was asked for, sorted
+	Packages []Package // those that a program imports to use them, sorted by Dir
+	Changed  bool      // whether any file did
+}
+
+// Package is a generated Go package.
+type Package struct {
+	Name       string // compute, corev1
+	ImportPath string
+	Dir        string   // in the project, with slashes: gen/google/compute/alpha
+	Types      []string // the tokens of all its resources; none in a shared one such as metav1
+}
+
+// Add writes the types into the project, beside those that it has already.
+func Add(ctx context.Context, req AddRequest) (Added, error) {
+	unlock, err := lock(ctx, req.Dir)
+	if err != nil {
+		return Added{}, err
+	}
+	defer unlock()
+	f, err := readFolder(req.Dir)
+	if err != nil {
+		return Added{}, err
+	}
+	c := change{AddRequest: req, folder: f, supplied: map[string]*schema.API{}, whole: map[string]*schema.API{}}
+	tokens, err := c.record(ctx)
+	if err != nil {
+		return Added{}, err
+	}
+	packages, err := c.generate()
+	if err != nil {
+		return Added{}, err
+	}
+	files, err := c.files(packages)
+	if err := errors.Join(err, ctx.Err()); err != nil {
+		return Added{}, err
+	}
+	changed, err := commit(req.Dir, files)
+	if err != nil {
+		return Added{}, err
+	}
+	return Added{Types: tokens, Packages: c.report(packages, tokens), Changed: changed}, nil
+}
+
+// change is an Add in the making. Its maps are keyed by a package's folder.
+type change struct {
+	AddRequest
+	folder
+	supplied map[string]*schema.API // From
+	whole    map[string]*schema.API // the untrimmed description of each API that was touched
+}
+
+func dirOf(api *schema.API) string { return codegen.Dir(api.Package, api.Module()) }
+
+// record puts the wanted types among the folder's schemas, and returns their tokens.
+func (c *change) record(ctx context.Context) ([]string, error) {
+	for _, api := range c.From {
+		if err := api.Check(); err != nil {
+			return nil, fmt.Errorf("the description of %s: %w", api.Module(), err)
+		}
+		if stored, ok := c.schemas[dirOf(api)]; ok {
+			api = keepTokens(api, stored.API)
+		}
+		c.supplied[dirOf(api)] = api
+	}
+	tokens, err := c.wanted()
+	if err != nil {
+		return nil, err
+	}
+	names := map[string][]string{}
+	for _, token := range tokens {
+		pkg, module, name, _ := schema.SplitToken(token)
+		dir := codegen.Dir(pkg, module)
+		names[dir] = append(names[dir], name)
+		if c.whole[dir] == nil {
+			if c.whole[dir], err = c.describe(ctx, pkg, module); err != nil {
+				return nil, err
+			}
+		}
+		if c.whole[dir].Resources[name] == nil {
+			return nil, &diag.Error{
+				Cause: fmt.Errorf("the description of %s that is in use has no type %s", module, name),
+				Next:  "give --from a description that has it",
+			}
+		}
+	}
+	c.store(names)
+	return tokens, nil
+}
+
+// store adds the named resources of each API to those that are recorded.
+func (c *change) store(names map[string][]string) {
+	for dir, api := range c.whole {
+		stored, ok := c.schemas[dir]
+		if ok {
+			names[dir] = slices.AppendSeq(names[dir], maps.Keys(stored.API.Resources))
+		}
+		supplied := c.supplied[dir] != nil || stored.Supplied && api.Revision == stored.API.Revision
+		c.schemas[dir] = schemaRecord{Format: format, Supplied: supplied, API: trim(api, union(names[dir]))}
+	}
+	for dir, stored := range c.schemas {
+		if c.FactsOnly {
+			stored.API = stored.API.WithDocs(nil)
+			c.schemas[dir] = stored
+		}
+	}
+}
+
+// wanted returns the tokens that the request names or implies.
+func (c *change) wanted() ([]string, error) {
+	var added []*schema.API
+	for _, stored := range c.schemas {
+		added = append(added, stored.API)
+	}
+	offered := tokensOf(slices.Collect(maps.Values(c.supplied)))
+	known := union(offered, tokensOf(added), catalog.Tokens())
+	var tokens []string
+	var problems []error
+	for _, word := range c.Types {
+		token, err := catalog.ResolveAmong(word, known)
+		tokens, problems = append(tokens, token), append(problems, err)
+	}
+	if len(c.Types) > 0 || len(c.From) == 0 {
+		return union(tokens), errors.Join(problems...)
+	}
+	for dir, api := range c.supplied {
+		if _, builtIn := catalogEntry(api.Package, api.Module()); !builtIn {
+			tokens = append(tokens, tokensOf([]*schema.API{api})...)
+		} else if stored, ok := c.schemas[dir]; ok {
+			tokens = append(tokens, tokensOf([]*schema.API{stored.API})...)
+		}
+	}
+	if len(tokens) == 0 {
+		next := "give a description that has a type which can be created and read"
+		if len(offered) > 0 {
+			next = "name the types to take from it, such as " + offered[0]
+		}
+		return nil, &diag.Error{Cause: errors.New("nothing in the description is to be added"), Next: next}
+	}
+	return union(tokens), nil
+}
+
+func (c *change) generate() ([]codegen.Package, error) {
+	req := codegen.Request{Root: path.Join(c.Module, Folder), Names: c.names}
+	for _, dir := range slices.Sorted(maps.Keys(c.schemas)) {
+		req.Added = append(req.Added, c.schemas[dir].API)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(c.whole)) {
+		req.Whole = append(req.Whole, c.whole[dir])
+	}
+	// One Kubernetes group lends types to another, and their names must fit those of its own.
+	for _, module := range lenders(req.Added) {
+		if api, err := catalog.Load(schema.Kubernetes, module); err == nil {
+			req.Whole = append(req.Whole, api)
+		}
+	}
+	return codegen.Generate(req)
+}
+
+func lenders(apis []*schema.API) []string {
+	var modules []string
+	for _, api := range apis {
+		for _, object := range api.Objects {
+			if object.Module != "" {
+				modules = append(modules, object.Module)
+			}
+		}
+	}
+	return union(modules)
+}
+
+// files returns what the folder is to hold. The records come first, so that the
+// next Add can make up for one that was killed half-way.
+func (c *change) files(packages []codegen.Package) ([]file, error) {
+	var records, sources []file
+	for _, p := range packages {
+		names, err := encode(namesRecord{Format: format, Names: p.Names})
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, file{path.Join(p.Dir, namesFile), names})
+		sources = append(sources, file{path.Join(p.Dir, sourceFile), p.Source})
+		if stored, ok := c.schemas[p.Dir]; ok {
+			data, err := encode(stored)
+			if err != nil {
+				return nil, err
+			}
+			records = append(records, file{path.Join(p.Dir, schemaFile), data})
+		}
+	}
+	return append(records, sources...), nil
+}
+
+// report lists the packages of the tokens and those that they import; with no tokens, all.
+func (c *change) report(packages []codegen.Package, tokens []string) []Package {
+	needed := map[string]bool{}
+	for _, p := range packages {
+		if c.whole[p.Dir] != nil || len(tokens) == 0 {
+			needed[p.Dir] = true
+			for _, dir := range p.Imports {
+				needed[dir] = true
+			}
+		}
+	}
+	var report []Package
+	for _, p := range packages {
+		if !needed[p.Dir] {
+			continue
+		}
+		entry := Package{Name: p.Name, ImportPath: path.Join(c.Module, Folder, p.Dir), Dir: path.Join(Folder, p.Dir)}
+		if stored, ok := c.schemas[p.Dir]; ok {
+			entry.Types = tokensOf([]*schema.API{stored.API})
+		}
+		report = append(report, entry)
+	}
+	return report
+}

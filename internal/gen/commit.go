@@ -1,0 +1,111 @@
+package gen
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/codegen"
+	"github.com/purlin-iac/purlin/internal/diag"
+)
+
+type file struct {
+	name string // below the gen folder, with slashes
+	data []byte
+}
+
+// lock makes Adds to one project take turns. The lock lies outside the project,
+// so that an Add which fails leaves nothing there.
+func lock(ctx context.Context, project string) (unlock func(), err error) {
+	absolute, err := filepath.Abs(project)
+	if err == nil {
+		absolute, err = filepath.EvalSymlinks(absolute)
+	}
+	if err != nil {
+		return nil, err
+	}
+	id := sha256.Sum256([]byte(absolute))
+	turn := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("purlin-add-%d-%02x.lock", os.Getuid(), id[0])))
+	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("waiting for another `purlin add`: %w", err)
+	}
+	return func() { _ = turn.Close() }, nil
+}
+
+// commit writes the files that differ. If one fails, it puts the others back.
+func commit(project string, files []file) (changed bool, err error) {
+	var undo []func() error
+	defer func() {
+		if err != nil {
+			for _, step := range slices.Backward(undo) {
+				err = errors.Join(err, step())
+			}
+		}
+	}()
+	for _, f := range files {
+		target := filepath.Join(project, Folder, filepath.FromSlash(f.name))
+		old, err := os.ReadFile(target)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			if err := makeFolders(filepath.Dir(target), &undo); err != nil {
+				return false, err
+			}
+			if err := replace(target, f.data); err != nil {
+				return false, err
+			}
+			undo = append(undo, func() error { return os.Remove(target) })
+		case err != nil:
+			return false, err
+		case bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), f.data):
+		case path.Ext(f.name) == ".go" && !bytes.HasPrefix(old, []byte(codegen.Header)):
+			return false, &diag.Error{
+				Source: target,
+				Cause:  errors.New("this file is in the way, and Purlin did not write it"),
+				Next:   "give it another name",
+			}
+		default:
+			if err := replace(target, f.data); err != nil {
+				return false, err
+			}
+			undo = append(undo, func() error { return replace(target, old) })
+		}
+	}
+	return len(undo) > 0, nil
+}
+
+func makeFolders(dir string, undo *[]func() error) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeFolders(filepath.Dir(dir), undo); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	*undo = append(*undo, func() error { return os.Remove(dir) })
+	return nil
+}
+
+// replace swaps a file's content at once, so that no build ever sees half of it.
+func replace(target string, data []byte) error {
+	staged := target + ".purlin-new"
+	err := os.WriteFile(staged, data, 0o644)
+	if err == nil {
+		err = os.Rename(staged, target)
+	}
+	if err != nil {
+		_ = os.Remove(staged)
+	}
+	return err
+}

@@ -1,0 +1,143 @@
+// Package gen keeps a project's gen folder: the Go packages of the types that the
+// project uses, the Go names given so far, and each type's schema, which outranks
+// the catalog. A change is all or nothing and touches only files that this package
+// wrote. What the Go source looks like is codegen's business.
+package gen
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/purlin-iac/purlin/internal/codegen"
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+// Folder is the name of the folder in a project.
+const Folder = "gen"
+
+const (
+	format     = 1 // of the two kinds of record
+	schemaFile = "purlin-schema.json"
+	namesFile  = "purlin-names.json"
+	sourceFile = "purlin.gen.go"
+)
+
+// schemaRecord holds the part of one API that the added types need.
+type schemaRecord struct {
+	Format   int         `json:"format"`
+	Supplied bool        `json:"supplied,omitempty"` // by the user, not by the catalog
+	API      *schema.API `json:"api"`
+}
+
+type namesRecord struct {
+	Format int           `json:"format"`
+	Names  codegen.Names `json:"names"`
+}
+
+// record is a file that was read but not yet decoded.
+type record struct {
+	file string // as errors name it
+	data []byte
+}
+
+// readRecords returns the files of a given name, by their package's folder below
+// gen. It refuses any in a format that it does not know.
+func readRecords(project, name string) (map[string]record, error) {
+	root := filepath.Join(project, Folder)
+	records := map[string]record{}
+	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
+		return records, nil
+	}
+	files, err := fs.Glob(os.DirFS(root), "*/*/*/"+name)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		r := record{file: filepath.Join(root, filepath.FromSlash(file))}
+		if r.data, err = os.ReadFile(r.file); err != nil {
+			return nil, err
+		}
+		if err := r.checkFormat(); err != nil {
+			return nil, err
+		}
+		records[path.Dir(file)] = r
+	}
+	return records, nil
+}
+
+func (r record) checkFormat() error {
+	var header struct{ Format int }
+	switch err := json.Unmarshal(r.data, &header); {
+	case err != nil:
+		return r.damaged(err)
+	case header.Format < 1:
+		return r.damaged(errors.New("it states no format"))
+	case header.Format > format:
+		return &diag.Error{
+			Source: r.file,
+			Cause:  fmt.Errorf("a newer Purlin wrote this file in format %d, and this one reads up to format %d", header.Format, format),
+			Next:   "upgrade Purlin",
+		}
+	}
+	return nil
+}
+
+func (r record) damaged(cause error) error {
+	return &diag.Error{
+		Source: r.file,
+		Cause:  fmt.Errorf("the file is damaged: %w", cause),
+		Next:   "restore it from version control, or delete it and run `purlin add` again with the types of that package",
+	}
+}
+
+// schema decodes the record that was found in the folder dir.
+func (r record) schema(dir string) (schemaRecord, error) {
+	var stored schemaRecord
+	if err := json.Unmarshal(r.data, &stored); err != nil {
+		return stored, r.damaged(err)
+	}
+	if stored.API == nil || codegen.Dir(stored.API.Package, stored.API.Module()) != dir {
+		return stored, r.damaged(errors.New("it does not describe the API of its folder"))
+	}
+	if err := stored.API.Check(); err != nil {
+		return stored, r.damaged(err)
+	}
+	return stored, nil
+}
+
+// folder is everything that is recorded, by each package's folder below gen.
+type folder struct {
+	schemas map[string]schemaRecord
+	names   map[string]codegen.Names
+}
+
+func readFolder(project string) (folder, error) {
+	f := folder{schemas: map[string]schemaRecord{}, names: map[string]codegen.Names{}}
+	schemas, err := readRecords(project, schemaFile)
+	if err != nil {
+		return f, err
+	}
+	for dir, r := range schemas {
+		if f.schemas[dir], err = r.schema(dir); err != nil {
+			return f, err
+		}
+	}
+	names, err := readRecords(project, namesFile)
+	for dir, r := range names {
+		var stored namesRecord
+		if err := json.Unmarshal(r.data, &stored); err != nil {
+			return f, r.damaged(err)
+		}
+		if err := stored.Names.Check(); err != nil {
+			return f, r.damaged(err)
+		}
+		f.names[dir] = stored.Names
+	}
+	return f, err
+}
