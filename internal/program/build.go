@@ -1,0 +1,148 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+)
+
+// Binary is a built program. It stays as it was built, whatever other commands build
+// in the same project, so the plan and the apply run the same code.
+type Binary struct {
+	dir  string
+	path string
+	held *flock.Flock // keeps other commands from clearing path away
+}
+
+// Build compiles the main package in dir, without using the network.
+func Build(ctx context.Context, dir string) (*Binary, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	bin := filepath.Join(dir, ".purlin", "bin")
+	if err := os.MkdirAll(bin, 0o700); err != nil {
+		return nil, &diag.Error{Cause: err, Next: "make the project's folder writable"}
+	}
+	lock := flock.New(filepath.Join(bin, "lock"))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("waiting for another build of the program: %w", err)
+	}
+	defer lock.Close()
+
+	// Go skips the link when it finds its last output in place and up to date.
+	latest := filepath.Join(bin, executable())
+	if err := compile(ctx, dir, latest); err != nil {
+		return nil, err
+	}
+	clearUnheld(bin)
+	return hold(dir, latest)
+}
+
+// Close removes the binary. If nobody calls it, a build by a later command does.
+func (b *Binary) Close() error {
+	return errors.Join(b.held.Close(), os.RemoveAll(filepath.Dir(b.path)))
+}
+
+func executable() string {
+	if runtime.GOOS == "windows" {
+		return "program.exe"
+	}
+	return "program"
+}
+
+func compile(ctx context.Context, dir, target string) error {
+	// The standard library keeps Go's default flags, to share the user's build cache.
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
+		"-gcflags=./...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	cmd.Env = append(environment(cmd), "GOWORK=off", "GOPROXY=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	output, err := cmd.CombinedOutput()
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, exec.ErrNotFound):
+		return &diag.Error{
+			Cause: errors.New("the program cannot be built: there is no go command on the PATH"),
+			Next:  "install Go 1.26 or later from https://go.dev/dl",
+		}
+	case len(output) == 0:
+		return fmt.Errorf("running go build: %w", err)
+	}
+	return compileError(string(output))
+}
+
+func compileError(output string) error {
+	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(output), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "# ") // a package's heading
+	})
+	next := "correct the program"
+	switch {
+	case strings.Contains(output, "/gen/") && (strings.Contains(output, "is not in std") || strings.Contains(output, "no required module provides")):
+		next = "generate the missing package with `purlin add TYPE`"
+	case strings.Contains(output, "replacement directory"), strings.Contains(output, "replaced by"):
+		next = "check the replace lines in go.mod; `purlin sdk` restores the project's copy of the runtime"
+	case strings.Contains(output, "GOPROXY=off"), strings.Contains(output, "go.sum"):
+		next = "run `go mod tidy` to fetch the program's modules, since Purlin builds offline"
+	}
+	return &diag.Error{Cause: errors.New("the program does not compile:\n  " + strings.Join(lines, "\n  ")), Next: next}
+}
+
+// environment is this process's own, less the key to the stack's secrets.
+func environment(cmd *exec.Cmd) []string {
+	return slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return strings.EqualFold(name, "PURLIN_PASSPHRASE")
+	})
+}
+
+const heldPrefix = "run-"
+
+// hold gives the latest binary a second name. Go replaces its output and never
+// rewrites it, so that name keeps today's contents.
+func hold(dir, latest string) (*Binary, error) {
+	folder, err := os.MkdirTemp(filepath.Dir(latest), heldPrefix)
+	if err != nil {
+		return nil, err
+	}
+	b := &Binary{dir: dir, path: filepath.Join(folder, executable()), held: flock.New(filepath.Join(folder, "lock"))}
+	if err = b.held.Lock(); err == nil && os.Link(latest, b.path) != nil {
+		var data []byte
+		if data, err = os.ReadFile(latest); err == nil {
+			err = os.WriteFile(b.path, data, 0o700)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+// clearUnheld removes the binaries of commands that have ended.
+func clearUnheld(bin string) {
+	entries, _ := os.ReadDir(bin)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), heldPrefix) {
+			continue
+		}
+		folder := filepath.Join(bin, entry.Name())
+		lock := flock.New(filepath.Join(folder, "lock"))
+		if free, _ := lock.TryLock(); free {
+			_ = lock.Close()
+			_ = os.RemoveAll(folder)
+		}
+	}
+}

@@ -1,0 +1,8 @@
+//go:build unix && !linux
+
+package program
+
+import "syscall"
+
+// dieWithParent has no help from the kernel here; the runtime exits when its pipe closes.
+func dieWithParent(*syscall.SysProcAttr) {}

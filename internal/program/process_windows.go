@@ -1,0 +1,41 @@
+package program
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// isolate hands the pipes down, and gives the program a process group of its own so
+// that Ctrl-C does not reach it. It returns what the program knows the pipes by.
+func isolate(cmd *exec.Cmd, in, out *os.File) string {
+	handles := []syscall.Handle{syscall.Handle(in.Fd()), syscall.Handle(out.Fd())}
+	for _, handle := range handles {
+		// If this fails, so does starting the program.
+		_ = syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT)
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP, AdditionalInheritedHandles: handles}
+	return fmt.Sprintf("%d,%d", handles[0], handles[1])
+}
+
+// confine returns a function that ends the program and whatever it started. They go in
+// a job that ends when its handle closes, as it does when this process dies. Where no
+// job can be had, the runtime still exits when its pipe closes.
+func confine(p *os.Process) func() {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return func() { _ = p.Kill() }
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_ = p.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	return func() {
+		_ = p.Kill()
+		_ = windows.CloseHandle(job)
+	}
+}

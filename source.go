@@ -1,0 +1,17 @@
+package purlin
+
+import (
+	"embed"
+	_ "unsafe" // for go:linkname
+)
+
+// A package can embed only what lies below it, so the runtime's source is embedded
+// here. This file is left out of the copy that projects get.
+//
+//go:embed *.go binding/*.go internal/sdk/*.go internal/sdk/wire/*.go internal/urn/*.go internal/value/*.go
+var source embed.FS
+
+// runtimeSource is linked to by internal/project, which keeps it out of the public API.
+//
+//go:linkname runtimeSource
+func runtimeSource() embed.FS { return source }
