@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// Editor changes a locked stack's state, and never a cloud.
+type Editor struct{ s *session }
+
+// Edit runs work under the stack's lock. Create allows a stack that does not exist yet.
+func (st *Stack) Edit(ctx context.Context, command string, create bool, work func(*Editor) error) error {
+	return st.locked(ctx, Request{}, command, create, func(s *session) error { return work(&Editor{s}) })
+}
+
+// State returns the present state, with its secrets in clear.
+func (e *Editor) State() *state.Snapshot { return e.s.journal.freeze() }
+
+// Commit stores an entry, unless it would leave the state invalid.
+func (e *Editor) Commit(entry state.Entry) error {
+	trial := e.State()
+	trial.Apply(entry)
+	if err := trial.Check(); err != nil {
+		return fmt.Errorf("nothing was changed, because the state would not be valid: %w", err)
+	}
+	e.s.journal.add(entry)
+	return nil
+}
+
+// Import adopts an existing object under a name at the top of the stack. Before it is
+// stored, accept sees the record and may refuse it.
+func (e *Editor) Import(token, name, id string, accept func(*state.Record) error) error {
+	s := e.s
+	r := &state.Record{URN: urn.New(s.Name, s.Project, "", token, name), Kind: goal.Managed}
+	if s.base.Current()[r.URN] != nil {
+		return &diag.Error{Resource: r.URN, Cause: errors.New("the stack has a resource of that type and name"), Next: "choose another name"}
+	}
+	object, err := e.find(r, provider.LookupRequest{URN: r.URN, ID: id})
+	if err != nil {
+		return err
+	}
+	r.Key, r.Object = s.journal.newKey(), *object
+	if err := accept(r); err != nil {
+		return err
+	}
+	return e.Commit(state.Entry{Put: []*state.Record{r}, Notes: []state.Note{{URN: r.URN, Action: "import"}}})
+}
+
+// Resolve settles an open create by a user's word: it made the object with the
+// given id, or if id is empty it made none.
+func (e *Editor) Resolve(intent *state.Intent, id string) error {
+	m := e.s.recovery(intent)
+	if intent.Op != state.Create {
+		return &diag.Error{Resource: m.subject.URN, Cause: fmt.Errorf("its open %s needs no help", intent.Op), Next: "run `purlin up`, which settles it"}
+	}
+	var object *provider.Object
+	if id != "" {
+		var err error
+		if object, err = e.find(m.subject, provider.LookupRequest{URN: m.subject.URN, ID: id, Like: &m.subject.Object}); err != nil {
+			return err
+		}
+	}
+	m.settle(object, false)
+	return nil
+}
+
+// find looks up an object that the stack does not manage yet.
+func (e *Editor) find(r *state.Record, req provider.LookupRequest) (*provider.Object, error) {
+	through, err := e.s.providerOf(r)
+	if err != nil {
+		return nil, diag.About(r.URN, "", err)
+	}
+	object, err := e.s.lookup(e.s.ctx, through, req)
+	if err != nil {
+		return nil, diag.About(r.URN, "", err)
+	}
+	if rival := e.s.journal.rival(withObject(r, object)); rival != nil {
+		return nil, &diag.Error{Resource: r.URN, Cause: fmt.Errorf("the stack manages %s already, as %s", object.ID, rival.URN.Label()),
+			Next: "check the id; to rename a resource, use `purlin state mv`"}
+	}
+	return object, nil
+}

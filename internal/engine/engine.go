@@ -1,0 +1,145 @@
+// Package engine runs a stack: it settles what an earlier run left in flight, asks
+// the program and the providers for a plan, and carries that plan out in parallel.
+// Every mutation's intent is on disk before it starts, and no step runs that the
+// plan did not show. The engine knows no cloud and prints nothing: it emits events.
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Defaults for what a Stack or a resource leaves unset.
+const (
+	DefaultParallel = 64
+	DefaultTimeout  = time.Hour
+)
+
+// ErrInterrupted means that a run stopped because it was asked to.
+var ErrInterrupted = errors.New("interrupted; all that was done is saved in state")
+
+// Stack is one deployment of a project, with all that is needed to run it.
+type Stack struct {
+	Project, Name string
+	Store         state.Store
+	Keyring       *secrets.Keyring
+	// NewBox supplies the key when the state gets its first secret.
+	NewBox func() (*secrets.Box, error)
+	// Config is called only when the program or a provider needs it.
+	Config   func() (value.Object, error)
+	Packages map[string]Package
+
+	Parallel    int
+	LockTimeout time.Duration
+	// Events is called for one event at a time.
+	Events func(Event)
+}
+
+// Package is the provider of the types whose tokens start with one name.
+type Package struct {
+	New provider.Factory
+	// ConfigPrefix starts the config keys that set up the default provider.
+	ConfigPrefix string
+	// Credentials names the settings of an explicit provider that must not be stored.
+	Credentials func(settings value.Object) []string
+}
+
+// Request describes one run.
+type Request struct {
+	Mode plan.Mode
+	// Program declares the resources. Other modes than Up run it only to learn the
+	// credentials of explicit providers.
+	Program   goal.Program
+	Selection plan.Selection
+	// TrustState reads from the cloud only what the program changes.
+	TrustState bool
+	// Quick leaves to the apply those checks that cost a request for each object.
+	Quick bool
+
+	// Expect sees the state once it is locked, and may refuse it before any write.
+	Expect func(*state.Snapshot) error
+	// Show sees the plan, even one that has errors.
+	Show func(*plan.Plan)
+	// Approve sees a plan without errors before it is applied, and may refuse it.
+	Approve func(*plan.Plan) error
+	// Stop, once closed, lets running steps finish and starts no more.
+	Stop <-chan struct{}
+}
+
+// Outcome is what a run did.
+type Outcome struct {
+	// Summary counts the steps that were performed.
+	Summary plan.Summary
+	// Outputs are the stack's outputs afterwards.
+	Outputs value.Object
+}
+
+// Preview returns the plan. It writes nothing, except that it makes a new stack,
+// whose seed the automatic names need.
+func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
+	snapshot, err := st.Store.Load(ctx, st.Name)
+	if errors.Is(err, state.ErrNoStack) && req.Mode == plan.Up {
+		if err = st.Edit(ctx, "preview", true, func(*Editor) error { return nil }); err == nil {
+			snapshot, err = st.Store.Load(ctx, st.Name)
+		}
+	}
+	if errors.Is(err, state.ErrNoStack) {
+		snapshot, err = state.NewSnapshot(), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := st.newSession(ctx, req, snapshot, nil, "preview")
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	s.learnCredentials(req.Mode != plan.Up)
+	p, err := s.makePlan()
+	return p, s.report(err)
+}
+
+// Apply locks the stack, settles open intents, plans, and carries the plan out.
+func (st *Stack) Apply(ctx context.Context, req Request) (outcome Outcome, err error) {
+	err = st.locked(ctx, req, string(req.Mode), req.Mode == plan.Up, func(s *session) error {
+		defer func() { outcome = Outcome{Summary: s.summary, Outputs: s.journal.freeze().Outputs} }()
+		return s.run()
+	})
+	if errors.Is(err, state.ErrNoStack) && req.Expect == nil {
+		if req.Show != nil {
+			req.Show(&plan.Plan{Mode: req.Mode})
+		}
+		return outcome, nil
+	}
+	return outcome, err
+}
+
+func (s *session) run() error {
+	s.learnCredentials(s.req.Mode != plan.Up || len(s.base.Intents) > 0)
+	if err := s.recoverAll(); err != nil {
+		return err
+	}
+	p, err := s.makePlan()
+	if err == nil && s.req.Approve != nil {
+		err = s.req.Approve(p)
+	}
+	switch {
+	case err != nil:
+		return err
+	case !p.HasWork():
+		s.summary = p.Summary()
+		return nil
+	case p.Mode == plan.Refresh:
+		s.applyRefresh(p)
+		return nil
+	}
+	return s.apply(p)
+}

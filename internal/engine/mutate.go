@@ -1,0 +1,248 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// mutation is one write to a cloud, from its intent to its result. It is the
+// provider's Tracker.
+type mutation struct {
+	*session
+	intent  state.Intent
+	subject *state.Record // the intent's goal, or what it deletes
+	// old is the object before, for an update or a delete.
+	old       *provider.Object
+	changes   []provider.Change
+	replacing bool
+	// recovering is set when an earlier run opened the intent.
+	recovering bool
+}
+
+// call asks a provider, and returns the object that exists afterwards, if any.
+type call func(context.Context, provider.Mutation) (*provider.Object, error)
+
+func returning(method func(context.Context, provider.Mutation) (provider.Object, error)) call {
+	return func(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+		object, err := method(ctx, m)
+		return &object, err
+	}
+}
+
+func (s *session) create(d *decision, next *state.Record, replaces state.Key) (*provider.Object, error) {
+	m := &mutation{session: s, subject: next, replacing: d.step.Action == plan.Replace, changes: d.changes(),
+		intent: state.Intent{Key: next.Key, Op: state.Create, Goal: next, Replaces: replaces}}
+	return m.perform(returning(d.through.Create))
+}
+
+func (s *session) update(d *decision, next *state.Record) (*provider.Object, error) {
+	m := &mutation{session: s, subject: next, old: d.current, changes: d.changes(),
+		intent: state.Intent{Key: next.Key, Op: state.Update, Goal: next}}
+	return m.perform(returning(d.through.Update))
+}
+
+// perform writes the intent, and only then makes the call.
+func (m *mutation) perform(ask call) (object *provider.Object, err error) {
+	m.intent.RequestID = uuid.NewString()
+	m.withSlot(func() {
+		if m.halted() || m.Save(m.ctx, nil) != nil {
+			err = errNotRun
+			return
+		}
+		started := time.Now()
+		m.tell(Event{Type: Started})
+		object, err = m.resolve(ask)
+		ended := Event{Type: Done, Elapsed: time.Since(started)}
+		if err != nil {
+			ended.Type = Failed
+		}
+		m.tell(ended)
+	})
+	return object, err
+}
+
+// resolve makes the call, and closes the intent if that reveals the outcome.
+func (m *mutation) resolve(ask call) (*provider.Object, error) {
+	timeout := cmp.Or(m.subject.Timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeout(m.ctx, timeout)
+	defer cancel()
+	request := provider.Mutation{URN: m.subject.URN, Old: m.old, RequestID: m.intent.RequestID,
+		Replacement: m.intent.Replaces != 0, Progress: m.intent.Progress, Tracker: m}
+	if m.intent.Goal != nil {
+		request.New = &m.intent.Goal.Object
+	}
+	if m.intent.Op == state.Update {
+		request.Changes = m.changes
+	}
+	object, err := ask(ctx, request)
+	var failure *provider.Failure
+	switch {
+	case err == nil:
+		return m.settle(object, !m.recovering), nil
+	case errors.As(err, &failure) && failure.Left != nil:
+		m.settle(failure.Left, false)
+		return nil, settled{failure.Err}
+	case failure != nil:
+		m.journal.add(state.Entry{Close: []state.Key{m.intent.Key}})
+		return nil, settled{failure.Err}
+	case m.journal.broken():
+		return nil, errNotRun
+	case ctx.Err() != nil && m.ctx.Err() == nil:
+		err = &diag.Error{Cause: fmt.Errorf("the %s did not end within %s: %w", m.intent.Op, timeout, err),
+			Next: "run the command again, which picks it up where it is; the Timeout option allows more time"}
+	}
+	if !m.recovering && m.ctx.Err() == nil {
+		m.emit(Event{Type: Notice, Text: fmt.Sprintf("%s: the outcome of the %s is unknown; the next run settles it", m.subject.URN.Label(), m.intent.Op)})
+	}
+	return nil, err
+}
+
+// settled is the error of a mutation whose intent is closed.
+type settled struct{ cause error }
+
+func (s settled) Error() string   { return s.cause.Error() }
+func (s settled) Unwrap() []error { return []error{s.cause} }
+
+// Save implements provider.Tracker.
+func (m *mutation) Save(_ context.Context, progress value.Object) error {
+	intent := m.intent
+	intent.Progress = secrets.Spread(progress, m.subject.Object.Inputs)
+	m.scrubber.Learn(progress.Value())
+	return m.journal.add(state.Entry{Open: []*state.Intent{&intent}}).wait()
+}
+
+// Status implements provider.Tracker.
+func (m *mutation) Status(text string) { m.tell(Event{Type: Status, Text: text}) }
+
+func (m *mutation) tell(event Event) {
+	event.URN, event.Action, event.Replacing = m.subject.URN, plan.Action(m.intent.Op), m.replacing
+	m.emit(event)
+}
+
+// settle closes the intent with the object that exists now, or nil. Complete says
+// that the mutation did all that it was to.
+func (m *mutation) settle(object *provider.Object, complete bool) *provider.Object {
+	if object != nil {
+		models := []value.Object{m.subject.Object.Inputs}
+		if m.old != nil && !complete {
+			models = append(models, m.old.Inputs)
+		}
+		object = m.conceal(*object, models...)
+		object.Problem = m.scrubber.Scrub(object.Problem)
+		if m.intent.Op == state.Create || complete {
+			object.Needs, object.AutoNamed = m.subject.Object.Needs, m.subject.Object.AutoNamed
+		}
+	}
+	m.journal.append(func(now *state.Snapshot) state.Entry {
+		entry := m.result(now, object, complete)
+		entry.Close = []state.Key{m.intent.Key}
+		if len(entry.Put)+len(entry.Remove) > 0 {
+			entry.Notes = []state.Note{m.note(complete)}
+		}
+		return entry
+	})
+	return object
+}
+
+// result returns what the mutation's outcome does to the records.
+func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete bool) (entry state.Entry) {
+	intent := m.intent
+	careful := !complete || m.req.Selection.Narrows()
+	switch {
+	case object == nil && intent.Op == state.Create:
+	case object == nil && intent.Op == state.Delete && !intent.MakesWay:
+		entry.Remove = []state.Key{intent.Key}
+	case object == nil:
+		entry.Put = []*state.Record{gone(now.Records[intent.Key])}
+	case intent.Op == state.Create:
+		entry.Put = link(now, withObject(intent.Goal, object), careful)
+		entry.Put = append(entry.Put, m.superseded(now, entry.Put, object)...)
+	case complete:
+		entry.Put = link(now, withObject(intent.Goal, object), careful)
+	default:
+		// The object is somewhere between old and new, so it keeps the edges of both.
+		next := withObject(now.Records[intent.Key], object)
+		if intent.Goal != nil {
+			next.Dependencies = slices.Compact(slices.Sorted(slices.Values(slices.Concat(next.Dependencies, intent.Goal.Dependencies))))
+		}
+		entry.Put = link(now, next, true)
+	}
+	return entry
+}
+
+// superseded returns the records that a new object changes: the one that it replaces
+// is doomed, and one that had its identity must have been deleted behind our back.
+func (m *mutation) superseded(now *state.Snapshot, linked []*state.Record, object *provider.Object) []*state.Record {
+	var changed []*state.Record
+	latest := func(key state.Key) state.Record {
+		r := now.Records[key]
+		for _, put := range slices.Concat(linked, changed) {
+			if put.Key == key {
+				r = put
+			}
+		}
+		return *r
+	}
+	if key := m.intent.Replaces; key != 0 && key != m.intent.Key {
+		old := latest(key)
+		old.Doomed = true
+		changed = append(changed, &old)
+	}
+	if holder := m.journal.holderOf(object.Identity); holder != nil && holder.Key != m.intent.Key {
+		stale := latest(holder.Key)
+		changed = append(changed, gone(&stale))
+	}
+	return changed
+}
+
+func (m *mutation) note(complete bool) state.Note {
+	note := state.Note{URN: m.subject.URN, Action: string(m.intent.Op)}
+	switch {
+	case m.recovering:
+		note.Action += " (recovered)"
+	case !complete:
+		note.Action += " (in part)"
+	case m.replacing && m.intent.Op == state.Create:
+		note.Action = string(plan.Replace)
+	case m.replacing:
+		note.Action += " (replaced)"
+	}
+	for _, change := range m.changes {
+		note.Fields = append(note.Fields, change.Path.String())
+	}
+	return note
+}
+
+func withObject(r *state.Record, object *provider.Object) *state.Record {
+	next := *r
+	next.Object = *object
+	return &next
+}
+
+func gone(r *state.Record) *state.Record {
+	next := *r
+	next.Gone = true
+	return &next
+}
+
+// link returns the records to put for r. A whole run writes each record after all
+// that it depends on, and so can make no cycle; any other must be careful.
+func link(now *state.Snapshot, r *state.Record, careful bool) []*state.Record {
+	if careful && now.Records[r.Key] != nil {
+		return now.Link(r)
+	}
+	return []*state.Record{r}
+}

@@ -1,0 +1,209 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// pass is one run of the program, for a plan or an apply. It is the program's
+// goal.Monitor.
+type pass struct {
+	*session
+	// declare sees the list of resources, handle one goal, and waitsFor names what a
+	// goal must wait for besides its dependencies. Only handle is required.
+	declare  func([]urn.URN) error
+	handle   func(goal.Goal) (goal.Result, error)
+	waitsFor func(urn.URN) []urn.URN
+	// quiet holds the program's lines back in printed.
+	quiet bool
+
+	workers  *pool
+	gate     *gate[urn.URN]
+	failures failures
+	over     atomic.Bool
+
+	mu      sync.Mutex
+	refusal error // from declare
+	// unseen holds the declared resources that have not yet been heard of.
+	unseen  map[urn.URN]bool
+	exports value.Object
+	printed []string
+}
+
+func (s *session) newPass() *pass {
+	return &pass{session: s, workers: s.newPool(), gate: newGate[urn.URN]()}
+}
+
+// run runs the program, and returns once all its steps have ended.
+func (p *pass) run(ctx context.Context, preview bool) error {
+	config, err := p.config()
+	if err != nil {
+		return err
+	}
+	err = p.req.Program.Run(ctx, goal.Info{Project: p.Project, Stack: p.Name, Preview: preview, Config: config}, p)
+	p.over.Store(true)
+	p.workers.wait()
+	switch {
+	case p.refusal != nil:
+		return p.refusal
+	case p.stopped() && (preview || p.failures.happened()):
+		return errors.Join(p.failures.join(), ErrInterrupted)
+	case err != nil || p.failures.happened():
+		return errors.Join(p.failures.join(), err, errNotRun)
+	case p.unseen == nil || len(p.unseen) > 0:
+		return errors.New("the program ended before it had declared all its resources")
+	}
+	return nil
+}
+
+func (p *pass) Declare(resources []urn.URN) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unseen = make(map[urn.URN]bool, len(resources))
+	for _, u := range resources {
+		if p.unseen[u] {
+			p.refusal = &diag.Error{Resource: u, Cause: errors.New("it is declared twice"), Next: "give one of the two another name"}
+			return p.refusal
+		}
+		p.unseen[u] = true
+	}
+	if p.declare != nil {
+		p.refusal = p.declare(resources)
+	}
+	return p.refusal
+}
+
+// expected reports whether u was declared and is heard of for the first time.
+func (p *pass) expected(u urn.URN) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	expected := p.unseen[u] && p.refusal == nil
+	delete(p.unseen, u)
+	return expected
+}
+
+func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
+	if !p.expected(g.URN) {
+		p.failures.add(g.URN, g.Source, errors.New("the program registered it twice, or without declaring it"))
+		reply(goal.Result{Failed: true})
+		return
+	}
+	p.scrubber.Learn(g.Inputs.Value())
+	var waits []urn.URN
+	if p.waitsFor != nil {
+		waits = p.waitsFor(g.URN)
+	}
+	p.gate.after(waits, func(ready bool) {
+		p.workers.add(func() {
+			result, err := goal.Result{}, errNotRun
+			if ready && !p.over.Load() && !p.halted() {
+				result, err = p.handle(g)
+			}
+			if err != nil {
+				p.failures.add(g.URN, g.Source, err)
+				result = goal.Result{Failed: true}
+			}
+			p.gate.end(g.URN, err == nil)
+			reply(result)
+		})
+	})
+}
+
+func (p *pass) Abandon(u urn.URN) {
+	if p.expected(u) {
+		p.failures.add(u, "", errNotRun)
+		p.gate.end(u, false)
+	}
+}
+
+func (p *pass) Lookup(ctx context.Context, token, id string, settings value.Object) (value.Object, error) {
+	through, err := p.configure(token, settings)
+	if err != nil {
+		return nil, err
+	}
+	object, err := p.lookup(ctx, through, provider.LookupRequest{URN: urn.New(p.Name, p.Project, "", token, id), ID: id})
+	if err != nil {
+		return nil, p.scrub(err)
+	}
+	return object.Outputs, nil
+}
+
+func (p *pass) Export(outputs value.Object) {
+	p.scrubber.Learn(outputs.Value())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.exports = outputs
+}
+
+func (p *pass) Print(line string) {
+	if !p.quiet {
+		p.emit(Event{Type: Printed, Text: line})
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.printed = append(p.printed, line)
+}
+
+// lookup reads an object that must exist.
+func (s *session) lookup(ctx context.Context, through *instance, req provider.LookupRequest) (object *provider.Object, err error) {
+	req.Suffix = s.suffix(req.URN)
+	s.withSlot(func() { object, err = through.Lookup(ctx, req) })
+	switch {
+	case err != nil:
+		return nil, err
+	case object == nil:
+		return nil, &diag.Error{Cause: fmt.Errorf("nothing exists with the id %q", req.ID), Next: "check the id, and the project or cluster that it is looked for in"}
+	case req.Like != nil:
+		return s.conceal(*object, req.Like.Inputs), nil
+	}
+	return s.conceal(*object), nil
+}
+
+// readExternal answers a GetX, and returns the identity of what it read.
+func (s *session) readExternal(g goal.Goal) (string, goal.Result, error) {
+	if g.ID.IsUnknown() {
+		return "", unknownResult(), nil
+	}
+	through, err := s.providerFor(g)
+	if err != nil {
+		return "", goal.Result{}, err
+	}
+	s.scrubber.Learn(g.ID)
+	object, err := s.lookup(s.askCtx, through, provider.LookupRequest{URN: g.URN, ID: g.ID.Text()})
+	if err != nil {
+		return "", goal.Result{}, err
+	}
+	result := resultOf(object)
+	if g.ID.IsSecret() {
+		result.ID, result.Outputs = result.ID.Secret(), result.Outputs.Clone()
+		for name, output := range result.Outputs {
+			result.Outputs[name] = output.Secret()
+		}
+	}
+	return object.Identity, result, nil
+}
+
+func resultOf(object *provider.Object) goal.Result {
+	return goal.Result{ID: value.String(object.ID), Outputs: object.Outputs}
+}
+
+func unknownResult() goal.Result { return goal.Result{ID: value.Unknown(), Partial: true} }
+
+// storedResult answers a goal from its record alone.
+func storedResult(r *state.Record) goal.Result {
+	if r == nil || !r.Exists() {
+		return unknownResult()
+	}
+	return resultOf(&r.Object)
+}

@@ -1,0 +1,282 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// makePlan plans the request and shows the plan, if it got as far as having one.
+func (s *session) makePlan() (p *plan.Plan, err error) {
+	switch s.req.Mode {
+	case plan.Refresh:
+		p, err = s.planRefresh()
+	case plan.Destroy:
+		p = s.emptyPlan()
+		if !p.Selection.Narrows() {
+			p.OutputChanges = outputChanges(s.base.Outputs, nil)
+		}
+		err = errors.Join(plan.Finish(p, s.base, plan.NewHints()), s.readDeletes(p))
+	default:
+		p, err = s.planUp()
+	}
+	if s.stopped() {
+		return nil, ErrInterrupted
+	}
+	if p == nil {
+		return nil, err
+	}
+	for _, intent := range s.base.OpenIntents() {
+		s.warn([]string{fmt.Sprintf("an earlier run did not finish its %s of %s; `purlin up` settles that first, and may then have less to do",
+			intent.Op, s.base.Subject(intent).URN.Label())})
+	}
+	s.addWarnings(p)
+	if s.req.Show != nil {
+		s.req.Show(p)
+	}
+	return p, err
+}
+
+func (s *session) emptyPlan() *plan.Plan {
+	return &plan.Plan{Mode: s.req.Mode, Selection: s.req.Selection, Seed: s.base.Seed, Serial: s.base.Serial}
+}
+
+// warn notes warnings about the run as a whole.
+func (s *session) warn(warnings []string) {
+	s.tallyMu.Lock()
+	defer s.tallyMu.Unlock()
+	for _, warning := range warnings {
+		s.warnings[warning] = true
+	}
+}
+
+// addWarnings gives the plan the run's warnings, and scrubs its free text.
+func (s *session) addWarnings(p *plan.Plan) {
+	for warning := range s.warnings {
+		p.Warnings = append(p.Warnings, s.scrubber.Scrub(warning))
+	}
+	slices.Sort(p.Warnings)
+	for _, step := range p.Steps {
+		step.Repairs = s.scrubber.Scrub(step.Repairs)
+		for i, warning := range step.Warnings {
+			step.Warnings[i] = s.scrubber.Scrub(warning)
+		}
+		for i, change := range step.Changes {
+			step.Changes[i].Note = s.scrubber.Scrub(change.Note)
+		}
+	}
+}
+
+// planUp runs the program until the whole plan calls for no change to its steps.
+// That takes one pass, unless something moved or must make way.
+func (s *session) planUp() (*plan.Plan, error) {
+	hints := plan.NewHints()
+	byProvider := map[state.Key][]*state.Record{}
+	if !s.req.TrustState && len(s.req.Selection.Targets) == 0 {
+		for _, r := range s.base.Sorted() {
+			if s.req.Selection.Covers(s.base, r) {
+				byProvider[r.Provider] = append(byProvider[r.Provider], r)
+			}
+		}
+	}
+	s.prefetch(byProvider[0])
+	for {
+		pl := s.newPlanning(hints, byProvider)
+		p, err := pl.makePlan()
+		if errors.Is(err, plan.ErrAgain) {
+			continue
+		}
+		for _, line := range pl.printed {
+			s.emit(Event{Type: Printed, Text: line})
+		}
+		return p, err
+	}
+}
+
+// planning is a pass that writes nothing.
+type planning struct {
+	*pass
+	hints      *plan.Hints
+	byProvider map[state.Key][]*state.Record // to read once the provider is declared
+	// taken holds the identities of objects that are ours, or may be.
+	taken   map[string]*state.Record
+	matcher *plan.Matcher
+	order   []urn.URN
+
+	stepsMu sync.Mutex
+	steps   map[urn.URN]*plan.Step
+	// changing holds the resources that are not yet as they will be.
+	changing map[urn.URN]bool
+}
+
+func (s *session) newPlanning(hints *plan.Hints, byProvider map[state.Key][]*state.Record) *planning {
+	pl := &planning{pass: s.newPass(), hints: hints, byProvider: byProvider, taken: plan.Holders(s.base),
+		steps: map[urn.URN]*plan.Step{}, changing: map[urn.URN]bool{}}
+	for _, intent := range s.base.Intents {
+		if intent.Op == state.Create && intent.Goal.Object.Identity != "" {
+			pl.taken[intent.Goal.Object.Identity] = intent.Goal
+		}
+	}
+	pl.quiet, pl.handle = true, pl.planGoal
+	pl.declare = func(resources []urn.URN) error {
+		pl.order, pl.matcher = resources, plan.NewMatcher(s.base, hints, resources)
+		return nil
+	}
+	return pl
+}
+
+func (pl *planning) makePlan() (*plan.Plan, error) {
+	if err := pl.run(pl.askCtx, true); err != nil {
+		return nil, err
+	}
+	p := pl.emptyPlan()
+	for _, u := range pl.order {
+		p.Steps = append(p.Steps, pl.steps[u])
+	}
+	err := plan.Finish(p, pl.base, pl.hints)
+	if errors.Is(err, plan.ErrAgain) {
+		return nil, err
+	}
+	keyOf := func(u urn.URN) state.Key {
+		if step := pl.steps[u]; step != nil {
+			return step.Key
+		}
+		return 0
+	}
+	for _, step := range p.Steps {
+		if old := pl.base.Records[step.Key]; old != nil && step.Action == plan.Same && !step.Skipped {
+			step.Rewrites = differs(old, pl.recordFor(step, step.Key, keyOf))
+		}
+	}
+	p.OutputChanges = outputChanges(pl.base.Outputs, pl.exports)
+	return p, errors.Join(err, pl.readDeletes(p))
+}
+
+// outputChanges compares a stack's outputs, each as a whole.
+func outputChanges(before, after value.Object) []value.Change {
+	names := before.Clone()
+	for name, output := range after {
+		names[name] = output
+	}
+	var changes []value.Change
+	for _, name := range names.Keys() {
+		if old, next := before[name], after[name]; !value.Identical(old, next) {
+			changes = append(changes, value.Change{Path: value.Keys(name), Old: old.SecretLike(next), New: next})
+		}
+	}
+	return changes
+}
+
+// readDeletes finds out which of the objects to delete are gone already.
+func (s *session) readDeletes(p *plan.Plan) error {
+	var steps []*plan.Step
+	var records []*state.Record
+	for _, step := range p.Deletes {
+		if r := s.base.Records[step.Key]; !step.Skipped && r.Exists() && !r.Retain {
+			steps, records = append(steps, step), append(records, r)
+		}
+	}
+	s.prefetch(records)
+	var failed failures
+	for i, step := range steps {
+		live, err := s.liveAsStored(records[i])
+		if err != nil {
+			failed.add(step.URN, "", err)
+		}
+		step.Vanished = live == nil && err == nil
+	}
+	return failed.join()
+}
+
+func (pl *planning) planGoal(g goal.Goal) (goal.Result, error) {
+	old, err := pl.matcher.Match(g)
+	if err != nil {
+		return goal.Result{}, err
+	}
+	step := newStep(g, old)
+	pl.stepsMu.Lock()
+	if slices.ContainsFunc(step.Waits(), func(u urn.URN) bool { return pl.steps[u] == nil }) {
+		pl.stepsMu.Unlock()
+		return goal.Result{}, errors.New("the program registered it before something that it depends on")
+	}
+	pl.req.Selection.Select(step, func(u urn.URN) *plan.Step { return pl.steps[u] }, pl.hints.Included[g.URN])
+	waiting := slices.ContainsFunc(step.Waits(), func(u urn.URN) bool { return pl.changing[u] })
+	pl.stepsMu.Unlock()
+
+	var result goal.Result
+	switch {
+	case g.Kind == goal.Provider:
+		if _, err = pl.declareProvider(g, step.Key); err == nil && step.Key != 0 {
+			pl.prefetch(pl.byProvider[step.Key])
+		}
+	case step.Skipped:
+		result = pl.planSkipped(step, old)
+	case g.Kind == goal.Managed:
+		result, err = pl.planManaged(step, old)
+		waiting = step.Action != plan.Same
+	case g.Kind == goal.External && waiting:
+		result = unknownResult() // what it reads may be made or changed by then
+	case g.Kind == goal.External:
+		step.Object.Identity, result, err = pl.readExternal(g)
+	}
+	if err == nil {
+		pl.stepsMu.Lock()
+		pl.steps[g.URN], pl.changing[g.URN] = step, waiting
+		pl.stepsMu.Unlock()
+	}
+	return result, err
+}
+
+func (pl *planning) planSkipped(step *plan.Step, old *state.Record) goal.Result {
+	switch {
+	case step.Kind != goal.Managed:
+	case !step.Absent():
+		step.Object = old.Object
+	default:
+		// It may be a renamed resource, whose old record must then not be deleted.
+		// Whatever is wrong with it is not this run's business.
+		if through, err := pl.providerFor(step.Goal); err == nil {
+			checked, _ := through.Check(pl.askCtx, provider.CheckRequest{URN: step.URN, Inputs: step.Inputs, Suffix: pl.suffix(step.URN)})
+			step.Object = checked.Object
+		}
+	}
+	return storedResult(old)
+}
+
+func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result, error) {
+	var force *plan.Force
+	if forced, ok := pl.hints.Forced[step.Key]; ok {
+		force = &forced
+	}
+	d, err := pl.decide(step, old, force)
+	switch {
+	case err != nil:
+		return goal.Result{}, err
+	case step.Action == plan.Same:
+		return resultOf(&step.Object), nil
+	case step.Maybe:
+		return unknownResult(), nil
+	}
+	req := provider.PreviewRequest{URN: step.URN, New: step.Object, Quick: pl.req.Quick, Vacating: pl.taken[step.Object.Identity] != nil}
+	id := step.Object.ID
+	if step.Action == plan.Update {
+		req.Old, req.Changes, req.Vacating, id = d.current, d.changes(), false, d.current.ID
+	}
+	var preview provider.Preview
+	pl.withSlot(func() { preview, err = d.through.Preview(pl.askCtx, req) })
+	step.Missing, step.Warnings = preview.Missing, slices.Concat(step.Warnings, preview.Warnings)
+	result := unknownResult()
+	result.Outputs = pl.conceal(provider.Object{Inputs: step.Object.Inputs, Outputs: preview.Outputs}).Outputs
+	if id != "" {
+		result.ID = value.String(id)
+	}
+	return result, err
+}

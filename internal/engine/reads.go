@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// reads holds a session's reads of live objects. Each is made once, so the apply
+// works from what the plan showed.
+type reads struct {
+	mu   sync.Mutex
+	made map[readID]*read
+}
+
+type readID struct {
+	through *instance
+	key     state.Key
+	token   string
+}
+
+type read struct {
+	done chan struct{}
+	provider.ReadResult
+}
+
+// claim returns a read, and whether the caller is the one to make it.
+func (rs *reads) claim(id readID) (r *read, first bool) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if r = rs.made[id]; r != nil {
+		return r, false
+	}
+	if rs.made == nil {
+		rs.made = map[readID]*read{}
+	}
+	r = &read{done: make(chan struct{})}
+	rs.made[id] = r
+	return r, true
+}
+
+// live returns a record's object as it is now, read as the type of u, or nil.
+func (s *session) live(through *instance, r *state.Record, u urn.URN) (*provider.Object, error) {
+	if !r.Exists() {
+		return nil, nil
+	}
+	pending, first := s.reads.claim(readID{through, r.Key, u.Type()})
+	if first {
+		s.readOne(pending, through, r, u)
+	}
+	<-pending.done
+	return pending.Object, pending.Err
+}
+
+// liveAsStored reads a record through its own provider.
+func (s *session) liveAsStored(r *state.Record) (*provider.Object, error) {
+	through, err := s.providerOf(r)
+	if err != nil {
+		return nil, err
+	}
+	return s.live(through, r, r.URN)
+}
+
+func (s *session) readOne(pending *read, through *instance, r *state.Record, u urn.URN) {
+	var result provider.ReadResult
+	s.withSlot(func() { result.Object, result.Err = through.Read(s.askCtx, provider.Stored{URN: u, Object: r.Object}) })
+	s.finishRead(pending, r, result)
+}
+
+func (s *session) finishRead(pending *read, r *state.Record, result provider.ReadResult) {
+	if result.Object != nil {
+		result.Object = s.conceal(*result.Object, r.Object.Inputs)
+	}
+	pending.ReadResult = result
+	close(pending.done)
+}
+
+// prefetch starts reading records in the background, in bulk where the provider can.
+func (s *session) prefetch(records []*state.Record) {
+	type batch struct {
+		records []*state.Record
+		pending []*read
+	}
+	batches := map[*instance]*batch{}
+	for _, r := range records {
+		if !r.Exists() {
+			continue
+		}
+		through, err := s.providerOf(r)
+		if err != nil {
+			continue // whoever needs the read meets the error again
+		}
+		if pending, first := s.reads.claim(readID{through, r.Key, r.URN.Type()}); first {
+			if batches[through] == nil {
+				batches[through] = &batch{}
+			}
+			b := batches[through]
+			b.records, b.pending = append(b.records, r), append(b.pending, pending)
+		}
+	}
+	for through, b := range batches {
+		if bulk, ok := through.Provider.(provider.BulkReader); ok {
+			go s.readBulk(bulk, b.records, b.pending)
+			continue
+		}
+		workers := s.newPool()
+		for i, r := range b.records {
+			workers.add(func() { s.readOne(b.pending[i], through, r, r.URN) })
+		}
+	}
+}
+
+func (s *session) readBulk(bulk provider.BulkReader, records []*state.Record, pending []*read) {
+	stored := make([]provider.Stored, len(records))
+	for i, r := range records {
+		stored[i] = provider.Stored{URN: r.URN, Object: r.Object}
+	}
+	for i, result := range bulk.ReadAll(s.askCtx, stored) {
+		s.finishRead(pending[i], records[i], result)
+	}
+}
+
+// conceal marks as secret whatever in an object repeats a secret of its own inputs
+// or of the given ones, whether or not its provider remembered to.
+func (s *session) conceal(object provider.Object, inputs ...value.Object) *provider.Object {
+	for _, model := range append(inputs, object.Inputs) {
+		if model.Value().HasSecret() {
+			object.Inputs = object.Inputs.Value().SecretLike(model.Value()).Fields()
+			object.Outputs = secrets.Spread(object.Outputs, model)
+			object.Private = secrets.Spread(object.Private, model)
+		}
+	}
+	s.scrubber.Learn(value.List(object.Inputs.Value(), object.Outputs.Value(), object.Private.Value()))
+	return &object
+}

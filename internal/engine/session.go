@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// session is one command on one stack.
+type session struct {
+	*Stack
+	req Request
+	// ctx bounds writes. askCtx bounds what may be dropped when the run is stopped.
+	ctx, askCtx context.Context
+	close       context.CancelFunc
+
+	journal *journal
+	// base is the state that the plan starts from.
+	base      *state.Snapshot
+	config    func() (value.Object, error)
+	providers providers
+	reads     reads
+	scrubber  secrets.Scrubber
+	// slots bounds the calls to clouds that are in flight.
+	slots chan struct{}
+
+	eventMu  sync.Mutex
+	tallyMu  sync.Mutex
+	summary  plan.Summary
+	warnings map[string]bool
+}
+
+// newSession opens the secrets in stored. The session only reads if writer is nil.
+func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) (*session, error) {
+	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
+	vault := st.Keyring.Vault(stored.Envelope)
+	snapshot, err := stored.Convert(func(tree value.Object) (value.Object, error) {
+		opened, err := vault.Open(tree)
+		s.scrubber.Learn(opened.Value())
+		return opened, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.base = snapshot
+	s.journal = newJournal(ctx, st, snapshot.Clone(), writer, command)
+	s.config = sync.OnceValues(func() (value.Object, error) {
+		if st.Config == nil {
+			return nil, nil
+		}
+		config, err := st.Config()
+		s.scrubber.Learn(config.Value())
+		return config, err
+	})
+	s.askCtx, s.close = context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-req.Stop:
+			s.close()
+		case <-s.askCtx.Done():
+		}
+	}()
+	return s, nil
+}
+
+// locked runs work under the stack's lock, and returns once all that it wrote is on disk.
+func (st *Stack) locked(ctx context.Context, req Request, command string, create bool, work func(*session) error) (err error) {
+	writer, err := st.Lock(ctx, command, req.Stop)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, writer.Unlock()) }()
+	stored, err := st.Store.Load(ctx, st.Name)
+	if errors.Is(err, state.ErrNoStack) && create && req.Expect == nil {
+		first := state.Entry{Meta: state.NewMeta()}
+		stored = state.NewSnapshot()
+		stored.Apply(first)
+		err = writer.Append(ctx, first)
+	}
+	if err == nil && req.Expect != nil {
+		err = req.Expect(stored)
+	}
+	if err != nil {
+		return err
+	}
+	s, err := st.newSession(ctx, req, stored, writer, command)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	err = work(s)
+	return s.report(errors.Join(err, s.journal.finish(err == nil)))
+}
+
+// Lock waits up to LockTimeout for the stack's lock, saying who holds it.
+func (st *Stack) Lock(ctx context.Context, command string, stop <-chan struct{}) (state.Writer, error) {
+	deadline := time.Now().Add(st.LockTimeout)
+	for told := false; ; told = true {
+		writer, err := st.Store.TryLock(ctx, st.Name, state.NewHolder(command))
+		var held *state.LockedError
+		if !errors.As(err, &held) {
+			return writer, err
+		}
+		if !time.Now().Before(deadline) {
+			return nil, fmt.Errorf("%w\nnext: wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing", err)
+		}
+		if !told && st.Events != nil {
+			st.Events(Event{Type: Notice, Text: err.Error() + "; waiting"})
+		}
+		select {
+		case <-time.After(100 * time.Millisecond):
+		case <-stop:
+			return nil, ErrInterrupted
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// stopped reports whether the run was asked to stop.
+func (s *session) stopped() bool {
+	select {
+	case <-s.req.Stop:
+		return true
+	default:
+		return s.ctx.Err() != nil
+	}
+}
+
+// halted reports whether no further step may start.
+func (s *session) halted() bool { return s.stopped() || s.journal.broken() }
+
+// withSlot runs one call to a cloud within the limit on parallel calls.
+func (s *session) withSlot(call func()) {
+	s.slots <- struct{}{}
+	defer func() { <-s.slots }()
+	call()
+}
+
+func (s *session) count(action plan.Action) {
+	s.tallyMu.Lock()
+	defer s.tallyMu.Unlock()
+	s.summary.Add(action)
+}

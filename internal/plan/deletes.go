@@ -1,0 +1,156 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// addDeletes plans the deletion of every record that no step starts from. A
+// targeted deletion takes along its dependents that go anyway. A record stays while
+// something that is left out of the run depends on it.
+func (w *whole) addDeletes() {
+	wanted := map[state.Key]bool{}
+	var want func(state.Key)
+	want = func(key state.Key) {
+		if step := w.byKey[key]; wanted[key] || step != nil && step.Action != Replace {
+			return
+		}
+		wanted[key] = true
+		for _, user := range w.dependents[key] {
+			want(user)
+		}
+	}
+	records := w.snapshot.Sorted()
+	for _, r := range records {
+		if w.byKey[r.Key] != nil || w.evicted[r.Key] || w.Selection.Covers(w.snapshot, r) {
+			want(r.Key)
+		}
+	}
+
+	// holds reports whether a record, with its present edges, outlasts the run.
+	verdicts := map[state.Key]bool{}
+	var holds func(state.Key) bool
+	holds = func(key state.Key) bool {
+		if verdict, known := verdicts[key]; known {
+			return verdict
+		}
+		r, step, held := w.snapshot.Records[key], w.byKey[key], false
+		if step == nil || step.Action == Replace {
+			for _, user := range w.dependents[key] {
+				held = holds(user) || held
+			}
+		}
+		switch {
+		case step == nil:
+			held = held || !wanted[key] || picks(w.Selection.Excludes, w.snapshot, r)
+			w.Deletes = append(w.Deletes, deletion(r, held && !w.evicted[key], w.evicted[key]))
+		case held && !step.DeleteFirst:
+			step.Warnings = append(step.Warnings, "the old object stays until a run covers all that depends on it")
+		default:
+			held = step.Skipped
+		}
+		verdicts[key] = held
+		return held
+	}
+	for _, r := range slices.Backward(records) {
+		holds(r.Key)
+	}
+}
+
+func deletion(r *state.Record, skipped, first bool) *Step {
+	return &Step{
+		Goal:   goal.Goal{URN: r.URN, Kind: r.Kind, RetainOnDelete: r.Retain},
+		Action: Delete, Key: r.Key, Object: r.Object, Vanished: r.Gone, Skipped: skipped, DeleteFirst: first,
+	}
+}
+
+// Removals returns the order in which to remove the given records from state.
+// One that a remaining record depends on is left out.
+func Removals(snapshot *state.Snapshot, going []state.Key) []Removal {
+	dependents := snapshot.Dependents()
+	pending := make(map[state.Key]bool, len(going))
+	for _, key := range going {
+		pending[key] = true
+	}
+	var removals []Removal
+	removed := map[state.Key]bool{}
+	var visit func(state.Key) bool
+	visit = func(key state.Key) bool {
+		if !pending[key] {
+			return removed[key]
+		}
+		delete(pending, key)
+		if !slices.ContainsFunc(dependents[key], func(user state.Key) bool { return !visit(user) }) {
+			removed[key] = true
+			removals = append(removals, Removal{Key: key, After: dependents[key]})
+		}
+		return removed[key]
+	}
+	for _, key := range going {
+		visit(key)
+	}
+	return removals
+}
+
+// checkGuards refuses to lose a protected object, or one that the program reads.
+func (w *whole) checkGuards() {
+	const lift = "remove Protect() from its declaration and run `purlin up` with no other change to it, or run `purlin state unprotect`"
+	lost := map[string]*Step{}
+	for _, step := range w.All() {
+		if step.Kind != goal.Managed || step.Skipped || step.Action != Delete && step.Action != Replace {
+			continue
+		}
+		r := w.snapshot.Records[step.Key]
+		if r.Gone {
+			continue
+		}
+		if r.Protect || step.Protect {
+			w.refuse(step, fmt.Errorf("it is protected, and the plan would %s it", step.Action), lift)
+		}
+		if step.Action == Delete && !r.Retain {
+			lost[r.Object.Identity] = step
+		}
+	}
+	for _, step := range w.Steps {
+		if identity := step.Object.Identity; step.Kind == goal.External && identity != "" && lost[identity] != nil {
+			w.refuse(step, errors.New("the program reads this object, and the plan deletes it as "+lost[identity].URN.Label()),
+				"to stop managing it and keep it, run `purlin state rm` on that resource")
+		}
+	}
+}
+
+// suggestAliases points out a create that looks like a deleted resource under a new name.
+func (w *whole) suggestAliases() {
+	const mostCompared = 50 // for each create, so that the search stays linear
+	deleted := map[string][]*Step{}
+	for _, step := range w.Deletes {
+		if step.Notable() && step.Object.AutoNamed && !w.snapshot.Records[step.Key].Doomed {
+			deleted[step.URN.Type()] = append(deleted[step.URN.Type()], step)
+		}
+	}
+	for _, step := range w.Steps {
+		if !step.Makes() || step.Key != 0 || !step.Object.AutoNamed {
+			continue
+		}
+		candidates := deleted[step.URN.Type()]
+		i := slices.IndexFunc(candidates[:min(len(candidates), mostCompared)], func(old *Step) bool { return alike(old, step) })
+		if i < 0 {
+			continue
+		}
+		step.Warnings = append(step.Warnings, fmt.Sprintf(
+			"this looks like %s, which the plan deletes; if it was renamed or moved, give it the Aliases option with its old name and parent to keep the object", candidates[i].URN.Label()))
+		candidates[i] = candidates[0]
+		deleted[step.URN.Type()] = candidates[1:]
+	}
+}
+
+// alike reports whether two objects differ in one known input at most, their name.
+func alike(old, made *Step) bool {
+	changes := value.Diff(old.Object.Inputs.Value(), made.Object.Inputs.Value())
+	return len(slices.DeleteFunc(changes, func(c value.Change) bool { return c.New.IsUnknown() })) <= 1
+}

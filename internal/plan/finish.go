@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// ErrAgain means that Finish added hints, and the steps must be planned anew.
+var ErrAgain = errors.New("plan again")
+
+// whole is a plan being looked at as a whole.
+type whole struct {
+	*Plan
+	snapshot *state.Snapshot
+	hints    *Hints
+
+	byURN      map[urn.URN]*Step
+	byKey      map[state.Key]*Step
+	byIdentity map[string]*Step
+	holders    map[string]*state.Record
+	dependents map[state.Key][]state.Key
+	evicted    map[state.Key]bool
+
+	again    bool
+	problems []error
+}
+
+// Finish completes a plan whose Steps were each planned alone: it finds moves,
+// orders replacements, adds deletions and checks the result. With any error but
+// ErrAgain the plan is still fit to show.
+func Finish(p *Plan, snapshot *state.Snapshot, hints *Hints) error {
+	w := &whole{Plan: p, snapshot: snapshot, hints: hints, dependents: snapshot.Dependents(), holders: Holders(snapshot),
+		byURN: map[urn.URN]*Step{}, byKey: map[state.Key]*Step{}, byIdentity: map[string]*Step{}, evicted: map[state.Key]bool{}}
+	for _, stage := range []func(){w.index, w.matchByIdentity, w.includeNeeded, w.linkNeeds, w.makeWay, w.addDeletes, w.checkGuards, w.suggestAliases} {
+		if stage(); w.again {
+			return ErrAgain
+		}
+	}
+	return errors.Join(append(w.problems, p.Selection.Check(snapshot, p.Steps))...)
+}
+
+// Holders returns the records of existing objects, by identity.
+func Holders(snapshot *state.Snapshot) map[string]*state.Record {
+	holders := make(map[string]*state.Record, len(snapshot.Records))
+	for _, r := range snapshot.Records {
+		if r.Exists() && r.Object.Identity != "" {
+			holders[r.Object.Identity] = r
+		}
+	}
+	return holders
+}
+
+func (w *whole) refuse(step *Step, cause error, next string) {
+	w.problems = append(w.problems, &diag.Error{Resource: step.URN, Source: step.Source, Cause: cause, Next: next})
+}
+
+func (w *whole) index() {
+	for _, step := range w.Steps {
+		w.byURN[step.URN] = step
+		if step.Key != 0 {
+			w.byKey[step.Key] = step
+		}
+		identity := step.Object.Identity
+		if step.Kind != goal.Managed || identity == "" {
+			continue
+		}
+		if other := w.byIdentity[identity]; other != nil {
+			w.refuse(step, fmt.Errorf("it is the same object as %s: %s", other.URN.Label(), step.Object.ID),
+				"give one of them another name, or declare the object once")
+			continue
+		}
+		w.byIdentity[identity] = step
+	}
+}
+
+// leaving reports whether the plan gives up a record's object for certain.
+func (w *whole) leaving(r *state.Record) bool {
+	step := w.byKey[r.Key]
+	return step == nil || step.Makes() && !step.Maybe
+}
+
+// matchByIdentity turns the creation of an object that the plan also gives up
+// into a move of its record.
+func (w *whole) matchByIdentity() {
+	taken := map[state.Key]bool{}
+	for _, key := range w.hints.Matched {
+		taken[key] = true
+	}
+	for _, step := range w.Steps {
+		holder := w.holders[step.Object.Identity]
+		_, matched := w.hints.Matched[step.URN]
+		seeks := step.Makes() || step.Import || step.Absent() && step.Kind == goal.Managed
+		if seeks && !matched && holder != nil && holder.Key != step.Key && !taken[holder.Key] && w.leaving(holder) {
+			w.hints.Matched[step.URN], taken[holder.Key], w.again = holder.Key, true, true
+			clear(w.hints.Forced) // they were worked out for a replacement that may now be none
+		}
+	}
+}
+
+// includeNeeded adds to a targeted run what its steps need and do not have.
+func (w *whole) includeNeeded() {
+	var include func(*Step)
+	include = func(step *Step) {
+		needed := make([]*Step, 0, len(step.Missing))
+		for identity := range step.Missing {
+			needed = append(needed, w.byIdentity[identity])
+		}
+		for _, u := range step.Waits() {
+			needed = append(needed, w.byURN[u])
+		}
+		for _, other := range needed {
+			if other != nil && other.Absent() && !other.Excluded && !w.hints.Included[other.URN] {
+				w.hints.Included[other.URN], w.again = true, true
+				include(other)
+			}
+		}
+	}
+	for _, step := range w.Steps {
+		if w.Selection.Narrows() && !step.Skipped {
+			include(step)
+		}
+	}
+}
+
+// linkNeeds orders each step after the declared objects that it refers to.
+func (w *whole) linkNeeds() {
+	for _, step := range w.Steps {
+		if step.Skipped {
+			continue
+		}
+		for _, need := range step.Object.Needs {
+			other := w.byIdentity[need.Identity]
+			if other == nil || other.Absent() || slices.Contains(step.Waits(), other.URN) || slices.Contains(step.Implied, other.URN) {
+				continue
+			}
+			if !w.reaches(other, step, map[*Step]bool{}) {
+				step.Implied = append(step.Implied, other.URN)
+			}
+		}
+		for _, identity := range slices.Sorted(maps.Keys(step.Missing)) {
+			if maker := w.byIdentity[identity]; maker == nil || !maker.Makes() || !w.reaches(step, maker, map[*Step]bool{}) {
+				w.problems = append(w.problems, diag.About(step.URN, step.Source, step.Missing[identity]))
+			}
+		}
+	}
+}
+
+// reaches reports whether from is to, or waits for it however indirectly.
+func (w *whole) reaches(from, to *Step, seen map[*Step]bool) bool {
+	if from == to {
+		return true
+	}
+	if seen[from] {
+		return false
+	}
+	seen[from] = true
+	waits := slices.Concat(from.Waits(), from.Implied, from.After)
+	return slices.Contains(waits, to.URN) || slices.ContainsFunc(waits, func(u urn.URN) bool { return w.reaches(w.byURN[u], to, seen) })
+}
+
+// order makes then wait for first, unless first already waits for then.
+func (w *whole) order(first, then *Step) bool {
+	if w.reaches(first, then, map[*Step]bool{}) {
+		return false
+	}
+	if !slices.Contains(then.After, first.URN) {
+		then.After = append(then.After, first.URN)
+	}
+	return true
+}
+
+func boundTo(needs []provider.Need, identity string) bool {
+	return slices.Contains(needs, provider.Need{Identity: identity, Bound: true})
+}

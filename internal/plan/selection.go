@@ -1,0 +1,121 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// Selection narrows a run. A pattern that matches a parent matches all inside it.
+type Selection struct {
+	Targets  []string `json:"targets,omitempty"`
+	Excludes []string `json:"excludes,omitempty"`
+}
+
+// Narrows reports whether the selection can leave anything out.
+func (s Selection) Narrows() bool { return len(s.Targets)+len(s.Excludes) > 0 }
+
+// Matches reports whether a pattern is u's URN, name, type or TYPE::NAME. In a
+// pattern, * stands for any text.
+func Matches(pattern string, u urn.URN) bool {
+	long, short := u.Type(), urn.ShortType(u.Type())
+	forms := []string{string(u), u.Name(), long, short, long + "::" + u.Name(), short + "::" + u.Name()}
+	return slices.ContainsFunc(forms, func(form string) bool { return glob(pattern, form) })
+}
+
+func glob(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	rest, ok := strings.CutPrefix(text, parts[0])
+	if !ok || len(parts) == 1 {
+		return ok && rest == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+func matchesAny(patterns []string, u urn.URN) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return Matches(pattern, u) })
+}
+
+// Select sets whether a step is skipped, given the steps that it waits for. An
+// excluded resource takes its dependents with it. What is not a cloud object is
+// skipped only when something that it needs does not exist.
+func (s Selection) Select(step *Step, earlier func(urn.URN) *Step, included bool) {
+	if !s.Narrows() {
+		return
+	}
+	step.Targeted = len(s.Targets) == 0 || matchesAny(s.Targets, step.URN) || step.Parent != "" && earlier(step.Parent).Targeted
+	step.Excluded = matchesAny(s.Excludes, step.URN)
+	blocked := false
+	for _, u := range step.Waits() {
+		step.Excluded = step.Excluded || earlier(u).Excluded
+		blocked = blocked || earlier(u).Absent()
+	}
+	wanted := step.Targeted || included || step.Kind != goal.Managed && !blocked
+	step.Skipped = step.Excluded || !wanted
+}
+
+// Absent reports whether the step is skipped and has nothing to stand in for it.
+func (s *Step) Absent() bool {
+	return s.Skipped && (s.Key == 0 || s.Vanished || s.Kind == goal.External)
+}
+
+// picks reports whether a pattern matches a record or one of its parents.
+func picks(patterns []string, snapshot *state.Snapshot, r *state.Record) bool {
+	for ; r != nil && len(patterns) > 0; r = snapshot.Records[r.Parent] {
+		if matchesAny(patterns, r.URN) {
+			return true
+		}
+	}
+	return false
+}
+
+// Covers reports whether the selection takes in a record by its own name or a parent's.
+func (s Selection) Covers(snapshot *state.Snapshot, r *state.Record) bool {
+	return (len(s.Targets) == 0 || picks(s.Targets, snapshot, r)) && !picks(s.Excludes, snapshot, r)
+}
+
+// Check fails for each pattern that matches no record and no step, since a typing
+// mistake in --exclude would otherwise protect nothing.
+func (s Selection) Check(snapshot *state.Snapshot, steps []*Step) error {
+	if !s.Narrows() {
+		return nil
+	}
+	var all []urn.URN
+	for _, r := range snapshot.Sorted() {
+		all = append(all, r.URN)
+	}
+	for _, step := range steps {
+		all = append(all, step.URN)
+	}
+	var problems []error
+	for _, pattern := range slices.Concat(s.Targets, s.Excludes) {
+		if !slices.ContainsFunc(all, func(u urn.URN) bool { return Matches(pattern, u) }) {
+			problems = append(problems, NoMatch(pattern, all))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// NoMatch returns the error for a pattern that matches none of the resources.
+func NoMatch(pattern string, resources []urn.URN) error {
+	names := make([]string, len(resources))
+	for i, u := range resources {
+		names[i] = u.Name()
+	}
+	next := "give a resource's name, type, TYPE::NAME or URN, as `purlin state list` prints them"
+	if near := diag.Nearest(pattern, names); near != "" {
+		next = fmt.Sprintf("did you mean %q?", near)
+	}
+	return &diag.Error{Cause: fmt.Errorf("no resource matches %q", pattern), Next: next}
+}

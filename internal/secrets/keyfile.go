@@ -1,0 +1,82 @@
+package secrets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"filippo.io/age"
+	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/textfile"
+)
+
+// PublicKey returns the user's age recipient, making a key if there is none.
+func (k *Keyring) PublicKey() (string, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.publicKey()
+}
+
+func (k *Keyring) publicKey() (string, error) {
+	identities, err := k.ownIdentities()
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := makeKeyFile(k.KeyFile); err != nil {
+			return "", fmt.Errorf("making a key for secrets: %w\nnext: set PURLIN_KEY_FILE to a place that can be written, or set PURLIN_PASSPHRASE", err)
+		}
+		identities, err = k.ownIdentities()
+	}
+	if err != nil {
+		return "", err
+	}
+	switch identity := identities[0].(type) {
+	case *age.X25519Identity:
+		return identity.Recipient().String(), nil
+	case *age.HybridIdentity:
+		return identity.Recipient().String(), nil
+	}
+	return "", errors.New("the age key is of a kind whose public key cannot be derived")
+}
+
+func (k *Keyring) ownIdentities() ([]age.Identity, error) {
+	text, source := k.Identities, "PURLIN_KEY"
+	if text == "" {
+		data, err := textfile.Read(k.KeyFile, 1<<20)
+		if err != nil {
+			return nil, err
+		}
+		text, source = string(data), k.KeyFile
+	}
+	identities, err := age.ParseIdentities(strings.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s does not hold an age key\nnext: put there a line that starts with AGE-SECRET-KEY-", source)
+	}
+	return identities, nil
+}
+
+// makeKeyFile never replaces a key, even one that a rival process has just made.
+func makeKeyFile(path string) error {
+	if path == "" {
+		return errors.New("this user has no config folder")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	identity, err := age.GenerateX25519Identity()
+	if err != nil {
+		return err
+	}
+	text := fmt.Sprintf("# Purlin's key for secrets. Back it up: nothing else opens them.\n# public key: %s\n%s\n", identity.Recipient(), identity)
+	return textfile.Write(path, []byte(text), 0o600)
+}

@@ -1,0 +1,149 @@
+// Package secrets keeps secret values out of files and messages.
+//
+// Each secret is sealed with AES-256-GCM under a random data key. The data key is
+// encrypted with age, to a passphrase or to recipients, and that envelope is stored
+// beside the values. So a file opens on its own, and a passphrase is stretched once
+// a run, and only if a secret is read or written.
+package secrets
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"filippo.io/age"
+)
+
+// Keyring holds a user's ways to open envelopes. It is safe for concurrent use.
+type Keyring struct {
+	Passphrase string // PURLIN_PASSPHRASE
+	Identities string // PURLIN_KEY: age identities as text
+	KeyFile    string // made when first needed
+
+	mu     sync.Mutex
+	opened map[string]*Box
+}
+
+// NewKeyring returns the keyring that the environment describes. It reads no file.
+func NewKeyring(getenv func(string) string) *Keyring {
+	k := &Keyring{Passphrase: getenv("PURLIN_PASSPHRASE"), Identities: getenv("PURLIN_KEY"), KeyFile: getenv("PURLIN_KEY_FILE")}
+	if dir, err := os.UserConfigDir(); err == nil && k.KeyFile == "" {
+		k.KeyFile = filepath.Join(dir, "purlin", "key.txt")
+	}
+	return k
+}
+
+// NewBox makes a data key. It is encrypted to the given age recipients; without
+// any, to the passphrase; without that, to the user's own key.
+func (k *Keyring) NewBox(recipients []string) (*Box, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	to, err := k.recipients(recipients)
+	if err != nil {
+		return nil, err
+	}
+	key := make([]byte, 32)
+	rand.Read(key)
+	var envelope bytes.Buffer
+	w, err := age.Encrypt(&envelope, to...)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := w.Write(key); err != nil {
+		return nil, err
+	}
+	if err := w.Close(); err != nil {
+		return nil, err
+	}
+	return k.remember(base64.StdEncoding.EncodeToString(envelope.Bytes()), key)
+}
+
+func (k *Keyring) recipients(given []string) ([]age.Recipient, error) {
+	if len(given) == 0 && k.Passphrase != "" {
+		recipient, err := age.NewScryptRecipient(k.Passphrase)
+		return []age.Recipient{recipient}, err
+	}
+	if len(given) == 0 {
+		own, err := k.publicKey()
+		if err != nil {
+			return nil, err
+		}
+		given = []string{own}
+	}
+	recipients, err := age.ParseRecipients(strings.NewReader(strings.Join(given, "\n")))
+	if err != nil {
+		// The library's message quotes the text, which may be a private key by mistake.
+		return nil, errors.New("a recipient is not an age public key\nnext: give keys that start with age1, as `purlin stack key` prints them")
+	}
+	return recipients, nil
+}
+
+// Open returns the box whose key is in the envelope.
+func (k *Keyring) Open(envelope string) (*Box, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if box := k.opened[envelope]; box != nil {
+		return box, nil
+	}
+	sealed, err := base64.StdEncoding.DecodeString(envelope)
+	if err != nil || len(sealed) == 0 {
+		return nil, errors.New("the stored key of the secrets is missing or damaged\nnext: restore the file that holds it")
+	}
+	byPassphrase := bytes.Contains(sealed, []byte("\n-> scrypt "))
+	identities, err := k.identitiesFor(byPassphrase)
+	if err != nil {
+		return nil, err
+	}
+	r, err := age.Decrypt(bytes.NewReader(sealed), identities...)
+	if err != nil {
+		return nil, k.wrongKey(byPassphrase)
+	}
+	key, err := io.ReadAll(r)
+	if err != nil {
+		return nil, fmt.Errorf("the stored key of the secrets is damaged: %w", err)
+	}
+	return k.remember(envelope, key)
+}
+
+func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
+	if !byPassphrase {
+		identities, err := k.ownIdentities()
+		if errors.Is(err, fs.ErrNotExist) {
+			err = k.wrongKey(false)
+		}
+		return identities, err
+	}
+	if k.Passphrase == "" {
+		return nil, errors.New("the stack's secrets are encrypted with a passphrase, and none is set; nothing was changed\nnext: set PURLIN_PASSPHRASE")
+	}
+	identity, err := age.NewScryptIdentity(k.Passphrase)
+	return []age.Identity{identity}, err
+}
+
+func (k *Keyring) wrongKey(byPassphrase bool) error {
+	if byPassphrase {
+		return errors.New("PURLIN_PASSPHRASE is the wrong passphrase for the stack's secrets; nothing was changed\nnext: set it to the one that they were encrypted with")
+	}
+	return fmt.Errorf("cannot decrypt the stack's secrets: they are encrypted to an age key that is not in PURLIN_KEY or %s; nothing was changed\n"+
+		"next: bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`", k.KeyFile)
+}
+
+func (k *Keyring) remember(envelope string, key []byte) (*Box, error) {
+	box, err := newBox(envelope, key)
+	if err != nil {
+		return nil, err
+	}
+	if k.opened == nil {
+		k.opened = map[string]*Box{}
+	}
+	k.opened[envelope] = box
+	return box, nil
+}

@@ -1,0 +1,139 @@
+package secrets
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Mask stands for a secret wherever one would be shown.
+const Mask = "[secret]"
+
+// Shorter texts occur by chance, and masking them would garble every message.
+const shortest = 4
+
+// Scrubber removes the secrets that it has seen from text, in the forms in which a
+// server or a program is likely to repeat them. The zero value is ready, and it is
+// safe for concurrent use.
+type Scrubber struct {
+	mu       sync.Mutex
+	forms    map[string]bool
+	replacer *strings.Replacer // nil after a change
+}
+
+// Learn notes the secrets in a tree.
+func (s *Scrubber) Learn(tree value.Value) {
+	if !tree.HasSecret() {
+		return
+	}
+	secret, _ := texts(tree)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.forms == nil {
+		s.forms = map[string]bool{}
+	}
+	for _, text := range secret {
+		for _, form := range forms(text) {
+			if !s.forms[form] {
+				s.forms[form], s.replacer = true, nil
+			}
+		}
+	}
+}
+
+// Scrub returns text with every known secret masked.
+func (s *Scrubber) Scrub(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.forms) == 0 {
+		return text
+	}
+	if s.replacer == nil {
+		var pairs []string
+		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+		for _, form := range slices.SortedFunc(maps.Keys(s.forms), longestFirst) {
+			pairs = append(pairs, form, Mask)
+		}
+		s.replacer = strings.NewReplacer(pairs...)
+	}
+	return s.replacer.Replace(text)
+}
+
+// Spread returns tree marked secret wherever inputs is, and wherever a string
+// repeats one of the secrets in inputs. A secret that inputs also holds in the
+// open, as a user name that is part of the object's name, does not spread.
+func Spread(tree, inputs value.Object) value.Object {
+	if tree == nil || !inputs.Value().HasSecret() {
+		return tree
+	}
+	secret, public := texts(inputs.Value())
+	var hidden []string
+	for _, text := range secret {
+		for _, form := range forms(text) {
+			if !slices.ContainsFunc(public, func(open string) bool { return strings.Contains(open, form) }) {
+				hidden = append(hidden, form)
+			}
+		}
+	}
+	return tree.Value().SecretLike(inputs.Value()).Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+		repeats := node.Kind() == value.KindString &&
+			slices.ContainsFunc(hidden, func(form string) bool { return strings.Contains(node.Text(), form) })
+		return node.SecretIf(repeats), repeats || node.IsSecret()
+	}).Fields()
+}
+
+// texts returns the strings and numbers of a tree, secret and public.
+func texts(tree value.Value) (secret, public []string) {
+	var walk func(value.Value, bool)
+	walk = func(v value.Value, hidden bool) {
+		hidden = hidden || v.IsSecret()
+		switch {
+		case v.Kind() != value.KindString && v.Kind() != value.KindNumber:
+		case hidden:
+			secret = append(secret, v.Text())
+		default:
+			public = append(public, v.Text())
+		}
+		for _, item := range v.Items() {
+			walk(item, hidden)
+		}
+		for _, field := range v.Fields() {
+			walk(field, hidden)
+		}
+	}
+	walk(tree, false)
+	return secret, public
+}
+
+func forms(text string) []string {
+	plain := []string{text}
+	// Bytes travel as base64, so the secret proper may be what the text decodes to.
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && utf8.Valid(decoded) {
+		plain = append(plain, string(decoded))
+	}
+	var all []string
+	for _, p := range plain {
+		if len(p) < shortest {
+			continue
+		}
+		quoted, asJSON := strconv.Quote(p), string(value.String(p).JSON())
+		all = append(all, p, quoted[1:len(quoted)-1], asJSON[1:len(asJSON)-1], url.QueryEscape(p), url.PathEscape(p),
+			base64.RawStdEncoding.EncodeToString([]byte(p)), base64.RawURLEncoding.EncodeToString([]byte(p)))
+		// A program's output is scrubbed a line at a time.
+		for line := range strings.Lines(p) {
+			if line = strings.TrimSpace(line); len(line) >= 2*shortest {
+				all = append(all, line)
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}

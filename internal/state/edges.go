@@ -1,0 +1,104 @@
+package state
+
+import "slices"
+
+// Forget returns the entry that drops records and their intents, and touches
+// nothing in a cloud. What depended on a dropped record inherits its edges, so the
+// order of deletion holds. The caller keeps providers that are still in use.
+func (s *Snapshot) Forget(keys ...Key) Entry {
+	dropped := make(map[Key]bool, len(keys))
+	for _, key := range keys {
+		dropped[key] = true
+	}
+	entry := Entry{Remove: keys, Close: keys}
+	for _, r := range s.Sorted() {
+		if spliced := s.splice(r, dropped); spliced != r && !dropped[r.Key] {
+			entry.Put = append(entry.Put, spliced)
+		}
+	}
+	for _, open := range s.OpenIntents() {
+		if dropped[open.Key] || open.Goal == nil {
+			continue
+		}
+		intent := *open
+		if intent.Goal = s.splice(open.Goal, dropped); dropped[intent.Replaces] {
+			intent.Replaces = 0
+		}
+		entry.Open = append(entry.Open, &intent)
+	}
+	return entry
+}
+
+// splice returns r with its edges led past the dropped records, or r itself if it
+// has none to them.
+func (s *Snapshot) splice(r *Record, dropped map[Key]bool) *Record {
+	if dropped[r.Key] || !slices.ContainsFunc(r.Edges(), func(k Key) bool { return dropped[k] }) {
+		return r
+	}
+	spliced := *r
+	for dropped[spliced.Parent] {
+		spliced.Parent = s.Records[spliced.Parent].Parent
+	}
+	spliced.Dependencies = nil
+	seen := map[Key]bool{r.Key: true}
+	for queue := slices.Clone(r.Dependencies); len(queue) > 0; queue = queue[1:] {
+		switch key := queue[0]; {
+		case seen[key]:
+		case dropped[key]:
+			queue = append(queue, s.Records[key].Dependencies...)
+		default:
+			spliced.Dependencies = append(spliced.Dependencies, key)
+		}
+		seen[queue[0]] = true
+	}
+	slices.Sort(spliced.Dependencies)
+	return &spliced
+}
+
+// Link returns the records to put so that r is stored without a cycle. One can
+// arise when a dependency changes direction and a run covers only one of its
+// ends. The stale edge, the one that leads back to r, gives way.
+func (s *Snapshot) Link(r *Record) []*Record {
+	changed := map[Key]*Record{r.Key: r}
+	lookup := func(key Key) *Record {
+		if record := changed[key]; record != nil {
+			return record
+		}
+		return s.Records[key]
+	}
+	for {
+		cycle := pathBack(lookup, r.Key, r.Key, map[Key]bool{})
+		if cycle == nil {
+			return byKey(changed)
+		}
+		// A provider has no provider, so every cycle has another kind of edge.
+		to := r.Key
+		for _, key := range cycle {
+			if from := *lookup(key); from.Provider != to {
+				from.Dependencies = slices.DeleteFunc(slices.Clone(from.Dependencies), func(k Key) bool { return k == to })
+				if from.Parent == to {
+					from.Parent = 0
+				}
+				changed[key] = &from
+				break
+			}
+			to = key
+		}
+	}
+}
+
+// pathBack returns the records on a path between two keys, last first, or nil.
+func pathBack(lookup func(Key) *Record, from, to Key, seen map[Key]bool) []Key {
+	for _, edge := range lookup(from).Edges() {
+		if edge == to {
+			return []Key{from}
+		}
+		if !seen[edge] {
+			seen[edge] = true
+			if path := pathBack(lookup, edge, to, seen); path != nil {
+				return append(path, from)
+			}
+		}
+	}
+	return nil
+}

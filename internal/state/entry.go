@@ -1,0 +1,106 @@
+package state
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Entry is one atomic change. Close and Remove take effect before Open and Put.
+type Entry struct {
+	Meta   *Meta     `json:"meta,omitempty"`
+	Remove []Key     `json:"remove,omitempty"`
+	Put    []*Record `json:"put,omitempty"`
+	Close  []Key     `json:"close,omitempty"`
+	Open   []*Intent `json:"open,omitempty"`
+	Notes  []Note    `json:"notes,omitempty"`
+}
+
+// Apply changes s as e says.
+func (s *Snapshot) Apply(e Entry) {
+	s.Serial++
+	if e.Meta != nil {
+		s.Meta = *e.Meta
+	}
+	for _, key := range e.Remove {
+		delete(s.Records, key)
+	}
+	for _, r := range e.Put {
+		s.Records[r.Key] = r
+	}
+	for _, key := range e.Close {
+		delete(s.Intents, key)
+	}
+	for _, intent := range e.Open {
+		s.Intents[intent.Key] = intent
+	}
+}
+
+// AsEntry returns the entry that turns an empty state into s.
+func (s *Snapshot) AsEntry() Entry {
+	meta := s.Meta
+	return Entry{Meta: &meta, Put: s.Sorted(), Open: s.OpenIntents()}
+}
+
+// Convert changes a property tree, as sealing and opening secrets do.
+type Convert func(value.Object) (value.Object, error)
+
+// Convert returns e with every property tree converted.
+func (e Entry) Convert(convert Convert) (Entry, error) {
+	var failure error
+	apply := func(trees ...*value.Object) {
+		for _, tree := range trees {
+			if failure == nil && len(*tree) > 0 {
+				*tree, failure = convert(*tree)
+			}
+		}
+	}
+	record := func(r Record) *Record {
+		apply(&r.Object.Inputs, &r.Object.Outputs, &r.Object.Private)
+		return &r
+	}
+	if e.Meta != nil {
+		meta := *e.Meta
+		apply(&meta.Outputs)
+		e.Meta = &meta
+	}
+	e.Put, e.Open = slices.Clone(e.Put), slices.Clone(e.Open)
+	for i, r := range e.Put {
+		e.Put[i] = record(*r)
+	}
+	for i, open := range e.Open {
+		intent := *open
+		if apply(&intent.Progress); intent.Goal != nil {
+			intent.Goal = record(*intent.Goal)
+		}
+		e.Open[i] = &intent
+	}
+	return e, failure
+}
+
+// Convert returns a copy of s with every property tree converted.
+func (s *Snapshot) Convert(convert Convert) (*Snapshot, error) {
+	entry, err := s.AsEntry().Convert(convert)
+	if err != nil {
+		return nil, err
+	}
+	converted := NewSnapshot()
+	converted.Apply(entry)
+	converted.Serial = s.Serial
+	return converted, nil
+}
+
+// Storable fails if e holds a secret in clear or an unknown. Every store asks
+// before it writes.
+func (e Entry) Storable() error {
+	_, err := e.Convert(func(tree value.Object) (value.Object, error) {
+		if tree.Value().Contains(func(v value.Value) bool {
+			return v.IsUnknown() || v.IsSecret() && v.Kind() != value.KindSealed
+		}) {
+			return nil, errors.New("refusing to store an unknown value or a secret in clear; this is a bug in Purlin")
+		}
+		return tree, nil
+	})
+	return err
+}

@@ -1,0 +1,124 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/state"
+)
+
+type writer struct {
+	store *Store
+	stack string
+	lock  *flock.Flock
+}
+
+// TryLock implements state.Store.
+func (s *Store) TryLock(_ context.Context, stack string, holder state.Holder) (state.Writer, error) {
+	if err := state.CheckName(stack); err != nil {
+		return nil, err
+	}
+	lock := flock.New(s.path + "." + stack + ".lock")
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("locking stack %q: %w", stack, err)
+	}
+	// The holder's name is a courtesy, so failing to write or read it is no error.
+	// It has a file of its own because Windows forbids reading a locked one.
+	holderFile := s.path + "." + stack + ".holder"
+	if !locked {
+		refusal := &state.LockedError{Stack: stack}
+		if data, err := os.ReadFile(holderFile); err == nil {
+			_ = json.Unmarshal(data, &refusal.Holder)
+		}
+		return nil, refusal
+	}
+	if data, err := json.Marshal(holder); err == nil {
+		_ = os.WriteFile(holderFile, data, 0o600)
+	}
+	return &writer{store: s, stack: stack, lock: lock}, nil
+}
+
+func (w *writer) Unlock() error { return w.lock.Unlock() }
+
+func (w *writer) Drop(ctx context.Context) error {
+	return w.write(ctx, func(b *batch) {
+		b.exec("DELETE FROM stacks WHERE name = ?")
+		for _, table := range []string{"records", "intents", "notes"} {
+			b.exec("DELETE FROM " + table + " WHERE stack = ?")
+		}
+	})
+}
+
+func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
+	for _, entry := range entries {
+		if err := entry.Storable(); err != nil {
+			return err
+		}
+	}
+	return w.write(ctx, func(b *batch) {
+		for _, entry := range entries {
+			b.apply(entry)
+		}
+		b.exec("UPDATE stacks SET serial = serial + ?2 WHERE name = ?1", len(entries))
+	})
+}
+
+func (w *writer) write(ctx context.Context, work func(*batch)) error {
+	return w.store.explain(w.store.transact(ctx, nil, func(tx *sql.Tx) error {
+		b := &batch{ctx: ctx, tx: tx, stack: w.stack, statements: map[string]*sql.Stmt{}}
+		work(b)
+		return b.err
+	}))
+}
+
+// batch runs statements until one fails. The stack is each one's first argument.
+type batch struct {
+	ctx        context.Context
+	tx         *sql.Tx
+	stack      string
+	statements map[string]*sql.Stmt
+	err        error
+}
+
+func (b *batch) apply(e state.Entry) {
+	if e.Meta != nil {
+		b.exec("INSERT INTO stacks VALUES (?, 0, ?) ON CONFLICT (name) DO UPDATE SET meta = excluded.meta", b.encode(e.Meta))
+	}
+	for _, key := range e.Remove {
+		b.exec("DELETE FROM records WHERE stack = ? AND key = ?", key)
+	}
+	for _, r := range e.Put {
+		b.exec("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", r.Key, b.encode(r))
+	}
+	for _, key := range e.Close {
+		b.exec("DELETE FROM intents WHERE stack = ? AND key = ?", key)
+	}
+	for _, intent := range e.Open {
+		b.exec("INSERT OR REPLACE INTO intents VALUES (?, ?, ?)", intent.Key, b.encode(intent))
+	}
+	for _, note := range e.Notes {
+		b.exec("INSERT INTO notes (stack, body) VALUES (?, ?)", b.encode(note))
+	}
+}
+
+func (b *batch) encode(item any) []byte {
+	data, err := json.Marshal(item)
+	b.err = errors.Join(b.err, err)
+	return data
+}
+
+func (b *batch) exec(query string, args ...any) {
+	if b.err == nil && b.statements[query] == nil {
+		b.statements[query], b.err = b.tx.PrepareContext(b.ctx, query)
+	}
+	if b.err == nil {
+		_, b.err = b.statements[query].ExecContext(b.ctx, append([]any{b.stack}, args...)...)
+	}
+}

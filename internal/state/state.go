@@ -1,0 +1,170 @@
+// Package state is what Purlin remembers of a stack: its records, and the
+// intents of calls whose outcome is not yet known. State changes only by journal
+// entries, each of which leaves it valid. Stores keep entries durably and never
+// see a secret in clear; settling intents is the engine's job.
+package state
+
+import (
+	"crypto/rand"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Format is the version of stored and exported state.
+const Format = 1
+
+// Key identifies a record for as long as it lives, through renames. Edges use
+// keys, so the old and the new copy of a replaced resource each keep their own.
+// Zero is no record.
+type Key int64
+
+// Record is one resource. Records are shared, so change only a copy.
+type Record struct {
+	Key  Key       `json:"key"`
+	URN  urn.URN   `json:"urn"`
+	Kind goal.Kind `json:"kind"`
+	// Object is the cloud object of a managed resource. A provider has its settings
+	// in Inputs.
+	Object provider.Object `json:"object,omitzero"`
+
+	Parent       Key   `json:"parent,omitempty"`
+	Provider     Key   `json:"provider,omitempty"`
+	Dependencies []Key `json:"dependencies,omitempty"`
+
+	Protect bool          `json:"protect,omitempty"`
+	Retain  bool          `json:"retain,omitempty"`
+	Timeout time.Duration `json:"timeout,omitempty"`
+
+	// Doomed marks a replaced copy that waits to be deleted.
+	Doomed bool `json:"doomed,omitempty"`
+	// Gone marks a resource that was deleted to make way, and not yet made again.
+	Gone bool `json:"gone,omitempty"`
+	// Withheld names a provider's settings that are credentials, and so not stored.
+	Withheld []string `json:"withheld,omitempty"`
+}
+
+// Edges returns the records that must outlive r.
+func (r *Record) Edges() []Key {
+	edges := append([]Key{r.Parent, r.Provider}, r.Dependencies...)
+	return slices.DeleteFunc(edges, func(k Key) bool { return k == 0 })
+}
+
+// Exists reports whether r stands for an object in a cloud.
+func (r *Record) Exists() bool { return r.Kind == goal.Managed && !r.Gone }
+
+// Op is a kind of mutation.
+type Op string
+
+// The kinds of mutation.
+const (
+	Create Op = "create"
+	Update Op = "update"
+	Delete Op = "delete"
+)
+
+// Intent is a mutation that may have started.
+type Intent struct {
+	Key       Key    `json:"key"` // the record that it writes
+	Op        Op     `json:"op"`
+	RequestID string `json:"requestId"`
+	// Goal is the record as it should be after a create or an update.
+	Goal *Record `json:"goal,omitempty"`
+	// Replaces is the record that a create succeeds; it may be Key itself.
+	Replaces Key `json:"replaces,omitempty"`
+	// MakesWay is set on a delete after which the record stays, as Gone.
+	MakesWay bool         `json:"makesWay,omitempty"`
+	Progress value.Object `json:"progress,omitempty"`
+}
+
+// Meta is what belongs to the stack as a whole.
+type Meta struct {
+	// Seed is random. It tells this stack from every other, and seeds automatic names.
+	Seed string `json:"seed"`
+	// Envelope is the encrypted key that seals this state's secrets.
+	Envelope string       `json:"envelope,omitempty"`
+	Outputs  value.Object `json:"outputs,omitempty"`
+}
+
+// NewMeta returns the Meta of a new stack.
+func NewMeta() *Meta { return &Meta{Seed: rand.Text()} }
+
+// Snapshot is a stack's whole state.
+type Snapshot struct {
+	Meta
+	// Serial counts the entries applied so far.
+	Serial  int64
+	Records map[Key]*Record
+	Intents map[Key]*Intent
+}
+
+// NewSnapshot returns the state before any entry.
+func NewSnapshot() *Snapshot {
+	return &Snapshot{Records: map[Key]*Record{}, Intents: map[Key]*Intent{}}
+}
+
+// Clone returns a snapshot that later entries to s do not change.
+func (s *Snapshot) Clone() *Snapshot {
+	return &Snapshot{Meta: s.Meta, Serial: s.Serial, Records: maps.Clone(s.Records), Intents: maps.Clone(s.Intents)}
+}
+
+// Sorted returns the records by key.
+func (s *Snapshot) Sorted() []*Record { return byKey(s.Records) }
+
+// OpenIntents returns the intents by key.
+func (s *Snapshot) OpenIntents() []*Intent { return byKey(s.Intents) }
+
+func byKey[T any](items map[Key]*T) []*T {
+	sorted := make([]*T, 0, len(items))
+	for _, key := range slices.Sorted(maps.Keys(items)) {
+		sorted = append(sorted, items[key])
+	}
+	return sorted
+}
+
+// Subject returns the record that an intent is about: its goal, or what it deletes.
+func (s *Snapshot) Subject(intent *Intent) *Record {
+	if intent.Goal != nil {
+		return intent.Goal
+	}
+	return s.Records[intent.Key]
+}
+
+// Current returns the records that are not doomed, by URN.
+func (s *Snapshot) Current() map[urn.URN]*Record {
+	current := make(map[urn.URN]*Record, len(s.Records))
+	for _, r := range s.Records {
+		if !r.Doomed {
+			current[r.URN] = r
+		}
+	}
+	return current
+}
+
+// Dependents returns, for each record, those with an edge to it, by key.
+func (s *Snapshot) Dependents() map[Key][]Key {
+	dependents := map[Key][]Key{}
+	for _, r := range s.Sorted() {
+		for _, edge := range r.Edges() {
+			dependents[edge] = append(dependents[edge], r.Key)
+		}
+	}
+	return dependents
+}
+
+// LastKey returns the highest key in use.
+func (s *Snapshot) LastKey() Key {
+	var last Key
+	for key := range s.Records {
+		last = max(last, key)
+	}
+	for key := range s.Intents {
+		last = max(last, key)
+	}
+	return last
+}
