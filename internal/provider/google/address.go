@@ -1,0 +1,170 @@
+package google
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// address holds the values of the variables in a type's relative name.
+type address = resname.Vars
+
+// addressIn returns as much of an object's address as its inputs tell.
+func (k *kind) addressIn(inputs value.Object) address {
+	at := address{}
+	for _, part := range slices.Concat(k.self, k.createPath()) {
+		if part.Var != "" && part.Var != ownID {
+			at[part.Var] = inputs[part.Var].Text()
+		}
+	}
+	if k.idPath != nil {
+		at[ownID] = inputs.At(k.idPath).Text()
+	}
+	return at
+}
+
+// addressOf returns where a stored object is.
+func (k *kind) addressOf(object provider.Object) (address, error) {
+	for _, text := range []string{object.Private[privateName].Text(), object.ID} {
+		if at, ok := k.parse(text); ok {
+			return at, nil
+		}
+	}
+	at := k.addressIn(object.Inputs)
+	if _, ok := k.nameAt(at); !ok {
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("the id %q in state is not of the form %s", object.ID, k.self),
+			Next:  "remove the resource from state and import it again",
+		}
+	}
+	return at, nil
+}
+
+// parse reads a link, an id or a relative name of this type.
+func (k *kind) parse(text string) (address, bool) {
+	name, ok := resname.Parse(text)
+	if !ok || name.Service != "" && name.Service != k.service && !strings.HasPrefix(k.api.Name, name.Service) {
+		return nil, false
+	}
+	return k.self.Match(name.Segments)
+}
+
+// nameAt returns the object's name, and false while part of it is unknown.
+func (k *kind) nameAt(at address) (resname.Name, bool) {
+	segments, ok := k.self.Fill(at)
+	return resname.Name{Service: k.service, Segments: segments}, ok
+}
+
+// relative returns the object's name as it stands in a URL.
+func (k *kind) relative(at address) string {
+	name, _ := k.nameAt(at)
+	return resname.Join(name.Segments)
+}
+
+// path returns the filled-in path of the type's get method.
+func (k *kind) path(at address) string {
+	return strings.TrimPrefix(k.root, k.api.RootURL+k.api.ServicePath) + k.relative(at)
+}
+
+// link returns the selfLink that the object will have, or "" if that is not certain.
+func (k *kind) link(at address) string {
+	name, ok := k.nameAt(at)
+	if !ok || k.rules.LinkRoot == "" || k.outputs.Find("selfLink") == nil || resname.IsNumber(name.Project()) {
+		return ""
+	}
+	return k.rules.LinkRoot + strings.TrimPrefix(k.root, k.api.RootURL) + k.relative(at)
+}
+
+// id returns what users see: the object's link, or else its path.
+func (k *kind) id(at address, live value.Object) string {
+	for _, field := range []string{"selfLink", "self"} {
+		if link := live[field]; link.Kind() == value.KindString && !link.IsZero() {
+			return strings.TrimPrefix(link.Text(), k.api.RootURL+k.api.ServicePath)
+		}
+	}
+	return k.path(at)
+}
+
+// plannedID returns the id that the object will have, or "" if that is not certain.
+func (k *kind) plannedID(at address) string {
+	if _, ok := k.nameAt(at); ok && k.outputs.Find("selfLink") == nil && k.outputs.Find("self") == nil {
+		return k.path(at)
+	}
+	return strings.TrimPrefix(k.link(at), k.api.RootURL+k.api.ServicePath)
+}
+
+// request starts a call of any method on the object. Each method has its own path,
+// which need not be the one that reads it.
+func (k *kind) request(m *schema.Method, at address, inputs value.Object) (transport.Request, error) {
+	own, get := flatPath(m), flatPath(k.api.Methods[k.rest.Get])
+	self, named := resname.ParseTemplate(k.rest.SelfPath), address{}
+	for i := range min(len(self), len(get)) {
+		named[get[i].Var] = at[self[i].Var]
+	}
+	vars := address{}
+	for i, part := range own {
+		vars[part.Var] = named[part.Var]
+		if i > 0 && i < len(self) && own[i-1].Literal == self[i-1].Literal && self[i].Var != "" {
+			vars[part.Var] = at[self[i].Var]
+		}
+	}
+	segments, ok := own.Fill(vars)
+	if !ok {
+		return transport.Request{}, fmt.Errorf("the path %s cannot be made from the name %s", own, k.relative(at))
+	}
+	req := k.newRequest(m, segments, inputs)
+	for _, param := range m.Query {
+		if text := named[param.Name]; text != "" && !own.Has(param.Name) {
+			req.Query.Set(param.Name, text)
+		}
+	}
+	return req, nil
+}
+
+// newRequest starts a call with the arguments that the method takes as query parameters.
+func (k *kind) newRequest(m *schema.Method, segments []string, inputs value.Object) transport.Request {
+	req := transport.Request{Verb: m.Verb, URL: k.api.RootURL + k.api.ServicePath + resname.Join(segments), Query: url.Values{}, APIVersion: m.APIVersion}
+	for _, arg := range k.args {
+		param := m.Query.Find(k.wireName(arg.Name))
+		if param == nil || arg.Name == requestID {
+			continue
+		}
+		setQuery(req.Query, param.Name, inputs[arg.Name])
+		fallback := k.rules.Defaults[arg.Name]
+		if inputs[arg.Name].IsNull() && fallback != "" && (param.Type.Enum == nil || slices.Contains(param.Type.Enum, fallback)) {
+			req.Query.Set(param.Name, fallback)
+		}
+	}
+	return req
+}
+
+func setQuery(query url.Values, name string, v value.Value) {
+	if v.Kind() != value.KindList && !v.IsNull() {
+		query.Set(name, v.Text())
+	}
+	for _, item := range v.Items() {
+		query.Add(name, item.Text())
+	}
+}
+
+// takesRequestID reports whether the service can tell a repeat of the call from a new one.
+func (k *kind) takesRequestID(m *schema.Method) bool {
+	return m.Query.Find(requestID) != nil || m.Request != k.object && k.fields(m.Request).Find(requestID) != nil
+}
+
+func (k *kind) withRequestID(req transport.Request, m *schema.Method, id string) transport.Request {
+	if m.Query.Find(requestID) != nil {
+		req.Query.Set(requestID, id)
+	} else if k.takesRequestID(m) {
+		req.Body = req.Body.With(value.Keys(requestID), value.String(id))
+	}
+	return req
+}

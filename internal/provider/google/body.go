@@ -1,0 +1,287 @@
+package google
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider/google/quirks"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// draft builds the request of one step of an update, from a fresh read.
+type draft struct {
+	comparer
+	step   step
+	inputs value.Object
+	live   value.Object // without output-only fields
+	read   value.Object
+}
+
+// merged returns the live object with the step's edits made, so that whatever the
+// program does not set stays as it is. With all, every input counts as edited.
+func (d draft) merged(all bool) value.Object {
+	merged := d.live
+	for name, input := range d.inputs {
+		if path := value.Keys(name); d.inBody(name) && !d.identifies(path) {
+			merged = merged.With(path, d.overlay(path, merged[name], input, all))
+		}
+	}
+	for _, e := range d.step.edits {
+		if path := wholeList(e.Path); d.inBody(path.Top()) {
+			merged = merged.With(path, d.inputs.At(path))
+		}
+	}
+	return merged
+}
+
+// overlay adds to a live value the inputs that reads leave out: input-only fields
+// and zeros. Anything else that it lacks is another step's to set.
+func (d draft) overlay(path value.Path, live, input value.Value, all bool) value.Value {
+	switch {
+	case d.rules.Projects.Has(path) && !all:
+		return live
+	case input.Kind() == value.KindObject && live.Kind() == value.KindObject:
+		for key, inner := range input.Fields() {
+			live = live.With(value.Keys(key), d.overlay(path.Append(value.Key(key)), live.Get(key), inner, all))
+		}
+		return live
+	case all || !d.readable(path) || live.IsNull() && (d.holds(path, input, live) || d.fieldAt(path).Flags.Has(schema.Secret)):
+		return input
+	case input.Kind() == value.KindList && d.holds(path, input, live) && !d.unordered(path):
+		for i, item := range input.Items() {
+			step := value.Path{value.Index(i)}
+			live = live.With(step, d.overlay(path.Append(step...), live.At(step), item, false))
+		}
+	}
+	return live
+}
+
+// wholeList cuts a path at its first index, since a list is always sent whole.
+func wholeList(path value.Path) value.Path {
+	for i, step := range path {
+		if _, ok := step.Index(); ok {
+			return path[:i]
+		}
+	}
+	return path
+}
+
+// general builds a call of the general update.
+func (d draft) general(all bool) (transport.Request, error) {
+	u := d.updater()
+	req, err := d.request(u.Method, d.at, d.inputs)
+	if err != nil {
+		return req, err
+	}
+	merged, paths := d.merged(all), d.touched(u, all)
+	body := merged
+	if !u.whole {
+		body = d.partial(u, merged, paths)
+	}
+	if u.wrapper == "" && u.Request != d.object {
+		body = body.Clone()
+		maps.DeleteFunc(body, func(name string, _ value.Value) bool { return u.fields.Find(name) == nil })
+	}
+	body = d.withLocks(body, u.fields)
+	if u.wrapper != "" {
+		body = d.withLocks(value.Object{u.wrapper: body.Value()}, d.fields(u.Request))
+	}
+	if u.mask != nil {
+		mask, err := d.mask(paths, u.mask)
+		if err != nil {
+			return req, err
+		}
+		if u.Query.Find(u.mask.Name) != nil {
+			setQuery(req.Query, u.mask.Name, mask)
+		} else {
+			body[u.mask.Name] = mask
+		}
+	}
+	req.Body = body.Value()
+	return req, nil
+}
+
+// touched returns the paths that the call changes, at the depth that its dialect wants.
+func (d draft) touched(u *updater, all bool) []value.Path {
+	var changed, paths []value.Path
+	for _, e := range d.step.edits {
+		if d.inBody(e.Path.Top()) {
+			changed = append(changed, wholeList(e.Path))
+		}
+	}
+	for _, name := range d.inputs.Keys() {
+		if !all {
+			break
+		}
+		for _, change := range d.changes(value.Keys(name), value.Value{}, d.inputs[name]) {
+			if d.inBody(name) && d.route(change).way == byUpdate {
+				changed = append(changed, wholeList(change.Path))
+			}
+		}
+	}
+	dialect := d.rules.Update
+	for _, path := range changed {
+		listed := slices.IndexFunc(dialect.Paths, func(p value.Path) bool { return p.Covers(path) })
+		switch {
+		case u.mask == nil:
+		case listed >= 0:
+			path = path[:min(len(path), len(dialect.Paths[listed]))]
+		case dialect.MaskStyle != "leaf":
+			path = path[:1]
+		case d.inEntry(path):
+			path = path[:len(path)-1]
+		}
+		if !quirks.Paths(paths).Cover(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// partial returns a body with just the given paths. Without a mask it is a merge
+// patch, in which null removes.
+func (d draft) partial(u *updater, merged value.Object, paths []value.Path) value.Object {
+	body := value.Object{}
+	for _, path := range []value.Path{value.Keys("name"), d.idPath} {
+		if path != nil && d.outputs.Find(path.Top()) != nil {
+			body = body.With(path, d.read.At(path))
+		}
+	}
+	for _, path := range paths {
+		v := merged.At(path)
+		if v.IsNull() {
+			if u.mask == nil {
+				body = withNull(body, path)
+			}
+			continue
+		}
+		body = body.With(path, v)
+		for _, companion := range d.rules.Update.With {
+			if companion.Top() == path.Top() {
+				body = body.With(companion, merged.At(companion))
+			}
+		}
+	}
+	return body
+}
+
+func withNull(object value.Object, path value.Path) value.Object {
+	var inner value.Value
+	if len(path) > 1 {
+		inner = withNull(object[path.Top()].Fields(), path[1:]).Value()
+	}
+	object = object.Clone()
+	object[path.Top()] = inner
+	return object
+}
+
+// withLocks copies the latest etags and fingerprints into a body that has a place for them.
+func (d draft) withLocks(body value.Object, fields schema.Fields) value.Object {
+	body = body.Clone()
+	for _, f := range fields {
+		if f.Flags.Has(schema.Lock) && !d.read[f.Name].IsNull() {
+			body[f.Name] = d.read[f.Name]
+		}
+	}
+	return body
+}
+
+func (d draft) mask(paths []value.Path, field *schema.Field) (value.Value, error) {
+	var texts []string
+	var items []value.Value
+	for _, path := range paths {
+		text, err := d.maskPath(path)
+		if err != nil {
+			return value.Value{}, err
+		}
+		texts, items = append(texts, text), append(items, value.String(text))
+	}
+	if field.Type.Kind == schema.List {
+		return value.List(items...), nil
+	}
+	return value.String(strings.Join(texts, ",")), nil
+}
+
+func (d draft) maskPath(path value.Path) (string, error) {
+	words := make([]string, len(path))
+	for i, step := range path {
+		words[i], _ = step.Key()
+		switch {
+		case !d.inEntry(path[:i+1]):
+			if d.rules.Update.SnakeCase {
+				words[i] = snakeCase(words[i])
+			}
+		case d.rules.Projects.Has(path[:i]) && d.inputs.At(path[:i+1]).IsNull():
+			// The service keeps projects by number, and removes them by number only.
+			number, err := d.number(words[i])
+			if err != nil {
+				return "", &diag.Error{
+					Field: path[:i].String(),
+					Cause: fmt.Errorf("removing a project needs its number: %s", err.Error()),
+					Next:  "grant resourcemanager.projects.get on that project, and apply again",
+				}
+			}
+			words[i] = number
+		case strings.ContainsAny(words[i], ".,` "):
+			words[i] = "`" + strings.ReplaceAll(words[i], "`", "``") + "`"
+		}
+	}
+	return strings.Join(words, "."), nil
+}
+
+func snakeCase(name string) string {
+	var b strings.Builder
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
+
+// custom builds a call of one of the type's own methods.
+func (d draft) custom(name string, sets []quirks.Set) (transport.Request, error) {
+	m := d.sibling(name)
+	if m == nil {
+		return transport.Request{}, fmt.Errorf("%s has no method %s.%s", d.api.Module(), d.rest.Collection, name)
+	}
+	req, err := d.request(m, d.at, d.inputs)
+	if err != nil {
+		return req, err
+	}
+	merged, fields := d.merged(false), d.fields(m.Request)
+	body := d.withLocks(nil, fields)
+	for _, set := range sets {
+		v := merged.At(set.Path)
+		place := cmp.Or(m.Query.Find(set.As), fields.Find(set.As))
+		switch {
+		case set.As == "": // a part of the resource, with a fingerprint of its own
+			body = v.Fields().Clone()
+			for _, f := range fields {
+				if f.Flags.Has(schema.Lock) {
+					body = body.With(value.Keys(f.Name), d.read.At(set.Path).Get(f.Name))
+				}
+			}
+		case place == nil:
+			return req, fmt.Errorf("the method %s.%s takes no %s, which its quirk names", d.rest.Collection, name, set.As)
+		case m.Query.Find(set.As) != nil:
+			setQuery(req.Query, set.As, v)
+		case !v.IsNull():
+			if body[set.As] = v; place.Type.Kind == schema.Int {
+				body[set.As], _ = integer(v, place.Type.Format)
+			}
+		}
+	}
+	if m.Request != "" {
+		req.Body = body.Value()
+	}
+	return req, nil
+}

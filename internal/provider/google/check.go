@@ -1,0 +1,227 @@
+package google
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// rfc1035 is the rule for an automatic name where the API states none.
+const rfc1035 = `[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?`
+
+// checker works out one resource's checked inputs.
+type checker struct {
+	coercer
+	request  provider.CheckRequest
+	settings value.Object
+	checked  provider.Checked
+}
+
+// Check implements provider.Provider.
+func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Checked, error) {
+	k, err := c.kind(req.URN.Type())
+	if err != nil {
+		return provider.Checked{}, err
+	}
+	ch := checker{coercer: coercer{kind: k}, request: req, settings: c.settings}
+	ch.checked.Inputs = ch.structure(nil, req.Inputs.Value(), k.args, k.outputs)
+	ch.splitFullName()
+	ch.checkPlace()
+	ch.checkID()
+	ch.checkRequestID()
+	if err := ch.err(); err != nil {
+		return provider.Checked{}, err
+	}
+	ch.identify()
+	if k.rules.Warning != "" {
+		ch.checked.Warnings = append(ch.checked.Warnings, k.rules.Warning)
+	}
+	return ch.checked, nil
+}
+
+// splitFullName takes an id that was given with its parents apart.
+func (ch *checker) splitFullName() {
+	if ch.rest.IDStyle != schema.IDInFullName && ch.rest.IDStyle != schema.IDInPath {
+		return
+	}
+	inputs := ch.checked.Inputs
+	given := inputs.At(ch.idPath)
+	at, ok := ch.parse(given.Text())
+	if !ok || given.IsSecret() {
+		return
+	}
+	for _, part := range ch.self {
+		own := inputs[part.Var]
+		switch {
+		case part.Var == "" || part.Var == ownID:
+		case own.IsNull():
+			inputs[part.Var] = value.String(at[part.Var])
+		case !own.IsUnknown() && ch.shortID(part.Var, own.Text()) != at[part.Var]:
+			ch.fail(ch.idPath, "give the id alone", "%s is not in the %s %s", given, part.Var, own)
+		}
+	}
+	ch.checked.Inputs = inputs.With(ch.idPath, value.String(at[ownID]))
+}
+
+// checkPlace fills in and checks the arguments that say where the object is.
+func (ch *checker) checkPlace() {
+	inputs := ch.checked.Inputs
+	var explicit []value.Value
+	for _, arg := range ch.args {
+		path := value.Keys(arg.Name)
+		if !ch.identifies(path) || path.Covers(ch.idPath) {
+			continue
+		}
+		inURL := ch.self.Has(arg.Name)
+		if settingFor(arg.Name) != "" && !inputs[arg.Name].IsNull() {
+			explicit = append(explicit, value.String(arg.Name))
+		} else if settingFor(arg.Name) != "" && (inURL || arg.Name == "project") {
+			if fallback := ch.defaultFor(arg.Name); !fallback.IsNull() {
+				inputs[arg.Name] = fallback
+			} else {
+				ch.problems = append(ch.problems, missingSetting(arg.Name))
+				continue
+			}
+		}
+		switch v := inputs[arg.Name]; {
+		case v.IsNull() && (inURL || arg.Flags.Has(schema.Required)):
+			ch.fail(path, "set it", "it is required")
+		case inURL && !v.IsUnknown():
+			inputs[arg.Name] = value.String(ch.shortID(arg.Name, v.Text())).SecretIf(v.IsSecret())
+			ch.checkSegment(path, inputs[arg.Name], arg.Name)
+		}
+	}
+	if explicit != nil {
+		ch.checked.Private = value.Object{privateExplicit: value.List(explicit...)}
+	}
+}
+
+// defaultFor leaves an existing object where an earlier default put it, so that a
+// changed environment replaces nothing.
+func (ch *checker) defaultFor(arg string) value.Value {
+	configured, old := ch.settings[settingFor(arg)], ch.request.Old
+	if old == nil || old.Inputs[arg].IsNull() {
+		return configured
+	}
+	wasExplicit := slices.ContainsFunc(old.Private[privateExplicit].Items(), func(v value.Value) bool { return v.Text() == arg })
+	if wasExplicit && !configured.IsNull() {
+		return configured
+	}
+	if kept := old.Inputs[arg]; !configured.IsZero() && !configured.IsUnknown() && configured.Text() != kept.Text() {
+		ch.checked.Warnings = append(ch.checked.Warnings, fmt.Sprintf(
+			"the default %s is now %s, but existing resources stay in %s; set %s on a resource to move it", arg, configured, kept, arg))
+	}
+	return old.Inputs[arg]
+}
+
+// shortID cuts a parent's link or full name, as another resource outputs it, down to its id.
+func (k *kind) shortID(variable, text string) string {
+	i := slices.IndexFunc(k.self, func(part resname.Part) bool { return part.Var == variable })
+	name, ok := resname.Parse(text)
+	if ok && i > 0 && !k.self[i].Multi && name.Segments[len(name.Segments)-2] == k.self[i-1].Literal {
+		return name.Last()
+	}
+	return text
+}
+
+// checkSegment checks a value that becomes part of the object's name.
+func (ch *checker) checkSegment(path value.Path, v value.Value, variable string) {
+	switch {
+	case v.HasSecret():
+		ch.fail(path, "give a value that is not secret", "it is secret, but is part of the resource's id, which is stored and shown in clear")
+	case v.Text() == "" || slices.ContainsFunc(strings.Split(v.Text(), "/"), func(s string) bool { return s == "." || s == ".." }):
+		ch.fail(path, "give a name, or leave it unset", "%s cannot be part of a resource's name", v)
+	case len(path) == 1:
+		ch.match(path, v, ch.patternsOf(path, variable)...)
+	}
+}
+
+// patternsOf returns the stated rules for one variable of the name.
+func (k *kind) patternsOf(path value.Path, variable string) []string {
+	patterns := []string{k.rules.Field(path).Pattern, k.fieldAt(path).Type.Pattern}
+	get := k.api.Methods[k.rest.Get]
+	original := flatPath(get)
+	for i, part := range resname.ParseTemplate(k.rest.SelfPath) {
+		if part.Var == variable && i < len(original) {
+			if param := get.PathParams.Find(original[i].Var); param != nil {
+				patterns = append(patterns, param.Type.Pattern)
+			}
+		}
+	}
+	// A pattern with a slash describes the full name.
+	return slices.DeleteFunc(patterns, func(p string) bool { return p == "" || strings.Contains(p, "/") })
+}
+
+func (ch *checker) checkID() {
+	old := ch.request.Old
+	if ch.idPath == nil {
+		ch.checked.AutoNamed = true
+		return
+	}
+	switch id := ch.checked.Inputs.At(ch.idPath); {
+	case id.IsUnknown():
+	case !id.IsNull():
+		ch.checkSegment(ch.idPath, id, ownID)
+	case old != nil && old.AutoNamed && !old.Inputs.At(ch.idPath).IsNull():
+		ch.checked.Inputs, ch.checked.AutoNamed = ch.checked.Inputs.With(ch.idPath, old.Inputs.At(ch.idPath)), true
+	default:
+		patterns := ch.patternsOf(ch.idPath, ownID)
+		name := ch.autoName(ch.request.URN.Name(), ch.request.Suffix, patterns)
+		if name == "" || ch.fieldAt(ch.idPath).Type.Kind != schema.String {
+			ch.fail(ch.idPath, "set it", "no automatic name fits the API's rule %s", strings.Join(patterns, " and "))
+		}
+		ch.checked.Inputs, ch.checked.AutoNamed = ch.checked.Inputs.With(ch.idPath, value.String(name)), true
+	}
+}
+
+// autoName returns the longest cleaned form of the logical name that fits the patterns with its suffix.
+func (k *kind) autoName(logical, suffix string, patterns []string) string {
+	if len(patterns) == 0 {
+		patterns = []string{rfc1035}
+	}
+	words := strings.FieldsFunc(strings.ToLower(logical), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	if len(words) == 0 || words[0][0] <= '9' {
+		words = slices.Insert(words, 0, "r")
+	}
+	for _, separator := range []string{"-", "_", ""} {
+		stem := strings.Join(words, separator)
+		for length := min(len(stem), 63-len(separator)-len(suffix)); length > 0; length-- {
+			name := strings.TrimRight(stem[:length], separator) + separator + suffix
+			if !slices.ContainsFunc(patterns, func(pattern string) bool { return !k.matches(pattern, name) }) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func (ch *checker) checkRequestID() {
+	given := ch.checked.Inputs[requestID]
+	if given.Kind() != value.KindString || ch.inBody(requestID) {
+		return
+	}
+	if id, err := uuid.Parse(given.Text()); err != nil || id == uuid.Nil || len(given.Text()) != len(id.String()) {
+		ch.fail(value.Keys(requestID), "leave it unset, and Purlin sends a fresh one", "%s is not a valid non-zero UUID", brief(given))
+	}
+}
+
+// identify sets the id, the identity and the needs.
+func (ch *checker) identify() {
+	checked, old := &ch.checked, ch.request.Old
+	at := ch.addressIn(checked.Inputs)
+	checked.Needs = ch.needs(at, checked.Inputs)
+	if name, ok := ch.nameAt(at); ok {
+		checked.ID, checked.Identity = ch.plannedID(at), name.Identity()
+	}
+	if old != nil && old.ID != "" && checked.Identity != "" && checked.Identity == old.Identity {
+		checked.ID = old.ID
+	}
+}

@@ -1,0 +1,143 @@
+package google
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// errNotOurs ends a delete whose object is gone, while another has taken its name.
+var errNotOurs = errors.New("the name belongs to a newer object")
+
+// Delete implements provider.Provider.
+func (c *cloud) Delete(ctx context.Context, m provider.Mutation) error {
+	w, end, err := c.begin(ctx, m)
+	if err != nil {
+		return provider.Failed(err, nil)
+	}
+	defer end()
+	return w.conclude(w.remove(ctx), nil)
+}
+
+// remove drives a delete to its end from wherever its progress stands.
+func (w *write) remove(ctx context.Context) error {
+	m := w.api.Methods[w.rest.Delete]
+	if m == nil {
+		return &diag.Error{
+			Cause: errors.New("the API has no way to delete it"),
+			Next:  "add RetainOnDelete and apply, or run `purlin state rm`, to forget it instead",
+		}
+	}
+	for retry := w.cloud.retrying(w.status); ; {
+		err := w.tryDelete(ctx, m)
+		redo := transport.Stale(err) || busy(err)
+		switch {
+		case errors.Is(err, errNotOurs):
+			return nil
+		case isUnsettled(err):
+			return err
+		case err == nil:
+			return w.awaitGone(ctx)
+		case transport.Code(err) == http.StatusNotFound:
+			return w.unlessGone(ctx, err)
+		case !redo && !again(err):
+			if w.unsure {
+				return w.unlessGone(ctx, err)
+			}
+			return err
+		}
+		if stop := retry.After(ctx, err); stop != nil {
+			return w.gaveUp(ctx, stop)
+		}
+		if redo {
+			if err := w.renew(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (w *write) tryDelete(ctx context.Context, m *schema.Method) error {
+	if w.progress.Operation != "" {
+		_, err := w.resume(ctx, m)
+		return err
+	}
+	// A repeat must not hit a successor, and an object that shows its operations takes one at a time.
+	if w.unsure || w.rules.LastOperation != "" {
+		live, err := w.settled(ctx)
+		switch {
+		case err != nil && w.unsure:
+			return &unsettled{err}
+		case live == nil:
+			return err
+		case w.unsure && w.succeeds(live):
+			return errNotOurs
+		}
+	}
+	req, err := w.request(m, w.at, w.mutation.Old.Inputs)
+	if err != nil {
+		return err
+	}
+	if m.Request != "" {
+		req.Body = value.Object{}.Value()
+	}
+	if w.progress.Sent.IsZero() {
+		if err := w.save(ctx); err != nil {
+			return err
+		}
+	}
+	_, err = w.send(ctx, m, req)
+	return err
+}
+
+// succeeds reports whether a read is of a later object with the same name.
+func (w *write) succeeds(live value.Object) bool {
+	for _, field := range []string{"id", "uid", "uniqueId", "createTime", "creationTimestamp", "timeCreated"} {
+		if was, now := w.mutation.Old.Outputs[field], live[field]; !was.IsZero() && !now.IsZero() && !value.Equal(was, now) {
+			return true
+		}
+	}
+	return false
+}
+
+// unlessGone drops a failure if the object is not there, whoever deleted it.
+func (w *write) unlessGone(ctx context.Context, failure error) error {
+	live, err := w.get(ctx)
+	switch {
+	case err != nil:
+		return &unsettled{errors.Join(failure, err)}
+	case live == nil || w.succeeds(live):
+		return nil
+	case w.unsure && transport.Code(failure) == http.StatusNotFound:
+		return w.awaitGone(ctx)
+	}
+	return failure
+}
+
+// awaitGone waits until the name is free, so that a replacement can take it.
+func (w *write) awaitGone(ctx context.Context) error {
+	for pace := w.cloud.polling(nameLag); ; {
+		live, err := w.get(ctx)
+		switch {
+		case transport.Code(err) == http.StatusForbidden: // the right to read went with the object
+			return nil
+		case err != nil:
+			return &unsettled{fmt.Errorf("it was deleted, but that cannot be confirmed: %w", err)}
+		case live == nil || w.succeeds(live):
+			return nil
+		case pace.Spent():
+			return &diag.Error{Cause: errors.New("the service accepted the delete, but the resource still exists"), Next: "try again later"}
+		}
+		w.status("waiting for it to disappear")
+		if err := pace.Pause(ctx); err != nil {
+			return &unsettled{err}
+		}
+	}
+}

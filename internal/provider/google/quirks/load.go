@@ -1,0 +1,139 @@
+package quirks
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/textfile"
+)
+
+//go:embed data/*.yaml
+var builtIn embed.FS
+
+const (
+	common       = "common" // the file whose rules hold for every API
+	maxFileBytes = 4 << 20
+)
+
+// section gives rules for all of an API's types, and for single ones by name.
+type section struct {
+	All   Rules            `yaml:"all"`
+	Types map[string]Rules `yaml:"types"`
+}
+
+type file struct {
+	All      Rules              `yaml:"all"`
+	Types    map[string]Rules   `yaml:"types"`
+	Versions map[string]section `yaml:"versions"`
+}
+
+// Library reads each API's files at first need. It is safe for concurrent use.
+type Library struct {
+	// Dir holds a project's own files, named like compute.yaml. It need not exist.
+	Dir   string
+	files sync.Map // by API: func() ([]file, error)
+}
+
+// For returns the rules of one resource type.
+func (l *Library) For(api, version, name string) (*Rules, error) {
+	var rules Rules
+	for _, source := range []string{common, api} {
+		load, _ := l.files.LoadOrStore(source, sync.OnceValues(func() ([]file, error) { return l.load(source) }))
+		files, err := load.(func() ([]file, error))()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			versioned := f.Versions[version]
+			rules = rules.extend(f.All).extend(f.Types[name]).extend(versioned.All).extend(versioned.Types[name])
+		}
+	}
+	return &rules, nil
+}
+
+func (l *Library) load(api string) ([]file, error) {
+	name := api + ".yaml"
+	var files []file
+	if data, err := builtIn.ReadFile("data/" + name); err == nil {
+		f, err := parse(name, data)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, f)
+	}
+	if l.Dir == "" || !filepath.IsLocal(name) {
+		return files, nil
+	}
+	path := filepath.Join(l.Dir, name)
+	data, err := textfile.Read(path, maxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return files, nil
+	} else if err != nil {
+		return nil, err
+	}
+	f, err := parse(path, data)
+	return append(files, f), err
+}
+
+func parse(path string, data []byte) (file, error) {
+	var f file
+	if err := textfile.DecodeYAML(path, data, &f); err != nil {
+		return file{}, err
+	}
+	err := section{f.All, f.Types}.validate()
+	for _, s := range f.Versions {
+		err = errors.Join(err, s.validate())
+	}
+	if err != nil {
+		return file{}, &diag.Error{Source: path, Cause: err, Next: "correct the file; docs/google.md lists its keys"}
+	}
+	return f, nil
+}
+
+func (s section) validate() error {
+	for name, rules := range s.Types {
+		if err := rules.validate(); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return s.All.validate()
+}
+
+func (r Rules) validate() error {
+	if !slices.Contains([]string{"", "PATCH", "PUT", "none"}, r.Update.Verb) {
+		return fmt.Errorf("update.verb is %q, not PATCH, PUT or none", r.Update.Verb)
+	}
+	if !slices.Contains([]string{"", "top", "leaf"}, r.Update.MaskStyle) {
+		return fmt.Errorf("update.maskStyle is %q, not top or leaf", r.Update.MaskStyle)
+	}
+	// An empty path would cover every field.
+	paths := slices.Concat(r.Replace, r.Echoed, r.Stable, r.Unread, r.Unordered, r.Caseless, r.Projects, r.Bound,
+		r.Update.Paths, r.Update.With, r.Update.RemoveApart)
+	for _, f := range r.Fields {
+		if _, err := regexp.Compile(f.Pattern); err != nil {
+			return fmt.Errorf("the pattern of %s: %w", f.Path, err)
+		}
+		paths = append(paths, f.Path)
+	}
+	for _, setter := range r.Setters {
+		if setter.Method == "" || len(setter.Sets) == 0 {
+			return errors.New("a setter needs a method and what it sets")
+		}
+		for _, set := range setter.Sets {
+			paths = append(paths, set.Path)
+		}
+	}
+	for _, path := range paths {
+		if len(path) == 0 {
+			return errors.New("a field path is empty")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+// Package quirks holds, as data, how Google's services behave where their
+// Discovery documents are silent: what replaces, which method changes a field,
+// which spellings mean the same. There is one file for each API, and a project's
+// own file extends it. Acting on the rules is the provider's job.
+package quirks
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Paths is a list of field paths, which may hold wildcards.
+type Paths []value.Path
+
+// Cover reports whether path is one of the paths or lies inside one.
+func (ps Paths) Cover(path value.Path) bool {
+	return slices.ContainsFunc(ps, func(p value.Path) bool { return p.Covers(path) })
+}
+
+// Overlap is Cover, and also true if one of the paths lies inside path.
+func (ps Paths) Overlap(path value.Path) bool { return slices.ContainsFunc(ps, path.Overlaps) }
+
+// Has reports whether path is one of the paths.
+func (ps Paths) Has(path value.Path) bool {
+	return slices.ContainsFunc(ps, func(p value.Path) bool { return len(p) == len(path) && p.Covers(path) })
+}
+
+// Rules is the behaviour of one resource type. docs/google.md explains each key.
+type Rules struct {
+	Warning        string            `yaml:"warning"`
+	ReplaceWarning string            `yaml:"replaceWarning"`
+	Defaults       map[string]string `yaml:"defaults"` // by parameter
+	Fields         []Field           `yaml:"fields"`
+
+	Replace   Paths `yaml:"replace"`
+	Echoed    Paths `yaml:"echoed"`
+	Stable    Paths `yaml:"stable"`
+	Unread    Paths `yaml:"unread"`
+	Unordered Paths `yaml:"unordered"`
+	Caseless  Paths `yaml:"caseless"`
+	Projects  Paths `yaml:"projects"`
+	Bound     Paths `yaml:"bound"`
+
+	Update  Update   `yaml:"update"`
+	Setters []Setter `yaml:"setters"`
+	Staging *Staging `yaml:"staging"`
+
+	LinkRoot      string              `yaml:"linkRoot"`
+	LastOperation string              `yaml:"lastOperation"`
+	OperationLog  bool                `yaml:"operationLog"`
+	Missing       []int               `yaml:"missing"`
+	Gone          map[string][]string `yaml:"gone"`
+	Limits        Limits              `yaml:"limits"`
+	Owners        map[string]string   `yaml:"owners"` // the service, by collection, of a reference that names none
+}
+
+// Field holds facts about the values at one path.
+type Field struct {
+	Path     value.Path `yaml:"path"`
+	Pattern  string     `yaml:"pattern"`
+	Min      *int64     `yaml:"min"`
+	Max      *int64     `yaml:"max"`
+	Assumed  string     `yaml:"assumed"`  // what the service takes when the field is unset
+	Names    string     `yaml:"names"`    // the collection that a bare name lies in: global/networks
+	Synonyms [][]string `yaml:"synonyms"` // groups of values that mean the same
+}
+
+// Update is the dialect of the general update.
+type Update struct {
+	Verb        string `yaml:"verb"`      // PATCH, PUT or none
+	Mask        string `yaml:"mask"`      // the parameter or request field that takes the mask, or none
+	MaskStyle   string `yaml:"maskStyle"` // top (the default) or leaf
+	SnakeCase   bool   `yaml:"snakeCase"`
+	Whole       bool   `yaml:"whole"` // a PATCH takes the whole resource
+	Paths       Paths  `yaml:"paths"` // if given, all that it can change, at the depth of the mask
+	With        Paths  `yaml:"with"`  // sent along with changes to their siblings
+	RemoveApart Paths  `yaml:"removeApart"`
+}
+
+// Setter is a method that changes certain fields.
+type Setter struct {
+	Method string `yaml:"method"`
+	Sets   []Set  `yaml:"sets"`
+}
+
+// Set puts a field's value in a setter's call.
+type Set struct {
+	Path value.Path `yaml:"path"`
+	As   string     `yaml:"as"` // a query parameter or request field; empty if the value is the request
+}
+
+// Staging describes a resource whose changes can be stored without taking effect.
+type Staging struct {
+	Argument string `yaml:"argument"` // true while they are only stored
+	Field    string `yaml:"field"`    // present in a read while some are
+	Cancel   string `yaml:"cancel"`   // the method that drops them, as the next update needs
+}
+
+// Limits bound the mutations that run at once. Zero means no bound.
+type Limits struct {
+	API    int `yaml:"api"`
+	Type   int `yaml:"type"`
+	Parent int `yaml:"parent"`
+}
+
+// Field returns the facts about a path, later entries overriding earlier ones.
+func (r *Rules) Field(path value.Path) Field {
+	var all Field
+	for _, f := range r.Fields {
+		if len(f.Path) == len(path) && f.Path.Covers(path) {
+			all = Field{
+				Pattern: cmp.Or(f.Pattern, all.Pattern), Min: cmp.Or(f.Min, all.Min), Max: cmp.Or(f.Max, all.Max),
+				Assumed: cmp.Or(f.Assumed, all.Assumed), Names: cmp.Or(f.Names, all.Names),
+				Synonyms: slices.Concat(all.Synonyms, f.Synonyms),
+			}
+		}
+	}
+	return all
+}
+
+// extend returns r with more rules: lists grow, and single values are overridden.
+func (r Rules) extend(more Rules) Rules {
+	return Rules{
+		Warning:        cmp.Or(more.Warning, r.Warning),
+		ReplaceWarning: cmp.Or(more.ReplaceWarning, r.ReplaceWarning),
+		Defaults:       union(r.Defaults, more.Defaults),
+		Fields:         slices.Concat(r.Fields, more.Fields),
+		Replace:        slices.Concat(r.Replace, more.Replace),
+		Echoed:         slices.Concat(r.Echoed, more.Echoed),
+		Stable:         slices.Concat(r.Stable, more.Stable),
+		Unread:         slices.Concat(r.Unread, more.Unread),
+		Unordered:      slices.Concat(r.Unordered, more.Unordered),
+		Caseless:       slices.Concat(r.Caseless, more.Caseless),
+		Projects:       slices.Concat(r.Projects, more.Projects),
+		Bound:          slices.Concat(r.Bound, more.Bound),
+		Update:         r.Update.extend(more.Update),
+		Setters:        slices.Concat(more.Setters, r.Setters), // the first that fits is used
+		Staging:        cmp.Or(more.Staging, r.Staging),
+		LinkRoot:       cmp.Or(more.LinkRoot, r.LinkRoot),
+		LastOperation:  cmp.Or(more.LastOperation, r.LastOperation),
+		OperationLog:   r.OperationLog || more.OperationLog,
+		Missing:        slices.Concat(r.Missing, more.Missing),
+		Gone:           union(r.Gone, more.Gone),
+		Owners:         union(r.Owners, more.Owners),
+		Limits: Limits{
+			API:    cmp.Or(more.Limits.API, r.Limits.API),
+			Type:   cmp.Or(more.Limits.Type, r.Limits.Type),
+			Parent: cmp.Or(more.Limits.Parent, r.Limits.Parent),
+		},
+	}
+}
+
+func (u Update) extend(more Update) Update {
+	return Update{
+		Verb:        cmp.Or(more.Verb, u.Verb),
+		Mask:        cmp.Or(more.Mask, u.Mask),
+		MaskStyle:   cmp.Or(more.MaskStyle, u.MaskStyle),
+		SnakeCase:   u.SnakeCase || more.SnakeCase,
+		Whole:       u.Whole || more.Whole,
+		Paths:       slices.Concat(u.Paths, more.Paths),
+		With:        slices.Concat(u.With, more.With),
+		RemoveApart: slices.Concat(u.RemoveApart, more.RemoveApart),
+	}
+}
+
+func union[V any](base, more map[string]V) map[string]V {
+	all := map[string]V{}
+	maps.Copy(all, base)
+	maps.Copy(all, more)
+	return all
+}

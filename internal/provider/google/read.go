@@ -1,0 +1,265 @@
+package google
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Read implements provider.Provider.
+func (c *cloud) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
+	old := stored.Object
+	if c.offline {
+		return &old, nil
+	}
+	k, at, err := c.locate(stored.URN.Type(), old)
+	if err != nil {
+		return nil, err
+	}
+	live, err := c.get(ctx, k, at, nil)
+	if live == nil {
+		return nil, err
+	}
+	if k.retired { // with the schema went the knowledge of what is secret or has drifted
+		return &old, nil
+	}
+	object := k.objectFrom(at, old, c.comparer(ctx, k, at).drifted(old, live), live)
+	if k.rules.LastOperation == "" || k.problemIn(live) != nil {
+		object.Problem = old.Problem
+	}
+	return &object, nil
+}
+
+// get reads an object. It is nil if there is none.
+func (c *cloud) get(ctx context.Context, k *kind, at address, status func(string)) (value.Object, error) {
+	m := k.api.Methods[k.rest.Get]
+	req, err := k.request(m, at, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Reads = true
+	if view := m.Query.Find("view"); view != nil { // the default view may leave fields out
+		if i := slices.IndexFunc(view.Type.Enum, func(v string) bool { return v == "FULL" || strings.HasSuffix(v, "_FULL") }); i >= 0 {
+			req.Query.Set(view.Name, view.Type.Enum[i])
+		}
+	}
+	reply, err := c.client.Retry(ctx, req, c.retrying(status))
+	if code := transport.Code(err); code == http.StatusNotFound || slices.Contains(k.rules.Missing, code) {
+		return nil, nil
+	} else if err != nil {
+		return nil, advise(err)
+	}
+	for field, states := range k.rules.Gone {
+		if slices.Contains(states, reply.Get(field).Text()) {
+			return nil, nil
+		}
+	}
+	return reply.Fields(), nil
+}
+
+// objectFrom returns what state keeps of an object that was just read, given what it was before.
+func (k *kind) objectFrom(at address, before provider.Object, inputs, live value.Object) provider.Object {
+	outputs := live.Clone()
+	for name, input := range inputs {
+		if outputs[name].IsNull() && (!k.readable(value.Keys(name)) || input.IsZero()) {
+			outputs[name] = input
+		}
+	}
+	outputs = k.markSecrets(outputs).Value().SecretLike(inputs.Value()).SecretLike(before.Outputs.Value()).Fields()
+	if staging := k.rules.Staging; staging != nil && !outputs[staging.Field].IsNull() {
+		outputs[staging.Field] = outputs[staging.Field].SecretLike(inputs.Value())
+	}
+	if operation := outputs[k.rules.LastOperation]; inputs.Value().HasSecret() && !operation.Get("error").IsNull() {
+		outputs[k.rules.LastOperation] = operation.Secret() // its message may quote them
+	}
+	name, _ := k.nameAt(at)
+	object := provider.Object{
+		ID: before.ID, Identity: name.Identity(), Inputs: inputs, Outputs: outputs,
+		Private: k.private(at, before.Private), AutoNamed: before.AutoNamed, Needs: k.needs(at, inputs),
+	}
+	if before.Outputs == nil || before.ID == "" {
+		object.ID = k.id(at, live)
+	}
+	return object
+}
+
+// problemIn returns the failure of the last operation that a read shows, if any.
+func (k *kind) problemIn(live value.Object) error {
+	if k.rules.LastOperation == "" {
+		return nil
+	}
+	return operationError(live[k.rules.LastOperation])
+}
+
+// drifted returns an object's inputs, with the live value wherever one of them has changed since it was stored.
+func (c comparer) drifted(old provider.Object, live value.Object) value.Object {
+	inputs := old.Inputs
+	for name, input := range old.Inputs {
+		path := value.Keys(name)
+		inputs = inputs.With(path, c.drift(path, input, old.Outputs[name], live[name]))
+	}
+	return c.markSecrets(inputs)
+}
+
+func (c comparer) drift(path value.Path, input, stored, live value.Value) value.Value {
+	if !c.readable(path) || value.Equal(stored, live) || c.same(path, stored, live) {
+		return input
+	}
+	sameLength := len(input.Items()) == len(live.Items()) && len(stored.Items()) == len(live.Items())
+	switch {
+	case input.Kind() == value.KindObject && live.Kind() == value.KindObject:
+		stored, live = c.rekey(path, stored, input), c.rekey(path, live, input)
+		keys := input.Fields().Keys()
+		if c.rules.Projects.Has(path) { // a project that someone else let in is drift too
+			keys = keysOf(input.Fields(), live.Fields())
+		}
+		out := input
+		for _, key := range keys {
+			out = out.With(value.Keys(key), c.drift(path.Append(value.Key(key)), input.Get(key), stored.Get(key), live.Get(key)))
+		}
+		return out
+	case input.Kind() == value.KindList && sameLength && !c.unordered(path):
+		items := make([]value.Value, len(input.Items()))
+		for i := range items {
+			step := value.Path{value.Index(i)}
+			items[i] = c.drift(path.Append(step...), input.At(step), stored.At(step), live.At(step))
+		}
+		return withSecrecyOf(input, value.List(items...))
+	case !input.IsNull() && c.holds(path, input, live) && (!live.IsNull() || !c.inEntry(path)):
+		return input
+	}
+	return c.asInput(path, live).SecretLike(input)
+}
+
+// asInput returns a live value as a program would give it.
+func (k *kind) asInput(path value.Path, live value.Value) value.Value {
+	return k.prune(live, k.fieldAt(path).Type, noInput)
+}
+
+// Lookup implements provider.Provider.
+func (c *cloud) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
+	k, err := c.kind(req.URN.Type())
+	if err != nil {
+		return nil, err
+	}
+	var like provider.Object
+	if req.Like != nil {
+		like = provider.Object{Inputs: req.Like.Inputs, Private: req.Like.Private, AutoNamed: req.Like.AutoNamed}
+	}
+	at, err := c.addressFrom(k, req.ID, like.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	comparer := c.comparer(ctx, k, at)
+	if project := like.Inputs["project"].Text(); comparer.sameProject(project, at["project"]) && project != "" {
+		at["project"] = project
+	}
+	live, err := c.get(ctx, k, at, nil)
+	if live == nil {
+		return nil, err
+	}
+	inputs := k.allInputs(live, c.settings["project"])
+	if req.Like != nil {
+		inputs = comparer.inputsLike(like.Inputs, live)
+	}
+	for variable, text := range at {
+		if variable != ownID {
+			inputs = inputs.With(value.Keys(variable), value.String(text))
+		} else if k.idPath != nil {
+			inputs = inputs.With(k.idPath, value.String(text))
+		}
+	}
+	like.AutoNamed = like.AutoNamed || k.idPath == nil
+	object := k.objectFrom(at, like, k.markSecrets(inputs), live)
+	return &object, nil
+}
+
+// addressFrom reads an id that a user gave. What it leaves out comes from inputs, then from the settings.
+func (c *cloud) addressFrom(k *kind, id string, inputs value.Object) (address, error) {
+	at, ok := k.parse(id)
+	if project := c.settingOr(inputs, "project"); !ok && project != "" {
+		at, ok = k.parse("projects/" + project + "/" + id)
+	}
+	if !ok && !strings.Contains(id, "/") {
+		at = address{}
+		for _, part := range k.self {
+			if part.Var != "" {
+				at[part.Var] = c.settingOr(inputs, part.Var)
+			}
+		}
+		at[ownID] = id
+	}
+	if name, ok := k.nameAt(at); !ok || slices.Contains(name.Segments, "..") || slices.Contains(name.Segments, ".") {
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("the id %q does not say which %s is meant", id, k.name),
+			Next:  fmt.Sprintf("write it as %s, or give the resource's URL", k.self),
+		}
+	}
+	return at, nil
+}
+
+func (c *cloud) settingOr(inputs value.Object, arg string) string {
+	if text := inputs[arg].Text(); text != "" {
+		return text
+	}
+	if arg == "location" {
+		arg = "region"
+	}
+	if arg == "project" || arg == "region" || arg == "zone" {
+		return c.settings[arg].Text()
+	}
+	return ""
+}
+
+// allInputs returns every field of a read that a program could have set.
+func (k *kind) allInputs(live value.Object, project value.Value) value.Object {
+	inputs := value.Object{}
+	for _, arg := range k.args {
+		path := value.Keys(arg.Name)
+		switch {
+		case arg.Name == "project" && k.identifies(path):
+			inputs = inputs.With(path, project)
+		case k.readable(path) && (arg.Name != k.rest.IDField || arg.Flags.Has(schema.Required)):
+			inputs = inputs.With(path, k.asInput(path, live[arg.Name]))
+		}
+	}
+	return inputs.With(stampPath(), value.Value{})
+}
+
+// inputsLike returns a model's inputs, with the live value wherever that means something else.
+func (c comparer) inputsLike(model, live value.Object) value.Object {
+	inputs := model
+	for name, input := range model {
+		path := value.Keys(name)
+		inputs = inputs.With(path, c.observed(path, input, live[name]))
+	}
+	return inputs
+}
+
+func (c comparer) observed(path value.Path, input, live value.Value) value.Value {
+	switch {
+	case !c.readable(path):
+		return input
+	case input.Kind() == value.KindObject && live.Kind() == value.KindObject:
+		live, out := c.rekey(path, live, input), input
+		keys := input.Fields().Keys()
+		if c.rules.Projects.Has(path) {
+			keys = keysOf(input.Fields(), live.Fields())
+		}
+		for _, key := range keys {
+			out = out.With(value.Keys(key), c.observed(path.Append(value.Key(key)), input.Get(key), live.Get(key)))
+		}
+		return out
+	case !input.IsNull() && c.holds(path, input, live):
+		return input
+	}
+	return c.asInput(path, live).SecretLike(input)
+}

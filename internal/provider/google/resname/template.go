@@ -1,0 +1,107 @@
+package resname
+
+import "strings"
+
+// Part is one segment of a template.
+type Part struct {
+	Literal string // the whole segment, or what follows the variable, such as :start
+	Var     string
+	Multi   bool // the variable may span segments
+}
+
+// Template is a path with variables: projects/{project}/secrets/{$id}.
+type Template []Part
+
+// Vars holds the values of a template's variables.
+type Vars map[string]string
+
+// ParseTemplate reads a method's path.
+func ParseTemplate(path string) Template {
+	var t Template
+	for segment := range strings.SplitSeq(path, "/") {
+		name, suffix, closed := strings.Cut(segment, "}")
+		if !closed || !strings.HasPrefix(name, "{") {
+			t = append(t, Part{Literal: segment})
+			continue
+		}
+		name, multi := strings.CutPrefix(name[1:], "+")
+		t = append(t, Part{Literal: suffix, Var: name, Multi: multi})
+	}
+	return t
+}
+
+// Split parts a template into its leading version, such as "v1/", and the rest.
+func (t Template) Split() (version string, rest Template) {
+	var literals []string
+	for _, part := range t {
+		if part.Var != "" {
+			break
+		}
+		literals = append(literals, part.Literal)
+	}
+	end := VersionEnd(literals)
+	for _, literal := range literals[:end] {
+		version += literal + "/"
+	}
+	return version, t[end:]
+}
+
+// Has reports whether the template uses a variable.
+func (t Template) Has(name string) bool {
+	for _, part := range t {
+		if part.Var == name && name != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// Fill returns the unescaped segments, and false if a variable has no value.
+func (t Template) Fill(vars Vars) ([]string, bool) {
+	var segments []string
+	for _, part := range t {
+		switch text := vars[part.Var]; {
+		case part.Var == "":
+			segments = append(segments, part.Literal)
+		case text == "":
+			return nil, false
+		case part.Multi:
+			segments = append(segments, strings.Split(text+part.Literal, "/")...)
+		default:
+			segments = append(segments, text+part.Literal)
+		}
+	}
+	return segments, true
+}
+
+// Match is the reverse of Fill.
+func (t Template) Match(segments []string) (Vars, bool) {
+	vars := Vars{}
+	for i, part := range t {
+		take := 1
+		if part.Multi {
+			take = len(segments) - (len(t) - i - 1)
+		}
+		if take < 1 || take > len(segments) {
+			return nil, false
+		}
+		text, ok := strings.CutSuffix(strings.Join(segments[:take], "/"), part.Literal)
+		if !ok || (part.Var == "") != (text == "") {
+			return nil, false
+		}
+		if part.Var != "" {
+			vars[part.Var] = text
+		}
+		segments = segments[take:]
+	}
+	return vars, len(segments) == 0
+}
+
+// String returns the template for people, with its variables in capitals.
+func (t Template) String() string {
+	segments := make([]string, len(t))
+	for i, part := range t {
+		segments[i] = strings.ToUpper(strings.TrimPrefix(part.Var, "$")) + part.Literal
+	}
+	return strings.Join(segments, "/")
+}

@@ -1,0 +1,161 @@
+package transport
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Error is a failure that the service reported, in a reply or in an operation.
+type Error struct {
+	Call       string
+	Code       int      // the HTTP status, or the one that an operation's error stands for
+	Reasons    []string // such as ABORTED and resourceNotReady
+	Message    string
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string {
+	text := e.Call + ": " + e.Message
+	var tags []string
+	if e.Code != 0 {
+		tags = append(tags, strconv.Itoa(e.Code))
+	}
+	if len(e.Reasons) > 0 {
+		tags = append(tags, e.Reasons[0])
+	}
+	if len(tags) > 0 {
+		text += " (" + strings.Join(tags, " ") + ")"
+	}
+	return text
+}
+
+// has ignores case and underscores: operations spell reasons in capitals.
+func (e *Error) has(reasons ...string) bool {
+	return slices.ContainsFunc(e.Reasons, func(reason string) bool {
+		return slices.Contains(reasons, strings.ToLower(strings.ReplaceAll(reason, "_", "")))
+	})
+}
+
+// LostError is a call that got no answer.
+type LostError struct {
+	Call   string
+	Err    error
+	Unsent bool // no connection was made
+}
+
+func (e *LostError) Error() string { return fmt.Sprintf("%s got no answer: %v", e.Call, e.Err) }
+func (e *LostError) Unwrap() error { return e.Err }
+
+// ReplyError is an answer that cannot be used.
+type ReplyError struct {
+	Call string
+	Err  error
+}
+
+func (e *ReplyError) Error() string {
+	return fmt.Sprintf("the reply to %s cannot be read: %v", e.Call, e.Err)
+}
+
+func refusal(call string, response *http.Response, data []byte) *Error {
+	body, _ := value.ParseJSON(data) // a proxy's page leaves the status to speak
+	e := NewError(call, response.StatusCode, body.Get("error"))
+	if e.Message == "" {
+		e.Message = http.StatusText(e.Code)
+	}
+	after := response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
+		e.RetryAfter = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(after); err == nil {
+		e.RetryAfter = time.Until(date)
+	}
+	return e
+}
+
+// NewError reads the error object of a reply or an operation, in any of Google's forms.
+func NewError(call string, code int, body value.Value) *Error {
+	e := &Error{Call: call, Code: code, Message: body.Get("message").Text()}
+	var messages []string
+	for _, item := range slices.Concat(body.Get("errors").Items(), body.Get("details").Items()) {
+		e.addReason(item.Get("reason"))
+		e.addReason(item.Get("code"))
+		if message := item.Get("message").Text(); message != "" {
+			messages = append(messages, message)
+		}
+	}
+	e.addReason(body.Get("status"))
+	if e.Message == "" {
+		e.Message = strings.Join(messages, "; ")
+	}
+	if rpc, ok := body.Get("code").Int(); ok && code == 0 {
+		var reason string
+		e.Code, reason = rpcStatus(rpc)
+		e.addReason(value.String(reason))
+	}
+	return e
+}
+
+func (e *Error) addReason(reason value.Value) {
+	if reason.Text() != "" {
+		e.Reasons = append(e.Reasons, reason.Text())
+	}
+}
+
+// rpcStatus translates the gRPC codes that callers act on.
+func rpcStatus(code int64) (int, string) {
+	switch code {
+	case 5:
+		return http.StatusNotFound, "NOT_FOUND"
+	case 6:
+		return http.StatusConflict, "ALREADY_EXISTS"
+	case 10:
+		return http.StatusConflict, "ABORTED"
+	}
+	return 0, fmt.Sprintf("code %d", code)
+}
+
+// Code returns the status of a failure that the service reported, or 0.
+func Code(err error) int {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return 0
+}
+
+// Transient reports whether the same call may succeed later.
+func Transient(err error) bool {
+	if _, ok := errors.AsType[*LostError](err); ok {
+		return true
+	}
+	e, ok := errors.AsType[*Error](err)
+	return ok && (slices.Contains([]int{408, 429, 500, 502, 503, 504}, e.Code) ||
+		e.has("ratelimitexceeded", "userratelimitexceeded", "operationinprogress", "resourcenotready"))
+}
+
+// Unsure reports whether a call that failed may have taken effect all the same.
+func Unsure(err error) bool {
+	if e, ok := errors.AsType[*LostError](err); ok {
+		return !e.Unsent
+	}
+	_, unreadable := errors.AsType[*ReplyError](err)
+	code := Code(err)
+	return unreadable || code == http.StatusRequestTimeout || code >= 500 && code != http.StatusNotImplemented
+}
+
+// Stale reports whether another writer came between a read and the write built on it.
+func Stale(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Code == http.StatusPreconditionFailed || e.has("aborted", "conditionnotmet"))
+}
+
+// Exists reports whether a create found its name taken, as opposed to its parent busy.
+func Exists(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.has("alreadyexists", "resourcealreadyexists") || e.Code == http.StatusConflict && !Transient(e) && !Stale(e))
+}

@@ -1,0 +1,320 @@
+package google
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// update is a write that takes an object from old to new inputs, in steps.
+type update struct {
+	*write
+	old, new provider.Object
+	edits    []edit
+	steps    []step
+	done     int // how many of the steps have succeeded
+}
+
+// Update implements provider.Provider.
+func (c *cloud) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	w, end, err := c.begin(ctx, m)
+	if err != nil {
+		return provider.Object{}, provider.Failed(err, nil)
+	}
+	defer end()
+	u := update{write: w, old: *m.Old, new: *m.New}
+	u.plan(w.edits(u.old, u.new.Inputs))
+	for _, e := range u.edits {
+		if e.route.way == noWay || e.route.way == byReplacing {
+			return provider.Object{}, provider.Failed(w.refuse(hideSecretKeys(e.Change, u.old.Inputs, u.new.Inputs)), nil)
+		}
+	}
+	if len(u.steps) == 0 {
+		return u.result(u.new.Inputs, w.withoutArguments(u.old.Outputs)), nil
+	}
+	object, err := u.run(ctx, len(u.steps))
+	if err != nil {
+		return provider.Object{}, w.conclude(err, object)
+	}
+	return *object, nil
+}
+
+// withoutArguments returns the read that stored outputs were made from.
+func (k *kind) withoutArguments(outputs value.Object) value.Object {
+	live := outputs.Clone()
+	for name := range outputs {
+		if k.args.Find(name) != nil && k.outputs.Find(name) == nil {
+			delete(live, name)
+		}
+	}
+	return live
+}
+
+// recoverUpdate finishes the call that was in flight. Later ones are left to the next plan.
+func (w *write) recoverUpdate(ctx context.Context) (*provider.Object, error) {
+	u := update{write: w, old: *w.mutation.Old, new: *w.mutation.New}
+	u.plan(w.edits(u.old, u.new.Inputs))
+	current := slices.IndexFunc(u.steps, func(s step) bool { return s.name == w.progress.Step })
+	u.done = max(current, 0)
+	return u.run(ctx, current+1)
+}
+
+func (u *update) plan(edits []edit) {
+	u.edits, u.steps = edits, u.kind.steps(edits, u.old.Problem != "" && u.updater() != nil)
+}
+
+// run takes the steps up to end, and returns the object as it then is, even with an error.
+func (u *update) run(ctx context.Context, end int) (*provider.Object, error) {
+	var failure error
+	for ; u.done < end; u.done++ {
+		if failure = u.take(ctx, u.steps[u.done]); failure != nil {
+			break
+		}
+		u.unsure = false
+	}
+	if isUnsettled(failure) || u.progress.Sent.IsZero() {
+		return nil, failure
+	}
+	live, ignored, err := u.readBack(ctx)
+	if err != nil {
+		return nil, &unsettled{errors.Join(failure, fmt.Errorf("it cannot be read back: %w", err))}
+	} else if live == nil {
+		return nil, errors.Join(failure, errGone())
+	}
+	object := u.result(u.inForce(live, ignored), live)
+	problem := u.problemIn(live)
+	switch {
+	case failure == nil && problem == nil && len(ignored) == 0 && u.done == len(u.steps):
+		return new(u.result(u.new.Inputs, live)), nil
+	case problem != nil:
+		object.Problem = u.scrub(problem.Error())
+		if failure == nil {
+			failure = problem
+		}
+	case u.done == 0:
+		object.Problem = u.old.Problem
+	}
+	return &object, errors.Join(failure, u.ignored(ignored, u.new.Inputs, live))
+}
+
+func errGone() error {
+	return &diag.Error{Cause: errors.New("it no longer exists"), Next: "run the command again, which creates it anew"}
+}
+
+func (u *update) result(inputs, live value.Object) provider.Object {
+	before := u.old
+	before.AutoNamed, before.Private = u.new.AutoNamed, u.old.Private.With(value.Keys(privateExplicit), u.new.Private[privateExplicit])
+	return u.objectFrom(u.at, before, inputs, live)
+}
+
+// take makes one step. Each try starts from a fresh read, so a stale fingerprint
+// costs a repeat and nobody's change is overwritten.
+func (u *update) take(ctx context.Context, s step) error {
+	m := u.methodOf(s)
+	for retry := u.cloud.retrying(u.status); ; {
+		var err error
+		if u.progress.Step == s.name && u.progress.Operation != "" {
+			_, err = u.resume(ctx, m)
+		} else {
+			err = u.try(ctx, s, m)
+		}
+		redo := transport.Stale(err) || busy(err)
+		if err == nil || isUnsettled(err) {
+			return err
+		} else if !redo && !again(err) {
+			return u.unlessDone(ctx, s, err)
+		}
+		if stop := retry.After(ctx, err); stop != nil {
+			if stop = u.gaveUp(ctx, stop); isUnsettled(stop) {
+				return stop
+			}
+			return u.unlessDone(ctx, s, stop)
+		}
+		if redo {
+			if err := u.renew(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// unlessDone drops the failure of a repeat when the lost call before it did the work.
+func (u *update) unlessDone(ctx context.Context, s step, failure error) error {
+	if !u.unsure || len(s.edits) == 0 {
+		return failure
+	}
+	live, err := u.settled(ctx)
+	if err != nil {
+		return &unsettled{errors.Join(failure, err)}
+	}
+	if slices.ContainsFunc(s.edits, func(e edit) bool { return !u.shows(e, live) }) {
+		return failure
+	}
+	return nil
+}
+
+func (u *update) methodOf(s step) *schema.Method {
+	if s.setter != nil {
+		return u.sibling(s.setter.Method)
+	}
+	return u.updater().Method
+}
+
+func (u *update) try(ctx context.Context, s step, m *schema.Method) error {
+	d, err := u.draft(ctx, s)
+	if err != nil {
+		return err
+	}
+	if u.progress.Step != s.name {
+		u.progress.Step, u.progress.Attempt = s.name, 0
+		if err := u.save(ctx); err != nil {
+			return err
+		}
+	}
+	var req transport.Request
+	if s.setter != nil {
+		req, err = d.custom(s.setter.Method, s.setter.Sets)
+	} else if d, err = u.unstage(ctx, d); err == nil {
+		// What was only staged, or failed, is not in the live object.
+		req, err = d.general(u.old.Problem != "" || u.staged(u.old.Inputs) || u.staged(u.new.Inputs))
+	}
+	if err == nil {
+		_, err = u.send(ctx, m, req)
+	}
+	return err
+}
+
+func (u *update) draft(ctx context.Context, s step) (draft, error) {
+	live, err := u.settled(ctx)
+	if err != nil && u.unsure {
+		return draft{}, &unsettled{err}
+	} else if err != nil {
+		return draft{}, err
+	} else if live == nil {
+		return draft{}, errGone()
+	}
+	writable := u.prune(live.Value(), schema.Type{Kind: schema.Struct, Ref: u.object}, noRequest).Fields()
+	return draft{comparer: u.comparer, step: s, inputs: u.new.Inputs, live: writable, read: live}, nil
+}
+
+// unstage drops our staged changes, since the service takes no new ones on top of
+// them. Its operation is not saved: a read shows whether it is still to do.
+func (u *update) unstage(ctx context.Context, d draft) (draft, error) {
+	staging := u.rules.Staging
+	ours := u.staged(u.old.Inputs) || u.staged(u.new.Inputs) && u.unsure
+	if !ours || staging.Cancel == "" || d.read[staging.Field].IsNull() || u.problemIn(d.read) != nil {
+		return d, nil
+	}
+	req, err := d.custom(staging.Cancel, nil)
+	if err != nil {
+		return d, err
+	}
+	if _, err := u.cloud.client.Do(ctx, req); err != nil {
+		return d, err
+	}
+	return u.draft(ctx, d.step)
+}
+
+// readBack reads the object, and lists the edits of finished steps that it does not show.
+func (u *update) readBack(ctx context.Context) (live value.Object, ignored []edit, err error) {
+	for pace := u.cloud.polling(readLag); ; {
+		if live, err = u.settled(ctx); live == nil || u.staged(u.new.Inputs) || u.problemIn(live) != nil {
+			return live, nil, err
+		}
+		ignored = nil
+		for _, s := range u.steps[:u.done] {
+			for _, e := range s.edits {
+				if u.unmoved(e, live) {
+					ignored = append(ignored, e)
+				}
+			}
+		}
+		if len(ignored) == 0 || pace.Spent() {
+			return live, ignored, nil
+		}
+		pace.First = readLag / 20
+		if err := pace.Pause(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
+// shows reports whether a read proves that an edit is made.
+func (u *update) shows(e edit, live value.Object) bool {
+	if !u.readable(e.Path) {
+		return false
+	}
+	path := wholeList(e.Path)
+	want, now := u.new.Inputs.At(path), u.find(live, path)
+	if want.IsNull() {
+		return now.IsNull() || !u.inEntry(path) && now.IsZero()
+	}
+	return u.holds(path, want, now) && (!now.IsNull() || !u.inEntry(path))
+}
+
+// unmoved reports whether the service ignored an edit. A value that it rewrote in
+// its own way has moved, and so counts as taken.
+func (u *update) unmoved(e edit, live value.Object) bool {
+	if !u.readable(e.Path) || u.shows(e, live) {
+		return false
+	}
+	path := wholeList(e.Path)
+	before, now := u.find(u.old.Outputs, path), u.find(live, path)
+	if !value.Equal(before, now) && !u.same(path, before, now) {
+		return false
+	}
+	if e.New.IsNull() { // the service's default may be the very value that was removed
+		kind := u.fieldAt(e.Path).Type.Kind
+		return u.inEntry(e.Path) || kind == schema.String && u.rules.Echoed.Cover(e.Path) || kind == schema.List && u.unordered(e.Path) && u.rules.Echoed.Cover(e.Path)
+	}
+	if u.rules.Projects.Has(path[:len(path)-1]) { // under its number, a project that we may not look up is not to be found
+		return value.Equal(u.old.Outputs.At(path[:len(path)-1]), live.At(path[:len(path)-1]))
+	}
+	return !now.IsNull() || e.Old.IsNull() || u.isZero(path, e.Old) // else reads never did show the field
+}
+
+// inForce returns the inputs that hold after an update that did not go all the way.
+func (u *update) inForce(live value.Object, ignored []edit) value.Object {
+	inputs := u.drifted(u.old, live)
+	for _, e := range u.edits {
+		among := func(edits []edit) bool {
+			return slices.ContainsFunc(edits, func(other edit) bool { return slices.Equal(other.Path, e.Path) })
+		}
+		taken := slices.ContainsFunc(u.steps[:u.done], func(s step) bool { return among(s.edits) }) && !among(ignored)
+		if path := wholeList(e.Path); taken || e.route.way == noCall || u.shows(e, live) {
+			inputs = u.withEntry(inputs, path)
+		}
+	}
+	return inputs
+}
+
+// withEntry gives inputs the new value at path, in place of any other spelling of it.
+func (u *update) withEntry(inputs value.Object, path value.Path) value.Object {
+	if parent := path[:len(path)-1]; len(parent) > 0 {
+		inputs = inputs.With(parent, u.rekey(parent, inputs.At(parent), u.new.Inputs.At(parent)))
+	}
+	return inputs.With(path, u.new.Inputs.At(path)).Value().SecretLike(u.new.Inputs.Value()).Fields()
+}
+
+// ignored returns an error for each edit that the service accepted and did not make.
+func (c comparer) ignored(edits []edit, inputs, live value.Object) error {
+	var problems []error
+	for _, e := range edits {
+		change := hideSecretKeys(e.Change, nil, inputs)
+		now := c.find(live, change.Path).SecretLike(change.New).SecretLike(change.Old)
+		problems = append(problems, &diag.Error{
+			Field: change.Path.String(),
+			Cause: fmt.Errorf("the service accepted %s, but the field is still %s", brief(change.New), brief(now)),
+			Next: fmt.Sprintf("set it back or use IgnoreChanges; if it needs a method of its own or a replacement, "+
+				"say so under types.%s in the project's quirk file %s.yaml", c.name, c.api.Name),
+		})
+	}
+	return errors.Join(problems...)
+}

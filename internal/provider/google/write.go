@@ -1,0 +1,311 @@
+package google
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+const (
+	readLag       = 3 * time.Second  // how long a read may trail a write
+	nameLag       = 2 * time.Minute  // how long a name may take to appear, or to come free
+	requestMemory = 50 * time.Minute // how long a service is trusted to know a request id
+)
+
+// progress is what a mutation keeps on disk for recovery.
+type progress struct {
+	// Sent is when the first call was about to go out. For a create it also says
+	// that the name was free then.
+	Sent      time.Time `json:"sent,omitzero"`
+	Step      string    `json:"step,omitempty"`    // of an update: those before it are done
+	Attempt   int       `json:"attempt,omitempty"` // how many request ids the step has used up
+	Operation string    `json:"operation,omitempty"`
+	Name      string    `json:"name,omitempty"`  // what the server called the new object
+	Known     []string  `json:"known,omitempty"` // the look-alikes that were there before a create
+}
+
+// write is one mutation under way.
+type write struct {
+	comparer
+	cloud    *cloud
+	mutation provider.Mutation
+	progress progress
+	// unsure is set while an earlier call may have taken effect unseen.
+	unsure bool
+}
+
+// unsettled is an error after which the outcome is not known.
+type unsettled struct{ error }
+
+func (u *unsettled) Unwrap() error { return u.error }
+
+func isUnsettled(err error) bool {
+	_, ok := errors.AsType[*unsettled](err)
+	return ok
+}
+
+// begin starts a mutation, once the limits on its API, type and parent allow.
+func (c *cloud) begin(ctx context.Context, m provider.Mutation) (w *write, end func(), err error) {
+	var k *kind
+	var at address
+	if m.Old != nil {
+		k, at, err = c.locate(m.URN.Type(), *m.Old)
+	} else if k, err = c.kind(m.URN.Type()); err == nil {
+		at = k.addressIn(m.New.Inputs)
+	}
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case c.client.ReadOnly:
+		return nil, nil, transport.ErrReadOnly
+	case m.New != nil && k.retired:
+		return nil, nil, fmt.Errorf("%s has left the catalog, so it can only be read and deleted", m.URN.Type())
+	case m.New != nil && m.New.Inputs.Value().Contains(func(v value.Value) bool { return v.IsUnknown() || v.Kind() == value.KindSealed }):
+		return nil, nil, errors.New("an input is still unknown or encrypted")
+	}
+	w = &write{comparer: c.comparer(ctx, k, at), cloud: c, mutation: m}
+	if err := json.Unmarshal(m.Progress.Value().JSON(), &w.progress); err != nil {
+		return nil, nil, fmt.Errorf("the saved progress of the interrupted step cannot be read: %w", err)
+	}
+	end, err = w.admit(ctx)
+	return w, end, err
+}
+
+// admit takes the narrowest limit first, so that waiting for it holds up no other work.
+func (w *write) admit(ctx context.Context) (end func(), err error) {
+	parent, _ := w.self[:max(0, len(w.self)-2)].Fill(w.at)
+	var held []func()
+	end = func() {
+		for _, release := range held {
+			release()
+		}
+	}
+	for _, limit := range []struct {
+		scope string
+		size  int
+	}{
+		{w.service + " " + strings.Join(parent, "/"), w.rules.Limits.Parent},
+		{w.service + " " + w.name, w.rules.Limits.Type},
+		{w.service, w.rules.Limits.API},
+	} {
+		waiting := func() { w.status("waiting for other changes to " + limit.scope) }
+		release, err := w.cloud.limits.Acquire(ctx, fmt.Sprint(limit), limit.size, waiting)
+		if err != nil {
+			end()
+			return nil, err
+		}
+		held = append(held, release)
+	}
+	return end, nil
+}
+
+func (w *write) status(text string) { w.mutation.Tracker.Status(w.scrub(text)) }
+
+func (w *write) get(ctx context.Context) (value.Object, error) {
+	return w.cloud.get(ctx, w.kind, w.at, w.status)
+}
+
+// save puts the progress on disk. No write may follow its failure.
+func (w *write) save(ctx context.Context) error {
+	if w.progress.Sent.IsZero() {
+		w.progress.Sent = w.cloud.Now().UTC()
+	}
+	data, _ := json.Marshal(w.progress) // its fields always encode
+	saved, _ := value.ParseJSON(data)
+	if err := w.mutation.Tracker.Save(ctx, saved.Fields()); err != nil {
+		return &unsettled{err}
+	}
+	return nil
+}
+
+// requestID returns the id of the current attempt of the current step. A repeat
+// of the same call gets the same one, in this run or a later one.
+func (w *write) requestID() string {
+	m := w.mutation
+	if w.progress.Step != "" || w.progress.Attempt > 0 {
+		return uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%s %s %d", m.RequestID, w.progress.Step, w.progress.Attempt)).String()
+	}
+	if m.Old == nil && !m.Replacement && !w.inBody(requestID) && !m.New.Inputs[requestID].IsZero() {
+		return m.New.Inputs[requestID].Text()
+	}
+	return m.RequestID
+}
+
+// renew moves on to a new request id, as the service would replay its answer to the old one.
+func (w *write) renew(ctx context.Context) error {
+	w.progress.Attempt++
+	w.progress.Operation = ""
+	return w.save(ctx)
+}
+
+// send makes one call and follows its operation to the end.
+func (w *write) send(ctx context.Context, m *schema.Method, req transport.Request) (value.Value, error) {
+	reply, err := w.cloud.client.Do(ctx, w.withRequestID(req, m, w.requestID()))
+	if err == nil && finished(m.Operation, reply) {
+		return reply, outcome(m.Operation, reply)
+	}
+	if err == nil {
+		w.progress.Operation, err = w.operationName(m, req, reply)
+	}
+	if err != nil {
+		w.unsure = w.unsure || transport.Unsure(err)
+		return reply, err
+	}
+	if err := w.save(ctx); err != nil {
+		return reply, err
+	}
+	return w.resume(ctx, m)
+}
+
+// resume waits for the saved operation.
+func (w *write) resume(ctx context.Context, m *schema.Method) (value.Value, error) {
+	operation, err := w.await(ctx, m, w.progress.Operation)
+	w.progress.Operation = ""
+	w.unsure = w.unsure || errors.Is(err, errForgotten)
+	return operation, err
+}
+
+// again reports whether a failed call is worth repeating as it is.
+func again(err error) bool {
+	return !isUnsettled(err) && !isOperationFailure(err) && (transport.Transient(err) || transport.Unsure(err) || errors.Is(err, errForgotten))
+}
+
+// busy reports whether an operation failed for a reason that passes.
+func busy(err error) bool {
+	return isOperationFailure(err) && transport.Transient(err) && !transport.Unsure(err)
+}
+
+// gaveUp words the end of the retries. While a lost request may yet arrive, the outcome stays open.
+func (w *write) gaveUp(ctx context.Context, err error) error {
+	code := transport.Code(err)
+	answered := code != 0 && code != http.StatusBadGateway && code != http.StatusGatewayTimeout
+	if w.unsure && (ctx.Err() != nil || !answered) {
+		return &unsettled{err}
+	}
+	return err
+}
+
+// settled reads the object once no operation that it shows is running.
+func (w *write) settled(ctx context.Context) (value.Object, error) {
+	for pace := w.cloud.polling(0); ; {
+		live, err := w.get(ctx)
+		last := live[w.rules.LastOperation]
+		if err != nil || w.rules.LastOperation == "" || last.IsZero() || finished(schema.Compute, last) {
+			return live, err
+		}
+		w.status("waiting for operation " + last.Get("name").Text())
+		if err := pace.Pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// conclude turns an error into the engine's terms.
+func (w *write) conclude(err error, left *provider.Object) error {
+	if err == nil {
+		return nil
+	}
+	open := isUnsettled(err)
+	if err = advise(err); w.scrub(err.Error()) != err.Error() {
+		err = errors.New(w.scrub(err.Error()))
+	}
+	if open {
+		return err
+	}
+	return provider.Failed(err, left)
+}
+
+// scrub hides the secret inputs in a message, which a service may have quoted.
+func (w *write) scrub(text string) string {
+	var secrets []string
+	for _, object := range []*provider.Object{w.mutation.Old, w.mutation.New} {
+		if object == nil {
+			continue
+		}
+		object.Inputs.Value().Transform(func(_ value.Path, v value.Value) (value.Value, bool) {
+			if v.IsSecret() {
+				v.Contains(func(inner value.Value) bool {
+					if secret := inner.Text(); len(secret) > 3 && inner.Kind() != value.KindBool {
+						quoted := value.String(secret).JSON()
+						secrets = append(secrets, secret, string(quoted[1:len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(secret)))
+					}
+					return false
+				})
+			}
+			return v, v.IsSecret()
+		})
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, "[secret]")
+	}
+	return text
+}
+
+// advise adds a next step to a failure of the network or the service.
+func advise(err error) error {
+	if _, advised := errors.AsType[*diag.Error](err); advised {
+		return err
+	}
+	lost, isLost := errors.AsType[*transport.LostError](err)
+	switch code := transport.Code(err); {
+	case isLost && lost.Unsent:
+		return &diag.Error{Cause: err, Next: "check the network, and PURLIN_GOOGLE_ENDPOINT if it is set"}
+	case isUnsettled(err):
+		return &diag.Error{Cause: err, Next: "run the command again, which settles the step first"}
+	case transport.Transient(err) || transport.Stale(err):
+		return &diag.Error{Cause: err, Next: "try again later"}
+	case code == http.StatusUnauthorized:
+		return &diag.Error{Cause: err, Next: "sign in again, or renew the access token"}
+	case code == http.StatusForbidden:
+		return &diag.Error{Cause: err, Next: "check the project, that its API is enabled, its quota, and the identity's permissions"}
+	case code != 0 || isOperationFailure(err):
+		return &diag.Error{Cause: err, Next: "correct what the message names, and run the command again"}
+	}
+	return err
+}
+
+// Recover implements provider.Provider.
+func (c *cloud) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	if len(m.Progress) == 0 { // each call is saved before it is sent
+		return m.Old, nil
+	}
+	w, end, err := c.begin(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	defer end()
+	w.unsure = true
+	var left *provider.Object
+	switch {
+	case m.Old == nil:
+		left, err = w.create(ctx)
+	case m.New == nil:
+		if err = w.remove(ctx); err != nil && !isUnsettled(err) {
+			return c.Read(ctx, provider.Stored{URN: m.URN, Object: *m.Old})
+		}
+	default:
+		left, err = w.recoverUpdate(ctx)
+	}
+	if ambiguous, ok := errors.AsType[*provider.AmbiguousError](err); ok {
+		return nil, ambiguous
+	}
+	if isUnsettled(err) {
+		return nil, w.conclude(err, nil)
+	}
+	return left, nil // after a known failure the next plan shows what is left to do
+}
