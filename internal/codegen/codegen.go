@@ -50,16 +50,14 @@ func Dir(pkg, module string) string {
 // Generate returns the packages, sorted by Dir.
 func Generate(req Request) ([]Package, error) {
 	added, whole := gather(req.Added), gather(slices.Concat(req.Whole, req.Added))
-	t := tree{root: req.Root, model: added, use: added.usage(), namers: map[string]*namer{}}
-	var dirs []string
 	for _, dir := range slices.Sorted(maps.Keys(added)) {
-		if !t.use.dirs[dir] {
-			continue
-		}
 		if err := checkDir(req.Root, dir); err != nil {
 			return nil, err
 		}
-		dirs = append(dirs, dir)
+	}
+	t := tree{root: req.Root, model: added, use: added.usage(), namers: map[string]*namer{}}
+	dirs := slices.Sorted(maps.Keys(t.use.dirs))
+	for _, dir := range dirs {
 		t.namers[dir] = assignNames(whole[dir], req.Names[dir])
 	}
 	var packages []Package

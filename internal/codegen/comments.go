@@ -98,6 +98,7 @@ func fieldComment(f schema.Field, facts string) string {
 
 // flagFacts words those of the field's flags that are wanted and that its description does not give.
 func flagFacts(f schema.Field, wanted schema.Flags) (facts string) {
+	markers := strings.ToLower(strings.ReplaceAll(f.Doc[:min(len(f.Doc), 40)], "]", "."))
 	for _, fact := range []struct {
 		flag schema.Flags
 		text string
@@ -105,7 +106,7 @@ func flagFacts(f schema.Field, wanted schema.Flags) (facts string) {
 		{schema.Required, "Required."}, {schema.OutputOnly, "Output only."}, {schema.InputOnly, "Input only."},
 		{schema.Immutable, "Immutable."}, {schema.Secret, "Secret."},
 	} {
-		if (f.Flags & wanted).Has(fact.flag) && !strings.Contains(f.Doc, fact.text) {
+		if (f.Flags & wanted).Has(fact.flag) && !strings.Contains(markers, strings.ToLower(fact.text)) {
 			facts += " " + fact.text
 		}
 	}

@@ -126,7 +126,7 @@ func (c *change) store(names map[string][]string) {
 		if ok {
 			names[dir] = slices.AppendSeq(names[dir], maps.Keys(stored.API.Resources))
 		}
-		supplied := c.supplied[dir] != nil || stored.Supplied && api.Revision == stored.API.Revision
+		supplied := c.supplied[dir] != nil || stored.Supplied
 		c.schemas[dir] = schemaRecord{Format: format, Supplied: supplied, API: trim(api, union(names[dir]))}
 	}
 	for dir, stored := range c.schemas {

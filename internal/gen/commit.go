@@ -25,7 +25,8 @@ type file struct {
 }
 
 // lock makes Adds to one project take turns. The lock lies outside the project,
-// so that an Add which fails leaves nothing there.
+// so that an Add which fails leaves nothing there. Projects share a few lock
+// files, so that these do not pile up.
 func lock(ctx context.Context, project string) (unlock func(), err error) {
 	absolute, err := filepath.Abs(project)
 	if err == nil {

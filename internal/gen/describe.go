@@ -43,7 +43,7 @@ func (c *change) describe(ctx context.Context, pkg, module string) (*schema.API,
 	if api = keepTokens(api.WithDocs(prose), stored.API); prose == nil {
 		api = api.WithDocs(stored.API) // the comments stay, on a machine that lacks their source
 	}
-	if stored.API.Revision > api.Revision || stored.Supplied && stored.API.Revision == api.Revision {
+	if stored.Supplied || stored.API.Revision > api.Revision {
 		return overlay(stored.API, api), nil
 	}
 	return overlay(api, stored.API), nil
@@ -70,10 +70,14 @@ func readPinnedDocument(ctx context.Context, entry catalog.Entry) *schema.API {
 	if err != nil {
 		return nil
 	}
-	data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(cache)), catalog.GoogleModule+"@"+catalog.GoogleVersion, entry.Document))
+	data, err := os.ReadFile(pinnedPath(strings.TrimSpace(string(cache)), entry))
 	if err != nil {
 		return nil
 	}
 	api, _ := discovery.Read(data) // comments can be made from the facts instead
 	return api
+}
+
+func pinnedPath(moduleCache string, entry catalog.Entry) string {
+	return filepath.Join(moduleCache, catalog.GoogleModule+"@"+catalog.GoogleVersion, entry.Document)
 }

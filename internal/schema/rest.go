@@ -29,7 +29,9 @@ const (
 )
 
 // REST says how a Google resource maps onto calls. Method names are keys of
-// API.Methods, and are empty where the API has no such call.
+// API.Methods, and are empty where the API has no such call. An argument goes to
+// each query parameter that has its wire name and, unless it is flagged Parameter,
+// into the body too.
 type REST struct {
 	Collection string `json:"collection"` // projects.secrets
 	Create     string `json:"create"`

@@ -20,7 +20,7 @@ var correctionFiles embed.FS
 // corrections is one file of corrections/, which is named after an API and serves
 // all its versions. An entry for something that a version lacks does nothing.
 type corrections struct {
-	// Collections is keyed by collection. The key * stands for each one not listed.
+	// Collections is keyed by collection.
 	Collections map[string]collectionCorrection `yaml:"collections"`
 	// Fields maps Object.field to flags to set, or to clear if they start with "not".
 	Fields   map[string][]string `yaml:"fields"`
@@ -32,10 +32,7 @@ type corrections struct {
 type collectionCorrection struct {
 	Name      string         `yaml:"name"`
 	Skip      string         `yaml:"skip"`   // why it is no resource
-	Create    string         `yaml:"create"` // this and the next three: methods with unusual names
-	Get       string         `yaml:"get"`
-	Update    string         `yaml:"update"`
-	Delete    string         `yaml:"delete"`
+	Create    string         `yaml:"create"` // a method with an unusual name
 	ID        schema.IDStyle `yaml:"id"`
 	IDArg     string         `yaml:"idArg"` // name, unless given
 	IDField   string         `yaml:"idField"`
@@ -58,13 +55,6 @@ func correctionsFor(api, version string) (corrections, error) {
 	}
 	maps.Copy(c.Collections, c.Versions[version])
 	return c, nil
-}
-
-func (c corrections) collection(name string) collectionCorrection {
-	if found, ok := c.Collections[name]; ok {
-		return found
-	}
-	return c.Collections["*"]
 }
 
 func (c corrections) mendObjects(api *schema.API) error {

@@ -9,7 +9,7 @@ import (
 // flagsOf gathers what the document's flags, the description and the name say of a field.
 func flagsOf(f schema.Field, n node) schema.Flags {
 	flags, prose := leadingMarkers(n.Description)
-	if n.ReadOnly || saysOutputOnly(prose) || isServerStamp(f) {
+	if n.ReadOnly || saysOutputOnly(prose) || f.Name == "kind" && strings.Contains(f.Default, "#") {
 		flags |= schema.OutputOnly
 	}
 	if n.Deprecated {
@@ -74,10 +74,6 @@ func saysOutputOnly(prose string) bool {
 	prose = strings.TrimSpace(prose)
 	return strings.Contains(prose, "@OutputOnly") ||
 		hasAnySuffix(prose, ". Output only.", ". Read-only.", ". (Read-only)", ". [Output Only]", "This field is output only.")
-}
-
-func isServerStamp(f schema.Field) bool {
-	return f.Name == "selfLink" || f.Name == "kind" && strings.Contains(f.Default, "#")
 }
 
 // isLock tells a token for optimistic locking from, say, the fingerprint of a key.

@@ -21,18 +21,28 @@ func (d *draft) findID() {
 	if style == schema.IDInPath && d.Args.Find(arg) == nil {
 		d.Args = append(d.Args, schema.Field{Name: arg, Type: schema.Type{Kind: schema.String}, Flags: schema.Parameter})
 	}
-	// The id has an automatic default, and a full name follows from the id.
-	top, _, _ := strings.Cut(arg, ".")
-	for _, name := range []string{top, "name"} {
-		if f := d.Args.Find(name); f != nil && (name == top || name == d.REST.IDField) {
-			f.Flags &^= schema.Required
-		}
-	}
-	if f := d.object.Fields.Find("name"); f != nil && d.REST.IDField == "name" && arg != "name" {
-		f.Flags &^= schema.Required
-	}
 	if f := d.Args.Find(arg); f != nil {
 		f.Type.Pattern = cmp.Or(d.correction.IDPattern, f.Type.Pattern)
+	}
+	d.relaxID()
+}
+
+// relaxID lifts any requirement to give the id, which has an automatic default,
+// or what follows from it: a full name, or the rest of a reference that holds it.
+func (d *draft) relaxID() {
+	top, _, nested := strings.Cut(d.REST.IDArg, ".")
+	for _, fields := range []schema.Fields{d.Args, d.object.Fields} {
+		for i, f := range fields {
+			if f.Name == top || f.Name == "name" && d.REST.IDField == "name" {
+				fields[i].Flags &^= schema.Required
+			}
+		}
+	}
+	if nested {
+		reference := d.api.Objects[d.Args.Find(top).Type.Ref].Fields
+		for i := range reference {
+			reference[i].Flags &^= schema.Required
+		}
 	}
 }
 
@@ -85,7 +95,7 @@ func (d *draft) idAmong(params schema.Fields) string {
 	var others []string
 	for _, f := range params {
 		stem, isID := strings.CutSuffix(strings.ToLower(strings.ReplaceAll(f.Name, "_", "")), "id")
-		if !isID || !hasAnySuffix(f.Name, "Id", "_id") && stem != "" || f.Type.Kind != schema.String || d.Args.Find(f.Name) == nil {
+		if !isID || strings.Contains(f.Name, ".") || !hasAnySuffix(f.Name, "Id", "_id") && stem != "" || f.Type.Kind != schema.String || d.Args.Find(f.Name) == nil {
 			continue
 		}
 		if stem == noun || stem == strings.ToLower(d.object.Name) {

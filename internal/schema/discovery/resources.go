@@ -32,7 +32,7 @@ func (r *reader) readResources() {
 	}
 	var drafts []*draft
 	for _, name := range slices.Sorted(maps.Keys(collections)) {
-		d := &draft{api: r.api, correction: r.corrections.collection(name)}
+		d := &draft{api: r.api, correction: r.corrections.Collections[name]}
 		d.Resource = &schema.Resource{REST: d.findMethods(name)}
 		if d.REST.Create == "" {
 			continue
@@ -62,11 +62,11 @@ func (d *draft) findMethods(collection string) *schema.REST {
 	rest := &schema.REST{
 		Collection: collection,
 		Create:     first(d.correction.Create, "create", "insert"),
-		Get:        first(d.correction.Get, "get", "get"+noun),
+		Get:        first("get", "get"+noun),
 		List:       first("list"),
-		Delete:     first(d.correction.Delete, "delete"),
+		Delete:     first("delete"),
 	}
-	for _, name := range []string{d.correction.Update, "patch", "update", "update" + noun, "replace" + noun} {
+	for _, name := range []string{"patch", "update", "update" + noun, "replace" + noun} {
 		switch key := first(name); {
 		case key == "":
 		case d.api.Methods[key].Verb == "PATCH":
@@ -93,6 +93,9 @@ func (d *draft) complete() error {
 	}
 	d.object = d.api.Objects[d.get.Response]
 	d.Object, d.Doc = d.get.Response, d.object.Doc
+	if link := d.object.Fields.Find("selfLink"); link != nil { // in a nested object it may be a reference
+		link.Flags = link.Flags&^schema.Required | schema.OutputOnly
+	}
 	d.findBody()
 	d.addBodyArgs()
 	if err := d.readPaths(); err != nil {

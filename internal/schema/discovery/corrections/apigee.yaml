@@ -1,4 +1,5 @@
 collections:
+  organizations.developers.subscriptions: {name: Subscription}
   organizations.instances.attachments: {name: InstanceAttachment}
   organizations.appgroups: {name: Appgroup, id: body}
   organizations.appgroups.apps: {name: AppGroupApp, id: body}

@@ -11,8 +11,9 @@ fields:
   InstanceGroupManager.namedPorts: [not output only]
   InstanceGroup.namedPorts: [not output only]
   InstanceGroup.network: [not output only]
-  NetworkInterface.name: [not output only]
-  FirewallPolicy.parent: [output only]
+  # Marked as output, yet set through methods of their own.
+  BackendService.securityPolicy: [not output only]
+  BackendService.edgeSecurityPolicy: [not output only]
 patterns:
   NodeTemplate.name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
   NodeGroup.name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'

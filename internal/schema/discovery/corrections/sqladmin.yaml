@@ -1,2 +1,14 @@
 collections:
   users: {id: body}
+fields:
+  DatabaseInstance.connectionName: [output only]
+  DatabaseInstance.diskEncryptionStatus: [output only]
+  DatabaseInstance.ipAddresses: [output only]
+  DatabaseInstance.kind: [output only]
+  DatabaseInstance.serverCaCert: [output only]
+  DatabaseInstance.serviceAccountEmailAddress: [output only]
+  DatabaseInstance.state: [output only]
+  DatabaseInstance.suspensionReason: [output only]
+  Database.kind: [output only]
+  User.kind: [output only]
+  Settings.settingsVersion: [lock]

@@ -1,0 +1,3 @@
+collections:
+  projects.notes: {name: Note}
+  projects.occurrences: {name: Occurrence}

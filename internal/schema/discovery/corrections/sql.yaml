@@ -1,2 +1,0 @@
-collections:
-  users: {id: body}
