@@ -14,6 +14,9 @@ type origins struct {
 	walk      int // the last walk that came by
 }
 
+// small is the size up to which a set is cheaper to copy than to refer to.
+const small = 16
+
 func (l *loop) originsOf(n *node) *origins {
 	var joined []*origins
 	for _, arg := range n.args {
@@ -36,7 +39,11 @@ func (l *loop) originsOf(n *node) *origins {
 	case 1:
 		return joined[0]
 	}
-	return &origins{joined: joined}
+	set := &origins{joined: joined}
+	if !slices.ContainsFunc(joined, func(part *origins) bool { return part.joined != nil || len(part.positions) > small }) {
+		l.flatten(set)
+	}
+	return set
 }
 
 // flatten returns a set's members, and keeps them so that no later walk goes below it.
@@ -62,8 +69,10 @@ func (l *loop) flatten(set *origins) []int {
 func (l *loop) dependencies(r *Resource) []int {
 	var positions []int
 	if set := l.originsOf(&r.node); set != nil {
-		for _, part := range set.joined { // these, unlike set, are shared with other resources
-			l.flatten(part)
+		if len(set.joined) <= small {
+			for _, part := range set.joined { // these, unlike set, may serve other resources too
+				l.flatten(part)
+			}
 		}
 		positions = slices.Clone(l.flatten(set))
 	}

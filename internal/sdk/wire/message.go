@@ -57,12 +57,12 @@ type Start struct {
 }
 
 // Lookup asks for an object that exists. Settings are those of an explicit
-// provider, and null for the default one.
+// provider, and nil for the default one.
 type Lookup struct {
 	Call     int          `json:"call"`
 	Token    string       `json:"token"`
 	ID       string       `json:"id"`
-	Settings value.Object `json:"settings"`
+	Settings value.Object `json:"settings,omitzero"`
 }
 
 // Found answers the Lookup with the same Call.

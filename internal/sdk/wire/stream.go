@@ -15,14 +15,17 @@ const MaxMessage = 512 << 20
 const bufferSize = 64 << 10
 
 // Reader reads messages.
-type Reader struct{ lines *bufio.Scanner }
+type Reader struct {
+	lines *bufio.Scanner
+	limit int
+}
 
 // NewReader returns a Reader that refuses a message longer than limit.
 func NewReader(r io.Reader, limit int) *Reader {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(make([]byte, min(bufferSize, limit)), limit)
 	lines.Split(wholeLines())
-	return &Reader{lines}
+	return &Reader{lines, limit}
 }
 
 // wholeLines drops a last line that was cut short, as a dying writer leaves one,
@@ -46,7 +49,7 @@ func (r *Reader) Read(message any) error {
 		return json.Unmarshal(r.lines.Bytes(), message)
 	}
 	if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
-		return errors.New("a message is over the limit of " + Mebibytes(MaxMessage))
+		return errors.New("a message is over the limit of " + Mebibytes(r.limit))
 	}
 	return io.EOF // a broken pipe and a closed one mean the same
 }
