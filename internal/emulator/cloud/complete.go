@@ -1,0 +1,273 @@
+package cloud
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/emulator/route"
+	"github.com/purlin-iac/purlin/internal/emulator/rules"
+	"github.com/purlin-iac/purlin/internal/emulator/tree"
+	"github.com/purlin-iac/purlin/internal/emulator/wire"
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+// complete turns what a client wrote into what the service keeps, or refuses it.
+// Before is the resource as it was, or nil for a new one.
+func (c *call) complete(o, before *object) error {
+	r := c.Kind.Rules
+	o.Version, o.Type = c.API.Version, c.Kind.Object
+	if c.Ignore != "" {
+		var old any
+		if before != nil {
+			old = tree.Get(before.Body, c.Ignore)
+		}
+		tree.Set(o.Body, c.Ignore, old)
+	}
+	if before == nil {
+		if err := c.checkRequired(c.Kind.Object, o.Body); err != nil {
+			return err
+		}
+	}
+	if err := c.applyRules(c.API, c.Kind, o); err != nil {
+		return err
+	}
+	if err := c.resolveReferences(o, before); err != nil {
+		return err
+	}
+	c.API.Codec.Walk(c.Kind.Object, o.Body, func(parent tree.Object, f *schema.Field, path string) {
+		if f.Flags.Has(schema.InputOnly) || slices.Contains(r.InputOnly, path) {
+			delete(parent, f.Name)
+		}
+	})
+	if before != nil {
+		if err := c.checkImmutable(o, before); err != nil {
+			return err
+		}
+	}
+	return c.checkUnique(o)
+}
+
+// applyRules adds defaults and the server's own fields, and makes the rules' checks.
+func (t *tx) applyRules(api *route.API, kind *route.Kind, o *object) error {
+	o.Revision++
+	s := t.scope(o)
+	for _, path := range tree.Keys(kind.Rules.Transforms) {
+		for _, slot := range tree.Present(o.Body, path) {
+			slot.Set(s.filter(kind.Rules.Transforms[path], slot.Value))
+		}
+	}
+	for _, c := range slices.Concat([]rules.Case{kind.Rules.Case}, kind.Rules.Cases) {
+		if !holds(api, c.When, c.Unless, o.Body) {
+			continue
+		}
+		s.assign(c.Defaults, fillVacant)
+		if err := check(api, c, o.Body, "resource."); err != nil {
+			return err
+		}
+		s.assign(c.Computed, overwrite)
+	}
+	s.stamp(api, kind)
+	return nil
+}
+
+func holds(api *route.API, when map[string]string, unless []string, body tree.Object) bool {
+	for path, pattern := range when {
+		if !slices.ContainsFunc(tree.Present(body, path), func(s tree.Slot) bool {
+			return pattern == "" || api.Codec.Matches(pattern, tree.Text(s.Value))
+		}) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(unless, func(path string) bool { return len(tree.Present(body, path)) > 0 })
+}
+
+// check makes the checks of a case. Prefix starts the name of a field in an error.
+func check(api *route.API, c rules.Case, body tree.Object, prefix string) error {
+	if c.Refuse != "" {
+		return wire.Errorf(http.StatusBadRequest, "%s", c.Refuse)
+	}
+	for _, path := range c.Required {
+		for _, slot := range tree.Slots(body, path) {
+			if _, isStruct := slot.Value.(tree.Object); !isStruct && tree.Empty(slot.Value) {
+				return wire.Missing(prefix + slot.Path)
+			}
+		}
+	}
+	for _, path := range tree.Keys(c.Patterns) {
+		for _, slot := range tree.Present(body, path) {
+			if err := api.Codec.CheckPattern(prefix+slot.Path, c.Patterns[path], tree.Text(slot.Value)); err != nil {
+				return err
+			}
+		}
+	}
+	return checkNumbers(c, body, prefix)
+}
+
+func checkNumbers(c rules.Case, body tree.Object, prefix string) error {
+	for _, path := range tree.Keys(c.Ranges) {
+		low, high := c.Ranges[path][0], c.Ranges[path][1]
+		for _, slot := range tree.Present(body, path) {
+			if n := toFloat(slot.Value); n < low || n > high {
+				return wire.Invalid(prefix+slot.Path, slot.Value, fmt.Sprintf("Must be between %.10g and %.10g.", low, high))
+			}
+		}
+	}
+	for _, path := range tree.Keys(c.NotAbove) {
+		v, bound := tree.Get(body, path), tree.Get(body, c.NotAbove[path])
+		if v != nil && bound != nil && toFloat(v) > toFloat(bound) {
+			return wire.Invalid(prefix+path, v, "Must not be greater than "+c.NotAbove[path]+".")
+		}
+	}
+	return nil
+}
+
+func toFloat(v any) float64 {
+	n, _ := strconv.ParseFloat(tree.Text(v), 64)
+	return n
+}
+
+// checkRequired wants the fields that the schema marks as required. It passes over
+// numbers and booleans, whose zero a server cannot tell from absence.
+func (c *call) checkRequired(object string, body tree.Object) (err error) {
+	c.API.Codec.Walk(object, body, func(parent tree.Object, f *schema.Field, path string) {
+		if err != nil || !f.Flags.Has(schema.Required) || f.Flags.Has(schema.OutputOnly) || slices.Contains(c.Kind.Rules.Optional, path) {
+			return
+		}
+		v, kind := parent[f.Name], f.Type.Kind
+		if kind == schema.Struct && v == nil || tree.Empty(v) && slices.Contains([]schema.Kind{schema.String, schema.Bytes, schema.List, schema.Map}, kind) {
+			err = wire.Missing("resource." + path)
+		}
+	})
+	return err
+}
+
+func (c *call) checkImmutable(o, before *object) error {
+	paths := slices.Clone(c.Kind.Rules.Immutable)
+	c.API.Codec.Walk(c.Kind.Object, before.Body, func(_ tree.Object, f *schema.Field, path string) {
+		if f.Flags.Has(schema.Immutable) && !f.Flags.Has(schema.OutputOnly) && !strings.Contains(path, "*") {
+			paths = append(paths, path)
+		}
+	})
+	for _, path := range paths {
+		if was, is := tree.Get(before.Body, path), tree.Get(o.Body, path); !tree.Same(nonZero(was), nonZero(is)) {
+			return wire.Errorf(http.StatusBadRequest, "Invalid value for field 'resource.%s'. The field is immutable and cannot be changed.", path)
+		}
+	}
+	return nil
+}
+
+func nonZero(v any) any {
+	if v == false || tree.Text(v) == "0" {
+		return nil
+	}
+	return v
+}
+
+// checkUnique claims the resource's unique values as if they were a reference.
+func (c *call) checkUnique(o *object) error {
+	if len(c.Kind.Rules.Unique) == 0 {
+		return nil
+	}
+	var values []string
+	for _, path := range c.Kind.Rules.Unique {
+		if tree.Get(o.Body, path) == nil {
+			return nil
+		}
+		values = append(values, tree.Text(tree.Get(o.Body, path)))
+	}
+	claim := "#unique/" + keyOf(o.API, o.Word) + "/" + digest(values)
+	for holder := range c.store.Referrers(claim) {
+		if holder != o.key() {
+			return wire.Errorf(http.StatusConflict, "The resource '%s' already exists with the same %s", nameOf(holder), strings.Join(c.Kind.Rules.Unique, " and "))
+		}
+	}
+	o.Refs = append(o.Refs, claim)
+	return nil
+}
+
+// stamp sets the fields that servers fill in by convention, where the type has them.
+func (s scope) stamp(api *route.API, kind *route.Kind) {
+	o, fields := s.object, api.Codec.Fields(kind.Object)
+	for name, template := range api.Rules.Computed {
+		if v := s.expand(template); v != nil && fields.Find(name) != nil {
+			o.Body[name] = v
+		}
+	}
+	for i := range fields {
+		f := &fields[i]
+		if template := conventional(f); template != "" && o.Body[f.Name] == nil {
+			o.Body[f.Name] = s.expandText(template)
+		}
+		switch {
+		case f.Name == "updateTime" && isOutput(f) || f.Name == "updated" && isOutput(f):
+			o.Body[f.Name] = s.timestamp()
+		case f.Flags.Has(schema.Lock):
+			o.Body[f.Name] = o.lock(f.Name)
+		}
+	}
+}
+
+func (o *object) lock(field string) string {
+	if field == "labelFingerprint" {
+		if labels := o.Body["labels"]; !tree.Empty(labels) {
+			return digest(labels)
+		}
+		return digest(o.Body["resourceLabels"])
+	}
+	return digest(o.UID, o.Revision)
+}
+
+func isOutput(f *schema.Field) bool { return f.Flags.Has(schema.OutputOnly) }
+
+// conventional returns the template for a field that is set once, at creation.
+func conventional(f *schema.Field) string {
+	switch {
+	case f.Name == "id" && f.Type.Format == "uint64":
+		return "{uid}"
+	case !isOutput(f):
+		return ""
+	}
+	switch f.Name {
+	case "id", "uniqueId":
+		return "{uid}"
+	case "uid":
+		return "{uuid}"
+	case "createTime", "creationTime", "creationTimestamp", "insertTime", "timeCreated":
+		return "{now}"
+	case "selfLink":
+		return "{api}{name}"
+	case "selfLinkWithId":
+		return "{api}{collection}/{uid}"
+	case "state", "status", "lifecycleState":
+		for _, healthy := range []string{"ACTIVE", "READY", "RUNNING", "RUNNABLE", "ENABLED"} {
+			if slices.Contains(f.Type.Enum, healthy) {
+				return healthy
+			}
+		}
+	}
+	return ""
+}
+
+// writable returns what a client may write of a body: no nulls unless they are kept
+// for a merge patch, no output-only fields and no locks.
+func (c *call) writable(body tree.Object, keepNulls bool) tree.Object {
+	out := tree.Clone(body)
+	if !keepNulls {
+		out = tree.Object{}
+		tree.Merge(out, body)
+	}
+	c.API.Codec.Walk(c.Kind.Object, out, func(parent tree.Object, f *schema.Field, path string) {
+		if c.serverOwns(f, path) {
+			delete(parent, f.Name)
+		}
+	})
+	return out
+}
+
+func (c *call) serverOwns(f *schema.Field, path string) bool {
+	owned := f.Flags.Has(schema.OutputOnly|schema.Lock) || path == "id" && f.Type.Format == "uint64"
+	return owned && !slices.Contains(c.Kind.Rules.Writable, path)
+}

@@ -1,0 +1,154 @@
+package cloud
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/emulator/route"
+	"github.com/purlin-iac/purlin/internal/emulator/store"
+	"github.com/purlin-iac/purlin/internal/emulator/tree"
+	"github.com/purlin-iac/purlin/internal/emulator/wire"
+)
+
+// object is a stored resource. All versions of its API share it.
+type object struct {
+	API, Version string // the version is that of the last write
+	Word, Type   string
+	Name         string
+	UID          string
+	Revision     int
+	Project      string
+	Home         string `json:",omitempty"` // where it was created, if its name does not start so
+	Owner        string `json:",omitempty"` // the key of the resource that the service made it for
+	Seeded       bool   `json:",omitempty"` // the project came with it
+	Body         tree.Object
+	Refs         []string    `json:",omitempty"` // the keys of what it keeps in use
+	Hidden       tree.Object `json:",omitempty"` // the service's own notes
+
+	Busy  string  `json:",omitempty"` // the key of the operation that is changing it
+	Phase phase   `json:",omitempty"`
+	Next  *object `json:",omitempty"` // what it becomes when an update ends
+}
+
+type phase string
+
+const (
+	creating phase = "creating"
+	updating phase = "updating"
+	deleting phase = "deleting"
+)
+
+func keyOf(api, name string) string { return api + "/" + name }
+
+func nameOf(key string) string { return key[strings.Index(key, "/")+1:] }
+
+// Keys that start with # hold bookkeeping, and those that end so hold an IAM policy.
+const policySuffix = "/\x01policy"
+
+func isObjectKey(key string) bool { return key[0] != '#' && !strings.HasSuffix(key, policySuffix) }
+
+func (o *object) key() string { return keyOf(o.API, o.Name) }
+
+func (o *object) link() string { return wire.LinkMark + o.Name }
+
+func newObject(api *route.API, kind *route.Kind, name string, body tree.Object) *object {
+	return &object{
+		API: api.Name, Version: api.Version, Word: kind.Word, Type: kind.Object,
+		Name: name, UID: newNumber(), Project: projectOf(name), Body: body,
+	}
+}
+
+func (t *tx) save(o *object) {
+	refs := slices.Clone(o.Refs)
+	if o.Next != nil {
+		refs = append(refs, o.Next.Refs...)
+	}
+	if o.Owner != "" {
+		refs = append(refs, o.Owner)
+	}
+	write(t, store.Record{Key: o.key(), Group: keyOf(o.API, o.Word), Refs: refs}, o)
+}
+
+// lookup returns a stored resource, one that the rules say always exists, or nil.
+func (t *tx) lookup(api *route.API, kind *route.Kind, name string) *object {
+	t.seed(api, projectOf(name))
+	if o := read[object](t, keyOf(api.Name, name)); o != nil {
+		return o
+	}
+	return t.fixture(api, kind, name)
+}
+
+// find returns the resource that the call is about, or the API's 404.
+func (c *call) find(name string) (*object, error) {
+	if c.target = c.lookup(c.API, c.Kind, name); c.target == nil {
+		return nil, notFound(c.Kind, name)
+	}
+	return c.target, nil
+}
+
+// findIdle is find for a write, which cannot overlap another.
+func (c *call) findIdle(name string) (*object, error) {
+	o, err := c.find(name)
+	if err == nil && o.Busy != "" {
+		return nil, notReady(c.API, name)
+	}
+	return o, err
+}
+
+func notFound(kind *route.Kind, name string) error {
+	return reword(wire.NotFound(name), kind.Rules.NotFound, name)
+}
+
+func notReady(api *route.API, name string) error {
+	usual := wire.Errorf(http.StatusConflict, "The resource '%s' is not ready: another operation on it is in progress", name)
+	return reword(usual.With("ABORTED", "operationInProgress"), api.Rules.Busy, name)
+}
+
+// reword lays what an API's rules say of an error over the usual one.
+func reword(usual, own *wire.Error, name string) *wire.Error {
+	if own == nil {
+		return usual
+	}
+	return &wire.Error{
+		HTTP: cmp.Or(own.HTTP, usual.HTTP), Status: cmp.Or(own.Status, usual.Status), Reason: cmp.Or(own.Reason, usual.Reason),
+		Message: cmp.Or(strings.ReplaceAll(own.Message, "{name}", name), usual.Message),
+	}
+}
+
+// present returns a resource as a version of its API shows it.
+func (t *tx) present(api *route.API, kind *route.Kind, o *object) tree.Object {
+	body := o.Body
+	if computed := kind.Rules.Reads[api.Version]; computed != nil {
+		shown := *o
+		shown.Body = tree.Clone(body)
+		t.scope(&shown).assign(computed, overwrite)
+		body = shown.Body
+	}
+	return api.Codec.Render(kind.Object, body)
+}
+
+// checkParents wants every ancestor of a name to exist, if it is of a kind that
+// clients create. Projects, folders and the like are taken on trust.
+func (c *call) checkParents(name string) error {
+	for parent := parentOf(name); parent != ""; parent = parentOf(parent) {
+		kind := c.API.KindOf(parent)
+		if kind == nil || kind.Resource == nil || kind.Rules.Assumed || isAmbient(kind) || strings.Contains(parent+"/", "/-/") {
+			continue
+		}
+		o := c.lookup(c.API, kind, parent)
+		if o == nil {
+			return notFound(kind, parent)
+		}
+		if c.Verb != http.MethodGet && (o.Phase == creating || o.Phase == deleting) {
+			return notReady(c.API, parent)
+		}
+		return nil // it could not exist without its own parents
+	}
+	return nil
+}
+
+func isAmbient(kind *route.Kind) bool {
+	return len(kind.Get.Template) == 2 && slices.Contains([]string{"projects", "folders", "organizations", "billingAccounts", "customers"}, kind.Word)
+}

@@ -1,0 +1,4 @@
+instantOps: true
+kinds:
+  groups:
+    unique: [groupKey.id]

@@ -1,0 +1,3 @@
+kinds:
+  # The default database comes with the project.
+  databases: {assumed: true}

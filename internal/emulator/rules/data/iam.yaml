@@ -1,0 +1,11 @@
+errors: both
+kinds:
+  serviceAccounts:
+    pattern: '[a-z][-a-z0-9]{4,28}[a-z0-9]'
+    id: '{sent}@{project}.iam.gserviceaccount.com'
+    notFound: {message: Unknown service account}
+    computed: {email: '{id}', projectId: '{project}', oauth2ClientId: '{uid}'}
+    maskPaths: [displayName, description]
+    methods:
+      disable: {set: {disabled: true}}
+      enable: {set: {disabled: false}}

@@ -1,0 +1,34 @@
+errors: reasons
+keepZeros: true
+pageSize: 500
+operationKind: sql#operation
+operationTypes: {insert: CREATE, patch: UPDATE, update: UPDATE, delete: DELETE}
+targetByName: true
+kinds:
+  instances:
+    pattern: '[a-z](?:[-a-z0-9]{0,96}[a-z0-9])?'
+    notFound: {reason: instanceDoesNotExist, message: The Cloud SQL instance does not exist.}
+    required: [settings.tier]
+    defaults:
+      region: us-central1
+      instanceType: CLOUD_SQL_INSTANCE
+      settings.activationPolicy: ALWAYS
+      settings.availabilityType: ZONAL
+      settings.dataDiskSizeGb: 10
+      settings.dataDiskType: PD_SSD
+      settings.pricingPlan: PER_USE
+    computed:
+      kind: sql#instance
+      project: '{project}'
+      state: RUNNABLE
+      connectionName: '{project}:{.region}:{id}'
+      settings.settingsVersion: '{revision}'
+    inputOnly: [rootPassword]
+    immutable: [region]
+    protection: [settings.deletionProtectionEnabled]
+  databases:
+    defaults: {charset: UTF8}
+    computed: {kind: sql#database, project: '{project}', instance: '{parent|last}'}
+  users:
+    computed: {kind: sql#user, project: '{project}', instance: '{parent|last}'}
+    inputOnly: [password]
