@@ -59,7 +59,7 @@ func (r *recorder) Lookup(_ context.Context, _, id string, settings value.Object
 	r.locked(func() { r.settings = append(r.settings, settings) })
 	switch id {
 	case "missing":
-		return nil, nil
+		return nil, goal.ErrNotFound
 	case "forbidden":
 		return nil, errors.New("permission denied")
 	}

@@ -119,7 +119,7 @@ func (s *session) handle(ctx context.Context, message wire.FromProgram) error {
 
 func (s *session) lookup(ctx context.Context, request *wire.Lookup) {
 	outputs, err := s.monitor.Lookup(ctx, request.Token, request.ID, request.Settings)
-	found := &wire.Found{Call: request.Call, Outputs: outputs, Missing: err == nil && outputs == nil}
+	found := &wire.Found{Call: request.Call, Outputs: outputs, Missing: errors.Is(err, goal.ErrNotFound)}
 	if err != nil {
 		found.Error = err.Error()
 	}
