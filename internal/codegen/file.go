@@ -13,6 +13,9 @@ import (
 
 const runtimePath = "github.com/purlin-iac/purlin"
 
+// spellingNote keeps a linter from correcting the enum values that an API has misspelt.
+const spellingNote = "//\n//nolint:misspell,nolintlint // names and values are spelt as the API spells them\n"
+
 // file writes the source of one package.
 type file struct {
 	tree
@@ -36,7 +39,7 @@ func (f *file) write() []byte {
 	}
 	name := f.unit.packageName()
 	about := comment(fmt.Sprintf("Package %s holds the types of %s:%s that this project uses.", name, f.unit.pkg, f.unit.module))
-	return slices.Concat([]byte(Header+"\n\n"+about+"package "+name+"\n\n"+f.importBlock()), f.body.Bytes())
+	return slices.Concat([]byte(Header+"\n\n"+about+spellingNote+"package "+name+"\n\n"+f.importBlock()), f.body.Bytes())
 }
 
 func (f *file) importBlock() string {
