@@ -1,0 +1,156 @@
+package kubernetes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// maxAutoName fits the kinds whose controllers add to the name: CronJob, StatefulSet.
+const maxAutoName = 52
+
+// Check implements provider.Provider. It connects, to learn the cluster's id.
+func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (provider.Checked, error) {
+	s, err := p.blank(request.URN, request.Old, request.Suffix)
+	if err != nil {
+		return provider.Checked{}, err
+	}
+	c := coercer{partial: s.patch}
+	for key, constant := range map[string]string{"apiVersion": s.addr.apiVersion, "kind": s.addr.kind} {
+		if given := request.Inputs.Get(key); given.Kind() == value.KindString && given.Text() != constant {
+			c.fail(value.Keys(key), "leave it out", fmt.Errorf("it is always %q for this type, not %s", constant, given))
+		}
+		request.Inputs = request.Inputs.With(value.Keys(key), value.String(constant))
+	}
+	coerced := c.coerce(make(value.Path, 0, 8), s.shape, request.Inputs.Value(), false)
+	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced), creationAnnotation).Fields()
+	if err := errors.Join(append(c.problems, checkDirectives(s.inputs), s.name(request))...); err != nil {
+		return provider.Checked{}, err
+	}
+	if err := s.place(ctx, request.Old); err != nil {
+		return provider.Checked{}, err
+	}
+	s.manager = cmp.Or(directive(s.inputs, managerDirective).Text(), s.manager)
+	s.introduce()
+	return provider.Checked{Object: s.declared(), Warnings: c.warnings}, nil
+}
+
+// blank returns the subject for a type, with what carries over from old and no inputs yet.
+func (p *Provider) blank(resource urn.URN, old *provider.Object, suffix string) (*subject, error) {
+	api, r, err := p.opts.Schemas.Resource(resource.Type())
+	if err != nil {
+		return nil, err
+	}
+	if api.Package != schema.Kubernetes || r.Kube == nil {
+		return nil, fmt.Errorf("%s is not a Kubernetes type", resource.Type())
+	}
+	s := &subject{provider: p, urn: resource, shape: shapeOf(api, r)}
+	if old != nil && readRecord(old.Private).patch == r.Kube.Patch {
+		s.record = readRecord(old.Private)
+	}
+	s.plural, s.namespaced, s.patch = r.Kube.Plural, r.Kube.Namespaced, r.Kube.Patch
+	if s.patch {
+		s.manager = cmp.Or(s.manager, patchManagerPrefix+suffix)
+	} else {
+		s.manager = cmp.Or(s.manager, objectManager)
+	}
+	s.addr = address{
+		apiVersion: strings.TrimPrefix(r.Kube.Group+"/"+api.Version, "/"),
+		kind:       r.Kube.Kind, plural: s.plural, namespaced: s.namespaced,
+	}
+	s.quirks = quirksOf(s.addr)
+	return s, nil
+}
+
+// name checks the given name, or makes one.
+func (s *subject) name(request provider.CheckRequest) error {
+	path := metaPath("name")
+	name, prefix := s.inputs.At(path), s.inputs.Get("metadata", "generateName")
+	switch s.autoNamed = name.IsNull(); {
+	case !s.autoNamed:
+	case s.patch:
+		return &diag.Error{Field: path.String(), Cause: errors.New("a patch needs the name of the object to change"), Next: "set it"}
+	case s.quirks.fixedName:
+		return &diag.Error{Field: path.String(), Cause: fmt.Errorf("a %s cannot have an automatic name", s.addr.kind), Next: "set it"}
+	case request.Old != nil && request.Old.AutoNamed:
+		name = request.Old.Inputs.At(path)
+	case prefix.IsUnknown():
+		name = prefix
+	case prefix.Text() != "": // a name that the server picked could not be found after a crash
+		name = value.String(prefix.Text() + request.Suffix).SecretIf(prefix.IsSecret())
+	default:
+		name = value.String(autoName(s.urn.Name(), request.Suffix))
+	}
+	s.inputs = s.inputs.With(path, name)
+	return checkName(path, name, s.quirks.checkName)
+}
+
+func autoName(logical, suffix string) string {
+	words := strings.FieldsFunc(strings.ToLower(logical), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	stem := strings.Join(words, "-")
+	if stem == "" || stem[0] < 'a' {
+		stem = "r" + stem
+	}
+	return strings.TrimRight(stem[:min(len(stem), maxAutoName-len(suffix)-1)], "-") + "-" + suffix
+}
+
+func checkName(path value.Path, name value.Value, rule func(string) []string) error {
+	text := name.Text()
+	var faults []string
+	switch {
+	case name.IsSecret():
+		return &diag.Error{Field: path.String(), Cause: errors.New("it cannot be secret, since it identifies the object"), Next: "use a value that is not secret"}
+	case name.Kind() != value.KindString:
+	case text == "" || text == "." || text == ".." || strings.ContainsAny(text, "/%"):
+		faults = []string{`it may not be empty, "." or "..", or contain "/" or "%"`}
+	case rule != nil:
+		faults = rule(text)
+	}
+	if faults == nil {
+		return nil
+	}
+	return &diag.Error{Field: path.String(), Cause: fmt.Errorf("%q is not a valid name: %s", text, strings.Join(faults, "; ")), Next: "choose another"}
+}
+
+// place settles the cluster and the namespace.
+func (s *subject) place(ctx context.Context, old *provider.Object) error {
+	path := metaPath("namespace")
+	namespace := s.inputs.At(path)
+	if namespace.IsZero() {
+		namespace = s.provider.config.Settings["namespace"].Reveal()
+	}
+	if s.namespaced && !namespace.IsZero() {
+		if err := checkName(path, namespace, validation.IsDNS1123Label); err != nil {
+			return err
+		}
+	}
+	fallback := value.Unknown()
+	if !s.provider.offline() {
+		client, err := s.provider.Client(ctx)
+		if err != nil {
+			return err
+		}
+		s.client, fallback = client, value.String(client.Namespace)
+		s.moveTo(client)
+	} else if old != nil {
+		fallback = old.Inputs.At(path)
+	}
+	if !s.namespaced { // as kubectl does, since charts often set one
+		namespace = value.Value{}
+	} else if namespace.IsZero() {
+		namespace = fallback
+	}
+	s.inputs = s.inputs.With(path, namespace)
+	s.addr = addressOf(s.inputs, s.record)
+	return nil
+}

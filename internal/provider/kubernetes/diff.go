@@ -1,0 +1,110 @@
+package kubernetes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Diff implements provider.Provider. It asks the server, by a dry run, whether the
+// changes can be made in place.
+func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (provider.Diff, error) {
+	old, s := p.describe(request.URN, request.Old), p.describe(request.URN, request.New)
+	diff := provider.Diff{Changes: s.moves(old)}
+	for _, change := range value.Diff(old.inputs.Value(), s.inputs.Value()) {
+		if !s.shape.at(change.Path).same(change.Old, change.New) {
+			diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: s.relocates(old, change), Note: old.driftNote(change.Path)})
+		}
+	}
+	for _, path := range old.changedBy.Keys() {
+		if manager := old.changedBy[path].Text(); isPatchManager(manager) {
+			diff.Warnings = append(diff.Warnings, fmt.Sprintf("%s is overridden by %s", path, old.ownerName(manager)))
+		}
+	}
+	if len(diff.Changes) == 0 {
+		return diff, nil
+	}
+	p.neighbours.with(s.addr.identity(), func(o *sharedObject) { o.changing = true })
+	if !s.patch && !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
+		s.markImmutable(ctx, old, request.Old.Outputs, diff.Changes)
+	}
+	return diff, nil
+}
+
+// moves returns the differences that show in no input.
+func (s *subject) moves(old *subject) []provider.Change {
+	var changes []provider.Change
+	add := func(name string, from, to value.Value) {
+		if !value.Equal(from, to) {
+			changes = append(changes, provider.Change{Change: value.Change{Path: value.Keys(name), Old: from, New: to}, Replace: true})
+		}
+	}
+	if s.cluster != "" && old.cluster != "" {
+		add("cluster", value.String(old.cluster), value.String(s.cluster))
+	}
+	add("patch", value.Bool(old.patch), value.Bool(s.patch))
+	return changes
+}
+
+// relocates reports whether a change makes this another object, or another patch.
+func (s *subject) relocates(old *subject, change value.Change) bool {
+	for _, path := range []value.Path{value.Keys("kind"), metaPath("name"), metaPath("namespace")} {
+		if change.Path.Covers(path) && !value.Equal(old.inputs.At(path), s.inputs.At(path)) {
+			return true
+		}
+	}
+	return change.Path.Top() == "apiVersion" && old.addr.group() != s.addr.group() ||
+		s.patch && change.Path.Covers(annotationPath(managerDirective)) && old.manager != s.manager
+}
+
+func (s *subject) driftNote(path value.Path) string {
+	for _, text := range s.changedBy.Keys() {
+		if drifted, err := value.ParsePath(text); err == nil && drifted.Overlaps(path) {
+			return "changed by " + s.ownerName(s.changedBy[text].Text())
+		}
+	}
+	return ""
+}
+
+// markImmutable sets Replace where the server or the rules of the kind say that
+// the field cannot change. If the server accepts the update, none can be meant.
+func (s *subject) markImmutable(ctx context.Context, old *subject, live value.Object, changes []provider.Change) {
+	patterns := s.quirks.immutable
+	if live["immutable"].Bool() {
+		patterns = slices.Concat(patterns, s.quirks.sealed)
+	}
+	if !s.quirks.exhaustive && !s.provider.offline() && !s.inputs.Value().HasUnknown() {
+		err := s.tryUpdate(ctx, old)
+		if err == nil {
+			return
+		}
+		patterns = slices.Concat(patterns, kubeapi.Status(err).Immutable())
+	}
+	for i, change := range changes {
+		if s.shape.at(change.Path).same(change.New, live.At(change.Path)) {
+			continue // the program now states what was a default
+		}
+		changes[i].Replace = s.shape.immutableAt(change.Path) || slices.ContainsFunc(patterns, func(pattern string) bool {
+			path, err := value.ParsePath(pattern)
+			return err == nil && change.Path.Overlaps(path) && !s.shape.at(path).same(old.inputs.At(path), s.inputs.At(path))
+		})
+	}
+}
+
+func (s *subject) tryUpdate(ctx context.Context, old *subject) (err error) {
+	if s.client, err = s.provider.Client(ctx); err != nil {
+		return err
+	}
+	s.continues(old)
+	_, err = s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{force: true, dryRun: true})
+	return err
+}
+
+// continues carries over what only the stored object knows.
+func (s *subject) continues(old *subject) {
+	s.uid, s.creation, s.adopted, s.earlier = old.uid, old.creation, old.adopted, old.earlier
+}

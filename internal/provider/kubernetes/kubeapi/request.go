@@ -1,0 +1,140 @@
+package kubeapi
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// The content types of request bodies.
+const (
+	JSON      = "application/json"
+	Apply     = "application/apply-patch+yaml"
+	JSONPatch = "application/json-patch+json"
+)
+
+// Request is one call. Its Path is already escaped.
+type Request struct {
+	Method, Path string
+	Query        url.Values
+	ContentType  string
+	Body         value.Value
+}
+
+// Reply is a successful answer.
+type Reply struct {
+	Object   value.Value
+	Warnings []string
+}
+
+// Get reads an object or a list.
+func (c *Client) Get(ctx context.Context, path string, query url.Values) (value.Value, error) {
+	reply, err := c.Do(ctx, Request{Method: http.MethodGet, Path: path, Query: query})
+	return reply.Object, err
+}
+
+// Do sends a request. It is repeated when the server asks for that, and a read
+// also after a passing failure. A write that may have happened is never repeated.
+func (c *Client) Do(ctx context.Context, request Request) (Reply, error) {
+	for attempt := 1; ; attempt++ {
+		reply, err := c.once(ctx, request)
+		status := Status(err)
+		passing := status.Code >= http.StatusInternalServerError || utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err)
+		throttled := status.Code == http.StatusTooManyRequests && attempt <= 20
+		again := throttled || passing && request.Method == http.MethodGet && attempt <= 3
+		if !again || Pause(ctx, max(status.retryAfter, time.Duration(attempt)*50*time.Millisecond)) != nil {
+			return reply, err
+		}
+	}
+}
+
+// Pause sleeps, unless the context ends first.
+func Pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
+func (c *Client) once(ctx context.Context, request Request) (Reply, error) {
+	response, err := c.send(ctx, request)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, value.MaxBytes+1))
+	if err != nil {
+		return Reply{}, fmt.Errorf("reading the API server's reply: %w", err)
+	}
+	if len(data) > value.MaxBytes {
+		return Reply{}, fmt.Errorf("the API server's reply is larger than the limit of %d MiB", value.MaxBytes>>20)
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		return Reply{}, newStatusError(response.StatusCode, data, time.Duration(min(seconds, 60))*time.Second)
+	}
+	var reply Reply
+	if reply.Object, err = value.ParseJSON(data); err != nil {
+		return Reply{}, fmt.Errorf("the API server's reply is not JSON: %w", err)
+	}
+	warnings, _ := utilnet.ParseWarningHeaders(response.Header["Warning"]) // a malformed one is not worth failing for
+	for _, warning := range warnings {
+		reply.Warnings = append(reply.Warnings, warning.Text)
+	}
+	return reply, nil
+}
+
+func (c *Client) send(ctx context.Context, request Request) (*http.Response, error) {
+	address := c.Server + request.Path
+	if len(request.Query) > 0 {
+		address += "?" + request.Query.Encode()
+	}
+	var body io.Reader
+	if !request.Body.IsNull() {
+		body = bytes.NewReader(request.Body.JSON())
+	}
+	call, err := http.NewRequestWithContext(ctx, request.Method, address, body)
+	if err != nil {
+		return nil, err
+	}
+	call.Header.Set("Accept", JSON)
+	if body != nil {
+		call.Header.Set("Content-Type", request.ContentType)
+	}
+	response, err := c.HTTP.Do(call)
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err // the URL would only repeat what the caller says
+	}
+	return response, err
+}
+
+// AwaitChange watches an object, and returns when it has changed since the given
+// version or after a few seconds. The caller reads the object to see.
+func (c *Client) AwaitChange(ctx context.Context, collection, name, version string) {
+	watchCtx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	response, err := c.send(watchCtx, Request{Method: http.MethodGet, Path: collection, Query: url.Values{
+		"watch": {"true"}, "resourceVersion": {version}, "fieldSelector": {"metadata.name=" + name},
+	}})
+	if err == nil {
+		defer response.Body.Close()
+		start := make([]byte, len(`{"type":"ERROR"`))
+		_, err = io.ReadFull(response.Body, start)
+		if err == nil && response.StatusCode == http.StatusOK && !bytes.HasSuffix(start, []byte(`"ERROR"`)) {
+			return
+		}
+	}
+	_ = Pause(watchCtx, 500*time.Millisecond) // where watching fails, this makes it polling
+}

@@ -1,0 +1,90 @@
+package kubeapi
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+// StatusError is the API server's refusal.
+type StatusError struct {
+	Code    int `json:"-"`
+	Message string
+	Details struct {
+		Kind, Name string
+		Causes     []Cause
+	}
+	retryAfter time.Duration
+}
+
+// Cause is one of the reasons for a refusal.
+type Cause struct{ Reason, Message, Field string }
+
+func newStatusError(code int, body []byte, retryAfter time.Duration) *StatusError {
+	e := &StatusError{Code: code, retryAfter: retryAfter}
+	if json.Unmarshal(body, e) != nil || e.Message == "" {
+		e.Message = fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
+	}
+	return e
+}
+
+func (e *StatusError) Error() string { return e.Message }
+
+// Status returns the refusal in err, or one with code 0 if there is none.
+func Status(err error) *StatusError {
+	if status, ok := errors.AsType[*StatusError](err); ok {
+		return status
+	}
+	return &StatusError{}
+}
+
+// NotFound reports whether the object, its namespace or its kind does not exist.
+func (e *StatusError) NotFound() bool { return e.Code == http.StatusNotFound }
+
+// NotServed reports whether the server has no such kind in that version.
+func (e *StatusError) NotServed() bool { return e.NotFound() && e.Details.Name == "" }
+
+// FieldConflicts returns the fields of an apply that other managers own.
+func (e *StatusError) FieldConflicts() []Cause {
+	return slices.DeleteFunc(slices.Clone(e.Details.Causes), func(c Cause) bool { return c.Reason != "FieldManagerConflict" })
+}
+
+// Stale reports whether a precondition on the uid or the resourceVersion failed.
+func (e *StatusError) Stale() bool {
+	return e.Code == http.StatusConflict && len(e.FieldConflicts()) == 0
+}
+
+// Invalid reports whether the server found fault with the object itself.
+func (e *StatusError) Invalid() bool {
+	return e.Code == http.StatusBadRequest || e.Code == http.StatusUnprocessableEntity || e.Code == http.StatusRequestEntityTooLarge ||
+		e.Code == http.StatusInternalServerError && strings.HasPrefix(e.Message, "failed to create typed patch object")
+}
+
+// Immutable returns the fields that the server says cannot change. It looks at
+// the end of a message only, since the start may quote the user's value.
+func (e *StatusError) Immutable() []string {
+	var fields []string
+	for _, cause := range e.Details.Causes {
+		if strings.HasSuffix(strings.TrimSuffix(cause.Message, " when `immutable` is set"), "field is immutable") {
+			fields = append(fields, cause.Field)
+		}
+	}
+	return fields
+}
+
+// Unwritten reports whether a write that ended in err certainly changed nothing.
+func Unwritten(err error) bool {
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" || errors.Is(err, ErrReadOnly) {
+		return true
+	}
+	status := Status(err)
+	if status.Code == http.StatusInternalServerError { // admission comes before storage
+		return status.Invalid() || strings.Contains(status.Message, "failed calling webhook")
+	}
+	return status.Code != 0 && status.Code < http.StatusInternalServerError && status.Code != http.StatusRequestTimeout
+}

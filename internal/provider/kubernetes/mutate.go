@@ -1,0 +1,153 @@
+package kubernetes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Create implements provider.Provider.
+func (p *Provider) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	return p.put(ctx, m)
+}
+
+// Update implements provider.Provider.
+func (p *Provider) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	return p.put(ctx, m)
+}
+
+func (p *Provider) put(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	s, err := p.open(ctx, m.URN, *m.New)
+	if err != nil {
+		return provider.Object{}, provider.Failed(err, nil)
+	}
+	live, err := s.put(ctx, m)
+	if err != nil {
+		return provider.Object{}, s.outcome(err)
+	}
+	if err := s.verify(live); err != nil {
+		left := s.written(live)
+		left.Problem = "the API server dropped a field"
+		return provider.Object{}, provider.Failed(err, &left)
+	}
+	live, problem, err := s.awaitReady(ctx, live, m.Tracker)
+	object := s.written(live)
+	if object.Problem = problem; err != nil {
+		return provider.Object{}, provider.Failed(err, &object)
+	}
+	return object, nil
+}
+
+// put makes the writes of a create or an update. Repeating it is harmless.
+func (s *subject) put(ctx context.Context, m provider.Mutation) (value.Value, error) {
+	var previous value.Object
+	if s.continues(&subject{}); m.Old != nil {
+		previous = m.Old.Inputs
+		s.continues(s.provider.describe(m.URN, *m.Old))
+	}
+	switch {
+	case s.patch:
+		return s.putPatch(ctx, m, previous)
+	case m.Old == nil:
+		return s.create(ctx, m.RequestID)
+	}
+	return s.update(ctx, previous)
+}
+
+// verify fails if the server accepted a field and did not store it. It takes such
+// fields out of the inputs, so that the next plan shows them again.
+func (s *subject) verify(live value.Value) error {
+	paths := dropped(make(value.Path, 0, 8), s.shape, s.body(s.inputs), live)
+	slices.SortFunc(paths, func(a, b value.Path) int { return strings.Compare(b.String(), a.String()) })
+	var problems []error
+	for _, path := range paths {
+		s.inputs = s.inputs.With(path, value.Value{})
+		problems = append(problems, &diag.Error{
+			Field: path.String(),
+			Cause: errors.New("the API server accepted the field but did not store it"),
+			Next:  "remove it, or turn on the feature that it needs in the cluster",
+		})
+	}
+	return errors.Join(problems...)
+}
+
+// Delete implements provider.Provider.
+func (p *Provider) Delete(ctx context.Context, m provider.Mutation) error {
+	s, err := p.open(ctx, m.URN, *m.Old)
+	if err != nil {
+		return provider.Failed(err, nil)
+	}
+	return s.outcome(s.remove(ctx, m.Tracker))
+}
+
+func (s *subject) remove(ctx context.Context, tracker provider.Tracker) error {
+	if s.patch {
+		return s.withdraw(ctx, tracker)
+	}
+	return s.delete(ctx, tracker)
+}
+
+// Recover implements provider.Provider. A lost request may still arrive, so it
+// repeats the mutation, which every one of them allows, and reports what is there.
+func (p *Provider) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	declared := m.New
+	if declared == nil {
+		declared = m.Old
+	}
+	s, err := p.open(ctx, m.URN, *declared)
+	if err != nil {
+		return nil, err
+	}
+	var live value.Value
+	if m.New == nil {
+		err = s.remove(ctx, m.Tracker)
+	} else {
+		live, err = s.put(ctx, m)
+	}
+	if _, open := errors.AsType[unsettled](err); open || err != nil && ctx.Err() != nil {
+		return nil, err
+	}
+	if err != nil { // the repeat was refused, which says nothing of the first attempt
+		return s.survey(ctx, m)
+	}
+	if m.New == nil {
+		return nil, nil
+	}
+	return s.recovered(live), nil
+}
+
+func (s *subject) recovered(live value.Value) *provider.Object {
+	_ = s.verify(live) // what it drops from the inputs shows in the next plan
+	object := s.written(live)
+	object.Problem = s.readiness()(live).Reason
+	return &object
+}
+
+// survey reports what is in force, by reading alone.
+func (s *subject) survey(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	live, err := s.getOurs(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", s.addr, err)
+	}
+	switch {
+	case live.IsNull():
+		return nil, nil
+	case m.Old != nil:
+		old := s.provider.describe(m.URN, *m.Old)
+		old.earlier = s.earlier
+		object, err := old.refreshed(*m.Old, live)
+		if m.New != nil { // fields that only the new inputs set may have been written
+			object.Problem = "its last update was interrupted"
+		}
+		return object, err
+	case s.patch && s.holdsFields(live), !s.patch && s.made(live):
+		return s.recovered(live), nil
+	}
+	return nil, nil
+}

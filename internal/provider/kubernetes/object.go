@@ -1,0 +1,132 @@
+package kubernetes
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// impossibleVersion is the resourceVersion of no object: it is the revision of an
+// empty store. An apply that asks for it can create, but fails on anything that
+// exists. Unlike a POST it leaves the fields owned as later applies need them.
+const impossibleVersion = "1"
+
+func (s *subject) create(ctx context.Context, requestID string) (value.Value, error) {
+	if s.creation = requestID; requestID == "" {
+		return value.Value{}, errors.New("the create has no request id to mark the object with")
+	}
+	body := s.body(s.inputs).With(metaPath("resourceVersion"), value.String(impossibleVersion))
+	for attempt := 1; ; attempt++ {
+		reply, err := s.apply(ctx, body, applyOptions{force: true})
+		status := kubeapi.Status(err)
+		// An API server may take a moment to serve a CRD that another one has established.
+		if status.NotServed() && attempt <= 6 && kubeapi.Pause(ctx, time.Duration(attempt)*100*time.Millisecond) == nil {
+			continue
+		}
+		if status.Code == 0 || !kubeapi.Unwritten(err) {
+			return reply.Object, err
+		}
+		// Merging into what holds the name can fail in other ways than as a conflict.
+		live, readErr := s.get(ctx)
+		switch {
+		case s.made(live):
+			return live, nil
+		case !live.IsNull() || status.Stale() && readErr != nil:
+			return value.Value{}, &provider.ExistsError{ID: s.addr.id()}
+		}
+		return value.Value{}, err
+	}
+}
+
+// made reports whether live is the object that the subject's create made.
+func (s *subject) made(live value.Value) bool {
+	return s.creation != "" && live.At(annotationPath(creationAnnotation)).Text() == s.creation
+}
+
+func (s *subject) update(ctx context.Context, previous value.Object) (result value.Value, err error) {
+	if !s.adopted && s.uid != "" {
+		reply, err := s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{})
+		if status := kubeapi.Status(err); status.Code != http.StatusConflict {
+			return reply.Object, err
+		}
+	}
+	err = s.withLive(ctx, func(live value.Value) error {
+		if s.adopted {
+			if live, err = s.takeOver(ctx, live, s.body(previous)); err != nil {
+				return err
+			}
+		}
+		p, err := s.propose(ctx, live, previous)
+		if err != nil {
+			return err
+		}
+		reply, err := s.apply(ctx, p.body, applyOptions{force: true})
+		result = reply.Object
+		return err
+	})
+	s.adopted = s.adopted && err != nil
+	return result, err
+}
+
+// takeOver makes the fields of an imported object's inputs ours, so that one which
+// the program drops is removed.
+func (s *subject) takeOver(ctx context.Context, live, imported value.Value) (value.Value, error) {
+	ours := managed.Applier(s.manager, s.addr.apiVersion)
+	return s.reassign(ctx, live, func(ledger *managed.Ledger) {
+		for _, claim := range ledger.Claims() {
+			if claim.Owner != ours && claim.Subresource == "" && !isPatchManager(claim.Manager) && managed.In(claim.Field, imported) {
+				ledger.Revoke(claim)
+				ledger.Grant(ours, claim.Field)
+			}
+		}
+	})
+}
+
+func (s *subject) delete(ctx context.Context, tracker provider.Tracker) error {
+	if s.uid == "" {
+		return errors.New("state does not hold the object's uid; run `purlin refresh` first")
+	}
+	left, err := s.requestDeletion(ctx)
+	if kubeapi.Status(err).NotServed() {
+		if left, err = s.getOurs(ctx); err != nil || left.IsNull() {
+			return err
+		}
+		s.addr.apiVersion = left.Get("apiVersion").Text()
+		left, err = s.requestDeletion(ctx)
+	}
+	switch status := kubeapi.Status(err); {
+	case status.NotFound():
+		return nil
+	case status.Code == http.StatusConflict: // the name may have passed to another object
+		if live, readErr := s.getOurs(ctx); readErr != nil || live.IsNull() {
+			return readErr
+		} else if left = live; !terminating(live) {
+			return err
+		}
+	case err != nil:
+		return err
+	}
+	if !terminating(left) {
+		return nil
+	}
+	return s.awaitGone(ctx, left, tracker)
+}
+
+func terminating(live value.Value) bool { return !live.Get("metadata", "deletionTimestamp").IsNull() }
+
+func (s *subject) requestDeletion(ctx context.Context) (value.Value, error) {
+	policy := "Background"
+	if chosen := directive(s.inputs, propagationDirective).Text(); chosen != "" {
+		policy = strings.ToUpper(chosen[:1]) + strings.ToLower(chosen[1:])
+	}
+	options := value.Object{"propagationPolicy": value.String(policy), "preconditions": value.Object{"uid": value.String(s.uid)}.Value()}
+	reply, err := s.write(ctx, kubeapi.Request{Method: http.MethodDelete, Path: s.addr.path(), ContentType: kubeapi.JSON, Body: options.Value()})
+	return reply.Object, err
+}

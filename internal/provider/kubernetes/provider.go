@@ -1,0 +1,126 @@
+// Package kubernetes manages objects of any kind, and patches of them, by
+// server-side apply. An object is created only if its name is free, and is never
+// confused with another of the same name or on another cluster. A patch owns just
+// the fields it declares, never creates or deletes its target, and gives back what
+// it took. What differs between kinds is in the schema and in quirks.go.
+package kubernetes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Options hold for every provider that one factory makes.
+type Options struct {
+	Schemas schema.Source
+	Getenv  func(string) string // os.Getenv if nil
+	// Sandbox, if set, is called at first need for the kubeconfig to use, whatever
+	// the settings and KUBECONFIG say. No Pod runs there, so none is waited for.
+	Sandbox func(context.Context) ([]byte, error)
+	// Force takes conflicting fields for every resource.
+	Force bool
+	// SkipAwait waits for no object's readiness, apart from a CRD's.
+	SkipAwait bool
+}
+
+// New returns a factory. Use one for a whole command, its plan and its apply, so
+// that resources which share an object know of each other.
+func New(opts Options) provider.Factory {
+	if opts.Getenv == nil {
+		opts.Getenv = os.Getenv
+	}
+	known := &neighbours{}
+	return func(config provider.Config) (provider.Provider, error) {
+		if err := checkSettings(config.Settings); err != nil {
+			return nil, err
+		}
+		return &Provider{opts: opts, config: config, neighbours: known}, nil
+	}
+}
+
+// Provider manages the objects of one cluster.
+type Provider struct {
+	opts       Options
+	config     provider.Config
+	neighbours *neighbours
+
+	connecting sync.Mutex
+	client     *kubeapi.Client
+	clientErr  error
+}
+
+var _ provider.BulkReader = (*Provider)(nil)
+
+// checkSettings refuses a misspelt key, which would mean the wrong cluster.
+func checkSettings(settings value.Object) error {
+	texts := []string{"kubeconfig", "context", "cluster", "namespace"}
+	// The rest are Pulumi's, and have no meaning here.
+	others := []string{"enablePatchForce", "version", "enableServerSideApply", "enableConfigMapMutable", "enableSecretMutable",
+		"kubeClientSettings", "helmReleaseSettings", "suppressDeprecationWarnings", "suppressHelmHookWarnings", "clusterIdentifier", "strictMode"}
+	var problems []error
+	for _, key := range settings.Keys() {
+		switch setting := settings[key]; {
+		case setting.IsNull() || setting.IsUnknown() || slices.Contains(others, key):
+		case !slices.Contains(texts, key):
+			problems = append(problems, &diag.Error{
+				Field: key, Cause: errors.New("the Kubernetes provider has no such setting"),
+				Next: "use " + cmp.Or(diag.Nearest(key, append(texts, others[0])), "kubeconfig, context, cluster, namespace or enablePatchForce"),
+			})
+		case setting.Kind() != value.KindString:
+			problems = append(problems, &diag.Error{Field: key, Cause: fmt.Errorf("want a string, got a value of kind %s", setting.Kind())})
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// offline reports whether the cluster will be known only in the apply.
+func (p *Provider) offline() bool {
+	s := p.config.Settings
+	return p.opts.Sandbox == nil && (s["kubeconfig"].IsUnknown() || s["context"].IsUnknown() || s["cluster"].IsUnknown())
+}
+
+// Client connects at first need. A failure is remembered, so that every resource
+// gets the same error at once.
+func (p *Provider) Client(ctx context.Context) (*kubeapi.Client, error) {
+	p.connecting.Lock()
+	defer p.connecting.Unlock()
+	if p.client != nil || p.clientErr != nil {
+		return p.client, p.clientErr
+	}
+	client, err := p.connect(ctx)
+	if err == nil || ctx.Err() == nil { // one caller's deadline says nothing of the cluster
+		p.client, p.clientErr = client, err
+	}
+	return client, err
+}
+
+func (p *Provider) connect(ctx context.Context) (*kubeapi.Client, error) {
+	config := kubeapi.Config{Getenv: p.opts.Getenv, ReadOnly: p.config.ReadOnly}
+	switch s := p.config.Settings; {
+	case p.opts.Sandbox != nil:
+		kubeconfig, err := p.opts.Sandbox(ctx)
+		if err != nil {
+			return nil, err
+		}
+		config.Kubeconfig, config.Getenv = string(kubeconfig), func(string) string { return "" }
+	case p.offline():
+		return nil, &diag.Error{
+			Cause: errors.New("the Kubernetes cluster is not known until the apply"),
+			Next:  "create the cluster first, with --target",
+		}
+	default:
+		config.Kubeconfig, config.Context, config.Cluster = s["kubeconfig"].Text(), s["context"].Text(), s["cluster"].Text()
+	}
+	return kubeapi.Connect(ctx, config)
+}

@@ -1,0 +1,79 @@
+package kubernetes
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/readiness"
+)
+
+// quirks are the facts about a built-in kind that its schema does not state.
+type quirks struct {
+	checkName func(string) []string
+	fixedName bool // the contents dictate the name, so there is no automatic one
+	// immutable are the paths that cannot change, and sealed those that cannot once
+	// the object's immutable field is true. They decide when a dry run cannot.
+	immutable, sealed []string
+	exhaustive        bool // nothing else is immutable, so no dry run is needed to tell
+	// plainText is an input whose entries the server keeps, in base64, under encoded.
+	plainText, encoded string
+	ready              readiness.Rule
+	// essential is set when others cannot be created until the object is ready, and
+	// the API server alone makes it so. That wait is never skipped.
+	essential bool
+}
+
+func quirksOf(a address) quirks {
+	subdomain, label := validation.IsDNS1123Subdomain, validation.IsDNS1123Label
+	switch a.group() + "/" + a.kind {
+	case "/ConfigMap":
+		return quirks{checkName: subdomain, sealed: []string{"data", "binaryData", "immutable"}, exhaustive: true}
+	case "/Secret":
+		return quirks{
+			checkName: subdomain, immutable: []string{"type"}, sealed: []string{"data", "stringData", "immutable"},
+			plainText: "stringData", encoded: "data",
+		}
+	case "/Namespace":
+		return quirks{checkName: label, exhaustive: true}
+	case "/Service":
+		return quirks{checkName: label, immutable: []string{"spec.clusterIP", "spec.clusterIPs", "spec.loadBalancerClass"}, ready: readiness.Service}
+	case "/Pod":
+		return quirks{checkName: subdomain, immutable: []string{"spec"}, ready: readiness.Pod}
+	case "/Node": // only a kubelet makes it ready
+		return quirks{checkName: subdomain, ready: readiness.Always}
+	case "/PersistentVolumeClaim":
+		return quirks{immutable: []string{
+			"spec.accessModes", "spec.dataSource", "spec.dataSourceRef", "spec.selector", "spec.storageClassName", "spec.volumeMode", "spec.volumeName",
+		}}
+	case "/ReplicationController":
+		return quirks{checkName: subdomain, ready: readiness.ReplicaSet}
+	case "apps/Deployment":
+		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, ready: readiness.Deployment}
+	case "apps/ReplicaSet":
+		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, ready: readiness.ReplicaSet}
+	case "apps/DaemonSet":
+		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, ready: readiness.DaemonSet}
+	case "apps/StatefulSet":
+		return quirks{checkName: subdomain, ready: readiness.StatefulSet, immutable: []string{
+			"spec.podManagementPolicy", "spec.selector", "spec.serviceName", "spec.volumeClaimTemplates",
+		}}
+	case "batch/Job":
+		return quirks{checkName: subdomain, ready: readiness.Job, immutable: []string{
+			"spec.completionMode", "spec.completions", "spec.podFailurePolicy", "spec.selector", "spec.template",
+		}}
+	case "rbac.authorization.k8s.io/RoleBinding", "rbac.authorization.k8s.io/ClusterRoleBinding":
+		return quirks{immutable: []string{"roleRef"}}
+	case "storage.k8s.io/StorageClass":
+		return quirks{immutable: []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"}}
+	case "scheduling.k8s.io/PriorityClass":
+		return quirks{immutable: []string{"preemptionPolicy", "value"}}
+	case "node.k8s.io/RuntimeClass":
+		return quirks{immutable: []string{"handler"}}
+	case "networking.k8s.io/IngressClass":
+		return quirks{immutable: []string{"spec.controller"}}
+	case "networking.k8s.io/IPAddress", "apiregistration.k8s.io/APIService":
+		return quirks{fixedName: true}
+	case "apiextensions.k8s.io/CustomResourceDefinition":
+		return quirks{fixedName: true, immutable: []string{"spec.names.kind", "spec.scope"}, ready: readiness.Definition, essential: true}
+	}
+	return quirks{}
+}

@@ -1,0 +1,89 @@
+package kubernetes
+
+import (
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Field managers. Each patch has its own.
+const (
+	objectManager      = "purlin"
+	patchManagerPrefix = "purlin-patch-"
+)
+
+func isPatchManager(manager string) bool { return strings.HasPrefix(manager, patchManagerPrefix) }
+
+// record is an object's Private. With the inputs, it is enough to read and delete
+// the object when its schema is gone.
+type record struct {
+	cluster    string // the cluster's uid, or its authority if the uid could not be read
+	authority  string
+	plural     string
+	namespaced bool
+	patch      bool
+	manager    string
+	uid        string // of the object, or of a patch's target
+	creation   string // the request that made the object, as in its annotation
+	adopted    bool   // others may still own the fields of the inputs
+	earlier    history
+	changedBy  value.Object // from the last read: the manager of each drifted input, by path
+}
+
+func readRecord(private value.Object) record {
+	return record{
+		cluster:    private["cluster"].Text(),
+		authority:  private["authority"].Text(),
+		plural:     private["plural"].Text(),
+		namespaced: private["namespaced"].Bool(),
+		patch:      private["patch"].Bool(),
+		manager:    private["manager"].Text(),
+		uid:        private["uid"].Text(),
+		creation:   private["creation"].Text(),
+		adopted:    private["adopted"].Bool(),
+		earlier:    readHistory(private["earlier"]),
+		changedBy:  private["changedBy"].Fields(),
+	}
+}
+
+func (r record) private() value.Object {
+	private := value.Object{
+		"cluster":    value.String(r.cluster),
+		"authority":  value.String(r.authority),
+		"plural":     value.String(r.plural),
+		"namespaced": value.Bool(r.namespaced),
+		"patch":      value.Bool(r.patch),
+		"manager":    value.String(r.manager),
+		"uid":        value.String(r.uid),
+		"creation":   value.String(r.creation),
+		"adopted":    value.Bool(r.adopted),
+		"earlier":    r.earlier.value(),
+		"changedBy":  r.changedBy.Value(),
+	}
+	for key, v := range private {
+		if v.IsZero() {
+			delete(private, key)
+		}
+	}
+	return private
+}
+
+// on reports whether the record was made on the client's cluster.
+func (r record) on(client *kubeapi.Client) bool {
+	if client.UID != "" && r.cluster != r.authority {
+		return r.cluster == client.UID
+	}
+	return r.authority == client.Authority
+}
+
+// moveTo ties the record to the client's cluster.
+func (r *record) moveTo(client *kubeapi.Client) {
+	if r.on(client) {
+		return
+	}
+	r.cluster, r.authority = client.UID, client.Authority
+	if client.UID == "" {
+		r.cluster = client.Authority
+	}
+}

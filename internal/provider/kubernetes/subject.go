@@ -1,0 +1,173 @@
+package kubernetes
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"unicode/utf8"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// subject is the resource that one call is about.
+type subject struct {
+	provider *Provider
+	client   *kubeapi.Client // nil while the cluster is unknown
+	urn      urn.URN
+	record
+	addr      address
+	shape     shape
+	quirks    quirks
+	inputs    value.Object
+	autoNamed bool
+}
+
+// describe does no I/O, and does without the schema if that is gone.
+func (p *Provider) describe(resource urn.URN, object provider.Object) *subject {
+	s := &subject{provider: p, urn: resource, record: readRecord(object.Private), inputs: object.Inputs, autoNamed: object.AutoNamed}
+	s.addr = addressOf(s.inputs, s.record)
+	s.quirks = quirksOf(s.addr)
+	if api, r, err := p.opts.Schemas.Resource(resource.Type()); err == nil {
+		s.shape = shapeOf(api, r)
+	}
+	return s
+}
+
+// open connects, and refuses any cluster but the object's own.
+func (p *Provider) open(ctx context.Context, resource urn.URN, object provider.Object) (*subject, error) {
+	s := p.describe(resource, object)
+	var err error
+	if s.client, err = p.Client(ctx); err != nil {
+		return nil, err
+	}
+	if s.plural == "" {
+		return nil, errors.New("state does not say where the object is; remove it from state and import it")
+	}
+	if s.cluster == "" { // it was checked before the cluster was known
+		s.moveTo(s.client)
+		s.addr.cluster = s.cluster
+	}
+	if !s.on(s.client) {
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("it belongs to another cluster (id %s) than the one at %s", s.cluster, s.client.Server),
+			Next:  "select that cluster's kubeconfig and context; if it is gone for good, forget its resources with `purlin state rm`",
+		}
+	}
+	s.introduce()
+	return s, nil
+}
+
+// declared returns the object without outputs.
+func (s *subject) declared() provider.Object {
+	identity := s.addr.identity()
+	if s.patch && identity != "" {
+		identity += "#" + s.manager
+	}
+	return provider.Object{
+		ID: s.addr.id(), Identity: identity, Inputs: s.inputs, Private: s.private(),
+		AutoNamed: s.autoNamed, Needs: s.addr.needs(s.patch),
+	}
+}
+
+// written returns the object as it stands after a write whose reply was live.
+func (s *subject) written(live value.Value) provider.Object {
+	s.uid, s.changedBy = uidOf(live), nil
+	s.introduce()
+	object := s.declared()
+	object.Outputs = s.outputs(live)
+	return object
+}
+
+// body returns inputs as the server should get them.
+func (s *subject) body(inputs value.Object) value.Value {
+	body := withoutAnnotations(inputs.Value(), directiveNames()...)
+	// An apply does not track plain text, so a key dropped from it would stay.
+	if plain := s.quirks.plainText; plain != "" {
+		for key := range body.Get(plain).Fields() {
+			encoded := value.String(base64.StdEncoding.EncodeToString([]byte(body.Get(plain, key).Text()))).Secret()
+			body = body.With(value.Keys(s.quirks.encoded, key), encoded)
+		}
+		body = body.With(value.Keys(plain), value.Value{})
+	}
+	if s.creation != "" {
+		body = body.With(annotationPath(creationAnnotation), value.String(s.creation))
+	}
+	return body
+}
+
+// outputs returns a live object as state keeps it.
+func (s *subject) outputs(live value.Value) value.Object {
+	outputs := withoutAnnotations(live.With(metaPath("managedFields"), value.Value{}), creationAnnotation)
+	if plain := s.quirks.plainText; plain != "" {
+		for key := range s.inputs[plain].Fields() {
+			encoded := live.Get(s.quirks.encoded, key)
+			if text, err := base64.StdEncoding.DecodeString(encoded.Text()); err == nil && utf8.Valid(text) && !encoded.IsNull() {
+				outputs = outputs.With(value.Keys(plain, key), value.String(string(text)).Secret())
+			}
+		}
+	}
+	return s.conceal(outputs).Fields()
+}
+
+// conceal marks whatever in a live object the schema, this resource or another
+// resource of the same object calls secret.
+func (s *subject) conceal(live value.Value) value.Value {
+	live = s.shape.markSecrets(live).SecretLike(s.inputs.Value())
+	for _, inputs := range s.provider.neighbours.secrets(s.addr.identity()) {
+		live = live.SecretLike(inputs.Value())
+	}
+	if encoded := value.Keys(s.quirks.encoded); s.quirks.encoded != "" && !live.At(encoded).HasSecret() {
+		live = live.With(encoded, live.At(encoded).Secret()) // without the schema
+	}
+	if lastApplied := annotationPath(lastAppliedAnnotation); s.quirks.encoded != "" || live.HasSecret() {
+		live = live.With(lastApplied, live.At(lastApplied).Secret())
+	}
+	return live
+}
+
+// get returns the object that has the subject's name, or null.
+func (s *subject) get(ctx context.Context) (value.Value, error) {
+	live, err := s.client.Get(ctx, s.addr.path(), nil)
+	switch status := kubeapi.Status(err); {
+	case status.NotServed() && s.addr.group() != "":
+		return s.getInOtherVersion(ctx)
+	case status.NotFound():
+		return value.Value{}, nil
+	}
+	return live, err
+}
+
+// getInOtherVersion tells an object that is gone from one whose version is.
+func (s *subject) getInOtherVersion(ctx context.Context) (value.Value, error) {
+	group, err := s.client.Get(ctx, "/apis/"+url.PathEscape(s.addr.group()), nil)
+	if err != nil && !kubeapi.Status(err).NotFound() {
+		return value.Value{}, err
+	}
+	for _, version := range group.Get("versions").Items() {
+		other := s.addr
+		other.apiVersion = s.addr.group() + "/" + url.PathEscape(version.Get("version").Text())
+		if live, err := s.client.Get(ctx, other.path(), nil); !kubeapi.Status(err).NotFound() {
+			return live, err
+		}
+	}
+	return value.Value{}, nil
+}
+
+// getOurs is get, but null too if the name has passed to another object.
+func (s *subject) getOurs(ctx context.Context) (value.Value, error) {
+	live, err := s.get(ctx)
+	if err != nil || !s.is(live) {
+		return value.Value{}, err
+	}
+	return live, nil
+}
+
+func (s *subject) is(live value.Value) bool {
+	return !live.IsNull() && (s.uid == "" || s.uid == uidOf(live))
+}
