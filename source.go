@@ -9,9 +9,9 @@ import (
 // here. This file is left out of the copy that projects get.
 //
 //go:embed *.go binding/*.go internal/sdk/*.go internal/sdk/wire/*.go internal/urn/*.go internal/value/*.go
-var source embed.FS
+var source embed.FS //nolint:unused // reached through the link below
 
 // runtimeSource is linked to by internal/project, which keeps it out of the public API.
 //
 //go:linkname runtimeSource
-func runtimeSource() embed.FS { return source }
+func runtimeSource() embed.FS { return source } //nolint:unused // the linter does not follow links

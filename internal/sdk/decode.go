@@ -45,6 +45,8 @@ func (d decoder) decode(v value.Value, target reflect.Value) *flaw {
 	switch kind := target.Kind(); {
 	case v.IsNull():
 		return nil
+	case v.Kind() == value.KindSealed, v.IsUnknown():
+		return mismatch(v, target)
 	case kind == reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		return d.decode(v, target.Elem())

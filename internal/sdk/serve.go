@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
@@ -51,7 +52,8 @@ func Serve(in io.Reader, out io.Writer, program func(*Context) error, orphaned f
 		start: *first.Start, lifetime: lifetime, out: writer, results: wire.NewQueue[*wire.Result](),
 		byURN: map[urn.URN]*Resource{}, exports: map[string]*node{}, lookups: map[int]chan *wire.Found{},
 	}
-	c.dir, _ = os.Getwd() // without it, sources keep their full paths
+	dir, _ := os.Getwd() // without it, sources keep their full paths
+	c.dir = strings.ReplaceAll(dir, string(os.PathSeparator), "/")
 	go func() {
 		c.listen(reader)
 		orphaned()

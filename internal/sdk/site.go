@@ -2,7 +2,6 @@ package sdk
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -27,7 +26,11 @@ func (c *Context) source(s site) string {
 }
 
 func (c *Context) position(frame runtime.Frame) string {
-	return strings.TrimPrefix(frame.File, filepath.ToSlash(c.dir)+"/") + ":" + strconv.Itoa(frame.Line)
+	file := frame.File
+	if c.dir != "" {
+		file = strings.TrimPrefix(file, c.dir+"/")
+	}
+	return file + ":" + strconv.Itoa(frame.Line)
 }
 
 // guard runs the user's code, and turns a panic into an error.
