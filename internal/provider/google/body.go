@@ -35,7 +35,11 @@ func (d draft) merged(all bool) value.Object {
 	}
 	for _, e := range d.step.edits {
 		if path := wholeList(e.Path); d.inBody(path.Top()) {
-			merged = merged.With(path, d.inputs.At(path))
+			v := d.inputs.At(path)
+			if assumed := d.rules.Field(path).Assumed; v.IsNull() && assumed != "" && d.fieldAt(path).Type.Kind == schema.String {
+				v = value.String(assumed)
+			}
+			merged = merged.With(path, v)
 		}
 	}
 	return merged

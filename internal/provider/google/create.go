@@ -110,9 +110,12 @@ func (w *write) sendCreate(ctx context.Context) error {
 		switch {
 		case err == nil || isUnsettled(err):
 			return err
-		case transport.Exists(err) && w.idPath != nil:
+		case w.mayBeTaken(err):
 			if found, err := w.whose(ctx); found || err != nil {
 				return err
+			}
+			if isOperationFailure(err) && !strings.Contains(err.Error(), w.relative(w.at)) {
+				return err // what exists is something that the create would have made on the side
 			}
 			backoff = nameWait // taken, yet not there: its holder is still coming or going
 		case !again(err) && !busy(err) && !transport.Stale(err):
@@ -127,6 +130,12 @@ func (w *write) sendCreate(ctx context.Context) error {
 			}
 		}
 	}
+}
+
+// mayBeTaken reports whether a failure may mean that the object's own name is taken. An
+// object that shows its operation exists once that starts, so the name was free.
+func (w *write) mayBeTaken(err error) bool {
+	return transport.Exists(err) && w.idPath != nil && (w.rules.LastOperation == "" || !isOperationFailure(err))
 }
 
 // tryCreate sends the create, unless an earlier one turns out to have worked.

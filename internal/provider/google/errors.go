@@ -1,0 +1,110 @@
+package google
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// unsettled is an error after which the outcome is not known.
+type unsettled struct{ error }
+
+func (u *unsettled) Unwrap() error { return u.error }
+
+func isUnsettled(err error) bool {
+	_, ok := errors.AsType[*unsettled](err)
+	return ok
+}
+
+// again reports whether a failed call is worth repeating as it is.
+func again(err error) bool {
+	return !isUnsettled(err) && !isOperationFailure(err) && (transport.Transient(err) || transport.Unsure(err) || errors.Is(err, errForgotten))
+}
+
+// busy reports whether an operation failed for a reason that passes.
+func busy(err error) bool {
+	return isOperationFailure(err) && transport.Transient(err) && !transport.Unsure(err)
+}
+
+// gaveUp words the end of the retries. While a lost request may yet arrive, the outcome stays open.
+func (w *write) gaveUp(ctx context.Context, err error) error {
+	code := transport.Code(err)
+	answered := code != 0 && code != http.StatusBadGateway && code != http.StatusGatewayTimeout
+	if w.unsure && (ctx.Err() != nil || !answered) {
+		return &unsettled{err}
+	}
+	return err
+}
+
+// conclude turns an error into the engine's terms.
+func (w *write) conclude(err error, left *provider.Object) error {
+	if err == nil {
+		return nil
+	}
+	open := isUnsettled(err)
+	if err = advise(err); w.scrub(err.Error()) != err.Error() {
+		err = errors.New(w.scrub(err.Error()))
+	}
+	if open {
+		return err
+	}
+	return provider.Failed(err, left)
+}
+
+// scrub hides the secret inputs in a message, which a service may have quoted.
+func (w *write) scrub(text string) string {
+	var secrets []string
+	for _, object := range []*provider.Object{w.mutation.Old, w.mutation.New} {
+		if object == nil {
+			continue
+		}
+		object.Inputs.Value().Transform(func(_ value.Path, v value.Value) (value.Value, bool) {
+			if v.IsSecret() {
+				v.Contains(func(inner value.Value) bool {
+					if secret := inner.Text(); len(secret) > 3 && inner.Kind() != value.KindBool {
+						quoted := value.String(secret).JSON()
+						secrets = append(secrets, secret, string(quoted[1:len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(secret)))
+					}
+					return false
+				})
+			}
+			return v, v.IsSecret()
+		})
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, "[secret]")
+	}
+	return text
+}
+
+// advise adds a next step to a failure of the network or the service.
+func advise(err error) error {
+	if _, advised := errors.AsType[*diag.Error](err); advised {
+		return err
+	}
+	lost, isLost := errors.AsType[*transport.LostError](err)
+	switch code := transport.Code(err); {
+	case isLost && lost.Unsent:
+		return &diag.Error{Cause: err, Next: "check the network, and PURLIN_GOOGLE_ENDPOINT if it is set"}
+	case isUnsettled(err):
+		return &diag.Error{Cause: err, Next: "run the command again, which settles the step first"}
+	case transport.Transient(err) || transport.Stale(err):
+		return &diag.Error{Cause: err, Next: "try again later"}
+	case code == http.StatusUnauthorized:
+		return &diag.Error{Cause: err, Next: "sign in again, or renew the access token"}
+	case code == http.StatusForbidden:
+		return &diag.Error{Cause: err, Next: "check the project, that its API is enabled, its quota, and the identity's permissions"}
+	case code != 0 || isOperationFailure(err):
+		return &diag.Error{Cause: err, Next: "correct what the message names, and run the command again"}
+	}
+	return err
+}
