@@ -63,7 +63,8 @@ func (c *coercer) object(at value.Path, s shape, fields value.Object, secret boo
 		}
 	}
 	for _, field := range described.Fields {
-		if field.Flags.Has(schema.Required) && !c.partial && fields[field.Name].IsNull() {
+		// The server itself leaves out an empty list or map, so it must judge those.
+		if field.Flags.Has(schema.Required) && field.Type.Elem == nil && !c.partial && fields[field.Name].IsNull() {
 			c.fail(append(at, value.Key(field.Name)), "set it", errors.New("the field is required"))
 		}
 	}

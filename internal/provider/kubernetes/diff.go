@@ -29,10 +29,17 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 		return diff, nil
 	}
 	p.neighbours.with(s.addr.identity(), func(o *sharedObject) { o.changing = true })
-	if !s.patch && !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
+	if !s.patch && !replaces(diff.Changes) {
 		s.markImmutable(ctx, old, request.Old.Outputs, diff.Changes)
 	}
+	if !old.patch && old.quirks.atStake != "" && replaces(diff.Changes) {
+		diff.Warnings = append(diff.Warnings, fmt.Sprintf("replacing %s deletes %s", old.addr, old.quirks.atStake))
+	}
 	return diff, nil
+}
+
+func replaces(changes []provider.Change) bool {
+	return slices.ContainsFunc(changes, func(c provider.Change) bool { return c.Replace })
 }
 
 // moves returns the differences that show in no input.

@@ -53,7 +53,7 @@ func (s *subject) made(live value.Value) bool {
 func (s *subject) update(ctx context.Context, previous value.Object) (result value.Value, err error) {
 	if !s.adopted && s.uid != "" {
 		reply, err := s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{})
-		if status := kubeapi.Status(err); status.Code != http.StatusConflict {
+		if status := kubeapi.Status(err); status.Code != http.StatusConflict && !status.Stale() {
 			return reply.Object, err
 		}
 	}

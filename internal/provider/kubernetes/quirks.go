@@ -13,7 +13,8 @@ type quirks struct {
 	// immutable are the paths that cannot change, and sealed those that cannot once
 	// the object's immutable field is true. They decide when a dry run cannot.
 	immutable, sealed []string
-	exhaustive        bool // nothing else is immutable, so no dry run is needed to tell
+	exhaustive        bool   // nothing else is immutable, so no dry run is needed to tell
+	atStake           string // what a replacement destroys besides the object
 	// plainText is an input whose entries the server keeps, in base64, under encoded.
 	plainText, encoded string
 	ready              readiness.Rule
@@ -33,7 +34,7 @@ func quirksOf(a address) quirks {
 			plainText: "stringData", encoded: "data",
 		}
 	case "/Namespace":
-		return quirks{checkName: label, exhaustive: true}
+		return quirks{checkName: label, exhaustive: true, atStake: "everything in the namespace"}
 	case "/Service":
 		return quirks{checkName: label, immutable: []string{"spec.clusterIP", "spec.clusterIPs", "spec.loadBalancerClass"}, ready: readiness.Service}
 	case "/Pod":
@@ -41,7 +42,7 @@ func quirksOf(a address) quirks {
 	case "/Node": // only a kubelet makes it ready
 		return quirks{checkName: subdomain, ready: readiness.Always}
 	case "/PersistentVolumeClaim":
-		return quirks{immutable: []string{
+		return quirks{atStake: "the data in its volume, unless that is retained", immutable: []string{
 			"spec.accessModes", "spec.dataSource", "spec.dataSourceRef", "spec.selector", "spec.storageClassName", "spec.volumeMode", "spec.volumeName",
 		}}
 	case "/ReplicationController":
@@ -73,7 +74,10 @@ func quirksOf(a address) quirks {
 	case "networking.k8s.io/IPAddress", "apiregistration.k8s.io/APIService":
 		return quirks{fixedName: true}
 	case "apiextensions.k8s.io/CustomResourceDefinition":
-		return quirks{fixedName: true, immutable: []string{"spec.names.kind", "spec.scope"}, ready: readiness.Definition, essential: true}
+		return quirks{
+			fixedName: true, immutable: []string{"spec.names.kind", "spec.scope"}, atStake: "every object of the kind it defines",
+			ready: readiness.Definition, essential: true,
+		}
 	}
 	return quirks{}
 }

@@ -88,10 +88,13 @@ func (s *subject) written(live value.Value) provider.Object {
 func (s *subject) body(inputs value.Object) value.Value {
 	body := withoutAnnotations(inputs.Value(), directiveNames()...)
 	// An apply does not track plain text, so a key dropped from it would stay.
-	if plain := s.quirks.plainText; plain != "" {
+	if plain := s.quirks.plainText; plain != "" && body.Get(plain).Kind() == value.KindObject {
 		for key := range body.Get(plain).Fields() {
-			encoded := value.String(base64.StdEncoding.EncodeToString([]byte(body.Get(plain, key).Text()))).Secret()
-			body = body.With(value.Keys(s.quirks.encoded, key), encoded)
+			entry := body.Get(plain, key)
+			if entry.Kind() == value.KindString {
+				entry = value.String(base64.StdEncoding.EncodeToString([]byte(entry.Text()))).Secret()
+			}
+			body = body.With(value.Keys(s.quirks.encoded, key), entry)
 		}
 		body = body.With(value.Keys(plain), value.Value{})
 	}
@@ -122,8 +125,8 @@ func (s *subject) conceal(live value.Value) value.Value {
 	for _, inputs := range s.provider.neighbours.secrets(s.addr.identity()) {
 		live = live.SecretLike(inputs.Value())
 	}
-	if encoded := value.Keys(s.quirks.encoded); s.quirks.encoded != "" && !live.At(encoded).HasSecret() {
-		live = live.With(encoded, live.At(encoded).Secret()) // without the schema
+	if encoded := value.Keys(s.quirks.encoded); s.quirks.encoded != "" && s.shape.api == nil { // the schema is gone
+		live = live.With(encoded, live.At(encoded).Secret())
 	}
 	if lastApplied := annotationPath(lastAppliedAnnotation); s.quirks.encoded != "" || live.HasSecret() {
 		live = live.With(lastApplied, live.At(lastApplied).Secret())

@@ -56,7 +56,8 @@ func (e *StatusError) FieldConflicts() []Cause {
 
 // Stale reports whether a precondition on the uid or the resourceVersion failed.
 func (e *StatusError) Stale() bool {
-	return e.Code == http.StatusConflict && len(e.FieldConflicts()) == 0
+	// To an apply, another object's uid is an attempt to change that field.
+	return e.Code == http.StatusConflict && len(e.FieldConflicts()) == 0 || slices.Contains(e.Immutable(), "metadata.uid")
 }
 
 // Invalid reports whether the server found fault with the object itself.
