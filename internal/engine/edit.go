@@ -8,6 +8,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
@@ -20,7 +21,7 @@ func (st *Stack) Edit(ctx context.Context, command string, create bool, work fun
 	return st.locked(ctx, Request{}, command, create, func(s *session) error { return work(&Editor{s}) })
 }
 
-// State returns the present state, with its secrets in clear.
+// State returns the present state. Its secrets are sealed, unless the edit needed them.
 func (e *Editor) State() *state.Snapshot { return e.s.journal.freeze() }
 
 // Commit stores an entry, unless it would leave the state invalid.
@@ -55,7 +56,11 @@ func (e *Editor) Import(token, name, id string, accept func(*state.Record) error
 
 // Resolve settles an open create by a user's word: it made the object with the
 // given id, or if id is empty it made none.
-func (e *Editor) Resolve(intent *state.Intent, id string) error {
+func (e *Editor) Resolve(key state.Key, id string) error {
+	if err := e.s.openSecrets(); err != nil {
+		return err
+	}
+	intent := e.s.base.Intents[key]
 	m := e.s.recovery(intent)
 	if intent.Op != state.Create {
 		return &diag.Error{Resource: m.subject.URN, Cause: fmt.Errorf("its open %s needs no help", intent.Op), Next: "run `purlin up`, which settles it"}
@@ -69,6 +74,17 @@ func (e *Editor) Resolve(intent *state.Intent, id string) error {
 	}
 	m.settle(object, false)
 	return nil
+}
+
+// Rekey seals every secret anew under box, in one entry.
+func (e *Editor) Rekey(box *secrets.Box) error {
+	if err := e.s.openSecrets(); err != nil {
+		return err
+	}
+	entry := e.s.base.AsEntry()
+	entry.Meta.Envelope = box.Envelope()
+	e.s.journal.vault = secrets.NewVault(func() (*secrets.Box, error) { return box, nil })
+	return e.s.journal.add(entry).wait()
 }
 
 // find looks up an object that the stack does not manage yet.

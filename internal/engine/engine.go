@@ -85,23 +85,20 @@ type Outcome struct {
 // Preview returns the plan. It writes nothing, except that it makes a new stack,
 // whose seed the automatic names need.
 func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
-	snapshot, err := st.Store.Load(ctx, st.Name)
-	if errors.Is(err, state.ErrNoStack) && req.Mode == plan.Up {
+	snapshot, err := st.Load(ctx)
+	if errors.Is(err, state.ErrNoStack) {
 		if err = st.Edit(ctx, "preview", true, func(*Editor) error { return nil }); err == nil {
-			snapshot, err = st.Store.Load(ctx, st.Name)
+			snapshot, err = st.Load(ctx)
 		}
 	}
-	if errors.Is(err, state.ErrNoStack) {
-		snapshot, err = state.NewSnapshot(), nil
-	}
 	if err != nil {
 		return nil, err
 	}
-	s, err := st.newSession(ctx, req, snapshot, nil, "preview")
-	if err != nil {
-		return nil, err
-	}
+	s := st.newSession(ctx, req, snapshot, nil, "preview")
 	defer s.close()
+	if err := s.openSecrets(); err != nil {
+		return nil, err
+	}
 	s.learnCredentials(req.Mode != plan.Up)
 	p, err := s.makePlan()
 	return p, s.report(err)
@@ -109,20 +106,17 @@ func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
 
 // Apply locks the stack, settles open intents, plans, and carries the plan out.
 func (st *Stack) Apply(ctx context.Context, req Request) (outcome Outcome, err error) {
-	err = st.locked(ctx, req, string(req.Mode), req.Mode == plan.Up, func(s *session) error {
+	err = st.locked(ctx, req, string(req.Mode), true, func(s *session) error {
 		defer func() { outcome = Outcome{Summary: s.summary, Outputs: s.journal.freeze().Outputs} }()
 		return s.run()
 	})
-	if errors.Is(err, state.ErrNoStack) && req.Expect == nil {
-		if req.Show != nil {
-			req.Show(&plan.Plan{Mode: req.Mode})
-		}
-		return outcome, nil
-	}
 	return outcome, err
 }
 
 func (s *session) run() error {
+	if err := s.openSecrets(); err != nil {
+		return err
+	}
 	s.learnCredentials(s.req.Mode != plan.Up || len(s.base.Intents) > 0)
 	if err := s.recoverAll(); err != nil {
 		return err

@@ -60,20 +60,7 @@ func (s *session) applyRefresh(p *plan.Plan) {
 		vanished = append(vanished, step.Key)
 	}
 	if len(vanished) > 0 {
-		s.journal.append(func(now *state.Snapshot) state.Entry { return Forget(now, vanished) })
+		s.journal.append(func(now *state.Snapshot) state.Entry { return now.Forget(vanished...) })
 	}
 	s.summary = p.Summary()
-}
-
-// Forget returns the entry that drops records from state, with notes for history.
-func Forget(snapshot *state.Snapshot, keys []state.Key) state.Entry {
-	entry := snapshot.Forget(keys...)
-	for _, key := range keys {
-		r := snapshot.Records[key]
-		if r == nil {
-			r = snapshot.Intents[key].Goal
-		}
-		entry.Notes = append(entry.Notes, state.Note{URN: r.URN, Action: "forget"})
-	}
-	return entry
 }

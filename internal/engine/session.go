@@ -38,20 +38,10 @@ type session struct {
 	warnings map[string]bool
 }
 
-// newSession opens the secrets in stored. The session only reads if writer is nil.
-func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) (*session, error) {
+// newSession starts from the stored state. The session only reads if writer is nil.
+func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) *session {
 	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
-	vault := st.Keyring.Vault(stored.Envelope)
-	snapshot, err := stored.Convert(func(tree value.Object) (value.Object, error) {
-		opened, err := vault.Open(tree)
-		s.scrubber.Learn(opened.Value())
-		return opened, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	s.base = snapshot
-	s.journal = newJournal(ctx, st, snapshot.Clone(), writer, command)
+	s.base, s.journal = stored, newJournal(ctx, st, stored.Clone(), writer, command)
 	s.config = sync.OnceValues(func() (value.Object, error) {
 		if st.Config == nil {
 			return nil, nil
@@ -68,7 +58,36 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 		case <-s.askCtx.Done():
 		}
 	}()
-	return s, nil
+	return s
+}
+
+// openSecrets decrypts the state. It comes before any other use of the session.
+func (s *session) openSecrets() error {
+	vault := s.Keyring.Vault(s.base.Envelope)
+	opened, err := s.base.Convert(func(tree value.Object) (value.Object, error) {
+		opened, err := vault.Open(tree)
+		s.scrubber.Learn(opened.Value())
+		return opened, err
+	})
+	if err == nil {
+		s.base, s.journal.snapshot = opened, opened.Clone()
+	}
+	return err
+}
+
+// Load returns the stack's state with its secrets sealed, or state.ErrNoStack.
+func (st *Stack) Load(ctx context.Context) (*state.Snapshot, error) {
+	stored, err := st.Store.Load(ctx, st.Name)
+	switch {
+	case errors.Is(err, state.ErrNoStack):
+		return nil, fmt.Errorf("%q: %w\nnext: `purlin stack list` shows the stacks, and `purlin up` makes one", st.Name, err)
+	case err == nil && stored.Project != st.Project:
+		// Going on would plan to delete all that the other project has.
+		return nil, fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q\n"+
+			"next: give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
+			st.Name, stored.Project, st.Project)
+	}
+	return stored, err
 }
 
 // locked runs work under the stack's lock, and returns once all that it wrote is on disk.
@@ -78,9 +97,9 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 		return err
 	}
 	defer func() { err = errors.Join(err, writer.Unlock()) }()
-	stored, err := st.Store.Load(ctx, st.Name)
+	stored, err := st.Load(ctx)
 	if errors.Is(err, state.ErrNoStack) && create && req.Expect == nil {
-		first := state.Entry{Meta: state.NewMeta()}
+		first := state.Entry{Meta: state.NewMeta(st.Project)}
 		stored = state.NewSnapshot()
 		stored.Apply(first)
 		err = writer.Append(ctx, first)
@@ -91,10 +110,7 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	if err != nil {
 		return err
 	}
-	s, err := st.newSession(ctx, req, stored, writer, command)
-	if err != nil {
-		return err
-	}
+	s := st.newSession(ctx, req, stored, writer, command)
 	defer s.close()
 	err = work(s)
 	return s.report(errors.Join(err, s.journal.finish(err == nil)))

@@ -8,6 +8,7 @@ package secrets
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -25,8 +26,11 @@ import (
 // Keyring holds a user's ways to open envelopes. It is safe for concurrent use.
 type Keyring struct {
 	Passphrase string // PURLIN_PASSPHRASE
-	Identities string // PURLIN_KEY: age identities as text
-	KeyFile    string // made when first needed
+	// NewPassphrase, PURLIN_NEW_PASSPHRASE, takes over in a change of key. Both open,
+	// so that a change which was cut short can be repeated.
+	NewPassphrase string
+	Identities    string // PURLIN_KEY: age identities as text
+	KeyFile       string // made when first needed
 
 	mu     sync.Mutex
 	opened map[string]*Box
@@ -34,7 +38,8 @@ type Keyring struct {
 
 // NewKeyring returns the keyring that the environment describes. It reads no file.
 func NewKeyring(getenv func(string) string) *Keyring {
-	k := &Keyring{Passphrase: getenv("PURLIN_PASSPHRASE"), Identities: getenv("PURLIN_KEY"), KeyFile: getenv("PURLIN_KEY_FILE")}
+	k := &Keyring{Passphrase: getenv("PURLIN_PASSPHRASE"), NewPassphrase: getenv("PURLIN_NEW_PASSPHRASE"),
+		Identities: getenv("PURLIN_KEY"), KeyFile: getenv("PURLIN_KEY_FILE")}
 	if dir, err := os.UserConfigDir(); err == nil && k.KeyFile == "" {
 		k.KeyFile = filepath.Join(dir, "purlin", "key.txt")
 	}
@@ -67,8 +72,8 @@ func (k *Keyring) NewBox(recipients []string) (*Box, error) {
 }
 
 func (k *Keyring) recipients(given []string) ([]age.Recipient, error) {
-	if len(given) == 0 && k.Passphrase != "" {
-		recipient, err := age.NewScryptRecipient(k.Passphrase)
+	if passphrase := cmp.Or(k.NewPassphrase, k.Passphrase); len(given) == 0 && passphrase != "" {
+		recipient, err := age.NewScryptRecipient(passphrase)
 		return []age.Recipient{recipient}, err
 	}
 	if len(given) == 0 {
@@ -121,11 +126,16 @@ func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
 		}
 		return identities, err
 	}
-	if k.Passphrase == "" {
+	if k.Passphrase == "" && k.NewPassphrase == "" {
 		return nil, errors.New("the stack's secrets are encrypted with a passphrase, and none is set; nothing was changed\nnext: set PURLIN_PASSPHRASE")
 	}
-	identity, err := age.NewScryptIdentity(k.Passphrase)
-	return []age.Identity{identity}, err
+	var identities []age.Identity
+	for _, passphrase := range []string{k.Passphrase, k.NewPassphrase} {
+		if identity, err := age.NewScryptIdentity(passphrase); err == nil { // it refuses an empty one
+			identities = append(identities, identity)
+		}
+	}
+	return identities, nil
 }
 
 func (k *Keyring) wrongKey(byPassphrase bool) error {

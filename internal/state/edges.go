@@ -7,10 +7,15 @@ import "slices"
 // order of deletion holds. The caller keeps providers that are still in use.
 func (s *Snapshot) Forget(keys ...Key) Entry {
 	dropped := make(map[Key]bool, len(keys))
+	entry := Entry{Remove: keys, Close: keys}
 	for _, key := range keys {
 		dropped[key] = true
+		r := s.Records[key]
+		if r == nil {
+			r = s.Intents[key].Goal
+		}
+		entry.Notes = append(entry.Notes, Note{URN: r.URN, Action: "forget"})
 	}
-	entry := Entry{Remove: keys, Close: keys}
 	for _, r := range s.Sorted() {
 		if spliced := s.splice(r, dropped); spliced != r && !dropped[r.Key] {
 			entry.Put = append(entry.Put, spliced)

@@ -84,6 +84,7 @@ type Intent struct {
 
 // Meta is what belongs to the stack as a whole.
 type Meta struct {
+	Project string `json:"project"`
 	// Seed is random. It tells this stack from every other, and seeds automatic names.
 	Seed string `json:"seed"`
 	// Envelope is the encrypted key that seals this state's secrets.
@@ -92,7 +93,7 @@ type Meta struct {
 }
 
 // NewMeta returns the Meta of a new stack.
-func NewMeta() *Meta { return &Meta{Seed: rand.Text()} }
+func NewMeta(project string) *Meta { return &Meta{Project: project, Seed: rand.Text()} }
 
 // Snapshot is a stack's whole state.
 type Snapshot struct {

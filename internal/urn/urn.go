@@ -42,6 +42,9 @@ func (u URN) part(n int) string {
 	return rest
 }
 
+// In returns the same resource's URN in another stack and project.
+func (u URN) In(stack, project string) URN { return New(stack, project, "", u.part(2), u.Name()) }
+
 // Stack returns the stack's name.
 func (u URN) Stack() string { return u.part(0) }
 

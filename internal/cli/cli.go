@@ -1,0 +1,139 @@
+// Package cli is the purlin command: it reads flags, calls the workspace and the
+// engine, and hands what they report to the display. It decides nothing about
+// resources.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// The exit statuses.
+const (
+	exitDone    = 0
+	exitFailed  = 1
+	exitChanges = 2
+)
+
+var errChanges = errors.New("--expect-no-changes was given, and the plan has changes")
+
+// app is one run of the command, with the flags that all its subcommands take.
+type app struct {
+	dir, stack    string
+	sandbox, json bool
+	lockTimeout   time.Duration
+
+	// stop is closed by the first interrupt, which also cancels ctx.
+	stop <-chan struct{}
+	ctx  context.Context
+}
+
+// Main runs the command in os.Args and returns its exit status.
+func Main() int {
+	a := &app{}
+	a.ctx = watchSignals()
+	a.stop = a.ctx.Done()
+	err := a.root().Execute()
+	if err == nil {
+		return exitDone
+	}
+	display.Error(os.Stderr, err, colored(os.Stderr))
+	if errors.Is(err, errChanges) {
+		return exitChanges
+	}
+	return exitFailed
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "purlin",
+		Short:         "Manage Google Cloud and Kubernetes from Go programs",
+		Example:       "  purlin new hello && cd hello\n  purlin up --sandbox",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "dir", "C", ".", "run as if started in this folder")
+	flags.StringVarP(&a.stack, "stack", "s", "dev", "the stack, which is made on first use")
+	flags.BoolVar(&a.sandbox, "sandbox", false, "use a separate stack on the emulator and a local cluster; nothing real is reached")
+	flags.BoolVar(&a.json, "json", false, "write JSON, one value a line")
+	flags.DurationVar(&a.lockTimeout, "lock-timeout", 5*time.Minute, "how long to wait for another run on the same stack")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nnext: see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(),
+		a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(),
+		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(),
+		a.emulatorCommand(),
+	)
+	return root
+}
+
+// group returns a command that only holds others. Unlike cobra's default, it fails
+// for a word that names none of them.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// inWorkspace makes a command's function from work on the chosen stack.
+func (a *app) inWorkspace(work func(w *workspace.Workspace, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		notices := &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}
+		return a.open(notices, func(w *workspace.Workspace) error { return work(w, args) })
+	}
+}
+
+func (a *app) open(show display.Display, work func(*workspace.Workspace) error) error {
+	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv}
+	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
+	w, err := workspace.Open(a.ctx, options)
+	if err != nil {
+		return err
+	}
+	w.Stack.LockTimeout, w.Stack.Events = a.lockTimeout, show.Event
+	return errors.Join(work(w), w.Close())
+}
+
+// path returns where a path on the command line leads, given --dir.
+func (a *app) path(given string) string {
+	if filepath.IsAbs(given) {
+		return given
+	}
+	return filepath.Join(a.dir, given)
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func colored(file *os.File) bool {
+	return isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// say writes a line for people. Under --json it keeps off standard output.
+func (a *app) say(format string, args ...any) {
+	out := os.Stdout
+	if a.json {
+		out = os.Stderr
+	}
+	fmt.Fprintln(out, display.Clean(fmt.Sprintf(format, args...)))
+}
+
+func printJSON(v any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}

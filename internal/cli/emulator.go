@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+func (a *app) emulatorCommand() *cobra.Command {
+	var listen string
+	options := emulator.Options{LogSize: 10_000}
+	cmd := &cobra.Command{
+		Use: "emulator", Short: "Serve Google's APIs locally until stopped", Args: cobra.NoArgs,
+		Example: "  purlin emulator --listen 127.0.0.1:8085 &\n  PURLIN_GOOGLE_ENDPOINT=http://127.0.0.1:8085 GOOGLE_PROJECT=demo purlin up",
+		RunE: func(*cobra.Command, []string) error {
+			if options.DataDir != "" {
+				options.DataDir = a.path(options.DataDir)
+			}
+			switch found, err := project.Find(a.dir); {
+			case err == nil:
+				if options.Schemas, err = gen.Open(found.Dir); err != nil {
+					return err
+				}
+				if a.sandbox {
+					options.DataDir = workspace.SandboxGoogleDir(found.Dir)
+				}
+			case a.sandbox || !errors.Is(err, project.ErrNotFound):
+				return err
+			}
+			return a.serve(listen, options)
+		},
+	}
+	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:8085", "the `address` to serve on; port 0 picks a free one")
+	cmd.Flags().DurationVar(&options.OpTime, "op-time", 0, "how long each operation runs")
+	cmd.Flags().DurationVar(&options.Latency, "latency", 0, "a delay for every call")
+	cmd.Flags().StringVar(&options.DataDir, "data", "", "keep the data in this `folder` instead of in memory")
+	return cmd
+}
+
+func (a *app) serve(address string, options emulator.Options) error {
+	google, err := emulator.New(options)
+	if err != nil {
+		return err
+	}
+	defer google.Close()
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w\nnext: give --listen a free address, such as 127.0.0.1:0", err)
+	}
+	endpoint := "http://" + listener.Addr().String()
+	if a.json {
+		if err := printJSON(map[string]string{"type": "listening", "endpoint": endpoint}); err != nil {
+			return err
+		}
+	}
+	a.say("The emulator is listening. To use it:\n\n  export PURLIN_GOOGLE_ENDPOINT=%s", endpoint)
+	server := &http.Server{Handler: google, ReadHeaderTimeout: time.Minute}
+	context.AfterFunc(a.ctx, func() { _ = server.Close() }) // Serve reports what matters
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
+)
+
+func (a *app) newCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "new DIR", Short: "Make a project that builds at once, offline", Example: "  purlin new hello", Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			made, err := project.New(a.path(args[0]))
+			if err != nil {
+				return err
+			}
+			if _, err := gen.Add(a.ctx, gen.AddRequest{Dir: made.Dir, Module: made.Module, Types: project.StarterTypes}); err != nil {
+				return err
+			}
+			a.say("Made the project %s in %s. In that folder, try it with no account:\n\n  purlin up --sandbox", made.Name, args[0])
+			return nil
+		},
+	}
+}
+
+func (a *app) sdkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "sdk", Short: "Refresh the project's copy of the runtime, and its generated code", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			found, err := project.Find(a.dir)
+			if err != nil {
+				return err
+			}
+			if err := found.WriteRuntime(); err != nil {
+				return err
+			}
+			if _, err := gen.Add(a.ctx, gen.AddRequest{Dir: found.Dir, Module: found.Module}); err != nil {
+				return err
+			}
+			a.say("Wrote the runtime to %s.", project.RuntimeDir)
+			return nil
+		},
+	}
+}
+
+func (a *app) addCommand() *cobra.Command {
+	var request gen.AddRequest
+	var from, allowHost string
+	cmd := &cobra.Command{
+		Use: "add TYPE...", Short: "Generate Go code for resource types",
+		Example: "  purlin add storage/v1:Bucket core/v1:ConfigMap\n  purlin add --from compute-api.json compute/v1:Network\n  purlin add --from crds.yaml",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 && from == "" {
+				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
+			}
+			found, err := project.Find(a.dir)
+			if err != nil {
+				return err
+			}
+			request.Dir, request.Module, request.Types = found.Dir, found.Module, args
+			if from != "" {
+				if !strings.Contains(from, "://") {
+					from = a.path(from)
+				}
+				if request.From, err = gen.ReadFrom(a.ctx, from, allowHost); err != nil {
+					return err
+				}
+			}
+			added, err := gen.Add(a.ctx, request)
+			if err != nil {
+				return err
+			}
+			a.say("Added %s. Import:\n", strings.Join(added.Types, ", "))
+			taken := map[string]bool{}
+			for _, pkg := range added.Packages {
+				name := pkg.Name
+				if taken[name] { // a second version of one API
+					name += path.Base(pkg.ImportPath)
+				}
+				taken[name] = true
+				a.say("  %s %q", name, pkg.ImportPath)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "", "take the types from a Discovery document or a file of CRDs, at this `path or URL`")
+	cmd.Flags().StringVar(&allowHost, "allow-host", "", "agree that this `host` outside googleapis.com, named in the document, gets your Google token")
+	cmd.Flags().BoolVar(&request.FactsOnly, "facts-only", false, "write comments from facts alone, with none of the API's own prose")
+	return cmd
+}
+
+func (a *app) typesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "types [WORD...]", Short: "List the resource types whose tokens hold every word", Example: "  purlin types bucket\n  purlin types compute/v1 firewall",
+		RunE: func(_ *cobra.Command, words []string) error {
+			tokens, err := a.tokens()
+			if err != nil {
+				return err
+			}
+			var matching []string
+			for _, token := range tokens {
+				if holdsAll(token, words) {
+					matching = append(matching, token)
+				}
+			}
+			switch {
+			case len(matching) == 0:
+				return errors.New("no type matches\nnext: try a shorter word")
+			case a.json:
+				return printJSON(matching)
+			}
+			a.say("%s", strings.Join(matching, "\n"))
+			return nil
+		},
+	}
+}
+
+// tokens lists the built-in types, and inside a project those that it has added.
+func (a *app) tokens() ([]string, error) {
+	found, err := project.Find(a.dir)
+	if errors.Is(err, project.ErrNotFound) {
+		return catalog.Tokens(), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	schemas, err := gen.Open(found.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return schemas.Tokens()
+}
+
+func holdsAll(text string, words []string) bool {
+	for _, word := range words {
+		if !strings.Contains(strings.ToLower(text), strings.ToLower(word)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/purlin-iac/purlin/internal/engine"
+)
+
+// watchSignals returns a context that the first interrupt cancels. The second ends
+// the process, which is safe: every call under way has its intent on disk.
+func watchSignals() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	interrupts := make(chan os.Signal, 2)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	// A reader such as head that closes our output must not end a run.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-interrupts
+		cancel()
+		fmt.Fprintln(os.Stderr, "\nStopping once the running steps have finished. Interrupt again to leave at once; nothing is lost either way.")
+		<-interrupts
+		fmt.Fprintln(os.Stderr, "\nLeaving. The next run settles the steps that were under way.")
+		os.Exit(exitFailed)
+	}()
+	return ctx
+}
+
+// canAsk fails if a question would be needed and there is nobody to answer it.
+func canAsk(command string, yes bool) error {
+	if yes || isTerminal(os.Stdin) {
+		return nil
+	}
+	return fmt.Errorf("%s needs your approval, and there is no terminal to ask on; nothing was changed\nnext: add --yes", command)
+}
+
+// confirm asks a question on the terminal, and fails unless the answer is yes.
+func (a *app) confirm(question string) error {
+	fmt.Fprintf(os.Stderr, "\n%s Type yes to go on: ", question)
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
+		answer <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case <-a.stop:
+		return engine.ErrInterrupted
+	case line := <-answer:
+		if line != "yes" && line != "y" {
+			return errors.New("not approved; nothing was changed")
+		}
+		return nil
+	}
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+func (a *app) stackCommand() *cobra.Command {
+	return group("stack", "Manage stacks and their keys",
+		&cobra.Command{Use: "list", Short: "List the project's stacks", Args: cobra.NoArgs, RunE: a.inWorkspace(a.listStacks)},
+		&cobra.Command{Use: "key", Short: "Print your public key, for a teammate's stack rekey --recipient", Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error {
+				key, err := secrets.NewKeyring(os.Getenv).PublicKey()
+				if err == nil {
+					fmt.Println(key)
+				}
+				return err
+			}},
+		a.stackRemoveCommand(), a.rekeyCommand(),
+	)
+}
+
+// objects counts the cloud objects that a state has, or may have.
+func objects(snapshot *state.Snapshot) (count int) {
+	for _, r := range snapshot.Records {
+		if r.Exists() {
+			count++
+		}
+	}
+	for _, intent := range snapshot.Intents {
+		if intent.Op == state.Create {
+			count++
+		}
+	}
+	return count
+}
+
+func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
+	names, err := w.Stack.Store.Stacks(a.ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		snapshot, err := w.Stack.Store.Load(a.ctx, name)
+		if err != nil {
+			return err
+		}
+		if !a.json {
+			a.say("%s\t%d resources", name, objects(snapshot))
+		} else if err := printJSON(map[string]any{"name": name, "resources": objects(snapshot)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) stackRemoveCommand() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use: "rm [NAME]", Short: "Remove an empty stack's state and history; its settings file stays", Args: cobra.MaximumNArgs(1),
+		PreRun: func(_ *cobra.Command, args []string) {
+			if len(args) == 1 {
+				a.stack = args[0]
+			}
+		},
+		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) (err error) {
+			writer, err := w.Stack.Lock(a.ctx, "stack rm", nil)
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, writer.Unlock()) }()
+			snapshot, err := w.Stack.Load(a.ctx)
+			if err != nil {
+				return err
+			}
+			if count := objects(snapshot); count > 0 && !force {
+				return fmt.Errorf("stack %q still has %d resources\nnext: run `purlin destroy` first, or add --force to leave them in the cloud unmanaged", a.stack, count)
+			}
+			if err := writer.Drop(a.ctx); err != nil {
+				return err
+			}
+			a.say("Removed stack %s.", a.stack)
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "remove it even if it has resources, which stay in the cloud")
+	acceptYes(cmd)
+	return cmd
+}
+
+// acceptYes lets scripts pass --yes to a command that asks nothing.
+func acceptYes(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolP("yes", "y", false, "accepted for scripts; this command asks nothing")
+	return cmd
+}
+
+func (a *app) rekeyCommand() *cobra.Command {
+	var recipients []string
+	cmd := &cobra.Command{
+		Use: "rekey", Short: "Encrypt the stack's secrets, in state and settings, under a new key", Args: cobra.NoArgs,
+		Example: "  purlin stack rekey\n  purlin stack rekey --recipient age1...\n  PURLIN_NEW_PASSPHRASE=... purlin stack rekey",
+		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
+			if err := w.Rekey(a.ctx, recipients); err != nil {
+				return err
+			}
+			a.say("Stack %s has a new key. Commit its settings file.", a.stack)
+			return nil
+		}),
+	}
+	cmd.Flags().StringArrayVar(&recipients, "recipient", nil, "an age public `key` that may open the secrets, besides yours; these replace the present ones (repeatable)")
+	return acceptYes(cmd)
+}
+
+func (a *app) historyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "history", Short: "Show who changed what and when, newest last", Args: cobra.NoArgs,
+		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
+			if _, err := w.Stack.Load(a.ctx); err != nil {
+				return err
+			}
+			notes, err := w.Stack.Store.History(a.ctx, a.stack)
+			for _, run := range state.Runs(notes) {
+				if a.json {
+					err = errors.Join(err, printJSON(run))
+					continue
+				}
+				a.say("%d  %s  %s  %s  %s", run.Number, run.Started.Local().Format(time.RFC3339), run.User, run.Command, run.Result)
+				for _, change := range run.Changes {
+					line := "     " + change.Action + " " + change.URN.Label()
+					if len(change.Fields) > 0 {
+						line += ": " + strings.Join(change.Fields, ", ")
+					}
+					a.say("%s", line)
+				}
+			}
+			return err
+		}),
+	}
+}

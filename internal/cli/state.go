@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/repair"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/value"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+func (a *app) stateCommand() *cobra.Command {
+	return group("state", "Inspect and repair a stack's state; none of this touches a cloud",
+		&cobra.Command{Use: "list", Short: "List the resources", Args: cobra.NoArgs, RunE: a.inState(a.listState)},
+		&cobra.Command{Use: "check", Short: "Check the state's invariants", Args: cobra.NoArgs,
+			RunE: a.inState(func(_ *workspace.Workspace, stored *state.Snapshot, _ []string) error {
+				a.say("The state is sound: %d records, %d open intents.", len(stored.Records), len(stored.Intents))
+				return nil // loading it has checked it
+			})},
+		a.stateShowCommand(), a.stateExportCommand(), a.stateImportCommand(),
+		a.stateRemoveCommand(), a.stateMoveCommand(), a.stateUnprotectCommand(), a.stateResolveCommand(),
+	)
+}
+
+// inState makes a command's function from work that reads the stack's state.
+func (a *app) inState(work func(*workspace.Workspace, *state.Snapshot, []string) error) func(*cobra.Command, []string) error {
+	return a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+		stored, err := w.Stack.Load(a.ctx)
+		if err != nil {
+			return err
+		}
+		return work(w, stored, args)
+	})
+}
+
+func marks(stored *state.Snapshot, r *state.Record) []string {
+	marks := []string{}
+	note := func(holds bool, mark string) {
+		if holds {
+			marks = append(marks, mark)
+		}
+	}
+	note(r.Kind != goal.Managed, string(r.Kind))
+	note(r.Protect, "protected")
+	note(r.Retain, "retained on delete")
+	note(r.Doomed, "replaced, to be deleted")
+	note(r.Gone, "deleted, to be made again")
+	note(r.Object.Problem != "", "needs repair")
+	if intent := stored.Intents[r.Key]; intent != nil {
+		marks = append(marks, "unfinished "+string(intent.Op))
+	}
+	return marks
+}
+
+func (a *app) listState(_ *workspace.Workspace, stored *state.Snapshot, _ []string) error {
+	for _, r := range repair.Resources(stored) {
+		marked := marks(stored, r)
+		if a.json {
+			if err := printJSON(map[string]any{"urn": r.URN, "type": r.URN.Type(), "name": r.URN.Name(), "id": r.Object.ID, "marks": marked}); err != nil {
+				return err
+			}
+			continue
+		}
+		line := string(r.URN) + "  " + r.Object.ID
+		if len(marked) > 0 {
+			line += "  (" + strings.Join(marked, "; ") + ")"
+		}
+		a.say("%s", strings.TrimSpace(line))
+	}
+	return nil
+}
+
+func (a *app) stateShowCommand() *cobra.Command {
+	var reveal bool
+	cmd := &cobra.Command{
+		Use: "show RESOURCE", Short: "Print a resource's inputs and outputs", Args: cobra.ExactArgs(1),
+		Example: "  purlin state show logs\n  purlin state show storage/v1:Bucket::logs",
+		RunE: a.inState(func(w *workspace.Workspace, stored *state.Snapshot, args []string) error {
+			r, err := repair.One(stored, args[0])
+			if err != nil {
+				return err
+			}
+			texts := func(items []string) value.Value {
+				values := make([]value.Value, len(items))
+				for i, item := range items {
+					values[i] = value.String(item)
+				}
+				return value.List(values...)
+			}
+			var edges []string
+			for _, key := range r.Edges() {
+				edges = append(edges, string(stored.Records[key].URN))
+			}
+			shown := value.Object{"urn": value.String(string(r.URN)), "id": value.String(r.Object.ID), "marks": texts(marks(stored, r)),
+				"dependsOn": texts(edges), "inputs": r.Object.Inputs.Value(), "outputs": r.Object.Outputs.Value()}
+			if r.Object.Problem != "" {
+				shown["problem"] = value.String(r.Object.Problem)
+			}
+			if reveal {
+				if shown, err = w.Stack.Keyring.Vault(stored.Envelope).Open(shown); err != nil {
+					return err
+				}
+			}
+			masked := display.Masked(shown.Value().Reveal())
+			if a.json {
+				return printJSON(masked)
+			}
+			a.say("%s", indented(masked))
+			return nil
+		}),
+	}
+	showSecretsFlag(cmd, &reveal)
+	return cmd
+}
+
+func (a *app) stateExportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "export [FILE]", Short: "Write the state as JSON, with its secrets still encrypted", Args: cobra.MaximumNArgs(1),
+		RunE: a.inState(func(_ *workspace.Workspace, stored *state.Snapshot, args []string) error {
+			data, err := stored.Export()
+			if err != nil {
+				return err
+			}
+			if len(args) == 1 && args[0] != "-" {
+				return textfile.Write(a.path(args[0]), data, 0o600)
+			}
+			if _, err := os.Stdout.Write(data); err != nil {
+				return fmt.Errorf("writing the export: %w", err)
+			}
+			return nil
+		}),
+	}
+}

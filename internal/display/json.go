@@ -1,0 +1,122 @@
+package display
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// JSON is the display for programs: one event a line, and the summary last.
+type JSON struct {
+	Out io.Writer
+	mu  sync.Mutex
+}
+
+// event holds the fields of every type of event. They are a public contract.
+type event struct {
+	Type   string      `json:"type"`
+	URN    urn.URN     `json:"urn,omitempty"`
+	Action plan.Action `json:"action,omitempty"`
+	ID     string      `json:"id,omitempty"`
+
+	Inputs      json.RawMessage `json:"inputs,omitempty"`
+	Changes     []change        `json:"changes,omitempty"`
+	MovedFrom   urn.URN         `json:"movedFrom,omitempty"`
+	MakesWayFor urn.URN         `json:"makesWayFor,omitempty"`
+	Import      bool            `json:"import,omitempty"`
+	Vanished    bool            `json:"vanished,omitempty"`
+	Maybe       bool            `json:"maybe,omitempty"`
+	DeleteFirst bool            `json:"deleteFirst,omitempty"`
+	Retain      bool            `json:"retain,omitempty"`
+	Repairs     string          `json:"repairs,omitempty"`
+	Options     []string        `json:"options,omitempty"`
+	Warnings    []string        `json:"warnings,omitempty"`
+
+	Replacing bool            `json:"replacing,omitempty"`
+	Seconds   float64         `json:"seconds,omitempty"`
+	Message   string          `json:"message,omitempty"`
+	Source    string          `json:"source,omitempty"`
+	Field     string          `json:"field,omitempty"`
+	Next      string          `json:"next,omitempty"`
+	Outputs   json.RawMessage `json:"outputs,omitempty"`
+
+	*plan.Summary
+}
+
+type change struct {
+	Path    value.Path      `json:"path"`
+	Old     json.RawMessage `json:"old"`
+	New     json.RawMessage `json:"new"`
+	Replace bool            `json:"replace,omitempty"`
+	Drift   bool            `json:"drift,omitempty"`
+	Note    string          `json:"note,omitempty"`
+}
+
+// Masked returns v as JSON, with "[secret]" and "[unknown]" in the places of those.
+func Masked(v value.Value) json.RawMessage { return json.RawMessage(v.String()) }
+
+func (j *JSON) send(e event) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	encoder := json.NewEncoder(j.Out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(e) // a closed pipe must not stop a run
+}
+
+// Plan implements Display.
+func (j *JSON) Plan(p *plan.Plan) {
+	for _, warning := range p.Warnings {
+		j.send(event{Type: "warning", Message: warning})
+	}
+	for _, step := range p.All() {
+		switch {
+		case step.Kind != goal.Managed:
+		case step.Skipped:
+			j.send(event{Type: "skip", URN: step.URN})
+		case step.Notable() || len(step.Warnings) > 0:
+			j.send(stepEvent(step))
+		}
+	}
+}
+
+func stepEvent(step *plan.Step) event {
+	e := event{Type: "plan", URN: step.URN, Action: step.Action, ID: step.Object.ID, Source: step.Source, MovedFrom: step.MovedFrom,
+		MakesWayFor: step.MakesWayFor, Import: step.Import, Vanished: step.Vanished, Maybe: step.Maybe, DeleteFirst: step.DeleteFirst,
+		Retain: step.RetainOnDelete, Repairs: step.Repairs, Options: step.Options, Warnings: step.Warnings}
+	if step.Makes() {
+		e.Inputs = Masked(step.Object.Inputs.Value())
+	}
+	for _, c := range step.Changes {
+		e.Changes = append(e.Changes, change{Path: c.Path, Old: Masked(c.Old), New: Masked(c.New), Replace: c.Replace, Drift: c.Drift, Note: c.Note})
+	}
+	return e
+}
+
+// Event implements Display.
+func (j *JSON) Event(e engine.Event) {
+	j.send(event{Type: string(e.Type), URN: e.URN, Action: e.Action, Replacing: e.Replacing, Message: e.Text, Seconds: e.Elapsed.Seconds()})
+}
+
+// End implements Display.
+func (j *JSON) End(e Ending) {
+	for _, problem := range diag.Split(e.Err) {
+		told := event{Type: "error", Message: problem.Error()}
+		var tied *diag.Error
+		if errors.As(problem, &tied) {
+			told.URN, told.Source, told.Field, told.Next = tied.Resource, tied.Source, tied.Field, tied.Next
+		}
+		j.send(told)
+	}
+	if e.Applied && e.Err == nil && len(e.Outputs) > 0 {
+		j.send(event{Type: "outputs", Outputs: Masked(e.Outputs.Value())})
+	}
+	j.send(event{Type: "summary", Summary: &e.Summary})
+}

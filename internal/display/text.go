@@ -1,0 +1,170 @@
+package display
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/plan"
+)
+
+// Text is the display for people: plain lines, fit for a log.
+type Text struct {
+	Out   io.Writer
+	Color bool
+	// Title names the stack.
+	Title string
+	// Verbose lists the fields of new resources however long the plan is.
+	Verbose bool
+
+	mu      sync.Mutex
+	working bool // whether any step was shown running
+}
+
+type color string
+
+const (
+	none    color = ""
+	bold    color = "1"
+	faint   color = "2"
+	red     color = "31"
+	green   color = "32"
+	yellow  color = "33"
+	magenta color = "1;35"
+)
+
+// page gathers lines, so that a long plan is one write.
+type page struct {
+	strings.Builder
+	color bool
+}
+
+func (p *page) line(c color, format string, args ...any) {
+	text := Clean(fmt.Sprintf(format, args...))
+	if p.color && c != none {
+		text = "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+	}
+	p.WriteString(text + "\n")
+}
+
+func (t *Text) write(fill func(*page)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	p := page{color: t.Color}
+	fill(&p)
+	_, _ = io.WriteString(t.Out, p.String()) // a closed pipe must not stop a run
+}
+
+type verbs struct {
+	sign, doing, done string
+	color             color
+}
+
+func verbsOf(action plan.Action) verbs {
+	switch action {
+	case plan.Create:
+		return verbs{"+", "creating", "created", green}
+	case plan.Update:
+		return verbs{"~", "updating", "updated", yellow}
+	case plan.Replace:
+		return verbs{"±", "replacing", "replaced", magenta}
+	case plan.Delete:
+		return verbs{"-", "deleting", "deleted", red}
+	}
+	return verbs{sign: "="}
+}
+
+// Event implements Display.
+func (t *Text) Event(e engine.Event) {
+	v, label := verbsOf(e.Action), e.URN.Label()
+	switch {
+	case e.Replacing && e.Action == plan.Create:
+		label += " (new)"
+	case e.Replacing:
+		label += " (old)"
+	}
+	t.write(func(p *page) {
+		if e.Type == engine.Started && !t.working {
+			t.working = true
+			p.line(none, "")
+		}
+		switch e.Type {
+		case engine.Started:
+			p.line(faint, "  %s %s  %s", v.sign, label, v.doing)
+		case engine.Status:
+			p.line(faint, "  %s %s  %s", v.sign, label, e.Text)
+		case engine.Done:
+			p.line(v.color, "  %s %s  %s in %s", v.sign, label, v.done, brief(e.Elapsed))
+		case engine.Failed:
+			p.line(red, "  ! %s  failed to %s after %s", label, e.Action, brief(e.Elapsed))
+		case engine.Recovered:
+			p.line(none, "Settled an earlier run's %s of %s: %s.", e.Action, label, e.Text)
+		case engine.Notice:
+			p.line(yellow, "note: %s", e.Text)
+		case engine.Printed:
+			p.line(none, "program: %s", e.Text)
+		}
+	})
+}
+
+func brief(d time.Duration) time.Duration {
+	if d < time.Second {
+		return d.Round(time.Millisecond)
+	}
+	return d.Round(100 * time.Millisecond)
+}
+
+// End implements Display. The caller shows the error.
+func (t *Text) End(e Ending) {
+	if !e.Applied {
+		return
+	}
+	t.write(func(p *page) {
+		if e.Err == nil && len(e.Outputs) > 0 && e.Mode == plan.Up {
+			p.line(bold, "\nOutputs:")
+			for _, name := range e.Outputs.Keys() {
+				p.line(none, "  %s: %s", name, show(e.Outputs[name]))
+			}
+		}
+		tally := counts(e.Summary, "%d created", "%d updated", "%d replaced", "%d deleted")
+		switch {
+		case e.Err != nil:
+			p.line(bold, "\nStopped with %s.", tally)
+		case e.Mode == plan.Refresh:
+			p.line(bold, "\nState now matches the cloud.")
+		case e.Summary != plan.Summary{Same: e.Summary.Same}:
+			p.line(bold, "\nDone: %s.", tally)
+		}
+	})
+}
+
+// counts words a summary, with a format each for creates, updates, replacements and deletes.
+func counts(s plan.Summary, formats ...string) string {
+	var parts []string
+	for i, n := range []int{s.Create, s.Update, s.Replace, s.Delete} {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf(formats[i], n))
+		}
+	}
+	if s.Same > 0 || len(parts) == 0 {
+		parts = append(parts, fmt.Sprintf("%d unchanged", s.Same))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Error writes each problem in err, with its further lines indented.
+func Error(w io.Writer, err error, colored bool) {
+	p := page{color: colored}
+	for _, problem := range diag.Split(err) {
+		first, rest, more := strings.Cut(strings.TrimSpace(problem.Error()), "\n")
+		p.line(red, "error: %s", first)
+		if more {
+			p.line(none, "  %s", strings.ReplaceAll(rest, "\n", "\n  "))
+		}
+	}
+	_, _ = io.WriteString(w, p.String()) // there is nowhere left to report a failure
+}

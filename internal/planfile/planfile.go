@@ -1,0 +1,177 @@
+// Package planfile saves a plan for review and later checks a fresh plan against it.
+// A saved plan is never executed: the apply plans again, and goes on only if that
+// gives the same steps from the same state and schemas. Secrets in it are sealed.
+package planfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Format is the version of the file.
+const Format = 1
+
+// File is a saved plan.
+type File struct {
+	Format int `json:"format"`
+	Origin
+	Seed      string         `json:"seed"`
+	Serial    int64          `json:"serial"`
+	Selection plan.Selection `json:"selection,omitzero"`
+	Summary   plan.Summary   `json:"summary"`
+	Envelope  string         `json:"envelope,omitempty"`
+	// Steps holds what each notable step does, by URN.
+	Steps value.Object `json:"steps"`
+}
+
+// Origin is what a plan depends on besides state, program and cloud.
+type Origin struct {
+	Project    string `json:"project"`
+	Stack      string `json:"stack"`
+	Schemas    string `json:"schemas"` // the hash of the gen folder's schemas
+	TrustState bool   `json:"trustState,omitempty"`
+	Force      bool   `json:"force,omitempty"`
+}
+
+// Save writes a plan. The vault is asked for its key only if the plan has secrets.
+func Save(path string, p *plan.Plan, origin Origin, vault *secrets.Vault) error {
+	file := File{Format: Format, Origin: origin, Seed: p.Seed, Serial: p.Serial, Selection: p.Selection, Summary: p.Summary(), Steps: describe(p)}
+	if file.Steps.Value().HasSecret() {
+		box, err := vault.Box()
+		if err != nil {
+			return err
+		}
+		file.Envelope = box.Envelope()
+	}
+	var err error
+	if file.Steps, err = vault.Seal(file.Steps); err != nil {
+		return err
+	}
+	data, err := json.MarshalIndent(file, "", "  ")
+	if err != nil {
+		return err
+	}
+	return textfile.Write(path, append(data, '\n'), 0o644)
+}
+
+// Load reads a saved plan and opens its secrets.
+func Load(path string, keyring *secrets.Keyring) (*File, error) {
+	data, err := textfile.Read(path, state.MaxExportBytes)
+	if err != nil {
+		return nil, err
+	}
+	var header struct{ Format int }
+	if json.Unmarshal(data, &header) == nil && header.Format > Format {
+		return nil, &diag.Error{Source: path, Next: "upgrade Purlin",
+			Cause: fmt.Errorf("the plan has format %d, and this Purlin reads up to format %d", header.Format, Format)}
+	}
+	var file File
+	if err := json.Unmarshal(data, &file); err != nil || file.Format <= 0 || file.Seed == "" || file.Steps == nil {
+		return nil, &diag.Error{Source: path, Cause: errors.New("this is not a whole saved plan"), Next: "make one with `purlin preview --out FILE`"}
+	}
+	file.Steps, err = keyring.Vault(file.Envelope).Open(file.Steps)
+	return &file, err
+}
+
+func stale(u urn.URN, field, why string) error {
+	return &diag.Error{Resource: u, Field: field, Cause: errors.New("the saved plan is stale: " + why + "; nothing was changed"),
+		Next: "make a new one with `purlin preview --out FILE`"}
+}
+
+// CheckOrigin fails unless the plan was made for this stack and these schemas.
+func (f *File) CheckOrigin(now Origin) error {
+	switch {
+	case f.Project != now.Project || f.Stack != now.Stack:
+		return &diag.Error{Cause: fmt.Errorf("the saved plan is for stack %q of project %q", f.Stack, f.Project), Next: "run it there, with --stack"}
+	case f.Schemas != now.Schemas:
+		return stale("", "", "the types in the gen folder have changed")
+	}
+	return nil
+}
+
+// CheckState fails unless the state is the one that the plan started from.
+func (f *File) CheckState(snapshot *state.Snapshot) error {
+	switch {
+	case snapshot.Seed != f.Seed:
+		return stale("", "", "it was made from another state")
+	case snapshot.Serial != f.Serial:
+		return stale("", "", "the stack has changed since it was made")
+	case len(snapshot.Intents) > 0:
+		return &diag.Error{Cause: errors.New("an earlier run did not finish, so no saved plan can be applied; nothing was changed"),
+			Next: "settle it with `purlin refresh` or `purlin up`, then make a new plan"}
+	}
+	return nil
+}
+
+// CheckPlan fails unless a fresh plan does just what the saved one does.
+func (f *File) CheckPlan(fresh *plan.Plan) error {
+	now := describe(fresh)
+	for _, change := range value.Diff(withoutUnknowns(f.Steps), withoutUnknowns(now)) {
+		u := urn.URN(change.Path.Top())
+		switch {
+		case len(change.Path) > 1:
+			return stale(u, change.Path[1:].String(), fmt.Sprintf("it has %s, and a new plan has %s", change.Old, change.New))
+		case change.Old.IsNull():
+			return stale(u, "", "a new plan has a step for this resource, and it has none")
+		default:
+			return stale(u, "", "a new plan has no step for this resource, and it has one")
+		}
+	}
+	return nil
+}
+
+// withoutUnknowns lets an unknown equal an unknown.
+func withoutUnknowns(steps value.Object) value.Value {
+	return steps.Value().Transform(func(_ value.Path, v value.Value) (value.Value, bool) {
+		return value.Object{"\x00unknown": value.Bool(true)}.Value(), v.IsUnknown()
+	})
+}
+
+func describe(p *plan.Plan) value.Object {
+	steps := value.Object{}
+	for _, step := range p.All() {
+		if !step.Notable() && (step.Kind != goal.Managed || step.MovedFrom == "") {
+			continue
+		}
+		// A replaced copy shares its URN with the resource's own step.
+		name := string(step.Action)
+		if step.Action == plan.Delete {
+			name = fmt.Sprintf("delete %d", step.Key)
+		}
+		steps[string(step.URN)] = steps[string(step.URN)].With(value.Keys(name), describeStep(step).Value())
+	}
+	return steps
+}
+
+func describeStep(step *plan.Step) value.Object {
+	facts := value.Object{
+		"id": value.String(step.Object.ID), "identity": value.String(step.Object.Identity), "provider": value.String(string(step.Provider)),
+		"movedFrom": value.String(string(step.MovedFrom)), "makesWayFor": value.String(string(step.MakesWayFor)),
+		"import": value.Bool(step.Import), "maybe": value.Bool(step.Maybe), "deleteFirst": value.Bool(step.DeleteFirst),
+		"protect": value.Bool(step.Protect), "retain": value.Bool(step.RetainOnDelete), "vanished": value.Bool(step.Vanished),
+	}
+	if step.Action != plan.Delete {
+		facts["inputs"] = step.Object.Inputs.Value()
+	}
+	before := value.Object{}
+	for _, change := range step.Changes {
+		before[change.Path.String()] = value.List(change.Old)
+	}
+	facts["before"] = before.Value()
+	for name, fact := range facts {
+		if fact.IsZero() {
+			delete(facts, name)
+		}
+	}
+	return facts
+}

@@ -1,0 +1,96 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// MaxExportBytes is the limit on an export.
+const MaxExportBytes = 256 << 20
+
+// export is a snapshot as a file.
+type export struct {
+	Format int `json:"format"`
+	Meta
+	Serial  int64     `json:"serial"`
+	Records []*Record `json:"records"`
+	Intents []*Intent `json:"intents,omitempty"`
+}
+
+// Export returns a stored snapshot as JSON. Its secrets stay sealed.
+func (s *Snapshot) Export() ([]byte, error) {
+	if err := s.AsEntry().Storable(); err != nil {
+		return nil, err
+	}
+	data, err := json.MarshalIndent(export{Format: Format, Meta: s.Meta, Serial: s.Serial, Records: s.Sorted(), Intents: s.OpenIntents()}, "", "  ")
+	return append(data, '\n'), err
+}
+
+// ParseExport reads what Export wrote. It refuses anything that it would not keep
+// whole, and any state that breaks an invariant.
+func ParseExport(data []byte) (*Snapshot, error) {
+	var header struct{ Format int }
+	if err := json.Unmarshal(data, &header); err != nil {
+		return nil, fmt.Errorf("it is not whole JSON: %w", err)
+	}
+	if header.Format > Format {
+		return nil, &NewerError{Format: header.Format}
+	}
+	if header.Format <= 0 {
+		return nil, errors.New("it has no format number, so `purlin state export` did not write it")
+	}
+	var file export
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&file); err != nil {
+		return nil, err
+	}
+	if slices.Contains(file.Records, nil) || slices.Contains(file.Intents, nil) {
+		return nil, errors.New("a record or an intent is null")
+	}
+	entry := Entry{Meta: &file.Meta, Put: file.Records, Open: file.Intents}
+	s := NewSnapshot()
+	s.Apply(entry)
+	s.Serial = file.Serial
+	if len(s.Records) != len(file.Records) || len(s.Intents) != len(file.Intents) {
+		return nil, errors.New("two records or two intents have the same key")
+	}
+	if entry.Storable() != nil {
+		return nil, errors.New("it holds an unknown value or a secret in clear")
+	}
+	return s, s.Check()
+}
+
+// Replacing returns the entry that makes s the state of a stack, in place of old if
+// there is one. The stack gets a new seed, so that later automatic names repeat
+// none from the history that s came with.
+func (s *Snapshot) Replacing(old *Snapshot, stack, project string) Entry {
+	entry := s.AsEntry()
+	fresh := NewMeta(project)
+	entry.Meta.Project, entry.Meta.Seed = fresh.Project, fresh.Seed
+	rehome := func(r Record) *Record {
+		r.URN = r.URN.In(stack, project)
+		return &r
+	}
+	for i, r := range entry.Put {
+		entry.Put[i] = rehome(*r)
+	}
+	for i, open := range entry.Open {
+		if intent := *open; intent.Goal != nil {
+			intent.Goal = rehome(*intent.Goal)
+			entry.Open[i] = &intent
+		}
+	}
+	if old != nil {
+		for key := range old.Records {
+			entry.Remove = append(entry.Remove, key)
+		}
+		for key := range old.Intents {
+			entry.Close = append(entry.Close, key)
+		}
+	}
+	return entry
+}

@@ -1,0 +1,172 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/config"
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// configPaths returns the stack's settings files, the one to edit last. The sandbox
+// reads the real stack's settings and lays its own over them.
+func (w *Workspace) configPaths() []string {
+	paths := []string{config.Path(w.Project.Dir, w.options.Stack)}
+	if w.sandbox != nil {
+		paths = append(paths, config.Path(w.sandbox.dir, w.options.Stack))
+	}
+	return paths
+}
+
+func (w *Workspace) ownConfig() (*config.File, error) {
+	paths := w.configPaths()
+	return config.Load(paths[len(paths)-1])
+}
+
+// Config returns the stack's settings. A secret is decrypted only if reveal holds for its key.
+func (w *Workspace) Config(reveal func(key string) bool) (value.Object, error) {
+	merged, sources := value.Object{}, map[string]*config.File{}
+	for _, path := range w.configPaths() {
+		file, err := config.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		for key, setting := range file.Values {
+			merged[key], sources[key] = setting, file
+		}
+	}
+	for _, key := range merged.Keys() {
+		if !reveal(key) {
+			continue
+		}
+		opened, err := w.Stack.Keyring.Vault(sources[key].Envelope).Open(value.Object{key: merged[key]})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", filepath.Base(sources[key].Path), key, err)
+		}
+		maps.Copy(merged, opened)
+	}
+	return merged, nil
+}
+
+func (w *Workspace) openConfig() (value.Object, error) {
+	return w.Config(func(string) bool { return true })
+}
+
+// configBox returns the key of the settings file, or a new one. State and settings
+// share a key where they can, so that a passphrase is stretched only once.
+func (w *Workspace) configBox() (*secrets.Box, error) {
+	file, err := w.ownConfig()
+	if err != nil {
+		return nil, err
+	}
+	if file.Envelope != "" {
+		return w.Stack.Keyring.Open(file.Envelope)
+	}
+	return w.Stack.Keyring.NewBox(file.Recipients)
+}
+
+// Vault returns a vault under the stack's key, for a new file that holds secrets.
+func (w *Workspace) Vault(ctx context.Context) *secrets.Vault {
+	return secrets.NewVault(func() (*secrets.Box, error) {
+		switch stored, err := w.Stack.Load(ctx); {
+		case err == nil && stored.Envelope != "":
+			return w.Stack.Keyring.Open(stored.Envelope)
+		case err != nil && !errors.Is(err, state.ErrNoStack):
+			return nil, err
+		}
+		return w.configBox()
+	})
+}
+
+// editConfig changes the stack's own file, with other commands kept out meanwhile.
+func (w *Workspace) editConfig(edit func(*config.File) error) error {
+	local := filepath.Join(w.Project.Dir, LocalDir)
+	if err := os.MkdirAll(local, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(local, "config.lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	file, err := w.ownConfig()
+	if err != nil {
+		return err
+	}
+	return edit(file)
+}
+
+// SetConfig stores a setting, sealed if it is secret. Null removes it.
+func (w *Workspace) SetConfig(ctx context.Context, key string, setting value.Value) error {
+	return w.editConfig(func(file *config.File) error {
+		if setting.IsNull() && file.Values[key].IsNull() {
+			return fmt.Errorf("%s has no setting %q\nnext: `purlin config list` shows the settings", file.Path, key)
+		}
+		if setting.IsSecret() {
+			vault := w.Vault(ctx)
+			if file.Envelope != "" || len(file.Recipients) > 0 {
+				vault = secrets.NewVault(w.configBox)
+			}
+			box, err := vault.Box()
+			if err != nil {
+				return err
+			}
+			setting, file.Envelope = box.Seal(setting), box.Envelope()
+		}
+		file.Set(key, setting)
+		return file.Save()
+	})
+}
+
+// Rekey seals the stack's secrets under a new data key. Recipients, if given, take
+// the place of the present ones; a new passphrase does away with them. State and
+// settings each hold their own envelope, so both still open if this is cut short.
+func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
+	keyring := w.Stack.Keyring
+	return w.editConfig(func(file *config.File) error {
+		values, err := keyring.Vault(file.Envelope).Open(file.Values)
+		if err != nil {
+			return err
+		}
+		if len(recipients) > 0 || keyring.NewPassphrase != "" {
+			file.Recipients = recipients
+		}
+		if len(file.Recipients) > 0 {
+			own, err := keyring.PublicKey()
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(file.Recipients, own) { // or else this user would be locked out
+				file.Recipients = append(file.Recipients, own)
+			}
+		}
+		box, err := keyring.NewBox(file.Recipients)
+		if err != nil {
+			return err
+		}
+		if err := w.Stack.Edit(ctx, "stack rekey", true, func(e *engine.Editor) error { return e.Rekey(box) }); err != nil {
+			return err
+		}
+		sealed, err := secrets.NewVault(func() (*secrets.Box, error) { return box, nil }).Seal(values)
+		if err != nil {
+			return err
+		}
+		for _, key := range sealed.Keys() {
+			if sealed[key].HasSecret() {
+				file.Set(key, sealed[key])
+			}
+		}
+		file.Envelope = box.Envelope()
+		return file.Save()
+	})
+}

@@ -1,0 +1,105 @@
+package workspace
+
+import (
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
+	"github.com/purlin-iac/purlin/internal/provider/random"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+func (w *Workspace) packages() map[string]engine.Package {
+	return map[string]engine.Package{
+		schema.Google:     {New: lazily(w.google), ConfigPrefix: "google:", Credentials: googleCredentials},
+		schema.Kubernetes: {New: lazily(w.kubernetes), ConfigPrefix: "kubernetes:", Credentials: kubernetesCredentials},
+		random.Package:    {New: random.New},
+	}
+}
+
+// lazily puts off making a factory until the stack turns out to use its package.
+func lazily(build func() (provider.Factory, error)) provider.Factory {
+	once := sync.OnceValues(build)
+	return func(config provider.Config) (provider.Provider, error) {
+		factory, err := once()
+		if err != nil {
+			return nil, err
+		}
+		return factory(config)
+	}
+}
+
+func (w *Workspace) google() (provider.Factory, error) {
+	schemas, err := w.Schemas()
+	if err != nil {
+		return nil, err
+	}
+	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, QuirksDir: filepath.Join(w.Project.Dir, "quirks")}
+	if w.sandbox != nil {
+		options.Sandbox = true
+		if options.Endpoint, err = w.sandbox.googleEndpoint(schemas); err != nil {
+			return nil, err
+		}
+	}
+	return google.New(options), nil
+}
+
+func (w *Workspace) kubernetes() (provider.Factory, error) {
+	schemas, err := w.Schemas()
+	if err != nil {
+		return nil, err
+	}
+	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force}
+	if w.sandbox != nil {
+		options.Sandbox = w.sandbox.kubeconfig
+	}
+	return kubernetes.New(options), nil
+}
+
+// googleCredentials names the settings that grant access. A path does not.
+func googleCredentials(settings value.Object) (names []string) {
+	if !settings["accessToken"].IsNull() {
+		names = append(names, "accessToken")
+	}
+	if strings.Contains(settings["credentials"].Text(), "{") {
+		names = append(names, "credentials")
+	}
+	return names
+}
+
+// kubernetesCredentials names a kubeconfig whose own text grants access. One that
+// points to files, or to a program that fetches tokens, does not.
+func kubernetesCredentials(settings value.Object) []string {
+	text := settings["kubeconfig"].Text()
+	if !strings.ContainsAny(text, "\n{") {
+		return nil
+	}
+	config, err := clientcmd.Load([]byte(text))
+	if err != nil {
+		return []string{"kubeconfig"}
+	}
+	for _, user := range config.AuthInfos {
+		if user.Token != "" || user.Password != "" || len(user.ClientKeyData) > 0 || user.AuthProvider != nil || user.Exec != nil && len(user.Exec.Env) > 0 {
+			return []string{"kubeconfig"}
+		}
+	}
+	return nil
+}
+
+// IsCredential reports whether a setting of a default provider grants access.
+func IsCredential(key, text string) bool {
+	prefix, name, _ := strings.Cut(key, ":")
+	for _, pkg := range new(Workspace).packages() {
+		if pkg.ConfigPrefix == prefix+":" && len(pkg.Credentials(value.Object{name: value.String(text)})) > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,96 @@
+// Package workspace wires one stack of a project to all that it runs with: its
+// state store, settings, keys, schemas and providers, or their stand-ins in the
+// sandbox. Each is opened at first need, and nothing here prints.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/state/sqlite"
+)
+
+// LocalDir is the folder of a project for what is never committed.
+const LocalDir = ".purlin"
+
+// Options choose a stack.
+type Options struct {
+	Dir, Stack string
+	Sandbox    bool
+	Getenv     func(string) string
+	// Notice is told of anything that takes time.
+	Notice func(string)
+}
+
+// Workspace is an open stack.
+type Workspace struct {
+	Project *project.Project
+	Stack   *engine.Stack
+	Schemas func() (*gen.Schemas, error)
+	// Force, if set before a run, takes conflicting fields for every Kubernetes resource.
+	Force bool
+
+	options Options
+	sandbox *sandbox // nil outside the sandbox
+}
+
+// Open opens a stack of the project that holds options.Dir.
+func Open(ctx context.Context, options Options) (*Workspace, error) {
+	if err := state.CheckName(options.Stack); err != nil {
+		return nil, err
+	}
+	found, err := project.Find(options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Project: found, options: options}
+	w.Schemas = sync.OnceValues(func() (*gen.Schemas, error) { return gen.Open(found.Dir) })
+	if options.Sandbox {
+		w.sandbox = &sandbox{workspace: w, ctx: ctx, dir: filepath.Join(found.Dir, LocalDir, "sandbox")}
+	}
+	store, err := w.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.Stack = &engine.Stack{
+		Project: found.Name, Name: options.Stack, Store: store, Keyring: secrets.NewKeyring(options.Getenv),
+		NewBox: w.configBox, Config: w.openConfig, Packages: w.packages(),
+	}
+	return w, nil
+}
+
+func (w *Workspace) openStore(ctx context.Context) (state.Store, error) {
+	location := cmp.Or(w.options.Getenv("PURLIN_STATE"), w.Project.State, filepath.Join(LocalDir, "state.db"))
+	if w.sandbox != nil {
+		location = filepath.Join(w.sandbox.dir, "state.db")
+	}
+	if scheme, rest, isURL := strings.Cut(location, "://"); isURL {
+		if location = rest; scheme != "sqlite" && scheme != "file" || rest == "" {
+			// The rest of the URL may hold a password.
+			return nil, fmt.Errorf("cannot keep state at a URL that starts with %s://\nnext: set PURLIN_STATE, or state in purlin.yaml, to sqlite://PATH", scheme)
+		}
+	}
+	if !filepath.IsAbs(location) {
+		location = filepath.Join(w.Project.Dir, location)
+	}
+	return sqlite.Open(ctx, location)
+}
+
+// Close stops the sandbox and closes the store.
+func (w *Workspace) Close() error {
+	var err error
+	if w.sandbox != nil {
+		err = w.sandbox.stop()
+	}
+	return errors.Join(err, w.Stack.Store.Close())
+}
