@@ -25,10 +25,15 @@ func (k *kind) addressIn(inputs value.Object) address {
 			at[part.Var] = inputs[part.Var].Text()
 		}
 	}
-	if k.idPath != nil {
-		at[ownID] = inputs.At(k.idPath).Text()
+	if id := inputs.At(k.idPath).Text(); k.idPath != nil && id != "" {
+		at[ownID] = id + k.idSuffix(at)
 	}
 	return at
+}
+
+// idSuffix returns what the service appends to the id that it is given.
+func (k *kind) idSuffix(at address) string {
+	return strings.ReplaceAll(k.rules.IDSuffix, "{project}", at["project"])
 }
 
 // addressOf returns where a stored object is.

@@ -154,7 +154,8 @@ func (d draft) touched(u *updater, all bool) []value.Path {
 func (d draft) partial(u *updater, merged value.Object, paths []value.Path) value.Object {
 	body := value.Object{}
 	for _, path := range []value.Path{value.Keys("name"), d.idPath} {
-		if path != nil && d.outputs.Find(path.Top()) != nil {
+		// A bare id that the server chose would fail the rule for names.
+		if path != nil && d.outputs.Find(path.Top()) != nil && (d.idPath != nil || strings.Contains(d.read.At(path).Text(), "/")) {
 			body = body.With(path, d.read.At(path))
 		}
 	}

@@ -117,7 +117,7 @@ func (ch *checker) defaultFor(arg string) value.Value {
 	}
 	if kept := old.Inputs[arg]; !configured.IsZero() && !configured.IsUnknown() && configured.Text() != kept.Text() {
 		ch.checked.Warnings = append(ch.checked.Warnings, fmt.Sprintf(
-			"the default %s is now %s, but existing resources stay in %s; set %s on a resource to move it", arg, configured, kept, arg))
+			"the default %s is now %s, but existing resources stay in %s until they are replaced; set %s on a resource to decide", arg, configured, kept, arg))
 	}
 	return old.Inputs[arg]
 }

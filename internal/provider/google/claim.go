@@ -200,7 +200,7 @@ func (w *write) addressInOperation(operation value.Value) (address, bool) {
 }
 
 func (w *write) addressInReply(resource value.Value) (address, bool) {
-	for _, path := range []string{cmp.Or(w.rest.IDField, "name"), "selfLink"} {
+	for _, path := range []string{cmp.Or(w.rest.IDField, "name"), "selfLink", "self"} {
 		if at, ok := w.addressNamed(resource.At(dotted(path)).Text()); ok {
 			return at, true
 		}

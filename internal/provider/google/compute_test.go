@@ -307,3 +307,27 @@ func TestVersionThatLeftTheCatalog(t *testing.T) {
 	r.destroy()
 	wantJSON(t, w.server("GET", reservationURL, ""), "null")
 }
+
+func TestShareTypeChangesWithItsProjects(t *testing.T) {
+	const link = `"selfLink":"https://www.googleapis.com/compute/alpha/projects/fleet-project/zones/us-central1-a/reservations/r"`
+	local := reservation(1, link, `"shareSettings":{"shareType":"LOCAL"}`)
+	w := scripted(t, replay(`{"status":"DONE"}`, ``, strings.Replace(local, `:1,`, `:"1",`, 1), reservation(1, link, sharedWith("42")), local))
+	r := w.declare(reservationType, "capacity").up(reservation(1))
+	w.writes()
+	if err := errors.Join(r.try(reservation(1, sharedWith("42"))), r.try(reservation(1))); err != nil {
+		t.Fatal(err)
+	}
+	const patch = `PATCH /reservations/r?paths=shareSettings.projectMap.42&paths=shareSettings.shareType {"name":"r","shareSettings":`
+	w.wantWrites(patch+`{"projectMap":{"42":{"projectId":"42"}},"shareType":"SPECIFIC_PROJECTS"}}`, patch+`{"shareType":"LOCAL"}}`)
+}
+
+func TestInputOnlyFieldIsComparedWithWhatWasApplied(t *testing.T) {
+	const inputs = `{"secretId":"s","replication":{"automatic":{}},"ttl":%q}`
+	w := emulated(t)
+	r := w.declare("secretmanager/v1:Secret", "s").up(fmt.Sprintf(inputs, "600s"))
+	wantJSON(t, w.server("GET", "/secretmanager.googleapis.com/"+r.state.ID, "").Get("ttl"), "null")
+	r.wantPlan(fmt.Sprintf(inputs, "900s"), "ttl")
+	w.writes()
+	r.up(fmt.Sprintf(inputs, "900s"))
+	wantJSON(t, w.writes()[0].body.Get("ttl"), `"900s"`)
+}

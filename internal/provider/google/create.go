@@ -163,6 +163,16 @@ func (w *write) createRequest(m *schema.Method) (transport.Request, error) {
 		return transport.Request{}, fmt.Errorf("the inputs do not fill the path %s", w.createPath())
 	}
 	req := w.newRequest(m, segments, inputs)
+	// Some APIs want a part of the path again, as projectId.
+	for variable, text := range w.at {
+		twin := variable + "Id"
+		if param := m.Query.Find(twin); param != nil && !req.Query.Has(twin) && w.args.Find(twin) == nil {
+			req.Query.Set(twin, text)
+		}
+		if w.inBody(twin) && inputs[twin].IsNull() && m.PathParams.Find(twin) != nil {
+			inputs = inputs.With(value.Keys(twin), value.String(text))
+		}
+	}
 	if w.rest.IDStyle == schema.IDInFullName || w.rest.IDStyle == schema.IDInPath && w.inBody(w.idPath.Top()) {
 		name, _ := w.nameAt(w.at)
 		inputs = inputs.With(w.idPath, value.String(strings.Join(name.Segments, "/")))

@@ -92,9 +92,12 @@ func advise(err error) error {
 		return err
 	}
 	lost, isLost := errors.AsType[*transport.LostError](err)
+	_, isAmbiguous := errors.AsType[*provider.AmbiguousError](err)
 	switch code := transport.Code(err); {
 	case isLost && lost.Unsent:
 		return &diag.Error{Cause: err, Next: "check the network, and PURLIN_GOOGLE_ENDPOINT if it is set"}
+	case isAmbiguous:
+		return &diag.Error{Cause: err, Next: "run `purlin state resolve` to say which, if any, it made"}
 	case isUnsettled(err):
 		return &diag.Error{Cause: err, Next: "run the command again, which settles the step first"}
 	case transport.Transient(err) || transport.Stale(err):

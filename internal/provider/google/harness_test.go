@@ -76,6 +76,7 @@ type world struct {
 	statuses []string
 	pauses   []time.Duration
 	tamper   tamper
+	elapsed  time.Duration // the sum of the pauses
 }
 
 func serve(t *testing.T, backend http.Handler, adjust ...func(*google.Options)) *world {
@@ -88,7 +89,7 @@ func serve(t *testing.T, backend http.Handler, adjust ...func(*google.Options)) 
 		Sleep: func(ctx context.Context, d time.Duration) error {
 			w.mu.Lock()
 			defer w.mu.Unlock()
-			w.pauses = append(w.pauses, d)
+			w.pauses, w.elapsed = append(w.pauses, d), w.elapsed+d
 			return ctx.Err()
 		},
 	}

@@ -42,7 +42,7 @@ func (c *cloud) Lookup(ctx context.Context, req provider.LookupRequest) (*provid
 		if variable != ownID {
 			inputs = inputs.With(value.Keys(variable), value.String(text))
 		} else if k.idPath != nil {
-			inputs = inputs.With(k.idPath, value.String(text))
+			inputs = inputs.With(k.idPath, value.String(strings.TrimSuffix(text, k.idSuffix(at))))
 		}
 	}
 	like.AutoNamed = like.AutoNamed || k.idPath == nil
@@ -63,7 +63,7 @@ func (c *cloud) addressFrom(k *kind, id string, inputs value.Object) (address, e
 				at[part.Var] = c.settingOr(inputs, part.Var)
 			}
 		}
-		at[ownID] = id
+		at[ownID] = strings.TrimSuffix(id, k.idSuffix(at)) + k.idSuffix(at)
 	}
 	if name, ok := k.nameAt(at); !ok || slices.Contains(name.Segments, "..") || slices.Contains(name.Segments, ".") {
 		return nil, &diag.Error{

@@ -97,10 +97,21 @@ func scopeOf(path string) string {
 	return strings.Join(segments[:length], "/")
 }
 
+// pollRoot returns the URL that the names of operations follow. A few APIs keep
+// theirs under an older version.
+func (k *kind) pollRoot() string {
+	if m := k.api.Methods["operations.get"]; m != nil {
+		if version, ok := strings.CutSuffix(m.Path, "{+name}"); ok && strings.Count(version, "/") == 1 {
+			return k.api.RootURL + k.api.ServicePath + version
+		}
+	}
+	return k.root
+}
+
 // await polls an operation to its end, and returns its last state and its error.
 func (w *write) await(ctx context.Context, m *schema.Method, name string) (value.Value, error) {
 	w.status("waiting for operation " + name[strings.LastIndexByte(name, '/')+1:])
-	req := transport.Request{Verb: http.MethodGet, URL: w.root + name, APIVersion: m.APIVersion}
+	req := transport.Request{Verb: http.MethodGet, URL: w.pollRoot() + name, APIVersion: m.APIVersion}
 	// A new operation may take a moment to become visible.
 	pace, unseen := w.cloud.polling(0), w.cloud.polling(readLag)
 	for {

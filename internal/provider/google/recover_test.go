@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -52,7 +53,14 @@ func stories() map[string]story {
 }
 
 func (s story) begin(t *testing.T) *resource {
-	r := emulated(t).declare(s.token, "x")
+	// Operations take time, on a clock that only the provider's pauses move.
+	w, start := serve(t, nil), time.Now()
+	w.backend = must(emulator.New(emulator.Options{OpTime: 30 * time.Millisecond, Now: func() time.Time {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		return start.Add(w.elapsed)
+	}}))(t)
+	r := w.declare(s.token, "x")
 	if s.before != "" {
 		r.up(s.before)
 	}

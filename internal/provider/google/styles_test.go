@@ -237,3 +237,25 @@ func TestProjectQuirks(t *testing.T) {
 	_, err := offline(t, withQuirks(t, "storage", "all:\n  replaces: [location]")).declare("storage/v1:Bucket", "b").check(`{}`)
 	wantError(t, err, "storage.yaml:2", `did you mean "replace"`)
 }
+
+func TestOtherWaysOfNaming(t *testing.T) {
+	for token, tc := range map[string]struct{ inputs, want string }{
+		"iam/v1:ServiceAccount":          {`{"accountId":"builder"}`, "v1/projects/fleet-project/serviceAccounts/builder@fleet-project.iam.gserviceaccount.com"},
+		"cloudtasks/v2:Queue":            {`{"name":"projects/other-project/locations/us-central1/queues/q"}`, "v2/projects/other-project/locations/us-central1/queues/q"},
+		"dataproc/v1:Cluster":            {`{"clusterName":"c1","region":"us-central1"}`, "v1/projects/fleet-project/regions/us-central1/clusters/c1"},
+		"cloudresourcemanager/v2:Folder": {`{"parent":"organizations/1","displayName":"team"}`, "v2/folders/"},
+	} {
+		t.Run(token, func(t *testing.T) {
+			r := emulated(t).declare(token, "x").up(tc.inputs)
+			if !strings.HasPrefix(r.state.ID, tc.want) {
+				t.Errorf("the id is %s, want %s", r.state.ID, tc.want)
+			}
+			made := r.state
+			if r.state = must(r.lookup(made.ID))(t); r.state.Identity != made.Identity {
+				t.Errorf("found %s, want %s", r.state.Identity, made.Identity)
+			}
+			r.wantPlan(r.state.Inputs.Value().String())
+			r.destroy()
+		})
+	}
+}

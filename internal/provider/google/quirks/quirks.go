@@ -48,6 +48,7 @@ type Rules struct {
 	Setters []Setter `yaml:"setters"`
 	Staging *Staging `yaml:"staging"`
 
+	IDSuffix      string              `yaml:"idSuffix"`
 	LinkRoot      string              `yaml:"linkRoot"`
 	LastOperation string              `yaml:"lastOperation"`
 	OperationLog  bool                `yaml:"operationLog"`
@@ -139,6 +140,7 @@ func (r Rules) extend(more Rules) Rules {
 		Update:         r.Update.extend(more.Update),
 		Setters:        slices.Concat(more.Setters, r.Setters), // the first that fits is used
 		Staging:        cmp.Or(more.Staging, r.Staging),
+		IDSuffix:       cmp.Or(more.IDSuffix, r.IDSuffix),
 		LinkRoot:       cmp.Or(more.LinkRoot, r.LinkRoot),
 		LastOperation:  cmp.Or(more.LastOperation, r.LastOperation),
 		OperationLog:   r.OperationLog || more.OperationLog,

@@ -1,0 +1,3 @@
+types:
+  ServiceAccount:
+    idSuffix: "@{project}.iam.gserviceaccount.com"
