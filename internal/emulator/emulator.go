@@ -23,7 +23,7 @@ type Options struct {
 	OpTime  time.Duration // how long an operation runs
 	Latency time.Duration // added to every call
 	// Schemas outranks the catalog. For types and APIs that the catalog lacks, it
-	// must also have the method APIs() []*schema.API.
+	// must also list its own tokens with a method Added() ([]string, error).
 	Schemas schema.Source
 	LogSize int              // how many of the latest calls Requests keeps
 	Now     func() time.Time // the clock that operations run by; time.Now if nil
@@ -44,6 +44,10 @@ type Server struct {
 
 // New returns an emulator, which the caller serves over HTTP and then closes.
 func New(opts Options) (*Server, error) {
+	apis, err := route.NewIndex(opts.Schemas)
+	if err != nil {
+		return nil, err
+	}
 	data, err := store.Open(opts.DataDir)
 	if err != nil {
 		next := "check the folder's permissions, or delete it to start with an empty cloud"
@@ -55,7 +59,7 @@ func New(opts Options) (*Server, error) {
 	if opts.Now == nil {
 		opts.Now = time.Now
 	}
-	s := &Server{apis: route.NewIndex(opts.Schemas), latency: opts.Latency, log: requestLog{size: opts.LogSize}}
+	s := &Server{apis: apis, latency: opts.Latency, log: requestLog{size: opts.LogSize}}
 	s.cloud = cloud.New(data, s.apis, opts.OpTime, opts.Now)
 	s.control = s.newControl()
 	return s, nil

@@ -23,8 +23,9 @@ const (
 // client drives an emulator whose clock moves only when the test says so.
 type client struct {
 	*emulator.Server
-	t   testing.TB
-	now time.Time
+	t      testing.TB
+	now    time.Time
+	pinned string // the X-Goog-Api-Version to send
 }
 
 func start(t testing.TB, opts emulator.Options) *client {
@@ -53,7 +54,9 @@ func (c *client) send(call, body string) reply {
 	c.t.Helper()
 	verb, path, _ := strings.Cut(call, " ")
 	w := httptest.NewRecorder()
-	c.ServeHTTP(w, httptest.NewRequest(verb, path, strings.NewReader(strings.ReplaceAll(body, "'", `"`))))
+	request := httptest.NewRequest(verb, path, strings.NewReader(strings.ReplaceAll(body, "'", `"`)))
+	request.Header.Set("X-Goog-Api-Version", c.pinned)
+	c.ServeHTTP(w, request)
 	r := reply{t: c.t, call: call, status: w.Code, header: w.Header(), raw: w.Body.String()}
 	if strings.HasPrefix(r.raw, "{") {
 		if err := tree.Decode(w.Body.Bytes(), &r.body); err != nil {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/purlin-iac/purlin/internal/emulator/route"
 	"github.com/purlin-iac/purlin/internal/emulator/rules"
 	"github.com/purlin-iac/purlin/internal/emulator/store"
 	"github.com/purlin-iac/purlin/internal/emulator/tree"
@@ -43,11 +41,14 @@ func (c *call) run() (tree.Object, error) {
 	if c.Failure != nil && (c.Operation == "" || c.Operation == schema.DNS) { // these have no other way to fail
 		return nil, c.Failure
 	}
-	if c.Query.Get("validateOnly") == "true" || c.Body["validateOnly"] == true {
+	if c.flag("validateOnly") {
 		defer c.store.Rollback(c.store.Mark())
 	}
 	return c.once(func() (tree.Object, error) { return c.attempt(handle) })
 }
+
+// flag reads a boolean that a method takes in its query or its request.
+func (c *call) flag(name string) bool { return c.Query.Get(name) == "true" || c.Body[name] == true }
 
 // handler picks the behaviour of the method, or nil if the emulator has none.
 func (c *call) handler() handler {
@@ -58,7 +59,7 @@ func (c *call) handler() handler {
 		return c.setPolicy
 	case c.Short == "testIamPermissions":
 		return c.testPermissions
-	case c.OnOperations():
+	case c.OnOperations() && c.Kind == nil:
 		return c.operationHandler()
 	case c.Kind == nil || !c.Kind.Emulated:
 		return nil
@@ -102,6 +103,7 @@ func (c *call) customHandler(m *rules.Method) handler {
 		return func() (tree.Object, error) { return c.custom(m) }
 	}
 	return map[string]handler{
+		"missing":       nil, // the generic behaviour would be a false success
 		"deploy":        c.insertDeployment,
 		"redeploy":      c.updateDeployment,
 		"undeploy":      c.deleteDeployment,
@@ -171,66 +173,4 @@ func (c *call) requestID() string {
 		return c.Query.Get("requestId")
 	}
 	return cmp.Or(c.Query.Get("requestId"), tree.Text(c.Body["requestId"]))
-}
-
-// checkRequest checks a request against its method, and returns its canonical body.
-func checkRequest(req Request) (tree.Object, error) {
-	if err := checkPath(req.Match); err != nil {
-		return nil, err
-	}
-	if err := checkQuery(req); err != nil {
-		return nil, err
-	}
-	if req.Method.Request == "" {
-		return tree.Object{}, nil
-	}
-	return req.API.Codec.Check(req.Method.Request, req.Body)
-}
-
-func checkPath(m *route.Match) error {
-	for i, segment := range m.Template {
-		if !route.IsVariable(segment) || i >= len(m.Segments) {
-			continue
-		}
-		name := route.Variable(segment)
-		if f := m.PathParams.Find(name); f != nil && !strings.Contains(m.Path, "{+"+name+"}") {
-			if err := m.API.Codec.CheckPattern(name, f.Type.Pattern, m.Segments[i]); err != nil {
-				return err
-			}
-		}
-		if i == 0 || m.Kind != nil && m.Kind.Word == m.Template[i-1] {
-			continue
-		}
-		if known := m.API.Rules.Scopes[m.Template[i-1]]; known != "" && !m.API.Codec.Matches(m.API.Rules.WithSets(known), m.Segments[i]) {
-			return wire.Invalid(name, m.Segments[i], "Unknown "+name+".")
-		}
-	}
-	return nil
-}
-
-func checkQuery(req Request) error {
-	common := []string{"alt", "prettyPrint", "fields", "key", "quotaUser", "userIp", "access_token", "oauth_token", "callback", "uploadType", "upload_protocol"}
-	for _, name := range tree.Keys(req.Query) {
-		f := req.Method.Query.Find(name)
-		if f == nil && (strings.HasPrefix(name, "$") || slices.Contains(common, name)) {
-			continue
-		}
-		if f == nil {
-			return wire.Errorf(http.StatusBadRequest, "Invalid JSON payload received. Unknown name %q: Cannot bind query parameter.", name)
-		}
-		t := f.Type
-		if t.Elem != nil {
-			t = *t.Elem
-		}
-		for i, v := range req.Query[name] {
-			if t.Kind == schema.Bool {
-				v = strings.ToLower(v) // gcloud sends True
-				req.Query[name][i] = v
-			}
-			if _, err := req.API.Codec.CheckScalar(t, v, name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -10,7 +10,7 @@ import (
 
 func (c *call) delete() (tree.Object, error) {
 	name := c.ownName()
-	if c.Query.Get("allowMissing") == "true" && c.lookup(c.API, c.Kind, name) == nil {
+	if c.flag("allowMissing") && c.lookup(c.API, c.Kind, name) == nil {
 		return c.commit(deleting, newObject(c.API, c.Kind, name, tree.Object{}), nil)
 	}
 	o, err := c.findIdle(name)
@@ -41,7 +41,7 @@ func (c *call) checkDeletable(o *object) error {
 			return refuse(path + " is on")
 		}
 	}
-	forced := c.Query.Get("force") == "true" || c.Query.Get("deleteContents") == "true"
+	forced := c.flag("force") || c.flag("deleteContents")
 	if (c.Kind.Rules.MustBeEmpty || c.Method.Query.Find("force") != nil) && !forced {
 		for key := range c.store.Keys(o.key() + "/") {
 			if isObjectKey(key) && read[object](c.tx, key).Owner == "" {

@@ -73,7 +73,9 @@ func (t *tx) save(o *object) {
 
 // lookup returns a stored resource, one that the rules say always exists, or nil.
 func (t *tx) lookup(api *route.API, kind *route.Kind, name string) *object {
-	t.seed(api, projectOf(name))
+	if len(kind.Rules.Fixtures) == 0 { // naming a public image need not set up its project
+		t.seed(api, projectOf(name))
+	}
 	if o := read[object](t, keyOf(api.Name, name)); o != nil {
 		return o
 	}
@@ -91,10 +93,34 @@ func (c *call) find(name string) (*object, error) {
 // findIdle is find for a write, which cannot overlap another.
 func (c *call) findIdle(name string) (*object, error) {
 	o, err := c.find(name)
-	if err == nil && o.Busy != "" {
+	if err != nil {
+		return nil, err
+	}
+	if o.Busy != "" {
 		return nil, notReady(c.API, name)
 	}
-	return o, err
+	for parameter, field := range c.API.Rules.Preconditions {
+		if c.Query.Has(parameter) && !tree.Same(c.Query.Get(parameter), o.Body[field]) {
+			return nil, c.stale(field)
+		}
+	}
+	return o, nil
+}
+
+// checkFamilyIdle serves the APIs that run one operation at a time for a resource and its children.
+func (c *call) checkFamilyIdle(name string) error {
+	word := c.API.Rules.OneAtATime
+	before, _, found := strings.Cut(name, "/"+word+"/")
+	if !found {
+		return nil
+	}
+	head := keyOf(c.API.Name, before+"/"+word+"/"+after(name, word))
+	for _, key := range slices.AppendSeq([]string{head}, c.store.Keys(head+"/")) {
+		if isObjectKey(key) && c.store.Get(key) != nil && read[object](c.tx, key).Busy != "" {
+			return notReady(c.API, nameOf(head))
+		}
+	}
+	return nil
 }
 
 func notFound(kind *route.Kind, name string) error {

@@ -55,6 +55,9 @@ func (c *call) commit(p phase, o, before *object) (tree.Object, error) {
 	if c.Operation == "" || c.inner {
 		return c.commitNow(p, o), nil
 	}
+	if err := c.checkFamilyIdle(o.Name); err != nil {
+		return nil, err
+	}
 	op := c.newOperation(o)
 	if op.Error = c.Failure; op.Error != nil && !c.KeepWrite {
 		return c.launch(op), nil
@@ -86,7 +89,13 @@ func (c *call) commitNow(p phase, o *object) tree.Object {
 	case "":
 		return nil
 	case c.Kind.Object:
-		return c.present(c.API, c.Kind, o)
+		reply := c.present(c.API, c.Kind, o)
+		for _, field := range c.Kind.Rules.UpdateOmits {
+			if p == updating {
+				delete(reply, field)
+			}
+		}
+		return reply
 	}
 	reply := tree.Object{}
 	for _, f := range c.API.Codec.Fields(c.Response) {
@@ -107,7 +116,7 @@ func (c *call) newOperation(target *object) *operation {
 		id = op.UID
 	}
 	home := c.operationHome(cmp.Or(target.Home, target.Name))
-	if home == "" || c.API.Rules.InstantOps {
+	if home == "" || c.API.Rules.InstantOps || c.flag("validateOnly") {
 		op.End = op.Start // it cannot be polled, so it must come back done
 		home = unpollable
 	}

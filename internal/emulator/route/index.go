@@ -16,10 +16,10 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
-// Lister is a source of schemas that can name its APIs. Only through it can the
-// emulator learn of types and APIs that the catalog has never heard of.
-type Lister interface {
-	APIs() []*schema.API
+// lister is a source that can name the types it adds to the catalog. Only through
+// it can the emulator learn of those that the catalog has never heard of.
+type lister interface {
+	Added() (tokens []string, err error)
 }
 
 // Index holds every API that the emulator serves.
@@ -37,64 +37,77 @@ type entry struct {
 const sharedHost = "www.googleapis.com"
 
 // NewIndex returns the catalog's APIs, overlaid with those of newer, which may be nil.
-func NewIndex(newer schema.Source) *Index {
+func NewIndex(newer schema.Source) (*Index, error) {
 	x := &Index{byHost: map[string][]*entry{}, byModule: map[string]*entry{}}
-	for _, e := range catalog.Entries() {
-		x.add(e, newer, func() (*schema.API, error) { return catalog.Load(e.Package, e.Module()) })
+	added, err := addedTypes(newer)
+	if err != nil {
+		return nil, err
 	}
-	for _, api := range listed(newer) {
-		if x.byModule[api.Module()] == nil {
-			e := catalog.Entry{Package: api.Package, Name: api.Name, Version: api.Version, RootURL: api.RootURL}
-			x.add(e, newer, func() (*schema.API, error) { return api, nil })
+	for _, e := range catalog.Entries() {
+		types := added[e.Module()]
+		if _, lists := newer.(lister); !lists && newer != nil {
+			types = e.Types
+		}
+		x.add(e, func() (*schema.API, error) {
+			base, err := catalog.Load(e.Package, e.Module())
+			if err != nil {
+				return nil, err
+			}
+			return overlay(base, newer, types), nil
+		})
+	}
+	for module, types := range added {
+		if x.byModule[module] != nil {
+			continue
+		}
+		api, _, err := newer.Resource(schema.Google + ":" + module + ":" + types[0])
+		if err != nil {
+			return nil, err
+		}
+		e := catalog.Entry{Package: api.Package, Name: api.Name, Version: api.Version, RootURL: api.RootURL}
+		x.add(e, func() (*schema.API, error) { return overlay(api, newer, types), nil })
+	}
+	return x, nil
+}
+
+// addedTypes returns the names of a source's own Google types, by module.
+func addedTypes(source schema.Source) (map[string][]string, error) {
+	added := map[string][]string{}
+	l, ok := source.(lister)
+	if !ok {
+		return added, nil
+	}
+	tokens, err := l.Added()
+	for _, token := range tokens {
+		if pkg, module, name, _ := schema.SplitToken(token); pkg == schema.Google {
+			added[module] = append(added[module], name)
 		}
 	}
-	return x
+	return added, err
 }
 
-func listed(source schema.Source) []*schema.API {
-	if l, ok := source.(Lister); ok {
-		return l.APIs()
-	}
-	return nil
-}
-
-func (x *Index) add(e catalog.Entry, newer schema.Source, base func() (*schema.API, error)) {
+func (x *Index) add(e catalog.Entry, source func() (*schema.API, error)) {
 	if e.Package != schema.Google {
 		return
 	}
 	added := &entry{Entry: e, load: sync.OnceValues(func() (*API, error) {
-		api, err := base()
+		api, err := source()
 		if err != nil {
 			return nil, err
 		}
-		return newAPI(overlay(api, newer))
+		return newAPI(api)
 	})}
-	host := hostOf(e.RootURL)
+	host, _, _ := strings.Cut(strings.TrimPrefix(e.RootURL, "https://"), "/")
 	x.byHost[host] = append(x.byHost[host], added)
 	x.byModule[e.Module()] = added
 }
 
-func hostOf(rootURL string) string {
-	host, _, _ := strings.Cut(strings.TrimPrefix(rootURL, "https://"), "/")
-	return host
-}
-
-// overlay lays over an API what a newer source has of it, which may be only a part.
-func overlay(base *schema.API, newer schema.Source) *schema.API {
-	if newer == nil {
-		return base
-	}
-	parts := slices.Clone(listed(newer))
-	if _, complete := newer.(Lister); !complete {
-		for _, name := range slices.Sorted(maps.Keys(base.Resources)) {
-			if api, _, err := newer.Resource(base.Token(name)); err == nil && !slices.Contains(parts, api) {
-				parts = append(parts, api)
-			}
-		}
-	}
-	merged := *base
-	for _, part := range parts {
-		if part != base && part.Package == base.Package && part.Module() == base.Module() {
+// overlay lays over an API what a newer source has of some types, which may be only a part of it.
+func overlay(base *schema.API, newer schema.Source, types []string) *schema.API {
+	merged, seen := *base, map[*schema.API]bool{base: true}
+	for _, name := range types {
+		if part, _, err := newer.Resource(base.Token(name)); err == nil && !seen[part] {
+			seen[part] = true
 			merged.Resources = union(merged.Resources, part.Resources)
 			merged.Objects = union(merged.Objects, part.Objects)
 			merged.Methods = union(merged.Methods, part.Methods)

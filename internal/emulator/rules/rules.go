@@ -33,6 +33,8 @@ type API struct {
 	Busy           *wire.Error         // the answer to a write while an operation runs
 	InstantOps     bool                // operations come back done, with no name
 	LinksRefer     bool                // any field that holds a link to this API is a reference
+	OneAtATime     string              // a collection whose members, with their children, run one operation at a time
+	Preconditions  map[string]string   // a query parameter, and the field that must equal it
 	OperationKind  string              // the kind of an operation, where the schema states none
 	OperationTypes map[string]string   // by method, where it is not the name of the method
 	TargetByName   bool                // the targetId of an operation is a name
@@ -61,7 +63,6 @@ type Kind struct {
 	Spawns   []Spawn
 	Reads    map[string]tree.Object // by version: fields computed at each read
 
-	Optional    []string // flagged as required, but not
 	Writable    []string // flagged as output-only, but not
 	InputOnly   []string
 	Dropped     []string // a create passes over these
@@ -70,14 +71,15 @@ type Kind struct {
 	MustBeEmpty bool              // it cannot be deleted while it has children
 	Protection  []string          // booleans that forbid its deletion
 
-	Immutable  []string // an update that changes one is refused
-	SetterOnly []string // the general update leaves these as they are
-	MaskPaths  []string // if set, the only paths that a mask may name
-	NeedsMask  bool
-	NeedsLock  bool     // an update must carry the fingerprint
-	MustRepeat []string // fields that the body of a general update must hold
-	WholePatch bool     // PATCH without a mask replaces
-	Methods    map[string]*Method
+	Immutable   []string // an update that changes one is refused
+	SetterOnly  []string // the general update leaves these as they are
+	MaskPaths   []string // if set, the only paths that a mask may name
+	NeedsMask   bool
+	NeedsLock   bool     // an update must carry the fingerprint
+	MustRepeat  []string // fields that the body of a general update must hold
+	WholePatch  bool     // PATCH without a mask replaces
+	UpdateOmits []string // fields that the reply to an update lacks
+	Methods     map[string]*Method
 }
 
 // Case is defaults and checks that apply under a condition, or always.

@@ -2,6 +2,7 @@ errors: both
 pattern: '[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?'
 busy: {http: 400, status: FAILED_PRECONDITION, reason: failedPrecondition, message: "'{name}' is running an incompatible operation."}
 operationTypes: {create: CREATE_CLUSTER, delete: DELETE_CLUSTER, update: UPDATE_CLUSTER}
+oneAtATime: clusters
 kinds:
   clusters:
     idFrom: name

@@ -17,6 +17,8 @@ kinds:
         body: {name: '{.dnsName}', type: NS, ttl: 21600, rrdatas: '{.nameServers}'}
       - name: '{name}/rrsets/{.dnsName}/SOA'
         body: {name: '{.dnsName}', type: SOA, ttl: 21600, rrdatas: ['{.nameServers.0} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300']}
+  changes:
+    methods: {create: {behaviour: missing}}
   rrsets:
     idFrom: name
     pattern: '.+\.'

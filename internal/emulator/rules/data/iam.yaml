@@ -6,6 +6,7 @@ kinds:
     notFound: {message: Unknown service account}
     computed: {email: '{id}', projectId: '{project}', oauth2ClientId: '{uid}'}
     maskPaths: [displayName, description]
+    updateOmits: [email, etag]
     methods:
       disable: {set: {disabled: true}}
       enable: {set: {disabled: false}}

@@ -4,6 +4,7 @@ pageSize: 500
 operationKind: sql#operation
 operationTypes: {insert: CREATE, patch: UPDATE, update: UPDATE, delete: DELETE}
 targetByName: true
+oneAtATime: instances
 kinds:
   instances:
     pattern: '[a-z](?:[-a-z0-9]{0,96}[a-z0-9])?'

@@ -2,7 +2,10 @@ errors: reasons
 links: https://www.googleapis.com/storage/{version}/
 keepZeros: true
 pageSize: 1000
+preconditions: {ifMetagenerationMatch: metageneration}
 kinds:
+  o:
+    methods: {insert: {behaviour: missing}}
   b:
     pattern: '[a-z0-9](?:[-_a-z0-9]{1,61}|[-_.a-z0-9]{0,110}\.[-_.a-z0-9]{0,109})[a-z0-9]'
     notFound: {message: The specified bucket does not exist.}
