@@ -3,6 +3,7 @@ package kubernetes_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -26,7 +27,13 @@ import (
 
 var cluster controlplanetest.Shared
 
-func TestMain(m *testing.M) { os.Exit(cluster.Run(m)) }
+func TestMain(m *testing.M) {
+	// The slow tests sit out the controllers' grace periods, which takes no CPU.
+	if err := flag.Set("test.parallel", "8"); err != nil {
+		panic(err)
+	}
+	os.Exit(cluster.Run(m))
+}
 
 // world is one test's namespace, with providers that reach it through a recording proxy.
 type world struct {
@@ -284,6 +291,16 @@ func (r *resource) recover() {
 	var err error
 	r.state, err = r.live.Recover(r.Context(), m)
 	r.must(err)
+}
+
+// wantNameTaken wants a second create of the resource's object to fail.
+func (r *resource) wantNameTaken() {
+	r.Helper()
+	rival := *r
+	err := rival.write(provider.PreviewRequest{New: *r.mutation.New})
+	if _, ok := errors.AsType[*provider.ExistsError](err); !ok {
+		r.Fatalf("a second create: %v", err)
+	}
 }
 
 func isFailure(err error) bool {

@@ -45,7 +45,9 @@ func (p *Provider) Lookup(ctx context.Context, request provider.LookupRequest) (
 		return nil, s.notServed(errors.New("the object exists in another version"))
 	}
 	s.adopt(request.Like, live)
-	object := s.written(live)
+	s.uid = uidOf(live)
+	object := s.declared()
+	object.Outputs = s.outputs(live)
 	return &object, nil
 }
 

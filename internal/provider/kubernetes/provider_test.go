@@ -182,6 +182,8 @@ func TestANamespaceACRDAndItsInstanceInOneRun(t *testing.T) {
 	}
 	gadget.up(instance).wantPlan(strings.NewReplacer("size: 1", "size: 2", "class: a", "class: b").Replace(instance), "spec.class!, spec.size")
 
+	gadget.wantNameTaken()
+
 	before := w.get(path)
 	patch := w.resource(w.namespace+".test/v1:GadgetPatch", "p").up(`{metadata: {name: g, namespace: NS-new, ` + force + `}, spec: {size: 9}}`)
 	w.want(w.get(path).Get("spec", "size"), "9")

@@ -46,6 +46,7 @@ func TestEveryKind(t *testing.T) {
 func sweep(w *world, token string, inputs value.Value) {
 	labels := value.Keys("metadata", "labels")
 	r := w.resource(token, "swept").up(inputs.String())
+	r.wantNameTaken()
 	lookup := func() *provider.Object {
 		found, err := w.plan.Lookup(w.Context(), provider.LookupRequest{URN: r.urn, ID: r.mutation.Old.ID})
 		w.must(err)
