@@ -74,3 +74,15 @@ func BenchmarkCreateReservation(b *testing.B) {
 		c.done("POST "+zone+"/reservations", reservation(fmt.Sprint("r", i), ""))
 	}
 }
+
+func BenchmarkOpenWith10000Objects(b *testing.B) {
+	options := emulator.Options{DataDir: b.TempDir()}
+	c := start(b, options)
+	for i := range 10_000 {
+		c.done("POST "+zone+"/reservations", reservation(fmt.Sprint("r", i), ""))
+	}
+	c.Close()
+	for b.Loop() {
+		start(b, options).Close()
+	}
+}

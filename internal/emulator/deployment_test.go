@@ -1,6 +1,7 @@
 package emulator_test
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -115,7 +116,13 @@ func TestDeploymentBadConfigs(t *testing.T) {
 	c.send("POST "+deployments, "{'name':'d',"+target("resources:\n- {name: a, type: vm.jinja}")+"}").refused(400, "vm.jinja")
 	c.send("POST "+deployments, "{'name':'d','labels':[{'key':'Bad'}],"+target(logsConfig)+"}").refused(400, "key")
 	c.holds("")
+	doubling := "resources:\n- {name: n0, type: compute.v1.network, properties: {description: xx}}\n"
+	for i := range 30 {
+		doubling += fmt.Sprintf("- {name: n%d, type: compute.v1.network, properties: {description: $(ref.n%[2]d.description)$(ref.n%[2]d.description)}}\n", i+1, i)
+	}
 	for config, mention := range map[string]string{
+		doubling: "limit of 1 MiB",
+		"resources:\n- {name: a, type: compute.v1.securityPolicy, properties: {validateOnly: true}}": "creates nothing",
 		"resources: [": "config is invalid",
 		"just text":    "YAML mapping",
 		"resources:\n- {name: a, type: no.v1.such}":                                                  "no.v1.such",
@@ -127,7 +134,7 @@ func TestDeploymentBadConfigs(t *testing.T) {
 	} {
 		op := c.poll(c.send("POST "+deployments, "{'name':'d',"+target(config)+"}").ok())
 		if got := op.text("error.errors.0.message"); !strings.Contains(got, mention) {
-			t.Errorf("%q: got the error %q, want one with %q", config, got, mention)
+			t.Errorf("%.80q: got the error %q, want one with %q", config, got, mention)
 		}
 		c.holds("d")
 		c.done("DELETE "+deployment, "")

@@ -7,7 +7,11 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator/tree"
 )
 
-const refStart = "$(ref."
+const (
+	refStart = "$(ref."
+	// maxResolved bounds a resource's properties, which references could double at each step.
+	maxResolved = 1 << 20
+)
 
 // cutReference finds the first $(ref.resource.path) in a text.
 func cutReference(text string) (before, resource, path, after string, found bool) {
@@ -32,9 +36,9 @@ func referents(properties tree.Object) (names []string) {
 
 // Resolve returns properties with their references filled in from live resources.
 func Resolve(properties tree.Object, live map[string]tree.Object) (tree.Object, error) {
-	out := tree.Clone(properties)
+	out, room := tree.Clone(properties), maxResolved
 	for _, slot := range texts(out) {
-		v, err := resolveText(tree.Text(slot.Value), live)
+		v, err := resolveText(tree.Text(slot.Value), live, &room)
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +48,7 @@ func Resolve(properties tree.Object, live map[string]tree.Object) (tree.Object, 
 }
 
 // resolveText keeps a value's own type if the text is that one reference alone.
-func resolveText(text string, live map[string]tree.Object) (any, error) {
+func resolveText(text string, live map[string]tree.Object, room *int) (any, error) {
 	var out strings.Builder
 	for {
 		before, name, path, after, found := cutReference(text)
@@ -54,6 +58,9 @@ func resolveText(text string, live map[string]tree.Object) (any, error) {
 		v := tree.Get(live[name], strings.NewReplacer("[", ".", "]", "").Replace(path))
 		if v == nil {
 			return nil, fmt.Errorf("%s%s.%s) names no value", refStart, name, path)
+		}
+		if *room -= len(tree.Text(v)); *room < 0 {
+			return nil, fmt.Errorf("its references expand to more than the limit of %d MiB", maxResolved>>20)
 		}
 		if out.Len() == 0 && before == "" && after == "" {
 			return tree.CloneValue(v), nil

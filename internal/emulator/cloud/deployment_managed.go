@@ -158,10 +158,14 @@ func (m *managed) perform(req Request) (target *object, err error) {
 
 func (m *managed) create() error {
 	o, err := m.perform(m.insert)
-	if err == nil {
-		m.name = o.Name
+	if err != nil {
+		return err
 	}
-	return err
+	if o == nil || m.store.Get(o.key()) == nil {
+		return wire.Errorf(http.StatusBadRequest, "Its properties describe a request that creates nothing.")
+	}
+	m.name = o.Name
+	return nil
 }
 
 func (m *managed) request(method, name string) Request {
