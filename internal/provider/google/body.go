@@ -115,19 +115,13 @@ func (d draft) general(all bool) (transport.Request, error) {
 // touched returns the paths that the call changes, at the depth that its dialect wants.
 func (d draft) touched(u *updater, all bool) []value.Path {
 	var changed, paths []value.Path
-	for _, e := range d.step.edits {
-		if d.inBody(e.Path.Top()) {
-			changed = append(changed, wholeList(e.Path))
-		}
+	edits := d.step.edits
+	if all {
+		edits = d.withRepairs(edits, d.inputs)
 	}
-	for _, name := range d.inputs.Keys() {
-		if !all {
-			break
-		}
-		for _, change := range d.changes(value.Keys(name), value.Value{}, d.inputs[name]) {
-			if d.inBody(name) && d.route(change).way == byUpdate {
-				changed = append(changed, wholeList(change.Path))
-			}
+	for _, e := range edits {
+		if d.inBody(e.Path.Top()) && e.route.way == byUpdate {
+			changed = append(changed, wholeList(e.Path))
 		}
 	}
 	dialect := d.rules.Update

@@ -36,6 +36,8 @@ func (w *write) whose(ctx context.Context) (found bool, err error) {
 	live, err := w.get(ctx)
 	taken := &provider.ExistsError{ID: w.id(w.at, live)}
 	switch {
+	case w.unsure && w.progress.Hidden && transport.Code(err) == http.StatusForbidden:
+		return false, nil
 	case err != nil && w.unsure:
 		return false, &unsettled{err}
 	case transport.Code(err) == http.StatusForbidden:
@@ -160,20 +162,19 @@ func (w *write) pages(ctx context.Context, req transport.Request, field string) 
 }
 
 // learnName takes the server's name for a new object from its reply, and saves it before any further call.
-func (w *write) learnName(ctx context.Context, m *schema.Method, reply value.Value) error {
+func (w *write) learnName(ctx context.Context, m *schema.Method, reply value.Value, failed bool) error {
 	at, ok := w.addressInReply(reply)
 	if m.Operation != "" && m.Response != w.object {
 		at, ok = w.addressInOperation(reply)
 	}
 	if ok {
 		w.at = at
-		if outcome(m.Operation, reply) != nil {
-			return nil // the saved operation leads back here, and tells of the failure too
-		}
-		return w.saveName(ctx)
 	}
-	if outcome(m.Operation, reply) != nil {
+	switch {
+	case failed: // the saved operation leads back here, and tells of the failure too
 		return nil
+	case ok:
+		return w.saveName(ctx)
 	}
 	if found, err := w.search(ctx); found || err != nil {
 		return err

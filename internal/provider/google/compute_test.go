@@ -10,15 +10,14 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 const reservationURL = zonal + "/reservations/r"
 
-func emulated(t *testing.T, adjust ...func(*google.Options)) *world {
-	return serve(t, must(emulator.New(emulator.Options{}))(t), adjust...)
+func emulated(t *testing.T) *world {
+	return serve(t, must(emulator.New(emulator.Options{}))(t))
 }
 
 func reservation(count int, more ...string) string {

@@ -136,14 +136,15 @@ func TestRetries(t *testing.T) {
 		first reply
 		tries int
 	}{
-		"unavailable":  {refuse(503, "backendError"), 2},
-		"rate limited": {refuse(403, "rateLimitExceeded"), 2},
-		"busy":         {refuse(409, "operationInProgress"), 2},
-		"not ready":    {refuse(400, "resourceNotReady"), 2},
-		"dropped":      {reply{}, 2},
-		"told to wait": {reply{status: 429, header: http.Header{"Retry-After": {"42"}}}, 2},
-		"forbidden":    {refuse(403, "forbidden"), 1},
-		"invalid":      {refuse(400, "invalid"), 1},
+		"unavailable":    {refuse(503, "backendError"), 2},
+		"rate limited":   {refuse(403, "rateLimitExceeded"), 2},
+		"busy":           {refuse(409, "operationInProgress"), 2},
+		"not ready":      {refuse(400, "resourceNotReady"), 2},
+		"dropped":        {reply{}, 2},
+		"told to wait":   {reply{status: 429, header: http.Header{"Retry-After": {"42"}}}, 2},
+		"against policy": {refuse(412, "conditionNotMet"), 1},
+		"forbidden":      {refuse(403, "forbidden"), 1},
+		"invalid":        {refuse(400, "invalid"), 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var ids []string

@@ -37,7 +37,7 @@ func (w *write) survey(ctx context.Context) error {
 	case w.idPath != nil:
 		live, err := w.get(ctx)
 		// Some services forbid the read of what does not exist. The create itself then tells.
-		if err != nil && transport.Code(err) != http.StatusForbidden {
+		if w.progress.Hidden = transport.Code(err) == http.StatusForbidden; err != nil && !w.progress.Hidden {
 			return err
 		}
 		if live != nil {
@@ -102,7 +102,7 @@ func (w *write) sendCreate(ctx context.Context) error {
 	for {
 		reply, err := w.tryCreate(ctx, m)
 		if w.idPath == nil && !reply.IsNull() && (err == nil || isOperationFailure(err)) {
-			if unnamed := w.learnName(ctx, m, reply); unnamed != nil && err == nil {
+			if unnamed := w.learnName(ctx, m, reply, err != nil); unnamed != nil {
 				return unnamed
 			}
 		}
@@ -118,7 +118,11 @@ func (w *write) sendCreate(ctx context.Context) error {
 				return err // what exists is something that the create would have made on the side
 			}
 			backoff = nameWait // taken, yet not there: its holder is still coming or going
-		case !again(err) && !busy(err) && !transport.Stale(err):
+		case busy(err) && w.at[ownID] != "":
+			if live, unread := w.get(ctx); live != nil || unread != nil {
+				return err // it got far enough to need repair
+			}
+		case !again(err) && !busy(err) && !aborted(err):
 			return err
 		}
 		if stop := backoff.After(ctx, err); stop != nil {
@@ -228,7 +232,9 @@ func (w *write) remains(ctx context.Context, failure error) (*provider.Object, e
 		return nil, failure
 	}
 	w.unsure = true
-	if w.at[ownID] == "" || !isOperationFailure(failure) {
+	// An operation that failed in an earlier run has left time for another to take the name.
+	resumed := len(w.mutation.Progress) > 0 && w.idPath != nil && w.rules.LastOperation == ""
+	if w.at[ownID] == "" || !isOperationFailure(failure) || resumed {
 		found, err := w.whose(ctx)
 		if isUnsettled(err) {
 			return nil, errors.Join(&unsettled{failure}, err)

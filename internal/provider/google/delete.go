@@ -37,7 +37,7 @@ func (w *write) remove(ctx context.Context) error {
 	}
 	for retry := w.cloud.retrying(w.status); ; {
 		err := w.tryDelete(ctx, m)
-		redo := transport.Stale(err) || busy(err)
+		redo := aborted(err) || busy(err)
 		switch {
 		case errors.Is(err, errNotOurs):
 			return nil

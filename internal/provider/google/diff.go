@@ -25,7 +25,8 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 	if err != nil {
 		return provider.Diff{}, err
 	}
-	edits := c.comparer(ctx, k, k.addressIn(req.Old.Inputs)).edits(req.Old, req.New.Inputs)
+	comparer := c.comparer(ctx, k, k.addressIn(req.Old.Inputs))
+	edits := comparer.edits(req.Old, req.New.Inputs)
 	var diff provider.Diff
 	var refusals []error
 	for _, e := range edits {
@@ -39,11 +40,11 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 			diff.Changes = append(diff.Changes, change)
 		}
 	}
-	if req.Old.Problem != "" && k.updater() == nil {
+	if req.Old.Problem != "" && len(k.steps(comparer.withRepairs(edits, req.New.Inputs))) == 0 {
 		path := dotted(k.rest.IDField)
 		diff.Changes = append(diff.Changes, provider.Change{
 			Change:  value.Change{Path: path, Old: req.Old.Outputs.At(path), New: req.Old.Outputs.At(path)},
-			Replace: true, Note: "its create failed, and the API has no update that could repair it",
+			Replace: true, Note: "its create failed, and no update could repair it",
 		})
 	}
 	if !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
@@ -90,6 +91,21 @@ func (c comparer) edits(old provider.Object, inputs value.Object) []edit {
 		}
 	}
 	return edits
+}
+
+// withRepairs adds an edit that changes nothing for each other input that can be sent again.
+func (c comparer) withRepairs(edits []edit, inputs value.Object) []edit {
+	all := slices.Clone(edits)
+	for _, name := range inputs.Keys() {
+		for _, change := range c.changes(value.Keys(name), value.Value{}, inputs[name]) {
+			route := c.route(change)
+			edited := slices.ContainsFunc(edits, func(e edit) bool { return e.Path.Overlaps(change.Path) })
+			if change.Old = change.New; !edited && (route.way == byUpdate || route.way == bySetter) {
+				all = append(all, edit{change, route})
+			}
+		}
+	}
+	return all
 }
 
 func keysOf(a, b value.Object) []string {

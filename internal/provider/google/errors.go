@@ -34,6 +34,12 @@ func busy(err error) bool {
 	return isOperationFailure(err) && transport.Transient(err) && !transport.Unsure(err)
 }
 
+// aborted reports whether a call that carries no lock lost to another writer. For
+// such a call a failed precondition is a policy, which no repeat gets past.
+func aborted(err error) bool {
+	return transport.Stale(err) && transport.Code(err) != http.StatusPreconditionFailed
+}
+
 // gaveUp words the end of the retries. While a lost request may yet arrive, the outcome stays open.
 func (w *write) gaveUp(ctx context.Context, err error) error {
 	code := transport.Code(err)

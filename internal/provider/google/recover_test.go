@@ -222,3 +222,21 @@ func TestSecretsAreScrubbedFromErrors(t *testing.T) {
 		t.Errorf("the secret is in %v", err)
 	}
 }
+
+func TestOperationThatFailsAndLeavesTheObject(t *testing.T) {
+	w := emulated(t)
+	w.backend.(*emulator.Server).Inject(emulator.Fault{Method: "compute.*.insert", Count: 2, FailOperation: true, KeepWrite: true, Message: "half done"})
+	const template = `{"region":"us-central1","nodeType":"n2-node-80-640"}`
+	repairable, fixed := w.declare(reservationType, "r"), w.declare("compute/beta:NodeTemplate", "t")
+	for r, inputs := range map[*resource]string{repairable: reservation(1), fixed: template} {
+		if wantError(t, r.try(inputs), "half done"); r.state == nil || !strings.Contains(r.state.Problem, "half done") {
+			t.Fatalf("left %v", r.state)
+		}
+	}
+	fixed.wantPlan(template, "name!")
+	w.writes()
+	if repairable.up(reservation(1)); repairable.state.Problem != "" {
+		t.Errorf("still unhealthy: %s", repairable.state.Problem)
+	}
+	w.wantWrites(`POST /reservations/r/resize {"specificSkuCount":"1"}`)
+}

@@ -169,9 +169,8 @@ type step struct {
 }
 
 // steps groups edits into calls: the general update, then the removals that must
-// go apart from additions, then each setter. A repair sends the general update
-// even if it has no edit.
-func (k *kind) steps(edits []edit, repair bool) []step {
+// go apart from additions, then each setter.
+func (k *kind) steps(edits []edit) []step {
 	general, removals := step{name: "update"}, step{name: "removals"}
 	apart := k.rules.Update.RemoveApart
 	adds := slices.ContainsFunc(edits, func(e edit) bool { return apart.Cover(e.Path) && !e.New.IsNull() })
@@ -194,5 +193,5 @@ func (k *kind) steps(edits []edit, repair bool) []step {
 		}
 		steps = append(steps, s)
 	}
-	return slices.DeleteFunc(steps, func(s step) bool { return s.edits == nil && (!repair || s.name != general.name) })
+	return slices.DeleteFunc(steps, func(s step) bool { return s.edits == nil })
 }

@@ -13,6 +13,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// staleTries is few because a policy that forbids a change can answer as a stale lock does.
+const staleTries = 8
+
 // update is a write that takes an object from old to new inputs, in steps.
 type update struct {
 	*write
@@ -58,7 +61,10 @@ func (k *kind) withoutArguments(outputs value.Object) value.Object {
 }
 
 func (u *update) plan(edits []edit) {
-	u.edits, u.steps = edits, u.kind.steps(edits, u.old.Problem != "" && u.updater() != nil)
+	if u.old.Problem != "" {
+		edits = u.withRepairs(edits, u.new.Inputs)
+	}
+	u.edits, u.steps = edits, u.kind.steps(edits)
 }
 
 // run takes the steps up to end, and returns the object as it then is, even with an error.
@@ -116,7 +122,7 @@ func (u *update) take(ctx context.Context, s step) error {
 		} else {
 			err = u.try(ctx, s, m)
 		}
-		redo := transport.Stale(err) || busy(err)
+		redo := transport.Stale(err) && u.progress.Attempt < staleTries || busy(err)
 		if err == nil || isUnsettled(err) {
 			return err
 		} else if !redo && !again(err) {
@@ -173,8 +179,8 @@ func (u *update) try(ctx context.Context, s step, m *schema.Method) error {
 	if s.setter != nil {
 		req, err = d.custom(s.setter.Method, s.setter.Sets)
 	} else if d, err = u.unstage(ctx, d); err == nil {
-		// What was only staged, or failed, is not in the live object.
-		req, err = d.general(u.old.Problem != "" || u.staged(u.old.Inputs) || u.staged(u.new.Inputs))
+		// What was only staged is not in the live object.
+		req, err = d.general(u.staged(u.old.Inputs) || u.staged(u.new.Inputs))
 	}
 	if err == nil {
 		_, err = u.send(ctx, m, req)
@@ -200,7 +206,8 @@ func (u *update) draft(ctx context.Context, s step) (draft, error) {
 func (u *update) unstage(ctx context.Context, d draft) (draft, error) {
 	staging := u.rules.Staging
 	ours := u.staged(u.old.Inputs) || u.staged(u.new.Inputs) && u.unsure
-	if !ours || staging.Cancel == "" || d.read[staging.Field].IsNull() || u.problemIn(d.read) != nil {
+	failed := u.problemIn(d.read) != nil
+	if !ours || failed || staging.Cancel == "" || d.read[staging.Field].IsNull() {
 		return d, nil
 	}
 	req, err := d.custom(staging.Cancel, nil)

@@ -51,7 +51,7 @@ func (u *update) shows(e edit, live value.Object) bool {
 // unmoved reports whether the service ignored an edit. A value that it rewrote in
 // its own way has moved, and so counts as taken.
 func (u *update) unmoved(e edit, live value.Object) bool {
-	if !u.readable(e.Path) || u.shows(e, live) {
+	if !u.readable(e.Path) || u.shows(e, live) || value.Equal(e.Old, e.New) {
 		return false
 	}
 	path := wholeList(e.Path)

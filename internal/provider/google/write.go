@@ -27,6 +27,7 @@ type progress struct {
 	// Sent is when the first call was about to go out. For a create it also says
 	// that the name was free then.
 	Sent      time.Time `json:"sent,omitzero"`
+	Hidden    bool      `json:"hidden,omitempty"`  // a read of the name was forbidden, as some services answer for a free one
 	Step      string    `json:"step,omitempty"`    // of an update: those before it are done
 	Attempt   int       `json:"attempt,omitempty"` // how many request ids the step has used up
 	Operation string    `json:"operation,omitempty"`
