@@ -136,7 +136,8 @@ func TestDeploymentBadConfigs(t *testing.T) {
 		if got := op.text("error.errors.0.message"); !strings.Contains(got, mention) {
 			t.Errorf("%.80q: got the error %q, want one with %q", config, got, mention)
 		}
-		c.holds("d")
+		c.get(deployment).has("operation.name", op.text("name"), "manifest", nil)
 		c.done("DELETE "+deployment, "")
+		c.holds("")
 	}
 }

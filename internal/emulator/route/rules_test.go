@@ -59,7 +59,8 @@ func knownTo(t *testing.T, x *Index, module, word string) func(string) bool {
 }
 
 func hasPath(api *API, object, path string) bool {
-	t, ok := schema.Type{Kind: schema.Struct, Ref: object}, true
+	t := schema.Type{Kind: schema.Struct, Ref: object}
+	var ok bool
 	for step := range strings.SplitSeq(path, ".") {
 		if step == "*" && t.Elem != nil {
 			t = *t.Elem
