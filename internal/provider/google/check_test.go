@@ -29,7 +29,7 @@ func TestCheckRefusesBadInput(t *testing.T) {
 		{reservationType, `{"name":"a/../b"}`, `name: "a/../b" cannot be part`},
 		{reservationType, `{"name":{"$secret":"hidden"}}`, `name: it is secret`},
 		{reservationType, `{"zone":"a?b"}`, `zone: "a?b" does not match`},
-		{reservationType, `{"describtion":"x"}`, "did you mean description?"},
+		{reservationType, `{"descrXption":"x"}`, "did you mean description?"},
 		{reservationType, `{"specificReservation":{"count":1.5}}`, "specificReservation.count: 1.5 is not an integer"},
 		{reservationType, `{"specificReservation":{"count":0}}`, "below the minimum of 1"},
 		{reservationType, `{"shareSettings":{"shareType":{"$secret":"hidden"}}}`, `shareSettings.shareType: "[secret]" is not a value`},

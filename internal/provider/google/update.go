@@ -206,7 +206,7 @@ func (u *update) draft(ctx context.Context, s step) (draft, error) {
 func (u *update) unstage(ctx context.Context, d draft) (draft, error) {
 	staging := u.rules.Staging
 	ours := u.staged(u.old.Inputs) || u.staged(u.new.Inputs) && u.unsure
-	failed := u.problemIn(d.read) != nil
+	failed := !d.read.Get(u.rules.LastOperation, "error").IsZero()
 	if !ours || failed || staging.Cancel == "" || d.read[staging.Field].IsNull() {
 		return d, nil
 	}
