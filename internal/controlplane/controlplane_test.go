@@ -61,7 +61,7 @@ func TestDataOutlivesAStopAndAKill(t *testing.T) {
 	dir := t.TempDir()
 	first, err := controlplane.Start(t.Context(), controlplane.Options{Dir: dir})
 	must(t, err)
-	defer first.Stop()
+	t.Cleanup(func() { must(t, first.Stop()) })
 	status, made := controlplanetest.Do(t, first, "POST", secrets, `{"metadata":{"name":"kept"},"stringData":{"k":"`+canary+`"}}`)
 	if status != http.StatusCreated {
 		t.Fatal(made)
@@ -81,7 +81,7 @@ func TestDataOutlivesAStopAndAKill(t *testing.T) {
 	// etcd locks its files, so this start also shows that the last etcd is dead.
 	last, err := controlplane.Start(t.Context(), controlplane.Options{Dir: dir})
 	must(t, err)
-	defer last.Stop()
+	t.Cleanup(func() { must(t, last.Stop()) })
 	if _, kept := controlplanetest.Do(t, last, "GET", secrets+"/kept", ""); kept.String() != made.String() {
 		t.Errorf("got %s, want %s", kept, made)
 	}

@@ -25,13 +25,13 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 			diff.Warnings = append(diff.Warnings, fmt.Sprintf("%s is overridden by %s", path, old.ownerName(manager)))
 		}
 	}
-	if len(diff.Changes) == 0 {
+	if len(diff.Changes) == 0 || s.patch {
 		return diff, nil
 	}
-	p.neighbours.with(s.addr.identity(), func(o *sharedObject) { o.changing = true })
-	if !s.patch && !replaces(diff.Changes) {
+	if !replaces(diff.Changes) {
 		s.markImmutable(ctx, old, request.Old.Outputs, diff.Changes)
 	}
+	p.neighbours.with(s.addr.identity(), func(o *sharedObject) { o.changing, o.replaced = true, replaces(diff.Changes) })
 	if !old.patch && old.quirks.atStake != "" && replaces(diff.Changes) {
 		diff.Warnings = append(diff.Warnings, fmt.Sprintf("replacing %s deletes %s", old.addr, old.quirks.atStake))
 	}

@@ -21,6 +21,7 @@ type sharedObject struct {
 	managers map[string]neighbour
 	secrets  map[string]value.Object // by manager: the last inputs that held any
 	changing bool                    // the plan updates the object
+	replaced bool                    // or makes it anew
 }
 
 type neighbour struct {

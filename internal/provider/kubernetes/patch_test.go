@@ -215,3 +215,14 @@ func TestAPatchWritesNothingUnlessTheEarlierValueIsSaved(t *testing.T) {
 	w.wantError(err, "disk full")
 	w.wantRestored(configMaps+"/c", before)
 }
+
+func TestAPatchIsNotJudgedByATargetThatThePlanReplaces(t *testing.T) {
+	w := newWorld(t)
+	const inputs = `{metadata: {name: c}, data: {k: v}}`
+	object, patch := w.resource("core/v1:ConfigMap", "c").up(`{metadata: {name: c}, immutable: true}`), w.resource(configMapPatch, "p")
+	_, err := patch.preview(inputs)
+	w.wantError(err, "immutable")
+	object.wantPlan(`metadata: {name: c}`, "immutable!")
+	_, err = patch.preview(inputs)
+	w.must(err)
+}

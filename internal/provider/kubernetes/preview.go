@@ -32,9 +32,12 @@ func (p *Provider) Preview(ctx context.Context, request provider.PreviewRequest)
 	if err != nil {
 		return provider.Preview{}, err
 	}
-	if request.Old == nil && !s.patch {
+	switch {
+	case s.patch && s.targetReplaced():
+		preview.Warnings = []string{unvalidated + "its target is made anew first"}
+	case request.Old == nil && !s.patch:
 		preview.Warnings, err = s.tryCreate(ctx, request.Vacating)
-	} else {
+	default:
 		preview.Warnings, err = s.tryApply(ctx, request)
 	}
 	return preview, s.judge(&preview, err)
@@ -138,4 +141,9 @@ func (s *subject) judge(preview *provider.Preview, err error) error {
 func (s *subject) changing(a address) (changing bool) {
 	s.provider.neighbours.with(a.identity(), func(o *sharedObject) { changing = o.changing })
 	return changing
+}
+
+func (s *subject) targetReplaced() (replaced bool) {
+	s.provider.neighbours.with(s.addr.identity(), func(o *sharedObject) { replaced = o.replaced })
+	return replaced
 }

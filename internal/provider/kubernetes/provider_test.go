@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/controlplane"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -70,7 +71,7 @@ func TestClusterIdentity(t *testing.T) {
 	binaries.ControllerManager = ""
 	other, err := controlplane.Start(t.Context(), controlplane.Options{Binaries: binaries})
 	w.must(err)
-	defer other.Stop()
+	t.Cleanup(func() { w.must(other.Stop()) })
 	w.configure(kubernetes.Options{Sandbox: func(context.Context) ([]byte, error) { return other.Kubeconfig(), nil }})
 	_, err = w.plan.Read(t.Context(), provider.Stored{URN: r.urn, Object: *r.state})
 	w.wantError(err, "another cluster")
@@ -190,7 +191,20 @@ func TestANamespaceACRDAndItsInstanceInOneRun(t *testing.T) {
 	w.must(patch.destroy())
 	w.wantRestored(path, before)
 
+	// An object whose version is no longer served is not gone, and can be deleted.
+	crd.up(strings.Replace(definition, "{name: v1, served: true", "{name: v2, served: true, storage: false, schema: {openAPIV3Schema: "+
+		"{type: object, x-kubernetes-preserve-unknown-fields: true}}}, {name: v1, served: false", 1))
+	moved := strings.Replace(path, "/v1/", "/v2/", 1)
+	for !w.get(path).IsNull() || w.get(moved).IsNull() || w.get("/apis/NS.test/v2").IsNull() {
+		w.must(kubeapi.Pause(t.Context(), 20*time.Millisecond))
+	}
+	gadget.wantPlan(instance, "apiVersion")
+	stored := gadget.state
+	w.must(gadget.destroy())
+	w.want(w.get(moved), "null")
+
 	w.must(crd.destroy())
+	gadget.state = stored
 	gadget.wantPlan(instance, "create")
 	w.must(errors.Join(gadget.destroy(), namespace.destroy()))
 	w.want(w.get("/api/v1/namespaces/NS-new"), "null")
