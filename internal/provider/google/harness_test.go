@@ -70,6 +70,7 @@ type world struct {
 	t       *testing.T
 	options google.Options
 	backend http.Handler
+	serial  sync.Mutex // lets a tamper keep plain variables
 
 	mu       sync.Mutex
 	calls    []call
@@ -138,7 +139,9 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	if tamper == nil {
 		tamper = func(c call, pass func(call) reply) reply { return pass(c) }
 	}
+	w.serial.Lock()
 	answer := tamper(c, w.pass)
+	w.serial.Unlock()
 	if answer.status == 0 {
 		panic(http.ErrAbortHandler)
 	}
