@@ -52,11 +52,12 @@ func (a *app) sdkCommand() *cobra.Command {
 func (a *app) addCommand() *cobra.Command {
 	var request gen.AddRequest
 	var from, allowHost string
+	var again bool
 	cmd := &cobra.Command{
 		Use: "add TYPE...", Short: "Generate Go code for resource types",
 		Example: "  purlin add storage/v1:Bucket core/v1:ConfigMap\n  purlin add --from compute-api.json compute/v1:Network\n  purlin add --from crds.yaml",
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 && from == "" {
+			if len(args) == 0 && from == "" && !again {
 				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
 			}
 			found, err := project.Find(a.dir)
@@ -64,6 +65,13 @@ func (a *app) addCommand() *cobra.Command {
 				return err
 			}
 			request.Dir, request.Module, request.Types = found.Dir, found.Module, args
+			if again {
+				had, err := addedTypes(found)
+				if err != nil {
+					return err
+				}
+				request.Types = append(request.Types, had...)
+			}
 			if from != "" {
 				if !strings.Contains(from, "://") {
 					from = a.path(from)
@@ -91,8 +99,17 @@ func (a *app) addCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&from, "from", "", "take the types from a Discovery document or a file of CRDs, at this `path or URL`")
 	cmd.Flags().StringVar(&allowHost, "allow-host", "", "agree that this `host` outside googleapis.com, named in the document, gets your Google token")
+	cmd.Flags().BoolVar(&again, "again", false, "also generate anew every type that the project has")
 	cmd.Flags().BoolVar(&request.FactsOnly, "facts-only", false, "write comments from facts alone, with none of the API's own prose")
 	return cmd
+}
+
+func addedTypes(found *project.Project) ([]string, error) {
+	schemas, err := gen.Open(found.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return schemas.Added()
 }
 
 func (a *app) typesCommand() *cobra.Command {

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -179,6 +180,11 @@ func (d *decision) compare(live *provider.Object) error {
 	case step.Action == plan.Same:
 		step.Object = *live
 		step.Object.Inputs, step.Object.Needs, step.Object.AutoNamed = checked.Inputs, checked.Needs, checked.AutoNamed
+		// Check knows facts of the program, and Read facts of the cloud.
+		if len(checked.Private) > 0 {
+			step.Object.Private = live.Private.Clone()
+			maps.Copy(step.Object.Private, checked.Private)
+		}
 	}
 	return nil
 }

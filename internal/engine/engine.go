@@ -46,8 +46,9 @@ type Stack struct {
 // Package is the provider of the types whose tokens start with one name.
 type Package struct {
 	New provider.Factory
-	// ConfigPrefix starts the config keys that set up the default provider.
-	ConfigPrefix string
+	// ConfigPrefixes start the config keys that set up the default provider. A later
+	// one outranks an earlier.
+	ConfigPrefixes []string
 	// Credentials names the settings of an explicit provider that must not be stored.
 	Credentials func(settings value.Object) []string
 }

@@ -163,7 +163,7 @@ func (s *session) lookup(ctx context.Context, through *instance, req provider.Lo
 	case err != nil:
 		return nil, err
 	case object == nil:
-		return nil, &diag.Error{Cause: fmt.Errorf("%q: %w", req.ID, goal.ErrNotFound), Next: "check the id, and the project or cluster that it is looked for in"}
+		return nil, &diag.Error{Cause: fmt.Errorf("%w with the id %q", goal.ErrNotFound, req.ID), Next: "check the id, and the project or cluster that it is looked for in"}
 	case req.Like != nil:
 		return s.conceal(*object, req.Like.Inputs), nil
 	}

@@ -56,9 +56,11 @@ func (s *session) configure(token string, settings value.Object) (*instance, err
 			return nil, err
 		}
 		settings = value.Object{}
-		for key, setting := range config {
-			if short, ok := strings.CutPrefix(key, pkg.ConfigPrefix); ok && pkg.ConfigPrefix != "" {
-				settings[short] = setting
+		for _, prefix := range pkg.ConfigPrefixes {
+			for key, setting := range config {
+				if short, ok := strings.CutPrefix(key, prefix); ok {
+					settings[short] = setting
+				}
 			}
 		}
 	}

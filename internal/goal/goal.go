@@ -5,6 +5,7 @@ package goal
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -48,6 +49,10 @@ type Monitor interface {
 	// Print passes on one line that the program wrote.
 	Print(line string)
 }
+
+// ErrNotFound is what an error from Monitor.Lookup wraps when there is no such object,
+// so that a program can branch on it.
+var ErrNotFound = errors.New("nothing exists")
 
 // Kind is what sort of thing a goal declares.
 type Kind string

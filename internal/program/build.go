@@ -101,11 +101,11 @@ func compileError(output string) error {
 	return &diag.Error{Cause: errors.New("the program does not compile:\n  " + strings.Join(lines, "\n  ")), Next: next}
 }
 
-// environment is this process's own, less the key to the stack's secrets.
+// environment is this process's own, less the keys to the stack's secrets.
 func environment(cmd *exec.Cmd) []string {
 	return slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return strings.EqualFold(name, "PURLIN_PASSPHRASE")
+		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY"}, strings.ToUpper(name))
 	})
 }
 

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,8 +19,8 @@ import (
 
 func (w *Workspace) packages() map[string]engine.Package {
 	return map[string]engine.Package{
-		schema.Google:     {New: lazily(w.google), ConfigPrefix: "google:", Credentials: googleCredentials},
-		schema.Kubernetes: {New: lazily(w.kubernetes), ConfigPrefix: "kubernetes:", Credentials: kubernetesCredentials},
+		schema.Google:     {New: lazily(w.google), ConfigPrefixes: []string{"google-native:", "google:"}, Credentials: googleCredentials},
+		schema.Kubernetes: {New: lazily(w.kubernetes), ConfigPrefixes: []string{"kubernetes:"}, Credentials: kubernetesCredentials},
 		random.Package:    {New: random.New},
 	}
 }
@@ -97,7 +98,7 @@ func kubernetesCredentials(settings value.Object) []string {
 func IsCredential(key, text string) bool {
 	prefix, name, _ := strings.Cut(key, ":")
 	for _, pkg := range new(Workspace).packages() {
-		if pkg.ConfigPrefix == prefix+":" && len(pkg.Credentials(value.Object{name: value.String(text)})) > 0 {
+		if slices.Contains(pkg.ConfigPrefixes, prefix+":") && len(pkg.Credentials(value.Object{name: value.String(text)})) > 0 {
 			return true
 		}
 	}

@@ -103,6 +103,7 @@ kinds:
     mustRepeat: [name]
     maskPaths:
       - shareSettings.projectMap.*
+      - shareSettings.shareType # gcloud names it for --share-setting
       - deleteAtTime
       - deleteAfterDuration
       - deleteAfterDuration.seconds
