@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(),
 		a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(),
-		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(),
+		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.importCommand(),
 		a.emulatorCommand(),
 	)
 	return root
