@@ -33,6 +33,7 @@ var errChanges = errors.New("--expect-no-changes was given, and the plan has cha
 type app struct {
 	dir, stack    string
 	sandbox, json bool
+	debug         bool
 	lockTimeout   time.Duration
 
 	// stop is closed by the first interrupt, which also cancels ctx.
@@ -69,6 +70,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVarP(&a.stack, "stack", "s", "dev", "the stack, which is made on first use")
 	flags.BoolVar(&a.sandbox, "sandbox", false, "use a separate stack on the emulator and a local cluster; nothing real is reached")
 	flags.BoolVar(&a.json, "json", false, "write JSON, one value a line")
+	flags.BoolVar(&a.debug, "debug", false, "log each HTTP exchange to standard error, less credentials and secrets")
 	flags.DurationVar(&a.lockTimeout, "lock-timeout", 5*time.Minute, "how long to wait for another run on the same stack")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nnext: see `%s --help`", err, cmd.CommandPath())
@@ -101,6 +103,9 @@ func (a *app) inWorkspace(work func(w *workspace.Workspace, args []string) error
 func (a *app) open(show display.Display, work func(*workspace.Workspace) error) error {
 	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv}
 	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
+	if a.debug {
+		options.Debug = func(entry string) { fmt.Fprintln(os.Stderr, "debug:", display.Clean(entry)) }
+	}
 	w, err := workspace.Open(a.ctx, options)
 	if err != nil {
 		return err

@@ -41,6 +41,8 @@ type Stack struct {
 	LockTimeout time.Duration
 	// Events is called for one event at a time.
 	Events func(Event)
+	// Scrubber, if set, learns the secrets of every run.
+	Scrubber *secrets.Scrubber
 }
 
 // Package is the provider of the types whose tokens start with one name.

@@ -28,7 +28,7 @@ type session struct {
 	config    func() (value.Object, error)
 	providers providers
 	reads     reads
-	scrubber  secrets.Scrubber
+	scrubber  *secrets.Scrubber
 	// slots bounds the calls to clouds that are in flight.
 	slots chan struct{}
 
@@ -41,6 +41,7 @@ type session struct {
 // newSession starts from the stored state. The session only reads if writer is nil.
 func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) *session {
 	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
+	s.scrubber = cmp.Or(st.Scrubber, new(secrets.Scrubber))
 	s.base, s.journal = stored, newJournal(ctx, st, stored.Clone(), writer, command)
 	s.config = sync.OnceValues(func() (value.Object, error) {
 		if st.Config == nil {

@@ -42,7 +42,7 @@ func (w *Workspace) google() (provider.Factory, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, QuirksDir: filepath.Join(w.Project.Dir, "quirks")}
+	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, QuirksDir: filepath.Join(w.Project.Dir, "quirks"), Log: w.log}
 	if w.sandbox != nil {
 		options.Sandbox = true
 		if options.Endpoint, err = w.sandbox.googleEndpoint(schemas); err != nil {
@@ -57,7 +57,7 @@ func (w *Workspace) kubernetes() (provider.Factory, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force}
+	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force, Log: w.log}
 	if w.sandbox != nil {
 		options.Sandbox = w.sandbox.kubeconfig
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -30,6 +31,8 @@ type Options struct {
 	Getenv     func(string) string
 	// Notice is told of anything that takes time.
 	Notice func(string)
+	// Debug, if set, is told of each HTTP exchange of the providers, less its secrets.
+	Debug func(string)
 }
 
 // Workspace is an open stack.
@@ -41,7 +44,8 @@ type Workspace struct {
 	Force bool
 
 	options Options
-	sandbox *sandbox // nil outside the sandbox
+	sandbox *sandbox     // nil outside the sandbox
+	log     *httplog.Log // nil without Debug
 }
 
 // Open opens a stack of the project that holds options.Dir.
@@ -65,6 +69,10 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	w.Stack = &engine.Stack{
 		Project: found.Name, Name: options.Stack, Store: store, Keyring: secrets.NewKeyring(options.Getenv),
 		NewBox: w.configBox, Config: w.openConfig, Packages: w.packages(),
+	}
+	if options.Debug != nil {
+		w.Stack.Scrubber = new(secrets.Scrubber)
+		w.log = &httplog.Log{Print: options.Debug, Scrub: w.Stack.Scrubber.Scrub}
 	}
 	return w, nil
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -145,6 +146,7 @@ func (w *write) lookAlikes(ctx context.Context) ([]string, error) {
 }
 
 func (w *write) pages(ctx context.Context, req transport.Request, field string) ([]value.Value, error) {
+	ctx = httplog.Show(ctx, httplog.Nothing) // other objects may hold secrets
 	var items []value.Value
 	for seen := map[string]bool{"": true}; ; {
 		page, err := w.cloud.client.Retry(ctx, req, w.cloud.retrying(w.status))

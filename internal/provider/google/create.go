@@ -16,6 +16,7 @@ import (
 
 // Create implements provider.Provider.
 func (c *cloud) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	ctx = c.logging(ctx, m.URN, m.Old, m.New)
 	w, end, err := c.begin(ctx, m)
 	if err != nil {
 		return provider.Object{}, provider.Failed(err, nil)

@@ -18,6 +18,7 @@ var errNotOurs = errors.New("the name belongs to a newer object")
 
 // Delete implements provider.Provider.
 func (c *cloud) Delete(ctx context.Context, m provider.Mutation) error {
+	ctx = c.logging(ctx, m.URN, m.Old, m.New)
 	w, end, err := c.begin(ctx, m)
 	if err != nil {
 		return provider.Failed(err, nil)

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google/credentials"
 	"github.com/purlin-iac/purlin/internal/provider/google/quirks"
@@ -35,6 +36,8 @@ type Options struct {
 	Sandbox bool
 	// QuirksDir holds a project's own quirk files.
 	QuirksDir string
+	// Log, if set, is told of every call.
+	Log *httplog.Log
 
 	// The rest stand in for the network, the machine's credentials and the clock.
 	Transport       http.RoundTripper
@@ -75,6 +78,7 @@ func New(options Options) provider.Factory {
 	}
 	options.Endpoint = cmp.Or(options.Endpoint, options.Getenv("PURLIN_GOOGLE_ENDPOINT"))
 	s := &shared{Options: options, http: transport.NewHTTP(options.Transport), quirks: &quirks.Library{Dir: options.QuirksDir}}
+	s.http.Transport = options.Log.Wrap(s.http.Transport)
 	return s.configure
 }
 

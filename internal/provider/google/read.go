@@ -21,7 +21,7 @@ func (c *cloud) Read(ctx context.Context, stored provider.Stored) (*provider.Obj
 	if err != nil {
 		return nil, err
 	}
-	live, err := c.get(ctx, k, at, nil)
+	live, err := c.get(c.logging(ctx, stored.URN, &old), k, at, nil)
 	if live == nil {
 		return nil, err
 	}

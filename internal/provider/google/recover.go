@@ -13,6 +13,7 @@ func (c *cloud) Recover(ctx context.Context, m provider.Mutation) (*provider.Obj
 	if len(m.Progress) == 0 { // each call is saved before it is sent
 		return m.Old, nil
 	}
+	ctx = c.logging(ctx, m.URN, m.Old, m.New)
 	w, end, err := c.begin(ctx, m)
 	if err != nil {
 		return nil, err

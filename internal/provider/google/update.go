@@ -27,6 +27,7 @@ type update struct {
 
 // Update implements provider.Provider.
 func (c *cloud) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	ctx = c.logging(ctx, m.URN, m.Old, m.New)
 	w, end, err := c.begin(ctx, m)
 	if err != nil {
 		return provider.Object{}, provider.Failed(err, nil)

@@ -25,6 +25,7 @@ func (s *subject) apply(ctx context.Context, body value.Value, opts applyOptions
 	if opts.dryRun {
 		query.Set("dryRun", "All")
 	}
+	ctx = s.logging(ctx, body)
 	return s.write(ctx, kubeapi.Request{Method: http.MethodPatch, Path: s.addr.path(), Query: query, ContentType: kubeapi.Apply, Body: body})
 }
 

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -32,6 +33,8 @@ type Options struct {
 	Force bool
 	// SkipAwait waits for no object's readiness, apart from a CRD's.
 	SkipAwait bool
+	// Log, if set, is told of every call.
+	Log *httplog.Log
 }
 
 // New returns a factory. Use one for a whole command, its plan and its apply, so
@@ -106,7 +109,7 @@ func (p *Provider) Client(ctx context.Context) (*kubeapi.Client, error) {
 }
 
 func (p *Provider) connect(ctx context.Context) (*kubeapi.Client, error) {
-	config := kubeapi.Config{Getenv: p.opts.Getenv, ReadOnly: p.config.ReadOnly}
+	config := kubeapi.Config{Getenv: p.opts.Getenv, ReadOnly: p.config.ReadOnly, Log: p.opts.Log}
 	switch s := p.config.Settings; {
 	case p.opts.Sandbox != nil:
 		kubeconfig, err := p.opts.Sandbox(ctx)

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -123,7 +124,7 @@ func (c *Client) prepare(ctx context.Context, req Request) (*http.Request, error
 		prepared.Header.Set("X-Goog-Api-Version", req.APIVersion)
 	}
 	if c.Authorize != nil {
-		err = c.Authorize(ctx, prepared.Header)
+		err = c.Authorize(httplog.Show(ctx, httplog.Nothing), prepared.Header) // it may fetch a token
 	}
 	return prepared, err
 }

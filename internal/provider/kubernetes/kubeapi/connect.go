@@ -22,6 +22,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/httplog"
 )
 
 const (
@@ -35,6 +36,7 @@ type Config struct {
 	Context, Cluster string
 	Getenv           func(string) string
 	ReadOnly         bool
+	Log              *httplog.Log
 }
 
 // Client talks to one cluster. It is safe for concurrent use.
@@ -101,6 +103,7 @@ func newClient(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	transport = config.Log.Wrap(transport)
 	if config.ReadOnly {
 		transport = readOnly{transport}
 	}
