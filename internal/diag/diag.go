@@ -41,13 +41,17 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// Split returns the separate problems in err, which errors.Join may have built.
+// Split returns the separate problems in err, which errors.Join may have built. An
+// error that adds words of its own, as fmt.Errorf does with two %w, stays whole.
 func Split(err error) []error {
+	if err == nil {
+		return nil
+	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		if err == nil {
-			return nil
-		}
+		return []error{err}
+	}
+	if bare := errors.Join(joined.Unwrap()...); bare == nil || bare.Error() != err.Error() {
 		return []error{err}
 	}
 	var all []error

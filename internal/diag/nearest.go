@@ -11,7 +11,8 @@ import (
 func Nearest(word string, candidates []string) string {
 	best, limit := "", max(2, len(word)/3)+1
 	for _, candidate := range candidates {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance < limit {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		if alike := distance < max(len(word), len(candidate)); alike && distance < limit {
 			best, limit = candidate, distance
 		}
 	}

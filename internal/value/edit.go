@@ -28,30 +28,41 @@ func (v Value) child(step Step) Value {
 
 // With returns v with leaf at path, making objects on the way. A null leaf
 // removes the field or element. An index one past a list's end appends. A path
-// further out, or through an unknown, changes nothing.
+// further out, or through a wildcard or an unknown or sealed value, changes nothing.
 func (v Value) With(path Path, leaf Value) Value {
+	if len(path) > 0 && (!v.reaches(path) || leaf.IsNull() && v.At(path).IsNull()) {
+		return v
+	}
+	return v.with(path, leaf)
+}
+
+func (v Value) reaches(path Path) bool {
+	for _, step := range path {
+		if i, _ := step.Index(); v.kind == KindUnknown || v.kind == KindSealed || step == Any() || i > len(v.Items()) {
+			return false
+		}
+		v = v.child(step)
+	}
+	return true
+}
+
+func (v Value) with(path Path, leaf Value) Value {
 	if len(path) == 0 {
 		return leaf
 	}
-	if v.kind == KindUnknown || leaf.IsNull() && v.At(path).IsNull() {
-		return v
-	}
 	if key, ok := path[0].Key(); ok {
 		fields := v.Fields().Clone()
-		if fields[key] = fields[key].With(path[1:], leaf); fields[key].IsNull() {
+		if fields[key] = fields[key].with(path[1:], leaf); fields[key].IsNull() {
 			delete(fields, key)
 		}
 		return fields.Value().SecretIf(v.secret)
 	}
-	i, ok := path[0].Index()
+	i, _ := path[0].Index()
 	items := slices.Clone(v.Items())
-	if !ok || i > len(items) {
-		return v
-	}
 	if i == len(items) {
 		items = append(items, Value{})
 	}
-	if items[i] = items[i].With(path[1:], leaf); items[i].IsNull() {
+	if items[i] = items[i].with(path[1:], leaf); items[i].IsNull() {
 		items = slices.Delete(items, i, i+1)
 	}
 	return List(items...).SecretIf(v.secret)

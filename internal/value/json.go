@@ -146,11 +146,15 @@ func fromMap(decoded map[string]any, f form, depth int) (Value, error) {
 func fromTag(tag string, payload any, alone bool, depth int) (Value, error) {
 	ciphertext, isText := payload.(string)
 	switch {
-	case alone && tag == tagUnknown:
+	case alone && tag == tagUnknown && payload == true:
 		return Unknown(), nil
 	case alone && tag == tagSealed && isText:
 		return Sealed(ciphertext), nil
 	case alone && tag == tagSecret:
+		// The mark is no level of the tree, but a chain of marks must not escape the limit.
+		if fields, _ := payload.(map[string]any); fields[tagSecret] != nil {
+			depth++
+		}
 		inner, err := fromAny(payload, tagged, depth)
 		return inner.Secret(), err
 	}

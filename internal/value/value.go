@@ -203,3 +203,14 @@ func (v Value) Contains(match func(Value) bool) bool {
 
 // HasUnknown reports whether any part of v is unknown.
 func (v Value) HasUnknown() bool { return v.Contains(Value.IsUnknown) }
+
+// Depth returns how many steps lead from v to its deepest value.
+func (v Value) Depth() (depth int) {
+	for _, item := range v.Items() {
+		depth = max(depth, item.Depth()+1)
+	}
+	for _, field := range v.Fields() {
+		depth = max(depth, field.Depth()+1)
+	}
+	return depth
+}
