@@ -175,7 +175,9 @@ func Replace(old, exported *state.Snapshot, stack, project string, force bool) (
 	}
 	kept := map[[2]string]bool{}
 	for _, r := range Resources(exported) {
-		kept[[2]string{r.Object.Identity, r.Object.ID}] = !r.Gone
+		if r.Exists() {
+			kept[[2]string{r.Object.Identity, r.Object.ID}] = true
+		}
 	}
 	for _, r := range Resources(old) {
 		if r.Exists() && !kept[[2]string{r.Object.Identity, r.Object.ID}] {

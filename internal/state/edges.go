@@ -41,16 +41,18 @@ func (s *Snapshot) splice(r *Record, dropped map[Key]bool) *Record {
 		return r
 	}
 	spliced := *r
+	queue := slices.Clone(r.Dependencies)
 	for dropped[spliced.Parent] {
+		queue = append(queue, s.Records[spliced.Parent].Dependencies...)
 		spliced.Parent = s.Records[spliced.Parent].Parent
 	}
 	spliced.Dependencies = nil
-	seen := map[Key]bool{r.Key: true}
-	for queue := slices.Clone(r.Dependencies); len(queue) > 0; queue = queue[1:] {
+	seen := map[Key]bool{0: true, r.Key: true}
+	for ; len(queue) > 0; queue = queue[1:] {
 		switch key := queue[0]; {
 		case seen[key]:
 		case dropped[key]:
-			queue = append(queue, s.Records[key].Dependencies...)
+			queue = append(append(queue, s.Records[key].Parent), s.Records[key].Dependencies...)
 		default:
 			spliced.Dependencies = append(spliced.Dependencies, key)
 		}

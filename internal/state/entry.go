@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/value"
@@ -91,14 +92,26 @@ func (s *Snapshot) Convert(convert Convert) (*Snapshot, error) {
 	return converted, nil
 }
 
-// Storable fails if e holds a secret in clear or an unknown. Every store asks
-// before it writes.
+// HasSecret reports whether any property tree in s holds a secret, sealed or not.
+func (s *Snapshot) HasSecret() (found bool) {
+	_, _ = s.AsEntry().Convert(func(tree value.Object) (value.Object, error) { // only this function could fail
+		found = found || tree.Value().HasSecret()
+		return tree, nil
+	})
+	return found
+}
+
+// Storable fails if e holds a secret in clear, an unknown, or a tree too deep to be
+// read back. Every store asks before it writes.
 func (e Entry) Storable() error {
 	_, err := e.Convert(func(tree value.Object) (value.Object, error) {
 		if tree.Value().Contains(func(v value.Value) bool {
 			return v.IsUnknown() || v.IsSecret() && v.Kind() != value.KindSealed
 		}) {
 			return nil, errors.New("refusing to store an unknown value or a secret in clear; this is a bug in Purlin")
+		}
+		if tree.Value().Depth() > value.MaxDepth {
+			return nil, fmt.Errorf("refusing to store a value that is nested deeper than the limit of %d levels", value.MaxDepth)
 		}
 		return tree, nil
 	})

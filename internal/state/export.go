@@ -11,6 +11,9 @@ import (
 // MaxExportBytes is the limit on an export.
 const MaxExportBytes = 256 << 20
 
+// maxKey leaves room for new keys, and survives tools that read JSON numbers as floats.
+const maxKey Key = 1 << 53
+
 // export is a snapshot as a file.
 type export struct {
 	Format int `json:"format"`
@@ -48,6 +51,9 @@ func ParseExport(data []byte) (*Snapshot, error) {
 	if err := decoder.Decode(&file); err != nil {
 		return nil, err
 	}
+	if file.Records == nil {
+		return nil, errors.New("it has no list of records")
+	}
 	if slices.Contains(file.Records, nil) || slices.Contains(file.Intents, nil) {
 		return nil, errors.New("a record or an intent is null")
 	}
@@ -61,7 +67,16 @@ func ParseExport(data []byte) (*Snapshot, error) {
 	if entry.Storable() != nil {
 		return nil, errors.New("it holds an unknown value or a secret in clear")
 	}
-	return s, s.Check()
+	if s.Envelope == "" && s.HasSecret() {
+		return nil, errors.New("it holds encrypted secrets, but not the envelope with their key")
+	}
+	if s.LastKey() > maxKey {
+		return nil, fmt.Errorf("it has a key over the limit of %d", maxKey)
+	}
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Replacing returns the entry that makes s the state of a stack, in place of old if

@@ -29,7 +29,7 @@ type Store interface {
 // Writer is the holder of a stack's lock. One goroutine uses it at a time.
 type Writer interface {
 	// Append applies entries in order, all or none, and returns once they are
-	// durable. The first entry of a new stack sets its Meta.
+	// durable. A new stack must be given its Meta. After Unlock it fails.
 	Append(ctx context.Context, entries ...Entry) error
 	// Drop removes the stack and its history.
 	Drop(ctx context.Context) error

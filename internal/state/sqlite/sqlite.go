@@ -9,24 +9,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/gofrs/flock"
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/purlin-iac/purlin/internal/state"
 )
-
-const tables = `
-CREATE TABLE stacks  (name TEXT PRIMARY KEY, serial INTEGER NOT NULL, meta BLOB NOT NULL);
-CREATE TABLE records (stack TEXT NOT NULL, key INTEGER NOT NULL, body BLOB NOT NULL, PRIMARY KEY (stack, key));
-CREATE TABLE intents (stack TEXT NOT NULL, key INTEGER NOT NULL, body BLOB NOT NULL, PRIMARY KEY (stack, key));
-CREATE TABLE notes   (id INTEGER PRIMARY KEY, stack TEXT NOT NULL, body BLOB NOT NULL);
-`
 
 // Store is a state.Store in a file.
 type Store struct {
@@ -34,64 +22,22 @@ type Store struct {
 	db   *sql.DB
 }
 
-// Open opens the file at path, making it if need be.
+// Open opens the file at path, making it if there is none. A file that is damaged,
+// foreign or of a newer format is refused and left as it is.
 func Open(ctx context.Context, path string) (*Store, error) {
-	path, err := filepath.Abs(path)
+	path, err := locate(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, fmt.Errorf("making the folder for state: %w", err)
-	}
-	// secure_delete wipes a value that was stored in clear before it became secret.
-	options := url.Values{"_pragma": {"busy_timeout(30000)", "synchronous(FULL)", "fullfsync(ON)", "secure_delete(ON)"}, "_txlock": {"immediate"}}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
-	db, err := sql.Open("sqlite", source.String())
+	db, err := connect(path)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{path: path, db: db}
-	if err := s.prepare(ctx); err != nil {
+	if err := s.recognise(ctx); err != nil {
 		return nil, errors.Join(s.explain(err), db.Close())
 	}
 	return s, nil
-}
-
-func (s *Store) prepare(ctx context.Context) error {
-	if ready, err := s.ready(ctx); ready || err != nil {
-		return err
-	}
-	// SQLite does not wait for a rival when it changes the journal mode.
-	setup := flock.New(s.path + ".setup.lock")
-	if err := setup.Lock(); err != nil {
-		return err
-	}
-	defer setup.Close()
-	if ready, err := s.ready(ctx); ready || err != nil {
-		return err
-	}
-	if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode=WAL"); err != nil {
-		return err
-	}
-	return s.transact(ctx, nil, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version=%d", tables, state.Format))
-		return err
-	})
-}
-
-// ready reports whether the file holds our tables; if not, it is empty.
-func (s *Store) ready(ctx context.Context) (bool, error) {
-	var format, objects int
-	err := s.db.QueryRowContext(ctx, "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").Scan(&format, &objects)
-	switch {
-	case err != nil:
-		return false, err
-	case format > state.Format:
-		return false, &state.NewerError{Format: format}
-	case format <= 0 && objects > 0:
-		return false, state.Corrupt(s.path, errors.New("it is a database, but not one of Purlin's"))
-	}
-	return format > 0, nil
 }
 
 // explain words an error from SQLite, and passes on any other.

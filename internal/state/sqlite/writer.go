@@ -66,11 +66,16 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 		for _, entry := range entries {
 			b.apply(entry)
 		}
-		b.exec("UPDATE stacks SET serial = serial + ?2 WHERE name = ?1", len(entries))
+		if len(entries) > 0 && b.exec("UPDATE stacks SET serial = serial + ?2 WHERE name = ?1", len(entries)) == 0 && b.err == nil {
+			b.err = fmt.Errorf("writing to stack %q: %w", w.stack, state.ErrNoStack)
+		}
 	})
 }
 
 func (w *writer) write(ctx context.Context, work func(*batch)) error {
+	if !w.lock.Locked() {
+		return fmt.Errorf("refusing to write to stack %q without its lock; this is a bug in Purlin", w.stack)
+	}
 	return w.store.explain(w.store.transact(ctx, nil, func(tx *sql.Tx) error {
 		b := &batch{ctx: ctx, tx: tx, stack: w.stack, statements: map[string]*sql.Stmt{}}
 		work(b)
@@ -114,11 +119,17 @@ func (b *batch) encode(item any) []byte {
 	return data
 }
 
-func (b *batch) exec(query string, args ...any) {
+// exec returns the number of rows that the statement changed.
+func (b *batch) exec(query string, args ...any) (changed int64) {
 	if b.err == nil && b.statements[query] == nil {
 		b.statements[query], b.err = b.tx.PrepareContext(b.ctx, query)
 	}
-	if b.err == nil {
-		_, b.err = b.statements[query].ExecContext(b.ctx, append([]any{b.stack}, args...)...)
+	if b.err != nil {
+		return 0
 	}
+	var result sql.Result
+	if result, b.err = b.statements[query].ExecContext(b.ctx, append([]any{b.stack}, args...)...); b.err == nil {
+		changed, b.err = result.RowsAffected()
+	}
+	return changed
 }
