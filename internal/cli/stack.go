@@ -44,23 +44,32 @@ func objects(snapshot *state.Snapshot) (count int) {
 	return count
 }
 
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
 func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 	names, err := w.Stack.Store.Stacks(a.ctx)
 	if err != nil {
 		return err
 	}
+	var damaged error
 	for _, name := range names {
 		snapshot, err := w.Stack.Store.Load(a.ctx, name)
 		if err != nil {
-			return err
+			damaged = errors.Join(damaged, fmt.Errorf("stack %s: %w", name, err))
+			continue
 		}
 		if !a.json {
-			a.say("%s\t%d resources", name, objects(snapshot))
+			a.say("%s\t%s", name, counted(objects(snapshot), "resource"))
 		} else if err := printJSON(map[string]any{"name": name, "resources": objects(snapshot)}); err != nil {
 			return err
 		}
 	}
-	return nil
+	return damaged
 }
 
 func (a *app) stackRemoveCommand() *cobra.Command {
@@ -83,7 +92,7 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 				return err
 			}
 			if count := objects(snapshot); count > 0 && !force {
-				return fmt.Errorf("stack %q still has %d resources\nnext: run `purlin destroy` first, or add --force to leave them in the cloud unmanaged", a.stack, count)
+				return fmt.Errorf("stack %q still has %s\nnext: run `purlin destroy` first, or add --force to leave them in the cloud unmanaged", a.stack, counted(count, "resource"))
 			}
 			if err := writer.Drop(a.ctx); err != nil {
 				return err
@@ -112,7 +121,9 @@ func (a *app) rekeyCommand() *cobra.Command {
 			if err := w.Rekey(a.ctx, recipients); err != nil {
 				return err
 			}
-			a.say("Stack %s has a new key. Commit its settings file.", a.stack)
+			if a.say("Stack %s has a new key.", a.stack); !a.sandbox {
+				a.say("Commit its settings file.")
+			}
 			return nil
 		}),
 	}

@@ -109,7 +109,7 @@ func (a *app) stateImportCommand() *cobra.Command {
 			if err := a.replaceState(w, exported, force); err != nil {
 				return err
 			}
-			a.say("Stack %s now has the %d resources of %s.", a.stack, objects(exported), args[0])
+			a.say("Stack %s now has the %s of %s.", a.stack, counted(objects(exported), "resource"), args[0])
 			return nil
 		}),
 	}

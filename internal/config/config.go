@@ -10,8 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -36,6 +35,9 @@ type File struct {
 	Envelope string
 
 	document yaml.Node
+	// The library keeps neither a file of comments alone, nor Windows line ends.
+	preamble []byte
+	crlf     bool
 }
 
 type layout struct {
@@ -50,10 +52,32 @@ func Path(dir, stack string) string { return filepath.Join(dir, "purlin."+stack+
 
 // Load reads the file at path, which need not exist.
 func Load(path string) (*File, error) {
+	if err := checkCase(path); err != nil {
+		return nil, err
+	}
 	data, err := textfile.Read(path, value.MaxBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	return parse(path, data)
+}
+
+// checkCase refuses a path that on macOS and Windows would be another stack's file.
+// It does so everywhere, since the folder is shared through version control.
+func checkCase(path string) error {
+	entries, _ := os.ReadDir(filepath.Dir(path)) // reading the file reports what matters
+	for _, entry := range entries {
+		if name := filepath.Base(path); entry.Name() != name && strings.EqualFold(entry.Name(), name) {
+			return &diag.Error{Source: path, Cause: fmt.Errorf("it differs only in case from %s, and on some systems the two are one file", entry.Name()),
+				Next: "spell the stack as that file does, or choose another name"}
+		}
+	}
+	return nil
+}
+
+func parse(path string, data []byte) (*File, error) {
+	crlf := bytes.Contains(data, []byte("\r\n"))
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	var header struct{ Version int }
 	if yaml.Unmarshal(data, &header) == nil && header.Version > Format {
 		return nil, &diag.Error{Source: path, Next: "upgrade Purlin",
@@ -63,9 +87,12 @@ func Load(path string) (*File, error) {
 	if err := textfile.DecodeYAML(path, data, &contents); err != nil {
 		return nil, err
 	}
-	f := &File{Path: path, Values: value.Object{}, Recipients: contents.Recipients, Envelope: contents.Key}
+	f := &File{Path: path, Values: value.Object{}, Recipients: contents.Recipients, Envelope: contents.Key, crlf: crlf}
 	if err := textfile.DecodeYAML(path, data, &f.document); err != nil {
 		return nil, err
+	}
+	if comments := bytes.TrimSpace(data); len(f.document.Content) == 0 && len(comments) > 0 {
+		f.preamble = fmt.Appendf(nil, "%s\n", comments)
 	}
 	var decoded setting
 	if err := contents.Config.Decode(&decoded); err != nil {
@@ -74,6 +101,9 @@ func Load(path string) (*File, error) {
 	if !decoded.IsNull() && decoded.Kind() != value.KindObject {
 		return nil, &diag.Error{Source: fmt.Sprintf("%s:%d", path, contents.Config.Line), Field: "config",
 			Cause: fmt.Errorf("it is a %s", decoded.Kind()), Next: "write one `key: value` a line under it"}
+	}
+	if decoded.Depth() > value.MaxDepth {
+		return nil, &diag.Error{Source: path, Field: "config", Cause: fmt.Errorf("it is nested deeper than the limit of %d levels", value.MaxDepth)}
 	}
 	f.Values = decoded.Fields().Clone()
 	return f, nil
@@ -100,10 +130,13 @@ func (s *setting) UnmarshalYAML(decode func(any) error) error {
 		s.Value = fields.Value()
 		return err
 	case node.Kind == yaml.SequenceNode:
-		var entries []setting
+		var entries []*setting
 		err := decode(&entries)
 		items := make([]value.Value, len(entries))
 		for i, entry := range entries {
+			if entry == nil {
+				return fmt.Errorf(`line %d: item %d of the list is empty; remove it, or write ""`, node.Line, i+1)
+			}
 			items[i] = entry.Value
 		}
 		s.Value = value.List(items...)
@@ -123,59 +156,4 @@ type located struct{ node *yaml.Node }
 func (l *located) UnmarshalYAML(node *yaml.Node) error {
 	l.node = node
 	return nil
-}
-
-// Set gives a key a value, or with null removes it.
-func (f *File) Set(key string, v value.Value) {
-	if f.Values[key] = v; v.IsNull() {
-		delete(f.Values, key)
-	}
-	settings := entry(f.root(), "config")
-	if settings == nil || settings.Kind != yaml.MappingNode {
-		settings = &yaml.Node{Kind: yaml.MappingNode}
-		put(f.root(), "config", settings)
-	}
-	settings.Style = 0 // an emptied mapping comes back as {}
-	put(settings, key, toNode(v))
-}
-
-// Save writes the file.
-func (f *File) Save() error {
-	var recipients, key value.Value
-	for _, recipient := range f.Recipients {
-		recipients = value.List(append(recipients.Items(), value.String(recipient))...)
-	}
-	if f.Envelope != "" {
-		key = value.String(f.Envelope)
-	}
-	var stored layout
-	if err := f.root().Decode(&stored); err != nil || !slices.Equal(stored.Recipients, f.Recipients) {
-		put(f.root(), "recipients", toNode(recipients))
-	}
-	put(f.root(), "key", toNode(key))
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(&f.document), encoder.Close()); err != nil {
-		return err
-	}
-	// Removing a value that an alias refers to would leave a file that nobody can read.
-	if err := yaml.Unmarshal(text.Bytes(), new(yaml.Node)); err != nil {
-		return &diag.Error{Source: f.Path, Cause: fmt.Errorf("the change would break the file: %w", err), Next: "edit it by hand"}
-	}
-	if err := os.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
-		return err
-	}
-	return textfile.Write(f.Path, text.Bytes(), 0o644)
-}
-
-func (f *File) root() *yaml.Node {
-	if len(f.document.Content) == 0 || f.document.Content[0].Kind != yaml.MappingNode {
-		f.document.Kind, f.document.Content = yaml.DocumentNode, []*yaml.Node{{Kind: yaml.MappingNode}}
-	}
-	root := f.document.Content[0]
-	if entry(root, "version") == nil {
-		put(root, "version", &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.Itoa(Format)})
-	}
-	return root
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -31,7 +32,14 @@ func put(mapping *yaml.Node, key string, node *yaml.Node) {
 	case i >= 0 && node == nil:
 		mapping.Content = slices.Delete(mapping.Content, i, i+2)
 	case i >= 0:
-		node.LineComment = mapping.Content[i+1].LineComment
+		// The comment at a line's end belongs to a scalar, or to the key of a block.
+		name := mapping.Content[i]
+		comment := cmp.Or(mapping.Content[i+1].LineComment, name.LineComment)
+		if name.LineComment = ""; node.Kind == yaml.ScalarNode {
+			node.LineComment = comment
+		} else {
+			name.LineComment = comment
+		}
 		mapping.Content[i+1] = node
 	case node != nil:
 		mapping.Content = append(mapping.Content, toNode(value.String(key)), node)

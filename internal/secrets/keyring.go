@@ -23,6 +23,10 @@ import (
 	"filippo.io/age"
 )
 
+const keyBytes = 32
+
+var errDamaged = errors.New("the stored key of the secrets is missing or damaged\nnext: restore the file that holds it")
+
 // Keyring holds a user's ways to open envelopes. It is safe for concurrent use.
 type Keyring struct {
 	Passphrase string // PURLIN_PASSPHRASE
@@ -55,7 +59,7 @@ func (k *Keyring) NewBox(recipients []string) (*Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := make([]byte, 32)
+	key := make([]byte, keyBytes)
 	rand.Read(key)
 	var envelope bytes.Buffer
 	w, err := age.Encrypt(&envelope, to...)
@@ -99,8 +103,8 @@ func (k *Keyring) Open(envelope string) (*Box, error) {
 		return box, nil
 	}
 	sealed, err := base64.StdEncoding.DecodeString(envelope)
-	if err != nil || len(sealed) == 0 {
-		return nil, errors.New("the stored key of the secrets is missing or damaged\nnext: restore the file that holds it")
+	if err != nil || !bytes.HasPrefix(sealed, []byte("age-encryption.org/")) {
+		return nil, errDamaged
 	}
 	byPassphrase := bytes.Contains(sealed, []byte("\n-> scrypt "))
 	identities, err := k.identitiesFor(byPassphrase)
@@ -108,12 +112,15 @@ func (k *Keyring) Open(envelope string) (*Box, error) {
 		return nil, err
 	}
 	r, err := age.Decrypt(bytes.NewReader(sealed), identities...)
-	if err != nil {
+	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
 		return nil, k.wrongKey(byPassphrase)
 	}
-	key, err := io.ReadAll(r)
 	if err != nil {
-		return nil, fmt.Errorf("the stored key of the secrets is damaged: %w", err)
+		return nil, errDamaged
+	}
+	key, err := io.ReadAll(r)
+	if err != nil || len(key) != keyBytes {
+		return nil, errDamaged
 	}
 	return k.remember(envelope, key)
 }

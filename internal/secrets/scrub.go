@@ -3,6 +3,7 @@ package secrets
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"maps"
 	"net/url"
 	"slices"
@@ -59,6 +60,7 @@ func (s *Scrubber) Scrub(text string) string {
 	if s.replacer == nil {
 		var pairs []string
 		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
+		s.forms[Mask] = true // or else a second pass would garble the first one's masks
 		for _, form := range slices.SortedFunc(maps.Keys(s.forms), longestFirst) {
 			pairs = append(pairs, form, Mask)
 		}
@@ -127,6 +129,8 @@ func forms(text string) []string {
 		quoted, asJSON := strconv.Quote(p), string(value.String(p).JSON())
 		all = append(all, p, quoted[1:len(quoted)-1], asJSON[1:len(asJSON)-1], url.QueryEscape(p), url.PathEscape(p),
 			base64.RawStdEncoding.EncodeToString([]byte(p)), base64.RawURLEncoding.EncodeToString([]byte(p)))
+		escaped, _ := json.Marshal(p) // a string cannot fail; Go servers escape <, > and & so
+		all = append(append(all, string(escaped[1:len(escaped)-1])), embedded(p)...)
 		// A program's output is scrubbed a line at a time.
 		for line := range strings.Lines(p) {
 			if line = strings.TrimSpace(line); len(line) >= 2*shortest {
@@ -136,4 +140,16 @@ func forms(text string) []string {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// embedded returns what text looks like inside the base64 of something longer, as a
+// password does in a Basic header: its whole groups of three bytes, at each alignment.
+func embedded(text string) (cores []string) {
+	for skip := range 3 {
+		if whole := (len(text) - skip) / 3 * 3; whole >= 6 {
+			core := []byte(text[skip : skip+whole])
+			cores = append(cores, base64.StdEncoding.EncodeToString(core), base64.URLEncoding.EncodeToString(core))
+		}
+	}
+	return cores
 }

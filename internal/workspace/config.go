@@ -133,40 +133,62 @@ func (w *Workspace) SetConfig(ctx context.Context, key string, setting value.Val
 // settings each hold their own envelope, so both still open if this is cut short.
 func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
 	keyring := w.Stack.Keyring
+	if len(recipients) > 0 && keyring.NewPassphrase != "" {
+		return errors.New("a stack is encrypted to recipients or with a passphrase, never both; nothing was changed\nnext: unset PURLIN_NEW_PASSPHRASE, or leave out --recipient")
+	}
 	return w.editConfig(func(file *config.File) error {
-		values, err := keyring.Vault(file.Envelope).Open(file.Values)
-		if err != nil {
+		old := keyring.Vault(file.Envelope)
+		if err := w.checkKeys(ctx, old, file); err != nil {
 			return err
 		}
 		if len(recipients) > 0 || keyring.NewPassphrase != "" {
 			file.Recipients = recipients
 		}
-		if len(file.Recipients) > 0 {
-			own, err := keyring.PublicKey()
-			if err != nil {
-				return err
-			}
-			if !slices.Contains(file.Recipients, own) { // or else this user would be locked out
-				file.Recipients = append(file.Recipients, own)
-			}
+		box, err := w.newTeamBox(file)
+		if err != nil {
+			return err
 		}
-		box, err := keyring.NewBox(file.Recipients)
+		err = file.Reseal(func(sealed value.Value) (value.Value, error) {
+			opened, err := old.Open(value.Object{"": sealed})
+			return box.Seal(opened[""]), err
+		})
 		if err != nil {
 			return err
 		}
 		if err := w.Stack.Edit(ctx, "stack rekey", true, func(e *engine.Editor) error { return e.Rekey(box) }); err != nil {
 			return err
 		}
-		sealed, err := secrets.NewVault(func() (*secrets.Box, error) { return box, nil }).Seal(values)
-		if err != nil {
-			return err
-		}
-		for _, key := range sealed.Keys() {
-			if sealed[key].HasSecret() {
-				file.Set(key, sealed[key])
-			}
-		}
 		file.Envelope = box.Envelope()
 		return file.Save()
 	})
+}
+
+// checkKeys fails unless every secret opens, before a new key is made or a run recorded.
+func (w *Workspace) checkKeys(ctx context.Context, settings *secrets.Vault, file *config.File) error {
+	if _, err := settings.Open(file.Values); err != nil {
+		return err
+	}
+	stored, err := w.Stack.Load(ctx)
+	if errors.Is(err, state.ErrNoStack) {
+		return nil
+	}
+	if err == nil {
+		_, err = stored.Convert(w.Stack.Keyring.Vault(stored.Envelope).Open)
+	}
+	return err
+}
+
+// newTeamBox makes a key for the file's recipients, if it has any, and adds this user to
+// them, who would otherwise be locked out.
+func (w *Workspace) newTeamBox(file *config.File) (*secrets.Box, error) {
+	if len(file.Recipients) > 0 {
+		own, err := w.Stack.Keyring.PublicKey()
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(file.Recipients, own) {
+			file.Recipients = append(file.Recipients, own)
+		}
+	}
+	return w.Stack.Keyring.NewBox(file.Recipients)
 }
