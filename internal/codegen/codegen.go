@@ -49,20 +49,13 @@ func Dir(pkg, module string) string {
 
 // Generate returns the packages, sorted by Dir.
 func Generate(req Request) ([]Package, error) {
-	added, whole := gather(req.Added), gather(slices.Concat(req.Whole, req.Added))
-	for _, dir := range slices.Sorted(maps.Keys(added)) {
-		if err := checkDir(req.Root, dir); err != nil {
-			return nil, err
-		}
-	}
-	t := tree{root: req.Root, model: added, use: added.usage(), namers: map[string]*namer{}}
-	dirs := slices.Sorted(maps.Keys(t.use.dirs))
-	for _, dir := range dirs {
-		t.namers[dir] = assignNames(whole[dir], req.Names[dir])
+	t, err := newTree(req)
+	if err != nil {
+		return nil, err
 	}
 	var packages []Package
-	for _, dir := range dirs {
-		f := file{tree: t, unit: added[dir], names: t.namers[dir], imports: map[string]string{}}
+	for _, dir := range slices.Sorted(maps.Keys(t.use.dirs)) {
+		f := file{tree: t, unit: t.model[dir], names: t.namers[dir], imports: map[string]string{}}
 		source, err := format.Source(f.write())
 		if err != nil {
 			return nil, fmt.Errorf("generating %s: %w", dir, err)
@@ -81,6 +74,20 @@ type tree struct {
 	model  model
 	use    usage
 	namers map[string]*namer // by folder
+}
+
+func newTree(req Request) (tree, error) {
+	added, whole := gather(req.Added), gather(slices.Concat(req.Whole, req.Added))
+	for _, dir := range slices.Sorted(maps.Keys(added)) {
+		if err := checkDir(req.Root, dir); err != nil {
+			return tree{}, err
+		}
+	}
+	t := tree{root: req.Root, model: added, use: added.usage(), namers: map[string]*namer{}}
+	for dir := range t.use.dirs {
+		t.namers[dir] = assignNames(whole[dir], req.Names[dir])
+	}
+	return t, nil
 }
 
 func checkDir(root, dir string) error {

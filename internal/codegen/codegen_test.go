@@ -6,7 +6,6 @@ import (
 	"go/format"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -63,14 +62,7 @@ func TestGolden(t *testing.T) {
 			t.Errorf("%s (-want +got; -update accepts it):\n%s", golden, diff)
 		}
 	}
-	goMod := "module example\ngo 1.26.8\nrequire " + runtimePath + " v0.0.0\nreplace " + runtimePath + " => \"" + filepath.ToSlash(must(filepath.Abs("../.."))) + "\"\n"
-	write(t, filepath.Join(project, "go.mod"), []byte(goMod))
-	write(t, filepath.Join(project, "main.go"), must(os.ReadFile("testdata/program.go.txt")))
-	vet := exec.CommandContext(t.Context(), "go", "vet", "./...")
-	vet.Dir = project
-	if out, err := vet.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
+	vetProject(t, project, string(must(os.ReadFile("testdata/program.go.txt"))))
 }
 
 func TestTextNeverBecomesCode(t *testing.T) {

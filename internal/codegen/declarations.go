@@ -11,27 +11,21 @@ func (f *file) writeResource(r *schema.Resource) {
 	object := f.unit.objectOf(r)
 	token := f.unit.pkg + ":" + f.unit.module + ":" + r.Name
 	name, args := f.names.of(key(kindResource, r.Name)), f.names.of(key(kindResourceArgs, r.Name))
-	enumKey := func(arg schema.Field) string {
-		if f.unit.ownsEnum(r, arg) {
-			return key(kindArgEnum, r.Name, arg.Name)
-		}
-		return key(kindEnum, object.Name, arg.Name)
-	}
 
 	f.printf("%stype %s struct {\n%s\n\n", comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc), name, f.runtime("ResourceBase"))
 	for _, field := range unite(object.Fields, r.Args) {
-		output := f.runtime("Output[" + f.plainType(field.Type, enumKey(field)) + "]")
+		output := f.runtime("Output[" + f.plainType(field.Type, f.unit.enumKey(r, field)) + "]")
 		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
 	}
 	f.printf("}\n\n// %s are the arguments of %s.\ntype %s struct {\n", args, f.names.of(key(kindNew, r.Name)), args)
 	for _, arg := range r.Args {
-		f.writeArgument(object.Name, arg, enumKey(arg), requirement(r, arg), argumentFacts(r, arg))
+		f.writeArgument(object.Name, arg, f.unit.enumKey(r, arg), requirement(r, arg), argumentFacts(r, arg))
 	}
 	f.printf("}\n\n")
 	f.writeFunctions(r, name, args, strconv.QuoteToASCII(token))
 	for _, arg := range r.Args {
 		if f.unit.ownsEnum(r, arg) {
-			f.writeEnum(enumKey(arg), name, arg)
+			f.writeEnum(f.unit.enumKey(r, arg), name, arg)
 		}
 	}
 }

@@ -19,7 +19,7 @@ const spellingNote = "//\n//nolint:misspell,nolintlint // names and values are s
 // file writes the source of one package.
 type file struct {
 	tree
-	unit        *unit
+	unit        *unit // nil for a part of the user's program
 	names       *namer
 	body        bytes.Buffer
 	imports     map[string]string // the local name of each other package, by folder
@@ -47,7 +47,7 @@ func (f *file) importBlock() string {
 	if f.usesRuntime {
 		runtime = append(runtime, strconv.Quote(runtimePath))
 	}
-	if len(f.unit.resources) > 0 {
+	if f.unit != nil && len(f.unit.resources) > 0 {
 		runtime = append(runtime, strconv.Quote(runtimePath+"/binding"))
 	}
 	for _, dir := range slices.Sorted(maps.Keys(f.imports)) {
@@ -67,6 +67,11 @@ func (f *file) runtime(name string) string {
 
 // plainType returns the Go type of a value. If it has an enum, that is named by enumKey.
 func (f *file) plainType(t schema.Type, enumKey string) string {
+	return f.plainTypeIn(f.unit.dir(), t, enumKey)
+}
+
+// plainTypeIn is plainType for a field that the package in dir declares.
+func (f *file) plainTypeIn(dir string, t schema.Type, enumKey string) string {
 	switch t.Kind {
 	case schema.Bool:
 		return "bool"
@@ -79,14 +84,14 @@ func (f *file) plainType(t schema.Type, enumKey string) string {
 	case schema.IntOrString:
 		return f.runtime("IntOrString")
 	case schema.List:
-		return "[]" + f.plainType(*t.Elem, enumKey)
+		return "[]" + f.plainTypeIn(dir, *t.Elem, enumKey)
 	case schema.Map:
-		return "map[string]" + f.plainType(*t.Elem, enumKey)
+		return "map[string]" + f.plainTypeIn(dir, *t.Elem, enumKey)
 	case schema.Struct:
 		return f.objectName(t.Ref)
 	case schema.String:
 		if len(t.Enum) > 0 {
-			return f.names.of(enumKey)
+			return f.qualified(dir, enumKey)
 		}
 		return "string"
 	}
@@ -102,8 +107,13 @@ func (f *file) inputType(t schema.Type, enumKey string) string {
 
 func (f *file) objectName(id string) string {
 	dir, object := splitID(id)
-	name := f.namers[dir].of(key(kindObject, object))
-	if dir == f.unit.dir() {
+	return f.qualified(dir, key(kindObject, object))
+}
+
+// qualified returns a name of any generated package, and imports that package if need be.
+func (f *file) qualified(dir, nameKey string) string {
+	name := f.namers[dir].of(nameKey)
+	if f.unit != nil && dir == f.unit.dir() {
 		return name
 	}
 	if f.imports[dir] == "" {

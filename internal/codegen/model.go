@@ -101,3 +101,11 @@ func (u *unit) ownsEnum(r *schema.Resource, arg schema.Field) bool {
 	twin := u.objectOf(r).Fields.Find(arg.Name)
 	return twin == nil || !slices.Equal(twin.Type.Innermost().Enum, arg.Type.Innermost().Enum)
 }
+
+// enumKey returns the key of the name of the enum that an argument or output may have.
+func (u *unit) enumKey(r *schema.Resource, arg schema.Field) string {
+	if u.ownsEnum(r, arg) {
+		return key(kindArgEnum, r.Name, arg.Name)
+	}
+	return key(kindEnum, u.objectOf(r).Name, arg.Name)
+}

@@ -49,28 +49,19 @@ func Add(ctx context.Context, req AddRequest) (Added, error) {
 		return Added{}, err
 	}
 	defer unlock()
-	f, err := readFolder(req.Dir)
+	c, err := newChange(req)
 	if err != nil {
 		return Added{}, err
 	}
-	c := change{AddRequest: req, folder: f, supplied: map[string]*schema.API{}, whole: map[string]*schema.API{}}
 	tokens, err := c.record(ctx)
 	if err != nil {
 		return Added{}, err
 	}
-	packages, err := c.generate()
+	packages, written, err := c.write(ctx)
 	if err != nil {
 		return Added{}, err
 	}
-	files, err := c.files(packages)
-	if err := errors.Join(err, ctx.Err()); err != nil {
-		return Added{}, err
-	}
-	changed, err := commit(req.Dir, files)
-	if err != nil {
-		return Added{}, err
-	}
-	return Added{Types: tokens, Packages: c.report(packages, tokens), Changed: changed}, nil
+	return Added{Types: tokens, Packages: c.report(packages, tokens), Changed: len(written) > 0}, nil
 }
 
 // change is an Add in the making. Its maps are keyed by a package's folder.
@@ -79,6 +70,28 @@ type change struct {
 	folder
 	supplied map[string]*schema.API // From
 	whole    map[string]*schema.API // the untrimmed description of each API that was touched
+}
+
+func newChange(req AddRequest) (*change, error) {
+	f, err := readFolder(req.Dir)
+	return &change{AddRequest: req, folder: f, supplied: map[string]*schema.API{}, whole: map[string]*schema.API{}}, err
+}
+
+// write generates the packages and puts them in the project.
+func (c *change) write(ctx context.Context) ([]codegen.Package, undoLog, error) {
+	packages, err := codegen.Generate(c.request())
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := c.files(packages)
+	if err := errors.Join(err, ctx.Err()); err != nil {
+		return nil, nil, err
+	}
+	var written undoLog
+	if err := commit(c.Dir, files, &written); err != nil {
+		return nil, nil, errors.Join(err, written.undo())
+	}
+	return packages, written, nil
 }
 
 func dirOf(api *schema.API) string { return codegen.Dir(api.Package, api.Module()) }
@@ -171,7 +184,7 @@ func (c *change) wanted() ([]string, error) {
 	return union(tokens), nil
 }
 
-func (c *change) generate() ([]codegen.Package, error) {
+func (c *change) request() codegen.Request {
 	req := codegen.Request{Root: path.Join(c.Module, Folder), Names: c.names}
 	for _, dir := range slices.Sorted(maps.Keys(c.schemas)) {
 		req.Added = append(req.Added, c.schemas[dir].API)
@@ -185,7 +198,7 @@ func (c *change) generate() ([]codegen.Package, error) {
 			req.Whole = append(req.Whole, api)
 		}
 	}
-	return codegen.Generate(req)
+	return req
 }
 
 func lenders(apis []*schema.API) []string {

@@ -43,48 +43,50 @@ func lock(ctx context.Context, project string) (unlock func(), err error) {
 	return func() { _ = turn.Close() }, nil
 }
 
-// commit writes the files that differ. If one fails, it puts the others back.
-func commit(project string, files []file) (changed bool, err error) {
-	var undo []func() error
-	defer func() {
-		if err != nil {
-			for _, step := range slices.Backward(undo) {
-				err = errors.Join(err, step())
-			}
-		}
-	}()
+// undoLog holds what takes back each change to the folder, oldest first.
+type undoLog []func() error
+
+func (log undoLog) undo() (err error) {
+	for _, step := range slices.Backward(log) {
+		err = errors.Join(err, step())
+	}
+	return err
+}
+
+// commit writes the files that differ, and logs how to put them back.
+func commit(project string, files []file, undo *undoLog) error {
 	for _, f := range files {
 		target := filepath.Join(project, Folder, filepath.FromSlash(f.name))
 		old, err := os.ReadFile(target)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			if err := makeFolders(filepath.Dir(target), &undo); err != nil {
-				return false, err
+			if err := makeFolders(filepath.Dir(target), undo); err != nil {
+				return err
 			}
 			if err := replace(target, f.data); err != nil {
-				return false, err
+				return err
 			}
-			undo = append(undo, func() error { return os.Remove(target) })
+			*undo = append(*undo, func() error { return os.Remove(target) })
 		case err != nil:
-			return false, err
+			return err
 		case bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), f.data):
 		case path.Ext(f.name) == ".go" && !bytes.HasPrefix(old, []byte(codegen.Header)):
-			return false, &diag.Error{
+			return &diag.Error{
 				Source: target,
 				Cause:  errors.New("this file is in the way, and Purlin did not write it"),
 				Next:   "give it another name",
 			}
 		default:
 			if err := replace(target, f.data); err != nil {
-				return false, err
+				return err
 			}
-			undo = append(undo, func() error { return replace(target, old) })
+			*undo = append(*undo, func() error { return replace(target, old) })
 		}
 	}
-	return len(undo) > 0, nil
+	return nil
 }
 
-func makeFolders(dir string, undo *[]func() error) error {
+func makeFolders(dir string, undo *undoLog) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
