@@ -104,7 +104,7 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 		waits = p.waitsFor(g.URN)
 	}
 	p.gate.after(waits, func(ready bool) {
-		p.workers.add(func() {
+		p.workers.add(g.URN.Type(), func() {
 			result, err := goal.Result{}, errNotRun
 			if ready && !p.over.Load() && !p.halted() {
 				result, err = p.handle(g)

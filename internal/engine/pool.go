@@ -2,23 +2,36 @@ package engine
 
 import "sync"
 
-// pool runs tasks in the order given on a bounded number of goroutines. Adding a
-// task never blocks, and a task may add more.
+// pool runs tasks on a bounded number of goroutines. Adding a task never blocks, and
+// a task may add more. Tasks wait in lanes, one for each resource type, and a free
+// worker goes to the lane that has fewest, so that a type which its service admits only
+// slowly does not hold up the others.
 type pool struct {
 	limit int
 
 	mu      sync.Mutex
-	queue   []func()
+	lanes   []*lane
+	byName  map[string]*lane
 	workers int
 	running sync.WaitGroup
 }
 
-func (s *session) newPool() *pool { return &pool{limit: cap(s.slots)} }
+type lane struct {
+	queue   []func()
+	workers int
+}
 
-func (p *pool) add(task func()) {
+func (s *session) newPool() *pool { return &pool{limit: cap(s.slots), byName: map[string]*lane{}} }
+
+func (p *pool) add(name string, task func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.queue = append(p.queue, task)
+	l := p.byName[name]
+	if l == nil {
+		l = &lane{}
+		p.byName[name], p.lanes = l, append(p.lanes, l)
+	}
+	l.queue = append(l.queue, task)
 	if p.workers < p.limit {
 		p.workers++
 		p.running.Go(p.work)
@@ -26,74 +39,31 @@ func (p *pool) add(task func()) {
 }
 
 func (p *pool) work() {
-	for task := p.take(); task != nil; task = p.take() {
+	for l, task := p.take(nil); task != nil; l, task = p.take(l) {
 		task()
 	}
 }
 
-func (p *pool) take() func() {
+// take returns a worker's next task, given the lane of its last.
+func (p *pool) take(last *lane) (next *lane, task func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.queue) == 0 {
-		p.workers--
-		return nil
+	if last != nil {
+		last.workers--
 	}
-	task := p.queue[0]
-	p.queue[0], p.queue = nil, p.queue[1:]
-	return task
+	for _, l := range p.lanes {
+		if len(l.queue) > 0 && (next == nil || l.workers < next.workers) {
+			next = l
+		}
+	}
+	if next == nil {
+		p.workers--
+		return nil, nil
+	}
+	next.workers++
+	task, next.queue[0] = next.queue[0], nil
+	next.queue = next.queue[1:]
+	return next, task
 }
 
 func (p *pool) wait() { p.running.Wait() }
-
-// gate holds work back until other work has ended, without a goroutine for each.
-type gate[K comparable] struct {
-	mu      sync.Mutex
-	ended   map[K]bool // to whether it succeeded
-	waiting map[K][]*waiter
-}
-
-type waiter struct {
-	left    int
-	failed  bool
-	release func(ok bool)
-}
-
-func newGate[K comparable]() *gate[K] {
-	return &gate[K]{ended: map[K]bool{}, waiting: map[K][]*waiter{}}
-}
-
-// after calls release once every key has ended, saying whether all succeeded.
-func (g *gate[K]) after(keys []K, release func(ok bool)) {
-	g.mu.Lock()
-	w := &waiter{release: release}
-	for _, key := range keys {
-		if ok, ended := g.ended[key]; ended {
-			w.failed = w.failed || !ok
-		} else {
-			w.left++
-			g.waiting[key] = append(g.waiting[key], w)
-		}
-	}
-	ready := w.left == 0
-	g.mu.Unlock()
-	if ready {
-		release(!w.failed)
-	}
-}
-
-func (g *gate[K]) end(key K, ok bool) {
-	g.mu.Lock()
-	g.ended[key] = ok
-	var ready []*waiter
-	for _, w := range g.waiting[key] {
-		w.failed = w.failed || !ok
-		if w.left--; w.left == 0 {
-			ready = append(ready, w)
-		}
-	}
-	delete(g.waiting, key)
-	g.mu.Unlock()
-	for _, w := range ready {
-		w.release(!w.failed)
-	}
-}

@@ -109,7 +109,7 @@ func (s *session) prefetch(records []*state.Record) {
 		}
 		workers := s.newPool()
 		for i, r := range b.records {
-			workers.add(func() { s.readOne(b.pending[i], through, r, r.URN) })
+			workers.add(r.URN.Type(), func() { s.readOne(b.pending[i], through, r, r.URN) })
 		}
 	}
 }

@@ -18,9 +18,10 @@ func (s *session) recoverAll() error {
 	var failed failures
 	workers := s.newPool()
 	for _, intent := range s.base.OpenIntents() {
-		workers.add(func() {
+		u := s.base.Subject(intent).URN
+		workers.add(u.Type(), func() {
 			if err := s.recoverOne(intent); err != nil {
-				failed.add(s.base.Subject(intent).URN, "", err)
+				failed.add(u, "", err)
 			}
 		})
 	}

@@ -75,7 +75,7 @@ func (r *remover) inOrder(removals []plan.Removal, remove func(state.Key) error)
 	for _, removal := range removals {
 		u := r.journal.record(removal.Key).URN
 		order.after(removal.After, func(ready bool) {
-			workers.add(func() {
+			workers.add(u.Type(), func() {
 				defer left.Done()
 				err := errNotRun
 				if ready && !r.halted() {

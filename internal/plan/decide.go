@@ -77,9 +77,14 @@ func touches(change value.Change, pattern value.Path) bool {
 		return pattern.Covers(change.Path)
 	}
 	inner := pattern[len(change.Path):]
-	return slices.ContainsFunc(append(change.Old.Expand(inner), change.New.Expand(inner)...), func(p value.Path) bool {
-		return !value.Equal(change.Old.At(p), change.New.At(p))
-	}) || change.New.HasUnknown()
+	for depth := range len(inner) + 1 {
+		for _, p := range append(change.Old.Expand(inner[:depth]), change.New.Expand(inner[:depth])...) {
+			if change.New.At(p).IsUnknown() || depth == len(inner) && !value.Equal(change.Old.At(p), change.New.At(p)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Decide returns the mildest action that covers every change. A replacement is

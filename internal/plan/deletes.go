@@ -33,7 +33,7 @@ func (w *whole) addDeletes() {
 	}
 
 	// holds reports whether a record, with its present edges, outlasts the run.
-	verdicts := map[state.Key]bool{}
+	verdicts := w.held
 	var holds func(state.Key) bool
 	holds = func(key state.Key) bool {
 		if verdict, known := verdicts[key]; known {
@@ -97,7 +97,7 @@ func Removals(snapshot *state.Snapshot, going []state.Key) []Removal {
 	return removals
 }
 
-// checkGuards refuses to lose a protected object, or one that the program reads.
+// checkGuards refuses to lose a protected object, or one that the program still uses.
 func (w *whole) checkGuards() {
 	const lift = "remove Protect() from its declaration and run `purlin up` with no other change to it, or run `purlin state unprotect`"
 	lost := map[string]*Step{}
@@ -112,7 +112,9 @@ func (w *whole) checkGuards() {
 		if r.Protect || step.Protect {
 			w.refuse(step, fmt.Errorf("it is protected, and the plan would %s it", step.Action), lift)
 		}
-		if step.Action == Delete && !r.Retain {
+		// A name that is not yet known may turn out to be the same.
+		mayStay := step.Maybe && step.Object.Identity == "" && !step.Object.AutoNamed
+		if heir := w.byIdentity[r.Object.Identity]; !r.Retain && !mayStay && (!w.held[r.Key] || w.evicted[r.Key]) && (heir == nil || heir.Skipped) {
 			lost[r.Object.Identity] = step
 		}
 	}
@@ -120,6 +122,12 @@ func (w *whole) checkGuards() {
 		if identity := step.Object.Identity; step.Kind == goal.External && identity != "" && lost[identity] != nil {
 			w.refuse(step, errors.New("the program reads this object, and the plan deletes it as "+lost[identity].URN.Label()),
 				"to stop managing it and keep it, run `purlin state rm` on that resource")
+		}
+		for _, need := range step.Object.Needs {
+			if owner := lost[need.Identity]; owner != nil && need.Bound && !step.Absent() {
+				w.refuse(step, fmt.Errorf("it uses %s, which the plan deletes as %s", w.snapshot.Records[owner.Key].Object.ID, owner.URN.Label()),
+					"refer to that resource through its outputs, or stop using it; to stop managing it and keep it, run `purlin state rm` on it")
+			}
 		}
 	}
 }

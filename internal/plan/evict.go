@@ -31,7 +31,7 @@ func (w *whole) makeWay() {
 		}
 		switch holder := w.holders[step.Object.Identity]; {
 		case holder == nil, holder.Key == step.Key && step.Vanished:
-		case holder.Key != step.Key && !w.leaving(holder) || step.Import:
+		case holder.Key != step.Key && !w.vacates(holder) || step.Import:
 			if w.byIdentity[step.Object.Identity] == step {
 				w.refuse(step, fmt.Errorf("%s still belongs to %s", step.Object.ID, holder.URN.Label()),
 					"apply the change to that resource first, or choose another name")

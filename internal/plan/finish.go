@@ -28,6 +28,7 @@ type whole struct {
 	holders    map[string]*state.Record
 	dependents map[state.Key][]state.Key
 	evicted    map[state.Key]bool
+	held       map[state.Key]bool // the records that outlast the run as they are
 
 	again    bool
 	problems []error
@@ -38,7 +39,8 @@ type whole struct {
 // ErrAgain the plan is still fit to show.
 func Finish(p *Plan, snapshot *state.Snapshot, hints *Hints) error {
 	w := &whole{Plan: p, snapshot: snapshot, hints: hints, dependents: snapshot.Dependents(), holders: Holders(snapshot),
-		byURN: map[urn.URN]*Step{}, byKey: map[state.Key]*Step{}, byIdentity: map[string]*Step{}, evicted: map[state.Key]bool{}}
+		byURN: map[urn.URN]*Step{}, byKey: map[state.Key]*Step{}, byIdentity: map[string]*Step{},
+		evicted: map[state.Key]bool{}, held: map[state.Key]bool{}}
 	for _, stage := range []func(){w.index, w.matchByIdentity, w.includeNeeded, w.linkNeeds, w.makeWay, w.addDeletes, w.checkGuards, w.suggestAliases} {
 		if stage(); w.again {
 			return ErrAgain
@@ -72,12 +74,13 @@ func (w *whole) index() {
 		if step.Kind != goal.Managed || identity == "" {
 			continue
 		}
-		if other := w.byIdentity[identity]; other != nil {
+		switch other := w.byIdentity[identity]; {
+		case other == nil || other.Skipped:
+			w.byIdentity[identity] = step
+		case !step.Skipped:
 			w.refuse(step, fmt.Errorf("it is the same object as %s: %s", other.URN.Label(), step.Object.ID),
 				"give one of them another name, or declare the object once")
-			continue
 		}
-		w.byIdentity[identity] = step
 	}
 }
 
@@ -85,6 +88,12 @@ func (w *whole) index() {
 func (w *whole) leaving(r *state.Record) bool {
 	step := w.byKey[r.Key]
 	return step == nil || step.Makes() && !step.Maybe
+}
+
+// vacates reports whether a record's name is free for another resource to claim. One
+// whose new name is unknown cannot keep the old, if the program is sound.
+func (w *whole) vacates(r *state.Record) bool {
+	return w.leaving(r) || w.byKey[r.Key].Makes() && w.byKey[r.Key].Object.Identity == "" && !w.byKey[r.Key].Object.AutoNamed
 }
 
 // matchByIdentity turns the creation of an object that the plan also gives up
@@ -98,7 +107,7 @@ func (w *whole) matchByIdentity() {
 		holder := w.holders[step.Object.Identity]
 		_, matched := w.hints.Matched[step.URN]
 		seeks := step.Makes() || step.Import || step.Absent() && step.Kind == goal.Managed
-		if seeks && !matched && holder != nil && holder.Key != step.Key && !taken[holder.Key] && w.leaving(holder) {
+		if seeks && !matched && holder != nil && holder.Key != step.Key && !taken[holder.Key] && w.vacates(holder) {
 			w.hints.Matched[step.URN], taken[holder.Key], w.again = holder.Key, true, true
 			clear(w.hints.Forced) // they were worked out for a replacement that may now be none
 		}
