@@ -79,6 +79,11 @@ types:
       paths: [routingConfig, mtu, enableUlaInternalIpv6, internalIpv6Range, networkFirewallPolicyEnforcementOrder]
 
   Subnetwork:
+    replace: [network]
+    bound: [network]
+
+  Router:
+    replace: [network]
     bound: [network]
 
   Firewall:
