@@ -241,7 +241,7 @@ func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) 
 // they change all the time, and every plan reads them afresh.
 func differs(old, next *state.Record) bool {
 	a, b := old.Object, next.Object
-	return old.URN != next.URN || old.Parent != next.Parent || old.Provider != next.Provider || !slices.Equal(old.Dependencies, next.Dependencies) ||
+	return old.URN != next.URN || old.Doomed || old.Parent != next.Parent || old.Provider != next.Provider || !slices.Equal(old.Dependencies, next.Dependencies) ||
 		old.Protect != next.Protect || old.Retain != next.Retain || old.Timeout != next.Timeout || !slices.Equal(old.Withheld, next.Withheld) ||
 		a.AutoNamed != b.AutoNamed || a.Problem != b.Problem || !slices.Equal(a.Needs, b.Needs) || !value.Identical(a.Inputs.Value(), b.Inputs.Value())
 }
