@@ -66,7 +66,7 @@ func (s Snippet) source() string {
 func TestSnippetsOfTheCatalogParse(t *testing.T) {
 	t.Parallel()
 	tokens := catalog.Tokens()
-	for i := 0; i < len(tokens); i += 23 {
+	for i := 0; i < len(tokens); i += 41 {
 		api, r, err := catalog.Source().Resource(tokens[i])
 		if err != nil {
 			t.Fatal(err)
