@@ -118,6 +118,10 @@ func (s *setting) UnmarshalYAML(decode func(any) error) error {
 		return err
 	}
 	switch node := found.node; {
+	case len(node.Tag) > 1 && node.Tag[1] != '!' && node.Tag != secretTag:
+		return fmt.Errorf("line %d: the tag %s is unknown; the only one is %s", node.Line, node.Tag, secretTag)
+	case node.Tag == secretTag && node.Kind != yaml.ScalarNode:
+		return fmt.Errorf("line %d: %s holds only text that `purlin config set --secret` has encrypted", node.Line, secretTag)
 	case node.Kind == yaml.MappingNode:
 		var entries map[string]setting
 		err := decode(&entries)
@@ -131,7 +135,9 @@ func (s *setting) UnmarshalYAML(decode func(any) error) error {
 		return err
 	case node.Kind == yaml.SequenceNode:
 		var entries []*setting
-		err := decode(&entries)
+		if err := decode(&entries); err != nil {
+			return err
+		}
 		items := make([]value.Value, len(entries))
 		for i, entry := range entries {
 			if entry == nil {
@@ -140,11 +146,8 @@ func (s *setting) UnmarshalYAML(decode func(any) error) error {
 			items[i] = entry.Value
 		}
 		s.Value = value.List(items...)
-		return err
 	case node.Tag == secretTag:
 		s.Value = value.Sealed(node.Value)
-	case len(node.Tag) > 1 && node.Tag[1] != '!':
-		return fmt.Errorf("line %d: the tag %s is unknown; the only one is %s", node.Line, node.Tag, secretTag)
 	default:
 		s.Value = value.String(node.Value)
 	}
