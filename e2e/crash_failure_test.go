@@ -5,10 +5,13 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -123,4 +126,24 @@ ok(compute.NewNetwork(ctx, "apart", &compute.NetworkArgs{AutoCreateSubnetworks: 
 	}
 	uses("four", "destroy", "--yes")
 	p.counts("networks", 0)
+}
+
+func TestKubeconfigIsNeverStored(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "access", emulator.Options{}, "core/v1:ConfigMap")
+	p.useCluster("access")
+	must(t, os.Remove(p.env["KUBECONFIG"]))
+	p.env["ACCESS"] = string(cluster.Get(t).Kubeconfig())
+	parsed, err := clientcmd.Load([]byte(p.env["ACCESS"]))
+	must(t, err)
+	w := &watch{project: p, canaries: []string{parsed.AuthInfos[parsed.Contexts[parsed.CurrentContext].AuthInfo].Token}}
+	p.write("main.go", program("access", `
+own := ok(purlin.NewKubernetesProvider(ctx, "own", &purlin.KubernetesProviderArgs{Kubeconfig: purlin.String(os.Getenv("ACCESS")), Namespace: purlin.String("access")}))
+ok(corev1.NewConfigMap(ctx, "map", nil, purlin.Provider(own)))`))
+	w.exits(0, "up", "--yes", "--debug")
+	w.exits(0, "state", "export").omits(`"envelope"`)
+	w.exits(0, "destroy", "--yes", "--debug").says("debug: DELETE")
+	if left := liveMaps(t, "access"); len(left) != 0 {
+		t.Errorf("the destroy left %v", left)
+	}
 }

@@ -158,7 +158,7 @@ func (k *killer) round(round int, from target) target {
 func (k *killer) countHits() map[string]bool {
 	snapshot, hit := k.stored(), map[string]bool{}
 	for _, intent := range snapshot.Intents {
-		pkg, _, _ := strings.Cut(string(snapshot.Subject(intent).URN.Type()), ":")
+		pkg, _, _ := strings.Cut(snapshot.Subject(intent).URN.Type(), ":")
 		hit["any"], hit[pkg], hit[string(intent.Op)] = true, true, true
 	}
 	for what := range hit {
