@@ -1,0 +1,2 @@
+# The types that match recordings of the real service. TestRecordings checks this list.
+{}
