@@ -82,7 +82,7 @@ func TestBadInput(t *testing.T) {
 		})
 	}
 
-	p.fails("add", "compute/v1:Netwrok").says("compute/v1:Network")
+	p.fails("add", "compute/v1:Netwerk").says("compute/v1:Network")
 	p.fails("add", "batch/v1:Job").says("google-native:batch/v1:Job", "kubernetes:batch/v1:Job")
 	p.fails("preview", "--stack", "../up").says("not a stack name")
 	p.fails("output", "nothing").says("no output")

@@ -44,11 +44,11 @@ ok(corev1.NewConfigMap(ctx, "public", &corev1.ConfigMapArgs{Data: purlin.StringM
 ctx.Export("password", password)
 ctx.Export("nested", map[string]any{"list": []any{marked, derived}, "data": ours.Data, "read": read})
 
-// A careless program. What it prints is masked once a resource has shown the engine
-// the secret. No resource holds the last of these, which errors must hide even so.
+// A careless program. No resource holds the last of these secrets, which must be
+// masked even so.
 all := purlin.All[string](setting, marked, derived, readText, purlin.Secret(env("UNSENT")))
 ctx.Export("careless", purlin.Apply2(all, mixed.URN, func(texts []string, _ string) (bool, error) {
-	fmt.Println("printed", texts[:len(texts)-1])
+	fmt.Println("printed", texts)
 	switch os.Getenv("FAIL") {
 	case "error":
 		return false, fmt.Errorf("gave up on %q", texts)

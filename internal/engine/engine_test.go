@@ -118,6 +118,25 @@ func TestPlansThatAreRefused(t *testing.T) {
 	}
 }
 
+func TestATargetedRunMayTurnADependencyAround(t *testing.T) {
+	after := declare("a")
+	after.Dependencies = []urn.URN{thingURN("b")}
+	w := worldWith(t, script{declare("a"), declare("b", "ref", "a.id")})
+	for _, req := range []engine.Request{
+		{Mode: plan.Up, Program: script{declare("b"), after}, Selection: plan.Selection{Targets: []string{"a"}}},
+		{Mode: plan.Destroy},
+	} {
+		w.calls = nil
+		if _, err := w.stack(8).Apply(context.Background(), req); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The cloud's b was never updated, so it still uses a.
+	if want := "delete b, delete a"; w.story() != want {
+		t.Errorf("%q, want %q", w.story(), want)
+	}
+}
+
 // fickle declares one thing for the plan and another for the apply.
 type fickle struct{ planned, applied script }
 

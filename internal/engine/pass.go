@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"sync"
 	"sync/atomic"
 
@@ -145,6 +146,8 @@ func (p *pass) Export(outputs value.Object) {
 	p.exports = outputs
 }
 
+func (p *pass) Conceal(secrets value.Value) { p.scrubber.Learn(secrets) }
+
 func (p *pass) Print(line string) {
 	if !p.quiet {
 		p.emit(Event{Type: Printed, Text: line})
@@ -179,7 +182,8 @@ func (s *session) readExternal(g goal.Goal) (string, goal.Result, error) {
 	if err != nil {
 		return "", goal.Result{}, err
 	}
-	s.scrubber.Learn(g.ID)
+	// A URL may hold the parts of an id apart.
+	s.scrubber.Learn(value.List(g.ID, value.String(path.Base(g.ID.Text())).SecretIf(g.ID.IsSecret())))
 	object, err := s.lookup(s.askCtx, through, provider.LookupRequest{URN: g.URN, ID: g.ID.Text()})
 	if err != nil {
 		return "", goal.Result{}, err

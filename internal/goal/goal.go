@@ -46,6 +46,8 @@ type Monitor interface {
 	Lookup(ctx context.Context, token, id string, providerSettings value.Object) (value.Object, error)
 	// Export sets the stack's outputs. It is called last, unless something failed.
 	Export(value.Object)
+	// Conceal tells of secrets that the program is about to handle, and might print.
+	Conceal(value.Value)
 	// Print passes on one line that the program wrote.
 	Print(line string)
 }

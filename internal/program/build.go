@@ -65,7 +65,7 @@ func executable() string {
 func compile(ctx context.Context, dir, target string) error {
 	// The standard library keeps Go's default flags, to share the user's build cache.
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
-		"-gcflags=./...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
+		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	cmd.Env = append(environment(cmd), "GOWORK=off", "GOPROXY=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	output, err := cmd.CombinedOutput()

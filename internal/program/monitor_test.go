@@ -66,6 +66,8 @@ func (r *recorder) Lookup(_ context.Context, _, id string, settings value.Object
 	return r.outputs, nil
 }
 
+func (r *recorder) Conceal(value.Value) {}
+
 func (r *recorder) Print(line string) {
 	r.locked(func() { r.printed = append(r.printed, line) })
 	if r.onPrint != nil {

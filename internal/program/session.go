@@ -106,6 +106,10 @@ func (s *session) handle(ctx context.Context, message wire.FromProgram) error {
 	case message.Lookup != nil:
 		s.lookups.Go(func() { s.lookup(ctx, message.Lookup) })
 		return nil
+	case message.Conceal != nil:
+		s.monitor.Conceal(message.Conceal.Secrets)
+		s.out.Send(wire.FromEngine{Found: &wire.Found{Call: message.Conceal.Call}})
+		return nil
 	case message.Declare != nil && !s.isDeclared:
 		return s.declare(message.Declare.URNs)
 	case message.Register != nil:

@@ -41,7 +41,7 @@ func (c *Context) lookup(token, id string, options *Options, pointer any) error 
 			return f
 		}
 	}
-	found, err := c.ask(request)
+	found, err := c.ask(&request.Call, wire.FromProgram{Lookup: request})
 	switch {
 	case err != nil:
 		return err
@@ -82,14 +82,15 @@ func (c *Context) settings(provider *Resource) (value.Object, *flaw) {
 	return result.cell.value.Fields().Clone(), result.cell.flaw
 }
 
-func (c *Context) ask(request *wire.Lookup) (*wire.Found, error) {
+// ask numbers a message through call, sends it and waits for the answer.
+func (c *Context) ask(call *int, message wire.FromProgram) (*wire.Found, error) {
 	answer := make(chan *wire.Found, 1)
 	c.mu.Lock()
 	c.calls++
-	request.Call = c.calls
-	c.lookups[request.Call] = answer
+	*call = c.calls
+	c.lookups[*call] = answer
 	c.mu.Unlock()
-	c.out.Send(wire.FromProgram{Lookup: request})
+	c.out.Send(message)
 	select {
 	case found := <-answer:
 		return found, nil

@@ -160,6 +160,11 @@ func (l *loop) compute(t *task) {
 	args := l.args(t.node)
 	t.origins = l.originsOf(t.node)
 	err := l.ctx.guard(func() (err error) {
+		if t.node.callback {
+			if err := l.conceal(args); err != nil {
+				return err
+			}
+		}
 		t.cell, err = t.node.compute(args)
 		return err
 	})
@@ -178,6 +183,22 @@ func (l *loop) compute(t *task) {
 		problem.Cause = scrub(problem.Cause, arg.value, arg.secret)
 	}
 	_ = l.ctx.report(problem)
+}
+
+// conceal returns once the engine knows the secrets among a callback's arguments.
+func (l *loop) conceal(args []cell) error {
+	var secrets []value.Value
+	for _, arg := range args {
+		if arg.hasSecret() {
+			secrets = append(secrets, arg.value.SecretIf(arg.secret))
+		}
+	}
+	if secrets == nil {
+		return nil
+	}
+	request := &wire.Conceal{Secrets: value.List(secrets...)}
+	_, err := l.ctx.ask(&request.Call, wire.FromProgram{Conceal: request})
+	return err
 }
 
 // describe turns an error of the user's code into a problem, unless it only hands

@@ -1,6 +1,10 @@
 package state
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+)
 
 // Forget returns the entry that drops records and their intents, and touches
 // nothing in a cloud. What depended on a dropped record inherits its edges, so the
@@ -64,7 +68,8 @@ func (s *Snapshot) splice(r *Record, dropped map[Key]bool) *Record {
 
 // Link returns the records to put so that r is stored without a cycle. One can
 // arise when a dependency changes direction and a run covers only one of its
-// ends. The stale edge, the one that leads back to r, gives way.
+// ends. The stale edge, the one that leads back to r, gives way unless the cloud
+// enforces it.
 func (s *Snapshot) Link(r *Record) []*Record {
 	changed := map[Key]*Record{r.Key: r}
 	lookup := func(key Key) *Record {
@@ -78,20 +83,33 @@ func (s *Snapshot) Link(r *Record) []*Record {
 		if cycle == nil {
 			return byKey(changed)
 		}
-		// A provider has no provider, so every cycle has another kind of edge.
-		to := r.Key
-		for _, key := range cycle {
-			if from := *lookup(key); from.Provider != to {
-				from.Dependencies = slices.DeleteFunc(slices.Clone(from.Dependencies), func(k Key) bool { return k == to })
-				if from.Parent == to {
-					from.Parent = 0
-				}
-				changed[key] = &from
-				break
-			}
-			to = key
+		from, to := weakestEdge(lookup, cycle, r.Key)
+		from.Dependencies = slices.DeleteFunc(slices.Clone(from.Dependencies), func(k Key) bool { return k == to })
+		if from.Parent == to {
+			from.Parent = 0
 		}
+		changed[from.Key] = &from
 	}
+}
+
+// weakestEdge picks the edge to drop from a cycle, which is given backwards from its
+// start: the first that the cloud does not enforce, or else the first of all. A provider
+// has no provider, so some edge is not a provider's.
+func weakestEdge(lookup func(Key) *Record, cycle []Key, start Key) (from Record, to Key) {
+	next := start
+	for _, key := range cycle {
+		if r := lookup(key); r.Provider != next {
+			enforced := r.Exists() && slices.Contains(r.Object.Needs, provider.Need{Identity: lookup(next).Object.Identity, Bound: true})
+			if !enforced {
+				return *r, next
+			}
+			if to == 0 {
+				from, to = *r, next
+			}
+		}
+		next = key
+	}
+	return from, to
 }
 
 // pathBack returns the records on a path between two keys, last first, or nil.

@@ -2,7 +2,8 @@
 // a line, over a pair of pipes. It is compiled into users' programs, so it imports
 // the standard library only, and it gives no meaning to what it carries.
 //
-// The program sends Hello and gets Start. It may send Lookup at any time. Once its
+// The program sends Hello and gets Start. It may send Lookup or Conceal at any time.
+// Once its
 // function has returned it sends Declare, a Register or an Abandon for each declared
 // resource, and last of all Done. A program whose function failed skips to Done.
 //
@@ -30,6 +31,7 @@ const PipesVariable = "PURLIN_PROGRAM_PIPES"
 type FromProgram struct {
 	Hello    *Hello    `json:"hello,omitempty"`
 	Lookup   *Lookup   `json:"lookup,omitempty"`
+	Conceal  *Conceal  `json:"conceal,omitempty"`
 	Declare  *Declare  `json:"declare,omitempty"`
 	Register *Register `json:"register,omitempty"`
 	Abandon  *int      `json:"abandon,omitempty"` // a position in Declare
@@ -65,7 +67,14 @@ type Lookup struct {
 	Settings value.Object `json:"settings,omitzero"`
 }
 
-// Found answers the Lookup with the same Call.
+// Conceal shows the engine the secrets that a callback is about to get, so that they
+// are masked if it prints them. An empty Found answers it.
+type Conceal struct {
+	Call    int         `json:"call"`
+	Secrets value.Value `json:"secrets"`
+}
+
+// Found answers the Lookup or Conceal with the same Call.
 type Found struct {
 	Call    int          `json:"call"`
 	Outputs value.Object `json:"outputs,omitempty"`
