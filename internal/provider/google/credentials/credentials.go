@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -20,10 +20,14 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-const scope = "https://www.googleapis.com/auth/cloud-platform"
+const (
+	scope      = "https://www.googleapis.com/auth/cloud-platform"
+	largestKey = 1 << 20
+)
 
 // Finder looks up application default credentials.
 type Finder func(*detect.DetectOptions) (*auth.Credentials, error)
@@ -130,8 +134,11 @@ func fromKey(key string, options *detect.DetectOptions) (*auth.Credentials, erro
 	data := []byte(key)
 	if !strings.HasPrefix(strings.TrimSpace(key), "{") {
 		var err error
-		if data, err = os.ReadFile(key); err != nil {
-			return nil, fmt.Errorf("the file cannot be read: %w", errors.Unwrap(err))
+		if data, err = textfile.Read(key, largestKey); err != nil {
+			if failure, ok := errors.AsType[*fs.PathError](err); ok {
+				return nil, fmt.Errorf("the file cannot be read: %w", failure.Err)
+			}
+			return nil, errors.New("the file is too large, or is not text")
 		}
 	}
 	var file struct{ Type detect.CredType }
