@@ -1,6 +1,7 @@
 package quirks
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 //go:embed data/*.yaml
@@ -115,24 +117,58 @@ func (r Rules) validate() error {
 	}
 	// An empty path would cover every field.
 	paths := slices.Concat(r.Replace, r.Echoed, r.Stable, r.Unread, r.Unordered, r.Caseless, r.Projects, r.Bound,
-		r.Update.Paths, r.Update.With, r.Update.RemoveApart)
+		r.Late, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit)
 	for _, f := range r.Fields {
-		if _, err := regexp.Compile(f.Pattern); err != nil {
-			return fmt.Errorf("the pattern of %s: %w", f.Path, err)
+		if err := f.validate(); err != nil {
+			return err
 		}
 		paths = append(paths, f.Path)
 	}
 	for _, setter := range r.Setters {
-		if setter.Method == "" || len(setter.Sets) == 0 {
-			return errors.New("a setter needs a method and what it sets")
+		if err := setter.validate(); err != nil {
+			return err
 		}
 		for _, set := range setter.Sets {
 			paths = append(paths, set.Path)
 		}
 	}
+	for _, list := range r.Lists {
+		if _, err := value.ParsePath(cmp.Or(list.As, "request")); err != nil || list.Add == "" || list.Remove == "" || list.Key+list.As == "" {
+			return fmt.Errorf("the list %s needs add, remove, and a key or a path under as", list.Path)
+		}
+		paths = append(paths, list.Path)
+	}
+	if slices.ContainsFunc(r.Retry, func(retry Retry) bool { return retry.Message == "" }) {
+		return errors.New("a retry needs a part of the message")
+	}
 	for _, path := range paths {
 		if len(path) == 0 {
 			return errors.New("a field path is empty")
+		}
+	}
+	return nil
+}
+
+func (f Field) validate() error {
+	if _, err := regexp.Compile(f.Pattern); err != nil {
+		return fmt.Errorf("the pattern of %s: %w", f.Path, err)
+	}
+	if !slices.Contains([]string{"", "duration", "portRange"}, f.Form) {
+		return fmt.Errorf("the form of %s is %q, not duration or portRange", f.Path, f.Form)
+	}
+	if !slices.Contains([]string{"", "replace", "refuse"}, f.Shrink) {
+		return fmt.Errorf("shrink of %s is %q, not replace or refuse", f.Path, f.Shrink)
+	}
+	return nil
+}
+
+func (s Setter) validate() error {
+	if (s.Method == "") == (s.Methods == nil) || len(s.Sets) == 0 || s.Methods != nil && len(s.Sets) > 1 {
+		return errors.New("a setter needs a method and what it sets, or methods and one field")
+	}
+	for _, set := range s.Sets {
+		if _, err := value.ParsePath(cmp.Or(set.As, "request")); err != nil {
+			return fmt.Errorf("where %s goes: %w", set.Path, err)
 		}
 	}
 	return nil

@@ -43,10 +43,18 @@ type Rules struct {
 	Caseless  Paths `yaml:"caseless"`
 	Projects  Paths `yaml:"projects"`
 	Bound     Paths `yaml:"bound"`
+	Late      Paths `yaml:"late"`
 
 	Update  Update   `yaml:"update"`
 	Setters []Setter `yaml:"setters"`
+	Lists   []List   `yaml:"lists"`
 	Staging *Staging `yaml:"staging"`
+
+	Qualifiers   []string `yaml:"qualifiers"` // arguments that identify the object, yet are no part of its name
+	Forget       bool     `yaml:"forget"`     // it cannot be deleted, whatever the document says
+	ListsWhole   bool     `yaml:"listsWhole"` // a list shows all that a get does
+	ConfirmReads int      `yaml:"confirmReads"`
+	Retry        []Retry  `yaml:"retry"`
 
 	IDSuffix      string              `yaml:"idSuffix"`
 	LinkRoot      string              `yaml:"linkRoot"`
@@ -67,6 +75,9 @@ type Field struct {
 	Assumed  string     `yaml:"assumed"`  // what the service takes when the field is unset
 	Names    string     `yaml:"names"`    // the collection that a bare name lies in: global/networks
 	Synonyms [][]string `yaml:"synonyms"` // groups of values that mean the same
+	Form     string     `yaml:"form"`     // duration or portRange
+	Shrink   string     `yaml:"shrink"`   // replace or refuse: what a smaller number or range does
+	Warning  string     `yaml:"warning"`  // shown in a plan that changes it
 }
 
 // Update is the dialect of the general update.
@@ -79,18 +90,39 @@ type Update struct {
 	Paths       Paths  `yaml:"paths"` // if given, all that it can change, at the depth of the mask
 	With        Paths  `yaml:"with"`  // sent along with changes to their siblings
 	RemoveApart Paths  `yaml:"removeApart"`
+	Omit        Paths  `yaml:"omit"`       // never copied from a read into a write
+	MaskPrefix  string `yaml:"maskPrefix"` // what each path of the mask starts with
 }
 
 // Setter is a method that changes certain fields.
 type Setter struct {
 	Method string `yaml:"method"`
-	Sets   []Set  `yaml:"sets"`
+	// Methods, in place of Method, gives one for each value of the only field.
+	Methods map[string]string `yaml:"methods"`
+	Sets    []Set             `yaml:"sets"`
+}
+
+// List is a list whose elements come, change and go by methods of their own.
+type List struct {
+	Path   value.Path `yaml:"path"`
+	Key    string     `yaml:"key"` // the field that identifies an element; empty for plain values
+	Add    string     `yaml:"add"`
+	Patch  string     `yaml:"patch"` // without it, a changed element is removed and added
+	Remove string     `yaml:"remove"`
+	As     string     `yaml:"as"`   // where an element goes in the request; empty if it is the request
+	Keep   []string   `yaml:"keep"` // the keys of elements that the service makes
+}
+
+// Retry describes a refusal that passes with time.
+type Retry struct {
+	Status  int    `yaml:"status"`  // 0 for any
+	Message string `yaml:"message"` // a part of it
 }
 
 // Set puts a field's value in a setter's call.
 type Set struct {
 	Path value.Path `yaml:"path"`
-	As   string     `yaml:"as"` // a query parameter or request field; empty if the value is the request
+	As   string     `yaml:"as"` // a query parameter or a path in the request; empty if the value is the request
 }
 
 // Staging describes a resource whose changes can be stored without taking effect.
@@ -105,6 +137,8 @@ type Limits struct {
 	API    int `yaml:"api"`
 	Type   int `yaml:"type"`
 	Parent int `yaml:"parent"`
+	// Within names a collection. Each of its members changes one thing at a time, itself included.
+	Within string `yaml:"within"`
 }
 
 // Field returns the facts about a path, later entries overriding earlier ones.
@@ -116,6 +150,7 @@ func (r *Rules) Field(path value.Path) Field {
 				Pattern: cmp.Or(f.Pattern, all.Pattern), Min: cmp.Or(f.Min, all.Min), Max: cmp.Or(f.Max, all.Max),
 				Assumed: cmp.Or(f.Assumed, all.Assumed), Names: cmp.Or(f.Names, all.Names),
 				Synonyms: slices.Concat(all.Synonyms, f.Synonyms),
+				Form:     cmp.Or(f.Form, all.Form), Shrink: cmp.Or(f.Shrink, all.Shrink), Warning: cmp.Or(f.Warning, all.Warning),
 			}
 		}
 	}
@@ -137,6 +172,13 @@ func (r Rules) extend(more Rules) Rules {
 		Caseless:       slices.Concat(r.Caseless, more.Caseless),
 		Projects:       slices.Concat(r.Projects, more.Projects),
 		Bound:          slices.Concat(r.Bound, more.Bound),
+		Late:           slices.Concat(r.Late, more.Late),
+		Lists:          slices.Concat(more.Lists, r.Lists),
+		Qualifiers:     slices.Concat(r.Qualifiers, more.Qualifiers),
+		Forget:         r.Forget || more.Forget,
+		ListsWhole:     r.ListsWhole || more.ListsWhole,
+		ConfirmReads:   cmp.Or(more.ConfirmReads, r.ConfirmReads),
+		Retry:          slices.Concat(r.Retry, more.Retry),
 		Update:         r.Update.extend(more.Update),
 		Setters:        slices.Concat(more.Setters, r.Setters), // the first that fits is used
 		Staging:        cmp.Or(more.Staging, r.Staging),
@@ -151,6 +193,7 @@ func (r Rules) extend(more Rules) Rules {
 			API:    cmp.Or(more.Limits.API, r.Limits.API),
 			Type:   cmp.Or(more.Limits.Type, r.Limits.Type),
 			Parent: cmp.Or(more.Limits.Parent, r.Limits.Parent),
+			Within: cmp.Or(more.Limits.Within, r.Limits.Within),
 		},
 	}
 }
@@ -165,6 +208,8 @@ func (u Update) extend(more Update) Update {
 		Paths:       slices.Concat(u.Paths, more.Paths),
 		With:        slices.Concat(u.With, more.With),
 		RemoveApart: slices.Concat(u.RemoveApart, more.RemoveApart),
+		Omit:        slices.Concat(u.Omit, more.Omit),
+		MaskPrefix:  cmp.Or(more.MaskPrefix, u.MaskPrefix),
 	}
 }
 
