@@ -40,6 +40,7 @@ func (s *Server) newControl() http.Handler {
 		return nil, s.Edit(r.PathValue("name"), fields)
 	})
 	handle("DELETE", "objects/{name...}", func(r *http.Request) (any, error) { return nil, s.Remove(r.PathValue("name")) })
+	handle("PUT", "disabled/{service}", func(r *http.Request) (any, error) { return nil, s.StartDisabled(r.PathValue("service")) })
 	handle("GET", "requests", func(*http.Request) (any, error) { return s.Requests(), nil })
 	handle("DELETE", "requests", func(*http.Request) (any, error) { s.ClearRequests(); return nil, nil })
 	handle("GET", "faults", func(*http.Request) (any, error) { return s.Faults(), nil })

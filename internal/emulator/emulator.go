@@ -39,6 +39,7 @@ type Server struct {
 	latency time.Duration
 	faults  faults
 	log     requestLog
+	uploads uploads
 	control http.Handler
 }
 
@@ -82,6 +83,10 @@ func (s *Server) Edit(name string, fields map[string]any) error { return s.cloud
 
 // Remove deletes a resource, named as for Edit, at once and with no checks.
 func (s *Server) Remove(name string) error { return s.cloud.Remove(name) }
+
+// StartDisabled makes a service, such as pubsub.googleapis.com, answer 403 in each
+// project until it is enabled there through Service Usage.
+func (s *Server) StartDisabled(service string) error { return s.cloud.StartDisabled(service) }
 
 // ProjectNumber returns the number that every emulator gives a project id.
 func ProjectNumber(project string) string { return cloud.ProjectNumber(project) }

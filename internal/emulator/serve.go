@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -32,31 +33,37 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	entry := Request{Verb: r.Method, Path: r.URL.Path, Query: r.URL.Query()}
 	var (
-		reply tree.Object
+		reply response
 		fault Fault
 		style = wire.Both
 	)
 	body, err := readBody(w, r)
 	entry.Body = string(body)
+	verb, path, upload := mediaRoute(r)
 	var match *route.Match
 	if err == nil {
-		match, err = s.apis.Find(r.Method, r.URL.EscapedPath(), r.Header.Get("X-Goog-Api-Version"))
+		match, err = s.apis.Find(verb, path, r.Header.Get("X-Goog-Api-Version"))
 	}
 	if err == nil {
 		entry.Method, style = match.ID(), match.API.Rules.Errors
 		fault = s.faults.take(entry)
-		reply, err = s.call(r, match, body, fault)
+		reply, err = s.call(r, match, body, upload, fault)
 	}
-	entry.Status = http.StatusOK
 	if err != nil {
 		refusal := wire.AsError(err)
-		entry.Status, reply = refusal.HTTP, refusal.Body(style)
-	} else if reply == nil {
-		entry.Status = http.StatusNoContent
+		reply = response{status: refusal.HTTP, body: refusal.Body(style)}
 	}
-	entry.Lost = fault.LoseReply
+	entry.Status, entry.Lost = reply.status, fault.LoseReply
 	s.log.add(entry)
-	respond(w, entry.Status, reply, fault)
+	respond(w, r, reply, fault)
+}
+
+// response is an answer, with a JSON body, media or neither.
+type response struct {
+	status int
+	header http.Header
+	body   tree.Object
+	media  *cloud.Media
 }
 
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
@@ -73,37 +80,60 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	return body, nil
 }
 
-func (s *Server) call(r *http.Request, match *route.Match, body []byte, fault Fault) (tree.Object, error) {
-	req := cloud.Request{Match: match, Ignore: fault.IgnoreField, KeepWrite: fault.KeepWrite}
+func (s *Server) call(r *http.Request, match *route.Match, body []byte, upload bool, fault Fault) (response, error) {
+	req := cloud.Request{Match: match, Origin: "http://" + r.Host, Ignore: fault.IgnoreField, KeepWrite: fault.KeepWrite}
+	if r.TLS != nil {
+		req.Origin = "https://" + r.Host
+	}
 	var err error
 	if req.Query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-		return nil, wire.Errorf(http.StatusBadRequest, "The query is malformed: %v", err)
+		return response{}, wire.Errorf(http.StatusBadRequest, "The query is malformed: %v", err)
 	}
-	if len(bytes.TrimSpace(body)) > 0 {
-		if err := tree.Decode(body, &req.Body); err != nil {
-			return nil, wire.Errorf(http.StatusBadRequest, "Invalid JSON payload received. %v", err).With("INVALID_ARGUMENT", "parseError")
+	if !upload {
+		if req.Body, err = decodeBody(body); err != nil {
+			return response{}, err
 		}
 	}
 	if err := sleep(r.Context(), s.latency+fault.Delay); err != nil {
-		return nil, err
+		return response{}, err
 	}
 	if len(fault.Edit) > 0 {
 		if err := s.Edit(cmp.Or(fault.EditName, match.API.Name+"/"+match.Name()), fault.Edit); err != nil {
-			return nil, wire.Errorf(http.StatusBadRequest, "The injected edit failed: %v", err)
+			return response{}, wire.Errorf(http.StatusBadRequest, "The injected edit failed: %v", err)
 		}
 	}
 	if fault.FailOperation {
 		req.Failure = fault.error()
 	} else if fault.Status != 0 {
-		return nil, fault.error()
+		return response{}, fault.error()
 	}
+	if upload {
+		return s.upload(r, req, body)
+	}
+	return s.do(r.Context(), req)
+}
+
+func decodeBody(data []byte) (body tree.Object, err error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	}
+	if err := tree.Decode(data, &body); err != nil {
+		return nil, wire.Errorf(http.StatusBadRequest, "Invalid JSON payload received. %v", err).With("INVALID_ARGUMENT", "parseError")
+	}
+	return body, nil
+}
+
+func (s *Server) do(ctx context.Context, req cloud.Request) (response, error) {
 	reply, err := s.cloud.Do(req)
 	if err == nil && reply.Wait > 0 {
-		if err = sleep(r.Context(), min(reply.Wait, maxWait)); err == nil {
+		if err = sleep(ctx, min(reply.Wait, maxWait)); err == nil {
 			reply, err = s.cloud.Do(req)
 		}
 	}
-	return reply.Body, err
+	if reply.Body == nil {
+		return response{status: http.StatusNoContent}, err
+	}
+	return response{status: http.StatusOK, body: reply.Body, media: reply.Media}, err
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
@@ -118,7 +148,7 @@ func sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func respond(w http.ResponseWriter, status int, reply tree.Object, fault Fault) {
+func respond(w http.ResponseWriter, r *http.Request, reply response, fault Fault) {
 	if fault.LoseReply {
 		// A reply that stops short is lost to every client, and none resends unasked.
 		w.Header().Set("Content-Length", "2")
@@ -128,11 +158,15 @@ func respond(w http.ResponseWriter, status int, reply tree.Object, fault Fault) 
 	if fault.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int((fault.RetryAfter+time.Second-1)/time.Second)))
 	}
-	if reply == nil {
-		w.WriteHeader(status)
-		return
+	maps.Copy(w.Header(), reply.header)
+	switch {
+	case reply.media != nil:
+		serveMedia(w, r, reply)
+	case reply.body == nil:
+		w.WriteHeader(reply.status)
+	default:
+		writeJSON(w, reply.status, reply.body)
 	}
-	writeJSON(w, status, reply)
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, body T) {

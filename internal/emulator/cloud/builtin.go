@@ -69,13 +69,13 @@ func (t *tx) seed(api *route.API, project string) {
 // spawn stores what the service makes along with a new resource.
 func (t *tx) spawn(api *route.API, kind *route.Kind, owner *object) {
 	for _, rule := range kind.Rules.Spawns {
-		if !holds(api, rule.When, nil, owner.Body) {
+		if !holds(api, rule.When, rule.Unless, owner.Body) {
 			continue
 		}
 		var links []any
 		for _, o := range t.spawnAll(api, owner, rule) {
 			if t.store.Get(o.key()) == nil {
-				o.Owner = owner.key()
+				o.Owner, o.Free = owner.key(), rule.Free
 				t.save(o)
 				links = append(links, o.link())
 			}
@@ -88,14 +88,20 @@ func (t *tx) spawn(api *route.API, kind *route.Kind, owner *object) {
 
 func (t *tx) spawnAll(api *route.API, owner *object, rule rules.Spawn) (made []*object) {
 	s := t.scope(owner)
-	for i, member := range membersOf(api, rule.Each) {
+	for i, member := range spawnMembers(api, owner, rule) {
 		s.extra["each"], s.extra["index"] = member, strconv.Itoa(i)
 		name := s.text(rule.Name)
+		if name == "" && rule.From != "" {
+			t.fail(wire.Missing(fmt.Sprintf("resource.%s[%d].name", rule.From, i)))
+		}
 		kind := api.KindOf(name)
 		if kind == nil {
 			continue // this version has no such collection
 		}
 		body, _ := s.expand(rule.Body).(tree.Object)
+		if element, ok := member.(tree.Object); ok {
+			tree.Merge(body, element)
+		}
 		o := newObject(api, kind, name, body)
 		if err := t.applyRules(api, kind, o); err != nil {
 			t.fail(fmt.Errorf("the rules make an invalid %s: %w", name, err))
@@ -103,6 +109,17 @@ func (t *tx) spawnAll(api *route.API, owner *object, rule rules.Spawn) (made []*
 		made = append(made, o)
 	}
 	return made
+}
+
+func spawnMembers(api *route.API, owner *object, rule rules.Spawn) (members []any) {
+	if rule.From != "" {
+		members, _ = tree.Get(owner.Body, rule.From).([]any)
+		return members
+	}
+	for _, member := range membersOf(api, rule.Each) {
+		members = append(members, member)
+	}
+	return members
 }
 
 // newestOfFamily returns the image that …/images/family/F stands for, or nil.

@@ -19,21 +19,28 @@ import (
 type call struct {
 	*tx
 	Request
-	name   string     // the path, with a known project number turned into its id
-	inner  bool       // made by another service, which needs the outcome at once
-	target *object    // what the call is about, once that is known
-	op     *operation // what it started
-	wait   time.Duration
+	name     string     // the path, with a known project number turned into its id
+	inner    bool       // made by another service, which needs the outcome at once
+	target   *object    // what the call is about, once that is known
+	op       *operation // what it started
+	wait     time.Duration
+	download *Media
 }
 
 type handler func() (tree.Object, error)
 
 func (c *call) run() (tree.Object, error) {
-	c.name = c.canonical(c.Name())
+	c.name = c.unalias(c.canonical(c.Name()))
+	if err := c.checkEnabled(); err != nil {
+		return nil, err
+	}
 	c.seed(c.API, projectOf(c.name))
 	handle := c.handler()
 	if handle == nil {
 		return nil, wire.Unimplemented("the method " + c.ID())
+	}
+	if c.Media != nil && c.behaviour() != "upload" {
+		return nil, wire.Unimplemented("media uploads to " + c.ID())
 	}
 	if c.Verb == http.MethodGet {
 		return handle()
@@ -41,7 +48,7 @@ func (c *call) run() (tree.Object, error) {
 	if c.Failure != nil && (c.Operation == "" || c.Operation == schema.DNS) { // these have no other way to fail
 		return nil, c.Failure
 	}
-	if c.flag("validateOnly") {
+	if c.DryRun || c.flag("validateOnly") {
 		defer c.store.Rollback(c.store.Mark())
 	}
 	return c.once(func() (tree.Object, error) { return c.attempt(handle) })
@@ -112,7 +119,20 @@ func (c *call) customHandler(m *rules.Method) handler {
 		"fromFamily":    c.getFromFamily,
 		"addVersion":    c.addVersion,
 		"accessVersion": c.accessVersion,
+		"getVersion":    c.getVersion,
+		"upload":        c.upload,
+		"download":      c.getOrDownload,
+		"listByPrefix":  c.listByPrefix,
+		"changeRecords": c.changeRecords,
 	}[m.Behaviour]
+}
+
+// behaviour names the routine that the rules give the method, if any.
+func (c *call) behaviour() string {
+	if c.Kind == nil || c.Kind.Rules.Methods[c.Short] == nil {
+		return ""
+	}
+	return c.Kind.Rules.Methods[c.Short].Behaviour
 }
 
 // attempt runs a mutation, and turns a refusal into a failed operation where the

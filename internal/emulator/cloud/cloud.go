@@ -47,8 +47,11 @@ func (c *Cloud) Close() error {
 // Request is one call.
 type Request struct {
 	*route.Match
-	Query url.Values
-	Body  tree.Object
+	Query  url.Values
+	Body   tree.Object
+	Media  *Media // what is uploaded, if anything
+	Origin string // the emulator's address as the client knows it
+	DryRun bool   // check the call, but keep nothing of it
 
 	Failure   *wire.Error // the operation is to end with this error
 	KeepWrite bool        // even so, the write takes effect
@@ -57,7 +60,8 @@ type Request struct {
 
 // Reply is the answer to a call.
 type Reply struct {
-	Body tree.Object // nil for no content
+	Body  tree.Object // nil for no content
+	Media *Media      // what is downloaded, in place of Body
 	// Wait is how long the operation in Body has yet to run, if the call asked to wait for it.
 	Wait time.Duration
 }
@@ -68,9 +72,10 @@ func (c *Cloud) Do(req Request) (reply Reply, err error) {
 		return reply, err
 	}
 	err = c.transact(func(t *tx) error {
+		t.origin = req.Origin
 		call := &call{tx: t, Request: req}
 		body, err := call.run()
-		reply = Reply{Body: body, Wait: call.wait}
+		reply = Reply{Body: body, Media: call.download, Wait: call.wait}
 		return err
 	})
 	return reply, err
@@ -79,8 +84,9 @@ func (c *Cloud) Do(req Request) (reply Reply, err error) {
 // tx is the cloud during one transaction.
 type tx struct {
 	*Cloud
-	now time.Time
-	err error // the first record that could not be read or written
+	now    time.Time
+	origin string
+	err    error // the first record that could not be read or written
 }
 
 // transact ends the operations that are due, then runs f, all or nothing.

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -43,7 +44,7 @@ func (c *call) complete(o, before *object) error {
 		}
 	})
 	if before != nil {
-		if err := c.checkImmutable(o, before); err != nil {
+		if err := cmp.Or(c.checkImmutable(o, before), c.checkGrows(o, before)); err != nil {
 			return err
 		}
 	}
@@ -54,13 +55,21 @@ func (c *call) complete(o, before *object) error {
 func (t *tx) applyRules(api *route.API, kind *route.Kind, o *object) error {
 	o.Revision++
 	s := t.scope(o)
+	s.addBuiltIn(kind.Rules.BuiltIn)
 	for _, path := range tree.Keys(kind.Rules.Transforms) {
 		for _, slot := range tree.Present(o.Body, path) {
 			slot.Set(s.filter(kind.Rules.Transforms[path], slot.Value))
 		}
 	}
+	for path, synonyms := range kind.Rules.Synonyms {
+		for _, slot := range tree.Present(o.Body, path) {
+			if own, ok := synonyms[tree.Text(slot.Value)]; ok {
+				slot.Set(own)
+			}
+		}
+	}
 	for _, c := range slices.Concat([]rules.Case{kind.Rules.Case}, kind.Rules.Cases) {
-		if !holds(api, c.When, c.Unless, o.Body) {
+		if !applies(api, c, o.Body) {
 			continue
 		}
 		s.assign(c.Defaults, fillVacant)
@@ -71,6 +80,15 @@ func (t *tx) applyRules(api *route.API, kind *route.Kind, o *object) error {
 	}
 	s.stamp(api, kind)
 	return nil
+}
+
+func applies(api *route.API, c rules.Case, body tree.Object) bool {
+	for path, pattern := range c.Except {
+		if holds(api, map[string]string{path: pattern}, nil, body) {
+			return false
+		}
+	}
+	return holds(api, c.When, c.Unless, body)
 }
 
 func holds(api *route.API, when map[string]string, unless []string, body tree.Object) bool {

@@ -33,6 +33,9 @@ func (c *call) draft() (*object, error) {
 			sent = tree.Object{}
 		}
 	}
+	if err := c.checkExclusive(sent); err != nil {
+		return nil, err
+	}
 	o := newObject(c.API, c.Kind, "", c.writable(sent, false))
 	o.Project = c.projectID(cmp.Or(projectOf(c.name), c.Query.Get("project")))
 	id, err := c.chooseID(o, sent)
@@ -42,6 +45,7 @@ func (c *call) draft() (*object, error) {
 	if o.Name, err = c.selfName(id, sent); err != nil {
 		return nil, err
 	}
+	o.Name = qualified(o.Name, tree.Text(sent[c.Kind.Rules.Qualifier]))
 	o.Project = cmp.Or(o.Project, projectOf(o.Name))
 	if !strings.HasPrefix(o.Name+"/", c.name+"/") {
 		o.Home = c.name
@@ -54,7 +58,13 @@ func (c *call) insert(o *object) (tree.Object, error) {
 	if err := c.admit(o); err != nil {
 		return nil, err
 	}
-	return c.commit(creating, o, nil)
+	reply, err := c.commit(creating, o, nil)
+	if err == nil && c.Response == c.Kind.Object {
+		shown := *o
+		shown.Body = reply
+		c.requestScope(&shown).assign(c.Kind.Rules.CreateReply, overwrite)
+	}
+	return reply, err
 }
 
 // admit completes a new resource, if its name is free and its parents exist.
@@ -97,7 +107,7 @@ func (c *call) chooseID(o *object, sent tree.Object) (string, error) {
 		return "", err
 	}
 	if id == "" {
-		return o.UID, nil
+		return cmp.Or(c.scope(o).text(r.ID), o.UID), nil
 	}
 	var stated string
 	if f := c.Kind.Resource.Args.Find(rest.IDArg); f != nil && style == rest.IDStyle && style != schema.IDInFullName {

@@ -61,18 +61,23 @@ func (c *call) custom(m *rules.Method) (tree.Object, error) {
 	}
 	o := before.copy()
 	s := c.requestScope(o)
-	if err := check(c.API, m.Check, s.extra, ""); err != nil {
+	if err := c.checkCases(append([]rules.Case{m.Check}, m.Cases...), o, before); err != nil {
 		return nil, err
 	}
 	if err := c.checkSetterLocks(before, m); err != nil {
 		return nil, err
 	}
-	if err := c.checkUnderstood(m); err != nil {
+	m = c.withDesired(m)
+	if err := cmp.Or(c.checkFrom(before, m), c.checkUnderstood(m), c.checkSingle(m)); err != nil {
 		return nil, err
+	}
+	if m.Forgets {
+		o.Hidden = nil
 	}
 	s.assign(m.Set, mirror)
 	s.assign(m.Update, overwrite)
-	if err := c.editList(o, m); err != nil {
+	s.assign(m.Merge, overlay)
+	if err := cmp.Or(c.editList(o, m), c.editMembers(o, m)); err != nil {
 		return nil, err
 	}
 	if err := c.complete(o, before); err != nil {
@@ -106,45 +111,9 @@ func (c *call) checkUnderstood(m *rules.Method) error {
 		return nil
 	}
 	for _, slot := range tree.Slots(c.Body, m.Only) {
-		used := "{body." + slot.Path + "}"
-		if !slices.ContainsFunc(tree.Keys(m.Update), func(path string) bool { return m.Update[path] == used }) && !slices.Contains(m.Ignores, slot.Path) {
+		if !uses(m, slot.Path) && !slices.Contains(m.Ignores, slot.Path) {
 			return wire.Unimplemented(slot.Path + " in the method " + c.ID())
 		}
 	}
-	return nil
-}
-
-// editList serves methods such as addRule, patchRule and removeRule.
-func (c *call) editList(o *object, m *rules.Method) error {
-	field := cmp.Or(m.Add, m.Patch, m.Remove)
-	if field == "" {
-		return nil
-	}
-	id := c.Query.Get(m.By)
-	if m.Add != "" {
-		id = tree.Text(c.Body[m.By])
-	}
-	if id == "" {
-		return wire.Missing(m.By)
-	}
-	list, _ := o.Body[field].([]any)
-	at := slices.IndexFunc(list, func(e any) bool { return tree.Text(tree.Get(e, m.By)) == id })
-	switch {
-	case m.Add != "" && at >= 0:
-		return wire.Invalid(m.By, id, "Another element of "+field+" has it.")
-	case m.Add != "":
-		list = append(list, tree.Clone(c.Body))
-	case at < 0:
-		return wire.Invalid(m.By, id, "No element of "+field+" has it.")
-	case m.Remove != "":
-		list = slices.Delete(list, at, at+1)
-	default:
-		element := list[at].(tree.Object)
-		for path := range strings.SplitSeq(c.Query.Get("updateMask"), ",") {
-			tree.Set(element, path, nil)
-		}
-		tree.Merge(element, c.Body)
-	}
-	o.Body[field] = list
 	return nil
 }

@@ -9,7 +9,10 @@ import (
 )
 
 func (c *call) delete() (tree.Object, error) {
-	name := c.ownName()
+	name, err := c.writeTarget()
+	if err != nil {
+		return nil, err
+	}
 	if c.flag("allowMissing") && c.lookup(c.API, c.Kind, name) == nil {
 		return c.commit(deleting, newObject(c.API, c.Kind, name, tree.Object{}), nil)
 	}
@@ -33,7 +36,7 @@ func (c *call) checkDeletable(o *object) error {
 	if c.store.Get(o.key()) == nil {
 		return refuse("it is built in")
 	}
-	if owner := c.store.Get(o.Owner); owner != nil {
+	if owner := c.store.Get(o.Owner); owner != nil && !o.Free {
 		return refuse("it is managed by '" + nameOf(owner.Key) + "'")
 	}
 	for _, path := range c.Kind.Rules.Protection {

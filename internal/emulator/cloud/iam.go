@@ -28,7 +28,7 @@ func (c *call) policyKey() (string, error) {
 		}
 	}
 	kind := c.API.KindOf(name)
-	if kind != nil && kind.Resource != nil && !isAmbient(kind) && c.lookup(c.API, kind, name) == nil {
+	if kind != nil && kind.Resource != nil && !isAmbient(kind) && !kind.Rules.Assumed && c.lookup(c.API, kind, name) == nil {
 		return "", notFound(kind, name)
 	}
 	return keyOf(c.API.Name, name) + policySuffix, nil
@@ -38,7 +38,12 @@ func (c *call) policy(key string) tree.Object {
 	if stored := read[tree.Object](c.tx, key); stored != nil {
 		return *stored
 	}
-	return tree.Object{"version": 1, "etag": "ACAB"}
+	policy := tree.Object{"version": 1, "etag": "ACAB"}
+	owner := strings.TrimSuffix(key, policySuffix)
+	if o, kind := read[object](c.tx, owner), c.API.KindOf(nameOf(owner)); o != nil && kind != nil {
+		tree.Merge(policy, c.scope(o).expand(kind.Rules.Policy).(tree.Object))
+	}
+	return policy
 }
 
 func (c *call) getPolicy() (tree.Object, error) {

@@ -99,7 +99,6 @@ func digest(values ...any) string {
 }
 
 // sameToken compares fingerprints, which clients may re-encode for URLs.
-func sameToken(a, b string) bool {
-	plain := strings.NewReplacer("-", "+", "_", "/", "=", "")
-	return plain.Replace(a) == plain.Replace(b)
-}
+func sameToken(a, b string) bool { return plainBase64(a) == plainBase64(b) }
+
+func plainBase64(s string) string { return strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(s) }

@@ -22,6 +22,7 @@ type object struct {
 	Project      string
 	Home         string `json:",omitempty"` // where it was created, if its name does not start so
 	Owner        string `json:",omitempty"` // the key of the resource that the service made it for
+	Free         bool   `json:",omitempty"` // it has an owner, yet clients may delete it
 	Seeded       bool   `json:",omitempty"` // the project came with it
 	Body         tree.Object
 	Refs         []string    `json:",omitempty"` // the keys of what it keeps in use
@@ -44,10 +45,15 @@ func keyOf(api, name string) string { return api + "/" + name }
 
 func nameOf(key string) string { return key[strings.Index(key, "/")+1:] }
 
-// Keys that start with # hold bookkeeping, and those that end so hold an IAM policy.
-const policySuffix = "/\x01policy"
+// Keys that start with # hold bookkeeping, and those with this mark hold what is
+// attached to a resource and goes with it.
+const (
+	attachmentMark = "/\x01"
+	policySuffix   = attachmentMark + "policy"
+	contentSuffix  = attachmentMark + "content"
+)
 
-func isObjectKey(key string) bool { return key[0] != '#' && !strings.HasSuffix(key, policySuffix) }
+func isObjectKey(key string) bool { return key[0] != '#' && !strings.Contains(key, attachmentMark) }
 
 func (o *object) key() string { return keyOf(o.API, o.Name) }
 
@@ -84,7 +90,7 @@ func (t *tx) lookup(api *route.API, kind *route.Kind, name string) *object {
 
 // find returns the resource that the call is about, or the API's 404.
 func (c *call) find(name string) (*object, error) {
-	if c.target = c.lookup(c.API, c.Kind, name); c.target == nil {
+	if c.target = c.lookup(c.API, c.Kind, c.qualify(name)); c.target == nil {
 		return nil, notFound(c.Kind, name)
 	}
 	return c.target, nil
@@ -99,12 +105,17 @@ func (c *call) findIdle(name string) (*object, error) {
 	if o.Busy != "" {
 		return nil, notReady(c.API, name)
 	}
+	return o, c.checkPreconditions(o.Body)
+}
+
+// checkPreconditions takes a field that is absent, as all are before a create, for zero.
+func (c *call) checkPreconditions(body tree.Object) error {
 	for parameter, field := range c.API.Rules.Preconditions {
-		if c.Query.Has(parameter) && !tree.Same(c.Query.Get(parameter), o.Body[field]) {
-			return nil, c.stale(field)
+		if c.Query.Has(parameter) && c.Query.Get(parameter) != cmp.Or(tree.Text(body[field]), "0") {
+			return c.stale(field)
 		}
 	}
-	return o, nil
+	return nil
 }
 
 // checkFamilyIdle serves the APIs that run one operation at a time for a resource and its children.
@@ -152,7 +163,24 @@ func (t *tx) present(api *route.API, kind *route.Kind, o *object) tree.Object {
 		t.scope(&shown).assign(computed, overwrite)
 		body = shown.Body
 	}
-	return api.Codec.Render(kind.Object, body)
+	shown := api.Codec.Render(kind.Object, body)
+	for field, word := range kind.Rules.Children {
+		tree.Set(shown, field, t.presentChildren(api, o, word))
+	}
+	return shown
+}
+
+func (t *tx) presentChildren(api *route.API, parent *object, word string) any {
+	var list []any
+	for key := range t.store.Members(keyOf(api.Name, word), parent.key()+"/", "") {
+		if kind := api.KindOf(nameOf(key)); kind != nil {
+			list = append(list, t.present(api, kind, read[object](t, key)))
+		}
+	}
+	if list == nil {
+		return nil
+	}
+	return list
 }
 
 // checkParents wants every ancestor of a name to exist, if it is of a kind that

@@ -19,7 +19,13 @@ func (c *call) get() (tree.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.present(c.API, c.Kind, o), nil
+	shown := c.present(c.API, c.Kind, o)
+	for _, path := range c.Kind.Rules.FullView {
+		if !strings.HasSuffix(c.Query.Get("view"), "FULL") {
+			tree.Set(shown, path, nil)
+		}
+	}
+	return shown, nil
 }
 
 // page collects one page of a list. Its token is the last key shown, so changes

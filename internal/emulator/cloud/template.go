@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +33,7 @@ const (
 	fillVacant assignMode = iota // only where nothing is
 	overwrite                    // a template with no value changes nothing
 	mirror                       // a template with no value clears
+	overlay                      // like overwrite, but a struct keeps the fields that the value lacks
 )
 
 // assign expands each template into the places that its path names.
@@ -41,7 +44,11 @@ func (s scope) assign(templates tree.Object, mode assignMode) {
 				continue
 			}
 			s.extra["key"] = slot.Key
-			if v := s.expand(templates[path]); v != nil || mode == mirror || templates[path] == nil {
+			v := s.expand(templates[path])
+			old, _ := slot.Value.(tree.Object)
+			if fields, ok := v.(tree.Object); ok && mode == overlay && old != nil {
+				maps.Copy(old, fields)
+			} else if v != nil || mode == mirror || templates[path] == nil {
 				slot.Set(v)
 			}
 		}
@@ -143,6 +150,14 @@ func (s scope) builtin(name string) string {
 		return "projects/" + o.Project + "/" + scopeOf(o.Name)
 	case "api":
 		return wire.LinkMark
+	case "origin":
+		return s.origin
+	case "hexId":
+		return fmt.Sprintf("%.20x", sha256.Sum256([]byte(o.UID)))
+	case "keyFile":
+		return s.keyFile()
+	case "caCertificate":
+		return s.caCertificate()
 	case "now":
 		return s.timestamp()
 	case "octet":
@@ -162,6 +177,16 @@ func (s scope) filter(name string, v any) any {
 	switch name {
 	case "upper":
 		return strings.ToUpper(text)
+	case "escaped":
+		return strings.ReplaceAll((&url.URL{Path: text}).EscapedPath(), "%252F", "%2F")
+	case "lower":
+		return strings.ToLower(text)
+	case "sorted":
+		list, _ := v.([]any)
+		slices.SortStableFunc(list, func(a, b any) int { return strings.Compare(tree.Text(a), tree.Text(b)) })
+		return list
+	case "duration":
+		return strconv.FormatFloat(toFloat(strings.TrimSuffix(text, "s")), 'f', -1, 64) + "s"
 	case "last":
 		return lastSegment(text)
 	case "projectNumber":

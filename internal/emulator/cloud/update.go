@@ -14,7 +14,7 @@ import (
 
 // update serves the general PATCH and PUT.
 func (c *call) update() (tree.Object, error) {
-	name, err := c.updateTarget()
+	name, err := c.writeTarget()
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +42,9 @@ func (c *call) update() (tree.Object, error) {
 	if err := c.complete(o, before); err != nil {
 		return nil, err
 	}
+	if err := c.checkCases(c.Kind.Rules.UpdateCases, o, before); err != nil {
+		return nil, err
+	}
 	return c.commit(updating, o, before)
 }
 
@@ -51,9 +54,9 @@ func (o *object) copy() *object {
 	return &next
 }
 
-// updateTarget returns the name of what is updated, which a few APIs take as a
+// writeTarget returns the name of what is updated or deleted, which a few APIs take as a
 // parameter on the collection's URL.
-func (c *call) updateTarget() (string, error) {
+func (c *call) writeTarget() (string, error) {
 	get := c.Kind.Get.Template
 	if len(c.Template) >= len(get) {
 		return c.ownName(), nil
@@ -94,6 +97,9 @@ func (c *call) checkUpdate(before *object, sent tree.Object) error {
 		if tree.Empty(tree.Get(sent, path)) {
 			return wire.Missing("resource." + path)
 		}
+	}
+	if err := c.checkExclusive(sent); err != nil {
+		return err
 	}
 	rest := c.Kind.Resource.REST
 	if id := tree.Get(sent, rest.IDArg); rest.IDStyle == schema.IDInBody && !tree.Empty(id) && !tree.Same(id, tree.Get(before.Body, rest.IDArg)) {

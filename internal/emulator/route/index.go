@@ -136,9 +136,6 @@ func (x *Index) Load(module string) (*API, error) {
 // X-Goog-Api-Version header, which tells apart versions that share their URLs.
 func (x *Index) Find(verb, escapedPath, pinned string) (*Match, error) {
 	host, path, _ := strings.Cut(strings.TrimPrefix(escapedPath, "/"), "/")
-	if strings.HasPrefix(path, "upload/") {
-		return nil, wire.Unimplemented("media uploads")
-	}
 	var unpinned *Match
 	for _, e := range x.candidates(host, path, pinned) {
 		api, err := e.load()

@@ -9,6 +9,7 @@ package rules
 
 import (
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,15 +64,27 @@ type Kind struct {
 	Spawns   []Spawn
 	Reads    map[string]tree.Object // by version: fields computed at each read
 
+	CreateReply tree.Object       // fields that only the reply to a create has, and that are not kept
+	Children    map[string]string // a list field, and the child collection that a read shows in it
+	AnyProject  bool              // it is also found under projects/-, and by its unique id
+	Policy      tree.Object       // its IAM policy until one is set
+
 	Writable    []string // flagged as output-only, but not
 	InputOnly   []string
 	Dropped     []string // a create passes over these
 	References  map[string]Reference
-	Transforms  map[string]string // a filter for each path
-	MustBeEmpty bool              // it cannot be deleted while it has children
-	Protection  []string          // booleans that forbid its deletion
+	Transforms  map[string]string            // a filter for each path
+	Synonyms    map[string]map[string]string // for each path, values and what they are respelt as
+	BuiltIn     map[string]BuiltIn           // by list field
+	Exclusive   [][]string                   // fields of which a request may hold one at most
+	FullView    []string                     // fields that a read has only with view=FULL
+	Qualifier   string                       // a field, and query parameter, that tells apart two of one name
+	MustBeEmpty bool                         // it cannot be deleted while it has children
+	Protection  []string                     // booleans that forbid its deletion
 
 	Immutable   []string // an update that changes one is refused
+	Grows       []string // numbers and address ranges that no write may make smaller
+	UpdateCases []Case   // checks of the general update, on {body, query, resource}
 	SetterOnly  []string // the general update leaves these as they are
 	MaskPaths   []string // if set, the only paths that a mask may name
 	NeedsMask   bool
@@ -84,8 +97,10 @@ type Kind struct {
 
 // Case is defaults and checks that apply under a condition, or always.
 type Case struct {
-	When   map[string]string // each path holds something that matches the pattern
-	Unless []string          // each path is empty
+	When    map[string]string // each path holds something that matches the pattern
+	Unless  []string          // each path is empty
+	Except  map[string]string // no path holds something that matches the pattern
+	Changed []string          // in UpdateCases: one of these fields changes
 
 	Defaults tree.Object
 	Computed tree.Object
@@ -94,6 +109,12 @@ type Case struct {
 	Patterns map[string]string
 	NotAbove map[string]string // a number, and the field that bounds it
 	Refuse   string
+}
+
+// BuiltIn is the elements that a list always has.
+type BuiltIn struct {
+	By    string // the field that identifies an element
+	Items []tree.Object
 }
 
 // Reference is a field that names another resource, which must exist.
@@ -116,25 +137,37 @@ type Fixture struct {
 
 // Spawn is a resource that the service makes by itself, and deletes with its owner.
 type Spawn struct {
-	When map[string]string
-	Each string // a set: one is made for each member, which is {each}
-	Name string
-	Body tree.Object
-	Into string // a list field of the owner that collects links to them
+	When   map[string]string
+	Unless []string
+	From   string // a list field of the owner: each element is the body of one, and is {each}
+	Free   bool   // clients may delete it
+	Each   string // a set: one is made for each member, which is {each}
+	Name   string
+	Body   tree.Object
+	Into   string // a list field of the owner that collects links to them
 }
 
 // Method is a custom method, or a standard one that behaves in its own way.
 type Method struct {
-	Behaviour string      // a routine of package cloud, in place of all below
-	Set       tree.Object // fields that it writes; an absent value clears
-	Update    tree.Object // likewise, but an absent value changes nothing
-	Only      string      // parts of the request that Update must account for, or the answer is 501
-	Ignores   []string    // those parts that change nothing
-	Add       string      // a list that gains the request
-	Patch     string      // a list in which the request is merged into one element
-	Remove    string      // a list that loses one element
-	By        string      // the field and query parameter that identify the element
-	Check     Case        // on {body, query}
+	Behaviour string            // a routine of package cloud, in place of all below
+	Set       tree.Object       // fields that it writes; an absent value clears
+	Update    tree.Object       // likewise, but an absent value changes nothing
+	Merge     tree.Object       // like Update, but a struct keeps the fields that the value lacks
+	Desired   string            // a struct of the request, whose desiredFoo updates foo unless a rule here uses it
+	Single    bool              // the request may hold only one of the parts that Only names
+	Together  [][]string        // parts that count as one
+	From      map[string]string // each path of the resource must match the pattern beforehand
+	Forgets   bool              // the payload is dropped
+	Only      string            // parts of the request that Update must account for, or the answer is 501
+	Ignores   []string          // those parts that change nothing
+	Add       string            // a list that gains the request
+	Patch     string            // a list in which the request is merged into one element
+	Remove    string            // a list that loses one element
+	By        string            // the field and query parameter that identify the element
+	Check     Case              // on {body, query, resource}
+	Cases     []Case            // likewise, each under its condition
+	AddAll    map[string]string // a list of strings, and the path in the request of what it gains
+	RemoveAll map[string]string // likewise, what it loses
 }
 
 // Load returns the rules of an API. One without a file has the zero rules.
@@ -145,12 +178,17 @@ func Load(name string) (*API, error) {
 		return api, nil
 	}
 	if err == nil {
-		err = yaml.UnmarshalStrict(data, api)
+		err = yaml.UnmarshalStrict(data, api, exactNumbers)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the emulator's rules for %s: %w", name, err)
 	}
 	return api, nil
+}
+
+func exactNumbers(d *json.Decoder) *json.Decoder {
+	d.UseNumber()
+	return d
 }
 
 // Names lists the APIs that have rules.

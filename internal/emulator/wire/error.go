@@ -16,10 +16,11 @@ import (
 
 // Error is a refusal, fit for an HTTP reply or a failed operation.
 type Error struct {
-	HTTP    int    `json:"http"`
-	Status  string `json:"status"` // the gRPC name: NOT_FOUND
-	Reason  string `json:"reason"` // the older APIs' word: notFound
-	Message string `json:"message"`
+	HTTP    int           `json:"http"`
+	Status  string        `json:"status"` // the gRPC name: NOT_FOUND
+	Reason  string        `json:"reason"` // the older APIs' word: notFound
+	Message string        `json:"message"`
+	Details []tree.Object `json:"details,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -99,6 +100,9 @@ func (e *Error) Body(style ErrorStyle) tree.Object {
 	}
 	if style == Reasons || style == Both {
 		body["errors"] = []any{tree.Object{"domain": "global", "reason": e.Reason, "message": e.Message}}
+	}
+	if e.Details != nil {
+		body["details"] = e.Details
 	}
 	return tree.Object{"error": body}
 }
