@@ -27,3 +27,4 @@ soak:
 
 generate: build
 	set -e; for example in $(EXAMPLES); do bin/purlin -C $$example add --facts-only --again; done
+	go test ./internal/explain -run TestProofPageIsCurrent -update

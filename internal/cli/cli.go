@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 		return fmt.Errorf("%w\nnext: see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(),
+		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(), a.explainCommand(),
 		a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(),
 		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.importCommand(),
 		a.emulatorCommand(),

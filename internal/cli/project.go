@@ -9,7 +9,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -110,55 +109,4 @@ func addedTypes(found *project.Project) ([]string, error) {
 		return nil, err
 	}
 	return schemas.Added()
-}
-
-func (a *app) typesCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "types [WORD...]", Short: "List the resource types whose tokens hold every word", Example: "  purlin types bucket\n  purlin types compute/v1 firewall",
-		RunE: func(_ *cobra.Command, words []string) error {
-			tokens, err := a.tokens()
-			if err != nil {
-				return err
-			}
-			var matching []string
-			for _, token := range tokens {
-				if holdsAll(token, words) {
-					matching = append(matching, token)
-				}
-			}
-			switch {
-			case len(matching) == 0:
-				return errors.New("no type matches\nnext: try a shorter word")
-			case a.json:
-				return printJSON(matching)
-			}
-			a.say("%s", strings.Join(matching, "\n"))
-			return nil
-		},
-	}
-}
-
-// tokens lists the built-in types, and inside a project those that it has added.
-func (a *app) tokens() ([]string, error) {
-	found, err := project.Find(a.dir)
-	if errors.Is(err, project.ErrNotFound) {
-		return catalog.Tokens(), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	schemas, err := gen.Open(found.Dir)
-	if err != nil {
-		return nil, err
-	}
-	return schemas.Tokens()
-}
-
-func holdsAll(text string, words []string) bool {
-	for _, word := range words {
-		if !strings.Contains(strings.ToLower(text), strings.ToLower(word)) {
-			return false
-		}
-	}
-	return true
 }

@@ -74,6 +74,20 @@ func (d *decision) create(action plan.Action) error {
 	return err
 }
 
+// replace plans the successor of an object. It starts afresh, so the plan also shows
+// what an update would have kept: the automatic name, ignored fields, earlier defaults.
+func (d *decision) replace(kept value.Object) error {
+	if err := d.create(plan.Replace); err != nil || d.step.Maybe {
+		return err
+	}
+	for _, change := range rawChanges(kept, d.step.Object.Inputs) {
+		if !slices.ContainsFunc(d.step.Changes, func(shown plan.Change) bool { return shown.Path.Overlaps(change.Path) }) && !change.Old.HasUnknown() {
+			d.step.Changes = append(d.step.Changes, plan.Change{Change: change})
+		}
+	}
+	return nil
+}
+
 // revise plans a resource that has a record.
 func (d *decision) revise() error {
 	before, err := d.providerOf(d.old)
@@ -172,7 +186,7 @@ func (d *decision) compare(live *provider.Object) error {
 	}
 	switch {
 	case step.Action == plan.Replace:
-		return d.create(plan.Replace)
+		return d.replace(checked.Inputs)
 	case refusal != nil:
 		return refusal
 	case live.Problem != "":

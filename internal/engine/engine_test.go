@@ -137,6 +137,22 @@ func TestATargetedRunMayTurnADependencyAround(t *testing.T) {
 	}
 }
 
+func TestAReplacementShowsAllThatChanges(t *testing.T) {
+	w, d := worldWith(t, script{declare("a", "shape", "1", "size", "1")}), declare("a", "shape", "2", "size", "2")
+	d.IgnoreChanges = []string{"size"}
+	p, err := w.stack(1).Preview(context.Background(), engine.Request{Mode: plan.Up, Program: script{d}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var shown []string
+	for _, change := range p.Steps[0].Changes {
+		shown = append(shown, fmt.Sprint(change.Path, " ", change.Replace))
+	}
+	if want := []string{"shape true", "name false", "size false"}; !slices.Equal(shown, want) {
+		t.Errorf("the plan shows %q, want %q", shown, want)
+	}
+}
+
 // fickle declares one thing for the plan and another for the apply.
 type fickle struct{ planned, applied script }
 

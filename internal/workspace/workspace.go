@@ -21,8 +21,11 @@ import (
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
 )
 
-// LocalDir is the folder of a project for what is never committed.
-const LocalDir = ".purlin"
+// Folders of a project.
+const (
+	LocalDir  = ".purlin" // what is never committed
+	QuirksDir = "quirks"  // its own quirk files
+)
 
 // Options choose a stack.
 type Options struct {

@@ -1,0 +1,181 @@
+// Package explain describes a resource type for its user: the fields, what changing
+// each one does, and how far Purlin's handling of the API is proved. The effects are
+// the providers' own answers. It returns data and text, and prints nothing.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Explanation describes a type, or one field of it.
+type Explanation struct {
+	Token  string  `json:"token"`
+	Proof  Proof   `json:"proof"`
+	Doc    string  `json:"doc,omitempty"`
+	Field  *Field  `json:"field,omitempty"` // the field asked for, if any
+	Fields []Field `json:"fields"`          // those inside it, or the type's own
+}
+
+// Field describes one field.
+type Field struct {
+	Path   string   `json:"path"`
+	Type   string   `json:"type"`
+	Values []string `json:"values,omitempty"`
+	Marks  []string `json:"marks,omitempty"`
+	// Change is empty for a field that cannot be set.
+	Change provider.Effect `json:"change,omitempty"`
+	Doc    string          `json:"doc,omitempty"`
+}
+
+// Varies is the effect of a structure whose fields differ in theirs.
+const Varies provider.Effect = "depends on the field"
+
+// Split separates TYPE.field into its two parts. A Kubernetes group has dots too.
+func Split(word string) (typeWord, field string) {
+	start := strings.LastIndexByte(word, ':') + 1
+	name, field, _ := strings.Cut(word[start:], ".")
+	return word[:start] + name, field
+}
+
+// Explain describes the type with a token, or its field at a dotted path.
+func Explain(schemas schema.Source, quirksDir, token, field string) (Explanation, error) {
+	api, resource, err := schemas.Resource(token)
+	if err != nil {
+		return Explanation{}, err
+	}
+	e := explainer{api: api}
+	if resource.Kube != nil {
+		e.effects = kubernetes.Effects(api, resource.Kube)
+	} else if e.effects, err = google.Effects(schemas, quirksDir, token); err != nil {
+		return Explanation{}, err
+	}
+	at := node{settable: true, members: topFields(api, resource)}
+	told := Explanation{Token: token, Proof: ProofOf(api.Package, api.Module(), resource.Name), Doc: resource.Doc}
+	for name := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' }) {
+		name, _, _ = strings.Cut(name, "[")
+		member, err := find(at, name)
+		if err != nil {
+			return Explanation{}, err
+		}
+		at = e.child(at, member)
+		told.Field = new(e.describe(at))
+	}
+	for _, member := range at.members {
+		told.Fields = append(told.Fields, e.describe(e.child(at, member)))
+	}
+	return told, nil
+}
+
+// topFields returns the arguments, and then the outputs that are none.
+func topFields(api *schema.API, resource *schema.Resource) schema.Fields {
+	fields := slices.Clone(resource.Args)
+	for _, output := range api.Objects[resource.Object].Fields {
+		if resource.Args.Find(output.Name) == nil {
+			output.Flags = output.Flags&^schema.Required | schema.OutputOnly
+			fields = append(fields, output)
+		}
+	}
+	return fields
+}
+
+func find(at node, name string) (schema.Field, error) {
+	var names []string
+	for _, member := range at.members {
+		if strings.EqualFold(member.Name, name) { // Go spells it with a capital
+			return member, nil
+		}
+		names = append(names, member.Name)
+	}
+	next := "leave the field out to list them"
+	if near := diag.Nearest(name, names); near != "" {
+		next = fmt.Sprintf("did you mean %s?", near)
+	}
+	return schema.Field{}, &diag.Error{Field: at.shown, Cause: fmt.Errorf("there is no field %q", name), Next: next}
+}
+
+type explainer struct {
+	api     *schema.API
+	effects provider.Effects
+}
+
+// node is a field in its place.
+type node struct {
+	schema.Field
+	shown    string
+	path     value.Path // to its first element or some entry, if it holds several
+	settable bool
+	members  schema.Fields
+}
+
+func (e explainer) child(parent node, f schema.Field) node {
+	n := node{Field: f, shown: strings.TrimPrefix(parent.shown+"."+f.Name, "."), path: parent.path.Append(value.Key(f.Name)),
+		settable: parent.settable && !f.Flags.Has(schema.OutputOnly|schema.Lock|schema.Constant)}
+	t := f.Type
+	for ; t.Elem != nil; t = *t.Elem {
+		if t.Kind == schema.List {
+			n.path = n.path.Append(value.Index(0))
+		} else {
+			n.path = n.path.Append(value.Key("key"))
+		}
+	}
+	if object := e.api.Objects[t.Ref]; object != nil {
+		n.members = object.Fields
+	}
+	return n
+}
+
+func (e explainer) describe(n node) Field {
+	f := Field{Path: n.shown, Type: e.typeName(n.Type), Values: n.Type.Enum, Doc: n.Doc}
+	for _, mark := range []struct {
+		flag schema.Flags
+		text string
+	}{{schema.Required, "required"}, {schema.InputOnly, "input only"}, {schema.Secret, "secret"}, {schema.Deprecated, "deprecated"}} {
+		if n.Flags.Has(mark.flag) && (n.settable || mark.flag != schema.Required) {
+			f.Marks = append(f.Marks, mark.text)
+		}
+	}
+	if !n.settable {
+		f.Marks = append(f.Marks, "output only")
+		return f
+	}
+	const deepest = 3 // schemas can be recursive, and no rule reaches further below a field
+	f.Change = e.effect(n, deepest)
+	return f
+}
+
+func (e explainer) effect(n node, depth int) (shared provider.Effect) {
+	for _, member := range n.members {
+		if inner := e.child(n, member); inner.settable && depth > 0 {
+			effect := e.effect(inner, depth-1)
+			if shared != "" && effect != shared {
+				return Varies
+			}
+			shared = effect
+		}
+	}
+	return cmp.Or(shared, e.effects(n.path))
+}
+
+func (e explainer) typeName(t schema.Type) string {
+	switch {
+	case t.Kind == schema.List:
+		return "[]" + e.typeName(*t.Elem)
+	case t.Kind == schema.Map:
+		return "map of " + e.typeName(*t.Elem)
+	case e.api.Objects[t.Ref] != nil:
+		return e.api.Objects[t.Ref].Name
+	case len(t.Enum) > 0:
+		return "enum"
+	}
+	return string(t.Kind)
+}

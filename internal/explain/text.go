@@ -1,0 +1,34 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+)
+
+// Text lays an explanation out for a terminal.
+func (e Explanation) Text() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\nProof: %s. %s\n", e.Token, e.Proof, e.Proof.Meaning())
+	doc, fields := e.Doc, e.Fields
+	if e.Field != nil {
+		doc, fields = e.Field.Doc, append([]Field{*e.Field}, fields...)
+	}
+	if doc != "" {
+		fmt.Fprintf(&b, "\n%s\n", strings.Join(strings.Fields(doc), " "))
+	}
+	var table strings.Builder
+	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(columns, "FIELD\tTYPE\tA CHANGE\t")
+	for _, f := range fields {
+		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n", f.Path, f.Type, f.Change, strings.Join(f.Marks, ", "))
+	}
+	_ = columns.Flush() // it writes to memory
+	for line := range strings.Lines(table.String()) {
+		b.WriteString("\n" + strings.TrimRight(line, " \n"))
+	}
+	if e.Field != nil && len(e.Field.Values) > 0 {
+		b.WriteString("\n\nValues: " + strings.Join(e.Field.Values, ", "))
+	}
+	return b.String()
+}
