@@ -18,8 +18,10 @@ kinds:
       - name: '{name}/rrsets/{.dnsName}/SOA'
         body: {name: '{.dnsName}', type: SOA, ttl: 21600, rrdatas: ['{.nameServers.0} cloud-dns-hostmaster.google.com. 1 21600 3600 259200 300']}
   changes:
-    methods: {create: {behaviour: missing}}
+    methods: {create: {behaviour: changeRecords}}
   rrsets:
     idFrom: name
     pattern: '.+\.'
     immutable: [type]
+    wholePatch: true
+    exclusive: [[rrdatas, routingPolicy]]

@@ -7,12 +7,18 @@ kinds:
     cases:
       - when: {name: 'projects/[^/]+/secrets/[^/]+'}
         required: [replication]
+      - when: {rotation: ''}
+        required: [topics]
+      - when: {rotation.rotationPeriod: ''}
+        required: [rotation.nextRotationTime]
+    exclusive: [[ttl, expireTime], [replication.automatic, replication.userManaged]]
     needsMask: true
     methods:
       addVersion: {behaviour: addVersion}
   versions:
     methods:
       access: {behaviour: accessVersion}
-      enable: {set: {state: ENABLED}}
-      disable: {set: {state: DISABLED}}
-      destroy: {set: {state: DESTROYED, destroyTime: '{now}'}}
+      get: {behaviour: getVersion}
+      enable: {from: &alive {state: ENABLED|DISABLED}, set: {state: ENABLED}}
+      disable: {from: *alive, set: {state: DISABLED}}
+      destroy: {from: *alive, forgets: true, set: {state: DESTROYED, destroyTime: '{now}'}}

@@ -18,6 +18,14 @@ kinds:
       settings.dataDiskSizeGb: 10
       settings.dataDiskType: PD_SSD
       settings.pricingPlan: PER_USE
+      settings.connectorEnforcement: NOT_REQUIRED
+      settings.deletionProtectionEnabled: false
+      settings.storageAutoResize: true
+      settings.backupConfiguration.enabled: false
+      settings.backupConfiguration.backupRetentionSettings: {retainedBackups: 7, retentionUnit: COUNT}
+      settings.ipConfiguration.ipv4Enabled: true
+      settings.ipConfiguration.sslMode: ALLOW_UNENCRYPTED_AND_ENCRYPTED
+      backendType: SECOND_GEN
     computed:
       kind: sql#instance
       project: '{project}'
@@ -25,7 +33,10 @@ kinds:
       connectionName: '{project}:{.region}:{id}'
       settings.settingsVersion: '{revision}'
     inputOnly: [rootPassword]
-    immutable: [region]
+    cases:
+      - when: {settings.ipConfiguration.ipv4Enabled: 'true'}
+        computed: {ipAddresses: [{type: PRIMARY, ipAddress: '203.0.113.{octet}'}]}
+    immutable: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
     protection: [settings.deletionProtectionEnabled]
   databases:
     defaults: {charset: UTF8}
@@ -33,3 +44,5 @@ kinds:
   users:
     computed: {kind: sql#user, project: '{project}', instance: '{parent|last}'}
     inputOnly: [password]
+    qualifier: host
+    immutable: [host, type]

@@ -1,0 +1,39 @@
+types:
+  Dataset:
+    replace: [location, linkedDatasetSource, externalDatasetReference]
+    replaceWarning: the new dataset starts empty; the old one cannot be deleted while it holds tables, unless deleteContents is on, which deletes them all
+    echoed: [friendlyName]
+    stable: [creationTime]
+    unordered: [access]
+    fields:
+      - {path: datasetReference.datasetId, pattern: '\w+'}
+      - {path: location, assumed: US}
+      - {path: maxTimeTravelHours, min: 48, max: 168}
+      - path: access[*].role
+        synonyms: [[OWNER, roles/bigquery.dataOwner], [WRITER, roles/bigquery.dataEditor], [READER, roles/bigquery.dataViewer]]
+    caseless: [location, "access[*].userByEmail", "access[*].groupByEmail"]
+  Table:
+    replace:
+      - timePartitioning.type
+      - timePartitioning.field
+      - rangePartitioning.field
+      - materializedView.query
+      - materializedView.allowNonIncrementalDefinition
+      - biglakeConfiguration
+    replaceWarning: every row of the table is deleted with it
+    echoed: [friendlyName, view.query]
+    stable: [creationTime, location, type]
+    # A patch takes these structures whole: a view without useLegacySql turns to legacy SQL.
+    update:
+      with: [view.query, view.useLegacySql, timePartitioning.type, timePartitioning.field, materializedView.query]
+    caseless:
+      - schema.fields[*].type
+      - schema.fields[*].mode
+      - schema.fields[*].fields[*].type
+      - schema.fields[*].fields[*].mode
+    fields:
+      - {path: "schema.fields[*].type", synonyms: &types [[INTEGER, INT64], [FLOAT, FLOAT64], [BOOLEAN, BOOL], [RECORD, STRUCT]]}
+      - {path: "schema.fields[*].fields[*].type", synonyms: *types}
+      - {path: "schema.fields[*].fields[*].fields[*].type", synonyms: *types}
+      - {path: "schema.fields[*].mode", assumed: NULLABLE}
+      - {path: "schema.fields[*].fields[*].mode", assumed: NULLABLE}

@@ -1,0 +1,18 @@
+types:
+  Topic:
+    unordered: [messageStoragePolicy.allowedPersistenceRegions]
+  Subscription:
+    replace: [topic, filter, enableMessageOrdering]
+    replaceWarning: the messages that the old subscription has not delivered are lost, and the new one gets only those published after it is made
+    echoed: [filter]
+    unread: [pushConfig.attributes] # a write's reply shows them, and no read does
+    fields:
+      - {path: ackDeadlineSeconds, min: 0, max: 600, assumed: "10", synonyms: [["0", "10"]]}
+      - {path: messageRetentionDuration, assumed: 604800s}
+      - {path: deadLetterPolicy.maxDeliveryAttempts, min: 0, max: 100}
+  Schema:
+    replace: [type]
+    replaceWarning: the schema's revisions are lost, and a topic that still names the old schema refuses every message
+    echoed: [definition]
+    setters:
+      - {method: commit, sets: [{path: definition, as: schema.definition}, {path: type, as: schema.type}]}

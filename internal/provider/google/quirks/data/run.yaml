@@ -1,0 +1,28 @@
+versions:
+  v2:
+    all:
+      # A read gives the stage of the features in use, whichever was asked for.
+      unread: [launchStage]
+      echoed: [annotations]
+    types:
+      Service:
+        replaceWarning: the new service has another URL, and none of the old one's revisions or invokers
+        stable: [uri, creator]
+        # The name of a revision serves once, so one that another tool chose is not sent again.
+        update: {whole: true, mask: none, omit: [template.revision]}
+        unordered: [customAudiences]
+        fields:
+          - {path: ingress, assumed: INGRESS_TRAFFIC_ALL}
+          - {path: template.timeout, assumed: 300s}
+          - {path: template.maxInstanceRequestConcurrency, min: 0, max: 1000}
+          - {path: "traffic[*].percent", min: 0, max: 100}
+          - {path: "template.containers[*].resources.limits.cpu", synonyms: &cpus [["1", 1000m], ["2", 2000m], ["4", 4000m], ["6", 6000m], ["8", 8000m]]}
+      Job:
+        replaceWarning: the job's executions are deleted with it, and those that are running are cancelled
+        stable: [creator]
+        update: {whole: true}
+        fields:
+          - {path: template.taskCount, assumed: "1"}
+          - {path: template.template.maxRetries, assumed: "3"}
+          - {path: template.template.timeout, assumed: 600s}
+          - {path: "template.template.containers[*].resources.limits.cpu", synonyms: *cpus}

@@ -1,0 +1,33 @@
+all:
+  limits: {within: instances}
+types:
+  Instance:
+    replace: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
+    replaceWarning: every database and user of the instance is deleted with it, and so are its backups unless settings.retainBackupsOnDelete is on; the new instance has another address
+    echoed: [settings.userLabels]
+    stable: [connectionName, serviceAccountEmailAddress]
+    unread: [rootPassword, replicaConfiguration.mysqlReplicaConfiguration, onPremisesConfiguration.password, onPremisesConfiguration.clientKey]
+    unordered: [settings.databaseFlags, settings.ipConfiguration.authorizedNetworks, settings.ipConfiguration.pscConfig.allowedConsumerProjects]
+    fields:
+      - {path: name, pattern: '[a-z](?:[-a-z0-9]{0,96}[a-z0-9])?'}
+      - {path: region, assumed: us-central1}
+      - {path: databaseVersion, warning: "an upgrade takes the instance down for a while, and cannot be undone"}
+      - {path: settings.tier, warning: the instance restarts}
+      - {path: settings.activationPolicy, assumed: ALWAYS}
+      - {path: settings.maintenanceWindow.day, min: 0, max: 7}
+      - {path: settings.maintenanceWindow.hour, min: 0, max: 23}
+    # An upgrade must be the only change in its call.
+    setters:
+      - {method: patch, sets: [{path: databaseVersion, as: databaseVersion}]}
+      - {method: patch, sets: [{path: maintenanceVersion, as: maintenanceVersion}]}
+  Database:
+    replaceWarning: every table in the database is deleted with it
+    caseless: [charset]
+  User:
+    qualifiers: [host]
+    replace: [host, type]
+    replaceWarning: the privileges granted to the user inside the database do not pass to the new one
+    unread: [password]
+    unordered: [databaseRoles]
+    fields:
+      - {path: type, assumed: BUILT_IN}

@@ -1,0 +1,3 @@
+collections:
+  projects.locations.keyRings: {idPattern: '[-\w]{1,63}'}
+  projects.locations.keyRings.cryptoKeys: {idPattern: '[-\w]{1,63}'}
