@@ -71,6 +71,16 @@ kinds:
     fixtures:
       - match: projects/{imageProjects}/global/images/{distributions}-[-a-z0-9]*\d[-a-z0-9]*
         body: {name: '{id}', status: READY, diskSizeGb: 10, sourceType: RAW}
+    defaults: {diskSizeGb: 10, sourceType: RAW, storageLocations: [us]}
+    cases:
+      - unless: [sourceDisk, sourceImage, sourceSnapshot, rawDisk.source]
+        refuse: "Invalid value for field 'resource'. An image needs a source."
+    references:
+      sourceDisk: {to: disks, loose: true}
+      sourceImage: {to: images, loose: true}
+      sourceSnapshot: {to: snapshots, loose: true}
+    inputOnly: [rawDisk.source, imageEncryptionKey.rawKey, sourceDiskEncryptionKey.rawKey]
+    immutable: [sourceDisk, sourceImage, sourceSnapshot, diskSizeGb, storageLocations, guestOsFeatures, licenses]
     setterOnly: [labels]
     methods:
       getFromFamily: {behaviour: fromFamily}
@@ -176,8 +186,12 @@ kinds:
     references:
       instanceTemplate: {to: instanceTemplates}
       versions.*.instanceTemplate: {to: instanceTemplates}
+      autoHealingPolicies.*.healthCheck: {to: healthChecks|httpHealthChecks|httpsHealthChecks}
+      targetPools.*: {to: targetPools, local: true}
+    immutable: [baseInstanceName, distributionPolicy.zones]
+    setterOnly: [namedPorts]
     spawns:
-      - {name: '{scope}/instanceGroups/{id}', body: {name: '{id}', namedPorts: '{.namedPorts}'}}
+      - {name: '{scope}/instanceGroups/{id}', body: {name: '{id}', namedPorts: '{.namedPorts}'}, shares: [namedPorts]}
     methods:
       resize:
         check: {required: [query.size], ranges: {query.size: [0, 10000]}}
@@ -215,6 +229,8 @@ kinds:
     required: [machineType, disks, networkInterfaces]
     defaults:
       deletionProtection: false
+      canIpForward: false
+      scheduling.provisioningModel: STANDARD
       scheduling.automaticRestart: true
       scheduling.onHostMaintenance: MIGRATE
       scheduling.preemptible: false
@@ -235,17 +251,54 @@ kinds:
       disks.*.source: {to: disks}
       networkInterfaces.*.network: {to: networks}
       networkInterfaces.*.subnetwork: {to: subnetworks}
+    immutable: [hostname, confidentialInstanceConfig]
+    updateCases:
+      - changed: [machineType, minCpuPlatform, serviceAccounts, scheduling, guestAccelerators, shieldedInstanceConfig, advancedMachineFeatures, displayDevice]
+        when: {resource.status: RUNNING}
+        except: {query.mostDisruptiveAllowedAction: RESTART}
+        refuse: "Invalid value for field 'mostDisruptiveAllowedAction'. This update needs the action RESTART."
+      - when: {body.disks.*.initializeParams: ''}
+        refuse: "Invalid value for field 'resource.disks'. An update takes each disk by its source, without initializeParams."
     needsLock: true
     protection: [deletionProtection]
     methods:
       stop: {set: {status: TERMINATED}}
       start: {set: {status: RUNNING}}
-      setServiceAccount: {set: {serviceAccounts: [{email: '{body.email}', scopes: '{body.scopes}'}]}}
+      setMachineType: {from: &stopped {status: TERMINATED}, set: {machineType: '{body.machineType}'}}
+      setMinCpuPlatform: {from: *stopped, set: {minCpuPlatform: '{body.minCpuPlatform}'}}
+      setMachineResources: {from: *stopped, set: {guestAccelerators: '{body.guestAccelerators}'}}
+      setServiceAccount: {from: *stopped, set: {serviceAccounts: [{email: '{body.email}', scopes: '{body.scopes}'}]}}
+      attachDisk: {add: disks, by: source}
+      detachDisk: {remove: disks, by: deviceName}
+      addResourcePolicies: &addPolicies {addAll: {resourcePolicies: 'resourcePolicies.*'}}
+      removeResourcePolicies: &removePolicies {removeAll: {resourcePolicies: 'resourcePolicies.*'}}
   disks:
-    defaults: {sizeGb: 10, physicalBlockSizeBytes: 4096}
-    setterOnly: [labels]
+    defaults: {sizeGb: 10, physicalBlockSizeBytes: 4096, type: '{scope}/diskTypes/pd-standard'}
+    ranges: {sizeGb: [1, 65536]}
+    references:
+      type: {to: diskTypes, loose: true}
+      sourceImage: {to: images, loose: true, becomes: '{api}{name}'}
+      sourceSnapshot: {to: snapshots, loose: true}
+      resourcePolicies.*: {to: resourcePolicies, local: true}
+    cases:
+      - when: {sourceImage: '', sourceSnapshot: ''}
+        refuse: "Invalid value for field 'resource.sourceSnapshot'. A disk has one source at most."
+    inputOnly: [diskEncryptionKey.rawKey, diskEncryptionKey.rsaEncryptedKey]
+    needsMask: true
+    maskPaths: [provisionedIops, provisionedThroughput, accessMode, architecture, licenses, guestOsFeatures]
+    setterOnly: [labels, sizeGb, resourcePolicies]
+    grows: [sizeGb]
     methods:
+      addResourcePolicies: *addPolicies
+      removeResourcePolicies: *removePolicies
       resize: {check: {required: [body.sizeGb]}, set: {sizeGb: '{body.sizeGb}'}}
+  snapshots:
+    defaults: {diskSizeGb: 10, storageLocations: [us]}
+    cases:
+      - unless: [sourceInstantSnapshot, sourceDiskForRecoveryCheckpoint]
+        required: [sourceDisk]
+    references: {sourceDisk: {to: disks, loose: true}}
+    inputOnly: [snapshotEncryptionKey.rawKey, sourceDiskEncryptionKey.rawKey]
 
   # Networking.
   networks:
@@ -276,52 +329,237 @@ kinds:
       - when: {stackType: IPV4_.*}
         unless: [reservedInternalRange]
         required: [ipCidrRange]
+      - when: {logConfig.enable: 'true'}
+        defaults: {logConfig.aggregationInterval: INTERVAL_5_SEC, logConfig.flowSampling: 0.5}
+      - when: {purpose: .*_MANAGED_PROXY}
+        required: [role]
+      - required: [secondaryIpRanges.*.rangeName]
     references: {network: {to: networks}}
     unique: [network, ipCidrRange]
-    immutable: [network]
+    immutable: [network, description]
     setterOnly: [privateIpGoogleAccess, ipCidrRange]
+    grows: [ipCidrRange]
     needsLock: true
     methods:
       expandIpCidrRange: {check: {required: [body.ipCidrRange]}, set: {ipCidrRange: '{body.ipCidrRange}'}}
   firewalls:
-    defaults: {network: global/networks/default, direction: INGRESS, priority: 1000, disabled: false}
+    defaults: {network: global/networks/default, direction: INGRESS, priority: 1000, disabled: false, logConfig.enable: false}
     required: [allowed.*.IPProtocol, denied.*.IPProtocol]
     ranges: {priority: [0, 65535]}
     patterns: {allowed.*.ports.*: '\d+(-\d+)?', denied.*.ports.*: '\d+(-\d+)?'}
     cases:
       - unless: [allowed, denied]
         refuse: "Invalid value for field 'resource'. Exactly one of allowed and denied must be specified."
+      - when: {direction: INGRESS}
+        unless: [sourceRanges, sourceTags, sourceServiceAccounts]
+        defaults: {sourceRanges: [0.0.0.0/0]}
+      - when: {direction: EGRESS}
+        defaults: {destinationRanges: [0.0.0.0/0]}
+      - when: {targetTags: '', targetServiceAccounts: ''}
+        refuse: "Invalid value for field 'resource.targetTags'. Tags and service accounts cannot be mixed."
       - when: {allowed: '', denied: ''}
         refuse: "Invalid value for field 'resource'. Exactly one of allowed and denied must be specified."
     references: {network: {to: networks}}
     immutable: [network, direction]
+    updateCases:
+      - when: {resource.allowed: '', body.denied: ''}
+        refuse: &action "Invalid value for field 'resource'. The action of a firewall rule cannot be changed."
+      - when: {resource.denied: '', body.allowed: ''}
+        refuse: *action
   routers:
-    required: [network]
-    references: {network: {to: networks}}
-    immutable: [network]
+    required: [network, nats.*.name, nats.*.sourceSubnetworkIpRangesToNat]
+    defaults:
+      encryptedInterconnectRouter: false
+      bgp?.advertiseMode: DEFAULT
+      bgp?.keepaliveInterval: 20
+      nats.*.type: PUBLIC
+      nats.*.endpointTypes: [ENDPOINT_TYPE_VM]
+      nats.*.enableEndpointIndependentMapping: false
+    ranges: {bgp.keepaliveInterval: [20, 60]}
+    references:
+      network: {to: networks}
+      nats.*.natIps.*: {to: addresses, local: true}
+      nats.*.subnetworks.*.name: {to: subnetworks, local: true}
+    immutable: [network, encryptedInterconnectRouter]
   routes:
     required: [destRange]
     defaults: {network: global/networks/default, priority: 1000}
-    references: {network: {to: networks}}
+    ranges: {priority: [0, 65535]}
+    cases:
+      - unless: [nextHopGateway, nextHopIp, nextHopInstance, nextHopIlb, nextHopVpnTunnel, nextHopNetwork]
+        refuse: "Invalid value for field 'resource'. A route needs a next hop."
+    references:
+      network: {to: networks}
+      nextHopInstance: {to: instances, loose: true}
   addresses:
-    defaults: {address: '203.0.113.{octet}', addressType: EXTERNAL, networkTier: PREMIUM, description: '', status: RESERVED}
+    defaults: {addressType: EXTERNAL, networkTier: PREMIUM, description: '', status: RESERVED}
+    cases:
+      - when: {addressType: EXTERNAL}
+        defaults: {address: '203.0.113.{octet}'}
+      - when: {addressType: INTERNAL}
+        defaults: {address: '10.0.0.{octet}', purpose: GCE_ENDPOINT}
+      - when: {purpose: VPC_PEERING}
+        required: [network, prefixLength]
+    references: {network: {to: networks}, subnetwork: {to: subnetworks, local: true}}
     dropped: [labels]
-  forwardingRules:
-    defaults: {IPAddress: '203.0.113.{octet}', IPProtocol: TCP, networkTier: PREMIUM, loadBalancingScheme: EXTERNAL}
-    transforms: {portRange: portRange}
-    dropped: [labels]
-    setterOnly: [labels]
+
+  # Load balancing.
   healthChecks:
-    defaults: {checkIntervalSec: 5, timeoutSec: 5, healthyThreshold: 2, unhealthyThreshold: 2}
+    required: [type]
+    defaults:
+      checkIntervalSec: 5
+      timeoutSec: 5
+      healthyThreshold: 2
+      unhealthyThreshold: 2
+      httpHealthCheck?.requestPath: /
+      httpHealthCheck?.proxyHeader: NONE
+      httpsHealthCheck?.requestPath: /
+      httpsHealthCheck?.proxyHeader: NONE
+      tcpHealthCheck?.proxyHeader: NONE
+    ranges: {checkIntervalSec: [1, 300], timeoutSec: [1, 300], healthyThreshold: [1, 10], unhealthyThreshold: [1, 10]}
+    notAbove: {timeoutSec: checkIntervalSec}
+    cases:
+      - {when: {httpHealthCheck: ''}, patterns: {type: HTTP}}
+      - {when: {httpsHealthCheck: ''}, patterns: {type: HTTPS}}
+      - {when: {tcpHealthCheck: ''}, patterns: {type: TCP}}
+  httpHealthChecks:
+    defaults: {checkIntervalSec: 5, timeoutSec: 5, healthyThreshold: 2, unhealthyThreshold: 2, port: 80, requestPath: /}
+    notAbove: {timeoutSec: checkIntervalSec}
+  networkEndpointGroups:
+    defaults: {networkEndpointType: GCE_VM_IP_PORT, size: 0}
+    references: {network: {to: networks}, subnetwork: {to: subnetworks, local: true}}
   backendServices:
-    defaults: {timeoutSec: 30, protocol: HTTP, sessionAffinity: NONE, loadBalancingScheme: EXTERNAL}
+    required: [backends.*.group]
+    defaults: {timeoutSec: 30, sessionAffinity: NONE, loadBalancingScheme: EXTERNAL, connectionDraining.drainingTimeoutSec: 0}
+    cases:
+      - when: {loadBalancingScheme: INTERNAL}
+        defaults: {protocol: TCP, backends.*.balancingMode: CONNECTION}
+      - defaults: {protocol: HTTP, backends.*.balancingMode: UTILIZATION}
+      - when: {protocol: HTTP.*}
+        defaults: {port: 80, portName: http, enableCDN: false, affinityCookieTtlSec: 0, backends.*.capacityScaler: 1}
+      - when: {backends.*.group: .*/instanceGroups/.*}
+        required: [healthChecks]
+    references:
+      healthChecks.*: {to: healthChecks|httpHealthChecks|httpsHealthChecks}
+      backends.*.group: {to: instanceGroups|networkEndpointGroups}
+      securityPolicy: {to: securityPolicies}
+      edgeSecurityPolicy: {to: securityPolicies}
+    inputOnly: [iap.oauth2ClientSecret]
+    immutable: [network]
+    dropped: &policies [securityPolicy, edgeSecurityPolicy]
+    setterOnly: *policies
     needsLock: true
+    methods:
+      setEdgeSecurityPolicy: &edge {set: {edgeSecurityPolicy: '{body.securityPolicy}'}}
+  backendBuckets:
+    required: [bucketName]
+    defaults: {enableCdn: false}
+    references: {edgeSecurityPolicy: {to: securityPolicies}}
+    dropped: [edgeSecurityPolicy]
+    setterOnly: [edgeSecurityPolicy]
+    methods: {setEdgeSecurityPolicy: *edge}
+  urlMaps:
+    required: [hostRules.*.hosts, hostRules.*.pathMatcher, pathMatchers.*.name, pathMatchers.*.pathRules.*.paths]
+    patterns: {pathMatchers.*.pathRules.*.paths.*: '/[^*?#]*|(/[^*?#]*)?/\*'}
+    cases:
+      - unless: [defaultUrlRedirect, defaultRouteAction.weightedBackendServices]
+        required: [defaultService]
+      - when: {defaultService: '', defaultUrlRedirect: ''}
+        refuse: "Invalid value for field 'resource.defaultUrlRedirect'. It cannot be set together with defaultService."
+    references:
+      defaultService: &backend {to: backendServices|backendBuckets}
+      pathMatchers.*.defaultService: *backend
+      pathMatchers.*.pathRules.*.service: *backend
+      pathMatchers.*.routeRules.*.service: *backend
+    needsLock: true
+  targetHttpProxies:
+    required: [urlMap]
+    references: {urlMap: {to: urlMaps}}
+    needsLock: true
+  targetHttpsProxies:
+    required: [urlMap]
+    defaults: {quicOverride: NONE, tlsEarlyData: DISABLED}
+    cases:
+      - when: {urlMap: ''}
+        unless: [sslCertificates, certificateMap, serverTlsPolicy]
+        refuse: "Invalid value for field 'resource.sslCertificates'. A proxy needs a certificate or a certificate map."
+    references: {urlMap: {to: urlMaps}, sslPolicy: {to: sslPolicies}}
+    needsLock: true
+  targetTcpProxies: &streamProxy
+    defaults: {proxyHeader: NONE}
+    references: {service: {to: backendServices}}
+    methods:
+      setBackendService: {check: {required: [body.service]}, set: {service: '{body.service}'}}
+  targetSslProxies: *streamProxy
+  targetPools:
+    defaults: {sessionAffinity: NONE}
+    ranges: {failoverRatio: [0, 1]}
+    cases:
+      - when: {backupPool: ''}
+        required: [failoverRatio]
+    references:
+      healthChecks.*: {to: httpHealthChecks}
+      instances.*: {to: instances, loose: true}
+      backupPool: {to: targetPools, local: true}
+    methods:
+      setBackup: {set: {backupPool: '{body.target}', failoverRatio: '{query.failoverRatio}'}}
+      addInstance: {addAll: {instances: 'instances.*.instance'}}
+      removeInstance: {removeAll: {instances: 'instances.*.instance'}}
+      addHealthCheck: {addAll: {healthChecks: 'healthChecks.*.healthCheck'}}
+      removeHealthCheck: {removeAll: {healthChecks: 'healthChecks.*.healthCheck'}}
+    dropped: [securityPolicy]
+  sslCertificates:
+    defaults: {type: SELF_MANAGED}
+    cases:
+      - when: {type: MANAGED}
+        required: [managed.domains]
+        computed: {managed.status: PROVISIONING}
+      - when: {type: SELF_MANAGED}
+        unless: [selfManaged]
+        required: [certificate, privateKey]
+      - when: {type: SELF_MANAGED}
+        defaults: {certificate: '{.selfManaged.certificate}', selfManaged.certificate: '{.certificate}'}
+    inputOnly: [privateKey, selfManaged.privateKey]
+  sslPolicies:
+    defaults: {profile: COMPATIBLE, minTlsVersion: TLS_1_0}
+    cases:
+      - {when: {profile: CUSTOM}, required: [customFeatures]}
+      - {when: {customFeatures: ''}, patterns: {profile: CUSTOM}}
+    needsLock: true
+  forwardingRules:
+    defaults: {IPAddress: '203.0.113.{octet}', IPProtocol: TCP, networkTier: PREMIUM, loadBalancingScheme: EXTERNAL, description: ''}
+    transforms: {portRange: portRange}
+    patterns: {portRange: '\d+-\d+'}
+    cases:
+      - unless: [backendService]
+        required: [target]
+      - when: {portRange: '', ports: ''}
+        refuse: "Invalid value for field 'resource.ports'. It cannot be set together with portRange."
+    references:
+      backendService: {to: backendServices, local: true}
+      network: {to: networks}
+      subnetwork: {to: subnetworks}
+    dropped: [labels]
+    immutable: [IPAddress, IPProtocol, ipVersion, portRange, ports, allPorts, network, subnetwork, backendService]
+    setterOnly: [labels, target]
+
+  # Policies.
   securityPolicies:
+    required: [rules.*.action, rules.*.match]
     defaults:
       type: CLOUD_ARMOR
-      rules: [{priority: 2147483647, action: allow, description: default rule, match: {versionedExpr: SRC_IPS_V1, config: {srcIpRanges: ['*']}}}]
+      rules.*.preview: false
+      rules.*.description: ''
+      rules.*.kind: compute#securityPolicyRule
     transforms: {rules: byPriority}
+    builtIn:
+      rules:
+        by: priority
+        items: [{priority: 2147483647, action: allow, description: default rule, match: {versionedExpr: SRC_IPS_V1, config: {srcIpRanges: ['*']}}}]
+    immutable: [type]
+    dropped: [labels]
     setterOnly: [rules, labels]
+    needsLock: true
     methods: &rules
       addRule: {add: rules, by: priority}
       patchRule: {patch: rules, by: priority}
@@ -330,5 +568,21 @@ kinds:
     initial: {parent: '{query.parentId}'}
     unique: [parent, shortName]
     transforms: {rules: byPriority}
-    setterOnly: [rules]
-    methods: *rules
+    immutable: [shortName]
+    required: [rules.*.action, rules.*.match]
+    defaults: {rules.*.enableLogging: false, rules.*.kind: compute#firewallPolicyRule}
+    builtIn:
+      rules:
+        by: priority
+        items:
+          - {priority: 2147483644, action: goto_next, direction: EGRESS, match: {destIpRanges: ['::/0'], layer4Configs: &all [{ipProtocol: all}]}}
+          - {priority: 2147483645, action: goto_next, direction: INGRESS, match: {srcIpRanges: ['::/0'], layer4Configs: *all}}
+          - {priority: 2147483646, action: goto_next, direction: EGRESS, match: {destIpRanges: [0.0.0.0/0], layer4Configs: *all}}
+          - {priority: 2147483647, action: goto_next, direction: INGRESS, match: {srcIpRanges: [0.0.0.0/0], layer4Configs: *all}}
+    dropped: [rules, associations]
+    setterOnly: [associations]
+    needsLock: true
+    methods:
+      <<: *rules
+      addAssociation: {add: associations, by: name}
+      removeAssociation: {remove: associations, by: name}

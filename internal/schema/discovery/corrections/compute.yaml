@@ -14,6 +14,8 @@ fields:
   # Marked as output, yet set through methods of their own.
   BackendService.securityPolicy: [not output only]
   BackendService.edgeSecurityPolicy: [not output only]
+  BackendBucket.edgeSecurityPolicy: [not output only]
+  TargetPool.securityPolicy: [not output only]
 patterns:
   NodeTemplate.name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
   NodeGroup.name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'

@@ -3,6 +3,7 @@ all:
   operationLog: true
   fields:
     - {path: network, names: global/networks}
+    - {path: subnetwork, names: "regions/{region}/subnetworks"}
     - {path: "networkInterfaces[*].network", names: global/networks}
     - {path: "properties.networkInterfaces[*].network", names: global/networks}
   setters:
@@ -10,7 +11,9 @@ all:
       sets: [{path: labels, as: labels}]
 
 types:
+  # Capacity.
   Reservation:
+    listsWhole: true
     replace:
       - specificReservation.instanceProperties
       - specificReservation.sourceInstanceTemplate
@@ -43,56 +46,507 @@ types:
       with: [shareSettings.shareType]
       removeApart: [shareSettings.projectMap]
 
+  FutureReservation:
+    unread: [timeWindow.duration] # comes back as endTime
+
   Autoscaler: &autoscaler
+    listsWhole: true
     update: {verb: PUT}
     bound: [target]
     echoed: [autoscalingPolicy.minNumReplicas, autoscalingPolicy.maxNumReplicas]
   RegionAutoscaler: *autoscaler
 
   NodeTemplate:
+    listsWhole: true
     echoed: [nodeAffinityLabels]
     fields:
       - {path: serverBinding.type, assumed: RESTART_NODE_ON_ANY_SERVER}
 
   NodeGroup:
     bound: [nodeTemplate]
+    replaceWarning: a replacement gives up the group's nodes, and Google may have none for the new one
+    projects: [shareSettings.projectMap, shareSettings.projectMap.*.projectId]
+    fields:
+      - {path: maintenancePolicy, assumed: DEFAULT}
     setters:
       - method: setNodeTemplate
         sets: [{path: nodeTemplate, as: nodeTemplate}]
 
-  InstanceGroupManager: &group
-    stable: [instanceGroup]
-    bound: [instanceTemplate, "versions[*].instanceTemplate", "autoHealingPolicies[*].healthCheck"]
-    unordered: [targetPools]
+  # Machines.
+  Instance:
+    listsWhole: true
+    replace:
+      - hostname
+      - confidentialInstanceConfig
+      - instanceEncryptionKey
+      - sourceMachineImage
+      - "disks[0].initializeParams.sourceImage"
+      - "disks[0].initializeParams.sourceSnapshot"
+    replaceWarning: >-
+      a replacement loses the machine's local SSDs, every disk with autoDelete, and its ephemeral addresses
+    bound:
+      - "networkInterfaces[*].network"
+      - "networkInterfaces[*].subnetwork"
+      - "disks[*].source"
+      - "resourcePolicies[*]"
+    unordered: [tags.items, metadata.items, "serviceAccounts[*].scopes", resourcePolicies]
+    unread: [sourceMachineImageEncryptionKey, instanceEncryptionKey.rawKey, "disks[*].diskEncryptionKey.rawKey"]
+    fields:
+      - path: machineType
+        names: "zones/{zone}/machineTypes"
+        warning: &restarts >-
+          a running machine restarts for this change, unless mostDisruptiveAllowedAction forbids it
+      - {path: minCpuPlatform, warning: *restarts}
+      - {path: serviceAccounts, warning: *restarts}
+      - {path: scheduling, warning: *restarts}
+      - {path: guestAccelerators, warning: *restarts}
+      - {path: shieldedInstanceConfig, warning: *restarts}
+      - {path: advancedMachineFeatures, warning: *restarts}
+      - {path: displayDevice, warning: *restarts}
+      - {path: networkPerformanceConfig, warning: *restarts}
+      - {path: reservationAffinity, warning: *restarts}
+      - {path: scheduling.provisioningModel, assumed: STANDARD}
+    # The setters for the machine type, service account and the like need a stopped
+    # machine. The general update stops and starts it by itself, all or nothing.
+    update:
+      verb: PUT
+      paths:
+        - description
+        - canIpForward
+        - machineType
+        - minCpuPlatform
+        - serviceAccounts
+        - scheduling
+        - guestAccelerators
+        - shieldedInstanceConfig
+        - advancedMachineFeatures
+        - displayDevice
+        - networkPerformanceConfig
+        - reservationAffinity
+        - params.resourceManagerTags
+    createOnly: ["disks[0]", "disks[*].initializeParams"] # the boot disk is never detached
+    defaults: {mostDisruptiveAllowedAction: RESTART}
+    lists:
+      - {path: disks, key: deviceName, add: attachDisk, remove: detachDisk}
+      - &resourcePolicies
+        {path: resourcePolicies, add: addResourcePolicies, remove: removeResourcePolicies, as: "resourcePolicies[0]"}
     setters:
-      - method: setInstanceTemplate
-        sets: [{path: instanceTemplate, as: instanceTemplate}]
-      - method: setTargetPools
-        sets: [{path: targetPools, as: targetPools}]
-      - method: resize
-        sets: [{path: targetSize, as: size}]
-  RegionInstanceGroupManager: *group
+      - method: setTags
+        sets: [{path: tags}]
+      - method: setMetadata
+        sets: [{path: metadata}]
+      - method: setDeletionProtection
+        sets: [{path: deletionProtection, as: deletionProtection}]
 
+  InstanceTemplate: &template
+    listsWhole: true
+    unordered: [properties.tags.items, properties.metadata.items, "properties.serviceAccounts[*].scopes"]
+  RegionInstanceTemplate: *template
+
+  InstanceGroup:
+    replaceWarning: the new group starts with no members
+    bound: [network]
+    unordered: [namedPorts]
+    setters:
+      - method: setNamedPorts
+        sets: [{path: namedPorts, as: namedPorts}]
+
+  InstanceGroupManager: &group
+    replace: [baseInstanceName, distributionPolicy.zones]
+    replaceWarning: a replacement deletes every machine of the group
+    stable: [instanceGroup]
+    bound:
+      - instanceTemplate
+      - "versions[*].instanceTemplate"
+      - "autoHealingPolicies[*].healthCheck"
+      - "targetPools[*]"
+    unordered: [targetPools, namedPorts, distributionPolicy.zones]
+    fields:
+      - {path: targetSize, min: 0}
+    setters:
+      - &setInstanceTemplate
+        method: setInstanceTemplate
+        sets: [{path: instanceTemplate, as: instanceTemplate}]
+      - &setTargetPools
+        method: setTargetPools
+        sets: [{path: targetPools, as: targetPools}]
+      - &resizeGroup
+        method: resize
+        sets: [{path: targetSize, as: size}]
+      - method: instanceGroups.setNamedPorts
+        sets: [{path: namedPorts, as: namedPorts}]
+  RegionInstanceGroupManager:
+    <<: *group
+    setters:
+      - *setInstanceTemplate
+      - *setTargetPools
+      - *resizeGroup
+      - method: regionInstanceGroups.setNamedPorts
+        sets: [{path: namedPorts, as: namedPorts}]
+
+  # Storage.
+  Disk: &disk
+    listsWhole: true
+    replace:
+      - type
+      - sourceImage
+      - sourceSnapshot
+      - sourceInstantSnapshot
+      - sourceDisk
+      - sourceStorageObject
+      - diskEncryptionKey.rawKey
+      - diskEncryptionKey.rsaEncryptedKey
+      - physicalBlockSizeBytes
+      - replicaZones
+      - storagePool
+      - enableConfidentialCompute
+    replaceWarning: a replacement loses the data on the disk; take a snapshot first
+    bound: ["resourcePolicies[*]", storagePool]
+    unordered: [replicaZones, resourcePolicies, guestOsFeatures, licenses]
+    unread:
+      - sourceImage # a family comes back as the image that it stood for
+      - sourceStorageObject
+      - diskEncryptionKey.rawKey
+      - diskEncryptionKey.rsaEncryptedKey
+      - sourceImageEncryptionKey
+      - sourceSnapshotEncryptionKey
+    fields:
+      - {path: sizeGb, min: 1, shrink: refuse}
+      - {path: physicalBlockSizeBytes, assumed: "4096"}
+    update:
+      mask: paths
+      paths: [provisionedIops, provisionedThroughput, accessMode, architecture, licenses, guestOsFeatures]
+    setters:
+      - method: resize
+        sets: [{path: sizeGb, as: sizeGb}]
+    lists: [*resourcePolicies]
+  RegionDisk: *disk
+
+  Image:
+    replace:
+      - sourceDisk
+      - sourceImage
+      - sourceSnapshot
+      - rawDisk
+      - diskSizeGb
+      - guestOsFeatures
+      - licenses
+      - storageLocations
+      - imageEncryptionKey
+      - shieldedInstanceInitialState
+    replaceWarning: the new image is made from what its source holds now, and the old one's contents are lost
+    unordered: [guestOsFeatures, licenses]
+    caseless: ["storageLocations[*]"]
+    unread:
+      - sourceImage
+      - rawDisk
+      - imageEncryptionKey.rawKey
+      - imageEncryptionKey.rsaEncryptedKey
+      - sourceDiskEncryptionKey
+      - sourceImageEncryptionKey
+      - sourceSnapshotEncryptionKey
+    update:
+      paths: [family, description]
+
+  Snapshot: &snapshot
+    replaceWarning: the new snapshot holds what the disk holds now, and the old one's data is lost
+    caseless: ["storageLocations[*]"]
+    unread: [snapshotEncryptionKey.rawKey, snapshotEncryptionKey.rsaEncryptedKey, sourceDiskEncryptionKey]
+    fields:
+      - {path: snapshotType, assumed: STANDARD}
+  RegionSnapshot: *snapshot
+
+  # Networks. A description that no method can change is refused, not worth a replacement.
   Network:
+    listsWhole: true
     replace: [autoCreateSubnetworks, IPv4Range, networkProfile]
+    replaceWarning: a network can be deleted only when empty, so all that is in it must be made anew too
+    fields:
+      - {path: mtu, min: 1300, max: 8896, assumed: "1460"}
+      - {path: routingConfig.routingMode, assumed: REGIONAL}
+      - {path: networkFirewallPolicyEnforcementOrder, assumed: AFTER_CLASSIC_FIREWALL}
     update:
       paths: [routingConfig, mtu, enableUlaInternalIpv6, internalIpv6Range, networkFirewallPolicyEnforcementOrder]
 
   Subnetwork:
-    replace: [network]
+    listsWhole: true
+    replace: [network, reservedInternalRange, resolveSubnetMask]
+    replaceWarning: a subnetwork can be deleted only when empty, so all that has an address in it loses that address
     bound: [network]
-
-  Router:
-    replace: [network]
-    bound: [network]
+    unordered: [secondaryIpRanges, logConfig.metadataFields]
+    fields:
+      - {path: ipCidrRange, shrink: replace}
+      - {path: purpose, assumed: PRIVATE, synonyms: [[PRIVATE, PRIVATE_RFC_1918]]}
+      - {path: stackType, assumed: IPV4_ONLY}
+    createOnly: [description, params]
+    setters:
+      - method: expandIpCidrRange
+        sets: [{path: ipCidrRange, as: ipCidrRange}]
+      - method: setPrivateIpGoogleAccess
+        sets: [{path: privateIpGoogleAccess, as: privateIpGoogleAccess}]
 
   Firewall:
+    listsWhole: true
     replace: [network, direction]
+    createOnly: [params]
     bound: [network]
     caseless: ["allowed[*].IPProtocol", "denied[*].IPProtocol"]
-    unordered: [allowed, denied, sourceRanges, destinationRanges, sourceTags, targetTags, sourceServiceAccounts, targetServiceAccounts]
+    unordered:
+      - allowed
+      - denied
+      - "allowed[*].ports"
+      - "denied[*].ports"
+      - sourceRanges
+      - destinationRanges
+      - sourceTags
+      - targetTags
+      - sourceServiceAccounts
+      - targetServiceAccounts
     echoed: [priority]
     fields:
       - {path: direction, assumed: INGRESS}
       - {path: network, assumed: global/networks/default}
       - {path: priority, min: 0, max: 65535}
+
+  Router:
+    replace: [network, encryptedInterconnectRouter, nccGateway]
+    createOnly: [params]
+    replaceWarning: a replacement ends the router's BGP sessions, and its NAT loses the addresses that Google picked
+    bound: [network, "nats[*].natIps[*]", "nats[*].drainNatIps[*]", "nats[*].subnetworks[*].name"]
+    unordered:
+      - nats
+      - "nats[*].natIps"
+      - "nats[*].drainNatIps"
+      - "nats[*].subnetworks"
+      - "nats[*].subnetworks[*].sourceIpRangesToNat"
+      - "nats[*].subnetworks[*].secondaryIpRangeNames"
+      - "nats[*].rules"
+      - bgp.advertisedIpRanges
+    fields:
+      - {path: bgp.keepaliveInterval, min: 20, max: 60}
+
+  Route:
+    listsWhole: true
+    bound: [network]
+    unordered: [tags]
+    fields:
+      - {path: priority, assumed: "1000", min: 0, max: 65535}
+
+  Address: &address
+    listsWhole: true
+    replaceWarning: a replacement releases the IP address, and Google may give it to someone else
+    bound: [network, subnetwork]
+    stable: [address]
+    fields:
+      - {path: addressType, assumed: EXTERNAL}
+      - {path: ipVersion, assumed: IPV4}
+  GlobalAddress: *address
+
+  # Policies.
+  SecurityPolicy: &securityPolicy
+    replace: [type]
+    unordered: [rules, "rules[*].match.config.srcIpRanges", advancedOptionsConfig.userIpRequestHeaders]
+    fields:
+      - {path: type, assumed: CLOUD_ARMOR}
+      - {path: "rules[*].priority", min: 0, max: 2147483647}
+    lists:
+      - {path: rules, key: priority, add: addRule, patch: patchRule, remove: removeRule, keep: ["2147483647"]}
+  RegionSecurityPolicy: *securityPolicy
+
+  FirewallPolicy: &firewallPolicy
+    replace: [shortName, displayName, policyType]
+    bound: ["associations[*].attachmentTarget"]
+    unordered:
+      - rules
+      - associations
+      - "rules[*].match.srcIpRanges"
+      - "rules[*].match.destIpRanges"
+    caseless: ["rules[*].match.layer4Configs[*].ipProtocol"]
+    fields:
+      - {path: policyType, assumed: VPC_POLICY}
+      - {path: "rules[*].priority", min: 0, max: 2147483647}
+    lists:
+      - path: rules
+        key: priority
+        add: addRule
+        patch: patchRule
+        remove: removeRule
+        keep: ["2147483644", "2147483645", "2147483646", "2147483647"]
+      - {path: associations, key: name, add: addAssociation, remove: removeAssociation}
+  NetworkFirewallPolicy: *firewallPolicy
+  RegionNetworkFirewallPolicy: *firewallPolicy
+
+  # Load balancing.
+  HealthCheck: &healthCheck
+    update: {verb: PUT} # the check of one protocol must go as that of another comes
+    unordered: [sourceRegions]
+    fields:
+      - {path: checkIntervalSec, min: 1, max: 300}
+      - {path: timeoutSec, min: 1, max: 300}
+  RegionHealthCheck: *healthCheck
+
+  BackendService: &backendService
+    bound: ["healthChecks[*]", "backends[*].group", securityPolicy, edgeSecurityPolicy, network]
+    unordered: [backends, healthChecks, customRequestHeaders, customResponseHeaders]
+    unread: [iap.oauth2ClientSecret] # only its hash returns
+    late: [securityPolicy, edgeSecurityPolicy]
+    createOnly: [params]
+    fields:
+      - {path: timeoutSec, min: 1, max: 2147483647}
+    setters:
+      - &setSecurityPolicy
+        method: setSecurityPolicy
+        sets: [{path: securityPolicy, as: securityPolicy}]
+      - &setEdgeSecurityPolicy
+        method: setEdgeSecurityPolicy
+        sets: [{path: edgeSecurityPolicy, as: securityPolicy}]
+  RegionBackendService:
+    <<: *backendService
+    # Only a global service can migrate from one scheme to another.
+    replace: [loadBalancingScheme, network, haPolicy.fastIPMove]
+    late: [securityPolicy]
+    setters: [*setSecurityPolicy]
+
+  BackendBucket:
+    bound: [edgeSecurityPolicy]
+    unordered: [customResponseHeaders]
+    late: [edgeSecurityPolicy]
+    createOnly: [params]
+    setters: [*setEdgeSecurityPolicy]
+  RegionBackendBucket:
+    unordered: [customResponseHeaders]
+
+  NetworkEndpointGroup: &endpointGroup
+    replaceWarning: endpoints that were attached to the group are not carried over
+    bound: [network, subnetwork]
+  RegionNetworkEndpointGroup: *endpointGroup
+  GlobalNetworkEndpointGroup: *endpointGroup
+
+  UrlMap: &urlMap
+    update: {verb: PUT} # a default service, action and redirect exclude one another
+    bound:
+      - defaultService
+      - "defaultRouteAction.weightedBackendServices[*].backendService"
+      - "pathMatchers[*].defaultService"
+      - "pathMatchers[*].defaultRouteAction.weightedBackendServices[*].backendService"
+      - "pathMatchers[*].pathRules[*].service"
+      - "pathMatchers[*].pathRules[*].routeAction.weightedBackendServices[*].backendService"
+      - "pathMatchers[*].routeRules[*].service"
+      - "pathMatchers[*].routeRules[*].routeAction.weightedBackendServices[*].backendService"
+    unordered: [hostRules, "hostRules[*].hosts", "pathMatchers[*].pathRules[*].paths"]
+  RegionUrlMap: *urlMap
+
+  TargetHttpProxy: &httpProxy
+    bound: [urlMap]
+    setters:
+      - method: setUrlMap
+        sets: [{path: urlMap, as: urlMap}]
+  RegionTargetHttpProxy: *httpProxy
+
+  # One patch serves every field, so a proxy is never left between its certificates and
+  # a certificate map. The first certificate is the default, so their order counts.
+  TargetHttpsProxy: &httpsProxy
+    bound: [urlMap, "sslCertificates[*]", sslPolicy, certificateMap]
+    fields:
+      - {path: quicOverride, assumed: NONE}
+  RegionTargetHttpsProxy: *httpsProxy
+
+  TargetTcpProxy: &tcpProxy
+    bound: [service]
+    fields:
+      - {path: proxyHeader, assumed: NONE}
+    setters:
+      - &setBackendService
+        method: setBackendService
+        sets: [{path: service, as: service}]
+      - &setProxyHeader
+        method: setProxyHeader
+        sets: [{path: proxyHeader, as: proxyHeader}]
+  RegionTargetTcpProxy:
+    <<: *tcpProxy
+    setters: []
+  TargetSslProxy:
+    <<: *tcpProxy
+    bound: [service, "sslCertificates[*]", sslPolicy]
+    setters:
+      - *setBackendService
+      - *setProxyHeader
+      - method: setCertificateMap
+        sets: [{path: certificateMap, as: certificateMap}]
+      - method: setSslCertificates
+        sets: [{path: sslCertificates, as: sslCertificates}]
+      - method: setSslPolicy
+        sets: [{path: sslPolicy, as: sslPolicy}]
+
+  TargetGrpcProxy:
+    replace: [urlMap, validateForProxyless]
+    bound: [urlMap]
+
+  TargetPool:
+    bound: ["healthChecks[*]", backupPool, securityPolicy]
+    unordered: [instances]
+    fields:
+      - {path: sessionAffinity, assumed: NONE}
+    setters:
+      - method: setBackup
+        sets: [{path: backupPool, as: target}, {path: failoverRatio, as: failoverRatio}]
+      - *setSecurityPolicy
+    late: [securityPolicy]
+    lists:
+      - {path: instances, add: addInstance, remove: removeInstance, as: "instances[0].instance"}
+      - {path: healthChecks, add: addHealthCheck, remove: removeHealthCheck, as: "healthChecks[0].healthCheck"}
+
+  SslCertificate: &certificate
+    replaceWarning: a new managed certificate serves nothing until it is provisioned, which can take an hour or more
+    unread: [privateKey, selfManaged.privateKey]
+    fields:
+      - {path: type, assumed: SELF_MANAGED}
+  RegionSslCertificate: *certificate
+
+  SslPolicy: &sslPolicy
+    unordered: [customFeatures]
+    fields:
+      - {path: profile, assumed: COMPATIBLE}
+      - {path: minTlsVersion, assumed: TLS_1_0}
+    createOnly: [description]
+  RegionSslPolicy: *sslPolicy
+
+  ForwardingRule: &forwardingRule
+    replaceWarning: a replacement interrupts traffic, and loses the IP address unless an Address reserves it
+    bound: [target, backendService, network, subnetwork, IPAddress]
+    stable: [IPAddress]
+    unordered: [ports, sourceIpRanges]
+    fields:
+      - {path: portRange, form: portRange}
+      - {path: IPProtocol, assumed: TCP}
+      - {path: ipVersion, assumed: IPV4}
+      - {path: loadBalancingScheme, assumed: EXTERNAL}
+    setters:
+      - method: setTarget
+        sets: [{path: target, as: target}]
+    replace:
+      - IPAddress
+      - IPAddresses
+      - IPProtocol
+      - ipVersion
+      - portRange
+      - ports
+      - allPorts
+      - network
+      - subnetwork
+      - backendService
+      - loadBalancingScheme
+      - serviceLabel
+      - isMirroringCollector
+      - noAutomateDnsZone
+    update:
+      paths: [allowGlobalAccess, allowPscGlobalAccess, networkTier, sourceIpRanges]
+  GlobalForwardingRule:
+    <<: *forwardingRule
+    replace: [IPAddress, IPAddresses, IPProtocol, ipVersion, portRange, network, subnetwork, noAutomateDnsZone]
+    update:
+      paths:
+        - networkTier
+        - loadBalancingScheme
+        - externalManagedBackendBucketMigrationState
+        - externalManagedBackendBucketMigrationTestingPercentage
