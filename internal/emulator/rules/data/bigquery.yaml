@@ -29,4 +29,6 @@ kinds:
         computed: {type: VIEW}
       - when: {materializedView: ''}
         computed: {type: MATERIALIZED_VIEW}
+    updateCases:
+      - {when: {body.view: ''}, required: [body.view.query]}
     immutable: [timePartitioning.type, timePartitioning.field, rangePartitioning.field, materializedView.query, materializedView.allowNonIncrementalDefinition]

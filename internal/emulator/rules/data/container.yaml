@@ -24,7 +24,9 @@ kinds:
       - {from: nodePools, name: '{name}/nodePools/{each.name}', free: true}
       - {unless: [nodePools], name: '{name}/nodePools/default-pool', free: true, body: {name: default-pool, initialNodeCount: '{.initialNodeCount}', config: '{.nodeConfig}'}}
     methods:
-      setLegacyAbac: {set: {legacyAbac.enabled: '{body.enabled}'}}
+      setLegacyAbac: &abac {set: {legacyAbac.enabled: '{body.enabled}'}}
+      legacyAbac: *abac
+      resourceLabels: {set: {resourceLabels: '{body.resourceLabels}'}}
       update:
         only: update.*
         ignores: [update.etag]
@@ -73,6 +75,7 @@ kinds:
       upgradeSettings: {maxSurge: 1, strategy: SURGE}
     transforms: {config.imageType: upper, locations: sorted}
     methods:
+      autoscaling: {set: {autoscaling: '{body.autoscaling}'}}
       setSize: {set: {initialNodeCount: '{body.nodeCount}'}}
       update:
         only: '*'

@@ -1,6 +1,7 @@
 kinds:
   jobs:
     wholePatch: true
+    keptZeros: [template.template.maxRetries]
     cases:
       - when: {template.template: ''}
         defaults:

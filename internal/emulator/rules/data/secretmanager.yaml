@@ -11,6 +11,7 @@ kinds:
         required: [topics]
       - when: {rotation.rotationPeriod: ''}
         required: [rotation.nextRotationTime]
+    immutable: [replication.userManaged.replicas.*.location]
     exclusive: [[ttl, expireTime], [replication.automatic, replication.userManaged]]
     needsMask: true
     methods:

@@ -37,6 +37,11 @@ kinds:
       - when: {settings.ipConfiguration.ipv4Enabled: 'true'}
         computed: {ipAddresses: [{type: PRIMARY, ipAddress: '203.0.113.{octet}'}]}
     immutable: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
+    references:
+      masterInstanceName: {to: instances, short: '{collection}', keep: true}
+    grows: [settings.dataDiskSizeGb]
+    updateCases:
+      - {changed: [databaseVersion, maintenanceVersion], when: {body.settings: ''}, refuse: An upgrade cannot be made together with other changes.}
     protection: [settings.deletionProtectionEnabled]
   databases:
     defaults: {charset: UTF8}

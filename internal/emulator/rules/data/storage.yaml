@@ -46,3 +46,5 @@ kinds:
         computed: {lifecycle: null}
     immutable: [location, customPlacementConfig, hierarchicalNamespace.enabled]
     mustBeEmpty: true
+    methods:
+      getStorageLayout: {reply: {bucket: '{id}', location: '{.location}', locationType: '{.locationType}', hierarchicalNamespace: '{.hierarchicalNamespace}'}}

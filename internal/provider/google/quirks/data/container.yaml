@@ -1,5 +1,5 @@
 types:
-  Cluster:
+  Cluster: &cluster
     # What the service picks when it is unset, such as an address range, is not listed: a
     # program that stops spelling it out must not lose its cluster. Such a change is refused.
     replace:
@@ -15,6 +15,7 @@ types:
     retry: &busy [{status: 400, message: incompatible operation}]
     echoed: [resourceLabels]
     stable: [location, endpoint]
+    bound: [network, subnetwork]
     # These say how the cluster starts. A read shows the version that was picked, and the pools as they are now.
     unread: [initialClusterVersion, nodeConfig, nodePools]
     unordered:
@@ -86,11 +87,9 @@ types:
       - {method: update, sets: [{path: nodePoolDefaults.nodeConfigDefaults.loggingConfig, as: update.desiredNodePoolLoggingConfig}]}
       - {method: update, sets: [{path: privateClusterConfig.enablePrivateEndpoint, as: update.desiredEnablePrivateEndpoint}]}
       - {method: update, sets: [{path: privateClusterConfig.masterGlobalAccessConfig, as: update.desiredPrivateClusterConfig.masterGlobalAccessConfig}]}
-      - {method: setResourceLabels, sets: [{path: resourceLabels, as: resourceLabels}]}
       - {method: setMaintenancePolicy, sets: [{path: maintenancePolicy, as: maintenancePolicy}]}
       - {method: setNetworkPolicy, sets: [{path: networkPolicy, as: networkPolicy}]}
-      - {method: setLegacyAbac, sets: [{path: legacyAbac.enabled, as: enabled}]}
-  NodePool:
+  NodePool: &pool
     replace:
       - config.advancedMachineFeatures
       - config.bootDiskKmsKey
@@ -132,7 +131,6 @@ types:
       - {path: config.diskType, warning: *recreates}
       - {path: version, warning: *recreates}
     setters:
-      - {method: setAutoscaling, sets: [{path: autoscaling, as: autoscaling}]}
       - {method: setManagement, sets: [{path: management, as: management}]}
       - {method: setSize, sets: [{path: initialNodeCount, as: nodeCount}]}
       - {method: update, sets: [{path: locations, as: locations}]}
@@ -161,3 +159,21 @@ types:
       - {method: update, sets: [{path: config.taints, as: taints.taints}]}
       - {method: update, sets: [{path: networkConfig.enablePrivateNodes, as: nodeNetworkConfig.enablePrivateNodes}]}
       - {method: update, sets: [{path: networkConfig.networkPerformanceConfig, as: nodeNetworkConfig.networkPerformanceConfig}]}
+  ZoneCluster: *cluster
+  ZoneNodePool: *pool
+
+# The older collections under zones spell three methods in their own way.
+versions:
+  v1: &spellings
+    types:
+      Cluster:
+        setters:
+          - {method: setResourceLabels, sets: &labels [{path: resourceLabels, as: resourceLabels}]}
+          - {method: setLegacyAbac, sets: &abac [{path: legacyAbac.enabled, as: enabled}]}
+      ZoneCluster:
+        setters: [{method: resourceLabels, sets: *labels}, {method: legacyAbac, sets: *abac}]
+      NodePool:
+        setters: [{method: setAutoscaling, sets: &autoscaling [{path: autoscaling, as: autoscaling}]}]
+      ZoneNodePool:
+        setters: [{method: autoscaling, sets: *autoscaling}]
+  v1beta1: *spellings

@@ -1,9 +1,12 @@
 types:
   Topic:
+    replaceWarning: the messages that the old topic retains are lost, and its subscriptions get no more
+    createOnly: [tags]
     unordered: [messageStoragePolicy.allowedPersistenceRegions]
   Subscription:
     replace: [topic, filter, enableMessageOrdering]
     replaceWarning: the messages that the old subscription has not delivered are lost, and the new one gets only those published after it is made
+    createOnly: [tags]
     echoed: [filter]
     unread: [pushConfig.attributes] # a write's reply shows them, and no read does
     fields:

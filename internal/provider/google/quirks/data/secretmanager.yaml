@@ -1,3 +1,5 @@
+all:
+  createOnly: [tags] # no tag is worth a secret's versions
 types:
   Secret:
     # The kind of replication and its places are fixed. Its encryption keys are not.

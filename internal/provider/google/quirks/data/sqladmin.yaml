@@ -4,15 +4,20 @@ types:
   Instance:
     replace: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
     replaceWarning: every database and user of the instance is deleted with it, and so are its backups unless settings.retainBackupsOnDelete is on; the new instance has another address
+    # A patch passes over the password, and only a promotion or switchover moves a replica.
+    createOnly: [rootPassword, masterInstanceName, tags]
+    bound: [masterInstanceName]
     echoed: [settings.userLabels]
     stable: [connectionName, serviceAccountEmailAddress]
     unread: [rootPassword, replicaConfiguration.mysqlReplicaConfiguration, onPremisesConfiguration.password, onPremisesConfiguration.clientKey]
     unordered: [settings.databaseFlags, settings.ipConfiguration.authorizedNetworks, settings.ipConfiguration.pscConfig.allowedConsumerProjects]
     fields:
       - {path: name, pattern: '[a-z](?:[-a-z0-9]{0,96}[a-z0-9])?'}
+      - {path: masterInstanceName, names: "projects/{project}/instances"}
       - {path: region, assumed: us-central1}
       - {path: databaseVersion, warning: "an upgrade takes the instance down for a while, and cannot be undone"}
       - {path: settings.tier, warning: the instance restarts}
+      - {path: settings.dataDiskSizeGb, shrink: refuse}
       - {path: settings.activationPolicy, assumed: ALWAYS}
       - {path: settings.maintenanceWindow.day, min: 0, max: 7}
       - {path: settings.maintenanceWindow.hour, min: 0, max: 23}

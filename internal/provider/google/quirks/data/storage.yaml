@@ -6,6 +6,9 @@ types:
     unordered: [customPlacementConfig.dataLocations, acl, defaultObjectAcl]
     unread: [acl, defaultObjectAcl] # the default projection leaves them out
     stable: [projectNumber, timeCreated, locationType, generation]
+    setters:
+      - {method: patch, sets: [{path: predefinedAcl, as: predefinedAcl}]}
+      - {method: patch, sets: [{path: predefinedDefaultObjectAcl, as: predefinedDefaultObjectAcl}]}
     fields:
       - {path: location, assumed: US}
       - {path: storageClass, assumed: STANDARD}
