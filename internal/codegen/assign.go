@@ -16,18 +16,57 @@ type assignment struct {
 	owner              map[string]string // for the schema of resources, the one that it is named after
 }
 
-// assignNames serves the recorded names, then the API's own, then those that we derive.
+// assignNames serves the recorded names, then the API's own, then those that we
+// derive. Types that can only be looked up come last, and take a name from no other.
 func assignNames(u *unit, recorded Names) *namer {
-	a := assignment{
-		namer: newNamer(recorded), unit: u, owner: map[string]string{},
-		resources: slices.Sorted(maps.Keys(u.resources)), objects: slices.Sorted(maps.Keys(u.objects)),
+	managed := assignment{namer: newNamer(recorded), unit: u, owner: map[string]string{}}
+	lookups := managed
+	reached := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(u.resources)) {
+		if r := u.resources[name]; r.Lifecycle == schema.ReadOnly {
+			lookups.resources = append(lookups.resources, name)
+		} else {
+			managed.resources = append(managed.resources, name)
+			u.reach(r.Object, r.Args, reached)
+		}
 	}
+	managed.findOwners(nil)
+	lookups.findOwners(reached)
+	for _, name := range slices.Sorted(maps.Keys(u.objects)) {
+		if managed.owner[name] != "" && !reached[name] {
+			lookups.objects = append(lookups.objects, name)
+		} else {
+			managed.objects = append(managed.objects, name)
+		}
+	}
+	managed.grantAll()
+	lookups.grantAll()
+	return managed.namer
+}
+
+// reach adds to seen an object, and those of the unit that it or the fields lead to.
+func (u *unit) reach(object string, fields schema.Fields, seen map[string]bool) {
+	if o := u.objects[object]; o != nil && !seen[object] {
+		seen[object] = true
+		fields = slices.Concat(fields, o.Fields)
+	}
+	for _, f := range fields {
+		if dir, name := splitID(f.Type.Innermost().Ref); name != "" && !seen[name] && dir == u.dir() {
+			u.reach(name, nil, seen)
+		}
+	}
+}
+
+func (a assignment) findOwners(except map[string]bool) {
 	for _, name := range a.resources {
-		object := u.resources[name].Object
-		if other := a.owner[object]; other == "" || name == object || other != object && len(name) < len(other) {
+		object := a.unit.resources[name].Object
+		if other := a.owner[object]; !except[object] && (other == "" || name == object || other != object && len(name) < len(other)) {
 			a.owner[object] = name
 		}
 	}
+}
+
+func (a assignment) grantAll() {
 	a.grant(a.ownClaims())
 	a.grant(a.resourceClaims())
 	a.grant(a.inputClaims())
@@ -35,7 +74,6 @@ func assignNames(u *unit, recorded Names) *namer {
 	a.grant(enumClaims(enums))
 	a.grant(a.constantClaims(enums))
 	a.grant(a.fieldClaims())
-	return a.namer
 }
 
 func (a assignment) ownClaims() (claims []claim) {

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -49,6 +50,14 @@ func resourceFacts(r *schema.Resource) string {
 	switch {
 	case r.Kube != nil && r.Kube.Patch:
 		return "It owns the fields that it sets, of an existing " + r.Kube.Kind + ", and never the object."
+	case r.Lifecycle == schema.IAMMember:
+		return "It grants a role to one member, and leaves all other grants alone."
+	case r.Lifecycle == schema.IAMBinding:
+		return "It is authoritative for a role: any member that it does not list loses the role."
+	case r.Lifecycle == schema.IAMPolicy:
+		return "It is authoritative for the whole policy: any grant that it does not list is revoked."
+	case r.Lifecycle == schema.ReadOnly:
+		return "It can only be looked up, at " + r.REST.SelfPath + "."
 	case r.REST != nil:
 		return "It lives at " + strings.Replace(r.REST.SelfPath, "{$id}", "{id}", 1) + "."
 	}
@@ -58,6 +67,10 @@ func resourceFacts(r *schema.Resource) string {
 func argumentFacts(r *schema.Resource, arg schema.Field) string {
 	switch {
 	case r.REST == nil:
+		return ""
+	case arg.Name == r.REST.IDArg && r.REST.Create == "":
+		return "An id, a relative name or a link."
+	case r.REST.Create == "" && !slices.Contains([]string{"project", "zone", "location"}, arg.Name):
 		return ""
 	case arg.Name == r.REST.IDArg:
 		return "Defaults to the resource's name in the program, with a suffix."

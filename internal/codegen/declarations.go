@@ -10,24 +10,32 @@ import (
 func (f *file) writeResource(r *schema.Resource) {
 	object := f.unit.objectOf(r)
 	token := f.unit.pkg + ":" + f.unit.module + ":" + r.Name
-	name, args := f.names.of(key(kindResource, r.Name)), f.names.of(key(kindResourceArgs, r.Name))
+	name := f.names.of(key(kindResource, r.Name))
 
 	f.printf("%stype %s struct {\n%s\n\n", comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc), name, f.runtime("ResourceBase"))
 	for _, field := range unite(object.Fields, r.Args) {
 		output := f.runtime("Output[" + f.plainType(field.Type, f.unit.enumKey(r, field)) + "]")
 		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
 	}
-	f.printf("}\n\n// %s are the arguments of %s.\ntype %s struct {\n", args, f.names.of(key(kindNew, r.Name)), args)
-	for _, arg := range r.Args {
-		f.writeArgument(object.Name, arg, f.unit.enumKey(r, arg), requirement(r, arg), argumentFacts(r, arg))
-	}
 	f.printf("}\n\n")
-	f.writeFunctions(r, name, args, strconv.QuoteToASCII(token))
+	if r.Lifecycle != schema.ReadOnly {
+		f.writeArguments(r)
+	}
+	f.writeFunctions(r, name, strconv.QuoteToASCII(token))
 	for _, arg := range r.Args {
 		if f.unit.ownsEnum(r, arg) {
 			f.writeEnum(f.unit.enumKey(r, arg), name, arg)
 		}
 	}
+}
+
+func (f *file) writeArguments(r *schema.Resource) {
+	object, args := f.unit.objectOf(r), f.names.of(key(kindResourceArgs, r.Name))
+	f.printf("// %s are the arguments of %s.\ntype %s struct {\n", args, f.names.of(key(kindNew, r.Name)), args)
+	for _, arg := range r.Args {
+		f.writeArgument(object.Name, arg, f.unit.enumKey(r, arg), requirement(r, arg), argumentFacts(r, arg))
+	}
+	f.printf("}\n\n")
 }
 
 // requirement returns the value of an argument's required tag, if it has one.
@@ -41,27 +49,30 @@ func requirement(r *schema.Resource, arg schema.Field) string {
 	return "true"
 }
 
-func (f *file) writeFunctions(r *schema.Resource, name, args, token string) {
+func (f *file) writeFunctions(r *schema.Resource, name, token string) {
 	value := f.objectName(f.unit.dir() + " " + r.Object)
 	if alias := key(kindValue, r.Name); f.names.all[alias] != "" {
 		f.printf("// %[1]s is the plain value of %[2]s.\ntype %[1]s = %[3]s\n\n", f.names.of(alias), name, value)
 	}
-	f.printf(`// %[1]s declares the resource. Args may be nil.
-func %[1]s(ctx *purlin.Context, name string, args *%[5]s, opts ...purlin.Option) (*%[4]s, error) {
-return binding.New[%[4]s](ctx, %[7]s, name, args, opts)
+	if r.Lifecycle != schema.ReadOnly {
+		f.printf(`// %[1]s declares the resource. Args may be nil.
+func %[1]s(ctx *purlin.Context, name string, args *%[3]s, opts ...purlin.Option) (*%[2]s, error) {
+return binding.New[%[2]s](ctx, %[4]s, name, args, opts)
 }
 
-// %[2]s declares one that exists already and is only read.
-func %[2]s(ctx *purlin.Context, name string, id purlin.Input[string], opts ...purlin.Option) (*%[4]s, error) {
-return binding.Get[%[4]s](ctx, %[7]s, name, id, opts)
+`, f.names.of(key(kindNew, r.Name)), name, f.names.of(key(kindResourceArgs, r.Name)), token)
+	}
+	f.printf(`// %[1]s declares one that exists already and is only read.
+func %[1]s(ctx *purlin.Context, name string, id purlin.Input[string], opts ...purlin.Option) (*%[3]s, error) {
+return binding.Get[%[3]s](ctx, %[5]s, name, id, opts)
 }
 
-// %[3]s reads one now. If there is none, the error wraps purlin.ErrNotFound.
-func %[3]s(ctx *purlin.Context, id string, opts ...purlin.Option) (*%[6]s, error) {
-return binding.Lookup[%[6]s](ctx, %[7]s, id, opts)
+// %[2]s reads one now. If there is none, the error wraps purlin.ErrNotFound.
+func %[2]s(ctx *purlin.Context, id string, opts ...purlin.Option) (*%[4]s, error) {
+return binding.Lookup[%[4]s](ctx, %[5]s, id, opts)
 }
 
-`, f.names.of(key(kindNew, r.Name)), f.names.of(key(kindGet, r.Name)), f.names.of(key(kindLookup, r.Name)), name, args, value, token)
+`, f.names.of(key(kindGet, r.Name)), f.names.of(key(kindLookup, r.Name)), name, value, token)
 }
 
 func (f *file) writeArgument(object string, arg schema.Field, enumKey, required, facts string) {

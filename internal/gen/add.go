@@ -157,7 +157,7 @@ func (c *change) wanted() ([]string, error) {
 		added = append(added, stored.API)
 	}
 	offered := tokensOf(slices.Collect(maps.Values(c.supplied)))
-	known := union(offered, tokensOf(added), catalog.Tokens())
+	known := union(offered, tokensOf(added), catalog.Tokens(), catalog.LookupTokens())
 	var tokens []string
 	var problems []error
 	for _, word := range c.Types {

@@ -95,7 +95,7 @@ func (s *Schemas) Resolve(word string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return catalog.ResolveAmong(word, tokens)
+	return catalog.ResolveAmong(word, union(tokens, catalog.LookupTokens()))
 }
 
 func tokensOf(apis []*schema.API) []string {

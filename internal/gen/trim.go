@@ -21,7 +21,7 @@ func trim(api *schema.API, names []string) *schema.API {
 		roots = append(roots, resource.Args...)
 		need(resource.Object)
 		for key, method := range api.Methods {
-			if serves(key, method, resource.REST) {
+			if serves(key, method, resource) {
 				out.Methods[key] = method
 				need(method.Request)
 				need(method.Response)
@@ -38,9 +38,14 @@ func trim(api *schema.API, names []string) *schema.API {
 
 // serves reports whether a provider may call the method for the resource: it is
 // of the same collection, follows an operation, or reads a child of the resource.
-func serves(key string, method *schema.Method, rest *schema.REST) bool {
-	dot := strings.LastIndex(key, ".")
-	if rest == nil || dot < 0 {
+func serves(key string, method *schema.Method, resource *schema.Resource) bool {
+	rest, dot := resource.REST, strings.LastIndex(key, ".")
+	switch {
+	case rest == nil || dot < 0:
+		return false
+	case key == rest.Get || key == rest.Write:
+		return true
+	case resource.Lifecycle.IsIAM() || resource.Lifecycle == schema.ReadOnly:
 		return false
 	}
 	collection, name := key[:dot], key[dot+1:]
@@ -83,10 +88,10 @@ func merged[T any](top, bottom map[string]*T) map[string]*T {
 // already. A newer document may give that name to another collection, and a stack
 // must never find that its token has come to mean something else.
 func keepTokens(source, added *schema.API) *schema.API {
-	wanted := map[string]string{} // by collection
+	wanted := map[string]string{} // by role
 	for name, resource := range added.Resources {
 		if resource.REST != nil {
-			wanted[resource.REST.Collection] = name
+			wanted[role(resource)] = name
 		}
 	}
 	if len(wanted) == 0 {
@@ -95,7 +100,7 @@ func keepTokens(source, added *schema.API) *schema.API {
 	out := *source
 	out.Resources = map[string]*schema.Resource{}
 	for name, resource := range source.Resources {
-		if kept, ok := wanted[resource.REST.Collection]; ok {
+		if kept, ok := wanted[role(resource)]; ok {
 			name = kept
 		} else if added.Resources[name] != nil {
 			for name += "2"; added.Resources[name] != nil || source.Resources[name] != nil; {
@@ -107,4 +112,15 @@ func keepTokens(source, added *schema.API) *schema.API {
 		out.Resources[name] = &renamed
 	}
 	return &out
+}
+
+// role tells a type from the others of its API, whatever it is called.
+func role(r *schema.Resource) string {
+	switch {
+	case r.Lifecycle.IsIAM():
+		return r.REST.Get + " " + string(r.Lifecycle)
+	case r.Lifecycle == schema.ReadOnly && !strings.HasSuffix(r.REST.Get, ".get"):
+		return r.REST.Get
+	}
+	return r.REST.Collection
 }

@@ -40,8 +40,12 @@ func (a *API) checkResource(name string, r *Resource) error {
 		return errors.New("it lacks its name or its object")
 	case a.Package == Kubernetes && r.Kube != nil:
 	case a.Package == Google && r.REST != nil:
-		for i, key := range []string{r.REST.Create, r.REST.Get, r.REST.List, r.REST.Patch, r.REST.Put, r.REST.Delete} {
-			if optional := i > 1; a.Methods[key] == nil && (key != "" || !optional) {
+		needed, known := r.calls()
+		if !known {
+			return fmt.Errorf("its lifecycle %q is unknown to this version of Purlin", r.Lifecycle)
+		}
+		for i, key := range append(needed, r.REST.List, r.REST.Patch, r.REST.Put, r.REST.Delete) {
+			if optional := i >= len(needed); a.Methods[key] == nil && (key != "" || !optional) {
 				return fmt.Errorf("it lacks the method %q", key)
 			}
 		}

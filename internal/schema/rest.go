@@ -40,6 +40,8 @@ type REST struct {
 	Patch      string `json:"patch,omitempty"` // the general update with verb PATCH, whatever its name
 	Put        string `json:"put,omitempty"`   // the general update with verb PUT or POST
 	Delete     string `json:"delete,omitempty"`
+	// Write stands in for Create in a lifecycle that has none: setIamPolicy, enable.
+	Write string `json:"write,omitempty"`
 
 	// CreatePath and SelfPath are the flat paths of Create and Get with each
 	// placeholder renamed to the argument that fills it. The resource's own id is

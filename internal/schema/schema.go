@@ -50,6 +50,8 @@ type Resource struct {
 	// name, that field's type and live value win.
 	Args Fields `json:"args,omitempty"`
 
+	Lifecycle Lifecycle `json:"lifecycle,omitempty"`
+
 	REST *REST `json:"rest,omitempty"` // for Google
 	Kube *Kube `json:"kube,omitempty"` // for Kubernetes
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider/random"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -42,14 +43,14 @@ func (w *Workspace) google() (provider.Factory, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, QuirksDir: filepath.Join(w.Project.Dir, "quirks"), Log: w.log}
+	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, QuirksDir: filepath.Join(w.Project.Dir, QuirksDir), Log: w.log}
 	if w.sandbox != nil {
 		options.Sandbox = true
 		if options.Endpoint, err = w.sandbox.googleEndpoint(schemas); err != nil {
 			return nil, err
 		}
 	}
-	return google.New(options), nil
+	return lifecycle.New(options), nil
 }
 
 func (w *Workspace) kubernetes() (provider.Factory, error) {

@@ -9,6 +9,13 @@ import (
 
 // Effects says what a plan does about each input of a type, by the same routes.
 func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, error) {
+	_, resource, err := schemas.Resource(token)
+	if err != nil {
+		return nil, err
+	}
+	if resource.REST != nil && resource.REST.Create == "" {
+		return func(path value.Path) provider.Effect { return lifecycleEffect(resource.Lifecycle, path.Top()) }, nil
+	}
 	s := &shared{Options: Options{Schemas: schemas}, quirks: &quirks.Library{Dir: quirksDir}}
 	k, err := s.kind(token)
 	if err != nil {
@@ -16,7 +23,11 @@ func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, 
 	}
 	return func(path value.Path) provider.Effect {
 		switch r := k.route(value.Change{Path: path, Old: value.String("before"), New: value.String("after")}); {
-		case path.Top() == requestID && !k.inBody(requestID), r.way == noCall:
+		case resource.Lifecycle == schema.Media && (path.Top() == "content" || path.Top() == "contentBytes"):
+			return provider.Updates
+		case path.Top() == requestID && !k.inBody(requestID):
+			return provider.Ignored
+		case r.way == noCall:
 			return provider.StoredOnly
 		case r.way == byReplacing:
 			return provider.Replaces
@@ -27,4 +38,17 @@ func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, 
 		}
 		return provider.Updates
 	}, nil
+}
+
+// lifecycleEffect answers for the types that package lifecycle manages by itself.
+func lifecycleEffect(lifecycle schema.Lifecycle, argument string) provider.Effect {
+	switch {
+	case lifecycle == schema.ReadOnly:
+		return provider.Refused
+	case lifecycle.IsIAM() && (argument == "members" || argument == "bindings" || argument == "auditConfigs"):
+		return provider.Updates
+	case lifecycle == schema.Service && (argument == "disableOnDestroy" || argument == "disableDependentServices"):
+		return provider.StoredOnly
+	}
+	return provider.Replaces
 }

@@ -35,6 +35,7 @@ type Entry struct {
 	RootURL     string   `json:"rootUrl,omitempty"`
 	ServicePath string   `json:"servicePath,omitempty"`
 	Types       []string `json:"types,omitempty"`    // the last parts of its tokens, sorted
+	Lookups     []string `json:"lookups,omitempty"`  // likewise, of the types that can only be looked up
 	Document    string   `json:"document,omitempty"` // its source, as a path in GoogleModule
 }
 
@@ -97,11 +98,16 @@ func Load(pkg, module string) (*schema.API, error) {
 	}
 }
 
-// Tokens lists the full token of every type, sorted.
-func Tokens() []string {
+// Tokens lists the full token of every type that a program can declare, sorted.
+func Tokens() []string { return tokensOf(func(e Entry) []string { return e.Types }) }
+
+// LookupTokens lists the full token of every type that can only be looked up, sorted.
+func LookupTokens() []string { return tokensOf(func(e Entry) []string { return e.Lookups }) }
+
+func tokensOf(names func(Entry) []string) []string {
 	var tokens []string
 	for _, e := range builtIn().entries {
-		for _, name := range e.Types {
+		for _, name := range names(e) {
 			tokens = append(tokens, e.key()+":"+name)
 		}
 	}
@@ -110,7 +116,9 @@ func Tokens() []string {
 }
 
 // Resolve returns the full token of the built-in type that a user's word names.
-func Resolve(word string) (string, error) { return ResolveAmong(word, Tokens()) }
+func Resolve(word string) (string, error) {
+	return ResolveAmong(word, slices.Concat(Tokens(), LookupTokens()))
+}
 
 // Source returns the catalog as a source of schemas.
 func Source() schema.Source { return source{} }

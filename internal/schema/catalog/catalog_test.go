@@ -31,8 +31,14 @@ func TestEveryAPIIsSound(t *testing.T) {
 				}
 			}
 		}
-		resources[entry.Package] += len(api.Resources)
 		for name, r := range api.Resources {
+			if r.REST != nil && r.REST.Create == "" {
+				if r.Lifecycle != schema.ReadOnly && r.Args.Find(r.REST.IDArg) == nil {
+					t.Errorf("%s: no argument says what it belongs to", api.Token(name))
+				}
+				continue
+			}
+			resources[entry.Package]++
 			if r.Kube != nil {
 				if !r.Kube.Patch && api.Resources[name+"Patch"] == nil {
 					t.Errorf("%s has no patch", api.Token(name))

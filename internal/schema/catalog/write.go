@@ -35,7 +35,14 @@ func Write(w io.Writer, apis []Sourced) error {
 		entry := Entry{
 			Package: s.API.Package, Name: s.API.Name, Version: s.API.Version,
 			RootURL: s.API.RootURL, ServicePath: s.API.ServicePath,
-			Types: slices.Sorted(maps.Keys(s.API.Resources)), Document: s.Document,
+			Document: s.Document,
+		}
+		for _, name := range slices.Sorted(maps.Keys(s.API.Resources)) {
+			if s.API.Resources[name].Lifecycle == schema.ReadOnly {
+				entry.Lookups = append(entry.Lookups, name)
+			} else {
+				entry.Types = append(entry.Types, name)
+			}
 		}
 		index = append(index, entry)
 		if err := pack(archive, entry.file(), s.API.WithDocs(nil)); err != nil {

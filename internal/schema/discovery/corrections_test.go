@@ -50,7 +50,7 @@ func effects(c corrections, api *schema.API) map[string]bool {
 		shows[collection] = fix.Skip != "" && api.Skipped[collection] == fix.Skip
 	}
 	for _, r := range api.Resources {
-		if fix, ok := c.Collections[r.REST.Collection]; ok {
+		if fix, ok := c.Collections[r.REST.Collection]; ok && r.REST.Create != "" {
 			shows[r.REST.Collection] = cmp.Or(fix.Name, r.Name) == r.Name && cmp.Or(fix.ID, r.REST.IDStyle) == r.REST.IDStyle &&
 				(fix.IDPattern == "" || r.Args.Find(r.REST.IDArg).Type.Pattern == fix.IDPattern)
 		}

@@ -77,7 +77,7 @@ func (d *draft) guessIDInBody() (schema.IDStyle, string) {
 	switch {
 	case f == nil || f.Flags.Has(schema.Parameter) || f.Type.Kind != schema.String:
 		return schema.IDFromServer, ""
-	case f.Name == "name" && strings.Contains(d.get.Path, "{+"):
+	case f.Name == "name" && strings.HasPrefix(d.get.Path[max(0, strings.LastIndex(d.get.Path, "{")):], "{+"):
 		if clientPicksFullName(*f) {
 			return schema.IDInFullName, f.Name
 		}
@@ -105,7 +105,7 @@ func (d *draft) idAmong(params schema.Fields) string {
 			others = append(others, f.Name)
 		}
 	}
-	if len(others) == 1 {
+	if len(others) == 1 && !strings.Contains(d.REST.CreatePath, "{"+others[0]+"}") { // that would be a parent's
 		return others[0]
 	}
 	return ""

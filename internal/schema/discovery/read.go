@@ -18,6 +18,7 @@ type reader struct {
 	api         *schema.API
 	expanding   map[string]bool // the schemas that are no objects and are being spelled out
 	expanded    map[string]schema.Type
+	taken       map[string]bool // the names of the types so far, in lower case
 }
 
 // Read turns a Discovery document into an API, descriptions included.
@@ -37,7 +38,7 @@ func read(data []byte) (*schema.API, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{doc: doc, expanding: map[string]bool{}, expanded: map[string]schema.Type{}, api: &schema.API{
+	r := reader{doc: doc, taken: map[string]bool{}, expanding: map[string]bool{}, expanded: map[string]schema.Type{}, api: &schema.API{
 		Package: schema.Google, Name: doc.Name, Version: doc.Version, Revision: doc.Revision,
 		RootURL: doc.RootURL, ServicePath: doc.ServicePath,
 		Resources: map[string]*schema.Resource{}, Objects: map[string]*schema.Object{},
@@ -56,5 +57,10 @@ func read(data []byte) (*schema.API, error) {
 		return nil, err
 	}
 	r.readResources()
+	if err := r.readLifecycles(); err != nil {
+		return nil, err
+	}
+	r.readPolicies()
+	r.readLookups()
 	return r.api, nil
 }

@@ -45,7 +45,7 @@ func (r *reader) readResources() {
 	}
 	assignNames(drafts)
 	for _, d := range drafts {
-		r.api.Resources[d.Name] = d.Resource
+		r.add(d.Resource)
 	}
 }
 

@@ -1,0 +1,98 @@
+package lifecycle
+
+import (
+	"context"
+	"net"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+const kubeconfigOutput = "kubeconfig"
+
+// cluster adds a kubeconfig to the outputs of a GKE cluster.
+type cluster struct{ provider.Provider }
+
+// kubeconfig names the program that fetches tokens, and so holds no credential.
+func kubeconfig(object *provider.Object) value.Value {
+	live := object.Outputs
+	host, authority := live["endpoint"].Text(), live.Get("masterAuth", "clusterCaCertificate").Text()
+	if dns := live.Get("controlPlaneEndpointsConfig", "dnsEndpointConfig", "endpoint").Text(); dns != "" && (host == "" || host == dns) {
+		host, authority = dns, "" // its certificate is publicly trusted
+	}
+	if host == "" {
+		return value.Value{}
+	}
+	if net.ParseIP(host) != nil && strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	name := value.String("gke_" + object.Inputs["project"].Text() + "_" + live["location"].Text() + "_" + live["name"].Text())
+	entry := func(kind string, content value.Object) value.Value {
+		return value.List(value.Object{"name": name, kind: content.Value()}.Value())
+	}
+	server := value.Object{"server": value.String("https://" + host)}
+	if authority != "" {
+		server["certificate-authority-data"] = value.String(authority)
+	}
+	plugin := value.Object{
+		"apiVersion": value.String("client.authentication.k8s.io/v1beta1"), "command": value.String("gke-gcloud-auth-plugin"),
+		"provideClusterInfo": value.Bool(true), "installHint": value.String("Install it with: gcloud components install gke-gcloud-auth-plugin"),
+	}
+	text, _ := yaml.JSONToYAML(value.Object{ // JSON is always YAML
+		"apiVersion": value.String("v1"), "kind": value.String("Config"), "current-context": name,
+		"clusters": entry("cluster", server),
+		"contexts": entry("context", value.Object{"cluster": name, "user": name}),
+		"users":    entry("user", value.Object{"exec": plugin.Value()}),
+	}.Value().JSON())
+	return value.String(string(text))
+}
+
+func withKubeconfig(object *provider.Object, err error) (*provider.Object, error) {
+	if object != nil && object.Outputs != nil {
+		object.Outputs = object.Outputs.With(value.Keys(kubeconfigOutput), kubeconfig(object))
+	}
+	return object, err
+}
+
+// Preview keeps the kubeconfig known in an update, so that what runs on the cluster can be planned.
+func (p cluster) Preview(ctx context.Context, req provider.PreviewRequest) (provider.Preview, error) {
+	preview, err := p.Provider.Preview(ctx, req)
+	if req.Old == nil || err != nil {
+		return preview, err
+	}
+	known := kubeconfig(req.Old)
+	for _, change := range req.Changes {
+		if top := change.Path.Top(); top == "controlPlaneEndpointsConfig" || top == "privateClusterConfig" {
+			known = value.Value{} // the endpoint may move
+		}
+	}
+	preview.Outputs = preview.Outputs.With(value.Keys(kubeconfigOutput), known)
+	return preview, nil
+}
+
+func (p cluster) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
+	return withKubeconfig(p.Provider.Read(ctx, stored))
+}
+
+func (p cluster) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
+	return withKubeconfig(p.Provider.Lookup(ctx, req))
+}
+
+func (p cluster) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	return withKubeconfig(p.Provider.Recover(ctx, m))
+}
+
+func (p cluster) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	object, err := p.Provider.Create(ctx, m)
+	_, err = withKubeconfig(&object, err)
+	return object, err
+}
+
+func (p cluster) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	object, err := p.Provider.Update(ctx, m)
+	_, err = withKubeconfig(&object, err)
+	return object, err
+}

@@ -1,0 +1,190 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// privatePlace is the key in Private of the relative name that an object's inputs point to.
+const privatePlace = "place"
+
+func variables(t resname.Template) (names []string) {
+	for _, part := range t {
+		if part.Var != "" {
+			names = append(names, part.Var)
+		}
+	}
+	return names
+}
+
+// match reads a link or a relative name that fits the template.
+func (k *kind) match(t resname.Template, text string) (resname.Vars, bool) {
+	name, ok := resname.Parse(text)
+	if !ok || name.Service != "" && name.Service != k.service && !strings.HasPrefix(k.api.Name, name.Service) {
+		return nil, false
+	}
+	return t.Match(name.Segments)
+}
+
+// locate works out the name that inputs point to. The argument idArg holds the last
+// id of the template, or the whole name. The inputs come back with the defaults
+// that were used, and the name has no segments while part of it is unknown.
+func (k *kind) locate(t resname.Template, idArg string, inputs, old value.Object) (resname.Name, value.Object, error) {
+	inputs, names := inputs.Clone(), variables(t)
+	whole, isWhole := k.match(t, inputs[idArg].Text())
+	at := resname.Vars{}
+	var problems []error
+	for i, variable := range names {
+		arg := variable
+		if i == len(names)-1 {
+			arg = idArg
+		}
+		if inputs[arg].IsNull() && !isWhole && !inputs[idArg].IsUnknown() {
+			inputs = inputs.With(value.Keys(arg), k.defaultFor(arg, old))
+		}
+		v := inputs[arg]
+		at[variable] = shortID(t, variable, v.Text())
+		switch {
+		case v.HasSecret():
+			problems = append(problems, secretInID(arg))
+		case isWhole && arg != idArg && at[variable] != "" && at[variable] != whole[variable] && !resname.IsNumber(whole[variable]):
+			problems = append(problems, fieldError(idArg, "give the id alone, or leave "+arg+" unset", "%s is not in the %s %s", inputs[idArg], arg, v))
+		case isWhole && (arg == idArg || at[variable] == ""):
+			at[variable] = whole[variable]
+		case v.IsUnknown() || inputs[idArg].IsUnknown():
+		case v.IsNull():
+			problems = append(problems, fieldError(arg, fmt.Sprintf("set it, or give %s as %s", idArg, t), "no %s is set", arg))
+		}
+		if (at[variable] != "" || v.Kind() == value.KindString) && !isSegment(at[variable]) && !v.HasSecret() {
+			problems = append(problems, fieldError(arg, "give an id, or the name as "+t.String(), "%s cannot be part of a resource's name", v))
+		}
+	}
+	segments, _ := t.Fill(at)
+	return resname.Name{Service: k.service, Segments: segments}, inputs, errors.Join(problems...)
+}
+
+// defaultFor leaves an existing object where an earlier default put it.
+func (k *kind) defaultFor(arg string, old value.Object) value.Value {
+	if kept := old[arg]; !kept.IsNull() {
+		return kept
+	}
+	return k.host.Default(arg)
+}
+
+func isSegment(text string) bool {
+	return !slices.ContainsFunc(strings.Split(text, "/"), func(s string) bool { return s == "." || s == ".." }) && text != ""
+}
+
+// shortID cuts a parent's link or full name down to its id.
+func shortID(t resname.Template, variable, text string) string {
+	i := slices.IndexFunc(t, func(part resname.Part) bool { return part.Var == variable })
+	if name, ok := resname.Parse(text); ok && i > 0 && !t[i].Multi && name.Segments[len(name.Segments)-2] == t[i-1].Literal {
+		return name.Last()
+	}
+	return text
+}
+
+func fieldError(field, next, format string, args ...any) error {
+	return &diag.Error{Field: field, Cause: fmt.Errorf(format, args...), Next: next}
+}
+
+func secretInID(field string) error {
+	return fieldError(field, "give a value that is not secret", "it is secret, but says which resource is meant, which is stored and shown in clear")
+}
+
+// place is the start of every Check: it coerces the inputs and finds the name that they point to.
+func (k *kind) place(t resname.Template, req provider.CheckRequest) (resname.Name, provider.Checked, error) {
+	inputs, err := google.Coerce(k.api, k.resource, req.Inputs)
+	if err != nil {
+		return resname.Name{}, provider.Checked{}, err
+	}
+	var old value.Object
+	if req.Old != nil {
+		old = req.Old.Inputs
+	}
+	name, inputs, err := k.locate(t, k.rest.IDArg, inputs, old)
+	return name, provider.Checked{Object: provider.Object{Inputs: inputs, Private: placed(name)}}, err
+}
+
+func placed(name resname.Name) value.Object {
+	if name.Segments == nil {
+		return nil
+	}
+	return value.Object{privatePlace: value.String(resname.Join(name.Segments))}
+}
+
+// placeOf returns the name that an object's inputs point to, and false while that is unknown.
+func (k *kind) placeOf(object *provider.Object) (resname.Name, bool) {
+	name, ok := resname.Parse(object.Private[privatePlace].Text())
+	name.Service = k.service
+	return name, ok
+}
+
+// storedPlace is placeOf for an object that must have a name that fits the template.
+func (k *kind) storedPlace(t resname.Template, object *provider.Object) (resname.Name, error) {
+	name, ok := k.placeOf(object)
+	if _, fits := t.Match(name.Segments); !ok || !fits {
+		return name, &diag.Error{
+			Cause: fmt.Errorf("its record holds no name of the form %s", t),
+			Next:  "remove the resource from state and import it again",
+		}
+	}
+	return name, nil
+}
+
+// moved returns the changes that make inputs point elsewhere, or may.
+func (k *kind) moved(t resname.Template, req provider.DiffRequest) []provider.Change {
+	if next := req.New.Private[privatePlace]; !next.IsNull() && value.Equal(next, req.Old.Private[privatePlace]) {
+		return nil
+	}
+	names := variables(t)
+	names[len(names)-1] = k.rest.IDArg
+	if req.New.Inputs[k.rest.IDArg].IsUnknown() {
+		names = names[len(names)-1:]
+	}
+	return changes(req, true, names...)
+}
+
+// named reads the id that a user gave: a link, a relative name, or what is left of
+// one without the project and place that the settings give.
+func (k *kind) named(t resname.Template, id string) (resname.Name, error) {
+	names := variables(t)
+	last := names[len(names)-1]
+	if inProject := "projects/" + k.host.Default("project").Text() + "/" + id; !k.fits(t, id) && k.fits(t, inProject) {
+		id = inProject
+	}
+	name, _, err := k.locate(t, last, value.Object{last: value.String(id)}, nil)
+	if err != nil || name.Segments == nil || strings.Contains(id, "/") && !k.fits(t, id) {
+		return name, &diag.Error{
+			Cause: fmt.Errorf("the id %q does not say which %s is meant", id, k.resource.Name),
+			Next:  fmt.Sprintf("write it as %s, or give the resource's URL", t),
+		}
+	}
+	return name, nil
+}
+
+func (k *kind) fits(t resname.Template, text string) bool {
+	_, ok := k.match(t, text)
+	return ok
+}
+
+// boundTo returns the need of something that does not outlive what name stands for.
+// Some services answer with a project's number where the program wrote its id.
+func (k *kind) boundTo(ctx context.Context, name resname.Name) []provider.Need {
+	needs := []provider.Need{{Identity: name.Identity(), Bound: true}}
+	if project := k.host.Default("project").Text(); resname.IsNumber(name.Project()) && project != name.Project() &&
+		!k.host.Offline() && k.host.SameProject(ctx, project, name.Project()) {
+		name.Segments = slices.Concat([]string{"projects", project}, name.Segments[2:])
+		needs = append(needs, provider.Need{Identity: name.Identity(), Bound: true})
+	}
+	return needs
+}
