@@ -132,7 +132,7 @@ func TestSetters(t *testing.T) {
 	c.get(a).has("labels.k", "v")
 
 	c.done("POST "+compute+"/global/securityPolicies", "{'name':'p'}")
-	c.done("POST "+p+"/addRule", "{'priority':10,'action':'allow'}")
+	c.done("POST "+p+"/addRule", "{'priority':10,'action':'allow','match':{'expr':{'expression':'true'}}}")
 	c.send("POST "+p+"/addRule", "{'priority':10,'action':'allow'}").refused(400, "Another element")
 	c.done("POST "+p+"/patchRule?priority=10", "{'action':'deny(403)'}")
 	c.get(p).has("rules.0.action", "deny(403)", "rules.1.priority", 2147483647)

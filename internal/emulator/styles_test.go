@@ -101,7 +101,7 @@ func TestOtherOperationStyles(t *testing.T) {
 	c.get(buckets+"?project=other").has("items", nil)
 	c.get("/www.googleapis.com/storage/v1/b?project=acme").has("items.0.name", "logs")
 	c.send("PATCH "+buckets+"/logs?ifMetagenerationMatch=2", "{}").refused(412, "conditionNotMet")
-	c.send("POST "+buckets+"/logs/o", "{'name':'x'}").refused(501, "storage.objects.insert")
+	c.send("POST "+buckets+"/logs/o", "{'name':'x'}").refused(400, "wrongUrlForUpload")
 	c.send("DELETE "+buckets+"/logs?ifMetagenerationMatch=1", "").refused(204, "")
 	c.holds("")
 }
@@ -174,7 +174,7 @@ func TestAddedAPIsAreServed(t *testing.T) {
 	}
 	source := &unheardOf{*api}
 	source.api.Name, source.api.RootURL = "novel", "https://novel.googleapis.com/"
-	start(t, emulator.Options{Schemas: source}).send("PUT /novel.googleapis.com/v1/projects/acme/topics/t", "{}").ok().has("name", "projects/acme/topics/t")
+	start(t, emulator.Options{Schemas: source}).send("PUT /novel.googleapis.com/v1/projects/acme/topics/news", "{}").ok().has("name", "projects/acme/topics/news")
 }
 
 func TestOneOperationForAParent(t *testing.T) {

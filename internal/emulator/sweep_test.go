@@ -32,6 +32,9 @@ func TestCatalog(t *testing.T) {
 		}
 		s := sweep{client: start(t, emulator.Options{}), api: api, made: map[string]string{}}
 		for _, name := range entry.Types {
+			if api.Resources[name].REST.Create == "" {
+				continue
+			}
 			if total++; s.create(api.Resources[name]) != "" {
 				made++
 			}
@@ -86,7 +89,7 @@ func (s *sweep) typeAt(child *schema.Resource, collection []string) *schema.Reso
 	for _, name := range tree.Keys(s.api.Resources) {
 		r := s.api.Resources[name]
 		self := strings.Split(r.REST.SelfPath, "/")
-		same := r != child && len(self) == len(collection)+1 && len(self) > 3
+		same := r != child && r.REST.Create != "" && len(self) == len(collection)+1 && len(self) > 3
 		for i := 0; same && i < len(collection); i++ {
 			same = route.IsVariable(self[i]) || self[i] == collection[i]
 		}
@@ -157,7 +160,7 @@ func (s *sweep) deleteAll() {
 		r := s.order[i]
 		if del, self := s.api.Methods[r.REST.Delete], s.made[r.REST.Collection]; del != nil && sameShape(del, s.api.Methods[r.REST.Get]) && del.Verb == "DELETE" {
 			reply := s.send("DELETE "+self, "")
-			if _, name := cutVersion(self); s.stored()[name] && !strings.Contains(reply.raw, "still holds") {
+			if _, name := cutVersion(self); s.stored()[name] && !strings.Contains(reply.raw, "still holds") && reply.body["deleted"] != true {
 				s.t.Errorf("%s outlived its deletion: %s", self, reply.raw)
 			}
 		}

@@ -86,6 +86,25 @@ func (t *tx) spawn(api *route.API, kind *route.Kind, owner *object) {
 	}
 }
 
+// share copies to a resource's owner the fields that the two have in common.
+func (t *tx) share(o *object) {
+	owner := read[object](t, o.Owner)
+	if owner == nil || o.Free {
+		return
+	}
+	api, err := t.apis.Load(owner.API + "/" + owner.Version)
+	if err != nil {
+		t.fail(err)
+		return
+	}
+	for _, rule := range api.Rules.Kinds[owner.Word].Spawns {
+		for _, field := range rule.Shares {
+			tree.Set(owner.Body, field, o.Body[field])
+			t.save(owner)
+		}
+	}
+}
+
 func (t *tx) spawnAll(api *route.API, owner *object, rule rules.Spawn) (made []*object) {
 	s := t.scope(owner)
 	for i, member := range spawnMembers(api, owner, rule) {

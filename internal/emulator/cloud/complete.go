@@ -170,11 +170,20 @@ func (c *call) checkImmutable(o, before *object) error {
 		}
 	})
 	for _, path := range paths {
-		if was, is := tree.Get(before.Body, path), tree.Get(o.Body, path); !tree.Same(nonZero(was), nonZero(is)) {
+		if !tree.Same(valuesAt(before.Body, path), valuesAt(o.Body, path)) {
 			return wire.Errorf(http.StatusBadRequest, "Invalid value for field 'resource.%s'. The field is immutable and cannot be changed.", path)
 		}
 	}
 	return nil
+}
+
+// valuesAt returns what is not zero at a path, by its place.
+func valuesAt(body tree.Object, path string) tree.Object {
+	values := tree.Object{}
+	for _, slot := range tree.Slots(body, path) {
+		values[slot.Path] = nonZero(slot.Value)
+	}
+	return values
 }
 
 func nonZero(v any) any {

@@ -116,7 +116,7 @@ func (c *call) chooseID(o *object, sent tree.Object) (string, error) {
 	if err := c.API.Codec.CheckPattern(field, cmp.Or(r.Pattern, stated, c.API.Rules.Pattern, `[^\x00-\x1f]+`), id); err != nil {
 		return "", err
 	}
-	if r.ID != "" {
+	if strings.Contains(r.ID, "{sent") {
 		s := c.scope(o)
 		s.extra["sent"] = id
 		id = s.text(r.ID)

@@ -48,6 +48,9 @@ func (c *call) requestScope(o *object) scope {
 	s, query := c.scope(o), tree.Object{}
 	for name := range c.Query {
 		query[name] = c.Query.Get(name)
+		if f := c.Method.Query.Find(name); f != nil && f.Type.Kind == schema.Bool {
+			query[name] = c.flag(name)
+		}
 	}
 	s.extra["body"], s.extra["query"] = c.Body, query
 	return s
@@ -61,6 +64,9 @@ func (c *call) custom(m *rules.Method) (tree.Object, error) {
 	}
 	o := before.copy()
 	s := c.requestScope(o)
+	if m.Reply != nil {
+		return c.API.Codec.Render(c.Response, s.expand(m.Reply).(tree.Object)), nil
+	}
 	if err := c.checkCases(append([]rules.Case{m.Check}, m.Cases...), o, before); err != nil {
 		return nil, err
 	}

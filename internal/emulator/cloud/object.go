@@ -164,6 +164,11 @@ func (t *tx) present(api *route.API, kind *route.Kind, o *object) tree.Object {
 		body = shown.Body
 	}
 	shown := api.Codec.Render(kind.Object, body)
+	for _, path := range kind.Rules.KeptZeros {
+		if v := tree.Get(body, path); v != nil && tree.Get(shown, path) == nil {
+			tree.Set(shown, path, v)
+		}
+	}
 	for field, word := range kind.Rules.Children {
 		tree.Set(shown, field, t.presentChildren(api, o, word))
 	}

@@ -200,6 +200,7 @@ func (t *tx) finish(op *operation) {
 			t.remove(o.key())
 		default:
 			t.save(o)
+			t.share(o)
 		}
 	}
 	t.saveOperation(op)

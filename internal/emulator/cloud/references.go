@@ -57,6 +57,9 @@ func (c *call) otherLinks(o *object) (links []tree.Slot) {
 // referent returns the resource name in a link, a full name or a partial one.
 func (c *call) referent(o *object, link string) string {
 	link = strings.TrimPrefix(link, wire.LinkMark)
+	if rest, ours := strings.CutPrefix(link, c.origin+"/"); ours && c.origin != "" {
+		link = "https://" + rest // gcloud makes its links from the endpoint
+	}
 	if at := strings.Index(link, "/projects/"); at >= 0 && (at == 0 || strings.HasPrefix(link, "https://") && strings.HasSuffix(after(link, "https:/"), ".googleapis.com")) {
 		link = link[at+1:]
 	}
@@ -86,6 +89,9 @@ func (c *call) resolve(o, before *object, slot tree.Slot, ref rules.Reference) e
 	other := c.lookup(c.API, kind, name)
 	if family {
 		other = c.newestOfFamily(kind, name)
+	}
+	if other != nil && ref.Becomes != "" {
+		slot.Set(c.scope(other).expandText(ref.Becomes))
 	}
 	switch {
 	case other == nil && before != nil && ref.Loose && mentions(before, slot.Value):

@@ -74,8 +74,28 @@ func (c *call) writeTarget() (string, error) {
 // ownName returns the call's path without the word of a method, such as /resize.
 func (c *call) ownName() string {
 	segments := strings.Split(c.name, "/")
+	if own := fillFrom(c.Kind.Get.Template, c.Template, segments); own != nil {
+		return strings.Join(own, "/")
+	}
 	extra := max(0, len(c.Template)-len(c.Kind.Get.Template))
 	return strings.Join(segments[:max(0, len(segments)-extra)], "/")
+}
+
+// fillFrom fills in a template from a path of another shape, as a few methods lack a
+// word such as global. It is nil unless the two have the same variables.
+func fillFrom(template, other, segments []string) []string {
+	filled := slices.Clone(template)
+	for i, s := range template {
+		if !route.IsVariable(s) {
+			continue
+		}
+		at := slices.Index(other, s)
+		if at < 0 || len(other) != len(segments) {
+			return nil
+		}
+		filled[i] = segments[at]
+	}
+	return filled
 }
 
 // sentResource finds the resource in an update's request, which may wrap it.

@@ -73,7 +73,7 @@ func hasPath(api *API, object, path string) bool {
 
 func pathsOf(k *rules.Kind) []string {
 	paths := slices.Concat(k.Unique, k.UpdateOmits, k.Writable, k.InputOnly, k.Dropped, k.Protection, k.Immutable, k.SetterOnly,
-		k.Grows, k.FullView, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply), tree.Keys(k.Children),
+		k.Grows, k.KeptZeros, k.FullView, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply), tree.Keys(k.Children),
 		k.MaskPaths, k.MustRepeat, tree.Keys(k.References), tree.Keys(k.Transforms), tree.Keys(k.Initial))
 	for _, c := range append([]rules.Case{k.Case}, k.Cases...) {
 		paths = slices.Concat(paths, c.Unless, c.Required, tree.Keys(c.When), tree.Keys(c.Defaults), tree.Keys(c.Computed),

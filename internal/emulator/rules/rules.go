@@ -69,6 +69,7 @@ type Kind struct {
 	AnyProject  bool              // it is also found under projects/-, and by its unique id
 	Policy      tree.Object       // its IAM policy until one is set
 
+	KeptZeros   []string // fields whose zero comes back, in an API that omits others
 	Writable    []string // flagged as output-only, but not
 	InputOnly   []string
 	Dropped     []string // a create passes over these
@@ -119,12 +120,13 @@ type BuiltIn struct {
 
 // Reference is a field that names another resource, which must exist.
 type Reference struct {
-	To    string // the collection's word; several are joined by |
-	Short string // a template for the collection that a bare name is in; else that is malformed
-	Keep  bool   // it comes back as it was sent
-	Loose bool   // the other resource can be deleted all the same
-	Sole  bool   // no two of this kind may name the same one
-	Local bool   // it must be in the same zone, or the region around it
+	To      string // the collection's word; several are joined by |
+	Short   string // a template for the collection that a bare name is in; else that is malformed
+	Becomes string // a template on the other resource, for what comes back in place of the link
+	Keep    bool   // it comes back as it was sent
+	Loose   bool   // the other resource can be deleted all the same
+	Sole    bool   // no two of this kind may name the same one
+	Local   bool   // it must be in the same zone, or the region around it
 }
 
 // Fixture stands for resources that exist without being created.
@@ -144,12 +146,14 @@ type Spawn struct {
 	Each   string // a set: one is made for each member, which is {each}
 	Name   string
 	Body   tree.Object
-	Into   string // a list field of the owner that collects links to them
+	Shares []string // fields that the owner has from it, after a write to it
+	Into   string   // a list field of the owner that collects links to them
 }
 
 // Method is a custom method, or a standard one that behaves in its own way.
 type Method struct {
 	Behaviour string            // a routine of package cloud, in place of all below
+	Reply     tree.Object       // the answer of a method that only reads, likewise
 	Set       tree.Object       // fields that it writes; an absent value clears
 	Update    tree.Object       // likewise, but an absent value changes nothing
 	Merge     tree.Object       // like Update, but a struct keeps the fields that the value lacks

@@ -1,0 +1,3 @@
+kinds:
+  datastores:
+    computed: {self: '/{name}'}

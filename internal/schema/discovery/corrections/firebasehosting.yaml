@@ -1,0 +1,3 @@
+collections:
+  projects.sites.domains: {id: body, idArg: domainName, idField: domainName}
+  sites.domains: {id: body, idArg: domainName, idField: domainName}
