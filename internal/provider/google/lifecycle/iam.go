@@ -87,15 +87,20 @@ func (p iam) identify(target resname.Name, inputs value.Object) (id, identity st
 	return id, identity
 }
 
+// Brief implements provider.Briefed.
+func (p iam) Brief(stored provider.Stored) {
+	if target, ok := p.placeOf(&stored.Object); ok {
+		p.ledger.store(p.claimOf(target, &stored.Object))
+	}
+}
+
 func (p iam) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
 	target, checked, err := p.place(p.self, req)
 	if err := errors.Join(err, p.validate(checked.Inputs)); err != nil {
 		return provider.Checked{}, err
 	}
-	if old := req.Old; old != nil {
-		if before, ok := p.placeOf(old); ok {
-			p.ledger.store(p.claimOf(before, old))
-		}
+	if req.Old != nil {
+		p.Brief(provider.Stored{URN: req.URN, Object: *req.Old})
 	}
 	inputs := checked.Inputs
 	if target.Segments == nil || slices.ContainsFunc(p.keyArgs(), func(arg string) bool { return inputs[arg].HasUnknown() }) {

@@ -65,7 +65,7 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 		if err := e.save(ctx, e.saved); err != nil {
 			return err
 		}
-		reply, err := e.send(ctx, e.policyWrite(e.target, policy, next))
+		reply, err := e.send(logged(ctx), e.policyWrite(e.target, policy, next))
 		backoff := e.backoff
 		switch {
 		case err == nil:

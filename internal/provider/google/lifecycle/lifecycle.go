@@ -62,6 +62,17 @@ func (r *router) route(u urn.URN) (provider.Provider, *kind) {
 	return plain, k
 }
 
+// Brief implements provider.Briefed.
+func (r *router) Brief(stored provider.Stored) {
+	if stored.Object.Private[privateOwns].IsNull() { // spares the others the loading of their schemas
+		return
+	}
+	p, _ := r.route(stored.URN)
+	if briefed, ok := p.(provider.Briefed); ok {
+		briefed.Brief(stored)
+	}
+}
+
 func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
 	p, k := r.route(req.URN)
 	checked, err := p.Check(ctx, req)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -124,9 +125,15 @@ func placed(name resname.Name) value.Object {
 
 // placeOf returns the name that an object's inputs point to, and false while that is unknown.
 func (k *kind) placeOf(object *provider.Object) (resname.Name, bool) {
-	name, ok := resname.Parse(object.Private[privatePlace].Text())
-	name.Service = k.service
-	return name, ok
+	name := resname.Name{Service: k.service}
+	for segment := range strings.SplitSeq(object.Private[privatePlace].Text(), "/") {
+		plain, err := url.PathUnescape(segment)
+		if err != nil || plain == "" {
+			return resname.Name{}, false
+		}
+		name.Segments = append(name.Segments, plain)
+	}
+	return name, true
 }
 
 // storedPlace is placeOf for an object that must have a name that fits the template.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -182,7 +183,12 @@ func (k *kind) readPolicy(ctx context.Context, target resname.Name) (value.Objec
 			req.Body = req.Body.With(value.Keys("options", "requestedPolicyVersion"), value.Int(conditionsVersion))
 		}
 	}
-	return k.fetch(ctx, req)
+	return k.fetch(logged(ctx), req)
+}
+
+// logged lets the debug log show a policy, in which Check allows no secret.
+func logged(ctx context.Context) context.Context {
+	return httplog.Show(ctx, httplog.Request|httplog.Reply)
 }
 
 // policyWrite returns the call that puts next in the place of the policy that was read.

@@ -48,7 +48,8 @@ func (d *declaredServices) awaited(k *kind, object *provider.Object, err error) 
 		return false
 	}
 	_, declared := d.Load(k.serviceOf(object))
-	return declared && (slices.Contains(refused.Reasons, "SERVICE_DISABLED") || slices.Contains(refused.Reasons, "accessNotConfigured"))
+	return declared && (slices.Contains(refused.Reasons, "SERVICE_DISABLED") || slices.Contains(refused.Reasons, "accessNotConfigured") ||
+		strings.Contains(refused.Message, "has not been used in project")) // not every service gives a reason
 }
 
 // service turns an API on for a project.
