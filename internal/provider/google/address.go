@@ -1,6 +1,7 @@
 package google
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -28,7 +29,33 @@ func (k *kind) addressIn(inputs value.Object) address {
 	if id := inputs.At(k.idPath).Text(); k.idPath != nil && id != "" {
 		at[ownID] = id + k.idSuffix(at)
 	}
+	return k.qualified(at, inputs)
+}
+
+// qualified adds to an address the inputs that tell objects of one name apart.
+func (k *kind) qualified(at address, inputs value.Object) address {
+	for _, arg := range k.rules.Qualifiers {
+		if text := inputs[arg].Text(); text != "" {
+			at[arg] = text
+		}
+	}
 	return at
+}
+
+func (k *kind) qualifiers(at address) url.Values {
+	query := url.Values{}
+	for _, arg := range k.rules.Qualifiers {
+		if at[arg] != "" {
+			query.Set(k.wireName(arg), at[arg])
+		}
+	}
+	return query
+}
+
+// identity returns what is equal for all spellings of one object, and for no other.
+func (k *kind) identity(at address) string {
+	name, _ := k.nameAt(at)
+	return strings.TrimSuffix(name.Identity()+"?"+k.qualifiers(at).Encode(), "?")
 }
 
 // idSuffix returns what the service appends to the id that it is given.
@@ -40,7 +67,7 @@ func (k *kind) idSuffix(at address) string {
 func (k *kind) addressOf(object provider.Object) (address, error) {
 	for _, text := range []string{object.Private[privateName].Text(), object.ID} {
 		if at, ok := k.parse(text); ok {
-			return at, nil
+			return k.qualified(at, object.Inputs), nil
 		}
 	}
 	at := k.addressIn(object.Inputs)
@@ -59,7 +86,12 @@ func (k *kind) parse(text string) (address, bool) {
 	if !ok || name.Service != "" && name.Service != k.service && !strings.HasPrefix(k.api.Name, name.Service) {
 		return nil, false
 	}
-	return k.self.Match(name.Segments)
+	at, ok := k.self.Match(name.Segments)
+	if !ok && len(name.Segments) > 2 && name.Segments[2] == "zones" { // GKE's links say zones for a location
+		name.Segments[2] = "locations"
+		return k.self.Match(name.Segments)
+	}
+	return at, ok
 }
 
 // nameAt returns the object's name, and false while part of it is unknown.
@@ -117,7 +149,8 @@ func (k *kind) request(m *schema.Method, at address, inputs value.Object) (trans
 	vars := address{}
 	for i, part := range own {
 		vars[part.Var] = named[part.Var]
-		if i > 0 && i < len(self) && own[i-1].Literal == self[i-1].Literal && self[i].Var != "" {
+		// A twin collection, as a manager's instance group is in, has the id in the same place.
+		if i > 0 && i < len(self) && self[i].Var != "" && (own[i-1].Literal == self[i-1].Literal || self[i].Var == ownID && vars[part.Var] == "") {
 			vars[part.Var] = at[self[i].Var]
 		}
 	}
@@ -126,8 +159,9 @@ func (k *kind) request(m *schema.Method, at address, inputs value.Object) (trans
 		return transport.Request{}, fmt.Errorf("the path %s cannot be made from the name %s", own, k.relative(at))
 	}
 	req := k.newRequest(m, segments, inputs)
+	qualifiers := k.qualifiers(at)
 	for _, param := range m.Query {
-		if text := named[param.Name]; text != "" && !own.Has(param.Name) {
+		if text := cmp.Or(named[param.Name], qualifiers.Get(param.Name)); text != "" && !own.Has(param.Name) {
 			req.Query.Set(param.Name, text)
 		}
 	}
@@ -137,18 +171,34 @@ func (k *kind) request(m *schema.Method, at address, inputs value.Object) (trans
 // newRequest starts a call with the arguments that the method takes as query parameters.
 func (k *kind) newRequest(m *schema.Method, segments []string, inputs value.Object) transport.Request {
 	req := transport.Request{Verb: m.Verb, URL: k.api.RootURL + k.api.ServicePath + resname.Join(segments), Query: url.Values{}, APIVersion: m.APIVersion}
+	req.Host = k.regionalHost(segments)
 	for _, arg := range k.args {
 		param := m.Query.Find(k.wireName(arg.Name))
 		if param == nil || arg.Name == requestID {
 			continue
 		}
 		setQuery(req.Query, param.Name, inputs[arg.Name])
-		fallback := k.rules.Defaults[arg.Name]
-		if inputs[arg.Name].IsNull() && fallback != "" && (param.Type.Enum == nil || slices.Contains(param.Type.Enum, fallback)) {
+	}
+	for name, fallback := range k.rules.Defaults {
+		param := m.Query.Find(k.wireName(name))
+		if param != nil && !req.Query.Has(param.Name) && (param.Type.Enum == nil || slices.Contains(param.Type.Enum, fallback)) {
 			req.Query.Set(param.Name, fallback)
 		}
 	}
 	return req
+}
+
+// regionalHost returns the host that serves a path's region, where the API's own does not.
+func (k *kind) regionalHost(segments []string) string {
+	i := slices.Index(segments, "locations")
+	if k.rules.RegionalHost == "" || i < 0 || i+1 == len(segments) || segments[i+1] == "global" || !k.matches(rfc1035, segments[i+1]) {
+		return ""
+	}
+	region := segments[i+1]
+	if k.matches(`.*\d-[a-z]`, region) { // a zone
+		region = region[:len(region)-2]
+	}
+	return strings.ReplaceAll(k.rules.RegionalHost, "{region}", region) + ".googleapis.com"
 }
 
 func setQuery(query url.Values, name string, v value.Value) {

@@ -1,7 +1,6 @@
 package google
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,7 +41,25 @@ func (d draft) merged(all bool) value.Object {
 			merged = merged.With(path, v)
 		}
 	}
+	for _, pattern := range d.rules.CreateOnly {
+		for _, path := range merged.Value().Expand(pattern) {
+			merged = merged.With(path, d.live.At(path))
+		}
+	}
 	return merged
+}
+
+// copied returns the part of a read that a write sends back.
+func (k *kind) copied(read, inputs value.Object) value.Object {
+	live := k.prune(read.Value(), schema.Type{Kind: schema.Struct, Ref: k.object}, noRequest)
+	for _, pattern := range k.rules.Update.Omit {
+		for _, path := range slices.Backward(live.Expand(pattern)) {
+			if inputs.At(path).IsNull() {
+				live = live.With(path, value.Value{})
+			}
+		}
+	}
+	return live.Fields()
 }
 
 // overlay adds to a live value the inputs that reads leave out: input-only fields
@@ -93,9 +110,9 @@ func (d draft) general(all bool) (transport.Request, error) {
 		body = body.Clone()
 		maps.DeleteFunc(body, func(name string, _ value.Value) bool { return u.fields.Find(name) == nil })
 	}
-	body = d.withLocks(body, u.fields)
+	body = d.withLocks(body, u.fields, d.read)
 	if u.wrapper != "" {
-		body = d.withLocks(value.Object{u.wrapper: body.Value()}, d.fields(u.Request))
+		body = d.withLocks(value.Object{u.wrapper: body.Value()}, d.fields(u.Request), d.read)
 	}
 	if u.mask != nil {
 		mask, err := d.mask(paths, u.mask)
@@ -181,12 +198,16 @@ func withNull(object value.Object, path value.Path) value.Object {
 	return object
 }
 
-// withLocks copies the latest etags and fingerprints into a body that has a place for them.
-func (d draft) withLocks(body value.Object, fields schema.Fields) value.Object {
+// withLocks copies a read's etags and fingerprints into a body, wherever it has a place for them.
+func (k *kind) withLocks(body value.Object, fields schema.Fields, read value.Object) value.Object {
 	body = body.Clone()
 	for _, f := range fields {
-		if f.Flags.Has(schema.Lock) && !d.read[f.Name].IsNull() {
-			body[f.Name] = d.read[f.Name]
+		switch inner := body[f.Name]; {
+		case read[f.Name].IsNull():
+		case f.Flags.Has(schema.Lock):
+			body[f.Name] = read[f.Name]
+		case f.Type.Kind == schema.Struct && inner.Kind() == value.KindObject:
+			body[f.Name] = k.withLocks(inner.Fields(), k.fields(f.Type.Ref), read[f.Name].Fields()).Value().SecretIf(inner.IsSecret())
 		}
 	}
 	return body
@@ -232,7 +253,7 @@ func (d draft) maskPath(path value.Path) (string, error) {
 			words[i] = "`" + strings.ReplaceAll(words[i], "`", "``") + "`"
 		}
 	}
-	return strings.Join(words, "."), nil
+	return d.rules.Update.MaskPrefix + strings.Join(words, "."), nil
 }
 
 func snakeCase(name string) string {
@@ -244,43 +265,4 @@ func snakeCase(name string) string {
 		b.WriteRune(unicode.ToLower(r))
 	}
 	return b.String()
-}
-
-// custom builds a call of one of the type's own methods.
-func (d draft) custom(name string, sets []quirks.Set) (transport.Request, error) {
-	m := d.sibling(name)
-	if m == nil {
-		return transport.Request{}, fmt.Errorf("%s has no method %s.%s", d.api.Module(), d.rest.Collection, name)
-	}
-	req, err := d.request(m, d.at, d.inputs)
-	if err != nil {
-		return req, err
-	}
-	merged, fields := d.merged(false), d.fields(m.Request)
-	body := d.withLocks(nil, fields)
-	for _, set := range sets {
-		v := merged.At(set.Path)
-		place := cmp.Or(m.Query.Find(set.As), fields.Find(set.As))
-		switch {
-		case set.As == "": // a part of the resource, with a fingerprint of its own
-			body = v.Fields().Clone()
-			for _, f := range fields {
-				if f.Flags.Has(schema.Lock) {
-					body = body.With(value.Keys(f.Name), d.read.At(set.Path).Get(f.Name))
-				}
-			}
-		case place == nil:
-			return req, fmt.Errorf("the method %s.%s takes no %s, which its quirk names", d.rest.Collection, name, set.As)
-		case m.Query.Find(set.As) != nil:
-			setQuery(req.Query, set.As, v)
-		case !v.IsNull():
-			if body[set.As] = v; place.Type.Kind == schema.Int {
-				body[set.As], _ = integer(v, place.Type.Format)
-			}
-		}
-	}
-	if m.Request != "" {
-		req.Body = body.Value()
-	}
-	return req, nil
 }

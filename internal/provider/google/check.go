@@ -1,6 +1,7 @@
 package google
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,12 +38,16 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	ch.checkPlace()
 	ch.checkID()
 	ch.checkRequestID()
+	ch.checkListKeys()
 	if err := ch.err(); err != nil {
 		return provider.Checked{}, err
 	}
 	ch.identify()
 	if k.rules.Warning != "" {
 		ch.checked.Warnings = append(ch.checked.Warnings, k.rules.Warning)
+	}
+	if k.deleter() == nil && req.Old == nil {
+		ch.checked.Warnings = append(ch.checked.Warnings, k.forgetting())
 	}
 	return ch.checked, nil
 }
@@ -94,6 +99,8 @@ func (ch *checker) checkPlace() {
 		switch v := inputs[arg.Name]; {
 		case v.IsNull() && (inURL || arg.Flags.Has(schema.Required)):
 			ch.fail(path, "set it", "it is required")
+		case v.HasSecret() && slices.Contains(ch.rules.Qualifiers, arg.Name):
+			ch.checkSegment(path, v, arg.Name)
 		case inURL && !v.IsUnknown():
 			inputs[arg.Name] = value.String(ch.shortID(arg.Name, v.Text())).SecretIf(v.IsSecret())
 			ch.checkSegment(path, inputs[arg.Name], arg.Name)
@@ -213,13 +220,27 @@ func (ch *checker) checkRequestID() {
 	}
 }
 
+// checkListKeys refuses two elements that the service would take for one.
+func (ch *checker) checkListKeys() {
+	for _, list := range ch.rules.Lists {
+		seen := map[string]bool{}
+		for i, element := range elements(ch.checked.Inputs.At(list.Path)) {
+			_, key := members{comparer{kind: ch.kind}, &list}.key(element)
+			if seen[key.Text()] && key.Text() != "" {
+				ch.fail(list.Path.Append(value.Index(i)), "change or remove one of the two", "an earlier element has the %s %s too", cmp.Or(list.Key, "value"), key)
+			}
+			seen[key.Text()] = true
+		}
+	}
+}
+
 // identify sets the id, the identity and the needs.
 func (ch *checker) identify() {
 	checked, old := &ch.checked, ch.request.Old
 	at := ch.addressIn(checked.Inputs)
 	checked.Needs = ch.needs(at, checked.Inputs)
-	if name, ok := ch.nameAt(at); ok {
-		checked.ID, checked.Identity = ch.plannedID(at), name.Identity()
+	if _, ok := ch.nameAt(at); ok {
+		checked.ID, checked.Identity = ch.plannedID(at), ch.identity(at)
 	}
 	if old != nil && old.ID != "" && checked.Identity != "" && checked.Identity == old.Identity {
 		checked.ID = old.ID

@@ -83,7 +83,7 @@ func (w *write) contradicts(live value.Object) bool {
 	for _, pattern := range w.rules.Echoed {
 		for _, path := range inputs.Value().Expand(pattern) {
 			// What a second call has yet to set is missing from our own object too.
-			unset := live.At(path).IsZero() && w.route(value.Change{Path: path}).way == bySetter
+			unset := live.At(path).IsZero() && w.route(value.Change{Path: path}).way == bySetter || w.rules.Late.Overlap(path)
 			if w.readable(path) && !unset && !w.holds(path, inputs.At(path), live.At(path)) {
 				return true
 			}

@@ -50,6 +50,7 @@ func (c *coercer) structure(at value.Path, v value.Value, fields, dropped schema
 		case !out[f.Name].IsNull() || f.Flags.Has(schema.OutputOnly|schema.Lock):
 		case f.Flags.Has(schema.Constant):
 			out[f.Name] = value.String(f.Default)
+		case at != nil && f.Type.Elem != nil: // unset is empty, which services take whatever the document says
 		case f.Flags.Has(schema.Required) && !path.Covers(c.idPath) && (at != nil || !c.identifies(path)):
 			c.fail(path, "set it", "it is required")
 		}

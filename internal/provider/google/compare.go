@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
@@ -77,10 +76,10 @@ func (c comparer) same(path value.Path, a, b value.Value) bool {
 // holds reports whether live has all that want sets. It may have more fields, but
 // not more list elements.
 func (c comparer) holds(path value.Path, want, live value.Value) bool {
-	switch {
+	switch live = c.declared(path, want, live); {
 	case want.IsUnknown() || live.IsUnknown():
 		return false
-	case value.Equal(want, live):
+	case value.Equal(want, live) || strings.HasSuffix(want.Text(), "_UNSPECIFIED") && c.fieldAt(path).Type.Enum != nil: // left to the service
 		return true
 	case want.Kind() == value.KindObject && (live.Kind() == value.KindObject || live.IsNull()):
 		live, field := c.rekey(path, live, want), c.fieldAt(path)
@@ -113,8 +112,9 @@ func (c comparer) isZero(path value.Path, v value.Value) bool {
 	return v.IsZero() || v.Text() == "0" && c.fieldAt(path).Type.Kind == schema.Int
 }
 
-func (k *kind) unordered(path value.Path) bool {
-	return k.rules.Unordered.Has(path) || k.fieldAt(path).Flags.Has(schema.Unordered)
+func (c comparer) unordered(path value.Path) bool {
+	_, isMembers := c.membersAt(path)
+	return isMembers || c.rules.Unordered.Has(path) || c.fieldAt(path).Flags.Has(schema.Unordered)
 }
 
 // pair reports whether two lists match element for element, in any order if theirs means nothing.
@@ -186,15 +186,15 @@ func (c comparer) sameScalar(path value.Path, a, b value.Value) bool {
 		first, _ := decodeBytes(x)
 		second, ok := decodeBytes(y)
 		return ok && bytes.Equal(first, second)
-	case t.Format == "google-duration":
-		first, _ := time.ParseDuration(x)
-		second, err := time.ParseDuration(y)
-		return err == nil && first == second
+	case t.Format == "google-duration" || c.rules.Field(path).Form == "duration":
+		return sameDuration(x, y)
+	case c.rules.Field(path).Form == "portRange":
+		return portRange(x) == portRange(y)
 	case c.rules.Caseless.Has(path) && strings.EqualFold(x, y):
 		return true
 	case c.rules.Projects.Has(path) || path.Top() == "project":
 		return c.sameProject(x, y)
-	case slices.ContainsFunc(c.rules.Field(path).Synonyms, func(group []string) bool { return slices.Contains(group, x) && slices.Contains(group, y) }):
+	case c.synonyms(path, x, y):
 		return true
 	case c.rules.Echoed.Cover(path) || a.IsSecret() && c.fieldAt(path).Flags.Has(schema.Secret):
 		return false // free text
@@ -202,10 +202,12 @@ func (c comparer) sameScalar(path value.Path, a, b value.Value) bool {
 	return sameInstant(x, y) || c.sameReference(path, x, y)
 }
 
-func sameInstant(x, y string) bool {
-	first, _ := time.Parse(time.RFC3339Nano, x)
-	second, err := time.Parse(time.RFC3339Nano, y)
-	return err == nil && first.Equal(second)
+func (k *kind) synonyms(path value.Path, x, y string) bool {
+	caseless := k.rules.Caseless.Has(path)
+	has := func(group []string, text string) bool {
+		return slices.ContainsFunc(group, func(word string) bool { return word == text || caseless && strings.EqualFold(word, text) })
+	}
+	return slices.ContainsFunc(k.rules.Field(path).Synonyms, func(group []string) bool { return has(group, x) && has(group, y) })
 }
 
 func (c comparer) sameReference(path value.Path, x, y string) bool {

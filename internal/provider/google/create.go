@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -94,7 +95,7 @@ func (w *write) vanished() error {
 // sendCreate returns nil once the object is made and w.at says where it is.
 func (w *write) sendCreate(ctx context.Context) error {
 	if at, ok := w.parse(w.progress.Name); ok {
-		w.at = at
+		w.at = w.qualified(at, w.mutation.New.Inputs)
 		return nil
 	}
 	m := w.api.Methods[w.rest.Create]
@@ -163,6 +164,11 @@ func (w *write) tryCreate(ctx context.Context, m *schema.Method) (value.Value, e
 
 func (w *write) createRequest(m *schema.Method) (transport.Request, error) {
 	inputs := w.mutation.New.Inputs
+	for _, pattern := range w.rules.Late {
+		for _, path := range slices.Backward(inputs.Value().Expand(pattern)) {
+			inputs = inputs.With(path, value.Value{})
+		}
+	}
 	segments, ok := w.createPath().Fill(w.at)
 	if !ok {
 		return transport.Request{}, fmt.Errorf("the inputs do not fill the path %s", w.createPath())
@@ -210,20 +216,6 @@ func (w *write) createRequest(m *schema.Method) (transport.Request, error) {
 	return req, nil
 }
 
-// appeared reads an object that should exist, allowing for reads that lag.
-func (w *write) appeared(ctx context.Context) (value.Object, error) {
-	for pace := w.cloud.polling(nameLag); ; {
-		live, err := w.settled(ctx)
-		if live != nil || err != nil || pace.Spent() {
-			return live, err
-		}
-		w.status("waiting for it to become readable")
-		if err := pace.Pause(ctx); err != nil {
-			return nil, err
-		}
-	}
-}
-
 // remains returns what a failed create left behind.
 func (w *write) remains(ctx context.Context, failure error) (*provider.Object, error) {
 	if !isOperationFailure(failure) && !w.unsure {
@@ -257,35 +249,4 @@ func (w *write) remains(ctx context.Context, failure error) (*provider.Object, e
 	}
 	object.Problem = w.scrub(failure.Error())
 	return &object, failure
-}
-
-// complete checks a new object against the inputs that the service is known to
-// echo. Some, like labels, only take with a second call.
-func (w *write) complete(ctx context.Context, object provider.Object, live value.Object) (*provider.Object, error) {
-	wanted := object.Inputs
-	if w.staged(wanted) {
-		return &object, nil
-	}
-	for _, pattern := range w.rules.Echoed {
-		for _, path := range wanted.Value().Expand(pattern) {
-			object.Inputs = object.Inputs.With(path, w.observed(path, wanted.At(path), live.At(path)))
-		}
-	}
-	edits := w.edits(object, wanted)
-	if len(edits) == 0 {
-		object.Inputs = wanted
-		return &object, nil
-	}
-	for _, e := range edits {
-		if e.route.way != bySetter && e.route.way != byUpdate {
-			return &object, w.ignored(edits, wanted, live)
-		}
-	}
-	if w.progress.Name == "" {
-		w.progress = progress{Sent: w.progress.Sent, Name: w.relative(w.at)}
-	}
-	w.progress.Operation, w.unsure = "", false
-	u := update{write: w, old: object, new: *w.mutation.New}
-	u.plan(edits)
-	return u.run(ctx, len(u.steps))
 }

@@ -1,10 +1,12 @@
 package google
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -27,14 +29,37 @@ func (c *cloud) Delete(ctx context.Context, m provider.Mutation) error {
 	return w.conclude(w.remove(ctx), nil)
 }
 
+// deleter returns the method that deletes, or nil if the object can only be forgotten.
+func (k *kind) deleter() *schema.Method {
+	if k.rules.Forget {
+		return nil
+	}
+	return k.api.Methods[k.rest.Delete]
+}
+
+func (k *kind) forgetting() string {
+	return fmt.Sprintf("Google has no way to delete a %s: Purlin only forgets it, and it stays in the cloud under its name", cmp.Or(k.name, "resource of this type"))
+}
+
+// nameStaysTaken refuses a replacement that needs the name of an object that cannot be deleted.
+func (k *kind) nameStaysTaken(req provider.DiffRequest, changes []provider.Change) error {
+	i := slices.IndexFunc(changes, func(c provider.Change) bool { return c.Replace && !c.New.HasUnknown() })
+	if i < 0 || req.New.AutoNamed || req.New.Identity != req.Old.Identity {
+		return nil
+	}
+	return &diag.Error{
+		Field: changes[i].Path.String(),
+		Cause: fmt.Errorf("changing it needs a new %s, and the old one cannot be deleted to free the name", k.name),
+		Next:  "give the resource another name as well, or set the field back",
+	}
+}
+
 // remove drives a delete to its end from wherever its progress stands.
 func (w *write) remove(ctx context.Context) error {
-	m := w.api.Methods[w.rest.Delete]
+	m := w.deleter()
 	if m == nil {
-		return &diag.Error{
-			Cause: errors.New("the API has no way to delete it"),
-			Next:  "add RetainOnDelete and apply, or run `purlin state rm`, to forget it instead",
-		}
+		w.status(w.forgetting())
+		return nil
 	}
 	for retry := w.cloud.retrying(w.status); ; {
 		err := w.tryDelete(ctx, m)

@@ -40,7 +40,7 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 			diff.Changes = append(diff.Changes, change)
 		}
 	}
-	if req.Old.Problem != "" && len(k.steps(comparer.withRepairs(edits, req.New.Inputs))) == 0 {
+	if req.Old.Problem != "" && len(comparer.steps(comparer.withRepairs(edits, req.New.Inputs), req.Old.Inputs, req.New.Inputs)) == 0 {
 		path := dotted(k.rest.IDField)
 		diff.Changes = append(diff.Changes, provider.Change{
 			Change:  value.Change{Path: path, Old: req.Old.Outputs.At(path), New: req.Old.Outputs.At(path)},
@@ -48,7 +48,14 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 		})
 	}
 	if !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
+		diff.Warnings = k.warnings(edits)
 		return diff, errors.Join(refusals...)
+	}
+	if k.deleter() == nil {
+		diff.Warnings = append(diff.Warnings, k.forgetting())
+		if err := k.nameStaysTaken(req, diff.Changes); err != nil {
+			return diff, err
+		}
 	}
 	if k.rules.ReplaceWarning != "" {
 		diff.Warnings = append(diff.Warnings, k.rules.ReplaceWarning)
@@ -56,12 +63,30 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 	return diff, nil
 }
 
+// warnings returns what the quirks say of the fields that change in place.
+func (k *kind) warnings(edits []edit) (warnings []string) {
+	for _, f := range k.rules.Fields {
+		if f.Warning != "" && slices.ContainsFunc(edits, func(e edit) bool { return e.route.calls() && e.Path.Overlaps(f.Path) && e.touches(f.Path) }) {
+			warnings = append(warnings, f.Path.String()+": "+f.Warning)
+		}
+	}
+	return warnings
+}
+
+// touches reports whether an edit around a path has a value there.
+func (e edit) touches(pattern value.Path) bool {
+	if len(pattern) <= len(e.Path) || e.New.IsUnknown() {
+		return true
+	}
+	return len(e.Old.Expand(pattern[len(e.Path):]))+len(e.New.Expand(pattern[len(e.Path):])) > 0
+}
+
 func (k *kind) refuse(change value.Change) error {
 	return &diag.Error{
 		Field: change.Path.String(),
 		Cause: fmt.Errorf("%s offers no known way to change it from %s to %s", k.api.Module(), brief(change.Old), brief(change.New)),
-		Next: fmt.Sprintf("set it back or use IgnoreChanges; to make the resource anew, give it another name, "+
-			"or list the field under types.%s.replace in the project's quirk file %s.yaml", k.name, k.api.Name),
+		Next: fmt.Sprintf("to make the resource anew, add ReplaceOnChanges(%q); to keep it, set the field back or use IgnoreChanges; "+
+			"if a method does change it, say so under types.%s in the project's quirk file %s.yaml", change.Path.String(), k.name, k.api.Name),
 	}
 }
 
@@ -100,7 +125,7 @@ func (c comparer) withRepairs(edits []edit, inputs value.Object) []edit {
 		for _, change := range c.changes(value.Keys(name), value.Value{}, inputs[name]) {
 			route := c.route(change)
 			edited := slices.ContainsFunc(edits, func(e edit) bool { return e.Path.Overlaps(change.Path) })
-			if change.Old = change.New; !edited && (route.way == byUpdate || route.way == bySetter) {
+			if change.Old = change.New; !edited && route.calls() {
 				all = append(all, edit{change, route})
 			}
 		}
@@ -122,8 +147,10 @@ func (c comparer) changes(path value.Path, before, after value.Value) []value.Ch
 		return isObject(object) && (isObject(other) || other.IsNull() && c.splits(path, object))
 	}
 	var changes []value.Change
-	switch {
+	switch list, keyed := c.membersAt(path); {
 	case value.Equal(before, after) && !after.HasUnknown():
+	case keyed && !after.IsUnknown():
+		return list.differences(before, after)
 	case opens(before, after) || opens(after, before):
 		before = c.rekey(path, before, after)
 		for _, key := range keysOf(before.Fields(), after.Fields()) {
@@ -147,13 +174,13 @@ func (c comparer) changes(path value.Path, before, after value.Value) []value.Ch
 func (c comparer) needless(e edit, live value.Object) bool {
 	drastic := e.route.way == byReplacing || e.route.way == noWay
 	switch {
-	case e.New.HasUnknown() || !e.Old.IsNull() && !e.New.IsNull() || e.route.way == noCall:
+	case e.New.HasUnknown() || !e.Old.IsNull() && !e.New.IsNull() || e.route.way == noCall || e.route.way == byElement:
 		return false
 	case c.inEntry(e.Path) && !drastic:
 		return false
 	case e.New.IsNull():
 		// A setter has no way to unset a number, so it stays as it is.
-		stays := e.route.way == bySetter && c.fieldAt(e.Path).Type.Kind == schema.Int
+		stays := e.route.way == bySetter && c.fieldAt(e.Path).Type.Kind == schema.Int && c.rules.Field(e.Path).Assumed == ""
 		return stays || c.isDefault(e.Path, e.Old, drastic)
 	case !c.readable(e.Path):
 		return c.isDefault(e.Path, e.New, drastic || c.stages(e.Path))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -87,8 +88,13 @@ func (k *kind) createPath() resname.Template {
 	return renamed(k.rest.CreatePath, k.api.Methods[k.rest.Create])
 }
 
-// sibling returns another method of the type's collection, or nil.
-func (k *kind) sibling(name string) *schema.Method { return k.api.Methods[k.rest.Collection+"."+name] }
+// sibling returns another method of the type's collection, or nil. A name with a dot says its own collection.
+func (k *kind) sibling(name string) *schema.Method {
+	if m := k.api.Methods[name]; m != nil && strings.Contains(name, ".") {
+		return m
+	}
+	return k.api.Methods[k.rest.Collection+"."+name]
+}
 
 // fields returns the fields of a named object type.
 func (k *kind) fields(ref string) schema.Fields {
@@ -135,7 +141,7 @@ func (k *kind) readable(path value.Path) bool {
 // identifies reports whether the input at path says which object is meant.
 func (k *kind) identifies(path value.Path) bool {
 	top := path.Top()
-	if k.idPath != nil && k.idPath.Covers(path) || k.self.Has(top) {
+	if k.idPath != nil && k.idPath.Covers(path) || k.self.Has(top) || slices.Contains(k.rules.Qualifiers, top) {
 		return true
 	}
 	arg := k.args.Find(top)

@@ -71,7 +71,7 @@ func (c *cloud) addressFrom(k *kind, id string, inputs value.Object) (address, e
 			Next:  fmt.Sprintf("write it as %s, or give the resource's URL", k.self),
 		}
 	}
-	return at, nil
+	return k.qualified(at, inputs), nil
 }
 
 func (c *cloud) settingOr(inputs value.Object, arg string) string {
@@ -113,9 +113,11 @@ func (c comparer) inputsLike(model, live value.Object) value.Object {
 }
 
 func (c comparer) observed(path value.Path, input, live value.Value) value.Value {
-	switch {
+	switch list, keyed := c.membersAt(path); {
 	case !c.readable(path):
 		return input
+	case keyed && !c.holds(path, input, live):
+		return list.observed(input, live, func(input, live value.Value) bool { return c.holds(list.elementPath(), input, live) })
 	case input.Kind() == value.KindObject && live.Kind() == value.KindObject:
 		live, out := c.rekey(path, live, input), input
 		keys := input.Fields().Keys()

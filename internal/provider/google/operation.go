@@ -79,6 +79,9 @@ func (k *kind) operationName(m *schema.Method, req transport.Request, operation 
 		return "operations/" + resname.Join(segments), nil
 	}
 	link := strings.Split(operation.Get("selfLink").Text(), "/")
+	if m.Operation == schema.Container && strings.Contains(called, "/locations/") {
+		link = nil // it has the old form, with zones
+	}
 	if start := slices.IndexFunc(link, func(s string) bool { return resname.IsRoot(s) || s == "locations" }); start >= 0 && slices.Contains(link[start:], "operations") {
 		return resname.Join(link[start:]), nil
 	}
@@ -111,7 +114,7 @@ func (k *kind) pollRoot() string {
 // await polls an operation to its end, and returns its last state and its error.
 func (w *write) await(ctx context.Context, m *schema.Method, name string) (value.Value, error) {
 	w.status("waiting for operation " + name[strings.LastIndexByte(name, '/')+1:])
-	req := transport.Request{Verb: http.MethodGet, URL: w.pollRoot() + name, APIVersion: m.APIVersion}
+	req := transport.Request{Verb: http.MethodGet, URL: w.pollRoot() + name, APIVersion: m.APIVersion, Host: w.regionalHost(strings.Split(name, "/"))}
 	// A new operation may take a moment to become visible.
 	pace, unseen := w.cloud.polling(0), w.cloud.polling(readLag)
 	for {

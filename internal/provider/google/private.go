@@ -34,7 +34,10 @@ func (k *kind) private(at address, before value.Object) value.Object {
 	private[privateName] = value.String(k.relative(at))
 	version, self := flatPath(k.api.Methods[k.rest.Get]).Split()
 	r := routes{Root: k.root, Self: templateText(self), APIVersion: k.api.Methods[k.rest.Get].APIVersion}
-	if m := k.api.Methods[k.rest.Delete]; m != nil {
+	delete(private, provider.DeleteWarningKey)
+	if m := k.deleter(); m == nil {
+		private[provider.DeleteWarningKey] = value.String(k.forgetting())
+	} else {
 		r.Delete, r.Operation, r.Parameters = m.Verb, m.Operation, map[string]string{}
 		if path := strings.TrimPrefix(templateText(flatPath(m)), version); path != r.Self {
 			r.DeletePath = path

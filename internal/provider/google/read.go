@@ -77,9 +77,8 @@ func (k *kind) objectFrom(at address, before provider.Object, inputs, live value
 	if operation := outputs[k.rules.LastOperation]; inputs.Value().HasSecret() && !operation.Get("error").IsNull() {
 		outputs[k.rules.LastOperation] = operation.Secret() // its message may quote them
 	}
-	name, _ := k.nameAt(at)
 	object := provider.Object{
-		ID: before.ID, Identity: name.Identity(), Inputs: inputs, Outputs: outputs,
+		ID: before.ID, Identity: k.identity(at), Inputs: inputs, Outputs: outputs,
 		Private: k.private(at, before.Private), AutoNamed: before.AutoNamed, Needs: k.needs(at, inputs),
 	}
 	if before.Outputs == nil || before.ID == "" {
@@ -109,6 +108,12 @@ func (c comparer) drifted(old provider.Object, live value.Object) value.Object {
 func (c comparer) drift(path value.Path, input, stored, live value.Value) value.Value {
 	if !c.readable(path) || value.Equal(stored, live) || c.same(path, stored, live) {
 		return input
+	}
+	if list, ok := c.membersAt(path); ok && !c.holds(path, input, live) {
+		return list.observed(input, live, func(input, live value.Value) bool {
+			was := list.twin(live, stored)
+			return c.holds(list.elementPath(), input, live) || !was.IsNull() && c.same(list.elementPath(), was, live)
+		})
 	}
 	sameLength := len(input.Items()) == len(live.Items()) && len(stored.Items()) == len(live.Items())
 	switch {

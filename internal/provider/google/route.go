@@ -18,6 +18,7 @@ const (
 	noCall     // the argument only steers other calls
 	byUpdate
 	bySetter
+	byElement // a call for each element of a list
 	byReplacing
 )
 
@@ -25,6 +26,9 @@ type route struct {
 	way    way
 	setter *quirks.Setter
 }
+
+// calls reports whether the change is made in place, by a call.
+func (r route) calls() bool { return r.way == byUpdate || r.way == bySetter || r.way == byElement }
 
 // updater is a type's general update method and its dialect.
 type updater struct {
@@ -86,8 +90,19 @@ func (k *kind) route(change value.Change) route {
 	if k.identifies(path) || among(k.rules.Replace, path) || change.New.IsUnknown() && path.Covers(k.idPath) {
 		return route{way: byReplacing}
 	}
+	if shrink := k.rules.Field(path).Shrink; shrink == "replace" && shrinks(change) {
+		return route{way: byReplacing}
+	} else if shrink == "refuse" && shrinks(change) || k.rules.CreateOnly.Cover(path) {
+		return route{}
+	}
+	if k.listAround(path) != nil {
+		return route{way: byElement}
+	}
 	for i, setter := range k.rules.Setters {
-		if k.sibling(setter.Method) != nil && among(setPaths(setter), path) {
+		if among(setPaths(setter), path) && k.offers(setter) {
+			if slices.Contains(k.fieldAt(path).Type.Enum, change.New.Text()) && k.methodFor(&setter, change.New) == "" {
+				return route{}
+			}
 			return route{bySetter, &k.rules.Setters[i]}
 		}
 	}
@@ -96,7 +111,7 @@ func (k *kind) route(change value.Change) route {
 		return route{way: byUpdate}
 	case k.steers(path.Top()):
 		return route{way: noCall}
-	case u == nil || k.fieldAt(path).Flags.Has(schema.Immutable) || k.changesImmutable(change):
+	case u == nil || k.immutable(path) || k.changesImmutable(change):
 		return route{way: byReplacing}
 	case k.inBody(path.Top()) && u.fields.Find(path.Top()) != nil && (k.rules.Update.Paths == nil || among(k.rules.Update.Paths, path)):
 		return route{way: byUpdate}
@@ -104,24 +119,20 @@ func (k *kind) route(change value.Change) route {
 	return route{}
 }
 
+func (k *kind) immutable(path value.Path) bool {
+	return k.fieldAt(path).Flags.Has(schema.Immutable) && !k.rules.Mutable.Cover(path)
+}
+
 // changesImmutable reports whether an unknown structure stands where the old one sets an immutable field.
 func (k *kind) changesImmutable(change value.Change) bool {
 	found := false
 	if change.New.IsUnknown() {
 		change.Old.Transform(func(at value.Path, v value.Value) (value.Value, bool) {
-			found = found || k.fieldAt(change.Path.Append(at...)).Flags.Has(schema.Immutable)
+			found = found || k.immutable(change.Path.Append(at...))
 			return v, found
 		})
 	}
 	return found
-}
-
-func setPaths(setter quirks.Setter) quirks.Paths {
-	var paths quirks.Paths
-	for _, set := range setter.Sets {
-		paths = append(paths, set.Path)
-	}
-	return paths
 }
 
 // stages reports whether path is the argument that holds changes back.
@@ -144,9 +155,12 @@ func (k *kind) steers(arg string) bool {
 
 // splits reports whether some rule tells the parts of an object at path apart.
 func (k *kind) splits(path value.Path, object value.Value) bool {
-	paths := slices.Concat(k.rules.Replace, k.rules.Update.Paths, quirks.Paths{k.idPath})
+	paths := slices.Concat(k.rules.Replace, k.rules.CreateOnly, k.rules.Mutable, k.rules.Update.Paths, quirks.Paths{k.idPath})
 	for _, setter := range k.rules.Setters {
 		paths = append(paths, setPaths(setter)...)
+	}
+	for _, list := range k.rules.Lists {
+		paths = append(paths, list.Path)
 	}
 	if slices.ContainsFunc(paths, func(p value.Path) bool { return len(p) > len(path) && path.Covers(p) }) {
 		return true
@@ -157,41 +171,6 @@ func (k *kind) splits(path value.Path, object value.Value) bool {
 	}
 	return slices.ContainsFunc(object.Fields().Keys(), func(key string) bool {
 		inner := path.Append(value.Key(key))
-		return k.fieldAt(inner).Flags.Has(schema.Immutable) && !k.fieldAt(path).Flags.Has(schema.Immutable)
+		return k.immutable(inner) && !k.immutable(path)
 	})
-}
-
-// step is one call of an update.
-type step struct {
-	name   string // the same in a later run, for recovery
-	setter *quirks.Setter
-	edits  []edit
-}
-
-// steps groups edits into calls: the general update, then the removals that must
-// go apart from additions, then each setter.
-func (k *kind) steps(edits []edit) []step {
-	general, removals := step{name: "update"}, step{name: "removals"}
-	apart := k.rules.Update.RemoveApart
-	adds := slices.ContainsFunc(edits, func(e edit) bool { return apart.Cover(e.Path) && !e.New.IsNull() })
-	for _, e := range edits {
-		switch {
-		case e.route.way != byUpdate:
-		case adds && apart.Cover(e.Path) && e.New.IsNull():
-			removals.edits = append(removals.edits, e)
-		default:
-			general.edits = append(general.edits, e)
-		}
-	}
-	steps := []step{general, removals}
-	for i := range k.rules.Setters {
-		s := step{name: k.rules.Setters[i].Method, setter: &k.rules.Setters[i]}
-		for _, e := range edits {
-			if e.route.setter == s.setter {
-				s.edits = append(s.edits, e)
-			}
-		}
-		steps = append(steps, s)
-	}
-	return slices.DeleteFunc(steps, func(s step) bool { return s.edits == nil })
 }

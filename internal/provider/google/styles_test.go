@@ -61,12 +61,12 @@ func TestStylesOfCall(t *testing.T) {
 		},
 		"id in the path, mask in a wrapper, snake case": {
 			token: "pubsub/v1:Topic", quirks: "all: {update: {snakeCase: true}}", answer: `{}`,
-			first: `{"topicId":"t","messageRetentionDuration":"600s"}`, second: `{"topicId":"t"}`,
-			states: []string{`{"name":"projects/fleet-project/topics/t","messageRetentionDuration":"600.000s"}`, `{"name":"projects/fleet-project/topics/t"}`},
+			first: `{"topicId":"top","messageRetentionDuration":"600s"}`, second: `{"topicId":"top"}`,
+			states: []string{`{"name":"projects/fleet-project/topics/top","messageRetentionDuration":"600.000s"}`, `{"name":"projects/fleet-project/topics/top"}`},
 			want: []string{
-				`PUT /pubsub.googleapis.com/v1/projects/fleet-project/topics/t {"messageRetentionDuration":"600s"}`,
-				`PATCH /pubsub.googleapis.com/v1/projects/fleet-project/topics/t {"topic":{"name":"projects/fleet-project/topics/t"},"updateMask":"message_retention_duration"}`,
-				`DELETE /pubsub.googleapis.com/v1/projects/fleet-project/topics/t`,
+				`PUT /pubsub.googleapis.com/v1/projects/fleet-project/topics/top {"messageRetentionDuration":"600s"}`,
+				`PATCH /pubsub.googleapis.com/v1/projects/fleet-project/topics/top {"topic":{"name":"projects/fleet-project/topics/top"},"updateMask":"message_retention_duration"}`,
+				`DELETE /pubsub.googleapis.com/v1/projects/fleet-project/topics/top`,
 			},
 		},
 		"id in a wrapper, long-running operation without the resource": {

@@ -65,7 +65,7 @@ func (u *update) plan(edits []edit) {
 	if u.old.Problem != "" {
 		edits = u.withRepairs(edits, u.new.Inputs)
 	}
-	u.edits, u.steps = edits, u.kind.steps(edits)
+	u.edits, u.steps = edits, u.comparer.steps(edits, u.old.Inputs, u.new.Inputs)
 }
 
 // run takes the steps up to end, and returns the object as it then is, even with an error.
@@ -159,8 +159,11 @@ func (u *update) unlessDone(ctx context.Context, s step, failure error) error {
 }
 
 func (u *update) methodOf(s step) *schema.Method {
-	if s.setter != nil {
-		return u.sibling(s.setter.Method)
+	switch {
+	case s.setter != nil:
+		return u.sibling(u.methodFor(s.setter, u.new.Inputs.At(s.setter.Sets[0].Path)))
+	case s.element != nil:
+		return u.sibling(s.element.list.Add) // a list's methods have one style of operation
 	}
 	return u.updater().Method
 }
@@ -178,19 +181,25 @@ func (u *update) try(ctx context.Context, s step, m *schema.Method) error {
 	}
 	var req transport.Request
 	if s.setter != nil {
-		req, err = d.custom(s.setter.Method, s.setter.Sets)
+		req, err = d.set(s.setter)
+	} else if s.element != nil {
+		m, req, err = d.elementRequest(*s.element)
 	} else if d, err = u.unstage(ctx, d); err == nil {
 		// What was only staged is not in the live object.
 		req, err = d.general(u.staged(u.old.Inputs) || u.staged(u.new.Inputs))
 	}
-	if err == nil {
+	if err == nil && m != nil {
 		_, err = u.send(ctx, m, req)
 	}
 	return err
 }
 
 func (u *update) draft(ctx context.Context, s step) (draft, error) {
-	live, err := u.settled(ctx)
+	read := u.settled
+	if u.mutation.Old == nil { // reads of a new object may still miss it
+		read = u.appeared
+	}
+	live, err := read(ctx)
 	if err != nil && u.unsure {
 		return draft{}, &unsettled{err}
 	} else if err != nil {
@@ -198,8 +207,7 @@ func (u *update) draft(ctx context.Context, s step) (draft, error) {
 	} else if live == nil {
 		return draft{}, errGone()
 	}
-	writable := u.prune(live.Value(), schema.Type{Kind: schema.Struct, Ref: u.object}, noRequest).Fields()
-	return draft{comparer: u.comparer, step: s, inputs: u.new.Inputs, live: writable, read: live}, nil
+	return draft{comparer: u.comparer, step: s, inputs: u.new.Inputs, live: u.copied(live, u.new.Inputs), read: live}, nil
 }
 
 // unstage drops our staged changes, since the service takes no new ones on top of

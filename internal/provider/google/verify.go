@@ -41,7 +41,8 @@ func (u *update) shows(e edit, live value.Object) bool {
 		return false
 	}
 	path := wholeList(e.Path)
-	want, now := u.new.Inputs.At(path), u.find(live, path)
+	want := u.new.Inputs.At(path)
+	now := u.declared(path, want, u.find(live, path))
 	if want.IsNull() {
 		return now.IsNull() || !u.inEntry(path) && now.IsZero()
 	}

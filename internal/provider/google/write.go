@@ -75,6 +75,7 @@ func (c *cloud) begin(ctx context.Context, m provider.Mutation) (w *write, end f
 // admit takes the narrowest limit first, so that waiting for it holds up no other work.
 func (w *write) admit(ctx context.Context) (end func(), err error) {
 	parent, _ := w.self[:max(0, len(w.self)-2)].Fill(w.at)
+	holder := w.holder()
 	var held []func()
 	end = func() {
 		for _, release := range held {
@@ -82,12 +83,13 @@ func (w *write) admit(ctx context.Context) (end func(), err error) {
 		}
 	}
 	for _, limit := range []struct {
-		scope string
-		size  int
+		level, scope string
+		size         int
 	}{
-		{w.service + " " + strings.Join(parent, "/"), w.rules.Limits.Parent},
-		{w.service + " " + w.name, w.rules.Limits.Type},
-		{w.service, w.rules.Limits.API},
+		{"within", w.service + " " + holder, min(len(holder), 1)},
+		{"parent", w.service + " " + strings.Join(parent, "/"), w.rules.Limits.Parent},
+		{"type", w.service + " " + w.name, w.rules.Limits.Type},
+		{"api", w.service, w.rules.Limits.API},
 	} {
 		waiting := func() { w.status("waiting for other changes to " + limit.scope) }
 		release, err := w.cloud.limits.Acquire(ctx, fmt.Sprint(limit), limit.size, waiting)
@@ -98,6 +100,27 @@ func (w *write) admit(ctx context.Context) (end func(), err error) {
 		held = append(held, release)
 	}
 	return end, nil
+}
+
+// holder returns the name of the object, or its ancestor, that takes one change at a time, if any does.
+func (w *write) holder() string {
+	for i, part := range w.self[:len(w.self)-1] {
+		if part.Var == "" && part.Literal == w.rules.Limits.Within {
+			segments, _ := w.self[:i+2].Fill(w.at)
+			return strings.Join(segments, "/")
+		}
+	}
+	return ""
+}
+
+// classify marks a failure that the quirks know to pass.
+func (k *kind) classify(err error) error {
+	if e, ok := errors.AsType[*transport.Error](err); ok {
+		for _, retry := range k.rules.Retry {
+			e.Passing = e.Passing || (retry.Status == 0 || retry.Status == e.Code) && strings.Contains(strings.ToLower(e.Message), strings.ToLower(retry.Message))
+		}
+	}
+	return err
 }
 
 func (w *write) status(text string) { w.mutation.Tracker.Status(w.scrub(text)) }
@@ -143,14 +166,14 @@ func (w *write) renew(ctx context.Context) error {
 func (w *write) send(ctx context.Context, m *schema.Method, req transport.Request) (value.Value, error) {
 	reply, err := w.cloud.client.Do(ctx, w.withRequestID(req, m, w.requestID()))
 	if err == nil && finished(m.Operation, reply) {
-		return reply, outcome(m.Operation, reply)
+		return reply, w.classify(outcome(m.Operation, reply))
 	}
 	if err == nil {
 		w.progress.Operation, err = w.operationName(m, req, reply)
 	}
 	if err != nil {
 		w.unsure = w.unsure || transport.Unsure(err)
-		return reply, err
+		return reply, w.classify(err)
 	}
 	if err := w.save(ctx); err != nil {
 		return reply, err
@@ -163,7 +186,7 @@ func (w *write) resume(ctx context.Context, m *schema.Method) (value.Value, erro
 	operation, err := w.await(ctx, m, w.progress.Operation)
 	w.progress.Operation = ""
 	w.unsure = w.unsure || errors.Is(err, errForgotten)
-	return operation, err
+	return operation, w.classify(err)
 }
 
 // settled reads the object once no operation that it shows is running.

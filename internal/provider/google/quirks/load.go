@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -115,9 +116,12 @@ func (r Rules) validate() error {
 	if !slices.Contains([]string{"", "top", "leaf"}, r.Update.MaskStyle) {
 		return fmt.Errorf("update.maskStyle is %q, not top or leaf", r.Update.MaskStyle)
 	}
+	if strings.Trim(strings.ReplaceAll(r.RegionalHost, "{region}", ""), "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
+		return fmt.Errorf("regionalHost is %q, not the part of a host before .googleapis.com", r.RegionalHost)
+	}
 	// An empty path would cover every field.
 	paths := slices.Concat(r.Replace, r.Echoed, r.Stable, r.Unread, r.Unordered, r.Caseless, r.Projects, r.Bound,
-		r.Late, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit)
+		r.Late, r.CreateOnly, r.Mutable, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit)
 	for _, f := range r.Fields {
 		if err := f.validate(); err != nil {
 			return err

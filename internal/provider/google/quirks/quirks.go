@@ -44,6 +44,9 @@ type Rules struct {
 	Projects  Paths `yaml:"projects"`
 	Bound     Paths `yaml:"bound"`
 	Late      Paths `yaml:"late"`
+	// CreateOnly fields cannot change, and Mutable ones can, whatever the document says.
+	CreateOnly Paths `yaml:"createOnly"`
+	Mutable    Paths `yaml:"mutable"`
 
 	Update  Update   `yaml:"update"`
 	Setters []Setter `yaml:"setters"`
@@ -57,6 +60,7 @@ type Rules struct {
 	Retry        []Retry  `yaml:"retry"`
 
 	IDSuffix      string              `yaml:"idSuffix"`
+	RegionalHost  string              `yaml:"regionalHost"`
 	LinkRoot      string              `yaml:"linkRoot"`
 	LastOperation string              `yaml:"lastOperation"`
 	OperationLog  bool                `yaml:"operationLog"`
@@ -172,6 +176,8 @@ func (r Rules) extend(more Rules) Rules {
 		Caseless:       slices.Concat(r.Caseless, more.Caseless),
 		Projects:       slices.Concat(r.Projects, more.Projects),
 		Bound:          slices.Concat(r.Bound, more.Bound),
+		CreateOnly:     slices.Concat(r.CreateOnly, more.CreateOnly),
+		Mutable:        slices.Concat(r.Mutable, more.Mutable),
 		Late:           slices.Concat(r.Late, more.Late),
 		Lists:          slices.Concat(more.Lists, r.Lists),
 		Qualifiers:     slices.Concat(r.Qualifiers, more.Qualifiers),
@@ -183,6 +189,7 @@ func (r Rules) extend(more Rules) Rules {
 		Setters:        slices.Concat(more.Setters, r.Setters), // the first that fits is used
 		Staging:        cmp.Or(more.Staging, r.Staging),
 		IDSuffix:       cmp.Or(more.IDSuffix, r.IDSuffix),
+		RegionalHost:   cmp.Or(more.RegionalHost, r.RegionalHost),
 		LinkRoot:       cmp.Or(more.LinkRoot, r.LinkRoot),
 		LastOperation:  cmp.Or(more.LastOperation, r.LastOperation),
 		OperationLog:   r.OperationLog || more.OperationLog,

@@ -15,11 +15,15 @@ import (
 func (s *story) compareCreate(c call) error {
 	recorded, m := c.twins[0], s.method(c.method)
 	var problems []error
-	if c.host != recorded.host && !strings.HasPrefix(recorded.host, "www.") && !strings.HasPrefix(c.host, "www.") {
+	if c.host != recorded.host && !strings.HasPrefix(recorded.host, "www.") && !strings.HasPrefix(c.host, "www.") && !strings.Contains(recorded.host, ".rep.") {
 		problems = append(problems, fmt.Errorf("the create went to %s, but the log's to %s", c.host, recorded.host))
 	}
-	if sent, want := s.parameters(c.exchange), s.parameters(recorded.exchange); sent.Encode() != want.Encode() {
-		problems = append(problems, fmt.Errorf("the create has the parameters %q, but the log has %q", sent.Encode(), want.Encode()))
+	ours, theirs := s.parameters(c.exchange), s.parameters(recorded.exchange)
+	if id := s.resource.REST.IDArg; !theirs.Has(id) && ours.Get(id) == s.inputs[id].Text() {
+		ours.Del(id)
+	}
+	if ours.Encode() != theirs.Encode() {
+		problems = append(problems, fmt.Errorf("the create has the parameters %q, but the log has %q", ours.Encode(), theirs.Encode()))
 	}
 	sent, want := s.writable(c.body, m.Request), s.writable(recorded.body, m.Request)
 	for _, change := range value.Diff(want.Fields().Clone().Value(), sent.Fields().Clone().Value()) {

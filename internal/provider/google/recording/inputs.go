@@ -110,7 +110,26 @@ func (s *subject) revise(inputs value.Object, before value.Value, r *round) *rev
 			rev.fromEffects(w)
 		}
 	}
+	for _, w := range r.writes {
+		rev.asRequested(s.writable(w.body, s.method(w.method).Request))
+	}
 	return rev
+}
+
+// asRequested puts a request that is an element of a changed list in place of the
+// read's version of it, which the service may have reworded.
+func (r *revision) asRequested(element value.Value) {
+	for _, path := range r.changed {
+		for i, item := range r.inputs.At(path).Items() {
+			differs := func(key string) bool {
+				return element.Get(key).Text()+item.Get(key).Text() != "" && !within(element.Get(key), item.Get(key)) || item.Get(key).Kind() == value.KindNumber && element.Get(key).IsNull() && !item.Get(key).IsZero()
+			}
+			shared := slices.ContainsFunc(element.Fields().Keys(), func(key string) bool { return item.Get(key).Text() != "" })
+			if shared && !slices.ContainsFunc(slices.Concat(element.Fields().Keys(), item.Fields().Keys()), differs) {
+				r.inputs = r.inputs.With(path.Append(value.Index(i)), element)
+			}
+		}
+	}
 }
 
 func (r *revision) set(path value.Path, v value.Value) {

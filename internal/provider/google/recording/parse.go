@@ -39,7 +39,12 @@ func (e *exchange) String() string {
 func (e *exchange) succeeded() bool { return e.status/100 == 2 }
 
 // name returns the path without the API's version.
-func (e *exchange) name() []string { return e.segments[resname.VersionEnd(e.segments):] }
+func (e *exchange) name() []string {
+	if len(e.segments) > 0 && e.segments[0] == "ui" { // Vertex AI's console version
+		return e.segments[1:]
+	}
+	return e.segments[resname.VersionEnd(e.segments):]
+}
 
 // parse reads the HTTP exchanges of a log. Where logs were joined, one exchange
 // follows another with no separator.
@@ -121,7 +126,7 @@ const (
 // fillPlaceholders gives each ${name} a value that is valid wherever it may stand.
 func fillPlaceholders(log string) string {
 	values := map[string]string{"projectid": projectID, "projectnumber": projectNumber, "uniqueid": "u7q"}
-	placeholder := regexp.MustCompile(`(": )?(?:\$\{|%24%7B)([\w-]+)(?:\}|%7D)`)
+	placeholder := regexp.MustCompile(`(": )?(?:\$\{|%(?:25)?24%(?:25)?7B)([\w-]+)(?:\}|%(?:25)?7D)`)
 	numeric := regexp.MustCompile(`^(folder|organi[sz]ation|org)(id|number)$|projectnumber$`)
 	return placeholder.ReplaceAllStringFunc(log, func(text string) string {
 		match := placeholder.FindStringSubmatch(text)

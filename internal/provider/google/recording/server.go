@@ -59,7 +59,7 @@ func (s *server) RoundTrip(req *http.Request) (*http.Response, error) {
 func (s *server) answer(e *exchange) (int, value.Value) {
 	rest, name := s.resource.REST, e.name()
 	switch {
-	case e.verb == s.method(rest.Get).Verb && samePath(name, s.name):
+	case e.verb == s.method(rest.Get).Verb && mayBePath(name, s.name):
 		if s.read == nil {
 			return http.StatusNotFound, value.Value{}
 		}
@@ -102,9 +102,9 @@ func (s *server) answerWrite(e *exchange) (int, value.Value) {
 		s.calls, s.reached, s.ahead = append(s.calls, c), r, s.ahead[i:]
 		if s.early--; s.early < 0 {
 			s.read = nil
-			if r == s.delete && r.reads != nil {
-				s.read = r.reads[len(r.reads)-1]
-			} else if r.reads != nil {
+			if r == s.delete {
+				s.read = s.afterDelete()
+			} else {
 				s.read = r.reads[0]
 			}
 		}
@@ -116,12 +116,12 @@ func (s *server) answerWrite(e *exchange) (int, value.Value) {
 // twins returns the writes of a round that have a call's verb and path.
 func (s *server) twins(c call, r *round) (twins []*write) {
 	for _, w := range r.writes {
-		if w.verb == c.verb && samePath(w.name(), c.name()) {
+		if w.verb == c.verb && mayBePath(w.name(), c.name()) {
 			twins = append(twins, w)
 		}
 	}
 	for _, w := range r.writes {
-		if twins == nil && s.isGeneral(w.method) && s.isGeneral(c.method) && samePath(w.name(), c.name()) {
+		if twins == nil && s.isGeneral(w.method) && s.isGeneral(c.method) && mayBePath(w.name(), c.name()) {
 			twins = append(twins, w)
 		}
 	}
@@ -130,7 +130,7 @@ func (s *server) twins(c call, r *round) (twins []*write) {
 
 func (s *server) answerPoll(e *exchange) (int, value.Value) {
 	w := s.calls[len(s.calls)-1].twins[0]
-	if len(w.polls) > 0 && !samePath(operationName(w.polls[0]), e.name()) {
+	if len(w.polls) > 0 && !mayBePath(operationName(w.polls[0]), e.name()) {
 		return s.complain("the provider polled %s, but the log has %s", e, w.polls[0])
 	}
 	m := s.method(w.method)

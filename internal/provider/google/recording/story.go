@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -44,6 +45,9 @@ func (s *subject) tell() (*story, error) {
 	if st.name = st.findName(); st.name == nil {
 		return nil, fmt.Errorf("the log never names the new %s", s.resource.Name)
 	}
+	if rest.IDStyle == schema.IDInQuery && st.inputs.At(s.idPath()).IsNull() && !slices.ContainsFunc(s.log[:s.created], func(e *exchange) bool { return samePath(e.name(), st.name) }) {
+		st.inputs = st.inputs.With(s.idPath(), value.String(st.name[len(st.name)-1]))
+	}
 	for i, e := range s.log {
 		reads := e.verb == s.method(rest.Get).Verb && samePath(e.name(), st.name)
 		switch current := cmp.Or(st.delete, st.rounds[len(st.rounds)-1]); {
@@ -61,6 +65,16 @@ func (s *subject) tell() (*story, error) {
 		}
 	}
 	return st, st.fillReads()
+}
+
+// afterDelete returns the last read of the deleted subject, or nil.
+func (st *story) afterDelete() *exchange {
+	reads := st.delete.reads
+	namesake := slices.ContainsFunc(st.log[:st.created], func(e *exchange) bool { return isWrite(e) && samePath(e.name(), st.log[st.created].name()) })
+	if reads == nil || namesake || reads[len(reads)-1].reply.Get("state").Kind() == value.KindNumber {
+		return nil
+	}
+	return reads[len(reads)-1]
 }
 
 // add files a write that concerns the subject, and reports whether it makes it anew.
@@ -97,6 +111,9 @@ func (s *subject) isGeneral(method string) bool {
 // mentions reports whether a call is addressed to the subject or to something in it.
 func (st *story) mentions(e *exchange) bool {
 	name, length := slices.Clone(e.name()), len(st.name)
+	if length > 2 && len(name) > 2 && st.name[2] == "global" && name[2] != "global" { // some of Compute's setters leave it out
+		name = slices.Insert(name, 2, "global")
+	}
 	if len(name) == length-1 { // a few methods take the id as a parameter
 		for _, values := range e.query {
 			if values[0] == st.name[length-1] {

@@ -54,7 +54,7 @@ func findSubject(file string, log []*exchange) (*subject, error) {
 }
 
 func isWrite(e *exchange) bool {
-	return e.verb != http.MethodGet && e.succeeded() && e.query.Get("validateOnly") != "true"
+	return e.verb != http.MethodGet && e.succeeded() && !strings.EqualFold(e.query.Get("validateOnly"), "true")
 }
 
 // serves reports whether a call went to an API, at its shared, own or regional host.

@@ -4,6 +4,9 @@ package recording
 //
 // Between the provider's call and the recorded one:
 //   - Headers, the API's version, and www.googleapis.com for the API's own host.
+//   - The API's own host for an optional regional one (*.rep.googleapis.com).
+//   - An id for the placeholder that hides it: mayBePath. The id as a parameter of
+//     the create too, or where the client left the choice to the server.
 //   - Query parameters that belong to the client: isClientParameter.
 //   - A project's number for its id, and "-" for either: samePath.
 //   - In a body, numeric enums, snake case and numbers for int64 strings (respell),
@@ -19,12 +22,14 @@ package recording
 //
 // In the log itself:
 //   - Calls about other resources, IAM calls, failed calls and dry runs are ignored.
+//   - Reads after the delete are ignored if they may be of a namesake, or if their
+//     state is a number.
 //   - An update that changes no input is not replayed.
 //   - Where the client did not read, the reply to its write stands for the read. A
 //     name that it did not check counts as free before the create and after the
 //     delete, and an operation that it did not follow counts as done.
 //   - Where an import compares the create with the read, what the log's scrubber
-//     is known to do passes: scrubbedAway.
+//     is known to do passes, and so does a default for empty text: scrubbedAway.
 
 import (
 	"slices"
@@ -36,7 +41,7 @@ import (
 )
 
 func isClientParameter(name, text string) bool {
-	return text == "" || strings.HasPrefix(name, "$") || name == "validateOnly" && text == "false" ||
+	return text == "" || strings.HasPrefix(name, "$") || name == "validateOnly" && strings.EqualFold(text, "false") ||
 		slices.Contains([]string{"alt", "prettyPrint", "requestId", "fields", "quotaUser", "userProject", "projection"}, name)
 }
 
@@ -53,6 +58,27 @@ func samePath(a, b []string) bool {
 	return true
 }
 
+// mayBePath is samePath where the scrubber may have hidden an id in one place and not in another.
+func mayBePath(a, b []string) bool {
+	a = slices.Clone(a)
+	for i := range min(len(a), len(b)) {
+		_, verb, _ := strings.Cut(a[i], ":")
+		if _, other, _ := strings.Cut(b[i], ":"); isScrubbed(a[i]) != isScrubbed(b[i]) && verb == other {
+			a[i] = b[i]
+		}
+	}
+	return samePath(a, b)
+}
+
+func isScrubbed(text string) bool {
+	return strings.HasPrefix(text, scrubbed) || strings.Contains(text, "/"+scrubbed) || strings.HasPrefix(text, "000000000000")
+}
+
+func isTime(v value.Value) bool {
+	_, err := time.Parse(time.RFC3339Nano, v.Text())
+	return err == nil
+}
+
 // respell gives a scalar its plain JSON form. Discovery does not number an enum's
 // values, so a number gets a name by position: not always the right one, but the
 // same in each request and reply.
@@ -63,13 +89,18 @@ func (s *subject) respell(v value.Value, f *schema.Field) value.Value {
 		if int(n) >= len(t.Enum) {
 			n = int64(len(t.Enum)) - 1
 		}
+		for n > 0 && strings.HasPrefix(t.Enum[n], "DELETE") { // a guess must not say that it is gone
+			n--
+		}
 		return value.String(t.Enum[n])
 	case t.Kind == schema.Int && isInt && strings.HasSuffix(t.Format, "64"), t.Kind == schema.String && v.Kind() == value.KindNumber:
 		return value.String(v.Text())
 	case t.Kind == schema.Int && isInt:
 		return value.Int(n)
-	case t.Kind == schema.Bool && (v.Text() == "true" || v.Text() == "false"):
-		return value.Bool(v.Text() == "true")
+	case t.Kind == schema.Int && isTime(v): // the scrubber's, for milliseconds
+		return value.String("1700000000000")
+	case t.Kind == schema.Bool && (strings.EqualFold(v.Text(), "true") || strings.EqualFold(v.Text(), "false")):
+		return value.Bool(strings.EqualFold(v.Text(), "true"))
 	}
 	return v
 }
@@ -78,15 +109,14 @@ func isClientExtra(v value.Value, f *schema.Field) bool {
 	if f == nil {
 		return v.IsZero()
 	}
-	return f.Flags.Has(schema.OutputOnly|schema.Lock|schema.Constant) || f.Name == "requestId"
+	return f.Flags.Has(schema.OutputOnly|schema.Lock|schema.Constant) || f.Name == "requestId" || f.Type.Enum != nil && v.IsZero()
 }
 
 // scrubbedAway reports whether a read differs from an input only by what the
 // scrubber does: it deletes fields, sorts lists, and fixes times and made-up values.
 func scrubbedAway(input, read value.Value) bool {
-	_, notTime := time.Parse(time.RFC3339Nano, read.Text())
 	switch {
-	case read.IsNull() || notTime == nil || strings.Contains(read.Text(), scrubbed) || strings.Contains(input.Text(), scrubbed):
+	case read.IsNull() || isTime(read) || isScrubbed(read.Text()) || isScrubbed(input.Text()) || input.Kind() == value.KindString && input.IsZero():
 		return true
 	case input.Kind() == value.KindList:
 		return len(input.Items()) == len(read.Items()) && !slices.ContainsFunc(input.Items(), func(item value.Value) bool {

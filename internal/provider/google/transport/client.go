@@ -39,11 +39,16 @@ type Client struct {
 
 // Request is one call.
 type Request struct {
-	Verb       string
-	URL        string // https://HOST/PATH, escaped
-	Query      url.Values
-	Body       value.Value // null for none
-	APIVersion string
+	Verb  string
+	URL   string // https://HOST/PATH, escaped
+	Query url.Values
+	Body  value.Value // null for none
+	// Host, if set, takes the call in place of the URL's. An Endpoint stands for both.
+	Host string
+	// Raw, if not nil, is sent in place of Body, as ContentType.
+	Raw         []byte
+	ContentType string
+	APIVersion  string
 	// Reads is set on a call that changes nothing, whatever its verb.
 	Reads bool
 }
@@ -104,12 +109,17 @@ func (c *Client) prepare(ctx context.Context, req Request) (*http.Request, error
 	target := req.URL
 	if c.Endpoint != "" {
 		target = strings.TrimSuffix(c.Endpoint, "/") + "/" + strings.TrimPrefix(target, "https://")
+	} else if _, path, _ := strings.Cut(strings.TrimPrefix(target, "https://"), "/"); req.Host != "" {
+		target = "https://" + req.Host + "/" + path
 	}
 	if len(req.Query) > 0 {
 		target += "?" + req.Query.Encode()
 	}
 	var body io.Reader
-	if !req.Body.IsNull() {
+	contentType := "application/json"
+	if req.Raw != nil {
+		body, contentType = bytes.NewReader(req.Raw), req.ContentType
+	} else if !req.Body.IsNull() {
 		body = bytes.NewReader(req.Body.JSON())
 	}
 	prepared, err := http.NewRequestWithContext(ctx, req.Verb, target, body)
@@ -118,7 +128,7 @@ func (c *Client) prepare(ctx context.Context, req Request) (*http.Request, error
 	}
 	prepared.Header.Set("User-Agent", "purlin")
 	if body != nil {
-		prepared.Header.Set("Content-Type", "application/json")
+		prepared.Header.Set("Content-Type", contentType)
 	}
 	if req.APIVersion != "" {
 		prepared.Header.Set("X-Goog-Api-Version", req.APIVersion)

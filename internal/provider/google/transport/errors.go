@@ -19,6 +19,7 @@ type Error struct {
 	Reasons    []string // such as ABORTED and resourceNotReady
 	Message    string
 	RetryAfter time.Duration
+	Passing    bool // the caller knows that this refusal does not last
 }
 
 func (e *Error) Error() string {
@@ -134,7 +135,7 @@ func Transient(err error) bool {
 		return true
 	}
 	e, ok := errors.AsType[*Error](err)
-	return ok && (slices.Contains([]int{408, 429, 500, 502, 503, 504}, e.Code) ||
+	return ok && (e.Passing || slices.Contains([]int{408, 429, 500, 502, 503, 504}, e.Code) ||
 		e.has("ratelimitexceeded", "userratelimitexceeded", "operationinprogress", "resourcenotready"))
 }
 
@@ -151,7 +152,7 @@ func Unsure(err error) bool {
 // Stale reports whether another writer came between a read and the write built on it.
 func Stale(err error) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && (e.Code == http.StatusPreconditionFailed || e.has("aborted", "conditionnotmet"))
+	return ok && !e.Passing && (e.Code == http.StatusPreconditionFailed || e.has("aborted", "conditionnotmet"))
 }
 
 // Exists reports whether a create found its name taken, as opposed to its parent busy.

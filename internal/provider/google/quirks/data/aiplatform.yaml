@@ -1,0 +1,1 @@
+all: {regionalHost: "{region}-aiplatform"}

@@ -1,0 +1,5 @@
+all:
+  limits: {within: clusters}
+types:
+  Cluster:
+    unread: [displayName]

@@ -1,0 +1,1 @@
+all: {regionalHost: "parametermanager.{region}.rep"}
