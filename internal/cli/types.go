@@ -16,12 +16,16 @@ import (
 )
 
 func (a *app) typesCommand() *cobra.Command {
-	return &cobra.Command{
+	var lookups bool
+	cmd := &cobra.Command{
 		Use: "types [WORD...]", Short: "List the resource types whose tokens hold every word", Example: "  purlin types bucket\n  purlin types compute/v1 firewall",
 		RunE: func(_ *cobra.Command, words []string) error {
 			known, err := a.knownTypes()
 			if err != nil {
 				return err
+			}
+			if lookups {
+				known.tokens = catalog.LookupTokens()
 			}
 			var matching []string
 			for _, token := range known.tokens {
@@ -39,6 +43,8 @@ func (a *app) typesCommand() *cobra.Command {
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&lookups, "lookups", false, "list instead the types that can only be looked up")
+	return cmd
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -51,7 +57,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			word, field := explain.Split(args[0])
-			token, err := catalog.ResolveAmong(word, known.tokens)
+			token, err := known.resolve(word)
 			if err != nil {
 				return err
 			}
@@ -70,6 +76,7 @@ func (a *app) explainCommand() *cobra.Command {
 
 type knownTypes struct {
 	tokens    []string
+	resolve   func(word string) (string, error)
 	schemas   schema.Source
 	quirksDir string
 }
@@ -78,7 +85,7 @@ type knownTypes struct {
 func (a *app) knownTypes() (knownTypes, error) {
 	found, err := project.Find(a.dir)
 	if errors.Is(err, project.ErrNotFound) {
-		return knownTypes{tokens: catalog.Tokens(), schemas: catalog.Source()}, nil
+		return knownTypes{tokens: catalog.Tokens(), resolve: catalog.Resolve, schemas: catalog.Source()}, nil
 	}
 	if err != nil {
 		return knownTypes{}, err
@@ -88,7 +95,7 @@ func (a *app) knownTypes() (knownTypes, error) {
 		return knownTypes{}, err
 	}
 	tokens, err := schemas.Tokens()
-	return knownTypes{tokens, schemas, filepath.Join(found.Dir, workspace.QuirksDir)}, err
+	return knownTypes{tokens, schemas.Resolve, schemas, filepath.Join(found.Dir, workspace.QuirksDir)}, err
 }
 
 func holdsAll(text string, words []string) bool {

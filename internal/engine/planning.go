@@ -16,6 +16,7 @@ import (
 
 // makePlan plans the request and shows the plan, if it got as far as having one.
 func (s *session) makePlan() (p *plan.Plan, err error) {
+	s.brief()
 	switch s.req.Mode {
 	case plan.Refresh:
 		p, err = s.planRefresh()
@@ -64,7 +65,7 @@ func (s *session) addWarnings(p *plan.Plan) {
 		p.Warnings = append(p.Warnings, s.scrubber.Scrub(warning))
 	}
 	slices.Sort(p.Warnings)
-	for _, step := range p.Steps {
+	for _, step := range p.All() {
 		step.Repairs = s.scrubber.Scrub(step.Repairs)
 		for i, warning := range step.Warnings {
 			step.Warnings[i] = s.scrubber.Scrub(warning)

@@ -119,6 +119,21 @@ func (s *session) providerOf(r *state.Record) (*instance, error) {
 	return s.configure(r.URN.Type(), s.journal.record(r.Provider).Object.Inputs.Clone())
 }
 
+// brief shows every stored object to the providers that need to know them all.
+func (s *session) brief() {
+	for _, r := range s.base.Sorted() {
+		if !r.Exists() {
+			continue
+		}
+		// Whoever needs a provider that cannot be set up meets the error again.
+		if through, err := s.providerOf(r); err == nil {
+			if briefed, ok := through.Provider.(provider.Briefed); ok {
+				briefed.Brief(provider.Stored{URN: r.URN, Object: r.Object})
+			}
+		}
+	}
+}
+
 // storable splits an explicit provider's settings into those that state keeps and
 // the names of those that it must not.
 func (s *session) storable(g goal.Goal) (kept value.Object, withheld []string) {

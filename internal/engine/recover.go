@@ -15,6 +15,7 @@ func (s *session) recoverAll() error {
 	if len(s.base.Intents) == 0 {
 		return nil
 	}
+	s.brief()
 	var failed failures
 	workers := s.newPool()
 	for _, intent := range s.base.OpenIntents() {

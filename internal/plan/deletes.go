@@ -63,10 +63,14 @@ func (w *whole) addDeletes() {
 }
 
 func deletion(r *state.Record, skipped, first bool) *Step {
-	return &Step{
+	step := &Step{
 		Goal:   goal.Goal{URN: r.URN, Kind: r.Kind, RetainOnDelete: r.Retain},
 		Action: Delete, Key: r.Key, Object: r.Object, Vanished: r.Gone, Skipped: skipped, DeleteFirst: first,
 	}
+	if r.Exists() && !r.Retain {
+		step.Warnings = r.Object.DeleteWarnings()
+	}
+	return step
 }
 
 // Removals returns the order in which to remove the given records from state.
