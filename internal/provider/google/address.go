@@ -35,11 +35,19 @@ func (k *kind) addressIn(inputs value.Object) address {
 // qualified adds to an address the inputs that tell objects of one name apart.
 func (k *kind) qualified(at address, inputs value.Object) address {
 	for _, arg := range k.rules.Qualifiers {
-		if text := inputs[arg].Text(); text != "" {
+		if text := inputs[arg].Text(); text != "" && at[arg] == "" {
 			at[arg] = text
 		}
 	}
 	return at
+}
+
+// withQualifiers completes a text that names an object.
+func (k *kind) withQualifiers(text string, at address) string {
+	if query := k.qualifiers(at); len(query) > 0 && text != "" {
+		return text + "?" + query.Encode()
+	}
+	return text
 }
 
 func (k *kind) qualifiers(at address) url.Values {
@@ -55,7 +63,7 @@ func (k *kind) qualifiers(at address) url.Values {
 // identity returns what is equal for all spellings of one object, and for no other.
 func (k *kind) identity(at address) string {
 	name, _ := k.nameAt(at)
-	return strings.TrimSuffix(name.Identity()+"?"+k.qualifiers(at).Encode(), "?")
+	return k.withQualifiers(name.Identity(), at)
 }
 
 // idSuffix returns what the service appends to the id that it is given.
@@ -82,6 +90,16 @@ func (k *kind) addressOf(object provider.Object) (address, error) {
 
 // parse reads a link, an id or a relative name of this type.
 func (k *kind) parse(text string) (address, bool) {
+	if base, query, found := strings.Cut(text, "?"); found && k.rules.Qualifiers != nil {
+		at, ok := k.parse(base)
+		given, err := url.ParseQuery(query)
+		for _, arg := range k.rules.Qualifiers {
+			if text := given.Get(k.wireName(arg)); ok && text != "" {
+				at[arg] = text
+			}
+		}
+		return at, ok && err == nil
+	}
 	name, ok := resname.Parse(text)
 	if !ok || name.Service != "" && name.Service != k.service && !strings.HasPrefix(k.api.Name, name.Service) {
 		return nil, false
@@ -127,13 +145,13 @@ func (k *kind) id(at address, live value.Object) string {
 			return strings.TrimPrefix(link.Text(), k.api.RootURL+k.api.ServicePath)
 		}
 	}
-	return k.path(at)
+	return k.withQualifiers(k.path(at), at)
 }
 
 // plannedID returns the id that the object will have, or "" if that is not certain.
 func (k *kind) plannedID(at address) string {
 	if _, ok := k.nameAt(at); ok && k.outputs.Find("selfLink") == nil && k.outputs.Find("self") == nil {
-		return k.path(at)
+		return k.withQualifiers(k.path(at), at)
 	}
 	return strings.TrimPrefix(k.link(at), k.api.RootURL+k.api.ServicePath)
 }

@@ -142,6 +142,11 @@ func (d draft) touched(u *updater, all bool) []value.Path {
 		}
 	}
 	dialect := d.rules.Update
+	for _, group := range dialect.Together {
+		if slices.ContainsFunc(changed, group.Cover) {
+			changed = append(changed, group...)
+		}
+	}
 	for _, path := range changed {
 		listed := slices.IndexFunc(dialect.Paths, func(p value.Path) bool { return p.Covers(path) })
 		switch {

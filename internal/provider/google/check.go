@@ -32,7 +32,7 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	ch := checker{coercer: coercer{kind: k}, request: req, settings: c.settings}
+	ch := checker{coercer: coercer{kind: k, old: req.Old}, request: req, settings: c.settings}
 	ch.checked.Inputs = ch.structure(nil, req.Inputs.Value(), k.args, k.outputs)
 	ch.splitFullName()
 	ch.checkPlace()
@@ -97,6 +97,7 @@ func (ch *checker) checkPlace() {
 			}
 		}
 		switch v := inputs[arg.Name]; {
+		case v.IsNull() && ch.old != nil && ch.old.Inputs[arg.Name].IsNull() && ch.lostOnImport(path):
 		case v.IsNull() && (inURL || arg.Flags.Has(schema.Required)):
 			ch.fail(path, "set it", "it is required")
 		case v.HasSecret() && slices.Contains(ch.rules.Qualifiers, arg.Name):

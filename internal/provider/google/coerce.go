@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -18,6 +19,7 @@ import (
 type coercer struct {
 	*kind
 	problems []error
+	old      *provider.Object // nil for a create
 	// hidden is the path of the secret map being walked, whose keys no error may show.
 	hidden value.Path
 }
@@ -50,6 +52,7 @@ func (c *coercer) structure(at value.Path, v value.Value, fields, dropped schema
 		case !out[f.Name].IsNull() || f.Flags.Has(schema.OutputOnly|schema.Lock):
 		case f.Flags.Has(schema.Constant):
 			out[f.Name] = value.String(f.Default)
+		case c.old != nil && c.old.Inputs.At(path).IsNull() && c.lostOnImport(path):
 		case at != nil && f.Type.Elem != nil: // unset is empty, which services take whatever the document says
 		case f.Flags.Has(schema.Required) && !path.Covers(c.idPath) && (at != nil || !c.identifies(path)):
 			c.fail(path, "set it", "it is required")

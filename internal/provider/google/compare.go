@@ -95,6 +95,8 @@ func (c comparer) holds(path value.Path, want, live value.Value) bool {
 		return true
 	case want.IsNull() && live.Kind() == value.KindObject:
 		return true
+	case live.IsNull() && want.Kind() == value.KindString && c.fieldAt(path).Type.Enum != nil && c.isDefault(path, want, false):
+		return true // an enum's default may be its zero, which reads leave out
 	case want.IsNull() || live.IsNull():
 		return c.isZero(path, want) && c.isZero(path, live)
 	case want.Kind() == value.KindList && live.Kind() == value.KindList:

@@ -174,6 +174,10 @@ func (c comparer) changes(path value.Path, before, after value.Value) []value.Ch
 func (c comparer) needless(e edit, live value.Object) bool {
 	drastic := e.route.way == byReplacing || e.route.way == noWay
 	switch {
+	case e.New.IsNull() && c.rules.Sticky.Cover(e.Path):
+		return true
+	case e.Old.IsNull() && drastic && len(e.Path) == 1 && c.lostOnImport(e.Path):
+		return true
 	case e.New.HasUnknown() || !e.Old.IsNull() && !e.New.IsNull() || e.route.way == noCall || e.route.way == byElement:
 		return false
 	case c.inEntry(e.Path) && !drastic:
@@ -192,6 +196,11 @@ func (c comparer) needless(e edit, live value.Object) bool {
 	// Holding is not enough where a part of the value cannot be seen in a read.
 	unseen := e.New.Kind() == value.KindObject || e.New.Kind() == value.KindList
 	return c.holds(e.Path, e.New, now) && (drastic || !unseen)
+}
+
+// lostOnImport reports whether an input must have been given at the create, yet no read tells it.
+func (k *kind) lostOnImport(path value.Path) bool {
+	return k.fieldAt(path).Flags.Has(schema.Required) && !k.readable(path) && !k.self.Has(path.Top()) && !path.Covers(k.idPath)
 }
 
 // inEntry reports whether path is a key of a map, whose presence counts whatever its value.

@@ -62,6 +62,20 @@ func (m members) twin(element, list value.Value) value.Value {
 	return value.Value{}
 }
 
+// partner is twin for the element at an index of one list of inputs, among those
+// of another. One that has no key stays itself by its place, whatever else changes.
+func (m members) partner(i int, own, other value.Value) value.Value {
+	at := value.Path{value.Index(i)}
+	element, opposite := own.At(at), other.At(at)
+	twin := m.twin(element, other)
+	_, key := m.key(element)
+	_, oppositeKey := m.key(opposite)
+	if twin.IsNull() && !opposite.IsNull() && (key.IsNull() || oppositeKey.IsNull()) && m.twin(opposite, own).IsNull() {
+		return opposite
+	}
+	return twin
+}
+
 // elements returns a list's items, each as secret as the list.
 func elements(list value.Value) []value.Value {
 	items := make([]value.Value, len(list.Items()))
@@ -101,9 +115,18 @@ func (m members) observed(input, live value.Value, agrees func(input, live value
 
 // differences compares two lists of inputs by key: the list itself changes if an element comes or goes.
 func (m members) differences(before, after value.Value) (changes []value.Change) {
-	differs := slices.ContainsFunc(elements(before), func(e value.Value) bool { return m.twin(e, after).IsNull() && !m.kept(e) })
+	differs := false
+	for i, element := range elements(before) {
+		switch path := m.Path.Append(value.Index(i)); {
+		case !m.partner(i, before, after).IsNull() || m.kept(element):
+		case m.rules.CreateOnly.Cover(path): // under its own path, so that it is refused
+			changes = append(changes, value.Change{Path: path, Old: element})
+		default:
+			differs = true
+		}
+	}
 	for i, element := range elements(after) {
-		if twin := m.twin(element, before); twin.IsNull() {
+		if twin := m.partner(i, after, before); twin.IsNull() {
 			differs = true
 		} else {
 			changes = append(changes, m.changes(m.Path.Append(value.Index(i)), twin, element)...)
@@ -113,6 +136,11 @@ func (m members) differences(before, after value.Value) (changes []value.Change)
 		changes = slices.Insert(changes, 0, value.Change{Path: m.Path, Old: before.SecretLike(after), New: after.SecretLike(before)})
 	}
 	return changes
+}
+
+// differ reports whether an element changes in a way that is this list's to make.
+func (m members) differ(i int, before, after value.Value) bool {
+	return slices.ContainsFunc(m.changes(m.Path.Append(value.Index(i)), before, after), func(c value.Change) bool { return m.route(c).way == byElement })
 }
 
 // elementCall is the part of a step that puts one element in place, or takes it out.
@@ -132,14 +160,14 @@ func (m members) steps(before, after value.Value) []step {
 		digest := uuid.NewSHA1(uuid.NameSpaceOID, []byte(key.String()+element.String()))
 		return step{name: verb + " " + m.Path.String() + " " + digest.String(), element: &elementCall{m.List, was, want}}
 	}
-	for _, element := range elements(before) {
-		twin := m.twin(element, after)
-		if !m.kept(element) && (twin.IsNull() || m.Patch == "" && m.changes(m.elementPath(), element, twin) != nil) {
+	for i, element := range elements(before) {
+		twin := m.partner(i, before, after)
+		if !m.kept(element) && (twin.IsNull() || m.Patch == "" && m.differ(i, element, twin)) {
 			removals = append(removals, call("remove", element, element, value.Value{}))
 		}
 	}
-	for _, element := range elements(after) {
-		if twin := m.twin(element, before); twin.IsNull() || m.changes(m.elementPath(), twin, element) != nil || value.Equal(before, after) {
+	for i, element := range elements(after) {
+		if twin := m.partner(i, after, before); twin.IsNull() || m.differ(i, twin, element) || value.Equal(before, after) {
 			puts = append(puts, call("put", element, twin, element))
 		}
 	}

@@ -19,7 +19,9 @@ const defaultRecordings = "../shared/recordings"
 type knownGap struct{ file, failure, cause string }
 
 func knownGaps() []knownGap {
-	return []knownGap{}
+	return []knownGap{
+		{"compute-instancegroupmanager.log", "/resize, but the log has [PATCH", "the log patches targetSize, and the provider resizes; Compute documents both"},
+	}
 }
 
 // TestRecordings replays each log. What it tolerates is listed in recording/tolerated.go.

@@ -87,7 +87,7 @@ func (k *kind) route(change value.Change) route {
 	if change.New.IsUnknown() {
 		among = quirks.Paths.Overlap
 	}
-	if k.identifies(path) || among(k.rules.Replace, path) || change.New.IsUnknown() && path.Covers(k.idPath) {
+	if k.identifies(path) || among(k.rules.Replace, path) || change.New.IsUnknown() && path.Covers(k.idPath) || k.replacesInside(change) {
 		return route{way: byReplacing}
 	}
 	if shrink := k.rules.Field(path).Shrink; shrink == "replace" && shrinks(change) {
@@ -113,10 +113,23 @@ func (k *kind) route(change value.Change) route {
 		return route{way: noCall}
 	case u == nil || k.immutable(path) || k.changesImmutable(change):
 		return route{way: byReplacing}
-	case k.inBody(path.Top()) && u.fields.Find(path.Top()) != nil && (k.rules.Update.Paths == nil || among(k.rules.Update.Paths, path)):
+	case k.inBody(path.Top()) && !noInput(u.fields.Find(path.Top())) && (k.rules.Update.Paths == nil || among(k.rules.Update.Paths, path)):
 		return route{way: byUpdate}
 	}
 	return route{}
+}
+
+// replacesInside reports whether a list that changes as a whole differs where a rule says replace.
+func (k *kind) replacesInside(change value.Change) bool {
+	return k.listAround(change.Path) == nil && slices.ContainsFunc(k.rules.Replace, func(pattern value.Path) bool {
+		if len(pattern) <= len(change.Path) || !change.Path.Covers(pattern) {
+			return false
+		}
+		rest := pattern[len(change.Path):]
+		return slices.ContainsFunc(slices.Concat(change.Old.Expand(rest), change.New.Expand(rest)), func(at value.Path) bool {
+			return !value.Equal(change.Old.At(at), change.New.At(at))
+		})
+	})
 }
 
 func (k *kind) immutable(path value.Path) bool {

@@ -121,7 +121,7 @@ func (r Rules) validate() error {
 	}
 	// An empty path would cover every field.
 	paths := slices.Concat(r.Replace, r.Echoed, r.Stable, r.Unread, r.Unordered, r.Caseless, r.Projects, r.Bound,
-		r.Late, r.CreateOnly, r.Mutable, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit)
+		r.Late, r.Sticky, slices.Concat(r.Update.Together...), r.CreateOnly, r.Mutable, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit)
 	for _, f := range r.Fields {
 		if err := f.validate(); err != nil {
 			return err

@@ -44,6 +44,7 @@ type Rules struct {
 	Projects  Paths `yaml:"projects"`
 	Bound     Paths `yaml:"bound"`
 	Late      Paths `yaml:"late"`
+	Sticky    Paths `yaml:"sticky"` // unsetting one leaves it as it is
 	// CreateOnly fields cannot change, and Mutable ones can, whatever the document says.
 	CreateOnly Paths `yaml:"createOnly"`
 	Mutable    Paths `yaml:"mutable"`
@@ -86,16 +87,17 @@ type Field struct {
 
 // Update is the dialect of the general update.
 type Update struct {
-	Verb        string `yaml:"verb"`      // PATCH, PUT or none
-	Mask        string `yaml:"mask"`      // the parameter or request field that takes the mask, or none
-	MaskStyle   string `yaml:"maskStyle"` // top (the default) or leaf
-	SnakeCase   bool   `yaml:"snakeCase"`
-	Whole       bool   `yaml:"whole"` // a PATCH takes the whole resource
-	Paths       Paths  `yaml:"paths"` // if given, all that it can change, at the depth of the mask
-	With        Paths  `yaml:"with"`  // sent along with changes to their siblings
-	RemoveApart Paths  `yaml:"removeApart"`
-	Omit        Paths  `yaml:"omit"`       // never copied from a read into a write
-	MaskPrefix  string `yaml:"maskPrefix"` // what each path of the mask starts with
+	Verb        string  `yaml:"verb"`      // PATCH, PUT or none
+	Mask        string  `yaml:"mask"`      // the parameter or request field that takes the mask, or none
+	MaskStyle   string  `yaml:"maskStyle"` // top (the default) or leaf
+	SnakeCase   bool    `yaml:"snakeCase"`
+	Whole       bool    `yaml:"whole"` // a PATCH takes the whole resource
+	Paths       Paths   `yaml:"paths"` // if given, all that it can change, at the depth of the mask
+	With        Paths   `yaml:"with"`  // sent along with changes to their siblings
+	RemoveApart Paths   `yaml:"removeApart"`
+	Together    []Paths `yaml:"together"`   // a mask that names one names all
+	Omit        Paths   `yaml:"omit"`       // never copied from a read into a write
+	MaskPrefix  string  `yaml:"maskPrefix"` // what each path of the mask starts with
 }
 
 // Setter is a method that changes certain fields.
@@ -178,6 +180,7 @@ func (r Rules) extend(more Rules) Rules {
 		Bound:          slices.Concat(r.Bound, more.Bound),
 		CreateOnly:     slices.Concat(r.CreateOnly, more.CreateOnly),
 		Mutable:        slices.Concat(r.Mutable, more.Mutable),
+		Sticky:         slices.Concat(r.Sticky, more.Sticky),
 		Late:           slices.Concat(r.Late, more.Late),
 		Lists:          slices.Concat(more.Lists, r.Lists),
 		Qualifiers:     slices.Concat(r.Qualifiers, more.Qualifiers),
@@ -215,6 +218,7 @@ func (u Update) extend(more Update) Update {
 		Paths:       slices.Concat(u.Paths, more.Paths),
 		With:        slices.Concat(u.With, more.With),
 		RemoveApart: slices.Concat(u.RemoveApart, more.RemoveApart),
+		Together:    slices.Concat(u.Together, more.Together),
 		Omit:        slices.Concat(u.Omit, more.Omit),
 		MaskPrefix:  cmp.Or(more.MaskPrefix, u.MaskPrefix),
 	}

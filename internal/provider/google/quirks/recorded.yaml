@@ -1,2 +1,13 @@
 # The types that match recordings of the real service. TestRecordings checks this list.
-{}
+cloudidentity/v1beta1: [Group]
+cloudresourcemanager/v3: [TagKey]
+compute/v1: [FirewallPolicy, Network, NodeTemplate, Reservation, SecurityPolicy]
+container/v1beta1: [Cluster]
+iam/v1: [ServiceAccount]
+orgpolicy/v2: [Policy]
+pubsub/v1: [Subscription]
+run/v2: [Job]
+secretmanager/v1: [Secret]
+spanner/v1: [Instance]
+sqladmin/v1beta4: [Instance]
+storage/v1: [Bucket]

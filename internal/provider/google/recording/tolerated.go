@@ -29,7 +29,7 @@ package recording
 //     name that it did not check counts as free before the create and after the
 //     delete, and an operation that it did not follow counts as done.
 //   - Where an import compares the create with the read, what the log's scrubber
-//     is known to do passes, and so does a default for empty text: scrubbedAway.
+//     is known to do passes, and so does a default for a zero: scrubbedAway.
 
 import (
 	"slices"
@@ -116,7 +116,7 @@ func isClientExtra(v value.Value, f *schema.Field) bool {
 // scrubber does: it deletes fields, sorts lists, and fixes times and made-up values.
 func scrubbedAway(input, read value.Value) bool {
 	switch {
-	case read.IsNull() || isTime(read) || isScrubbed(read.Text()) || isScrubbed(input.Text()) || input.Kind() == value.KindString && input.IsZero():
+	case read.IsNull() || isTime(read) || isScrubbed(read.Text()) || isScrubbed(input.Text()) || input.Text() == "0" || input.IsZero():
 		return true
 	case input.Kind() == value.KindList:
 		return len(input.Items()) == len(read.Items()) && !slices.ContainsFunc(input.Items(), func(item value.Value) bool {
