@@ -51,7 +51,9 @@ func TestUploads(t *testing.T) {
 
 func TestDNSChanges(t *testing.T) {
 	const zones, zone = "/dns.googleapis.com/dns/v1/projects/acme/managedZones", "/dns.googleapis.com/dns/v1/projects/acme/managedZones/z"
-	record := func(ip string) string { return "[{'name':'w.example.com.','type':'A','ttl':60,'rrdatas':['" + ip + "']}]" }
+	record := func(ip string) string {
+		return "[{'name':'w.example.com.','type':'A','ttl':60,'rrdatas':['" + ip + "']}]"
+	}
 	c := start(t, emulator.Options{})
 	c.send("POST "+zones, "{'name':'z','dnsName':'example.com.','description':'z'}").ok()
 	change := func(body string) reply { return c.send("POST "+zone+"/changes", "{"+body+"}") }

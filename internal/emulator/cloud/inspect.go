@@ -34,7 +34,11 @@ func (c *Cloud) Objects() (objects []Object, err error) {
 				return err
 			}
 			shown := Object{API: o.API, Collection: o.Word, Name: o.Name}
-			if err := recode(api.Codec.Render(o.Type, o.Body), &shown.Body, json.Unmarshal); err != nil {
+			body := api.Codec.Render(o.Type, o.Body)
+			if kind := api.KindOf(o.Name); kind != nil && kind.Object == o.Type {
+				body = t.present(api, kind, o)
+			}
+			if err := recode(body, &shown.Body, json.Unmarshal); err != nil {
 				return err
 			}
 			objects = append(objects, shown)

@@ -75,6 +75,9 @@ func (c *call) resolve(o, before *object, slot tree.Slot, ref rules.Reference) e
 	if ref.Short != "" && !strings.Contains(name, "/") {
 		name = c.scope(o).text(ref.Short) + "/" + name
 	}
+	if viewed := after(name, "imageFamilyViews"); viewed != "" { // a family as one zone sees it
+		name = "projects/" + projectOf(name) + "/global/images/family/" + viewed
+	}
 	family := strings.Contains(name, "/family/")
 	kind := c.API.KindOf(strings.Replace(name, "/family/", "/", 1))
 	if kind == nil || ref.To != "" && !slices.Contains(strings.Split(ref.To, "|"), kind.Word) {

@@ -1,0 +1,85 @@
+# The types that fail the sweep. The test fails unless this list is exact.
+- cause: A required input is in no read, so the imported inputs lack it and are refused.
+  stage: import
+  types:
+    - aiplatform/v1:GlobalBatchPredictionJob
+    - aiplatform/v1:GlobalDataset
+    - aiplatform/v1:GlobalReasoningEngine
+    - aiplatform/v1beta1:GlobalBatchPredictionJob
+    - aiplatform/v1beta1:GlobalDataset
+    - aiplatform/v1beta1:GlobalReasoningEngine
+    - apigee/v1:Alias
+    - apigee/v1:Export
+    - apigee/v1:HostQuery
+    - apigee/v1:HostSecurityReport
+    - apigee/v1:Organization
+    - apigee/v1:Query
+    - apigee/v1:SecurityReport
+    - cloudidentity/v1beta1:Group
+    - compute/alpha:NodeGroup
+    - compute/beta:NodeGroup
+    - compute/preview:NodeGroup
+    - compute/v1:NodeGroup
+    - discoveryengine/v1:CollectionTargetSite
+    - discoveryengine/v1:TargetSite
+    - discoveryengine/v1alpha:CollectionTargetSite
+    - discoveryengine/v1alpha:TargetSite
+    - discoveryengine/v1beta:CollectionTargetSite
+    - discoveryengine/v1beta:TargetSite
+    - dlp/v2:GlobalStoredInfoType
+    - dlp/v2:OrganizationGlobalStoredInfoType
+    - dlp/v2:OrganizationStoredInfoType
+    - dlp/v2:StoredInfoType
+    - domains/v1:Registration
+    - domains/v1alpha2:Registration
+    - domains/v1beta1:Registration
+    - firebaseappcheck/v1:DebugToken
+    - firebaseappcheck/v1beta:DebugToken
+    - netapp/v1:Replication
+    - netapp/v1beta1:Replication
+    - pubsub/v1:Snapshot
+    - spanner/v1:Backup
+- cause: The emulator takes every project to exist already, so the name is never free.
+  stage: create
+  types:
+    - cloudresourcemanager/v1:Project
+    - cloudresourcemanager/v1beta1:Project
+    - cloudresourcemanager/v3:Project
+- cause: The reply to the create wraps the resource, and the provider finds no name in it.
+  stage: create
+  types:
+    - contentwarehouse/v1:Document
+    - sqladmin/v1:SslCert
+    - sqladmin/v1beta4:SslCert
+    - storage/v1:HmacKey
+- cause: Its request and its read are raw HTTP bodies, which hold no name.
+  stage: create
+  types:
+    - aiplatform/v1:InteractionsHttp
+- cause: Its create takes the resource as query parameters, which the emulator does not turn into fields.
+  stage: create
+  types:
+    - aiplatform/v1beta1:ExampleStore
+- cause: The emulator wants the read's required fields of a create whose request has no room for them.
+  stage: create
+  types:
+    - managedkafka/v1:ContextVersion
+    - managedkafka/v1:Version
+- cause: Its id is a number in the body, the priority, and no way of giving an id fits that.
+  stage: create
+  types:
+    - appengine/v1:IngressRule
+    - appengine/v1beta:IngressRule
+- cause: Its id is only in a link that starts with a slash, which the provider does not read.
+  stage: create
+  types:
+    - apigee/v1:Datastore
+- cause: An input that only the create takes is sent to the update, and the read-back then fails.
+  stage: update
+  types:
+    - spanner/v1:Database
+- cause: The provider only drops it from state. A real delete needs every key version destroyed and deleted first.
+  stage: delete
+  types:
+    - cloudkms/v1:CryptoKey
+    - cloudkms/v1:KeyRing
