@@ -93,6 +93,7 @@ cluster := ok(container.NewCluster(ctx, "main", &container.ClusterArgs{
 ok(purlin.NewKubernetesProvider(ctx, "gke", &purlin.KubernetesProviderArgs{Kubeconfig: cluster.Kubeconfig}))
 ctx.Export("kubeconfig", cluster.Kubeconfig)
 ctx.Export("image", image.Name)`, "container/v1", "compute/v1"))
+	p.fails("import", "compute/v1:Zone", "z", "us-central1-a").says("only be looked up", "GetZone")
 	p.env["SET"] = "red"
 	p.up(plan.Summary{Create: 1})
 	p.ok("output", "image").says("debian-12")

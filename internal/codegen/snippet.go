@@ -45,6 +45,12 @@ func Declare(req Request, d Declaration) (Snippet, error) {
 	}
 	s := snippet{file: &file{tree: t, imports: map[string]string{}, usesRuntime: true}, Declaration: d, secrets: value.Object{}}
 	u, r := t.model[dir], t.model[dir].resources[name]
+	if r.Lifecycle == schema.ReadOnly {
+		return Snippet{}, &diag.Error{
+			Cause: fmt.Errorf("a %s can only be looked up", name),
+			Next:  fmt.Sprintf("run `purlin add %s`, and use Get%[2]s or Lookup%[2]s", d.Token, name),
+		}
+	}
 	args := s.fields(holder{dir: dir, object: r.Object, fields: r.Args, enumKey: func(arg schema.Field) string { return u.enumKey(r, arg) }}, nil, d.Inputs.Value())
 	call, err := format.Source(fmt.Appendf(nil, "if _, err := %s(ctx, %s, &%s%s); err != nil {\nreturn err\n}\n",
 		s.qualified(dir, key(kindNew, name)), strconv.Quote(d.Name), s.qualified(dir, key(kindResourceArgs, name)), args))

@@ -87,6 +87,7 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 		return nil, nil
 	}
 	object.Private[privateOwns] = grantsIn(p.bindings(object.Inputs)...).bindings()
+	p.warnOfDelete(target, &object)
 	object.Needs = p.needs(ctx, target, object.Inputs)
 	return &object, nil
 }

@@ -124,6 +124,9 @@ func TestPolicyRevokesOnlyWhatItGranted(t *testing.T) {
 	if diff, _ := w.drift(stored); len(diff.Changes) > 0 || w.policy().Get("auditConfigs").IsZero() {
 		t.Errorf("the policy is %s, with the changes %v", w.policy(), diff.Changes)
 	}
+	if got := fmt.Sprint(stored.Object.DeleteWarnings()); !strings.HasSuffix(got, "stay: user:boss@example.com (roles/owner)]") {
+		t.Errorf("the plan of its delete says %s", got)
+	}
 	w.remove(stored)
 	w.wantBindings(owner)
 }

@@ -118,9 +118,20 @@ func (p iam) Update(ctx context.Context, m provider.Mutation) (provider.Object, 
 		}
 		object.Outputs, object.Private = object.Inputs, over(placed(e.target), without(e.saved, progressRevoke))
 		p.ledger.store(p.claimOf(e.target, &object))
+		p.warnOfDelete(e.target, &object)
 		return nil
 	})
 	return object, err
+}
+
+// warnOfDelete leaves word, for the plan that deletes the object, of the grants that will stay.
+func (p iam) warnOfDelete(target resname.Name, object *provider.Object) {
+	c := p.claimOf(target, object)
+	if kept := c.wants.minus(c.owns); len(kept) > 0 {
+		object.Private[provider.DeleteWarningKey] = value.String("these grants were there before it, and stay: " + kept.String())
+	} else if c.form == schema.IAMPolicy && !object.Private[privateFoundEmpty].Bool() {
+		object.Private[provider.DeleteWarningKey] = value.String("the policy would be left empty, so these grants stay: " + c.wants.String())
+	}
 }
 
 // grant makes the policy what the program wants, and notes which grants are then ours.

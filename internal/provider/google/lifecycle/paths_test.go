@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -37,7 +38,7 @@ func TestEveryPolicyAndLookupCallsItsDocumentedPath(t *testing.T) {
 			checked++
 			m, id := api.Methods[r.REST.Get], placeholder.ReplaceAllString(r.REST.SelfPath, "x")
 			want := m.Verb + " " + api.RootURL + api.ServicePath + placeholder.ReplaceAllString(cmp.Or(m.FlatPath, m.Path), "x")
-			if placeholder.FindString(r.REST.SelfPath) == "{+"+r.REST.IDArg+"}" {
+			if strings.HasPrefix(placeholder.FindString(r.REST.SelfPath), "{+") {
 				id = "x"
 			}
 			object, err := w.Lookup(t.Context(), provider.LookupRequest{URN: address(entry.Module()+":"+name, "x"), ID: id})

@@ -165,12 +165,12 @@ func (k *kind) moved(t resname.Template, req provider.DiffRequest) []provider.Ch
 // one without the project and place that the settings give.
 func (k *kind) named(t resname.Template, id string) (resname.Name, error) {
 	names := variables(t)
-	last := names[len(names)-1]
-	if inProject := "projects/" + k.host.Default("project").Text() + "/" + id; !k.fits(t, id) && k.fits(t, inProject) {
+	last, open := names[len(names)-1], t[0].Multi // an open template takes any name
+	if inProject := "projects/" + k.host.Default("project").Text() + "/" + id; !open && !k.fits(t, id) && k.fits(t, inProject) {
 		id = inProject
 	}
 	name, _, err := k.locate(t, last, value.Object{last: value.String(id)}, nil)
-	if err != nil || name.Segments == nil || strings.Contains(id, "/") && !k.fits(t, id) {
+	if err != nil || name.Segments == nil || !open && strings.Contains(id, "/") && !k.fits(t, id) {
 		return name, &diag.Error{
 			Cause: fmt.Errorf("the id %q does not say which %s is meant", id, k.resource.Name),
 			Next:  fmt.Sprintf("write it as %s, or give the resource's URL", t),

@@ -77,6 +77,9 @@ func (p service) objectAt(name resname.Name, inputs, live value.Object) provider
 		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(), Inputs: inputs, Private: placed(name),
 		Needs: []provider.Need{{Identity: project.Identity(), Bound: true}},
 	}
+	if !inputs["disableOnDestroy"].Bool() {
+		object.Private[provider.DeleteWarningKey] = value.String("the service stays enabled")
+	}
 	if live != nil { // the rest of its configuration is large, and none of the project's
 		object.Outputs = over(without(live, "config"), inputs).With(value.Keys("config", "name"), live.Get("config", "name"))
 	}
@@ -146,7 +149,9 @@ func (p service) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 
 // Update makes no call: all that can change is what a delete does.
 func (p service) Update(_ context.Context, m provider.Mutation) (provider.Object, error) {
-	return p.updated(*m.Old, *m.New), nil
+	object := p.updated(*m.Old, *m.New)
+	object.Private = m.New.Private
+	return object, nil
 }
 
 // updated returns an object with new arguments, and its other outputs as they were.
