@@ -253,7 +253,7 @@ func (w *world) destroy() {
 		}
 	}
 	for _, o := range must(w.cloud.Objects())(w.t) {
-		if !slices.Contains(everlasting, o.API) {
+		if softDeleted := o.Body["deleted"] == true; !softDeleted && !slices.Contains(everlasting, o.API) {
 			w.fail("%s is left", o.Name)
 		}
 	}

@@ -1,7 +1,7 @@
 types:
   Cluster: &cluster
-    # What the service picks when it is unset, such as an address range, is not listed: a
-    # program that stops spelling it out must not lose its cluster. Such a change is refused.
+    # Address ranges are not listed, since one that is given as /20 reads as a whole range,
+    # and no cluster should be lost over that. A change to one is refused.
     replace:
       - network
       - subnetwork
@@ -16,6 +16,8 @@ types:
     echoed: [resourceLabels]
     stable: [location, endpoint]
     bound: [network, subnetwork]
+    # The service fills these in, so a program may stop spelling them out.
+    sticky: [subnetwork, clusterIpv4Cidr, ipAllocationPolicy, defaultMaxPodsConstraint, networkConfig.datapathProvider, locations, initialClusterVersion, initialNodeCount]
     # These say how the cluster starts. A read shows the version that was picked, and the pools as they are now.
     unread: [initialClusterVersion, nodeConfig, nodePools]
     unordered:
@@ -119,6 +121,17 @@ types:
     replaceWarning: the old pool's nodes are drained and deleted, with whatever is on their local disks
     limits: {within: clusters}
     retry: *busy
+    sticky:
+      - config.diskSizeGb
+      - config.diskType
+      - config.metadata.disable-legacy-endpoints
+      - config.oauthScopes
+      - config.shieldedInstanceConfig
+      - locations
+      - maxPodsConstraint
+      - networkConfig.podIpv4CidrBlock
+      - networkConfig.podRange
+      - version
     echoed: [config.labels]
     caseless: [config.imageType]
     unordered: [locations, config.oauthScopes, config.tags, config.taints]

@@ -9,6 +9,7 @@ types:
       - {path: dnsName, pattern: '.*\.'}
       - {path: visibility, assumed: public}
   ResourceRecordSet:
+    replaceWarning: a name cannot hold a CNAME beside other records, so a change of type to or from CNAME needs DeleteBeforeReplace
     unordered: [rrdatas]
     update: {whole: true}
     fields:

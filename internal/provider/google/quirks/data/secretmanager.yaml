@@ -8,7 +8,11 @@ types:
     echoed: [annotations]
     unread: &unread [rotation.nextRotationTime] # each rotation moves it on
     # A mask that named all of rotation would put its time back.
-    update: &update {paths: [rotation.*, "*"]}
+    update: &update
+      paths: [rotation.*, "*"]
+      # A ttl is kept as an expireTime, which has to go with it.
+      together: [[ttl, expireTime]]
+      omit: [expireTime]
     unordered: [replication.userManaged.replicas]
   RegionalSecret:
     replaceWarning: *lost

@@ -6,6 +6,7 @@ types:
     replaceWarning: every database and user of the instance is deleted with it, and so are its backups unless settings.retainBackupsOnDelete is on; the new instance has another address
     # A patch passes over the password, and only a promotion or switchover moves a replica.
     createOnly: [rootPassword, masterInstanceName, tags]
+    sticky: [settings.collation, settings.dataDiskSizeGb, databaseVersion, maintenanceVersion, rootPassword]
     bound: [masterInstanceName]
     echoed: [settings.userLabels]
     stable: [connectionName, serviceAccountEmailAddress]

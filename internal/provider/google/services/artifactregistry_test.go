@@ -1,0 +1,5 @@
+package services_test
+
+import "testing"
+
+func TestArtifactRegistry(t *testing.T) { runStories(t, "artifactregistry.yaml") }

@@ -1,0 +1,5 @@
+package services_test
+
+import "testing"
+
+func TestDNS(t *testing.T) { runStories(t, "dns.yaml") }

@@ -1,0 +1,5 @@
+package services_test
+
+import "testing"
+
+func TestIAM(t *testing.T) { runStories(t, "iam.yaml") }
