@@ -5,6 +5,7 @@ pageSize: 500
 pattern: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
 busy: {http: 400, reason: resourceNotReady, message: "The resource '{name}' is not ready"}
 linksRefer: true
+formerQuery: [returnPartialSuccess] # gcloud still sends it to v1
 
 sets:
   regions: [
