@@ -64,9 +64,9 @@ func TestSweep(t *testing.T) {
 				r := w.api.Resources[name]
 				got := w.live(r)
 				totals.add(r, got)
-				switch name := entry.Module() + ":" + name; {
-				case got.failed == gaps[name]:
-				case got.failed == "":
+				switch name := entry.Module() + ":" + name; got.failed {
+				case gaps[name]:
+				case "":
 					t.Errorf("%s passes: take it out of gaps.yaml", name)
 				default:
 					t.Errorf("%s fails at %s: %s", name, got.failed, strings.ReplaceAll(got.err.Error(), "\n", " "))

@@ -50,7 +50,7 @@ func checkQuery(req Request) error {
 	common := []string{"alt", "prettyPrint", "fields", "key", "quotaUser", "userIp", "access_token", "oauth_token", "callback", "uploadType", "upload_protocol"}
 	for _, name := range tree.Keys(req.Query) {
 		f := req.Method.Query.Find(name)
-		if f == nil && (strings.HasPrefix(name, "$") || slices.Contains(common, name)) {
+		if f == nil && (strings.HasPrefix(name, "$") || slices.Contains(common, name) || slices.Contains(req.API.Rules.FormerQuery, name)) {
 			continue
 		}
 		if f == nil {

@@ -36,6 +36,7 @@ type API struct {
 	LinksRefer     bool                // any field that holds a link to this API is a reference
 	OneAtATime     string              // a collection whose members, with their children, run one operation at a time
 	Preconditions  map[string]string   // a query parameter, and the field that must equal it
+	FormerQuery    []string            // parameters that the document has dropped, and released clients still send
 	OperationKind  string              // the kind of an operation, where the schema states none
 	OperationTypes map[string]string   // by method, where it is not the name of the method
 	TargetByName   bool                // the targetId of an operation is a name
