@@ -21,6 +21,7 @@ type draft struct {
 	inputs value.Object
 	live   value.Object // without output-only fields
 	read   value.Object
+	locks  value.Object // the read of the object that the call is addressed to
 }
 
 // merged returns the live object with the step's edits made, so that whatever the

@@ -121,24 +121,18 @@ func (w *write) search(ctx context.Context) (found bool, err error) {
 
 // lookAlikes lists by name the objects that this create could have made.
 func (w *write) lookAlikes(ctx context.Context) ([]string, error) {
-	m := w.api.Methods[w.rest.List]
-	if m == nil {
-		return nil, errNoList
+	req, holder, err := w.listRequest(w.at, w.mutation.New.Inputs)
+	if err != nil {
+		return nil, err
 	}
-	holder := slices.IndexFunc(w.fields(m.Response), func(f schema.Field) bool { return f.Type.Kind == schema.List && f.Type.Elem.Ref == w.object })
-	req, err := w.request(m, w.at, w.mutation.New.Inputs)
-	if holder < 0 || err != nil {
-		return nil, errNoList
-	}
-	req.Reads = true
-	items, err := w.pages(ctx, req, w.fields(m.Response)[holder].Name)
+	items, err := w.pages(ctx, req, holder)
 	var names []string
 	for _, item := range items {
 		alike := item.At(stampPath()).Text() == w.mutation.RequestID
 		if !w.stamped() {
 			alike = !w.contradicts(item.Fields())
 		}
-		if at, ok := w.addressInReply(item); ok && alike {
+		if at, ok := w.addressInReply(item, w.at); ok && alike {
 			names = append(names, w.relative(at))
 		}
 	}
@@ -165,7 +159,13 @@ func (w *write) pages(ctx context.Context, req transport.Request, field string) 
 
 // learnName takes the server's name for a new object from its reply, and saves it before any further call.
 func (w *write) learnName(ctx context.Context, m *schema.Method, reply value.Value, failed bool) error {
-	at, ok := w.addressInReply(reply)
+	resource := reply
+	for _, f := range w.fields(m.Response) {
+		if f.Type.Ref == w.object && m.Response != w.object { // the reply wraps it
+			resource = reply.Get(f.Name)
+		}
+	}
+	at, ok := w.addressInReply(resource, w.at)
 	if m.Operation != "" && m.Response != w.object {
 		at, ok = w.addressInOperation(reply)
 	}
@@ -190,21 +190,21 @@ func (w *write) saveName(ctx context.Context) error {
 }
 
 func (w *write) addressInOperation(operation value.Value) (address, bool) {
-	if at, ok := w.addressInReply(operation.Get("response")); ok {
+	if at, ok := w.addressInReply(operation.Get("response"), w.at); ok {
 		return at, true
 	}
 	metadata := operation.Get("metadata")
 	for _, link := range []value.Value{operation.Get("targetLink"), metadata.Get("target"), metadata.Get("name"), operation.Get("targetId")} {
-		if at, ok := w.addressNamed(link.Text()); ok {
+		if at, ok := w.addressNamed(link.Text(), w.at); ok {
 			return at, true
 		}
 	}
 	return nil, false
 }
 
-func (w *write) addressInReply(resource value.Value) (address, bool) {
-	for _, path := range []string{cmp.Or(w.rest.IDField, "name"), "selfLink", "self"} {
-		if at, ok := w.addressNamed(resource.At(dotted(path)).Text()); ok {
+func (k *kind) addressInReply(resource value.Value, near address) (address, bool) {
+	for _, path := range []string{cmp.Or(k.rest.IDField, "name"), "selfLink", "self"} {
+		if at, ok := k.addressNamed(resource.At(dotted(path)).Text(), near); ok {
 			return at, true
 		}
 	}
@@ -213,17 +213,17 @@ func (w *write) addressInReply(resource value.Value) (address, bool) {
 
 // addressNamed reads a full name or a bare id. Parents keep our spelling, where
 // the service may use a project's number.
-func (w *write) addressNamed(text string) (address, bool) {
-	at, ok := w.parse(text)
+func (k *kind) addressNamed(text string, near address) (address, bool) {
+	at, ok := k.parse(text)
 	if !ok {
 		if text == "" || strings.Contains(text, "/") {
 			return nil, false
 		}
 		at = address{ownID: text}
 	}
-	ours := maps.Clone(w.at)
+	ours := maps.Clone(near)
 	maps.DeleteFunc(ours, func(variable, text string) bool { return variable == ownID || text == "" || text == "-" })
 	maps.Copy(at, ours)
-	_, ok = w.nameAt(at)
+	_, ok = k.nameAt(at)
 	return at, ok
 }

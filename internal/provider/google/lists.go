@@ -211,7 +211,7 @@ func (d draft) elementRequest(call elementCall) (*schema.Method, transport.Reque
 		req.Query.Set(m.Key, key.Text())
 	}
 	if mask := maskAmong(method.Query, ""); mask != nil && cleared != nil {
-		req.Query.Set(mask.Name, strings.Join(keysOf(call.was.Fields(), call.want.Fields()), ","))
+		req.Query.Set(mask.Name, strings.Join(cleared, ","))
 	}
 	switch place, _ := value.ParsePath(cmp.Or(m.As, "request")); { // it was checked as it was loaded
 	case method.Request == "":
@@ -224,12 +224,13 @@ func (d draft) elementRequest(call elementCall) (*schema.Method, transport.Reque
 }
 
 // clearedFields lists what an element no longer sets. A patch would keep it, unless its mask names it.
-func clearedFields(was, want value.Value) []value.Change {
-	cleared := slices.DeleteFunc(value.Diff(was, want), func(c value.Change) bool { return !c.New.IsNull() })
-	if len(cleared) == 0 || want.IsNull() {
-		return nil
+func clearedFields(was, want value.Value) (fields []string) {
+	for _, change := range value.Diff(was.Reveal(), want.Reveal()) {
+		if change.New.IsNull() && len(change.Path) > 0 {
+			fields = append(fields, change.Path.Top())
+		}
 	}
-	return cleared
+	return slices.Compact(fields)
 }
 
 // nest returns a tree with just v at path.

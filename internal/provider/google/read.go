@@ -28,11 +28,16 @@ func (c *cloud) Read(ctx context.Context, stored provider.Stored) (*provider.Obj
 	if k.retired { // with the schema went the knowledge of what is secret or has drifted
 		return &old, nil
 	}
+	return c.refreshed(ctx, k, at, old, live), nil
+}
+
+// refreshed returns a stored object as a fresh read shows it.
+func (c *cloud) refreshed(ctx context.Context, k *kind, at address, old provider.Object, live value.Object) *provider.Object {
 	object := k.objectFrom(at, old, c.comparer(ctx, k, at).drifted(old, live), live)
 	if k.rules.LastOperation == "" || k.problemIn(live) != nil {
 		object.Problem = old.Problem
 	}
-	return &object, nil
+	return &object
 }
 
 // get reads an object. It is nil if there is none.
@@ -54,12 +59,20 @@ func (c *cloud) get(ctx context.Context, k *kind, at address, status func(string
 	} else if err != nil {
 		return nil, advise(err)
 	}
-	for field, states := range k.rules.Gone {
-		if slices.Contains(states, reply.Get(field).Text()) {
-			return nil, nil
-		}
+	if k.gone(reply) {
+		return nil, nil
 	}
 	return reply.Fields(), nil
+}
+
+// gone reports whether a read is of an object that has been deleted.
+func (k *kind) gone(read value.Value) bool {
+	for field, states := range k.rules.Gone {
+		if slices.Contains(states, read.Get(field).Text()) {
+			return true
+		}
+	}
+	return false
 }
 
 // objectFrom returns what state keeps of an object that was just read, given what it was before.

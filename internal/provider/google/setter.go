@@ -63,10 +63,7 @@ func (d draft) custom(name string, sets []quirks.Set) (transport.Request, error)
 	if err != nil {
 		return req, err
 	}
-	merged, body := d.merged(false), value.Object{}
-	if !strings.Contains(name, ".") { // another collection's locks are not ours
-		body = d.withLocks(nil, d.fields(m.Request), d.read)
-	}
+	merged, body := d.merged(false), d.withLocks(nil, d.fields(m.Request), d.locks)
 	var masked []string
 	for _, set := range sets {
 		v, edited := d.toSet(set.Path, merged)

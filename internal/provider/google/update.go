@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -207,7 +208,27 @@ func (u *update) draft(ctx context.Context, s step) (draft, error) {
 	} else if live == nil {
 		return draft{}, errGone()
 	}
-	return draft{comparer: u.comparer, step: s, inputs: u.new.Inputs, live: u.copied(live, u.new.Inputs), read: live}, nil
+	d := draft{comparer: u.comparer, step: s, inputs: u.new.Inputs, live: u.copied(live, u.new.Inputs), read: live, locks: live}
+	if s.setter != nil && strings.Contains(s.setter.Method, ".") {
+		if d.locks, err = u.readTwin(ctx, s.setter.Method); err != nil && u.unsure {
+			err = &unsettled{err}
+		}
+	}
+	return d, err
+}
+
+// readTwin reads the object of the same name in a method's collection, which has locks of its own.
+func (u *update) readTwin(ctx context.Context, method string) (value.Object, error) {
+	get := u.sibling(method[:strings.LastIndexByte(method, '.')] + ".get")
+	if get == nil {
+		return nil, nil
+	}
+	req, err := u.request(get, u.at, nil)
+	if err != nil {
+		return nil, err
+	}
+	twin, err := u.cloud.client.Retry(ctx, req, u.cloud.retrying(u.status))
+	return twin.Fields(), err
 }
 
 // unstage drops our staged changes, since the service takes no new ones on top of

@@ -1,6 +1,7 @@
 package quirks
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,9 @@ func TestBuiltInRulesNameRealThings(t *testing.T) {
 		}
 		for typeName, rules := range files[0].Types {
 			paths := slices.Concat(rules.Replace, rules.Echoed, rules.Stable, rules.Unread, rules.Unordered, rules.Caseless,
-				rules.Projects, rules.Bound, rules.Update.Paths, rules.Update.With, rules.Update.RemoveApart)
+				rules.Projects, rules.Bound, rules.Update.Paths, rules.Update.With, rules.Update.RemoveApart, rules.Late, rules.Sticky,
+				rules.CreateOnly, rules.Mutable, rules.Update.Omit, slices.Concat(rules.Update.Together...))
+			var methods []string
 			for _, f := range rules.Fields {
 				paths = append(paths, f.Path)
 			}
@@ -32,14 +35,22 @@ func TestBuiltInRulesNameRealThings(t *testing.T) {
 				for _, set := range setter.Sets {
 					paths = append(paths, set.Path)
 				}
-				if !inSomeVersion(name, typeName, func(api *schema.API, r *schema.Resource) bool {
-					return api.Methods[r.REST.Collection+"."+setter.Method] != nil
+				methods = append(slices.AppendSeq(methods, maps.Values(setter.Methods)), setter.Method)
+			}
+			for _, list := range rules.Lists {
+				paths, methods = append(paths, list.Path), append(methods, list.Add, list.Patch, list.Remove)
+			}
+			for _, method := range methods {
+				if method != "" && !inSomeVersion(name, typeName, func(api *schema.API, r *schema.Resource) bool {
+					return api.Methods[r.REST.Collection+"."+method] != nil || api.Methods[method] != nil
 				}) {
-					t.Errorf("%s: %s has no method %s", name, typeName, setter.Method)
+					t.Errorf("%s: %s has no method %s", name, typeName, method)
 				}
 			}
 			for _, path := range paths {
-				if !inSomeVersion(name, typeName, func(api *schema.API, r *schema.Resource) bool { return leads(api, r.Object, path) }) {
+				if !inSomeVersion(name, typeName, func(api *schema.API, r *schema.Resource) bool {
+					return leads(api, r.Object, path) || len(path) == 1 && r.Args.Find(path.Top()) != nil
+				}) {
 					t.Errorf("%s: %s has no field %s", name, typeName, path)
 				}
 			}
@@ -60,10 +71,12 @@ func inSomeVersion(name, typeName string, holds func(*schema.API, *schema.Resour
 func leads(api *schema.API, object string, path value.Path) bool {
 	t := schema.Type{Ref: object}
 	for _, step := range path {
-		key, _ := step.Key()
+		key, named := step.Key()
 		switch {
 		case t.Elem != nil:
 			t = *t.Elem
+		case !named: // any field
+			return api.Objects[t.Ref] != nil
 		case api.Objects[t.Ref] != nil && api.Objects[t.Ref].Fields.Find(key) != nil:
 			t = api.Objects[t.Ref].Fields.Find(key).Type
 		default:
@@ -80,6 +93,10 @@ func TestBadFiles(t *testing.T) {
 		"all: {replace: ['']}":                            "a field path is empty",
 		"all: {replace: ['a..b']}":                        "not a field path",
 		"versions: {v1: {all: {setters: [{method: m}]}}}": "a setter needs",
+		"all: {lists: [{path: a, add: b}]}":               "the list a needs",
+		"all: {fields: [{path: a, shrink: no}]}":          "not replace or refuse",
+		"all: {retry: [{status: 400}]}":                   "a part of the message",
+		"all: {regionalHost: 'example.com/'}":             "not the part of a host",
 	} {
 		if _, err := parse("api.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "api.yaml") {
 			t.Errorf("%s: got %v, want %q", text, err, want)

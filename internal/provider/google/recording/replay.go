@@ -71,7 +71,7 @@ func (r *replay) run(ctx context.Context) error {
 		return fmt.Errorf("create: %w", err)
 	}
 	done := slices.Index(r.rounds, r.reached)
-	if err := errors.Join(r.noDrift(ctx, r.reached), r.imports(ctx)); err != nil {
+	if err := errors.Join(r.noDrift(ctx, r.reached), r.imports(ctx, func(value.Path) bool { return true })); err != nil {
 		return fmt.Errorf("read: %w", err)
 	}
 	for i, round := range r.rounds[done+1:] {
@@ -152,7 +152,7 @@ func (r *replay) noDrift(ctx context.Context, after *round) error {
 }
 
 // imports checks the inputs against the read itself, as an import must, with no earlier read to go by.
-func (r *replay) imports(ctx context.Context) error {
+func (r *replay) imports(ctx context.Context, checked func(value.Path) bool) error {
 	like, err := r.check(ctx, r.inputs)
 	if err != nil {
 		return err
@@ -162,7 +162,7 @@ func (r *replay) imports(ctx context.Context) error {
 		return r.outcome(errors.Join(fmt.Errorf("an import does not find %s", r.state.ID), err))
 	}
 	for _, change := range value.Diff(found.Inputs.Value(), like.Inputs.Value()) {
-		if !change.New.IsNull() && !r.isAddress(change.Path) && !scrubbedAway(like.Inputs[change.Path.Top()], found.Inputs[change.Path.Top()]) &&
+		if checked(change.Path) && !change.New.IsNull() && !r.isAddress(change.Path) && !scrubbedAway(like.Inputs[change.Path.Top()], found.Inputs[change.Path.Top()]) &&
 			!scrubbedAway(change.New, change.Old) {
 			err = errors.Join(err, fmt.Errorf("%s was sent as %s, and reads as %s", change.Path, change.New, change.Old))
 		}
@@ -202,7 +202,14 @@ func (r *replay) update(ctx context.Context, next *round) error {
 	rev.changed = slices.DeleteFunc(rev.changed, func(path value.Path) bool {
 		return !slices.ContainsFunc(changes, func(c provider.Change) bool { return c.Path.Overlaps(path) }) && !rev.moved(path)
 	})
-	return errors.Join(r.compareUpdate(r.calls, rev), r.noDrift(ctx, next))
+	return errors.Join(r.compareUpdate(r.calls, rev), r.noDrift(ctx, next), r.shows(ctx, rev))
+}
+
+// shows checks that the read after an update has the changed scalars as they were sent.
+func (r *replay) shows(ctx context.Context, rev *revision) error {
+	return r.imports(ctx, func(path value.Path) bool {
+		return rev.inputs.At(path).Text() != "" && slices.ContainsFunc(rev.changed, func(p value.Path) bool { return slices.Equal(p, path) })
+	})
 }
 
 func (r *replay) remove(ctx context.Context) error {
