@@ -42,6 +42,10 @@ type KubernetesProviderArgs struct {
 	Context Input[string] `purlin:"context"`
 	// Namespace is the default for resources that set none.
 	Namespace Input[string] `purlin:"namespace"`
+	// Force takes conflicting fields from other managers, for every resource.
+	Force Input[bool] `purlin:"enablePatchForce"`
+	// SkipWait does not wait for objects to become ready.
+	SkipWait Input[bool] `purlin:"skipAwait"`
 }
 
 // NewKubernetesProvider declares a provider for Kubernetes resources. Args may be nil.

@@ -251,7 +251,7 @@ func (l *loop) register(t *task) bool {
 		}
 	}
 	goal := &wire.Register{
-		Resource: r.position, Kind: r.kind, Source: l.ctx.source(t.node.site), Inputs: inputs.value.Fields(),
+		Resource: r.position, Kind: r.kind, Source: r.place(), Inputs: annotate(inputs.value, r.directives).Fields(),
 		Dependencies: l.dependencies(r), Aliases: r.aliases, Lifecycle: r.lifecycle, Reads: t.reads,
 	}
 	if !id.isAbsent() {

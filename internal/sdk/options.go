@@ -17,6 +17,8 @@ type Options struct {
 	DependsOn []*Resource
 	Aliases   []Alias
 	Import    string
+	// Directives are the options of package kube.
+	Directives []Directive
 	// Undeclared is set when an option was given a resource that no constructor made.
 	Undeclared bool
 	wire.Lifecycle
@@ -48,6 +50,8 @@ func (o *Options) check(c *Context, kind wire.Kind) *flaw {
 		return &flaw{cause: "an option names a resource that this run did not declare", next: "pass what a constructor returned"}
 	case o.Timeout < 0:
 		return &flaw{cause: "the Timeout is negative", next: "give a positive duration"}
+	case len(o.Directives) > 0 && kind != wire.Managed:
+		return o.Directives[0].misplaced()
 	case o.Import != "" && kind != wire.Managed:
 		return &flaw{cause: "Import applies only to a resource that Purlin manages", next: "remove the option"}
 	case kind == wire.Component && (o.DeleteBeforeReplace || o.Timeout > 0 || len(o.IgnoreChanges)+len(o.ReplaceOnChanges) > 0):

@@ -27,6 +27,9 @@ type Resource struct {
 	aliases   []urn.URN
 	lifecycle wire.Lifecycle
 	children  []*Resource
+
+	directives []Directive
+	source     string // where it is declared, if that is not in Go
 }
 
 // ID returns the Output of the id that r has in its cloud.
@@ -34,6 +37,9 @@ func (r *Resource) ID() Output { return Output{&r.node, idKey} }
 
 // URN returns the Output of r's URN.
 func (r *Resource) URN() Output { return Output{&r.node, urnKey} }
+
+// Token returns r's type.
+func (r *Resource) Token() string { return r.urn.Type() }
 
 // ResourceOf returns the resource that an Output is a field of, or nil.
 func ResourceOf(o Output) *Resource {
@@ -51,11 +57,13 @@ type Declaration struct {
 	ID          any
 	// Skip counts the functions between the user's code and Declare.
 	Skip int
+	// Source is the place of a declaration that is not in Go.
+	Source string
 }
 
 // Declare records a resource.
 func (c *Context) Declare(d Declaration, options *Options) (*Resource, error) {
-	r := &Resource{kind: d.Kind, parent: options.Parent, lifecycle: options.Lifecycle}
+	r := &Resource{kind: d.Kind, parent: options.Parent, lifecycle: options.Lifecycle, directives: options.Directives, source: d.Source}
 	r.urn = c.urn(r.parent.address(), d.Token, d.Name)
 	if d.Kind == wire.Managed && options.Import != "" {
 		d.ID = options.Import
@@ -66,6 +74,7 @@ func (c *Context) Declare(d Declaration, options *Options) (*Resource, error) {
 		func() *flaw { return r.node.args[0].flaw },
 		r.checkID,
 		func() *flaw { return options.check(c, d.Kind) },
+		r.checkDirectives,
 		func() *flaw { return r.inherit(options) },
 		func() *flaw { return c.add(r, options.DependsOn) },
 	} {
@@ -87,9 +96,16 @@ func (r *Resource) address() urn.URN {
 	return r.urn
 }
 
+func (r *Resource) place() string {
+	if r.source != "" {
+		return r.source
+	}
+	return r.node.owner.source(r.node.site)
+}
+
 func (r *Resource) problem(f *flaw) *wire.Problem {
 	problem := f.problem()
-	problem.Resource, problem.Source = r.urn, r.node.owner.source(r.node.site)
+	problem.Resource, problem.Source = r.urn, r.place()
 	return problem
 }
 
@@ -140,7 +156,7 @@ func (c *Context) add(r *Resource, dependsOn []*Resource) *flaw {
 	}
 	if first := c.byURN[r.urn]; first != nil {
 		return &flaw{
-			cause: "a resource of this type and name is declared at " + c.source(first.node.site) + " too",
+			cause: "a resource of this type and name is declared at " + first.place() + " too",
 			next:  "rename one of them; inside a component, start each name with the component's",
 		}
 	}

@@ -2,10 +2,10 @@
 // a line, over a pair of pipes. It is compiled into users' programs, so it imports
 // the standard library only, and it gives no meaning to what it carries.
 //
-// The program sends Hello and gets Start. It may send Lookup or Conceal at any time.
-// Once its
-// function has returned it sends Declare, a Register or an Abandon for each declared
-// resource, and last of all Done. A program whose function failed skips to Done.
+// The program sends Hello and gets Start. It may send Lookup, Conceal or Parse at any
+// time. Once its function has returned it sends Declare, a Register or an Abandon for
+// each declared resource, and last of all Done. A program whose function failed skips
+// to Done.
 //
 // Projects keep the runtime that they were made with, so a message's meaning never
 // changes. Readers skip fields that they do not know; anything that an older engine
@@ -32,6 +32,7 @@ type FromProgram struct {
 	Hello    *Hello    `json:"hello,omitempty"`
 	Lookup   *Lookup   `json:"lookup,omitempty"`
 	Conceal  *Conceal  `json:"conceal,omitempty"`
+	Parse    *Parse    `json:"parse,omitempty"`
 	Declare  *Declare  `json:"declare,omitempty"`
 	Register *Register `json:"register,omitempty"`
 	Abandon  *int      `json:"abandon,omitempty"` // a position in Declare
@@ -74,12 +75,31 @@ type Conceal struct {
 	Secrets value.Value `json:"secrets"`
 }
 
-// Found answers the Lookup or Conceal with the same Call.
+// Parse asks for the objects in Kubernetes manifests.
+type Parse struct {
+	Call  int      `json:"call"`
+	Dir   string   `json:"dir,omitempty"`   // what Files are relative to
+	Files []string `json:"files,omitempty"` // paths, globs and folders
+	Text  []byte   `json:"text,omitempty"`
+	// TextName stands for a file's name in the sources of the objects in Text.
+	TextName string `json:"textName,omitempty"`
+}
+
+// Document is one object of a manifest.
+type Document struct {
+	Source string       `json:"source"`
+	Object value.Object `json:"object"`
+}
+
+// Found answers the Lookup, Conceal or Parse with the same Call.
 type Found struct {
 	Call    int          `json:"call"`
 	Outputs value.Object `json:"outputs,omitempty"`
 	Missing bool         `json:"missing,omitempty"`
 	Error   string       `json:"error,omitempty"`
+
+	Documents []Document `json:"documents,omitempty"`
+	Problems  []*Problem `json:"problems,omitempty"`
 }
 
 // Declare lists the program's resources. Later messages refer to them by position.

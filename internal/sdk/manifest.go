@@ -1,0 +1,106 @@
+package sdk
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/sdk/wire"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Document is an object of a manifest, as plain Go values.
+type Document struct {
+	Source  string
+	Content map[string]any
+	parsed  value.Value // with its secrets marked
+}
+
+// Parse has the engine read the manifests of a component. Its errors fail the run.
+func (r *Resource) Parse(files []string, text string) ([]Document, error) {
+	c := r.node.owner
+	request := &wire.Parse{Dir: c.dir, Files: files, Text: []byte(text), TextName: r.place() + " Text"}
+	found, err := c.ask(&request.Call, wire.FromProgram{Parse: request})
+	if err != nil {
+		return nil, r.Fail("", err.Error(), "")
+	}
+	for _, p := range found.Problems {
+		err = r.Fail(p.Source, p.Cause, p.Next)
+	}
+	documents := make([]Document, len(found.Documents))
+	for i, d := range found.Documents {
+		content, _ := untyped(d.Object.Value()).(map[string]any)
+		documents[i] = Document{d.Source, content, d.Object.Value()}
+	}
+	return documents, err
+}
+
+// Fail fails the run with a problem of r. An empty source stands for r's own.
+func (r *Resource) Fail(source, cause, next string) error {
+	problem := r.problem(&flaw{cause: cause, next: next})
+	if source != "" {
+		problem.Source = source
+	}
+	return r.node.owner.report(problem)
+}
+
+// FailAtCaller is Fail at the place that called the function that calls it.
+func (r *Resource) FailAtCaller(cause, next string) error {
+	return r.Fail(r.node.owner.source(callSite(2)), cause, next)
+}
+
+// Transform runs the user's hook for a document. An error or a panic fails the run.
+func (r *Resource) Transform(d Document, hook func() error) error {
+	err := r.node.owner.guard(hook)
+	if err == nil {
+		return nil
+	}
+	if _, isNew := r.node.owner.describe(err); !isNew {
+		return err
+	}
+	return r.Fail(d.Source, "Transform: "+scrub(err.Error(), d.parsed, false), "")
+}
+
+// Literal returns the text of a plain string or of a literal Input, and whether v is one.
+func Literal(v any) (string, bool) {
+	tree := capture(v).tree
+	if tree.Kind() != value.KindString {
+		return "", false
+	}
+	return tree.Text(), true
+}
+
+// Output returns one of r's top-level outputs.
+func (r *Resource) Output(key string) Output { return Output{&r.node, key} }
+
+// At returns the output of r at a field path. It is absent if there is none.
+func At(r *Resource, text string) Output {
+	path, err := ExactPath(text)
+	var top Output
+	if r == nil {
+		err = errors.New("the resource is nil, or no constructor returned it")
+	} else if err == nil {
+		top = r.Output(path.Top())
+	}
+	return combine(func(args []cell) (cell, error) {
+		if err != nil {
+			return cell{}, err
+		}
+		return args[0].part(args[0].value.At(path[1:])), nil
+	}, top)
+}
+
+// ExactPath reads a path that names one field.
+func ExactPath(text string) (value.Path, error) {
+	path, err := value.ParsePath(text)
+	if err != nil {
+		return nil, err
+	}
+	exact := path.Top() != ""
+	for _, step := range path {
+		exact = exact && step != value.Any()
+	}
+	if !exact {
+		return nil, fmt.Errorf("the path %q must start with a field's name, and have no wildcard", text)
+	}
+	return path, nil
+}
