@@ -1,44 +1,4 @@
 # The types that fail the sweep. The test fails unless this list is exact.
-- cause: A required input is in no read, so the imported inputs lack it and are refused.
-  stage: import
-  types:
-    - aiplatform/v1:GlobalBatchPredictionJob
-    - aiplatform/v1:GlobalDataset
-    - aiplatform/v1:GlobalReasoningEngine
-    - aiplatform/v1beta1:GlobalBatchPredictionJob
-    - aiplatform/v1beta1:GlobalDataset
-    - aiplatform/v1beta1:GlobalReasoningEngine
-    - apigee/v1:Alias
-    - apigee/v1:Export
-    - apigee/v1:HostQuery
-    - apigee/v1:HostSecurityReport
-    - apigee/v1:Organization
-    - apigee/v1:Query
-    - apigee/v1:SecurityReport
-    - cloudidentity/v1beta1:Group
-    - compute/alpha:NodeGroup
-    - compute/beta:NodeGroup
-    - compute/preview:NodeGroup
-    - compute/v1:NodeGroup
-    - discoveryengine/v1:CollectionTargetSite
-    - discoveryengine/v1:TargetSite
-    - discoveryengine/v1alpha:CollectionTargetSite
-    - discoveryengine/v1alpha:TargetSite
-    - discoveryengine/v1beta:CollectionTargetSite
-    - discoveryengine/v1beta:TargetSite
-    - dlp/v2:GlobalStoredInfoType
-    - dlp/v2:OrganizationGlobalStoredInfoType
-    - dlp/v2:OrganizationStoredInfoType
-    - dlp/v2:StoredInfoType
-    - domains/v1:Registration
-    - domains/v1alpha2:Registration
-    - domains/v1beta1:Registration
-    - firebaseappcheck/v1:DebugToken
-    - firebaseappcheck/v1beta:DebugToken
-    - netapp/v1:Replication
-    - netapp/v1beta1:Replication
-    - pubsub/v1:Snapshot
-    - spanner/v1:Backup
 - cause: The emulator takes every project to exist already, so the name is never free.
   stage: create
   types:
@@ -74,12 +34,12 @@
   stage: create
   types:
     - apigee/v1:Datastore
-- cause: An input that only the create takes is sent to the update, and the read-back then fails.
-  stage: update
-  types:
-    - spanner/v1:Database
 - cause: The provider only drops it from state. A real delete needs every key version destroyed and deleted first.
   stage: delete
   types:
     - cloudkms/v1:CryptoKey
     - cloudkms/v1:KeyRing
+- cause: Its inputs are those of its create request, and its update takes none of them.
+  stage: update
+  types:
+    - spanner/v1:Database
