@@ -95,8 +95,8 @@ func (c comparer) holds(path value.Path, want, live value.Value) bool {
 		return true
 	case want.IsNull() && live.Kind() == value.KindObject:
 		return true
-	case live.IsNull() && want.Kind() == value.KindString && c.fieldAt(path).Type.Enum != nil && c.isDefault(path, want, false):
-		return true // an enum's default may be its zero, which reads leave out
+	case live.IsNull() && want.Kind() == value.KindString && c.fieldAt(path).Type.Kind == schema.String && c.isDefault(path, want, false):
+		return true // reads may leave out a word that is the default
 	case want.IsNull() || live.IsNull():
 		return c.isZero(path, want) && c.isZero(path, live)
 	case want.Kind() == value.KindList && live.Kind() == value.KindList:
@@ -201,7 +201,7 @@ func (c comparer) sameScalar(path value.Path, a, b value.Value) bool {
 	case c.rules.Echoed.Cover(path) || a.IsSecret() && c.fieldAt(path).Flags.Has(schema.Secret):
 		return false // free text
 	}
-	return sameInstant(x, y) || c.sameReference(path, x, y)
+	return sameInstant(x, y) || isSizeOf(x, y) || isSizeOf(y, x) || c.sameReference(path, x, y)
 }
 
 func (k *kind) synonyms(path value.Path, x, y string) bool {

@@ -28,6 +28,12 @@ func portRange(text string) string {
 	return text + "-" + text
 }
 
+// isSizeOf reports whether size, such as /20, asks for an address range like the given one.
+func isSizeOf(size, addresses string) bool {
+	_, err := netip.ParsePrefix(addresses)
+	return err == nil && strings.HasPrefix(size, "/") && strings.HasSuffix(addresses, size)
+}
+
 // shrinks reports whether a number gets smaller, or an address range gives up an address.
 func shrinks(change value.Change) bool {
 	if was, err := netip.ParsePrefix(change.Old.Text()); err == nil {

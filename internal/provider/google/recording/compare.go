@@ -12,27 +12,27 @@ import (
 )
 
 // compareCreate checks the host, the parameters and the body. The server has checked the verb and the path.
-func (s *story) compareCreate(c call) error {
-	recorded, m := c.twins[0], s.method(c.method)
+func (st *story) compareCreate(c call) error {
+	recorded, m := c.twins[0], st.method(c.method)
 	var problems []error
 	if c.host != recorded.host && !strings.HasPrefix(recorded.host, "www.") && !strings.HasPrefix(c.host, "www.") && !strings.Contains(recorded.host, ".rep.") {
 		problems = append(problems, fmt.Errorf("the create went to %s, but the log's to %s", c.host, recorded.host))
 	}
-	ours, theirs := s.parameters(c.exchange), s.parameters(recorded.exchange)
-	if id := s.resource.REST.IDArg; !theirs.Has(id) && ours.Get(id) == s.inputs[id].Text() {
+	ours, theirs := st.parameters(c.exchange), st.parameters(recorded.exchange)
+	if id := st.resource.REST.IDArg; !theirs.Has(id) && ours.Get(id) == st.inputs[id].Text() {
 		ours.Del(id)
 	}
 	if ours.Encode() != theirs.Encode() {
 		problems = append(problems, fmt.Errorf("the create has the parameters %q, but the log has %q", ours.Encode(), theirs.Encode()))
 	}
-	sent, want := s.writable(c.body, m.Request), s.writable(recorded.body, m.Request)
+	sent, want := st.writable(c.body, m.Request), st.writable(recorded.body, m.Request)
 	for _, change := range value.Diff(want.Fields().Clone().Value(), sent.Fields().Clone().Value()) {
 		path := change.Path
-		if len(path) > 1 && path.Top() == s.resource.REST.Wrapper {
+		if len(path) > 1 && path.Top() == st.resource.REST.Wrapper {
 			path = path[1:]
 		}
-		isID := s.idPath().Covers(path) && s.place[ownID] == "" && !change.Old.IsNull()
-		repeats := s.isAddress(path) && (!isID && (change.Old.IsNull() || change.New.IsNull()) || within(change.New, change.Old))
+		isID := st.idPath().Covers(path) && st.place[ownID] == "" && !change.Old.IsNull()
+		repeats := st.isAddress(path) && (!isID && (change.Old.IsNull() || change.New.IsNull()) || within(change.New, change.Old))
 		if !repeats && !isStamp(path, change) && (len(change.Old.Fields()) > 0 || change.Old.Kind() != value.KindObject || len(change.Path) > 1) {
 			problems = append(problems, fmt.Errorf("the create has %s as %s, but the log has %s", change.Path, change.New, change.Old))
 		}
@@ -41,55 +41,55 @@ func (s *story) compareCreate(c call) error {
 }
 
 // parameters returns the query of a create as Discovery spells it.
-func (s *story) parameters(e *exchange) url.Values {
+func (st *story) parameters(e *exchange) url.Values {
 	query := maps.Clone(e.query)
 	for name, values := range query {
 		if isClientParameter(name, values[0]) {
 			delete(query, name)
-		} else if arg := s.argument(name); arg != nil && arg.Type.Elem == nil {
-			query.Set(name, s.parameter(values, arg).Text())
+		} else if arg := st.argument(name); arg != nil && arg.Type.Elem == nil {
+			query.Set(name, st.parameter(values, arg).Text())
 		}
 	}
 	return query
 }
 
 // compareUpdate checks the masks and the bodies of the calls that made a revision.
-func (s *story) compareUpdate(calls []call, rev *revision) error {
+func (st *story) compareUpdate(calls []call, rev *revision) error {
 	var problems []error
 	var general []call
 	changed := rev.changed
 	for _, c := range calls {
-		if _, carries := s.resourceIn(c.method, c.body); carries {
+		if _, carries := st.resourceIn(c.method, c.body); carries {
 			general = append(general, c)
 		} else {
-			problems = append(problems, s.compareSetter(c))
+			problems = append(problems, st.compareSetter(c))
 		}
 	}
 	if len(general) == len(calls) {
 		for _, path := range changed {
-			problems = append(problems, s.compareField(general, path, rev.inputs.At(path)))
+			problems = append(problems, st.compareField(general, path, rev.inputs.At(path)))
 		}
 		return errors.Join(problems...)
 	}
 	for _, path := range changed { // the rest went by setters
 		if slices.ContainsFunc(general, func(c call) bool {
-			v, _ := s.resourceIn(c.method, c.body)
+			v, _ := st.resourceIn(c.method, c.body)
 			return within(rev.inputs.At(path), v.At(path)) && !v.At(path).IsNull()
 		}) {
-			problems = append(problems, s.compareField(general, path, rev.inputs.At(path)))
+			problems = append(problems, st.compareField(general, path, rev.inputs.At(path)))
 		}
 	}
 	return errors.Join(problems...)
 }
 
 // compareField checks that some call of the general update changes a field as the log's does.
-func (s *story) compareField(calls []call, path value.Path, want value.Value) (problem error) {
+func (st *story) compareField(calls []call, path value.Path, want value.Value) (problem error) {
 	for _, c := range calls {
-		sent, _ := s.resourceIn(c.method, c.body)
-		ours := s.maskOf(c.method, c.exchange)
+		sent, _ := st.resourceIn(c.method, c.body)
+		ours := st.maskOf(c.method, c.exchange)
 		var theirs []*mask
 		for _, w := range c.twins {
-			if m := s.maskOf(w.method, w.exchange); m != nil && w.method == c.method {
+			if m := st.maskOf(w.method, w.exchange); m != nil && w.method == c.method {
 				theirs = append(theirs, m)
 			}
 		}
@@ -113,13 +113,16 @@ func (s *story) compareField(calls []call, path value.Path, want value.Value) (p
 
 // compareSetter checks that each field and parameter that a call shares with a
 // recorded one has the recorded value, and that it lacks no lock.
-func (s *story) compareSetter(c call) (problem error) {
-	m := s.method(c.method)
-	sent := s.writable(c.body, m.Request)
+func (st *story) compareSetter(c call) (problem error) {
+	m := st.method(c.method)
+	sent := st.writable(c.body, m.Request)
 	for _, w := range c.twins {
 		problem = nil
-		want := s.writable(w.body, m.Request)
+		want := st.writable(w.body, m.Request)
 		leaves(nil, sent, func(path value.Path, v value.Value) {
+			if want.At(path).IsNull() && st.echoesRead(path, v) {
+				return
+			}
 			if recorded := want.At(path); !within(v, recorded) && !within(recorded, v) || recorded.IsNull() && len(path) == 1 && len(want.Fields()) == 1 && !v.IsZero() {
 				problem = fmt.Errorf("%s has %s as %s, but the log has %s", c.method, path, v, recorded)
 			}
@@ -130,7 +133,7 @@ func (s *story) compareSetter(c call) (problem error) {
 			}
 		}
 		for name, lock := range w.body.Fields() {
-			if strings.HasSuffix(strings.ToLower(name), "fingerprint") && !lock.IsZero() && c.body.Get(name).IsNull() && s.everShows(name) {
+			if strings.HasSuffix(strings.ToLower(name), "fingerprint") && !lock.IsZero() && c.body.Get(name).IsNull() && st.everShows(name) {
 				problem = fmt.Errorf("%s lacks %s, which the log has", c.method, name)
 			}
 		}
@@ -142,4 +145,4 @@ func (s *story) compareSetter(c call) (problem error) {
 }
 
 // everShows reports whether the first read has a field, which the scrubber may have deleted.
-func (s *story) everShows(name string) bool { return !s.rounds[0].reads[0].reply.Get(name).IsNull() }
+func (st *story) everShows(name string) bool { return !st.rounds[0].reads[0].reply.Get(name).IsNull() }

@@ -87,7 +87,10 @@ func newExchange(verb, target string) (*exchange, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &exchange{verb: verb, host: strings.ToLower(parsed.Hostname()), query: parsed.Query(), status: http.StatusOK}
+	e := &exchange{verb: verb, host: strings.ToLower(parsed.Hostname()), query: url.Values{}, status: http.StatusOK}
+	for name, values := range parsed.Query() {
+		e.query[camelCase(name)] = values
+	}
 	for segment := range strings.SplitSeq(strings.Trim(parsed.EscapedPath(), "/"), "/") {
 		plain, _ := url.PathUnescape(segment) // Parse has checked the escapes
 		e.segments = append(e.segments, plain)

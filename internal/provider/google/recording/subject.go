@@ -106,7 +106,7 @@ func (s *subject) fitsName(words []string) (fit int) {
 			switch name = singular(name); {
 			case word == name || word == words[0]+name:
 				fit = max(fit, 1000+len(name))
-			case end > 2 || len(word) < 3:
+			case end > 2 || len(word) < 3 || s.isCompound(word, name):
 			case strings.HasSuffix(word, name) || strings.HasSuffix(name, word):
 				fit = max(fit, 500+min(len(name), len(word)))
 			case strings.HasPrefix(name, word) || isVariant(word, name):
@@ -115,6 +115,18 @@ func (s *subject) fitsName(words []string) (fit int) {
 		}
 	}
 	return fit
+}
+
+// isCompound reports whether a word is another type's name followed by this one's,
+// and so stands for a third thing that merely depends on them.
+func (s *subject) isCompound(word, name string) bool {
+	first, ok := strings.CutSuffix(word, name)
+	for other := range s.api.Resources {
+		if ok && strings.EqualFold(other, first) && !strings.Contains(s.resource.REST.Collection, first) {
+			return true
+		}
+	}
+	return false
 }
 
 // isVariant reports whether a word is a name followed by what a fixture is like.

@@ -7,7 +7,7 @@ package recording
 //   - The API's own host for an optional regional one (*.rep.googleapis.com).
 //   - An id for the placeholder that hides it: mayBePath. The id as a parameter of
 //     the create too, or where the client left the choice to the server.
-//   - Query parameters that belong to the client: isClientParameter.
+//   - Query parameters that belong to the client: isClientParameter. Snake case in the others.
 //   - A project's number for its id, and "-" for either: samePath.
 //   - In a body, numeric enums, snake case and numbers for int64 strings (respell),
 //     and fields that are output-only, locks, null, or unknown and empty
@@ -16,6 +16,7 @@ package recording
 //   - The label that marks the create of an object that the server names: isStamp.
 //   - A wider or narrower mask, as long as both cover the changed fields. An update's
 //     body may hold more or less than the recorded one, but must hold those fields.
+//     A setter may send back more of what it read: echoesRead.
 //   - PATCH for PUT or the reverse, where the type has both as its general update.
 //   - Waiting for an operation instead of reading it, and any number of polls.
 //   - Options of an update or a delete that only one client sends, such as force.
@@ -43,6 +44,14 @@ import (
 func isClientParameter(name, text string) bool {
 	return text == "" || strings.HasPrefix(name, "$") || name == "validateOnly" && strings.EqualFold(text, "false") ||
 		slices.Contains([]string{"alt", "prettyPrint", "requestId", "fields", "quotaUser", "userProject", "projection"}, name)
+}
+
+func camelCase(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' })
+	for i := 1; i < len(words); i++ {
+		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
+	}
+	return strings.Join(words, "")
 }
 
 func samePath(a, b []string) bool {
@@ -145,6 +154,13 @@ func within(a, b value.Value) bool {
 		x = "projects/" + name
 	}
 	return x == y || strings.HasSuffix(y, "/"+x) || y != "" && strings.HasSuffix(x, "/"+y)
+}
+
+// echoesRead reports whether a nested field of a request only sends back what the first read has.
+func (st *story) echoesRead(path value.Path, v value.Value) bool {
+	return len(path) > 1 && st.rounds[0].reads[0].reply.Contains(func(inner value.Value) bool {
+		return value.Equal(inner.At(path[len(path)-2:]), v)
+	})
 }
 
 func isStamp(path value.Path, change value.Change) bool {
