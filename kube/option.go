@@ -7,7 +7,6 @@ import (
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/internal/sdk"
-	"github.com/purlin-iac/purlin/internal/value"
 )
 
 const waitFor = "pulumi.com/waitFor"
@@ -81,7 +80,7 @@ func WaitForCondition(conditionType, status string) purlin.Option {
 // an empty value waits for the field to be set. Waits add up.
 func WaitForField(path, value string) purlin.Option {
 	steps, err := sdk.ExactPath(path)
-	wait := "jsonpath={" + jsonPath(steps) + "}"
+	wait := "jsonpath={." + steps.String() + "}"
 	if value != "" {
 		wait += "=" + value
 	}
@@ -90,16 +89,4 @@ func WaitForField(path, value string) purlin.Option {
 		d.Mistake = err.Error()
 	}
 	return option(d)
-}
-
-func jsonPath(path value.Path) (text string) {
-	for _, step := range path {
-		if key, ok := step.Key(); ok {
-			text += "." + strings.ReplaceAll(key, ".", `\.`)
-		} else {
-			index, _ := step.Index()
-			text += fmt.Sprintf("[%d]", index)
-		}
-	}
-	return text
 }
