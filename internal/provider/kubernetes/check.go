@@ -11,7 +11,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -21,7 +20,7 @@ const maxAutoName = 52
 
 // Check implements provider.Provider. It connects, to learn the cluster's id.
 func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (provider.Checked, error) {
-	s, err := p.blank(request.URN, request.Old, request.Suffix)
+	s, err := p.blank(ctx, request.URN, request.Old, request.Suffix)
 	if err != nil {
 		return provider.Checked{}, err
 	}
@@ -32,7 +31,7 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 		}
 		request.Inputs = request.Inputs.With(value.Keys(key), value.String(constant))
 	}
-	coerced := c.coerce(make(value.Path, 0, 8), s.shape, request.Inputs.Value(), false)
+	coerced := c.coerce(make(value.Path, 0, 8), s.shape, s.withoutPlaceholders(request.Inputs).Value(), false)
 	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced), creationAnnotation).Fields()
 	if err := errors.Join(append(c.problems, checkDirectives(s.inputs), s.name(request))...); err != nil {
 		return provider.Checked{}, err
@@ -42,32 +41,48 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 	}
 	s.manager = cmp.Or(directive(s.inputs, managerDirective).Text(), s.manager)
 	s.introduce()
+	s.define()
 	return provider.Checked{Object: s.declared(), Warnings: c.warnings}, nil
 }
 
+// withoutPlaceholders drops the empty fields that generators of manifests leave for
+// the cluster to fill in.
+func (s *subject) withoutPlaceholders(inputs value.Object) value.Object {
+	empty := func(field string) bool {
+		kind := inputs[field].Kind()
+		return (kind == value.KindObject || kind == value.KindList) && inputs[field].IsZero()
+	}
+	if empty("status") {
+		inputs = inputs.With(value.Keys("status"), value.Value{})
+	}
+	if q := s.quirks; q.derived != "" && empty(q.derived) && !inputs[q.derivedBy].IsNull() {
+		inputs = inputs.With(value.Keys(q.derived), value.Value{})
+	}
+	return inputs
+}
+
 // blank returns the subject for a type, with what carries over from old and no inputs yet.
-func (p *Provider) blank(resource urn.URN, old *provider.Object, suffix string) (*subject, error) {
-	api, r, err := p.opts.Schemas.Resource(resource.Type())
+func (p *Provider) blank(ctx context.Context, resource urn.URN, old *provider.Object, suffix string) (*subject, error) {
+	var stored record
+	if old != nil {
+		stored = readRecord(old.Private)
+	}
+	found, err := p.schemaOf(ctx, resource.Type(), stored)
 	if err != nil {
 		return nil, err
 	}
-	if api.Package != schema.Kubernetes || r.Kube == nil {
-		return nil, fmt.Errorf("%s is not a Kubernetes type", resource.Type())
+	s := &subject{provider: p, urn: resource, shape: found.shape}
+	if stored.patch == found.kube.Patch {
+		s.record = stored
 	}
-	s := &subject{provider: p, urn: resource, shape: shapeOf(api, r)}
-	if old != nil && readRecord(old.Private).patch == r.Kube.Patch {
-		s.record = readRecord(old.Private)
-	}
-	s.plural, s.namespaced, s.patch = r.Kube.Plural, r.Kube.Namespaced, r.Kube.Patch
+	s.plural, s.namespaced, s.patch = found.kube.Plural, found.kube.Namespaced, found.kube.Patch
 	if s.patch {
 		s.manager = cmp.Or(s.manager, patchManagerPrefix+suffix)
 	} else {
 		s.manager = cmp.Or(s.manager, objectManager)
 	}
-	s.addr = address{
-		apiVersion: strings.TrimPrefix(r.Kube.Group+"/"+api.Version, "/"),
-		kind:       r.Kube.Kind, plural: s.plural, namespaced: s.namespaced,
-	}
+	key, _ := keyOf(resource.Type())
+	s.addr = address{apiVersion: key.apiVersion(), kind: found.kube.Kind, plural: s.plural, namespaced: s.namespaced}
 	s.quirks = quirksOf(s.addr)
 	return s, nil
 }

@@ -14,6 +14,7 @@ import (
 // changes can be made in place.
 func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (provider.Diff, error) {
 	old, s := p.describe(request.URN, request.Old), p.describe(request.URN, request.New)
+	s.learnShape(ctx)
 	diff := provider.Diff{Changes: s.moves(old)}
 	for _, change := range value.Diff(old.inputs.Value(), s.inputs.Value()) {
 		if !s.shape.at(change.Path).same(change.Old, change.New) {

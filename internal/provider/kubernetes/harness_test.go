@@ -10,6 +10,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -43,9 +44,10 @@ type world struct {
 	plan, live provider.Provider
 
 	mu       sync.Mutex
-	requests []string
-	cutAt    int  // the write, counted from 1, at which the connection breaks
-	cutLate  bool // after the server has had it
+	requests []string // each a method, a space and a URL
+	throttle int      // how many of the next requests get a 429
+	cutAt    int      // the write, counted from 1, at which the connection breaks
+	cutLate  bool     // after the server has had it
 }
 
 func noEnv(string) string { return "" }
@@ -82,6 +84,11 @@ func (w *world) proxy() string {
 	forward.ErrorHandler = func(rw http.ResponseWriter, _ *http.Request, _ error) { rw.WriteHeader(http.StatusBadGateway) }
 	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		cut, late := w.record(r)
+		if w.throttled() {
+			rw.Header().Set("Retry-After", "1")
+			rw.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
 		if !cut {
 			forward.ServeHTTP(rw, r)
 			return
@@ -98,12 +105,19 @@ func (w *world) proxy() string {
 func (w *world) record(r *http.Request) (cut, late bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.requests = append(w.requests, r.Method)
+	w.requests = append(w.requests, r.Method+" "+r.URL.String())
 	if r.Method != http.MethodGet && !r.URL.Query().Has("dryRun") {
 		w.cutAt--
 		return w.cutAt == 0, w.cutLate
 	}
 	return false, false
+}
+
+func (w *world) throttled() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.throttle--
+	return w.throttle >= 0
 }
 
 func (w *world) cut(at int, late bool) {
@@ -114,13 +128,22 @@ func (w *world) cut(at int, late bool) {
 
 // during returns the methods of the requests that action makes.
 func (w *world) during(action func()) string {
+	methods := w.calls(action)
+	for i, call := range methods {
+		methods[i], _, _ = strings.Cut(call, " ")
+	}
+	return strings.Join(methods, " ")
+}
+
+// calls returns the requests that action makes.
+func (w *world) calls(action func()) []string {
 	w.mu.Lock()
 	w.requests = nil
 	w.mu.Unlock()
 	action()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return strings.Join(w.requests, " ")
+	return slices.Clone(w.requests)
 }
 
 func (w *world) must(err error) {

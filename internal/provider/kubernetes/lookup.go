@@ -14,7 +14,7 @@ import (
 // Lookup implements provider.Provider. The id is NAMESPACE/NAME, or a name alone for
 // a cluster-scoped object or one in the default namespace.
 func (p *Provider) Lookup(ctx context.Context, request provider.LookupRequest) (*provider.Object, error) {
-	s, err := p.blank(request.URN, request.Like, request.Suffix)
+	s, err := p.blank(ctx, request.URN, request.Like, request.Suffix)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +64,6 @@ func (s *subject) adopt(like *provider.Object, live value.Value) {
 		s.inputs = project(s.shape, like.Inputs.Value(), known.Value()).Fields()
 	case !s.patch:
 		noise := append(directiveNames(), lastAppliedAnnotation, "deployment.kubernetes.io/revision")
-		s.inputs = withoutAnnotations(s.shape.writable(s.outputs(live).Value()), noise...).Fields()
+		s.inputs = withoutAnnotations(s.shape.writable(s.contents(live).Value()), noise...).Fields()
 	}
 }

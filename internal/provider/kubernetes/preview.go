@@ -18,7 +18,8 @@ const unvalidated = "planned locally, and not validated by the cluster: "
 // Preview implements provider.Provider, by a dry run where one can be made.
 func (p *Provider) Preview(ctx context.Context, request provider.PreviewRequest) (provider.Preview, error) {
 	s := p.describe(request.URN, request.New)
-	preview := provider.Preview{Outputs: s.predict(request.Old)}
+	s.learnShape(ctx)
+	preview := provider.Preview{Outputs: s.withNames(s.predict(request.Old))}
 	if p.offline() {
 		preview.Warnings = []string{unvalidated + "the cluster is not known yet"}
 		return preview, nil

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -43,20 +44,22 @@ func New(opts Options) provider.Factory {
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
 	}
-	known := &neighbours{}
+	known, defined := &neighbours{}, &definitions{byKind: map[definedKind]*definition{}}
 	return func(config provider.Config) (provider.Provider, error) {
 		if err := checkSettings(config.Settings); err != nil {
 			return nil, err
 		}
-		return &Provider{opts: opts, config: config, neighbours: known}, nil
+		return &Provider{opts: opts, config: config, neighbours: known, definitions: defined}, nil
 	}
 }
 
 // Provider manages the objects of one cluster.
 type Provider struct {
-	opts       Options
-	config     provider.Config
-	neighbours *neighbours
+	opts        Options
+	config      provider.Config
+	neighbours  *neighbours
+	definitions *definitions
+	discovery   discovery
 
 	connecting sync.Mutex
 	client     *kubeapi.Client
@@ -68,17 +71,22 @@ var _ provider.BulkReader = (*Provider)(nil)
 // checkSettings refuses a misspelt key, which would mean the wrong cluster.
 func checkSettings(settings value.Object) error {
 	texts := []string{"kubeconfig", "context", "cluster", "namespace"}
+	switches := []string{"enablePatchForce", "skipAwait"}
 	// The rest are Pulumi's, and have no meaning here.
-	others := []string{"enablePatchForce", "version", "enableServerSideApply", "enableConfigMapMutable", "enableSecretMutable",
+	others := []string{"version", "enableServerSideApply", "enableConfigMapMutable", "enableSecretMutable",
 		"kubeClientSettings", "helmReleaseSettings", "suppressDeprecationWarnings", "suppressHelmHookWarnings", "clusterIdentifier", "strictMode"}
 	var problems []error
 	for _, key := range settings.Keys() {
 		switch setting := settings[key]; {
 		case setting.IsNull() || setting.IsUnknown() || slices.Contains(others, key):
+		case slices.Contains(switches, key):
+			if !enabled(setting) && !strings.EqualFold(setting.Text(), "false") {
+				problems = append(problems, &diag.Error{Field: key, Cause: fmt.Errorf("%s is not a boolean", setting), Next: "use true or false"})
+			}
 		case !slices.Contains(texts, key):
 			problems = append(problems, &diag.Error{
 				Field: key, Cause: errors.New("the Kubernetes provider has no such setting"),
-				Next: "use " + cmp.Or(diag.Nearest(key, append(texts, others[0])), "kubeconfig, context, cluster, namespace or enablePatchForce"),
+				Next: "use " + cmp.Or(diag.Nearest(key, slices.Concat(texts, switches)), "kubeconfig, context, cluster, namespace, enablePatchForce or skipAwait"),
 			})
 		case setting.Kind() != value.KindString:
 			problems = append(problems, &diag.Error{Field: key, Cause: fmt.Errorf("want a string, got a value of kind %s", setting.Kind())})

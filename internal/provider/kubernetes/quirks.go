@@ -21,6 +21,9 @@ type quirks struct {
 	// essential is set when others cannot be created until the object is ready, and
 	// the API server alone makes it so. That wait is never skipped.
 	essential bool
+	defines   bool // the object defines a kind
+	// derived is a field that a controller fills in once the field derivedBy is set.
+	derived, derivedBy string
 }
 
 func quirksOf(a address) quirks {
@@ -63,6 +66,8 @@ func quirksOf(a address) quirks {
 		}}
 	case "rbac.authorization.k8s.io/RoleBinding", "rbac.authorization.k8s.io/ClusterRoleBinding":
 		return quirks{immutable: []string{"roleRef"}}
+	case "rbac.authorization.k8s.io/ClusterRole":
+		return quirks{derived: "rules", derivedBy: "aggregationRule"}
 	case "storage.k8s.io/StorageClass":
 		return quirks{immutable: []string{"parameters", "provisioner", "reclaimPolicy", "volumeBindingMode"}}
 	case "scheduling.k8s.io/PriorityClass":
@@ -76,7 +81,7 @@ func quirksOf(a address) quirks {
 	case "apiextensions.k8s.io/CustomResourceDefinition":
 		return quirks{
 			fixedName: true, immutable: []string{"spec.names.kind", "spec.scope"}, atStake: "every object of the kind it defines",
-			ready: readiness.Definition, essential: true,
+			ready: readiness.Definition, essential: true, defines: true,
 		}
 	}
 	return quirks{}

@@ -59,6 +59,7 @@ func (p *Provider) open(ctx context.Context, resource urn.URN, object provider.O
 			Next:  "select that cluster's kubeconfig and context; if it is gone for good, forget its resources with `purlin state rm`",
 		}
 	}
+	s.learnShape(ctx)
 	s.introduce()
 	return s, nil
 }
@@ -104,8 +105,26 @@ func (s *subject) body(inputs value.Object) value.Value {
 	return body
 }
 
+// Outputs that repeat the metadata, and are known whenever the inputs' are.
+const (
+	nameOutput      = "$name"
+	namespaceOutput = "$namespace" // empty for a kind without namespaces
+)
+
+func (s *subject) withNames(outputs value.Object) value.Object {
+	outputs = outputs.Clone()
+	outputs[nameOutput], outputs[namespaceOutput] = s.inputs.Get("metadata", "name"), value.String("")
+	if s.namespaced {
+		outputs[namespaceOutput] = s.inputs.Get("metadata", "namespace")
+	}
+	return outputs
+}
+
 // outputs returns a live object as state keeps it.
-func (s *subject) outputs(live value.Value) value.Object {
+func (s *subject) outputs(live value.Value) value.Object { return s.withNames(s.contents(live)) }
+
+// contents returns a live object without its bookkeeping, and with its secrets marked.
+func (s *subject) contents(live value.Value) value.Object {
 	outputs := withoutAnnotations(live.With(metaPath("managedFields"), value.Value{}), creationAnnotation)
 	if plain := s.quirks.plainText; plain != "" {
 		for key := range s.inputs[plain].Fields() {

@@ -23,7 +23,7 @@ func (s *subject) readiness() readiness.Rule {
 	switch {
 	case s.quirks.essential && !s.patch:
 		return s.quirks.ready
-	case opts.SkipAwait || opts.Sandbox != nil || enabled(directive(s.inputs, skipAwaitDirective)):
+	case opts.SkipAwait || opts.Sandbox != nil || enabled(s.provider.config.Settings["skipAwait"]) || enabled(directive(s.inputs, skipAwaitDirective)):
 		return readiness.Always
 	case err == nil:
 		return custom
@@ -84,7 +84,7 @@ func (s *subject) awaitReady(ctx context.Context, live value.Value, tracker prov
 	}
 	return live, verdict.Reason, &diag.Error{
 		Cause: fmt.Errorf("%s is not ready: %s%s%s", s.addr, verdict.Reason, whyStopped(err), s.events(ctx)),
-		Next:  fmt.Sprintf("mend the cause and run again, allow more time with the Timeout option, or set the annotation %s to \"true\"", skipAwaitDirective),
+		Next:  fmt.Sprintf("mend the cause and run again, allow more time with the Timeout option, or skip the wait with kube.SkipWait() or the annotation %s", skipAwaitDirective),
 	}
 }
 
