@@ -9,9 +9,6 @@
   stage: create
   types:
     - contentwarehouse/v1:Document
-    - sqladmin/v1:SslCert
-    - sqladmin/v1beta4:SslCert
-    - storage/v1:HmacKey
 - cause: Its request and its read are raw HTTP bodies, which hold no name.
   stage: create
   types:
