@@ -74,6 +74,7 @@ func (a assignment) grantAll() {
 	a.grant(enumClaims(enums))
 	a.grant(a.constantClaims(enums))
 	a.grant(a.fieldClaims())
+	a.grant(a.addressClaims())
 }
 
 func (a assignment) ownClaims() (claims []claim) {

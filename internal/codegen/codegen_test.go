@@ -65,6 +65,26 @@ func TestGolden(t *testing.T) {
 	vetProject(t, project, string(must(os.ReadFile("testdata/program.go.txt"))))
 }
 
+func TestAddressOutputsGiveWay(t *testing.T) {
+	for field, want := range map[string][]string{
+		"size":      {"Name $name", "Namespace $namespace"},
+		"name":      {"Name name", "NameOutput $name", "Namespace $namespace"},
+		"Namespace": {"Name $name", "Namespace Namespace", "NamespaceOutput $namespace"},
+		"$name":     {"Name $name", "Namespace $namespace"},
+	} {
+		crd := `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: a.test, scope: Namespaced, names: {kind: Oven, plural: ovens},
+			versions: [{name: v1, served: true, schema: {openAPIV3Schema: {properties: {` + field + `: {type: string}}}}}]}}`
+		apis := must(openapi.ParseCRDs([]byte(crd), must(catalog.Load(schema.Kubernetes, "core/v1"))))
+		source := strings.Join(strings.Fields(string(must(Generate(Request{Root: "example/gen", Added: apis}))[0].Source)), " ")
+		for _, pair := range want {
+			name, wire, _ := strings.Cut(pair, " ")
+			if got := strings.Count(source, " "+name+" purlin.Output[string] "+tag("purlin", wire)); got != 2 {
+				t.Errorf("with the field %s, %d structs have %s for %s, want the resource and its patch", field, got, name, wire)
+			}
+		}
+	}
+}
+
 func TestTextNeverBecomesCode(t *testing.T) {
 	source := must(Generate(Request{Root: "example/gen", Added: []*schema.API{document("hostile")}}))[0].Source
 	for line := range strings.Lines(string(source)) {

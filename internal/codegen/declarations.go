@@ -13,7 +13,7 @@ func (f *file) writeResource(r *schema.Resource) {
 	name := f.names.of(key(kindResource, r.Name))
 
 	f.printf("%stype %s struct {\n%s\n\n", comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc), name, f.runtime("ResourceBase"))
-	for _, field := range unite(object.Fields, r.Args) {
+	for _, field := range unite(object.Fields, slices.Concat(r.Args, addressOutputs(r))) {
 		output := f.runtime("Output[" + f.plainType(field.Type, f.unit.enumKey(r, field)) + "]")
 		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
 	}

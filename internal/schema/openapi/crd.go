@@ -1,35 +1,38 @@
 package openapi
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"regexp"
-
-	"go.yaml.in/yaml/v3"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
-// manifest is a CustomResourceDefinition, a List, or something to pass over.
+// manifest is a CustomResourceDefinition, or something to pass over.
 type manifest struct {
-	APIVersion, Kind string
-	Metadata         struct{ Name string }
-	Items            []json.RawMessage
-	Spec             json.RawMessage
+	APIVersion string                `json:"apiVersion"`
+	Kind       string                `json:"kind"`
+	Metadata   struct{ Name string } `json:"metadata"`
+	Spec       json.RawMessage
 }
 
+// crdSpec has tags so that an error spells a field as the file does.
 type crdSpec struct {
-	Group, Scope string
-	Names        struct{ Kind, Plural string }
-	Versions     []struct {
-		Name         string
-		Served       bool
-		Schema       struct{ OpenAPIV3Schema node }
-		Subresources struct{ Status *struct{} }
-	}
+	Group    string                        `json:"group"`
+	Scope    string                        `json:"scope"`
+	Names    struct{ Kind, Plural string } `json:"names"`
+	Versions []struct {
+		Name   string `json:"name"`
+		Served bool   `json:"served"`
+		Schema struct {
+			OpenAPIV3Schema node `json:"openAPIV3Schema"`
+		} `json:"schema"`
+		Subresources struct{ Status *struct{} } `json:"subresources"`
+	} `json:"versions"`
 }
 
 // ParseCRDs returns the APIs of the CustomResourceDefinitions in a YAML or JSON
@@ -47,19 +50,25 @@ func ParseCRDs(data []byte, builtin *schema.API) ([]*schema.API, error) {
 	if len(modules) == 0 {
 		return nil, errors.New("it holds no CustomResourceDefinition with a served version")
 	}
-	shared := map[string]*schema.Object{}
-	if builtin != nil {
-		collect(builtin, schema.Type{Ref: objectMetaKey}, shared)
-	}
+	shared := Metadata(builtin)
 	var apis []*schema.API
-	for _, kinds := range modules {
-		api, err := build(kinds, nil, "", shared)
+	for _, module := range slices.Sorted(maps.Keys(modules)) {
+		api, err := build(modules[module], nil, "", shared)
 		if err != nil {
 			return nil, err
 		}
 		apis = append(apis, api)
 	}
-	return sorted(apis), nil
+	return apis, nil
+}
+
+// Metadata returns ObjectMeta and the objects that it holds, as a built-in API has them.
+func Metadata(builtin *schema.API) map[string]*schema.Object {
+	objects := map[string]*schema.Object{}
+	if builtin != nil {
+		collect(builtin, schema.Type{Ref: objectMetaKey}, objects)
+	}
+	return objects
 }
 
 // collect adds the objects that t refers to, at any depth.
@@ -79,42 +88,23 @@ func collect(api *schema.API, t schema.Type, into map[string]*schema.Object) {
 type kindsByModule map[string][]kind
 
 func readCRDs(data []byte) (kindsByModule, error) {
-	modules := kindsByModule{}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return modules, nil
-		} else if err != nil {
-			return nil, err
-		}
-		asJSON, err := toJSON(&document)
-		if err == nil {
-			err = modules.add(asJSON)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the document at line %d: %w", document.Line, err)
-		}
-	}
-}
-
-func toJSON(document *yaml.Node) ([]byte, error) {
-	var decoded any
-	if err := document.Decode(&decoded); err != nil {
+	objects, err := readObjects(data)
+	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(decoded)
+	modules := kindsByModule{}
+	for _, object := range objects {
+		if err := modules.add(object.data); err != nil {
+			return nil, atLine(object.line, err)
+		}
+	}
+	return modules, nil
 }
 
 func (modules kindsByModule) add(data []byte) error {
 	var m manifest
 	if err := json.Unmarshal(data, &m); err != nil {
-		return fmt.Errorf("it is not a Kubernetes object: %w", err)
-	}
-	for _, item := range m.Items {
-		if err := modules.add(item); err != nil {
-			return err
-		}
+		return fmt.Errorf("it is not a Kubernetes object: %w", inPlainWords(err))
 	}
 	if m.Kind != "CustomResourceDefinition" {
 		return nil
@@ -123,7 +113,10 @@ func (modules kindsByModule) add(data []byte) error {
 		return fmt.Errorf("the CRD %q has apiVersion %q, and only apiextensions.k8s.io/v1 is read", m.Metadata.Name, m.APIVersion)
 	}
 	var spec crdSpec
-	err := json.Unmarshal(m.Spec, &spec)
+	var err error
+	if m.Spec != nil {
+		err = inPlainWords(json.Unmarshal(m.Spec, &spec))
+	}
 	if err == nil {
 		err = spec.check()
 	}
@@ -132,7 +125,9 @@ func (modules kindsByModule) add(data []byte) error {
 	}
 	for _, version := range spec.Versions {
 		if module := spec.Group + "/" + version.Name; version.Served {
-			modules[module] = append(modules[module], kind{
+			// Of two copies the later wins, as it would in the cluster.
+			others := slices.DeleteFunc(modules[module], func(k kind) bool { return k.Kind == spec.Names.Kind })
+			modules[module] = append(others, kind{
 				groupVersionKind: groupVersionKind{spec.Group, version.Name, spec.Names.Kind},
 				plural:           spec.Names.Plural,
 				namespaced:       spec.Scope == "Namespaced",
@@ -142,6 +137,14 @@ func (modules kindsByModule) add(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// inPlainWords leaves Go's types out of a decoder's error.
+func inPlainWords(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot be of type %s", cmp.Or(wrong.Field, "a document"), wrong.Value)
+	}
+	return err
 }
 
 // check holds the names to the server's rules, as they end up in paths and in code.

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,6 +56,24 @@ func (n *node) target() string {
 	}
 	return strings.TrimPrefix(ref, "#/components/schemas/")
 }
+
+// withTypeMeta returns a copy with the fields that every object has. A server puts
+// them into what it publishes of a CRD, whatever the CRD itself says of them.
+func (n *node) withTypeMeta() *node {
+	whole := *n
+	whole.Properties = map[string]*node{}
+	maps.Copy(whole.Properties, n.Properties)
+	maps.Copy(whole.Properties, typeMeta())
+	whole.Required = append([]string{"apiVersion", "kind"}, n.Required...)
+	return &whole
+}
+
+func typeMeta() map[string]*node {
+	return map[string]*node{"apiVersion": {Type: "string"}, "kind": {Type: "string"}, "metadata": {Ref: objectMetaSchema}}
+}
+
+// bare reports whether n describes no field besides those that every object has.
+func (n *node) bare() bool { return len(n.withTypeMeta().Properties) == len(typeMeta()) }
 
 func (n *node) enum() []string {
 	var values []string

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	metaModule    = "meta/v1"
-	objectMetaKey = metaModule + ".ObjectMeta"
+	metaModule       = "meta/v1"
+	objectMetaKey    = metaModule + ".ObjectMeta"
+	objectMetaSchema = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
 )
 
 // build makes the API of kinds that share a group and version. It starts with the
@@ -41,19 +42,16 @@ func build(kinds []kind, schemas map[string]*node, qualifier string, shared map[
 	return b.api, b.err
 }
 
-// kindObject gives a kind the fields that every object has, which a CRD may leave out.
 func (b *builder) kindObject(k kind) *schema.Object {
-	root := *k.root
-	root.Properties = map[string]*node{"apiVersion": {Type: "string"}, "kind": {Type: "string"}}
-	maps.Copy(root.Properties, k.root.Properties)
-	if meta := root.Properties["metadata"]; meta == nil || meta.target() == "" {
-		root.Properties["metadata"] = &node{}
+	root := k.root.withTypeMeta()
+	if root.PreserveUnknown { // or else a kind with no schema could be given nothing
+		for _, name := range []string{"spec", "status"} {
+			root.Properties[name] = cmp.Or(root.Properties[name], &node{})
+		}
 	}
-	object := b.object(&root, k.Kind, k.Kind, "")
-	object.Open = object.Open || len(k.root.Properties) == 0
-	meta := object.Fields.Find("metadata")
-	meta.Type = schema.Type{Kind: schema.Struct, Ref: objectMetaKey}
-	meta.Flags &^= schema.Required // the name has an automatic default
+	object := b.object(root, k.Kind, k.Kind, "")
+	object.Open = object.Open || k.root.bare()
+	object.Fields.Find("metadata").Flags &^= schema.Required // the name has an automatic default
 	markKind(object, k.groupVersionKind, k.hasStatus)
 	return object
 }

@@ -49,15 +49,23 @@ func (b *builder) typeOf(n *node, name string) schema.Type {
 	case n.Type == "array":
 		elem := b.typeOf(n.Items, name)
 		return schema.Type{Kind: schema.List, Elem: &elem, ListKeys: n.listKeys()}
+	case n.Embedded && n.PreserveUnknown: // an object of any kind
+		return schema.Type{Kind: schema.Any}
+	case n.Embedded:
+		return b.inline(n.withTypeMeta(), name)
 	case len(n.Properties) > 0:
-		name = b.freeName(name)
-		b.object(n, name, name, "")
-		return schema.Type{Kind: schema.Struct, Ref: name}
+		return b.inline(n, name)
 	case n.Additional.schema != nil:
 		elem := b.typeOf(n.Additional.schema, name)
 		return schema.Type{Kind: schema.Map, Elem: &elem}
 	}
 	return scalarType(n)
+}
+
+func (b *builder) inline(n *node, name string) schema.Type {
+	name = b.freeName(name)
+	b.object(n, name, name, "")
+	return schema.Type{Kind: schema.Struct, Ref: name}
 }
 
 func scalarType(n *node) schema.Type {
@@ -81,6 +89,8 @@ func (b *builder) named(full string) schema.Type {
 	n := b.schemas[full]
 	qualifier, name := splitName(full)
 	switch {
+	case n == nil && full == objectMetaSchema: // a CRD's is among the shared objects
+		return schema.Type{Kind: schema.Struct, Ref: objectMetaKey}
 	case n == nil:
 		return b.fail("the schema %q is referred to but not defined", full)
 	case full == quantitySchema:

@@ -16,6 +16,10 @@ import (
 type ConfigMap struct {
 	purlin.ResourceBase
 
+	// The object's name, which a preview knows if the arguments are known.
+	Name purlin.Output[string] `purlin:"$name"`
+	// The object's namespace, which a preview knows if the arguments are known.
+	Namespace  purlin.Output[string]            `purlin:"$namespace"`
 	ApiVersion purlin.Output[string]            `purlin:"apiVersion"`
 	BinaryData purlin.Output[map[string][]byte] `purlin:"binaryData"`
 	Data       purlin.Output[map[string]string] `purlin:"data"`
@@ -55,6 +59,10 @@ func LookupConfigMap(ctx *purlin.Context, id string, opts ...purlin.Option) (*Co
 type ConfigMapPatch struct {
 	purlin.ResourceBase
 
+	// The object's name, which a preview knows if the arguments are known.
+	Name purlin.Output[string] `purlin:"$name"`
+	// The object's namespace, which a preview knows if the arguments are known.
+	Namespace  purlin.Output[string]            `purlin:"$namespace"`
 	ApiVersion purlin.Output[string]            `purlin:"apiVersion"`
 	BinaryData purlin.Output[map[string][]byte] `purlin:"binaryData"`
 	Data       purlin.Output[map[string]string] `purlin:"data"`
