@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -73,17 +74,31 @@ func unchangedSince(body, live value.Value) value.Value {
 }
 
 // overwrite sets whole fields of an object that has not changed since live was read.
-func (s *subject) overwrite(ctx context.Context, live value.Value, byPointer value.Object) (value.Value, error) {
+// A null removes the field.
+func (s *subject) overwrite(ctx context.Context, live value.Value, byPointer value.Object, dryRun bool) (value.Value, error) {
 	byPointer["/metadata/resourceVersion"] = live.Get("metadata", "resourceVersion")
 	var operations []value.Value
-	for _, pointer := range byPointer.Keys() {
-		operations = append(operations, value.Object{"op": value.String("add"), "path": value.String(pointer), "value": byPointer[pointer]}.Value())
+	for _, at := range byPointer.Keys() {
+		operation := value.Object{"op": value.String("add"), "path": value.String(at), "value": byPointer[at]}
+		if byPointer[at].IsNull() {
+			operation = value.Object{"op": value.String("remove"), "path": value.String(at)}
+		}
+		operations = append(operations, operation.Value())
+	}
+	query := url.Values{"fieldManager": {s.manager}}
+	if dryRun {
+		query.Set("dryRun", "All")
 	}
 	reply, err := s.write(ctx, kubeapi.Request{
-		Method: http.MethodPatch, Path: s.addr.path(), Query: url.Values{"fieldManager": {s.manager}},
+		Method: http.MethodPatch, Path: s.addr.path(), Query: query,
 		ContentType: kubeapi.JSONPatch, Body: value.List(operations...),
 	})
 	return reply.Object, err
+}
+
+// pointer returns the JSON pointer to a top-level field.
+func pointer(field string) string {
+	return "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(field)
 }
 
 // reassign lets edit change who owns what, and writes the result if it differs.
@@ -99,7 +114,7 @@ func (s *subject) reassign(ctx context.Context, live value.Value, edit func(*man
 	if err != nil {
 		return live, err
 	}
-	return s.overwrite(ctx, live, value.Object{"/metadata/managedFields": entries})
+	return s.overwrite(ctx, live, value.Object{"/metadata/managedFields": entries}, false)
 }
 
 // errGone says that the object, or a patch's target, does not exist.
@@ -129,7 +144,7 @@ func (s *subject) withLive(ctx context.Context, step func(live value.Value) erro
 func (s *subject) gone() error {
 	cause := fmt.Errorf("%s %w", s.addr, errGone)
 	if s.patch {
-		return &diag.Error{Field: "metadata.name", Cause: cause, Next: "a patch never creates its target: correct the name and namespace, or declare the object too"}
+		return &diag.Error{Field: "metadata.name", Cause: cause, Next: "correct the name and namespace, declare the object too, or let the patch make it with kube.CreateIfMissing()"}
 	}
 	return &diag.Error{Cause: cause, Next: "it was deleted after the plan; run again to make it anew"}
 }

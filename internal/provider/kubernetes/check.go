@@ -33,7 +33,7 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 	}
 	coerced := c.coerce(make(value.Path, 0, 8), s.shape, s.withoutPlaceholders(request.Inputs).Value(), false)
 	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced), creationAnnotation).Fields()
-	if err := errors.Join(append(c.problems, checkDirectives(s.inputs), s.name(request))...); err != nil {
+	if err := errors.Join(append(c.problems, s.checkDirectives(), s.name(request))...); err != nil {
 		return provider.Checked{}, err
 	}
 	if err := s.place(ctx, request.Old); err != nil {

@@ -91,7 +91,8 @@ func (s *subject) settle(p *proposal, causes []kubeapi.Cause, live, previous val
 			refusals = append(refusals, &diag.Error{
 				Field: field,
 				Cause: fmt.Errorf("conflict: in %s the field has another value, owned by %s", s.addr, owner),
-				Next:  fmt.Sprintf("to take the field, set the annotation %s to \"true\"; to give it up, remove it from the program", forceDirective),
+				Next: "to take the field, use kube.Force() (the annotation " + forceDirective + ") or --force-conflicts; " +
+					"to give it up, name it in IgnoreChanges or remove it from the program",
 			})
 		}
 	}

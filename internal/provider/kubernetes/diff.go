@@ -15,7 +15,7 @@ import (
 func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (provider.Diff, error) {
 	old, s := p.describe(request.URN, request.Old), p.describe(request.URN, request.New)
 	s.learnShape(ctx)
-	diff := provider.Diff{Changes: s.moves(old)}
+	diff := provider.Diff{Changes: append(s.moves(old), s.removalChanges(old, request.Old.Outputs.Value())...)}
 	for _, change := range value.Diff(old.inputs.Value(), s.inputs.Value()) {
 		if !s.shape.at(change.Path).same(change.Old, change.New) {
 			diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: s.relocates(old, change), Note: old.driftNote(change.Path)})
@@ -28,6 +28,9 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 	}
 	if len(diff.Changes) == 0 || s.patch {
 		return diff, nil
+	}
+	if slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Note != "" && !c.New.IsNull() }) {
+		diff.Warnings = append(diff.Warnings, "`up` takes back the fields that others changed; to give one up, name it in IgnoreChanges or remove it from the program")
 	}
 	if !replaces(diff.Changes) {
 		s.markImmutable(ctx, old, request.Old.Outputs, diff.Changes)
@@ -115,4 +118,5 @@ func (s *subject) tryUpdate(ctx context.Context, old *subject) (err error) {
 // continues carries over what only the stored object knows.
 func (s *subject) continues(old *subject) {
 	s.uid, s.creation, s.adopted, s.earlier = old.uid, old.creation, old.adopted, old.earlier
+	s.removed, s.madeTarget = old.removed, old.madeTarget
 }

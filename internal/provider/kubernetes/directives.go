@@ -20,6 +20,8 @@ const (
 	timeoutDirective     = "pulumi.com/timeoutSeconds"
 	propagationDirective = "pulumi.com/deletionPropagationPolicy"
 	onDeleteDirective    = "purlin/onDelete"
+	createDirective      = "purlin/createIfMissing"
+	removeDirective      = "purlin/remove"
 )
 
 // Annotations on the server.
@@ -35,7 +37,10 @@ const (
 )
 
 func directiveNames() []string {
-	return []string{forceDirective, managerDirective, skipAwaitDirective, waitForDirective, timeoutDirective, propagationDirective, onDeleteDirective}
+	return []string{
+		forceDirective, managerDirective, skipAwaitDirective, waitForDirective, timeoutDirective, propagationDirective,
+		onDeleteDirective, createDirective, removeDirective,
+	}
 }
 
 func annotationPath(name string) value.Path { return metaPath("annotations", name) }
@@ -46,16 +51,21 @@ func directive(inputs value.Object, name string) value.Value {
 
 func enabled(v value.Value) bool { return strings.EqualFold(v.Text(), "true") }
 
-func checkDirectives(inputs value.Object) error {
+func (s *subject) checkDirectives() error {
 	var problems []error
+	for _, name := range []string{createDirective, removeDirective} {
+		if !s.patch && !directive(s.inputs, name).IsNull() {
+			return &diag.Error{Field: annotationPath(name).String(), Cause: errors.New("only a patch has this option"), Next: "remove it, or use the type " + s.addr.kind + "Patch"}
+		}
+	}
 	for _, name := range directiveNames() {
-		if given := directive(inputs, name); given.Kind() == value.KindString {
+		if given := directive(s.inputs, name); given.Kind() == value.KindString {
 			if err := checkDirective(name, given); err != nil {
 				problems = append(problems, &diag.Error{Field: annotationPath(name).String(), Cause: err, Next: "correct the annotation or remove it"})
 			}
 		}
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, s.checkRemovals())...)
 }
 
 func checkDirective(name string, given value.Value) error {
@@ -63,6 +73,9 @@ func checkDirective(name string, given value.Value) error {
 	switch name {
 	case waitForDirective:
 		_, err := readiness.Parse(given.Text())
+		return err
+	case removeDirective:
+		_, err := parseRemovals(given)
 		return err
 	case timeoutDirective:
 		if seconds, ok := given.Int(); !ok || seconds <= 0 || seconds > 1<<30 {

@@ -138,12 +138,12 @@ func (w *world) during(action func()) string {
 // calls returns the requests that action makes.
 func (w *world) calls(action func()) []string {
 	w.mu.Lock()
-	w.requests = nil
+	start := len(w.requests)
 	w.mu.Unlock()
 	action()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return slices.Clone(w.requests)
+	return slices.Clone(w.requests[start:])
 }
 
 func (w *world) must(err error) {
@@ -299,7 +299,10 @@ func (r *resource) up(inputs string) *resource {
 
 func (r *resource) destroy() error {
 	r.mutation, r.saved = provider.Mutation{URN: r.urn, Old: r.state, RequestID: uuid.NewString(), Tracker: r}, nil
-	err := r.live.Delete(r.Context(), r.mutation)
+	var err error
+	if sent := r.during(func() { err = r.live.Delete(r.Context(), r.mutation) }); strings.HasSuffix(r.urn.Type(), "Patch") && strings.Contains(sent, "DELETE") {
+		r.Errorf("deleting %s made the requests %s", r.urn.Label(), sent)
+	}
 	if err == nil {
 		r.state = nil
 	}

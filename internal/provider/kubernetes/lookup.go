@@ -64,6 +64,7 @@ func (s *subject) adopt(like *provider.Object, live value.Value) {
 		s.inputs = project(s.shape, like.Inputs.Value(), known.Value()).Fields()
 	case !s.patch:
 		noise := append(directiveNames(), lastAppliedAnnotation, "deployment.kubernetes.io/revision")
-		s.inputs = withoutAnnotations(s.shape.writable(s.contents(live).Value()), noise...).Fields()
+		set := setByClients(live).keep(nil, s.shape, s.contents(live).Value())
+		s.inputs = withoutAnnotations(s.shape.writable(set), noise...).Fields()
 	}
 }

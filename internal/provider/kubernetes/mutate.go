@@ -140,13 +140,13 @@ func (s *subject) survey(ctx context.Context, m provider.Mutation) (*provider.Ob
 		return nil, nil
 	case m.Old != nil:
 		old := s.provider.describe(m.URN, *m.Old)
-		old.earlier = s.earlier
+		old.earlier, old.removed = s.earlier, s.removed
 		object, err := old.refreshed(*m.Old, live)
 		if m.New != nil { // fields that only the new inputs set may have been written
 			object.Problem = "its last update was interrupted"
 		}
 		return object, err
-	case s.patch && s.holdsFields(live), !s.patch && s.made(live):
+	case s.patch && (s.holdsFields(live) || len(s.removed) > 0), !s.patch && s.made(live):
 		return s.recovered(live), nil
 	}
 	return nil, nil

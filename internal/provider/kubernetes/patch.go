@@ -4,23 +4,49 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// putPatch applies a patch. The values that it overwrites are on disk first, and
-// the write holds only if the object is still as they were read.
-func (s *subject) putPatch(ctx context.Context, m provider.Mutation, previous value.Object) (result value.Value, err error) {
-	if uid := m.Progress["uid"].Text(); uid != "" {
-		s.uid, s.earlier = uid, readHistory(m.Progress["earlier"])
-	}
+// putPatch applies a patch. The values that it overwrites or removes are on disk
+// first, and each write holds only if the object is still as they were read.
+func (s *subject) putPatch(ctx context.Context, m provider.Mutation, previous value.Object) (value.Value, error) {
+	s.resume(m.Progress)
 	defer s.exclusively()()
+	live, err := s.setFields(ctx, m.Tracker, previous)
+	if errors.Is(err, errGone) && s.createsTarget() {
+		if live, err = s.createTarget(ctx, m.Tracker); kubeapi.Status(err).Stale() { // someone else was quicker
+			live, err = s.setFields(ctx, m.Tracker, previous)
+		}
+	}
+	if err != nil {
+		return live, err
+	}
+	if s.uid = uidOf(live); len(s.removed)+len(s.unwanted(live)) > 0 {
+		err = s.withLive(ctx, func(now value.Value) (err error) {
+			if now, err = s.putBack(ctx, now, s.removals(), s.body(s.inputs)); err == nil {
+				now, err = s.removeUnwanted(ctx, now, m.Tracker)
+			}
+			if err == nil {
+				live = now
+			}
+			return err
+		})
+	}
+	if _, open := errors.AsType[unsettled](err); err != nil && !open { // the fields are set, and state must know
+		left := s.written(live)
+		left.Problem = "a key could not be removed or put back"
+		return live, provider.Failed(s.explain(err), &left)
+	}
+	s.deleteWarning = s.foreseeDeletion(ctx)
+	return live, err
+}
+
+func (s *subject) setFields(ctx context.Context, tracker provider.Tracker, previous value.Object) (result value.Value, err error) {
 	kept := s.body(s.inputs)
 	err = s.withLive(ctx, func(live value.Value) error {
 		live, err := s.giveBack(ctx, live, kept)
@@ -34,16 +60,16 @@ func (s *subject) putPatch(ctx context.Context, m provider.Mutation, previous va
 		if err != nil {
 			return err
 		}
-		earlier, err := s.remember(live, p.result)
-		if err != nil {
+		next := s.record
+		if next.earlier, err = s.remember(live, p.result); err != nil {
 			return err
 		}
-		if err := m.Tracker.Save(ctx, value.Object{"uid": value.String(uidOf(live)), "earlier": earlier.value()}); err != nil {
+		if err := tracker.Save(ctx, next.progress(uidOf(live))); err != nil {
 			return err
 		}
 		reply, err := s.apply(ctx, p.body, applyOptions{force: true})
 		if err == nil {
-			result, s.earlier = reply.Object, earlier
+			result, s.earlier = reply.Object, next.earlier
 			s.introduce()
 		}
 		return err
@@ -51,130 +77,36 @@ func (s *subject) putPatch(ctx context.Context, m provider.Mutation, previous va
 	return result, err
 }
 
-// withdraw deletes a patch. It sends no DELETE, and every write names the target's
-// uid or version, so none can create it.
-func (s *subject) withdraw(ctx context.Context, tracker provider.Tracker) error {
-	defer s.exclusively()()
-	err := s.withLive(ctx, func(live value.Value) error {
-		s.addr.apiVersion = live.Get("apiVersion").Text()
-		return s.leave(ctx, live)
-	})
-	// What can never change again is left as it is, or the patch could never be deleted.
-	if frozen := kubeapi.Status(err).Immutable(); len(frozen) > 0 {
-		tracker.Status("leaving the values of immutable fields: " + strings.Join(frozen, ", "))
-		err = s.withLive(ctx, func(live value.Value) error {
-			live, err := s.disown(ctx, live, slices.Concat(frozen, s.quirks.sealed))
-			if err != nil {
-				return err
-			}
-			return s.leave(ctx, live)
-		})
-	}
-	switch {
-	case errors.Is(err, errGone):
-		return nil
-	case kubeapi.Status(err).Invalid():
-		return &diag.Error{
-			Cause: fmt.Errorf("%s would be invalid without the patch: %w", s.addr, err),
-			Next:  fmt.Sprintf("to leave the values in place, set the annotation %s to %q, apply that, then delete the patch", onDeleteDirective, onDeleteKeep),
-		}
-	}
-	return err
+// createsTarget reports whether a missing target is to be made. One that vanishes
+// under a patch which has seen it is not: the plan did not show that.
+func (s *subject) createsTarget() bool {
+	return s.patch && s.uid == "" && enabled(directive(s.inputs, createDirective))
 }
 
-func (s *subject) leave(ctx context.Context, live value.Value) (err error) {
-	switch strings.ToLower(directive(s.inputs, onDeleteDirective).Text()) {
-	case onDeleteKeep:
-		live, err = s.disown(ctx, live, nil)
-	case onDeleteRelease:
-	default:
-		live, err = s.giveBack(ctx, live, value.Value{})
+func (s *subject) createTarget(ctx context.Context, tracker provider.Tracker) (value.Value, error) {
+	if err := tracker.Save(ctx, record{madeTarget: true}.progress("")); err != nil {
+		return value.Value{}, err
 	}
-	if err == nil && s.holdsFields(live) {
-		var reply kubeapi.Reply
-		reply, err = s.apply(ctx, unchangedSince(s.addr.skeleton(), live), applyOptions{})
-		live = reply.Object
-	}
-	if err == nil {
-		_, err = s.reassign(ctx, live, func(l *managed.Ledger) { s.noteWithdrawals(l, s.body(s.inputs), value.Value{}) })
-	}
-	return err
+	reply, err := s.apply(ctx, s.body(s.inputs).With(metaPath("resourceVersion"), value.String(impossibleVersion)), applyOptions{})
+	s.madeTarget = err == nil
+	return reply.Object, err
 }
 
-func (s *subject) holdsFields(live value.Value) bool {
-	return slices.ContainsFunc(live.Get("metadata", "managedFields").Items(), func(entry value.Value) bool {
-		return managed.OwnerOf(entry).Manager == s.manager
-	})
-}
-
-// disown gives up the fields under the given paths, or all, and leaves their values.
-func (s *subject) disown(ctx context.Context, live value.Value, under []string) (value.Value, error) {
-	return s.reassign(ctx, live, func(ledger *managed.Ledger) {
-		for _, claim := range ledger.Claims() {
-			path, _ := managed.Locate(claim.Field, live)
-			covered := slices.ContainsFunc(under, func(text string) bool {
-				parent, err := value.ParsePath(text)
-				return err == nil && parent.Covers(path)
-			})
-			if claim.Manager == s.manager && (under == nil || covered) {
-				ledger.Revoke(claim)
-			}
-		}
-	})
-}
-
-// debt is a field that a patch holds and must return.
-type debt struct {
-	claim managed.Claim
-	to    layer
-}
-
-// debts lists the fields to give back: those that are not kept, had a value before,
-// and are still the patch's alone. One that someone has changed since is theirs.
-func (s *subject) debts(ledger *managed.Ledger, kept value.Value) []debt {
-	var debts []debt
-	for _, claim := range ledger.Claims() {
-		if claim.Manager != s.manager || managed.In(claim.Field, kept) || len(s.others(ledger.Owners(claim.Field))) > 0 {
-			continue
-		}
-		if to, ok := surviving(s.earlier[claim.Field.String()], claim.Field, ledger); ok {
-			debts = append(debts, debt{claim, to})
+// foreseeDeletion returns what a plan that deletes the patch must say.
+func (s *subject) foreseeDeletion(ctx context.Context) string {
+	if s.onDelete() == onDeleteRelease {
+		_, err := s.apply(ctx, withUID(s.addr.skeleton(), s.uid), applyOptions{dryRun: true})
+		if status := kubeapi.Status(err); status.Invalid() && len(status.Immutable()) == 0 {
+			return fmt.Sprintf("%s would be invalid without the fields that the patch releases, so the delete will fail; "+
+				"first apply the patch with kube.OnDelete(kube.Restore) or kube.OnDelete(kube.Keep)", s.addr)
 		}
 	}
-	return debts
+	if s.madeTarget {
+		return fmt.Sprintf("%s, which the patch made, stays in the cluster", s.addr)
+	}
+	return ""
 }
 
-func (s *subject) givesBack(live value.Value) bool {
-	ledger, err := managed.Read(live)
-	return err == nil && len(s.debts(ledger, s.body(s.inputs))) > 0
-}
-
-// giveBack restores the values, then their owners. The server credits a changed
-// value to whoever writes it, so one write cannot do both. Between the two the
-// fields are still the patch's, so a repeat finishes the job.
-func (s *subject) giveBack(ctx context.Context, live, kept value.Value) (value.Value, error) {
-	ledger, err := managed.Read(live)
-	if err != nil {
-		return live, err
-	}
-	restored, changed := live, value.Object{}
-	for _, d := range s.debts(ledger, kept) {
-		if path, now := managed.Locate(d.claim.Field, restored); !now.IsNull() && !value.Equal(now, d.to.value) {
-			restored = restored.With(path, d.to.value)
-			changed["/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(path.Top())] = restored.Get(path.Top())
-		}
-	}
-	if len(changed) > 0 {
-		if live, err = s.overwrite(ctx, live, changed); err != nil {
-			return live, err
-		}
-	}
-	return s.reassign(ctx, live, func(ledger *managed.Ledger) {
-		for _, d := range s.debts(ledger, kept) {
-			ledger.Revoke(d.claim)
-			for _, owner := range d.to.owners {
-				ledger.Grant(owner, d.claim.Field)
-			}
-		}
-	})
+func (s *subject) onDelete() string {
+	return strings.ToLower(directive(s.inputs, onDeleteDirective).Text())
 }

@@ -61,7 +61,7 @@ func TestPatchesShareAnObject(t *testing.T) {
 	}
 
 	_, err := w.resource(configMapPatch, "third").preview(`{metadata: {name: c}, data: {a: "3", owner: them}}`)
-	w.wantError(err, "data.a: conflict", `ConfigMapPatch "first"`, "data.owner: conflict", `ConfigMap "c"`, "pulumi.com/patchForce")
+	w.wantError(err, "data.a: conflict", `ConfigMapPatch "first"`, "data.owner: conflict", `ConfigMap "c"`, "kube.Force()", "--force-conflicts", "IgnoreChanges")
 
 	w.must(first.destroy())
 	w.want(w.get(configMaps+"/c").Get("binaryData"), `{b: AAE=}`)
@@ -92,7 +92,7 @@ func TestPatchesFromSeveralCommandsAtOnce(t *testing.T) {
 	w.want(w.get(configMaps+"/c").Get("data"), `{k0: v, k1: v, k2: v, k3: v, k4: v, k5: v}`)
 }
 
-func TestAPatchNeverCreatesItsTarget(t *testing.T) {
+func TestAPatchDoesNotCreateItsTargetUnasked(t *testing.T) {
 	w := newWorld(t)
 	const inputs = `{metadata: {name: c}, data: {a: x}}`
 	r := w.resource(configMapPatch, "p")
@@ -101,7 +101,7 @@ func TestAPatchNeverCreatesItsTarget(t *testing.T) {
 	preview, err := r.preview(inputs)
 	w.must(err)
 	w.wantError(preview.Missing[target.Identity], "does not exist")
-	w.wantError(r.write(r.diff(inputs)), "never creates")
+	w.wantError(r.write(r.diff(inputs)), "does not exist", "kube.CreateIfMissing()")
 
 	w.do("POST", configMaps, `metadata: {name: c}`)
 	r.up(inputs)

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -25,8 +26,8 @@ func (p *Provider) Preview(ctx context.Context, request provider.PreviewRequest)
 		return preview, nil
 	}
 	// A patch changes what is not ours, and a replacement may delete first, so
-	// neither is left to the apply.
-	if s.addr.id() == "" || request.Quick && !s.patch && !request.Vacating {
+	// neither is left to the apply. Nor is a forced update, whose plan must list what it takes.
+	if s.addr.id() == "" || request.Quick && !s.patch && !request.Vacating && (request.Old == nil || !s.forced()) {
 		return preview, nil
 	}
 	s, err := p.open(ctx, request.URN, request.New)
@@ -104,12 +105,24 @@ func (s *subject) tryApply(ctx context.Context, request provider.PreviewRequest)
 			return nil
 		}
 		p, err := s.propose(ctx, live, previous)
+		if err == nil {
+			var removals []string
+			removals, err = s.tryRemoval(ctx, live, p.result)
+			p.warnings = append(p.warnings, removals...)
+		}
 		// The dry run removes a dropped field that the apply would give back first.
 		if warnings = p.warnings; kubeapi.Status(err).Invalid() && len(kubeapi.Status(err).Immutable()) == 0 && s.givesBack(live) {
 			warnings, err = []string{unvalidated + "a field goes back to its earlier owner first"}, nil
 		}
 		return err
 	})
+	if errors.Is(err, errGone) && s.createsTarget() {
+		if _, declared := s.neighbour(objectManager); declared {
+			return []string{unvalidated + "its target does not exist yet"}, nil
+		}
+		warnings, err = s.tryCreate(ctx, false)
+		warnings = append(warnings, fmt.Sprintf("%s does not exist, so the patch makes it; deleting the patch will not delete it", s.addr))
+	}
 	return warnings, err
 }
 

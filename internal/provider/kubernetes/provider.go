@@ -1,8 +1,9 @@
 // Package kubernetes manages objects of any kind, and patches of them, by
 // server-side apply. An object is created only if its name is free, and is never
 // confused with another of the same name or on another cluster. A patch owns just
-// the fields it declares, never creates or deletes its target, and gives back what
-// it took. What differs between kinds is in the schema and in quirks.go.
+// the fields it declares, creates its target only if asked, never deletes it, and
+// gives back what it took. What differs between kinds is in the schema and in
+// quirks.go.
 package kubernetes
 
 import (

@@ -21,13 +21,15 @@ type quirks struct {
 	// essential is set when others cannot be created until the object is ready, and
 	// the API server alone makes it so. That wait is never skipped.
 	essential bool
-	defines   bool // the object defines a kind
+	podSpec   []string // the keys that lead to the Pod that it runs
+	defines   bool     // the object defines a kind
 	// derived is a field that a controller fills in once the field derivedBy is set.
 	derived, derivedBy string
 }
 
 func quirksOf(a address) quirks {
 	subdomain, label := validation.IsDNS1123Subdomain, validation.IsDNS1123Label
+	templated := []string{"spec", "template", "spec"}
 	switch a.group() + "/" + a.kind {
 	case "/ConfigMap":
 		return quirks{checkName: subdomain, sealed: []string{"data", "binaryData", "immutable"}, exhaustive: true}
@@ -41,7 +43,7 @@ func quirksOf(a address) quirks {
 	case "/Service":
 		return quirks{checkName: label, immutable: []string{"spec.clusterIP", "spec.clusterIPs", "spec.loadBalancerClass"}, ready: readiness.Service}
 	case "/Pod":
-		return quirks{checkName: subdomain, immutable: []string{"spec"}, ready: readiness.Pod}
+		return quirks{checkName: subdomain, immutable: []string{"spec"}, podSpec: []string{"spec"}, ready: readiness.Pod}
 	case "/Node": // only a kubelet makes it ready
 		return quirks{checkName: subdomain, ready: readiness.Always}
 	case "/PersistentVolumeClaim":
@@ -49,21 +51,23 @@ func quirksOf(a address) quirks {
 			"spec.accessModes", "spec.dataSource", "spec.dataSourceRef", "spec.selector", "spec.storageClassName", "spec.volumeMode", "spec.volumeName",
 		}}
 	case "/ReplicationController":
-		return quirks{checkName: subdomain, ready: readiness.ReplicaSet}
+		return quirks{checkName: subdomain, podSpec: templated, ready: readiness.ReplicaSet}
 	case "apps/Deployment":
-		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, ready: readiness.Deployment}
+		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, podSpec: templated, ready: readiness.Deployment}
 	case "apps/ReplicaSet":
-		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, ready: readiness.ReplicaSet}
+		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, podSpec: templated, ready: readiness.ReplicaSet}
 	case "apps/DaemonSet":
-		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, ready: readiness.DaemonSet}
+		return quirks{checkName: subdomain, immutable: []string{"spec.selector"}, podSpec: templated, ready: readiness.DaemonSet}
 	case "apps/StatefulSet":
-		return quirks{checkName: subdomain, ready: readiness.StatefulSet, immutable: []string{
+		return quirks{checkName: subdomain, podSpec: templated, ready: readiness.StatefulSet, immutable: []string{
 			"spec.podManagementPolicy", "spec.selector", "spec.serviceName", "spec.volumeClaimTemplates",
 		}}
 	case "batch/Job":
-		return quirks{checkName: subdomain, ready: readiness.Job, immutable: []string{
+		return quirks{checkName: subdomain, podSpec: templated, ready: readiness.Job, immutable: []string{
 			"spec.completionMode", "spec.completions", "spec.podFailurePolicy", "spec.selector", "spec.template",
 		}}
+	case "batch/CronJob":
+		return quirks{podSpec: append([]string{"spec", "jobTemplate"}, templated...)}
 	case "rbac.authorization.k8s.io/RoleBinding", "rbac.authorization.k8s.io/ClusterRoleBinding":
 		return quirks{immutable: []string{"roleRef"}}
 	case "rbac.authorization.k8s.io/ClusterRole":

@@ -117,6 +117,7 @@ func (s *subject) refreshed(stored provider.Object, live value.Value) (*provider
 	outputs := s.outputs(live)
 	d := drift{subject: s, live: live}
 	s.inputs = d.walk(place{shape: s.shape}, s.inputs.Value(), stored.Outputs.Value(), outputs.Value()).Fields()
+	d.noteReturns(outputs.Value())
 	s.uid, s.changedBy = uidOf(live), d.changedBy
 	object := s.declared()
 	object.Outputs = outputs

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -18,32 +19,38 @@ func isPatchManager(manager string) bool { return strings.HasPrefix(manager, pat
 // record is an object's Private. With the inputs, it is enough to read and delete
 // the object when its schema is gone.
 type record struct {
-	cluster    string // the cluster's uid, or its authority if the uid could not be read
-	authority  string
-	plural     string
-	namespaced bool
-	patch      bool
-	manager    string
-	uid        string // of the object, or of a patch's target
-	creation   string // the request that made the object, as in its annotation
-	adopted    bool   // others may still own the fields of the inputs
-	earlier    history
-	changedBy  value.Object // from the last read: the manager of each drifted input, by path
+	cluster       string // the cluster's uid, or its authority if the uid could not be read
+	authority     string
+	plural        string
+	namespaced    bool
+	patch         bool
+	manager       string
+	uid           string // of the object, or of a patch's target
+	creation      string // the request that made the object, as in its annotation
+	adopted       bool   // others may still own the fields of the inputs
+	earlier       history
+	removed       value.Object // the keys that a patch removed, by path
+	madeTarget    bool
+	deleteWarning string
+	changedBy     value.Object // from the last read: the manager of each drifted input, by path
 }
 
 func readRecord(private value.Object) record {
 	return record{
-		cluster:    private["cluster"].Text(),
-		authority:  private["authority"].Text(),
-		plural:     private["plural"].Text(),
-		namespaced: private["namespaced"].Bool(),
-		patch:      private["patch"].Bool(),
-		manager:    private["manager"].Text(),
-		uid:        private["uid"].Text(),
-		creation:   private["creation"].Text(),
-		adopted:    private["adopted"].Bool(),
-		earlier:    readHistory(private["earlier"]),
-		changedBy:  private["changedBy"].Fields(),
+		cluster:       private["cluster"].Text(),
+		authority:     private["authority"].Text(),
+		plural:        private["plural"].Text(),
+		namespaced:    private["namespaced"].Bool(),
+		patch:         private["patch"].Bool(),
+		manager:       private["manager"].Text(),
+		uid:           private["uid"].Text(),
+		creation:      private["creation"].Text(),
+		adopted:       private["adopted"].Bool(),
+		earlier:       readHistory(private["earlier"]),
+		removed:       private["removed"].Fields(),
+		madeTarget:    private["madeTarget"].Bool(),
+		deleteWarning: private[provider.DeleteWarningKey].Text(),
+		changedBy:     private["changedBy"].Fields(),
 	}
 }
 
@@ -60,6 +67,10 @@ func (r record) private() value.Object {
 		"adopted":    value.Bool(r.adopted),
 		"earlier":    r.earlier.value(),
 		"changedBy":  r.changedBy.Value(),
+		"removed":    r.removed.Value(),
+		"madeTarget": value.Bool(r.madeTarget),
+
+		provider.DeleteWarningKey: value.String(r.deleteWarning),
 	}
 	for key, v := range private {
 		if v.IsZero() {
@@ -67,6 +78,18 @@ func (r record) private() value.Object {
 		}
 	}
 	return private
+}
+
+// progress is what must be on disk before a patch writes to the target with a uid.
+func (r record) progress(uid string) value.Object {
+	return record{uid: uid, earlier: r.earlier, removed: r.removed, madeTarget: r.madeTarget}.private()
+}
+
+// resume takes up what an interrupted patch saved.
+func (r *record) resume(progress value.Object) {
+	if saved := readRecord(progress); len(progress) > 0 {
+		r.uid, r.earlier, r.removed, r.madeTarget = saved.uid, saved.earlier, saved.removed, saved.madeTarget
+	}
 }
 
 // on reports whether the record was made on the client's cluster.

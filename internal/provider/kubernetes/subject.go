@@ -72,8 +72,26 @@ func (s *subject) declared() provider.Object {
 	}
 	return provider.Object{
 		ID: s.addr.id(), Identity: identity, Inputs: s.inputs, Private: s.private(),
-		AutoNamed: s.autoNamed, Needs: s.addr.needs(s.patch),
+		AutoNamed: s.autoNamed, Needs: s.needs(),
 	}
+}
+
+func (s *subject) needs() []provider.Need {
+	needs := s.addr.needs(s.patch)
+	if s.quirks.podSpec == nil {
+		return needs
+	}
+	pod := s.inputs.Get(s.quirks.podSpec...)
+	account := s.addr
+	account.apiVersion, account.kind = "v1", "ServiceAccount"
+	name := pod.Get("serviceAccountName")
+	if name.IsZero() {
+		name = pod.Get("serviceAccount")
+	}
+	if account.name = name.Text(); !name.IsSecret() && account.identity() != "" {
+		needs = append(needs, provider.Need{Identity: account.identity()})
+	}
+	return needs
 }
 
 // written returns the object as it stands after a write whose reply was live.

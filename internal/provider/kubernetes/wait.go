@@ -29,10 +29,17 @@ func (s *subject) readiness() readiness.Rule {
 		return custom
 	case s.patch: // the target's health is its owner's concern
 		return readiness.Always
-	case s.quirks.ready != nil:
-		return s.quirks.ready
 	}
-	return readiness.Conventional
+	return Readiness(s.addr.apiVersion, s.addr.kind)
+}
+
+// Readiness returns the rule for an object of a kind, unless it asks for another.
+func Readiness(apiVersion, kind string) readiness.Rule {
+	rule := quirksOf(address{apiVersion: apiVersion, kind: kind}).ready
+	if rule == nil {
+		rule = readiness.Conventional
+	}
+	return readiness.All(readiness.Staying, rule)
 }
 
 // follow watches an object until judge is content or fails it, or time runs out. It

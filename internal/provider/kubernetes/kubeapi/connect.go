@@ -65,7 +65,8 @@ func Connect(ctx context.Context, config Config) (*Client, error) {
 	defer cancel()
 	system, err := client.Get(ctx, "/api/v1/namespaces/kube-system", nil)
 	if code := Status(err).Code; err != nil && code != http.StatusForbidden {
-		next := "check that the cluster is running and that the kubeconfig's context is the right one; state is unchanged"
+		next := "check that the cluster is running and that the kubeconfig's context is the right one; state is unchanged. " +
+			"If the cluster is gone for good, `purlin state rm` forgets its resources"
 		if code == http.StatusUnauthorized {
 			next = "renew the credentials in the kubeconfig; state is unchanged"
 		}

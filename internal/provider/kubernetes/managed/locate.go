@@ -71,3 +71,13 @@ func Find(list value.Value, key value.Object) int {
 	}
 	return loose
 }
+
+// Overlaps reports whether a field is at a path of keys, inside it or around it.
+func Overlaps(field Field, keys value.Path) bool {
+	for i := range min(len(field), len(keys)) {
+		if key, _ := keys[i].Key(); field[i].FieldName == nil || *field[i].FieldName != key {
+			return false
+		}
+	}
+	return true
+}

@@ -39,6 +39,14 @@ func All(rules ...Rule) Rule {
 	}
 }
 
+// Staying fails an object that is being deleted.
+func Staying(object value.Value) Verdict {
+	if object.Get("metadata", "deletionTimestamp").IsNull() {
+		return Verdict{}
+	}
+	return Verdict{Reason: "it is being deleted", Failed: true}
+}
+
 // Conventional serves any kind: it goes by the observed generation and the usual
 // conditions, where the object has them.
 func Conventional(object value.Value) Verdict {

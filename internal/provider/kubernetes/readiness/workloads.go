@@ -8,25 +8,26 @@ func Deployment(object value.Value) Verdict {
 	if object.Get("spec", "paused").Bool() {
 		return observed(object)
 	}
-	return All(observed, failsOn("Progressing", "False"), reaches("updatedReplicas", want), reaches("availableReplicas", want),
-		func(object value.Value) Verdict {
-			if extra := number(object, "status", "replicas") - want; extra > 0 {
-				return pending("%d old replicas are still running", extra)
-			}
-			return Verdict{}
-		})(object)
+	return All(observed, failsOn("Progressing", "False"), reaches("updatedReplicas", want), reaches("availableReplicas", want), noSurplus)(object)
+}
+
+func noSurplus(object value.Value) Verdict {
+	if extra := number(object, "status", "replicas") - number(object, "spec", "replicas"); extra > 0 {
+		return pending("%d old replicas are still running", extra)
+	}
+	return Verdict{}
 }
 
 // ReplicaSet is ready when every replica is available. It serves a ReplicationController too.
 func ReplicaSet(object value.Value) Verdict {
-	return All(observed, reaches("availableReplicas", number(object, "spec", "replicas")))(object)
+	return All(observed, reaches("availableReplicas", number(object, "spec", "replicas")), noSurplus)(object)
 }
 
 // StatefulSet is ready when every replica is, and those that its strategy updates are new.
 func StatefulSet(object value.Value) Verdict {
 	want := number(object, "spec", "replicas")
 	updated := rolled(object, want-number(object, "spec", "updateStrategy", "rollingUpdate", "partition"))
-	return All(observed, reaches("updatedReplicas", updated), reaches("readyReplicas", want))(object)
+	return All(observed, reaches("updatedReplicas", updated), reaches("readyReplicas", want), noSurplus)(object)
 }
 
 // DaemonSet is ready when its Pod is new and available on every node that should have one.
