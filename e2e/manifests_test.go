@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -112,7 +113,7 @@ func TestManifestSecretsStayHiddenAndRollOut(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "vault", emulator.Options{}, "core/v1:Namespace")
 	p.useCluster("manifests-vault")
-	w := &watch{p, []string{"first-canary-value", "second-canary-value"}}
+	w := &watch{p, []string{"first-canary-value", "second-canary-value", "third-canary-value"}}
 	// The file lies outside what is searched.
 	file := filepath.Join(t.TempDir(), "secret.yaml")
 	save := func(fields string) {
@@ -148,8 +149,23 @@ func TestManifestSecretsStayHiddenAndRollOut(t *testing.T) {
 	has(t, served(t, "/api/v1/namespaces/"+namespace+"/secrets/login"), "data.password", `"c2Vjb25kLWNhbmFyeS12YWx1ZQ=="`)
 	w.exits(0, "state", "export").omits(hash())
 	w.exits(0, "output")
-	for _, mistake := range []string{"data: {password: first-canary-value!}", "stringData: first-canary-value", "stringData: {password: *first-canary-value}"} {
+	for _, mistake := range []string{
+		"data: {password: first-canary-value!}", "stringData: first-canary-value", "stringData: {password: *first-canary-value}",
+		"stringdata: {password: third-canary-value}",
+	} {
 		save(mistake)
 		w.exits(1, "up", "--yes").says("secret.yaml:")
+	}
+}
+
+func TestKubeIsQuickToCompile(t *testing.T) {
+	t.Parallel()
+	listing, err := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{.Standard}}", module+"/kube").Output()
+	must(t, err)
+	for line := range strings.Lines(string(listing)) {
+		pkg, standard, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if within(pkg, "crypto") || within(pkg, "net") || standard != "true" && !within(pkg, module) {
+			t.Errorf("kube depends on %s", pkg)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -109,7 +110,7 @@ func (p *parser) add(tree value.Value, line int) error {
 			return p.fail(line, "the object has no "+path.String(), "add it, or move the file away if it is not a manifest")
 		}
 	}
-	p.objects = append(p.objects, Object{p.source(line), markSecrets(withoutServerFields(tree)).Fields()})
+	p.objects = append(p.objects, Object{p.source(line), markSecrets(withoutServerFields(tree))})
 	return nil
 }
 
@@ -125,11 +126,14 @@ func withoutServerFields(tree value.Value) value.Value {
 	return tree
 }
 
-func markSecrets(tree value.Value) value.Value {
-	if tree.Get("kind").Text() == "Secret" {
-		for _, key := range []string{"data", "stringData"} {
-			tree = tree.With(value.Keys(key), tree.Get(key).SecretIf(true))
+// markSecrets marks all of a Secret but its open fields, so that a misspelt or badly
+// indented key hides its value too.
+func markSecrets(tree value.Value) value.Object {
+	fields := tree.Fields().Clone()
+	if fields["kind"].Text() == "Secret" && fields["apiVersion"].Text() == "v1" {
+		for key, v := range fields {
+			fields[key] = v.SecretIf(!slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable"}, key))
 		}
 	}
-	return tree
+	return fields
 }
