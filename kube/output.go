@@ -1,7 +1,9 @@
 package kube
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,7 +28,7 @@ func ContentHash(inputs ...any) purlin.Output[string] {
 			inputs[i] = dataOf(declared(resource))
 		}
 	}
-	return purlin.Output[string](sdk.Digest(inputs))
+	return purlin.Output[string](sdk.Digest(inputs, func(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }))
 }
 
 func dataOf(r *sdk.Resource) any {
