@@ -13,6 +13,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -170,4 +172,47 @@ func TestNameOutputs(t *testing.T) {
 	if w.must(err); preview.Outputs["$name"].Text() != "d" || !preview.Outputs["$namespace"].IsUnknown() {
 		t.Errorf("got %s", names(preview.Outputs))
 	}
+}
+
+func TestDataIsPredictedOnlyWhereCertain(t *testing.T) {
+	w := newWorld(t)
+	for _, tc := range []struct{ token, collection, field string }{
+		{"core/v1:ConfigMap", configMaps, "data"},
+		{"core/v1:Secret", "/api/v1/namespaces/NS/secrets", "stringData"},
+	} {
+		r := w.resource(tc.token, "r")
+		inputs := func(text string) string { return fmt.Sprintf(`{metadata: {name: r}, %s: {a: %s}}`, tc.field, text) }
+		for _, text := range []string{"created", "updated"} {
+			preview, err := r.preview(inputs(text))
+			w.must(err)
+			r.up(inputs(text))
+			for _, output := range []string{"data", "binaryData"} {
+				if got, known := preview.Outputs[output]; !known || !value.Identical(got, r.state.Outputs[output]) {
+					t.Errorf("%s %s: %s was predicted as %s and is %s", tc.token, text, output, got, r.state.Outputs[output])
+				}
+			}
+		}
+		w.do("PATCH", tc.collection+"/r", `data: {theirs: eA==}`)
+		preview, err := r.preview(inputs("shared"))
+		w.must(err)
+		if got, known := preview.Outputs["data"]; known {
+			t.Errorf("%s: data that another manager adds to was predicted as %s", tc.token, got)
+		}
+	}
+}
+
+// onlyCore is a catalog from before every other group.
+type onlyCore struct{}
+
+func (onlyCore) Resource(token string) (*schema.API, *schema.Resource, error) {
+	if !strings.HasPrefix(token, "kubernetes:core/") {
+		return nil, nil, catalog.ErrUnknownType
+	}
+	return catalog.Source().Resource(token)
+}
+
+func TestAKindWithNeitherSchemaNorCRD(t *testing.T) {
+	w := newWorld(t)
+	w.configure(kubernetes.Options{Schemas: onlyCore{}, SkipAwait: true})
+	sweep(w, "policy/v1:PodDisruptionBudget", w.parse(`{spec: {maxUnavailable: 10%}, status: {currentHealthy: 7}}`))
 }

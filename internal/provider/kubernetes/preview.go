@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -34,15 +35,34 @@ func (p *Provider) Preview(ctx context.Context, request provider.PreviewRequest)
 	if err != nil {
 		return provider.Preview{}, err
 	}
+	var trial proposal
 	switch {
 	case s.patch && s.targetReplaced():
-		preview.Warnings = []string{unvalidated + "its target is made anew first"}
+		trial.warnings = []string{unvalidated + "its target is made anew first"}
 	case request.Old == nil && !s.patch:
-		preview.Warnings, err = s.tryCreate(ctx, request.Vacating)
+		trial, err = s.tryCreate(ctx, request.Vacating)
 	default:
-		preview.Warnings, err = s.tryApply(ctx, request)
+		trial, err = s.tryApply(ctx, request)
 	}
+	preview.Warnings = trial.warnings
+	maps.Copy(preview.Outputs, s.predictPayload(trial.result))
 	return preview, s.judge(&preview, err)
+}
+
+// predictPayload returns an object's data if a dry run stored just what was sent,
+// so that neither admission nor another manager has a hand in it.
+func (s *subject) predictPayload(result value.Value) value.Object {
+	if result.IsNull() || s.patch || !directive(s.inputs, waitForDirective).IsNull() {
+		return nil
+	}
+	payload, sent, stored := value.Object{}, s.body(s.inputs), s.contents(result)
+	for _, field := range s.quirks.payload {
+		if !value.Equal(sent.Get(field), stored[field]) {
+			return nil
+		}
+		payload[field] = stored[field] // a null says that it is certain to be absent
+	}
+	return payload
 }
 
 // predict returns what is certain, which is little: defaults, admission and other
@@ -65,7 +85,7 @@ func (s *subject) predict(old *provider.Object) value.Object {
 }
 
 // tryCreate uses POST, which validates the object before it finds the name taken.
-func (s *subject) tryCreate(ctx context.Context, vacating bool) (warnings []string, err error) {
+func (s *subject) tryCreate(ctx context.Context, vacating bool) (trial proposal, err error) {
 	if !s.inputs.Value().HasUnknown() {
 		var reply kubeapi.Reply
 		reply, err = s.write(ctx, kubeapi.Request{
@@ -74,18 +94,18 @@ func (s *subject) tryCreate(ctx context.Context, vacating bool) (warnings []stri
 		})
 		status := kubeapi.Status(err)
 		if err == nil || status.NotFound() {
-			return reply.Warnings, err
+			return proposal{result: reply.Object, warnings: reply.Warnings}, err
 		}
 		if vacating && (status.Code == http.StatusConflict || heldByPredecessor(status)) {
-			return nil, nil
+			return proposal{}, nil
 		}
 	}
 	if !vacating {
 		if live, _ := s.get(ctx); !live.IsNull() { // if the read fails, the create still refuses
-			return nil, &provider.ExistsError{ID: s.addr.id()}
+			return proposal{}, &provider.ExistsError{ID: s.addr.id()}
 		}
 	}
-	return nil, err
+	return proposal{}, err
 }
 
 // heldByPredecessor reports whether all that is wrong is an address or port in use.
@@ -94,7 +114,7 @@ func heldByPredecessor(status *kubeapi.StatusError) bool {
 		!slices.ContainsFunc(status.Details.Causes, func(c kubeapi.Cause) bool { return !strings.HasSuffix(c.Message, "already allocated") })
 }
 
-func (s *subject) tryApply(ctx context.Context, request provider.PreviewRequest) (warnings []string, err error) {
+func (s *subject) tryApply(ctx context.Context, request provider.PreviewRequest) (trial proposal, err error) {
 	var previous value.Object
 	if s.uid = ""; request.Old != nil {
 		previous = request.Old.Inputs
@@ -111,19 +131,19 @@ func (s *subject) tryApply(ctx context.Context, request provider.PreviewRequest)
 			p.warnings = append(p.warnings, removals...)
 		}
 		// The dry run removes a dropped field that the apply would give back first.
-		if warnings = p.warnings; kubeapi.Status(err).Invalid() && len(kubeapi.Status(err).Immutable()) == 0 && s.givesBack(live) {
-			warnings, err = []string{unvalidated + "a field goes back to its earlier owner first"}, nil
+		if trial = p; kubeapi.Status(err).Invalid() && len(kubeapi.Status(err).Immutable()) == 0 && s.givesBack(live) {
+			trial.warnings, err = []string{unvalidated + "a field goes back to its earlier owner first"}, nil
 		}
 		return err
 	})
 	if errors.Is(err, errGone) && s.createsTarget() {
 		if _, declared := s.neighbour(objectManager); declared {
-			return []string{unvalidated + "its target does not exist yet"}, nil
+			return proposal{warnings: []string{unvalidated + "its target does not exist yet"}}, nil
 		}
-		warnings, err = s.tryCreate(ctx, false)
-		warnings = append(warnings, fmt.Sprintf("%s does not exist, so the patch makes it; deleting the patch will not delete it", s.addr))
+		trial, err = s.tryCreate(ctx, false)
+		trial.warnings = append(trial.warnings, fmt.Sprintf("%s does not exist, so the patch makes it; deleting the patch will not delete it", s.addr))
 	}
-	return warnings, err
+	return trial, err
 }
 
 // judge sorts the outcome of a dry run: a fault of the resource is returned, and what

@@ -21,6 +21,7 @@ type quirks struct {
 	// essential is set when others cannot be created until the object is ready, and
 	// the API server alone makes it so. That wait is never skipped.
 	essential bool
+	payload   []string // the outputs that hold its data, which no controller defaults
 	podSpec   []string // the keys that lead to the Pod that it runs
 	defines   bool     // the object defines a kind
 	// derived is a field that a controller fills in once the field derivedBy is set.
@@ -29,14 +30,15 @@ type quirks struct {
 
 func quirksOf(a address) quirks {
 	subdomain, label := validation.IsDNS1123Subdomain, validation.IsDNS1123Label
+	data := []string{"data", "binaryData"}
 	templated := []string{"spec", "template", "spec"}
 	switch a.group() + "/" + a.kind {
 	case "/ConfigMap":
-		return quirks{checkName: subdomain, sealed: []string{"data", "binaryData", "immutable"}, exhaustive: true}
+		return quirks{checkName: subdomain, sealed: []string{"data", "binaryData", "immutable"}, exhaustive: true, payload: data}
 	case "/Secret":
 		return quirks{
 			checkName: subdomain, immutable: []string{"type"}, sealed: []string{"data", "stringData", "immutable"},
-			plainText: "stringData", encoded: "data",
+			plainText: "stringData", encoded: "data", payload: data,
 		}
 	case "/Namespace":
 		return quirks{checkName: label, exhaustive: true, atStake: "everything in the namespace"}
