@@ -138,7 +138,7 @@ func (a *applying) applyGoal(g goal.Goal) (result goal.Result, err error) {
 		return result, plan.Deviation("", fmt.Errorf("it is now %s", g.Kind))
 	}
 	if g.Kind == goal.Provider {
-		if _, err := a.declareProvider(g, step.Key); err != nil {
+		if err := a.declareProvider(g, step.Key); err != nil {
 			return result, err
 		}
 	}
@@ -186,7 +186,7 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 	if planned.Action == plan.Replace && step.Action == plan.Create {
 		step.Action = plan.Replace // its old object has made way already
 	}
-	if err := planned.Allows(step); err != nil {
+	if err := plan.Within(planned, step); err != nil {
 		return goal.Result{}, err
 	}
 	if step.Import {

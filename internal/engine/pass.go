@@ -3,15 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
 	"sync"
 	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -156,58 +153,4 @@ func (p *pass) Print(line string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.printed = append(p.printed, line)
-}
-
-// lookup reads an object that must exist.
-func (s *session) lookup(ctx context.Context, through *instance, req provider.LookupRequest) (object *provider.Object, err error) {
-	req.Suffix = s.suffix(req.URN)
-	s.withSlot(func() { object, err = through.Lookup(ctx, req) })
-	switch {
-	case err != nil:
-		return nil, err
-	case object == nil:
-		return nil, &diag.Error{Cause: fmt.Errorf("%w with the id %q", goal.ErrNotFound, req.ID), Next: "check the id, and the project or cluster that it is looked for in"}
-	case req.Like != nil:
-		return s.conceal(*object, req.Like.Inputs), nil
-	}
-	return s.conceal(*object), nil
-}
-
-// readExternal answers a GetX, and returns the identity of what it read.
-func (s *session) readExternal(g goal.Goal) (string, goal.Result, error) {
-	if g.ID.IsUnknown() {
-		return "", unknownResult(), nil
-	}
-	through, err := s.providerFor(g)
-	if err != nil {
-		return "", goal.Result{}, err
-	}
-	// A URL may hold the parts of an id apart.
-	s.scrubber.Learn(value.List(g.ID, value.String(path.Base(g.ID.Text())).SecretIf(g.ID.IsSecret())))
-	object, err := s.lookup(s.askCtx, through, provider.LookupRequest{URN: g.URN, ID: g.ID.Text()})
-	if err != nil {
-		return "", goal.Result{}, err
-	}
-	result := resultOf(object)
-	if g.ID.IsSecret() {
-		result.ID, result.Outputs = result.ID.Secret(), result.Outputs.Clone()
-		for name, output := range result.Outputs {
-			result.Outputs[name] = output.Secret()
-		}
-	}
-	return object.Identity, result, nil
-}
-
-func resultOf(object *provider.Object) goal.Result {
-	return goal.Result{ID: value.String(object.ID), Outputs: object.Outputs}
-}
-
-func unknownResult() goal.Result { return goal.Result{ID: value.Unknown(), Partial: true} }
-
-// storedResult answers a goal from its record alone.
-func storedResult(r *state.Record) goal.Result {
-	if r == nil || !r.Exists() {
-		return unknownResult()
-	}
-	return resultOf(&r.Object)
 }

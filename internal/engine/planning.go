@@ -215,7 +215,7 @@ func (pl *planning) planGoal(g goal.Goal) (goal.Result, error) {
 	var result goal.Result
 	switch {
 	case g.Kind == goal.Provider:
-		if _, err = pl.declareProvider(g, step.Key); err == nil && step.Key != 0 {
+		if err = pl.declareProvider(g, step.Key); err == nil && step.Key != 0 {
 			pl.prefetch(pl.byProvider[step.Key])
 		}
 	case step.Skipped:

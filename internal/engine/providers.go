@@ -77,10 +77,10 @@ func (s *session) configure(token string, settings value.Object) (*instance, err
 }
 
 // declareProvider sets up an explicit provider, whose record has the given key if any.
-func (s *session) declareProvider(g goal.Goal, key state.Key) (*instance, error) {
+func (s *session) declareProvider(g goal.Goal, key state.Key) error {
 	made, err := s.configure(g.URN.Type(), g.Inputs.Clone())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.providers.mu.Lock()
 	defer s.providers.mu.Unlock()
@@ -88,7 +88,7 @@ func (s *session) declareProvider(g goal.Goal, key state.Key) (*instance, error)
 	if key != 0 {
 		s.providers.byRecord[key] = made
 	}
-	return made, nil
+	return nil
 }
 
 // providerFor returns the provider that the program gives a resource.
@@ -163,8 +163,7 @@ func (s *session) learnCredentials(needed bool) {
 			return result, err
 		}
 		if g.Kind == goal.Provider && !g.Inputs.Value().HasUnknown() {
-			_, err := s.declareProvider(g, keyOf(r))
-			return goal.Result{}, err
+			return goal.Result{}, s.declareProvider(g, keyOf(r))
 		}
 		return storedResult(r), nil
 	}

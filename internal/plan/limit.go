@@ -18,9 +18,9 @@ func Deviation(field string, what error) error {
 	}
 }
 
-// Allows fails unless the step that the apply arrived at stays within the
+// Within fails unless the step that the apply arrived at stays within the
 // planned one. It may do less.
-func (planned *Step) Allows(actual *Step) error {
+func Within(planned, actual *Step) error {
 	if actual.Kind != planned.Kind || actual.Provider != planned.Provider || actual.Protect != planned.Protect ||
 		actual.RetainOnDelete != planned.RetainOnDelete || actual.Import != planned.Import {
 		return Deviation("", errors.New("its options have changed"))
