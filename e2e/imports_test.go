@@ -23,7 +23,7 @@ func TestImportRules(t *testing.T) {
 	}
 	clouds := []string{"provider/google", "provider/kubernetes", "emulator", "k8s.io", "cloud.google.com"}
 	for root, forbidden := range map[string][]string{
-		"purlin/binding":      {"net", "crypto/tls", "github.com", "golang.org", "go.yaml.in"},
+		"purlin/binding":      {"net", "crypto", "github.com", "golang.org", "go.yaml.in"},
 		"purlin/kube":         {"net", "crypto/tls", "github.com", "golang.org", "go.yaml.in"},
 		"plan":                append([]string{"engine", "net/http", "database/sql", "os/exec"}, clouds...),
 		"engine":              append([]string{"state/sqlite", "display", "cli", "program", "schema"}, clouds...),

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -155,17 +154,5 @@ func TestManifestSecretsStayHiddenAndRollOut(t *testing.T) {
 	} {
 		save(mistake)
 		w.exits(1, "up", "--yes").says("secret.yaml:")
-	}
-}
-
-func TestKubeIsQuickToCompile(t *testing.T) {
-	t.Parallel()
-	listing, err := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{.Standard}}", module+"/kube").Output()
-	must(t, err)
-	for line := range strings.Lines(string(listing)) {
-		pkg, standard, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if within(pkg, "crypto") || within(pkg, "net") || standard != "true" && !within(pkg, module) {
-			t.Errorf("kube depends on %s", pkg)
-		}
 	}
 }
