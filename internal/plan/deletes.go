@@ -33,10 +33,9 @@ func (w *whole) addDeletes() {
 	}
 
 	// holds reports whether a record, with its present edges, outlasts the run.
-	verdicts := w.held
 	var holds func(state.Key) bool
 	holds = func(key state.Key) bool {
-		if verdict, known := verdicts[key]; known {
+		if verdict, known := w.held[key]; known {
 			return verdict
 		}
 		r, step, held := w.snapshot.Records[key], w.byKey[key], false
@@ -54,7 +53,7 @@ func (w *whole) addDeletes() {
 		default:
 			held = step.Skipped
 		}
-		verdicts[key] = held
+		w.held[key] = held
 		return held
 	}
 	for _, r := range slices.Backward(records) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -110,5 +109,5 @@ func (e *eviction) mustGo(user, used *state.Record) bool {
 	if force, ok := e.hints.Forced[user.Key]; !ok || force.Maybe && !e.step.Maybe {
 		e.hints.Forced[user.Key], e.again = Force{For: e.step.URN, Maybe: e.step.Maybe}, true
 	}
-	return user.Kind == goal.Managed
+	return true
 }
