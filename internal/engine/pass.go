@@ -154,3 +154,5 @@ func (p *pass) Print(line string) {
 	defer p.mu.Unlock()
 	p.printed = append(p.printed, line)
 }
+
+func (p *pass) Stream() {}

@@ -34,6 +34,10 @@ type Monitor interface {
 	// called once, before any Register, and not at all if the program's function
 	// failed. After an error the program is ended.
 	Declare([]urn.URN) error
+	// Stream takes the place of Declare for a program that cannot list its resources
+	// ahead. It may then register, in an apply, a resource that its plan did not have,
+	// which is put off until a further round has planned it.
+	Stream()
 	// Register states a goal, after its parent, provider and dependencies have had
 	// their results. It does not block. Reply is called once, from any goroutine,
 	// and must not block.
@@ -70,6 +74,10 @@ const (
 // ProviderType starts the type of an explicit provider, and its package ends it.
 const ProviderType = "pulumi:providers:"
 
+// StackReference is the type of an External goal whose ID names another stack. Its
+// outputs are "name" and "outputs".
+const StackReference = "pulumi:pulumi:StackReference"
+
 // Goal is one declared resource, with its inputs as far as they are known.
 // Options that children inherit are already applied to them.
 type Goal struct {
@@ -101,7 +109,9 @@ type Result struct {
 	// Failed is set when the step failed or never ran. The engine reports why; the
 	// program abandons whatever waits for this resource.
 	Failed bool
-	ID     value.Value // a string, or unknown
+	// Deferred is set, with Failed, when the step waits for a further round.
+	Deferred bool
+	ID       value.Value // a string, or unknown
 	// Outputs may hold unknowns at any depth. If Partial is set, every top-level
 	// output that they lack is unknown too; otherwise it is absent.
 	Outputs value.Object
