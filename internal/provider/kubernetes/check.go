@@ -24,6 +24,7 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 	if err != nil {
 		return provider.Checked{}, err
 	}
+	request.Inputs = s.takeHabits(request.Inputs)
 	c := coercer{partial: s.patch}
 	for key, constant := range map[string]string{"apiVersion": s.addr.apiVersion, "kind": s.addr.kind} {
 		if given := request.Inputs.Get(key); given.Kind() == value.KindString && given.Text() != constant {
@@ -67,7 +68,7 @@ func (p *Provider) blank(ctx context.Context, resource urn.URN, old *provider.Ob
 	if old != nil {
 		stored = readRecord(old.Private)
 	}
-	found, err := p.schemaOf(ctx, resource.Type(), stored)
+	found, err := p.schemaOf(ctx, canonical(resource.Type()), stored)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +82,7 @@ func (p *Provider) blank(ctx context.Context, resource urn.URN, old *provider.Ob
 	} else {
 		s.manager = cmp.Or(s.manager, objectManager)
 	}
-	key, _ := keyOf(resource.Type())
+	key, _ := keyOf(canonical(resource.Type()))
 	s.addr = address{apiVersion: key.apiVersion(), kind: found.kube.Kind, plural: s.plural, namespaced: s.namespaced}
 	s.quirks = quirksOf(s.addr)
 	return s, nil

@@ -77,7 +77,7 @@ func (s *subject) settle(p *proposal, causes []kubeapi.Cause, live, previous val
 		path, next := managed.Locate(claim.Field, wanted)
 		_, before := managed.Locate(claim.Field, previous)
 		field, owner := path.String(), s.ownerName(claim.Manager)
-		c := conflict{byPatch: isPatchManager(claim.Manager), changed: !value.Equal(before, next), declared: !before.IsNull()}
+		c := conflict{byPatch: s.isPatch(claim.Manager), changed: !value.Equal(before, next), declared: !before.IsNull()}
 		if !found || next.IsNull() {
 			field, owner, c = cause.Field, "another manager ("+cause.Message+")", conflict{changed: true}
 		}

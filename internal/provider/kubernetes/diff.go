@@ -16,13 +16,14 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 	old, s := p.describe(request.URN, request.Old), p.describe(request.URN, request.New)
 	s.learnShape(ctx)
 	diff := provider.Diff{Changes: append(s.moves(old), s.removalChanges(old, request.Old.Outputs.Value())...)}
-	for _, change := range value.Diff(old.inputs.Value(), s.inputs.Value()) {
+	diff.Changes = append(diff.Changes, s.rerun(request.Old.Outputs.Value())...)
+	for _, change := range value.Diff(s.marked(s.respelled(old.inputs.Value())), s.marked(s.inputs.Value())) {
 		if !s.shape.at(change.Path).same(change.Old, change.New) {
 			diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: s.relocates(old, change), Note: old.driftNote(change.Path)})
 		}
 	}
 	for _, path := range old.changedBy.Keys() {
-		if manager := old.changedBy[path].Text(); isPatchManager(manager) {
+		if manager := old.changedBy[path].Text(); old.isPatch(manager) {
 			diff.Warnings = append(diff.Warnings, fmt.Sprintf("%s is overridden by %s", path, old.ownerName(manager)))
 		}
 	}
@@ -59,6 +60,19 @@ func (s *subject) moves(old *subject) []provider.Change {
 	}
 	add("patch", value.Bool(old.patch), value.Bool(s.patch))
 	return changes
+}
+
+// rerun replaces a run that has not succeeded, if the resource asks for that.
+func (s *subject) rerun(live value.Value) []provider.Change {
+	if !s.quirks.runsOnce || s.patch || s.provider.opts.Sandbox != nil || !enabled(directive(s.inputs, replaceUnreadyDirective)) {
+		return nil
+	}
+	verdict := s.quirks.ready(live)
+	if verdict.Ready() {
+		return nil
+	}
+	change := value.Change{Path: value.Keys("status"), Old: value.String(verdict.Reason), New: value.String("run again")}
+	return []provider.Change{{Change: change, Replace: true, Note: replaceUnreadyDirective + " is set"}}
 }
 
 // relocates reports whether a change makes this another object, or another patch.
@@ -119,4 +133,7 @@ func (s *subject) tryUpdate(ctx context.Context, old *subject) (err error) {
 func (s *subject) continues(old *subject) {
 	s.uid, s.creation, s.adopted, s.earlier = old.uid, old.creation, old.adopted, old.earlier
 	s.removed, s.madeTarget = old.removed, old.madeTarget
+	if old.manager != s.manager {
+		s.formerManager = old.manager
+	}
 }

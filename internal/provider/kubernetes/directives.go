@@ -13,15 +13,16 @@ import (
 
 // Directives are annotations that speak to the provider. They are not sent.
 const (
-	forceDirective       = "pulumi.com/patchForce"
-	managerDirective     = "pulumi.com/patchFieldManager"
-	skipAwaitDirective   = "pulumi.com/skipAwait"
-	waitForDirective     = "pulumi.com/waitFor"
-	timeoutDirective     = "pulumi.com/timeoutSeconds"
-	propagationDirective = "pulumi.com/deletionPropagationPolicy"
-	onDeleteDirective    = "purlin/onDelete"
-	createDirective      = "purlin/createIfMissing"
-	removeDirective      = "purlin/remove"
+	forceDirective          = "pulumi.com/patchForce"
+	managerDirective        = "pulumi.com/patchFieldManager"
+	skipAwaitDirective      = "pulumi.com/skipAwait"
+	waitForDirective        = "pulumi.com/waitFor"
+	timeoutDirective        = "pulumi.com/timeoutSeconds"
+	propagationDirective    = "pulumi.com/deletionPropagationPolicy"
+	replaceUnreadyDirective = "pulumi.com/replaceUnready"
+	onDeleteDirective       = "purlin/onDelete"
+	createDirective         = "purlin/createIfMissing"
+	removeDirective         = "purlin/remove"
 )
 
 // Annotations on the server.
@@ -39,7 +40,7 @@ const (
 func directiveNames() []string {
 	return []string{
 		forceDirective, managerDirective, skipAwaitDirective, waitForDirective, timeoutDirective, propagationDirective,
-		onDeleteDirective, createDirective, removeDirective,
+		replaceUnreadyDirective, onDeleteDirective, createDirective, removeDirective,
 	}
 }
 

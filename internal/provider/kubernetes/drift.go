@@ -58,7 +58,7 @@ func (d *drift) walk(at place, input, stored, fresh value.Value) value.Value {
 	if manager != "" && !at.secret {
 		d.changedBy = d.changedBy.With(value.Keys(at.input.String()), value.String(manager))
 	}
-	if isPatchManager(manager) { // a forced patch is meant to win
+	if d.isPatch(manager) { // a forced patch is meant to win
 		return input
 	}
 	return at.shape.writable(fresh).SecretLike(input)

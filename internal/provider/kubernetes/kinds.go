@@ -31,6 +31,14 @@ func keyOf(token string) (kindKey, bool) {
 	return kindKey{group, version, name}, ok && versioned && pkg == schema.Kubernetes
 }
 
+// canonical names the core group in a token that was made from an apiVersion.
+func canonical(token string) string {
+	if name, ok := strings.CutPrefix(token, schema.Kubernetes+":v1:"); ok {
+		return schema.Kubernetes + ":core/v1:" + name
+	}
+	return token
+}
+
 func (k kindKey) apiVersion() string { return strings.TrimPrefix(k.group+"/"+k.version, "/") }
 
 // kinds lists the kinds that the type may stand for, the likelier first.
@@ -260,7 +268,7 @@ func (p *Provider) describeServed(ctx context.Context, client *kubeapi.Client, k
 // without one, so a failure is left to the request for the object itself.
 func (s *subject) learnShape(ctx context.Context) {
 	if s.shape.api == nil {
-		found, _ := s.provider.schemaOf(ctx, s.urn.Type(), s.record)
+		found, _ := s.provider.schemaOf(ctx, canonical(s.urn.Type()), s.record)
 		s.shape = found.shape
 	}
 }

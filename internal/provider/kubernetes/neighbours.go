@@ -27,6 +27,8 @@ type sharedObject struct {
 type neighbour struct {
 	urn     urn.URN
 	earlier history
+	// inheritedPatch is set for a patch whose field manager another tool named.
+	inheritedPatch bool
 }
 
 // with runs use while no one else can reach the object's entry.
@@ -49,7 +51,7 @@ func (s *subject) introduce() {
 		return
 	}
 	s.provider.neighbours.with(identity, func(o *sharedObject) {
-		o.managers[s.manager] = neighbour{s.urn, s.earlier}
+		o.managers[s.manager] = neighbour{s.urn, s.earlier, s.patch && s.inherited}
 		if secret && o.secrets == nil {
 			o.secrets = map[string]value.Object{}
 		}
@@ -71,6 +73,12 @@ func (n *neighbours) secrets(identity string) (all []value.Object) {
 func (s *subject) neighbour(manager string) (found neighbour, known bool) {
 	s.provider.neighbours.with(s.addr.identity(), func(o *sharedObject) { found, known = o.managers[manager] })
 	return found, known
+}
+
+// isPatch reports whether a field manager is that of a Purlin patch.
+func (s *subject) isPatch(manager string) bool {
+	other, _ := s.neighbour(manager)
+	return isPatchManager(manager) || other.inheritedPatch
 }
 
 // ownerName words a field manager for people.

@@ -51,14 +51,15 @@ func (s *subject) made(live value.Value) bool {
 }
 
 func (s *subject) update(ctx context.Context, previous value.Object) (result value.Value, err error) {
-	if !s.adopted && s.uid != "" {
+	handedOver := s.adopted || s.formerManager != ""
+	if !handedOver && s.uid != "" {
 		reply, err := s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{})
 		if status := kubeapi.Status(err); status.Code != http.StatusConflict && !status.Stale() {
 			return reply.Object, err
 		}
 	}
 	err = s.withLive(ctx, func(live value.Value) error {
-		if s.adopted {
+		if handedOver {
 			if live, err = s.takeOver(ctx, live, s.body(previous)); err != nil {
 				return err
 			}
@@ -81,7 +82,7 @@ func (s *subject) takeOver(ctx context.Context, live, imported value.Value) (val
 	ours := managed.Applier(s.manager, s.addr.apiVersion)
 	return s.reassign(ctx, live, func(ledger *managed.Ledger) {
 		for _, claim := range ledger.Claims() {
-			if claim.Owner != ours && claim.Subresource == "" && !isPatchManager(claim.Manager) && managed.In(claim.Field, imported) {
+			if claim.Owner != ours && s.takesOver(claim, imported) {
 				ledger.Revoke(claim)
 				ledger.Grant(ours, claim.Field)
 			}

@@ -80,7 +80,7 @@ func (s *subject) setFields(ctx context.Context, tracker provider.Tracker, previ
 // createsTarget reports whether a missing target is to be made. One that vanishes
 // under a patch which has seen it is not: the plan did not show that.
 func (s *subject) createsTarget() bool {
-	return s.patch && s.uid == "" && enabled(directive(s.inputs, createDirective))
+	return s.patch && s.uid == "" && (s.makesTarget || enabled(directive(s.inputs, createDirective)))
 }
 
 func (s *subject) createTarget(ctx context.Context, tracker provider.Tracker) (value.Value, error) {

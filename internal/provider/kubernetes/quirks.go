@@ -23,6 +23,7 @@ type quirks struct {
 	essential bool
 	payload   []string // the outputs that hold its data, which no controller defaults
 	podSpec   []string // the keys that lead to the Pod that it runs
+	runsOnce  bool     // it runs to an end, and only a new one runs again
 	defines   bool     // the object defines a kind
 	// derived is a field that a controller fills in once the field derivedBy is set.
 	derived, derivedBy string
@@ -65,7 +66,7 @@ func quirksOf(a address) quirks {
 			"spec.podManagementPolicy", "spec.selector", "spec.serviceName", "spec.volumeClaimTemplates",
 		}}
 	case "batch/Job":
-		return quirks{checkName: subdomain, podSpec: templated, ready: readiness.Job, immutable: []string{
+		return quirks{checkName: subdomain, podSpec: templated, ready: readiness.Job, runsOnce: true, immutable: []string{
 			"spec.completionMode", "spec.completions", "spec.podFailurePolicy", "spec.selector", "spec.template",
 		}}
 	case "batch/CronJob":

@@ -116,7 +116,7 @@ func (l *listing) get(ctx context.Context, s *subject) (value.Value, error) {
 func (s *subject) refreshed(stored provider.Object, live value.Value) (*provider.Object, error) {
 	outputs := s.outputs(live)
 	d := drift{subject: s, live: live}
-	s.inputs = d.walk(place{shape: s.shape}, s.inputs.Value(), stored.Outputs.Value(), outputs.Value()).Fields()
+	s.inputs = d.walk(place{shape: s.shape}, s.inputs.Value(), s.withPlainText(stored.Outputs.Value()), outputs.Value()).Fields()
 	d.noteReturns(outputs.Value())
 	s.uid, s.changedBy = uidOf(live), d.changedBy
 	object := s.declared()

@@ -25,9 +25,13 @@ type record struct {
 	namespaced    bool
 	patch         bool
 	manager       string
-	uid           string // of the object, or of a patch's target
-	creation      string // the request that made the object, as in its annotation
-	adopted       bool   // others may still own the fields of the inputs
+	uid           string       // of the object, or of a patch's target
+	creation      string       // the request that made the object, as in its annotation
+	adopted       bool         // others may still own the fields of the inputs
+	inherited     bool         // it came from another tool's state
+	marks         value.Object // see Heritage
+	makesTarget   bool         // see CreatesTargetInput
+	deadlineWins  bool         // see DeadlineWinsInput
 	earlier       history
 	removed       value.Object // the keys that a patch removed, by path
 	madeTarget    bool
@@ -46,6 +50,10 @@ func readRecord(private value.Object) record {
 		uid:           private["uid"].Text(),
 		creation:      private["creation"].Text(),
 		adopted:       private["adopted"].Bool(),
+		inherited:     private["inherited"].Bool(),
+		marks:         private["marks"].Fields(),
+		makesTarget:   private["makesTarget"].Bool(),
+		deadlineWins:  private["deadlineWins"].Bool(),
 		earlier:       readHistory(private["earlier"]),
 		removed:       private["removed"].Fields(),
 		madeTarget:    private["madeTarget"].Bool(),
@@ -56,19 +64,23 @@ func readRecord(private value.Object) record {
 
 func (r record) private() value.Object {
 	private := value.Object{
-		"cluster":    value.String(r.cluster),
-		"authority":  value.String(r.authority),
-		"plural":     value.String(r.plural),
-		"namespaced": value.Bool(r.namespaced),
-		"patch":      value.Bool(r.patch),
-		"manager":    value.String(r.manager),
-		"uid":        value.String(r.uid),
-		"creation":   value.String(r.creation),
-		"adopted":    value.Bool(r.adopted),
-		"earlier":    r.earlier.value(),
-		"changedBy":  r.changedBy.Value(),
-		"removed":    r.removed.Value(),
-		"madeTarget": value.Bool(r.madeTarget),
+		"cluster":      value.String(r.cluster),
+		"authority":    value.String(r.authority),
+		"plural":       value.String(r.plural),
+		"namespaced":   value.Bool(r.namespaced),
+		"patch":        value.Bool(r.patch),
+		"manager":      value.String(r.manager),
+		"uid":          value.String(r.uid),
+		"creation":     value.String(r.creation),
+		"adopted":      value.Bool(r.adopted),
+		"inherited":    value.Bool(r.inherited),
+		"marks":        r.marks.Value(),
+		"makesTarget":  value.Bool(r.makesTarget),
+		"deadlineWins": value.Bool(r.deadlineWins),
+		"earlier":      r.earlier.value(),
+		"changedBy":    r.changedBy.Value(),
+		"removed":      r.removed.Value(),
+		"madeTarget":   value.Bool(r.madeTarget),
 
 		provider.DeleteWarningKey: value.String(r.deleteWarning),
 	}

@@ -2,11 +2,9 @@ package kubernetes
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/url"
-	"unicode/utf8"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -26,6 +24,8 @@ type subject struct {
 	quirks    quirks
 	inputs    value.Object
 	autoNamed bool
+	// formerManager is set when an update gives the object another field manager.
+	formerManager string
 }
 
 // describe does no I/O, and does without the schema if that is gone.
@@ -33,7 +33,7 @@ func (p *Provider) describe(resource urn.URN, object provider.Object) *subject {
 	s := &subject{provider: p, urn: resource, record: readRecord(object.Private), inputs: object.Inputs, autoNamed: object.AutoNamed}
 	s.addr = addressOf(s.inputs, s.record)
 	s.quirks = quirksOf(s.addr)
-	if api, r, err := p.opts.Schemas.Resource(resource.Type()); err == nil {
+	if api, r, err := p.opts.Schemas.Resource(canonical(resource.Type())); err == nil {
 		s.shape = shapeOf(api, r)
 	}
 	return s
@@ -105,18 +105,8 @@ func (s *subject) written(live value.Value) provider.Object {
 
 // body returns inputs as the server should get them.
 func (s *subject) body(inputs value.Object) value.Value {
-	body := withoutAnnotations(inputs.Value(), directiveNames()...)
 	// An apply does not track plain text, so a key dropped from it would stay.
-	if plain := s.quirks.plainText; plain != "" && body.Get(plain).Kind() == value.KindObject {
-		for key := range body.Get(plain).Fields() {
-			entry := body.Get(plain, key)
-			if entry.Kind() == value.KindString {
-				entry = value.String(base64.StdEncoding.EncodeToString([]byte(entry.Text()))).Secret()
-			}
-			body = body.With(value.Keys(s.quirks.encoded, key), entry)
-		}
-		body = body.With(value.Keys(plain), value.Value{})
-	}
+	body := s.marked(s.quirks.encode(withoutAnnotations(inputs.Value(), directiveNames()...)))
 	if s.creation != "" {
 		body = body.With(annotationPath(creationAnnotation), value.String(s.creation))
 	}
@@ -144,15 +134,7 @@ func (s *subject) outputs(live value.Value) value.Object { return s.withNames(s.
 // contents returns a live object without its bookkeeping, and with its secrets marked.
 func (s *subject) contents(live value.Value) value.Object {
 	outputs := withoutAnnotations(live.With(metaPath("managedFields"), value.Value{}), creationAnnotation)
-	if plain := s.quirks.plainText; plain != "" {
-		for key := range s.inputs[plain].Fields() {
-			encoded := live.Get(s.quirks.encoded, key)
-			if text, err := base64.StdEncoding.DecodeString(encoded.Text()); err == nil && utf8.Valid(text) && !encoded.IsNull() {
-				outputs = outputs.With(value.Keys(plain, key), value.String(string(text)).Secret())
-			}
-		}
-	}
-	return s.conceal(outputs).Fields()
+	return s.conceal(s.withPlainText(outputs)).Fields()
 }
 
 // conceal marks whatever in a live object the schema, this resource or another

@@ -50,6 +50,7 @@ func (s *subject) follow(ctx context.Context, live value.Value, tracker provider
 		return live, verdict, nil
 	}
 	seconds, stated := directive(s.inputs, timeoutDirective).Int()
+	stated = stated && !s.deadlineWins
 	if _, bounded := ctx.Deadline(); stated || !bounded {
 		limit := defaultWait
 		if stated {

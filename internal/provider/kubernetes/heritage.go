@@ -1,0 +1,86 @@
+package kubernetes
+
+import (
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Heritage is what an object keeps when it passes between Purlin and another tool.
+type Heritage struct {
+	Manager string
+	Patch   bool
+	// Marks are labels and annotations that the other tool added of its own accord,
+	// as part of an object. They stay on it, though no program declares them.
+	Marks value.Object
+}
+
+// Private returns the Private of an object that another tool has managed until now.
+func (h Heritage) Private() value.Object {
+	return record{manager: h.Manager, patch: h.Patch, marks: h.Marks, adopted: !h.Patch, inherited: true}.private()
+}
+
+// Lost returns a Private that matches no live object, for one that is known to be gone.
+func Lost(private value.Object) value.Object {
+	r := readRecord(private)
+	r.uid = "lost"
+	return r.private()
+}
+
+// HeritageOf returns what another tool needs to go on with an object.
+func HeritageOf(private value.Object) Heritage {
+	r := readRecord(private)
+	return Heritage{Manager: r.manager, Patch: r.patch, Marks: r.marks}
+}
+
+// Mark returns an object with those of the marks that it does not set itself.
+func (h Heritage) Mark(object value.Value) value.Value {
+	for group, marks := range h.Marks["metadata"].Fields() {
+		for name, mark := range marks.Fields() {
+			if path := metaPath(group, name); object.At(path).IsNull() {
+				object = object.With(path, mark)
+			}
+		}
+	}
+	return object
+}
+
+func (s *subject) marked(object value.Value) value.Value {
+	return Heritage{Marks: s.marks}.Mark(object)
+}
+
+// takesOver reports whether a claim passes to an object that has just come into our
+// hands, whose inputs were the given ones.
+func (s *subject) takesOver(claim managed.Claim, inputs value.Value) bool {
+	switch {
+	case claim.Subresource != "" || s.isPatch(claim.Manager):
+		return false
+	case claim.Manager == s.formerManager:
+		return true
+	case !s.adopted:
+		return false
+	case !s.inherited:
+	case claim.Operation == "Apply" && claim.Manager != "kubectl":
+		return false // it shared the object with the other tool, and goes on sharing it
+	case claim.Field.Equals(managed.Named("metadata", "annotations", lastAppliedAnnotation)):
+		return true // it would go stale, and may repeat a Secret
+	}
+	return managed.In(claim.Field, inputs)
+}
+
+// Inputs that ask for another tool's behaviour. Check moves them to Private, so the
+// stored inputs are the same with or without them.
+const (
+	// CreatesTargetInput makes a patch create a target that is missing.
+	CreatesTargetInput = "$createsTarget"
+	// DeadlineWinsInput lets a mutation's deadline outrank the timeout annotation.
+	DeadlineWinsInput = "$deadlineWins"
+)
+
+// takeHabits notes the inputs that ask for another tool's behaviour, and returns the rest.
+func (s *subject) takeHabits(inputs value.Object) value.Object {
+	s.makesTarget, s.deadlineWins = inputs[CreatesTargetInput].Bool(), inputs[DeadlineWinsInput].Bool()
+	inputs = inputs.Clone()
+	delete(inputs, CreatesTargetInput)
+	delete(inputs, DeadlineWinsInput)
+	return inputs
+}

@@ -1,0 +1,127 @@
+// Package kubernetes is the dialect of Pulumi's Kubernetes SDKs, versions 3 and 4. What
+// only Pulumi does becomes an option of the goal or a note in the object's Private, so
+// the stored inputs are those of the same program on Purlin's SDK. It reaches a
+// cluster only through the provider that it is given, and only to read.
+package kubernetes
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	native "github.com/purlin-iac/purlin/internal/provider/kubernetes"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// New returns the dialect. Getenv gives it the PULUMI_K8S_* variables.
+func New(getenv func(string) string) dialect.Dialect { return translator{getenv} }
+
+type translator struct{ getenv func(string) string }
+
+// kind is what a token says of a resource.
+type kind struct {
+	module, name string // name is without the suffix of a patch
+	patch        bool
+}
+
+// kindOf needs the inputs, because a custom kind's own name may end in Patch.
+func kindOf(token string, inputs value.Object) kind {
+	_, module, name, _ := schema.SplitToken(token)
+	if module == "v1" { // as a CustomResource of the core group has it
+		module = "core/v1"
+	}
+	if target, cut := strings.CutSuffix(name, "Patch"); cut && inputs["kind"].Text() != name {
+		return kind{module, target, true}
+	}
+	return kind{module, name, false}
+}
+
+func (k kind) group() string {
+	group, _, _ := strings.Cut(k.module, "/")
+	return group
+}
+
+// replacement is Pulumi's rule that a change of data makes a new object.
+type replacement struct {
+	fields []string
+	unless string // the setting that turns the rule off
+}
+
+func (k kind) replacement() replacement {
+	return map[kind]replacement{
+		{module: "core/v1", name: "ConfigMap"}: {[]string{"data", "binaryData"}, "enableConfigMapMutable"},
+		{module: "core/v1", name: "Secret"}:    {[]string{"data", "stringData"}, "enableSecretMutable"},
+	}[k]
+}
+
+// Goal implements dialect.Dialect.
+func (t translator) Goal(g goal.Goal, settings value.Object) (goal.Goal, error) {
+	k := kindOf(g.URN.Type(), g.Inputs)
+	if err := errors.Join(k.refusal(g.URN.Type(), g.Inputs), t.checkStrict(g, settings)); err != nil {
+		return g, err
+	}
+	if g.Kind == goal.External {
+		g.Inputs = nil
+		return g, nil
+	}
+	g.Inputs = k.toWire(g.Inputs).Clone()
+	g.IgnoreChanges, g.ReplaceOnChanges = k.wirePaths(g.IgnoreChanges), k.wirePaths(g.ReplaceOnChanges)
+	if rule := k.replacement(); !t.enabled(settings, rule.unless) {
+		g.ReplaceOnChanges = append(g.ReplaceOnChanges, rule.fields...)
+	}
+	if k.patch {
+		g.Inputs[native.CreatesTargetInput] = value.Bool(true)
+	}
+	switch seconds, stated := g.Inputs.Get("metadata", "annotations", "pulumi.com/timeoutSeconds").Int(); {
+	case stated && g.Timeout > 0:
+		g.Inputs[native.DeadlineWinsInput] = value.Bool(true)
+	case stated && seconds >= 3600 && seconds <= 1<<30: // the engine's own limit would come first
+		g.Timeout = time.Duration(seconds)*time.Second + time.Minute
+	}
+	return g, nil
+}
+
+// refusal names a type that Purlin cannot manage.
+func (k kind) refusal(token string, inputs value.Object) error {
+	_, isList := strings.CutSuffix(k.name, "List")
+	switch {
+	case k.group() == "helm.sh", k.group() == "kustomize", k.group() == "yaml":
+		return unsupported(token, k.group())
+	case isList && !inputs["items"].IsNull() && inputs.Get("metadata", "name").IsNull():
+		return &diag.Error{Cause: fmt.Errorf("%s is not supported: a list is not an object of the cluster", token), Next: "declare each of its items as a resource"}
+	}
+	return nil
+}
+
+func unsupported(token, module string) error {
+	const files = "kubernetes:yaml:ConfigFile or ConfigGroup (not yaml/v2)"
+	switch module {
+	case "helm", "helm.sh":
+		return &diag.Error{Cause: fmt.Errorf("%s is not supported: Purlin does not run Helm", token), Next: "render the chart with `helm template`, and declare the result with " + files}
+	case "kustomize":
+		return &diag.Error{Cause: fmt.Errorf("%s is not supported: Purlin does not run Kustomize", token), Next: "render it with `kubectl kustomize`, and declare the result with " + files}
+	}
+	return &diag.Error{Cause: fmt.Errorf("%s is not supported", token), Next: "declare the objects one by one, or with " + files}
+}
+
+// Result implements dialect.Dialect.
+func (translator) Result(g goal.Goal, result goal.Result) goal.Result {
+	result.Outputs = kindOf(g.URN.Type(), g.Inputs).fromWire(withoutPrefixed(result.Outputs, "$"))
+	return result
+}
+
+// withoutPrefixed drops the top-level fields that are one tool's own.
+func withoutPrefixed(object value.Object, prefix string) value.Object {
+	kept := value.Object{}
+	for key, field := range object {
+		if !strings.HasPrefix(key, prefix) {
+			kept[key] = field
+		}
+	}
+	return kept
+}

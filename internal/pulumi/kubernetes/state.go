@@ -1,0 +1,101 @@
+package kubernetes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	native "github.com/purlin-iac/purlin/internal/provider/kubernetes"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// clientSideManager owns the fields of an object whose state names no manager.
+const clientSideManager = "pulumi-kubernetes"
+
+func autoNamedPath() value.Path { return value.Keys("metadata", "annotations", "pulumi.com/autonamed") }
+
+// Adopt implements dialect.Dialect. It finds the object by name, and reads it as a
+// refresh would, so that what changed since Pulumi's last write shows in the plan.
+func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object, through provider.Provider) (provider.Object, error) {
+	if len(r.Inputs) == 0 {
+		r.Inputs = r.Outputs["__inputs"].Fields()
+	}
+	k := kindOf(r.URN.Type(), r.Inputs)
+	if err := k.refusal(r.URN.Type(), r.Inputs); err != nil {
+		return provider.Object{}, err
+	}
+	old, err := k.inherit(r)
+	if err != nil {
+		return provider.Object{}, err
+	}
+	inputs := old.Inputs
+	if old.AutoNamed {
+		inputs = inputs.With(value.Keys("metadata", "name"), value.Value{})
+	}
+	checked, err := through.Check(ctx, provider.CheckRequest{URN: r.URN, Inputs: inputs, Old: &old})
+	if err != nil {
+		return provider.Object{}, err
+	}
+	object := checked.Object
+	object.Outputs = k.toWire(withoutPrefixed(r.Outputs, "__")).With(value.Keys("metadata", "managedFields"), value.Value{})
+	live, err := through.Read(ctx, provider.Stored{URN: r.URN, Object: object})
+	if err != nil {
+		return provider.Object{}, err
+	}
+	if live != nil {
+		return *live, nil
+	}
+	// It is gone, and whatever takes its name from now on is not ours.
+	object.Outputs = nil
+	object.Private = native.Lost(object.Private)
+	return object, nil
+}
+
+// inherit separates what the program declared from what Pulumi added.
+func (k kind) inherit(r dialect.Resource) (provider.Object, error) {
+	inputs := k.toWire(r.Inputs)
+	namespace, name, qualified := strings.Cut(r.ID, "/")
+	if !qualified {
+		namespace, name = "", r.ID
+	}
+	if name == "" {
+		return provider.Object{}, &diag.Error{Field: "id", Cause: errors.New("the export does not name the object"), Next: "run `pulumi refresh`, and export again"}
+	}
+	heritage := native.Heritage{Manager: cmp.Or(r.Outputs["__fieldManager"].Text(), clientSideManager), Patch: k.patch}
+	autoNamed := !k.patch && (inputs.At(autoNamedPath()).Text() == "true" || inputs.Get("metadata", "name").IsNull())
+	for _, mark := range []struct {
+		path value.Path
+		text string
+	}{{autoNamedPath(), "true"}, {value.Keys("metadata", "labels", "app.kubernetes.io/managed-by"), "pulumi"}} {
+		if inputs.At(mark.path).Text() != mark.text {
+			continue
+		}
+		heritage.Marks = heritage.Marks.With(mark.path, value.String(mark.text))
+		inputs = inputs.With(mark.path, value.Value{})
+		if group := mark.path[:2]; inputs.At(group).IsZero() {
+			inputs = inputs.With(group, value.Value{})
+		}
+	}
+	inputs = inputs.With(value.Keys("metadata", "name"), value.String(name))
+	if qualified {
+		inputs = inputs.With(value.Keys("metadata", "namespace"), value.String(namespace))
+	}
+	return provider.Object{Inputs: inputs, AutoNamed: autoNamed, Private: heritage.Private()}, nil
+}
+
+// Export implements dialect.Dialect.
+func (translator) Export(u urn.URN, object provider.Object) (dialect.Resource, error) {
+	k, heritage := kindOf(u.Type(), object.Inputs), native.HeritageOf(object.Private)
+	inputs := k.fromWire(heritage.Mark(native.Encoded(object.Inputs.Value())).Fields())
+	if object.AutoNamed {
+		inputs = inputs.With(autoNamedPath(), value.String("true"))
+	}
+	outputs := k.fromWire(withoutPrefixed(native.Encoded(object.Outputs.Value()).Fields(), "$"))
+	outputs["__inputs"], outputs["__initialApiVersion"], outputs["__fieldManager"] = inputs.Value(), inputs["apiVersion"], value.String(heritage.Manager)
+	return dialect.Resource{URN: u, ID: object.ID, Inputs: inputs, Outputs: outputs}, nil
+}
