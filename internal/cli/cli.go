@@ -79,7 +79,7 @@ func (a *app) root() *cobra.Command {
 		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(), a.explainCommand(),
 		a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(),
 		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.importCommand(),
-		a.emulatorCommand(),
+		a.adoptCommand(), a.emulatorCommand(),
 	)
 	return root
 }

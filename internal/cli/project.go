@@ -33,7 +33,7 @@ func (a *app) sdkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "sdk", Short: "Refresh the project's copy of the runtime, and its generated code", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			found, err := project.Find(a.dir)
+			found, err := project.FindOwn(a.dir)
 			if err != nil {
 				return err
 			}
@@ -60,7 +60,7 @@ func (a *app) addCommand() *cobra.Command {
 			if len(args) == 0 && from == "" && !again {
 				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
 			}
-			found, err := project.Find(a.dir)
+			found, err := project.FindOwn(a.dir)
 			if err != nil {
 				return err
 			}

@@ -124,6 +124,9 @@ func (a *app) rekeyCommand() *cobra.Command {
 			if a.say("Stack %s has a new key.", a.stack); !a.sandbox {
 				a.say("Commit its settings file.")
 			}
+			if w.Project.GuestFile != "" {
+				a.say("The secrets in Pulumi's own file keep their passphrase.")
+			}
 			return nil
 		}),
 	}

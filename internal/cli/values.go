@@ -103,6 +103,9 @@ func (a *app) configCommand() *cobra.Command {
 	read := func(cmd *cobra.Command) *cobra.Command {
 		var reveal bool
 		cmd.RunE = a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+			if len(args) == 1 {
+				args[0] = w.ConfigKey(args[0])
+			}
 			settings, err := w.Config(func(key string) bool { return reveal && (len(args) == 0 || key == args[0]) })
 			if err == nil {
 				settings, err = choose("setting", settings, args)
@@ -115,13 +118,25 @@ func (a *app) configCommand() *cobra.Command {
 		showSecretsFlag(cmd, &reveal)
 		return cmd
 	}
-	return group("config", "Manage a stack's settings, kept in purlin.STACK.yaml",
+	return group("config", "Manage a stack's settings, kept in purlin.STACK.yaml, or for a Pulumi project in Pulumi.STACK.yaml",
 		a.configSetCommand(),
 		read(&cobra.Command{Use: "get KEY", Short: "Print one setting bare", Args: cobra.ExactArgs(1)}),
 		read(&cobra.Command{Use: "list", Short: "Print every setting", Args: cobra.NoArgs}),
 		&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1),
-			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error { return w.SetConfig(a.ctx, args[0], value.Value{}) })},
+			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+				return w.SetConfig(a.ctx, w.ConfigKey(args[0]), value.Value{})
+			})},
+		&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK", Args: cobra.NoArgs,
+			RunE: a.inWorkspace(a.importConfig)},
 	)
+}
+
+func (a *app) importConfig(w *workspace.Workspace, _ []string) error {
+	copied, err := w.ImportConfig(a.ctx)
+	if err == nil {
+		a.say("Copied %s. Stack %s no longer needs Pulumi's files.", counted(len(copied), "setting"), a.stack)
+	}
+	return err
 }
 
 func (a *app) configSetCommand() *cobra.Command {
@@ -130,7 +145,7 @@ func (a *app) configSetCommand() *cobra.Command {
 		Use: "set KEY [VALUE]", Short: "Store a setting; with no VALUE it is read from standard input", Args: cobra.RangeArgs(1, 2),
 		Example: "  purlin config set google:project my-project\n  purlin config set --secret dbPassword < password.txt",
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			key := args[0]
+			key := w.ConfigKey(args[0])
 			text, err := settingText(args)
 			if err != nil {
 				return err

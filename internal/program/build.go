@@ -31,7 +31,25 @@ func Build(ctx context.Context, dir string) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	bin := filepath.Join(dir, ".purlin", "bin")
+	return recipe{home: dir, dir: dir, env: []string{"GOWORK=off", "GOPROXY=off"}, advise: advise}.build(ctx)
+}
+
+// BuildGuest compiles the main package in dir, a program on another SDK, for the project
+// in home. Both paths are absolute. Go fetches modules as the user has set it up to.
+func BuildGuest(ctx context.Context, home, dir string) (*Binary, error) {
+	return recipe{home: home, dir: dir, advise: adviseGuest}.build(ctx)
+}
+
+// recipe says how to build a program.
+type recipe struct {
+	home, dir string
+	env       []string
+	// advise gives the next step after the go command's complaint.
+	advise func(output string) string
+}
+
+func (r recipe) build(ctx context.Context) (*Binary, error) {
+	bin := filepath.Join(r.home, ".purlin", "bin")
 	if err := os.MkdirAll(bin, 0o700); err != nil {
 		return nil, &diag.Error{Cause: err, Next: "make the project's folder writable"}
 	}
@@ -43,12 +61,15 @@ func Build(ctx context.Context, dir string) (*Binary, error) {
 
 	// Go skips the link when it finds its last output in place and up to date.
 	latest := filepath.Join(bin, executable())
-	if err := compile(ctx, dir, latest); err != nil {
+	if err := r.compile(ctx, latest); err != nil {
 		return nil, err
 	}
 	clearUnheld(bin)
-	return hold(dir, latest)
+	return hold(r.dir, latest)
 }
+
+// Path returns where the binary lies until it is closed.
+func (b *Binary) Path() string { return b.path }
 
 // Close removes the binary. If nobody calls it, a build by a later command does.
 func (b *Binary) Close() error {
@@ -62,12 +83,12 @@ func executable() string {
 	return "program"
 }
 
-func compile(ctx context.Context, dir, target string) error {
+func (r recipe) compile(ctx context.Context, target string) error {
 	// The standard library keeps Go's default flags, to share the user's build cache.
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
 		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
-	cmd.Env = append(environment(cmd), "GOWORK=off", "GOPROXY=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
+	cmd.Env = slices.Concat(environment(cmd), r.env, []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH})
 	output, err := cmd.CombinedOutput()
 	switch {
 	case err == nil:
@@ -82,13 +103,23 @@ func compile(ctx context.Context, dir, target string) error {
 	case len(output) == 0:
 		return fmt.Errorf("running go build: %w", err)
 	}
-	return compileError(string(output))
+	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(output)), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "go: downloading ") // headings and progress
+	})
+	return &diag.Error{Cause: errors.New("the program does not compile:\n  " + strings.Join(lines, "\n  ")), Next: r.advise(string(output))}
 }
 
-func compileError(output string) error {
-	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(output), "\n"), func(line string) bool {
-		return strings.HasPrefix(line, "# ") // a package's heading
-	})
+func adviseGuest(output string) string {
+	switch {
+	case strings.Contains(output, "ambiguous import") && strings.Contains(output, "genproto"):
+		return "run `go get google.golang.org/genproto@latest`"
+	case strings.Contains(output, "go.mod"), strings.Contains(output, "go.sum"), strings.Contains(output, "no required module provides"):
+		return "run `go mod tidy` in the program's folder"
+	}
+	return "correct the program, until `go build` works in its folder"
+}
+
+func advise(output string) string {
 	next := "correct the program"
 	switch {
 	case strings.Contains(output, "/gen/") && (strings.Contains(output, "is not in std") || strings.Contains(output, "no required module provides")):
@@ -98,14 +129,15 @@ func compileError(output string) error {
 	case strings.Contains(output, "GOPROXY=off"), strings.Contains(output, "go.sum"):
 		next = "run `go mod tidy` to fetch the program's modules, since Purlin builds offline"
 	}
-	return &diag.Error{Cause: errors.New("the program does not compile:\n  " + strings.Join(lines, "\n  ")), Next: next}
+	return next
 }
 
 // environment is this process's own, less the keys to the stack's secrets.
 func environment(cmd *exec.Cmd) []string {
 	return slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY"}, strings.ToUpper(name))
+		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY",
+			"PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"}, strings.ToUpper(name))
 	})
 }
 

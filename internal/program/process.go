@@ -25,8 +25,7 @@ func (b *Binary) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) 
 		return fmt.Errorf("starting the program: %w", err)
 	}
 	defer context.AfterFunc(ctx, p.kill)()
-	crash := make(chan string, 1)
-	go func() { crash <- relay(p.printed, monitor) }()
+	drain := p.relayTo(monitor)
 
 	s := newSession(monitor, p.requests)
 	if err = s.serve(ctx, info, p.messages); err != nil {
@@ -35,11 +34,7 @@ func (b *Binary) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) 
 	<-p.exited
 	_ = errors.Join(p.requests.Close(), p.messages.Close())
 	s.out.Close()
-	// A daemon that the program started may hold its output open for ever.
-	giveUp := time.AfterFunc(2*time.Second, func() { _ = p.printed.Close() })
-	crashLine := <-crash
-	giveUp.Stop()
-	_ = p.printed.Close()
+	crashLine := drain()
 
 	switch {
 	case ctx.Err() != nil:
@@ -67,6 +62,18 @@ func exitError(state *os.ProcessState, crashLine string) error {
 	return &diag.Error{
 		Cause: fmt.Errorf("the program exited with status %d", state.ExitCode()),
 		Next:  "see what it printed; return an error from the function instead of calling os.Exit or log.Fatal",
+	}
+}
+
+// relayTo starts relay. Once the program has exited, drain waits for its result.
+func (p *process) relayTo(monitor goal.Monitor) (drain func() string) {
+	crash := make(chan string, 1)
+	go func() { crash <- relay(p.printed, monitor) }()
+	return func() string {
+		defer closeAll(p.printed)
+		// A daemon that the program started may hold its output open for ever.
+		defer time.AfterFunc(2*time.Second, func() { closeAll(p.printed) }).Stop()
+		return <-crash
 	}
 }
 
@@ -103,22 +110,27 @@ func start(path, dir string) (*process, error) {
 	messages, theirMessages, err2 := os.Pipe()
 	printed, theirOutput, err3 := os.Pipe()
 	defer closeAll(theirRequests, theirMessages, theirOutput)
-	p := &process{requests: requests, messages: messages, printed: printed, exited: make(chan struct{})}
+	p := &process{requests: requests, messages: messages, printed: printed}
 
 	cmd := exec.Command(path)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, theirOutput, theirOutput
 	err := errors.Join(err1, err2, err3)
 	if err == nil {
 		cmd.Env = append(environment(cmd), wire.PipesVariable+"="+isolate(cmd, theirRequests, theirMessages))
-		started := make(chan error)
-		go p.supervise(cmd, started)
-		err = <-started
+		err = p.launch(cmd)
 	}
 	if err != nil {
 		closeAll(requests, messages, printed)
 		return nil, err
 	}
 	return p, nil
+}
+
+func (p *process) launch(cmd *exec.Cmd) error {
+	p.exited = make(chan struct{})
+	started := make(chan error)
+	go p.supervise(cmd, started)
+	return <-started
 }
 
 func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {

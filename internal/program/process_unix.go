@@ -10,8 +10,8 @@ import (
 
 // isolate hands the pipes down, and gives the program a process group of its own so
 // that Ctrl-C does not reach it. It returns what the program knows the pipes by.
-func isolate(cmd *exec.Cmd, in, out *os.File) string {
-	cmd.ExtraFiles = []*os.File{in, out}
+func isolate(cmd *exec.Cmd, pipes ...*os.File) string {
+	cmd.ExtraFiles = pipes
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	dieWithParent(cmd.SysProcAttr)
 	return "3,4"

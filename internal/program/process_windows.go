@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -12,14 +13,17 @@ import (
 
 // isolate hands the pipes down, and gives the program a process group of its own so
 // that Ctrl-C does not reach it. It returns what the program knows the pipes by.
-func isolate(cmd *exec.Cmd, in, out *os.File) string {
-	handles := []syscall.Handle{syscall.Handle(in.Fd()), syscall.Handle(out.Fd())}
-	for _, handle := range handles {
+func isolate(cmd *exec.Cmd, pipes ...*os.File) string {
+	var handles []syscall.Handle
+	var names []string
+	for _, pipe := range pipes {
+		handle := syscall.Handle(pipe.Fd())
+		handles, names = append(handles, handle), append(names, fmt.Sprint(handle))
 		// If this fails, so does starting the program.
 		_ = syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT)
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP, AdditionalInheritedHandles: handles}
-	return fmt.Sprintf("%d,%d", handles[0], handles[1])
+	return strings.Join(names, ",")
 }
 
 // confine returns a function that ends the program and whatever it started. They go in

@@ -41,6 +41,9 @@ func New(dir string) (*Project, error) {
 		return nil, &diag.Error{Cause: err, Next: "choose a folder that you can write to"}
 	}
 	name := clean(filepath.Base(dir), isUnfitForName)
+	if guest, _ := loadGuest(dir); guest != nil {
+		name = guest.Name // its stacks' state and settings go by it
+	}
 	p := &Project{Dir: dir, Name: name, Module: modulePath(name)}
 	settings, err := yaml.Marshal(manifest{Version: formatVersion, Name: p.Name})
 	if err != nil {
@@ -48,7 +51,7 @@ func New(dir string) (*Project, error) {
 	}
 	for _, step := range []func() error{
 		func() error { return p.write("go.mod", "module "+p.Module+"\n\ngo "+goVersion+"\n") },
-		func() error { return p.write("main.go", strings.ReplaceAll(starter, "MODULE", p.Module)) },
+		func() error { return p.write("main.go", p.Starter()) },
 		p.ignoreWorkFolder,
 		p.WriteRuntime,
 		func() error { return p.write(FileName, string(settings)) },
@@ -59,6 +62,9 @@ func New(dir string) (*Project, error) {
 	}
 	return p, nil
 }
+
+// Starter returns the sample program that New writes.
+func (p *Project) Starter() string { return strings.ReplaceAll(starter, "MODULE", p.Module) }
 
 func (p *Project) write(name, text string) error {
 	return textfile.Write(filepath.Join(p.Dir, name), []byte(text), 0o644)

@@ -27,12 +27,17 @@ const (
 	maxFileSize   = 1 << 20
 )
 
-// Project is a folder with a purlin.yaml and a Go program.
+// Project is a folder with a purlin.yaml and a Go program, or with a Pulumi.yaml.
 type Project struct {
 	Dir    string // absolute
 	Name   string // a part of every URN
 	Module string // the module path in go.mod
 	State  string // the state URL, or empty for the default
+
+	// GuestFile is the folder's Pulumi.yaml, if it has one for a project of this name.
+	GuestFile string
+	// IsGuest is set when that file is all there is. Module and State are then empty.
+	IsGuest bool
 }
 
 // manifest is the form of purlin.yaml.
@@ -55,6 +60,9 @@ func Find(dir string) (*Project, error) {
 	for at := dir; ; at = filepath.Dir(at) {
 		if _, err := os.Lstat(filepath.Join(at, FileName)); !errors.Is(err, fs.ErrNotExist) {
 			return load(at)
+		}
+		if guest, err := loadGuest(at); guest != nil || err != nil {
+			return guest, err
 		}
 		if at == filepath.Dir(at) {
 			return nil, &diag.Error{
@@ -79,7 +87,12 @@ func load(dir string) (*Project, error) {
 	if module == "" {
 		return nil, &diag.Error{Source: path, Cause: errors.New("there is no module line"), Next: "add one, such as `module " + modulePath(m.Name) + "`"}
 	}
-	return &Project{Dir: dir, Name: m.Name, Module: module, State: m.State}, nil
+	p := &Project{Dir: dir, Name: m.Name, Module: module, State: m.State}
+	// A Pulumi.yaml that names no project, or another, is none of this one's business.
+	if guest, _ := loadGuest(dir); guest != nil && guest.Name == p.Name {
+		p.GuestFile = guest.GuestFile
+	}
+	return p, nil
 }
 
 func readManifest(path string) (m manifest, err error) {
@@ -99,15 +112,20 @@ func readManifest(path string) (m manifest, err error) {
 	if err := textfile.DecodeYAML(path, data, &m); err != nil {
 		return m, err
 	}
-	switch {
-	case m.Version < 1:
+	if m.Version < 1 {
 		return m, &diag.Error{Source: path, Field: "version", Cause: fmt.Errorf("there is no format %d", m.Version), Next: "write `version: 1`"}
-	case m.Name == "":
-		return m, &diag.Error{Source: path, Field: "name", Cause: errors.New("the project has no name"), Next: "add a line such as `name: infra`"}
-	case strings.ContainsFunc(m.Name, isUnfitForName):
-		return m, &diag.Error{Source: path, Field: "name", Cause: fmt.Errorf("%q cannot name a project", m.Name), Next: "use letters, digits, '.', '_' and '-'"}
 	}
-	return m, nil
+	return m, checkName(path, m.Name)
+}
+
+func checkName(path, name string) error {
+	switch {
+	case name == "":
+		return &diag.Error{Source: path, Field: "name", Cause: errors.New("the project has no name"), Next: "add a line such as `name: infra`"}
+	case strings.ContainsFunc(name, isUnfitForName):
+		return &diag.Error{Source: path, Field: "name", Cause: fmt.Errorf("%q cannot name a project", name), Next: "use letters, digits, '.', '_' and '-'"}
+	}
+	return nil
 }
 
 func isUnfitForName(r rune) bool {

@@ -55,10 +55,23 @@ func (w *Workspace) Config(reveal func(key string) bool) (value.Object, error) {
 		}
 		maps.Copy(merged, opened)
 	}
-	return merged, nil
+	if w.guest == nil {
+		return merged, nil
+	}
+	under, err := w.guest.Settings(func(key string) bool { return sources[key] == nil && reveal(key) })
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(under, merged)
+	return under, nil
 }
 
 func (w *Workspace) openConfig() (value.Object, error) {
+	if w.guest != nil {
+		if err := w.guest.CheckSettings(); err != nil {
+			return nil, err
+		}
+	}
 	return w.Config(func(string) bool { return true })
 }
 
@@ -106,9 +119,13 @@ func (w *Workspace) editConfig(edit func(*config.File) error) error {
 	return edit(file)
 }
 
-// SetConfig stores a setting, sealed if it is secret. Null removes it.
+// SetConfig stores a setting, sealed if it is secret. Null removes it. A guest's
+// settings stay in its own file, so that its own tool still finds them.
 func (w *Workspace) SetConfig(ctx context.Context, key string, setting value.Value) error {
 	return w.editConfig(func(file *config.File) error {
+		if w.Project.IsGuest && w.sandbox == nil && file.Values[key].IsNull() {
+			return w.guest.Set(key, setting)
+		}
 		if setting.IsNull() && file.Values[key].IsNull() {
 			return fmt.Errorf("%s has no setting %q\nnext: `purlin config list` shows the settings", file.Path, key)
 		}

@@ -36,6 +36,8 @@ type Options struct {
 	Notice func(string)
 	// Debug, if set, is told of each HTTP exchange of the providers, less its secrets.
 	Debug func(string)
+	// Guest, if set, opens the project that Project.GuestFile describes.
+	Guest func(*Workspace) (Guest, error)
 }
 
 // Workspace is an open stack.
@@ -47,6 +49,7 @@ type Workspace struct {
 	Force bool
 
 	options Options
+	guest   Guest        // nil unless the folder has one
 	sandbox *sandbox     // nil outside the sandbox
 	log     *httplog.Log // nil without Debug
 }
@@ -77,8 +80,14 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		w.Stack.Scrubber = new(secrets.Scrubber)
 		w.log = &httplog.Log{Print: options.Debug, Scrub: w.Stack.Scrubber.Scrub}
 	}
+	if err := w.welcome(); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
 	return w, nil
 }
+
+// Options returns what the workspace was opened with.
+func (w *Workspace) Options() Options { return w.options }
 
 func (w *Workspace) openStore(ctx context.Context) (state.Store, error) {
 	location := cmp.Or(w.options.Getenv("PURLIN_STATE"), w.Project.State, filepath.Join(LocalDir, "state.db"))

@@ -1,0 +1,162 @@
+// Package files reads a Pulumi project's Pulumi.yaml, and reads and edits its stacks'
+// settings files. A setting stays as it was typed, an edit keeps the user's comments,
+// and keys that mean nothing to Purlin are left alone. Secrets go in and out encrypted.
+package files
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Project is what Pulumi.yaml says.
+type Project struct {
+	Path    string
+	Name    string
+	Runtime Runtime
+	// Main is the program's folder or file, as an absolute path if Path is one.
+	Main string
+	// Defaults holds the settings that every stack starts from, by full key.
+	Defaults value.Object
+	// Required lists the keys that are declared with no default, and Secret those declared secret.
+	Required, Secret []string
+
+	stackDir string
+}
+
+// Runtime is the program's language, with its options.
+type Runtime struct {
+	Name    string
+	Options struct {
+		Binary      string
+		BuildTarget string `yaml:"buildTarget"`
+		TypeScript  *bool
+		TSConfig    string
+		NodeArgs    string
+	}
+}
+
+// UnmarshalYAML takes the name alone, too.
+func (r *Runtime) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		return node.Decode(&r.Name)
+	}
+	type plain Runtime
+	return node.Decode((*plain)(r))
+}
+
+type projectLayout struct {
+	Name           string
+	Runtime        Runtime
+	Main           string
+	StackConfigDir string `yaml:"stackConfigDir"`
+	Config         yaml.Node
+	Others         map[string]yaml.Node `yaml:",inline"`
+}
+
+// LoadProject reads the Pulumi.yaml at path.
+func LoadProject(path string) (*Project, error) {
+	data, err := textfile.Read(path, value.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	var layout projectLayout
+	if err := textfile.DecodeYAML(path, unixLines(data), &layout); err != nil {
+		return nil, err
+	}
+	p := &Project{Path: path, Name: layout.Name, Runtime: layout.Runtime, Defaults: value.Object{}}
+	p.Main, p.stackDir = p.Resolve(layout.Main), p.Resolve(layout.StackConfigDir)
+	if layout.Config.ShortTag() == "!!str" { // the older name of stackConfigDir
+		p.stackDir = p.Resolve(cmp.Or(layout.StackConfigDir, layout.Config.Value))
+		return p, nil
+	}
+	return p, eachSetting(path, p.Name, &layout.Config, p.declare)
+}
+
+// Resolve returns where a path in Pulumi.yaml leads.
+func (p *Project) Resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(p.Path), filepath.FromSlash(path))
+}
+
+// declare takes in one entry of the project's config: a value, or a description of one.
+func (p *Project) declare(key string, node *yaml.Node) (err error) {
+	if node.Kind == yaml.MappingNode {
+		var described struct {
+			Default, Value yaml.Node
+			Secret         bool
+			Others         map[string]yaml.Node `yaml:",inline"`
+		}
+		if err := node.Decode(&described); err != nil {
+			return err
+		}
+		for name := range described.Others {
+			if !slices.Contains([]string{"type", "description", "items"}, name) {
+				return errors.New("an object must stand under `value:` or `default:` here")
+			}
+		}
+		if described.Secret {
+			p.Secret = append(p.Secret, key)
+		}
+		if node = &described.Value; node.IsZero() {
+			node = &described.Default
+		}
+		if node.IsZero() {
+			p.Required = append(p.Required, key)
+			return nil
+		}
+	}
+	p.Defaults[key], err = decodeSetting(node)
+	return err
+}
+
+// FullKey returns a key as namespace:name. A bare one belongs to the project.
+func FullKey(project, key string) string {
+	namespace, name, found := strings.Cut(key, ":")
+	if !found {
+		return project + ":" + key
+	}
+	return namespace + ":" + strings.TrimPrefix(name, "config:")
+}
+
+// eachSetting visits the entries of a config section by their full keys, in order.
+func eachSetting(path, project string, section *yaml.Node, visit func(key string, node *yaml.Node) error) error {
+	problem := func(node *yaml.Node, field string, cause error) error {
+		return &diag.Error{Source: fmt.Sprintf("%s:%d", path, node.Line), Field: field, Cause: cause, Next: "correct the file"}
+	}
+	// Decoding it whole bounds the expansion of aliases, and finds keys that repeat.
+	var whole any
+	if err := section.Decode(&whole); err != nil {
+		return problem(section, "config", err)
+	}
+	var entries map[string]yaml.Node
+	if section.Decode(&entries) != nil {
+		return problem(section, "config", errors.New("it must hold one `key: value` a line"))
+	}
+	spelt := map[string]string{}
+	for _, typed := range sortedKeys(entries) {
+		key, node := FullKey(project, typed), entries[typed]
+		if other, twice := spelt[key]; twice {
+			return problem(&node, typed, fmt.Errorf("it is the same setting as %s", other))
+		}
+		spelt[key] = typed
+		if err := visit(key, target(&node)); err != nil {
+			return problem(&node, typed, err)
+		}
+	}
+	return nil
+}
+
+func unixLines(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
