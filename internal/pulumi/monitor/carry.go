@@ -1,0 +1,107 @@
+package monitor
+
+import (
+	"context"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// carryOut takes a declaration through the engine, and returns its result in Pulumi's
+// form. The cause of a failure is with the engine or the outcome.
+func (r *run) carryOut(ctx context.Context, d *declaration) goal.Result {
+	err := r.resources.claim(d.urn)
+	if err == nil {
+		var done *resource
+		if done, err = r.attempt(ctx, d); done == nil {
+			done = &resource{urn: d.urn, result: goal.Result{Failed: true}}
+			r.Engine.Abandon(d.urn)
+		}
+		r.resources.settle(done)
+		if err == nil {
+			return done.result
+		}
+	}
+	r.outcome.refuse(diag.About(d.urn, r.source(d.GetSourcePosition()), err))
+	return goal.Result{Failed: true}
+}
+
+// attempt returns nil for a resource that is refused, or that waits for one left undone.
+func (r *run) attempt(ctx context.Context, d *declaration) (*resource, error) {
+	inputs, err := r.decode(d.GetObject())
+	if err != nil {
+		return nil, err
+	}
+	dr, err := r.draft(d, inputs)
+	// A client that was told FAIL sends unknowns even in an apply, and a program can
+	// pass them on with no dependency to show for it.
+	tainted := !r.Info.Preview && r.outcome.anyStopped() && inputs.Value().HasUnknown()
+	if err != nil || dr.blocked || tainted {
+		return nil, err
+	}
+	g, back, err := r.translate(d, dr)
+	if err != nil {
+		return nil, err
+	}
+	done := dr.resource
+	done.goal, done.result = g, r.submit(ctx, g)
+	if !done.result.Failed {
+		done.result = back(done.result)
+		done.result.Outputs = markSecrets(done.result.Outputs, inputs, d.GetAdditionalSecretOutputs())
+		r.Engine.Conceal(done.result.Outputs.Value())
+	}
+	if g.Kind == goal.Managed {
+		done.goal.Inputs = nil
+	}
+	return &done, nil
+}
+
+// translate returns a draft's goal in Purlin's form, and the way back for its result.
+func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.Result) goal.Result, err error) {
+	g = dr.goal
+	switch {
+	case d.kind == goal.Component:
+		return g, func(goal.Result) goal.Result { return goal.Result{} }, nil
+	case d.kind == goal.External && !d.hasProvider():
+		return g, func(result goal.Result) goal.Result {
+			result.Outputs = withSecretNames(result.Outputs)
+			return result
+		}, nil
+	}
+	pkg := packageOf(d.GetType())
+	speaker, err := r.dialectOf(pkg)
+	if err != nil {
+		return g, nil, err
+	}
+	if g.Inputs, err = r.plain(g.Inputs); err != nil {
+		return g, nil, err
+	}
+	if d.kind == goal.Provider {
+		settings := withoutPlugin(g.Inputs)
+		g.Inputs, err = speaker.Settings(settings)
+		return g, func(goal.Result) goal.Result { return goal.Result{ID: value.String(providerID), Outputs: settings} }, err
+	}
+	settings, err := r.settings(pkg, dr.provider)
+	if err != nil {
+		return g, nil, err
+	}
+	g, err = speaker.Goal(g, settings)
+	return g, func(result goal.Result) goal.Result { return speaker.Result(g, result) }, err
+}
+
+// submit waits for the engine's answer, unless the program goes away first.
+func (r *run) submit(ctx context.Context, g goal.Goal) goal.Result {
+	answer := make(chan goal.Result, 1)
+	r.Engine.Register(g, func(result goal.Result) { answer <- result })
+	select {
+	case result := <-answer:
+		if result.Failed {
+			r.outcome.stop()
+		}
+		return result
+	case <-ctx.Done():
+		r.outcome.leftOpen()
+		return goal.Result{Failed: true}
+	}
+}

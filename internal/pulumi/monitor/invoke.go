@@ -1,0 +1,170 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/pulumi/property"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+const (
+	getResource = "pulumi:pulumi:getResource"
+	// selfArgument holds the resource whose method is called.
+	selfArgument = "__self__"
+)
+
+// errUnknown ends a call whose answer only the apply can give.
+var errUnknown = errors.New("the answer is not known yet")
+
+// lookupError is a failure to read the cloud. Unlike a refusal, it is the program's to handle.
+type lookupError struct{ error }
+
+// call is a function or a method, as the program asks for it.
+type call struct {
+	token, provider string
+	args            *structpb.Struct
+	position        *pulumirpc.SourcePosition
+}
+
+func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvokeRequest) (*pulumirpc.ResourceInvokeResponse, error) {
+	answer, known, err := s.answer(ctx, call{req.GetTok(), req.GetProvider(), req.GetArgs(), req.GetSourcePosition()})
+	if err != nil {
+		return nil, err
+	}
+	return &pulumirpc.ResourceInvokeResponse{Return: answer, Unknown: !known}, nil
+}
+
+func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRequest) (*pulumirpc.CallResponse, error) {
+	answer, known, err := s.answer(ctx, call{req.GetTok(), req.GetProvider(), req.GetArgs(), req.GetSourcePosition()})
+	if err != nil {
+		return nil, err
+	}
+	if !known { // SDKs take a method's whole answer as unknown if any part is
+		answer = property.Encode(value.Object{"result": value.Unknown()}, property.Options{})
+	}
+	// The answer depends on whatever the arguments do, the resource itself among them.
+	depends := new(pulumirpc.CallResponse_ReturnDependencies)
+	if self := req.GetArgs().GetFields()[selfArgument].GetStructValue().GetFields()["urn"].GetStringValue(); self != "" {
+		depends.Urns = []string{self}
+	}
+	for _, argument := range req.GetArgDependencies() {
+		depends.Urns = append(depends.Urns, argument.GetUrns()...)
+	}
+	response := &pulumirpc.CallResponse{Return: answer, ReturnDependencies: map[string]*pulumirpc.CallResponse_ReturnDependencies{}}
+	for name := range answer.GetFields() {
+		response.ReturnDependencies[name] = depends
+	}
+	return response, nil
+}
+
+// answer returns a call's result, or the error for the program.
+func (r *run) answer(ctx context.Context, c call) (_ *structpb.Struct, known bool, _ error) {
+	result, err := r.evaluate(ctx, c)
+	var failed lookupError
+	switch {
+	case errors.Is(err, errUnknown):
+		return &structpb.Struct{}, false, nil
+	case errors.As(err, &failed) && errors.Is(err, goal.ErrNotFound):
+		return nil, false, status.Errorf(codes.NotFound, "%s: %v", c.token, err)
+	case errors.As(err, &failed):
+		return nil, false, status.Errorf(codes.Unknown, "%s: %v", c.token, err)
+	case err != nil:
+		problem := diag.Error{Cause: err}
+		if direct, ok := err.(*diag.Error); ok { //nolint:errorlint // a wrapped one must keep its wrapper's words
+			problem = *direct
+		}
+		problem.Source, problem.Cause = r.source(c.position), fmt.Errorf("calling %s: %w", c.token, problem.Cause)
+		return nil, false, r.outcome.refuseCall(c.token, &problem)
+	}
+	r.Engine.Conceal(result.Value())
+	return property.Encode(result, property.Options{}), true, nil
+}
+
+func (e lookupError) Unwrap() error { return e.error }
+
+func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
+	args, err := r.decode(c.args)
+	if err != nil {
+		return nil, err
+	}
+	if c.token == getResource {
+		return r.describe(args["urn"].Text())
+	}
+	speaker, err := r.dialectOf(packageOf(c.token))
+	if err != nil {
+		return nil, err
+	}
+	invocation, explicit, err := r.invocation(c, args)
+	if err != nil {
+		return nil, err
+	}
+	var settings value.Object // nil asks for the default provider
+	if explicit != nil {
+		settings = explicit.goal.Inputs.Clone()
+	}
+	var unknown, failed atomic.Bool
+	invocation.Lookup = func(ctx context.Context, token, id string) (value.Object, error) {
+		if settings.Value().HasUnknown() {
+			unknown.Store(true)
+			return nil, errUnknown
+		}
+		outputs, err := r.Engine.Lookup(ctx, token, id, settings)
+		failed.CompareAndSwap(false, err != nil)
+		return outputs, err
+	}
+	result, err := speaker.Invoke(ctx, invocation)
+	switch {
+	case unknown.Load():
+		return nil, errUnknown
+	case err != nil && failed.Load():
+		return nil, lookupError{err}
+	}
+	return result, err
+}
+
+// invocation prepares a call for its dialect, and returns its explicit provider if it has one.
+func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, explicit *resource, err error) {
+	in.Token = c.token
+	if reference := args[selfArgument]; !reference.IsNull() {
+		self := r.resources.find(reference.Get("urn").Text())
+		switch {
+		case self == nil:
+			return in, nil, notDeclared(selfArgument, reference.Get("urn").Text())
+		case self.result.Failed || self.result.Partial && len(self.result.Outputs) == 0:
+			return in, nil, errUnknown
+		}
+		in.Self = self.result.Outputs
+		delete(args, selfArgument)
+	}
+	if explicit, err = r.provider(c.provider); err != nil {
+		return in, nil, err
+	}
+	if in.Args, err = r.plain(args); err != nil {
+		return in, nil, err
+	}
+	if in.Args.Value().HasUnknown() || explicit != nil && explicit.result.Failed {
+		return in, nil, errUnknown
+	}
+	in.Settings, err = r.settings(packageOf(c.token), explicit)
+	return in, explicit, err
+}
+
+// describe answers for a resource that the program holds a reference to.
+func (r *run) describe(u string) (value.Object, error) {
+	found := r.resources.find(u)
+	if found == nil {
+		return nil, lookupError{notDeclared("", u)}
+	}
+	return value.Object{"urn": value.String(u), "id": value.String(found.result.ID.Text()), "state": r.resources.state(found).Value()}, nil
+}

@@ -1,0 +1,58 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// engineService is pulumirpc.Engine.
+type engineService struct {
+	pulumirpc.UnimplementedEngineServer
+	*run
+}
+
+// Log passes a message on. An error fails the run, as it does in Pulumi.
+func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
+	message := &diag.Error{Cause: errors.New(strings.TrimSpace(req.GetMessage()))}
+	if u, err := urn.Parse(req.GetUrn()); err == nil && u.Type() != rootType {
+		message.Resource = u
+	}
+	switch req.GetSeverity() {
+	case pulumirpc.LogSeverity_ERROR:
+		s.outcome.logError(message)
+	case pulumirpc.LogSeverity_WARNING:
+		s.print("warning: " + message.Error())
+	case pulumirpc.LogSeverity_INFO:
+		s.print(message.Error())
+	default: // Node's debug messages hold secrets in clear
+	}
+	return &emptypb.Empty{}, nil
+}
+
+func (s engineService) print(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		s.Engine.Print(strings.TrimSuffix(line, "\r"))
+	}
+}
+
+func (s engineService) GetRootResource(context.Context, *pulumirpc.GetRootResourceRequest) (*pulumirpc.GetRootResourceResponse, error) {
+	root, _ := s.resources.rootAndTraits()
+	return &pulumirpc.GetRootResourceResponse{Urn: string(root)}, nil
+}
+
+// SetRootResource tells nothing that the root's registration did not.
+func (engineService) SetRootResource(context.Context, *pulumirpc.SetRootResourceRequest) (*pulumirpc.SetRootResourceResponse, error) {
+	return &pulumirpc.SetRootResourceResponse{}, nil
+}
+
+// RequirePulumiVersion accepts any range: a feature that Purlin lacks is refused when it is used.
+func (engineService) RequirePulumiVersion(context.Context, *pulumirpc.RequirePulumiVersionRequest) (*pulumirpc.RequirePulumiVersionResponse, error) {
+	return &pulumirpc.RequirePulumiVersionResponse{}, nil
+}

@@ -1,0 +1,115 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+)
+
+// toldElsewhere ends the errors whose cause the user hears of from Purlin, so that the
+// program's echo of one can be told from an error of its own.
+const toldElsewhere = "(Purlin reports why)"
+
+// outcome gathers what went wrong in a run.
+type outcome struct {
+	mu       sync.Mutex
+	refusals []error
+	logged   []error
+	// stopped is set once the engine has failed or deferred a step, and echoes once the
+	// program has been sent an error that Purlin reports.
+	stopped, echoes bool
+	// cutShort is set when the program did not wait for an answer.
+	cutShort bool
+}
+
+func (o *outcome) note(change func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	change()
+}
+
+func (o *outcome) refuse(err error) {
+	o.note(func() { o.refusals = append(o.refusals, diag.Split(err)...) })
+}
+
+func (o *outcome) stop()     { o.note(func() { o.stopped = true }) }
+func (o *outcome) leftOpen() { o.note(func() { o.cutShort = true }) }
+
+func (o *outcome) logError(err error) {
+	o.note(func() {
+		if !o.echoes || !strings.Contains(err.Error(), toldElsewhere) {
+			o.logged = append(o.logged, err)
+		}
+	})
+}
+
+// anyStopped reports whether some resource has been left undone.
+func (o *outcome) anyStopped() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.stopped || len(o.refusals) > 0
+}
+
+// rpcError returns the error that stops whatever in the program waits for subject.
+func (o *outcome) rpcError(subject string) error {
+	o.note(func() { o.echoes = true })
+	return status.Errorf(codes.Aborted, "%s was not done %s", subject, toldElsewhere)
+}
+
+// refuseCall refuses a request that declares no resource.
+func (o *outcome) refuseCall(subject string, err error) error {
+	o.refuse(err)
+	return o.rpcError(subject)
+}
+
+// verdict returns what the program did wrong. Complete says that it got as far as
+// its outputs: one that quits early, even with status 0, must not cause deletions.
+func (o *outcome) verdict(programErr error, complete bool) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	problems := slices.Concat(condense(o.refusals), o.logged)
+	switch {
+	case errors.Is(programErr, context.Canceled), errors.Is(programErr, context.DeadlineExceeded):
+		return errors.Join(append(problems, programErr)...)
+	case len(o.logged) > 0, o.echoes: // they explain the exit status
+		return errors.Join(problems...)
+	case programErr == nil && len(problems) == 0 && (!complete || o.cutShort):
+		return &diag.Error{Cause: errors.New("the program exited before it had registered all its resources and outputs"),
+			Next: "let it run to its end, with no call of os.Exit or process.exit"}
+	}
+	return errors.Join(append(problems, programErr)...)
+}
+
+// condense sorts refusals, and tells once each that strikes several resources alike.
+func condense(refusals []error) []error {
+	slices.SortFunc(refusals, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	var firsts []*diag.Error
+	counts := map[string]int{}
+	gist := func(e *diag.Error) string { return e.Field + "\n" + e.Cause.Error() }
+	for _, refusal := range refusals {
+		e, ok := refusal.(*diag.Error) //nolint:errorlint // a wrapped one must keep its wrapper's words
+		if !ok {
+			e = &diag.Error{Cause: refusal}
+		}
+		if counts[gist(e)]++; counts[gist(e)] == 1 {
+			firsts = append(firsts, e)
+		}
+	}
+	condensed := make([]error, len(firsts))
+	for i, e := range firsts {
+		told := *e
+		if others := counts[gist(e)] - 1; others > 0 && e.Resource != "" {
+			told.Cause = fmt.Errorf("%w\nthe same for %d more", e.Cause, others)
+		}
+		condensed[i] = &told
+	}
+	return condensed
+}

@@ -1,0 +1,57 @@
+package monitor
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// providerID is the id of every explicit provider: its URN alone tells it from others.
+const providerID = "purlin"
+
+// providerURN takes the URN from a reference of the form URN::ID.
+func providerURN(reference string) urn.URN {
+	return urn.URN(reference[:max(0, strings.LastIndex(reference, "::"))])
+}
+
+// provider returns the explicit provider that a reference names, or nil for the default.
+func (r *run) provider(reference string) (*resource, error) {
+	if reference == "" {
+		return nil, nil
+	}
+	found := r.resources.find(string(providerURN(reference)))
+	if found == nil || !strings.HasPrefix(found.urn.Type(), goal.ProviderType) {
+		return nil, notDeclared("provider", reference)
+	}
+	return found, nil
+}
+
+// settings returns, in Pulumi's form, those of an explicit provider or of the default one.
+func (r *run) settings(pkg string, explicit *resource) (value.Object, error) {
+	if explicit != nil {
+		if packageOf(explicit.urn.Type()) != pkg {
+			return nil, &diag.Error{Field: "provider", Cause: fmt.Errorf("%s does not serve %s", explicit.urn.Label(), pkg), Next: "pass a provider of the same package"}
+		}
+		return explicit.result.Outputs, nil
+	}
+	settings := value.Object{}
+	for key, setting := range r.Info.Config {
+		if name, ok := strings.CutPrefix(key, pkg+":"); ok {
+			settings[name] = setting
+		}
+	}
+	return withoutPlugin(settings), nil
+}
+
+// withoutPlugin drops the settings that tell Pulumi which plugin to start.
+func withoutPlugin(settings value.Object) value.Object {
+	settings = settings.Clone()
+	for _, name := range []string{"version", "pluginDownloadURL", "__internal"} {
+		delete(settings, name)
+	}
+	return settings
+}

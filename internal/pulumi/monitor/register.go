@@ -1,0 +1,90 @@
+package monitor
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/pulumi/property"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// resourceService is pulumirpc.ResourceMonitor.
+type resourceService struct {
+	pulumirpc.UnimplementedResourceMonitorServer
+	*run
+}
+
+func (s resourceService) RegisterResource(ctx context.Context, req *pulumirpc.RegisterResourceRequest) (*pulumirpc.RegisterResourceResponse, error) {
+	d := &declaration{RegisterResourceRequest: req, urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()),
+		kind: kindOf(req), invertsNoParent: !req.GetAliasSpecs() && fromNode(ctx)}
+	if req.GetType() == rootType {
+		return s.registerRoot(d)
+	}
+	result := s.carryOut(ctx, d)
+	response := &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}
+	switch {
+	case result.Failed && req.GetSupportsResultReporting():
+		// The program goes on, with unknown outputs, so all that is independent still gets done.
+		response.Result = pulumirpc.Result_FAIL
+	case result.Failed:
+		return nil, s.outcome.rpcError(d.urn.Label())
+	default:
+		response.Id, response.Unknown = result.ID.Text(), result.Partial && !s.Info.Preview
+		response.Object = property.Encode(result.Outputs, property.Options{RevealSecrets: !req.GetAcceptSecrets(), DropUnknowns: !req.GetSupportsPartialValues()})
+	}
+	return response, nil
+}
+
+func fromNode(ctx context.Context) bool {
+	return slices.ContainsFunc(metadata.ValueFromIncomingContext(ctx, "user-agent"), func(agent string) bool { return strings.Contains(agent, "grpc-node") })
+}
+
+func (s resourceService) registerRoot(d *declaration) (*pulumirpc.RegisterResourceResponse, error) {
+	traits := unknownFields(d.RegisterResourceRequest)
+	root := &resource{urn: d.urn, heritage: inherit(d, heritage{})}
+	if err := errors.Join(checkOptions(d.RegisterResourceRequest, traits), s.resources.setRoot(root, traits)); err != nil {
+		return nil, s.outcome.refuseCall("the stack", err)
+	}
+	return &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}, nil
+}
+
+func (s resourceService) ReadResource(ctx context.Context, req *pulumirpc.ReadResourceRequest) (*pulumirpc.ReadResourceResponse, error) {
+	d := &declaration{
+		RegisterResourceRequest: &pulumirpc.RegisterResourceRequest{
+			Type: req.GetType(), Name: req.GetName(), Parent: req.GetParent(), Provider: req.GetProvider(), ImportId: req.GetId(),
+			Dependencies: req.GetDependencies(), AdditionalSecretOutputs: req.GetAdditionalSecretOutputs(), SourcePosition: req.GetSourcePosition(),
+		},
+		urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()), kind: goal.External,
+	}
+	result := s.carryOut(ctx, d)
+	if result.Failed { // a read does not say whether its client would heed a FAIL
+		return nil, s.outcome.rpcError(d.urn.Label())
+	}
+	return &pulumirpc.ReadResourceResponse{
+		Urn: string(d.urn), Id: result.ID.Text(), Unknown: result.Partial && !s.Info.Preview,
+		Properties: property.Encode(result.Outputs, property.Options{RevealSecrets: !req.GetAcceptSecrets(), DropUnknowns: true}),
+	}, nil
+}
+
+func (s resourceService) RegisterResourceOutputs(_ context.Context, req *pulumirpc.RegisterResourceOutputsRequest) (*emptypb.Empty, error) {
+	u := urn.URN(req.GetUrn())
+	outputs, err := s.decode(req.GetOutputs())
+	if err != nil {
+		return nil, s.outcome.refuseCall("registering outputs", diag.About(u, "", err))
+	}
+	s.resources.setOutputs(u, outputs)
+	return &emptypb.Empty{}, nil
+}
+
+// SignalAndWaitForShutdown has nothing to wait for: only hooks need the program at the end.
+func (resourceService) SignalAndWaitForShutdown(context.Context, *emptypb.Empty) (*emptypb.Empty, error) {
+	return &emptypb.Empty{}, nil
+}

@@ -1,0 +1,125 @@
+// Package monitor is the gRPC server through which an unmodified Pulumi program drives
+// the engine, for one run. It turns requests into goals and results into replies, by way
+// of each package's dialect. What Purlin cannot do is refused by name, and fails the run
+// even if the program ignores the refusal. Starting the program is its caller's job.
+package monitor
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+)
+
+// maxMessage is the size that Pulumi's SDKs allow themselves.
+const maxMessage = 400 << 20
+
+// Options describe one run of a program.
+type Options struct {
+	Info     goal.Info
+	Engine   goal.Monitor
+	Dialects dialect.Set
+	// Dir is the program's working directory, from which the paths of assets start.
+	Dir string
+}
+
+// Server serves one run of a program, until Finish.
+type Server struct {
+	run     *run
+	grpc    *grpc.Server
+	address string
+	folder  string // holds the socket, if there is one
+	served  chan error
+}
+
+// run is what the two services share.
+type run struct {
+	Options
+	resources *registry
+	outcome   *outcome
+}
+
+// Serve starts to listen, where no other machine can connect.
+func Serve(options Options) (*Server, error) {
+	s := &Server{
+		run:    &run{Options: options, resources: newRegistry(), outcome: new(outcome)},
+		grpc:   grpc.NewServer(grpc.MaxRecvMsgSize(maxMessage), grpc.MaxSendMsgSize(maxMessage), grpc.WaitForHandlers(true)),
+		served: make(chan error, 1),
+	}
+	listener, err := s.listen()
+	if err != nil {
+		return nil, fmt.Errorf("listening for the program: %w", err)
+	}
+	options.Engine.Stream()
+	options.Engine.Conceal(options.Info.Config.Value())
+	pulumirpc.RegisterResourceMonitorServer(s.grpc, resourceService{run: s.run})
+	pulumirpc.RegisterEngineServer(s.grpc, engineService{run: s.run})
+	go func() { s.served <- s.grpc.Serve(listener) }()
+	return s, nil
+}
+
+// listen prefers a socket in a private folder: clients do not authenticate, and any
+// local user can reach a port.
+func (s *Server) listen() (net.Listener, error) {
+	if listener := s.listenPrivately(); listener != nil {
+		return listener, nil
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err == nil {
+		s.address = listener.Addr().String()
+	}
+	return listener, err
+}
+
+func (s *Server) listenPrivately() net.Listener {
+	if runtime.GOOS == "windows" { // Node cannot dial a socket there
+		return nil
+	}
+	// The user's temporary folder may have a name too long or too odd for an address.
+	for _, base := range []string{os.TempDir(), "/tmp"} {
+		if !filepath.IsAbs(base) || (&url.URL{Path: base}).EscapedPath() != base {
+			continue
+		}
+		folder, err := os.MkdirTemp(base, "purlin-")
+		if err != nil {
+			continue
+		}
+		socket := filepath.Join(folder, "monitor")
+		if listener, err := net.Listen("unix", socket); err == nil {
+			s.folder, s.address = folder, "unix://"+socket
+			return listener
+		}
+		_ = os.Remove(folder)
+	}
+	return nil
+}
+
+// Address returns the gRPC target of both the resource monitor and the engine.
+func (s *Server) Address() string { return s.address }
+
+// Finish is called once, when the program has ended with programErr. It stops serving,
+// exports the stack's outputs if all went well, and returns what goal.Program's Run must.
+func (s *Server) Finish(programErr error) error {
+	s.grpc.Stop()
+	if err := <-s.served; err != nil && !errors.Is(err, grpc.ErrServerStopped) {
+		programErr = errors.Join(programErr, fmt.Errorf("serving the program: %w", err))
+	}
+	if s.folder != "" {
+		_ = os.RemoveAll(s.folder)
+	}
+	outputs, complete := s.run.resources.stackOutputs()
+	err := s.run.outcome.verdict(programErr, complete)
+	if err == nil && !s.run.outcome.anyStopped() {
+		s.run.Engine.Export(outputs)
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package monitor
+
+import (
+	"fmt"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/pulumi/asset"
+	"github.com/purlin-iac/purlin/internal/pulumi/property"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// decode reads what the program sent, and tells the engine of its secrets.
+func (r *run) decode(properties *structpb.Struct) (value.Object, error) {
+	if proto.Size(properties) > value.MaxBytes {
+		return nil, &diag.Error{Cause: fmt.Errorf("its properties are over the limit of %d MiB", value.MaxBytes>>20), Next: "keep large data out of the stack"}
+	}
+	decoded, err := property.Decode(properties)
+	r.Engine.Conceal(decoded.Value())
+	return decoded, err
+}
+
+// plain leaves nothing in inputs that only Pulumi knows: a resource stands for its id,
+// or its URN if it has none, and an asset for its bytes.
+func (r *run) plain(inputs value.Object) (value.Object, error) {
+	resolved := inputs.Value().Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+		if property.TagOf(node) != property.Reference {
+			return node, false
+		}
+		switch id := node.Get("id"); {
+		case id.IsNull():
+			return node.Get("urn"), true
+		case id.Text() == "":
+			return value.Unknown().SecretLike(id), true
+		default:
+			return id, true
+		}
+	})
+	return asset.Inline(resolved.Fields(), r.Dir)
+}
+
+// markSecrets makes secret the outputs that are named, and those whose inputs are.
+func markSecrets(outputs, inputs value.Object, named []string) value.Object {
+	marked := outputs.Value().SecretLike(inputs.Value()).Fields().Clone()
+	for _, name := range named {
+		if output, ok := marked[name]; ok {
+			marked[name] = output.Secret()
+		}
+	}
+	return marked
+}
+
+// withSecretNames completes the outputs of a stack reference.
+func withSecretNames(reference value.Object) value.Object {
+	if reference["outputs"].Kind() != value.KindObject {
+		return reference
+	}
+	outputs := property.Spread(reference["outputs"])
+	var names []value.Value
+	for _, name := range outputs.Keys() {
+		if outputs[name].HasSecret() {
+			names = append(names, value.String(name))
+		}
+	}
+	reference = reference.Clone()
+	reference["secretOutputNames"] = value.List(names...)
+	return reference
+}
