@@ -66,7 +66,9 @@ type cloud struct {
 }
 
 // New returns the factory of Google providers.
-func New(options Options) provider.Factory {
+func New(options Options) provider.Factory { return newShared(options).configure }
+
+func newShared(options Options) *shared {
 	if options.Getenv == nil {
 		options.Getenv = os.Getenv
 	}
@@ -79,7 +81,7 @@ func New(options Options) provider.Factory {
 	options.Endpoint = cmp.Or(options.Endpoint, options.Getenv("PURLIN_GOOGLE_ENDPOINT"))
 	s := &shared{Options: options, http: transport.NewHTTP(options.Transport), quirks: &quirks.Library{Dir: options.QuirksDir}}
 	s.http.Transport = options.Log.Wrap(s.http.Transport)
-	return s.configure
+	return s
 }
 
 func (s *shared) configure(config provider.Config) (provider.Provider, error) {

@@ -107,6 +107,9 @@ func (p iam) Check(ctx context.Context, req provider.CheckRequest) (provider.Che
 		return checked, nil
 	}
 	checked.ID, checked.Identity = p.identify(target, inputs)
+	if req.Old != nil && req.Old.ID != "" && req.Old.Identity == checked.Identity {
+		checked.ID = req.Old.ID
+	}
 	checked.Needs = p.needs(ctx, target, inputs)
 	if inputs[p.listArg()].HasUnknown() {
 		return checked, nil

@@ -86,6 +86,9 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 	if !p.observe(&object, p.claimOf(target, &object), policy) {
 		return nil, nil
 	}
+	if req.Like == nil && p.form() == schema.IAMPolicy {
+		object.Outputs = over(object.Outputs, policy)
+	}
 	object.Private[privateOwns] = grantsIn(p.bindings(object.Inputs)...).bindings()
 	p.warnOfDelete(target, &object)
 	object.Needs = p.needs(ctx, target, object.Inputs)

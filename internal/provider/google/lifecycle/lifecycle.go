@@ -137,3 +137,6 @@ func (r *router) Recover(ctx context.Context, m provider.Mutation) (*provider.Ob
 	k.needService(object)
 	return object, err
 }
+
+// Host lends the connection to a caller that needs a call which no resource type makes.
+func (r *router) Host() google.Host { return r.host }

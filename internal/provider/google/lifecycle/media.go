@@ -98,10 +98,17 @@ func (p media) Check(ctx context.Context, req provider.CheckRequest) (provider.C
 }
 
 // reuploads reports whether an update gives new content. Without any, the content is left alone.
-func reuploads(old, next value.Object) bool {
-	before, had := contentOf(old)
-	after, arg := contentOf(next)
-	return arg != "" && (had == "" || next[arg].IsUnknown() || !bytes.Equal(before, after))
+// Where the old content is not on record, its hashes tell.
+func reuploads(old *provider.Object, next value.Object) bool {
+	before, had := contentOf(old.Inputs)
+	switch after, arg := contentOf(next); {
+	case arg == "" || next[arg].IsUnknown():
+		return arg != ""
+	case had == "":
+		return old.Outputs["crc32c"].IsNull() || !holds(old.Outputs, after)
+	default:
+		return !bytes.Equal(before, after)
+	}
 }
 
 func bare(object provider.Object) provider.Object {
@@ -111,14 +118,14 @@ func bare(object provider.Object) provider.Object {
 
 func (p media) Diff(ctx context.Context, req provider.DiffRequest) (provider.Diff, error) {
 	diff, err := p.Provider.Diff(ctx, provider.DiffRequest{URN: req.URN, Old: bare(req.Old), New: bare(req.New)})
-	if _, arg := contentOf(req.New.Inputs); arg == "" || reuploads(req.Old.Inputs, req.New.Inputs) {
+	if _, arg := contentOf(req.New.Inputs); arg == "" || reuploads(&req.Old, req.New.Inputs) {
 		diff.Changes = append(diff.Changes, changes(req, false, contentText, contentBytes)...)
 	}
 	return diff, err
 }
 
 func (p media) Preview(ctx context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	if req.Old == nil || !reuploads(req.Old.Inputs, req.New.Inputs) {
+	if req.Old == nil || !reuploads(req.Old, req.New.Inputs) {
 		return p.Provider.Preview(ctx, req)
 	}
 	outputs := value.Object{}
@@ -145,7 +152,7 @@ func (p media) Create(ctx context.Context, m provider.Mutation) (provider.Object
 }
 
 func (p media) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	if reuploads(m.Old.Inputs, m.New.Inputs) {
+	if reuploads(m.Old, m.New.Inputs) {
 		return p.upload(ctx, m, m.Old.Outputs["generation"].Text())
 	}
 	object, err := p.Provider.Update(ctx, m)
@@ -154,7 +161,7 @@ func (p media) Update(ctx context.Context, m provider.Mutation) (provider.Object
 }
 
 func (p media) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	if m.New == nil || m.Old != nil && !reuploads(m.Old.Inputs, m.New.Inputs) {
+	if m.New == nil || m.Old != nil && !reuploads(m.Old, m.New.Inputs) {
 		return observed(p.Provider.Recover(ctx, m))
 	}
 	return redo(ctx, p, m)
@@ -185,7 +192,9 @@ func (p media) upload(ctx context.Context, m provider.Mutation, generation strin
 	case unread != nil && ours:
 		return provider.Object{}, unread
 	case object != nil && ours && holds(object.Outputs, data):
-		object.Inputs = m.New.Inputs
+		if object.Inputs = m.New.Inputs; m.Old != nil {
+			object.ID = m.Old.ID
+		}
 		_, err = observed(object, nil)
 		return *object, err
 	case object != nil && m.Old == nil:

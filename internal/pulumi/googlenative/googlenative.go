@@ -1,0 +1,97 @@
+// Package googlenative translates between the form that the google-native SDKs and
+// their state use, and Purlin's own. It follows rules over the schemas and knows no
+// type by name. What it cannot place goes to the provider as it is, to be refused
+// there by name. It makes no call to a cloud, but to get a token for getClientToken.
+package googlenative
+
+import (
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Version is the release of google-native that the dialect follows.
+const Version = "0.32.0"
+
+// Dialect is the dialect.Dialect of google-native.
+type Dialect struct {
+	options google.Options
+	offline func(settings value.Object) (google.Host, error)
+}
+
+var _ dialect.Dialect = (*Dialect)(nil)
+
+// New takes the options of the run's Google providers. Only Schemas is required, and
+// Sandbox needs no endpoint here.
+func New(options google.Options) *Dialect {
+	return &Dialect{options: options, offline: google.NewOffline(options)}
+}
+
+// kind is a resource type.
+type kind struct {
+	api      *schema.API
+	resource *schema.Resource
+	outputs  schema.Fields
+	self     resname.Template // its relative name
+}
+
+func (d *Dialect) kind(token string) (kind, error) {
+	api, resource, err := d.options.Schemas.Resource(token)
+	if err != nil {
+		return kind{}, err
+	}
+	if resource.REST == nil {
+		return kind{}, fmt.Errorf("%s is not a type of Google's", token)
+	}
+	return newKind(api, resource), nil
+}
+
+func newKind(api *schema.API, resource *schema.Resource) kind {
+	_, self := resname.ParseTemplate(resource.REST.SelfPath).Split()
+	return kind{api: api, resource: resource, outputs: api.Objects[resource.Object].Fields, self: self}
+}
+
+// host returns what a provider with these settings, in Pulumi's form, knows.
+func (d *Dialect) host(settings value.Object) (google.Host, error) {
+	own, err := d.Settings(settings)
+	if err != nil {
+		return google.Host{}, err
+	}
+	return d.offline(own)
+}
+
+// Goal implements dialect.Dialect.
+func (d *Dialect) Goal(g goal.Goal, _ value.Object) (goal.Goal, error) {
+	k, err := d.kind(g.URN.Type())
+	if err != nil {
+		return g, err
+	}
+	if g.Kind == goal.External {
+		g.Inputs = nil
+		return g, nil
+	}
+	if g.Inputs, err = k.inputs(g.Inputs); err != nil {
+		return g, err
+	}
+	g.IgnoreChanges, g.ReplaceOnChanges = k.optionPaths(g.IgnoreChanges), k.optionPaths(g.ReplaceOnChanges)
+	return g, nil
+}
+
+// Result implements dialect.Dialect.
+func (d *Dialect) Result(g goal.Goal, result goal.Result) goal.Result {
+	if k, err := d.kind(g.URN.Type()); err == nil && result.Outputs != nil {
+		result.Outputs = k.sdkOutputs(result.Outputs)
+		delete(result.Outputs, "id") // the SDKs keep that name for the resource's ID
+	}
+	return result
+}
+
+func unsupported(field, next, format string, args ...any) error {
+	return &diag.Error{Field: field, Cause: fmt.Errorf(format, args...), Next: next}
+}

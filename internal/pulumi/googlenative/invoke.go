@@ -1,0 +1,162 @@
+package googlenative
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+const (
+	getClientConfig = schema.Google + ":authorization:getClientConfig"
+	getClientToken  = schema.Google + ":authorization:getClientToken"
+	getKubeconfig   = "getKubeconfig"
+	// emulatorToken stands in for a token where calls go to a server that wants none.
+	emulatorToken = "emulator"
+)
+
+// Invoke implements dialect.Dialect.
+func (d *Dialect) Invoke(ctx context.Context, call dialect.Invocation) (value.Object, error) {
+	host, err := d.host(call.Settings)
+	if err != nil {
+		return nil, err
+	}
+	switch call.Token {
+	case getClientConfig:
+		config := value.Object{}
+		for name, arg := range map[string]string{"project": "project", "region": "location", "zone": "zone"} {
+			config = config.With(value.Keys(name), host.Default(arg))
+		}
+		return config, nil
+	case getClientToken:
+		token, err := d.accessToken(ctx, call.Settings)
+		return value.Object{"accessToken": token.Secret(), "tokenType": value.String("Bearer")}, err
+	}
+	pkg, module, name, _ := schema.SplitToken(call.Token)
+	prefix := pkg + ":" + module + ":"
+	if owner, ok := strings.CutSuffix(name, "/"+getKubeconfig); ok {
+		if k, err := d.kind(prefix + owner); err == nil && k.resource.Lifecycle == schema.Cluster {
+			return kubeconfigOf(call.Self), nil
+		}
+	} else if target, ok := strings.CutPrefix(name, "get"); ok {
+		if k, err := d.kind(prefix + target); err == nil {
+			return k.get(ctx, host, call)
+		}
+	}
+	return nil, unsupported("", "docs/types.md lists the types that Purlin leaves out, and why", "Purlin has no function %s", call.Token)
+}
+
+// kubeconfigOf is unknown until the cluster has an endpoint.
+func kubeconfigOf(cluster value.Object) value.Object {
+	if config := cluster["kubeconfig"]; !config.IsNull() {
+		return value.Object{"kubeconfig": config}
+	}
+	return value.Object{"kubeconfig": value.Unknown()}
+}
+
+func (d *Dialect) accessToken(ctx context.Context, settings value.Object) (value.Value, error) {
+	if d.options.Sandbox {
+		return value.String(emulatorToken), nil
+	}
+	own, _ := d.Settings(settings) // Invoke has seen to them
+	host, err := google.NewHosts(d.options)(provider.Config{Settings: own, ReadOnly: true})
+	switch {
+	case err != nil:
+		return value.Value{}, err
+	case host.Offline():
+		return value.Unknown(), nil
+	case host.Client().Authorize == nil:
+		return value.String(emulatorToken), nil
+	}
+	header := http.Header{}
+	err = host.Client().Authorize(ctx, header)
+	return value.String(strings.TrimPrefix(header.Get("Authorization"), "Bearer ")), err
+}
+
+// get answers the function that reads one object of the type.
+func (k kind) get(ctx context.Context, host google.Host, call dialect.Invocation) (value.Object, error) {
+	args := call.Args.Clone()
+	if args["project"].IsNull() && k.self.Has("project") {
+		args["project"] = host.Default("project")
+	}
+	if args.Value().HasUnknown() {
+		return nil, nil
+	}
+	id, err := k.idIn(host, args)
+	if err != nil {
+		return nil, err
+	}
+	outputs, err := call.Lookup(ctx, k.api.Token(k.resource.Name), id)
+	if err != nil {
+		return nil, err
+	}
+	outputs = k.sdkOutputs(outputs)
+	delete(outputs, "id")
+	if call.Args.Value().HasSecret() {
+		for name, output := range outputs {
+			outputs[name] = output.Secret()
+		}
+	}
+	return outputs, nil
+}
+
+// placeholders returns, for each variable of the type's name, what a function may call it.
+func (k kind) placeholders() map[string][]string {
+	get := k.api.Methods[k.resource.REST.Get]
+	_, original := resname.ParseTemplate(cmp.Or(get.FlatPath, get.Path)).Split()
+	names := map[string][]string{}
+	for i, part := range k.self[:min(len(k.self), len(original))] {
+		if part.Var != "" {
+			names[part.Var] = append(parameterNames(original[i].Var), part.Var)
+		}
+	}
+	return names
+}
+
+// idIn returns the id of the object that a function's arguments name. It uses them up.
+func (k kind) idIn(host google.Host, args value.Object) (string, error) {
+	qualifiers, err := host.Qualifiers(k.api.Name, k.api.Version, k.resource.Name)
+	problems, at, query, placeholders := []error{err}, resname.Vars{}, url.Values{}, k.placeholders()
+	for _, part := range k.self {
+		if names := placeholders[part.Var]; names != nil {
+			name := names[max(0, slices.IndexFunc(names, func(name string) bool { return !args[name].IsZero() }))]
+			if at[part.Var] = lastOf(args[name].Text(), k.self, part); at[part.Var] == "" {
+				problems = append(problems, unsupported(name, "set it", "it is required"))
+			}
+			delete(args, name)
+		}
+	}
+	for _, name := range args.Keys() {
+		switch repeated := strings.TrimSuffix(name, "Id"); {
+		case args[name].IsZero() || isPlumbing(name) || at[repeated] == args[name].Text():
+		case slices.Contains(qualifiers, name):
+			query.Set(cmp.Or(k.resource.REST.Renamed[name], name), args[name].Text())
+		default:
+			problems = append(problems, unsupported(name, "remove it", "Purlin reads a %s by its name alone, as %s", k.resource.Name, k.self))
+		}
+	}
+	segments, _ := k.self.Fill(at)
+	if len(k.self) == 1 { // the one argument is the whole name
+		segments = strings.Split(at[k.self[0].Var], "/")
+	}
+	return strings.TrimSuffix(resname.Join(segments)+"?"+query.Encode(), "?"), errors.Join(problems...)
+}
+
+// lastOf cuts a link or a full name, as a resource outputs it, down to the id that a part takes.
+func lastOf(text string, t resname.Template, part resname.Part) string {
+	i := slices.Index(t, part)
+	if name, ok := resname.Parse(text); ok && i > 0 && resname.IsRoot(name.Segments[0]) && name.Segments[len(name.Segments)-2] == t[i-1].Literal {
+		return name.Last()
+	}
+	return text
+}
