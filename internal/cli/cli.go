@@ -17,6 +17,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/pulumi"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -101,7 +102,7 @@ func (a *app) inWorkspace(work func(w *workspace.Workspace, args []string) error
 }
 
 func (a *app) open(show display.Display, work func(*workspace.Workspace) error) error {
-	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv}
+	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv, Guest: pulumi.Guest}
 	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
 	if a.debug {
 		options.Debug = func(entry string) { fmt.Fprintln(os.Stderr, "debug:", display.Clean(entry)) }
