@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -121,10 +122,23 @@ func (a *app) stateShowCommand() *cobra.Command {
 }
 
 func (a *app) stateExportCommand() *cobra.Command {
-	return &cobra.Command{
+	var format string
+	var reveal bool
+	cmd := &cobra.Command{
 		Use: "export [FILE]", Short: "Write the state as JSON, with its secrets still encrypted", Args: cobra.MaximumNArgs(1),
-		RunE: a.inState(func(_ *workspace.Workspace, stored *state.Snapshot, args []string) error {
-			data, err := stored.Export()
+		Example: "  purlin state export backup.json\n  purlin state export --format pulumi export.json",
+		RunE: a.inState(func(w *workspace.Workspace, stored *state.Snapshot, args []string) (err error) {
+			var data []byte
+			switch {
+			case format == "pulumi":
+				data, err = a.pulumiExport(w, reveal)
+			case format != "purlin":
+				err = fmt.Errorf("there is no export format %q\nnext: use purlin or pulumi", format)
+			case reveal:
+				err = errors.New("an export in this format keeps its secrets encrypted\nnext: leave out --show-secrets, or add --format pulumi")
+			default:
+				data, err = stored.Export()
+			}
 			if err != nil {
 				return err
 			}
@@ -137,4 +151,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 			return nil
 		}),
 	}
+	cmd.Flags().StringVar(&format, "format", "purlin", "purlin, or pulumi for a file that pulumi stack import takes")
+	showSecretsFlag(cmd, &reveal)
+	return cmd
 }

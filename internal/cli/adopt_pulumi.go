@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/pulumi"
+	"github.com/purlin-iac/purlin/internal/pulumi/adopt"
+	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
+	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// pulumiAdoption is one `adopt pulumi`, which shows its plan as a preview does.
+type pulumiAdoption struct {
+	run
+	acceptDifferences bool
+}
+
+func (a *app) adoptPulumiCommand() *cobra.Command {
+	r := &pulumiAdoption{run: run{app: a, request: engine.Request{Mode: plan.Up}}}
+	cmd := &cobra.Command{
+		Use: "pulumi EXPORT.json", Short: "Take over a Pulumi stack, if a preview of it is empty or you accept the differences", Args: cobra.ExactArgs(1),
+		Example: "  pulumi stack export --file export.json\n  purlin adopt pulumi export.json",
+		RunE:    func(cmd *cobra.Command, args []string) error { return r.adopt(args[0], cmd.Flags().Changed("stack")) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&r.acceptDifferences, "accept-differences", false, "keep the stack even if the preview has changes, which the next up makes")
+	flags.BoolVarP(&r.yes, "yes", "y", false, "ask nothing; this alone does not accept differences")
+	flags.BoolVarP(&r.verbose, "verbose", "v", false, "show every field, however long the plan")
+	flags.IntVar(&r.parallel, "parallel", engine.DefaultParallel, "how many calls may run at once")
+	return cmd
+}
+
+func (r *pulumiAdoption) adopt(path string, stackGiven bool) error {
+	resources, err := checkpoint.Read(r.path(path), os.Getenv)
+	if err != nil {
+		return err
+	}
+	if !stackGiven {
+		r.stack = resources[0].URN.Stack()
+	}
+	err = r.execute(func(w *workspace.Workspace) error {
+		p, err := adopt.Adoption{Stack: w.Stack, Dialects: pulumi.Dialects(w), Resources: resources, Preview: r.request, Accept: r.accept}.Run(r.ctx)
+		if p != nil {
+			r.ending.Summary = p.Summary()
+		}
+		return err
+	})
+	if err == nil {
+		r.say("Stack %s is adopted, and no resource was touched. Run Pulumi on it no more: each tool would undo the other's changes.", r.stack)
+	}
+	return err
+}
+
+func (r *pulumiAdoption) accept(*plan.Plan) error {
+	switch {
+	case r.acceptDifferences:
+		return nil
+	case !r.yes && isTerminal(os.Stdin):
+		return r.confirm("The next `purlin up` would make these changes. Adopt the stack all the same?")
+	}
+	return errors.New("the preview has differences, so the stack was not adopted and nothing was kept\n" +
+		"next: make the program and its settings match the stack; or add --accept-differences, and the next `purlin up` makes these changes")
+}
+
+// pulumiExport returns the stack in the form of `pulumi stack export`.
+func (a *app) pulumiExport(w *workspace.Workspace, inClear bool) ([]byte, error) {
+	resources, err := adopt.Export(a.ctx, w.Stack, pulumi.Dialects(w))
+	if err != nil {
+		return nil, err
+	}
+	secrets := checkpoint.Secrets{InClear: inClear}
+	if slices.ContainsFunc(resources, func(r checkpoint.Resource) bool { return r.Inputs.Value().HasSecret() || r.Outputs.Value().HasSecret() }) {
+		if secrets.Cipher, err = exportCipher(); err != nil {
+			return nil, err
+		}
+	}
+	data, err := checkpoint.Marshal(resources, secrets)
+	if errors.Is(err, checkpoint.ErrNoCipher) {
+		return nil, fmt.Errorf("the stack has secrets, and there is no passphrase to encrypt them with\n"+
+			"next: set %s to the Pulumi stack's passphrase, or write them in clear with --show-secrets", passphrase.Variable)
+	}
+	return data, err
+}
+
+// exportCipher is nil without a phrase. An empty one protects nothing, so it must be asked for.
+func exportCipher() (*passphrase.Cipher, error) {
+	phrase, err := passphrase.FromEnv(os.Getenv)
+	if _, set := os.LookupEnv(passphrase.Variable); err != nil || phrase == "" && !set {
+		return nil, err
+	}
+	return passphrase.New(phrase)
+}
