@@ -125,7 +125,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 	}
 	result, err := speaker.Invoke(ctx, invocation)
 	switch {
-	case unknown.Load():
+	case unknown.Load(), err == nil && (result == nil && r.Info.Preview || result.Value().HasUnknown()):
 		return nil, errUnknown
 	case err != nil && failed.Load():
 		return nil, lookupError{err}

@@ -79,7 +79,7 @@ func (o *outcome) verdict(programErr error, complete bool) error {
 	switch {
 	case errors.Is(programErr, context.Canceled), errors.Is(programErr, context.DeadlineExceeded):
 		return errors.Join(append(problems, programErr)...)
-	case len(o.logged) > 0, o.echoes: // they explain the exit status
+	case len(o.logged) > 0, o.echoes && (o.stopped || len(o.refusals) > 0): // they explain the exit status
 		return errors.Join(problems...)
 	case programErr == nil && len(problems) == 0 && (!complete || o.cutShort):
 		return &diag.Error{Cause: errors.New("the program exited before it had registered all its resources and outputs"),
