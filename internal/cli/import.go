@@ -50,6 +50,9 @@ func (i *importing) run(word, name, id string) error {
 	if name == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return errors.New("the name must be printable text, and not empty\nnext: give the name that the resource is to have in the program")
 	}
+	if err := i.w.Project.CheckOwn(); err != nil {
+		return err
+	}
 	schemas, err := i.w.Schemas()
 	if err != nil {
 		return err

@@ -15,6 +15,11 @@ import (
 // input returns an expression that is an Input of type t. A secret struct or list
 // is taken apart, but a secret map is not, as its keys are secret too.
 func (s *snippet) input(t schema.Type, p place, v value.Value) string {
+	if s.computed != nil {
+		if code, ok := s.computed(t, p.path); ok {
+			return code
+		}
+	}
 	switch kind := v.Kind(); {
 	case t.Kind == schema.Any:
 		return "purlin.Any(" + s.freeForm(p.path, v) + ")"

@@ -38,27 +38,50 @@ func Declare(req Request, d Declaration) (Snippet, error) {
 	if err != nil {
 		return Snippet{}, err
 	}
-	pkg, module, name, _ := schema.SplitToken(d.Token)
-	dir := Dir(pkg, module)
-	if t.model[dir] == nil || t.model[dir].resources[name] == nil {
-		return Snippet{}, fmt.Errorf("%s is not among the generated types", d.Token)
-	}
-	s := snippet{file: &file{tree: t, imports: map[string]string{}, usesRuntime: true}, Declaration: d, secrets: value.Object{}}
-	u, r := t.model[dir], t.model[dir].resources[name]
-	if r.Lifecycle == schema.ReadOnly {
-		return Snippet{}, &diag.Error{
-			Cause: fmt.Errorf("a %s can only be looked up", name),
-			Next:  fmt.Sprintf("run `purlin add %s`, and use Get%[2]s or Lookup%[2]s", d.Token, name),
-		}
-	}
-	args := s.fields(holder{dir: dir, object: r.Object, fields: r.Args, enumKey: func(arg schema.Field) string { return u.enumKey(r, arg) }}, nil, d.Inputs.Value())
-	call, err := format.Source(fmt.Appendf(nil, "if _, err := %s(ctx, %s, &%s%s); err != nil {\nreturn err\n}\n",
-		s.qualified(dir, key(kindNew, name)), strconv.Quote(d.Name), s.qualified(dir, key(kindResourceArgs, name)), args))
-	imports, importsErr := format.Source([]byte(strings.TrimSuffix(s.importBlock(), "\n")))
-	if err := errors.Join(append(s.problems, err, importsErr)...); err != nil {
+	s := newSnippet(t)
+	call, err := s.call(d)
+	if err != nil {
 		return Snippet{}, err
 	}
-	return Snippet{Imports: string(imports), Call: string(call), Secrets: s.secrets, Missing: s.missing}, nil
+	statement, err := format.Source([]byte("if _, err := " + call + "); err != nil {\nreturn err\n}\n"))
+	imports, importsErr := format.Source([]byte(strings.TrimSuffix(s.importBlock(), "\n")))
+	if err := errors.Join(err, importsErr); err != nil {
+		return Snippet{}, err
+	}
+	return Snippet{Imports: string(imports), Call: string(statement), Secrets: s.secrets, Missing: s.missing}, nil
+}
+
+func newSnippet(t tree) *snippet {
+	return &snippet{file: &file{tree: t, imports: map[string]string{}, usesRuntime: true}, secrets: value.Object{}}
+}
+
+// resource returns a generated type, and the folder of its package.
+func (t tree) resource(token string) (string, *schema.Resource, error) {
+	pkg, module, name, _ := schema.SplitToken(token)
+	dir := Dir(pkg, module)
+	if t.model[dir] == nil || t.model[dir].resources[name] == nil {
+		return "", nil, fmt.Errorf("%s is not among the generated types", token)
+	}
+	return dir, t.model[dir].resources[name], nil
+}
+
+// call returns the call that declares a resource, left open for options.
+func (s *snippet) call(d Declaration) (string, error) {
+	dir, r, err := s.resource(d.Token)
+	if err != nil {
+		return "", err
+	}
+	if r.Lifecycle == schema.ReadOnly {
+		return "", &diag.Error{
+			Cause: fmt.Errorf("a %s can only be looked up", r.Name),
+			Next:  fmt.Sprintf("run `purlin add %s`, and use Get%[2]s or Lookup%[2]s", d.Token, r.Name),
+		}
+	}
+	s.Declaration, s.missing, s.problems = d, nil, nil
+	enumKey := func(arg schema.Field) string { return s.model[dir].enumKey(r, arg) }
+	args := s.fields(holder{dir: dir, object: r.Object, fields: r.Args, enumKey: enumKey}, nil, d.Inputs.Value())
+	return fmt.Sprintf("%s(ctx, %s, &%s%s", s.qualified(dir, key(kindNew, r.Name)), strconv.Quote(d.Name),
+		s.qualified(dir, key(kindResourceArgs, r.Name)), args), errors.Join(s.problems...)
 }
 
 // snippet is a Snippet in the making.
@@ -68,6 +91,8 @@ type snippet struct {
 	secrets  value.Object
 	missing  []value.Path
 	problems []error
+	// computed returns the code of an input that is no literal, if it is one. It may be nil.
+	computed func(schema.Type, value.Path) (string, bool)
 }
 
 // holder is an Args struct.

@@ -85,6 +85,17 @@ func TestDeploymentPolicies(t *testing.T) {
 	c.holds("")
 }
 
+func TestDeploymentAccessControl(t *testing.T) {
+	const policy = "accessControl: {gcpIamPolicy: {bindings: [{role: roles/viewer, members: [\"user:a@example.com\"]}]}}"
+	c := start(t, emulator.Options{})
+	c.done("POST "+deployments, "{'name':'d',"+target("resources:\n- {name: logs, type: storage.v1.bucket, "+policy+"}\n- {name: events, type: pubsub.v1.topic, "+policy+"}")+"}")
+	if got := c.get(deployment + "/resources/logs").text("accessControl.gcpIamPolicy"); !strings.Contains(got, "roles/viewer") {
+		t.Errorf("the entry has the policy %q", got)
+	}
+	c.get(buckets+"/logs/iam").has("bindings.0.members.0", "user:a@example.com")
+	c.get("/pubsub.googleapis.com/v1/projects/acme/topics/events:getIamPolicy").has("bindings.0.role", "roles/viewer")
+}
+
 func TestDeploymentPreviewAndStop(t *testing.T) {
 	c := start(t, emulator.Options{})
 	c.done("POST "+deployments+"?preview=true", "{'name':'d',"+target(logsConfig)+"}")

@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/codegen"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -21,28 +22,51 @@ func (d Declared) Undo() error { return d.written.undo() }
 
 // Declare returns the code for a resource in the project's own Go names, and adds
 // its type if the project lacks it. The request's Types and From are not used.
-func Declare(ctx context.Context, req AddRequest, resource codegen.Declaration) (Declared, error) {
+func Declare(ctx context.Context, req AddRequest, resource codegen.Declaration) (d Declared, err error) {
+	d.written, err = withTypes(ctx, req, []string{resource.Token}, func(types codegen.Request) (err error) {
+		d.Snippet, err = codegen.Declare(types, resource)
+		return err
+	})
+	return d, err
+}
+
+// DeclareAll is Declare for a function that declares several resources.
+func DeclareAll(ctx context.Context, req AddRequest, function codegen.Function) (source codegen.Source, err error) {
+	var tokens []string
+	for _, resource := range function.Resources {
+		tokens = append(tokens, resource.Token)
+	}
+	_, err = withTypes(ctx, req, union(tokens), func(types codegen.Request) (err error) {
+		source, err = codegen.DeclareAll(types, function)
+		return err
+	})
+	return source, err
+}
+
+// withTypes shows use the project's types and the given ones. If it succeeds, those
+// that the project lacks are added.
+func withTypes(ctx context.Context, req AddRequest, tokens []string, use func(codegen.Request) error) (undoLog, error) {
 	unlock, err := lock(ctx, req.Dir)
 	if err != nil {
-		return Declared{}, err
+		return nil, err
 	}
 	defer unlock()
-	req.Types, req.From = []string{resource.Token}, nil
+	req.From = nil
 	c, err := newChange(req)
 	if err != nil {
-		return Declared{}, err
+		return nil, err
 	}
-	missing := !c.has(resource.Token)
-	if missing {
-		if _, err := c.record(ctx); err != nil {
-			return Declared{}, err
-		}
+	if c.Types = slices.DeleteFunc(tokens, c.has); len(c.Types) == 0 {
+		return nil, use(c.request())
 	}
-	var d Declared
-	if d.Snippet, err = codegen.Declare(c.request(), resource); err == nil && missing {
-		_, d.written, err = c.write(ctx)
+	if _, err := c.record(ctx); err != nil {
+		return nil, err
 	}
-	return d, err
+	if err := use(c.request()); err != nil {
+		return nil, err
+	}
+	_, written, err := c.write(ctx)
+	return written, err
 }
 
 func (f folder) has(token string) bool {

@@ -26,6 +26,8 @@ type Resource struct {
 	Type       string
 	Properties tree.Object
 	Metadata   struct{ DependsOn []string }
+	// AccessControl holds the IAM policy to set on the resource, as gcpIamPolicy.
+	AccessControl tree.Object
 }
 
 // Output is a value that a config publishes.

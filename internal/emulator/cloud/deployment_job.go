@@ -142,11 +142,18 @@ func (r *rollout) deploy(m *managed, resource blueprint.Resource, part *object) 
 	if err == nil && previous.Hidden["name"] != nil && previous.Hidden["name"] != m.name {
 		err = r.destroy(&previous)
 	}
+	if policy, ok := resource.AccessControl["gcpIamPolicy"].(tree.Object); ok && err == nil {
+		err = m.setPolicy(policy)
+	}
 	if err != nil {
 		return err
 	}
 	r.live[resource.Name] = r.present(m.api, m.kind, r.lookup(m.api, m.kind, m.name))
 	part.Hidden["name"], part.Hidden["body"] = m.name, m.body
+	if delete(part.Body, "accessControl"); resource.AccessControl != nil {
+		policy, _ := resource.AccessControl["gcpIamPolicy"].(tree.Object)
+		part.Body["accessControl"] = tree.Object{"gcpIamPolicy": blueprint.YAML(policy)}
+	}
 	tree.Merge(part.Body, tree.Object{
 		"type": resource.Type, "url": m.api.Codec.LinkBase + m.name, "manifest": wire.LinkMark + r.Manifest,
 		"properties": blueprint.YAML(resource.Properties), "finalProperties": blueprint.YAML(properties),

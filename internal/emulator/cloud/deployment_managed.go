@@ -234,3 +234,18 @@ func (m *managed) delete(name string) error {
 	_, err := m.perform(m.request(method, name))
 	return err
 }
+
+// setPolicy replaces the resource's IAM policy.
+func (m *managed) setPolicy(policy tree.Object) error {
+	method := m.kind.Resource.REST.Collection + ".setIamPolicy"
+	if m.api.Methods[method] == nil {
+		return wire.Errorf(http.StatusBadRequest, "Its type does not support accessControl.")
+	}
+	req := m.request(method, m.name)
+	req.Segments = append(req.Segments, req.Template[min(len(req.Segments), len(req.Template)):]...)
+	if req.Body = policy; m.api.Codec.Fields(req.Method.Request).Find("policy") != nil {
+		req.Body = tree.Object{"policy": policy}
+	}
+	_, err := m.perform(req)
+	return err
+}
