@@ -16,6 +16,8 @@ import (
 const (
 	// InputsKey is the output that holds the inputs of the last write, as one secret.
 	InputsKey = "__inputs"
+	// ContentKey is the argument that an asset becomes.
+	ContentKey = contentBytes
 	// autoNamedKey is the input that says that the name was not the program's.
 	autoNamedKey = "__autonamed"
 	// ownKey is the output that holds what Purlin alone keeps. Upstream passes over it.
