@@ -188,6 +188,7 @@ func (r *run) loadPlan(w *workspace.Workspace, path string) (*planfile.File, err
 	if err != nil {
 		return nil, err
 	}
+	r.request.OneRound = true
 	r.request.Selection, r.request.TrustState, r.request.Expect, w.Force = file.Selection, file.TrustState, file.CheckState, file.Force
 	return file, file.CheckOrigin(origin)
 }

@@ -15,11 +15,13 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+var errNoLongerDeclared = errors.New("the program no longer declares it")
+
 // applying is the pass that carries a plan out.
 type applying struct {
 	*pass
 	plan    *plan.Plan
-	planned map[urn.URN]*plan.Step
+	steps   map[urn.URN]*plan.Step
 	remover *remover
 
 	keysMu sync.Mutex
@@ -28,13 +30,15 @@ type applying struct {
 
 func (s *session) apply(p *plan.Plan) error {
 	// A missing key must stop the run now, not once a result cannot be stored.
-	if slices.ContainsFunc(p.Steps, func(step *plan.Step) bool { return step.Object.Inputs.Value().HasSecret() }) ||
+	if slices.ContainsFunc(p.Steps, func(step *plan.Step) bool {
+		return step.Object.Inputs.Value().HasSecret() || len(step.SecretOutputs) > 0
+	}) ||
 		slices.ContainsFunc(p.OutputChanges, func(c value.Change) bool { return c.New.HasSecret() }) {
 		if _, err := s.journal.vault.Box(); err != nil {
 			return err
 		}
 	}
-	a := &applying{pass: s.newPass(), plan: p, planned: map[urn.URN]*plan.Step{}, keys: map[urn.URN]state.Key{}, remover: s.newRemover(p)}
+	a := &applying{pass: s.newPass(), plan: p, steps: map[urn.URN]*plan.Step{}, keys: map[urn.URN]state.Key{}, remover: s.newRemover(p)}
 	if p.Mode == plan.Up {
 		if err := a.applySteps(); err != nil {
 			return err
@@ -53,11 +57,20 @@ func (s *session) apply(p *plan.Plan) error {
 // replaced unless all of that succeeds.
 func (a *applying) applySteps() error {
 	for _, step := range a.plan.Steps {
-		a.planned[step.URN] = step
+		a.steps[step.URN], a.planned = step, append(a.planned, step.URN)
 	}
 	a.declare, a.handle = a.begin, a.applyGoal
-	a.waitsFor = func(u urn.URN) []urn.URN { return slices.Concat(a.planned[u].Implied, a.planned[u].After) }
-	if err := a.run(a.ctx, false); err != nil || a.journal.broken() {
+	a.waitsFor = func(u urn.URN) []urn.URN {
+		if step := a.steps[u]; step != nil {
+			return slices.Concat(step.Implied, step.After)
+		}
+		return nil
+	}
+	err := a.run(a.ctx, false)
+	if errors.Is(err, errDeferred) && !a.journal.broken() {
+		return a.unplanned()
+	}
+	if err != nil || a.journal.broken() {
 		if slices.ContainsFunc(a.plan.Deletes, (*plan.Step).Notable) {
 			a.emit(Event{Type: Notice, Text: "the planned deletions wait for a run in which every other step succeeds"})
 		}
@@ -91,7 +104,7 @@ func (s *session) storeOutputs(outputs value.Object) {
 // every moved record in one entry, so that two never share a URN.
 func (a *applying) begin(resources []urn.URN) error {
 	for _, u := range resources {
-		if a.planned[u] == nil {
+		if a.steps[u] == nil {
 			return diag.About(u, "", plan.Deviation("", errors.New("the program now declares it")))
 		}
 	}
@@ -103,7 +116,7 @@ func (a *applying) begin(resources []urn.URN) error {
 	}
 	for _, step := range a.plan.Steps {
 		if !a.unseen[step.URN] {
-			return diag.About(step.URN, step.Source, plan.Deviation("", errors.New("the program no longer declares it")))
+			return diag.About(step.URN, step.Source, plan.Deviation("", errNoLongerDeclared))
 		}
 		if r := a.base.Records[step.Key]; r != nil && (r.URN != step.URN || r.Doomed) {
 			moved := *r
@@ -130,7 +143,10 @@ func (a *applying) keyOf(u urn.URN) state.Key {
 }
 
 func (a *applying) applyGoal(g goal.Goal) (result goal.Result, err error) {
-	planned := a.planned[g.URN]
+	planned := a.steps[g.URN]
+	if planned == nil || a.stream.holdsBack(g) {
+		return result, errDeferred
+	}
 	old := a.journal.record(planned.Key)
 	step := newStep(g, old)
 	step.Implied = planned.Implied
@@ -212,7 +228,7 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 	if err != nil {
 		return goal.Result{}, err
 	}
-	a.count(step.Action)
+	a.count(step.URN, step.Action)
 	return resultOf(object), nil
 }
 

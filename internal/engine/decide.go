@@ -245,6 +245,7 @@ func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) 
 	switch step.Kind {
 	case goal.Managed:
 		r.Object, r.Protect, r.Retain, r.Timeout = step.Object, step.Protect, step.RetainOnDelete, step.Timeout
+		r.SecretOutputs = step.SecretOutputs
 	case goal.Provider:
 		r.Object.Inputs, r.Withheld = s.storable(step.Goal)
 	}
@@ -257,5 +258,5 @@ func differs(old, next *state.Record) bool {
 	a, b := old.Object, next.Object
 	return old.URN != next.URN || old.Doomed || old.Parent != next.Parent || old.Provider != next.Provider || !slices.Equal(old.Dependencies, next.Dependencies) ||
 		old.Protect != next.Protect || old.Retain != next.Retain || old.Timeout != next.Timeout || !slices.Equal(old.Withheld, next.Withheld) ||
-		a.AutoNamed != b.AutoNamed || a.Problem != b.Problem || !slices.Equal(a.Needs, b.Needs) || !value.Identical(a.Inputs.Value(), b.Inputs.Value())
+		!slices.Equal(old.SecretOutputs, next.SecretOutputs) || a.AutoNamed != b.AutoNamed || a.Problem != b.Problem || !slices.Equal(a.Needs, b.Needs) || !value.Identical(a.Inputs.Value(), b.Inputs.Value())
 }

@@ -66,12 +66,15 @@ type Request struct {
 	TrustState bool
 	// Quick leaves to the apply those checks that cost a request for each object.
 	Quick bool
+	// OneRound refuses resources that the first plan could not show.
+	OneRound bool
 
 	// Expect sees the state once it is locked, and may refuse it before any write.
 	Expect func(*state.Snapshot) error
 	// Show sees the plan, even one that has errors.
 	Show func(*plan.Plan)
-	// Approve sees a plan without errors before it is applied, and may refuse it.
+	// Approve sees a plan without errors before it is applied, and may refuse it. Both
+	// are called again for each further round.
 	Approve func(*plan.Plan) error
 	// Stop, once closed, lets running steps finish and starts no more.
 	Stop <-chan struct{}
@@ -124,19 +127,5 @@ func (s *session) run() error {
 	if err := s.recoverAll(); err != nil {
 		return err
 	}
-	p, err := s.makePlan()
-	if err == nil && s.req.Approve != nil {
-		err = s.req.Approve(p)
-	}
-	switch {
-	case err != nil:
-		return err
-	case !p.HasWork():
-		s.summary = p.Summary()
-		return nil
-	case p.Mode == plan.Refresh:
-		s.applyRefresh(p)
-		return nil
-	}
-	return s.apply(p)
+	return s.runRounds()
 }

@@ -62,6 +62,13 @@ func (f *failures) happened() bool {
 	return f.any
 }
 
+// caused reports whether a step failed by itself, rather than for want of another.
+func (f *failures) caused() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.errors) > 0
+}
+
 // join returns the errors by resource. One that strikes several resources alike,
 // such as missing credentials, is told once.
 func (f *failures) join() error {

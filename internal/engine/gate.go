@@ -1,6 +1,10 @@
 package engine
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // gate holds work back until other work has ended, without a goroutine for each.
 type gate[K comparable] struct {
@@ -53,4 +57,11 @@ func (g *gate[K]) end(key K, ok bool) {
 	for _, w := range ready {
 		w.release(!w.failed)
 	}
+}
+
+// awaited returns the keys that hold work back.
+func (g *gate[K]) awaited() []K {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.Collect(maps.Keys(g.waiting))
 }

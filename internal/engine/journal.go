@@ -88,6 +88,9 @@ func (j *journal) append(build func(*state.Snapshot) state.Entry) *write {
 	for i := range entry.Notes {
 		entry.Notes[i].Time = time.Now().UTC()
 	}
+	for i, r := range entry.Put {
+		entry.Put[i] = r.Concealed()
+	}
 	sealed, err := entry.Convert(j.vault.Seal)
 	if err == nil && j.envelope != "" && j.snapshot.Envelope == "" {
 		if entry.Meta == nil {

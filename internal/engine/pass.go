@@ -3,11 +3,14 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -22,6 +25,8 @@ type pass struct {
 	declare  func([]urn.URN) error
 	handle   func(goal.Goal) (goal.Result, error)
 	waitsFor func(urn.URN) []urn.URN
+	// planned, in an apply, stands for the list of a program that streams.
+	planned []urn.URN
 	// quiet holds the program's lines back in printed.
 	quiet bool
 
@@ -33,7 +38,9 @@ type pass struct {
 	mu      sync.Mutex
 	refusal error // from declare
 	// unseen holds the declared resources that have not yet been heard of.
-	unseen  map[urn.URN]bool
+	unseen map[urn.URN]bool
+	// stream is nil for a program that lists its resources ahead.
+	stream  *stream
 	exports value.Object
 	printed []string
 }
@@ -50,14 +57,19 @@ func (p *pass) run(ctx context.Context, preview bool) error {
 	}
 	err = p.req.Program.Run(ctx, goal.Info{Project: p.Project, Stack: p.Name, Preview: preview, Config: config}, p)
 	p.over.Store(true)
+	p.stream.close()
 	p.workers.wait()
 	switch {
 	case p.refusal != nil:
 		return p.refusal
 	case p.stopped() && (preview || p.failures.happened()):
 		return errors.Join(p.failures.join(), ErrInterrupted)
+	case p.stream.defers() && !p.failures.caused():
+		return errDeferred // a fault of the program's own shows again in the next plan
 	case err != nil || p.failures.happened():
 		return errors.Join(p.failures.join(), err, errNotRun)
+	case p.stream != nil && len(p.unseen) > 0:
+		return diag.About(slices.Min(slices.Collect(maps.Keys(p.unseen))), "", plan.Deviation("", errNoLongerDeclared))
 	case p.unseen == nil || len(p.unseen) > 0:
 		return errors.New("the program ended before it had declared all its resources")
 	}
@@ -81,18 +93,26 @@ func (p *pass) Declare(resources []urn.URN) error {
 	return p.refusal
 }
 
+func (p *pass) Stream() {
+	p.stream = &stream{heard: map[urn.URN]bool{}, deferred: map[urn.URN]bool{}, gate: p.gate, troubled: p.failures.happened}
+	_ = p.Declare(p.planned) // it is kept as the refusal
+}
+
 // expected reports whether u was declared and is heard of for the first time.
 func (p *pass) expected(u urn.URN) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	expected := p.unseen[u] && p.refusal == nil
+	expected := p.unseen[u]
+	if p.stream != nil {
+		expected = p.stream.hear(u)
+	}
 	delete(p.unseen, u)
-	return expected
+	return expected && p.refusal == nil
 }
 
 func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 	if !p.expected(g.URN) {
-		p.failures.add(g.URN, g.Source, errors.New("the program registered it twice, or without declaring it"))
+		p.failures.add(g.URN, g.Source, &diag.Error{Cause: errors.New("the program registered it twice, or without declaring it"), Next: "give each resource a name of its own"})
 		reply(goal.Result{Failed: true})
 		return
 	}
@@ -101,13 +121,20 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 	if p.waitsFor != nil {
 		waits = p.waitsFor(g.URN)
 	}
+	defer p.stream.busy()()
 	p.gate.after(waits, func(ready bool) {
+		idle := p.stream.busy()
 		p.workers.add(g.URN.Type(), func() {
+			defer idle()
 			result, err := goal.Result{}, errNotRun
 			if ready && !p.over.Load() && !p.halted() {
 				result, err = p.handle(g)
 			}
-			if err != nil {
+			switch {
+			case errors.Is(err, errDeferred), !ready && p.stream.defers():
+				p.stream.putOff(g.URN)
+				result = goal.Result{Failed: true, Deferred: true}
+			case err != nil:
 				p.failures.add(g.URN, g.Source, err)
 				result = goal.Result{Failed: true}
 			}
@@ -154,5 +181,3 @@ func (p *pass) Print(line string) {
 	defer p.mu.Unlock()
 	p.printed = append(p.printed, line)
 }
-
-func (p *pass) Stream() {}

@@ -139,6 +139,9 @@ func (pl *planning) makePlan() (*plan.Plan, error) {
 		return nil, err
 	}
 	p := pl.emptyPlan()
+	if pl.stream != nil {
+		pl.order = plan.Order(pl.steps)
+	}
 	for _, u := range pl.order {
 		p.Steps = append(p.Steps, pl.steps[u])
 	}
@@ -275,6 +278,7 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 	pl.withSlot(func() { preview, err = d.through.Preview(pl.askCtx, req) })
 	step.Missing, step.Warnings = preview.Missing, slices.Concat(step.Warnings, preview.Warnings)
 	result := unknownResult()
+	result.Unborn = step.Action != plan.Update
 	result.Outputs = pl.conceal(provider.Object{Inputs: step.Object.Inputs, Outputs: preview.Outputs}).Outputs
 	if id != "" {
 		result.ID = value.String(id)

@@ -27,7 +27,7 @@ type remover struct {
 func (s *session) newRemover(p *plan.Plan) *remover {
 	r := &remover{session: s, plan: p, deletes: map[state.Key]bool{}, evictions: map[state.Key]func() error{}}
 	for _, step := range p.Deletes {
-		r.deletes[step.Key] = !step.Skipped
+		r.deletes[step.Key] = !step.Skipped && !s.replaced[step.Key]
 	}
 	return r
 }
@@ -114,7 +114,7 @@ func (r *remover) remove(key state.Key, makesWay bool) error {
 	}
 	// An evicted record passes here twice, and counts when its object goes.
 	if err == nil && record.Kind == goal.Managed && r.deletes[key] && (record.Exists() || r.base.Records[key].Gone) {
-		r.count(plan.Delete)
+		r.count(record.URN, plan.Delete)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -35,12 +36,16 @@ type session struct {
 	eventMu  sync.Mutex
 	tallyMu  sync.Mutex
 	summary  plan.Summary
+	changed  map[urn.URN]bool
 	warnings map[string]bool
+	// replaced holds the old copies that earlier rounds of this run left to delete.
+	replaced map[state.Key]bool
 }
 
 // newSession starts from the stored state. The session only reads if writer is nil.
 func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) *session {
-	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
+	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, changed: map[urn.URN]bool{},
+		slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
 	s.scrubber = cmp.Or(st.Scrubber, new(secrets.Scrubber))
 	s.base, s.journal = stored, newJournal(ctx, st, stored.Clone(), writer, command)
 	s.config = sync.OnceValues(func() (value.Object, error) {
@@ -162,8 +167,13 @@ func (s *session) withSlot(call func()) {
 	call()
 }
 
-func (s *session) count(action plan.Action) {
+func (s *session) count(u urn.URN, action plan.Action) {
 	s.tallyMu.Lock()
 	defer s.tallyMu.Unlock()
+	if action != plan.Same {
+		s.changed[u] = true
+	} else if s.changed[u] {
+		return // an earlier round counted it
+	}
 	s.summary.Add(action)
 }

@@ -101,6 +101,7 @@ type Goal struct {
 	DeleteBeforeReplace bool
 	IgnoreChanges       []string // field paths, as typed
 	ReplaceOnChanges    []string
+	SecretOutputs       []string      // top-level outputs to store as secrets
 	Timeout             time.Duration // for each mutation; zero means the default
 }
 
@@ -116,4 +117,6 @@ type Result struct {
 	// output that they lack is unknown too; otherwise it is absent.
 	Outputs value.Object
 	Partial bool
+	// Unborn is set in a plan for an object that is still to be made.
+	Unborn bool
 }

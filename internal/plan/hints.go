@@ -45,7 +45,8 @@ type Matcher struct {
 	claimed map[state.Key]urn.URN
 }
 
-// NewMatcher returns a matcher for one pass over the declared resources.
+// NewMatcher returns a matcher for one pass over the declared resources, as far as
+// they are known ahead.
 func NewMatcher(snapshot *state.Snapshot, hints *Hints, declared []urn.URN) *Matcher {
 	m := &Matcher{snapshot: snapshot, hints: hints, current: snapshot.Current(),
 		declared: make(map[urn.URN]bool, len(declared)), claimed: map[state.Key]urn.URN{}}
@@ -65,7 +66,11 @@ func (m *Matcher) Match(g goal.Goal) (*state.Record, error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.declared[g.URN] = true
 	if r := m.current[g.URN]; r != nil {
+		if rival := m.claimed[r.Key]; rival != "" && m.hints.Matched[rival] != r.Key {
+			return nil, &diag.Error{Cause: fmt.Errorf("%s has it as an alias", rival.Label()), Next: aliasAdvice}
+		}
 		if r.Kind != g.Kind || m.claimed[r.Key] != "" {
 			return nil, nil
 		}
@@ -87,7 +92,8 @@ func (m *Matcher) Match(g goal.Goal) (*state.Record, error) {
 	return nil, nil
 }
 
+const aliasAdvice = "let only one resource have that name or alias"
+
 func aliasError(alias urn.URN, clash string) error {
-	return &diag.Error{Field: "Aliases", Cause: fmt.Errorf("it names %s, which %s", alias.Label(), clash),
-		Next: "let only one resource have that name or alias"}
+	return &diag.Error{Field: "Aliases", Cause: fmt.Errorf("it names %s, which %s", alias.Label(), clash), Next: aliasAdvice}
 }

@@ -159,11 +159,14 @@ func (s *Summary) Add(action Action) {
 	}
 }
 
+// Counts reports whether a summary counts the step.
+func (s *Step) Counts() bool { return s.Kind == goal.Managed && !s.Skipped }
+
 // Summary counts the plan's steps.
 func (p *Plan) Summary() Summary {
 	var summary Summary
 	for _, step := range p.All() {
-		if step.Kind == goal.Managed && !step.Skipped {
+		if step.Counts() {
 			summary.Add(step.Action)
 		}
 	}

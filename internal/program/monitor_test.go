@@ -36,6 +36,8 @@ func (r *recorder) locked(f func()) {
 	f()
 }
 
+func (r *recorder) Stream() {}
+
 func (r *recorder) Declare(urns []urn.URN) error {
 	r.declared, r.goals = urns, map[string]goal.Goal{}
 	return r.refusal

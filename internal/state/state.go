@@ -40,6 +40,8 @@ type Record struct {
 	Protect bool          `json:"protect,omitempty"`
 	Retain  bool          `json:"retain,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`
+	// SecretOutputs names the outputs that the program wants kept secret.
+	SecretOutputs []string `json:"secretOutputs,omitempty"`
 
 	// Doomed marks a replaced copy that waits to be deleted.
 	Doomed bool `json:"doomed,omitempty"`
@@ -53,6 +55,21 @@ type Record struct {
 func (r *Record) Edges() []Key {
 	edges := append([]Key{r.Parent, r.Provider}, r.Dependencies...)
 	return slices.DeleteFunc(edges, func(k Key) bool { return k == 0 })
+}
+
+// Concealed returns r with its SecretOutputs marked.
+func (r *Record) Concealed() *Record {
+	if len(r.SecretOutputs) == 0 || len(r.Object.Outputs) == 0 {
+		return r
+	}
+	marked := *r
+	marked.Object.Outputs = r.Object.Outputs.Clone()
+	for _, name := range r.SecretOutputs {
+		if output := r.Object.Outputs[name]; !output.IsNull() && !output.IsSecret() {
+			marked.Object.Outputs[name] = output.Secret()
+		}
+	}
+	return &marked
 }
 
 // Exists reports whether r stands for an object in a cloud.

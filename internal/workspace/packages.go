@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider/random"
+	"github.com/purlin-iac/purlin/internal/provider/stackref"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -23,6 +24,7 @@ func (w *Workspace) packages() map[string]engine.Package {
 		schema.Google:     {New: lazily(w.google), ConfigPrefixes: []string{"google-native:", "google:"}, Credentials: googleCredentials},
 		schema.Kubernetes: {New: lazily(w.kubernetes), ConfigPrefixes: []string{"kubernetes:"}, Credentials: kubernetesCredentials},
 		random.Package:    {New: random.New},
+		stackref.Package:  {New: stackref.New(w.outputsOf)},
 	}
 }
 

@@ -1,0 +1,29 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// Order gives a fixed order to steps that arrived in none: by URN, with what each
+// waits for before it.
+func Order(steps map[urn.URN]*Step) []urn.URN {
+	order, placed := make([]urn.URN, 0, len(steps)), make(map[urn.URN]bool, len(steps))
+	var place func(urn.URN)
+	place = func(u urn.URN) {
+		if placed[u] {
+			return
+		}
+		placed[u] = true
+		for _, earlier := range slices.Sorted(slices.Values(steps[u].Waits())) {
+			place(earlier)
+		}
+		order = append(order, u)
+	}
+	for _, u := range slices.Sorted(maps.Keys(steps)) {
+		place(u)
+	}
+	return order
+}
