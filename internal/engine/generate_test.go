@@ -40,6 +40,7 @@ type round struct {
 	Selection  plan.Selection
 	TrustState bool
 	Quick      bool
+	Streamed   bool
 	Parallel   int
 	// Drift and Vanish pick an object to edit and to delete by hand beforehand.
 	Drift, Vanish int
@@ -135,7 +136,7 @@ func drawRounds(t *rapid.T) []round {
 			src.edit(t, false)
 		}
 		r := round{Source: src, Mode: plan.Up, DiskLeft: -1, Parallel: rapid.SampledFrom([]int{1, 8}).Draw(t, "parallel"),
-			Quick: rapid.Bool().Draw(t, "quick"), TrustState: rarely(t, "trust", 8)}
+			Quick: rapid.Bool().Draw(t, "quick"), TrustState: rarely(t, "trust", 8), Streamed: rarely(t, "streamed", 3)}
 		if i > 0 {
 			r.Mode = rapid.SampledFrom([]plan.Mode{plan.Up, plan.Up, plan.Up, plan.Up, plan.Up, plan.Destroy, plan.Refresh}).Draw(t, "mode")
 		}

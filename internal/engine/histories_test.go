@@ -70,7 +70,7 @@ func TestRandomHistories(t *testing.T) {
 
 // refusals are the errors with which a run may rightly turn down a sound program.
 var refusals = []string{
-	"is protected", "already exists", "RetainOnDelete keeps", "Aliases:", "the object to import has", "still belongs to",
+	"is protected", "already exists", "RetainOnDelete keeps", "that name or alias", "the object to import has", "still belongs to",
 	"but it waits for", "its name is now that of",
 }
 
@@ -123,8 +123,12 @@ func (h *history) run(r round) error {
 	}
 	h.calls = nil
 	allowed := map[call]bool{}
+	var program goal.Program = r.Source.script(h.things)
+	if r.Streamed {
+		program = unlisted{program}
+	}
 	_, err := h.stack(r.Parallel).Apply(context.Background(), engine.Request{
-		Mode: r.Mode, Program: r.Source.script(h.things), Selection: r.Selection, TrustState: r.TrustState, Quick: r.Quick,
+		Mode: r.Mode, Program: program, Selection: r.Selection, TrustState: r.TrustState, Quick: r.Quick,
 		Approve: func(p *plan.Plan) error {
 			for _, step := range p.All() {
 				h.allow(allowed, step, r.Mode)

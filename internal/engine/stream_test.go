@@ -208,3 +208,19 @@ func TestSecretOutputsAreSealed(t *testing.T) {
 		}
 	}
 }
+
+// unlisted is a program that keeps its list, and what it gives up, to itself.
+type unlisted struct{ goal.Program }
+
+func (p unlisted) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) error {
+	return p.Program.Run(ctx, info, unlisting{monitor})
+}
+
+type unlisting struct{ goal.Monitor }
+
+func (m unlisting) Abandon(urn.URN) {}
+
+func (m unlisting) Declare([]urn.URN) error {
+	m.Stream()
+	return nil
+}
