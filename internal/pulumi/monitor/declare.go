@@ -88,7 +88,7 @@ func (r *run) draft(d *declaration, inputs value.Object) (*draft, error) {
 	}
 	if d.kind == goal.Managed {
 		dr.goal.Protect, dr.goal.RetainOnDelete, dr.goal.DeleteBeforeReplace = dr.protect, dr.retain, d.GetDeleteBeforeReplace()
-		dr.goal.IgnoreChanges, dr.goal.ReplaceOnChanges = d.GetIgnoreChanges(), d.GetReplaceOnChanges()
+		dr.goal.IgnoreChanges, dr.goal.ReplaceOnChanges, dr.goal.SecretOutputs = d.GetIgnoreChanges(), d.GetReplaceOnChanges(), d.GetAdditionalSecretOutputs()
 		dr.goal.Timeout, problems[2] = timeout(d.GetCustomTimeouts())
 		problems[3] = r.checkDeletedWith(dr.heritage)
 	}

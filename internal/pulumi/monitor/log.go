@@ -20,7 +20,7 @@ type engineService struct {
 
 // Log passes a message on. An error fails the run, as it does in Pulumi.
 func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
-	message := &diag.Error{Cause: errors.New(strings.TrimSpace(req.GetMessage()))}
+	message := &diag.Error{Cause: errors.New(strings.TrimSpace(uncoloured(req.GetMessage())))}
 	if u, err := urn.Parse(req.GetUrn()); err == nil && u.Type() != rootType {
 		message.Resource = u
 	}
@@ -34,6 +34,17 @@ func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*empty
 	default: // Node's debug messages hold secrets in clear
 	}
 	return &emptypb.Empty{}, nil
+}
+
+// uncoloured drops the terminal colours that Node puts into its errors.
+func uncoloured(text string) string {
+	pieces := strings.Split(text, "\x1b[")
+	for i, piece := range pieces[1:] {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(piece, "0123456789;"), "m"); ok {
+			pieces[i+1] = rest
+		}
+	}
+	return strings.Join(pieces, "")
 }
 
 func (s engineService) print(text string) {
