@@ -38,11 +38,10 @@ type Project struct {
 type Runtime struct {
 	Name    string
 	Options struct {
-		Binary      string
-		BuildTarget string `yaml:"buildTarget"`
-		TypeScript  *bool
-		TSConfig    string
-		NodeArgs    string
+		Binary     string
+		TypeScript *bool
+		TSConfig   string
+		NodeArgs   string
 	}
 }
 
