@@ -78,23 +78,25 @@ func (a *app) pulumiExport(w *workspace.Workspace, inClear bool) ([]byte, error)
 	}
 	secrets := checkpoint.Secrets{InClear: inClear}
 	if slices.ContainsFunc(resources, func(r checkpoint.Resource) bool { return r.Inputs.Value().HasSecret() || r.Outputs.Value().HasSecret() }) {
-		if secrets.Cipher, err = exportCipher(); err != nil {
+		if secrets.Cipher, err = exportCipher(w, inClear); err != nil {
 			return nil, err
 		}
 	}
-	data, err := checkpoint.Marshal(resources, secrets)
-	if errors.Is(err, checkpoint.ErrNoCipher) {
-		return nil, fmt.Errorf("the stack has secrets, and there is no passphrase to encrypt them with\n"+
-			"next: set %s to the Pulumi stack's passphrase, or write them in clear with --show-secrets", passphrase.Variable)
-	}
-	return data, err
+	return checkpoint.Marshal(resources, secrets)
 }
 
-// exportCipher is nil without a phrase. An empty one protects nothing, so it must be asked for.
-func exportCipher() (*passphrase.Cipher, error) {
+// exportCipher takes an empty phrase, which protects nothing, only from one who asked for that.
+func exportCipher(w *workspace.Workspace, inClear bool) (*passphrase.Cipher, error) {
 	phrase, err := passphrase.FromEnv(os.Getenv)
-	if _, set := os.LookupEnv(passphrase.Variable); err != nil || phrase == "" && !set {
+	switch _, set := os.LookupEnv(passphrase.Variable); {
+	case err != nil:
 		return nil, err
+	case phrase != "" || set:
+	case inClear:
+		w.Stack.Events(engine.Event{Type: engine.Notice, Text: "warning: " + passphrase.Variable + " is not set, so Pulumi will import this export under the empty passphrase"})
+	default:
+		return nil, fmt.Errorf("the stack has secrets, and there is no passphrase to encrypt them with\n"+
+			"next: set %s to the Pulumi stack's passphrase", passphrase.Variable)
 	}
 	return passphrase.New(phrase)
 }

@@ -16,7 +16,8 @@ var ErrNoCipher = errors.New("there is no passphrase to encrypt its secrets with
 
 // Secrets says how an export holds them.
 type Secrets struct {
-	// Cipher is the one that Pulumi goes on with. It may be nil if nothing is secret.
+	// Cipher is the one that Pulumi goes on with. It may be nil if nothing is secret:
+	// Pulumi cannot import even a plaintext secret without one.
 	Cipher *passphrase.Cipher
 	// InClear writes them as plaintext, which Pulumi encrypts on import.
 	InClear bool
@@ -42,7 +43,7 @@ func Marshal(resources []Resource, secrets Secrets) ([]byte, error) {
 }
 
 func (s Secrets) encrypter() property.Crypt {
-	if s.InClear {
+	if s.InClear && s.Cipher != nil {
 		return nil
 	}
 	return func(text string) (string, error) {

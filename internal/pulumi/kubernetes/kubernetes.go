@@ -14,7 +14,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	native "github.com/purlin-iac/purlin/internal/provider/kubernetes"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
-	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -31,7 +30,8 @@ type kind struct {
 
 // kindOf needs the inputs, because a custom kind's own name may end in Patch.
 func kindOf(token string, inputs value.Object) kind {
-	_, module, name, _ := schema.SplitToken(token)
+	_, rest, _ := strings.Cut(token, ":")
+	module, name, _ := strings.Cut(rest, ":")
 	if module == "v1" { // as a CustomResource of the core group has it
 		module = "core/v1"
 	}

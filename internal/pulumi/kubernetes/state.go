@@ -19,8 +19,8 @@ const clientSideManager = "pulumi-kubernetes"
 
 func autoNamedPath() value.Path { return value.Keys("metadata", "annotations", "pulumi.com/autonamed") }
 
-// Adopt implements dialect.Dialect. It finds the object by name, and reads it as a
-// refresh would, so that what changed since Pulumi's last write shows in the plan.
+// Adopt implements dialect.Dialect. It finds the object by name. What has changed
+// since Pulumi's last write stays drift, for the plan to show.
 func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object, through provider.Provider) (provider.Object, error) {
 	if len(r.Inputs) == 0 {
 		r.Inputs = r.Outputs["__inputs"].Fields()
@@ -47,12 +47,18 @@ func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object,
 	if err != nil {
 		return provider.Object{}, err
 	}
-	if live != nil {
-		return *live, nil
+	switch {
+	case live == nil: // whatever takes its name from now on is not ours
+		object.Outputs, object.Private = nil, native.Lost(object.Private)
+	case value.Equal(live.Inputs.Value(), object.Inputs.Value()):
+		object = *live
+	default: // the plan judges drift, once it knows which of it is the work of the stack's own patches
+		outputs := live.Outputs.Clone()
+		for field := range object.Inputs {
+			outputs = outputs.With(value.Keys(field), object.Outputs[field].SecretLike(live.Outputs[field]))
+		}
+		object.Outputs, object.Private = outputs, live.Private
 	}
-	// It is gone, and whatever takes its name from now on is not ours.
-	object.Outputs = nil
-	object.Private = native.Lost(object.Private)
 	return object, nil
 }
 
