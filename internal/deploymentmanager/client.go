@@ -89,11 +89,14 @@ func (c client) resources(ctx context.Context, d deployment) ([]resource, error)
 // so each try comes straight after a read that finds the deployment as it was checked.
 func (c client) abandon(ctx context.Context, checked deployment) error {
 	req := transport.Request{Verb: http.MethodDelete, URL: c.url(), Query: url.Values{"deletePolicy": {"ABANDON"}}}
-	for backoff, accepted := c.host.Retrying(nil), false; ; {
+	var sent, accepted bool
+	for backoff := c.host.Retrying(nil); ; sent = true {
 		now, err := c.settled(ctx)
 		switch {
-		case err != nil || now.IsNull():
+		case err != nil || now.IsNull() && sent:
 			return err
+		case now.IsNull():
+			return errors.New("someone else has deleted the deployment, perhaps with its resources\nnext: run `purlin preview` to see whether any is gone")
 		case accepted:
 			failure := transport.NewError("the deployment is still there", 0, now.Get("operation", "error"))
 			return fmt.Errorf("%s\nnext: run this again", strings.TrimSuffix(failure.Error(), ": "))

@@ -101,3 +101,15 @@ func TestAbandon(t *testing.T) {
 		})
 	}
 }
+
+func TestAbandonDoesNotClaimAnothersDeletion(t *testing.T) {
+	c, cloud, d := deployed(t)
+	_, err := c.host.Client().Do(t.Context(), transport.Request{Verb: http.MethodDelete, URL: c.url()})
+	must(t, err)
+	if err := c.abandon(t.Context(), d); !strings.Contains(fmt.Sprint(err), "someone else") {
+		t.Errorf("got %v", err)
+	}
+	if objects, err := cloud.Objects(); err != nil || len(objects) > 0 {
+		t.Errorf("a plain delete left %v (%v)", objects, err)
+	}
+}

@@ -110,16 +110,16 @@ func TestArguments(t *testing.T) {
 
 func TestSecrets(t *testing.T) {
 	m := &member{target: target{id: "projects/p/secrets/visible"}, object: provider.Object{Inputs: guessSecrets(object(t, `{
-		secret: visible, env: {DB_PASSWORD: hunter2, MODE: fast, PIN_TOKEN: fa}, ref: {secret: visible}, script: 'login hunter2',
+		secret: visible, env: {DB_PASSWORD: hunter2, MODE: fast, PIN_TOKEN: fa}, ref: {secret: visible}, script: 'login hunter2', url: 'db://me:swordfish@host',
 		items: [{key: api-key, value: abc}, {name: SECRET, value: def}, {key: colour, value: red}]}`))}}
-	traceSecrets([]*member{m})
+	traceSecrets([]*member{m, {resource: resource{final: object(t, "{password: swordfish}")}}})
 	var got []string
 	eachText(m.object.Inputs.Value(), nil, func(path value.Path, v value.Value) {
 		if v.IsSecret() {
 			got = append(got, path.String())
 		}
 	})
-	if want := "env.DB_PASSWORD env.PIN_TOKEN items[0].value items[1].value script"; strings.Join(got, " ") != want {
+	if want := "env.DB_PASSWORD env.PIN_TOKEN items[0].value items[1].value script url"; strings.Join(got, " ") != want {
 		t.Errorf("the secrets are %q, want %s", got, want)
 	}
 }

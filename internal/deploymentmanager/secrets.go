@@ -42,7 +42,8 @@ func guessSecrets(inputs value.Object) value.Object {
 func traceSecrets(members []*member) {
 	var known []string
 	for _, m := range members {
-		eachText(value.List(m.object.Inputs.Value(), m.object.Outputs.Value(), guessSecrets(m.final).Value()), nil, func(_ value.Path, v value.Value) {
+		configured := guessSecrets(value.Object{"properties": m.final.Value()})
+		eachText(value.List(m.object.Inputs.Value(), m.object.Outputs.Value(), configured.Value()), nil, func(_ value.Path, v value.Value) {
 			if v.IsSecret() && len(v.Text()) >= shortestTraced {
 				known = append(known, v.Text())
 			}

@@ -55,7 +55,7 @@ func (a *Adoption) survey(ctx context.Context, resources []resource) error {
 			a.Unmapped = append(a.Unmapped, Unmapped{Name: m.name, Type: m.kind, Reason: m.obstacle.Error()})
 		}
 	}
-	traceSecrets(a.members)
+	traceSecrets(all)
 	return nil
 }
 

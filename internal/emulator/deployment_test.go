@@ -85,6 +85,12 @@ func TestDeploymentPolicies(t *testing.T) {
 	c.holds("")
 }
 
+func TestDeploymentTakesAWrappedResource(t *testing.T) {
+	c := start(t, emulator.Options{})
+	c.done("POST "+deployments, "{'name':'d',"+target("resources:\n- {name: r, type: gcp-types/iam-v1:projects.roles, properties: {roleId: reader, role: {title: Reader}}}")+"}")
+	c.get("/iam.googleapis.com/v1/projects/acme/roles/reader").has("title", "Reader")
+}
+
 func TestDeploymentAccessControl(t *testing.T) {
 	const policy = "accessControl: {gcpIamPolicy: {bindings: [{role: roles/viewer, members: [\"user:a@example.com\"]}]}}"
 	c := start(t, emulator.Options{})

@@ -57,8 +57,8 @@ func (m *managed) plan(name string, properties tree.Object) error {
 		return v
 	}
 	noun := strings.TrimSuffix(m.kind.Word, "s") // Pub/Sub's types take their id as topic or subscription
-	id := cmp.Or(tree.Text(tree.Get(given, rest.IDArg)), tree.Text(given["name"]), name)
-	if fields.Find(noun) == nil {
+	id := cmp.Or(tree.Text(tree.Get(given, rest.IDArg)), tree.Text(tree.Get(given[rest.Wrapper], "name")), tree.Text(given["name"]), name)
+	if fields.Find(noun) == nil && noun != rest.Wrapper {
 		id = cmp.Or(take(noun), id)
 	}
 	segments, err := m.fillPath(template(rest.CreatePath, create), lastSegment(id), take)
