@@ -1,6 +1,8 @@
 package kubernetes
 
 import (
+	"slices"
+
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -61,8 +63,10 @@ func (s *subject) takesOver(claim managed.Claim, inputs value.Value) bool {
 	case !s.inherited:
 	case claim.Operation == "Apply" && claim.Manager != "kubectl":
 		return false // it shared the object with the other tool, and goes on sharing it
-	case claim.Field.Equals(managed.Named("metadata", "annotations", lastAppliedAnnotation)):
-		return true // it would go stale, and may repeat a Secret
+	case slices.ContainsFunc(append(directiveNames(), lastAppliedAnnotation), func(name string) bool {
+		return claim.Field.Equals(managed.Named("metadata", "annotations", name))
+	}):
+		return true // Purlin does not send these, so they would go stale
 	}
 	return managed.In(claim.Field, inputs)
 }

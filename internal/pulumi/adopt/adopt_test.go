@@ -123,7 +123,7 @@ func TestEveryKindOfRecordCarriesOver(t *testing.T) {
 	readURN := read.URN
 	kept := w.deploy("ConfigMap", "kept", "pulumi-kubernetes-0000000a", "metadata: {name: kept}")
 	kept.Protect, kept.RetainOnDelete, kept.Timeouts.Delete, kept.Parent, kept.Provider = true, true, 120, site, east.Reference()
-	kept.Dependencies = []urn.URN{readURN}
+	kept.Dependencies, kept.SecretOutputs = []urn.URN{readURN}, []string{"data"}
 	w.deploy("ConfigMap", "it", "pulumi-kubernetes-0000000b", "metadata: {name: current}")
 	w.deploy("ConfigMap", "it", "pulumi-kubernetes-0000000c", "metadata: {name: replaced}").Delete = true
 	w.deploy("ConfigMap", "it", "pulumi-kubernetes-0000000d", "metadata: {name: current}").Delete = true
@@ -149,7 +149,7 @@ func TestEveryKindOfRecordCarriesOver(t *testing.T) {
 		t.Fatalf("exported %s", got)
 	}
 	if r := exported[3]; !r.Protect || !r.RetainOnDelete || r.Timeouts.Longest() != 2*time.Minute || r.Parent != site ||
-		r.Provider != exported[1].Reference() || !slices.Equal(r.Dependencies, []urn.URN{site}) {
+		r.Provider != exported[1].Reference() || !slices.Equal(r.Dependencies, []urn.URN{site}) || len(r.SecretOutputs) != 1 {
 		t.Errorf("exported %+v", r.Header)
 	}
 	if len(exported[1].Inputs) > 0 || !value.Identical(exported[0].Outputs.Value(), w.export[0].Outputs.Value()) {

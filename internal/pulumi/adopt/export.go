@@ -111,7 +111,7 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 	seconds := r.Timeout.Seconds()
 	out.Header = checkpoint.Header{
 		Custom: true, ID: r.Object.ID, Protect: r.Protect, RetainOnDelete: r.Retain, PendingReplacement: r.Gone,
-		Timeouts: checkpoint.Timeouts{Create: seconds, Update: seconds, Delete: seconds},
+		SecretOutputs: r.SecretOutputs, Timeouts: checkpoint.Timeouts{Create: seconds, Update: seconds, Delete: seconds},
 	}
 	if r.Object.Problem != "" {
 		out.InitErrors = []string{r.Object.Problem}

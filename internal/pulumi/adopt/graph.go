@@ -79,7 +79,8 @@ func link(resources []checkpoint.Resource, stack string, dialects dialect.Set) (
 			g.outputs = r.Outputs
 		}
 		if n.record != nil && n.record.Kind == goal.Managed {
-			n.record.Protect, n.record.Retain, n.record.Timeout, n.record.Gone = r.Protect, r.RetainOnDelete, r.Timeouts.Longest(), r.PendingReplacement
+			n.record.Protect, n.record.Retain, n.record.Gone = r.Protect, r.RetainOnDelete, r.PendingReplacement
+			n.record.Timeout, n.record.SecretOutputs = r.Timeouts.Longest(), r.SecretOutputs
 		}
 		if strings.HasPrefix(r.URN.Type(), goal.ProviderType) {
 			g.providers[r.Reference()] = n

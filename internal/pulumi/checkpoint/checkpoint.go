@@ -37,6 +37,7 @@ type Header struct {
 
 	Protect        bool     `json:"protect,omitempty"`
 	RetainOnDelete bool     `json:"retainOnDelete,omitempty"`
+	SecretOutputs  []string `json:"additionalSecretOutputs,omitempty"`
 	Timeouts       Timeouts `json:"customTimeouts,omitzero"`
 
 	External           bool     `json:"external,omitempty"`           // it is only read

@@ -111,8 +111,25 @@ func unsupported(token, module string) error {
 
 // Result implements dialect.Dialect.
 func (translator) Result(g goal.Goal, result goal.Result) goal.Result {
-	result.Outputs = kindOf(g.URN.Type(), g.Inputs).fromWire(withoutPrefixed(result.Outputs, "$"))
+	k := kindOf(g.URN.Type(), g.Inputs)
+	result.Outputs = k.fromWire(withoutPrefixed(result.Outputs, "$"))
+	metadata := result.Outputs["metadata"]
+	if exists := metadata.Get("uid").Kind() == value.KindString || k.patch && !result.Unborn; exists && metadata.Kind() == value.KindObject {
+		result.Outputs["metadata"] = settled(metadata, g.Inputs["metadata"])
+	}
 	return result
+}
+
+// settled returns the planned metadata of an object that exists, with its inputs in place
+// of what is unknown. To Pulumi's Go SDK one unknown field hides them all, so an update
+// would hide the name, and put all that is named after the object in doubt.
+func settled(planned, inputs value.Value) value.Value {
+	for key, field := range planned.Fields() {
+		if field.IsUnknown() {
+			planned = planned.With(value.Keys(key), inputs.Get(key))
+		}
+	}
+	return planned
 }
 
 // withoutPrefixed drops the top-level fields that are one tool's own.

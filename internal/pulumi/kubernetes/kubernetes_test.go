@@ -126,6 +126,22 @@ func TestSchemaExtensionsAreRespelt(t *testing.T) {
 	want(t, speaker().Result(g, goal.Result{Outputs: g.Inputs.With(value.Keys("$name"), value.String("it"))}).Outputs, pulumis)
 }
 
+func TestAPlannedUpdateLeavesTheNameKnown(t *testing.T) {
+	const open = `name: a, labels: {$unknown: true}, resourceVersion: {$unknown: true}`
+	for _, tc := range []struct {
+		token, uid, want string
+		unborn           bool
+	}{
+		{token: "Namespace", uid: "u", want: `name: a, labels: {b: c}, uid: u`},
+		{token: "NamespacePatch", uid: "{$unknown: true}", want: `name: a, labels: {b: c}`},
+		{token: "Namespace", uid: "{$unknown: true}", unborn: true, want: open + ", uid: {$unknown: true}"},
+		{token: "NamespacePatch", uid: "{$unknown: true}", unborn: true, want: open + ", uid: {$unknown: true}"},
+	} {
+		planned := goal.Result{Outputs: object(t, "metadata: {"+open+", uid: "+tc.uid+"}"), Partial: true, Unborn: tc.unborn}
+		want(t, speaker().Result(declare(t, "core/v1:"+tc.token, "metadata: {labels: {b: c}}"), planned).Outputs, "metadata: {"+tc.want+"}")
+	}
+}
+
 func TestDecode(t *testing.T) {
 	const text = `{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {k: v}}
 ---

@@ -154,13 +154,13 @@ func parseOne(text string) Rule {
 	rest, opened := strings.CutPrefix(text, "jsonpath={.")
 	pathText, rest, closed := strings.Cut(rest, "}")
 	want, compares := strings.CutPrefix(rest, "=")
-	path, err := value.ParsePath(pathText)
-	if !opened || !closed || err != nil || rest != "" && !compares {
+	find := parseSelector(pathText)
+	if !opened || !closed || find == nil || rest != "" && !compares {
 		return nil
 	}
 	return func(object value.Value) Verdict {
-		for _, found := range object.Expand(path) {
-			if !compares || object.At(found).Text() == want {
+		for _, found := range find(object) {
+			if !compares || found == want {
 				return Verdict{}
 			}
 		}

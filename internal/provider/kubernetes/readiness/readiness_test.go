@@ -36,6 +36,10 @@ func TestRules(t *testing.T) {
 		"failed job":         {Job, `status: {conditions: [{type: Failed, status: "True", reason: Backoff}]}`, "Backoff", true},
 		"finished pod":       {Pod, "status: {phase: Succeeded}", "", false},
 		"custom, holds":      {custom(`["condition=Synced=false", "jsonpath={.status.phase}=Up"]`), `status: {phase: Up, conditions: [{type: Synced, status: "False"}]}`, "", false},
+		"filter, holds":      {custom(`jsonpath={.pods[?(@.id==2)].phase}=Up`), "pods: [{id: 1, phase: Down}, {id: 2, phase: Up}]", "", false},
+		"filter, not yet":    {custom(`jsonpath={.pods[?(@.name=="a")].phase}=Up`), "pods: [{name: a, phase: Down}, {name: b, phase: Up}]", "does not hold", false},
+		"filter, no list":    {custom(`jsonpath={.pods[?(@.name=="a")]}`), "", "does not hold", false},
+		"escaped dot":        {custom(`jsonpath={.labels.a\.b/c}=1`), "labels: {a.b/c: 1}", "", false},
 		"custom, not yet":    {custom("jsonpath={.status.phase}=Up"), "status: {phase: Down}", "does not hold", false},
 	} {
 		data, _ := yaml.YAMLToJSON([]byte("{" + tc.object + "}"))
@@ -48,7 +52,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestParseRefuses(t *testing.T) {
-	for _, text := range []string{"", "condition=", "jsonpath=.a", "jsonpath={.a}x", "jsonpath={.a[?(@.b)]}", `["soon"]`} {
+	for _, text := range []string{"", "condition=", "jsonpath=.a", "jsonpath={.a}x", "jsonpath={.a[?(@.b}", "jsonpath={.}", `["soon"]`} {
 		if _, err := Parse(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
