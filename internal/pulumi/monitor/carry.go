@@ -67,7 +67,7 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 		return g, func(goal.Result) goal.Result { return goal.Result{} }, nil
 	case d.kind == goal.External && !d.hasProvider():
 		return g, func(result goal.Result) goal.Result {
-			result.Outputs = withSecretNames(result.Outputs)
+			result.Outputs = asReferred(result.Outputs)
 			return result
 		}, nil
 	}

@@ -181,10 +181,11 @@ func timeout(limits *pulumirpc.RegisterResourceRequest_CustomTimeouts) (longest 
 	return longest, nil
 }
 
-// source returns file:line, from the program's folder if the file is inside it.
+// source returns file:line, from the program's folder if the file is inside it. SDKs
+// sometimes name a line of their own, which would help nobody.
 func (r *run) source(position *pulumirpc.SourcePosition) string {
 	uri, err := url.Parse(position.GetUri())
-	if err != nil || uri.Path == "" {
+	if err != nil || uri.Path == "" || strings.Contains(uri.Path, "/node_modules/@pulumi/") || strings.Contains(uri.Path, "/github.com/pulumi/pulumi/sdk/") {
 		return ""
 	}
 	file := filepath.FromSlash(uri.Path)

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -50,6 +51,19 @@ func TestAFailedStepStopsOnlyWhatWaitsForIt(t *testing.T) {
 		}
 		s.wantThings("home/apart", "home/kept")
 		s.wantValue(outputs.Value(), `{"version":1}`)
+	})
+}
+
+func TestAFailedReadIsToldOnce(t *testing.T) {
+	forEachClient(t, func(s *stack) {
+		_, err := s.up(func(c *client) {
+			read, err := c.rpc.ReadResource(c.Context(), &pulumirpc.ReadResourceRequest{Type: thing, Name: "r", Id: "none"})
+			c.must(err)
+			c.register(&request{Name: "after", Dependencies: []string{read.GetUrn()}})
+		})
+		if s.wantError(err, `"r": nothing exists`); len(diag.Split(err)) != 1 {
+			s.Errorf("got more than one problem: %v", err)
+		}
 	})
 }
 

@@ -63,7 +63,9 @@ func newStack(t *testing.T) *stack {
 				return region{cloud: s.cloud, name: c.Settings["region"]}, nil
 			}},
 			stackref.Package: {New: stackref.New(func(context.Context, string, string) (value.Object, error) {
-				return s.object(`{"host":"db","login":{"password":{"$secret":"hunter2"}}}`), nil
+				outputs := s.object(`{"login":{"password":{"$secret":"hunter2"}}}`)
+				outputs["host"] = property.Tagged(property.Reference, s.object(`{"id":"db"}`))
+				return outputs, nil
 			})},
 		},
 		Events: func(e engine.Event) {

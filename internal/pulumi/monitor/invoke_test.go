@@ -83,7 +83,7 @@ func TestStackReference(t *testing.T) {
 		read, err := c.rpc.ReadResource(c.Context(), &pulumirpc.ReadResourceRequest{Type: goal.StackReference, Name: "db", Id: "org/db/dev", Parent: c.root, AcceptSecrets: true})
 		c.must(err)
 		c.wantValue(c.decoded(read.GetProperties()).Value(),
-			`{"name":"org/db/dev","outputs":{"host":"db","login":{"password":{"$secret":"hunter2"}}},"secretOutputNames":["login"]}`)
+			`{"name":"org/db/dev","outputs":{"host":{"id":"db"},"login":{"password":{"$secret":"hunter2"}}},"secretOutputNames":["login"]}`)
 	})
 }
 

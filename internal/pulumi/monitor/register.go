@@ -9,6 +9,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -65,7 +66,10 @@ func (s resourceService) ReadResource(ctx context.Context, req *pulumirpc.ReadRe
 		urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()), kind: goal.External,
 	}
 	result := s.carryOut(ctx, d)
-	if result.Failed { // a read does not say whether its client would heed a FAIL
+	switch {
+	case result.Failed && s.Info.Preview: // even a client that ignores the FAIL takes its outputs as unknown
+		return &pulumirpc.ReadResourceResponse{Urn: string(d.urn), Result: pulumirpc.Result_FAIL, Properties: &structpb.Struct{}}, nil
+	case result.Failed:
 		return nil, s.outcome.rpcError(d.urn.Label())
 	}
 	return &pulumirpc.ReadResourceResponse{

@@ -157,3 +157,12 @@ func TestImport(t *testing.T) {
 		t.Errorf("got %+v, want an import", p.Steps[0])
 	}
 }
+
+func TestAResourceThatNodeExportsPlansNoChange(t *testing.T) {
+	newStack(t).settle(func(c *client) {
+		c.exports = c.object(`{"bucket":{"id":"b"}}`)
+		if c.preview {
+			c.exports = c.object(`{"bucket":{"id":"b","@isPulumiResource":true,"website":{"$unknown":true}}}`)
+		}
+	})
+}

@@ -119,7 +119,7 @@ func (s *Server) Finish(programErr error) error {
 	outputs, complete := s.run.resources.stackOutputs()
 	err := s.run.outcome.verdict(programErr, complete)
 	if err == nil && !s.run.outcome.anyStopped() {
-		s.run.Engine.Export(outputs)
+		s.run.Engine.Export(asExported(outputs.Value()).Fields())
 	}
 	return err
 }

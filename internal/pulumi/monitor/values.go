@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"fmt"
+	"maps"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -52,8 +53,9 @@ func markSecrets(outputs, inputs value.Object, named []string) value.Object {
 	return marked
 }
 
-// withSecretNames completes the outputs of a stack reference.
-func withSecretNames(reference value.Object) value.Object {
+// asReferred completes the outputs of a stack reference. A resource among them becomes
+// a plain object with its URN and id, since the program could not look it up.
+func asReferred(reference value.Object) value.Object {
 	if reference["outputs"].Kind() != value.KindObject {
 		return reference
 	}
@@ -64,7 +66,34 @@ func withSecretNames(reference value.Object) value.Object {
 			names = append(names, value.String(name))
 		}
 	}
-	reference = reference.Clone()
+	reference = reference.Value().Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+		if property.TagOf(node) != property.Reference {
+			return node, false
+		}
+		return node.With(value.Keys(property.TagKey), value.Value{}), true
+	}).Fields()
 	reference["secretOutputNames"] = value.List(names...)
 	return reference
+}
+
+// nodeResource marks, in a preview, a resource that Node exports as an object of its outputs.
+const nodeResource = "@isPulumiResource"
+
+// asExported undoes what SDKs do to resources among a preview's outputs. Node makes
+// every absent output unknown, which would show as a change for ever.
+func asExported(v value.Value) value.Value {
+	return v.Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+		id := node.Fields()["id"]
+		switch {
+		case property.TagOf(node) == property.Reference && value.Equal(id, value.String("")):
+			return node.With(value.Keys("id"), value.Unknown()), true
+		case node.Fields()[nodeResource].Bool():
+			fields := node.Fields().Clone()
+			maps.DeleteFunc(fields, func(name string, field value.Value) bool {
+				return name == nodeResource || name != "id" && field.IsUnknown()
+			})
+			return asExported(fields.Value()).SecretIf(node.IsSecret()), true
+		}
+		return node, false
+	})
 }
