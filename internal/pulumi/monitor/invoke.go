@@ -30,6 +30,8 @@ var errUnknown = errors.New("the answer is not known yet")
 // lookupError is a failure to read the cloud. Unlike a refusal, it is the program's to handle.
 type lookupError struct{ error }
 
+func (e lookupError) Unwrap() error { return e.error }
+
 // call is a function or a method, as the program asks for it.
 type call struct {
 	token, provider string
@@ -42,7 +44,8 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 	if err != nil {
 		return nil, err
 	}
-	return &pulumirpc.ResourceInvokeResponse{Return: answer, Unknown: !known}, nil
+	// Unlike a method's, a function's answer cannot carry unknowns.
+	return &pulumirpc.ResourceInvokeResponse{Return: property.Encode(answer, property.Options{DropUnknowns: true}), Unknown: !known || answer.Value().HasUnknown()}, nil
 }
 
 func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRequest) (*pulumirpc.CallResponse, error) {
@@ -51,7 +54,7 @@ func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRe
 		return nil, err
 	}
 	if !known { // SDKs take a method's whole answer as unknown if any part is
-		answer = property.Encode(value.Object{"result": value.Unknown()}, property.Options{})
+		answer = value.Object{"result": value.Unknown()}
 	}
 	// The answer depends on whatever the arguments do, the resource itself among them.
 	depends := new(pulumirpc.CallResponse_ReturnDependencies)
@@ -61,20 +64,20 @@ func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRe
 	for _, argument := range req.GetArgDependencies() {
 		depends.Urns = append(depends.Urns, argument.GetUrns()...)
 	}
-	response := &pulumirpc.CallResponse{Return: answer, ReturnDependencies: map[string]*pulumirpc.CallResponse_ReturnDependencies{}}
-	for name := range answer.GetFields() {
+	response := &pulumirpc.CallResponse{Return: property.Encode(answer, property.Options{}), ReturnDependencies: map[string]*pulumirpc.CallResponse_ReturnDependencies{}}
+	for name := range answer {
 		response.ReturnDependencies[name] = depends
 	}
 	return response, nil
 }
 
 // answer returns a call's result, or the error for the program.
-func (r *run) answer(ctx context.Context, c call) (_ *structpb.Struct, known bool, _ error) {
+func (r *run) answer(ctx context.Context, c call) (_ value.Object, known bool, _ error) {
 	result, err := r.evaluate(ctx, c)
 	var failed lookupError
 	switch {
 	case errors.Is(err, errUnknown):
-		return &structpb.Struct{}, false, nil
+		return nil, false, nil
 	case errors.As(err, &failed) && errors.Is(err, goal.ErrNotFound):
 		return nil, false, status.Errorf(codes.NotFound, "%s: %v", c.token, err)
 	case errors.As(err, &failed):
@@ -88,10 +91,8 @@ func (r *run) answer(ctx context.Context, c call) (_ *structpb.Struct, known boo
 		return nil, false, r.outcome.refuseCall(c.token, &problem)
 	}
 	r.Engine.Conceal(result.Value())
-	return property.Encode(result, property.Options{}), true, nil
+	return result, true, nil
 }
-
-func (e lookupError) Unwrap() error { return e.error }
 
 func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 	args, err := r.decode(c.args)
@@ -125,7 +126,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 	}
 	result, err := speaker.Invoke(ctx, invocation)
 	switch {
-	case unknown.Load(), err == nil && (result == nil && r.Info.Preview || result.Value().HasUnknown()):
+	case unknown.Load(), err == nil && result == nil && r.Info.Preview:
 		return nil, errUnknown
 	case err != nil && failed.Load():
 		return nil, lookupError{err}
@@ -138,11 +139,8 @@ func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, expl
 	in.Token = c.token
 	if reference := args[selfArgument]; !reference.IsNull() {
 		self := r.resources.find(reference.Get("urn").Text())
-		switch {
-		case self == nil:
+		if self == nil {
 			return in, nil, notDeclared(selfArgument, reference.Get("urn").Text())
-		case self.result.Failed || self.result.Partial && len(self.result.Outputs) == 0:
-			return in, nil, errUnknown
 		}
 		in.Self = self.result.Outputs
 		delete(args, selfArgument)

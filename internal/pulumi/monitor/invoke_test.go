@@ -68,12 +68,14 @@ func TestReferencesAndMethods(t *testing.T) {
 			described := c.decoded(found.GetReturn())
 			c.wantValue(value.List(described["id"], described.Get("state", "name")), want)
 		}
-		self := value.Object{"__self__": property.Tagged(property.Reference, value.Object{"urn": value.String(kept), "id": value.String("home/kept")})}
-		called, err := c.rpc.Call(c.Context(), &pulumirpc.ResourceCallRequest{Tok: thing + "/address", Args: property.Encode(self, property.Options{})})
-		c.must(err)
-		c.wantValue(c.decoded(called.GetReturn()).Value(), `{"ip":"10.0.0.1","arguments":0}`)
-		if got := called.GetReturnDependencies()["ip"].GetUrns(); !slices.Equal(got, []string{kept}) {
-			t.Errorf("the answer depends on %q, want its resource", got)
+		for u, ip := range map[string]string{kept: `"10.0.0.1"`, c.register(&request{Name: "new"}).GetUrn(): `{"$unknown":true}`} {
+			self := value.Object{"__self__": property.Tagged(property.Reference, value.Object{"urn": value.String(u)})}
+			called, err := c.rpc.Call(c.Context(), &pulumirpc.ResourceCallRequest{Tok: thing + "/address", Args: property.Encode(self, property.Options{})})
+			c.must(err)
+			c.wantValue(c.decoded(called.GetReturn()).Value(), `{"arguments":0,"ip":`+ip+`}`)
+			if got := called.GetReturnDependencies()["ip"].GetUrns(); !slices.Equal(got, []string{u}) {
+				t.Errorf("the answer depends on %q, want its resource", got)
+			}
 		}
 	})
 }
