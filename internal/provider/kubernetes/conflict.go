@@ -74,6 +74,9 @@ func (s *subject) settle(p *proposal, causes []kubeapi.Cause, live, previous val
 	for _, cause := range causes {
 		// The server names the owner in a sentence only.
 		claim, found := s.claimOn(claims, cause.Field)
+		if found && s.lapsed(claim) { // a preview meets it before the update has ended it
+			continue
+		}
 		path, next := managed.Locate(claim.Field, wanted)
 		_, before := managed.Locate(claim.Field, previous)
 		field, owner := path.String(), s.ownerName(claim.Manager)

@@ -11,6 +11,9 @@ import (
 type Heritage struct {
 	Manager string
 	Patch   bool
+	// Predecessors are the managers that the other tool wrote under without an apply.
+	// They own every default too, and give all up at the next update.
+	Predecessors []string
 	// Marks are labels and annotations that the other tool added of its own accord,
 	// as part of an object. They stay on it, though no program declares them.
 	Marks value.Object
@@ -18,7 +21,11 @@ type Heritage struct {
 
 // Private returns the Private of an object that another tool has managed until now.
 func (h Heritage) Private() value.Object {
-	return record{manager: h.Manager, patch: h.Patch, marks: h.Marks, adopted: !h.Patch, inherited: true}.private()
+	predecessors := value.Object{}
+	for _, manager := range h.Predecessors {
+		predecessors[manager] = value.Bool(true)
+	}
+	return record{predecessors: predecessors, manager: h.Manager, patch: h.Patch, marks: h.Marks, adopted: !h.Patch, inherited: true}.private()
 }
 
 // Lost returns a Private that matches no live object, for one that is known to be gone.
@@ -48,6 +55,11 @@ func (h Heritage) Mark(object value.Value) value.Value {
 
 func (s *subject) marked(object value.Value) value.Value {
 	return Heritage{Marks: s.marks}.Mark(object)
+}
+
+// lapsed reports whether a claim is one that the other tool left behind.
+func (s *subject) lapsed(claim managed.Claim) bool {
+	return s.adopted && claim.Operation != "Apply" && claim.Subresource == "" && s.predecessors[claim.Manager].Bool()
 }
 
 // takesOver reports whether a claim passes to an object that has just come into our

@@ -72,7 +72,9 @@ func (s *subject) update(ctx context.Context, previous value.Object) (result val
 		result = reply.Object
 		return err
 	})
-	s.adopted = s.adopted && err != nil
+	if err == nil {
+		s.adopted, s.predecessors = false, nil
+	}
 	return result, err
 }
 
@@ -85,6 +87,8 @@ func (s *subject) takeOver(ctx context.Context, live, imported value.Value) (val
 			if claim.Owner != ours && s.takesOver(claim, imported) {
 				ledger.Revoke(claim)
 				ledger.Grant(ours, claim.Field)
+			} else if s.lapsed(claim) {
+				ledger.Revoke(claim)
 			}
 		}
 	})

@@ -29,6 +29,7 @@ type record struct {
 	creation      string       // the request that made the object, as in its annotation
 	adopted       bool         // others may still own the fields of the inputs
 	inherited     bool         // it came from another tool's state
+	predecessors  value.Object // see Heritage; a set
 	marks         value.Object // see Heritage
 	makesTarget   bool         // see CreatesTargetInput
 	deadlineWins  bool         // see DeadlineWinsInput
@@ -51,6 +52,7 @@ func readRecord(private value.Object) record {
 		creation:      private["creation"].Text(),
 		adopted:       private["adopted"].Bool(),
 		inherited:     private["inherited"].Bool(),
+		predecessors:  private["predecessors"].Fields(),
 		marks:         private["marks"].Fields(),
 		makesTarget:   private["makesTarget"].Bool(),
 		deadlineWins:  private["deadlineWins"].Bool(),
@@ -74,6 +76,7 @@ func (r record) private() value.Object {
 		"creation":     value.String(r.creation),
 		"adopted":      value.Bool(r.adopted),
 		"inherited":    value.Bool(r.inherited),
+		"predecessors": r.predecessors.Value(),
 		"marks":        r.marks.Value(),
 		"makesTarget":  value.Bool(r.makesTarget),
 		"deadlineWins": value.Bool(r.deadlineWins),

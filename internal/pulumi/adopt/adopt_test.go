@@ -79,6 +79,29 @@ func TestAdoptedObjectsAreUntouchedAndEditable(t *testing.T) {
 	w.want(managers(w.get("configmaps/shared")), `[kubectl-create Update, pulumi-kubernetes-0000000c Apply]`)
 }
 
+func TestClientSideApplyLeavesNoOwnerOfDefaults(t *testing.T) {
+	w := newWorld(t)
+	const spec = `metadata: {name: it}, spec: {selector: {a: b}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: app`
+	const sidecar = spec + `}, {name: sidecar, image: app}]}}}`
+	w.deploy("ReplicationController", "it", "pulumi-kubernetes", sidecar)
+	w.deploy("Secret", "key", "pulumi-kubernetes", `metadata: {name: key}, stringData: {a: swordfish}`)
+	key := w.goal("Secret", "key", `metadata: {name: key}, stringData: {a: swordfish}`)
+	w.adoptUnchanged(program{w.goal("ReplicationController", "it", sidecar), key})
+	stored, err := w.stack().Load(t.Context())
+	w.must(err)
+	if text, err := stored.Export(); err != nil || strings.Contains(string(text), "swordfish") || strings.Contains(string(text), "c3dvcmRmaXNo") {
+		t.Errorf("the state is %s, %v", text, err)
+	}
+
+	edited := strings.Replace(spec, "name: it", `name: it, annotations: {pulumi.com/skipAwait: "true"}`, 1) + `, imagePullPolicy: Never}]}}, replicas: 0}`
+	w.up(program{w.goal("ReplicationController", "it", edited), key}, plan.Summary{Update: 1})
+	live := w.get("replicationcontrollers/it")
+	if containers := live.Get("spec", "template", "spec", "containers").Items(); len(containers) != 1 || strings.Contains(managers(live).String(), "kubernetes Update") {
+		t.Errorf("the object is %s", live)
+	}
+	w.want(live.Get("spec", "replicas"), "0")
+}
+
 func TestDifferencesKeepNothingUnlessAccepted(t *testing.T) {
 	w := newWorld(t)
 	w.deploy("ConfigMap", "edited", "pulumi-kubernetes-0000000a", `metadata: {name: edited}, data: {a: "1"}`)

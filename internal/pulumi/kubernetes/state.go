@@ -73,6 +73,9 @@ func (k kind) inherit(r dialect.Resource) (provider.Object, error) {
 		return provider.Object{}, &diag.Error{Field: "id", Cause: errors.New("the export does not name the object"), Next: "run `pulumi refresh`, and export again"}
 	}
 	heritage := native.Heritage{Manager: cmp.Or(r.Outputs["__fieldManager"].Text(), clientSideManager), Patch: k.patch}
+	if !k.patch {
+		heritage.Predecessors = []string{clientSideManager, clientSideManager + ".exe", "pulumi-resource-kubernetes", "before-first-apply"}
+	}
 	autoNamed := !k.patch && (inputs.At(autoNamedPath()).Text() == "true" || inputs.Get("metadata", "name").IsNull())
 	for _, mark := range []struct {
 		path value.Path
