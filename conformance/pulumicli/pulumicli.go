@@ -88,6 +88,16 @@ func (c *CLI) Write(name, text string) {
 	}
 }
 
+// Read returns a file of the project's folder.
+func (c *CLI) Read(name string) string {
+	c.t.Helper()
+	text, err := os.ReadFile(filepath.Join(c.Dir, name))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return string(text)
+}
+
 // Try runs a command and returns its standard output. An error holds all that it printed.
 func (c *CLI) Try(args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer

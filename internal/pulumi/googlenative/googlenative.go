@@ -72,6 +72,7 @@ func (d *Dialect) Goal(g goal.Goal, _ value.Object) (goal.Goal, error) {
 	if err != nil {
 		return g, err
 	}
+	g.SecretOutputs = k.outputNames(g.SecretOutputs)
 	if g.Kind == goal.External {
 		g.Inputs = nil
 		return g, nil
@@ -83,11 +84,14 @@ func (d *Dialect) Goal(g goal.Goal, _ value.Object) (goal.Goal, error) {
 	return g, nil
 }
 
-// Result implements dialect.Dialect.
+// Result implements dialect.Dialect. Like upstream it predicts nothing of an object that
+// is yet to be made, since programs take a known name to mean that they can read it.
 func (d *Dialect) Result(g goal.Goal, result goal.Result) goal.Result {
+	if result.Unborn {
+		result.Outputs = nil
+	}
 	if k, err := d.kind(g.URN.Type()); err == nil && result.Outputs != nil {
-		result.Outputs = k.sdkOutputs(result.Outputs)
-		delete(result.Outputs, "id") // the SDKs keep that name for the resource's ID
+		result.Outputs = k.answer(result.Outputs)
 	}
 	return result
 }

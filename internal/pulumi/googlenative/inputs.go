@@ -47,7 +47,7 @@ func (k kind) argument(name string) *schema.Field {
 	if k.resource.Lifecycle == schema.Media && name == source {
 		return args.Find(contentBytes)
 	}
-	if k.outputs.Find(name) != nil {
+	if k.outputs.Find(name) != nil || k.ignores(name) {
 		return nil
 	}
 	for i, f := range args {
@@ -64,7 +64,10 @@ func (k kind) otherNames(arg string) []string {
 		return nil
 	}
 	stem := strings.TrimSuffix(arg, "Id")
-	return parameterNames(stem + "Id")
+	if arg == "location" {
+		return []string{"locationId", "zone"} // some APIs keep zone as its deprecated twin
+	}
+	return append(parameterNames(stem+"Id"), stem+"Id")
 }
 
 func (k kind) ignores(name string) bool {
@@ -84,7 +87,7 @@ func (k kind) inputs(given value.Object) (value.Object, error) {
 				problems = append(problems, unsupported(name, "set one of the two", "it says %s, and its other name %s says %s", v, arg.Name, first))
 			}
 		case arg != nil:
-			inputs[arg.Name] = k.rename(v, arg.Type, toWire)
+			inputs[arg.Name] = k.retype(k.rename(v, arg.Type, toWire), arg.Type, k.fromText)
 		case k.ignores(name) || fieldNamed(k.outputs, name) != nil || name == "parent":
 		case isWithheld(name) && (v.Kind() != value.KindBool || v.Bool()):
 			problems = append(problems, unsupported(name, "remove it", "Purlin does not pass this condition on to Google"))
@@ -137,6 +140,15 @@ func (k kind) idPath() value.Path {
 		return value.Keys(strings.Split(rest.IDArg, ".")...)
 	}
 	return nil
+}
+
+// outputNames translates the names of top-level outputs.
+func (k kind) outputNames(names []string) (own []string) {
+	for _, name := range names {
+		_, wire := toWire(k.topFields(), name)
+		own = append(own, wire)
+	}
+	return own
 }
 
 // optionPaths translates the paths of an option. One that cannot be read is left

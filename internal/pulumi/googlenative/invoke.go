@@ -100,8 +100,9 @@ func (k kind) get(ctx context.Context, host google.Host, call dialect.Invocation
 	if err != nil {
 		return nil, err
 	}
-	outputs = k.sdkOutputs(outputs)
-	delete(outputs, "id")
+	if outputs = k.answer(outputs); k.resource.Lifecycle == schema.IAMPolicy && outputs["bindings"].IsNull() {
+		outputs["bindings"] = value.List()
+	}
 	if call.Args.Value().HasSecret() {
 		for name, output := range outputs {
 			outputs[name] = output.Secret()
@@ -138,11 +139,11 @@ func (k kind) idIn(host google.Host, args value.Object) (string, error) {
 	}
 	for _, name := range args.Keys() {
 		switch repeated := strings.TrimSuffix(name, "Id"); {
-		case args[name].IsZero() || isPlumbing(name) || at[repeated] == args[name].Text():
+		case args[name].IsZero() || isPlumbing(name) || at[repeated] == args[name].Text() || name == "zone" && at["location"] != "":
 		case slices.Contains(qualifiers, name):
 			query.Set(cmp.Or(k.resource.REST.Renamed[name], name), args[name].Text())
 		default:
-			problems = append(problems, unsupported(name, "remove it", "Purlin reads a %s by its name alone, as %s", k.resource.Name, k.self))
+			problems = append(problems, unsupported(name, "remove it", "Purlin finds each %s by its name alone, as %s", k.resource.Name, k.self))
 		}
 	}
 	segments, _ := k.self.Fill(at)

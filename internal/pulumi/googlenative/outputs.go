@@ -20,15 +20,28 @@ func (k kind) topFields() schema.Fields {
 	return slices.Concat(k.outputs, k.resource.Args) // a search finds the read's field first
 }
 
+// answer returns outputs as a program's SDK takes them.
+func (k kind) answer(outputs value.Object) value.Object {
+	fields, typed := k.topFields(), outputs.Clone()
+	for name, v := range outputs {
+		if f := fields.Find(name); f != nil {
+			typed[name] = k.retype(v, f.Type, k.toText)
+		}
+	}
+	delete(typed, "id") // the SDKs keep that name for the resource's ID
+	return k.sdkOutputs(typed)
+}
+
 // sdkOutputs returns outputs under the SDKs' names.
 func (k kind) sdkOutputs(outputs value.Object) value.Object {
 	out := k.renameFields(outputs, k.topFields(), toSDK)
 	for name, v := range outputs {
-		if spelling := k.spelling(name); out[spelling].IsNull() && k.outputs.Find(spelling) == nil {
+		if spelling := k.spelling(name); out[spelling].IsNull() && k.resource.Args.Find(name) != nil && (spelling == name || k.outputs.Find(spelling) == nil) {
 			out = out.With(value.Keys(spelling), v)
 		}
 	}
 	if k.resource.Lifecycle == schema.Media {
+		delete(out, source)
 		delete(out, contentText)
 		delete(out, contentBytes)
 	}
@@ -47,6 +60,9 @@ func (k kind) spelling(arg string) string {
 		if part.Var == arg && strings.HasSuffix(plainName(original[i].Var), "Id") && !strings.HasSuffix(arg, "Id") {
 			return arg + "Id"
 		}
+	}
+	if arg == k.resource.REST.IDArg && k.resource.REST.IDStyle == schema.IDInBody {
+		return camel(arg) // a project's own projectId is no place
 	}
 	if k.resource.Lifecycle == schema.Media && (arg == contentText || arg == contentBytes) {
 		return source

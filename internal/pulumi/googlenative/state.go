@@ -16,8 +16,8 @@ import (
 const (
 	// InputsKey is the output that holds the inputs of the last write, as one secret.
 	InputsKey = "__inputs"
-	// ContentKey is the argument that an asset becomes.
-	ContentKey = contentBytes
+	// SourceKey is the input that holds an object's content, as an asset or an archive.
+	SourceKey = source
 	// autoNamedKey is the input that says that the name was not the program's.
 	autoNamedKey = "__autonamed"
 	// ownKey is the output that holds what Purlin alone keeps. Upstream passes over it.
@@ -85,7 +85,7 @@ func (k kind) ownOutputs(stored value.Object) value.Object {
 	fields := k.topFields()
 	outputs := k.renameFields(stored, fields, toWire)
 	for name := range outputs {
-		if strings.HasPrefix(name, "__") || fields.Find(name) == nil && k.argument(name) != nil {
+		if strings.HasPrefix(name, "__") || fields.Find(name) == nil && (k.argument(name) != nil || fieldNamed(fields, name) != nil) {
 			delete(outputs, name)
 		}
 	}

@@ -87,6 +87,7 @@ func (s *Server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if err != nil {
 		return nil, err
 	}
+	w, content := r.withoutContent(w)
 	next, err := r.target(w, old)
 	if err != nil {
 		return nil, err
@@ -98,7 +99,7 @@ func (s *Server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 		return nil, refusal
 	}
 	r.warn(diff.Warnings)
-	response := describe(diff.Changes, r.spell)
+	response := describe(append(diff.Changes, content...), r.spell)
 	response.DeleteBeforeReplace = !next.AutoNamed && (next.Identity == "" || next.Identity == old.Identity)
 	return response, nil
 }
@@ -125,7 +126,7 @@ func describe(changes []provider.Change, spell func(value.Path) value.Path) *rpc
 func kindOf(change provider.Change) rpc.PropertyDiff_Kind {
 	inPlace, anew := rpc.PropertyDiff_UPDATE, rpc.PropertyDiff_UPDATE_REPLACE
 	switch {
-	case change.Old.IsNull() && !change.New.IsNull() && !isContent(change):
+	case change.Old.IsNull() && !change.New.IsNull():
 		inPlace, anew = rpc.PropertyDiff_ADD, rpc.PropertyDiff_ADD_REPLACE
 	case change.New.IsNull():
 		inPlace, anew = rpc.PropertyDiff_DELETE, rpc.PropertyDiff_DELETE_REPLACE
@@ -135,6 +136,3 @@ func kindOf(change provider.Change) rpc.PropertyDiff_Kind {
 	}
 	return inPlace
 }
-
-// isContent reports whether a change is of an object's content, whose old bytes no state holds.
-func isContent(change provider.Change) bool { return change.Path.Top() == googlenative.ContentKey }

@@ -40,7 +40,7 @@ func (s *Server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 	if live == nil {
 		return &rpc.ReadResponse{}, err
 	}
-	inputs, outputs, err := r.save(*live, googlenative.Written(r.stored), old.Inputs)
+	inputs, outputs, err := r.save(*live, withoutStaleSource(googlenative.Written(r.stored), old, live), old.Inputs)
 	return &rpc.ReadResponse{Id: req.GetId(), Inputs: encode(inputs), Properties: encode(outputs)}, err
 }
 

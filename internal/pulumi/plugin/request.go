@@ -82,7 +82,7 @@ func (r *request) wish(news *structpb.Struct, ignoreChanges []string) (wish, err
 	if err != nil {
 		return wish{}, err
 	}
-	inlined, err := asset.Inline(given, ".") // the engine starts plugins in the program's folder
+	inlined, err := asset.Inline(withoutElided(given), ".") // the engine starts plugins in the program's folder
 	if err != nil {
 		return wish{}, err
 	}

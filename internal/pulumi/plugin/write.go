@@ -13,6 +13,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 )
 
 // Create makes an object, or predicts it.
@@ -25,6 +26,9 @@ func (s *Server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 	w, err := r.wish(req.GetProperties(), nil)
 	if err != nil {
 		return nil, err
+	}
+	if isElided(w.given[googlenative.SourceKey]) {
+		return nil, &diag.Error{Field: googlenative.SourceKey, Cause: errors.New("only its hash is known"), Next: "take it out of ignoreChanges"}
 	}
 	next, err := r.target(w, nil)
 	if err != nil {
@@ -48,7 +52,7 @@ func (r *request) preview(req provider.PreviewRequest) (*structpb.Struct, error)
 	req.URN = r.urn
 	preview, err := r.through.Preview(r.ctx, req)
 	r.warn(preview.Warnings)
-	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, goal.Result{Outputs: preview.Outputs}).Outputs), err
+	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, goal.Result{Outputs: preview.Outputs, Unborn: req.Old == nil}).Outputs), err
 }
 
 // Update changes an object in place, or predicts that. It starts from a fresh read,
