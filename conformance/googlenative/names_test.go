@@ -68,10 +68,10 @@ func TestTheSDKsPropertiesMap(t *testing.T) {
 		}
 	}
 	t.Logf("left empty, and not counted: %d etags and versions of IAM types", all.unfilled)
-	all.resources.report(t, "resources", 85)
+	all.resources.report(t, "resources", 89)
 	all.inputs.report(t, "inputs", 99)
 	all.outputs.report(t, "outputs", 99)
-	all.functions.report(t, "functions", 95)
+	all.functions.report(t, "functions", 97.5)
 }
 
 // tryFunction calls a get with its required arguments, each of which must reach the id.
@@ -179,7 +179,9 @@ func (c *comparison) outputs(at place, theirs map[string]string, ours schema.Fie
 
 // descend compares a Go type with ours, and goes on into a struct the first time that it is met.
 func (c *comparison) descend(at place, goType string, t schema.Type, input bool) (miss string) {
-	goType = plainType(goType)
+	if goType = strings.TrimPrefix(goType, "*"); !input && len(at.sdk) == 1 {
+		goType = plainType(goType)
+	}
 	inner, isList := strings.CutPrefix(goType, "[]")
 	entry, isMap := strings.CutPrefix(goType, "map[string]")
 	structure, isStruct := c.sdk.structs[goType]
@@ -220,25 +222,22 @@ func (c *comparison) entries(at place, elem schema.Type, input bool) (miss strin
 	return ""
 }
 
-// plainType turns *string and pulumi.StringPtrOutput into string, and XArrayOutput into []X.
+// plainType turns a resource's pulumi.StringPtrOutput into string, and its XArrayOutput into []X.
 func plainType(goType string) string {
-	goType = strings.TrimPrefix(goType, "*")
-	name, ok := strings.CutSuffix(goType, "Output")
-	if !ok {
-		return goType
+	name := strings.TrimSuffix(strings.TrimSuffix(goType, "Output"), "Ptr")
+	if inner, ok := strings.CutSuffix(name, "Array"); ok {
+		return "[]" + plainType(inner+"Output")
 	}
-	name, prefix := strings.TrimSuffix(name, "Ptr"), ""
-	for wrapper, spelled := range map[string]string{"Array": "[]", "Map": "map[string]"} {
-		if inner, ok := strings.CutSuffix(name, wrapper); ok && prefix == "" {
-			name, prefix = inner, spelled
-		}
+	if inner, ok := strings.CutSuffix(name, "Map"); ok && strings.HasPrefix(name, "pulumi.") {
+		return "map[string]" + plainType(inner+"Output")
+	}
+	if name == "pulumi." || name == "pulumi.Any" {
+		return "interface{}"
 	}
 	if builtin, ok := strings.CutPrefix(name, "pulumi."); ok {
-		if name = strings.ToLower(builtin); name == "" || name == "any" {
-			name = "interface{}"
-		}
+		return strings.ToLower(builtin)
 	}
-	return prefix + name
+	return name
 }
 
 // fits reports whether values of one type are values of the other. A named Go type is an enum.

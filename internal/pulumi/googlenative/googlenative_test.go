@@ -93,6 +93,7 @@ func TestFunctionsNameTheirObject(t *testing.T) {
 	for _, tc := range [][3]string{
 		{"compute/alpha:getReservation", `{"zone": "z", "reservation": "r"}`, "projects/acme/zones/z/reservations/r"},
 		{"pubsub/v1:getTopicIamPolicy", `{"project": "p", "topicId": "t", "optionsRequestedPolicyVersion": 3}`, "projects/p/topics/t"},
+		{"container/v1:getServerConfig", `{"location": "l"}`, "projects/acme/locations/l/serverConfig"},
 		{"storage/v1:getBucketObject", `{"bucket": "b", "object": "a/b?c"}`, "b/b/o/a%2Fb%3Fc"},
 	} {
 		lookup := func(_ context.Context, _, id string) (value.Object, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -49,11 +50,28 @@ func (d *Dialect) Invoke(ctx context.Context, call dialect.Invocation) (value.Ob
 			return kubeconfigOf(call.Self), nil
 		}
 	} else if target, ok := strings.CutPrefix(name, "get"); ok {
-		if k, err := d.kind(prefix + target); err == nil {
+		if k, ok := d.readBy(module, target); ok {
 			return k.get(ctx, host, call)
 		}
 	}
 	return nil, unsupported("", "docs/types.md lists the types that Purlin leaves out, and why", "Purlin has no function %s", call.Token)
+}
+
+// readBy returns the type that the function get<target> reads: that of the same name, or
+// one that can only be looked up, by a method of the function's name.
+func (d *Dialect) readBy(module, target string) (kind, bool) {
+	prefix := schema.Google + ":" + module + ":"
+	if k, err := d.kind(prefix + target); err == nil {
+		return k, true
+	}
+	for _, token := range catalog.LookupTokens() {
+		if strings.HasPrefix(token, prefix) && strings.HasSuffix(token, target) {
+			if k, err := d.kind(token); err == nil && strings.HasSuffix(k.resource.REST.Get, ".get"+target) {
+				return k, true
+			}
+		}
+	}
+	return kind{}, false
 }
 
 // kubeconfigOf is unknown until the cluster has an endpoint.

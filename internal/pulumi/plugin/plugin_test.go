@@ -30,6 +30,7 @@ type world struct {
 	google          *emulator.Server
 	urn, id         string
 	inputs, outputs *structpb.Struct
+	waiting         func() // called whenever the provider waits
 }
 
 func must[T any](v T, err error) T {
@@ -39,14 +40,17 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func newWorld(t *testing.T, kind string) *world {
-	w := &world{t: t, ctx: t.Context(), google: must(emulator.New(emulator.Options{})), urn: "urn:pulumi:dev::shop::google-native:" + kind + "::web"}
+func newWorld(t *testing.T, kind string) *world { return newSlowWorld(t, kind, 0) }
+
+func newSlowWorld(t *testing.T, kind string, opTime time.Duration) *world {
+	w := &world{t: t, ctx: t.Context(), urn: "urn:pulumi:dev::shop::google-native:" + kind + "::web", waiting: func() {}}
+	w.google = must(emulator.New(emulator.Options{OpTime: opTime}))
 	cloud := httptest.NewServer(w.google)
 	t.Cleanup(cloud.Close)
 	server, listener := grpc.NewServer(), must(net.Listen("tcp", "127.0.0.1:0"))
 	rpc.RegisterResourceProviderServer(server, plugin.New(google.Options{
 		Schemas: catalog.Source(), Getenv: func(name string) string { return map[string]string{"PURLIN_GOOGLE_ENDPOINT": cloud.URL}[name] },
-		Sleep: func(ctx context.Context, _ time.Duration) error { return ctx.Err() },
+		Sleep: func(ctx context.Context, _ time.Duration) error { w.waiting(); return ctx.Err() },
 	}))
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(server.Stop)
@@ -208,6 +212,25 @@ func TestAFailedCreateReturnsWhatItLeft(t *testing.T) {
 		t.Fatalf("got %v with %v", err, details)
 	}
 	w.expect("the link", w.live("selfLink"), details[0].(*rpc.ErrorResourceInitFailed).Id)
+}
+
+func TestACreateThatIsCutShortLosesNothing(t *testing.T) {
+	w := newSlowWorld(t, "deploymentmanager/alpha:Deployment", time.Hour)
+	w.waiting = func() { must(w.Cancel(w.ctx, nil)) }
+	_, err := w.Create(w.ctx, &rpc.CreateRequest{Urn: w.urn, Properties: w.check(`{"target": {"config": {"content": "resources: []"}}}`)})
+	details := status.Convert(err).Details()
+	if len(details) != 1 {
+		t.Fatalf("got %v with %v", err, details)
+	}
+	w.expect("the link", w.live("selfLink"), details[0].(*rpc.ErrorResourceInitFailed).Id)
+}
+
+func TestATimeoutEndsTheCall(t *testing.T) {
+	w := newSlowWorld(t, "compute/alpha:Reservation", time.Hour)
+	_, err := w.Create(w.ctx, &rpc.CreateRequest{Urn: w.urn, Properties: w.check(reservation("2", "n2-standard-2")), Timeout: 0.01})
+	if err == nil || !strings.Contains(err.Error(), "time") && !strings.Contains(err.Error(), "deadline") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestGetKubeconfig(t *testing.T) {
