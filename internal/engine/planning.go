@@ -161,6 +161,10 @@ func (pl *planning) makePlan() (*plan.Plan, error) {
 		}
 	}
 	p.OutputChanges = outputChanges(pl.base.Outputs, pl.exports)
+	if pl.stream != nil && !p.HasChanges() {
+		// Pulumi's SDKs take an absent field for an unknown one, though nothing will change it.
+		p.OutputChanges = slices.DeleteFunc(p.OutputChanges, func(c value.Change) bool { return c.New.HasUnknown() && plan.Conforms(c.New, c.Old) })
+	}
 	return p, errors.Join(err, pl.readDeletes(p))
 }
 

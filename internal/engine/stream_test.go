@@ -13,6 +13,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // streaming is a program that speaks to the monitor as Pulumi's SDKs do: it lists
@@ -223,4 +224,22 @@ func (m unlisting) Abandon(urn.URN) {}
 func (m unlisting) Declare([]urn.URN) error {
 	m.Stream()
 	return nil
+}
+
+func TestUnknownOutputIsNoChangeByItself(t *testing.T) {
+	program := streaming(func(r *streamRun) {
+		r.add(declare("a"), nil)()
+		outputs := value.Object{"known": value.Int(1)}
+		if r.Preview {
+			outputs["absent"] = value.Unknown()
+		}
+		r.monitor.Export(outputs)
+	})
+	w := newWorld(moment{})
+	if _, err := w.up(program); err != nil {
+		t.Fatal(err)
+	}
+	if p, err := w.stack(1).Preview(t.Context(), engine.Request{Mode: plan.Up, Program: program}); err != nil || p.HasWork() {
+		t.Errorf("the second plan is %+v, %v", p, err)
+	}
 }
