@@ -17,7 +17,7 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 	s.learnShape(ctx)
 	diff := provider.Diff{Changes: append(s.moves(old), s.removalChanges(old, request.Old.Outputs.Value())...)}
 	diff.Changes = append(diff.Changes, s.rerun(request.Old.Outputs.Value())...)
-	for _, change := range value.Diff(s.marked(s.respelled(old.inputs.Value())), s.marked(s.inputs.Value())) {
+	for _, change := range value.Diff(s.essence(s.respelled(old.inputs.Value())), s.essence(s.inputs.Value())) {
 		if !s.shape.at(change.Path).same(change.Old, change.New) {
 			diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: s.relocates(old, change), Note: old.driftNote(change.Path)})
 		}
@@ -41,6 +41,16 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 		diff.Warnings = append(diff.Warnings, fmt.Sprintf("replacing %s deletes %s", old.addr, old.quirks.atStake))
 	}
 	return diff, nil
+}
+
+// essence returns inputs with their marks, and without what says nothing.
+func (s *subject) essence(inputs value.Value) value.Value {
+	for _, path := range append([]value.Path{metaPath("labels"), metaPath("annotations")}, s.quirks.voidIfZero...) {
+		if field := inputs.At(path); !field.IsNull() && field.IsZero() {
+			inputs = inputs.With(path, value.Value{})
+		}
+	}
+	return s.marked(inputs)
 }
 
 func replaces(changes []provider.Change) bool {

@@ -10,12 +10,13 @@ func TestASecretsEntriesMayMoveBetweenDataAndStringData(t *testing.T) {
 	w := newWorld(t)
 	r := w.resource("core/v1:Secret", "key").up(`{data: {a: MQ==}, stringData: {b: "2"}}`)
 	for inputs, want := range map[string]string{
-		`{stringData: {a: "1", b: "2"}}`:                   "",
-		`{data: {a: MQ==, b: Mg==}}`:                       "",
-		`{data: {a: MQ==, b: OQ==}, stringData: {b: "2"}}`: "",
-		`{stringData: {a: "3", b: "2"}}`:                   "stringData.a",
-		`{data: {a: MQ==, b: Mw==}}`:                       "data.b",
-		`{stringData: {b: "2"}}`:                           "data",
+		`{stringData: {a: "1", b: "2"}}`:                         "",
+		`{data: {a: MQ==, b: Mg==}}`:                             "",
+		`{data: {a: MQ==, b: OQ==}, stringData: {b: "2"}}`:       "",
+		`{stringData: {a: "3", b: "2"}}`:                         "stringData.a",
+		`{data: {a: MQ==, b: Mw==}}`:                             "data.b",
+		`{metadata: {labels: {}}, stringData: {a: "1", b: "2"}}`: "",
+		`{stringData: {b: "2"}}`:                                 "data",
 	} {
 		r.wantPlan(inputs, want)
 	}

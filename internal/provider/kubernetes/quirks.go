@@ -4,6 +4,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/readiness"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // quirks are the facts about a built-in kind that its schema does not state.
@@ -25,6 +26,8 @@ type quirks struct {
 	podSpec   []string // the keys that lead to the Pod that it runs
 	runsOnce  bool     // it runs to an end, and only a new one runs again
 	defines   bool     // the object defines a kind
+	// voidIfZero are fields whose zero value means the same as their absence.
+	voidIfZero []value.Path
 	// derived is a field that a controller fills in once the field derivedBy is set.
 	derived, derivedBy string
 }
@@ -88,7 +91,7 @@ func quirksOf(a address) quirks {
 	case "apiextensions.k8s.io/CustomResourceDefinition":
 		return quirks{
 			fixedName: true, immutable: []string{"spec.names.kind", "spec.scope"}, atStake: "every object of the kind it defines",
-			ready: readiness.Definition, essential: true, defines: true,
+			ready: readiness.Definition, essential: true, defines: true, voidIfZero: []value.Path{value.Keys("spec", "preserveUnknownFields")},
 		}
 	}
 	return quirks{}
