@@ -4,7 +4,7 @@ EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/*/go.mod))
 .PHONY: build demo test lint conformance soak generate
 
 build:
-	go build -o bin/purlin ./cmd/purlin
+	go build -o bin/ ./cmd/...
 
 demo: build
 	scripts/demo
