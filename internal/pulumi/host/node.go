@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/program"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
+	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 // script is a JavaScript or TypeScript program, which the SDK's own runner loads.
@@ -37,13 +38,34 @@ func findNode(project *files.Project) (launcher, error) {
 	if err != nil {
 		return nil, err
 	}
+	preload, err := writePreload(filepath.Dir(project.Path))
+	if err != nil {
+		return nil, err
+	}
 	options := project.Runtime.Options
-	s := script{node: node, dir: dir, entry: entry, start: append(words(options.NodeArgs), runner)}
+	s := script{node: node, dir: dir, entry: entry, start: append(words(options.NodeArgs), "--require", preload, runner)}
 	s.env = []string{"PULUMI_NODEJS_TYPESCRIPT=" + strconv.FormatBool(options.TypeScript == nil || *options.TypeScript)}
 	if options.TSConfig != "" {
 		s.env = append(s.env, "PULUMI_NODEJS_TSCONFIG_PATH="+options.TSConfig)
 	}
 	return s, nil
+}
+
+// plainErrors turns off the colours that the SDK asks for when it describes an error.
+// They would be shown escaped, and Node 20 can loop on colouring the SDK's stack frames.
+const plainErrors = `const util = require("util");
+util.inspect = new Proxy(util.inspect, {
+  apply: (inspect, self, [subject, options, ...rest]) =>
+    inspect(subject, options && options.colors ? { ...options, colors: false } : options, ...rest),
+});
+`
+
+func writePreload(home string) (string, error) {
+	path := filepath.Join(home, ".purlin", "preload.cjs")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, textfile.Write(path, []byte(plainErrors), 0o600)
 }
 
 // findRunner looks for the SDK as Node does, from dir upwards.
