@@ -16,11 +16,17 @@ type Entry struct {
 	Close  []Key     `json:"close,omitempty"`
 	Open   []*Intent `json:"open,omitempty"`
 	Notes  []Note    `json:"notes,omitempty"`
+	// Serial, if higher than it would be otherwise, is the serial after this entry.
+	// It lets a copy of a stack go on counting where the original stopped.
+	Serial int64 `json:"serial,omitempty"`
 }
+
+// After returns the serial of a stack that had the given one, once e is applied.
+func (e Entry) After(serial int64) int64 { return max(serial+1, e.Serial) }
 
 // Apply changes s as e says.
 func (s *Snapshot) Apply(e Entry) {
-	s.Serial++
+	s.Serial = e.After(s.Serial)
 	if e.Meta != nil {
 		s.Meta = *e.Meta
 	}

@@ -39,6 +39,10 @@ type Writer interface {
 // ErrNoStack means that nothing was ever stored under the name.
 var ErrNoStack = errors.New("the stack does not exist")
 
+// ErrReadOnly is wrapped by the error of TryLock, Append or Drop when the store may
+// be read but not written.
+var ErrReadOnly = errors.New("no access to write the state")
+
 // Holder says who has a lock.
 type Holder struct {
 	User    string    `json:"user"`

@@ -63,10 +63,12 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 		}
 	}
 	return w.write(ctx, func(b *batch) {
+		var floor int64 // where the entries would take the serial of a new stack
 		for _, entry := range entries {
 			b.apply(entry)
+			floor = entry.After(floor)
 		}
-		if len(entries) > 0 && b.exec("UPDATE stacks SET serial = serial + ?2 WHERE name = ?1", len(entries)) == 0 && b.err == nil {
+		if len(entries) > 0 && b.exec("UPDATE stacks SET serial = max(serial + ?2, ?3) WHERE name = ?1", len(entries), floor) == 0 && b.err == nil {
 			b.err = fmt.Errorf("writing to stack %q: %w", w.stack, state.ErrNoStack)
 		}
 	})
