@@ -121,6 +121,7 @@ func TestKubernetesSDKv3(t *testing.T) {
 
 func TestTypeScriptProgram(t *testing.T) {
 	f := newFolder(t, "node", "site", "name: site\nruntime: nodejs\nconfig:\n  google-native:project: acme\n  release: one\n")
+	f.env = append(f.env, "PULUMI_NODEJS_TRANSPILE_ONLY=true") // checking the SDKs' types would take most of each run
 	install := exec.Command("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--prefer-offline")
 	install.Dir = f.dir
 	if output, err := install.CombinedOutput(); err != nil {
