@@ -1,0 +1,123 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/purlin-iac/purlin/internal/state"
+)
+
+type writer struct {
+	store *Store
+	stack string
+
+	mu     sync.Mutex // shared with the heartbeat
+	conn   *pgconn.PgConn
+	heart  *time.Timer
+	serial int64 // zero while the stack does not exist
+	ended  error // why no more can be written
+}
+
+// appendEntries returns a row if it wrote. It writes nothing unless the serial, the
+// format and the session are still those of the lock. Being prepared, it travels as
+// one large message, during which the server's idle timeout keeps running.
+const appendEntries = `
+WITH stack AS (
+	INSERT INTO purlin.stacks AS old (project, name, serial, meta) SELECT $1::text, $2::text, $3::bigint, coalesce($4::bytea, '')
+	WHERE $5::bigint = coalesce((SELECT serial FROM purlin.stacks WHERE project = $1 AND name = $2), 0)
+		AND $6::integer = (SELECT max(version) FROM purlin.format) AND $7::integer = pg_backend_pid()
+	ON CONFLICT (project, name) DO UPDATE SET serial = excluded.serial, meta = coalesce($4, old.meta) RETURNING id
+), removed AS (
+	DELETE FROM purlin.records WHERE stack = (SELECT id FROM stack) AND key = ANY ($8::bigint[])
+), put AS (
+	INSERT INTO purlin.records SELECT id, key, body FROM stack, unnest($9::bigint[], $10::bytea[]) AS new (key, body)
+	ON CONFLICT (stack, key) DO UPDATE SET body = excluded.body
+), closed AS (
+	DELETE FROM purlin.intents WHERE stack = (SELECT id FROM stack) AND key = ANY ($11::bigint[])
+), opened AS (
+	INSERT INTO purlin.intents SELECT id, key, body FROM stack, unnest($12::bigint[], $13::bytea[]) AS new (key, body)
+	ON CONFLICT (stack, key) DO UPDATE SET body = excluded.body
+), noted AS (
+	INSERT INTO purlin.notes SELECT id, $3, position, body FROM stack, unnest($14::bytea[]) WITH ORDINALITY AS new (body, position)
+)
+SELECT FROM stack`
+
+const appendName = "append"
+
+// begin makes w the writer of a connection that has just taken the lock.
+func (w *writer) begin(ctx context.Context, conn *pgconn.PgConn) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	rows, err := query(ctx, conn, "SELECT coalesce(max(serial), 0)::text FROM purlin.stacks WHERE project = $1 AND name = $2", w.arguments()...)
+	if err != nil {
+		return err
+	}
+	if w.serial, err = strconv.ParseInt(string(rows[0][0]), 10, 64); err != nil {
+		return state.Corrupt(w.store.where, err)
+	}
+	if _, err := conn.Prepare(ctx, appendName, appendEntries, nil); err != nil {
+		return &statementError{err}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.conn, w.heart = conn, time.AfterFunc(w.store.lease/4, w.beat)
+	return nil
+}
+
+// arguments puts the project and the stack first.
+func (w *writer) arguments(more ...argument) []argument {
+	return append([]argument{text(w.store.project), text(w.stack)}, more...)
+}
+
+func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(entries) == 0 {
+		return w.ended
+	}
+	c, err := fold(w.serial, entries)
+	if err != nil {
+		return err
+	}
+	if w.serial == 0 && c.meta == nil {
+		return fmt.Errorf("writing to stack %q: %w", w.stack, state.ErrNoStack)
+	}
+	args := w.arguments(number(c.serial), bytea(c.meta), number(w.serial), number(state.Format), number(int64(w.conn.PID())))
+	args = append(append(args, c.records.arguments()...), c.intents.arguments()...)
+	values, formats := split(append(args, array(byteaType, c.notes)))
+	return w.write(func() error {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		tag, err := w.conn.ExecPrepared(ctx, appendName, values, formats, nil).Close()
+		if err != nil {
+			return &statementError{err}
+		}
+		if tag.RowsAffected() == 0 {
+			hangUp(w.conn)
+			return errors.New("the stack, the format or the session changed under it")
+		}
+		w.serial = c.serial
+		return nil
+	})
+}
+
+func (w *writer) Drop(ctx context.Context) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.write(func() error {
+		if _, err := w.store.recognise(ctx, w.conn); err != nil {
+			return err
+		}
+		_, err := query(ctx, w.conn, "DELETE FROM purlin.stacks WHERE project = $1 AND name = $2", w.arguments()...)
+		if err == nil {
+			w.serial = 0
+		}
+		return err
+	})
+}
