@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"sync"
@@ -30,6 +31,22 @@ func Open(dir string) (*Schemas, error) {
 	if err != nil {
 		return nil, err
 	}
+	return schemasOf(records)
+}
+
+// OpenFS is Open for a project's files wherever they are, such as inside a binary. Nil has none.
+func OpenFS(project fs.FS) (*Schemas, error) {
+	if project == nil {
+		return schemasOf(nil)
+	}
+	records, err := readRecordsFS(project, "", schemaFile)
+	if err != nil {
+		return nil, err
+	}
+	return schemasOf(records)
+}
+
+func schemasOf(records map[string]record) (*Schemas, error) {
 	s := &Schemas{apis: map[string]func() (schemaRecord, error){}}
 	hash := sha256.New()
 	for _, folder := range slices.Sorted(maps.Keys(records)) {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/codegen"
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -20,6 +21,11 @@ import (
 
 // Folder is the name of the folder in a project.
 const Folder = "gen"
+
+// SchemaFiles matches the files of a project that hold its schemas.
+const SchemaFiles = packageFolders + schemaFile
+
+const packageFolders = Folder + "/*/*/*/"
 
 const (
 	format     = 1 // of the two kinds of record
@@ -49,24 +55,25 @@ type record struct {
 // readRecords returns the files of a given name, by their package's folder below
 // gen. It refuses any in a format that it does not know.
 func readRecords(project, name string) (map[string]record, error) {
-	root := filepath.Join(project, Folder)
-	records := map[string]record{}
-	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
-		return records, nil
-	}
-	files, err := fs.Glob(os.DirFS(root), "*/*/*/"+name)
+	return readRecordsFS(os.DirFS(filepath.Clean(project)), project, name)
+}
+
+// readRecordsFS is readRecords for a project that errors place in dir.
+func readRecordsFS(project fs.FS, dir, name string) (map[string]record, error) {
+	files, err := fs.Glob(project, packageFolders+name)
 	if err != nil {
 		return nil, err
 	}
+	records := map[string]record{}
 	for _, file := range files {
-		r := record{file: filepath.Join(root, filepath.FromSlash(file))}
-		if r.data, err = os.ReadFile(r.file); err != nil {
+		r := record{file: filepath.Join(dir, filepath.FromSlash(file))}
+		if r.data, err = fs.ReadFile(project, file); err != nil {
 			return nil, err
 		}
 		if err := r.checkFormat(); err != nil {
 			return nil, err
 		}
-		records[path.Dir(file)] = r
+		records[strings.TrimPrefix(path.Dir(file), Folder+"/")] = r
 	}
 	return records, nil
 }

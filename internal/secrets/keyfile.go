@@ -23,6 +23,9 @@ func (k *Keyring) PublicKey() (string, error) {
 
 func (k *Keyring) publicKey() (string, error) {
 	identities, err := k.ownIdentities()
+	if errors.Is(err, fs.ErrNotExist) && k.MakesNoKey {
+		return "", errors.New("there is a secret to store, and no key to encrypt it with\nnext: set Project.Key or Project.Passphrase")
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := makeKeyFile(k.KeyFile); err != nil {
 			return "", fmt.Errorf("making a key for secrets: %w\nnext: set PURLIN_KEY_FILE to a place that can be written, or set PURLIN_PASSPHRASE", err)

@@ -35,6 +35,8 @@ type Keyring struct {
 	NewPassphrase string
 	Identities    string // PURLIN_KEY: age identities as text
 	KeyFile       string // made when first needed
+	// MakesNoKey is set in a service, where a key that nobody was told of would be lost.
+	MakesNoKey bool
 
 	mu     sync.Mutex
 	opened map[string]*Box
@@ -150,7 +152,7 @@ func (k *Keyring) wrongKey(byPassphrase bool) error {
 		return errors.New("PURLIN_PASSPHRASE is the wrong passphrase for the stack's secrets; nothing was changed\nnext: set it to the one that they were encrypted with")
 	}
 	return fmt.Errorf("cannot decrypt the stack's secrets: they are encrypted to an age key that is not in PURLIN_KEY or %s; nothing was changed\n"+
-		"next: bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`", k.KeyFile)
+		"next: bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`", cmp.Or(k.KeyFile, "PURLIN_KEY_FILE"))
 }
 
 func (k *Keyring) remember(envelope string, key []byte) (*Box, error) {

@@ -35,6 +35,9 @@ func (w *Workspace) ownConfig() (*config.File, error) {
 
 // Config returns the stack's settings. A secret is decrypted only if reveal holds for its key.
 func (w *Workspace) Config(reveal func(key string) bool) (value.Object, error) {
+	if w.options.Embedded != nil {
+		return w.options.Embedded.Config.Clone(), nil
+	}
 	merged, sources := value.Object{}, map[string]*config.File{}
 	for _, path := range w.configPaths() {
 		file, err := config.Load(path)
@@ -78,6 +81,9 @@ func (w *Workspace) openConfig() (value.Object, error) {
 // configBox returns the key of the settings file, or a new one. State and settings
 // share a key where they can, so that a passphrase is stretched only once.
 func (w *Workspace) configBox() (*secrets.Box, error) {
+	if w.options.Embedded != nil {
+		return w.Stack.Keyring.NewBox(nil)
+	}
 	file, err := w.ownConfig()
 	if err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 package workspace
 
 import (
-	"path/filepath"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -45,7 +45,14 @@ func (w *Workspace) google() (provider.Factory, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, QuirksDir: filepath.Join(w.Project.Dir, QuirksDir), Log: w.log}
+	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, Log: w.log, Transport: w.connections.transport()}
+	w.locateQuirks(&options)
+	if standIns := w.standIns(); standIns != nil {
+		if standIns.GoogleEndpoint == "" { // or else the environment's would count
+			return nil, errors.New("the sandbox has no emulator\nnext: set Sandbox.GoogleEndpoint")
+		}
+		options.Sandbox, options.Endpoint = true, standIns.GoogleEndpoint
+	}
 	if w.sandbox != nil {
 		options.Sandbox = true
 		if options.Endpoint, err = w.sandbox.googleEndpoint(schemas); err != nil {
@@ -63,6 +70,9 @@ func (w *Workspace) kubernetes() (provider.Factory, error) {
 	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force, Log: w.log}
 	if w.sandbox != nil {
 		options.Sandbox = w.sandbox.kubeconfig
+	}
+	if standIns := w.standIns(); standIns != nil {
+		options.Sandbox = standIns.Kubeconfig
 	}
 	return kubernetes.New(options), nil
 }

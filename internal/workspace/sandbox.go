@@ -79,19 +79,27 @@ func (s *sandbox) googleEndpoint(schemas schema.Source) (string, error) {
 	if err := s.own(); err != nil {
 		return "", err
 	}
-	google, err := emulator.New(emulator.Options{DataDir: SandboxGoogleDir(s.workspace.Project.Dir), Schemas: schemas})
+	url, stop, err := ServeEmulator(emulator.Options{DataDir: SandboxGoogleDir(s.workspace.Project.Dir), Schemas: schemas})
 	if err != nil {
 		return "", fmt.Errorf("starting the sandbox's emulator: %w", err)
 	}
-	s.onStop(google.Close)
+	s.onStop(stop)
+	return url, nil
+}
+
+// ServeEmulator runs an emulator on a free loopback port until stop is called.
+func ServeEmulator(options emulator.Options) (url string, stop func() error, err error) {
+	google, err := emulator.New(options)
+	if err != nil {
+		return "", nil, err
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return "", fmt.Errorf("starting the sandbox's emulator: %w", err)
+		return "", nil, errors.Join(err, google.Close())
 	}
 	server := &http.Server{Handler: google, ReadHeaderTimeout: time.Minute}
-	s.onStop(server.Close)
 	go func() { _ = server.Serve(listener) }() // should it fail, the provider's calls say so
-	return "http://" + listener.Addr().String(), nil
+	return "http://" + listener.Addr().String(), func() error { return errors.Join(server.Close(), google.Close()) }, nil
 }
 
 func (s *sandbox) kubeconfig(ctx context.Context) ([]byte, error) {

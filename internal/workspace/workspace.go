@@ -38,6 +38,8 @@ type Options struct {
 	Debug func(string)
 	// Guest, if set, opens the project that Project.GuestFile describes.
 	Guest func(*Workspace) (Guest, error)
+	// Embedded, if set, is the project, and Dir and Sandbox are unset.
+	Embedded *Embedded
 }
 
 // Workspace is an open stack.
@@ -52,6 +54,8 @@ type Workspace struct {
 	guest   Guest        // nil unless the folder has one
 	sandbox *sandbox     // nil outside the sandbox
 	log     *httplog.Log // nil without Debug
+
+	connections connections
 }
 
 // Open opens a stack of the project that holds options.Dir.
@@ -59,12 +63,12 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if err := state.CheckName(options.Stack); err != nil {
 		return nil, err
 	}
-	found, err := project.Find(options.Dir)
+	found, err := options.findProject()
 	if err != nil {
 		return nil, err
 	}
 	w := &Workspace{Project: found, options: options}
-	w.Schemas = sync.OnceValues(func() (*gen.Schemas, error) { return gen.Open(found.Dir) })
+	w.Schemas = sync.OnceValues(w.openSchemas)
 	if options.Sandbox {
 		w.sandbox = &sandbox{workspace: w, ctx: ctx, dir: filepath.Join(found.Dir, LocalDir, "sandbox")}
 	}
@@ -108,6 +112,7 @@ func (w *Workspace) openStore(ctx context.Context) (state.Store, error) {
 
 // Close stops the sandbox and closes the store.
 func (w *Workspace) Close() error {
+	defer w.connections.close()
 	var err error
 	if w.sandbox != nil {
 		err = w.sandbox.stop()

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -36,6 +37,8 @@ type Options struct {
 	Sandbox bool
 	// QuirksDir holds a project's own quirk files.
 	QuirksDir string
+	// QuirksFS, if set, holds QuirksDir in the disk's place.
+	QuirksFS fs.FS
 	// Log, if set, is told of every call.
 	Log *httplog.Log
 
@@ -79,7 +82,7 @@ func newShared(options Options) *shared {
 		options.Now = time.Now
 	}
 	options.Endpoint = cmp.Or(options.Endpoint, options.Getenv("PURLIN_GOOGLE_ENDPOINT"))
-	s := &shared{Options: options, http: transport.NewHTTP(options.Transport), quirks: &quirks.Library{Dir: options.QuirksDir}}
+	s := &shared{Options: options, http: transport.NewHTTP(options.Transport), quirks: &quirks.Library{Dir: options.QuirksDir, FS: options.QuirksFS}}
 	s.http.Transport = options.Log.Wrap(s.http.Transport)
 	return s
 }

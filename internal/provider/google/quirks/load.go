@@ -40,7 +40,9 @@ type file struct {
 // Library reads each API's files at first need. It is safe for concurrent use.
 type Library struct {
 	// Dir holds a project's own files, named like compute.yaml. It need not exist.
-	Dir   string
+	Dir string
+	// FS, if set, holds Dir in the disk's place.
+	FS    fs.FS
 	files sync.Map // by API: func() ([]file, error)
 }
 
@@ -75,7 +77,7 @@ func (l *Library) load(api string) ([]file, error) {
 		return files, nil
 	}
 	path := filepath.Join(l.Dir, name)
-	data, err := textfile.Read(path, maxFileBytes)
+	data, err := l.read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return files, nil
 	} else if err != nil {
@@ -83,6 +85,13 @@ func (l *Library) load(api string) ([]file, error) {
 	}
 	f, err := parse(path, data)
 	return append(files, f), err
+}
+
+func (l *Library) read(path string) ([]byte, error) {
+	if l.FS != nil {
+		return fs.ReadFile(l.FS, filepath.ToSlash(path))
+	}
+	return textfile.Read(path, maxFileBytes)
 }
 
 func parse(path string, data []byte) (file, error) {

@@ -1,0 +1,73 @@
+package auto
+
+import (
+	"errors"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// Errors to test for with [errors.Is].
+var (
+	// ErrNoStack means that the state has no stack of that name.
+	ErrNoStack = errors.New("the stack does not exist")
+	// ErrLocked means that another run held the stack's lock for too long.
+	ErrLocked = errors.New("the stack is locked")
+)
+
+// Error is a problem that can be acted on. Only Cause is always set. A run may meet
+// several: [errors.As] finds the first, and [Errors] lists them all.
+type Error struct {
+	Resource URN
+	// Source is the file and line of the declaration or of the bad input.
+	Source string
+	Field  string
+	Cause  error
+	// Next says what to do about it.
+	Next string
+}
+
+func (e *Error) Error() string {
+	return (&diag.Error{Resource: urn.URN(e.Resource), Source: e.Source, Field: e.Field, Cause: e.Cause, Next: e.Next}).Error()
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Errors returns the separate problems in an error from this package.
+func Errors(err error) (problems []*Error) {
+	for _, problem := range diag.Split(err) {
+		tied, ok := problem.(*Error) //nolint:errorlint // one that is wrapped has more to say
+		if !ok {
+			tied = &Error{Cause: problem}
+		}
+		problems = append(problems, tied)
+	}
+	return problems
+}
+
+// publicError puts each problem in err into this package's terms.
+func publicError(err error) error {
+	problems := diag.Split(err)
+	for i, problem := range problems {
+		held, isLocked := errors.AsType[*state.LockedError](problem)
+		tied, isTied := problem.(*diag.Error) //nolint:errorlint // one that is wrapped has more to say
+		switch {
+		case isTied:
+			problems[i] = &Error{Resource: URN(tied.Resource), Source: tied.Source, Field: tied.Field, Cause: tied.Cause, Next: tied.Next}
+		case isLocked:
+			problems[i] = &Error{Cause: marked{held, ErrLocked}, Next: "wait for that run; a lock ends with its holder and never needs removing"}
+		case errors.Is(problem, state.ErrNoStack):
+			problems[i] = marked{problem, ErrNoStack}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// marked is an error that keeps its words and matches a public one.
+type marked struct {
+	error
+	kind error
+}
+
+func (m marked) Unwrap() error { return m.kind }

@@ -1,0 +1,39 @@
+package auto
+
+import (
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/engine"
+)
+
+// EventType says what happened. A later release may add types.
+type EventType string
+
+// The types of event.
+const (
+	EventStart     EventType = "start"     // a call to a cloud begins
+	EventStatus    EventType = "status"    // what a running call waits for, or why it retries
+	EventDone      EventType = "done"      // the call succeeded
+	EventFailed    EventType = "failed"    // the call failed; the run's error says why
+	EventRecovered EventType = "recovered" // a step that an earlier run left open is settled
+	EventNotice    EventType = "notice"    // something about the run as a whole, such as a wait for the lock
+)
+
+// Event is one thing that happened in a run.
+type Event struct {
+	Type EventType
+	// URN is empty in a notice.
+	URN URN
+	// Action is Create, Update or Delete. A replacement is a Create and a Delete, both
+	// with Replacing set.
+	Action    Action
+	Replacing bool
+	// Message holds no secret.
+	Message string
+	// Elapsed is how long the call took.
+	Elapsed time.Duration
+}
+
+func eventOf(e engine.Event) Event {
+	return Event{Type: EventType(e.Type), URN: URN(e.URN), Action: Action(e.Action), Replacing: e.Replacing, Message: e.Text, Elapsed: e.Elapsed}
+}

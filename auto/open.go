@@ -1,0 +1,91 @@
+package auto
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/value"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// open gives work a workspace of its own, since providers remember what a run did.
+func (s Stack) open(ctx context.Context, work func(*workspace.Workspace) error) error {
+	config, err := s.settings()
+	if err := errors.Join(ctx.Err(), err, s.Project.check()); err != nil {
+		return err
+	}
+	embedded := &workspace.Embedded{Project: s.Project.Name, Files: s.Project.Files, Config: config}
+	if sandbox := s.Project.Sandbox; sandbox != nil {
+		embedded.StandIns = &workspace.StandIns{GoogleEndpoint: sandbox.GoogleEndpoint, Kubeconfig: sandbox.kubeconfig}
+	}
+	w, err := workspace.Open(ctx, workspace.Options{Stack: s.Name, Getenv: s.Project.getenv, Notice: func(string) {}, Embedded: embedded})
+	if err != nil {
+		return publicError(err)
+	}
+	w.Stack.Keyring.KeyFile, w.Stack.Keyring.MakesNoKey = s.Project.getenv("PURLIN_KEY_FILE"), true
+	return publicError(func() (err error) {
+		defer func() { err = errors.Join(err, w.Close()) }() // also if a callback ends the goroutine
+		return work(w)
+	}())
+}
+
+// getenv is the environment, with what was given in code laid over it.
+func (p Project) getenv(name string) string {
+	hasKey := p.Key != "" || p.Passphrase != ""
+	switch {
+	case name == "PURLIN_STATE":
+		return p.State
+	case name == "PURLIN_KEY" && hasKey:
+		return p.Key
+	case name == "PURLIN_PASSPHRASE" && hasKey:
+		return p.Passphrase
+	case name == "PURLIN_KEY_FILE" && hasKey, name == "PURLIN_NEW_PASSPHRASE":
+		return ""
+	case p.Getenv != nil:
+		return p.Getenv(name)
+	}
+	return os.Getenv(name)
+}
+
+func (p Project) check() error {
+	isUnfit := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r) }
+	switch {
+	case p.Name == "" || strings.ContainsFunc(p.Name, isUnfit):
+		return &Error{Field: "Project.Name", Cause: fmt.Errorf("%q cannot name a project", p.Name), Next: "use letters, digits, '.', '_' and '-'"}
+	case p.State == "":
+		return &Error{Field: "Project.State", Cause: errors.New("there is no place for the state"), Next: "give the path of a SQLite file, or a postgres:// or gs:// URL"}
+	case p.Sandbox != nil && strings.HasPrefix(strings.ToLower(p.State), "gs:"):
+		return &Error{Field: "Project.State", Cause: errors.New("a sandbox cannot keep its state in Cloud Storage"), Next: "give it a SQLite file of its own"}
+	case p.Files != nil && !hasProjectFiles(p.Files):
+		// Going on would quietly use the built-in schemas.
+		return &Error{Field: "Project.Files", Cause: errors.New("it has no schema under gen and no file under quirks"),
+			Next: "embed gen/*/*/*/purlin-schema.json, and use fs.Sub if gen is not at the top"}
+	}
+	return nil
+}
+
+func hasProjectFiles(files fs.FS) bool {
+	schemas, _ := fs.Glob(files, gen.SchemaFiles) // only a bad pattern fails
+	quirks, _ := fs.Glob(files, workspace.QuirksDir+"/*.yaml")
+	return len(schemas)+len(quirks) > 0
+}
+
+func (s Stack) settings() (value.Object, error) {
+	settings := value.Object{}
+	for key, text := range s.Config {
+		settings[key] = value.String(text).SecretIf(workspace.IsCredential(key, text))
+	}
+	for key, text := range s.Secrets {
+		if _, twice := settings[key]; twice {
+			return nil, &Error{Field: key, Cause: errors.New("the setting is in both Config and Secrets"), Next: "remove it from Config"}
+		}
+		settings[key] = value.String(text).Secret()
+	}
+	return settings, nil
+}

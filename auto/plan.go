@@ -1,0 +1,164 @@
+package auto
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// URN is a resource's address, as the purlin command shows and takes it.
+type URN string
+
+// Type returns the resource's type token, such as google-native:storage/v1:Bucket.
+func (u URN) Type() string { return urn.URN(u).Type() }
+
+// Name returns the name that the program gave the resource.
+func (u URN) Name() string { return urn.URN(u).Name() }
+
+// Matches reports whether pattern is the resource's name, type, TYPE::NAME or URN. A type
+// may lack its package, and * stands for any text.
+func (u URN) Matches(pattern string) bool { return plan.Matches(pattern, urn.URN(u)) }
+
+// Action is what a step does.
+type Action string
+
+// The actions.
+const (
+	Same    Action = "same"
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+)
+
+// Summary counts steps on cloud resources. A replacement counts once.
+type Summary struct {
+	Create  int `json:"create"`
+	Update  int `json:"update"`
+	Replace int `json:"replace"`
+	Delete  int `json:"delete"`
+	Same    int `json:"same"`
+}
+
+// Plan is all that a run may do. It is a copy: to edit it changes nothing.
+type Plan struct {
+	// Steps has one step for each cloud resource that the run covers, unchanged ones
+	// too, with those that are no longer declared last.
+	Steps   []Step
+	Summary Summary
+	// OutputChanges are the changes to the stack's outputs.
+	OutputChanges []Change
+	// Warnings concern the run as a whole.
+	Warnings []string
+
+	hasChanges bool
+	text       string
+}
+
+// HasChanges reports whether there is anything to review: a step that is not [Same], or
+// one that moves or imports a resource or changes its protection.
+func (p *Plan) HasChanges() bool { return p.hasChanges }
+
+// String returns the plan as the purlin command shows it, with secrets masked.
+func (p *Plan) String() string { return p.text }
+
+// Step is the plan for one resource.
+type Step struct {
+	URN    URN
+	Action Action
+	// ID is the object's id in its cloud, if that is known.
+	ID string
+	// Source is the file and line of the declaration.
+	Source string
+	// Inputs are the resource's arguments, by their wire names. For a deletion they are
+	// the stored ones.
+	Inputs Value
+	// Changes are the arguments that differ, in an update or a replacement.
+	Changes []Change
+
+	// MovedFrom is the resource's URN until now, if that differs.
+	MovedFrom URN
+	// MakesWayFor is the resource whose replacement forces this one's.
+	MakesWayFor URN
+	// Import is set when an existing object is taken over.
+	Import bool
+	// Vanished is set when the object was deleted outside Purlin.
+	Vanished bool
+	// Maybe is set on a replacement that depends on a value not yet known.
+	Maybe bool
+	// DeleteFirst is set when the old object goes before the new one is made.
+	DeleteFirst bool
+	// Retain is set when a deletion would leave the object in the cloud.
+	Retain bool
+	// Repairs is the problem that an update is to cure, though no argument changed.
+	Repairs string
+	// Options describes changes to Protect and RetainOnDelete.
+	Options  []string
+	Warnings []string
+}
+
+// Change is one changed field.
+type Change struct {
+	// Path is written as for [purlin.IgnoreChanges], such as labels.team or disks[0].type.
+	Path string
+	// Old is null for an addition, and New for a removal.
+	Old, New Value
+	// Replace is set when the change needs a new object.
+	Replace bool
+	// Drift is set when the cloud's value is not the one that was last applied.
+	Drift bool
+}
+
+// Resource is one cloud object of a stack.
+type Resource struct {
+	URN URN
+	// ID is the object's id in its cloud.
+	ID string
+	// Inputs are its arguments and Outputs its fields as last read, by their wire names.
+	Inputs, Outputs Value
+	Protect, Retain bool
+	// Replaced marks an old copy that a failed run left for the next one to delete.
+	Replaced bool
+}
+
+func planOf(p *plan.Plan) *Plan {
+	var text strings.Builder
+	(&display.Text{Out: &text}).Plan(p)
+	public := &Plan{Summary: Summary(p.Summary()), Warnings: slices.Clone(p.Warnings), hasChanges: p.HasChanges(), text: text.String()}
+	for _, step := range p.All() {
+		if step.Kind == goal.Managed && !step.Skipped {
+			public.Steps = append(public.Steps, stepOf(step))
+		}
+	}
+	for _, c := range p.OutputChanges {
+		public.OutputChanges = append(public.OutputChanges, Change{Path: c.Path.String(), Old: wrap(c.Old), New: wrap(c.New)})
+	}
+	return public
+}
+
+func stepOf(s *plan.Step) Step {
+	step := Step{
+		URN: URN(s.URN), Action: Action(s.Action), ID: s.Object.ID, Source: s.Source, Inputs: wrap(s.Object.Inputs.Value()),
+		MovedFrom: URN(s.MovedFrom), MakesWayFor: URN(s.MakesWayFor), Import: s.Import, Vanished: s.Vanished, Maybe: s.Maybe,
+		DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete, Repairs: s.Repairs, Options: slices.Clone(s.Options), Warnings: slices.Clone(s.Warnings),
+	}
+	for _, c := range s.Changes {
+		step.Changes = append(step.Changes, Change{Path: c.Path.String(), Old: wrap(c.Old), New: wrap(c.New), Replace: c.Replace, Drift: c.Drift})
+	}
+	return step
+}
+
+func resourcesOf(stored *state.Snapshot) (resources []Resource) {
+	for _, r := range stored.Sorted() {
+		if r.Exists() {
+			resources = append(resources, Resource{URN: URN(r.URN), ID: r.Object.ID, Inputs: wrap(r.Object.Inputs.Value()),
+				Outputs: wrap(r.Object.Outputs.Value()), Protect: r.Protect, Retain: r.Retain, Replaced: r.Doomed})
+		}
+	}
+	return resources
+}
