@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -114,5 +115,30 @@ func severalStacks(s suite) {
 	s.must(writers["dev"].Append(s.Context(), first(1)))
 	for i, name := range names {
 		s.expect(store, name, first(i))
+	}
+}
+
+func raisedSerials(s suite) {
+	store, first := s.open(), First(Record(1))
+	first.Serial = 40
+	var journal []state.Entry
+	for _, step := range []struct {
+		batch []state.Entry
+		want  int64
+	}{
+		{[]state.Entry{first}, 40},
+		{[]state.Entry{{}}, 41},
+		{[]state.Entry{{Serial: 7}}, 42},
+		{[]state.Entry{noted(state.Entry{}, "before"), {Serial: 1 << 40}, noted(state.Entry{}, "after")}, 1<<40 + 1},
+		{[]state.Entry{noted(state.Entry{}, "last")}, 1<<40 + 2},
+	} {
+		writer := s.lock(store, "dev")
+		s.must(errors.Join(writer.Append(s.Context(), step.batch...), writer.Unlock()))
+		journal = append(journal, step.batch...)
+		s.expect(store, "dev", journal...)
+		loaded, err := s.open().Load(s.Context(), "dev")
+		if s.must(err); loaded.Serial != step.want {
+			s.Fatalf("the serial is %d, want %d", loaded.Serial, step.want)
+		}
 	}
 }

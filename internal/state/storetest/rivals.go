@@ -85,3 +85,40 @@ func concurrentFirstOpens(s suite) {
 	s.must(rivals.Wait())
 	s.expectStacks(s.open(), "[0 1 2 3 4 5]")
 }
+
+// Each rival adds the record after the last that it sees, so two at once would lose one.
+func racingHolders(s suite) {
+	const count = 10
+	var rivals errgroup.Group
+	for range count {
+		store := s.open()
+		rivals.Go(func() error {
+			for {
+				writer, err := store.TryLock(s.Context(), "dev", state.NewHolder("up"))
+				if err == nil {
+					return errors.Join(addNext(s, store, writer), writer.Unlock())
+				}
+				if _, locked := errors.AsType[*state.LockedError](err); !locked {
+					return err
+				}
+				time.Sleep(20 * time.Millisecond)
+			}
+		})
+	}
+	s.must(rivals.Wait())
+	var journal []state.Entry
+	for key := range state.Key(count) {
+		journal = append(journal, First(Record(key+1)))
+	}
+	s.expect(s.open(), "dev", journal...)
+}
+
+func addNext(s suite, store state.Store, writer state.Writer) error {
+	seen, err := store.Load(s.Context(), "dev")
+	if errors.Is(err, state.ErrNoStack) {
+		seen = state.NewSnapshot()
+	} else if err != nil {
+		return err
+	}
+	return writer.Append(s.Context(), First(Record(seen.LastKey()+1)))
+}
