@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -22,7 +21,7 @@ import (
 //   - finds rows by index, even with a plan that was made while the tables were empty.
 const takeLock = `
 WITH held AS (
-	INSERT INTO purlin.holders SELECT $1, $2, $3 WHERE pg_try_advisory_lock($4::bigint)
+	INSERT INTO purlin.holders (project, name, body) SELECT $1, $2, $3 WHERE pg_try_advisory_lock($4::bigint)
 	ON CONFLICT (project, name) DO UPDATE SET body = excluded.body RETURNING 1)
 SELECT set_config(name, setting, false) FROM held, (VALUES
 	('idle_session_timeout', $5::text), ('tcp_user_timeout', $5::text),
@@ -53,7 +52,10 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 			return false, err
 		}
 		if len(rows) > 0 {
-			return true, w.begin(ctx, conn)
+			if err = w.begin(ctx, conn); err != nil {
+				w.release(conn)
+			}
+			return true, err
 		}
 		rows, err = query(ctx, conn, "SELECT body FROM purlin.holders WHERE project = $1 AND name = $2", w.arguments()...)
 		if len(rows) > 0 {
@@ -119,21 +121,25 @@ func (w *writer) lose(cause error) error {
 	return w.ended
 }
 
-// Unlock frees the lock before it returns, which hanging up alone would not. If that
-// fails the lock is gone already, or goes within the lease.
 func (w *writer) Unlock() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.heart.Stop()
 	if w.ended == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), farewell)
-		defer cancel()
-		_, _ = query(ctx, w.conn, `WITH gone AS (DELETE FROM purlin.holders WHERE project = $1 AND name = $2 RETURNING 1)
-			SELECT pg_advisory_unlock($3::bigint)::text FROM (SELECT count(*) FROM gone) AS first`, w.arguments(w.lockKey())...)
-		hangUp(w.conn)
-		w.ended = errors.New("refusing to write to a stack without its lock; this is a bug in Purlin")
+		w.release(w.conn)
+		w.ended = fmt.Errorf("refusing to write to stack %q without its lock; this is a bug in Purlin", w.stack)
 	}
 	return nil
+}
+
+// release frees the lock before it returns, which hanging up alone would not. If that
+// fails the lock is gone already, or goes within the lease.
+func (w *writer) release(conn *pgconn.PgConn) {
+	ctx, cancel := context.WithTimeout(context.Background(), farewell)
+	defer cancel()
+	_, _ = query(ctx, conn, `WITH gone AS (DELETE FROM purlin.holders WHERE project = $1 AND name = $2 RETURNING 1)
+		SELECT pg_advisory_unlock($3::bigint)::text FROM (SELECT count(*) FROM gone) AS first`, w.arguments(w.lockKey())...)
+	hangUp(conn)
 }
 
 // write runs a statement on the lock's connection.

@@ -36,15 +36,16 @@ WITH stack AS (
 ), removed AS (
 	DELETE FROM purlin.records WHERE stack = (SELECT id FROM stack) AND key = ANY ($8::bigint[])
 ), put AS (
-	INSERT INTO purlin.records SELECT id, key, body FROM stack, unnest($9::bigint[], $10::bytea[]) AS new (key, body)
+	INSERT INTO purlin.records (stack, key, body) SELECT id, key, body FROM stack, unnest($9::bigint[], $10::bytea[]) AS new (key, body)
 	ON CONFLICT (stack, key) DO UPDATE SET body = excluded.body
 ), closed AS (
 	DELETE FROM purlin.intents WHERE stack = (SELECT id FROM stack) AND key = ANY ($11::bigint[])
 ), opened AS (
-	INSERT INTO purlin.intents SELECT id, key, body FROM stack, unnest($12::bigint[], $13::bytea[]) AS new (key, body)
+	INSERT INTO purlin.intents (stack, key, body) SELECT id, key, body FROM stack, unnest($12::bigint[], $13::bytea[]) AS new (key, body)
 	ON CONFLICT (stack, key) DO UPDATE SET body = excluded.body
 ), noted AS (
-	INSERT INTO purlin.notes SELECT id, $3, position, body FROM stack, unnest($14::bytea[]) WITH ORDINALITY AS new (body, position)
+	INSERT INTO purlin.notes (stack, serial, position, body)
+	SELECT id, $3, position, body FROM stack, unnest($14::bytea[]) WITH ORDINALITY AS new (body, position)
 )
 SELECT FROM stack`
 
