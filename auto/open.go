@@ -54,7 +54,9 @@ func (p Project) getenv(name string) string {
 }
 
 func (p Project) check() error {
-	isUnfit := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r) }
+	isUnfit := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
+	}
 	switch {
 	case p.Name == "" || strings.ContainsFunc(p.Name, isUnfit):
 		return &Error{Field: "Project.Name", Cause: fmt.Errorf("%q cannot name a project", p.Name), Next: "use letters, digits, '.', '_' and '-'"}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/purlin-iac/purlin/internal/sdk"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -76,8 +77,8 @@ func (v Value) String() string {
 // MarshalJSON returns v as JSON, with "[secret]" and "[unknown]" in the places of those.
 func (v Value) MarshalJSON() ([]byte, error) { return []byte(v.tree().String()), nil }
 
-// Decode stores v through a pointer, as [json.Unmarshal] does. It fails if any part of v
-// is secret or unknown.
+// Decode stores v through a pointer, to a generated plain struct or to any type that
+// [json.Unmarshal] could fill. It fails if any part of v is secret or unknown.
 func (v Value) Decode(pointer any) error {
 	switch {
 	case v.HasUnknown():
@@ -85,5 +86,5 @@ func (v Value) Decode(pointer any) error {
 	case v.HasSecret():
 		return &Error{Cause: errors.New("the value holds a secret"), Next: "call Reveal first"}
 	}
-	return json.Unmarshal(v.tree().JSON(), pointer)
+	return sdk.Decode(v.tree(), pointer)
 }
