@@ -32,10 +32,10 @@ var errChanges = errors.New("--expect-no-changes was given, and the plan has cha
 
 // app is one run of the command, with the flags that all its subcommands take.
 type app struct {
-	dir, stack    string
-	sandbox, json bool
-	debug         bool
-	lockTimeout   time.Duration
+	dir, stack      string
+	sandbox, json   bool
+	debug, markdown bool
+	lockTimeout     time.Duration
 
 	// stop is closed by the first interrupt, which also cancels ctx.
 	stop <-chan struct{}
@@ -51,7 +51,7 @@ func Main() int {
 	if err == nil {
 		return exitDone
 	}
-	display.Error(os.Stderr, err, colored(os.Stderr))
+	display.Error(os.Stderr, withoutPasswords(err, os.Args[1:]), colored(os.Stderr))
 	if errors.Is(err, errChanges) {
 		return exitChanges
 	}
@@ -129,10 +129,10 @@ func colored(file *os.File) bool {
 	return isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
-// say writes a line for people. Under --json it keeps off standard output.
+// say writes a line for people. It keeps off a standard output that holds JSON or markdown.
 func (a *app) say(format string, args ...any) {
 	out := os.Stdout
-	if a.json {
+	if a.json || a.markdown {
 		out = os.Stderr
 	}
 	fmt.Fprintln(out, display.Clean(fmt.Sprintf(format, args...)))

@@ -21,6 +21,7 @@ type run struct {
 	request             engine.Request
 	parallel            int
 	yes, verbose, force bool
+	format              string
 
 	display display.Display
 	ending  display.Ending
@@ -44,20 +45,23 @@ func (r *run) command(cmd *cobra.Command, work func(*workspace.Workspace) error)
 }
 
 func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
-	text := &display.Text{Out: os.Stdout, Color: colored(os.Stdout), Verbose: r.verbose}
-	if r.display = text; r.json {
-		r.display = &display.JSON{Out: os.Stdout}
+	title, err := r.chooseDisplay()
+	if err != nil {
+		return err
 	}
 	defer func() {
-		r.ending.Mode, r.ending.Err = r.request.Mode, err
+		r.ending.Mode, r.ending.Err = r.request.Mode, withoutPasswords(err, os.Args[1:])
+		if r.markdown && errors.Is(err, errChanges) {
+			r.ending.Err = nil // the plan itself is sound
+		}
 		r.display.End(r.ending)
 	}()
 	if r.parallel < 1 {
 		return errors.New("--parallel must be at least 1")
 	}
 	return r.open(r.display, func(w *workspace.Workspace) error {
-		if text.Title = fmt.Sprintf("Stack %s of %s", r.stack, w.Project.Name); r.sandbox {
-			text.Title += ", in the sandbox"
+		if *title = fmt.Sprintf("Stack %s of %s", r.stack, w.Project.Name); r.sandbox {
+			*title += ", in the sandbox"
 		}
 		program := w.Program()
 		w.Stack.Parallel, w.Force = r.parallel, r.force
@@ -72,7 +76,7 @@ func (a *app) previewCommand() *cobra.Command {
 	var expectNone, destroy bool
 	cmd := r.command(&cobra.Command{
 		Use: "preview", Short: "Show what `up` would do, drift included, and change nothing",
-		Example: "  purlin preview\n  purlin preview --out plan.json\n  purlin preview --expect-no-changes",
+		Example: "  purlin preview\n  purlin preview --out plan.json\n  purlin preview --expect-no-changes\n  purlin preview --format markdown > plan.md",
 	}, func(w *workspace.Workspace) error {
 		if destroy {
 			r.request.Mode = plan.Destroy
@@ -90,6 +94,7 @@ func (a *app) previewCommand() *cobra.Command {
 		return err
 	})
 	cmd.Flags().StringVar(&out, "out", "", "save the plan to this `file`, for up --plan")
+	cmd.Flags().StringVar(&r.format, "format", "", "text (the default), json, or markdown for a pull request")
 	cmd.Flags().BoolVar(&expectNone, "expect-no-changes", false, "exit with status 2 if the plan has changes")
 	cmd.Flags().BoolVar(&destroy, "destroy", false, "show what destroy would do instead")
 	cmd.MarkFlagsMutuallyExclusive("out", "destroy")
@@ -188,7 +193,7 @@ func (r *run) loadPlan(w *workspace.Workspace, path string) (*planfile.File, err
 	if err != nil {
 		return nil, err
 	}
-	r.request.OneRound = true
+	r.request.OneRound, r.request.Seed = true, file.NewSeed()
 	r.request.Selection, r.request.TrustState, r.request.Expect, w.Force = file.Selection, file.TrustState, file.CheckState, file.Force
 	return file, file.CheckOrigin(origin)
 }

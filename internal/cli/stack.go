@@ -25,7 +25,7 @@ func (a *app) stackCommand() *cobra.Command {
 				}
 				return err
 			}},
-		a.stackRemoveCommand(), a.rekeyCommand(),
+		a.stackRemoveCommand(), a.migrateCommand(), a.rekeyCommand(),
 	)
 }
 
@@ -63,13 +63,29 @@ func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 			damaged = errors.Join(damaged, fmt.Errorf("stack %s: %w", name, err))
 			continue
 		}
+		row, line := map[string]any{"name": name, "resources": objects(snapshot)}, counted(objects(snapshot), "resource")
+		if snapshot.HasLeft() {
+			row["movedTo"], line = snapshot.Move.To, "moved to "+snapshot.Move.To
+		} else if snapshot.IsArriving() {
+			row["movingFrom"], line = snapshot.Move.From, "unfinished move from "+snapshot.Move.From
+		}
 		if !a.json {
-			a.say("%s\t%s", name, counted(objects(snapshot), "resource"))
-		} else if err := printJSON(map[string]any{"name": name, "resources": objects(snapshot)}); err != nil {
+			a.say("%s\t%s", name, line)
+		} else if err := printJSON(row); err != nil {
 			return err
 		}
 	}
 	return damaged
+}
+
+// load returns the stack's state, or with force the copy that a move has left behind.
+func (a *app) load(w *workspace.Workspace, force bool) (*state.Snapshot, error) {
+	if force {
+		if stored, err := w.Stack.Store.Load(a.ctx, a.stack); err == nil && stored.Move != nil && stored.Project == w.Project.Name {
+			return stored, nil
+		}
+	}
+	return w.Stack.Load(a.ctx)
 }
 
 func (a *app) stackRemoveCommand() *cobra.Command {
@@ -87,7 +103,7 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 				return err
 			}
 			defer func() { err = errors.Join(err, writer.Unlock()) }()
-			snapshot, err := w.Stack.Load(a.ctx)
+			snapshot, err := a.load(w, force)
 			if err != nil {
 				return err
 			}
@@ -101,7 +117,7 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "remove it even if it has resources, which stay in the cloud")
+	cmd.Flags().BoolVar(&force, "force", false, "remove it even if it has resources, which stay in the cloud, or has moved")
 	acceptYes(cmd)
 	return cmd
 }

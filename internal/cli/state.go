@@ -123,11 +123,15 @@ func (a *app) stateShowCommand() *cobra.Command {
 
 func (a *app) stateExportCommand() *cobra.Command {
 	var format string
-	var reveal bool
+	var reveal, force bool
 	cmd := &cobra.Command{
 		Use: "export [FILE]", Short: "Write the state as JSON, with its secrets still encrypted", Args: cobra.MaximumNArgs(1),
 		Example: "  purlin state export backup.json\n  purlin state export --format pulumi export.json",
-		RunE: a.inState(func(w *workspace.Workspace, stored *state.Snapshot, args []string) (err error) {
+		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+			stored, err := a.load(w, force)
+			if err != nil {
+				return err
+			}
 			var data []byte
 			switch {
 			case format == "pulumi":
@@ -151,6 +155,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 			return nil
 		}),
 	}
+	cmd.Flags().BoolVar(&force, "force", false, "export even the copy that stack migrate has left behind")
 	cmd.Flags().StringVar(&format, "format", "purlin", "purlin, or pulumi for a file that pulumi stack import takes")
 	showSecretsFlag(cmd, &reveal)
 	return cmd

@@ -126,6 +126,9 @@ func (a *app) replaceState(w *workspace.Workspace, exported *state.Snapshot, for
 	}
 	defer func() { err = errors.Join(err, writer.Unlock()) }()
 	old, err := w.Stack.Store.Load(a.ctx, a.stack)
+	if err == nil {
+		err = old.CheckHere(a.stack)
+	}
 	if err != nil && !errors.Is(err, state.ErrNoStack) {
 		return err
 	}

@@ -1,6 +1,6 @@
-// Package display shows plans, events and errors, as text for people or as one JSON
-// event a line. Secrets are masked, and no control character from a server or a
-// program reaches the terminal. It decides nothing.
+// Package display shows plans, events and errors, as text for people, as one JSON event
+// a line, or as markdown for a pull request. Secrets are masked, and no control character
+// from a server or a program reaches the terminal. It decides nothing.
 package display
 
 import (

@@ -32,12 +32,7 @@ func (t *Text) Plan(pl *plan.Plan) {
 			}
 		}
 		p.skipped(pl, t.Verbose)
-		if len(pl.OutputChanges) > 0 {
-			p.line(bold, "\n  Outputs")
-			for _, change := range pl.OutputChanges {
-				p.change(change, "")
-			}
-		}
+		p.outputs(pl)
 		if !detailed {
 			p.line(faint, "\n--verbose lists the fields of the new resources.")
 		}
@@ -52,6 +47,15 @@ func (t *Text) Plan(pl *plan.Plan) {
 			p.line(bold, "\nPlan: %s.", counts(summary, "%d to create", "%d to update", "%d to replace", "%d to delete"))
 		}
 	})
+}
+
+func (p *page) outputs(pl *plan.Plan) {
+	if len(pl.OutputChanges) > 0 {
+		p.line(bold, "\n  Outputs")
+	}
+	for _, change := range pl.OutputChanges {
+		p.change(change, "")
+	}
 }
 
 func (p *page) step(step *plan.Step, mode plan.Mode, detailed bool) {
@@ -221,9 +225,13 @@ func show(v value.Value) string {
 	return v.String()
 }
 
+func skippedSteps(pl *plan.Plan) []*plan.Step {
+	return slices.DeleteFunc(pl.All(), func(s *plan.Step) bool { return !s.Skipped || s.Kind != goal.Managed })
+}
+
 // skipped lists what --target and --exclude leave out.
 func (p *page) skipped(pl *plan.Plan, all bool) {
-	steps := slices.DeleteFunc(pl.All(), func(s *plan.Step) bool { return !s.Skipped || s.Kind != goal.Managed })
+	steps := skippedSteps(pl)
 	if len(steps) == 0 {
 		return
 	}

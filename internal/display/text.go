@@ -41,10 +41,16 @@ const (
 type page struct {
 	strings.Builder
 	color bool
+	// diff has the lines marked for a fenced diff in markdown.
+	diff bool
 }
 
 func (p *page) line(c color, format string, args ...any) {
 	text := Clean(fmt.Sprintf(format, args...))
+	if p.diff {
+		p.WriteString(diffLines(c, unsigned(text)))
+		return
+	}
 	if p.color && c != none {
 		text = "\x1b[" + string(c) + "m" + text + "\x1b[0m"
 	}

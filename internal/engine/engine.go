@@ -39,6 +39,8 @@ type Stack struct {
 
 	Parallel    int
 	LockTimeout time.Duration
+	// LockPoll is how long the pauses between tries for the lock may grow.
+	LockPoll time.Duration
 	// Events is called for one event at a time.
 	Events func(Event)
 	// Scrubber, if set, learns the secrets of every run.
@@ -69,6 +71,8 @@ type Request struct {
 	// OneRound refuses resources that the first plan could not show.
 	OneRound bool
 
+	// Seed, from an Unmade plan, is what the stack is made with if it does not exist.
+	Seed string
 	// Expect sees the state once it is locked, and may refuse it before any write.
 	Expect func(*state.Snapshot) error
 	// Show sees the plan, even one that has errors.
@@ -88,15 +92,9 @@ type Outcome struct {
 	Outputs value.Object
 }
 
-// Preview returns the plan. It writes nothing, except that it makes a new stack,
-// whose seed the automatic names need.
+// Preview returns the plan. It waits for no lock and needs to write nothing.
 func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
-	snapshot, err := st.Load(ctx)
-	if errors.Is(err, state.ErrNoStack) {
-		if err = st.Edit(ctx, "preview", true, func(*Editor) error { return nil }); err == nil {
-			snapshot, err = st.Load(ctx)
-		}
-	}
+	snapshot, unmade, err := st.loadOrMake(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +105,29 @@ func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
 	}
 	s.learnCredentials(req.Mode != plan.Up)
 	p, err := s.makePlan()
+	if p != nil {
+		p.Unmade = unmade
+	}
 	return p, s.report(err)
+}
+
+// loadOrMake makes a new stack if it can, so that the automatic names in a preview are
+// those of a later apply. If it cannot, the state that it returns is stored nowhere.
+func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unmade bool, err error) {
+	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
+		return snapshot, false, err
+	}
+	hurried := *st
+	hurried.LockTimeout = 0
+	err = hurried.Edit(ctx, "preview", true, func(*Editor) error { return nil })
+	if _, held := errors.AsType[*state.LockedError](err); err != nil && !held && !errors.Is(err, state.ErrReadOnly) {
+		return nil, false, err
+	}
+	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
+		return snapshot, false, err
+	}
+	st.notify("this stack is new and its state cannot be written now, so the automatic names shown hold only for a saved plan")
+	return st.newState(""), true, nil
 }
 
 // Apply locks the stack, settles open intents, plans, and carries the plan out.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/secrets"
@@ -92,8 +91,18 @@ func (st *Stack) Load(ctx context.Context) (*state.Snapshot, error) {
 		return nil, fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q\n"+
 			"next: give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
 			st.Name, stored.Project, st.Project)
+	case err == nil && stored.Move != nil:
+		return nil, stored.CheckHere(st.Name)
 	}
 	return stored, err
+}
+
+// newState returns the state of a stack just made, with the given seed or a fresh one.
+func (st *Stack) newState(seed string) *state.Snapshot {
+	meta, snapshot := state.NewMeta(st.Project), state.NewSnapshot()
+	meta.Seed = cmp.Or(seed, meta.Seed)
+	snapshot.Apply(state.Entry{Meta: meta})
+	return snapshot
 }
 
 // locked runs work under the stack's lock, and returns once all that it wrote is on disk.
@@ -104,14 +113,15 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	}
 	defer func() { err = errors.Join(err, writer.Unlock()) }()
 	stored, err := st.Load(ctx)
-	if errors.Is(err, state.ErrNoStack) && create && req.Expect == nil {
-		first := state.Entry{Meta: state.NewMeta(st.Project)}
-		stored = state.NewSnapshot()
-		stored.Apply(first)
-		err = writer.Append(ctx, first)
+	isNew := errors.Is(err, state.ErrNoStack) && create && (req.Expect == nil || req.Seed != "")
+	if isNew {
+		stored, err = st.newState(req.Seed), nil
 	}
 	if err == nil && req.Expect != nil {
 		err = req.Expect(stored)
+	}
+	if err == nil && isNew {
+		err = writer.Append(ctx, stored.AsEntry())
 	}
 	if err != nil {
 		return err
@@ -120,31 +130,6 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	defer s.close()
 	err = work(s)
 	return s.report(errors.Join(err, s.journal.finish(err == nil)))
-}
-
-// Lock waits up to LockTimeout for the stack's lock, saying who holds it.
-func (st *Stack) Lock(ctx context.Context, command string, stop <-chan struct{}) (state.Writer, error) {
-	deadline := time.Now().Add(st.LockTimeout)
-	for told := false; ; told = true {
-		writer, err := st.Store.TryLock(ctx, st.Name, state.NewHolder(command))
-		var held *state.LockedError
-		if !errors.As(err, &held) {
-			return writer, err
-		}
-		if !time.Now().Before(deadline) {
-			return nil, fmt.Errorf("%w\nnext: wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing", err)
-		}
-		if !told && st.Events != nil {
-			st.Events(Event{Type: Notice, Text: err.Error() + "; waiting"})
-		}
-		select {
-		case <-time.After(100 * time.Millisecond):
-		case <-stop:
-			return nil, ErrInterrupted
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
 }
 
 // stopped reports whether the run was asked to stop.

@@ -95,6 +95,8 @@ type Plan struct {
 	// Seed and Serial identify the state that the plan starts from.
 	Seed   string
 	Serial int64
+	// Unmade is set when the stack does not exist, and the seed is stored nowhere.
+	Unmade bool
 	// Steps are the declared resources, in the program's order.
 	Steps []*Step
 	// Deletes are the records that go, dependents first.

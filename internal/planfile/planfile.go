@@ -27,6 +27,7 @@ type File struct {
 	Origin
 	Seed      string         `json:"seed"`
 	Serial    int64          `json:"serial"`
+	Unmade    bool           `json:"unmade,omitempty"` // the stack did not exist
 	Selection plan.Selection `json:"selection,omitzero"`
 	Summary   plan.Summary   `json:"summary"`
 	Envelope  string         `json:"envelope,omitempty"`
@@ -45,7 +46,8 @@ type Origin struct {
 
 // Save writes a plan. The vault is asked for its key only if the plan has secrets.
 func Save(path string, p *plan.Plan, origin Origin, vault *secrets.Vault) error {
-	file := File{Format: Format, Origin: origin, Seed: p.Seed, Serial: p.Serial, Selection: p.Selection, Summary: p.Summary(), Steps: describe(p)}
+	file := File{Format: Format, Origin: origin, Seed: p.Seed, Serial: p.Serial, Unmade: p.Unmade,
+		Selection: p.Selection, Summary: p.Summary(), Steps: describe(p)}
 	if file.Steps.Value().HasSecret() {
 		box, err := vault.Box()
 		if err != nil {
@@ -99,9 +101,19 @@ func (f *File) CheckOrigin(now Origin) error {
 	return nil
 }
 
+// NewSeed returns the seed to make the stack with, if the plan is for one that did not exist.
+func (f *File) NewSeed() string {
+	if f.Unmade {
+		return f.Seed
+	}
+	return ""
+}
+
 // CheckState fails unless the state is the one that the plan started from.
 func (f *File) CheckState(snapshot *state.Snapshot) error {
 	switch {
+	case snapshot.Seed != f.Seed && f.Unmade:
+		return stale("", "", "the stack did not exist then, and has been made since")
 	case snapshot.Seed != f.Seed:
 		return stale("", "", "it was made from another state")
 	case snapshot.Serial != f.Serial:

@@ -21,6 +21,18 @@ type decoder struct {
 	typed bool
 }
 
+// Decode reads a tree into what pointer points to.
+func Decode(v value.Value, pointer any) error {
+	target := reflect.ValueOf(pointer)
+	if target.Kind() != reflect.Pointer || target.IsNil() {
+		return fmt.Errorf("cannot decode into %T: it takes a pointer that is not nil", pointer)
+	}
+	if f := (decoder{}).decode(v, target.Elem()); f != nil {
+		return f
+	}
+	return nil
+}
+
 // store puts the cell's value in target.
 func (c cell) store(target reflect.Value) *flaw {
 	switch native := reflect.ValueOf(c.native); {

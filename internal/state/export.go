@@ -73,6 +73,9 @@ func ParseExport(data []byte) (*Snapshot, error) {
 	if s.LastKey() > maxKey {
 		return nil, fmt.Errorf("it has a key over the limit of %d", maxKey)
 	}
+	if s.Serial < 0 || s.Serial > int64(maxKey) {
+		return nil, fmt.Errorf("its serial is not between 0 and %d", maxKey)
+	}
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
@@ -81,11 +84,11 @@ func ParseExport(data []byte) (*Snapshot, error) {
 
 // Replacing returns the entry that makes s the state of a stack, in place of old if
 // there is one. The stack gets a new seed, so that later automatic names repeat
-// none from the history that s came with.
+// none from the history that s came with, and a serial above both old's and that of s.
 func (s *Snapshot) Replacing(old *Snapshot, stack, project string) Entry {
 	entry := s.AsEntry()
 	fresh := NewMeta(project)
-	entry.Meta.Project, entry.Meta.Seed = fresh.Project, fresh.Seed
+	entry.Meta.Project, entry.Meta.Seed, entry.Meta.Move, entry.Serial = fresh.Project, fresh.Seed, nil, s.Serial+1
 	rehome := func(r Record) *Record {
 		r.URN = r.URN.In(stack, project)
 		return &r
@@ -99,13 +102,5 @@ func (s *Snapshot) Replacing(old *Snapshot, stack, project string) Entry {
 			entry.Open[i] = &intent
 		}
 	}
-	if old != nil {
-		for key := range old.Records {
-			entry.Remove = append(entry.Remove, key)
-		}
-		for key := range old.Intents {
-			entry.Close = append(entry.Close, key)
-		}
-	}
-	return entry
+	return entry.Over(old)
 }

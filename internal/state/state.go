@@ -107,6 +107,7 @@ type Meta struct {
 	// Envelope is the encrypted key that seals this state's secrets.
 	Envelope string       `json:"envelope,omitempty"`
 	Outputs  value.Object `json:"outputs,omitempty"`
+	Move     *Move        `json:"move,omitempty"`
 }
 
 // NewMeta returns the Meta of a new stack.

@@ -5,25 +5,55 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider/stackref"
 	"github.com/purlin-iac/purlin/internal/state"
-	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // outputsOf returns the outputs of another stack in the same state.
-func (w *Workspace) outputsOf(ctx context.Context, project, stack string) (value.Object, error) {
+func (w *Workspace) outputsOf(ctx context.Context, project, stack string) (outputs stackref.Outputs, err error) {
 	project = cmp.Or(project, w.Project.Name)
 	if err := state.CheckName(stack); err != nil {
-		return nil, err
+		return outputs, err
 	}
-	stored, err := w.Stack.Store.Load(ctx, stack)
+	store := w.Stack.Store
+	// A file has one set of stacks for all its projects, and a server one for each.
+	if project != w.Project.Name && w.location.Backend != state.SQLite {
+		if store, err = w.openStore(ctx, w.location, project); err != nil {
+			return outputs, err
+		}
+		defer func() { err = errors.Join(err, store.Close()) }()
+	}
+	stored, err := store.Load(ctx, stack)
 	if errors.Is(err, state.ErrNoStack) || err == nil && stored.Project != project {
-		return nil, &diag.Error{Cause: fmt.Errorf("this state has no stack %q of the project %q", stack, project),
-			Next: "run `purlin up` on that stack first, with the same state as this one"}
+		return outputs, noSuchStack(ctx, store, w.location, project, stack)
 	}
 	if err != nil {
-		return nil, err
+		return outputs, err
 	}
-	return w.Stack.Keyring.Vault(stored.Envelope).Open(stored.Outputs)
+	if stored.Move != nil {
+		return outputs, &diag.Error{Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, cmp.Or(stored.Move.To, stored.Move.From)),
+			Next: "bring both stacks to one store with `purlin stack migrate`"}
+	}
+	return stackref.Outputs{Sealed: stored.Outputs, Open: w.Stack.Keyring.Vault(stored.Envelope).Open}, nil
+}
+
+func noSuchStack(ctx context.Context, store state.Store, at state.Location, project, stack string) error {
+	names, err := store.Stacks(ctx)
+	if err != nil {
+		return err
+	}
+	for i, name := range names {
+		owner := project
+		if at.Backend == state.SQLite {
+			if stored, err := store.Load(ctx, name); err == nil { // a damaged one is no part of this error
+				owner = stored.Project
+			}
+		}
+		names[i] = owner + "/" + name
+	}
+	return &diag.Error{Cause: fmt.Errorf("this state has no stack %q of the project %q; it has %s", stack, project, cmp.Or(strings.Join(names, ", "), "none of that project")),
+		Next: "check the name, or run `purlin up` on that stack first, with the same state as this one"}
 }

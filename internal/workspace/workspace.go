@@ -4,12 +4,9 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/engine"
@@ -18,7 +15,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
-	"github.com/purlin-iac/purlin/internal/state/sqlite"
 )
 
 // Folders of a project.
@@ -50,10 +46,11 @@ type Workspace struct {
 	// Force, if set before a run, takes conflicting fields for every Kubernetes resource.
 	Force bool
 
-	options Options
-	guest   Guest        // nil unless the folder has one
-	sandbox *sandbox     // nil outside the sandbox
-	log     *httplog.Log // nil without Debug
+	options  Options
+	location state.Location
+	guest    Guest        // nil unless the folder has one
+	sandbox  *sandbox     // nil outside the sandbox
+	log      *httplog.Log // nil without Debug
 
 	connections connections
 }
@@ -72,17 +69,16 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if options.Sandbox {
 		w.sandbox = &sandbox{workspace: w, ctx: ctx, dir: filepath.Join(found.Dir, LocalDir, "sandbox")}
 	}
-	store, err := w.openStore(ctx)
-	if err != nil {
-		return nil, err
-	}
 	w.Stack = &engine.Stack{
-		Project: found.Name, Name: options.Stack, Store: store, Keyring: secrets.NewKeyring(options.Getenv),
+		Project: found.Name, Name: options.Stack, Keyring: secrets.NewKeyring(options.Getenv),
 		NewBox: w.configBox, Config: w.openConfig, Packages: w.packages(),
 	}
 	if options.Debug != nil {
 		w.Stack.Scrubber = new(secrets.Scrubber)
 		w.log = &httplog.Log{Print: options.Debug, Scrub: w.Stack.Scrubber.Scrub}
+	}
+	if err := w.chooseStore(); err != nil {
+		return nil, err
 	}
 	if err := w.welcome(); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -92,23 +88,6 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 
 // Options returns what the workspace was opened with.
 func (w *Workspace) Options() Options { return w.options }
-
-func (w *Workspace) openStore(ctx context.Context) (state.Store, error) {
-	location := cmp.Or(w.options.Getenv("PURLIN_STATE"), w.Project.State, filepath.Join(LocalDir, "state.db"))
-	if w.sandbox != nil {
-		location = filepath.Join(w.sandbox.dir, "state.db")
-	}
-	if scheme, rest, isURL := strings.Cut(location, "://"); isURL {
-		if location = rest; scheme != "sqlite" && scheme != "file" || rest == "" {
-			// The rest of the URL may hold a password.
-			return nil, fmt.Errorf("cannot keep state at a URL that starts with %s://\nnext: set PURLIN_STATE, or state in purlin.yaml, to sqlite://PATH", scheme)
-		}
-	}
-	if !filepath.IsAbs(location) {
-		location = filepath.Join(w.Project.Dir, location)
-	}
-	return sqlite.Open(ctx, location)
-}
 
 // Close stops the sandbox and closes the store.
 func (w *Workspace) Close() error {

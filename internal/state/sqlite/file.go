@@ -27,10 +27,6 @@ CREATE TABLE notes   (id INTEGER PRIMARY KEY, stack TEXT NOT NULL, body BLOB NOT
 // locate returns the real path of a file that is fit to open, making it if need be.
 // Links are followed so that every way to the file leads to the same locks.
 func locate(ctx context.Context, path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		if err := create(ctx, path); err != nil {
 			return "", fmt.Errorf("making the state in %s: %w", path, err)
@@ -85,7 +81,10 @@ func create(ctx context.Context, path string) error {
 
 func connect(path string) (*sql.DB, error) {
 	// secure_delete wipes a value that was stored in clear before it became secret.
-	options := url.Values{"_pragma": {"busy_timeout(30000)", "synchronous(FULL)", "fullfsync(ON)", "secure_delete(ON)"}, "_txlock": {"immediate"}}
+	return dial(path, url.Values{"_pragma": {"busy_timeout(30000)", "synchronous(FULL)", "fullfsync(ON)", "secure_delete(ON)"}, "_txlock": {"immediate"}})
+}
+
+func dial(path string, options url.Values) (*sql.DB, error) {
 	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
 	return sql.Open("sqlite", source.String())
 }
@@ -96,7 +95,7 @@ func (s *Store) recognise(ctx context.Context) error {
 	var format int
 	var page int64
 	var ours bool
-	switch err := s.db.QueryRowContext(ctx, query).Scan(&format, &page, &ours); {
+	switch err := s.read(ctx, func(tx *sql.Tx) error { return tx.QueryRowContext(ctx, query).Scan(&format, &page, &ours) }); {
 	case err != nil:
 		return err
 	case !ours || format <= 0:

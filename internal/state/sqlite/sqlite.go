@@ -9,6 +9,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -19,23 +22,33 @@ import (
 // Store is a state.Store in a file.
 type Store struct {
 	path string
-	db   *sql.DB
+	db   *sql.DB // nil if the file may only be read
+	// absent is set when there is no file, and none can be made.
+	absent bool
 }
 
 // Open opens the file at path, making it if there is none. A file that is damaged,
-// foreign or of a newer format is refused and left as it is.
+// foreign or of a newer format is refused and left as it is. One that may not be
+// written can still be read, and one that may not be made has no stacks.
 func Open(ctx context.Context, path string) (*Store, error) {
-	path, err := locate(ctx, path)
+	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	db, err := connect(path)
-	if err != nil {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && !canMake(path) {
+		return &Store{path: path, absent: true}, nil
+	}
+	s := new(Store)
+	if s.path, err = locate(ctx, path); err != nil {
 		return nil, err
 	}
-	s := &Store{path: path, db: db}
+	if writable(s.path) && writable(filepath.Dir(s.path)) {
+		if s.db, err = connect(s.path); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.recognise(ctx); err != nil {
-		return nil, errors.Join(s.explain(err), db.Close())
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -49,14 +62,16 @@ func (s *Store) explain(err error) error {
 	switch failure.Code() & 0xff {
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR:
 		return state.Corrupt(s.path, err)
+	case codes.SQLITE_READONLY:
+		return s.refuseWrite()
 	case codes.SQLITE_FULL, codes.SQLITE_IOERR:
 		return fmt.Errorf("the state in %s: %w\nnext: make room on that disk, or check it, and run the command again", s.path, err)
 	}
 	return fmt.Errorf("the state in %s: %w", s.path, err)
 }
 
-func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(*sql.Tx) error) error {
-	tx, err := s.db.BeginTx(ctx, options)
+func transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -68,7 +83,12 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 }
 
 // Close implements state.Store.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	if s.db == nil {
+		return nil
+	}
+	return s.db.Close()
+}
 
 // Stacks implements state.Store.
 func (s *Store) Stacks(ctx context.Context) ([]string, error) {
@@ -90,6 +110,9 @@ func (s *Store) History(ctx context.Context, stack string) ([]state.Note, error)
 
 // Load implements state.Store.
 func (s *Store) Load(ctx context.Context, stack string) (*state.Snapshot, error) {
+	if s.absent {
+		return nil, state.ErrNoStack
+	}
 	snapshot := state.NewSnapshot()
 	err := s.read(ctx, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, "SELECT serial FROM stacks WHERE name = ?", stack).Scan(&snapshot.Serial)
@@ -111,7 +134,13 @@ func (s *Store) Load(ctx context.Context, stack string) (*state.Snapshot, error)
 }
 
 func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
-	return s.explain(s.transact(ctx, &sql.TxOptions{ReadOnly: true}, work))
+	switch {
+	case s.absent:
+		return nil
+	case s.db == nil:
+		return s.explain(s.readUntouched(ctx, work))
+	}
+	return s.explain(transact(ctx, s.db, &sql.TxOptions{ReadOnly: true}, work))
 }
 
 func decodeRows[T any](ctx context.Context, s *Store, tx *sql.Tx, use func(*T), query string, args ...any) error {

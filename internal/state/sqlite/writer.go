@@ -24,8 +24,14 @@ func (s *Store) TryLock(_ context.Context, stack string, holder state.Holder) (s
 	if err := state.CheckName(stack); err != nil {
 		return nil, err
 	}
+	if s.db == nil {
+		return nil, s.refuseWrite()
+	}
 	lock := flock.New(s.path + "." + stack + ".lock")
 	locked, err := lock.TryLock()
+	if denied(err) {
+		return nil, fmt.Errorf("locking stack %q: %w: %w", stack, err, s.refuseWrite())
+	}
 	if err != nil {
 		return nil, fmt.Errorf("locking stack %q: %w", stack, err)
 	}
@@ -78,7 +84,7 @@ func (w *writer) write(ctx context.Context, work func(*batch)) error {
 	if !w.lock.Locked() {
 		return fmt.Errorf("refusing to write to stack %q without its lock; this is a bug in Purlin", w.stack)
 	}
-	return w.store.explain(w.store.transact(ctx, nil, func(tx *sql.Tx) error {
+	return w.store.explain(transact(ctx, w.store.db, nil, func(tx *sql.Tx) error {
 		b := &batch{ctx: ctx, tx: tx, stack: w.stack, statements: map[string]*sql.Stmt{}}
 		work(b)
 		return b.err

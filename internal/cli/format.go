@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/purlin-iac/purlin/internal/display"
+)
+
+// chooseDisplay sets the run's display, and returns where that takes the stack's title.
+func (r *run) chooseDisplay() (title *string, err error) {
+	switch {
+	case r.json && r.format != "" && r.format != "json":
+		return nil, fmt.Errorf("--json and --format %s ask for different things\nnext: leave one out", r.format)
+	case r.json || r.format == "json":
+		r.json, r.display = true, &display.JSON{Out: os.Stdout}
+		return new(string), nil
+	case r.format == "markdown":
+		markdown := &display.Markdown{Out: os.Stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}}
+		r.markdown, r.display = true, markdown
+		return &markdown.Title, nil
+	case r.format == "" || r.format == "text":
+		text := &display.Text{Out: os.Stdout, Color: colored(os.Stdout), Verbose: r.verbose}
+		r.display = text
+		return &text.Title, nil
+	}
+	return nil, fmt.Errorf("there is no format %q\nnext: use text, json or markdown", r.format)
+}

@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/purlin-iac/purlin/internal/state"
+)
+
+const firstLockPause = 100 * time.Millisecond
+
+// Lock waits up to LockTimeout for the stack's lock, naming each run that holds it.
+func (st *Stack) Lock(ctx context.Context, command string, stop <-chan struct{}) (state.Writer, error) {
+	deadline := time.Now().Add(st.LockTimeout)
+	var told string
+	for pause := firstLockPause; ; pause = max(firstLockPause, min(2*pause, st.LockPoll)) {
+		writer, err := st.Store.TryLock(ctx, st.Name, state.NewHolder(command))
+		var held *state.LockedError
+		if !errors.As(err, &held) {
+			return writer, err
+		}
+		if !time.Now().Before(deadline) {
+			return nil, fmt.Errorf("%w\nnext: wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing", err)
+		}
+		// Between two holders there may be no name to read, which is no news.
+		if now := held.Error(); now != told && (told == "" || held.Holder.User != "") {
+			told = now
+			st.notify(now + "; waiting")
+		}
+		spread := pause - rand.N(pause/4) //nolint:gosec // it only keeps waiters out of step
+		select {
+		case <-time.After(min(spread, time.Until(deadline))):
+		case <-stop:
+			return nil, ErrInterrupted
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// notify tells of something outside a session.
+func (st *Stack) notify(text string) {
+	if st.Events != nil {
+		st.Events(Event{Type: Notice, Text: text})
+	}
+}
