@@ -1,0 +1,71 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider/google/credentials"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/state/gcs"
+)
+
+// openGCS opens a store in a bucket, as the identity that the environment gives the
+// Google provider. A stack's own settings play no part: they may need its state.
+func (w *Workspace) openGCS(ctx context.Context, location, project string) (state.Store, error) {
+	getenv := w.options.Getenv
+	endpoint, err := storageEndpoint(getenv)
+	if err != nil {
+		return nil, err
+	}
+	plain := transport.NewHTTP(w.log.Wrap(w.connections.transport()))
+	identity := credentials.Config{Token: getenv("GOOGLE_OAUTH_ACCESS_TOKEN"), QuotaProject: getenv("GOOGLE_CLOUD_QUOTA_PROJECT"), HTTP: plain}
+	if endpoint == "" {
+		identity.Key, identity.Impersonate = getenv("GOOGLE_CREDENTIALS"), getenv("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT")
+	}
+	client := plain
+	if endpoint == "" || identity.Token != "" {
+		client = transport.NewHTTP(authorized{credentials.Authorizer(identity), plain.Transport})
+	}
+	return gcs.Open(ctx, gcs.Options{URL: location, Project: project, Client: client, Endpoint: endpoint})
+}
+
+// storageEndpoint returns what stands in for Cloud Storage, or "".
+func storageEndpoint(getenv func(string) string) (string, error) {
+	variable, path := "STORAGE_EMULATOR_HOST", ""
+	endpoint := getenv(variable)
+	if endpoint == "" {
+		variable, path = "PURLIN_GOOGLE_ENDPOINT", "/storage.googleapis.com"
+		if endpoint = getenv(variable); endpoint == "" {
+			return "", nil
+		}
+	} else if !strings.Contains(endpoint, "://") {
+		endpoint = "http://" + endpoint
+	}
+	u, err := url.Parse(endpoint)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.RawQuery+u.Fragment != "" {
+		return "", &diag.Error{Field: variable, Cause: errors.New("it is not the URL of a server"), Next: "write it like http://127.0.0.1:8080"}
+	}
+	return strings.TrimSuffix(endpoint, "/") + path, nil
+}
+
+// authorized adds an identity's headers to each request.
+type authorized struct {
+	authorize func(context.Context, http.Header) error
+	next      http.RoundTripper
+}
+
+func (a authorized) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	if err := a.authorize(request.Context(), request.Header); err != nil {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
+		return nil, err
+	}
+	return a.next.RoundTrip(request)
+}
