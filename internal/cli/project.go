@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -30,23 +31,35 @@ func (a *app) newCommand() *cobra.Command {
 }
 
 func (a *app) sdkCommand() *cobra.Command {
-	return &cobra.Command{
+	var full bool
+	cmd := &cobra.Command{
 		Use: "sdk", Short: "Refresh the project's copy of the runtime, and its generated code", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			found, err := project.FindOwn(a.dir)
 			if err != nil {
 				return err
 			}
-			if err := found.WriteRuntime(); err != nil {
+			if !cmd.Flags().Changed("full") {
+				full = found.HasFullRuntime()
+			}
+			wrote := "the runtime"
+			if full {
+				wrote, err = "the runtime, auto and purlintest", found.WriteFullRuntime(internal.Source())
+			} else {
+				err = found.WriteRuntime()
+			}
+			if err != nil {
 				return err
 			}
 			if _, err := gen.Add(a.ctx, gen.AddRequest{Dir: found.Dir, Module: found.Module}); err != nil {
 				return err
 			}
-			a.say("Wrote the runtime to %s.", project.RuntimeDir)
+			a.say("Wrote %s to %s.", wrote, project.RuntimeDir)
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&full, "full", false, "also write the packages auto and purlintest; a full copy stays full until --full=false")
+	return cmd
 }
 
 func (a *app) addCommand() *cobra.Command {

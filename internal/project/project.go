@@ -131,3 +131,6 @@ func checkName(path, name string) error {
 func isUnfitForName(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
 }
+
+// CanName reports whether name can name a project.
+func CanName(name string) bool { return name != "" && !strings.ContainsFunc(name, isUnfitForName) }
