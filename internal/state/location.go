@@ -63,7 +63,7 @@ func ParseLocation(text, dir string) (Location, error) {
 		}
 		return Location{Postgres, text}, nil
 	case "gs":
-		if u := parseURL(text); u == nil || u.Host == "" || u.User != nil || u.RawQuery != "" {
+		if u := parseURL(text); u == nil || u.Host == "" || u.User != nil || len(Passwords(text)) > 0 {
 			return Location{}, errors.New("the state's Cloud Storage URL is not well formed\nnext: write gs://BUCKET/PREFIX, and no credentials")
 		}
 		return Location{GCS, text}, nil

@@ -56,7 +56,7 @@ func (w *Workspace) openStore(ctx context.Context, at state.Location, project st
 	case state.Postgres:
 		return postgres.Open(ctx, at.Address(), project)
 	case state.GCS:
-		return nil, errors.ErrUnsupported
+		return w.openGCS(ctx, at.Address(), project)
 	}
 	return sqlite.Open(ctx, at.Address())
 }
