@@ -136,8 +136,8 @@ func (r rig) sweep(w state.Writer) {
 	r.Helper()
 	s := &w.(*writer).sweeper
 	s.running.Wait()
-	for _, l := range s.waiting {
-		r.server.Delete(l.object.Name)
+	for _, o := range s.waiting {
+		r.server.Delete(o.Name)
 	}
 	s.waiting = nil
 }
@@ -159,7 +159,9 @@ func describe(s *state.Snapshot) string {
 	return fmt.Sprint(s.Serial, string(data), err)
 }
 
-func put(key int) state.Entry { return state.Entry{Put: []*state.Record{storetest.Record(state.Key(key))}} }
+func put(key int) state.Entry {
+	return state.Entry{Put: []*state.Record{storetest.Record(state.Key(key))}}
+}
 
 // puts returns an entry for each key from first to last.
 func puts(first, last int) (entries []state.Entry) {

@@ -47,8 +47,7 @@ type content struct {
 type link struct {
 	header
 	object object
-	change *change   // nil if it changes nothing, or has not been fetched
-	ripe   time.Time // from when on it may be deleted
+	change *change // nil if it changes nothing, or has not been fetched
 }
 
 func slotName(slot int64) string { return fmt.Sprintf("%0*d", slotDigits, slot) }
@@ -66,7 +65,7 @@ func parseSlot(name string) int64 {
 func (l *link) held() bool { return !l.Released && l.object.age <= l.Lease }
 
 func parseLink(o object, slot int64) (*link, error) {
-	l := &link{object: o, ripe: time.Now().Add(writeInterval - max(o.age, 0))}
+	l := &link{object: o}
 	err := json.Unmarshal([]byte(o.Metadata[headerKey]), &l.header)
 	switch {
 	case l.Format > state.Format:

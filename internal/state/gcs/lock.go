@@ -29,7 +29,7 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 		if err != nil {
 			return nil, s.explain(stack, err)
 		}
-		w := &writer{store: s, stack: stack, holder: holder, id: rand.Text(), chain: c}
+		w := &writer{store: s, stack: stack, holder: holder, id: rand.Text(), chain: c, sweeper: sweeper{bucket: s.bucket}}
 		w.compressor, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
 		err = w.claim(ctx)
 		if _, beaten := errors.AsType[*takenError](err); beaten {
@@ -66,7 +66,7 @@ func (w *writer) claim(ctx context.Context) error {
 // start renews the lease and deletes what is no longer needed, until Unlock.
 func (w *writer) start(ctx context.Context) {
 	w.background, w.cancel = context.WithCancel(ctx)
-	w.sweeper.sweep(w.background, w.store.bucket)
+	w.sweeper.sweep(w.background)
 	w.mu.Lock()
 	w.renewal = time.AfterFunc(w.store.lease/3, w.renewIfIdle)
 	w.mu.Unlock()
@@ -103,7 +103,7 @@ func (w *writer) Unlock() error {
 	w.store.mu.Lock()
 	delete(w.store.writers, w)
 	w.store.mu.Unlock()
-	w.sweeper.sweep(w.background, w.store.bucket)
+	w.sweeper.sweep(w.background)
 	err := w.release(w.background)
 	w.err = errUnlocked
 	w.sweeper.running.Wait()

@@ -70,7 +70,7 @@ func (w *writer) Drop(ctx context.Context) error {
 	if err := w.commit(ctx, base, 0); err != nil {
 		return err
 	}
-	if err := w.sweeper.finish(ctx, w.store.bucket); err != nil {
+	if err := w.sweeper.finish(ctx); err != nil {
 		return fmt.Errorf("stack %q was removed, but some of its objects are left: %w", w.stack, w.store.explain(w.stack, err))
 	}
 	return nil
@@ -107,7 +107,7 @@ func (w *writer) commit(ctx context.Context, l *link, keep int) error {
 	}
 	w.sweeper.add(w.chain[keep:])
 	w.chain = append(w.chain[:keep:keep], l)
-	w.sweeper.sweep(w.background, w.store.bucket)
+	w.sweeper.sweep(w.background)
 	return nil
 }
 
@@ -130,7 +130,8 @@ func (w *writer) put(ctx context.Context, l *link) error {
 		err = fmt.Errorf("%w: %w", state.ErrReadOnly, err)
 	}
 	if err == nil {
-		w.written, l.ripe = sent, time.Now().Add(writeInterval)
+		w.written = sent
+		w.sweeper.setClock(l.object)
 	}
 	return err
 }

@@ -128,10 +128,12 @@ func (s *Server) Put(o Object) {
 	s.must(http.MethodPost, "/upload"+objectsPath+"?uploadType=multipart", "multipart/related; boundary="+boundary[2:], []byte(body))
 }
 
-// Delete removes an object.
+// Delete removes an object, if it exists.
 func (s *Server) Delete(name string) {
 	s.t.Helper()
-	s.must(http.MethodDelete, objectsPath+"/"+url.PathEscape(name), "", nil)
+	if status, reply := s.forward(http.MethodDelete, objectsPath+"/"+url.PathEscape(name), "", nil); status/100 != 2 && status != http.StatusNotFound {
+		s.t.Fatalf("deleting %s: %d %s", name, status, reply)
+	}
 }
 
 const objectsPath = "/storage/v1/b/" + Bucket + "/o"
