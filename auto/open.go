@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
-	"unicode"
 
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -54,15 +54,15 @@ func (p Project) getenv(name string) string {
 }
 
 func (p Project) check() error {
-	isUnfit := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
-	}
+	location, err := state.ParseLocation(p.State, "")
 	switch {
-	case p.Name == "" || strings.ContainsFunc(p.Name, isUnfit):
+	case !project.CanName(p.Name):
 		return &Error{Field: "Project.Name", Cause: fmt.Errorf("%q cannot name a project", p.Name), Next: "use letters, digits, '.', '_' and '-'"}
 	case p.State == "":
 		return &Error{Field: "Project.State", Cause: errors.New("there is no place for the state"), Next: "give the path of a SQLite file, or a postgres:// or gs:// URL"}
-	case p.Sandbox != nil && strings.HasPrefix(strings.ToLower(p.State), "gs:"):
+	case err != nil:
+		return &Error{Field: "Project.State", Cause: err}
+	case p.Sandbox != nil && location.Backend == state.GCS:
 		return &Error{Field: "Project.State", Cause: errors.New("a sandbox cannot keep its state in Cloud Storage"), Next: "give it a SQLite file of its own"}
 	case p.Files != nil && !hasProjectFiles(p.Files):
 		// Going on would quietly use the built-in schemas.

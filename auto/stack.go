@@ -66,7 +66,7 @@ type Stack struct {
 	Program func(*purlin.Context) error
 	// Config holds the settings of the program and the default providers, such as
 	// "google:project", as `purlin config set` takes them. Secrets holds those that are
-	// secret. Neither is stored, and no settings file is read.
+	// secret. No settings file is read or written.
 	Config, Secrets map[string]string
 }
 
