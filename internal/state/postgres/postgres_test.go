@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -237,18 +238,32 @@ func strictDefaults(t *testing.T, url string) {
 
 func cost(t *testing.T, url string) {
 	r := newRelay(t, url+"&lease=1h", false)
-	writer, large := lock(t, open(t, r.url)), storetest.First()
+	held, large := lock(t, open(t, r.url)), storetest.First()
+	for range 10 { // the server settles on a plan while the tables are empty
+		must(t, held.Append(t.Context(), large))
+	}
 	for key := range state.Key(2000) {
 		large.Put = append(large.Put, storetest.Record(key+1))
+		large.Open = append(large.Open, &state.Intent{Key: key + 1, Op: state.Delete})
 	}
-	must(t, writer.Append(t.Context(), large))
-	bytes, trips := r.sent.Load(), r.trips.Load()
-	must(t, writer.Append(t.Context(), put(7), state.Entry{Remove: []state.Key{8}}, put(3000)))
-	if bytes, trips = r.sent.Load()-bytes, r.trips.Load()-trips; bytes > 1000 || trips != 1 {
-		t.Errorf("a small change to a large stack took %d bytes and %d round trips", bytes, trips)
+	must(t, held.Append(t.Context(), large))
+
+	// The server's counts of rows read are exact within a transaction.
+	conn := held.(*writer).conn
+	_, err := query(t.Context(), conn, "BEGIN")
+	must(t, err)
+	rowsRead := func() int64 {
+		rows, err := query(t.Context(), conn, "SELECT sum(pg_stat_get_xact_tuples_returned(oid))::text FROM pg_class WHERE relnamespace = 'purlin'::regnamespace")
+		must(t, err)
+		read, err := strconv.ParseInt(string(rows[0][0]), 10, 64)
+		must(t, err)
+		return read
 	}
-	if touched := postgrestest.Exec(t, url, "SELECT key FROM purlin.records WHERE xmin = (SELECT xmin FROM purlin.stacks) ORDER BY key"); fmt.Sprint(touched) != "[7 3000]" {
-		t.Errorf("it wrote the rows %v", touched)
+	read, bytes, trips := rowsRead(), r.sent.Load(), r.trips.Load()
+	must(t, held.Append(t.Context(), put(7), state.Entry{Remove: []state.Key{8}, Close: []state.Key{8}}, put(3000)))
+	bytes, trips = r.sent.Load()-bytes, r.trips.Load()-trips
+	if read = rowsRead() - read; read == 0 || read > 50 || bytes > 1000 || trips != 1 {
+		t.Errorf("a small change to a large stack read %d rows, and took %d bytes and %d round trips", read, bytes, trips)
 	}
 }
 

@@ -26,7 +26,8 @@ type writer struct {
 
 // appendEntries returns a row if it wrote. It writes nothing unless the serial, the
 // format and the session are still those of the lock. Being prepared, it travels as
-// one large message, during which the server's idle timeout keeps running.
+// one large message, during which the server's idle timeout keeps running. Rows to delete
+// are looked up one by one: given a list of keys, the planner may read the whole stack.
 const appendEntries = `
 WITH stack AS (
 	INSERT INTO purlin.stacks AS old (project, name, serial, meta) SELECT $1::text, $2::text, $3::bigint, coalesce($4::bytea, '')
@@ -34,12 +35,14 @@ WITH stack AS (
 		AND $6::integer = (SELECT max(version) FROM purlin.format) AND $7::integer = pg_backend_pid()
 	ON CONFLICT (project, name) DO UPDATE SET serial = excluded.serial, meta = coalesce($4, old.meta) RETURNING id
 ), removed AS (
-	DELETE FROM purlin.records WHERE stack = (SELECT id FROM stack) AND key = ANY ($8::bigint[])
+	DELETE FROM purlin.records WHERE ctid = ANY (ARRAY (
+		SELECT (SELECT ctid FROM purlin.records WHERE stack = id AND key = wanted) FROM stack, unnest($8::bigint[]) AS wanted))
 ), put AS (
 	INSERT INTO purlin.records (stack, key, body) SELECT id, key, body FROM stack, unnest($9::bigint[], $10::bytea[]) AS new (key, body)
 	ON CONFLICT (stack, key) DO UPDATE SET body = excluded.body
 ), closed AS (
-	DELETE FROM purlin.intents WHERE stack = (SELECT id FROM stack) AND key = ANY ($11::bigint[])
+	DELETE FROM purlin.intents WHERE ctid = ANY (ARRAY (
+		SELECT (SELECT ctid FROM purlin.intents WHERE stack = id AND key = wanted) FROM stack, unnest($11::bigint[]) AS wanted))
 ), opened AS (
 	INSERT INTO purlin.intents (stack, key, body) SELECT id, key, body FROM stack, unnest($12::bigint[], $13::bytea[]) AS new (key, body)
 	ON CONFLICT (stack, key) DO UPDATE SET body = excluded.body
