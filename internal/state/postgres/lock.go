@@ -18,7 +18,7 @@ import (
 // cannot write before it locks anything. With the lock, the session:
 //   - ends when its client has been silent, or deaf, for the lease;
 //   - waits for the disk at each commit, keeping any stronger setting;
-//   - finds rows by index, even with a plan that was made while the tables were empty.
+//   - plans an append once, and by index, though the tables may then be empty.
 const takeLock = `
 WITH held AS (
 	INSERT INTO purlin.holders (project, name, body) SELECT $1, $2, $3 WHERE pg_try_advisory_lock($4::bigint)
@@ -26,7 +26,8 @@ WITH held AS (
 SELECT set_config(name, setting, false) FROM held, (VALUES
 	('idle_session_timeout', $5::text), ('tcp_user_timeout', $5::text),
 	('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on')),
-	('default_transaction_isolation', 'read committed'), ('enable_seqscan', 'off'), ('jit', 'off')
+	('default_transaction_isolation', 'read committed'),
+	('plan_cache_mode', 'force_generic_plan'), ('enable_seqscan', 'off'), ('jit', 'off')
 ) AS settings (name, setting)`
 
 // TryLock implements state.Store.
@@ -80,8 +81,8 @@ func (s *Store) checkSession(ctx context.Context, conn *pgconn.PgConn) error {
 	case err != nil:
 		return err
 	case string(rows[0][0]) != strconv.FormatUint(uint64(conn.PID()), 10):
-		return fmt.Errorf("%s leads to a connection pooler, behind which a lock could outlive its run or be shared with another\n"+
-			"next: give the address of the PostgreSQL server itself", s.where)
+		return fmt.Errorf("%s: %w: it leads to a connection pooler, behind which a lock could outlive its run or be shared with another\n"+
+			"next: give the address of the PostgreSQL server itself", s.where, state.ErrReadOnly)
 	case rows[0][1] == nil:
 		return fmt.Errorf("the server at %s is too old to free the lock of a run that has gone silent\nnext: use PostgreSQL 14 or later", s.where)
 	}

@@ -144,7 +144,9 @@ func pooler(t *testing.T, url string) {
 	store := open(t, newRelay(t, url, true).url)
 	expect(t, store, sample())
 	_, err := store.TryLock(t.Context(), "dev", state.Holder{})
-	says(t, err, "connection pooler")
+	if says(t, err, "connection pooler"); !errors.Is(err, state.ErrReadOnly) {
+		t.Errorf("got %v, want ErrReadOnly, with which a preview goes on", err)
+	}
 	must(t, use(t, url))
 }
 

@@ -237,11 +237,10 @@ func strictDefaults(t *testing.T, url string) {
 }
 
 func cost(t *testing.T, url string) {
+	must(t, use(t, url, sample()))
 	r := newRelay(t, url+"&lease=1h", false)
 	held, large := lock(t, open(t, r.url)), storetest.First()
-	for range 10 { // the server settles on a plan while the tables are empty
-		must(t, held.Append(t.Context(), large))
-	}
+	must(t, held.Append(t.Context(), put(3))) // the server makes its plan while the tables are small
 	for key := range state.Key(2000) {
 		large.Put = append(large.Put, storetest.Record(key+1))
 		large.Open = append(large.Open, &state.Intent{Key: key + 1, Op: state.Delete})
