@@ -80,6 +80,24 @@ func TestAccessAndPlaces(t *testing.T) {
 	}
 }
 
+func TestLastingRefusals(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	for code, want := range map[int]string{
+		401: "gcloud auth", 412: "Precondition Failed (412)", 429: "(429)", 503: "check the network", 302: "(302)", 200: "not what Cloud Storage sends",
+	} {
+		p := r.open(Options{})
+		p.intercept(func(request *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
+			if request.Method == upload {
+				return status(code)(request, send)
+			}
+			return send()
+		})
+		_, err := p.TryLock(t.Context(), "dev", state.Holder{})
+		r.wantError(err, want)
+	}
+}
+
 func TestDamage(t *testing.T) {
 	t.Parallel()
 	shared := newRig(t)

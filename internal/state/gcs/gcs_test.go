@@ -174,8 +174,9 @@ func puts(first, last int) (entries []state.Entry) {
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	shared := newRig(t)
-	storetest.Run(t, func(t *testing.T) storetest.Opener {
-		options := Options{URL: "gs://state/" + shared.at(t).prefix, Project: "shop", Client: &http.Client{}, Endpoint: shared.server.URL()}
-		return func() (state.Store, error) { return Open(t.Context(), options) }
+	storetest.RunShared(t, func(t *testing.T) func(string) (state.Store, error) {
+		return func(project string) (state.Store, error) {
+			return Open(t.Context(), Options{URL: "gs://state/" + shared.at(t).prefix, Project: project, Client: &http.Client{}, Endpoint: shared.server.URL()})
+		}
 	})
 }

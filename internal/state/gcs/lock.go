@@ -1,6 +1,7 @@
 package gcs
 
 import (
+	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/rand"
@@ -19,7 +20,7 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 	if err := state.CheckName(stack); err != nil {
 		return nil, err
 	}
-	for {
+	for contested := int64(-1); ; {
 		c, err := s.read(ctx, stack, func(head *link) error {
 			if head.held() {
 				return &state.LockedError{Stack: stack, Holder: head.Holder}
@@ -32,9 +33,15 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 		w := &writer{store: s, stack: stack, holder: holder, id: rand.Text(), chain: c, sweeper: sweeper{bucket: s.bucket}}
 		w.compressor, _ = gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
 		err = w.claim(ctx)
-		if _, beaten := errors.AsType[*takenError](err); beaten {
-			continue // the winner may have left already
-		} else if err != nil {
+		if taken, ok := errors.AsType[*takenError](err); ok {
+			if slot := c.head().Slot; slot != contested {
+				contested = slot
+				continue // the winner may have left already
+			}
+			// Nobody has the slot. An organisation's policy refuses with the same status.
+			err = cmp.Or(taken.refusal, err)
+		}
+		if err != nil {
 			return nil, s.explain(stack, err)
 		}
 		w.start(context.WithoutCancel(ctx))
@@ -56,7 +63,7 @@ func (w *writer) claim(ctx context.Context) error {
 		return err
 	}
 	if head := chain(links).head(); head.Write != claim.Write {
-		return &takenError{w.stack, head.header}
+		return &takenError{stack: w.stack, by: head.header}
 	}
 	_, rest, err := chainOf(links)
 	w.sweeper.add(rest)
@@ -133,8 +140,9 @@ func (w *writer) release(ctx context.Context) error {
 
 // takenError means that the slot that a writer needed holds another write.
 type takenError struct {
-	stack string
-	by    header // zero if that has been deleted since
+	stack   string
+	by      header // zero if that has been deleted since
+	refusal error
 }
 
 func (e *takenError) Error() string {

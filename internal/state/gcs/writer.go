@@ -125,7 +125,7 @@ func (w *writer) put(ctx context.Context, l *link) error {
 	l.object, err = w.store.bucket.create(ctx, object{Name: name, Metadata: map[string]string{headerKey: string(header)}}, data)
 	switch statusOf(err) {
 	case http.StatusPreconditionFailed:
-		l.object, err = w.recognise(ctx, name, l.Write)
+		l.object, err = w.recognise(ctx, name, l.Write, err)
 	case http.StatusForbidden:
 		err = fmt.Errorf("%w: %w", state.ErrReadOnly, err)
 	}
@@ -137,14 +137,14 @@ func (w *writer) put(ctx context.Context, l *link) error {
 }
 
 // recognise returns the object in a slot if an earlier try of the same write made it.
-func (w *writer) recognise(ctx context.Context, name, write string) (object, error) {
+func (w *writer) recognise(ctx context.Context, name, write string, refusal error) (object, error) {
 	found, err := w.store.bucket.describe(ctx, name)
 	if err != nil && statusOf(err) != http.StatusNotFound {
 		return object{}, unsureError{err}
 	}
 	var by header
 	if json.Unmarshal([]byte(found.Metadata[headerKey]), &by) != nil || by.Write != write {
-		return object{}, &takenError{w.stack, by}
+		return object{}, &takenError{w.stack, by, refusal}
 	}
 	return found, nil
 }
