@@ -116,12 +116,14 @@ func TestDamage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := shared.at(t)
 			p := r.open(Options{})
-			r.appendEach(r.lock(p, "me"), storetest.First(), put(1), put(2))
+			w := r.lock(p, "me")
+			r.appendEach(w, storetest.First(), put(1), put(2))
+			r.sweep(w)
 			r.must(p.Close())
-			objects := r.objects() // a claim, the three entries and a release
-			r.server.Delete(objects[2].Name)
-			tc.spoil(&objects[2], &objects[3])
-			r.server.Put(objects[2])
+			objects := r.objects() // the three entries and a release
+			r.server.Delete(objects[1].Name)
+			tc.spoil(&objects[1], &objects[2])
+			r.server.Put(objects[1])
 			before := r.objects()
 			_, err := p.Load(t.Context(), "dev")
 			r.wantError(err, tc.want, "left untouched")
@@ -137,7 +139,9 @@ func TestListingsHavePages(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	p := r.open(Options{})
-	journal := r.appendEach(r.lock(p, "me"), storetest.First(), put(1), put(2), put(3))
+	w := r.lock(p, "me")
+	journal := r.appendEach(w, storetest.First(), put(1), put(2), put(3), put(4))
+	r.sweep(w)
 	p.intercept(func(request *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
 		request.URL.RawQuery = strings.Replace(request.URL.RawQuery, "maxResults=1000", "maxResults=2", 1)
 		return send()
@@ -145,7 +149,7 @@ func TestListingsHavePages(t *testing.T) {
 	before := r.server.Counts().Requests
 	loaded, err := p.Load(t.Context(), "dev")
 	r.must(err)
-	if requests := r.server.Counts().Requests - before; loaded.Serial != 4 || requests != 3+len(journal) {
+	if requests := r.server.Counts().Requests - before; loaded.Serial != 5 || requests != 3+len(journal) {
 		t.Errorf("read serial %d in %d requests", loaded.Serial, requests)
 	}
 }
