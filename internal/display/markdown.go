@@ -42,9 +42,10 @@ func (m *Markdown) Event(e engine.Event) {
 	m.Log.Event(e)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if e.Type == engine.Printed {
+	switch e.Type {
+	case engine.Printed:
 		m.printed = append(m.printed, item(none, e.Text))
-	} else if e.Type == engine.Notice {
+	case engine.Notice:
 		m.notices = append(m.notices, item(none, "note: "+e.Text))
 	}
 }

@@ -104,7 +104,7 @@ func (m *migrating) readTarget(ctx context.Context) (err error) {
 		return nil
 	case target.Move == nil && target.Seed == source.Seed:
 		return fmt.Errorf("%s has stack %q already, so it is this same store or a copy of it; nothing was changed\n"+
-			"next: give another store, or remove the copy there with `purlin stack rm --force`", m.To, name)
+			"next: give another store", m.To, name)
 	case !target.givesWayTo(source):
 		return fmt.Errorf("%s has a different stack named %q; nothing was changed\nnext: give another store, or remove that stack there with `purlin stack rm`", m.To, name)
 	}

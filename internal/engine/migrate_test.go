@@ -173,7 +173,7 @@ func TestAFirstPreviewNeitherWaitsNorNeedsToWrite(t *testing.T) {
 	locked, refusing := inFile(t), meddle(inFile(t), func(func(state.Entry) error, state.Entry) error { return state.ErrReadOnly })
 	writer, err := locked.Lock(t.Context(), "up", nil)
 	expectError(t, err, "")
-	defer writer.Unlock()
+	t.Cleanup(func() { _ = writer.Unlock() })
 	locked.LockTimeout = time.Hour
 	for st, unmade := range map[*engine.Stack]bool{inFile(t): false, locked: true, refusing: true} {
 		p, err := st.Preview(t.Context(), engine.Request{Mode: plan.Destroy})

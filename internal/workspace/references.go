@@ -10,34 +10,38 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider/stackref"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // outputsOf returns the outputs of another stack in the same state.
-func (w *Workspace) outputsOf(ctx context.Context, project, stack string) (outputs stackref.Outputs, err error) {
+func (w *Workspace) outputsOf(ctx context.Context, project, stack string) (outputs value.Object, err error) {
 	project = cmp.Or(project, w.Project.Name)
 	if err := state.CheckName(stack); err != nil {
-		return outputs, err
+		return nil, err
 	}
 	store := w.Stack.Store
 	// A file has one set of stacks for all its projects, and a server one for each.
 	if project != w.Project.Name && w.location.Backend != state.SQLite {
 		if store, err = w.openStore(ctx, w.location, project); err != nil {
-			return outputs, err
+			return nil, err
 		}
 		defer func() { err = errors.Join(err, store.Close()) }()
 	}
 	stored, err := store.Load(ctx, stack)
 	if errors.Is(err, state.ErrNoStack) || err == nil && stored.Project != project {
-		return outputs, noSuchStack(ctx, store, w.location, project, stack)
+		return nil, noSuchStack(ctx, store, w.location, project, stack)
 	}
 	if err != nil {
-		return outputs, err
+		return nil, err
 	}
 	if stored.Move != nil {
-		return outputs, &diag.Error{Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, cmp.Or(stored.Move.To, stored.Move.From)),
+		return nil, &diag.Error{Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, cmp.Or(stored.Move.To, stored.Move.From)),
 			Next: "bring both stacks to one store with `purlin stack migrate`"}
 	}
-	return stackref.Outputs{Sealed: stored.Outputs, Open: w.Stack.Keyring.Vault(stored.Envelope).Open}, nil
+	if outputs, err = w.Stack.Keyring.Vault(stored.Envelope).Open(stored.Outputs); err != nil {
+		return nil, &stackref.SealedError{Outputs: stored.Outputs, Cause: err}
+	}
+	return outputs, nil
 }
 
 func noSuchStack(ctx context.Context, store state.Store, at state.Location, project, stack string) error {

@@ -53,8 +53,8 @@ func TestAStackMovesBetweenStores(t *testing.T) {
 		}
 		w = open("network", location)
 		reader := open("shop", location)
-		if outputs, err := reader.outputsOf(t.Context(), "network", "prod"); err != nil || outputs.Sealed["range"].Text() != "10.0.0.0/8" {
-			t.Errorf("in %s, another project reads %v and %v", to, outputs.Sealed, err)
+		if outputs, err := reader.outputsOf(t.Context(), "network", "prod"); err != nil || outputs["range"].Text() != "10.0.0.0/8" {
+			t.Errorf("in %s, another project reads %v and %v", to, outputs, err)
 		}
 		if _, err := reader.outputsOf(t.Context(), "network", "dev"); err == nil || !strings.Contains(err.Error(), "it has network/prod") {
 			t.Errorf("in %s, a missing stack gives %v", to, err)

@@ -20,20 +20,23 @@ import (
 // Package starts the token of a stack reference.
 const Package = "pulumi"
 
-// Outputs are a stack's outputs as they are stored.
-type Outputs struct {
-	Sealed value.Object
-	// Open decrypts some of them. It needs a key only if they hold a secret.
-	Open func(value.Object) (value.Object, error)
+// Outputs returns a stack's outputs with their secrets marked. An empty project means
+// the reader's own.
+type Outputs func(ctx context.Context, project, stack string) (value.Object, error)
+
+// SealedError is the error of Outputs for a stack whose secrets it cannot decrypt.
+type SealedError struct {
+	// Outputs are as they are stored, so the plain ones can still be read.
+	Outputs value.Object
+	Cause   error
 }
 
-// Source returns a stack's outputs. An empty project means the reader's own.
-type Source func(ctx context.Context, project, stack string) (Outputs, error)
+func (e *SealedError) Error() string { return e.Cause.Error() }
 
 // New returns the package's provider.Factory.
-func New(source Source) provider.Factory {
+func New(source Outputs) provider.Factory {
 	return func(provider.Config) (provider.Provider, error) {
-		return &reader{source: source, read: map[[2]string]Outputs{}}, nil
+		return &reader{source: source, read: map[[2]string]func() (value.Object, error){}}, nil
 	}
 }
 
@@ -41,10 +44,10 @@ func New(source Source) provider.Factory {
 // every managed one, so the engine can reach no other.
 type reader struct {
 	provider.Provider
-	source Source
+	source Outputs
 
 	mu   sync.Mutex
-	read map[[2]string]Outputs
+	read map[[2]string]func() (value.Object, error)
 }
 
 func (*reader) Check(context.Context, provider.CheckRequest) (provider.Checked, error) {
@@ -70,11 +73,7 @@ func (r *reader) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 
 func (r *reader) whole(ctx context.Context, stack string) (value.Object, error) {
 	outputs, err := r.outputs(ctx, stack)
-	if err != nil {
-		return nil, err
-	}
-	opened, err := outputs.Open(outputs.Sealed)
-	return value.Object{"name": value.String(stack), "outputs": opened.Clone().Value()}, err
+	return value.Object{"name": value.String(stack), "outputs": outputs.Clone().Value()}, err
 }
 
 func (r *reader) one(ctx context.Context, id string) (value.Object, error) {
@@ -84,22 +83,24 @@ func (r *reader) one(ctx context.Context, id string) (value.Object, error) {
 		return nil, err
 	}
 	outputs, err := r.outputs(ctx, stack)
-	if err != nil {
+	sealed, noKey := errors.AsType[*SealedError](err)
+	if noKey {
+		outputs = sealed.Outputs
+	} else if err != nil {
 		return nil, err
 	}
-	sealed, found := outputs.Sealed[name]
+	output, found := outputs[name]
 	if !found {
-		return nil, &diag.Error{Cause: fmt.Errorf("there is no such output; the stack has %s", list(outputs.Sealed)),
+		return nil, &diag.Error{Cause: fmt.Errorf("there is no such output; the stack has %s", list(outputs)),
 			Next: "check the name, or export it from that stack and run `purlin up` there"}
 	}
-	opened, err := outputs.Open(value.Object{name: sealed})
-	if err != nil {
+	if noKey && output.HasSecret() {
 		why, _, _ := strings.Cut(err.Error(), "\nnext: ")
 		return nil, &diag.Error{Cause: fmt.Errorf("it is secret, and needs that stack's key: %s", why),
 			Next: "have a holder of the key add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient` on that stack; " +
 				"or, if it has a passphrase, set PURLIN_PASSPHRASE to it"}
 	}
-	return value.Object{"value": opened[name], "others": value.String(list(outputs.Sealed))}, nil
+	return value.Object{"value": output, "others": value.String(list(outputs))}, nil
 }
 
 // list names the outputs and their kinds.
@@ -118,24 +119,21 @@ func list(outputs value.Object) string {
 	return strings.Join(names, ", ")
 }
 
-func (r *reader) outputs(ctx context.Context, name string) (Outputs, error) {
+func (r *reader) outputs(ctx context.Context, name string) (value.Object, error) {
 	var project string
 	parts := strings.Split(name, "/")
 	if len(parts) > 1 {
 		project = parts[len(parts)-2] // an organization before it has no meaning here
 	}
 	if len(parts) > 3 || len(parts) > 1 && project == "" {
-		return Outputs{}, &diag.Error{Cause: fmt.Errorf("%q does not name a stack", name), Next: "write STACK, or PROJECT/STACK"}
+		return nil, &diag.Error{Cause: fmt.Errorf("%q does not name a stack", name), Next: "write STACK, or PROJECT/STACK"}
 	}
 	key := [2]string{project, parts[len(parts)-1]}
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	if outputs, done := r.read[key]; done {
-		return outputs, nil
+	if r.read[key] == nil {
+		r.read[key] = sync.OnceValues(func() (value.Object, error) { return r.source(ctx, key[0], key[1]) })
 	}
-	outputs, err := r.source(ctx, key[0], key[1])
-	if err == nil {
-		r.read[key] = outputs
-	}
-	return outputs, err
+	read := r.read[key]
+	r.mu.Unlock()
+	return read()
 }
