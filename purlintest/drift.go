@@ -12,7 +12,6 @@ import (
 
 	"github.com/purlin-iac/purlin/auto"
 	"github.com/purlin-iac/purlin/internal/emulator"
-	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -92,17 +91,13 @@ func (c *cloud) findInGoogle(r auto.Resource) (object, error) {
 	if err != nil {
 		return object{}, err
 	}
-	id := r.ID
-	if name, ok := resname.Parse(id); ok {
-		id = strings.Join(name.Segments, "/")
-	}
 	i := slices.IndexFunc(objects, func(o emulator.Object) bool {
-		return o.Name == id && strings.HasPrefix(r.URN.Type(), schema.Google+":"+o.API+"/")
+		return strings.HasSuffix("/"+r.ID, "/"+o.Name) && strings.HasPrefix(r.URN.Type(), schema.Google+":"+o.API+"/")
 	})
 	if i < 0 {
 		return object{}, errNoObject
 	}
-	key := objects[i].API + "/" + id
+	key := objects[i].API + "/" + objects[i].Name
 	body, err := treeOf(objects[i].Body)
 	return object{
 		body: body,

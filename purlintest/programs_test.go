@@ -14,6 +14,8 @@ type (
 		Name     purlin.Input[string]            `purlin:"name"`
 		Location purlin.Input[string]            `purlin:"location"`
 		Region   purlin.Input[string]            `purlin:"region"`
+		Bucket   purlin.Input[string]            `purlin:"bucket"`
+		Content  purlin.Input[string]            `purlin:"content"`
 		Labels   purlin.Input[map[string]string] `purlin:"labels"`
 		Metadata purlin.Input[map[string]string] `purlin:"metadata"`
 		Data     purlin.Input[map[string]string] `purlin:"data"`

@@ -81,6 +81,19 @@ func TestDrift(t *testing.T) {
 	}
 }
 
+func TestDriftFindsANameThatIsEscaped(t *testing.T) {
+	t.Parallel()
+	program := func(ctx *purlin.Context) error {
+		return declare(ctx, "google-native:storage/v1:BucketObject", "page",
+			args{Bucket: purlin.String("assets"), Name: purlin.String("docs/100% new.txt"), Content: purlin.String("x")})
+	}
+	stack := purlintest.New(t, purlintest.Options{})
+	stack.Sibling("base").Up(buckets)
+	stack.Up(program)
+	stack.DeleteInCloud("page")
+	stack.Preview(program).Want(purlintest.Actions{"page": auto.Create})
+}
+
 func TestSiblingsShareTheCloudAndTheState(t *testing.T) {
 	t.Parallel()
 	reader := func(ctx *purlin.Context) error {
