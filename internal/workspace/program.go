@@ -41,8 +41,8 @@ func (p *Program) Run(ctx context.Context, info goal.Info, monitor goal.Monitor)
 
 // Close removes the binary.
 func (p *Program) Close() error {
-	if p.binary == nil || p.err != nil {
-		return nil
+	if p.binary != nil && p.err == nil {
+		return p.binary.Close()
 	}
-	return p.binary.Close()
+	return nil
 }
