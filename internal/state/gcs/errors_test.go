@@ -163,7 +163,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	journal = append(journal, state.Entry{Remove: []state.Key{1}, Open: []*state.Intent{{Key: 2, Op: state.Delete}}, Serial: 40, Notes: []state.Note{{Action: "noted"}}})
 	if *record {
 		r.appendEach(r.lock(r.open(Options{}), "old"), journal[:3]...)
-		w := r.takeOver("new")
+		w := r.takeOver()
 		r.appendEach(w, journal[3:]...)
 		r.sweep(w)
 		r.must(w.Unlock())

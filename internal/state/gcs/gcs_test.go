@@ -114,12 +114,12 @@ func (r rig) lock(p *process, user string) state.Writer {
 	return w
 }
 
-// takeOver locks the stack as a process that comes after the lease has run out.
-func (r rig) takeOver(user string) state.Writer {
+// takeOver locks the stack as user "new", who comes after the lease has run out.
+func (r rig) takeOver() state.Writer {
 	r.Helper()
 	p := r.open(Options{})
 	p.once(http.MethodGet, "prefix=", later)
-	return r.lock(p, user)
+	return r.lock(p, "new")
 }
 
 // appendEach appends the entries one at a time, and returns them.

@@ -50,7 +50,7 @@ func (r rig) wantHolder(err error, user string) {
 func wokenAfterCompaction(r rig) {
 	old := r.lock(r.open(Options{}), "old")
 	journal := r.appendEach(old, storetest.First())
-	next := r.takeOver("new")
+	next := r.takeOver()
 	journal = append(journal, r.appendEach(next, puts(1, enough)...)...)
 	r.sweep(next)
 	before := len(r.objects())
@@ -68,7 +68,7 @@ func wokenAfterCompaction(r rig) {
 func wokenAfterDrop(r rig) {
 	old := r.lock(r.open(Options{}), "old")
 	r.appendEach(old, storetest.First(storetest.Record(1)))
-	next := r.takeOver("new")
+	next := r.takeOver()
 	r.must(next.Drop(r.Context()))
 	r.must(next.Unlock())
 	r.wantError(old.Append(r.Context(), storetest.First()), lostTo+"new")
@@ -87,7 +87,7 @@ func pausedInAppend(r rig) {
 	old := r.lock(p, "old")
 	journal := r.appendEach(old, storetest.First())
 	p.before(upload, anyCall, func() {
-		next := r.takeOver("new")
+		next := r.takeOver()
 		journal = append(journal, r.appendEach(next, puts(1, enough)...)...)
 		r.sweep(next)
 	})
@@ -100,7 +100,7 @@ func slowAppend(r rig) {
 	p := r.open(Options{})
 	old := r.lock(p, "old")
 	p.once(upload, anyCall, func(_ *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		defer r.takeOver("new")
+		defer r.takeOver()
 		p.lease = time.Nanosecond // so the pause has outlasted it
 		return send()
 	})
@@ -140,7 +140,7 @@ func staleClaim(r rig) {
 
 func pausedClaimant(r rig) {
 	sleeper := r.open(Options{})
-	sleeper.before(upload, anyCall, func() { sleeper.before(http.MethodGet, "prefix=", func() { r.takeOver("new") }) })
+	sleeper.before(upload, anyCall, func() { sleeper.before(http.MethodGet, "prefix=", func() { r.takeOver() }) })
 	_, err := sleeper.TryLock(r.Context(), "dev", state.Holder{User: "sleeper"})
 	r.wantHolder(err, "new")
 }
@@ -209,7 +209,9 @@ func lateWrite(r rig) {
 	})
 	r.wantError(w.Append(r.Context(), storetest.First()), "got no answer", "next: check the network")
 	p.between.Store(nil)
-	_, _ = landed(cutOff)(nil, land)
+	response, err := land()
+	r.must(err)
+	r.must(response.Body.Close())
 	r.wantError(w.Append(r.Context(), storetest.First(storetest.Record(1))), "got no answer")
 	r.must(w.Unlock())
 	r.lock(r.open(Options{}), "next")
