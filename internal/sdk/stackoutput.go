@@ -2,8 +2,8 @@ package sdk
 
 import (
 	"fmt"
-	"net/url"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
@@ -45,7 +45,7 @@ func (c *Context) readStackOutput(stack, name string) (*wire.Found, *flaw) {
 	if f := checkText(stack + "/" + name); f != nil {
 		return nil, f
 	}
-	request := &wire.Lookup{Token: stackOutputType, ID: url.PathEscape(stack) + "/" + name}
+	request := &wire.Lookup{Token: stackOutputType, ID: strconv.Quote(stack) + name}
 	found, err := c.ask(&request.Call, wire.FromProgram{Lookup: request})
 	if err != nil {
 		return nil, &flaw{cause: err.Error()}

@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -77,8 +77,9 @@ func (r *reader) whole(ctx context.Context, stack string) (value.Object, error) 
 }
 
 func (r *reader) one(ctx context.Context, id string) (value.Object, error) {
-	escaped, name, _ := strings.Cut(id, "/")
-	stack, err := url.PathUnescape(escaped)
+	quoted, _ := strconv.QuotedPrefix(id) // without one, Unquote fails
+	name := id[len(quoted):]
+	stack, err := strconv.Unquote(quoted)
 	if err != nil {
 		return nil, err
 	}
