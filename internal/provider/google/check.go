@@ -34,7 +34,9 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	}
 	ch := checker{coercer: coercer{kind: k, old: req.Old}, request: req, settings: c.settings}
 	ch.checked.Inputs = ch.structure(nil, req.Inputs.Value(), k.args, k.outputs)
-	ch.splitFullName()
+	if ch.nameAsID() || k.rest.IDStyle == schema.IDInFullName || k.rest.IDStyle == schema.IDInPath {
+		ch.splitFullName()
+	}
 	ch.checkPlace()
 	ch.checkID()
 	ch.checkRequestID()
@@ -52,11 +54,25 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	return ch.checked, nil
 }
 
+// nameAsID honours a name that the service would ignore, because it takes the id from
+// an argument of its own, such as topicId. It reports whether the name became that id.
+func (ch *checker) nameAsID() bool {
+	inputs := ch.checked.Inputs
+	name, id := inputs["name"], inputs.At(ch.idPath)
+	switch {
+	case ch.rest.IDField != "name" || ch.idPath == nil || ch.idPath.Top() == "name" || name.IsNull():
+	case id.IsNull():
+		delete(inputs, "name")
+		ch.checked.Inputs = inputs.With(ch.idPath, name)
+		return true
+	case !id.IsUnknown() && !name.IsUnknown() && !strings.HasSuffix("/"+name.Text(), "/"+id.Text()):
+		ch.checked.Warnings = append(ch.checked.Warnings, fmt.Sprintf("%s is named by its %s, %s, so its name, %s, has no effect", ch.request.URN.Label(), ch.idPath, id, name))
+	}
+	return false
+}
+
 // splitFullName takes an id that was given with its parents apart.
 func (ch *checker) splitFullName() {
-	if ch.rest.IDStyle != schema.IDInFullName && ch.rest.IDStyle != schema.IDInPath {
-		return
-	}
 	inputs := ch.checked.Inputs
 	given := inputs.At(ch.idPath)
 	at, ok := ch.parse(given.Text())

@@ -74,6 +74,24 @@ func TestAutomaticNamesFitTheRule(t *testing.T) {
 	}
 }
 
+func TestNameStandsForAnIDArgument(t *testing.T) {
+	for _, tc := range []struct {
+		token, inputs, id string
+		warnings          int
+	}{
+		{"pubsub/v1:Topic", `{"name":"events"}`, "projects/fleet-project/topics/events", 0},
+		{"pubsub/v1:Topic", `{"name":"projects/other/topics/events"}`, "projects/other/topics/events", 0},
+		{"pubsub/v1:Topic", `{"name":"projects/fleet-project/topics/data","topicId":"data"}`, "projects/fleet-project/topics/data", 0},
+		{"pubsub/v1:Topic", `{"name":"metadata","topicId":"data"}`, "projects/fleet-project/topics/data", 1},
+		{"run/v2:Service", `{"name":"web","location":"us-east1","template":{}}`, "projects/fleet-project/locations/us-east1/services/web", 0},
+	} {
+		checked := must(offline(t).declare(tc.token, "x").check(tc.inputs))(t)
+		if !strings.HasSuffix(checked.ID, tc.id) || checked.AutoNamed || len(checked.Warnings) != tc.warnings {
+			t.Errorf("%s: got %s and the warnings %q, want %s and %d", tc.inputs, checked.ID, checked.Warnings, tc.id, tc.warnings)
+		}
+	}
+}
+
 func TestIdentityAndNeedsIgnoreSpelling(t *testing.T) {
 	w := offline(t)
 	network := must(w.declare("compute/beta:Network", "n").check(`{"name":"net"}`))(t)
