@@ -132,11 +132,11 @@ func advise(output string) string {
 	return next
 }
 
-// environment is this process's own, less the keys to the stack's secrets and its state.
+// environment is this process's own, less the keys to the stack's secrets.
 func environment(cmd *exec.Cmd) []string {
 	return slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY", "PURLIN_STATE",
+		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY",
 			"PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"}, strings.ToUpper(name))
 	})
 }

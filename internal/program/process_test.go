@@ -65,7 +65,6 @@ func seen(t *testing.T, b *Binary) (*recorder, string) {
 
 func testRuns(t *testing.T, b *Binary) {
 	t.Setenv("PURLIN_PASSPHRASE", "hunter2")
-	t.Setenv("PURLIN_STATE", "postgres://me:hunter2@db/state")
 	r, got := seen(t, b)
 	if got != `["id-id","edition 1",true,"",""]` || !slices.Equal(r.printed, []string{"out", "err, unended"}) || r.goals["id"].Source != "main.go:36" {
 		t.Errorf("got %s, %q and %+v", got, r.printed, r.goals)

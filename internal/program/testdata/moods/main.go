@@ -59,6 +59,6 @@ func program(ctx *purlin.Context) error {
 	_, err = os.Stat("purlin.yaml")
 	fmt.Println("out")
 	fmt.Fprint(os.Stderr, "err, unended")
-	ctx.Export("seen", []any{id.ID, "edition 1", err == nil, os.Getenv("PURLIN_PASSPHRASE") + os.Getenv("PURLIN_STATE"), os.Getenv("PURLIN_PROGRAM_PIPES")})
+	ctx.Export("seen", []any{id.ID, "edition 1", err == nil, os.Getenv("PURLIN_PASSPHRASE"), os.Getenv("PURLIN_PROGRAM_PIPES")})
 	return nil
 }
