@@ -1,7 +1,7 @@
 # Modules besides the main one, which ./... does not reach.
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/*/go.mod))
 
-.PHONY: build demo test lint conformance soak generate
+.PHONY: build demo test lint conformance soak bench generate
 
 build:
 	go build -o bin/ ./cmd/...
@@ -12,12 +12,14 @@ demo: build
 # The tests install a Kubernetes control plane into the user's cache if they find none.
 test:
 	go test -timeout 30m ./...
+	cd examples/fleet && go test ./...
+	cd examples/tenants && go test -race ./...
 
 lint:
 	go build ./...
 	GOOS=windows go build ./...
 	GOOS=darwin go build ./...
-	set -e; for module in . conformance $(EXAMPLES); do (cd $$module && go vet ./... && golangci-lint run --timeout 40m ./...); done
+	set -e; for module in . conformance internal/state/gcs/gcstest/fakegcs $(EXAMPLES); do (cd $$module && go vet ./... && golangci-lint run --timeout 40m ./...); done
 
 conformance:
 	cd conformance && go test -timeout 60m ./...
@@ -25,6 +27,11 @@ conformance:
 soak:
 	go test -timeout 0 ./internal/engine -run TestRandomHistories -rapid.checks 100000
 
+# About ten minutes, on an otherwise idle Linux machine. `go run ./bench -help` lists the flags.
+bench:
+	go run ./bench
+
 generate: build
 	set -e; for example in $(EXAMPLES); do bin/purlin -C $$example add --facts-only --again; done
 	go test ./internal/explain -run TestProofPageIsCurrent -update
+	go test ./internal/project -run TestModulesAreCurrent -update

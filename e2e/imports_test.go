@@ -32,7 +32,8 @@ func TestImportRules(t *testing.T) {
 		"provider/kubernetes": {"state", "engine", "display", "k8s.io/api"},
 		"emulator":            {"provider", "engine", "state"},
 		"codegen":             {"provider", "engine", "net/http"},
-		"workspace":           {"display", "cli"},
+		"workspace":           {"display", "cli", "pulumi", "google.golang.org/grpc"},
+		"pulumi":              {"cli", "github.com/pulumi/pulumi/sdk/v3/go"},
 	} {
 		if deps[root] == nil {
 			t.Errorf("there is a rule for %s, which is no package", root)
