@@ -8,14 +8,19 @@ import (
 // Equal reports whether a and b hold the same data. Secrecy does not count, and
 // two unknowns are equal.
 func Equal(a, b Value) bool {
-	return a.kind == b.kind && a.text == b.text &&
-		slices.EqualFunc(a.Items(), b.Items(), Equal) && maps.EqualFunc(a.Fields(), b.Fields(), Equal)
+	return a.kind == b.kind && a.text == b.text && sameChildren(a, b, Equal)
 }
 
 // Identical reports whether a and b are equal and secret in the same places.
 func Identical(a, b Value) bool {
-	return a.kind == b.kind && a.text == b.text && a.secret == b.secret &&
-		slices.EqualFunc(a.Items(), b.Items(), Identical) && maps.EqualFunc(a.Fields(), b.Fields(), Identical)
+	return a.kind == b.kind && a.text == b.text && a.secret == b.secret && sameChildren(a, b, Identical)
+}
+
+func sameChildren(a, b Value, same func(a, b Value) bool) bool {
+	if a.kind == KindObject {
+		return maps.EqualFunc(a.Fields(), b.Fields(), same)
+	}
+	return slices.EqualFunc(a.Items(), b.Items(), same)
 }
 
 // Change is one difference between two trees. Old is null for an addition, and

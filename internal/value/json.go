@@ -1,11 +1,8 @@
 package value
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -38,21 +35,21 @@ const (
 func ParseJSON(data []byte) (Value, error) { return parse(data, plain) }
 
 // FromAny converts what encoding/json or a YAML library decodes into an any.
-func FromAny(decoded any) (Value, error) { return fromAny(decoded, plain, 0) }
+func FromAny(decoded any) (Value, error) { return fromAny(decoded, 0) }
 
 // JSON returns v as plain JSON with sorted keys and its secrets in clear, for a
 // service. Unknown and sealed values become null.
-func (v Value) JSON() []byte { return v.appendJSON(nil, plain) }
+func (v Value) JSON() []byte { return v.encode(plain) }
 
 // String returns v as JSON for people, with secrets masked, so that printing a
 // value by accident is harmless.
-func (v Value) String() string { return string(v.appendJSON(nil, masked)) }
+func (v Value) String() string { return string(v.encode(masked)) }
 
 // GoString keeps %#v from printing secrets.
 func (v Value) GoString() string { return v.String() }
 
 // MarshalJSON returns the tagged form. Secrets that are not sealed are in clear.
-func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil, tagged), nil }
+func (v Value) MarshalJSON() ([]byte, error) { return v.encode(tagged), nil }
 
 // UnmarshalJSON reads the tagged form.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
@@ -73,22 +70,9 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-func parse(data []byte, f form) (Value, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	var decoded any
-	if err := decoder.Decode(&decoded); err != nil {
-		return Value{}, err
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return Value{}, errors.New("text follows the JSON value")
-	}
-	return fromAny(decoded, f, 0)
-}
-
-func fromAny(decoded any, f form, depth int) (Value, error) {
+func fromAny(decoded any, depth int) (Value, error) {
 	if depth > MaxDepth {
-		return Value{}, fmt.Errorf("the value is nested deeper than the limit of %d levels", MaxDepth)
+		return Value{}, tooDeep()
 	}
 	switch x := decoded.(type) {
 	case nil:
@@ -106,59 +90,42 @@ func fromAny(decoded any, f form, depth int) (Value, error) {
 	case float64:
 		return Float(x), nil
 	case json.Number:
-		if x != "-0" && !strings.ContainsAny(string(x), ".eE") {
-			return Value{kind: KindNumber, text: string(x)}, nil
-		}
-		n, err := x.Float64()
-		return Float(n), err
+		return fromNumber(string(x))
 	case []any:
 		items := make([]Value, len(x))
 		for i, item := range x {
 			var err error
-			if items[i], err = fromAny(item, f, depth+1); err != nil {
+			if items[i], err = fromAny(item, depth+1); err != nil {
 				return Value{}, err
 			}
 		}
 		return List(items...), nil
 	case map[string]any:
-		return fromMap(x, f, depth)
+		fields := make(Object, len(x))
+		for key, field := range x {
+			var err error
+			if fields[key], err = fromAny(field, depth+1); err != nil {
+				return Value{}, err
+			}
+		}
+		return fields.Value(), nil
 	}
 	return Value{}, fmt.Errorf("a %T has no JSON form", decoded)
 }
 
-func fromMap(decoded map[string]any, f form, depth int) (Value, error) {
-	fields := make(Object, len(decoded))
-	for key, field := range decoded {
-		if f == tagged && strings.HasPrefix(key, "$") {
-			if !strings.HasPrefix(key, "$$") {
-				return fromTag(key, field, len(decoded) == 1, depth)
-			}
-			key = key[1:]
-		}
-		var err error
-		if fields[key], err = fromAny(field, f, depth+1); err != nil {
-			return Value{}, err
-		}
-	}
-	return fields.Value(), nil
-}
+// encode makes room first, as growing the text bit by bit costs more than writing it.
+func (v Value) encode(f form) []byte { return v.appendJSON(make([]byte, 0, v.roughSize()), f) }
 
-func fromTag(tag string, payload any, alone bool, depth int) (Value, error) {
-	ciphertext, isText := payload.(string)
-	switch {
-	case alone && tag == tagUnknown && payload == true:
-		return Unknown(), nil
-	case alone && tag == tagSealed && isText:
-		return Sealed(ciphertext), nil
-	case alone && tag == tagSecret:
-		// The mark is no level of the tree, but a chain of marks must not escape the limit.
-		if fields, _ := payload.(map[string]any); fields[tagSecret] != nil {
-			depth++
-		}
-		inner, err := fromAny(payload, tagged, depth)
-		return inner.Secret(), err
+func (v Value) roughSize() int {
+	const punctuation = 6
+	size := len(v.text) + punctuation
+	for _, item := range v.Items() {
+		size += item.roughSize()
 	}
-	return Value{}, fmt.Errorf("the tag %q is unknown or misused", tag)
+	for key, field := range v.Fields() {
+		size += len(key) + field.roughSize()
+	}
+	return size
 }
 
 func (v Value) appendJSON(b []byte, f form) []byte {
@@ -188,7 +155,7 @@ func (v Value) appendJSON(b []byte, f form) []byte {
 		return append(b, ']')
 	case KindObject:
 		b = append(b, '{')
-		for i, key := range v.Fields().Keys() {
+		for i, key := range v.Fields().appendKeys(make([]string, 0, 16)) {
 			field := v.Fields()[key]
 			if f == tagged && strings.HasPrefix(key, "$") {
 				key = "$" + key
@@ -209,8 +176,12 @@ func appendComma(b []byte, position int) []byte {
 
 // appendString differs from encoding/json in leaving <, > and & readable.
 func appendString(b []byte, s string) []byte {
-	b = append(b, '"')
-	for _, r := range s {
+	ordinary := 0
+	for ordinary < len(s) && s[ordinary] >= ' ' && s[ordinary] < 0x7f && s[ordinary] != '"' && s[ordinary] != '\\' {
+		ordinary++
+	}
+	b = append(append(b, '"'), s[:ordinary]...)
+	for _, r := range s[ordinary:] {
 		switch {
 		case r == '"' || r == '\\':
 			b = append(b, '\\', byte(r))

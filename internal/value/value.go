@@ -81,13 +81,23 @@ func Sealed(ciphertext string) Value { return Value{kind: KindSealed, secret: tr
 func (o Object) Value() Value { return Value{kind: KindObject, nested: o} }
 
 // Keys returns the names in o, sorted.
-func (o Object) Keys() []string { return slices.Sorted(maps.Keys(o)) }
+func (o Object) Keys() []string { return o.appendKeys(nil) }
+
+func (o Object) appendKeys(empty []string) []string {
+	keys := slices.Grow(empty, len(o))
+	for key := range o {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}
 
 // Clone returns a shallow copy of o that is never nil.
 func (o Object) Clone() Object {
-	out := make(Object, len(o))
-	maps.Copy(out, o)
-	return out
+	if o == nil {
+		return Object{}
+	}
+	return maps.Clone(o)
 }
 
 // Kind says what v holds.
@@ -185,8 +195,8 @@ func (v Value) transform(at Path, visit func(Path, Value) (Value, bool)) Value {
 
 // Contains reports whether match holds for v or any value inside it.
 func (v Value) Contains(match func(Value) bool) bool {
-	if match(v) {
-		return true
+	if found := match(v); found || v.nested == nil {
+		return found
 	}
 	for _, item := range v.Items() {
 		if item.Contains(match) {

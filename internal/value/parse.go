@@ -1,0 +1,205 @@
+package value
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+var errSyntax = errors.New("the text is not JSON")
+
+// parser builds a tree straight from the text, which the tree's strings share. It
+// leaves escapes, and the wording of syntax errors, to encoding/json.
+type parser struct {
+	text string
+	at   int
+	form form
+	// The children of the open lists and objects wait here, so that each is made at its final size.
+	keys   []string
+	values []Value
+}
+
+func parse(data []byte, f form) (Value, error) {
+	p := parser{text: string(data), form: f, keys: make([]string, 0, 16), values: make([]Value, 0, 16)}
+	v, err := p.value(0, false)
+	if p.peek(); err == nil && p.at < len(p.text) {
+		err = errors.New("text follows the JSON value")
+	}
+	if errors.Is(err, errSyntax) {
+		if worded := json.Unmarshal(data, new(json.RawMessage)); worded != nil {
+			err = worded
+		}
+	}
+	if err != nil {
+		return Value{}, err
+	}
+	return v, nil
+}
+
+// peek skips white space and returns the next byte, or 0 at the end.
+func (p *parser) peek() byte {
+	for ; p.at < len(p.text); p.at++ {
+		if c := p.text[p.at]; c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return c
+		}
+	}
+	return 0
+}
+
+func (p *parser) take(token string) bool {
+	p.peek()
+	if !strings.HasPrefix(p.text[p.at:], token) {
+		return false
+	}
+	p.at += len(token)
+	return true
+}
+
+// value reads any value. Marked says that it is the payload of a secret's mark.
+func (p *parser) value(depth int, marked bool) (Value, error) {
+	if depth > MaxDepth {
+		return Value{}, tooDeep()
+	}
+	switch c := p.peek(); {
+	case c == '"':
+		text, err := p.quoted()
+		return String(text), err
+	case c == '{':
+		return p.object(depth, marked)
+	case c == '[':
+		return p.list(depth)
+	case c == '-' || c >= '0' && c <= '9':
+		return p.number()
+	case p.take("true"):
+		return Bool(true), nil
+	case p.take("false"):
+		return Bool(false), nil
+	case p.take("null"):
+		return Value{}, nil
+	}
+	return Value{}, errSyntax
+}
+
+func tooDeep() error {
+	return fmt.Errorf("the value is nested deeper than the limit of %d levels", MaxDepth)
+}
+
+func (p *parser) quoted() (string, error) {
+	if p.peek() != '"' {
+		return "", errSyntax
+	}
+	rest, escaped := p.text[p.at:], false
+	for i := 1; i < len(rest) && rest[i] >= ' '; i++ {
+		switch rest[i] {
+		case '\\':
+			escaped = true
+			i++
+		case '"':
+			if p.at += i + 1; escaped || !utf8.ValidString(rest[1:i]) {
+				return unescape(rest[:i+1])
+			}
+			return rest[1:i], nil
+		}
+	}
+	return "", errSyntax
+}
+
+func unescape(literal string) (text string, err error) {
+	err = json.Unmarshal([]byte(literal), &text)
+	return text, err
+}
+
+func (p *parser) number() (Value, error) {
+	rest := p.text[p.at:]
+	literal := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789+-.eE"))]
+	if p.at += len(literal); !json.Valid([]byte(literal)) {
+		return Value{}, errSyntax
+	}
+	return fromNumber(literal)
+}
+
+func fromNumber(literal string) (Value, error) {
+	if literal != "-0" && !strings.ContainsAny(literal, ".eE") {
+		return Value{kind: KindNumber, text: literal}, nil
+	}
+	n, err := strconv.ParseFloat(literal, 64)
+	return Float(n), err
+}
+
+func (p *parser) list(depth int) (Value, error) {
+	p.at++
+	first := len(p.values)
+	for !p.take("]") {
+		if len(p.values) > first && !p.take(",") {
+			return Value{}, errSyntax
+		}
+		item, err := p.value(depth+1, false)
+		if err != nil {
+			return Value{}, err
+		}
+		p.values = append(p.values, item)
+	}
+	items := slices.Clip(append([]Value{}, p.values[first:]...))
+	p.values = p.values[:first]
+	return List(items...), nil
+}
+
+func (p *parser) object(depth int, marked bool) (Value, error) {
+	p.at++
+	firstKey, first := len(p.keys), len(p.values)
+	for !p.take("}") {
+		if len(p.values) > first && !p.take(",") {
+			return Value{}, errSyntax
+		}
+		key, err := p.quoted()
+		if err != nil || !p.take(":") {
+			return Value{}, errSyntax
+		}
+		if p.form == tagged && strings.HasPrefix(key, "$") {
+			if !strings.HasPrefix(key, "$$") {
+				return p.tag(key, len(p.values) == first, depth, marked)
+			}
+			key = key[1:]
+		}
+		field, err := p.value(depth+1, false)
+		if err != nil {
+			return Value{}, err
+		}
+		p.keys, p.values = append(p.keys, key), append(p.values, field)
+	}
+	fields := make(Object, len(p.values)-first)
+	for i, key := range p.keys[firstKey:] {
+		fields[key] = p.values[first+i]
+	}
+	p.keys, p.values = p.keys[:firstKey], p.values[:first]
+	return fields.Value(), nil
+}
+
+// tag reads the rest of an object that has a tag for a key, which must be its only one.
+func (p *parser) tag(tag string, first bool, depth int, marked bool) (v Value, err error) {
+	known := true
+	switch {
+	case tag == tagUnknown && p.take("true"):
+		v = Unknown()
+	case tag == tagSealed && p.peek() == '"':
+		v = Sealed("")
+		v.text, err = p.quoted()
+	case tag == tagSecret:
+		// The mark is no level of the tree, but a chain of marks must not escape the limit.
+		if marked {
+			depth++
+		}
+		v, err = p.value(depth, true)
+		v = v.Secret()
+	default:
+		known = false
+	}
+	if err == nil && (!known || !first || !p.take("}")) {
+		err = fmt.Errorf("the tag %q is unknown or misused", tag)
+	}
+	return v, err
+}
