@@ -133,7 +133,7 @@ func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unma
 // Apply locks the stack, settles open intents, plans, and carries the plan out.
 func (st *Stack) Apply(ctx context.Context, req Request) (outcome Outcome, err error) {
 	err = st.locked(ctx, req, string(req.Mode), true, func(s *session) error {
-		defer func() { outcome = Outcome{Summary: s.summary, Outputs: s.journal.freeze().Outputs} }()
+		defer func() { outcome = Outcome{Summary: s.summary, Outputs: s.journal.outputs()} }()
 		return s.run()
 	})
 	return outcome, err

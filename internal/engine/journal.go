@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // journal is the state of a running stack. An entry takes effect in memory at once
@@ -163,6 +164,12 @@ func (j *journal) freeze() *state.Snapshot {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.snapshot.Clone()
+}
+
+func (j *journal) outputs() value.Object {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.snapshot.Outputs
 }
 
 func (j *journal) record(key state.Key) *state.Record {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -121,14 +122,35 @@ func (s *session) providerOf(r *state.Record) (*instance, error) {
 
 // brief shows every stored object to the providers that need to know them all.
 func (s *session) brief() {
-	for _, r := range s.base.Sorted() {
-		if !r.Exists() {
-			continue
+	for r, through := range s.withProviders(s.base.Sorted()) {
+		if briefed, ok := through.Provider.(provider.Briefed); ok {
+			briefed.Brief(provider.Stored{URN: r.URN, Object: r.Object})
 		}
-		// Whoever needs a provider that cannot be set up meets the error again.
-		if through, err := s.providerOf(r); err == nil {
-			if briefed, ok := through.Provider.(provider.Briefed); ok {
-				briefed.Brief(provider.Stored{URN: r.URN, Object: r.Object})
+	}
+}
+
+// withProviders yields the records of existing objects with their providers, each of
+// which it looks for once. It leaves out those whose provider cannot be set up: whoever
+// needs one meets the error again.
+func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record, *instance] {
+	type source struct {
+		pkg      string
+		explicit state.Key
+	}
+	return func(yield func(*state.Record, *instance) bool) {
+		found := map[source]*instance{}
+		for _, r := range records {
+			if !r.Exists() {
+				continue
+			}
+			from := source{packageOf(r.URN.Type()), r.Provider}
+			through, asked := found[from]
+			if !asked {
+				through, _ = s.providerOf(r)
+				found[from] = through
+			}
+			if through != nil && !yield(r, through) {
+				return
 			}
 		}
 	}

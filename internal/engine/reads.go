@@ -86,14 +86,7 @@ func (s *session) prefetch(records []*state.Record) {
 		pending []*read
 	}
 	batches := map[*instance]*batch{}
-	for _, r := range records {
-		if !r.Exists() {
-			continue
-		}
-		through, err := s.providerOf(r)
-		if err != nil {
-			continue // whoever needs the read meets the error again
-		}
+	for r, through := range s.withProviders(records) {
 		if pending, first := s.reads.claim(readID{through, r.Key, r.URN.Type()}); first {
 			if batches[through] == nil {
 				batches[through] = &batch{}
@@ -134,6 +127,8 @@ func (s *session) conceal(object provider.Object, inputs ...value.Object) *provi
 			object.Private = secrets.Spread(object.Private, model)
 		}
 	}
-	s.scrubber.Learn(value.List(object.Inputs.Value(), object.Outputs.Value(), object.Private.Value()))
+	for _, tree := range []value.Object{object.Inputs, object.Outputs, object.Private} {
+		s.scrubber.Learn(tree.Value())
+	}
 	return &object
 }

@@ -48,7 +48,6 @@ func (r *remover) evict(removals []plan.Removal) error {
 
 // removeRest removes what the program no longer declares, and what was replaced.
 func (r *remover) removeRest() error {
-	now := r.journal.freeze()
 	var going []state.Key
 	for _, step := range r.plan.Deletes {
 		if !step.Skipped {
@@ -56,11 +55,14 @@ func (r *remover) removeRest() error {
 		}
 	}
 	for _, step := range r.plan.Steps {
-		if old := now.Records[step.Key]; old != nil && old.Doomed {
+		if old := r.journal.record(step.Key); old != nil && old.Doomed {
 			going = append(going, old.Key)
 		}
 	}
-	return r.inOrder(plan.Removals(now, going), func(key state.Key) error { return r.remove(key, false) })
+	if len(going) == 0 {
+		return nil
+	}
+	return r.inOrder(plan.Removals(r.journal.freeze(), going), func(key state.Key) error { return r.remove(key, false) })
 }
 
 // inOrder runs removals in parallel. One that fails holds back only those after it.

@@ -68,6 +68,9 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 
 // openSecrets decrypts the state. It comes before any other use of the session.
 func (s *session) openSecrets() error {
+	if !s.base.HasSecret() {
+		return nil
+	}
 	vault := s.Keyring.Vault(s.base.Envelope)
 	opened, err := s.base.Convert(func(tree value.Object) (value.Object, error) {
 		opened, err := vault.Open(tree)

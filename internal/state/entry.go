@@ -64,7 +64,7 @@ func (e Entry) Convert(convert Convert) (Entry, error) {
 		}
 	}
 	record := func(r Record) *Record {
-		apply(&r.Object.Inputs, &r.Object.Outputs, &r.Object.Private)
+		apply(r.trees()...)
 		return &r
 	}
 	if e.Meta != nil {
@@ -99,12 +99,23 @@ func (s *Snapshot) Convert(convert Convert) (*Snapshot, error) {
 }
 
 // HasSecret reports whether any property tree in s holds a secret, sealed or not.
-func (s *Snapshot) HasSecret() (found bool) {
-	_, _ = s.AsEntry().Convert(func(tree value.Object) (value.Object, error) { // only this function could fail
-		found = found || tree.Value().HasSecret()
-		return tree, nil
-	})
+func (s *Snapshot) HasSecret() bool {
+	found := s.Outputs.Value().HasSecret()
+	for _, r := range s.Records {
+		found = found || r.hasSecret()
+	}
+	for _, intent := range s.Intents {
+		found = found || intent.Progress.Value().HasSecret() || intent.Goal != nil && intent.Goal.hasSecret()
+	}
 	return found
+}
+
+func (r *Record) hasSecret() bool {
+	return slices.ContainsFunc(r.trees(), func(tree *value.Object) bool { return tree.Value().HasSecret() })
+}
+
+func (r *Record) trees() []*value.Object {
+	return []*value.Object{&r.Object.Inputs, &r.Object.Outputs, &r.Object.Private}
 }
 
 // Storable fails if e holds a secret in clear, an unknown, or a tree too deep to be

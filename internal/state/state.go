@@ -51,8 +51,11 @@ type Record struct {
 	Withheld []string `json:"withheld,omitempty"`
 }
 
-// Edges returns the records that must outlive r.
+// Edges returns the records that must outlive r. The result is shared, as r is.
 func (r *Record) Edges() []Key {
+	if r.Parent == 0 && r.Provider == 0 && !slices.Contains(r.Dependencies, 0) {
+		return slices.Clip(r.Dependencies)
+	}
 	edges := append([]Key{r.Parent, r.Provider}, r.Dependencies...)
 	return slices.DeleteFunc(edges, func(k Key) bool { return k == 0 })
 }
@@ -140,7 +143,9 @@ func (s *Snapshot) OpenIntents() []*Intent { return byKey(s.Intents) }
 
 func byKey[T any](items map[Key]*T) []*T {
 	sorted := make([]*T, 0, len(items))
-	for _, key := range slices.Sorted(maps.Keys(items)) {
+	keys := slices.AppendSeq(make([]Key, 0, len(items)), maps.Keys(items))
+	slices.Sort(keys)
+	for _, key := range keys {
 		sorted = append(sorted, items[key])
 	}
 	return sorted
