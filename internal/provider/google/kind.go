@@ -35,6 +35,7 @@ type kind struct {
 	self     resname.Template // the relative name
 	idPath   value.Path       // of the id among the inputs; nil if the server picks it
 	patterns sync.Map         // by source: *regexp.Regexp
+	paces    sync.Map         // by *schema.Method: *transport.Pace
 }
 
 func (s *shared) kind(token string) (*kind, error) {

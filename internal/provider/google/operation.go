@@ -117,20 +117,23 @@ func (w *write) await(ctx context.Context, m *schema.Method, name string) (value
 	req := transport.Request{Verb: http.MethodGet, URL: w.pollRoot() + name, APIVersion: m.APIVersion, Host: w.regionalHost(strings.Split(name, "/"))}
 	// A new operation may take a moment to become visible.
 	pace, unseen := w.cloud.polling(0), w.cloud.polling(readLag)
-	for {
-		operation, err := w.cloud.client.Retry(ctx, req, w.cloud.retrying(w.status))
+	known, _ := w.paces.LoadOrStore(m, new(transport.Pace))
+	usual := known.(*transport.Pace)
+	var operation value.Value
+	err := usual.Lead(ctx, pace)
+	for err == nil {
+		operation, err = w.cloud.client.Retry(ctx, req, w.cloud.retrying(w.status))
 		switch {
 		case transport.Code(err) == http.StatusNotFound && unseen.Spent():
 			return operation, fmt.Errorf("%w %s", errForgotten, name)
 		case transport.Code(err) == http.StatusNotFound:
 			err = unseen.Pause(ctx)
 		case err == nil && finished(m.Operation, operation):
+			usual.Learn(pace)
 			return operation, outcome(m.Operation, operation)
 		case err == nil:
 			err = pace.Pause(ctx)
 		}
-		if err != nil {
-			return operation, &unsettled{fmt.Errorf("the end of operation %s was not seen: %w", name, err)}
-		}
 	}
+	return operation, &unsettled{fmt.Errorf("the end of operation %s was not seen: %w", name, err)}
 }

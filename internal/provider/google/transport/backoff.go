@@ -39,6 +39,8 @@ type Backoff struct {
 
 	pause, spent time.Duration
 	retries      int
+	// due is when a Pace expects the end. The pauses lead there, and only then start to grow.
+	due time.Duration
 }
 
 // Spent reports whether the budget is used up.
@@ -69,6 +71,9 @@ func (b *Backoff) After(ctx context.Context, failure error) error {
 }
 
 func (b *Backoff) next() time.Duration {
+	if b.spent < b.due {
+		return min(b.due-b.spent, b.due/2+1, b.Longest)
+	}
 	b.pause = min(max(b.First, b.pause*3/2), b.Longest)
 	return b.pause - rand.N(b.pause/4+1)
 }
