@@ -2,8 +2,9 @@ package plan
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"slices"
+	"strconv"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -16,7 +17,8 @@ import (
 // generation: it is the same in a preview and the apply that follows it, and has
 // moved on by the time of any later replacement.
 func Suffix(snapshot *state.Snapshot, u urn.URN) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%d", snapshot.Seed, u, snapshot.Serial)))[:7]
+	sum := sha256.Sum256([]byte(snapshot.Seed + "\n" + string(u) + "\n" + strconv.FormatInt(snapshot.Serial, 10)))
+	return hex.EncodeToString(sum[:4])[:7]
 }
 
 // Paths parses the field paths given to an option.

@@ -141,16 +141,13 @@ func (w *whole) includeNeeded() {
 
 // linkNeeds orders each step after the declared objects that it refers to.
 func (w *whole) linkNeeds() {
+	tangled := w.tangles()
 	for _, step := range w.Steps {
 		if step.Skipped {
 			continue
 		}
-		for _, need := range step.Object.Needs {
-			other := w.byIdentity[need.Identity]
-			if other == nil || other.Absent() || slices.Contains(step.Waits(), other.URN) || slices.Contains(step.Implied, other.URN) {
-				continue
-			}
-			if !w.reaches(other, step, map[*Step]bool{}) {
+		for _, other := range w.needed(step) {
+			if !tangled(step) || !w.reaches(other, step, map[*Step]bool{}) {
 				step.Implied = append(step.Implied, other.URN)
 			}
 		}
@@ -160,6 +157,40 @@ func (w *whole) linkNeeds() {
 			}
 		}
 	}
+}
+
+// needed returns the steps of the objects that a step refers to and does not yet wait for.
+func (w *whole) needed(step *Step) (others []*Step) {
+	if step.Skipped || len(step.Object.Needs) == 0 {
+		return nil
+	}
+	linked := map[urn.URN]bool{}
+	for _, u := range slices.Concat(step.Waits(), step.Implied) {
+		linked[u] = true
+	}
+	for _, need := range step.Object.Needs {
+		if other := w.byIdentity[need.Identity]; other != nil && !other.Absent() && !linked[other.URN] {
+			others, linked[other.URN] = append(others, other), true
+		}
+	}
+	return others
+}
+
+// tangles returns a test of whether a step would lead to a cycle if every need were
+// linked. It looks at each step once, and spares all others a search for each need.
+func (w *whole) tangles() (tangled func(*Step) bool) {
+	verdicts := map[*Step]bool{}
+	tangled = func(step *Step) bool {
+		if verdict, seen := verdicts[step]; seen {
+			return verdict
+		}
+		verdicts[step] = true // for a path that comes back here
+		verdict := slices.ContainsFunc(w.needed(step), tangled) ||
+			slices.ContainsFunc(slices.Concat(step.Waits(), step.Implied, step.After), func(u urn.URN) bool { return tangled(w.byURN[u]) })
+		verdicts[step] = verdict
+		return verdict
+	}
+	return tangled
 }
 
 // reaches reports whether from is to, or waits for it however indirectly.

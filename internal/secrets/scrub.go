@@ -1,10 +1,8 @@
 package secrets
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -25,9 +23,11 @@ const shortest = 4
 // server or a program is likely to repeat them. The zero value is ready, and it is
 // safe for concurrent use.
 type Scrubber struct {
-	mu       sync.Mutex
-	forms    map[string]bool
-	replacer *strings.Replacer // nil after a change
+	mu    sync.Mutex
+	forms map[string]bool
+	// lengths holds, in order, those of the forms that start alike. Unlike a
+	// strings.Replacer, it takes another secret without being built anew.
+	lengths map[string][]int
 }
 
 // Learn notes the secrets in a tree.
@@ -39,14 +39,21 @@ func (s *Scrubber) Learn(tree value.Value) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.forms == nil {
-		s.forms = map[string]bool{}
+		s.forms, s.lengths = map[string]bool{}, map[string][]int{}
+		s.add(Mask) // or else a second pass would garble the first one's masks
 	}
 	for _, text := range secret {
 		for _, form := range forms(text) {
-			if !s.forms[form] {
-				s.forms[form], s.replacer = true, nil
-			}
+			s.add(form)
 		}
+	}
+}
+
+func (s *Scrubber) add(form string) {
+	s.forms[form] = true
+	start := form[:shortest]
+	if i, known := slices.BinarySearch(s.lengths[start], len(form)); !known {
+		s.lengths[start] = slices.Insert(s.lengths[start], i, len(form))
 	}
 }
 
@@ -57,16 +64,27 @@ func (s *Scrubber) Scrub(text string) string {
 	if len(s.forms) == 0 {
 		return text
 	}
-	if s.replacer == nil {
-		var pairs []string
-		longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }
-		s.forms[Mask] = true // or else a second pass would garble the first one's masks
-		for _, form := range slices.SortedFunc(maps.Keys(s.forms), longestFirst) {
-			pairs = append(pairs, form, Mask)
+	var scrubbed strings.Builder
+	for text != "" {
+		if n := s.longestAt(text); n > 0 {
+			scrubbed.WriteString(Mask)
+			text = text[n:]
+		} else {
+			scrubbed.WriteByte(text[0])
+			text = text[1:]
 		}
-		s.replacer = strings.NewReplacer(pairs...)
 	}
-	return s.replacer.Replace(text)
+	return scrubbed.String()
+}
+
+// longestAt returns the length of the longest form that text starts with, or 0.
+func (s *Scrubber) longestAt(text string) int {
+	for _, n := range slices.Backward(s.lengths[text[:min(shortest, len(text))]]) {
+		if n <= len(text) && s.forms[text[:n]] {
+			return n
+		}
+	}
+	return 0
 }
 
 // Spread returns tree marked secret wherever inputs is, and wherever a string

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"encoding/base64"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -49,5 +50,24 @@ func TestSpread(t *testing.T) {
 	got := Spread(tree(t, `{"name":"db-admin","user":"x","dsn":["u:hunter22@h","h"],"copy":"aHVudGVyMjI=","size":1}`), inputs)
 	if want := `{"copy":"[secret]","dsn":["[secret]","h"],"name":"db-admin","size":1,"user":"[secret]"}`; got.Value().String() != want {
 		t.Errorf("got %s, want %s", got.Value(), want)
+	}
+}
+
+func TestScrubbingAfterANewSecretCostsNoMoreWithManyKnown(t *testing.T) {
+	var s Scrubber
+	next := 0
+	learnAndScrub := func() {
+		next++
+		secret := fmt.Sprintf("password-%06d", next)
+		if s.Learn(value.String(secret).Secret()); s.Scrub("a "+secret+"!") != "a "+Mask+"!" {
+			t.Fatalf("%s is not masked", secret)
+		}
+	}
+	few := testing.AllocsPerRun(10, learnAndScrub)
+	for range 500 {
+		learnAndScrub()
+	}
+	if many := testing.AllocsPerRun(10, learnAndScrub); many > 2*few {
+		t.Errorf("%v allocations with 500 secrets, and %v with 10", many, few)
 	}
 }

@@ -71,6 +71,9 @@ func (s *Snapshot) splice(r *Record, dropped map[Key]bool) *Record {
 // ends. The stale edge, the one that leads back to r, gives way unless the cloud
 // enforces it.
 func (s *Snapshot) Link(r *Record) []*Record {
+	if old := s.Records[r.Key]; old != nil && slices.Equal(old.Edges(), r.Edges()) {
+		return []*Record{r} // only a new edge can close a cycle
+	}
 	changed := map[Key]*Record{r.Key: r}
 	lookup := func(key Key) *Record {
 		if record := changed[key]; record != nil {
