@@ -23,6 +23,7 @@ type run struct {
 	yes, verbose, force bool
 	format              string
 
+	program *workspace.Program
 	display display.Display
 	ending  display.Ending
 }
@@ -63,11 +64,19 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 		if *title = fmt.Sprintf("Stack %s of %s", r.stack, w.Project.Name); r.sandbox {
 			*title += ", in the sandbox"
 		}
-		program := w.Program()
+		r.program = w.Program()
 		w.Stack.Parallel, w.Force = r.parallel, r.force
-		r.request.Program, r.request.Stop, r.request.Show = program, r.stop, r.display.Plan
-		return errors.Join(work(w), program.Close())
+		r.request.Program, r.request.Stop, r.request.Show = r.program, r.stop, r.display.Plan
+		return errors.Join(work(w), r.program.Close())
 	})
+}
+
+// prepare starts to build a program that the request is sure to run. A guest's
+// build reads state, so it waits its turn.
+func (r *run) prepare(w *workspace.Workspace) {
+	if r.request.Mode == plan.Up && !w.Project.IsGuest {
+		r.program.Prepare(context.Background())
+	}
 }
 
 func (a *app) previewCommand() *cobra.Command {
@@ -81,6 +90,7 @@ func (a *app) previewCommand() *cobra.Command {
 		if destroy {
 			r.request.Mode = plan.Destroy
 		}
+		r.prepare(w)
 		p, err := w.Stack.Preview(context.Background(), r.request)
 		if p != nil {
 			r.ending.Summary = p.Summary()
@@ -157,6 +167,7 @@ func (r *run) apply(w *workspace.Workspace, question string, check func(*plan.Pl
 		r.ending.Applied = err == nil
 		return err
 	}
+	r.prepare(w)
 	// An interrupt reaches the engine as Stop, so that running steps can finish.
 	outcome, err := w.Stack.Apply(context.Background(), r.request)
 	r.ending.Summary, r.ending.Outputs = outcome.Summary, outcome.Outputs

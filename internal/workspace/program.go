@@ -8,11 +8,13 @@ import (
 	"github.com/purlin-iac/purlin/internal/program"
 )
 
-// Program is a project's program, built once when it is first run. So the engine's
-// reads overlap the build, and a destroy usually needs none.
+// Program is a project's program, built once, when it is prepared or first run. So the
+// engine's reads overlap the build, and a destroy usually needs none.
 type Program struct {
 	build  func(context.Context) (Built, error)
 	once   sync.Once
+	cancel context.CancelFunc
+	built  chan struct{} // closed once binary and err are set
 	binary Built
 	err    error
 }
@@ -31,17 +33,40 @@ func (w *Workspace) Program() *Program {
 	return &Program{build: func(ctx context.Context) (Built, error) { return program.Build(ctx, w.Project.Dir) }}
 }
 
+// Prepare starts the build now, so that it overlaps the opening of state and keys too.
+// Only Run reports a failure.
+func (p *Program) Prepare(ctx context.Context) {
+	p.once.Do(func() {
+		ctx, p.cancel = context.WithCancel(ctx)
+		p.built = make(chan struct{})
+		go func() {
+			defer close(p.built)
+			p.binary, p.err = p.build(ctx)
+		}()
+	})
+}
+
 // Run implements goal.Program.
 func (p *Program) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) error {
-	if p.once.Do(func() { p.binary, p.err = p.build(ctx) }); p.err != nil {
+	p.Prepare(ctx)
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-p.built:
+	}
+	if p.err != nil {
 		return p.err
 	}
 	return p.binary.Run(ctx, info, monitor)
 }
 
-// Close removes the binary.
+// Close ends a build that is still running, and removes the binary.
 func (p *Program) Close() error {
-	if p.binary != nil && p.err == nil {
+	if p.built == nil {
+		return nil
+	}
+	p.cancel()
+	if <-p.built; p.err == nil {
 		return p.binary.Close()
 	}
 	return nil
