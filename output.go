@@ -1,12 +1,6 @@
 package purlin
 
-import (
-	"errors"
-	"fmt"
-	"io"
-
-	"github.com/purlin-iac/purlin/internal/sdk"
-)
+import "github.com/purlin-iac/purlin/internal/sdk"
 
 // Output is a value that the deployment will produce. It carries the resources that
 // it came from, may be unknown during a preview, and may be secret; all three pass
@@ -15,21 +9,14 @@ import (
 // An Output is absent if the service did not return the field, and the zero Output is
 // absent too. As an argument an absent Output is unset, and a callback gets T's zero
 // value; [Has] and [OrElse] tell the two apart.
+//
+// Printing an Output gives a reminder to use [Sprintf] or [Apply], as the value is not
+// there yet, and text that holds the reminder is refused as an argument. Encoding one
+// fails, so that an encoder does not quietly write nothing: use [JSON].
 type Output[T any] sdk.Output
 
 func (Output[T]) PurlinInput(T) {}
 func (Output[T]) intOrString()  {}
-
-// Format prints a reminder to use [Sprintf] or [Apply], as the value is not there yet.
-// Text that holds the reminder is refused as an argument.
-func (Output[T]) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, sdk.PrintedOutput) }
-
-// MarshalText fails, so that an encoder does not quietly write nothing. Use [JSON].
-func (Output[T]) MarshalText() ([]byte, error) { return nil, notEncodable() }
-
-func notEncodable() error {
-	return errors.New("an Output has no value yet: use purlin.JSON or purlin.Apply")
-}
 
 // Apply returns the result of calling f with the value of in.
 //

@@ -70,7 +70,7 @@ func Literal(v any) (string, bool) {
 }
 
 // Output returns one of r's top-level outputs.
-func (r *Resource) Output(key string) Output { return Output{&r.node, key} }
+func (r *Resource) Output(key string) Output { return Output{node: &r.node, key: key} }
 
 // At returns the output of r at a field path. It is absent if there is none.
 func At(r *Resource, text string) Output {

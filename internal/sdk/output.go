@@ -6,6 +6,9 @@
 package sdk
 
 import (
+	"errors"
+	"fmt"
+	"io"
 	"reflect"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
@@ -14,6 +17,7 @@ import (
 
 // Output is what every purlin.Output is made of. The zero Output is absent.
 type Output struct {
+	opaque
 	node *node
 	key  string // which of a resource's outputs
 }
@@ -26,6 +30,23 @@ const (
 
 // PrintedOutput is the text that fmt gives for an Output.
 const PrintedOutput = "[purlin.Output: use purlin.Sprintf or purlin.Apply]"
+
+// opaque gives every purlin.Output[T] the methods that do not depend on T. Declared on
+// the generic type, or inlined, they would be compiled again for each T in each package
+// of a program, which nearly doubles the time to compile main.
+type opaque struct{}
+
+// Format prints a reminder that the value is not there yet.
+//
+//go:noinline
+func (opaque) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, PrintedOutput) }
+
+// MarshalText fails, so that an encoder does not quietly write nothing.
+//
+//go:noinline
+func (opaque) MarshalText() ([]byte, error) {
+	return nil, errors.New("an Output has no value yet: use purlin.JSON or purlin.Apply")
+}
 
 // node is a resource or a computed value. What becomes of it in a run is kept in a
 // task, so one that involves no resource may serve many runs at once.
@@ -86,7 +107,7 @@ func (f *flaw) under(steps ...value.Step) *flaw {
 
 // isOutput reports whether t is some purlin.Output.
 func isOutput(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t.NumField() == 2 && t.ConvertibleTo(reflect.TypeFor[Output]())
+	return t.Kind() == reflect.Struct && t.NumField() == 3 && t.ConvertibleTo(reflect.TypeFor[Output]())
 }
 
 // yielded returns the T of a purlin.Input[T], or nil for any other type.

@@ -33,10 +33,10 @@ type Resource struct {
 }
 
 // ID returns the Output of the id that r has in its cloud.
-func (r *Resource) ID() Output { return Output{&r.node, idKey} }
+func (r *Resource) ID() Output { return Output{node: &r.node, key: idKey} }
 
 // URN returns the Output of r's URN.
-func (r *Resource) URN() Output { return Output{&r.node, urnKey} }
+func (r *Resource) URN() Output { return Output{node: &r.node, key: urnKey} }
 
 // Token returns r's type.
 func (r *Resource) Token() string { return r.urn.Type() }
@@ -196,7 +196,7 @@ func (r *Resource) Bind(typed any) {
 	v := reflect.ValueOf(typed).Elem()
 	for i, t := 0, v.Type(); i < t.NumField(); i++ {
 		if key, ok := t.Field(i).Tag.Lookup("purlin"); ok {
-			v.Field(i).Set(reflect.ValueOf(Output{&r.node, key}).Convert(v.Field(i).Type()))
+			v.Field(i).Set(reflect.ValueOf(Output{node: &r.node, key: key}).Convert(v.Field(i).Type()))
 		}
 	}
 }
