@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 )
+
+// usualChildren wait on the stack, so that a list or an object is made once, at its final size.
+const usualChildren = 16
 
 var errSyntax = errors.New("the text is not JSON")
 
@@ -18,13 +20,10 @@ type parser struct {
 	text string
 	at   int
 	form form
-	// The children of the open lists and objects wait here, so that each is made at its final size.
-	keys   []string
-	values []Value
 }
 
 func parse(data []byte, f form) (Value, error) {
-	p := parser{text: string(data), form: f, keys: make([]string, 0, 16), values: make([]Value, 0, 16)}
+	p := parser{text: string(data), form: f}
 	v, err := p.value(0, false)
 	if p.peek(); err == nil && p.at < len(p.text) {
 		err = errors.New("text follows the JSON value")
@@ -132,27 +131,25 @@ func fromNumber(literal string) (Value, error) {
 
 func (p *parser) list(depth int) (Value, error) {
 	p.at++
-	first := len(p.values)
+	items := make([]Value, 0, usualChildren)
 	for !p.take("]") {
-		if len(p.values) > first && !p.take(",") {
+		if len(items) > 0 && !p.take(",") {
 			return Value{}, errSyntax
 		}
 		item, err := p.value(depth+1, false)
 		if err != nil {
 			return Value{}, err
 		}
-		p.values = append(p.values, item)
+		items = append(items, item)
 	}
-	items := slices.Clip(append([]Value{}, p.values[first:]...))
-	p.values = p.values[:first]
-	return List(items...), nil
+	return List(append(make([]Value, 0, len(items)), items...)...), nil
 }
 
 func (p *parser) object(depth int, marked bool) (Value, error) {
 	p.at++
-	firstKey, first := len(p.keys), len(p.values)
+	keys, values := make([]string, 0, usualChildren), make([]Value, 0, usualChildren)
 	for !p.take("}") {
-		if len(p.values) > first && !p.take(",") {
+		if len(keys) > 0 && !p.take(",") {
 			return Value{}, errSyntax
 		}
 		key, err := p.quoted()
@@ -161,7 +158,7 @@ func (p *parser) object(depth int, marked bool) (Value, error) {
 		}
 		if p.form == tagged && strings.HasPrefix(key, "$") {
 			if !strings.HasPrefix(key, "$$") {
-				return p.tag(key, len(p.values) == first, depth, marked)
+				return p.tag(key, len(keys) == 0, depth, marked)
 			}
 			key = key[1:]
 		}
@@ -169,13 +166,12 @@ func (p *parser) object(depth int, marked bool) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		p.keys, p.values = append(p.keys, key), append(p.values, field)
+		keys, values = append(keys, key), append(values, field)
 	}
-	fields := make(Object, len(p.values)-first)
-	for i, key := range p.keys[firstKey:] {
-		fields[key] = p.values[first+i]
+	fields := make(Object, len(keys))
+	for i, key := range keys {
+		fields[key] = values[i]
 	}
-	p.keys, p.values = p.keys[:firstKey], p.values[:first]
 	return fields.Value(), nil
 }
 

@@ -193,6 +193,22 @@ func (v Value) transform(at Path, visit func(Path, Value) (Value, bool)) Value {
 	return v
 }
 
+// Walk visits v from the top down, and leaves out the children of a node for which
+// visit returns false. The path is valid only during the call.
+func (v Value) Walk(visit func(Path, Value) bool) { v.walk(make(Path, 0, 8), visit) }
+
+func (v Value) walk(at Path, visit func(Path, Value) bool) {
+	if !visit(at, v) {
+		return
+	}
+	for i, item := range v.Items() {
+		item.walk(append(at, Index(i)), visit)
+	}
+	for key, field := range v.Fields() {
+		field.walk(append(at, Key(key)), visit)
+	}
+}
+
 // Contains reports whether match holds for v or any value inside it.
 func (v Value) Contains(match func(Value) bool) bool {
 	if found := match(v); found || v.nested == nil {

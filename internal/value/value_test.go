@@ -168,3 +168,14 @@ func TestDiffTurnsOneTreeIntoTheOther(t *testing.T) {
 		}
 	}
 }
+
+func TestWalkLeavesOutWhatItIsToldTo(t *testing.T) {
+	var seen []string
+	tree(t, `{"a":[1,{"b":2}],"skip":{"c":3}}`).Walk(func(at Path, _ Value) bool {
+		seen = append(seen, at.String())
+		return at.Top() != "skip"
+	})
+	if slices.Sort(seen); !slices.Equal(seen, []string{"", "a", "a[0]", "a[1]", "a[1].b", "skip"}) {
+		t.Errorf("visited %q", seen)
+	}
+}

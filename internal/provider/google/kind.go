@@ -36,6 +36,10 @@ type kind struct {
 	idPath   value.Path       // of the id among the inputs; nil if the server picks it
 	patterns sync.Map         // by source: *regexp.Regexp
 	paces    sync.Map         // by *schema.Method: *transport.Pace
+
+	// storedRoutes is the same for all objects of the type, so they share it.
+	storedRoutes value.Value
+	routesOnce   sync.Once
 }
 
 func (s *shared) kind(token string) (*kind, error) {

@@ -27,7 +27,7 @@ func (k *kind) needs(at address, inputs value.Object) []provider.Need {
 			bound[parent.Identity()] = true // a child does not outlive its parent
 		}
 	}
-	inputs.Value().Transform(func(path value.Path, v value.Value) (value.Value, bool) {
+	inputs.Value().Walk(func(path value.Path, v value.Value) bool {
 		if v.Kind() == value.KindString && !v.IsSecret() {
 			if name, ok := k.reference(path, v.Text(), at); ok && (name.Service != "" || resname.IsRoot(name.Segments[0])) {
 				// A relative name may be of this API or of the one that usually owns such names.
@@ -36,7 +36,7 @@ func (k *kind) needs(at address, inputs value.Object) []provider.Need {
 				}
 			}
 		}
-		return v, v.IsSecret()
+		return !v.IsSecret()
 	})
 	if self, ok := k.nameAt(at); ok {
 		delete(bound, self.Identity())

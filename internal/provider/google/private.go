@@ -32,25 +32,35 @@ type routes struct {
 func (k *kind) private(at address, before value.Object) value.Object {
 	private := before.Clone()
 	private[privateName] = value.String(k.relative(at))
+	delete(private, provider.DeleteWarningKey)
+	if k.deleter() == nil {
+		private[provider.DeleteWarningKey] = value.String(k.forgetting())
+	}
+	k.routesOnce.Do(func() {
+		data, _ := json.Marshal(k.routes()) // strings always encode
+		k.storedRoutes, _ = value.ParseJSON(data)
+	})
+	private[privateRoutes] = k.storedRoutes
+	return private
+}
+
+func (k *kind) routes() routes {
 	version, self := flatPath(k.api.Methods[k.rest.Get]).Split()
 	r := routes{Root: k.root, Self: templateText(self), APIVersion: k.api.Methods[k.rest.Get].APIVersion}
-	delete(private, provider.DeleteWarningKey)
-	if m := k.deleter(); m == nil {
-		private[provider.DeleteWarningKey] = value.String(k.forgetting())
-	} else {
-		r.Delete, r.Operation, r.Parameters = m.Verb, m.Operation, map[string]string{}
-		if path := strings.TrimPrefix(templateText(flatPath(m)), version); path != r.Self {
-			r.DeletePath = path
-		}
-		for _, arg := range k.args {
-			if m.Query.Find(k.wireName(arg.Name)) != nil {
-				r.Parameters[arg.Name] = k.wireName(arg.Name)
-			}
+	m := k.deleter()
+	if m == nil {
+		return r
+	}
+	r.Delete, r.Operation, r.Parameters = m.Verb, m.Operation, map[string]string{}
+	if path := strings.TrimPrefix(templateText(flatPath(m)), version); path != r.Self {
+		r.DeletePath = path
+	}
+	for _, arg := range k.args {
+		if m.Query.Find(k.wireName(arg.Name)) != nil {
+			r.Parameters[arg.Name] = k.wireName(arg.Name)
 		}
 	}
-	data, _ := json.Marshal(r) // strings always encode
-	private[privateRoutes], _ = value.ParseJSON(data)
-	return private
+	return r
 }
 
 func templateText(t resname.Template) string {

@@ -38,8 +38,13 @@ func noRequest(f *schema.Field) bool {
 
 // markSecrets marks what the schema calls secret.
 func (k *kind) markSecrets(live value.Object) value.Object {
-	return live.Value().Transform(func(at value.Path, v value.Value) (value.Value, bool) {
+	marked := live.Clone()
+	live.Value().Walk(func(at value.Path, v value.Value) bool {
 		secret := len(at) > 0 && k.fieldAt(at).Flags.Has(schema.Secret)
-		return v.SecretIf(secret), secret
-	}).Fields()
+		if secret && !v.IsNull() {
+			marked = marked.With(at, v.Secret())
+		}
+		return !secret
+	})
+	return marked
 }

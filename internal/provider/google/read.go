@@ -113,7 +113,9 @@ func (c comparer) drifted(old provider.Object, live value.Object) value.Object {
 	inputs := old.Inputs
 	for name, input := range old.Inputs {
 		path := value.Keys(name)
-		inputs = inputs.With(path, c.drift(path, input, old.Outputs[name], live[name]))
+		if now := c.drift(path, input, old.Outputs[name], live[name]); now.IsNull() || !value.Identical(now, input) {
+			inputs = inputs.With(path, now)
+		}
 	}
 	return c.markSecrets(inputs)
 }

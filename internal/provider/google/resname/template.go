@@ -17,7 +17,7 @@ type Vars map[string]string
 
 // ParseTemplate reads a method's path.
 func ParseTemplate(path string) Template {
-	var t Template
+	t := make(Template, 0, strings.Count(path, "/")+1)
 	for segment := range strings.SplitSeq(path, "/") {
 		name, suffix, closed := strings.Cut(segment, "}")
 		if !closed || !strings.HasPrefix(name, "{") {
@@ -58,7 +58,7 @@ func (t Template) Has(name string) bool {
 
 // Fill returns the unescaped segments, and false if a variable has no value.
 func (t Template) Fill(vars Vars) ([]string, bool) {
-	var segments []string
+	segments := make([]string, 0, len(t))
 	for _, part := range t {
 		switch text := vars[part.Var]; {
 		case part.Var == "":
