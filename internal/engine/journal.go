@@ -32,6 +32,9 @@ type journal struct {
 	next    *write // covers the queue
 	writing bool
 	err     error
+	// queuedIntents counts those in the queue, for each of which a call waits.
+	queuedIntents int
+	enough        chan struct{} // ends the gathering, if there is one
 }
 
 // write is one append to the store.
@@ -106,6 +109,7 @@ func (j *journal) append(build func(*state.Snapshot) state.Entry) *write {
 		j.err = err
 	}
 	j.queue = append(j.queue, sealed)
+	j.enqueued(len(entry.Open))
 	if !j.writing {
 		j.writing = true
 		go j.drain()
@@ -123,8 +127,9 @@ func (j *journal) drain() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for len(j.queue) > 0 {
+		j.gather()
 		entries, current := j.queue, j.next
-		j.queue, j.next = nil, newWrite()
+		j.queue, j.next, j.queuedIntents = nil, newWrite(), 0
 		if j.err == nil {
 			j.mu.Unlock()
 			err := j.writer.Append(j.ctx, entries...)
