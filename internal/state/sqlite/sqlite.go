@@ -6,7 +6,6 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -94,7 +93,7 @@ func (s *Store) Close() error {
 func (s *Store) Stacks(ctx context.Context) ([]string, error) {
 	var names []string
 	err := s.read(ctx, func(tx *sql.Tx) error {
-		return decodeRows(ctx, s, tx, func(name *string) { names = append(names, *name) }, "SELECT json_quote(name) FROM stacks ORDER BY name")
+		return decodeRows(ctx, s, tx, decodeJSON, func(name *string) { names = append(names, *name) }, "SELECT json_quote(name) FROM stacks ORDER BY name")
 	})
 	return names, err
 }
@@ -103,7 +102,7 @@ func (s *Store) Stacks(ctx context.Context) ([]string, error) {
 func (s *Store) History(ctx context.Context, stack string) ([]state.Note, error) {
 	var notes []state.Note
 	err := s.read(ctx, func(tx *sql.Tx) error {
-		return decodeRows(ctx, s, tx, func(n *state.Note) { notes = append(notes, *n) }, "SELECT body FROM notes WHERE stack = ? ORDER BY id", stack)
+		return decodeRows(ctx, s, tx, decodeJSON, func(n *state.Note) { notes = append(notes, *n) }, "SELECT body FROM notes WHERE stack = ? ORDER BY id", stack)
 	})
 	return notes, err
 }
@@ -120,9 +119,9 @@ func (s *Store) Load(ctx context.Context, stack string) (*state.Snapshot, error)
 			return state.ErrNoStack
 		}
 		return errors.Join(err,
-			decodeRows(ctx, s, tx, func(m *state.Meta) { snapshot.Meta = *m }, "SELECT meta FROM stacks WHERE name = ?", stack),
-			decodeRows(ctx, s, tx, func(r *state.Record) { snapshot.Records[r.Key] = r }, "SELECT body FROM records WHERE stack = ?", stack),
-			decodeRows(ctx, s, tx, func(i *state.Intent) { snapshot.Intents[i.Key] = i }, "SELECT body FROM intents WHERE stack = ?", stack))
+			decodeRows(ctx, s, tx, decodeJSON, func(m *state.Meta) { snapshot.Meta = *m }, "SELECT meta FROM stacks WHERE name = ?", stack),
+			decodeRows(ctx, s, tx, decodeRecord, func(r *state.Record) { snapshot.Records[r.Key] = r }, "SELECT body FROM records WHERE stack = ?", stack),
+			decodeRows(ctx, s, tx, decodeJSON, func(i *state.Intent) { snapshot.Intents[i.Key] = i }, "SELECT body FROM intents WHERE stack = ?", stack))
 	})
 	if err != nil {
 		return nil, err
@@ -143,7 +142,7 @@ func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
 	return s.explain(transact(ctx, s.db, &sql.TxOptions{ReadOnly: true}, work))
 }
 
-func decodeRows[T any](ctx context.Context, s *Store, tx *sql.Tx, use func(*T), query string, args ...any) error {
+func decodeRows[T any](ctx context.Context, s *Store, tx *sql.Tx, decode func([]byte, *T) error, use func(*T), query string, args ...any) error {
 	rows, err := tx.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
@@ -155,7 +154,7 @@ func decodeRows[T any](ctx context.Context, s *Store, tx *sql.Tx, use func(*T), 
 			return err
 		}
 		item := new(T)
-		if err := json.Unmarshal(body, item); err != nil {
+		if err := decode(body, item); err != nil {
 			return state.Corrupt(s.path, err)
 		}
 		use(item)

@@ -17,6 +17,8 @@ type writer struct {
 	store *Store
 	stack string
 	lock  *flock.Flock
+	// statements last as long as the lock, since preparing one costs more than running it.
+	statements map[string]*sql.Stmt
 }
 
 // TryLock implements state.Store.
@@ -48,10 +50,15 @@ func (s *Store) TryLock(_ context.Context, stack string, holder state.Holder) (s
 	if data, err := json.Marshal(holder); err == nil {
 		_ = os.WriteFile(holderFile, data, 0o600)
 	}
-	return &writer{store: s, stack: stack, lock: lock}, nil
+	return &writer{store: s, stack: stack, lock: lock, statements: map[string]*sql.Stmt{}}, nil
 }
 
-func (w *writer) Unlock() error { return w.lock.Unlock() }
+func (w *writer) Unlock() error {
+	for _, statement := range w.statements {
+		_ = statement.Close() // it has nothing left to write
+	}
+	return w.lock.Unlock()
+}
 
 func (w *writer) Drop(ctx context.Context) error {
 	return w.write(ctx, func(b *batch) {
@@ -85,7 +92,7 @@ func (w *writer) write(ctx context.Context, work func(*batch)) error {
 		return fmt.Errorf("refusing to write to stack %q without its lock; this is a bug in Purlin", w.stack)
 	}
 	return w.store.explain(transact(ctx, w.store.db, nil, func(tx *sql.Tx) error {
-		b := &batch{ctx: ctx, tx: tx, stack: w.stack, statements: map[string]*sql.Stmt{}}
+		b := &batch{writer: w, ctx: ctx, tx: tx, bound: map[string]*sql.Stmt{}}
 		work(b)
 		return b.err
 	}))
@@ -93,11 +100,12 @@ func (w *writer) write(ctx context.Context, work func(*batch)) error {
 
 // batch runs statements until one fails. The stack is each one's first argument.
 type batch struct {
-	ctx        context.Context
-	tx         *sql.Tx
-	stack      string
-	statements map[string]*sql.Stmt
-	err        error
+	*writer
+	ctx   context.Context
+	tx    *sql.Tx
+	bound map[string]*sql.Stmt // the writer's statements, in tx
+	body  []byte               // room that each row's body reuses
+	err   error
 }
 
 func (b *batch) apply(e state.Entry) {
@@ -108,35 +116,43 @@ func (b *batch) apply(e state.Entry) {
 		b.exec("DELETE FROM records WHERE stack = ? AND key = ?", key)
 	}
 	for _, r := range e.Put {
-		b.exec("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", r.Key, b.encode(r))
+		b.exec("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", r.Key, b.keep(appendRecord(b.body[:0], r)))
 	}
 	for _, key := range e.Close {
 		b.exec("DELETE FROM intents WHERE stack = ? AND key = ?", key)
 	}
 	for _, intent := range e.Open {
-		b.exec("INSERT OR REPLACE INTO intents VALUES (?, ?, ?)", intent.Key, b.encode(intent))
+		b.exec("INSERT OR REPLACE INTO intents VALUES (?, ?, ?)", intent.Key, b.keep(appendIntent(b.body[:0], intent)))
 	}
 	for _, note := range e.Notes {
 		b.exec("INSERT INTO notes (stack, body) VALUES (?, ?)", b.encode(note))
 	}
 }
 
-func (b *batch) encode(item any) []byte {
-	data, err := json.Marshal(item)
-	b.err = errors.Join(b.err, err)
-	return data
+func (b *batch) encode(item any) []byte { return b.keep(json.Marshal(item)) }
+
+func (b *batch) keep(body []byte, err error) []byte {
+	b.body, b.err = body, errors.Join(b.err, err)
+	return body
 }
 
 // exec returns the number of rows that the statement changed.
 func (b *batch) exec(query string, args ...any) (changed int64) {
-	if b.err == nil && b.statements[query] == nil {
-		b.statements[query], b.err = b.tx.PrepareContext(b.ctx, query)
-	}
 	if b.err != nil {
 		return 0
 	}
+	if b.statements[query] == nil {
+		var statement *sql.Stmt
+		if statement, b.err = b.store.db.PrepareContext(b.ctx, query); b.err != nil {
+			return 0
+		}
+		b.statements[query] = statement
+	}
+	if b.bound[query] == nil {
+		b.bound[query] = b.tx.StmtContext(b.ctx, b.statements[query])
+	}
 	var result sql.Result
-	if result, b.err = b.statements[query].ExecContext(b.ctx, append([]any{b.stack}, args...)...); b.err == nil {
+	if result, b.err = b.bound[query].ExecContext(b.ctx, append([]any{b.stack}, args...)...); b.err == nil {
 		changed, b.err = result.RowsAffected()
 	}
 	return changed
