@@ -41,8 +41,11 @@ func Time(cmd *exec.Cmd) (Usage, error) {
 }
 
 // Watch is Time with the peak of memory. Watching takes CPU, so times are better taken apart.
-func Watch(cmd *exec.Cmd) (Usage, error) {
-	usage, err := run(cmd, watchTree)
+func Watch(cmd *exec.Cmd) (Usage, error) { return WatchEvery(5*time.Millisecond, cmd) }
+
+// WatchEvery is Watch with a chosen time between samples. A long one costs little and may miss a brief peak.
+func WatchEvery(interval time.Duration, cmd *exec.Cmd) (Usage, error) {
+	usage, err := run(cmd, func(pid int) func() int64 { return watchTree(pid, interval) })
 	if err == nil && usage.Peak == 0 {
 		err = fmt.Errorf("the memory of %s could not be read: that needs Linux's /proc", cmd.Path)
 	}

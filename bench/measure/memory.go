@@ -9,13 +9,11 @@ import (
 	"time"
 )
 
-const watchInterval = 2 * time.Millisecond
-
 // watchTree samples the resident memory of a process and all its descendants.
-func watchTree(pid int) (stop func() int64) {
+func watchTree(pid int, interval time.Duration) (stop func() int64) {
 	done, result := make(chan struct{}), make(chan int64)
 	go func() {
-		ticker := time.NewTicker(watchInterval)
+		ticker := time.NewTicker(interval)
 		defer ticker.Stop()
 		var peak int64
 		for {
