@@ -44,6 +44,7 @@ type app struct {
 
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
+	spareSmallHeap()
 	a := &app{}
 	a.ctx = watchSignals()
 	a.stop = a.ctx.Done()
