@@ -46,6 +46,9 @@ func wholeLines() bufio.SplitFunc {
 // Read decodes the next message. It returns io.EOF when there are no more.
 func (r *Reader) Read(message any) error {
 	if r.lines.Scan() {
+		if readRegister(r.lines.Bytes(), message) {
+			return nil
+		}
 		return json.Unmarshal(r.lines.Bytes(), message)
 	}
 	if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
@@ -121,7 +124,9 @@ func (w *Writer) drain(buffer *bufio.Writer) {
 	encoder.SetEscapeHTML(false)
 	for batch := w.queue.Take(); batch != nil; batch = w.queue.Take() {
 		for i, message := range batch {
-			_ = encoder.Encode(message)
+			if !writeRegister(buffer, message) {
+				_ = encoder.Encode(message)
+			}
 			batch[i] = nil
 		}
 		_ = buffer.Flush()

@@ -1,0 +1,56 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"slices"
+)
+
+// Inputs are most of what the pipes carry, and encoding/json scans a tree once more to
+// write it and twice more to read it. So a Register is written with its inputs last,
+// where a reader can cut them out. The line is ordinary JSON either way.
+const (
+	registerOpens  = `{"register":`
+	inputsOpen     = `,"inputs":`
+	registerCloses = "}}\n"
+)
+
+// writeRegister writes a message if it is a Register with inputs, and reports whether it did.
+func writeRegister(w *bufio.Writer, message any) bool {
+	m, _ := message.(FromProgram)
+	if m.Register == nil || len(m.Register.Inputs) == 0 {
+		return false
+	}
+	rest := *m.Register
+	rest.Inputs = nil
+	head, headErr := json.Marshal(FromProgram{Register: &rest})
+	inputs, err := m.Register.Inputs.MarshalJSON()
+	if headErr != nil || err != nil {
+		return false
+	}
+	_, _ = w.Write(head[:len(head)-len("}}")])
+	_, _ = w.WriteString(inputsOpen)
+	_, _ = w.Write(inputs)
+	_, _ = w.WriteString(registerCloses)
+	return true
+}
+
+// readRegister decodes a line if it is as writeRegister makes it, and reports whether
+// it did. A cut in any other place leaves a half that is not JSON.
+func readRegister(line []byte, message any) bool {
+	target, ok := message.(*FromProgram)
+	if !ok || !bytes.HasPrefix(line, []byte(registerOpens)) {
+		return false
+	}
+	head, inputs, _ := bytes.Cut(line, []byte(inputsOpen))
+	if inputs, ok = bytes.CutSuffix(inputs, []byte(registerCloses)); !ok {
+		return false
+	}
+	var m FromProgram
+	if json.Unmarshal(slices.Concat(head, []byte(registerCloses)), &m) != nil || m.Register == nil || m.Register.Inputs.UnmarshalJSON(inputs) != nil {
+		return false
+	}
+	*target = m
+	return true
+}
