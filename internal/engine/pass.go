@@ -138,7 +138,9 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 				p.failures.add(g.URN, g.Source, err)
 				result = goal.Result{Failed: true}
 			}
-			p.gate.end(g.URN, err == nil)
+			if p.waitsFor != nil {
+				p.gate.end(g.URN, err == nil)
+			}
 			reply(result)
 		})
 	})

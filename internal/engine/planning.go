@@ -107,8 +107,9 @@ type planning struct {
 	*pass
 	hints      *plan.Hints
 	byProvider map[state.Key][]*state.Record // to read once the provider is declared
-	// taken holds the identities of objects that are ours, or may be.
-	taken   map[string]*state.Record
+	// holder and pending know the identities of objects that are ours, or may be.
+	holder  func(identity string) *state.Record
+	pending map[string]bool
 	matcher *plan.Matcher
 	order   []urn.URN
 
@@ -119,11 +120,11 @@ type planning struct {
 }
 
 func (s *session) newPlanning(hints *plan.Hints, byProvider map[state.Key][]*state.Record) *planning {
-	pl := &planning{pass: s.newPass(), hints: hints, byProvider: byProvider, taken: plan.Holders(s.base),
-		steps: map[urn.URN]*plan.Step{}, changing: map[urn.URN]bool{}}
+	pl := &planning{pass: s.newPass(), hints: hints, byProvider: byProvider, holder: plan.Holders(s.base), pending: map[string]bool{},
+		steps: make(map[urn.URN]*plan.Step, len(s.base.Records)), changing: map[urn.URN]bool{}}
 	for _, intent := range s.base.Intents {
 		if intent.Op == state.Create && intent.Goal.Object.Identity != "" {
-			pl.taken[intent.Goal.Object.Identity] = intent.Goal
+			pl.pending[intent.Goal.Object.Identity] = true
 		}
 	}
 	pl.quiet, pl.handle = true, pl.planGoal
@@ -210,13 +211,14 @@ func (pl *planning) planGoal(g goal.Goal) (goal.Result, error) {
 		return goal.Result{}, err
 	}
 	step := newStep(g, old)
+	waits := step.Waits()
 	pl.stepsMu.Lock()
-	if slices.ContainsFunc(step.Waits(), func(u urn.URN) bool { return pl.steps[u] == nil }) {
+	if slices.ContainsFunc(waits, func(u urn.URN) bool { return pl.steps[u] == nil }) {
 		pl.stepsMu.Unlock()
 		return goal.Result{}, errors.New("the program registered it before something that it depends on")
 	}
 	pl.req.Selection.Select(step, func(u urn.URN) *plan.Step { return pl.steps[u] }, pl.hints.Included[g.URN])
-	waiting := slices.ContainsFunc(step.Waits(), func(u urn.URN) bool { return pl.changing[u] })
+	waiting := slices.ContainsFunc(waits, func(u urn.URN) bool { return pl.changing[u] })
 	pl.stepsMu.Unlock()
 
 	var result goal.Result
@@ -237,7 +239,9 @@ func (pl *planning) planGoal(g goal.Goal) (goal.Result, error) {
 	}
 	if err == nil {
 		pl.stepsMu.Lock()
-		pl.steps[g.URN], pl.changing[g.URN] = step, waiting
+		if pl.steps[g.URN] = step; waiting {
+			pl.changing[g.URN] = true
+		}
 		pl.stepsMu.Unlock()
 	}
 	return result, err
@@ -273,7 +277,8 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 	case step.Maybe:
 		return unknownResult(), nil
 	}
-	req := provider.PreviewRequest{URN: step.URN, New: step.Object, Quick: pl.req.Quick, Vacating: pl.taken[step.Object.Identity] != nil}
+	req := provider.PreviewRequest{URN: step.URN, New: step.Object, Quick: pl.req.Quick,
+		Vacating: pl.holder(step.Object.Identity) != nil || pl.pending[step.Object.Identity]}
 	id := step.Object.ID
 	if step.Action == plan.Update {
 		req.Old, req.Changes, req.Vacating, id = d.current, d.changes(), false, d.current.ID

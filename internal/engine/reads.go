@@ -28,15 +28,15 @@ type read struct {
 	provider.ReadResult
 }
 
-// claim returns a read, and whether the caller is the one to make it.
-func (rs *reads) claim(id readID) (r *read, first bool) {
+// claim returns a read, and whether the caller is the one to make it. The caller expects to claim so many.
+func (rs *reads) claim(id readID, expected int) (r *read, first bool) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	if r = rs.made[id]; r != nil {
 		return r, false
 	}
 	if rs.made == nil {
-		rs.made = map[readID]*read{}
+		rs.made = make(map[readID]*read, expected)
 	}
 	r = &read{done: make(chan struct{})}
 	rs.made[id] = r
@@ -48,7 +48,7 @@ func (s *session) live(through *instance, r *state.Record, u urn.URN) (*provider
 	if !r.Exists() {
 		return nil, nil
 	}
-	pending, first := s.reads.claim(readID{through, r.Key, u.Type()})
+	pending, first := s.reads.claim(readID{through, r.Key, u.Type()}, 1)
 	if first {
 		s.readOne(pending, through, r, u)
 	}
@@ -87,7 +87,7 @@ func (s *session) prefetch(records []*state.Record) {
 	}
 	batches := map[*instance]*batch{}
 	for r, through := range s.withProviders(records) {
-		if pending, first := s.reads.claim(readID{through, r.Key, r.URN.Type()}); first {
+		if pending, first := s.reads.claim(readID{through, r.Key, r.URN.Type()}, len(records)); first {
 			if batches[through] == nil {
 				batches[through] = &batch{}
 			}

@@ -21,12 +21,11 @@ func (w *whole) addDeletes() {
 			return
 		}
 		wanted[key] = true
-		for _, user := range w.dependents[key] {
+		for _, user := range w.dependents()[key] {
 			want(user)
 		}
 	}
-	records := w.snapshot.Sorted()
-	for _, r := range records {
+	for _, r := range w.records {
 		if w.byKey[r.Key] != nil || w.evicted[r.Key] || w.Selection.Covers(w.snapshot, r) {
 			want(r.Key)
 		}
@@ -40,7 +39,7 @@ func (w *whole) addDeletes() {
 		}
 		r, step, held := w.snapshot.Records[key], w.byKey[key], false
 		if step == nil || step.Action == Replace {
-			for _, user := range w.dependents[key] {
+			for _, user := range w.dependents()[key] {
 				held = holds(user) || held
 			}
 		}
@@ -56,7 +55,7 @@ func (w *whole) addDeletes() {
 		w.held[key] = held
 		return held
 	}
-	for _, r := range slices.Backward(records) {
+	for _, r := range slices.Backward(w.records) {
 		holds(r.Key)
 	}
 }
@@ -81,7 +80,7 @@ func Removals(snapshot *state.Snapshot, going []state.Key) []Removal {
 		pending[key] = true
 	}
 	var removals []Removal
-	removed := map[state.Key]bool{}
+	removed := make(map[state.Key]bool, len(going))
 	var visit func(state.Key) bool
 	visit = func(key state.Key) bool {
 		if !pending[key] {

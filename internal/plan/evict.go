@@ -13,7 +13,7 @@ import (
 // or cannot stay while it is away.
 func (w *whole) makeWay() {
 	boundUsers := map[string][]state.Key{}
-	for _, r := range w.snapshot.Sorted() {
+	for _, r := range w.records {
 		for _, need := range r.Object.Needs {
 			if need.Bound && r.Exists() {
 				boundUsers[need.Identity] = append(boundUsers[need.Identity], r.Key)
@@ -28,7 +28,7 @@ func (w *whole) makeWay() {
 		if step.Action == Replace && step.DeleteBeforeReplace {
 			e.visit(w.snapshot.Records[step.Key])
 		}
-		switch holder := w.holders[step.Object.Identity]; {
+		switch holder := w.holder(step.Object.Identity); {
 		case holder == nil, holder.Key == step.Key && step.Vanished:
 		case holder.Key != step.Key && !w.vacates(holder) || step.Import:
 			if w.byIdentity[step.Object.Identity] == step {
@@ -60,7 +60,7 @@ func (e *eviction) visit(r *state.Record) []state.Key {
 	}
 	e.visited[r.Key] = nil
 	var after []state.Key
-	for _, key := range slices.Concat(e.dependents[r.Key], e.boundUsers[r.Object.Identity]) {
+	for _, key := range slices.Concat(e.dependents()[r.Key], e.boundUsers[r.Object.Identity]) {
 		if user := e.snapshot.Records[key]; !user.Exists() || e.mustGo(user, r) {
 			after = append(after, e.visit(user)...)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -25,8 +26,10 @@ type whole struct {
 	byURN      map[urn.URN]*Step
 	byKey      map[state.Key]*Step
 	byIdentity map[string]*Step
-	holders    map[string]*state.Record
-	dependents map[state.Key][]state.Key
+	holder     func(identity string) *state.Record
+	records    []*state.Record // by key
+	// dependents is worked out only if something goes.
+	dependents func() map[state.Key][]state.Key
 	evicted    map[state.Key]bool
 	held       map[state.Key]bool // the records that outlast the run as they are
 
@@ -38,8 +41,9 @@ type whole struct {
 // orders replacements, adds deletions and checks the result. With any error but
 // ErrAgain the plan is still fit to show.
 func Finish(p *Plan, snapshot *state.Snapshot, hints *Hints) error {
-	w := &whole{Plan: p, snapshot: snapshot, hints: hints, dependents: snapshot.Dependents(), holders: Holders(snapshot),
-		byURN: map[urn.URN]*Step{}, byKey: map[state.Key]*Step{}, byIdentity: map[string]*Step{},
+	w := &whole{Plan: p, snapshot: snapshot, hints: hints, records: snapshot.Sorted(),
+		dependents: sync.OnceValue(snapshot.Dependents), holder: Holders(snapshot),
+		byURN: make(map[urn.URN]*Step, len(p.Steps)), byKey: make(map[state.Key]*Step, len(p.Steps)), byIdentity: make(map[string]*Step, len(p.Steps)),
 		evicted: map[state.Key]bool{}, held: map[state.Key]bool{}}
 	for _, stage := range []func(){w.index, w.matchByIdentity, w.includeNeeded, w.linkNeeds, w.makeWay, w.addDeletes, w.checkGuards, w.suggestAliases} {
 		if stage(); w.again {
@@ -49,15 +53,19 @@ func Finish(p *Plan, snapshot *state.Snapshot, hints *Hints) error {
 	return errors.Join(append(w.problems, p.Selection.Check(snapshot, p.Steps))...)
 }
 
-// Holders returns the records of existing objects, by identity.
-func Holders(snapshot *state.Snapshot) map[string]*state.Record {
-	holders := make(map[string]*state.Record, len(snapshot.Records))
-	for _, r := range snapshot.Records {
-		if r.Exists() && r.Object.Identity != "" {
-			holders[r.Object.Identity] = r
+// Holders returns a search for the record of the existing object with an identity. It
+// is safe for concurrent use, and costs nothing to a plan that makes no object.
+func Holders(snapshot *state.Snapshot) func(identity string) *state.Record {
+	index := sync.OnceValue(func() map[string]*state.Record {
+		holders := make(map[string]*state.Record, len(snapshot.Records))
+		for _, r := range snapshot.Records {
+			if r.Exists() && r.Object.Identity != "" {
+				holders[r.Object.Identity] = r
+			}
 		}
-	}
-	return holders
+		return holders
+	})
+	return func(identity string) *state.Record { return index()[identity] }
 }
 
 func (w *whole) refuse(step *Step, cause error, next string) {
@@ -104,10 +112,11 @@ func (w *whole) matchByIdentity() {
 		taken[key] = true
 	}
 	for _, step := range w.Steps {
-		holder := w.holders[step.Object.Identity]
 		_, matched := w.hints.Matched[step.URN]
-		seeks := step.Makes() || step.Import || step.Absent() && step.Kind == goal.Managed
-		if seeks && !matched && holder != nil && holder.Key != step.Key && !taken[holder.Key] && w.vacates(holder) {
+		if seeks := step.Makes() || step.Import || step.Absent() && step.Kind == goal.Managed; !seeks || matched {
+			continue
+		}
+		if holder := w.holder(step.Object.Identity); holder != nil && holder.Key != step.Key && !taken[holder.Key] && w.vacates(holder) {
 			w.hints.Matched[step.URN], taken[holder.Key], w.again = holder.Key, true, true
 			clear(w.hints.Forced) // they were worked out for a replacement that may now be none
 		}

@@ -66,8 +66,8 @@ func (m *Matcher) Match(g goal.Goal) (*state.Record, error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.declared[g.URN] = true
 	if r := m.current[g.URN]; r != nil {
+		m.declared[g.URN] = true // an alias asks only about those with a record
 		if rival := m.claimed[r.Key]; rival != "" && m.hints.Matched[rival] != r.Key {
 			return nil, &diag.Error{Cause: fmt.Errorf("%s has it as an alias", rival.Label()), Next: aliasAdvice}
 		}

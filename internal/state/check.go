@@ -24,9 +24,13 @@ func (s *Snapshot) Check() error {
 	if s.Seed == "" {
 		problems = append(problems, errors.New("the stack has no seed"))
 	}
-	urns, identities := map[urn.URN]bool{}, map[string]urn.URN{}
+	urns, identities := make(map[urn.URN]bool, len(s.Records)), make(map[string]urn.URN, len(s.Records))
+	forward := false // a cycle needs an edge to a key that is no lower
 	for _, r := range s.Sorted() {
-		problems = append(problems, s.checkRecord(r))
+		if err := s.checkRecord(r); err != nil {
+			problems = append(problems, err)
+		}
+		forward = forward || slices.ContainsFunc(r.Edges(), func(edge Key) bool { return edge >= r.Key })
 		if !r.Doomed {
 			if urns[r.URN] {
 				problems = append(problems, fmt.Errorf("%s has two records", r.URN))
@@ -43,7 +47,7 @@ func (s *Snapshot) Check() error {
 	for _, intent := range s.OpenIntents() {
 		problems = append(problems, s.checkIntent(intent))
 	}
-	if err := errors.Join(problems...); err != nil {
+	if err := errors.Join(problems...); err != nil || !forward {
 		return err
 	}
 	return s.checkAcyclic()

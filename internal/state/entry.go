@@ -101,7 +101,7 @@ func (s *Snapshot) Convert(convert Convert) (*Snapshot, error) {
 // HasSecret reports whether any property tree in s holds a secret, sealed or not.
 func (s *Snapshot) HasSecret() bool {
 	found := s.Outputs.Value().HasSecret()
-	for _, r := range s.Records {
+	for _, r := range s.Sorted() { // they lie in memory in this order
 		found = found || r.hasSecret()
 	}
 	for _, intent := range s.Intents {

@@ -5,6 +5,7 @@
 package state
 
 import (
+	"cmp"
 	"crypto/rand"
 	"maps"
 	"slices"
@@ -142,11 +143,18 @@ func (s *Snapshot) Sorted() []*Record { return byKey(s.Records) }
 func (s *Snapshot) OpenIntents() []*Intent { return byKey(s.Intents) }
 
 func byKey[T any](items map[Key]*T) []*T {
-	sorted := make([]*T, 0, len(items))
-	keys := slices.AppendSeq(make([]Key, 0, len(items)), maps.Keys(items))
-	slices.Sort(keys)
-	for _, key := range keys {
-		sorted = append(sorted, items[key])
+	type keyed struct {
+		key  Key
+		item *T
+	}
+	pairs := make([]keyed, 0, len(items))
+	for key, item := range items {
+		pairs = append(pairs, keyed{key, item})
+	}
+	slices.SortFunc(pairs, func(a, b keyed) int { return cmp.Compare(a.key, b.key) })
+	sorted := make([]*T, len(pairs))
+	for i, pair := range pairs {
+		sorted[i] = pair.item
 	}
 	return sorted
 }
@@ -172,7 +180,7 @@ func (s *Snapshot) Current() map[urn.URN]*Record {
 
 // Dependents returns, for each record, those with an edge to it, by key.
 func (s *Snapshot) Dependents() map[Key][]Key {
-	dependents := map[Key][]Key{}
+	dependents := make(map[Key][]Key, len(s.Records))
 	for _, r := range s.Sorted() {
 		for _, edge := range r.Edges() {
 			dependents[edge] = append(dependents[edge], r.Key)

@@ -30,10 +30,16 @@ func (v Value) child(step Step) Value {
 // removes the field or element. An index one past a list's end appends. A path
 // further out, or through a wildcard or an unknown or sealed value, changes nothing.
 func (v Value) With(path Path, leaf Value) Value {
-	if len(path) > 0 && (!v.reaches(path) || leaf.IsNull() && v.At(path).IsNull()) {
+	if len(path) > 0 && (!v.reaches(path) || v.has(path, leaf)) {
 		return v
 	}
 	return v.with(path, leaf)
+}
+
+// has reports whether leaf is at path already. A secret may only have inherited its mark, so it never is.
+func (v Value) has(path Path, leaf Value) bool {
+	there := v.At(path)
+	return !there.secret && Identical(there, leaf)
 }
 
 func (v Value) reaches(path Path) bool {
