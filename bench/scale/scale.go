@@ -1,0 +1,156 @@
+// Package scale measures what ten times the resources costs in time, memory and bytes
+// written: through the real binary on the emulator, and on the engine alone. Purlin is
+// its own peer here, at a tenth of the size.
+package scale
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/purlin-iac/purlin/bench/google"
+	"github.com/purlin-iac/purlin/bench/measure"
+)
+
+type shape struct {
+	name        string
+	width, uses int
+}
+
+// site is a place to run graphs.
+type site struct {
+	name  string
+	small int
+	live  func(context.Context, google.Graph) ([]cost, error)
+}
+
+// cost is what one step took: seconds, MB of memory and MB written.
+type cost [3]float64
+
+// Run measures the layered graph only, which has both breadth and edges.
+func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
+	s.Logf("scale: the layered graph only; -rows scale-all adds the wide and the deep one")
+	return run(ctx, s, layered())
+}
+
+// All measures every shape. The deep one takes minutes, as each link waits for its own syncs.
+func All(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
+	return run(ctx, s, shape{"wide", 0, 0}, layered(), shape{"deep", 1, 1})
+}
+
+func layered() shape { return shape{"layered", 100, 3} }
+
+func run(ctx context.Context, s measure.Setup, shapes ...shape) ([]measure.Row, error) {
+	project, err := google.NewProject(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	alone := filepath.Join(s.Dir, "alone")
+	if _, err := measure.Time(exec.CommandContext(ctx, "go", "build", "-C", s.Root, "-o", alone, "./bench/scale/alone")); err != nil {
+		return nil, err
+	}
+	var rows []measure.Row
+	for _, at := range []site{{"emulator", 1000, onEmulator(project)}, {"engine alone", 10_000, onEngine(alone)}} {
+		for _, sh := range shapes {
+			measured, err := compare(ctx, at, sh, s.Runs)
+			if rows = append(rows, measured...); err != nil {
+				return rows, fmt.Errorf("%s, %s: %w", at.name, sh.name, err)
+			}
+		}
+	}
+	return rows, nil
+}
+
+func compare(ctx context.Context, at site, sh shape, runs int) ([]measure.Row, error) {
+	var rows []measure.Row
+	for _, step := range google.Steps() {
+		for _, of := range [len(cost{})][2]string{{"time", "s"}, {"memory", "MB"}, {"written", "MB"}} {
+			rows = append(rows, measure.Row{Name: fmt.Sprintf("%s, %d %s: %s, %s", at.name, 10*at.small, sh.name, step.Name, of[0]),
+				Peer: strconv.Itoa(at.small), Unit: of[1], Must: 12, Aim: 10})
+		}
+	}
+	// The large stack takes ten times as long, so it runs a fifth as often.
+	for run := range runs {
+		small, err := at.live(ctx, google.Graph{Count: at.small, Width: sh.width, Uses: sh.uses})
+		var large []cost
+		if err == nil && run%5 == 0 {
+			large, err = at.live(ctx, google.Graph{Count: 10 * at.small, Width: sh.width, Uses: sh.uses})
+		}
+		if err != nil {
+			return nil, err
+		}
+		for i := range rows {
+			step, of := i/len(cost{}), i%len(cost{})
+			if rows[i].Theirs = append(rows[i].Theirs, small[step][of]); large != nil {
+				rows[i].Ours = append(rows[i].Ours, large[step][of])
+			}
+		}
+	}
+	// A plan writes nothing at either size, and that has no ratio.
+	return slices.DeleteFunc(rows, func(r measure.Row) bool { return slices.Max(r.Ours) == 0 }), nil
+}
+
+func onEmulator(project *google.Project) func(context.Context, google.Graph) ([]cost, error) {
+	return func(ctx context.Context, graph google.Graph) ([]cost, error) {
+		stack, err := project.NewStack(graph, 0)
+		if err != nil {
+			return nil, err
+		}
+		defer stack.Close()
+		return live(func(step google.Step) *exec.Cmd { return stack.Command(ctx, step) }, stack.Verify)
+	}
+}
+
+func onEngine(alone string) func(context.Context, google.Graph) ([]cost, error) {
+	return func(ctx context.Context, graph google.Graph) ([]cost, error) {
+		dir, err := os.MkdirTemp(filepath.Dir(alone), "state")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+		return live(func(step google.Step) *exec.Cmd {
+			return exec.CommandContext(ctx, alone, filepath.Join(dir, "state.db"),
+				strconv.Itoa(graph.Count), strconv.Itoa(graph.Width), strconv.Itoa(graph.Uses), strings.Fields(step.Args)[0])
+		}, func(google.Step) error { return nil }) // the command checks its own summary
+	}
+}
+
+// live takes a stack through its steps.
+func live(command func(google.Step) *exec.Cmd, verify func(google.Step) error) ([]cost, error) {
+	var costs []cost
+	for _, step := range google.Steps() {
+		before, err := written()
+		if err != nil {
+			return nil, err
+		}
+		usage, err := measure.WatchEvery(25*time.Millisecond, command(step))
+		if err != nil {
+			return nil, err
+		}
+		after, err := written()
+		if err == nil {
+			err = verify(step)
+		}
+		if err != nil {
+			return nil, err
+		}
+		costs = append(costs, cost{usage.Wall.Seconds(), float64(usage.Peak) / 1e6, float64(after-before) / 1e6})
+	}
+	return costs, nil
+}
+
+// written returns the bytes that this process and its ended children have sent to disks.
+func written() (bytes int64, err error) {
+	counts, err := os.ReadFile("/proc/self/io")
+	if err == nil {
+		_, count, _ := strings.Cut(string(counts), "\nwrite_bytes:")
+		_, err = fmt.Sscan(count, &bytes)
+	}
+	return bytes, err
+}
