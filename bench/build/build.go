@@ -15,7 +15,10 @@ import (
 	"github.com/purlin-iac/purlin/bench/measure"
 )
 
-const unit = "CPU-s"
+const (
+	unit     = "CPU-s"
+	mostRuns = 3 // each takes about 20 s
+)
 
 // Suite measures a build from an empty cache, then what Rebuild does. Pulumi's side of
 // the first takes ten CPU-minutes and 5 GB, so without coldPeer it is left out, and
@@ -34,7 +37,7 @@ func Suite(coldPeer bool) measure.Suite {
 			s.Logf("cold build: Purlin took %.1f %s; it has no row, since only -cold builds Pulumi's SDKs afresh", cold.Ours[0], unit)
 			return rebuild(ctx, s, ours, theirs)
 		}
-		if cold.Ours, err = fromEmpty(ctx, &ours, min(s.Runs, 3)); err != nil {
+		if cold.Ours, err = fromEmpty(ctx, &ours, min(s.Runs, mostRuns)); err != nil {
 			return nil, err
 		}
 		s.Logf("cold build: Pulumi's takes about ten CPU-minutes, and runs once")
@@ -72,24 +75,29 @@ func fromEmpty(ctx context.Context, p *program, runs int) (series measure.Series
 
 func rebuild(ctx context.Context, s measure.Setup, ours, theirs program) ([]measure.Row, error) {
 	s.Logf("rebuild: filling Go's cache, which takes ten CPU-minutes if it lacks Pulumi's SDKs")
-	programs := []program{ours, theirs, stripped(theirs)}
-	series := make([]measure.Series, len(programs))
-	for _, p := range programs[:2] {
-		if _, err := p.build(ctx); err != nil {
+	if _, err := ours.build(ctx); err != nil {
+		return nil, err
+	}
+	if err := theirs.compileImports(ctx); err != nil {
+		return nil, err
+	}
+	plain := measure.Row{Name: "rebuild", Peer: "Pulumi", Unit: unit, Lead: true, Must: 20, Aim: 50}
+	for run := range min(s.Runs, mostRuns) {
+		edit := fmt.Sprintf("edit-%d", run)
+		ourCPU, err := ours.editAndBuild(ctx, edit)
+		if err != nil {
 			return nil, err
 		}
-	}
-	for run := range s.Runs {
-		for i, p := range programs {
-			cpu, err := p.editAndBuild(ctx, fmt.Sprintf("edit-%d-%d", run, i))
-			if err != nil {
-				return nil, err
-			}
-			series[i] = append(series[i], cpu)
+		theirCPU, err := theirs.editAndBuild(ctx, edit)
+		if err != nil {
+			return nil, err
 		}
+		plain.Ours, plain.Theirs = append(plain.Ours, ourCPU), append(plain.Theirs, theirCPU)
 	}
-	return []measure.Row{
-		{Name: "rebuild", Peer: "Pulumi", Unit: unit, Ours: series[0], Theirs: series[1], Lead: true, Must: 20, Aim: 50},
-		{Name: "rebuild", Peer: "Pulumi, built our way", Unit: unit, Ours: series[0], Theirs: series[2], Lead: true},
-	}, nil
+	cpu, err := stripped(theirs).editAndBuild(ctx, "last-edit")
+	if err != nil {
+		return nil, err
+	}
+	alike := measure.Row{Name: "rebuild", Peer: "Pulumi, with our flags", Unit: unit, Lead: true, Ours: plain.Ours, Theirs: measure.Series{cpu}}
+	return []measure.Row{plain, alike}, nil
 }

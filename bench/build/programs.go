@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/purlin-iac/purlin/bench/measure"
 )
@@ -70,7 +71,7 @@ func onPulumi(ctx context.Context, s measure.Setup) (p program, err error) {
 	return p, err
 }
 
-// stripped gives Pulumi's build the settings that Purlin gives its own, to show how
+// stripped gives Pulumi's build the flags that Purlin gives its own, to show how
 // much of the lead they account for.
 func stripped(p program) program {
 	p.command = []string{"go", "build", "-gcflags=./...=-dwarf=false", "-ldflags=-s -w", "-o", p.binary, "."}
@@ -94,6 +95,15 @@ func (p program) write(source []byte) error {
 func (p program) build(ctx context.Context) (float64, error) {
 	usage, err := p.run(ctx, p.command...)
 	return usage.CPU.Seconds(), err
+}
+
+// compileImports fills the cache with all but main, which each edit compiles anyway.
+func (p program) compileImports(ctx context.Context) error {
+	imports, err := p.run(ctx, "go", "list", "-f", `{{join .Imports " "}}`, ".")
+	if err == nil {
+		_, err = p.run(ctx, append([]string{"go", "build"}, strings.Fields(string(imports.Stdout))...)...)
+	}
+	return err
 }
 
 // editAndBuild changes one string, and fails unless the build carries it into the binary.
