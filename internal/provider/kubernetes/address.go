@@ -108,7 +108,11 @@ func (a address) skeleton() value.Value {
 }
 
 func metaPath(keys ...string) value.Path {
-	return value.Keys("metadata").Append(value.Keys(keys...)...)
+	path := append(make(value.Path, 0, 1+len(keys)), value.Key("metadata"))
+	for _, key := range keys {
+		path = append(path, value.Key(key))
+	}
+	return path
 }
 
 func uidOf(object value.Value) string { return object.Get("metadata", "uid").Text() }

@@ -19,7 +19,9 @@ import (
 type applyOptions struct{ force, dryRun bool }
 
 func (s *subject) apply(ctx context.Context, body value.Value, opts applyOptions) (kubeapi.Reply, error) {
-	query := url.Values{"fieldManager": {s.manager}, "fieldValidation": {"Strict"}}
+	// An apply refuses unknown fields whatever it is asked. Validation would only have the
+	// server parse the body again for repeated keys, which a tree cannot hold.
+	query := url.Values{"fieldManager": {s.manager}, "fieldValidation": {"Ignore"}}
 	if opts.force {
 		query.Set("force", "true")
 	}

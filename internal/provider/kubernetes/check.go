@@ -30,7 +30,7 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 		if given := request.Inputs.Get(key); given.Kind() == value.KindString && given.Text() != constant {
 			c.fail(value.Keys(key), "leave it out", fmt.Errorf("it is always %q for this type, not %s", constant, given))
 		}
-		request.Inputs = request.Inputs.With(value.Keys(key), value.String(constant))
+		request.Inputs[key] = value.String(constant) // takeHabits made a copy
 	}
 	coerced := c.coerce(make(value.Path, 0, 8), s.shape, s.withoutPlaceholders(request.Inputs).Value(), false)
 	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced), creationAnnotation).Fields()
@@ -107,7 +107,9 @@ func (s *subject) name(request provider.CheckRequest) error {
 	default:
 		name = value.String(autoName(s.urn.Name(), request.Suffix))
 	}
-	s.inputs = s.inputs.With(path, name)
+	if s.autoNamed {
+		s.inputs = s.inputs.With(path, name)
+	}
 	return checkName(path, name, s.quirks.checkName)
 }
 
@@ -166,7 +168,9 @@ func (s *subject) place(ctx context.Context, old *provider.Object) error {
 	} else if namespace.IsZero() {
 		namespace = fallback
 	}
-	s.inputs = s.inputs.With(path, namespace)
+	if given := s.inputs.At(path); given.IsZero() || !s.namespaced {
+		s.inputs = s.inputs.With(path, namespace)
+	}
 	s.addr = addressOf(s.inputs, s.record)
 	return nil
 }

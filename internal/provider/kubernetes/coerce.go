@@ -84,6 +84,9 @@ func suggest(key string, fields schema.Fields) string {
 
 func scalar(t schema.Type, v value.Value) (value.Value, bool) {
 	isString, isNumber := v.Kind() == value.KindString, v.Kind() == value.KindNumber
+	if t.Kind == schema.String && t.Format != "quantity" {
+		return v, isString
+	}
 	n, isInt := v.Int()
 	switch {
 	case t.Format == "quantity":
@@ -100,7 +103,7 @@ func scalar(t schema.Type, v value.Value) (value.Value, bool) {
 		decoded, err := base64.StdEncoding.DecodeString(v.Text())
 		return value.String(base64.StdEncoding.EncodeToString(decoded)), isString && err == nil
 	}
-	return v, t.Kind == schema.String && isString || t.Kind == schema.Float && isNumber || t.Kind == schema.Bool && v.Kind() == value.KindBool
+	return v, t.Kind == schema.Float && isNumber || t.Kind == schema.Bool && v.Kind() == value.KindBool
 }
 
 func describeType(t schema.Type) string {

@@ -276,3 +276,17 @@ func TestAFieldThatTheServerDropsIsAnError(t *testing.T) {
 	w.wantError(r.write(r.diff(inputs)), "template.spec.hostnameOverride", "did not store")
 	r.wantPlan(inputs, "template.spec.hostnameOverride")
 }
+
+func TestAFieldThatTheServerDoesNotKnowIsRefused(t *testing.T) {
+	w := newWorld(t)
+	w.install(`{type: object, properties: {size: {type: integer}}}`, "Gadget")
+	for token, collection := range map[string]string{"core/v1:ConfigMap": configMaps, w.namespace + ".test/v1:Gadget": "/apis/NS.test/v1/namespaces/NS/gadgets"} {
+		for _, path := range []value.Path{value.Keys("newer"), value.Keys("spec", "newer"), value.Keys("metadata", "newer")} {
+			r := w.resource(token, "a")
+			step := r.diff(`metadata: {name: a}`)
+			step.New.Inputs = step.New.Inputs.With(path, value.String("x")) // as a schema newer than the cluster allows
+			w.wantError(r.write(step), "not declared in schema")
+			w.want(w.get(collection+"/a"), "null")
+		}
+	}
+}

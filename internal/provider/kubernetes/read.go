@@ -45,15 +45,21 @@ func (p *Provider) ReadAll(ctx context.Context, stored []provider.Stored) []prov
 		if s == nil {
 			continue
 		}
-		reads.Go(func() error {
-			live, err := listings[s.addr.collection()].get(ctx, s)
+		l := listings[s.addr.collection()]
+		read := func() error {
+			live, err := l.get(ctx, s)
 			if err != nil {
 				results[i].Err = fmt.Errorf("reading %s: %w", s.addr, err)
 			} else if s.is(live) {
 				results[i].Object, results[i].Err = s.refreshed(stored[i].Object, live)
 			}
 			return nil
-		})
+		}
+		if l.complete { // there is nothing to wait for, and a goroutine would cost more than the work
+			_ = read()
+		} else {
+			reads.Go(read)
+		}
 	}
 	_ = reads.Wait() // each error is in its result
 	return results

@@ -65,33 +65,31 @@ func readRecord(private value.Object) record {
 }
 
 func (r record) private() value.Object {
-	private := value.Object{
-		"cluster":      value.String(r.cluster),
-		"authority":    value.String(r.authority),
-		"plural":       value.String(r.plural),
-		"namespaced":   value.Bool(r.namespaced),
-		"patch":        value.Bool(r.patch),
-		"manager":      value.String(r.manager),
-		"uid":          value.String(r.uid),
-		"creation":     value.String(r.creation),
-		"adopted":      value.Bool(r.adopted),
-		"inherited":    value.Bool(r.inherited),
-		"predecessors": r.predecessors.Value(),
-		"marks":        r.marks.Value(),
-		"makesTarget":  value.Bool(r.makesTarget),
-		"deadlineWins": value.Bool(r.deadlineWins),
-		"earlier":      r.earlier.value(),
-		"changedBy":    r.changedBy.Value(),
-		"removed":      r.removed.Value(),
-		"madeTarget":   value.Bool(r.madeTarget),
-
-		provider.DeleteWarningKey: value.String(r.deleteWarning),
-	}
-	for key, v := range private {
-		if v.IsZero() {
-			delete(private, key)
+	private := value.Object{}
+	put := func(key string, v value.Value) {
+		if !v.IsZero() {
+			private[key] = v
 		}
 	}
+	put("cluster", value.String(r.cluster))
+	put("authority", value.String(r.authority))
+	put("plural", value.String(r.plural))
+	put("namespaced", value.Bool(r.namespaced))
+	put("patch", value.Bool(r.patch))
+	put("manager", value.String(r.manager))
+	put("uid", value.String(r.uid))
+	put("creation", value.String(r.creation))
+	put("adopted", value.Bool(r.adopted))
+	put("inherited", value.Bool(r.inherited))
+	put("predecessors", r.predecessors.Value())
+	put("marks", r.marks.Value())
+	put("makesTarget", value.Bool(r.makesTarget))
+	put("deadlineWins", value.Bool(r.deadlineWins))
+	put("earlier", r.earlier.value())
+	put("changedBy", r.changedBy.Value())
+	put("removed", r.removed.Value())
+	put("madeTarget", value.Bool(r.madeTarget))
+	put(provider.DeleteWarningKey, value.String(r.deleteWarning))
 	return private
 }
 
