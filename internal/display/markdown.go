@@ -52,6 +52,7 @@ func (m *Markdown) Event(e engine.Event) {
 
 // End implements Display.
 func (m *Markdown) End(e Ending) {
+	m.Log.End(Ending{}) // it may hold lines back
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	p := m.plan

@@ -23,6 +23,9 @@ type Text struct {
 
 	mu      sync.Mutex
 	working bool // whether any step was shown running
+	// held are lines of progress that wait for pause to end, or for any other line.
+	held  []byte
+	pause *time.Timer
 }
 
 type color string
@@ -57,12 +60,41 @@ func (p *page) line(c color, format string, args ...any) {
 	p.WriteString(text + "\n")
 }
 
+// progressPause is the least time between two writes of progress. Each write wakes a
+// terminal or a pipe's reader, and a large run has thousands of lines a second.
+const progressPause = 25 * time.Millisecond
+
 func (t *Text) write(fill func(*page)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.hold(fill)
+	t.flush()
+}
+
+// writeSoon is write, but lines that come in a rush go out together.
+func (t *Text) writeSoon(fill func(*page)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.hold(fill); t.pause != nil {
+		return
+	}
+	t.flush()
+	t.pause = time.AfterFunc(progressPause, func() {
+		t.write(func(*page) { t.pause = nil })
+	})
+}
+
+func (t *Text) hold(fill func(*page)) {
 	p := page{color: t.Color}
 	fill(&p)
-	_, _ = io.WriteString(t.Out, p.String()) // a closed pipe must not stop a run
+	t.held = append(t.held, p.String()...)
+}
+
+func (t *Text) flush() {
+	if len(t.held) > 0 {
+		_, _ = t.Out.Write(t.held) // a closed pipe must not stop a run
+		t.held = nil
+	}
 }
 
 type verbs struct {
@@ -93,7 +125,11 @@ func (t *Text) Event(e engine.Event) {
 	case e.Replacing:
 		label += " (old)"
 	}
-	t.write(func(p *page) {
+	write := t.write
+	if e.Type == engine.Started || e.Type == engine.Done {
+		write = t.writeSoon
+	}
+	write(func(p *page) {
 		if e.Type == engine.Started && !t.working {
 			t.working = true
 			p.line(none, "")
@@ -126,10 +162,10 @@ func brief(d time.Duration) time.Duration {
 
 // End implements Display. The caller shows the error.
 func (t *Text) End(e Ending) {
-	if !e.Applied {
-		return
-	}
 	t.write(func(p *page) {
+		if !e.Applied {
+			return
+		}
 		if e.Err == nil && len(e.Outputs) > 0 && e.Mode == plan.Up {
 			p.line(bold, "\nOutputs:")
 			for _, name := range e.Outputs.Keys() {
