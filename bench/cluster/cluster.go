@@ -67,11 +67,15 @@ func Run(ctx context.Context, setup measure.Setup) ([]measure.Row, error) {
 		return nil, err
 	}
 	floor, applies, ours, kubectl, tofu := all[0], all[1], all[2], all[3], all[4]
+	// Purlin's first cycle alone compiles the program, which is a row of its own.
+	compiling := ours.memoryVersus(tofu)
+	compiling.Name, compiling.Ours, ours.megabytes = "peak memory, compiling", ours.megabytes[:1], ours.megabytes[1:]
 	rows := append(floorRows(ours, floor, applies),
 		lead(ours.versus(tofu, plan), 15, 40),
 		lead(single[0].versus(single[1], plan), 4, 8),
 		within(ours.memoryVersus(tofu), 0.5, 0),
-		within(ours.memoryVersus(kubectl), 0, 1))
+		within(ours.memoryVersus(kubectl), 0, 1),
+		compiling)
 	for _, step := range []step{create, destroy} {
 		rows = append(rows, lead(ours.versus(tofu, step), 0, 0))
 	}

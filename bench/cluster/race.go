@@ -35,7 +35,7 @@ type tool struct {
 	prepare func(context.Context, *site, workload) (driver, error)
 	// bare requests are no process, and their plan compares nothing.
 	bare bool
-	// slow tools sit out every other round of the large workload.
+	// slow tools run in every third round of the large workload.
 	slow bool
 }
 
@@ -61,10 +61,11 @@ func (s *site) race(ctx context.Context, count int, tools ...tool) ([]*entrant, 
 	order := slices.Clone(entrants)
 	for round := range s.Runs {
 		for _, e := range order {
-			if e.slow && count == many && round%2 == 1 {
+			full := count != many || round%3 == 0
+			if e.slow && !full {
 				continue
 			}
-			if err := s.turn(ctx, e); err != nil {
+			if err := s.turn(ctx, e, full && count == many && !e.bare && !e.slow); err != nil {
 				return nil, fmt.Errorf("%s: %w", e.name, err)
 			}
 		}
@@ -87,7 +88,7 @@ func (s *site) enter(ctx context.Context, t tool, count int) (e *entrant, err er
 	return e, e.watch(ctx, !t.bare)
 }
 
-func (s *site) turn(ctx context.Context, e *entrant) error {
+func (s *site) turn(ctx context.Context, e *entrant, withMemory bool) error {
 	usages, err := e.cycle(ctx, measure.Time, false)
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func (s *site) turn(ctx context.Context, e *entrant) error {
 		}
 	}
 	s.Logf("%s", report)
-	if e.bare || e.slow || e.count != many {
+	if !withMemory {
 		return nil
 	}
 	err = e.watch(ctx, false)
@@ -126,7 +127,7 @@ func (e *entrant) cycle(ctx context.Context, m meter, withDrift bool) (map[step]
 				return nil, err
 			}
 		}
-		time.Sleep(200 * time.Millisecond) // the controllers are still hearing of the last step
+		time.Sleep(100 * time.Millisecond) // the controllers are still hearing of the last step
 		usage, err := e.drive(ctx, step, m)
 		if err == nil {
 			before, err = e.verify(ctx, step, before)
