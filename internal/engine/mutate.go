@@ -118,10 +118,17 @@ func (s settled) Unwrap() []error { return []error{s.cause} }
 
 // Save implements provider.Tracker.
 func (m *mutation) Save(_ context.Context, progress value.Object) error {
+	return m.reopen(progress).wait()
+}
+
+// Note implements provider.Tracker.
+func (m *mutation) Note(progress value.Object) { m.reopen(progress) }
+
+func (m *mutation) reopen(progress value.Object) *write {
 	intent := m.intent
 	intent.Progress = secrets.Spread(progress, m.subject.Object.Inputs)
 	m.scrubber.Learn(progress.Value())
-	return m.journal.add(state.Entry{Open: []*state.Intent{&intent}}).wait()
+	return m.journal.add(state.Entry{Open: []*state.Intent{&intent}})
 }
 
 // Status implements provider.Tracker.

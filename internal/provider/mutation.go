@@ -28,9 +28,11 @@ type Mutation struct {
 // Tracker follows a mutation while it runs.
 type Tracker interface {
 	// Save replaces the mutation's progress, and returns once that is on disk:
-	// that the name was free, an operation's name, a value to give back. After an
-	// error the provider must send no further write.
+	// that the name was free, a value to give back. After an error the provider must
+	// send no further write.
 	Save(ctx context.Context, progress value.Object) error
+	// Note is Save without the wait, for what no write rests on, such as an operation's name.
+	Note(progress value.Object)
 	// Status tells the user what the step is waiting for, or why it retries.
 	Status(text string)
 }

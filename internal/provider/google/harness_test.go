@@ -218,6 +218,8 @@ func (j *journal) Save(_ context.Context, progress value.Object) error {
 	return nil
 }
 
+func (j *journal) Note(progress value.Object) { _ = j.Save(context.Background(), progress) }
+
 func (j *journal) Status(text string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -131,15 +131,19 @@ func (w *write) get(ctx context.Context) (value.Object, error) {
 
 // save puts the progress on disk. No write may follow its failure.
 func (w *write) save(ctx context.Context) error {
+	if err := w.mutation.Tracker.Save(ctx, w.encodeProgress()); err != nil {
+		return &unsettled{err}
+	}
+	return nil
+}
+
+func (w *write) encodeProgress() value.Object {
 	if w.progress.Sent.IsZero() {
 		w.progress.Sent = w.cloud.Now().UTC()
 	}
 	data, _ := json.Marshal(w.progress) // its fields always encode
 	saved, _ := value.ParseJSON(data)
-	if err := w.mutation.Tracker.Save(ctx, saved.Fields()); err != nil {
-		return &unsettled{err}
-	}
-	return nil
+	return saved.Fields()
 }
 
 // requestID returns the id of the current attempt of the current step. A repeat
@@ -175,9 +179,7 @@ func (w *write) send(ctx context.Context, m *schema.Method, req transport.Reques
 		w.unsure = w.unsure || transport.Unsure(err)
 		return reply, w.classify(err)
 	}
-	if err := w.save(ctx); err != nil {
-		return reply, err
-	}
+	w.mutation.Tracker.Note(w.encodeProgress())
 	return w.resume(ctx, m)
 }
 

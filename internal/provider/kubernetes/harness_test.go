@@ -216,6 +216,8 @@ func (r *resource) Save(_ context.Context, progress value.Object) error {
 	return nil
 }
 
+func (r *resource) Note(progress value.Object) { _ = r.Save(context.Background(), progress) }
+
 func (r *resource) Status(string) {}
 
 func (r *resource) read() *provider.Object {

@@ -43,6 +43,9 @@ func (m *mutation) Save(_ context.Context, progress value.Object) error {
 	return nil
 }
 
+// Note implements provider.Tracker.
+func (m *mutation) Note(progress value.Object) { _ = m.Save(context.Background(), progress) }
+
 // Status implements provider.Tracker.
 func (m *mutation) Status(text string) {
 	m.request.log(&rpc.LogRequest{Severity: rpc.LogSeverity_INFO, Message: text, Ephemeral: true})

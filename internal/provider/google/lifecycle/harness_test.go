@@ -88,6 +88,8 @@ func (t *tracker) Save(_ context.Context, progress value.Object) error {
 	return nil
 }
 
+func (t *tracker) Note(progress value.Object) { _ = t.Save(context.Background(), progress) }
+
 func (t *tracker) Status(string) {
 	if t.crash != nil {
 		t.crash()

@@ -63,6 +63,7 @@ type replay struct {
 
 type silent struct{}
 
+func (silent) Note(value.Object)                        {}
 func (silent) Save(context.Context, value.Object) error { return nil }
 func (silent) Status(string)                            {}
 
