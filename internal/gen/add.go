@@ -64,6 +64,18 @@ func Add(ctx context.Context, req AddRequest) (Added, error) {
 	return Added{Types: tokens, Packages: c.report(packages, tokens), Changed: len(written) > 0}, nil
 }
 
+// Draft returns what Add would generate from. It writes nothing, and needs no project.
+func Draft(ctx context.Context, req AddRequest) (codegen.Request, error) {
+	c, err := newChange(req)
+	if err != nil {
+		return codegen.Request{}, err
+	}
+	if _, err := c.record(ctx); err != nil {
+		return codegen.Request{}, err
+	}
+	return c.request(), nil
+}
+
 // change is an Add in the making. Its maps are keyed by a package's folder.
 type change struct {
 	AddRequest

@@ -57,7 +57,9 @@ func (w *Workspace) welcome() (err error) {
 		}
 		w.Stack.Packages[name] = pkg
 	}
-	w.ignoreLocalDir()
+	if !w.options.Untouched {
+		w.ignoreLocalDir()
+	}
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -41,6 +43,18 @@ func (w *Workspace) chooseStore() (err error) {
 	}
 	w.Stack.Store = &lazyStore{open: func(ctx context.Context) (state.Store, error) { return w.openStore(ctx, w.location, w.Project.Name) }}
 	return nil
+}
+
+// Location says where the stack's store is.
+func (w *Workspace) Location() state.Location { return w.location }
+
+// HasNoStore reports whether the store is a file that is yet to be made, as using it would do.
+func (w *Workspace) HasNoStore() bool {
+	if w.location.Backend != state.SQLite {
+		return false
+	}
+	_, err := os.Lstat(w.location.Address())
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // hidePasswords keeps those of a state URL out of what a run shows, the program's own lines included.

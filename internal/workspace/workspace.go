@@ -32,6 +32,8 @@ type Options struct {
 	Notice func(string)
 	// Debug, if set, is told of each HTTP exchange of the providers, less its secrets.
 	Debug func(string)
+	// Untouched is set by a caller that only looks, so that Open writes nothing.
+	Untouched bool
 	// Guest, if set, opens the project that Project.GuestFile describes.
 	Guest func(*Workspace) (Guest, error)
 	// Embedded, if set, is the project, and Dir and Sandbox are unset.
