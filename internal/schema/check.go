@@ -69,16 +69,3 @@ func (a *API) checkFields(fields Fields) error {
 	}
 	return nil
 }
-
-// Reach adds to seen the key of each object that the fields lead to, at any
-// depth. It does not follow a field that has any of the flags in except.
-func (a *API) Reach(fields Fields, except Flags, seen map[string]bool) {
-	for pending := []Fields{fields}; len(pending) > 0; pending = pending[1:] {
-		for _, f := range pending[0] {
-			if key := f.Type.Innermost().Ref; key != "" && !seen[key] && !f.Flags.Has(except) {
-				seen[key] = true
-				pending = append(pending, a.Objects[key].Fields)
-			}
-		}
-	}
-}

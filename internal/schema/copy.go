@@ -3,21 +3,7 @@ package schema
 import (
 	"maps"
 	"slices"
-	"strings"
 )
-
-// Sort puts the fields in the order that Fields promises.
-func (fs Fields) Sort() {
-	slices.SortFunc(fs, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
-}
-
-// Innermost returns the type inside any lists and maps.
-func (t Type) Innermost() Type {
-	for t.Elem != nil {
-		t = *t.Elem
-	}
-	return t
-}
 
 // WithDocs returns a copy of the API that has the descriptions of source, another
 // reading of the same document. With a nil source the copy holds facts only.

@@ -1,5 +1,7 @@
 package schema
 
+import "cmp"
+
 // Method is one call of a Google API.
 type Method struct {
 	Verb string `json:"verb"`
@@ -16,6 +18,9 @@ type Method struct {
 	// Operation is set when the response is an operation to poll.
 	Operation OperationStyle `json:"operation,omitempty"`
 }
+
+// Flat returns the path with each segment spelled out.
+func (m *Method) Flat() string { return cmp.Or(m.FlatPath, m.Path) }
 
 // OperationStyle is how an operation reports its end.
 type OperationStyle string

@@ -4,6 +4,11 @@
 // the catalog and in a project's gen folder. Nobody changes a loaded API.
 package schema
 
+import (
+	"slices"
+	"strings"
+)
+
 // The packages that type tokens start with.
 const (
 	Google     = "google-native"
@@ -34,6 +39,20 @@ func (a *API) Module() string { return a.Name + "/" + a.Version }
 
 // Token returns the full token of one of the API's resource types.
 func (a *API) Token(name string) string { return a.Package + ":" + a.Module() + ":" + name }
+
+// Fields returns the fields of a key of Objects, or none.
+func (a *API) Fields(object string) Fields {
+	if o := a.Objects[object]; o != nil {
+		return o.Fields
+	}
+	return nil
+}
+
+// Host returns the host of RootURL.
+func (a *API) Host() string {
+	host, _, _ := strings.Cut(strings.TrimPrefix(a.RootURL, "https://"), "/")
+	return host
+}
 
 // Source finds the schema of a type by its full token. It is safe for concurrent use.
 type Source interface {
@@ -78,6 +97,11 @@ func (fs Fields) Find(name string) *Field {
 		}
 	}
 	return nil
+}
+
+// Sort puts the fields in the order that Fields promises.
+func (fs Fields) Sort() {
+	slices.SortFunc(fs, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // Field is a member of an object, an argument or a parameter.
@@ -136,4 +160,25 @@ type Type struct {
 	Enum     []string `json:"enum,omitempty"`
 	Pattern  string   `json:"pattern,omitempty"`  // a regular expression for the whole value
 	ListKeys []string `json:"listKeys,omitempty"` // the fields that identify a list's elements
+}
+
+// Innermost returns the type inside any lists and maps.
+func (t Type) Innermost() Type {
+	for t.Elem != nil {
+		t = *t.Elem
+	}
+	return t
+}
+
+// Reach adds to seen the key of each object that the fields lead to, at any
+// depth. It does not follow a field that has any of the flags in except.
+func (a *API) Reach(fields Fields, except Flags, seen map[string]bool) {
+	for pending := []Fields{fields}; len(pending) > 0; pending = pending[1:] {
+		for _, f := range pending[0] {
+			if key := f.Type.Innermost().Ref; key != "" && !seen[key] && !f.Flags.Has(except) {
+				seen[key] = true
+				pending = append(pending, a.Fields(key))
+			}
+		}
+	}
 }

@@ -2,7 +2,6 @@ package discovery
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp/syntax"
@@ -93,7 +92,7 @@ func (r *reader) readRef(name string) (schema.Type, error) {
 	case r.expanding[name]: // a list or map of itself is free-form
 		return schema.Type{Kind: schema.Any}, nil
 	case len(r.expanding) >= maxDepth:
-		return schema.Type{}, errors.New("its references are nested deeper than the limit of 200 levels")
+		return schema.Type{}, fmt.Errorf("its references are nested deeper than the limit of %d levels", maxDepth)
 	}
 	if known, ok := r.expanded[name]; ok {
 		return known, nil

@@ -1,7 +1,6 @@
 package discovery
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,7 +19,7 @@ type slot struct {
 
 // rewrite renames each placeholder of a method's flat path, in order.
 func rewrite(m *schema.Method, rename func(slot) string) string {
-	segments := strings.Split(cmp.Or(m.FlatPath, m.Path), "/")
+	segments := strings.Split(m.Flat(), "/")
 	previous := ""
 	for i, segment := range segments {
 		if name, rest, ok := strings.Cut(segment, "}"); ok && strings.HasPrefix(name, "{") {
@@ -100,7 +99,7 @@ func (d *draft) ownSlot(getSlots, createSlots []slot) int {
 	for own > len(createSlots) && strings.HasPrefix(getSlots[own].after, "{") && d.Args.Find(getSlots[own].name) != nil {
 		own--
 	}
-	path := cmp.Or(d.get.FlatPath, d.get.Path)
+	path := d.get.Flat()
 	if own >= 0 && own < len(createSlots) && createSlots[own].after == getSlots[own].after && !strings.HasSuffix(path, "}") {
 		return -1 // the one child of its parent
 	}

@@ -65,23 +65,15 @@ func ParseCRDs(data []byte, builtin *schema.API) ([]*schema.API, error) {
 // Metadata returns ObjectMeta and the objects that it holds, as a built-in API has them.
 func Metadata(builtin *schema.API) map[string]*schema.Object {
 	objects := map[string]*schema.Object{}
-	if builtin != nil {
-		collect(builtin, schema.Type{Ref: objectMetaKey}, objects)
+	if builtin == nil || builtin.Objects[objectMetaKey] == nil {
+		return objects
+	}
+	keys := map[string]bool{objectMetaKey: true}
+	builtin.Reach(builtin.Fields(objectMetaKey), 0, keys)
+	for key := range keys {
+		objects[key] = builtin.Objects[key]
 	}
 	return objects
-}
-
-// collect adds the objects that t refers to, at any depth.
-func collect(api *schema.API, t schema.Type, into map[string]*schema.Object) {
-	if t.Elem != nil {
-		collect(api, *t.Elem, into)
-	}
-	if object := api.Objects[t.Ref]; object != nil && into[t.Ref] == nil {
-		into[t.Ref] = object
-		for _, field := range object.Fields {
-			collect(api, field.Type, into)
-		}
-	}
 }
 
 // kindsByModule groups kinds by group and version.
