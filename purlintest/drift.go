@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -91,8 +92,13 @@ func (c *cloud) findInGoogle(r auto.Resource) (object, error) {
 	if err != nil {
 		return object{}, err
 	}
+	// The emulator's names are unescaped, but for a slash inside a segment.
+	id, err := url.PathUnescape(strings.ReplaceAll(r.ID, "%2F", "%252F"))
+	if err != nil {
+		id = r.ID
+	}
 	i := slices.IndexFunc(objects, func(o emulator.Object) bool {
-		return strings.HasSuffix("/"+r.ID, "/"+o.Name) && strings.HasPrefix(r.URN.Type(), schema.Google+":"+o.API+"/")
+		return strings.HasSuffix("/"+id, "/"+o.Name) && strings.HasPrefix(r.URN.Type(), schema.Google+":"+o.API+"/")
 	})
 	if i < 0 {
 		return object{}, errNoObject

@@ -145,3 +145,20 @@ func TestAQualifierTellsUsersApart(t *testing.T) {
 	c.done("DELETE "+instances+"/db/users?name=app&host=%25", "")
 	c.get(instances+"/db/users/app").has("host", "10.0.0.1")
 }
+
+func TestLinksAreEscaped(t *testing.T) {
+	const name = "b/site/o/docs%2F100%25%20new%3F.txt"
+	c := start(t, emulator.Options{})
+	c.send("POST /storage.googleapis.com/storage/v1/b?project=acme", "{'name':'site'}").ok()
+	c.send("POST /storage.googleapis.com/upload/storage/v1/b/site/o?name=docs/100%25+new%3F.txt", "x").ok().
+		has("selfLink", "https://www.googleapis.com/storage/v1/"+name)
+	c.get("/www.googleapis.com/storage/v1/"+name).has("name", "docs/100% new?.txt")
+}
+
+func TestGKEListsItsVersions(t *testing.T) {
+	c := start(t, emulator.Options{})
+	for _, path := range []string{"v1/projects/acme/locations/us-central1/serverConfig", "v1beta1/projects/acme/zones/us-central1-a/serverconfig"} {
+		c.get("/container.googleapis.com/"+path).
+			has("validMasterVersions.0", "1.37.1-gke.100", "validNodeVersions.2", "1.35.3-gke.100", "channels.1.channel", "REGULAR")
+	}
+}

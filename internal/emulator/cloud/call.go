@@ -37,7 +37,7 @@ func (c *call) run() (tree.Object, error) {
 	c.seed(c.API, projectOf(c.name))
 	handle := c.handler()
 	if handle == nil {
-		return nil, wire.Unimplemented("the method " + c.ID())
+		return nil, c.unimplemented()
 	}
 	if c.Media != nil && c.behaviour() != "upload" {
 		return nil, wire.Unimplemented("media uploads to " + c.ID())
@@ -66,6 +66,8 @@ func (c *call) handler() handler {
 		return c.setPolicy
 	case c.Short == "testIamPermissions":
 		return c.testPermissions
+	case c.API.Rules.Replies[c.Short] != nil:
+		return func() (tree.Object, error) { return c.API.Codec.Render(c.Response, c.API.Rules.Replies[c.Short]), nil }
 	case c.OnOperations() && c.Kind == nil:
 		return c.operationHandler()
 	case c.Kind == nil || !c.Kind.Emulated:
@@ -194,3 +196,5 @@ func (c *call) requestID() string {
 	}
 	return cmp.Or(c.Query.Get("requestId"), tree.Text(c.Body["requestId"]))
 }
+
+func (c *call) unimplemented() error { return wire.Unimplemented("the method " + c.ID()) }

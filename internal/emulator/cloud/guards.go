@@ -9,6 +9,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator/rules"
 	"github.com/purlin-iac/purlin/internal/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/emulator/wire"
+	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // checkFrom refuses a method that the resource's state rules out.
@@ -17,24 +18,6 @@ func (c *call) checkFrom(o *object, m *rules.Method) error {
 		if is := tree.Text(tree.Get(o.Body, path)); !c.API.Codec.Matches(m.From[path], is) {
 			return wire.Errorf(http.StatusBadRequest, "The resource '%s' cannot take %s while its %s is '%s'.", o.Name, c.Short, path, is).
 				With("FAILED_PRECONDITION", "failedPrecondition")
-		}
-	}
-	return nil
-}
-
-// checkCases makes the checks that see a request beside the resource as it was.
-func (c *call) checkCases(cases []rules.Case, o, before *object) error {
-	seen := c.requestScope(o).extra
-	seen["resource"] = before.Body
-	changed := func(path string) bool {
-		return !tree.Same(nonZero(tree.Get(before.Body, path)), nonZero(tree.Get(o.Body, path)))
-	}
-	for _, one := range cases {
-		if !applies(c.API, one, seen) || one.Changed != nil && !slices.ContainsFunc(one.Changed, changed) {
-			continue
-		}
-		if err := check(c.API, one, seen, ""); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -59,5 +42,73 @@ func (c *call) checkGrows(o, before *object) error {
 			return wire.Invalid("resource."+path, is, "It can only grow from "+tree.Text(was)+".")
 		}
 	}
+	return nil
+}
+
+// checkRequired wants the fields that the schema marks as required. It passes over
+// numbers and booleans, whose zero a server cannot tell from absence.
+func (c *call) checkRequired(object string, body tree.Object) (err error) {
+	c.API.Codec.Walk(object, body, func(parent tree.Object, f *schema.Field, path string) {
+		if err != nil || !f.Flags.Has(schema.Required) || f.Flags.Has(schema.OutputOnly) {
+			return
+		}
+		v, kind := parent[f.Name], f.Type.Kind
+		if kind == schema.Struct && v == nil || tree.Empty(v) && slices.Contains([]schema.Kind{schema.String, schema.Bytes, schema.List, schema.Map}, kind) {
+			err = wire.Missing("resource." + path)
+		}
+	})
+	return err
+}
+
+func (c *call) checkImmutable(o, before *object) error {
+	paths := slices.Clone(c.Kind.Rules.Immutable)
+	c.API.Codec.Walk(c.Kind.Object, before.Body, func(_ tree.Object, f *schema.Field, path string) {
+		if f.Flags.Has(schema.Immutable) && !f.Flags.Has(schema.OutputOnly) && !strings.Contains(path, "*") {
+			paths = append(paths, path)
+		}
+	})
+	for _, path := range paths {
+		if !tree.Same(valuesAt(before.Body, path), valuesAt(o.Body, path)) {
+			return wire.Errorf(http.StatusBadRequest, "Invalid value for field 'resource.%s'. The field is immutable and cannot be changed.", path)
+		}
+	}
+	return nil
+}
+
+// valuesAt returns what is not zero at a path, by its place.
+func valuesAt(body tree.Object, path string) tree.Object {
+	values := tree.Object{}
+	for _, slot := range tree.Slots(body, path) {
+		values[slot.Path] = nonZero(slot.Value)
+	}
+	return values
+}
+
+func nonZero(v any) any {
+	if v == false || tree.Text(v) == "0" {
+		return nil
+	}
+	return v
+}
+
+// checkUnique claims the resource's unique values as if they were a reference.
+func (c *call) checkUnique(o *object) error {
+	if len(c.Kind.Rules.Unique) == 0 {
+		return nil
+	}
+	var values []string
+	for _, path := range c.Kind.Rules.Unique {
+		if tree.Get(o.Body, path) == nil {
+			return nil
+		}
+		values = append(values, tree.Text(tree.Get(o.Body, path)))
+	}
+	claim := "#unique/" + keyOf(o.API, o.Word) + "/" + digest(values)
+	for holder := range c.store.Referrers(claim) {
+		if holder != o.key() {
+			return wire.Errorf(http.StatusConflict, "The resource '%s' already exists with the same %s", nameOf(holder), strings.Join(c.Kind.Rules.Unique, " and "))
+		}
+	}
+	o.Refs = append(o.Refs, claim)
 	return nil
 }

@@ -231,7 +231,7 @@ func (c *call) getOperation() (tree.Object, error) {
 func (c *call) listOperations() (tree.Object, error) {
 	field := c.itemsField()
 	if field == nil {
-		return nil, wire.Unimplemented("the method " + c.ID())
+		return nil, c.unimplemented()
 	}
 	p, err := c.newPage()
 	if err != nil {

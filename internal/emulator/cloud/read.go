@@ -19,13 +19,7 @@ func (c *call) get() (tree.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown := c.present(c.API, c.Kind, o)
-	for _, path := range c.Kind.Rules.FullView {
-		if !strings.HasSuffix(c.Query.Get("view"), "FULL") {
-			tree.Set(shown, path, nil)
-		}
-	}
-	return shown, nil
+	return c.present(c.API, c.Kind, o), nil
 }
 
 // page collects one page of a list. Its token is the last key shown, so changes
@@ -98,7 +92,7 @@ func (c *call) itemsField() (found *schema.Field) {
 func (c *call) list() (tree.Object, error) {
 	field := c.itemsField()
 	if field == nil {
-		return nil, wire.Unimplemented("the method " + c.ID())
+		return nil, c.unimplemented()
 	}
 	if f := c.Method.Query.Find("project"); f != nil && f.Flags.Has(schema.Required) && c.Query.Get("project") == "" {
 		return nil, wire.Missing("project")
@@ -174,7 +168,7 @@ func (c *call) inQueryScope(o *object) bool {
 func (c *call) aggregatedList() (tree.Object, error) {
 	scopes := c.API.Codec.Fields(c.Response).Find("items")
 	if scopes == nil || scopes.Type.Kind != schema.Map {
-		return nil, wire.Unimplemented("the method " + c.ID())
+		return nil, c.unimplemented()
 	}
 	var field string
 	for _, f := range c.API.Codec.Fields(scopes.Type.Elem.Ref) {
@@ -183,7 +177,7 @@ func (c *call) aggregatedList() (tree.Object, error) {
 		}
 	}
 	if field == "" || c.Kind.Resource == nil {
-		return nil, wire.Unimplemented("the method " + c.ID())
+		return nil, c.unimplemented()
 	}
 	p, err := c.newPage()
 	if err != nil {

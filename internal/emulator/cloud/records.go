@@ -72,7 +72,7 @@ func (c *call) addRecord(zone *object, slot tree.Slot, builtIn []string) error {
 	}
 	kind := c.API.KindOf(recordName(zone, slot.Value))
 	if kind == nil || kind.Resource == nil {
-		return wire.Unimplemented("the method " + c.ID())
+		return c.unimplemented()
 	}
 	create := &route.Match{Route: c.API.Route(kind.Resource.REST.Create), API: c.API}
 	add := &call{tx: c.tx, Request: Request{Match: create, Body: slot.Value.(tree.Object)}, name: zone.Name + "/rrsets", inner: true}

@@ -58,7 +58,7 @@ func conventional(f *schema.Field) string {
 	case "createTime", "creationTime", "creationTimestamp", "insertTime", "timeCreated":
 		return "{now}"
 	case "selfLink":
-		return "{api}{name}"
+		return "{api}{name|escaped}"
 	case "selfLinkWithId":
 		return "{api}{collection}/{uid}"
 	case "state", "status", "lifecycleState":

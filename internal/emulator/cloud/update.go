@@ -20,7 +20,7 @@ func (c *call) update() (tree.Object, error) {
 	}
 	sent, ok := c.sentResource()
 	if !ok {
-		return nil, wire.Unimplemented("the method " + c.ID())
+		return nil, c.unimplemented()
 	}
 	if c.flag("allowMissing") && c.lookup(c.API, c.Kind, name) == nil {
 		o := newObject(c.API, c.Kind, name, c.writable(sent, false))
@@ -48,12 +48,6 @@ func (c *call) update() (tree.Object, error) {
 	return c.commit(updating, o, before)
 }
 
-func (o *object) copy() *object {
-	next := *o
-	next.Body = tree.Clone(o.Body)
-	return &next
-}
-
 // writeTarget returns the name of what is updated or deleted, which a few APIs take as a
 // parameter on the collection's URL.
 func (c *call) writeTarget() (string, error) {
@@ -63,7 +57,7 @@ func (c *call) writeTarget() (string, error) {
 	}
 	parameter := route.Variable(get[len(get)-1])
 	if c.Method.Query.Find(parameter) == nil {
-		return "", wire.Unimplemented("the method " + c.ID())
+		return "", c.unimplemented()
 	}
 	if c.Query.Get(parameter) == "" {
 		return "", wire.Missing(parameter)

@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -78,7 +77,7 @@ func (a *API) addRoute(key string, m *schema.Method) {
 	if dot := strings.LastIndex(key, "."); dot >= 0 {
 		r.Collection, r.Short = key[:dot], key[dot+1:]
 	}
-	path, custom := CutVerb(a.ServicePath + cmp.Or(m.FlatPath, m.Path))
+	path, custom := CutVerb(a.ServicePath + m.Flat())
 	segments := strings.Split(path, "/")
 	start := slices.IndexFunc(segments, isVersion) + 1
 	r.prefix, r.Template = segments[:start], segments[start:]

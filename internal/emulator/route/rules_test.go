@@ -24,6 +24,11 @@ func TestRulesFitTheSchemas(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		for method, reply := range r.Replies {
+			if !takesReply(t, x, name, method, reply) {
+				t.Errorf("%s.yaml: no version has a method %s that can give its reply", name, method)
+			}
+		}
 		for word, kind := range r.Kinds {
 			missing := slices.Concat(pathsOf(kind), tree.Keys(kind.Methods), []string{"the collection"})
 			for module := range x.byModule {
@@ -41,6 +46,24 @@ func TestRulesFitTheSchemas(t *testing.T) {
 			}
 		}
 	}
+}
+
+func takesReply(t *testing.T, x *Index, name, method string, reply tree.Object) bool {
+	for module, e := range x.byModule {
+		if e.Name != name {
+			continue
+		}
+		api, err := x.Load(module)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, r := range api.routes {
+			if _, err := api.Codec.Check(r.Response, reply); r.Short == method && err == nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func knownTo(t *testing.T, x *Index, module, word string) func(string) bool {
@@ -73,7 +96,7 @@ func hasPath(api *API, object, path string) bool {
 
 func pathsOf(k *rules.Kind) []string {
 	paths := slices.Concat(k.Unique, k.UpdateOmits, k.Writable, k.InputOnly, k.Dropped, k.Protection, k.Immutable, k.SetterOnly,
-		k.Grows, k.KeptZeros, k.FullView, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply), tree.Keys(k.Children),
+		k.Grows, k.KeptZeros, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply), tree.Keys(k.Children),
 		k.MaskPaths, k.MustRepeat, tree.Keys(k.References), tree.Keys(k.Transforms), tree.Keys(k.Initial))
 	for _, c := range append([]rules.Case{k.Case}, k.Cases...) {
 		paths = slices.Concat(paths, c.Unless, c.Required, tree.Keys(c.When), tree.Keys(c.Defaults), tree.Keys(c.Computed),

@@ -27,25 +27,26 @@ var files embed.FS
 // API is the rules of all versions of one API.
 type API struct {
 	Errors         wire.ErrorStyle
-	Links          string              // the start of a link; {version} is filled in
-	KeepZeros      bool                // replies carry false, 0 and ""
-	PageSize       int                 // the default and largest
-	Pattern        string              // for ids, where the schema and the kind state none
-	Busy           *wire.Error         // the answer to a write while an operation runs
-	InstantOps     bool                // operations come back done, with no name
-	LinksRefer     bool                // any field that holds a link to this API is a reference
-	OneAtATime     string              // a collection whose members, with their children, run one operation at a time
-	Preconditions  map[string]string   // a query parameter, and the field that must equal it
-	FormerQuery    []string            // parameters that the document has dropped, and released clients still send
-	OperationKind  string              // the kind of an operation, where the schema states none
-	OperationTypes map[string]string   // by method, where it is not the name of the method
-	TargetByName   bool                // the targetId of an operation is a name
-	Sets           map[string][]string // named lists; {name} in a pattern matches any member
-	Scopes         map[string]string   // the pattern for the id after a word such as zones
-	Computed       tree.Object         // for every kind that has the field
-	Seeds          []Spawn             // what each project starts with
-	Kinds          map[string]*Kind    // by the collection's word in the URL
-	ProjectName    bool                // names come back with the project's number
+	Links          string                 // the start of a link; {version} is filled in
+	KeepZeros      bool                   // replies carry false, 0 and ""
+	PageSize       int                    // the default and largest
+	Pattern        string                 // for ids, where the schema and the kind state none
+	Busy           *wire.Error            // the answer to a write while an operation runs
+	InstantOps     bool                   // operations come back done, with no name
+	LinksRefer     bool                   // any field that holds a link to this API is a reference
+	OneAtATime     string                 // a collection whose members, with their children, run one operation at a time
+	Preconditions  map[string]string      // a query parameter, and the field that must equal it
+	FormerQuery    []string               // parameters that the document has dropped, and released clients still send
+	OperationKind  string                 // the kind of an operation, where the schema states none
+	OperationTypes map[string]string      // by method, where it is not the name of the method
+	TargetByName   bool                   // the targetId of an operation is a name
+	Sets           map[string][]string    // named lists; {name} in a pattern matches any member
+	Scopes         map[string]string      // the pattern for the id after a word such as zones
+	Computed       tree.Object            // for every kind that has the field
+	Seeds          []Spawn                // what each project starts with
+	Replies        map[string]tree.Object // by method: the fixed answer of one that reads no resource
+	Kinds          map[string]*Kind       // by the collection's word in the URL
+	ProjectName    bool                   // names come back with the project's number
 }
 
 // Kind is the rules of one collection. The zero value is the generic behaviour.
@@ -79,7 +80,6 @@ type Kind struct {
 	Synonyms    map[string]map[string]string // for each path, values and what they are respelt as
 	BuiltIn     map[string]BuiltIn           // by list field
 	Exclusive   [][]string                   // fields of which a request may hold one at most
-	FullView    []string                     // fields that a read has only with view=FULL
 	Qualifier   string                       // a field, and query parameter, that tells apart two of one name
 	MustBeEmpty bool                         // it cannot be deleted while it has children
 	Protection  []string                     // booleans that forbid its deletion

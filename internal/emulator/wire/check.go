@@ -28,12 +28,7 @@ type Codec struct {
 }
 
 // Fields returns the fields of a named object type, or none.
-func (c *Codec) Fields(object string) schema.Fields {
-	if o := c.API.Objects[object]; o != nil {
-		return o.Fields
-	}
-	return nil
-}
+func (c *Codec) Fields(object string) schema.Fields { return c.API.Fields(object) }
 
 // Field finds a field by its wire name or, as Google allows, its snake_case name.
 func (c *Codec) Field(object, name string) *schema.Field {

@@ -3,6 +3,18 @@ pattern: '[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?'
 busy: {http: 400, status: FAILED_PRECONDITION, reason: failedPrecondition, message: "'{name}' is running an incompatible operation."}
 operationTypes: {create: CREATE_CLUSTER, delete: DELETE_CLUSTER, update: UPDATE_CLUSTER}
 oneAtATime: clusters
+replies:
+  getServerConfig: &config # the versions are made up, newest first
+    defaultClusterVersion: 1.36.2-gke.100
+    validMasterVersions: &versions [1.37.1-gke.100, 1.36.2-gke.100, 1.35.3-gke.100]
+    validNodeVersions: *versions
+    defaultImageType: COS_CONTAINERD
+    validImageTypes: [COS_CONTAINERD, UBUNTU_CONTAINERD]
+    channels:
+      - {channel: RAPID, defaultVersion: 1.37.1-gke.100, validVersions: [1.37.1-gke.100, 1.36.2-gke.100]}
+      - {channel: REGULAR, defaultVersion: 1.36.2-gke.100, validVersions: [1.36.2-gke.100, 1.35.3-gke.100]}
+      - {channel: STABLE, defaultVersion: 1.35.3-gke.100, validVersions: [1.35.3-gke.100]}
+  getServerconfig: *config # as it is spelled under zones
 kinds:
   clusters:
     idFrom: name
