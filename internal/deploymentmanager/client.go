@@ -32,13 +32,13 @@ func (c client) url(below ...string) string {
 	return apiRoot + resname.Join(append(c.fullName().Segments, below...))
 }
 
-func (c client) get(ctx context.Context, address string, query url.Values) (value.Value, error) {
-	return c.host.Client().Retry(ctx, transport.Request{Verb: http.MethodGet, URL: address, Query: query}, c.host.Retrying(nil))
+func (c client) get(ctx context.Context, address string) (value.Value, error) {
+	return c.host.Client().Retry(ctx, transport.Request{Verb: http.MethodGet, URL: address}, c.host.Retrying(nil))
 }
 
 // deployment reads it. The result is null if there is none.
 func (c client) deployment(ctx context.Context) (deployment, error) {
-	read, err := c.get(ctx, c.url(), nil)
+	read, err := c.get(ctx, c.url())
 	if err == nil || transport.Code(err) == http.StatusNotFound {
 		return deployment{read}, nil
 	}
@@ -62,27 +62,22 @@ func (c client) resources(ctx context.Context, d deployment) ([]resource, error)
 	var manifest value.Value
 	if link := d.Get("manifest").Text(); link != "" {
 		var err error
-		if manifest, err = c.get(ctx, c.url("manifests", path.Base(link)), nil); err != nil {
+		if manifest, err = c.get(ctx, c.url("manifests", path.Base(link))); err != nil {
 			return nil, google.Advise(err)
 		}
+	}
+	pages, err := c.host.Pages(ctx, transport.Request{Verb: http.MethodGet, URL: c.url("resources")})
+	if err != nil {
+		return nil, google.Advise(err)
+	}
+	if !pages[len(pages)-1].Get("nextPageToken").IsZero() {
+		return nil, errors.New("the list of the deployment's resources goes round in a circle")
 	}
 	var entries []value.Value
-	for query, seen := (url.Values{}), map[string]bool{}; ; {
-		page, err := c.get(ctx, c.url("resources"), query)
-		if err != nil {
-			return nil, google.Advise(err)
-		}
+	for _, page := range pages {
 		entries = append(entries, page.Get("resources").Items()...)
-		token := page.Get("nextPageToken").Text()
-		if token == "" {
-			return readResources(entries, manifest.Get("expandedConfig").Text())
-		}
-		if seen[token] {
-			return nil, errors.New("the list of the deployment's resources goes round in a circle")
-		}
-		seen[token] = true
-		query.Set("pageToken", token)
 	}
+	return readResources(entries, manifest.Get("expandedConfig").Text())
 }
 
 // abandon deletes the deployment and keeps its resources. The call takes no fingerprint,
@@ -121,7 +116,7 @@ func (c client) await(ctx context.Context, operation value.Value) (err error) {
 	address := apiRoot + resname.Join([]string{"projects", c.project, "global", "operations", operation.Get("name").Text()})
 	for pace := c.host.Polling(0); err == nil && operation.Get("status").Text() != "DONE"; {
 		if err = pace.Pause(ctx); err == nil {
-			operation, err = c.get(ctx, address, nil)
+			operation, err = c.get(ctx, address)
 		}
 	}
 	return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,8 +13,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -26,19 +25,16 @@ const deleteMethod = "deploymentmanager.deployments.delete"
 func deployed(t *testing.T) (client, *emulator.Server, deployment) {
 	t.Helper()
 	var elapsed atomic.Int64
-	cloud, err := emulator.New(emulator.Options{LogSize: 1000, OpTime: time.Minute, Now: func() time.Time { return time.Unix(1e9, elapsed.Load()) }})
-	must(t, err)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	cloud := googletest.Emulator(t, emulator.Options{LogSize: 1000, OpTime: time.Minute, Now: func() time.Time { return time.Unix(1e9, elapsed.Load()) }})
+	options := googletest.Options(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/resources") {
 			r.URL.RawQuery += "&maxResults=2"
 		}
 		cloud.ServeHTTP(w, r)
-	}))
-	t.Cleanup(server.Close)
-	host, err := google.NewHosts(google.Options{
-		Schemas: catalog.Source(), Endpoint: server.URL, Sandbox: true, Getenv: func(string) string { return "" },
-		Sleep: func(context.Context, time.Duration) error { elapsed.Add(int64(time.Minute)); return nil },
-	})(provider.Config{})
+	}), nil)
+	options.Sandbox = true
+	options.Sleep = func(context.Context, time.Duration) error { elapsed.Add(int64(time.Minute)); return nil }
+	host, err := google.NewHosts(options)(provider.Config{})
 	must(t, err)
 	c, config := client{host, "acme", "d"}, "resources:\n"
 	for _, name := range []string{"eee", "ddd", "ccc", "bbb", "aaa"} {

@@ -85,7 +85,7 @@ func (ch *checker) splitFullName() {
 		case part.Var == "" || part.Var == ownID:
 		case own.IsNull():
 			inputs[part.Var] = value.String(at[part.Var])
-		case !own.IsUnknown() && ch.shortID(part.Var, own.Text()) != at[part.Var]:
+		case !own.IsUnknown() && ch.self.ShortID(part.Var, own.Text()) != at[part.Var]:
 			ch.fail(ch.idPath, "give the id alone", "%s is not in the %s %s", given, part.Var, own)
 		}
 	}
@@ -119,7 +119,7 @@ func (ch *checker) checkPlace() {
 		case v.HasSecret() && slices.Contains(ch.rules.Qualifiers, arg.Name):
 			ch.checkSegment(path, v, arg.Name)
 		case inURL && !v.IsUnknown():
-			inputs[arg.Name] = value.String(ch.shortID(arg.Name, v.Text())).SecretIf(v.IsSecret())
+			inputs[arg.Name] = value.String(ch.self.ShortID(arg.Name, v.Text())).SecretIf(v.IsSecret())
 			ch.checkSegment(path, inputs[arg.Name], arg.Name)
 		}
 	}
@@ -146,22 +146,12 @@ func (ch *checker) defaultFor(arg string) value.Value {
 	return old.Inputs[arg]
 }
 
-// shortID cuts a parent's link or full name, as another resource outputs it, down to its id.
-func (k *kind) shortID(variable, text string) string {
-	i := slices.IndexFunc(k.self, func(part resname.Part) bool { return part.Var == variable })
-	name, ok := resname.Parse(text)
-	if ok && i > 0 && !k.self[i].Multi && name.Segments[len(name.Segments)-2] == k.self[i-1].Literal {
-		return name.Last()
-	}
-	return text
-}
-
 // checkSegment checks a value that becomes part of the object's name.
 func (ch *checker) checkSegment(path value.Path, v value.Value, variable string) {
 	switch {
 	case v.HasSecret():
 		ch.fail(path, "give a value that is not secret", "it is secret, but is part of the resource's id, which is stored and shown in clear")
-	case v.Text() == "" || slices.ContainsFunc(strings.Split(v.Text(), "/"), func(s string) bool { return s == "." || s == ".." }):
+	case !resname.IsID(v.Text()):
 		ch.fail(path, "give a name, or leave it unset", "%s cannot be part of a resource's name", v)
 	case len(path) == 1:
 		ch.match(path, v, ch.patternsOf(path, variable)...)

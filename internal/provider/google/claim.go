@@ -1,11 +1,8 @@
 package google
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -65,7 +62,7 @@ func (w *write) loggedAsOurs(ctx context.Context, live value.Object) (ours, logg
 		Verb: http.MethodGet, URL: w.root + scopeOf(w.relative(w.at)) + "/operations",
 		Query: url.Values{"filter": {"targetId = " + id}},
 	}
-	operations, _ := w.pages(ctx, req, "items") // a log that cannot be read is no evidence
+	operations, _ := w.listAll(ctx, req, "items") // a log that cannot be read is no evidence
 	for _, operation := range operations {
 		if operation.Get("targetId").Text() == id && strings.HasSuffix(operation.Get("operationType").Text(), "insert") {
 			return operation.Get("clientOperationId").Text() == w.requestID(), true
@@ -125,7 +122,7 @@ func (w *write) lookAlikes(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	items, err := w.pages(ctx, req, holder)
+	items, err := w.listAll(ctx, req, holder)
 	var names []string
 	for _, item := range items {
 		alike := item.At(stampPath()).Text() == w.mutation.RequestID
@@ -139,91 +136,15 @@ func (w *write) lookAlikes(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-func (w *write) pages(ctx context.Context, req transport.Request, field string) ([]value.Value, error) {
+// listAll returns the items that the pages of a list hold in a field.
+func (w *write) listAll(ctx context.Context, req transport.Request, field string) (items []value.Value, err error) {
 	ctx = httplog.Show(ctx, httplog.Nothing) // other objects may hold secrets
-	var items []value.Value
-	for seen := map[string]bool{"": true}; ; {
-		page, err := w.cloud.client.Retry(ctx, req, w.cloud.retrying(w.status))
-		if err != nil {
-			return nil, err
-		}
+	pages, err := w.cloud.client.Pages(ctx, req, func() *transport.Backoff { return w.cloud.retrying(w.status) })
+	if err != nil {
+		return nil, err
+	}
+	for _, page := range pages {
 		items = append(items, page.Get(field).Items()...)
-		token := page.Get("nextPageToken").Text()
-		if seen[token] {
-			return items, nil
-		}
-		seen[token] = true
-		req.Query.Set("pageToken", token)
 	}
-}
-
-// learnName takes the server's name for a new object from its reply, and saves it before any further call.
-func (w *write) learnName(ctx context.Context, m *schema.Method, reply value.Value, failed bool) error {
-	resource := reply
-	for _, f := range w.fields(m.Response) {
-		if f.Type.Ref == w.object && m.Response != w.object { // the reply wraps it
-			resource = reply.Get(f.Name)
-		}
-	}
-	at, ok := w.addressInReply(resource, w.at)
-	if m.Operation != "" && m.Response != w.object {
-		at, ok = w.addressInOperation(reply)
-	}
-	if ok {
-		w.at = at
-	}
-	switch {
-	case failed: // the saved operation leads back here, and tells of the failure too
-		return nil
-	case ok:
-		return w.saveName(ctx)
-	}
-	if found, err := w.search(ctx); found || err != nil {
-		return err
-	}
-	return &unsettled{fmt.Errorf("the reply to the create does not name the new %s", w.name)}
-}
-
-func (w *write) saveName(ctx context.Context) error {
-	w.progress.Name = w.relative(w.at)
-	return w.save(ctx)
-}
-
-func (w *write) addressInOperation(operation value.Value) (address, bool) {
-	if at, ok := w.addressInReply(operation.Get("response"), w.at); ok {
-		return at, true
-	}
-	metadata := operation.Get("metadata")
-	for _, link := range []value.Value{operation.Get("targetLink"), metadata.Get("target"), metadata.Get("name"), operation.Get("targetId")} {
-		if at, ok := w.addressNamed(link.Text(), w.at); ok {
-			return at, true
-		}
-	}
-	return nil, false
-}
-
-func (k *kind) addressInReply(resource value.Value, near address) (address, bool) {
-	for _, path := range []string{cmp.Or(k.rest.IDField, "name"), "selfLink", "self"} {
-		if at, ok := k.addressNamed(resource.At(dotted(path)).Text(), near); ok {
-			return at, true
-		}
-	}
-	return nil, false
-}
-
-// addressNamed reads a full name or a bare id. Parents keep our spelling, where
-// the service may use a project's number.
-func (k *kind) addressNamed(text string, near address) (address, bool) {
-	at, ok := k.parse(text)
-	if !ok {
-		if text == "" || strings.Contains(text, "/") {
-			return nil, false
-		}
-		at = address{ownID: text}
-	}
-	ours := maps.Clone(near)
-	maps.DeleteFunc(ours, func(variable, text string) bool { return variable == ownID || text == "" || text == "-" })
-	maps.Copy(at, ours)
-	_, ok = k.nameAt(at)
-	return at, ok
+	return items, nil
 }

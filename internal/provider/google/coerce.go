@@ -1,7 +1,6 @@
 package google
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"math"
@@ -135,7 +134,7 @@ func scalar(v value.Value, t schema.Type) (value.Value, bool) {
 	case schema.IntOrString:
 		return v, isText || isNumber
 	case schema.Bytes:
-		_, ok := decodeBytes(v.Text())
+		_, ok := DecodeBytes(v.Text())
 		return v, isText && ok
 	case schema.Float:
 		f, ok := v.Float()
@@ -160,12 +159,6 @@ func integer(v value.Value, format string) (value.Value, bool) {
 		ok = ok && n >= 0 && n <= math.MaxUint32
 	}
 	return value.Int(n), ok
-}
-
-// decodeBytes accepts either base64 alphabet, padded or not, as Google does.
-func decodeBytes(text string) ([]byte, bool) {
-	data, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(text))
-	return data, err == nil
 }
 
 func (c *coercer) validate(at value.Path, v value.Value, t schema.Type) {

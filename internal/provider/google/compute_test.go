@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -17,7 +18,7 @@ import (
 const reservationURL = zonal + "/reservations/r"
 
 func emulated(t *testing.T) *world {
-	return serve(t, must(emulator.New(emulator.Options{}))(t))
+	return serve(t, googletest.Emulator(t, emulator.Options{}))
 }
 
 func reservation(count int, more ...string) string {

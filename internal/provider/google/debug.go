@@ -30,10 +30,7 @@ func holdsSecret(object *provider.Object) bool {
 
 func (k *kind) hasSecretField(fields schema.Fields, seen map[string]bool) bool {
 	return slices.ContainsFunc(fields, func(f schema.Field) bool {
-		t := f.Type
-		for t.Elem != nil {
-			t = *t.Elem
-		}
+		t := f.Type.Innermost()
 		first := !seen[t.Ref]
 		seen[t.Ref] = true
 		return f.Flags.Has(schema.Secret) || first && k.hasSecretField(k.fields(t.Ref), seen)

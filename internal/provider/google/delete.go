@@ -103,7 +103,7 @@ func (w *write) tryDelete(ctx context.Context, m *schema.Method) error {
 			return &unsettled{err}
 		case live == nil:
 			return err
-		case w.unsure && w.succeeds(live):
+		case w.unsure && w.isSuccessor(live):
 			return errNotOurs
 		}
 	}
@@ -123,8 +123,8 @@ func (w *write) tryDelete(ctx context.Context, m *schema.Method) error {
 	return err
 }
 
-// succeeds reports whether a read is of a later object with the same name.
-func (w *write) succeeds(live value.Object) bool {
+// isSuccessor reports whether a read is of a later object with the same name.
+func (w *write) isSuccessor(live value.Object) bool {
 	for _, field := range []string{"id", "uid", "uniqueId", "createTime", "creationTimestamp", "timeCreated"} {
 		if was, now := w.mutation.Old.Outputs[field], live[field]; !was.IsZero() && !now.IsZero() && !value.Equal(was, now) {
 			return true
@@ -139,7 +139,7 @@ func (w *write) unlessGone(ctx context.Context, failure error) error {
 	switch {
 	case err != nil:
 		return &unsettled{errors.Join(failure, err)}
-	case live == nil || w.succeeds(live):
+	case live == nil || w.isSuccessor(live):
 		return nil
 	case w.unsure && transport.Code(failure) == http.StatusNotFound:
 		return w.awaitGone(ctx)
@@ -156,7 +156,7 @@ func (w *write) awaitGone(ctx context.Context) error {
 			return nil
 		case err != nil:
 			return &unsettled{fmt.Errorf("it was deleted, but that cannot be confirmed: %w", err)}
-		case live == nil || w.succeeds(live):
+		case live == nil || w.isSuccessor(live):
 			return nil
 		case pace.Spent():
 			return &diag.Error{Cause: errors.New("the service accepted the delete, but the resource still exists"), Next: "try again later"}

@@ -2,16 +2,12 @@ package google
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
-	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // unsettled is an error after which the outcome is not known.
@@ -55,45 +51,14 @@ func (w *write) conclude(err error, left *provider.Object) error {
 	if err == nil {
 		return nil
 	}
-	open := isUnsettled(err)
-	if err = advise(err); w.scrub(err.Error()) != err.Error() {
-		err = errors.New(w.scrub(err.Error()))
+	if isUnsettled(err) {
+		return Explain(w.mutation, err)
 	}
-	if open {
-		return err
-	}
-	return provider.Failed(err, left)
+	return provider.Failed(Explain(w.mutation, err), left)
 }
 
-// scrub hides the secret inputs in a message, which a service may have quoted.
-func (w *write) scrub(text string) string {
-	var secrets []string
-	for _, object := range []*provider.Object{w.mutation.Old, w.mutation.New} {
-		if object == nil {
-			continue
-		}
-		object.Inputs.Value().Transform(func(_ value.Path, v value.Value) (value.Value, bool) {
-			if v.IsSecret() {
-				v.Contains(func(inner value.Value) bool {
-					if secret := inner.Text(); len(secret) > 3 && inner.Kind() != value.KindBool {
-						quoted := value.String(secret).JSON()
-						secrets = append(secrets, secret, string(quoted[1:len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(secret)))
-					}
-					return false
-				})
-			}
-			return v, v.IsSecret()
-		})
-	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		text = strings.ReplaceAll(text, secret, "[secret]")
-	}
-	return text
-}
-
-// advise adds a next step to a failure of the network or the service.
-func advise(err error) error {
+// Advise adds a next step to a failure of the network or the service.
+func Advise(err error) error {
 	if _, advised := errors.AsType[*diag.Error](err); advised {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
+	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -82,17 +82,12 @@ type world struct {
 
 func serve(t *testing.T, backend http.Handler, adjust ...func(*google.Options)) *world {
 	w := &world{t: t, backend: backend}
-	server := httptest.NewServer(w)
-	t.Cleanup(server.Close)
-	w.options = google.Options{
-		Schemas: catalog.Source(), Endpoint: server.URL,
-		Getenv: environment("GOOGLE_PROJECT", project, "GOOGLE_ZONE", "us-central1-a"),
-		Sleep: func(ctx context.Context, d time.Duration) error {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.pauses, w.elapsed = append(w.pauses, d), w.elapsed+d
-			return ctx.Err()
-		},
+	w.options = googletest.Options(t, w, map[string]string{"GOOGLE_PROJECT": project, "GOOGLE_ZONE": "us-central1-a"})
+	w.options.Sleep = func(ctx context.Context, d time.Duration) error {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.pauses, w.elapsed = append(w.pauses, d), w.elapsed+d
+		return ctx.Err()
 	}
 	for _, f := range adjust {
 		f(&w.options)

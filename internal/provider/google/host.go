@@ -41,6 +41,11 @@ func (h Host) Default(argument string) value.Value { return h.cloud.settings[set
 // Retrying paces the tries of one call.
 func (h Host) Retrying(status func(string)) *transport.Backoff { return h.cloud.retrying(status) }
 
+// Pages returns the pages of a list, as the client does.
+func (h Host) Pages(ctx context.Context, req transport.Request) ([]value.Value, error) {
+	return h.cloud.client.Pages(ctx, req, func() *transport.Backoff { return h.cloud.retrying(nil) })
+}
+
 // Polling paces a wait. A budget of 0 leaves the end to the context.
 func (h Host) Polling(budget time.Duration) *transport.Backoff { return h.cloud.polling(budget) }
 
@@ -48,12 +53,6 @@ func (h Host) Polling(budget time.Duration) *transport.Backoff { return h.cloud.
 func (h Host) SameProject(ctx context.Context, a, b string) bool {
 	return h.cloud.comparer(ctx, nil, nil).sameProject(a, b)
 }
-
-// Advise adds a next step to a failure of the network or the service.
-func Advise(err error) error { return advise(err) }
-
-// Scrub hides the secret inputs of a mutation in a message.
-func Scrub(m provider.Mutation, text string) string { return (&write{mutation: m}).scrub(text) }
 
 // Coerce checks inputs against a type's arguments, and puts them in wire form.
 func Coerce(api *schema.API, resource *schema.Resource, inputs value.Object) (value.Object, error) {

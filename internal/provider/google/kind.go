@@ -37,9 +37,9 @@ type kind struct {
 	patterns sync.Map         // by source: *regexp.Regexp
 	paces    sync.Map         // by *schema.Method: *transport.Pace
 
-	// storedRoutes is the same for all objects of the type, so they share it.
-	storedRoutes value.Value
-	routesOnce   sync.Once
+	// storedRemnant is the same for all objects of the type, so they share it.
+	storedRemnant value.Value
+	remnantOnce   sync.Once
 }
 
 func (s *shared) kind(token string) (*kind, error) {
@@ -54,7 +54,6 @@ func (s *shared) kind(token string) (*kind, error) {
 	if rest == nil || api.Methods[rest.Get] == nil || api.Methods[rest.Create] == nil || api.Objects[resource.Object] == nil {
 		return nil, fmt.Errorf("the schema of %s does not say how to create and read it", token)
 	}
-	host, _, _ := strings.Cut(strings.TrimPrefix(api.RootURL, "https://"), "/")
 	if !strings.HasPrefix(api.RootURL, "https://") {
 		return nil, fmt.Errorf("the schema of %s has the root %q, which is no https URL", token, api.RootURL)
 	}
@@ -62,7 +61,7 @@ func (s *shared) kind(token string) (*kind, error) {
 	if k.rules, err = s.quirks.For(api.Name, api.Version, resource.Name); err != nil {
 		return nil, err
 	}
-	k.outputs, k.service = api.Objects[resource.Object].Fields, resname.Service(host, api.Name)
+	k.outputs, k.service = api.Objects[resource.Object].Fields, resname.Service(api.Host(), api.Name)
 	var version string
 	version, k.self = renamed(rest.SelfPath, api.Methods[rest.Get]).Split()
 	k.root = api.RootURL + api.ServicePath + version
@@ -76,7 +75,7 @@ func (s *shared) kind(token string) (*kind, error) {
 func dotted(path string) value.Path { return value.Keys(strings.Split(path, ".")...) }
 
 func flatPath(m *schema.Method) resname.Template {
-	return resname.ParseTemplate(cmp.Or(m.FlatPath, m.Path))
+	return resname.ParseTemplate(m.Flat())
 }
 
 // renamed parses a method's path as written with argument names, and restores
@@ -102,12 +101,7 @@ func (k *kind) sibling(name string) *schema.Method {
 }
 
 // fields returns the fields of a named object type.
-func (k *kind) fields(ref string) schema.Fields {
-	if object := k.api.Objects[ref]; object != nil {
-		return object.Fields
-	}
-	return nil
-}
+func (k *kind) fields(ref string) schema.Fields { return k.api.Fields(ref) }
 
 // child returns the field one step inside a value of type t. What the schema does
 // not describe is free-form.

@@ -41,6 +41,11 @@ func (k *kind) needs(at address, inputs value.Object) []provider.Need {
 	if self, ok := k.nameAt(at); ok {
 		delete(bound, self.Identity())
 	}
+	return Needs(bound)
+}
+
+// Needs lists identities in order, given whether each is bound.
+func Needs(bound map[string]bool) []provider.Need {
 	var needs []provider.Need
 	for _, identity := range slices.Sorted(maps.Keys(bound)) {
 		needs = append(needs, provider.Need{Identity: identity, Bound: bound[identity]})

@@ -14,12 +14,12 @@ import (
 // The keys of an object's Private.
 const (
 	privateName     = "name"     // its relative name
-	privateRoutes   = "routes"   // a routes, for when the schema is gone
+	privateRemnant  = "routes"   // a remnant, for when the schema is gone
 	privateExplicit = "explicit" // the arguments with a default that the program set itself
 )
 
-// routes is the little of a schema that it takes to read and delete an object.
-type routes struct {
+// remnant is the little of a schema that it takes to read and delete an object.
+type remnant struct {
 	Root       string                `json:"root"` // what relative names follow
 	Self       string                `json:"self"`
 	APIVersion string                `json:"apiVersion,omitempty"`
@@ -36,23 +36,23 @@ func (k *kind) private(at address, before value.Object) value.Object {
 	if k.deleter() == nil {
 		private[provider.DeleteWarningKey] = value.String(k.forgetting())
 	}
-	k.routesOnce.Do(func() {
-		data, _ := json.Marshal(k.routes()) // strings always encode
-		k.storedRoutes, _ = value.ParseJSON(data)
+	k.remnantOnce.Do(func() {
+		data, _ := json.Marshal(k.remnant()) // strings always encode
+		k.storedRemnant, _ = value.ParseJSON(data)
 	})
-	private[privateRoutes] = k.storedRoutes
+	private[privateRemnant] = k.storedRemnant
 	return private
 }
 
-func (k *kind) routes() routes {
+func (k *kind) remnant() remnant {
 	version, self := flatPath(k.api.Methods[k.rest.Get]).Split()
-	r := routes{Root: k.root, Self: templateText(self), APIVersion: k.api.Methods[k.rest.Get].APIVersion}
+	r := remnant{Root: k.root, Self: self.Source(), APIVersion: k.api.Methods[k.rest.Get].APIVersion}
 	m := k.deleter()
 	if m == nil {
 		return r
 	}
 	r.Delete, r.Operation, r.Parameters = m.Verb, m.Operation, map[string]string{}
-	if path := strings.TrimPrefix(templateText(flatPath(m)), version); path != r.Self {
+	if path := strings.TrimPrefix(flatPath(m).Source(), version); path != r.Self {
 		r.DeletePath = path
 	}
 	for _, arg := range k.args {
@@ -61,19 +61,6 @@ func (k *kind) routes() routes {
 		}
 	}
 	return r
-}
-
-func templateText(t resname.Template) string {
-	segments := make([]string, len(t))
-	for i, part := range t {
-		switch segments[i] = part.Literal; {
-		case part.Multi:
-			segments[i] = "{+" + part.Var + "}" + part.Literal
-		case part.Var != "":
-			segments[i] = "{" + part.Var + "}" + part.Literal
-		}
-	}
-	return strings.Join(segments, "/")
 }
 
 // locate returns a stored object's type and address, from Private if the type has left the catalog.
@@ -93,8 +80,8 @@ func (c *cloud) locate(token string, object provider.Object) (*kind, address, er
 
 // retired returns a type that can only read and delete, or nil.
 func retired(private value.Object) *kind {
-	var r routes
-	if json.Unmarshal(private[privateRoutes].JSON(), &r) != nil {
+	var r remnant
+	if json.Unmarshal(private[privateRemnant].JSON(), &r) != nil {
 		return nil
 	}
 	// State must not be able to send the token to another host.

@@ -57,7 +57,7 @@ func (c *cloud) get(ctx context.Context, k *kind, at address, status func(string
 	if code := transport.Code(err); code == http.StatusNotFound || slices.Contains(k.rules.Missing, code) {
 		return nil, nil
 	} else if err != nil {
-		return nil, advise(err)
+		return nil, Advise(err)
 	}
 	if k.gone(reply) {
 		return nil, nil

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -55,11 +56,11 @@ func stories() map[string]story {
 func (s story) begin(t *testing.T) *resource {
 	// Operations take time, on a clock that only the provider's pauses move.
 	w, start := serve(t, nil), time.Now()
-	w.backend = must(emulator.New(emulator.Options{OpTime: 30 * time.Millisecond, Now: func() time.Time {
+	w.backend = googletest.Emulator(t, emulator.Options{OpTime: 30 * time.Millisecond, Now: func() time.Time {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		return start.Add(w.elapsed)
-	}}))(t)
+	}})
 	r := w.declare(s.token, "x")
 	if s.before != "" {
 		r.up(s.before)

@@ -63,21 +63,6 @@ func (k *kind) updater() *updater {
 	return u
 }
 
-func maskAmong(fields schema.Fields, named string) *schema.Field {
-	if named != "" {
-		return fields.Find(named)
-	}
-	if f := cmp.Or(fields.Find("updateMask"), fields.Find("fieldMask")); f != nil {
-		return f
-	}
-	for i, f := range fields {
-		if f.Type.Format == "google-fieldmask" && f.Name != "readMask" {
-			return &fields[i]
-		}
-	}
-	return nil
-}
-
 // route says how to make a change. Nothing is replaced for want of knowing better,
 // unless the type has no update at all.
 func (k *kind) route(change value.Change) route {

@@ -6,13 +6,12 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/provider/google/lifecycle"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -26,17 +25,8 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{t: t}
-	var err error
-	w.google, err = emulator.New(emulator.Options{LogSize: 10_000})
-	w.must(err)
-	server := httptest.NewServer(w.google)
-	t.Cleanup(server.Close)
-	w.options = google.Options{
-		Schemas: catalog.Source(), Endpoint: server.URL,
-		Getenv: func(name string) string { return map[string]string{"GOOGLE_PROJECT": "acme"}[name] },
-		Sleep:  func(ctx context.Context, _ time.Duration) error { return ctx.Err() },
-	}
+	w := &world{t: t, google: googletest.Emulator(t, emulator.Options{LogSize: 10_000})}
+	w.options = googletest.Options(t, w.google, map[string]string{"GOOGLE_PROJECT": "acme"})
 	w.restart()
 	return w
 }

@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -117,51 +117,6 @@ func (p iam) Check(ctx context.Context, req provider.CheckRequest) (provider.Che
 	return checked, p.ledger.declare(req.URN, p.claimOf(target, &checked.Object))
 }
 
-func (p iam) validate(inputs value.Object) error {
-	var problems []error
-	list := p.listArg()
-	for _, arg := range []string{"condition", "role", list} {
-		if inputs[arg].HasSecret() {
-			return secretInID(arg)
-		}
-	}
-	if inputs == nil || inputs[list].IsUnknown() {
-		return nil
-	}
-	if inputs[list].IsZero() {
-		return fieldError(list, "name who is granted, or remove the resource from the program", "it is empty, and Purlin writes no empty policy or binding")
-	}
-	for i, binding := range p.bindings(inputs) {
-		prefix, members := "", list
-		if p.form() == schema.IAMPolicy {
-			prefix = fmt.Sprintf("bindings[%d].", i)
-			members = prefix + "members"
-		}
-		problems = append(problems, validateBinding(binding, prefix, members)...)
-	}
-	return errors.Join(problems...)
-}
-
-func validateBinding(binding value.Value, prefix, members string) (problems []error) {
-	if role := binding.Get("role"); !role.IsUnknown() && (!strings.Contains(role.Text(), "roles/") || strings.ContainsAny(role.Text(), " \t\n")) {
-		problems = append(problems, fieldError(prefix+"role", "write it like roles/viewer or projects/P/roles/R", "%s is not a role", role))
-	}
-	if c := binding.Get("condition"); !c.IsNull() && !c.HasUnknown() && (c.Get("title").IsZero() || c.Get("expression").IsZero()) {
-		problems = append(problems, fieldError(prefix+"condition", "set both", "a condition needs a title and an expression"))
-	}
-	if list := binding.Get("members"); !list.IsUnknown() && list.IsZero() {
-		problems = append(problems, fieldError(members, "name who is granted, or remove the binding", "it is empty"))
-	}
-	for _, member := range binding.Get("members").Items() {
-		kind, rest, _ := strings.Cut(member.Text(), ":")
-		everyone := member.Text() == "allUsers" || member.Text() == "allAuthenticatedUsers"
-		if !member.IsUnknown() && !everyone && (rest == "" || kind == "deleted" || strings.ContainsAny(member.Text(), " \t\n")) {
-			problems = append(problems, fieldError(members, "write it like user:NAME@example.com or serviceAccount:EMAIL", "%s is not a member that can be granted a role", member))
-		}
-	}
-	return problems
-}
-
 // needs lists the target, and the service accounts and custom roles that the grants name.
 func (p iam) needs(ctx context.Context, target resname.Name, inputs value.Object) []provider.Need {
 	bound := map[string]bool{}
@@ -180,11 +135,7 @@ func (p iam) needs(ctx context.Context, target resname.Name, inputs value.Object
 	for _, need := range p.boundTo(ctx, target) {
 		bound[need.Identity] = true
 	}
-	var needs []provider.Need
-	for _, identity := range slices.Sorted(maps.Keys(bound)) {
-		needs = append(needs, provider.Need{Identity: identity, Bound: bound[identity]})
-	}
-	return needs
+	return google.Needs(bound)
 }
 
 func (p iam) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, error) {

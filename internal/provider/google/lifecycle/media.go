@@ -19,6 +19,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -39,7 +40,7 @@ type media struct {
 }
 
 func decodeBytes(text string) []byte {
-	data, _ := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(text)) // Check has seen to it
+	data, _ := google.DecodeBytes(text) // Check has seen to it
 	return data
 }
 

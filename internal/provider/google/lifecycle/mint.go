@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -93,24 +94,22 @@ func (m mint) find(ctx context.Context, known []string) (string, error) {
 	return "", &provider.AmbiguousError{Candidates: candidates}
 }
 
-// names lists the collection that the create adds to.
+// names lists the collection that the create adds to. One that does not exist is empty.
 func (m mint) names(ctx context.Context) (names []string, err error) {
-	defer m.list.Query.Del("pageToken")
-	for {
-		page, err := m.fetch(ctx, m.list)
-		for _, field := range page.Keys() {
-			for _, item := range page[field].Items() {
+	pages, err := m.host.Pages(ctx, m.list)
+	for _, page := range pages {
+		for _, field := range page.Fields().Keys() {
+			for _, item := range page.Get(field).Items() {
 				if name := item.Get("name").Text(); name != "" {
 					names = append(names, name)
 				}
 			}
 		}
-		token := page["nextPageToken"].Text()
-		if token == "" || token == m.list.Query.Get("pageToken") {
-			return names, err
-		}
-		m.list.Query.Set("pageToken", token)
 	}
+	if err != nil && transport.Code(err) != http.StatusNotFound {
+		return names, google.Advise(err)
+	}
+	return names, nil
 }
 
 // minted runs a create under parent, one at a time so that each can tell what it made.

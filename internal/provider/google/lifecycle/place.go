@@ -30,7 +30,7 @@ func variables(t resname.Template) (names []string) {
 // match reads a link or a relative name that fits the template.
 func (k *kind) match(t resname.Template, text string) (resname.Vars, bool) {
 	name, ok := resname.Parse(text)
-	if !ok || name.Service != "" && name.Service != k.service && !strings.HasPrefix(k.api.Name, name.Service) {
+	if !ok || !name.MayBeOf(k.service, k.api.Name) {
 		return nil, false
 	}
 	return t.Match(name.Segments)
@@ -53,7 +53,7 @@ func (k *kind) locate(t resname.Template, idArg string, inputs, old value.Object
 			inputs = inputs.With(value.Keys(arg), k.defaultFor(arg, old))
 		}
 		v := inputs[arg]
-		at[variable] = shortID(t, variable, v.Text())
+		at[variable] = t.ShortID(variable, v.Text())
 		switch {
 		case v.HasSecret():
 			problems = append(problems, secretInID(arg))
@@ -65,7 +65,7 @@ func (k *kind) locate(t resname.Template, idArg string, inputs, old value.Object
 		case v.IsNull():
 			problems = append(problems, fieldError(arg, fmt.Sprintf("set it, or give %s as %s", idArg, t), "no %s is set", arg))
 		}
-		if (at[variable] != "" || v.Kind() == value.KindString) && !isSegment(at[variable]) && !v.HasSecret() {
+		if (at[variable] != "" || v.Kind() == value.KindString) && !resname.IsID(at[variable]) && !v.HasSecret() {
 			problems = append(problems, fieldError(arg, "give an id, or the name as "+t.String(), "%s cannot be part of a resource's name", v))
 		}
 	}
@@ -79,19 +79,6 @@ func (k *kind) defaultFor(arg string, old value.Object) value.Value {
 		return kept
 	}
 	return k.host.Default(arg)
-}
-
-func isSegment(text string) bool {
-	return !slices.ContainsFunc(strings.Split(text, "/"), func(s string) bool { return s == "." || s == ".." }) && text != ""
-}
-
-// shortID cuts a parent's link or full name down to its id.
-func shortID(t resname.Template, variable, text string) string {
-	i := slices.IndexFunc(t, func(part resname.Part) bool { return part.Var == variable })
-	if name, ok := resname.Parse(text); ok && i > 0 && !t[i].Multi && name.Segments[len(name.Segments)-2] == t[i-1].Literal {
-		return name.Last()
-	}
-	return text
 }
 
 func fieldError(field, next, format string, args ...any) error {

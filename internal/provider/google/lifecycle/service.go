@@ -176,25 +176,3 @@ func (p service) Delete(ctx context.Context, m provider.Mutation) error {
 func (p service) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
 	return redo(ctx, p, m)
 }
-
-// operate makes a call that is safe to repeat, and waits for its long-running operation.
-func (a *attempt) operate(ctx context.Context, method string, name resname.Name, body value.Object) error {
-	if err := a.save(ctx, sending()); err != nil {
-		return err
-	}
-	req := a.request(method, name)
-	req.Body = body.Value()
-	operation, err := a.repeat(ctx, req)
-	poll := transport.Request{Verb: http.MethodGet, URL: a.url(resname.Join(strings.Split(operation.Get("name").Text(), "/")))}
-	for pace := a.host.Polling(0); err == nil && !operation.Get("done").Bool(); {
-		a.unsure = true
-		a.mutation.Tracker.Status("waiting for " + operation.Get("name").Text())
-		if err = pace.Pause(ctx); err == nil {
-			operation, err = a.host.Client().Retry(ctx, poll, a.backoff)
-		}
-	}
-	if failure := operation.Get("error"); err == nil && !failure.IsZero() {
-		return refusal{transport.NewError("the operation failed", 0, failure)}
-	}
-	return err
-}

@@ -10,12 +10,7 @@ import (
 
 func structOf(ref string) schema.Type { return schema.Type{Kind: schema.Struct, Ref: ref} }
 
-func (s *subject) fields(ref string) schema.Fields {
-	if object := s.api.Objects[ref]; object != nil {
-		return object.Fields
-	}
-	return nil
-}
+func (s *subject) fields(ref string) schema.Fields { return s.api.Fields(ref) }
 
 // walk rebuilds a value under the schema's field names. Each field passes through
 // visit, with nil if the schema lacks it, and is dropped if the result is null.

@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -155,11 +154,9 @@ func (s *subject) unknownFields() (n int) {
 
 func (s *subject) method(key string) *schema.Method { return s.api.Methods[key] }
 
-func pathOf(m *schema.Method) string { return cmp.Or(m.FlatPath, m.Path) }
-
 // match reads a call's path by a template of a method, whatever the API's version.
 func (s *subject) match(path string, m *schema.Method, e *exchange) (resname.Vars, bool) {
-	template, original := resname.ParseTemplate(s.api.ServicePath+path), resname.ParseTemplate(s.api.ServicePath+pathOf(m))
+	template, original := resname.ParseTemplate(s.api.ServicePath+path), resname.ParseTemplate(s.api.ServicePath+m.Flat())
 	for i := range min(len(template), len(original)) {
 		template[i].Multi = original[i].Multi
 	}
@@ -178,7 +175,7 @@ func (s *subject) methodOf(e *exchange) (found string) {
 		if m.Verb != e.verb {
 			continue
 		}
-		if vars, ok := s.match(pathOf(m), m, e); ok {
+		if vars, ok := s.match(m.Flat(), m, e); ok {
 			if rank := 100*count(strings.HasPrefix(key, own)) + 50 - len(vars); rank > best || rank == best && key < found {
 				found, best = key, rank
 			}

@@ -79,6 +79,16 @@ func IsScope(collection string) bool {
 // IsNumber reports whether text is all digits, as a project number is.
 func IsNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
+// IsID reports whether text can be part of a name: it is not empty, and has no . or .. step.
+func IsID(text string) bool {
+	return text != "" && !slices.ContainsFunc(strings.Split(text, "/"), func(s string) bool { return s == "." || s == ".." })
+}
+
+// MayBeOf reports whether the name can be one of an API that a service serves.
+func (n Name) MayBeOf(service, api string) bool {
+	return n.Service == service || strings.HasPrefix(api, n.Service)
+}
+
 // In completes a name such as global/networks/default with a project.
 func (n Name) In(project string) Name {
 	if project != "" && len(n.Segments) > 0 && IsScope(n.Segments[0]) {

@@ -1,6 +1,9 @@
 package resname
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Part is one segment of a template.
 type Part struct {
@@ -104,4 +107,28 @@ func (t Template) String() string {
 		segments[i] = strings.ToUpper(strings.TrimPrefix(part.Var, "$")) + part.Literal
 	}
 	return strings.Join(segments, "/")
+}
+
+// Source is the reverse of ParseTemplate.
+func (t Template) Source() string {
+	segments := make([]string, len(t))
+	for i, part := range t {
+		switch segments[i] = part.Literal; {
+		case part.Multi:
+			segments[i] = "{+" + part.Var + "}" + part.Literal
+		case part.Var != "":
+			segments[i] = "{" + part.Var + "}" + part.Literal
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// ShortID cuts a link or full name, as another resource outputs it, down to the id
+// that a variable takes. Any other text comes back as it is.
+func (t Template) ShortID(variable, text string) string {
+	i := slices.IndexFunc(t, func(part Part) bool { return part.Var == variable })
+	if name, ok := Parse(text); ok && i > 0 && !t[i].Multi && name.Segments[len(name.Segments)-2] == t[i-1].Literal {
+		return name.Last()
+	}
+	return text
 }

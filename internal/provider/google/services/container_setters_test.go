@@ -7,6 +7,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider/google/quirks"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -14,7 +15,7 @@ import (
 // type of its input, and move that input.
 func TestGKESettersAllTakeEffect(t *testing.T) {
 	for name, typeName := range map[string]string{"main": "Cluster", "pool0": "NodePool"} {
-		api, resource, err := schemas().Resource("google-native:container/v1:" + typeName)
+		api, resource, err := catalog.Source().Resource("google-native:container/v1:" + typeName)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,8 +8,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator"
 )
 
-func TestGKE(t *testing.T) { runStories(t, "container.yaml") }
-
 func gkeCluster(pools int) step {
 	declared := map[string]map[string]any{"main container/v1:Cluster": {"initialNodeCount": 1}}
 	for i := range pools {

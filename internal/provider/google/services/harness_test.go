@@ -48,12 +48,12 @@ type step struct {
 	Fails string // a part of the error; the program's edit is then undone
 }
 
-// runStories runs the files of testdata that match a pattern. Each maps the names of
-// stories to their steps. Every story ends with an import of all it has, and a destroy.
-func runStories(t *testing.T, pattern string) {
-	files := must(filepath.Glob(filepath.Join("testdata", pattern)))(t)
+// TestStories runs the files of testdata. Each maps the names of stories to their
+// steps. Every story ends with an import of all it has, and a destroy.
+func TestStories(t *testing.T) {
+	files := must(filepath.Glob(filepath.Join("testdata", "*.yaml")))(t)
 	if len(files) == 0 {
-		t.Fatalf("no file matches %s", pattern)
+		t.Fatal("there are no stories")
 	}
 	for _, file := range files {
 		var stories map[string][]step
@@ -62,7 +62,7 @@ func runStories(t *testing.T, pattern string) {
 			continue
 		}
 		for name, steps := range stories {
-			t.Run(name, func(t *testing.T) {
+			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				w := newWorld(t)
 				for i, s := range steps {

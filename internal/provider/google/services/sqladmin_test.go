@@ -9,8 +9,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator"
 )
 
-func TestCloudSQL(t *testing.T) { runStories(t, "sqladmin.yaml") }
-
 // sqlInstance declares an instance with as many databases as users.
 func sqlInstance(children int) step {
 	declared := map[string]map[string]any{

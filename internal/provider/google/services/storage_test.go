@@ -7,8 +7,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator"
 )
 
-func TestStorage(t *testing.T) { runStories(t, "storage.yaml") }
-
 // No read shows a predefined ACL, so only the call can tell that a public bucket was closed.
 func TestStorageSendsAChangedPredefinedACL(t *testing.T) {
 	w := newWorld(t)

@@ -3,14 +3,12 @@ package services_test
 import (
 	"context"
 	"fmt"
-	"net/http/httptest"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"filippo.io/age"
 
@@ -18,7 +16,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
+	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
+	"github.com/purlin-iac/purlin/internal/provider/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
@@ -29,21 +28,18 @@ import (
 // world is an emulator, and a stack that runs a program against it in the project
 // demo, the region us-central1 and the zone us-central1-a.
 type world struct {
-	t        *testing.T
-	at       string // where in its story it is
-	cloud    *emulator.Server
-	endpoint string
-	stack    *engine.Stack
-	program  program
+	t       *testing.T
+	at      string // where in its story it is
+	cloud   *emulator.Server
+	options google.Options
+	stack   *engine.Stack
+	program program
 }
 
-var schemas = sync.OnceValue(catalog.Source)
-
 func newWorld(t *testing.T) *world {
-	cloud := must(emulator.New(emulator.Options{LogSize: 10000}))(t)
-	server := httptest.NewServer(cloud)
-	w := &world{t: t, cloud: cloud, endpoint: server.URL, program: program{}}
-	t.Cleanup(func() { server.Close(); w.check(cloud.Close()) })
+	w := &world{t: t, cloud: googletest.Emulator(t, emulator.Options{LogSize: 10000}), program: program{}}
+	w.options = googletest.Options(t, w.cloud, map[string]string{"GOOGLE_PROJECT": "demo", "GOOGLE_REGION": "us-central1", "GOOGLE_ZONE": "us-central1-a"})
+	w.options.Sandbox = true
 	w.stack = w.newStack()
 	return w
 }
@@ -52,16 +48,10 @@ func (w *world) newStack() *engine.Stack {
 	store := must(sqlite.Open(w.t.Context(), filepath.Join(w.t.TempDir(), "state.db")))(w.t)
 	w.t.Cleanup(func() { w.check(store.Close()) })
 	keyring := &secrets.Keyring{Identities: must(age.GenerateX25519Identity())(w.t).String()}
-	environment := map[string]string{"GOOGLE_PROJECT": "demo", "GOOGLE_REGION": "us-central1", "GOOGLE_ZONE": "us-central1-a"}
-	factory := google.New(google.Options{
-		Schemas: schemas(), Endpoint: w.endpoint, Sandbox: true,
-		Getenv: func(name string) string { return environment[name] },
-		Sleep:  func(ctx context.Context, _ time.Duration) error { return ctx.Err() },
-	})
 	return &engine.Stack{
 		Project: "stories", Name: "dev", Store: store, Keyring: keyring,
 		NewBox:   func() (*secrets.Box, error) { return keyring.NewBox(nil) },
-		Packages: map[string]engine.Package{"google-native": {New: factory}},
+		Packages: map[string]engine.Package{"google-native": {New: lifecycle.New(w.options)}},
 	}
 }
 

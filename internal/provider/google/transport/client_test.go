@@ -3,8 +3,10 @@ package transport
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"testing"
 	"time"
@@ -39,5 +41,19 @@ func TestPausesStartShortAndGrowToTheLongest(t *testing.T) {
 	}
 	if pauses[0] > backoff.First || pauses[len(pauses)-1] < backoff.Longest*3/4 || slices.Max(pauses) > backoff.Longest {
 		t.Errorf("paused %v", pauses)
+	}
+}
+
+func TestPagesEndWhereATokenComesRound(t *testing.T) {
+	next := map[string]string{"": "a", "a": "b", "b": "a"}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `{"nextPageToken":%q}`, next[r.URL.Query().Get("pageToken")])
+	}))
+	defer server.Close()
+	client := Client{HTTP: NewHTTP(nil), Endpoint: server.URL, Limits: new(Limits)}
+	req := Request{Verb: http.MethodGet, URL: "https://api.test/v1/x", Query: url.Values{}}
+	pages, err := client.Pages(t.Context(), req, func() *Backoff { return &Backoff{Budget: 1, First: 1, Longest: 1, Sleep: Sleep} })
+	if err != nil || len(pages) != 3 || len(req.Query) > 0 {
+		t.Errorf("got %v and %v, and the query is left as %v", pages, err, req.Query)
 	}
 }

@@ -48,3 +48,9 @@ dual-region bucket:
   - set: {pair.name: Not_A_Bucket}
     fails: Not_A_Bucket
     calls: []
+
+object whose name needs escaping:
+  - declare:
+      site storage/v1:Bucket: {}
+      page storage/v1:BucketObject: {bucket: "${site.name}", name: "docs/100% new?.txt"}
+    holds: {"o/docs%2F100% new?.txt": {selfLink: "*/o/docs%2F100%25%20new%3F.txt"}}

@@ -1,0 +1,124 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// attempt is the calls of one mutation.
+type attempt struct {
+	*kind
+	mutation provider.Mutation
+	backoff  *transport.Backoff
+	// unsure is set while a call may have taken effect unseen.
+	unsure bool
+}
+
+func (k *kind) begin(m provider.Mutation) *attempt {
+	status := func(text string) { m.Tracker.Status(google.Scrub(m, text)) }
+	return &attempt{kind: k, mutation: m, backoff: k.host.Retrying(status), unsure: len(m.Progress) > 0}
+}
+
+// save puts progress on disk. After its failure the outcome stays open.
+func (a *attempt) save(ctx context.Context, progress value.Object) error {
+	err := a.mutation.Tracker.Save(ctx, progress)
+	a.unsure = a.unsure || err != nil
+	return err
+}
+
+// send makes a write once.
+func (a *attempt) send(ctx context.Context, req transport.Request) (value.Value, error) {
+	reply, err := a.host.Client().Do(ctx, req)
+	a.unsure = a.unsure || transport.Unsure(err)
+	return reply, err
+}
+
+// repeat makes a write that is safe to repeat, until it is answered.
+func (a *attempt) repeat(ctx context.Context, req transport.Request) (value.Value, error) {
+	for {
+		reply, err := a.send(ctx, req)
+		if !transport.Transient(err) && !transport.Stale(err) || transport.Code(err) == http.StatusPreconditionFailed {
+			return reply, err
+		}
+		if err := a.backoff.After(ctx, err); err != nil {
+			return reply, err
+		}
+	}
+}
+
+// conclude turns an error into the engine's terms. The outcome stays open while
+// a call is in doubt and the service has not refused a later one.
+func (a *attempt) conclude(err error) error {
+	if err == nil {
+		return nil
+	}
+	_, taken := errors.AsType[*provider.ExistsError](err)
+	_, refused := errors.AsType[refusal](err)
+	code := transport.Code(err)
+	known := !a.unsure || taken || refused || code/100 == 4 && !transport.Transient(err) && code != http.StatusUnauthorized
+	if err = google.Explain(a.mutation, err); known {
+		return provider.Failed(err, nil)
+	}
+	return err
+}
+
+// refusal is an error that settles a mutation, whatever went before it.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// redo is Recover for a lifecycle whose mutations go on from their saved progress.
+func redo(ctx context.Context, p provider.Provider, m provider.Mutation) (*provider.Object, error) {
+	var object provider.Object
+	var err error
+	switch {
+	case len(m.Progress) == 0: // each call is saved before it is sent
+		return m.Old, nil
+	case m.Old == nil:
+		object, err = p.Create(ctx, m)
+	case m.New == nil:
+		err = p.Delete(ctx, m)
+	default:
+		object, err = p.Update(ctx, m)
+	}
+	if _, known := errors.AsType[*provider.Failure](err); known {
+		return m.Old, nil // things are as they were, and the next plan shows what is left to do
+	}
+	if err != nil || m.New == nil {
+		return nil, err
+	}
+	return &object, nil
+}
+
+// sending is the progress of a call that needs no more than to be repeated.
+func sending() value.Object { return value.Object{"sending": value.Bool(true)} }
+
+// operate makes a call that is safe to repeat, and waits for its long-running operation.
+func (a *attempt) operate(ctx context.Context, method string, name resname.Name, body value.Object) error {
+	if err := a.save(ctx, sending()); err != nil {
+		return err
+	}
+	req := a.request(method, name)
+	req.Body = body.Value()
+	operation, err := a.repeat(ctx, req)
+	poll := transport.Request{Verb: http.MethodGet, URL: a.url(resname.Join(strings.Split(operation.Get("name").Text(), "/")))}
+	for pace := a.host.Polling(0); err == nil && !operation.Get("done").Bool(); {
+		a.unsure = true
+		a.mutation.Tracker.Status("waiting for " + operation.Get("name").Text())
+		if err = pace.Pause(ctx); err == nil {
+			operation, err = a.host.Client().Retry(ctx, poll, a.backoff)
+		}
+	}
+	if failure := operation.Get("error"); err == nil && !failure.IsZero() {
+		return refusal{transport.NewError("the operation failed", 0, failure)}
+	}
+	return err
+}

@@ -1,5 +1,0 @@
-package services_test
-
-import "testing"
-
-func TestPubSub(t *testing.T) { runStories(t, "pubsub.yaml") }

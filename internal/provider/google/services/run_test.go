@@ -1,5 +1,0 @@
-package services_test
-
-import "testing"
-
-func TestCloudRun(t *testing.T) { runStories(t, "run.yaml") }
