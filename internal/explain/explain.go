@@ -1,6 +1,7 @@
-// Package explain describes a resource type for its user: the fields, what changing
-// each one does, and how far Purlin's handling of the API is proved. The effects are
-// the providers' own answers. It returns data and text, and prints nothing.
+// Package explain finds resource types and describes them for their user: the fields,
+// what changing each one does, an example, and how far Purlin's handling of the API is
+// proved. The effects are the providers' own answers, and the example is the generator's
+// own code. It returns data and text, and prints and writes nothing.
 package explain
 
 import (
@@ -19,11 +20,12 @@ import (
 
 // Explanation describes a type, or one field of it.
 type Explanation struct {
-	Token  string  `json:"token"`
-	Proof  Proof   `json:"proof"`
-	Doc    string  `json:"doc,omitempty"`
-	Field  *Field  `json:"field,omitempty"` // the field asked for, if any
-	Fields []Field `json:"fields"`          // those inside it, or the type's own
+	Token   string   `json:"token"`
+	Proof   Proof    `json:"proof"`
+	Doc     string   `json:"doc,omitempty"`
+	Field   *Field   `json:"field,omitempty"`   // the field asked for, if any
+	Fields  []Field  `json:"fields"`            // those inside it, or the type's own
+	Example *Example `json:"example,omitempty"` // for the caller to add, from ExampleOf
 }
 
 // Field describes one field.
@@ -31,14 +33,26 @@ type Field struct {
 	Path   string   `json:"path"`
 	Type   string   `json:"type"`
 	Values []string `json:"values,omitempty"`
-	Marks  []string `json:"marks,omitempty"`
+	// Required holds if the field must be set wherever the one around it is.
+	Required bool     `json:"required,omitempty"`
+	Marks    []string `json:"marks,omitempty"`
 	// Change is empty for a field that cannot be set.
 	Change provider.Effect `json:"change,omitempty"`
 	Doc    string          `json:"doc,omitempty"`
 }
 
+// Example is the least that uses a type. It compiles, and its values are placeholders.
+type Example struct {
+	Add     string `json:"add"`     // the command that generates the type
+	Imports string `json:"imports"` // an import declaration
+	Code    string `json:"code"`    // statements, for a function that has ctx and returns an error
+}
+
 // Varies is the effect of a structure whose fields differ in theirs.
 const Varies provider.Effect = "depends on the field"
+
+// unsettable are the flags of a field that a program cannot set.
+const unsettable = schema.OutputOnly | schema.Lock | schema.Constant
 
 // Split separates TYPE.field into its two parts. A Kubernetes group has dots too.
 func Split(word string) (typeWord, field string) {
@@ -53,7 +67,7 @@ func Explain(schemas schema.Source, quirksDir, token, field string) (Explanation
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := explainer{api: api}
+	e := explainer{api: api, resource: resource}
 	if resource.Kube != nil {
 		e.effects = kubernetes.Effects(api, resource.Kube)
 	} else if e.effects, err = google.Effects(schemas, quirksDir, token); err != nil {
@@ -70,10 +84,23 @@ func Explain(schemas schema.Source, quirksDir, token, field string) (Explanation
 		at = e.child(at, member)
 		told.Field = new(e.describe(at))
 	}
-	for _, member := range at.members {
-		told.Fields = append(told.Fields, e.describe(e.child(at, member)))
+	told.Fields = make([]Field, len(at.members))
+	for i, member := range at.members {
+		told.Fields[i] = e.describe(e.child(at, member))
 	}
+	slices.SortStableFunc(told.Fields, func(a, b Field) int { return cmp.Compare(a.urgency(), b.urgency()) })
 	return told, nil
+}
+
+// urgency puts required fields first, and those that cannot be set last.
+func (f Field) urgency() int {
+	switch {
+	case f.Required:
+		return 0
+	case f.Change != "":
+		return 1
+	}
+	return 2
 }
 
 // topFields returns the arguments, and then the outputs that are none.
@@ -104,8 +131,9 @@ func find(at node, name string) (schema.Field, error) {
 }
 
 type explainer struct {
-	api     *schema.API
-	effects provider.Effects
+	api      *schema.API
+	resource *schema.Resource
+	effects  provider.Effects
 }
 
 // node is a field in its place.
@@ -119,7 +147,7 @@ type node struct {
 
 func (e explainer) child(parent node, f schema.Field) node {
 	n := node{Field: f, shown: strings.TrimPrefix(parent.shown+"."+f.Name, "."), path: parent.path.Append(value.Key(f.Name)),
-		settable: parent.settable && !f.Flags.Has(schema.OutputOnly|schema.Lock|schema.Constant)}
+		settable: parent.settable && !f.Flags.Has(unsettable)}
 	t := f.Type
 	for ; t.Elem != nil; t = *t.Elem {
 		if t.Kind == schema.List {
@@ -139,18 +167,41 @@ func (e explainer) describe(n node) Field {
 	for _, mark := range []struct {
 		flag schema.Flags
 		text string
-	}{{schema.Required, "required"}, {schema.InputOnly, "input only"}, {schema.Secret, "secret"}, {schema.Deprecated, "deprecated"}} {
-		if n.Flags.Has(mark.flag) && (n.settable || mark.flag != schema.Required) {
+	}{{schema.InputOnly, "input only"}, {schema.Secret, "secret"}, {schema.Deprecated, "deprecated"}} {
+		if n.Flags.Has(mark.flag) {
 			f.Marks = append(f.Marks, mark.text)
 		}
 	}
-	if !n.settable {
-		f.Marks = append(f.Marks, "output only")
-		return f
-	}
 	const deepest = 3 // schemas can be recursive, and no rule reaches further below a field
-	f.Change = e.effect(n, deepest)
+	switch id := e.idArgument(); {
+	case n.Flags.Has(schema.Constant):
+		f.Marks = append(f.Marks, "filled in")
+	case !n.settable:
+		f.Marks = append(f.Marks, "output only")
+	case n.shown == "name" && id != "" && id != "name" && e.resource.REST.IDField == "name":
+		f.Change, f.Marks = e.effects(value.Keys(strings.Split(id, ".")...)), append(f.Marks, "stands for "+id)
+	case n.shown == id:
+		f.Change, f.Marks = e.effect(n, deepest), append(f.Marks, "automatic if unset")
+	default:
+		f.Change = e.effect(n, deepest)
+	}
+	f.Required = n.settable && e.required(n)
 	return f
+}
+
+// idArgument returns the path of the id that a Google type takes from its user, or "".
+func (e explainer) idArgument() string {
+	if rest := e.resource.REST; rest != nil && rest.Create != "" && rest.IDStyle != schema.IDFromServer {
+		return rest.IDArg
+	}
+	return ""
+}
+
+func (e explainer) required(n node) bool {
+	if kube := e.resource.Kube; kube != nil && kube.Patch { // it may leave out all but its target
+		return n.shown == "metadata" || n.shown == "metadata.name"
+	}
+	return n.Flags.Has(schema.Required)
 }
 
 func (e explainer) effect(n node, depth int) (shared provider.Effect) {

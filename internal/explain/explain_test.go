@@ -32,6 +32,8 @@ func TestEffects(t *testing.T) {
 		"compute/alpha:Autoscaler.autoscalingPolicy":               provider.Updates,
 		"compute/beta:NodeTemplate.disks[0].diskCount":             provider.Replaces,
 		"deploymentmanager/alpha:Deployment.deletePolicy":          provider.StoredOnly,
+		"pubsub/v1:Topic.name":                                     provider.Replaces,
+		"pubsub/v1:Topic.topicId":                                  provider.Replaces,
 		"core/v1:ConfigMap.data":                                   provider.ReplacesIfSealed,
 		"apps/v1:Deployment.spec.selector":                         provider.Replaces,
 		"networking.k8s.io/v1:Ingress.metadata.labels":             provider.Updates,
@@ -56,6 +58,10 @@ func TestText(t *testing.T) {
 	for word, wants := range map[string][]string{
 		"compute/beta:NodeTemplate":                   {"Proof: has written quirks.", "region string replaces required", "selfLink string output only"},
 		"compute/v1:NodeTemplate":                     {"Proof: matches real recordings."},
+		"pubsub/v1:Topic":                             {"name string replaces stands for topicId", "topicId string replaces automatic if unset"},
+		"apps/v1:Deployment.spec":                     {"spec.selector LabelSelector replaces required spec.template"},
+		"apps/v1:DeploymentPatch.spec":                {"spec.selector LabelSelector is refused spec.strategy"},
+		"apps/v1:DeploymentPatch.metadata":            {"metadata.name string replaces required"},
 		"workflows/v1:Workflow":                       {"Proof: generic."},
 		"compute/beta:NodeTemplate.cpuOvercommitType": {"Values: ", "ENABLED"},
 	} {

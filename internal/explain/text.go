@@ -19,9 +19,13 @@ func (e Explanation) Text() string {
 	}
 	var table strings.Builder
 	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(columns, "FIELD\tTYPE\tA CHANGE\t")
+	fmt.Fprintln(columns, "FIELD\tTYPE\tA CHANGE\tNOTES")
 	for _, f := range fields {
-		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n", f.Path, f.Type, f.Change, strings.Join(f.Marks, ", "))
+		notes := f.Marks
+		if f.Required {
+			notes = append([]string{"required"}, notes...)
+		}
+		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n", f.Path, f.Type, f.Change, strings.Join(notes, ", "))
 	}
 	_ = columns.Flush() // it writes to memory
 	for line := range strings.Lines(table.String()) {
@@ -29,6 +33,9 @@ func (e Explanation) Text() string {
 	}
 	if e.Field != nil && len(e.Field.Values) > 0 {
 		b.WriteString("\n\nValues: " + strings.Join(e.Field.Values, ", "))
+	}
+	if x := e.Example; x != nil {
+		fmt.Fprintf(&b, "\n\nExample, with placeholders in capitals:\n\n%s\n\n%s\n%s", x.Add, x.Imports, strings.TrimSuffix(x.Code, "\n"))
 	}
 	return b.String()
 }
