@@ -1,0 +1,47 @@
+package graph
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// Format is a way to write a graph.
+type Format func(*Graph) string
+
+// Choose returns the format with the given name, or else the one that a file's extension
+// asks for. With neither it is DOT.
+func Choose(name, file string) (Format, error) {
+	const next = "next: give --format html, svg, dot or mermaid"
+	formats := map[string]Format{"html": (*Graph).HTML, "svg": (*Graph).SVG, "dot": (*Graph).DOT, "mermaid": (*Graph).Mermaid}
+	switch {
+	case name == "" && file == "":
+		name = "dot"
+	case name == "":
+		extensions := map[string]string{".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
+		if name = extensions[strings.ToLower(filepath.Ext(file))]; name == "" {
+			return nil, fmt.Errorf("the name %q does not say which format to write\n%s, or end the name in .html, .svg, .dot or .mmd", file, next)
+		}
+	case formats[name] == nil:
+		return nil, fmt.Errorf("there is no format %q\n%s", name, next)
+	}
+	return formats[name], nil
+}
+
+// mostLabel is the width of a line in a label that another program lays out.
+const mostLabel = 80
+
+// label returns the lines that stand for n in DOT and in Mermaid.
+func (n *node) label() []string {
+	name := shorten(n.name(), mostLabel)
+	if len(n.children) > 0 {
+		return []string{name + " (" + shorten(n.typeName(), mostLabel) + ")"}
+	}
+	if n.look.changes() {
+		name = n.look.style().sign + " " + name
+	}
+	if n.verb() != "" {
+		name += " (" + n.verb() + ")"
+	}
+	return []string{name, shorten(n.typeName(), mostLabel)}
+}

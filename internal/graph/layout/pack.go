@@ -1,0 +1,73 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	gap = 14
+	// aspect is the ratio of width to height to aim for.
+	aspect = 1.5
+)
+
+// add puts another drawing into d, which grows to hold it.
+func (d *Drawing) add(other *Drawing, x, y float64) {
+	moved := func(r Rect) Rect { return Rect{r.X + x, r.Y + y, r.W, r.H} }
+	for _, box := range other.Boxes {
+		d.Boxes = append(d.Boxes, Box{moved(box.Rect), box.Index})
+	}
+	for _, fan := range other.Fans {
+		d.Fans = append(d.Fans, Fan{moved(fan.Rect), fan.Parts})
+	}
+	for _, route := range other.Routes {
+		points := make([]Point, len(route.Points))
+		for i, p := range route.Points {
+			points[i] = Point{X: p.X + x, Y: p.Y + y}
+		}
+		d.Routes = append(d.Routes, Route{route.Edge, points})
+	}
+	d.W, d.H = max(d.W, x+other.W), max(d.H, y+other.H)
+	d.Omitted += other.Omitted
+}
+
+func frameFor(content *Drawing) *Drawing {
+	return &Drawing{W: content.W + 2*padding, H: content.H + heading + padding}
+}
+
+// pack sets unrelated drawings in rows, the tallest first.
+func pack(drawings []*Drawing) *Drawing {
+	slices.SortStableFunc(drawings, func(a, b *Drawing) int { return cmp.Compare(b.H, a.H) })
+	return rows(drawings)
+}
+
+// rows sets drawings in rows, in their order.
+func rows(drawings []*Drawing) *Drawing {
+	if len(drawings) == 1 {
+		return drawings[0]
+	}
+	var area, width float64
+	for _, d := range drawings {
+		area, width = area+(d.W+gap)*(d.H+gap), max(width, d.W)
+	}
+	width = max(width, math.Sqrt(area*aspect))
+	all := &Drawing{}
+	var x, y float64
+	for i, d := range drawings {
+		space := float64(gap)
+		if i > 0 && len(drawings[i-1].Boxes) > 1 {
+			space *= 2 // so that it does not look like a part of its neighbor
+		}
+		switch {
+		case i == 0:
+		case x+space+d.W > width:
+			x, y = 0, all.H+space
+		default:
+			x += space
+		}
+		all.add(d, x, y)
+		x += d.W
+	}
+	return all
+}
