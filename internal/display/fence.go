@@ -65,13 +65,13 @@ func fit(items []string, room int) (body string, shown, shortened int) {
 	return b.String(), shown, shortened
 }
 
-func item(c color, text string) string { return diffLines(c, " "+Clean(text)) }
+func item(c Color, text string) string { return diffLines(c, " "+Clean(text)) }
 
 // diffLines makes clean text fit for a fenced diff. Each line starts with the mark that
 // gives it its color, so text can forge no other; and one that starts with a backtick
 // is indented too far to close the fence.
-func diffLines(c color, text string) string {
-	mark := map[color]string{green: "+", red: "-", yellow: "!", magenta: "!"}[c]
+func diffLines(c Color, text string) string {
+	mark := map[Color]string{Green: "+", Red: "-", Yellow: "!", Magenta: "!"}[c]
 	var b strings.Builder
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {

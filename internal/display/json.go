@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -66,9 +67,20 @@ func Masked(v value.Value) json.RawMessage { return json.RawMessage(v.String()) 
 func (j *JSON) send(e event) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	encoder := json.NewEncoder(j.Out)
+	_ = WriteJSON(j.Out, e) // a closed pipe must not stop a run
+}
+
+// WriteJSON writes v as one line. It escapes the control characters that JSON would
+// allow bare, which changes no value.
+func WriteJSON(w io.Writer, v any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(e) // a closed pipe must not stop a run
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, Clean(text.String()))
+	return err
 }
 
 // Plan implements Display.

@@ -44,9 +44,9 @@ func (m *Markdown) Event(e engine.Event) {
 	defer m.mu.Unlock()
 	switch e.Type {
 	case engine.Printed:
-		m.printed = append(m.printed, item(none, e.Text))
+		m.printed = append(m.printed, item(Plain, e.Text))
 	case engine.Notice:
-		m.notices = append(m.notices, item(none, "note: "+e.Text))
+		m.notices = append(m.notices, item(Plain, "note: "+e.Text))
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *Markdown) End(e Ending) {
 	}
 	var problems []string
 	for _, problem := range diag.Split(e.Err) {
-		problems = append(problems, item(none, strings.TrimSpace(problem.Error())))
+		problems = append(problems, item(Plain, strings.TrimSpace(problem.Error())))
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "### Purlin plan%s\n\n%s\n", codeSpan(": ", m.Title), verdict(p, e.Err))
@@ -112,19 +112,19 @@ func losses(p *plan.Plan) (items []string) {
 				text, separator = text+separator+change.Path.String(), ", "
 			}
 		}
-		items = append(items, item(verbsOf(step.Action).color, text))
+		items = append(items, item(VerbsOf(step.Action).Color, text))
 	}
 	return items
 }
 
 func warnings(p *plan.Plan) (items []string) {
 	for _, warning := range p.Warnings {
-		items = append(items, item(yellow, warning))
+		items = append(items, item(Yellow, warning))
 	}
 	for _, step := range p.All() {
 		for _, warning := range step.Warnings {
 			if !step.Skipped {
-				items = append(items, item(yellow, step.URN.Label()+": "+warning))
+				items = append(items, item(Yellow, step.URN.Label()+": "+warning))
 			}
 		}
 	}
@@ -152,7 +152,7 @@ func changes(p *plan.Plan) (items []string) {
 
 func skips(p *plan.Plan) (items []string) {
 	for _, step := range skippedSteps(p) {
-		items = append(items, item(none, step.URN.Label()))
+		items = append(items, item(Plain, step.URN.Label()))
 	}
 	return items
 }

@@ -4,11 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -22,9 +19,10 @@ func (t *Text) Plan(pl *plan.Plan) {
 	summary := pl.Summary()
 	detailed := t.Verbose || summary.Create <= mostDetailed
 	t.write(func(p *page) {
-		p.line(bold, "%s", t.Title)
+		t.working = false
+		p.line(Bold, "%s", t.Title)
 		for _, warning := range pl.Warnings {
-			p.line(yellow, "warning: %s", warning)
+			p.line(Yellow, "warning: %s", warning)
 		}
 		for _, step := range pl.All() {
 			if step.Notable() || len(step.Warnings) > 0 && !step.Skipped {
@@ -33,51 +31,86 @@ func (t *Text) Plan(pl *plan.Plan) {
 		}
 		p.skipped(pl, t.Verbose)
 		p.outputs(pl)
+		p.losses(pl)
 		if !detailed {
-			p.line(faint, "\n--verbose lists the fields of the new resources.")
+			p.line(Faint, "\n--verbose lists the fields of the new resources.")
 		}
 		switch {
 		case !pl.HasChanges() && len(pl.OutputChanges) > 0:
-			p.line(bold, "\nNo changes to resources: %d unchanged.", summary.Same)
+			p.line(Bold, "\nNo changes to resources: %d unchanged.", summary.Same)
 		case !pl.HasChanges():
-			p.line(bold, "\nNo changes: %d unchanged.", summary.Same)
+			p.line(Bold, "\nNo changes: %d unchanged.", summary.Same)
 		case pl.Mode == plan.Refresh:
-			p.line(bold, "\nDrift to accept into state: %s.", counts(summary, "", "%d changed", "", "%d gone"))
+			p.line(Bold, "\nDrift to accept into state: %s.", counts(summary, "", "%d changed", "", "%d gone"))
 		default:
-			p.line(bold, "\nPlan: %s.", counts(summary, "%d to create", "%d to update", "%d to replace", "%d to delete"))
+			p.line(Bold, "\nPlan: %s.", counts(summary, "%d to create", "%d to update", "%d to replace", "%d to delete"))
 		}
 	})
 }
 
+// losses repeats the replacements and deletions of a plan so long that they could
+// have scrolled away among its other steps.
+func (p *page) losses(pl *plan.Plan) {
+	const longPlan = 10
+	s := pl.Summary()
+	lost, others := s.Replace+s.Delete, s.Create+s.Update
+	if pl.Mode != plan.Up || lost == 0 || others == 0 || lost+others <= longPlan {
+		return
+	}
+	p.line(Bold, "\n  Replaced or deleted")
+	for i, step := range slices.DeleteFunc(pl.All(), func(s *plan.Step) bool { return !loses(s) }) {
+		if i == longPlan {
+			p.line(Plain, indent+"and %d more", lost-i)
+			return
+		}
+		v := VerbsOf(step.Action)
+		p.line(v.Color, indent+"%s %s", v.Sign, step.URN.Label())
+	}
+}
+
+// StepText returns one step as a plan shows it, with all its fields and no color.
+func StepText(step *plan.Step, mode plan.Mode) string {
+	var p page
+	p.step(step, mode, true)
+	return p.String()
+}
+
 func (p *page) outputs(pl *plan.Plan) {
 	if len(pl.OutputChanges) > 0 {
-		p.line(bold, "\n  Outputs")
+		p.line(Bold, "\n  Outputs")
 	}
 	for _, change := range pl.OutputChanges {
-		p.change(change, "")
+		p.change(change, Yellow, "")
 	}
 }
 
 func (p *page) step(step *plan.Step, mode plan.Mode, detailed bool) {
-	v := verbsOf(step.Action)
+	v := VerbsOf(step.Action)
 	if detailed {
-		p.line(none, "")
+		p.line(Plain, "")
 	}
-	p.line(v.color, "  %s %s  %s", v.sign, step.URN.Label(), headline(step, mode))
+	if step.Action == plan.Delete && !p.diff {
+		v.Color = alarm
+	}
+	p.line(v.Color, "  %s %s  %s", v.Sign, step.URN.Label(), headline(step, mode))
 	for _, remark := range remarks(step) {
-		p.line(none, indent+"%s", remark)
+		p.line(Plain, indent+"%s", remark)
 	}
 	switch {
 	case step.Action == plan.Create && detailed:
-		p.change(value.Change{New: step.Object.Inputs.Value()}, "")
+		p.change(value.Change{New: step.Object.Inputs.Value()}, Yellow, "")
 	case step.Action == plan.Delete && step.Object.ID != "":
-		p.line(faint, indent+"%s", step.Object.ID)
+		p.line(Faint, indent+"%s", step.Object.ID)
 	}
 	for _, change := range step.Changes {
-		p.change(change.Change.Change, changeNote(change))
+		color := Yellow
+		if change.Replace {
+			color = Magenta
+		}
+		p.change(change.Change.Change, color, changeNote(change))
 	}
 	for _, warning := range step.Warnings {
-		p.line(yellow, indent+"warning: %s", warning)
+		p.line(Yellow, indent+"warning: %s", warning)
 	}
 }
 
@@ -157,74 +190,6 @@ func changeNote(change plan.Change) string {
 	return "  (" + strings.Join(notes, "; ") + ")"
 }
 
-// change writes one line for each leaf that changes, and long text by line.
-func (p *page) change(c value.Change, note string) {
-	switch whole := c.New; {
-	case c.Old.IsNull() || c.New.IsNull():
-		v := verbsOf(plan.Create)
-		if whole.IsNull() {
-			v, whole = verbsOf(plan.Delete), c.Old
-		}
-		leaves(c.Path, whole, func(at value.Path, leaf value.Value) {
-			if !isLongText(leaf) {
-				p.line(v.color, indent+"%s %s: %s%s", v.sign, at, show(leaf), note)
-				return
-			}
-			p.line(v.color, indent+"%s %s:%s", v.sign, at, note)
-			for line := range strings.Lines(leaf.Text()) {
-				p.line(v.color, indent+"    %s", strings.TrimSuffix(line, "\n"))
-			}
-		})
-	case isText(c.Old) && isText(c.New) && (isLongText(c.Old) || isLongText(c.New)):
-		p.line(yellow, indent+"~ %s:%s", c.Path, note)
-		for _, line := range lineDiff(c.Old.Text(), c.New.Text()) {
-			p.line(map[byte]color{'+': green, '-': red, '@': faint}[line[0]], indent+"    %s", line)
-		}
-	default:
-		p.line(yellow, indent+"~ %s: %s → %s%s", c.Path, show(c.Old), show(c.New), note)
-	}
-}
-
-func lineDiff(before, after string) []string {
-	const headerLines = 3
-	lines := strings.Split(strings.TrimSuffix(string(diff.Diff("old", []byte(before), "new", []byte(after))), "\n"), "\n")
-	return lines[min(headerLines, len(lines)):]
-}
-
-func leaves(at value.Path, v value.Value, visit func(value.Path, value.Value)) {
-	nested := slices.ContainsFunc(v.Items(), func(item value.Value) bool { return item.Kind() == value.KindObject })
-	switch {
-	case v.IsSecret() || len(v.Fields()) == 0 && !nested:
-		if len(at) > 0 {
-			visit(at, v)
-		}
-	case nested:
-		for i, item := range v.Items() {
-			leaves(at.Append(value.Index(i)), item, visit)
-		}
-	default:
-		for _, key := range v.Fields().Keys() {
-			leaves(at.Append(value.Key(key)), v.Fields()[key], visit)
-		}
-	}
-}
-
-func isText(v value.Value) bool { return v.Kind() == value.KindString && !v.IsSecret() }
-
-func isLongText(v value.Value) bool {
-	return isText(v) && strings.Contains(strings.TrimSuffix(v.Text(), "\n"), "\n")
-}
-
-func show(v value.Value) string {
-	switch {
-	case v.IsUnknown():
-		return "(known after apply)"
-	case v.IsSecret():
-		return secrets.Mask
-	}
-	return v.String()
-}
-
 func skippedSteps(pl *plan.Plan) []*plan.Step {
 	return slices.DeleteFunc(pl.All(), func(s *plan.Step) bool { return !s.Skipped || s.Kind != goal.Managed })
 }
@@ -235,12 +200,12 @@ func (p *page) skipped(pl *plan.Plan, all bool) {
 	if len(steps) == 0 {
 		return
 	}
-	p.line(bold, "\n  Skipped")
+	p.line(Bold, "\n  Skipped")
 	for i, step := range steps {
 		if i == mostDetailed && !all {
-			p.line(faint, indent+"and %d more", len(steps)-i)
+			p.line(Faint, indent+"and %d more", len(steps)-i)
 			return
 		}
-		p.line(faint, indent+"%s", step.URN.Label())
+		p.line(Faint, indent+"%s", step.URN.Label())
 	}
 }

@@ -26,19 +26,10 @@ type Text struct {
 	// held are lines of progress that wait for pause to end, or for any other line.
 	held  []byte
 	pause *time.Timer
+	// running holds the calls under way, and reminder is the timer that tells of long ones.
+	running  map[callID]*call
+	reminder *time.Timer
 }
-
-type color string
-
-const (
-	none    color = ""
-	bold    color = "1"
-	faint   color = "2"
-	red     color = "31"
-	green   color = "32"
-	yellow  color = "33"
-	magenta color = "1;35"
-)
 
 // page gathers lines, so that a long plan is one write.
 type page struct {
@@ -48,14 +39,14 @@ type page struct {
 	diff bool
 }
 
-func (p *page) line(c color, format string, args ...any) {
+func (p *page) line(c Color, format string, args ...any) {
 	text := Clean(fmt.Sprintf(format, args...))
 	if p.diff {
 		p.WriteString(diffLines(c, unsigned(text)))
 		return
 	}
-	if p.color && c != none {
-		text = "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+	if p.color {
+		text = c.Paint(text)
 	}
 	p.WriteString(text + "\n")
 }
@@ -97,60 +88,46 @@ func (t *Text) flush() {
 	}
 }
 
-type verbs struct {
-	sign, doing, done string
-	color             color
-}
-
-func verbsOf(action plan.Action) verbs {
-	switch action {
-	case plan.Create:
-		return verbs{"+", "creating", "created", green}
-	case plan.Update:
-		return verbs{"~", "updating", "updated", yellow}
-	case plan.Replace:
-		return verbs{"±", "replacing", "replaced", magenta}
-	case plan.Delete:
-		return verbs{"-", "deleting", "deleted", red}
-	}
-	return verbs{sign: "="}
-}
-
 // Event implements Display.
 func (t *Text) Event(e engine.Event) {
-	v, label := verbsOf(e.Action), e.URN.Label()
-	switch {
-	case e.Replacing && e.Action == plan.Create:
-		label += " (new)"
-	case e.Replacing:
-		label += " (old)"
-	}
+	v, label := VerbsOf(e.Action), labelOf(e)
 	write := t.write
 	if e.Type == engine.Started || e.Type == engine.Done {
 		write = t.writeSoon
 	}
 	write(func(p *page) {
-		if e.Type == engine.Started && !t.working {
+		t.follow(e)
+		if e.Action != "" && e.Type != engine.Recovered && !t.working {
 			t.working = true
-			p.line(none, "")
+			p.line(Plain, "")
 		}
 		switch e.Type {
 		case engine.Started:
-			p.line(faint, "  %s %s  %s", v.sign, label, v.doing)
+			p.line(Faint, "  %s %s  %s", v.Sign, label, v.Doing)
 		case engine.Status:
-			p.line(faint, "  %s %s  %s", v.sign, label, e.Text)
+			p.line(Faint, "  %s %s  %s", v.Sign, label, e.Text)
 		case engine.Done:
-			p.line(v.color, "  %s %s  %s in %s", v.sign, label, v.done, brief(e.Elapsed))
+			p.line(v.Color, "  %s %s  %s in %s", v.Sign, label, v.Done, brief(e.Elapsed))
 		case engine.Failed:
-			p.line(red, "  ! %s  failed to %s after %s", label, e.Action, brief(e.Elapsed))
+			p.line(Red, "  ! %s  failed to %s after %s", label, e.Action, brief(e.Elapsed))
 		case engine.Recovered:
-			p.line(none, "Settled an earlier run's %s of %s: %s.", e.Action, label, e.Text)
+			p.line(Plain, "Settled an earlier run's %s of %s: %s.", e.Action, label, e.Text)
 		case engine.Notice:
-			p.line(yellow, "note: %s", e.Text)
+			p.line(Yellow, "note: %s", e.Text)
 		case engine.Printed:
-			p.line(none, "program: %s", e.Text)
+			p.line(Plain, "program: %s", e.Text)
 		}
 	})
+}
+
+func labelOf(e engine.Event) string {
+	switch {
+	case e.Replacing && e.Action == plan.Create:
+		return e.URN.Label() + " (new)"
+	case e.Replacing:
+		return e.URN.Label() + " (old)"
+	}
+	return e.URN.Label()
 }
 
 func brief(d time.Duration) time.Duration {
@@ -163,23 +140,23 @@ func brief(d time.Duration) time.Duration {
 // End implements Display. The caller shows the error.
 func (t *Text) End(e Ending) {
 	t.write(func(p *page) {
-		if !e.Applied {
+		if clear(t.running); !e.Applied {
 			return
 		}
 		if e.Err == nil && len(e.Outputs) > 0 && e.Mode == plan.Up {
-			p.line(bold, "\nOutputs:")
+			p.line(Bold, "\nOutputs:")
 			for _, name := range e.Outputs.Keys() {
-				p.line(none, "  %s: %s", name, show(e.Outputs[name]))
+				p.line(Plain, "  %s: %s", name, show(e.Outputs[name]))
 			}
 		}
 		tally := counts(e.Summary, "%d created", "%d updated", "%d replaced", "%d deleted")
 		switch {
 		case e.Err != nil:
-			p.line(bold, "\nStopped with %s.", tally)
+			p.line(Bold, "\nStopped with %s.", tally)
 		case e.Mode == plan.Refresh:
-			p.line(bold, "\nState now matches the cloud.")
+			p.line(Bold, "\nState now matches the cloud.")
 		case e.Summary != plan.Summary{Same: e.Summary.Same}:
-			p.line(bold, "\nDone: %s.", tally)
+			p.line(Bold, "\nDone: %s.", tally)
 		}
 	})
 }
@@ -203,9 +180,9 @@ func Error(w io.Writer, err error, colored bool) {
 	p := page{color: colored}
 	for _, problem := range diag.Split(err) {
 		first, rest, more := strings.Cut(strings.TrimSpace(problem.Error()), "\n")
-		p.line(red, "error: %s", first)
+		p.line(Red, "error: %s", first)
 		if more {
-			p.line(none, "  %s", strings.ReplaceAll(rest, "\n", "\n  "))
+			p.line(Plain, "  %s", strings.ReplaceAll(rest, "\n", "\n  "))
 		}
 	}
 	_, _ = io.WriteString(w, p.String()) // there is nowhere left to report a failure
