@@ -1,7 +1,7 @@
 # Modules besides the main one, which ./... does not reach.
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/*/go.mod))
 
-.PHONY: build demo test lint conformance soak bench generate
+.PHONY: build demo test lint conformance soak bench generate dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -35,3 +35,8 @@ generate: build
 	set -e; for example in $(EXAMPLES); do bin/purlin -C $$example add --facts-only --again; done
 	go test ./internal/explain -run TestProofPageIsCurrent -update
 	go test ./internal/project -run TestModulesAreCurrent -update
+
+# Archives and checksums in dist/. TARGETS="linux/amd64 darwin/arm64" picks some of the six
+# systems, each a few CPU-minutes from a cold cache; VERSION overrides `git describe`.
+dist:
+	go run ./scripts/dist -targets '$(TARGETS)' -version '$(VERSION)'

@@ -5,7 +5,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -40,13 +39,15 @@ type app struct {
 	// stop is closed by the first interrupt, which also cancels ctx.
 	stop <-chan struct{}
 	ctx  context.Context
+
+	stderr aside
 }
 
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
 	spareSmallHeap()
 	a := &app{}
-	a.ctx = watchSignals()
+	a.ctx = a.watchSignals()
 	a.stop = a.ctx.Done()
 	err := a.root().Execute()
 	if err == nil {
@@ -80,8 +81,8 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(), a.explainCommand(),
 		a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(),
-		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.importCommand(),
-		a.adoptCommand(), a.emulatorCommand(),
+		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.graphCommand(), a.importCommand(),
+		a.adoptCommand(), a.emulatorCommand(), a.versionCommand(root),
 	)
 	return root
 }
@@ -106,7 +107,7 @@ func (a *app) open(show display.Display, work func(*workspace.Workspace) error) 
 	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv, Guest: pulumi.Guest}
 	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
 	if a.debug {
-		options.Debug = func(entry string) { fmt.Fprintln(os.Stderr, "debug:", display.Clean(entry)) }
+		options.Debug = func(entry string) { fmt.Fprintln(&a.stderr, "debug:", display.Clean(entry)) }
 	}
 	w, err := workspace.Open(a.ctx, options)
 	if err != nil {
@@ -139,8 +140,4 @@ func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(out, display.Clean(fmt.Sprintf(format, args...)))
 }
 
-func printJSON(v any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
-}
+func printJSON(v any) error { return display.WriteJSON(os.Stdout, v) }

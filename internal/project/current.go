@@ -1,0 +1,22 @@
+package project
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+
+	"github.com/purlin-iac/purlin/internal/textfile"
+)
+
+// RuntimeIsCurrent reports whether the project's copy holds this binary's runtime,
+// whatever line ends version control gave it.
+func (p *Project) RuntimeIsCurrent() bool {
+	files, err := gather(nil, "binding", "kube")
+	for name, want := range files {
+		got, _ := os.ReadFile(filepath.Join(p.Dir, RuntimeDir, filepath.FromSlash(name)))
+		if !bytes.Equal(textfile.UnixLines(got), textfile.UnixLines(want)) {
+			return false
+		}
+	}
+	return err == nil
+}
