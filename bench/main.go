@@ -26,13 +26,13 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	groups := flag.String("rows", "cluster,google,scale,build", "the groups of rows to measure; floor and rebuild are quick parts of cluster and build, and scale-all has every shape of graph")
+	groups := flag.String("rows", "cluster,google,layered,wide,deep,build", "the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
 	cold := flag.Bool("cold", false, "also build Pulumi's SDKs from an empty cache, which takes ten minutes of CPU")
 	runs := flag.Int("runs", 5, "how often to repeat each measurement")
 	flag.Parse()
 	suites := map[string]measure.Suite{
 		"cluster": cluster.Run, "floor": cluster.Floor,
-		"google": google.Run, "scale": scale.Run, "scale-all": scale.All,
+		"google": google.Run, "layered": scale.Layered, "wide": scale.Wide, "deep": scale.Deep,
 		"build": build.Suite(*cold), "rebuild": build.Rebuild,
 	}
 	if err := run(suites, strings.Split(*groups, ","), *runs); err != nil {

@@ -33,20 +33,22 @@ type site struct {
 // cost is what one step took: seconds, MB of memory and MB written.
 type cost [3]float64
 
-// Run measures the layered graph only, which has both breadth and edges.
-func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
-	s.Logf("scale: the layered graph only; -rows scale-all adds the wide and the deep one")
-	return run(ctx, s, layered())
+// Layered measures layers of 100, each resource using three of the layer before.
+func Layered(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
+	return run(ctx, s, shape{"layered", 100, 3})
 }
 
-// All measures every shape. The deep one takes minutes, as each link waits for its own syncs.
-func All(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
-	return run(ctx, s, shape{"wide", 0, 0}, layered(), shape{"deep", 1, 1})
+// Wide measures a graph with no edges.
+func Wide(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
+	return run(ctx, s, shape{"wide", 0, 0})
 }
 
-func layered() shape { return shape{"layered", 100, 3} }
+// Deep measures one chain. It takes minutes, as each link waits for its own syncs.
+func Deep(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
+	return run(ctx, s, shape{"deep", 1, 1})
+}
 
-func run(ctx context.Context, s measure.Setup, shapes ...shape) ([]measure.Row, error) {
+func run(ctx context.Context, s measure.Setup, sh shape) ([]measure.Row, error) {
 	project, err := google.NewProject(ctx, s)
 	if err != nil {
 		return nil, err
@@ -57,11 +59,9 @@ func run(ctx context.Context, s measure.Setup, shapes ...shape) ([]measure.Row, 
 	}
 	var rows []measure.Row
 	for _, at := range []site{{"emulator", 1000, onEmulator(project)}, {"engine alone", 10_000, onEngine(alone)}} {
-		for _, sh := range shapes {
-			measured, err := compare(ctx, at, sh, s.Runs)
-			if rows = append(rows, measured...); err != nil {
-				return rows, fmt.Errorf("%s, %s: %w", at.name, sh.name, err)
-			}
+		measured, err := compare(ctx, at, sh, s.Runs)
+		if rows = append(rows, measured...); err != nil {
+			return rows, fmt.Errorf("%s, %s: %w", at.name, sh.name, err)
 		}
 	}
 	return rows, nil

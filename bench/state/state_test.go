@@ -30,8 +30,7 @@ import (
 
 const latency = 50 * time.Millisecond
 
-// BenchmarkCreates compares 1,000 creates with state in a bucket and in SQLite. A type
-// with operations is the worst case, as it waits for the store once more.
+// BenchmarkCreates compares 1,000 creates with state in a bucket and in SQLite.
 func BenchmarkCreates(b *testing.B) {
 	for _, setting := range []struct {
 		name  string
