@@ -17,6 +17,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 const (
@@ -61,10 +63,7 @@ func keep(path string, generate func() ([]byte, error)) ([]byte, error) {
 	if data, err = generate(); err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return nil, err
-	}
-	return data, os.Rename(path+".new", path)
+	return data, textfile.Write(path, data, 0o600)
 }
 
 func newKey() ([]byte, error) {

@@ -24,6 +24,8 @@ type LocateOptions struct {
 	Getenv   func(string) string // os.Getenv if nil
 	CacheDir string              // purlin/controlplane in the user's cache if empty
 	Progress func(string)
+	// NoInstall makes Locate only look.
+	NoInstall bool
 }
 
 // ErrUnavailable is wrapped by the error of a Locate that found nothing to run.
@@ -49,7 +51,11 @@ func Locate(ctx context.Context, opts LocateOptions) (Binaries, error) {
 		dirs = append(dirs, filepath.Join(opts.CacheDir, "bin"))
 	}
 	found, ok := findBinaries(dirs...)
-	if !ok && err == nil {
+	switch {
+	case ok || err != nil:
+	case opts.NoInstall:
+		err = errors.New("they have not been installed yet")
+	default:
 		found, err = install(ctx, opts, path)
 	}
 	if ok || err == nil {

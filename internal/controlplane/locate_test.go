@@ -55,6 +55,9 @@ func TestInstall(t *testing.T) {
 	unavailable("the network broke") // so what the first left is not taken for an install
 
 	script(t, path, "conda", fill+`echo "$6 $7 $8" >> "$0.log"`)
+	opts.NoInstall = true
+	unavailable("not been installed yet")
+	opts.NoInstall = false
 	var group errgroup.Group
 	for range 3 {
 		group.Go(func() error { _, err := controlplane.Locate(t.Context(), opts); return err })
