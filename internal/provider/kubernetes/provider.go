@@ -37,6 +37,8 @@ type Options struct {
 	SkipAwait bool
 	// Log, if set, is told of every call.
 	Log *httplog.Log
+	// Connections, if set, holds those that the providers open, for the caller to close.
+	Connections *kubeapi.Connections
 }
 
 // New returns a factory. Use one for a whole command, its plan and its apply, so
@@ -118,7 +120,7 @@ func (p *Provider) Client(ctx context.Context) (*kubeapi.Client, error) {
 }
 
 func (p *Provider) connect(ctx context.Context) (*kubeapi.Client, error) {
-	config := kubeapi.Config{Getenv: p.opts.Getenv, ReadOnly: p.config.ReadOnly, Log: p.opts.Log}
+	config := kubeapi.Config{Getenv: p.opts.Getenv, ReadOnly: p.config.ReadOnly, Log: p.opts.Log, Connections: p.opts.Connections}
 	switch s := p.config.Settings; {
 	case p.opts.Sandbox != nil:
 		kubeconfig, err := p.opts.Sandbox(ctx)

@@ -25,10 +25,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/httplog"
 )
 
-const (
-	dialTimeout  = 5 * time.Second
-	probeTimeout = 30 * time.Second
-)
+const probeTimeout = 30 * time.Second
 
 // Config says which cluster to reach. Getenv finds the kubeconfig if none is given.
 type Config struct {
@@ -37,6 +34,7 @@ type Config struct {
 	Getenv           func(string) string
 	ReadOnly         bool
 	Log              *httplog.Log
+	Connections      *Connections // if set, holds those of the client
 }
 
 // Client talks to one cluster. It is safe for concurrent use.
@@ -98,7 +96,7 @@ func newClient(config Config) (*Client, error) {
 		return nil, err
 	}
 	connection.UserAgent = "purlin"
-	connection.Dial = (&net.Dialer{Timeout: dialTimeout, KeepAlive: 30 * time.Second}).DialContext
+	connection.Dial = config.Connections.dialer()
 	connection.DisableCompression = connection.DisableCompression || net.ParseIP(server.Hostname()).IsLoopback()
 	transport, err := rest.TransportFor(connection)
 	if err != nil {
