@@ -3,9 +3,21 @@ package cli
 import (
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/live"
 )
+
+// aside is standard error for whole lines, which it keeps clear of a live view.
+type aside struct{ view atomic.Pointer[live.View] }
+
+func (a *aside) Write(lines []byte) (int, error) {
+	if view := a.view.Load(); view != nil && isTerminal(os.Stderr) {
+		return view.Above(os.Stderr).Write(lines)
+	}
+	return os.Stderr.Write(lines)
+}
 
 // chooseDisplay sets the run's display, and returns where that takes the stack's title.
 func (r *run) chooseDisplay() (title *string, err error) {
@@ -21,7 +33,11 @@ func (r *run) chooseDisplay() (title *string, err error) {
 		return &markdown.Title, nil
 	case r.format == "" || r.format == "text":
 		text := &display.Text{Out: os.Stdout, Color: colored(os.Stdout), Verbose: r.verbose}
-		r.display = text
+		if r.display = text; live.Suits(os.Stdout, os.Getenv) {
+			r.view = live.Start(text, func() live.Size { return live.SizeOf(os.Stdout) }, r.stop)
+			r.display = r.view
+			r.stderr.view.Store(r.view)
+		}
 		return &text.Title, nil
 	}
 	return nil, fmt.Errorf("there is no format %q\nnext: use text, json or markdown", r.format)

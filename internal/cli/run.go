@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/live"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/planfile"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -25,6 +26,7 @@ type run struct {
 
 	program *workspace.Program
 	display display.Display
+	view    *live.View // the display, if it is live
 	ending  display.Ending
 }
 
@@ -67,6 +69,9 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 		r.program = w.Program()
 		w.Stack.Parallel, w.Force = r.parallel, r.force
 		r.request.Program, r.request.Stop, r.request.Show = r.program, r.stop, r.display.Plan
+		if r.view != nil {
+			r.request.Program = r.view.Watch(r.program)
+		}
 		return errors.Join(work(w), r.program.Close())
 	})
 }
@@ -164,7 +169,9 @@ func (r *run) apply(w *workspace.Workspace, question string, check func(*plan.Pl
 		if err == nil && !r.yes && p.HasChanges() {
 			err = r.confirm(question)
 		}
-		r.ending.Applied = err == nil
+		if r.ending.Applied = r.ending.Applied || err == nil; err == nil && r.view != nil {
+			r.view.Apply(p)
+		}
 		return err
 	}
 	r.prepare(w)

@@ -9,13 +9,14 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/engine"
 )
 
 // watchSignals returns a context that the first interrupt cancels. The second ends
 // the process, which is safe: every call under way has its intent on disk.
-func watchSignals() context.Context {
+func (a *app) watchSignals() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	interrupts := make(chan os.Signal, 2)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
@@ -24,8 +25,13 @@ func watchSignals() context.Context {
 	go func() {
 		<-interrupts
 		cancel()
-		fmt.Fprintln(os.Stderr, "\nStopping once the running steps have finished. Interrupt again to leave at once; nothing is lost either way.")
+		fmt.Fprintln(&a.stderr, "\nStopping once the running steps have finished. Interrupt again to leave at once; nothing is lost either way.")
 		<-interrupts
+		if view := a.stderr.view.Load(); view != nil {
+			// A terminal that has stopped taking output must not keep the process alive.
+			time.AfterFunc(time.Second, func() { os.Exit(exitFailed) })
+			view.Close()
+		}
 		fmt.Fprintln(os.Stderr, "\nLeaving. The next run settles the steps that were under way.")
 		os.Exit(exitFailed)
 	}()

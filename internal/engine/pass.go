@@ -34,6 +34,8 @@ type pass struct {
 	gate     *gate[urn.URN]
 	failures failures
 	over     atomic.Bool
+	// heard and answered count the goals.
+	heard, answered atomic.Int64
 
 	mu      sync.Mutex
 	refusal error // from declare
@@ -116,6 +118,7 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 		reply(goal.Result{Failed: true})
 		return
 	}
+	p.heard.Add(1)
 	p.scrubber.Learn(g.Inputs.Value())
 	var waits []urn.URN
 	if p.waitsFor != nil {
@@ -142,6 +145,7 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 				p.gate.end(g.URN, err == nil)
 			}
 			reply(result)
+			p.answered.Add(1)
 		})
 	})
 }

@@ -26,6 +26,7 @@ func (s *session) makePlan() (p *plan.Plan, err error) {
 			p.OutputChanges = outputChanges(s.base.Outputs, nil)
 		}
 		err = errors.Join(plan.Finish(p, s.base, plan.NewHints()), s.readDeletes(p))
+		s.placeDeletes(p)
 	default:
 		p, err = s.planUp()
 	}
@@ -89,16 +90,16 @@ func (s *session) planUp() (*plan.Plan, error) {
 		}
 	}
 	s.prefetch(byProvider[0])
+	var shown []string
 	for {
 		pl := s.newPlanning(hints, byProvider)
+		out := pl.relayPrints(shown)
 		p, err := pl.makePlan()
-		if errors.Is(err, plan.ErrAgain) {
-			continue
+		if shown = out.stop(); !errors.Is(err, plan.ErrAgain) {
+			out.flush()
+			s.placeDeletes(p)
+			return p, err
 		}
-		for _, line := range pl.printed {
-			s.emit(Event{Type: Printed, Text: line})
-		}
-		return p, err
 	}
 }
 
@@ -182,6 +183,23 @@ func outputChanges(before, after value.Object) []value.Change {
 		}
 	}
 	return changes
+}
+
+// placeDeletes notes, for those who show the plan, each deletion's parent and the
+// deletions that come before it.
+func (s *session) placeDeletes(p *plan.Plan) {
+	if p == nil || len(p.Deletes) == 0 {
+		return
+	}
+	dependents := s.base.Dependents()
+	for _, step := range p.Deletes {
+		if parent := s.base.Records[s.base.Records[step.Key].Parent]; parent != nil {
+			step.Parent = parent.URN
+		}
+		for _, key := range dependents[step.Key] {
+			step.After = append(step.After, s.base.Records[key].URN)
+		}
+	}
 }
 
 // readDeletes finds out which of the objects to delete are gone already.
