@@ -76,87 +76,63 @@ func checkCase(path string) error {
 }
 
 func parse(path string, data []byte) (*File, error) {
-	crlf := bytes.Contains(data, []byte("\r\n"))
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	var header struct{ Version int }
-	if yaml.Unmarshal(data, &header) == nil && header.Version > Format {
-		return nil, &diag.Error{Source: path, Next: "upgrade Purlin",
-			Cause: fmt.Errorf("the file has version %d, and this Purlin reads up to version %d", header.Version, Format)}
+	text := textfile.UnixLines(data)
+	document, err := textfile.ParseYAML(path, text)
+	if err != nil {
+		return nil, err
+	}
+	if err := textfile.CheckVersion(path, document, Format); err != nil {
+		return nil, err
 	}
 	var contents layout
-	if err := textfile.DecodeYAML(path, data, &contents); err != nil {
+	if err := textfile.DecodeNode(path, document, &contents); err != nil {
 		return nil, err
 	}
-	f := &File{Path: path, Values: value.Object{}, Recipients: contents.Recipients, Envelope: contents.Key, crlf: crlf}
-	if err := textfile.DecodeYAML(path, data, &f.document); err != nil {
+	settings, err := decodeSetting(path, value.Keys("config"), &contents.Config)
+	if err != nil {
 		return nil, err
 	}
-	if comments := bytes.TrimSpace(data); len(f.document.Content) == 0 && len(comments) > 0 {
+	if !settings.IsNull() && settings.Kind() != value.KindObject {
+		return nil, textfile.Problem(path, contents.Config.Line, "config", "it is a "+settings.Kind().String(), "write one `key: value` a line under it")
+	}
+	f := &File{Path: path, Values: settings.Fields().Clone(), Recipients: contents.Recipients, Envelope: contents.Key, document: *document, crlf: len(text) < len(data)}
+	if comments := bytes.TrimSpace(text); len(document.Content) == 0 && len(comments) > 0 {
 		f.preamble = fmt.Appendf(nil, "%s\n", comments)
 	}
-	var decoded setting
-	if err := contents.Config.Decode(&decoded); err != nil {
-		return nil, &diag.Error{Source: path, Field: "config", Cause: err, Next: "correct the file"}
-	}
-	if !decoded.IsNull() && decoded.Kind() != value.KindObject {
-		return nil, &diag.Error{Source: fmt.Sprintf("%s:%d", path, contents.Config.Line), Field: "config",
-			Cause: fmt.Errorf("it is a %s", decoded.Kind()), Next: "write one `key: value` a line under it"}
-	}
-	if decoded.Depth() > value.MaxDepth {
-		return nil, &diag.Error{Source: path, Field: "config", Cause: fmt.Errorf("it is nested deeper than the limit of %d levels", value.MaxDepth)}
-	}
-	f.Values = decoded.Fields().Clone()
 	return f, nil
 }
 
-// setting decodes through the library, which bounds aliases and handles merges.
-type setting struct{ value.Value }
-
-func (s *setting) UnmarshalYAML(decode func(any) error) error {
-	var found located
-	if err := decode(&found); err != nil {
-		return err
-	}
-	switch node := found.node; {
+func decodeSetting(path string, at value.Path, node *yaml.Node) (v value.Value, err error) {
+	refuse := func(cause, next string) error { return textfile.Problem(path, node.Line, at.String(), cause, next) }
+	switch node = textfile.Target(node); {
 	case len(node.Tag) > 1 && node.Tag[1] != '!' && node.Tag != secretTag:
-		return fmt.Errorf("line %d: the tag %s is unknown; the only one is %s", node.Line, node.Tag, secretTag)
+		return v, refuse("the tag "+node.Tag+" is unknown; the only one is "+secretTag, "put a value that starts with ! in quotes")
 	case node.Tag == secretTag && node.Kind != yaml.ScalarNode:
-		return fmt.Errorf("line %d: %s holds only text that `purlin config set --secret` has encrypted", node.Line, secretTag)
-	case node.Kind == yaml.MappingNode:
-		var entries map[string]setting
-		err := decode(&entries)
-		fields := value.Object{}
-		for key, entry := range entries {
-			if !entry.IsNull() {
-				fields[key] = entry.Value
-			}
-		}
-		s.Value = fields.Value()
-		return err
-	case node.Kind == yaml.SequenceNode:
-		var entries []*setting
-		if err := decode(&entries); err != nil {
-			return err
-		}
-		items := make([]value.Value, len(entries))
-		for i, entry := range entries {
-			if entry == nil {
-				return fmt.Errorf(`line %d: item %d of the list is empty; remove it, or write ""`, node.Line, i+1)
-			}
-			items[i] = entry.Value
-		}
-		s.Value = value.List(items...)
+		return v, refuse(secretTag+" holds only encrypted text", "set it with `purlin config set --secret`")
 	case node.Tag == secretTag:
-		s.Value = value.Sealed(node.Value)
-	default:
-		s.Value = value.String(node.Value)
+		return value.Sealed(node.Value), nil
+	case node.Kind == yaml.MappingNode:
+		fields := value.Object{}
+		for _, e := range textfile.Entries(node) {
+			if v, err = decodeSetting(path, append(at, value.Key(e.Key.Value)), e.Value); err != nil {
+				return v, err
+			} else if !v.IsNull() {
+				fields[e.Key.Value] = v
+			}
+		}
+		return fields.Value(), nil
+	case node.Kind == yaml.SequenceNode:
+		items := make([]value.Value, len(node.Content))
+		for i, item := range node.Content {
+			if items[i], err = decodeSetting(path, append(at, value.Index(i)), item); err != nil {
+				return v, err
+			} else if items[i].IsNull() {
+				return v, refuse(fmt.Sprintf("item %d of the list is empty", i+1), `remove it, or write ""`)
+			}
+		}
+		return value.List(items...), nil
+	case textfile.IsNull(node):
+		return v, nil
 	}
-	return nil
-}
-
-type located struct{ node *yaml.Node }
-
-func (l *located) UnmarshalYAML(node *yaml.Node) error {
-	l.node = node
-	return nil
+	return value.String(node.Value), nil
 }

@@ -40,9 +40,9 @@ func TestLoadRefuses(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"version: 2\nnovel: 1": "upgrade Purlin", "confg: {}": `did you mean "config"`, "config: [a]": "it is a list",
-		"config:\n  a: 1\n  a: 2": "already defined", "config:\n\ta: 1": "yaml:2", "config: {a: !secrt x}": "!secrt is unknown",
+		"config:\n  a: 1\n  a: 2": "yaml:3: a: this key is set on line 2 too", "config:\n\ta: 1": "yaml:2", "config: {a: !secrt x}": "!secrt is unknown",
 		"config: {a: [x, null]}": "item 2 of the list is empty", "config: {}\n---\nconfig: {}": "second YAML document",
-		"config: {a: !secret {user: x}}": "holds only", "config: &a {b: *a}": "contains itself", bomb: "aliasing",
+		"config: {a: !secret {user: x}}": "holds only", "config: &a {b: *a}": "contains itself", bomb: "limit of 16 MiB",
 		"config: {a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}": "limit of 200",
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {

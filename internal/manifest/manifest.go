@@ -1,11 +1,11 @@
 // Package manifest turns the text of Kubernetes manifests into objects, reading values
-// as kubectl does. An error names its line and quotes nothing from the text, since any
-// line may be a Secret's. It does no I/O, and knows no schema.
+// as kubectl does, except that they stay as typed where the built-in schemas want text.
+// An error names its line and quotes nothing from the text, since any line may be a
+// Secret's. It does no I/O.
 package manifest
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,6 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -33,7 +35,7 @@ func Parse(name string, text []byte) ([]Object, error) {
 	if len(text) > MaxBytes {
 		return nil, &diag.Error{Source: name, Cause: fmt.Errorf("the manifest is over the limit of %d MiB", MaxBytes>>20), Next: "split it"}
 	}
-	p := &parser{name: name, aliasBudget: aliasAllowance + len(text)}
+	p := &parser{name: name, aliasBudget: textfile.AliasAllowance + len(text)}
 	if err := p.eachDocument(bytes.TrimPrefix(text, []byte("\ufeff")), p.document); err != nil {
 		return nil, err
 	}
@@ -49,11 +51,11 @@ type parser struct {
 func (p *parser) source(line int) string { return p.name + ":" + strconv.Itoa(line) }
 
 func (p *parser) fail(line int, cause, next string) error {
-	return &diag.Error{Source: p.source(line), Cause: errors.New(cause), Next: next}
+	return textfile.Problem(p.name, line, "", cause, next)
 }
 
 func (p *parser) document(root *yaml.Node) error {
-	tree, err := p.tree(root, place{})
+	tree, err := p.tree(root, place{want: shape{Type: schema.Type{Kind: wholeObject}}})
 	if err != nil || tree.IsNull() {
 		return err
 	}

@@ -83,6 +83,29 @@ func TestValuesAreReadAsKubectlReadsThem(t *testing.T) {
 	}
 }
 
+func TestTextStaysAsTypedWhereTextIsWanted(t *testing.T) {
+	const typed, kept = "{a: no, b: 1.10, 007: 007, on: true}", `{"007":"007","a":"no","b":"1.10","on":"true"}`
+	const pod = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: &n 010, paused: no, template: {spec: {containers: [
+  {args: [1.10, yes, *n], env: [{name: ON, value: 007}], resources: {limits: {cpu: 0.50}}, readinessProbe: {httpGet: {port: 80}}}]}}}}`
+	for _, c := range []struct{ text, path, want string }{
+		{head + "data: " + typed, "data", kept},
+		{head + "data: {<<: [" + typed + "], gone: null}", "data", kept},
+		{headJSON + `,"data":{"b":1.10,"c":null}}`, "data", `{"b":"1.10"}`},
+		{secret + "  pin: 0123", "stringData", `{"pin":"0123"}`},
+		{named("007"), "metadata.name", `"007"`},
+		{"apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: a}\n  data: " + typed, "data", kept},
+		{"kind: List\nitems:\n- {apiVersion: a.test/v1, kind: A, metadata: {name: a, labels: " + typed + "}}", "metadata.labels", kept},
+		{"{apiVersion: a.test/v1, kind: A, metadata: {name: a}, spec: {data: [no, 1.10]}}", "spec.data", `[false,1.1]`},
+		{pod, "spec", `{"paused":false,"replicas":8,"template":{"spec":{"containers":[{"args":["1.10","yes","010"],"env":[{"name":"ON","value":"007"}],` +
+			`"readinessProbe":{"httpGet":{"port":80}},"resources":{"limits":{"cpu":0.5}}}]}}}`},
+	} {
+		path, _ := value.ParsePath(c.path)
+		if got := string(only(t, c.text).Value().At(path).JSON()); got != c.want {
+			t.Errorf("%q: got %s, want %s", c.text, got, c.want)
+		}
+	}
+}
+
 func TestJSONThatIsNotYAML(t *testing.T) {
 	long := strings.Repeat("k", 2000)
 	got := only(t, headJSON+`,"v":["\ud83d\ude00\/`+"\x7f"+`","yes",9007199254740993,1E2,true,null],"`+long+`":{"<<":1}}`)
@@ -111,8 +134,8 @@ func mistakes() map[string]string {
 		head + "---\nkind: A\nmetadata: {name: a}":             "f:5: the object has no apiVersion",
 		"\napiVersion: v1\nmetadata: {name: a}":                "f:2: the object has no kind",
 		"apiVersion: v1\nkind: A\nmetadata: {generateName: a}": "f:1: the object has no metadata.name",
-		named("no"):                       "f:1: metadata.name is read as a bool",
-		named("a, namespace: 2024"):       "f:1: metadata.namespace is read as a number",
+		named("[a]"):                      "f:1: metadata.name is read as a list",
+		named("a, namespace: !!int 2024"): "f:1: metadata.namespace is read as a number",
 		head + head:                       "f:4: this key is set on line 1 too",
 		headJSON + ",\n\"kind\":\"B\"}":   "f:2: this key is set on line 1 too",
 		head + "---\nhunter2":             "f:5: this is a string, not a Kubernetes object",
@@ -126,12 +149,12 @@ func mistakes() map[string]string {
 		head + "v: &v {<<: *v}":           "f:4: this is nested deeper than the limit of 200",
 		head + "v: " + nested(201):        "f:4: this is nested deeper than the limit of 200",
 		head + "v: " + nested(20000):      "f:4: this is nested deeper than the limit of 200",
-		bomb:                              "f:9: aliases expand the manifest by more than the limit",
+		bomb:                              "f:9: aliases expand the file by more than the limit",
 		secret + "  p: *hunter2":          "f:5: this alias has no anchor",
 		secret + "  p: !hunter2":          "f:5: this value has no JSON form",
 		secret + "  p: !!int hunter2":     "f:5: this value has no JSON form",
 		secret + "  p: @hunter2":          "f:5: this is not valid YAML",
-		secret + "\tp: hunter2":           "f:5: this is not valid YAML",
+		secret + "\tp: hunter2":           "f:5: this line is indented with a tab",
 		secret + "  p: hunter2\xe9":       "f:5: this is not UTF-8",
 		secret + "  p: hunter2\x00":       "f:5: this is not UTF-8",
 		secret + "  hunter2:\n  hunter2:": "f:6: this key is set on line 5 too",

@@ -9,31 +9,26 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
-)
-
-const (
-	// aliasAllowance is how many bytes aliases may add to a manifest, beyond doubling it.
-	aliasAllowance = 16 << 20
-	// nodeCost is what a value counts for besides its text.
-	nodeCost = 32
 )
 
 // place is how a node was reached.
 type place struct {
 	depth     int
 	aliasLine int // of the outermost alias on the way, if there is one
+	want      shape
 }
 
-func (at place) below() place { return place{at.depth + 1, at.aliasLine} }
+func (at place) below(want shape) place { return place{at.depth + 1, at.aliasLine, want} }
 
 func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 	if at.depth > value.MaxDepth {
-		return value.Value{}, p.fail(node.Line, fmt.Sprintf("this is nested deeper than the limit of %d levels, or contains itself", value.MaxDepth), "flatten it")
+		return value.Value{}, textfile.TooDeep(p.name, node.Line)
 	}
 	if at.aliasLine > 0 {
-		if p.aliasBudget -= nodeCost + len(node.Value); p.aliasBudget < 0 {
-			return value.Value{}, p.fail(at.aliasLine, fmt.Sprintf("aliases expand the manifest by more than the limit of %d MiB", aliasAllowance>>20), "write the values out")
+		if p.aliasBudget -= textfile.NodeCost + len(node.Value); p.aliasBudget < 0 {
+			return value.Value{}, textfile.TooManyAliases(p.name, at.aliasLine)
 		}
 	}
 	switch node.Kind {
@@ -43,25 +38,31 @@ func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 		}
 		return p.tree(node.Alias, at)
 	case yaml.MappingNode:
-		return p.mapping(node, at.below())
+		return p.mapping(node, at)
 	case yaml.SequenceNode:
 		items := make([]value.Value, len(node.Content))
 		for i, child := range node.Content {
 			var err error
-			if items[i], err = p.tree(child, at.below()); err != nil {
+			if items[i], err = p.tree(child, at.below(at.want.item())); err != nil {
 				return value.Value{}, err
 			}
 		}
 		return value.List(items...), nil
 	}
+	if at.want.wantsText() && node.Style == 0 && !textfile.IsNull(node) {
+		return value.String(node.Value), nil
+	}
 	return p.scalar(node)
 }
 
 func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
-	fields, lines := value.Object{}, map[string]int{}
+	fields, lines, want := value.Object{}, map[string]int{}, at.want.of(node)
 	for i := 0; i < len(node.Content); i += 2 {
-		keyNode := node.Content[i]
-		v, err := p.tree(node.Content[i+1], at)
+		keyNode, inner := node.Content[i], want
+		if keyNode.Tag != "!!merge" {
+			inner = want.field(keyNode.Value)
+		}
+		v, err := p.tree(node.Content[i+1], at.below(inner))
 		if err != nil {
 			return v, err
 		}
@@ -71,7 +72,7 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 			}
 			continue
 		}
-		key, err := p.key(keyNode, at)
+		key, err := p.key(keyNode, at.below(want.key()))
 		if err != nil {
 			return v, err
 		}

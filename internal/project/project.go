@@ -12,7 +12,6 @@ import (
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -100,16 +99,15 @@ func readManifest(path string) (m manifest, err error) {
 	if err != nil {
 		return m, err
 	}
-	// The version comes first, since a newer format's keys are no typing mistakes.
-	var header struct{ Version int }
-	if yaml.Unmarshal(data, &header) == nil && header.Version > formatVersion {
-		return m, &diag.Error{
-			Source: path, Field: "version", Next: "upgrade purlin",
-			Cause: fmt.Errorf("format %d is newer than this purlin, which reads up to %d", header.Version, formatVersion),
-		}
+	document, err := textfile.ParseYAML(path, data)
+	if err != nil {
+		return m, err
+	}
+	if err := textfile.CheckVersion(path, document, formatVersion); err != nil {
+		return m, err
 	}
 	m.Version = formatVersion
-	if err := textfile.DecodeYAML(path, data, &m); err != nil {
+	if err := textfile.DecodeNode(path, document, &m); err != nil {
 		return m, err
 	}
 	if m.Version < 1 {

@@ -5,125 +5,87 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/purlin-iac/purlin/internal/diag"
 )
 
-// DecodeYAML decodes one document through a pointer. A key that matches no field is an
-// error, and every error gives the line in path. A scalar that goes to a string stays
-// as it was typed, even no, 1.10 or 007. An empty file changes nothing.
-func DecodeYAML(path string, data []byte, into any) error {
-	var document, second yaml.Node
+// ParseYAML reads a file of one document, and holds it to the limits on nesting and
+// aliases. For a file of comments alone the node is empty. Every error gives its line.
+func ParseYAML(path string, data []byte) (*yaml.Node, error) {
+	if err := CheckCharacters(path, data, false); err != nil {
+		return nil, err
+	}
+	var document yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil
+		return &document, nil
 	} else if err != nil {
-		return located(path, err)
+		return nil, SyntaxError(path, data, err)
 	}
-	if err := decoder.Decode(&second); err == nil {
-		return &diag.Error{Source: at(path, &second), Cause: errors.New("a second YAML document starts here"), Next: "merge it into the first"}
-	} else if !errors.Is(err, io.EOF) {
-		return located(path, err)
+	for {
+		var further yaml.Node
+		switch err := decoder.Decode(&further); {
+		case errors.Is(err, io.EOF):
+			return &document, (&bounds{path, AliasAllowance + len(data)}).check(document.Content[0], 0, 0)
+		case err != nil:
+			return nil, SyntaxError(path, data, err)
+		case !IsNull(further.Content[0]):
+			return nil, Problem(path, further.Line, "", "a second YAML document starts here", "merge it into the first")
+		}
 	}
-	// Decoding comes first because it bounds the expansion of aliases.
-	if err := document.Decode(into); err != nil {
-		return located(path, err)
-	}
-	return errors.Join(unknownKeys(path, document.Content[0], reflect.TypeOf(into))...)
 }
 
-func at(path string, node *yaml.Node) string { return path + ":" + strconv.Itoa(node.Line) }
-
-// located moves the line numbers in the library's messages beside the path.
-func located(path string, err error) error {
-	messages := []string{strings.TrimPrefix(err.Error(), "yaml: ")}
-	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
-		messages = typeErr.Errors
+// DecodeYAML is ParseYAML and then DecodeNode.
+func DecodeYAML(path string, data []byte, into any) error {
+	document, err := ParseYAML(path, data)
+	if err != nil {
+		return err
 	}
-	problems := make([]error, len(messages))
-	for i, message := range messages {
-		source := path
-		if rest, ok := strings.CutPrefix(message, "line "); ok {
-			line, cause, _ := strings.Cut(rest, ": ")
-			source, message = path+":"+line, cause
-		}
-		problems[i] = &diag.Error{Source: source, Cause: errors.New(message), Next: "correct the file"}
-	}
-	return errors.Join(problems...)
+	return DecodeNode(path, document, into)
 }
 
-func unknownKeys(path string, node *yaml.Node, t reflect.Type) (problems []error) {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
+// DecodeNode decodes a document from ParseYAML, or a part of one, through a pointer. An
+// unknown key or a value of the wrong type is an error that names its line and field. A
+// scalar that goes to a string stays as it was typed, even no, 1.10 or 007.
+func DecodeNode(path string, node *yaml.Node, into any) error {
+	if node.IsZero() {
+		return nil
 	}
-	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[yaml.Node](), reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()):
-	case node.Kind == yaml.AliasNode:
-		return unknownKeys(path, node.Alias, t)
-	case node.Kind == yaml.SequenceNode:
-		if kind == reflect.Slice || kind == reflect.Array { // or else it lists mappings to merge
-			t = t.Elem()
-		}
-		for _, item := range node.Content {
-			problems = append(problems, unknownKeys(path, item, t)...)
-		}
-	case node.Kind == yaml.MappingNode && (kind == reflect.Map || kind == reflect.Struct):
-		fields, others := members(t)
-		for pair := range slices.Chunk(node.Content, 2) {
-			switch key := pair[0]; {
-			case key.Tag == "!!merge":
-				problems = append(problems, unknownKeys(path, pair[1], t)...)
-			case fields[key.Value] != nil:
-				problems = append(problems, unknownKeys(path, pair[1], fields[key.Value])...)
-			case others != nil:
-				problems = append(problems, unknownKeys(path, pair[1], others)...)
-			default:
-				problems = append(problems, unknownKey(path, key, slices.Sorted(maps.Keys(fields))))
-			}
-		}
+	f := &fitter{path: path}
+	if f.fit(rootOf(node), reflect.TypeOf(into), ""); len(f.problems) > 0 {
+		return errors.Join(f.problems...)
 	}
-	return problems
+	err := node.Decode(into)
+	if err == nil {
+		return nil
+	}
+	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
+		err = errors.New(mismatch.Errors[0])
+	}
+	line, cause := splitLine(err)
+	return Problem(path, line, "", cause, "correct the file")
 }
 
-// members returns the type for each key of a struct or map, and for any other key.
-func members(t reflect.Type) (fields map[string]reflect.Type, others reflect.Type) {
-	if t.Kind() == reflect.Map {
-		return nil, t.Elem()
+// CheckVersion refuses a document whose key version is above known. It comes before
+// DecodeNode, since a newer format's keys are no typing mistakes.
+func CheckVersion(path string, document *yaml.Node, known int) error {
+	root := rootOf(document)
+	if root.Kind != yaml.MappingNode {
+		return nil
 	}
-	fields = map[string]reflect.Type{}
-	for field := range t.Fields() {
-		name, options, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		switch {
-		case strings.Contains(options, "inline"):
-			inner := field.Type
-			if inner.Kind() == reflect.Pointer {
-				inner = inner.Elem()
-			}
-			inlined, rest := members(inner)
-			if maps.Copy(fields, inlined); rest != nil {
-				others = rest
-			}
-		case !field.IsExported() || name == "-":
-		case name == "":
-			fields[strings.ToLower(field.Name)] = field.Type
-		default:
-			fields[name] = field.Type
+	for _, e := range Entries(root) {
+		if version, _ := strconv.Atoi(e.Value.Value); e.Key.Value == "version" && version > known {
+			return Problem(path, e.Key.Line, "version", fmt.Sprintf("format %d is newer than this Purlin, which reads up to %d", version, known), "upgrade Purlin")
 		}
 	}
-	return fields, others
+	return nil
 }
 
-func unknownKey(path string, key *yaml.Node, known []string) error {
-	next := "use one of " + strings.Join(known, ", ")
-	if nearest := diag.Nearest(key.Value, known); nearest != "" {
-		next = fmt.Sprintf("did you mean %q?", nearest)
+func rootOf(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.DocumentNode {
+		return node.Content[0]
 	}
-	return &diag.Error{Source: at(path, key), Cause: fmt.Errorf("unknown key %q", key.Value), Next: next}
+	return node
 }

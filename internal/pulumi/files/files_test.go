@@ -80,7 +80,7 @@ stackConfigDir: stacks
 backend: {url: "file://."}
 config:
   short: 007
-  list: [a]
+  list: [a, 1.10, 2.0]
   typed: {type: integer, default: 3, description: how many}
   needed: {type: string, secret: true}
   pulumi:tags: {value: {team: a}}
@@ -88,7 +88,7 @@ config:
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := project.Defaults.Value().String(); got != `{"app:list":["a"],"app:short":"007","app:typed":"3","pulumi:tags":{"team":"a"}}` {
+	if got := project.Defaults.Value().String(); got != `{"app:list":["a",1.10,2.0],"app:short":"007","app:typed":"3","pulumi:tags":{"team":"a"}}` {
 		t.Errorf("the defaults are %s", got)
 	}
 	if needed := []string{"app:needed"}; !slices.Equal(project.Required, needed) || !slices.Equal(project.Secret, needed) ||
@@ -103,7 +103,8 @@ config:
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"config:\n  a: 1\n  app:config:a: 2": "the same setting as a",
-		"config:\n  a: 1\n  a: 2":            "already defined",
+		"config:\n  a: 1\n  a: 2":            "set on line 2 too",
+		"confg: {a: 1}":                      `did you mean "config"`,
 		"config: [a]":                        "Pulumi.dev.yaml:1",
 		"config:\n\ta: 1":                    "Pulumi.dev.yaml:2",
 		"config:\n  a: &a [*a]":              "contains itself",

@@ -4,17 +4,13 @@
 package files
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -42,6 +38,7 @@ type Runtime struct {
 		TypeScript *bool
 		TSConfig   string
 		NodeArgs   string
+		Others     map[string]yaml.Node `yaml:",inline"`
 	}
 }
 
@@ -70,7 +67,7 @@ func LoadProject(path string) (*Project, error) {
 		return nil, err
 	}
 	var layout projectLayout
-	if err := textfile.DecodeYAML(path, unixLines(data), &layout); err != nil {
+	if err := textfile.DecodeYAML(path, textfile.UnixLines(data), &layout); err != nil {
 		return nil, err
 	}
 	p := &Project{Path: path, Name: layout.Name, Runtime: layout.Runtime, Defaults: value.Object{}}
@@ -91,20 +88,14 @@ func (p *Project) Resolve(path string) string {
 }
 
 // declare takes in one entry of the project's config: a value, or a description of one.
-func (p *Project) declare(key string, node *yaml.Node) (err error) {
+func (p *Project) declare(key string, node *yaml.Node) error {
 	if node.Kind == yaml.MappingNode {
 		var described struct {
-			Default, Value yaml.Node
-			Secret         bool
-			Others         map[string]yaml.Node `yaml:",inline"`
+			Default, Value, Type, Description, Items yaml.Node
+			Secret                                   bool
 		}
-		if err := node.Decode(&described); err != nil {
-			return err
-		}
-		for name := range described.Others {
-			if !slices.Contains([]string{"type", "description", "items"}, name) {
-				return errors.New("an object must stand under `value:` or `default:` here")
-			}
+		if err := textfile.DecodeNode(p.Path, node, &described); err != nil {
+			return errors.Join(err, textfile.Problem(p.Path, node.Line, key, "a mapping here describes the setting", "put an object under `value:` or `default:`"))
 		}
 		if described.Secret {
 			p.Secret = append(p.Secret, key)
@@ -117,8 +108,8 @@ func (p *Project) declare(key string, node *yaml.Node) (err error) {
 			return nil
 		}
 	}
-	p.Defaults[key], err = decodeSetting(node)
-	return err
+	p.Defaults[key] = decodeSetting(node)
+	return nil
 }
 
 // FullKey returns a key as namespace:name. A bare one belongs to the project.
@@ -132,30 +123,19 @@ func FullKey(project, key string) string {
 
 // eachSetting visits the entries of a config section by their full keys, in order.
 func eachSetting(path, project string, section *yaml.Node, visit func(key string, node *yaml.Node) error) error {
-	problem := func(node *yaml.Node, field string, cause error) error {
-		return &diag.Error{Source: fmt.Sprintf("%s:%d", path, node.Line), Field: field, Cause: cause, Next: "correct the file"}
-	}
-	// Decoding it whole bounds the expansion of aliases, and finds keys that repeat.
-	var whole any
-	if err := section.Decode(&whole); err != nil {
-		return problem(section, "config", err)
-	}
-	var entries map[string]yaml.Node
-	if section.Decode(&entries) != nil {
-		return problem(section, "config", errors.New("it must hold one `key: value` a line"))
+	if section = textfile.Target(section); section.Kind != yaml.MappingNode && !textfile.IsNull(section) {
+		return textfile.Problem(path, section.Line, "config", "it is not a mapping", "write one `key: value` a line under it")
 	}
 	spelt := map[string]string{}
-	for _, typed := range sortedKeys(entries) {
-		key, node := FullKey(project, typed), entries[typed]
+	for _, e := range textfile.Entries(section) {
+		key := FullKey(project, e.Key.Value)
 		if other, twice := spelt[key]; twice {
-			return problem(&node, typed, fmt.Errorf("it is the same setting as %s", other))
+			return textfile.Problem(path, e.Key.Line, e.Key.Value, "it is the same setting as "+other, "remove one of them")
 		}
-		spelt[key] = typed
-		if err := visit(key, target(&node)); err != nil {
-			return problem(&node, typed, err)
+		spelt[key] = e.Key.Value
+		if err := visit(key, e.Value); err != nil {
+			return err
 		}
 	}
 	return nil
 }
-
-func unixLines(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }

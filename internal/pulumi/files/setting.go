@@ -1,71 +1,63 @@
 package files
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 const secureKey = "secure"
 
 // decodeSetting reads one setting. A scalar is text, as it was typed. Lists and objects
-// reach a program as JSON, so inside them what JSON would call a number or a boolean is one.
-func decodeSetting(node *yaml.Node) (value.Value, error) {
-	switch node = target(node); {
-	case node.ShortTag() == "!!null":
-		return value.String(""), nil
+// reach a program as JSON, so inside them what JSON would call a number or a boolean is
+// one, and a number keeps its digits.
+func decodeSetting(node *yaml.Node) value.Value {
+	switch node = textfile.Target(node); {
+	case textfile.IsNull(node):
+		return value.String("")
 	case node.Kind == yaml.ScalarNode:
-		return value.String(node.Value), nil
+		return value.String(node.Value)
 	}
-	return decodeTree(node, value.MaxDepth)
+	return decodeTree(node)
 }
 
-func decodeTree(node *yaml.Node, room int) (v value.Value, err error) {
-	switch node = target(node); {
-	case room == 0:
-		return v, fmt.Errorf("it is nested deeper than the limit of %d levels", value.MaxDepth)
+func decodeTree(node *yaml.Node) value.Value {
+	switch node = textfile.Target(node); {
 	case node.Kind == yaml.MappingNode:
-		return decodeMapping(node, room)
+		return decodeMapping(node)
 	case node.Kind == yaml.SequenceNode:
 		items := make([]value.Value, len(node.Content))
 		for i, item := range node.Content {
-			if items[i], err = decodeTree(item, room-1); err != nil {
-				return v, err
-			}
+			items[i] = decodeTree(item)
 		}
-		return value.List(items...), nil
+		return value.List(items...)
 	}
 	switch node.ShortTag() {
 	case "!!null":
-		return v, nil
-	case "!!bool", "!!int", "!!float":
-		if typed, err := value.ParseJSON([]byte(strings.ToLower(node.Value))); err == nil {
-			return typed, nil
+		return value.Value{}
+	case "!!bool":
+		return value.Bool(strings.EqualFold(node.Value, "true"))
+	case "!!int", "!!float":
+		if number, ok := value.KeepingDigits(node.Value); ok {
+			return number
 		}
 	}
-	return value.String(node.Value), nil
+	return value.String(node.Value)
 }
 
-func decodeMapping(node *yaml.Node, room int) (v value.Value, err error) {
-	var entries map[string]yaml.Node
-	if err := node.Decode(&entries); err != nil {
-		return v, err
-	}
+func decodeMapping(node *yaml.Node) value.Value {
 	fields := value.Object{}
-	for key, entry := range entries {
-		if fields[key], err = decodeTree(&entry, room-1); err != nil {
-			return v, err
-		}
+	for _, e := range textfile.Entries(node) {
+		fields[e.Key.Value] = decodeTree(e.Value)
 	}
 	if secure := fields[secureKey]; len(fields) == 1 && secure.Kind() == value.KindString {
-		return value.Sealed(secure.Text()), nil
+		return value.Sealed(secure.Text())
 	}
-	return fields.Value(), nil
+	return fields.Value()
 }
 
 // encodeSetting is the reverse of decodeSetting, for text and secrets.
@@ -85,12 +77,3 @@ func text(s string) *yaml.Node {
 	}
 	return node
 }
-
-func target(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func sortedKeys(entries map[string]yaml.Node) []string { return slices.Sorted(maps.Keys(entries)) }

@@ -57,13 +57,16 @@ func (p *Project) LoadStack(name string) (*Stack, error) {
 
 func parseStack(path, project string, data []byte) (*Stack, error) {
 	var layout stackLayout
-	if err := textfile.DecodeYAML(path, unixLines(data), &layout); err != nil {
+	if err := textfile.DecodeYAML(path, textfile.UnixLines(data), &layout); err != nil {
 		return nil, err
 	}
 	s := &Stack{Path: path, Exists: true, Values: value.Object{}, Salt: layout.EncryptionSalt, project: project, environments: layout.Environment, text: data}
-	err := eachSetting(path, project, &layout.Config, func(key string, node *yaml.Node) (err error) {
-		s.Values[key], err = decodeSetting(node)
-		return err
+	if err := checkOthers(path, layout.Others); err != nil {
+		return nil, err
+	}
+	err := eachSetting(path, project, &layout.Config, func(key string, node *yaml.Node) error {
+		s.Values[key] = decodeSetting(node)
+		return nil
 	})
 	// The rest of the provider's URL may hold a token.
 	switch scheme, _, _ := strings.Cut(layout.SecretsProvider, ":"); {
@@ -73,6 +76,17 @@ func parseStack(path, project string, data []byte) (*Stack, error) {
 		s.keeper = "Pulumi Cloud, since the file has no encryptionsalt"
 	}
 	return s, err
+}
+
+// checkOthers refuses a near miss of config, since every setting would silently be lost.
+// Other keys may be those of a newer Pulumi.
+func checkOthers(path string, others map[string]yaml.Node) error {
+	for key, node := range others {
+		if diag.Nearest(key, []string{"config"}) != "" {
+			return textfile.Problem(path, node.Line, "", fmt.Sprintf("this stands under the unknown key %q", key), `did you mean "config"?`)
+		}
+	}
+	return nil
 }
 
 // CheckSecrets fails unless a passphrase is what guards the file's secrets.
@@ -86,8 +100,8 @@ func (s *Stack) CheckSecrets() error {
 
 // CheckWhole fails if the stack takes settings from somewhere that Purlin cannot read.
 func (s *Stack) CheckWhole() error {
-	environments, err := decodeTree(&s.environments, value.MaxDepth)
-	if err == nil && (s.environments.IsZero() || environments.Text() == "" && len(environments.Items())+len(environments.Fields()) == 0) {
+	environments := decodeTree(&s.environments)
+	if environments.Text() == "" && len(environments.Items())+len(environments.Fields()) == 0 {
 		return nil
 	}
 	named := ""
@@ -131,12 +145,12 @@ func (s *Stack) Save(key string, setting value.Value) error {
 
 func (s *Stack) edited(key string, setting value.Value) ([]byte, error) {
 	var document yaml.Node
-	if err := textfile.DecodeYAML(s.Path, unixLines(s.text), &document); err != nil {
+	if err := textfile.DecodeYAML(s.Path, textfile.UnixLines(s.text), &document); err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	if len(document.Content) == 0 {
-		if comments := bytes.TrimSpace(unixLines(s.text)); len(comments) > 0 { // the library keeps none that stand alone
+		if comments := bytes.TrimSpace(textfile.UnixLines(s.text)); len(comments) > 0 { // the library keeps none that stand alone
 			fmt.Fprintf(&out, "%s\n", comments)
 		}
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{}}}

@@ -89,7 +89,8 @@ func (l *Library) load(api string) ([]file, error) {
 
 func (l *Library) read(path string) ([]byte, error) {
 	if l.FS != nil {
-		return fs.ReadFile(l.FS, filepath.ToSlash(path))
+		data, err := fs.ReadFile(l.FS, filepath.ToSlash(path))
+		return textfile.Decode(data), err
 	}
 	return textfile.Read(path, maxFileBytes)
 }
