@@ -123,7 +123,7 @@ func large(t *testing.T, browser context.Context) {
 	if near := tab.card("rule-117"); near.Height < 40 || near.X < 0 || near.X > 1000 || near.Y < 0 || near.Y > 850 {
 		t.Errorf("the resource that was found is at %v", near)
 	}
-	tab.expect("nav button", "main-000")
+	tab.expect("nav", "Depends onmain-000")
 }
 
 // policy shows that markup which did get in could do nothing, and that the other tests would hear of it.

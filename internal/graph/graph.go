@@ -6,6 +6,7 @@ package graph
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/graph/layout"
@@ -42,7 +43,7 @@ type node struct {
 // newGraph puts nodes in an order that does not depend on the timing of a run.
 func newGraph(title string, nodes []*node) *Graph {
 	slices.SortStableFunc(nodes, func(a, b *node) int {
-		return cmp.Or(cmp.Compare(a.urn.Type(), b.urn.Type()), cmp.Compare(a.urn.Name(), b.urn.Name()), cmp.Compare(a.urn, b.urn))
+		return cmp.Or(cmp.Compare(a.urn.Type(), b.urn.Type()), compareNames(a.urn.Name(), b.urn.Name()), cmp.Compare(a.urn, b.urn))
 	})
 	g := &Graph{Title: title, nodes: nodes, tally: map[look]int{}}
 	for i, n := range nodes {
@@ -66,6 +67,12 @@ func newGraph(title string, nodes []*node) *Graph {
 		n.needs = slices.Compact(n.needs)
 	}
 	return g
+}
+
+// compareNames puts web-2 before web-10.
+func compareNames(a, b string) int {
+	const digits = "0123456789"
+	return cmp.Or(cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 }
 
 // holds reports whether other is n or inside it.

@@ -102,10 +102,10 @@ func stepNode(step *plan.Step, mode plan.Mode) *node {
 	if step.Kind != goal.Managed {
 		return unmanagedNode(step.URN, step.Kind)
 	}
-	n := &node{urn: step.URN, kind: step.Kind, detail: lines(step.Source, step.Object.ID)}
+	n := &node{urn: step.URN, kind: step.Kind, detail: lines(step.Object.ID, step.Source)}
 	n.look, n.word = lookOf(step)
 	if step.Notable() || len(step.Warnings) > 0 && !step.Skipped {
-		n.detail = lines(step.Source, unindent(stepText(step, mode)))
+		n.detail = lines(unindent(display.StepText(step, mode)), step.Source)
 	}
 	return n
 }
@@ -145,12 +145,4 @@ func lines(texts ...string) string {
 // unindent drops the margins that a step has in a terminal.
 func unindent(step string) string {
 	return strings.TrimSpace(strings.ReplaceAll(step, "\n      ", "\n"))
-}
-
-// stepText returns what a preview prints for one step, less the summary that ends a plan.
-func stepText(step *plan.Step, mode plan.Mode) string {
-	var b strings.Builder
-	(&display.Text{Out: &b, Verbose: true}).Plan(&plan.Plan{Mode: mode, Steps: []*plan.Step{step}})
-	text, _, _ := strings.Cut(strings.TrimSpace(b.String()), "\n\nPlan: ")
-	return text
 }

@@ -36,9 +36,9 @@ func frameFor(content *Drawing) *Drawing {
 	return &Drawing{W: content.W + 2*padding, H: content.H + heading + padding}
 }
 
-// pack sets unrelated drawings in rows, the tallest first.
+// pack sets unrelated drawings in rows, the largest first.
 func pack(drawings []*Drawing) *Drawing {
-	slices.SortStableFunc(drawings, func(a, b *Drawing) int { return cmp.Compare(b.H, a.H) })
+	slices.SortStableFunc(drawings, func(a, b *Drawing) int { return cmp.Or(cmp.Compare(b.H, a.H), cmp.Compare(b.W, a.W)) })
 	return rows(drawings)
 }
 
@@ -55,13 +55,14 @@ func rows(drawings []*Drawing) *Drawing {
 	all := &Drawing{}
 	var x, y float64
 	for i, d := range drawings {
-		space := float64(gap)
+		space, startsGrid := float64(gap), false
 		if i > 0 && len(drawings[i-1].Boxes) > 1 {
-			space *= 2 // so that it does not look like a part of its neighbor
+			space *= 3 // so that it does not look like a part of its neighbor
+			startsGrid = len(d.Boxes) == 1 && drawings[i-1].H > 2*d.H && len(drawings)-i >= fanSize
 		}
 		switch {
 		case i == 0:
-		case x+space+d.W > width:
+		case startsGrid || x+space+d.W > width:
 			x, y = 0, all.H+space
 		default:
 			x += space

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -135,7 +136,7 @@ func attribute[T any](label any, name string) T {
 func sideways(from Rect, points []Point, to Rect) []Point {
 	bends := points[1 : len(points)-1]
 	start, end := from.side(bends[0].X), to.side(bends[len(bends)-1].X)
-	if len(bends) == 1 {
+	if math.Abs(end.X-start.X) <= 3*layerGap { // no box fits between, so no bend is needed
 		return []Point{start, end}
 	}
 	return slices.Concat([]Point{start}, bends, []Point{end})
