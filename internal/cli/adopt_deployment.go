@@ -12,7 +12,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/deploymentmanager"
 	"github.com/purlin-iac/purlin/internal/display"
-	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -32,7 +31,7 @@ func (a *app) adoptDeploymentCommand() *cobra.Command {
 	d := &deploymentAdoption{app: a}
 	cmd := &cobra.Command{
 		Use: "deployment NAME", Short: "Take over a Deployment Manager deployment, and write its Go program", Args: cobra.ExactArgs(1),
-		Example: "  purlin adopt deployment web --project my-project\n  purlin adopt deployment web --project my-project --abandon",
+		Example: examples("purlin adopt deployment web --project my-project", "purlin adopt deployment web --project my-project --abandon"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d.options.Name = args[0]
 			if d.display = (&display.Text{Out: os.Stdout, Color: colored(os.Stdout)}); d.json {
@@ -45,7 +44,7 @@ func (a *app) adoptDeploymentCommand() *cobra.Command {
 	flags.StringVar(&d.options.Project, "project", "", "the Google `project` of the deployment, if not the stack's")
 	flags.BoolVar(&d.abandon, "abandon", false, "once the plan is empty, delete the deployment and keep its resources")
 	flags.BoolVarP(&d.yes, "yes", "y", false, "do not ask before abandoning")
-	flags.BoolVar(&d.options.FactsOnly, "facts-only", false, "as for add, for the types that have to be generated")
+	factsOnlyFlag(cmd, &d.options.FactsOnly)
 	return cmd
 }
 
@@ -77,12 +76,10 @@ func (d *deploymentAdoption) startProject() error {
 	if err != nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) {
 		return err
 	}
-	made, err := project.New(d.dir)
-	if err != nil {
-		return err
+	made, err := d.newProject(d.dir, d.options.FactsOnly)
+	if err == nil {
+		d.say("Made the project %s in this folder.", made.Name)
 	}
-	d.say("Made the project %s in this folder.", made.Name)
-	_, err = gen.Add(d.ctx, gen.AddRequest{Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: d.options.FactsOnly})
 	return err
 }
 

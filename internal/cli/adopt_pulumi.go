@@ -2,9 +2,7 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +11,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/pulumi"
 	"github.com/purlin-iac/purlin/internal/pulumi/adopt"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
-	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -27,7 +24,7 @@ func (a *app) adoptPulumiCommand() *cobra.Command {
 	r := &pulumiAdoption{run: run{app: a, request: engine.Request{Mode: plan.Up}}}
 	cmd := &cobra.Command{
 		Use: "pulumi EXPORT.json", Short: "Take over a Pulumi stack, if a preview of it is empty or you accept the differences", Args: cobra.ExactArgs(1),
-		Example: "  pulumi stack export --file export.json\n  purlin adopt pulumi export.json",
+		Example: examples("pulumi stack export --file export.json", "purlin adopt pulumi export.json"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.adopt(args[0], cmd.Flags().Changed("stack")) },
 	}
 	flags := cmd.Flags()
@@ -68,35 +65,4 @@ func (r *pulumiAdoption) accept(*plan.Plan) error {
 	}
 	return errors.New("the preview has differences, so the stack was not adopted and nothing was kept\n" +
 		"next: make the program and its settings match the stack; or add --accept-differences, and the next `purlin up` makes these changes")
-}
-
-// pulumiExport returns the stack in the form of `pulumi stack export`.
-func (a *app) pulumiExport(w *workspace.Workspace, inClear bool) ([]byte, error) {
-	resources, err := adopt.Export(a.ctx, w.Stack, pulumi.Dialects(w))
-	if err != nil {
-		return nil, err
-	}
-	secrets := checkpoint.Secrets{InClear: inClear}
-	if slices.ContainsFunc(resources, func(r checkpoint.Resource) bool { return r.Inputs.Value().HasSecret() || r.Outputs.Value().HasSecret() }) {
-		if secrets.Cipher, err = exportCipher(w, inClear); err != nil {
-			return nil, err
-		}
-	}
-	return checkpoint.Marshal(resources, secrets)
-}
-
-// exportCipher takes an empty phrase, which protects nothing, only from one who asked for that.
-func exportCipher(w *workspace.Workspace, inClear bool) (*passphrase.Cipher, error) {
-	phrase, err := passphrase.FromEnv(os.Getenv)
-	switch _, set := os.LookupEnv(passphrase.Variable); {
-	case err != nil:
-		return nil, err
-	case phrase != "" || set:
-	case inClear:
-		w.Stack.Events(engine.Event{Type: engine.Notice, Text: "warning: " + passphrase.Variable + " is not set, so Pulumi will import this export under the empty passphrase"})
-	default:
-		return nil, fmt.Errorf("the stack has secrets, and there is no passphrase to encrypt them with\n"+
-			"next: set %s to the Pulumi stack's passphrase", passphrase.Variable)
-	}
-	return passphrase.New(phrase)
 }

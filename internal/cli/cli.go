@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
@@ -64,7 +63,7 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "purlin",
 		Short:         "Manage Google Cloud and Kubernetes from Go programs",
-		Example:       "  purlin new hello && cd hello\n  purlin up --sandbox",
+		Example:       examples("purlin new hello && cd hello", "purlin up --sandbox"),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -75,24 +74,14 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "write JSON, one value a line")
 	flags.BoolVar(&a.debug, "debug", false, "log each HTTP exchange to standard error, less credentials and secrets")
 	flags.DurationVar(&a.lockTimeout, "lock-timeout", 5*time.Minute, "how long to wait for another run on the same stack")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nnext: see `%s --help`", err, cmd.CommandPath())
-	})
-	root.AddCommand(
-		a.newCommand(), a.addCommand(), a.sdkCommand(), a.typesCommand(), a.explainCommand(),
-		a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(),
-		a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.graphCommand(), a.importCommand(),
-		a.adoptCommand(), a.emulatorCommand(), a.versionCommand(root),
-	)
+	section(root, "Write a program", a.newCommand(), a.typesCommand(), a.explainCommand(), a.addCommand(), a.sdkCommand())
+	section(root, "Run it", a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(), a.graphCommand())
+	section(root, "Manage stacks", a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.importCommand(), a.adoptCommand())
+	root.AddCommand(a.doctorCommand(), a.emulatorCommand(), a.versionCommand(root))
+	addBuiltIns(root)
+	adviseOnMisuse(root)
+	a.addCompletions(root)
 	return root
-}
-
-// group returns a command that only holds others. Unlike cobra's default, it fails
-// for a word that names none of them.
-func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(commands...)
-	return cmd
 }
 
 // inWorkspace makes a command's function from work on the chosen stack.
@@ -103,12 +92,17 @@ func (a *app) inWorkspace(work func(w *workspace.Workspace, args []string) error
 	}
 }
 
-func (a *app) open(show display.Display, work func(*workspace.Workspace) error) error {
+func (a *app) workspaceOptions() workspace.Options {
 	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv, Guest: pulumi.Guest}
-	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
 	if a.debug {
 		options.Debug = func(entry string) { fmt.Fprintln(&a.stderr, "debug:", display.Clean(entry)) }
 	}
+	return options
+}
+
+func (a *app) open(show display.Display, work func(*workspace.Workspace) error) error {
+	options := a.workspaceOptions()
+	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
 	w, err := workspace.Open(a.ctx, options)
 	if err != nil {
 		return err
@@ -124,20 +118,3 @@ func (a *app) path(given string) string {
 	}
 	return filepath.Join(a.dir, given)
 }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-func colored(file *os.File) bool {
-	return isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-// say writes a line for people. It keeps off a standard output that holds JSON or markdown.
-func (a *app) say(format string, args ...any) {
-	out := os.Stdout
-	if a.json || a.markdown {
-		out = os.Stderr
-	}
-	fmt.Fprintln(out, display.Clean(fmt.Sprintf(format, args...)))
-}
-
-func printJSON(v any) error { return display.WriteJSON(os.Stdout, v) }

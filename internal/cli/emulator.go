@@ -18,10 +18,15 @@ import (
 
 func (a *app) emulatorCommand() *cobra.Command {
 	var listen string
+	var disabled []string
 	options := emulator.Options{LogSize: 10_000}
 	cmd := &cobra.Command{
 		Use: "emulator", Short: "Serve Google's APIs locally until stopped", Args: cobra.NoArgs,
-		Example: "  purlin emulator --listen 127.0.0.1:8085 &\n  PURLIN_GOOGLE_ENDPOINT=http://127.0.0.1:8085 GOOGLE_PROJECT=demo purlin up",
+		Example: examples(
+			"purlin emulator --listen 127.0.0.1:8085 &",
+			"PURLIN_GOOGLE_ENDPOINT=http://127.0.0.1:8085 GOOGLE_PROJECT=demo purlin up",
+			"purlin emulator --op-time 2s --start-disabled pubsub.googleapis.com",
+		),
 		RunE: func(*cobra.Command, []string) error {
 			if options.DataDir != "" {
 				options.DataDir = a.path(options.DataDir)
@@ -37,22 +42,28 @@ func (a *app) emulatorCommand() *cobra.Command {
 			case a.sandbox || !errors.Is(err, project.ErrNotFound):
 				return err
 			}
-			return a.serve(listen, options)
+			return a.serve(listen, options, disabled)
 		},
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:8085", "the `address` to serve on; port 0 picks a free one")
 	cmd.Flags().DurationVar(&options.OpTime, "op-time", 0, "how long each operation runs")
 	cmd.Flags().DurationVar(&options.Latency, "latency", 0, "a delay for every call")
 	cmd.Flags().StringVar(&options.DataDir, "data", "", "keep the data in this `folder` instead of in memory")
+	cmd.Flags().StringArrayVar(&disabled, "start-disabled", nil, "a `service` that answers 403 in each project until it is enabled there (repeatable)")
 	return cmd
 }
 
-func (a *app) serve(address string, options emulator.Options) error {
+func (a *app) serve(address string, options emulator.Options, disabled []string) error {
 	google, err := emulator.New(options)
 	if err != nil {
 		return err
 	}
 	defer google.Close()
+	for _, service := range disabled {
+		if err := google.StartDisabled(service); err != nil {
+			return fmt.Errorf("--start-disabled: %w", err)
+		}
+	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w\nnext: give --listen a free address, such as 127.0.0.1:0", err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/codegen"
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -26,12 +24,15 @@ func (a *app) importCommand() *cobra.Command {
 	var factsOnly bool
 	cmd := &cobra.Command{
 		Use: "import TYPE NAME ID", Short: "Adopt an existing object, and print the Go code that declares it", Args: cobra.ExactArgs(3),
-		Example: "  purlin import compute/v1:Network main projects/my-project/global/networks/main\n  purlin import core/v1:ConfigMap settings default/settings",
+		Example: examples(
+			"purlin import compute/v1:Network main projects/my-project/global/networks/main",
+			"purlin import core/v1:ConfigMap settings default/settings",
+		),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 			return (&importing{app: a, w: w, factsOnly: factsOnly}).run(args[0], args[1], args[2])
 		}),
 	}
-	cmd.Flags().BoolVar(&factsOnly, "facts-only", false, "as for add, if the type has to be generated")
+	factsOnlyFlag(cmd, &factsOnly)
 	return acceptYes(cmd)
 }
 
@@ -73,7 +74,7 @@ func (i *importing) run(word, name, id string) error {
 // code without a record is harmless, but a record without code is deleted by the next up.
 func (i *importing) accept(r *state.Record) error {
 	i.record = r
-	taken, err := i.w.Config(func(string) bool { return false })
+	taken, err := i.w.Config(sealed)
 	if err != nil {
 		return err
 	}
@@ -116,16 +117,15 @@ func (i *importing) undo() error {
 }
 
 func (i *importing) advise() {
-	note := func(format string, args ...any) { fmt.Fprintln(os.Stderr, display.Clean(fmt.Sprintf(format, args...))) }
-	note("Stack %s now manages %s as %s.", i.stack, i.record.Object.ID, i.record.URN.Label())
+	remark("Stack %s now manages %s as %s.", i.stack, i.record.Object.ID, i.record.URN.Label())
 	if i.declared.Generated() {
-		note("Its type was added to %s/.", gen.Folder)
+		remark("Its type was added to %s/.", gen.Folder)
 	}
 	for _, key := range i.settings {
-		note("A secret of it is stored, encrypted, in the setting %s.", key)
+		remark("A secret of it is stored, encrypted, in the setting %s.", key)
 	}
 	for _, path := range i.declared.Missing {
-		note("warning: %s is required, and the service does not report it. Add it to the code.", path)
+		remark("warning: %s is required, and the service does not report it. Add it to the code.", path)
 	}
-	note("next: put the code in your program and run `purlin preview`. Without the code, `purlin up` would delete the object.")
+	remark("next: put the code in your program and run `purlin preview`. Without the code, `purlin up` would delete the object.")
 }

@@ -1,14 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -16,7 +13,7 @@ import (
 func (a *app) migrateCommand() *cobra.Command {
 	return acceptYes(&cobra.Command{
 		Use: "migrate URL", Short: "Move the stack, with its history, to another state store", Args: cobra.ExactArgs(1),
-		Example: "  purlin stack migrate gs://acme-state/purlin\n  purlin stack migrate postgres://purlin@db.example.com/state --stack prod",
+		Example: examples("purlin stack migrate gs://acme-state/purlin", "purlin stack migrate postgres://purlin@db.example.com/state --stack prod"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 			moved, to, err := w.Migrate(a.ctx, args[0])
 			if err != nil {
@@ -24,9 +21,9 @@ func (a *app) migrateCommand() *cobra.Command {
 			}
 			a.say("Moved stack %s, with %s and its history, to %s, and checked the copy.", a.stack, counted(objects(moved), "resource"), to)
 			if len(state.Passwords(args[0])) > 0 {
-				a.say("Next, set PURLIN_STATE to that URL, with its password. Keep the password out of purlin.yaml.")
+				a.say("next: set PURLIN_STATE to that URL, with its password. Keep the password out of purlin.yaml.")
 			} else {
-				a.say("Next, put this line in purlin.yaml, or set PURLIN_STATE, which outranks it:\n  state: %q", state.Redact(args[0]))
+				a.say("next: put this line in purlin.yaml, or set PURLIN_STATE, which outranks it:\n  state: %q", state.Redact(args[0]))
 			}
 			if left := a.stacksInUse(w); len(left) > 0 {
 				a.say("Before that, move the stacks that are still in the old store: %s.", strings.Join(left, ", "))
@@ -43,26 +40,4 @@ func (a *app) stacksInUse(w *workspace.Workspace) []string {
 		stored, err := w.Stack.Store.Load(a.ctx, name)
 		return err != nil || stored.Move != nil || stored.Project != w.Project.Name
 	})
-}
-
-// withoutPasswords is for a state URL in the wrong place on a command line, which the
-// error about that would quote.
-func withoutPasswords(err error, args []string) error {
-	var pairs []string
-	for _, arg := range args {
-		if flag, given, joined := strings.Cut(arg, "="); joined && strings.HasPrefix(flag, "-") {
-			arg = given
-		}
-		if strings.Contains(arg, "://") && len(state.Passwords(arg)) > 0 {
-			pairs = append(pairs, strconv.Quote(arg), strconv.Quote(state.Redact(arg)), arg, state.Redact(arg))
-		}
-	}
-	if len(pairs) == 0 {
-		return err
-	}
-	var problems []error
-	for _, problem := range diag.Split(err) {
-		problems = append(problems, errors.New(strings.NewReplacer(pairs...).Replace(problem.Error())))
-	}
-	return errors.Join(problems...)
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,14 +14,16 @@ import (
 
 func (a *app) stackCommand() *cobra.Command {
 	return group("stack", "Manage stacks and their keys",
-		&cobra.Command{Use: "list", Short: "List the project's stacks", Args: cobra.NoArgs, RunE: a.inWorkspace(a.listStacks)},
+		&cobra.Command{Use: "list", Short: "List the project's stacks", Args: cobra.NoArgs,
+			Example: examples("purlin stack list"), RunE: a.inWorkspace(a.listStacks)},
 		&cobra.Command{Use: "key", Short: "Print your public key, for a teammate's stack rekey --recipient", Args: cobra.NoArgs,
+			Example: examples("purlin stack key"),
 			RunE: func(*cobra.Command, []string) error {
 				key, err := secrets.NewKeyring(os.Getenv).PublicKey()
-				if err == nil {
-					fmt.Println(key)
+				if err != nil {
+					return err
 				}
-				return err
+				return a.report(key, key)
 			}},
 		a.stackRemoveCommand(), a.migrateCommand(), a.rekeyCommand(),
 	)
@@ -44,13 +44,6 @@ func objects(snapshot *state.Snapshot) (count int) {
 	return count
 }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 	names, err := w.Stack.Store.Stacks(a.ctx)
 	if err != nil {
@@ -69,9 +62,7 @@ func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 		} else if snapshot.IsArriving() {
 			row["movingFrom"], line = snapshot.Move.From, "unfinished move from "+snapshot.Move.From
 		}
-		if !a.json {
-			a.say("%s\t%s", name, line)
-		} else if err := printJSON(row); err != nil {
+		if err := a.report(row, name+"\t"+line); err != nil {
 			return err
 		}
 	}
@@ -92,6 +83,7 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use: "rm [NAME]", Short: "Remove an empty stack's state and history; its settings file stays", Args: cobra.MaximumNArgs(1),
+		Example: examples("purlin stack rm staging", "purlin stack rm --sandbox --force"),
 		PreRun: func(_ *cobra.Command, args []string) {
 			if len(args) == 1 {
 				a.stack = args[0]
@@ -118,21 +110,14 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "remove it even if it has resources, which stay in the cloud, or has moved")
-	acceptYes(cmd)
-	return cmd
-}
-
-// acceptYes lets scripts pass --yes to a command that asks nothing.
-func acceptYes(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolP("yes", "y", false, "accepted for scripts; this command asks nothing")
-	return cmd
+	return acceptYes(cmd)
 }
 
 func (a *app) rekeyCommand() *cobra.Command {
 	var recipients []string
 	cmd := &cobra.Command{
 		Use: "rekey", Short: "Encrypt the stack's secrets, in state and settings, under a new key", Args: cobra.NoArgs,
-		Example: "  purlin stack rekey\n  purlin stack rekey --recipient age1...\n  PURLIN_NEW_PASSPHRASE=... purlin stack rekey",
+		Example: examples("purlin stack rekey", "purlin stack rekey --recipient age1...", "PURLIN_NEW_PASSPHRASE=... purlin stack rekey"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
 			if err := w.Rekey(a.ctx, recipients); err != nil {
 				return err
@@ -148,31 +133,4 @@ func (a *app) rekeyCommand() *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&recipients, "recipient", nil, "an age public `key` that may open the secrets, besides yours; these replace the present ones (repeatable)")
 	return acceptYes(cmd)
-}
-
-func (a *app) historyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "history", Short: "Show who changed what and when, newest last", Args: cobra.NoArgs,
-		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
-			if _, err := w.Stack.Load(a.ctx); err != nil {
-				return err
-			}
-			notes, err := w.Stack.Store.History(a.ctx, a.stack)
-			for _, run := range state.Runs(notes) {
-				if a.json {
-					err = errors.Join(err, printJSON(run))
-					continue
-				}
-				a.say("%d  %s  %s  %s  %s", run.Number, run.Started.Local().Format(time.RFC3339), run.User, run.Command, run.Result)
-				for _, change := range run.Changes {
-					line := "     " + change.Action + " " + change.URN.Label()
-					if len(change.Fields) > 0 {
-						line += ": " + strings.Join(change.Fields, ", ")
-					}
-					a.say("%s", line)
-				}
-			}
-			return err
-		}),
-	}
 }

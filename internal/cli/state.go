@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,15 +9,14 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/repair"
 	"github.com/purlin-iac/purlin/internal/state"
-	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
 func (a *app) stateCommand() *cobra.Command {
 	return group("state", "Inspect and repair a stack's state; none of this touches a cloud",
-		&cobra.Command{Use: "list", Short: "List the resources", Args: cobra.NoArgs, RunE: a.inState(a.listState)},
-		&cobra.Command{Use: "check", Short: "Check the state's invariants", Args: cobra.NoArgs,
+		&cobra.Command{Use: "list", Short: "List the resources", Args: cobra.NoArgs, Example: examples("purlin state list"), RunE: a.inState(a.listState)},
+		&cobra.Command{Use: "check", Short: "Check the state's invariants", Args: cobra.NoArgs, Example: examples("purlin state check --stack prod"),
 			RunE: a.inState(func(_ *workspace.Workspace, stored *state.Snapshot, _ []string) error {
 				a.say("The state is sound: %d records, %d open intents.", len(stored.Records), len(stored.Intents))
 				return nil // loading it has checked it
@@ -63,17 +59,14 @@ func marks(stored *state.Snapshot, r *state.Record) []string {
 func (a *app) listState(_ *workspace.Workspace, stored *state.Snapshot, _ []string) error {
 	for _, r := range repair.Resources(stored) {
 		marked := marks(stored, r)
-		if a.json {
-			if err := printJSON(map[string]any{"urn": r.URN, "type": r.URN.Type(), "name": r.URN.Name(), "id": r.Object.ID, "marks": marked}); err != nil {
-				return err
-			}
-			continue
-		}
+		row := map[string]any{"urn": r.URN, "type": r.URN.Type(), "name": r.URN.Name(), "id": r.Object.ID, "marks": marked}
 		line := string(r.URN) + "  " + r.Object.ID
 		if len(marked) > 0 {
 			line += "  (" + strings.Join(marked, "; ") + ")"
 		}
-		a.say("%s", strings.TrimSpace(line))
+		if err := a.report(row, strings.TrimSpace(line)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -82,7 +75,7 @@ func (a *app) stateShowCommand() *cobra.Command {
 	var reveal bool
 	cmd := &cobra.Command{
 		Use: "show RESOURCE", Short: "Print a resource's inputs and outputs", Args: cobra.ExactArgs(1),
-		Example: "  purlin state show logs\n  purlin state show storage/v1:Bucket::logs",
+		Example: examples("purlin state show logs", "purlin state show storage/v1:Bucket::logs"),
 		RunE: a.inState(func(w *workspace.Workspace, stored *state.Snapshot, args []string) error {
 			r, err := repair.One(stored, args[0])
 			if err != nil {
@@ -110,53 +103,9 @@ func (a *app) stateShowCommand() *cobra.Command {
 				}
 			}
 			masked := display.Masked(shown.Value().Reveal())
-			if a.json {
-				return printJSON(masked)
-			}
-			a.say("%s", indented(masked))
-			return nil
+			return a.report(masked, indented(masked))
 		}),
 	}
-	showSecretsFlag(cmd, &reveal)
-	return cmd
-}
-
-func (a *app) stateExportCommand() *cobra.Command {
-	var format string
-	var reveal, force bool
-	cmd := &cobra.Command{
-		Use: "export [FILE]", Short: "Write the state as JSON, with its secrets still encrypted", Args: cobra.MaximumNArgs(1),
-		Example: "  purlin state export backup.json\n  purlin state export --format pulumi export.json",
-		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			stored, err := a.load(w, force)
-			if err != nil {
-				return err
-			}
-			var data []byte
-			switch {
-			case format == "pulumi":
-				data, err = a.pulumiExport(w, reveal)
-			case format != "purlin":
-				err = fmt.Errorf("there is no export format %q\nnext: use purlin or pulumi", format)
-			case reveal:
-				err = errors.New("an export in this format keeps its secrets encrypted\nnext: leave out --show-secrets, or add --format pulumi")
-			default:
-				data, err = stored.Export()
-			}
-			if err != nil {
-				return err
-			}
-			if len(args) == 1 && args[0] != "-" {
-				return textfile.Write(a.path(args[0]), data, 0o600)
-			}
-			if _, err := os.Stdout.Write(data); err != nil {
-				return fmt.Errorf("writing the export: %w", err)
-			}
-			return nil
-		}),
-	}
-	cmd.Flags().BoolVar(&force, "force", false, "export even the copy that stack migrate has left behind")
-	cmd.Flags().StringVar(&format, "format", "purlin", "purlin, or pulumi for a file that pulumi stack import takes")
 	showSecretsFlag(cmd, &reveal)
 	return cmd
 }

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/repair"
 	"github.com/purlin-iac/purlin/internal/state"
-	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -38,7 +35,7 @@ func (a *app) stateRemoveCommand() *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use: "rm RESOURCE...", Short: "Forget resources, and leave them in the cloud", Args: cobra.MinimumNArgs(1),
-		Example: "  purlin state rm logs\n  purlin state rm 'kubernetes:*'",
+		Example: examples("purlin state rm logs", "purlin state rm 'kubernetes:*'"),
 		RunE: a.editState("state rm", func(stored *state.Snapshot, args []string) (state.Entry, error) {
 			return repair.Remove(stored, args, force)
 		}),
@@ -49,7 +46,7 @@ func (a *app) stateRemoveCommand() *cobra.Command {
 
 func (a *app) stateMoveCommand() *cobra.Command {
 	return acceptYes(&cobra.Command{
-		Use: "mv RESOURCE NAME|URN", Short: "Give a resource another name or URN", Args: cobra.ExactArgs(2), Example: "  purlin state mv logs audit-logs",
+		Use: "mv RESOURCE NAME|URN", Short: "Give a resource another name or URN", Args: cobra.ExactArgs(2), Example: examples("purlin state mv logs audit-logs"),
 		RunE: a.editState("state mv", func(stored *state.Snapshot, args []string) (state.Entry, error) {
 			return repair.Move(stored, args[0], args[1])
 		}),
@@ -59,7 +56,8 @@ func (a *app) stateMoveCommand() *cobra.Command {
 func (a *app) stateUnprotectCommand() *cobra.Command {
 	return acceptYes(&cobra.Command{
 		Use: "unprotect RESOURCE...", Short: "Lift Protect from resources in state", Args: cobra.MinimumNArgs(1),
-		RunE: a.editState("state unprotect", repair.Unprotect),
+		Example: examples("purlin state unprotect database"),
+		RunE:    a.editState("state unprotect", repair.Unprotect),
 	})
 }
 
@@ -67,6 +65,7 @@ func (a *app) stateResolveCommand() *cobra.Command {
 	var id string
 	cmd := &cobra.Command{
 		Use: "resolve RESOURCE (--id ID | --none)", Short: "Say which object, if any, an interrupted create made", Args: cobra.ExactArgs(1),
+		Example: examples("purlin state resolve alerts --id projects/my-project/notificationChannels/123", "purlin state resolve alerts --none"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 			err := w.Stack.Edit(a.ctx, "state resolve", false, func(e *engine.Editor) error {
 				intent, err := repair.OpenIntent(e.State(), args[0])
@@ -91,52 +90,4 @@ func (a *app) stateResolveCommand() *cobra.Command {
 		return nil
 	}
 	return acceptYes(cmd)
-}
-
-func (a *app) stateImportCommand() *cobra.Command {
-	var force bool
-	cmd := &cobra.Command{
-		Use: "import FILE", Short: "Make an export the stack's state", Args: cobra.ExactArgs(1),
-		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			data, err := textfile.Read(a.path(args[0]), state.MaxExportBytes)
-			if err != nil {
-				return err
-			}
-			exported, err := state.ParseExport(data)
-			if err != nil {
-				return &diag.Error{Source: args[0], Cause: fmt.Errorf("this export is refused, and nothing was changed: %w", err)}
-			}
-			if err := a.replaceState(w, exported, force); err != nil {
-				return err
-			}
-			a.say("Stack %s now has the %s of %s.", a.stack, counted(objects(exported), "resource"), args[0])
-			return nil
-		}),
-	}
-	cmd.Flags().BoolVar(&force, "force", false, "go on even if the stack has resources that the export lacks, which are then forgotten")
-	return acceptYes(cmd)
-}
-
-// replaceState bypasses the engine, since the stack may belong to a project's old name.
-func (a *app) replaceState(w *workspace.Workspace, exported *state.Snapshot, force bool) (err error) {
-	const command = "state import"
-	writer, err := w.Stack.Lock(a.ctx, command, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, writer.Unlock()) }()
-	old, err := w.Stack.Store.Load(a.ctx, a.stack)
-	if err == nil {
-		err = old.CheckHere(a.stack)
-	}
-	if err != nil && !errors.Is(err, state.ErrNoStack) {
-		return err
-	}
-	entry, err := repair.Replace(old, exported, a.stack, w.Project.Name, force)
-	if err != nil {
-		return err
-	}
-	holder := state.NewHolder(command)
-	entry.Notes = []state.Note{{Time: holder.Since, Start: &holder}, {Time: holder.Since, Result: "succeeded"}}
-	return writer.Append(a.ctx, entry)
 }

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -10,7 +13,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/explain"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
-	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -18,91 +20,90 @@ import (
 func (a *app) typesCommand() *cobra.Command {
 	var lookups bool
 	cmd := &cobra.Command{
-		Use: "types [WORD...]", Short: "List the resource types whose tokens hold every word", Example: "  purlin types bucket\n  purlin types compute/v1 firewall",
+		Use: "types [WORD...]", Short: "Search the resource types, by token or by product name",
+		Example: examples("purlin types bucket", "purlin types cloud run", "purlin types compute/v1 firewall", "purlin types --lookups image"),
 		RunE: func(_ *cobra.Command, words []string) error {
 			known, err := a.knownTypes()
 			if err != nil {
 				return err
 			}
-			if lookups {
-				known.tokens = catalog.LookupTokens()
+			found, err := known.search(strings.Join(words, " "), lookups)
+			if err != nil {
+				return err
 			}
-			var matching []string
-			for _, token := range known.tokens {
-				if holdsAll(token, words) {
-					matching = append(matching, token)
-				}
-			}
-			switch {
-			case len(matching) == 0:
-				return errors.New("no type matches\nnext: try a shorter word")
-			case a.json:
-				return printJSON(matching)
-			}
-			a.say("%s", strings.Join(matching, "\n"))
-			return nil
+			return a.report(found, strings.Join(found, "\n"))
 		},
 	}
-	cmd.Flags().BoolVar(&lookups, "lookups", false, "list instead the types that can only be looked up")
+	cmd.Flags().BoolVar(&lookups, "lookups", false, "search instead the types that can only be looked up")
 	return cmd
 }
 
 func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "explain TYPE[.FIELD]", Short: "Show a type's fields, and what changing each one does", Args: cobra.ExactArgs(1),
-		Example: "  purlin explain storage/v1:Bucket\n  purlin explain compute/v1:Reservation.specificReservation",
+		Use: "explain TYPE[.FIELD]", Short: "Show a type's fields, what changing each one does, and an example", Args: cobra.ExactArgs(1),
+		Example: examples("purlin explain storage/v1:Bucket", "purlin explain apps/v1:Deployment.spec.template"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			known, err := a.knownTypes()
 			if err != nil {
 				return err
 			}
-			word, field := explain.Split(args[0])
-			token, err := known.resolve(word)
+			told, err := known.explain(args[0])
 			if err != nil {
 				return err
 			}
-			told, err := explain.Explain(known.schemas, known.quirksDir, token, field)
-			if err != nil {
-				return err
+			if told.Field == nil {
+				example, err := explain.ExampleOf(a.ctx, known.dir, known.module, told.Token)
+				if err != nil {
+					return err
+				}
+				told.Example = &example
 			}
-			if a.json {
-				return printJSON(told)
-			}
-			a.say("%s", told.Text())
-			return nil
+			return a.report(told, told.Text())
 		},
 	}
 }
 
+// knownTypes are the built-in types, and inside a project those that it has added.
 type knownTypes struct {
-	tokens    []string
-	resolve   func(word string) (string, error)
-	schemas   schema.Source
-	quirksDir string
+	*gen.Schemas
+	dir, module, quirksDir string
 }
 
-// knownTypes returns the built-in types, and inside a project those that it has added.
-func (a *app) knownTypes() (knownTypes, error) {
+func (a *app) knownTypes() (known knownTypes, err error) {
+	const anyModule = "myproject" // for examples where there is no module to generate into
 	found, err := project.Find(a.dir)
 	if errors.Is(err, project.ErrNotFound) {
-		return knownTypes{tokens: catalog.Tokens(), resolve: catalog.Resolve, schemas: catalog.Source()}, nil
+		known.dir, known.module = os.DevNull, anyModule
+		known.Schemas, err = gen.OpenFS(nil)
+	} else if err == nil {
+		known.dir, known.module, known.quirksDir = found.Dir, cmp.Or(found.Module, anyModule), filepath.Join(found.Dir, workspace.QuirksDir)
+		known.Schemas, err = gen.Open(found.Dir)
 	}
-	if err != nil {
-		return knownTypes{}, err
-	}
-	schemas, err := gen.Open(found.Dir)
-	if err != nil {
-		return knownTypes{}, err
-	}
-	tokens, err := schemas.Tokens()
-	return knownTypes{tokens, schemas.Resolve, schemas, filepath.Join(found.Dir, workspace.QuirksDir)}, err
+	return known, err
 }
 
-func holdsAll(text string, words []string) bool {
-	for _, word := range words {
-		if !strings.Contains(strings.ToLower(text), strings.ToLower(word)) {
-			return false
+func (k knownTypes) search(query string, lookups bool) ([]string, error) {
+	if lookups {
+		return explain.Search(catalog.LookupTokens(), query)
+	}
+	tokens, err := k.Tokens()
+	if err != nil {
+		return nil, err
+	}
+	found, err := explain.Search(tokens, query)
+	if err != nil {
+		if others, _ := explain.Search(catalog.LookupTokens(), query); len(others) > 0 {
+			return nil, fmt.Errorf("no type matches %q, but for some that can only be looked up, such as %s\nnext: add --lookups", query, others[0])
 		}
 	}
-	return true
+	return found, err
+}
+
+func (k knownTypes) explain(typeAndField string) (explain.Explanation, error) {
+	word, field := explain.Split(typeAndField)
+	token, err := k.Resolve(word)
+	if err != nil {
+		return explain.Explanation{}, err
+	}
+	return explain.Explain(k, k.quirksDir, token, field)
 }

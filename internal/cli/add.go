@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var request gen.AddRequest
+	var from, allowHost string
+	var again bool
+	cmd := &cobra.Command{
+		Use: "add TYPE...", Short: "Generate Go code for resource types",
+		Example: examples(
+			"purlin add storage/v1:Bucket core/v1:ConfigMap",
+			"purlin add --from compute-api.json compute/v1:Network",
+			"purlin add --from crds.yaml",
+			"purlin add --from cluster cert-manager.io/v1:Certificate",
+		),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 && from == "" && !again {
+				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
+			}
+			found, err := project.FindOwn(a.dir)
+			if err != nil {
+				return err
+			}
+			request.Dir, request.Module, request.Types = found.Dir, found.Module, args
+			if err := a.describeFrom(from, allowHost, &request); err != nil {
+				return err
+			}
+			if again {
+				had, err := addedTypes(found)
+				if err != nil {
+					return err
+				}
+				request.Types = append(request.Types, had...)
+			}
+			added, err := gen.Add(a.ctx, request)
+			if err == nil {
+				a.sayAdded(added)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "", "take the types from a Discovery document or a file of CRDs, at this `path or URL`; the word cluster asks the stack's cluster")
+	cmd.Flags().StringVar(&allowHost, "allow-host", "", "agree that this `host` outside googleapis.com, named in the document, gets your Google token")
+	cmd.Flags().BoolVar(&again, "again", false, "also generate anew every type that the project has")
+	factsOnlyFlag(cmd, &request.FactsOnly)
+	return cmd
+}
+
+// describeFrom gives the request the descriptions that --from names.
+func (a *app) describeFrom(from, allowHost string, request *gen.AddRequest) (err error) {
+	switch {
+	case from == "":
+		return nil
+	case from == "cluster":
+		return a.inWorkspace(func(w *workspace.Workspace, words []string) error {
+			cluster, err := w.Cluster(a.ctx)
+			if err == nil {
+				request.From, request.Types, err = gen.ReadCluster(a.ctx, cluster.HTTP, cluster.Server, words)
+			}
+			return err
+		})(nil, request.Types)
+	case !strings.Contains(from, "://"):
+		from = a.path(from)
+	}
+	request.From, err = gen.ReadFrom(a.ctx, from, allowHost)
+	return err
+}
+
+func (a *app) sayAdded(added gen.Added) {
+	a.say("Added %s. Import:\n", strings.Join(added.Types, ", "))
+	taken := map[string]bool{}
+	for _, pkg := range added.Packages {
+		name := pkg.Name
+		if taken[name] { // a second version of one API
+			name += path.Base(pkg.ImportPath)
+		}
+		taken[name] = true
+		a.say("  %s %q", name, pkg.ImportPath)
+	}
+}
+
+func addedTypes(found *project.Project) ([]string, error) {
+	schemas, err := gen.Open(found.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return schemas.Added()
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/purlin-iac/purlin/internal/value"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+func (a *app) configCommand() *cobra.Command {
+	read := func(cmd *cobra.Command) *cobra.Command {
+		var reveal bool
+		cmd.RunE = a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+			if len(args) == 1 {
+				args[0] = w.ConfigKey(args[0])
+			}
+			settings, err := w.Config(func(key string) bool { return reveal && (len(args) == 0 || key == args[0]) })
+			if err == nil {
+				settings, err = choose("setting", settings, args)
+			}
+			if err != nil {
+				return err
+			}
+			return a.printValues(settings, args)
+		})
+		showSecretsFlag(cmd, &reveal)
+		return cmd
+	}
+	return group("config", "Manage a stack's settings and secrets",
+		a.configSetCommand(),
+		read(&cobra.Command{Use: "get KEY", Short: "Print one setting bare", Args: cobra.ExactArgs(1),
+			Example: examples("purlin config get google:project", "purlin config get dbPassword --show-secrets")}),
+		read(&cobra.Command{Use: "list", Short: "Print every setting", Args: cobra.NoArgs,
+			Example: examples("purlin config list --stack prod")}),
+		acceptYes(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1), Example: examples("purlin config rm replicas"),
+			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+				return w.SetConfig(a.ctx, w.ConfigKey(args[0]), value.Value{})
+			})}),
+		acceptYes(&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK", Args: cobra.NoArgs,
+			Example: examples("purlin config import --stack prod"), RunE: a.inWorkspace(a.importConfig)}),
+	)
+}
+
+// sealed asks Workspace.Config to decrypt nothing.
+func sealed(string) bool { return false }
+
+func (a *app) importConfig(w *workspace.Workspace, _ []string) error {
+	copied, err := w.ImportConfig(a.ctx)
+	if err == nil {
+		a.say("Copied %s. Stack %s no longer needs Pulumi's files.", counted(len(copied), "setting"), a.stack)
+	}
+	return err
+}
+
+func (a *app) configSetCommand() *cobra.Command {
+	var secret, plain bool
+	cmd := &cobra.Command{
+		Use: "set KEY [VALUE]", Short: "Store a setting; with no VALUE it is read from standard input", Args: cobra.RangeArgs(1, 2),
+		Example: examples("purlin config set google:project my-project", "purlin config set --secret dbPassword < password.txt"),
+		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+			key := w.ConfigKey(args[0])
+			text, err := settingText(args)
+			if err != nil {
+				return err
+			}
+			if key == "" || !utf8.ValidString(key) || !utf8.ValidString(text) {
+				return errors.New("a key must not be empty, and keys and values must be UTF-8 text\nnext: store binary data as base64")
+			}
+			present, err := w.Config(sealed)
+			if err != nil {
+				return err
+			}
+			// Forgetting the flag once must not put a password into version control.
+			hide := secret || !plain && (present[key].HasSecret() || workspace.IsCredential(key, text))
+			if hide && !secret {
+				remark("note: the value is stored as a secret, as it is a credential or was a secret before; --plain stores it in clear")
+			}
+			return w.SetConfig(a.ctx, key, value.String(text).SecretIf(hide))
+		}),
+	}
+	cmd.Flags().BoolVar(&secret, "secret", false, "encrypt the value")
+	cmd.Flags().BoolVar(&plain, "plain", false, "store the value in clear even if the setting was secret")
+	cmd.MarkFlagsMutuallyExclusive("secret", "plain")
+	return acceptYes(cmd)
+}
+
+func settingText(args []string) (string, error) {
+	if len(args) == 2 {
+		return args[1], nil
+	}
+	if isTerminal(os.Stdin) {
+		fmt.Fprint(os.Stderr, "Value: ")
+		defer fmt.Fprintln(os.Stderr)
+		typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+		return string(typed), err
+	}
+	const limit = value.MaxBytes / 4 // the file must still hold it once it is sealed
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, limit+1))
+	switch {
+	case len(data) > limit:
+		return "", fmt.Errorf("the value is over the limit of %d MiB", limit>>20)
+	case len(data) == 0 && err == nil:
+		return "", errors.New("no value was given, and standard input is empty\nnext: give the value after the key, or '' for an empty one")
+	}
+	text := string(data)
+	if line, ok := strings.CutSuffix(text, "\n"); ok && !strings.Contains(line, "\n") {
+		text = strings.TrimSuffix(line, "\r") // the end of a single line is not part of it
+	}
+	return text, err
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/pulumi"
+	"github.com/purlin-iac/purlin/internal/pulumi/adopt"
+	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
+	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
+	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+func (a *app) stateExportCommand() *cobra.Command {
+	var format string
+	var reveal, force bool
+	cmd := &cobra.Command{
+		Use: "export [FILE]", Short: "Write the state as JSON, with its secrets still encrypted", Args: cobra.MaximumNArgs(1),
+		Example: examples("purlin state export backup.json", "purlin state export --format pulumi export.json"),
+		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
+			stored, err := a.load(w, force)
+			if err != nil {
+				return err
+			}
+			var data []byte
+			switch {
+			case format == "pulumi":
+				data, err = a.pulumiExport(w, reveal)
+			case format != "purlin":
+				err = fmt.Errorf("there is no export format %q\nnext: use purlin or pulumi", format)
+			case reveal:
+				err = errors.New("an export in this format keeps its secrets encrypted\nnext: leave out --show-secrets, or add --format pulumi")
+			default:
+				data, err = stored.Export()
+			}
+			if err != nil {
+				return err
+			}
+			if len(args) == 1 && args[0] != "-" {
+				return textfile.Write(a.path(args[0]), data, 0o600)
+			}
+			if _, err := os.Stdout.Write(data); err != nil {
+				return fmt.Errorf("writing the export: %w", err)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "export even the copy that stack migrate has left behind")
+	cmd.Flags().StringVar(&format, "format", "purlin", "the file's `format`: purlin, or pulumi for one that pulumi stack import takes")
+	showSecretsFlag(cmd, &reveal)
+	return cmd
+}
+
+// pulumiExport returns the stack in the form of `pulumi stack export`.
+func (a *app) pulumiExport(w *workspace.Workspace, inClear bool) ([]byte, error) {
+	resources, err := adopt.Export(a.ctx, w.Stack, pulumi.Dialects(w))
+	if err != nil {
+		return nil, err
+	}
+	sealing := checkpoint.Secrets{InClear: inClear}
+	if slices.ContainsFunc(resources, func(r checkpoint.Resource) bool { return r.Inputs.Value().HasSecret() || r.Outputs.Value().HasSecret() }) {
+		if sealing.Cipher, err = exportCipher(w, inClear); err != nil {
+			return nil, err
+		}
+	}
+	return checkpoint.Marshal(resources, sealing)
+}
+
+// exportCipher takes an empty phrase, which protects nothing, only from one who asked for that.
+func exportCipher(w *workspace.Workspace, inClear bool) (*passphrase.Cipher, error) {
+	phrase, err := passphrase.FromEnv(os.Getenv)
+	switch _, set := os.LookupEnv(passphrase.Variable); {
+	case err != nil:
+		return nil, err
+	case phrase != "" || set:
+	case inClear:
+		w.Stack.Events(engine.Event{Type: engine.Notice, Text: "warning: " + passphrase.Variable + " is not set, so Pulumi will import this export under the empty passphrase"})
+	default:
+		return nil, fmt.Errorf("the stack has secrets, and there is no passphrase to encrypt them with\n"+
+			"next: set %s to the Pulumi stack's passphrase", passphrase.Variable)
+	}
+	return passphrase.New(phrase)
+}

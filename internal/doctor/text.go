@@ -1,0 +1,16 @@
+package doctor
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Text lays a finding out for a terminal, in columns that suit all of them.
+func (f Finding) Text() string {
+	head := fmt.Sprintf("%-6s  %-7s  ", f.Status, f.Check)
+	body := f.Message
+	if f.Next != "" {
+		body += "\nnext: " + f.Next
+	}
+	return head + strings.ReplaceAll(body, "\n", "\n"+strings.Repeat(" ", len(head)))
+}
