@@ -9,58 +9,25 @@ import (
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
-// change is the net effect of a run of entries. Its parts stay encoded, so that
+// change is a state.Delta as it is stored. Its parts stay encoded, so that
 // merging is cheap and a reader decodes only what has survived.
 type change struct {
-	// The serial grows by Count, and to Floor at least.
 	Count   int64             `json:"count"`
 	Floor   int64             `json:"floor,omitempty"`
 	Meta    json.RawMessage   `json:"meta,omitempty"`
-	Records table             `json:"records,omitempty"`
-	Intents table             `json:"intents,omitempty"`
+	Records state.Table       `json:"records,omitempty"`
+	Intents state.Table       `json:"intents,omitempty"`
 	Notes   []json.RawMessage `json:"notes,omitempty"`
 }
 
-// table holds records or intents. Null stands for one that was removed.
-type table map[state.Key]json.RawMessage
-
+// removed also knows a removal that has been through JSON.
 func removed(_ state.Key, item json.RawMessage) bool { return item == nil || string(item) == "null" }
 
-func newChange() *change { return &change{Records: table{}, Intents: table{}} }
+func newChange() *change { return &change{Records: state.Table{}, Intents: state.Table{}} }
 
 func changeOf(entries []state.Entry) (*change, error) {
-	c := newChange()
-	var failure error
-	encode := func(item any) json.RawMessage {
-		data, err := json.Marshal(item)
-		failure = errors.Join(failure, err)
-		return data
-	}
-	for _, e := range entries {
-		if err := e.Storable(); err != nil {
-			return nil, err
-		}
-		c.Count, c.Floor = c.Count+1, e.After(c.Floor)
-		if e.Meta != nil {
-			c.Meta = encode(e.Meta)
-		}
-		for _, key := range e.Remove {
-			c.Records[key] = nil
-		}
-		for _, r := range e.Put {
-			c.Records[r.Key] = encode(r)
-		}
-		for _, key := range e.Close {
-			c.Intents[key] = nil
-		}
-		for _, intent := range e.Open {
-			c.Intents[intent.Key] = encode(intent)
-		}
-		for _, note := range e.Notes {
-			c.Notes = append(c.Notes, encode(note))
-		}
-	}
-	return c, failure
+	delta, err := state.Fold(entries)
+	return (*change)(delta), err
 }
 
 // add makes c also do what later does.
@@ -90,7 +57,7 @@ func (c *change) snapshot() (*state.Snapshot, error) {
 	return s, s.Check()
 }
 
-func decodeTable[T any](from table, into map[state.Key]*T) error {
+func decodeTable[T any](from state.Table, into map[state.Key]*T) error {
 	for key, data := range from {
 		if removed(key, data) {
 			continue

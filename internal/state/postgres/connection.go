@@ -102,7 +102,7 @@ const (
 	bigintType = 20
 )
 
-func array(itemType uint32, items [][]byte) argument {
+func array[Item ~[]byte](itemType uint32, items []Item) argument {
 	var data []byte
 	const dimensions, hasNulls, firstIndex = 1, 0, 1
 	for _, word := range []uint32{dimensions, hasNulls, itemType, uint32(len(items)), firstIndex} {

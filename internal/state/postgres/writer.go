@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strconv"
@@ -85,16 +86,17 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 	if len(entries) == 0 {
 		return w.ended
 	}
-	c, err := fold(w.serial, entries)
+	delta, err := state.Fold(entries) // a statement may touch a row only once
 	if err != nil {
 		return err
 	}
-	if w.serial == 0 && c.meta == nil {
+	if w.serial == 0 && delta.Meta == nil {
 		return fmt.Errorf("writing to stack %q: %w", w.stack, state.ErrNoStack)
 	}
-	args := w.arguments(number(c.serial), bytea(c.meta), number(w.serial), number(state.Format), number(int64(w.conn.PID())))
-	args = append(append(args, c.records.arguments()...), c.intents.arguments()...)
-	values, formats := split(append(args, array(byteaType, c.notes)))
+	serial := delta.After(w.serial)
+	args := w.arguments(number(serial), bytea(delta.Meta), number(w.serial), number(state.Format), number(int64(w.conn.PID())))
+	args = append(append(args, tableArguments(delta.Records)...), tableArguments(delta.Intents)...)
+	values, formats := split(append(args, array(byteaType, delta.Notes)))
 	return w.write(func() error {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
@@ -106,9 +108,23 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 			hangUp(w.conn)
 			return errors.New("the stack, the format or the session changed under it")
 		}
-		w.serial = c.serial
+		w.serial = serial
 		return nil
 	})
+}
+
+// tableArguments returns the keys to delete, the keys to write, and the bodies of those.
+func tableArguments(table state.Table) []argument {
+	var deleted, written, contents [][]byte
+	for key, body := range table {
+		encoded := binary.BigEndian.AppendUint64(nil, uint64(key))
+		if body == nil {
+			deleted = append(deleted, encoded)
+		} else {
+			written, contents = append(written, encoded), append(contents, body)
+		}
+	}
+	return []argument{array(bigintType, deleted), array(bigintType, written), array(byteaType, contents)}
 }
 
 func (w *writer) Drop(ctx context.Context) error {
