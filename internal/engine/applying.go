@@ -30,10 +30,7 @@ type applying struct {
 
 func (s *session) apply(p *plan.Plan) error {
 	// A missing key must stop the run now, not once a result cannot be stored.
-	if slices.ContainsFunc(p.Steps, func(step *plan.Step) bool {
-		return step.Object.Inputs.Value().HasSecret() || len(step.SecretOutputs) > 0
-	}) ||
-		slices.ContainsFunc(p.OutputChanges, func(c value.Change) bool { return c.New.HasSecret() }) {
+	if storesSecrets(p) {
 		if _, err := s.journal.vault.Box(); err != nil {
 			return err
 		}

@@ -111,25 +111,6 @@ func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
 	return p, s.report(err)
 }
 
-// loadOrMake makes a new stack if it can, so that the automatic names in a preview are
-// those of a later apply. If it cannot, the state that it returns is stored nowhere.
-func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unmade bool, err error) {
-	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
-		return snapshot, false, err
-	}
-	hurried := *st
-	hurried.LockTimeout = 0
-	err = hurried.Edit(ctx, "preview", true, func(*Editor) error { return nil })
-	if _, held := errors.AsType[*state.LockedError](err); err != nil && !held && !errors.Is(err, state.ErrReadOnly) {
-		return nil, false, err
-	}
-	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
-		return snapshot, false, err
-	}
-	st.notify("this stack is new and its state cannot be written now, so the automatic names shown hold only for a saved plan")
-	return st.newState(""), true, nil
-}
-
 // Apply locks the stack, settles open intents, plans, and carries the plan out.
 func (st *Stack) Apply(ctx context.Context, req Request) (outcome Outcome, err error) {
 	err = st.locked(ctx, req, string(req.Mode), true, func(s *session) error {

@@ -195,6 +195,19 @@ func TestFailuresAreReportedTogether(t *testing.T) {
 	}
 }
 
+func TestAnOldCopyThatStaysPointsToItsDeclaration(t *testing.T) {
+	w, moved := worldWith(t, script{declare("a", "zone", "east")}), declare("a", "zone", "west")
+	moved.Source = "main.go:7"
+	w.hook = func(_ context.Context, c call) error {
+		if c.op == state.Delete {
+			return errors.New("no luck")
+		}
+		return nil
+	}
+	_, err := w.up(script{moved})
+	wantError(t, err, "(main.go:7): no luck")
+}
+
 func TestErrorsAreScrubbed(t *testing.T) {
 	w, d := newWorld(moment{}), declare("a")
 	d.Inputs["word"] = value.String("hunter2!").Secret()

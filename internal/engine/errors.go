@@ -127,15 +127,3 @@ func (s *session) report(err error) error {
 	}
 	return errors.Join(problems...)
 }
-
-func (s *session) scrub(err error) error {
-	clean := s.scrubber.Scrub
-	if clean(err.Error()) == err.Error() {
-		return err
-	}
-	var e *diag.Error
-	if errors.As(err, &e) && e.Error() == err.Error() {
-		return &diag.Error{Resource: e.Resource, Source: e.Source, Field: clean(e.Field), Cause: errors.New(clean(e.Cause.Error())), Next: clean(e.Next)}
-	}
-	return errors.New(clean(err.Error()))
-}

@@ -47,3 +47,30 @@ func (st *Stack) notify(text string) {
 		st.Events(Event{Type: Notice, Text: text})
 	}
 }
+
+// locked runs work under the stack's lock, and returns once all that it wrote is on disk.
+func (st *Stack) locked(ctx context.Context, req Request, command string, create bool, work func(*session) error) (err error) {
+	writer, err := st.Lock(ctx, command, req.Stop)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, writer.Unlock()) }()
+	stored, err := st.Load(ctx)
+	isNew := errors.Is(err, state.ErrNoStack) && create && (req.Expect == nil || req.Seed != "")
+	if isNew {
+		stored, err = st.newState(req.Seed), nil
+	}
+	if err == nil && req.Expect != nil {
+		err = req.Expect(stored)
+	}
+	if err == nil && isNew {
+		err = writer.Append(ctx, stored.AsEntry())
+	}
+	if err != nil {
+		return err
+	}
+	s := st.newSession(ctx, req, stored, writer, command)
+	defer s.close()
+	err = work(s)
+	return s.report(errors.Join(err, s.journal.finish(err == nil)))
+}

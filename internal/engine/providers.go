@@ -28,14 +28,22 @@ type providers struct {
 
 type instance struct{ provider.Provider }
 
-func packageOf(token string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(token, goal.ProviderType), ":")
-	return name
+// DefaultSettings picks those of the default provider out of a stack's config.
+func (p Package) DefaultSettings(config value.Object) value.Object {
+	settings := value.Object{}
+	for _, prefix := range p.ConfigPrefixes {
+		for key, setting := range config {
+			if name, ok := strings.CutPrefix(key, prefix); ok {
+				settings[name] = setting
+			}
+		}
+	}
+	return settings
 }
 
 // configure returns the provider for a token's package. Nil settings ask for the default one.
 func (s *session) configure(token string, settings value.Object) (*instance, error) {
-	name := packageOf(token)
+	name := goal.PackageOf(token)
 	pkg, known := s.Packages[name]
 	if !known {
 		return nil, &diag.Error{Cause: fmt.Errorf("there is no provider for the package %q", name), Next: "run `purlin types` to see what can be managed"}
@@ -56,14 +64,7 @@ func (s *session) configure(token string, settings value.Object) (*instance, err
 		if err != nil {
 			return nil, err
 		}
-		settings = value.Object{}
-		for _, prefix := range pkg.ConfigPrefixes {
-			for key, setting := range config {
-				if short, ok := strings.CutPrefix(key, prefix); ok {
-					settings[short] = setting
-				}
-			}
-		}
+		settings = pkg.DefaultSettings(config)
 	}
 	s.scrubber.Learn(settings.Value())
 	made, err := pkg.New(provider.Config{Settings: settings, ReadOnly: s.journal.writer == nil})
@@ -99,7 +100,7 @@ func (s *session) providerFor(g goal.Goal) (*instance, error) {
 	}
 	s.providers.mu.Lock()
 	defer s.providers.mu.Unlock()
-	if declared := s.providers.declared[g.Provider]; declared != nil && packageOf(g.Provider.Type()) == packageOf(g.URN.Type()) {
+	if declared := s.providers.declared[g.Provider]; declared != nil && goal.PackageOf(g.Provider.Type()) == goal.PackageOf(g.URN.Type()) {
 		return declared, nil
 	}
 	return nil, &diag.Error{Field: "Provider", Cause: fmt.Errorf("%s is not a provider of this type", g.Provider.Label())}
@@ -143,7 +144,7 @@ func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record
 			if !r.Exists() {
 				continue
 			}
-			from := source{packageOf(r.URN.Type()), r.Provider}
+			from := source{goal.PackageOf(r.URN.Type()), r.Provider}
 			through, asked := found[from]
 			if !asked {
 				through, _ = s.providerOf(r)
@@ -160,7 +161,7 @@ func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record
 // the names of those that it must not.
 func (s *session) storable(g goal.Goal) (kept value.Object, withheld []string) {
 	kept = g.Inputs.Clone()
-	if find := s.Packages[packageOf(g.URN.Type())].Credentials; find != nil {
+	if find := s.Packages[goal.PackageOf(g.URN.Type())].Credentials; find != nil {
 		withheld = find(g.Inputs)
 	}
 	for _, name := range withheld {
@@ -193,11 +194,4 @@ func (s *session) learnCredentials(needed bool) {
 	if err := pass.run(s.askCtx, true); err != nil && !s.stopped() {
 		s.emit(Event{Type: Notice, Text: "the program failed, so its providers take their credentials from the environment: " + err.Error()})
 	}
-}
-
-func keyOf(r *state.Record) state.Key {
-	if r == nil {
-		return 0
-	}
-	return r.Key
 }

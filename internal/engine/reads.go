@@ -4,10 +4,8 @@ import (
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
-	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // reads holds a session's reads of live objects. Each is made once, so the apply
@@ -115,20 +113,4 @@ func (s *session) readBulk(bulk provider.BulkReader, records []*state.Record, pe
 	for i, result := range bulk.ReadAll(s.askCtx, stored) {
 		s.finishRead(pending[i], records[i], result)
 	}
-}
-
-// conceal marks as secret whatever in an object repeats a secret of its own inputs
-// or of the given ones, whether or not its provider remembered to.
-func (s *session) conceal(object provider.Object, inputs ...value.Object) *provider.Object {
-	for _, model := range append(inputs, object.Inputs) {
-		if model.Value().HasSecret() {
-			object.Inputs = object.Inputs.Value().SecretLike(model.Value()).Fields()
-			object.Outputs = secrets.Spread(object.Outputs, model)
-			object.Private = secrets.Spread(object.Private, model)
-		}
-	}
-	for _, tree := range []value.Object{object.Inputs, object.Outputs, object.Private} {
-		s.scrubber.Learn(tree.Value())
-	}
-	return &object
 }

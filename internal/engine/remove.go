@@ -9,6 +9,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
 )
 
 // remover deletes a run's objects, each at most once and after its dependents.
@@ -18,6 +19,8 @@ type remover struct {
 	// deletes holds the records that the plan shows as deleted; any other that
 	// goes is the old half of a replacement.
 	deletes map[state.Key]bool
+	// sources holds the places of the resources that the program still declares.
+	sources map[urn.URN]string
 
 	mu sync.Mutex
 	// evictions are shared by the steps that need the same object out of the way.
@@ -25,7 +28,11 @@ type remover struct {
 }
 
 func (s *session) newRemover(p *plan.Plan) *remover {
-	r := &remover{session: s, plan: p, deletes: map[state.Key]bool{}, evictions: map[state.Key]func() error{}}
+	r := &remover{session: s, plan: p, deletes: map[state.Key]bool{}, evictions: map[state.Key]func() error{},
+		sources: make(map[urn.URN]string, len(p.Steps))}
+	for _, step := range p.Steps {
+		r.sources[step.URN] = step.Source
+	}
 	for _, step := range p.Deletes {
 		r.deletes[step.Key] = !step.Skipped && !s.replaced[step.Key]
 	}
@@ -84,7 +91,7 @@ func (r *remover) inOrder(removals []plan.Removal, remove func(state.Key) error)
 					err = remove(removal.Key)
 				}
 				if err != nil {
-					failed.add(u, "", err)
+					failed.add(u, r.sources[u], err)
 				}
 				order.end(removal.Key, err == nil)
 			})

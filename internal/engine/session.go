@@ -3,8 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -64,75 +62,6 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 		}
 	}()
 	return s
-}
-
-// openSecrets decrypts the state. It comes before any other use of the session.
-func (s *session) openSecrets() error {
-	if !s.base.HasSecret() {
-		return nil
-	}
-	vault := s.Keyring.Vault(s.base.Envelope)
-	opened, err := s.base.Convert(func(tree value.Object) (value.Object, error) {
-		opened, err := vault.Open(tree)
-		s.scrubber.Learn(opened.Value())
-		return opened, err
-	})
-	if err == nil {
-		s.base, s.journal.snapshot = opened, opened.Clone()
-	}
-	return err
-}
-
-// Load returns the stack's state with its secrets sealed, or state.ErrNoStack.
-func (st *Stack) Load(ctx context.Context) (*state.Snapshot, error) {
-	stored, err := st.Store.Load(ctx, st.Name)
-	switch {
-	case errors.Is(err, state.ErrNoStack):
-		return nil, fmt.Errorf("%q: %w\nnext: `purlin stack list` shows the stacks, and `purlin up` makes one", st.Name, err)
-	case err == nil && stored.Project != st.Project:
-		// Going on would plan to delete all that the other project has.
-		return nil, fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q\n"+
-			"next: give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
-			st.Name, stored.Project, st.Project)
-	case err == nil && stored.Move != nil:
-		return nil, stored.CheckHere(st.Name)
-	}
-	return stored, err
-}
-
-// newState returns the state of a stack just made, with the given seed or a fresh one.
-func (st *Stack) newState(seed string) *state.Snapshot {
-	meta, snapshot := state.NewMeta(st.Project), state.NewSnapshot()
-	meta.Seed = cmp.Or(seed, meta.Seed)
-	snapshot.Apply(state.Entry{Meta: meta})
-	return snapshot
-}
-
-// locked runs work under the stack's lock, and returns once all that it wrote is on disk.
-func (st *Stack) locked(ctx context.Context, req Request, command string, create bool, work func(*session) error) (err error) {
-	writer, err := st.Lock(ctx, command, req.Stop)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, writer.Unlock()) }()
-	stored, err := st.Load(ctx)
-	isNew := errors.Is(err, state.ErrNoStack) && create && (req.Expect == nil || req.Seed != "")
-	if isNew {
-		stored, err = st.newState(req.Seed), nil
-	}
-	if err == nil && req.Expect != nil {
-		err = req.Expect(stored)
-	}
-	if err == nil && isNew {
-		err = writer.Append(ctx, stored.AsEntry())
-	}
-	if err != nil {
-		return err
-	}
-	s := st.newSession(ctx, req, stored, writer, command)
-	defer s.close()
-	err = work(s)
-	return s.report(errors.Join(err, s.journal.finish(err == nil)))
 }
 
 // stopped reports whether the run was asked to stop.

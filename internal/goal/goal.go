@@ -78,6 +78,11 @@ const ProviderType = "pulumi:providers:"
 // outputs are "name" and "outputs".
 const StackReference = "pulumi:pulumi:StackReference"
 
+// StackOutput is the type of a lookup whose ID is another stack's name, quoted as in Go,
+// and then the name of one of its outputs. The answer has the output as "value", and a
+// list for people of all the stack's outputs as "others".
+const StackOutput = "pulumi:purlin:StackOutput"
+
 // Goal is one declared resource, with its inputs as far as they are known.
 // Options that children inherit are already applied to them.
 type Goal struct {

@@ -155,7 +155,7 @@ func checkText(s string) *flaw {
 	switch {
 	case !utf8.ValidString(s):
 		return &flaw{cause: "the text is not valid UTF-8", next: "use a bytes field for binary data, or encode it as base64"}
-	case strings.Contains(s, PrintedOutput):
+	case strings.Contains(s, printedOutput):
 		return &flaw{cause: "the text was made by printing an Output, whose value is not known yet", next: "build it with purlin.Sprintf or purlin.Apply"}
 	}
 	return nil

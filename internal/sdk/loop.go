@@ -2,10 +2,7 @@ package sdk
 
 import (
 	"errors"
-	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -185,22 +182,6 @@ func (l *loop) compute(t *task) {
 	_ = l.ctx.report(problem)
 }
 
-// conceal returns once the engine knows the secrets among a callback's arguments.
-func (l *loop) conceal(args []cell) error {
-	var secrets []value.Value
-	for _, arg := range args {
-		if arg.hasSecret() {
-			secrets = append(secrets, arg.value.SecretIf(arg.secret))
-		}
-	}
-	if secrets == nil {
-		return nil
-	}
-	request := &wire.Conceal{Secrets: value.List(secrets...)}
-	_, err := l.ctx.ask(&request.Call, wire.FromProgram{Conceal: request})
-	return err
-}
-
 // describe turns an error of the user's code into a problem, unless it only hands
 // back one that is reported already.
 func (c *Context) describe(err error) (problem *wire.Problem, isNew bool) {
@@ -214,27 +195,6 @@ func (c *Context) describe(err error) (problem *wire.Problem, isNew bool) {
 		return err.problem(), true
 	}
 	return &wire.Problem{Cause: err.Error()}, true
-}
-
-// scrub hides the secrets in v from text. Errors often quote what they were given.
-func scrub(text string, v value.Value, secret bool) string {
-	secret = secret || v.IsSecret()
-	if secret && v.Text() != "" {
-		var decoded []byte
-		_ = decoder{}.scalar(v.Text(), reflect.ValueOf(&decoded).Elem())
-		for _, form := range []string{v.Text(), string(decoded)} {
-			if quoted := strconv.Quote(form); form == v.Text() || len(form) > 3 {
-				text = strings.NewReplacer(quoted[1:len(quoted)-1], "[secret]", form, "[secret]").Replace(text)
-			}
-		}
-	}
-	for _, item := range v.Items() {
-		text = scrub(text, item, secret)
-	}
-	for _, item := range v.Fields() {
-		text = scrub(text, item, secret)
-	}
-	return text
 }
 
 // register sends a resource's goal, and reports whether it could.

@@ -28,8 +28,8 @@ const (
 	urnKey = "\xffurn"
 )
 
-// PrintedOutput is the text that fmt gives for an Output.
-const PrintedOutput = "[purlin.Output: use purlin.Sprintf or purlin.Apply]"
+// printedOutput is the text that fmt gives for an Output.
+const printedOutput = "[purlin.Output: use purlin.Sprintf or purlin.Apply]"
 
 // opaque gives every purlin.Output[T] the methods that do not depend on T. Declared on
 // the generic type, or inlined, they would be compiled again for each T in each package
@@ -39,7 +39,7 @@ type opaque struct{}
 // Format prints a reminder that the value is not there yet.
 //
 //go:noinline
-func (opaque) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, PrintedOutput) }
+func (opaque) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, printedOutput) }
 
 // MarshalText fails, so that an encoder does not quietly write nothing.
 //
@@ -105,7 +105,8 @@ func (f *flaw) under(steps ...value.Step) *flaw {
 	return &flaw{value.Path(steps).Append(f.at...), f.cause, f.next}
 }
 
-// isOutput reports whether t is some purlin.Output.
+// isOutput reports whether t is some purlin.Output. Counting fields first spares most
+// structs the slower test.
 func isOutput(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.NumField() == 3 && t.ConvertibleTo(reflect.TypeFor[Output]())
 }

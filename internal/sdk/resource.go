@@ -38,6 +38,9 @@ func (r *Resource) ID() Output { return Output{node: &r.node, key: idKey} }
 // URN returns the Output of r's URN.
 func (r *Resource) URN() Output { return Output{node: &r.node, key: urnKey} }
 
+// Output returns one of r's top-level outputs.
+func (r *Resource) Output(key string) Output { return Output{node: &r.node, key: key} }
+
 // Token returns r's type.
 func (r *Resource) Token() string { return r.urn.Type() }
 

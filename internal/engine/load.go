@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/state"
+)
+
+// Load returns the stack's state with its secrets sealed, or state.ErrNoStack.
+func (st *Stack) Load(ctx context.Context) (*state.Snapshot, error) {
+	stored, err := st.Store.Load(ctx, st.Name)
+	switch {
+	case errors.Is(err, state.ErrNoStack):
+		return nil, fmt.Errorf("%q: %w\nnext: `purlin stack list` shows the stacks, and `purlin up` makes one", st.Name, err)
+	case err == nil && stored.Project != st.Project:
+		// Going on would plan to delete all that the other project has.
+		return nil, fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q\n"+
+			"next: give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
+			st.Name, stored.Project, st.Project)
+	case err == nil && stored.Move != nil:
+		return nil, stored.CheckHere(st.Name)
+	}
+	return stored, err
+}
+
+// newState returns the state of a stack just made, with the given seed or a fresh one.
+func (st *Stack) newState(seed string) *state.Snapshot {
+	meta, snapshot := state.NewMeta(st.Project), state.NewSnapshot()
+	meta.Seed = cmp.Or(seed, meta.Seed)
+	snapshot.Apply(state.Entry{Meta: meta})
+	return snapshot
+}
+
+// loadOrMake makes a new stack if it can, so that the automatic names in a preview are
+// those of a later apply. If it cannot, the state that it returns is stored nowhere.
+func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unmade bool, err error) {
+	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
+		return snapshot, false, err
+	}
+	hurried := *st
+	hurried.LockTimeout = 0
+	err = hurried.Edit(ctx, "preview", true, func(*Editor) error { return nil })
+	if _, held := errors.AsType[*state.LockedError](err); err != nil && !held && !errors.Is(err, state.ErrReadOnly) {
+		return nil, false, err
+	}
+	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
+		return snapshot, false, err
+	}
+	st.notify("this stack is new and its state cannot be written now, so the automatic names shown hold only for a saved plan")
+	return st.newState(""), true, nil
+}
