@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"slices"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/engine"
@@ -32,6 +33,11 @@ type Event struct {
 	Message string
 	// Elapsed is how long the call took.
 	Elapsed time.Duration
+}
+
+// isPublic keeps the events that the engine has for the command's display out of this API.
+func isPublic(e engine.Event) bool {
+	return slices.Contains([]EventType{EventStart, EventStatus, EventDone, EventFailed, EventRecovered, EventNotice}, EventType(e.Type))
 }
 
 func eventOf(e engine.Event) Event {

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
-	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -28,24 +26,29 @@ func (s Stack) open(ctx context.Context, work func(*workspace.Workspace) error) 
 	if err != nil {
 		return publicError(err)
 	}
-	w.Stack.Keyring.KeyFile, w.Stack.Keyring.MakesNoKey = s.Project.getenv("PURLIN_KEY_FILE"), true
+	keyring := w.Stack.Keyring
+	keyring.KeyFile, keyring.MakesNoKey = s.Project.getenv("PURLIN_KEY_FILE"), true
+	if s.Project.hasKey() {
+		keyring.PassphraseFrom, keyring.IdentitiesFrom = "Project.Passphrase", "Project.Key"
+	}
 	return publicError(func() (err error) {
 		defer func() { err = errors.Join(err, w.Close()) }() // also if a callback ends the goroutine
 		return work(w)
 	}())
 }
 
+func (p Project) hasKey() bool { return p.Key != "" || p.Passphrase != "" }
+
 // getenv is the environment, with what was given in code laid over it.
 func (p Project) getenv(name string) string {
-	hasKey := p.Key != "" || p.Passphrase != ""
 	switch {
 	case name == "PURLIN_STATE":
 		return p.State
-	case name == "PURLIN_KEY" && hasKey:
+	case name == "PURLIN_KEY" && p.hasKey():
 		return p.Key
-	case name == "PURLIN_PASSPHRASE" && hasKey:
+	case name == "PURLIN_PASSPHRASE" && p.hasKey():
 		return p.Passphrase
-	case name == "PURLIN_KEY_FILE" && hasKey, name == "PURLIN_NEW_PASSPHRASE":
+	case name == "PURLIN_KEY_FILE" && p.hasKey(), name == "PURLIN_NEW_PASSPHRASE":
 		return ""
 	case p.Getenv != nil:
 		return p.Getenv(name)
@@ -64,18 +67,12 @@ func (p Project) check() error {
 		return &Error{Field: "Project.State", Cause: err}
 	case p.Sandbox != nil && location.Backend == state.GCS:
 		return &Error{Field: "Project.State", Cause: errors.New("a sandbox cannot keep its state in Cloud Storage"), Next: "give it a SQLite file of its own"}
-	case p.Files != nil && !hasProjectFiles(p.Files):
+	case p.Files != nil && !workspace.HasProjectFiles(p.Files):
 		// Going on would quietly use the built-in schemas.
 		return &Error{Field: "Project.Files", Cause: errors.New("it has no schema under gen and no file under quirks"),
 			Next: "embed gen/*/*/*/purlin-schema.json, and use fs.Sub if gen is not at the top"}
 	}
 	return nil
-}
-
-func hasProjectFiles(files fs.FS) bool {
-	schemas, _ := fs.Glob(files, gen.SchemaFiles) // only a bad pattern fails
-	quirks, _ := fs.Glob(files, workspace.QuirksDir+"/*.yaml")
-	return len(schemas)+len(quirks) > 0
 }
 
 func (s Stack) settings() (value.Object, error) {

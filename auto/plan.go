@@ -5,24 +5,8 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/display"
-	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/state"
-	"github.com/purlin-iac/purlin/internal/urn"
 )
-
-// URN is a resource's address, as the purlin command shows and takes it.
-type URN string
-
-// Type returns the resource's type token, such as google-native:storage/v1:Bucket.
-func (u URN) Type() string { return urn.URN(u).Type() }
-
-// Name returns the name that the program gave the resource.
-func (u URN) Name() string { return urn.URN(u).Name() }
-
-// Matches reports whether pattern is the resource's name, type, TYPE::NAME or URN. A type
-// may lack its package, and * stands for any text.
-func (u URN) Matches(pattern string) bool { return plan.Matches(pattern, urn.URN(u)) }
 
 // Action is what a step does.
 type Action string
@@ -61,7 +45,8 @@ type Plan struct {
 }
 
 // HasChanges reports whether there is anything to review: a step that is not [Same], or
-// one that moves or imports a resource or changes its protection.
+// one that moves or imports a resource or sets or lifts Protect or RetainOnDelete. A change
+// to the outputs alone does not count.
 func (p *Plan) HasChanges() bool { return p.hasChanges }
 
 // String returns the plan as the purlin command shows it, with secrets masked.
@@ -97,9 +82,10 @@ type Step struct {
 	Retain bool
 	// Repairs is the problem that an update is to cure, though no argument changed.
 	Repairs string
-	// Options describes changes to Protect and RetainOnDelete.
-	Options  []string
-	Warnings []string
+	// OptionChanges says, in words for people, which of Protect and RetainOnDelete are set
+	// or lifted.
+	OptionChanges []string
+	Warnings      []string
 }
 
 // Change is one changed field.
@@ -114,24 +100,12 @@ type Change struct {
 	Drift bool
 }
 
-// Resource is one cloud object of a stack.
-type Resource struct {
-	URN URN
-	// ID is the object's id in its cloud.
-	ID string
-	// Inputs are its arguments and Outputs its fields as last read, by their wire names.
-	Inputs, Outputs Value
-	Protect, Retain bool
-	// Replaced marks an old copy that a failed run left for the next one to delete.
-	Replaced bool
-}
-
 func planOf(p *plan.Plan) *Plan {
 	var text strings.Builder
 	(&display.Text{Out: &text}).Plan(p)
 	public := &Plan{Summary: Summary(p.Summary()), Warnings: slices.Clone(p.Warnings), hasChanges: p.HasChanges(), text: text.String()}
 	for _, step := range p.All() {
-		if step.Kind == goal.Managed && !step.Skipped {
+		if step.Counts() {
 			public.Steps = append(public.Steps, stepOf(step))
 		}
 	}
@@ -145,20 +119,11 @@ func stepOf(s *plan.Step) Step {
 	step := Step{
 		URN: URN(s.URN), Action: Action(s.Action), ID: s.Object.ID, Source: s.Source, Inputs: wrap(s.Object.Inputs.Value()),
 		MovedFrom: URN(s.MovedFrom), MakesWayFor: URN(s.MakesWayFor), Import: s.Import, Vanished: s.Vanished, Maybe: s.Maybe,
-		DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete, Repairs: s.Repairs, Options: slices.Clone(s.Options), Warnings: slices.Clone(s.Warnings),
+		DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete, Repairs: s.Repairs,
+		OptionChanges: slices.Clone(s.Options), Warnings: slices.Clone(s.Warnings),
 	}
 	for _, c := range s.Changes {
 		step.Changes = append(step.Changes, Change{Path: c.Path.String(), Old: wrap(c.Old), New: wrap(c.New), Replace: c.Replace, Drift: c.Drift})
 	}
 	return step
-}
-
-func resourcesOf(stored *state.Snapshot) (resources []Resource) {
-	for _, r := range stored.Sorted() {
-		if r.Exists() {
-			resources = append(resources, Resource{URN: URN(r.URN), ID: r.Object.ID, Inputs: wrap(r.Object.Inputs.Value()),
-				Outputs: wrap(r.Object.Outputs.Value()), Protect: r.Protect, Retain: r.Retain, Replaced: r.Doomed})
-		}
-	}
-	return resources
 }

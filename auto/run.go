@@ -61,6 +61,7 @@ type Result struct {
 
 // Preview returns what Up would do, drift included, and changes no cloud. A plan that
 // cannot be applied, such as one that deletes a protected resource, comes with an error.
+// It waits for no lock.
 func (s Stack) Preview(ctx context.Context, options Options) (*Plan, error) {
 	result, err := s.run(ctx, plan.Up, options, func(st *engine.Stack, ctx context.Context, req engine.Request) (engine.Outcome, error) {
 		_, err := st.Preview(ctx, req)
@@ -75,12 +76,13 @@ func (s Stack) Up(ctx context.Context, options Options) (Result, error) {
 }
 
 // Refresh accepts into state what has changed in the cloud. Its plan's updates and
-// deletes change state only.
+// deletes change state only. For a stack that was never made it fails with [ErrNoStack].
 func (s Stack) Refresh(ctx context.Context, options Options) (Result, error) {
 	return s.run(ctx, plan.Refresh, options, (*engine.Stack).Apply)
 }
 
-// Destroy deletes the stack's resources. The empty stack stays until [Stack.Remove].
+// Destroy deletes the stack's resources. The empty stack stays until [Stack.Remove]. For
+// a stack that was never made it fails with [ErrNoStack].
 func (s Stack) Destroy(ctx context.Context, options Options) (Result, error) {
 	return s.run(ctx, plan.Destroy, options, (*engine.Stack).Apply)
 }
@@ -106,7 +108,7 @@ func (s Stack) run(ctx context.Context, mode plan.Mode, options Options, operate
 		w.Stack.LockTimeout, w.Stack.Events = cmp.Or(options.LockTimeout, defaultLockTimeout), r.emit
 		working, end := outlast(r.wanted, cmp.Or(options.Grace, defaultGrace))
 		defer end()
-		outcome, err := operate(w.Stack, w.Track(working), req)
+		outcome, err := operate(w.Stack, working, req)
 		r.result.Summary, r.result.Outputs = Summary(outcome.Summary), valuesOf(outcome.Outputs)
 		return err
 	})
@@ -148,7 +150,7 @@ func (r *run) approve(*plan.Plan) error {
 }
 
 func (r *run) emit(event engine.Event) {
-	if r.Events == nil || r.eventPanic != nil {
+	if r.Events == nil || r.eventPanic != nil || !isPublic(event) {
 		return
 	}
 	r.eventPanic = guard("Events", func() error {

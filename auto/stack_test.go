@@ -133,6 +133,7 @@ func TestSecretsStaySecret(t *testing.T) {
 	f.Project.Key = newFixture(t).Project.Key
 	_, err = f.Outputs(t.Context())
 	failsWith(t, err, "cannot decrypt")
+	failsWith(t, err, "not in Project.Key;") // the environment's key does not count here
 }
 
 func TestNoKeyIsMade(t *testing.T) {

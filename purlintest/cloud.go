@@ -15,6 +15,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -23,6 +24,8 @@ type cloud struct {
 	project auto.Project
 	sandbox auto.Sandbox
 	google  *emulator.Server
+	// connections are the test's own to the cluster.
+	connections kubeapi.Connections
 }
 
 func startCloud(t testing.TB, options Options) (*cloud, error) {
@@ -61,10 +64,8 @@ func surroundings() (name string, files fs.FS, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	for _, pattern := range []string{gen.SchemaFiles, workspace.QuirksDir + "/*.yaml"} {
-		if names, _ := fs.Glob(os.DirFS(dir), pattern); len(names) > 0 {
-			return found.Name, os.DirFS(dir), nil
-		}
+	if files := os.DirFS(dir); workspace.HasProjectFiles(files) {
+		return found.Name, files, nil
 	}
 	return found.Name, nil, nil
 }
@@ -94,6 +95,7 @@ func (c *cloud) startCluster(t testing.TB) error {
 		return err
 	}
 	t.Cleanup(func() {
+		c.connections.Close()
 		if err := cluster.Stop(); err != nil {
 			t.Errorf("stopping the control plane: %v", err)
 		}

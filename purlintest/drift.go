@@ -116,7 +116,7 @@ func (c *cloud) findInGoogle(r auto.Resource) (object, error) {
 
 func (c *cloud) findInCluster(r auto.Resource) (object, error) {
 	ctx := context.Background()
-	client, err := kubeapi.Connect(ctx, kubeapi.Config{Kubeconfig: c.sandbox.Kubeconfig, Getenv: c.project.Getenv})
+	client, err := kubeapi.Connect(ctx, kubeapi.Config{Kubeconfig: c.sandbox.Kubeconfig, Getenv: c.project.Getenv, Connections: &c.connections})
 	if err != nil {
 		return object{}, err
 	}

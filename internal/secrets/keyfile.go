@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,7 +46,7 @@ func (k *Keyring) publicKey() (string, error) {
 }
 
 func (k *Keyring) ownIdentities() ([]age.Identity, error) {
-	text, source := k.Identities, "PURLIN_KEY"
+	text, source := k.Identities, cmp.Or(k.IdentitiesFrom, "PURLIN_KEY")
 	if text == "" {
 		data, err := textfile.Read(k.KeyFile, 1<<20)
 		if err != nil {

@@ -35,6 +35,9 @@ type Keyring struct {
 	NewPassphrase string
 	Identities    string // PURLIN_KEY: age identities as text
 	KeyFile       string // made when first needed
+	// PassphraseFrom and IdentitiesFrom are what errors call the places that those come
+	// from, where that is not Purlin's own variable.
+	PassphraseFrom, IdentitiesFrom string
 	// MakesNoKey is set in a service, where a key that nobody was told of would be lost.
 	MakesNoKey bool
 
@@ -136,7 +139,7 @@ func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
 		return identities, err
 	}
 	if k.Passphrase == "" && k.NewPassphrase == "" {
-		return nil, errors.New("the stack's secrets are encrypted with a passphrase, and none is set; nothing was changed\nnext: set PURLIN_PASSPHRASE")
+		return nil, fmt.Errorf("the stack's secrets are encrypted with a passphrase, and none is set; nothing was changed\nnext: set %s", k.passphrasePlace())
 	}
 	var identities []age.Identity
 	for _, passphrase := range []string{k.Passphrase, k.NewPassphrase} {
@@ -147,12 +150,15 @@ func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
 	return identities, nil
 }
 
+func (k *Keyring) passphrasePlace() string { return cmp.Or(k.PassphraseFrom, "PURLIN_PASSPHRASE") }
+
 func (k *Keyring) wrongKey(byPassphrase bool) error {
 	if byPassphrase {
-		return errors.New("PURLIN_PASSPHRASE is the wrong passphrase for the stack's secrets; nothing was changed\nnext: set it to the one that they were encrypted with")
+		return fmt.Errorf("%s has the wrong passphrase for the stack's secrets; nothing was changed\nnext: set it to the one that they were encrypted with", k.passphrasePlace())
 	}
-	return fmt.Errorf("cannot decrypt the stack's secrets: they are encrypted to an age key that is not in PURLIN_KEY or %s; nothing was changed\n"+
-		"next: bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`", cmp.Or(k.KeyFile, "PURLIN_KEY_FILE"))
+	return fmt.Errorf("cannot decrypt the stack's secrets: they are encrypted to an age key that is not in %s; nothing was changed\n"+
+		"next: bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`",
+		cmp.Or(k.IdentitiesFrom, "PURLIN_KEY or "+cmp.Or(k.KeyFile, "PURLIN_KEY_FILE")))
 }
 
 func (k *Keyring) remember(envelope string, key []byte) (*Box, error) {

@@ -83,17 +83,19 @@ func TestWhoOpens(t *testing.T) {
 		keyring        *Keyring
 		envelope, want string
 	}{
-		"a recipient":      {mate, team, ""},
-		"a key as text":    {&Keyring{Identities: string(mateKey), Passphrase: "unused"}, team, ""},
-		"a stranger":       {stranger, team, "not in PURLIN_KEY or"},
-		"no key":           {keyless, team, "not in PURLIN_KEY or"},
-		"a garbled key":    {&Keyring{Identities: "canary"}, team, "does not hold an age key"},
-		"new passphrase":   {&Keyring{NewPassphrase: "right"}, phrase, ""},
-		"wrong passphrase": {&Keyring{Passphrase: "canary"}, phrase, "wrong passphrase"},
-		"no passphrase":    {owner, phrase, "none is set"},
-		"no envelope":      {owner, "", "missing or damaged"},
-		"cut header":       {owner, team[:80], "missing or damaged"},
-		"cut body":         {owner, team[:len(team)-8], "missing or damaged"},
+		"a recipient":           {mate, team, ""},
+		"a key as text":         {&Keyring{Identities: string(mateKey), Passphrase: "unused"}, team, ""},
+		"a stranger":            {stranger, team, "not in PURLIN_KEY or"},
+		"no key":                {keyless, team, "not in PURLIN_KEY or"},
+		"a garbled key":         {&Keyring{Identities: "canary"}, team, "does not hold an age key"},
+		"new passphrase":        {&Keyring{NewPassphrase: "right"}, phrase, ""},
+		"wrong passphrase":      {&Keyring{Passphrase: "canary", PassphraseFrom: "THEIRS"}, phrase, "THEIRS has the wrong passphrase"},
+		"no passphrase":         {owner, phrase, "none is set"},
+		"a place of its own":    {&Keyring{PassphraseFrom: "Project.Passphrase"}, phrase, "next: set Project.Passphrase"},
+		"a garbled key in code": {&Keyring{Identities: "canary", IdentitiesFrom: "Project.Key"}, team, "Project.Key does not hold"},
+		"no envelope":           {owner, "", "missing or damaged"},
+		"cut header":            {owner, team[:80], "missing or damaged"},
+		"cut body":              {owner, team[:len(team)-8], "missing or damaged"},
 	} {
 		_, err := tc.keyring.Open(tc.envelope)
 		if (err == nil) != (tc.want == "") || err != nil && (!strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "canary")) {

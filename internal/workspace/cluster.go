@@ -9,7 +9,7 @@ import (
 
 // Cluster connects, for reading only, to the cluster of the stack's default provider.
 func (w *Workspace) Cluster(ctx context.Context) (*kubeapi.Client, error) {
-	config := kubeapi.Config{Getenv: w.options.Getenv, ReadOnly: true, Log: w.log}
+	config := kubeapi.Config{Getenv: w.options.Getenv, ReadOnly: true, Log: w.log, Connections: &w.connections.clusters}
 	if w.sandbox != nil {
 		kubeconfig, err := w.sandbox.kubeconfig(ctx)
 		if err != nil {

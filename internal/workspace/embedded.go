@@ -28,6 +28,13 @@ type StandIns struct {
 	Kubeconfig     func(context.Context) ([]byte, error)
 }
 
+// HasProjectFiles reports whether files holds anything that Embedded.Files is for.
+func HasProjectFiles(files fs.FS) bool {
+	schemas, _ := fs.Glob(files, gen.SchemaFiles) // only a bad pattern fails
+	quirks, _ := fs.Glob(files, QuirksDir+"/*.yaml")
+	return len(schemas)+len(quirks) > 0
+}
+
 func (o Options) findProject() (*project.Project, error) {
 	if o.Embedded != nil {
 		return &project.Project{Name: o.Embedded.Project}, nil

@@ -29,8 +29,8 @@ type Guest interface {
 	ProviderSettings(pkg string, settings value.Object) (value.Object, error)
 }
 
-// welcome wires in the folder's guest, if it has one.
-func (w *Workspace) welcome() (err error) {
+// openGuest wires in the folder's guest, if it has one.
+func (w *Workspace) openGuest() (err error) {
 	switch {
 	case w.Project.GuestFile == "":
 		return nil
@@ -42,10 +42,8 @@ func (w *Workspace) welcome() (err error) {
 	if w.guest, err = w.options.Guest(w); err != nil {
 		return err
 	}
-	if keyring := w.Stack.Keyring; keyring.Passphrase == "" {
-		if keyring.Passphrase, err = w.guest.Passphrase(); err != nil {
-			return err
-		}
+	if err := w.borrowPassphrase(); err != nil {
+		return err
 	}
 	for name, pkg := range w.Stack.Packages {
 		factory := pkg.New
@@ -61,6 +59,22 @@ func (w *Workspace) welcome() (err error) {
 		w.ignoreLocalDir()
 	}
 	return nil
+}
+
+// borrowPassphrase lets the guest's phrase stand in for Purlin's, if that is not set.
+func (w *Workspace) borrowPassphrase() (err error) {
+	keyring := w.Stack.Keyring
+	if keyring.Passphrase != "" {
+		return nil
+	}
+	for _, variable := range []string{"PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"} {
+		if w.options.Getenv(variable) != "" {
+			keyring.PassphraseFrom = variable
+			break
+		}
+	}
+	keyring.Passphrase, err = w.guest.Passphrase()
+	return err
 }
 
 // ignoreLocalDir keeps state out of version control, as a guest's .gitignore does not.

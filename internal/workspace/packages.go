@@ -67,7 +67,7 @@ func (w *Workspace) kubernetes() (provider.Factory, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force, Log: w.log}
+	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force, Log: w.log, Connections: &w.connections.clusters}
 	if w.sandbox != nil {
 		options.Sandbox = w.sandbox.kubeconfig
 	}

@@ -82,7 +82,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if err := w.chooseStore(); err != nil {
 		return nil, err
 	}
-	if err := w.welcome(); err != nil {
+	if err := w.openGuest(); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
