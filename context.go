@@ -30,7 +30,8 @@ func (c *Context) Preview() bool { return c.core().Start().Preview }
 // Context returns a context that is cancelled when the run ends, for the program's own calls.
 func (c *Context) Context() context.Context { return c.core().Lifetime() }
 
-// Export makes value an output of the stack. It takes what [Any] takes.
+// Export makes value an output of the stack. It takes what [Any] takes. To use a name
+// twice fails the run.
 func (c *Context) Export(name string, value any) { c.core().Export(name, value) }
 
 // ErrNotFound is what the error of a generated Lookup function wraps when there is no such object.

@@ -22,4 +22,11 @@
 // Declaring never blocks, and nothing is changed until the function has returned nil.
 // A program runs once for the plan and again for the apply, and must declare the same
 // both times: take random values from [NewRandomID] and [NewRandomPassword].
+//
+// # Compatibility
+//
+// This package, binding, kube, auto and purlintest never change incompatibly. A later
+// release may add names, methods and struct fields, so name the fields in a struct
+// literal. [Context], [Output] and [Option] are opaque: the internal types that they are
+// defined by are no part of that promise, and no program needs them.
 package purlin

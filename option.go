@@ -7,7 +7,8 @@ import (
 )
 
 // Option says how a resource is to be treated. Options that take lists add up; for
-// the others the last one wins. A nil Option, or a nil resource in one, is ignored.
+// the others the last one wins. Make one with the functions here or in package kube.
+// A nil Option, or a nil resource in one, is ignored.
 type Option func(*sdk.Options)
 
 // declared returns the declaration behind r, or nil.
@@ -84,7 +85,7 @@ func DeleteBeforeReplace() Option { return func(o *sdk.Options) { o.DeleteBefore
 // Import adopts the object with the given id instead of creating one. An empty id adopts nothing.
 func Import(id string) Option { return func(o *sdk.Options) { o.Import = id } }
 
-// Timeout bounds each create, update and delete of the resource.
+// Timeout bounds each create, update and delete of the resource. The default is an hour.
 func Timeout(limit time.Duration) Option { return func(o *sdk.Options) { o.Timeout = limit } }
 
 // Alias is how a resource was declared before. What is left empty was as it is now.

@@ -10,9 +10,10 @@ import "github.com/purlin-iac/purlin/internal/sdk"
 // absent too. As an argument an absent Output is unset, and a callback gets T's zero
 // value; [Has] and [OrElse] tell the two apart.
 //
-// Printing an Output gives a reminder to use [Sprintf] or [Apply], as the value is not
-// there yet, and text that holds the reminder is refused as an argument. Encoding one
-// fails, so that an encoder does not quietly write nothing: use [JSON].
+// An Output is a [fmt.Formatter] that prints a reminder to use [Sprintf] or [Apply], as
+// the value is not there yet, and text that holds the reminder is refused as an argument.
+// It is an [encoding.TextMarshaler] that always fails, so that an encoder does not
+// quietly write nothing: use [JSON].
 type Output[T any] sdk.Output
 
 func (Output[T]) PurlinInput(T) {}
@@ -21,8 +22,8 @@ func (Output[T]) intOrString()  {}
 // Apply returns the result of calling f with the value of in.
 //
 // Callbacks run one at a time after the program's function has returned, so they may
-// not declare resources, and they are skipped in a preview while any part of an input
-// is unknown. An error or a panic fails the run.
+// neither declare resources nor return Outputs, and they are skipped in a preview while
+// any part of an input is unknown. An error or a panic fails the run.
 func Apply[T, U any](in Input[T], f func(T) (U, error)) Output[U] {
 	return Output[U](sdk.Apply(func(args sdk.Args) (any, error) {
 		var v T
@@ -65,7 +66,8 @@ func All[T any](inputs ...Input[T]) Output[[]T] {
 	return Output[[]T](sdk.All(untyped))
 }
 
-// Index returns element i of a list. It is absent if the list is shorter.
+// Index returns element i of a list. It is absent if the list is shorter, and a negative
+// i fails the run.
 func Index[T any](list Input[[]T], i int) Output[T] { return Output[T](sdk.Index(list, i)) }
 
 // Lookup returns the entry of a map for key. It is absent if there is none.

@@ -11,7 +11,8 @@ type Resource interface{ base() *ResourceBase }
 
 // ResourceBase holds what every resource has. Resource types embed it.
 type ResourceBase struct {
-	// ID names the object in its cloud, as Get, Lookup and [Import] take it.
+	// ID names the object in its cloud, as Get, Lookup and [Import] take it. That of a
+	// component or a provider is absent.
 	ID Output[string]
 	// URN names the resource in the stack.
 	URN Output[string]

@@ -1,7 +1,7 @@
 // Package binding is what generated code calls; programs have no use for it. Like
 // package purlin it never changes incompatibly, since projects keep what was
-// generated for them. The package testdata/sample, at the root of Purlin's repository,
-// shows every shape below.
+// generated for them. The package testdata/sample, in Purlin's repository, shows every
+// shape below.
 //
 // # Types
 //

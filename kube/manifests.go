@@ -34,6 +34,8 @@ type Manifests struct {
 // Resource is an object of a [Manifests]. [Field] gives its other outputs.
 type Resource struct {
 	purlin.ResourceBase
+	// Name and Namespace are known in a preview if the arguments are. Namespace is
+	// empty for a kind that has none.
 	Name      purlin.Output[string] `purlin:"$name"`
 	Namespace purlin.Output[string] `purlin:"$namespace"`
 }
