@@ -271,7 +271,9 @@ types:
   Subnetwork:
     listsWhole: true
     replace: [network, reservedInternalRange, resolveSubnetMask]
-    replaceWarning: a subnetwork can be deleted only when empty, so all that has an address in it loses that address
+    replaceWarning: >-
+      a subnetwork can be deleted only when empty, so all that has an address in it loses that address; ranges in one
+      network cannot overlap, so if the two would, the old one must go first, as with DeleteBeforeReplace
     bound: [network]
     unordered: [secondaryIpRanges, logConfig.metadataFields]
     fields:

@@ -1,0 +1,39 @@
+// This program declares a small shop: a network, a Cloud SQL database, an API on Cloud Run that reads its password from
+// Secret Manager, and a storefront on the cluster that calls the API. Try it with `purlin up --sandbox`.
+package main
+
+import (
+	"github.com/purlin-iac/purlin"
+
+	compute "shop/gen/google/compute/v1"
+)
+
+func main() { purlin.Run(program) }
+
+func program(ctx *purlin.Context) error {
+	region := purlin.Config(ctx, "region", purlin.String("europe-west1"))
+
+	network, err := compute.NewNetwork(ctx, "shop", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false)})
+	if err != nil {
+		return err
+	}
+	subnet, err := compute.NewSubnetwork(ctx, "shop", &compute.SubnetworkArgs{
+		Network:     network.SelfLink,
+		Region:      region,
+		IpCidrRange: purlin.String("10.8.0.0/24"),
+	}, purlin.DeleteBeforeReplace()) // two subnetworks cannot hold this range at once
+	if err != nil {
+		return err
+	}
+	db, err := newDatabase(ctx, region)
+	if err != nil {
+		return err
+	}
+	api, err := newAPI(ctx, region, subnet, db)
+	if err != nil {
+		return err
+	}
+	ctx.Export("api", api.Uri)
+	ctx.Export("database", db.connection)
+	return newStorefront(ctx, api.Uri)
+}
