@@ -28,6 +28,11 @@ func (a *app) addCommand() *cobra.Command {
 			if len(args) == 0 && from == "" && !again {
 				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
 			}
+			for _, word := range args {
+				if err := checkIsToken(word); err != nil && from == "" {
+					return err
+				}
+			}
 			found, err := project.FindOwn(a.dir)
 			if err != nil {
 				return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ func (i *importing) run(word, name, id string) error {
 	if name == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return errors.New("the name must be printable text, and not empty\nnext: give the name that the resource is to have in the program")
 	}
-	if err := i.w.Project.CheckOwn(); err != nil {
+	if err := cmp.Or(i.w.Project.CheckOwn(), checkIsToken(word)); err != nil {
 		return err
 	}
 	schemas, err := i.w.Schemas()

@@ -65,7 +65,7 @@ func Run(ctx context.Context, options Options) []Finding {
 	defer cancel()
 	e := &exam{Options: options}
 	if e.w, e.openErr = workspace.Open(ctx, options.Options); e.openErr == nil {
-		defer e.w.Close()
+		defer e.close(ctx)
 	}
 	e.state = sync.OnceValues(func() (*state.Snapshot, error) { return e.loadState(ctx) })
 	e.program = sync.OnceValues(func() (program, error) { return listProgram(ctx, e.w.Project) })
@@ -87,6 +87,11 @@ func Run(ctx context.Context, options Options) []Finding {
 	return findings
 }
 
+// close does not wait past the time limit for a store that is still connecting.
+func (e *exam) close(ctx context.Context) {
+	_, _ = bounded(ctx, func() (struct{}, error) { return struct{}{}, e.w.Close() }) // nothing was written
+}
+
 type check struct {
 	name string
 	run  func(context.Context) Finding
@@ -103,6 +108,8 @@ func (e *exam) inProject(run func(context.Context) Finding) func(context.Context
 // outside reports whether the folder is in no project at all, as opposed to a broken one.
 func (e *exam) outside() bool { return errors.Is(e.openErr, project.ErrNotFound) }
 
+var errLate = errors.New("there was no answer in time")
+
 // bounded gives up on work that does not heed its context, such as a credential plugin.
 func bounded[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	type result struct {
@@ -118,7 +125,7 @@ func bounded[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	case r := <-done:
 		return r.value, r.err
 	case <-ctx.Done():
-		return *new(T), fmt.Errorf("there was no answer in time: %w", ctx.Err())
+		return *new(T), errLate
 	}
 }
 

@@ -12,12 +12,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"cloud.google.com/go/auth"
 	detect "cloud.google.com/go/auth/credentials"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/purlin-iac/purlin/internal/controlplane"
+	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/project"
@@ -35,15 +37,20 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// fakeGoogle answers every call in memory, by its token.
+// fakeGoogle answers in memory, by the token. Port 1 is closed, and any other is the emulator's.
 type fakeGoogle struct{}
 
 func (fakeGoogle) RoundTrip(r *http.Request) (*http.Response, error) {
+	switch r.URL.Port() {
+	case "":
+	case "1":
+		return nil, errors.New("connection refused")
+	default:
+		return http.DefaultTransport.RoundTrip(r)
+	}
 	reply := httptest.NewRecorder()
 	code := map[string]int{"Bearer good": http.StatusOK, "Bearer weak": http.StatusForbidden}[r.Header.Get("Authorization")]
-	if r.URL.Port() != "" {
-		return nil, errors.New("connection refused")
-	} else if code == 0 {
+	if code == 0 {
 		code = http.StatusUnauthorized
 	}
 	reply.WriteHeader(code)
@@ -96,6 +103,9 @@ func TestFindings(t *testing.T) {
 	t.Cleanup(func() { must(t, cluster.Stop()) })
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	must(t, os.WriteFile(kubeconfig, cluster.Kubeconfig(), 0o600))
+	emulated, stop, err := workspace.ServeEmulator(emulator.Options{})
+	must(t, err)
+	t.Cleanup(func() { must(t, stop()) })
 	starter := newProject(t)
 
 	const wireFile = "purlin-sdk/internal/sdk/wire/message.go"
@@ -107,21 +117,23 @@ func TestFindings(t *testing.T) {
 	}{
 		"a new project": {want: texts{"go": "ok go1.", "project": "ok shop", "runtime": "ok this purlin's", "state": "ok yet to be made",
 			"secrets": "ok a key is made", "google": "ok default project is demo", "cluster": "note no use of it"}},
-		"no project":        {files: texts{"purlin.yaml": ""}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"project": "note purlin new", "google": "note refuses", "cluster": "note no kubeconfig"}},
-		"bad project":       {files: texts{"purlin.yaml": "nmae: x"}, want: texts{"project": "broken nmae", "state": "note not checked"}},
-		"missing type":      {files: texts{"gen": ""}, want: texts{"project": "broken purlin add"}},
-		"missing runtime":   {files: texts{"purlin-sdk": ""}, want: texts{"project": "broken purlin sdk", "runtime": "broken purlin sdk"}},
-		"other runtime":     {files: texts{wireFile: "package wire\nconst Version = 1\n"}, want: texts{"runtime": "note purlin sdk"}},
-		"newer runtime":     {files: texts{wireFile: "package wire\nconst Version = 99\n"}, want: texts{"runtime": "broken upgrade purlin"}},
-		"damaged state":     {files: texts{"s.db": "junk"}, env: texts{"PURLIN_STATE": "s.db"}, want: texts{"state": "broken backup", "secrets": "note not fully"}},
-		"right key":         {secret: true, want: texts{"secrets": "ok opens"}},
-		"lost key":          {secret: true, files: texts{"key.txt": ""}, want: texts{"secrets": "broken bring that key here"}},
-		"no credentials":    {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "FIND": "1"}, want: texts{"google": "broken gcloud auth application-default login"}},
-		"bad key file":      {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "GOOGLE_CREDENTIALS": filepath.Join(starter, "go.mod")}, want: texts{"google": "broken not a JSON object"}},
-		"expired token":     {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"google": "broken renew"}},
-		"token in settings": {files: texts{"purlin.dev.yaml": "config: {'google:accessToken': weak}"}, want: texts{"google": "note your roles"}},
-		"no default":        {env: texts{"GOOGLE_PROJECT": ""}, want: texts{"google": "note config set google:project"}},
-		"emulator is down":  {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": "http://127.0.0.1:1"}, want: texts{"google": "broken purlin emulator"}},
+		"no project":           {files: texts{"purlin.yaml": ""}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"project": "note purlin new", "google": "note refuses", "cluster": "note no kubeconfig"}},
+		"bad project":          {files: texts{"purlin.yaml": "nmae: x"}, want: texts{"project": "broken nmae", "state": "note not checked"}},
+		"missing type":         {files: texts{"gen": ""}, want: texts{"project": "broken purlin add"}},
+		"missing runtime":      {files: texts{"purlin-sdk": ""}, want: texts{"project": "broken purlin sdk", "runtime": "broken purlin sdk"}},
+		"other runtime":        {files: texts{wireFile: "package wire\nconst Version = 1\n"}, want: texts{"runtime": "note purlin sdk"}},
+		"newer runtime":        {files: texts{wireFile: "package wire\nconst Version = 99\n"}, want: texts{"runtime": "broken upgrade purlin"}},
+		"damaged state":        {files: texts{"s.db": "junk"}, env: texts{"PURLIN_STATE": "s.db"}, want: texts{"state": "broken backup", "secrets": "note not fully"}},
+		"right key":            {secret: true, want: texts{"secrets": "ok opens"}},
+		"lost key":             {secret: true, files: texts{"key.txt": ""}, want: texts{"secrets": "broken bring that key here"}},
+		"no credentials":       {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "FIND": "1"}, want: texts{"google": "broken gcloud auth application-default login"}},
+		"bad key file":         {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "GOOGLE_CREDENTIALS": filepath.Join(starter, "go.mod")}, want: texts{"google": "broken not a JSON object"}},
+		"expired token":        {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"google": "broken renew"}},
+		"token in settings":    {files: texts{"purlin.dev.yaml": "config: {'google:accessToken': weak}"}, want: texts{"google": "note your roles"}},
+		"no default":           {env: texts{"GOOGLE_PROJECT": ""}, want: texts{"google": "note config set google:project"}},
+		"emulator":             {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": emulated}, want: texts{"google": "ok the emulator at"}},
+		"emulator, no default": {env: texts{"GOOGLE_PROJECT": "", "PURLIN_GOOGLE_ENDPOINT": emulated}, want: texts{"google": "note no default project"}},
+		"emulator is down":     {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": "http://127.0.0.1:1"}, want: texts{"google": "broken purlin emulator"}},
 		"sandbox": {sandbox: true, files: texts{"k.go": kubeImport}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_STATE": "gs://real/state"},
 			want: texts{"google": "ok built in", "state": "ok sandbox"}},
 		"no cluster": {files: texts{"k.go": kubeImport}, want: texts{"cluster": "broken set KUBECONFIG"}},
@@ -142,7 +154,7 @@ func TestFindings(t *testing.T) {
 				}
 			}
 			before, o := contents(t, dir), options(t, dir, c.env)
-			o.Sandbox, o.Timeout = c.sandbox, 1<<40
+			o.Sandbox, o.Timeout = c.sandbox, time.Hour
 			for _, f := range Run(t.Context(), o) {
 				status, words, wanted := strings.Cut(c.want[f.Check], " ")
 				if wanted && (f.Status != Status(status) || !strings.Contains(f.Text(), words)) || !wanted && f.Status == Broken {
@@ -184,7 +196,7 @@ func TestStateShowsANeedThatTheProgramNoLongerHas(t *testing.T) {
 	for explicit, want := range map[state.Key]need{0: certain, 2: unused} {
 		stored := state.NewSnapshot()
 		stored.Records[1] = &state.Record{URN: "urn:pulumi:dev::shop::kubernetes:core/v1:Pod::web", Kind: goal.Managed, Provider: explicit}
-		if got := (signs{pkg: "kubernetes"}).need(program{}, stored); got != want {
+		if got := (signs{pkg: "kubernetes"}).inState(stored); got != want {
 			t.Errorf("with provider %d the need is %d, want %d", explicit, got, want)
 		}
 	}

@@ -50,11 +50,13 @@ func (e *exam) askGoogle(ctx context.Context) (Finding, error) {
 	if endpoint := host.Client().Endpoint; endpoint != "" {
 		answer = "the emulator at " + endpoint + " answers"
 	}
+	// These come only once the credentials have been accepted. The emulator has no search.
+	authenticated := []int{http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusNotImplemented}
 	switch code := transport.Code(err); {
 	case code == http.StatusUnauthorized:
 		return broken(errors.New("Google refuses your credentials"),
 			"renew GOOGLE_OAUTH_ACCESS_TOKEN or GOOGLE_CREDENTIALS if one is set, or else run `gcloud auth application-default login`"), nil
-	case err != nil && !slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound}, code):
+	case err != nil && !slices.Contains(authenticated, code):
 		return Finding{}, err
 	case id == "":
 		return note(answer+", but there is no default project", "run `purlin config set google:project ID` or set GOOGLE_PROJECT, unless each resource names its own"), nil

@@ -29,7 +29,9 @@ func goTool(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &complaint, time.Second
 	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "GO111MODULE=on")
 	out, err := cmd.Output()
-	if err != nil && complaint.Len() > 0 {
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("go %s: %w\nnext: run this again when the machine is less busy", args[0], errLate)
+	} else if err != nil && complaint.Len() > 0 {
 		err = errors.New(strings.TrimSpace(complaint.String()))
 	}
 	return strings.TrimSpace(string(out)), err

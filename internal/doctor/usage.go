@@ -31,21 +31,29 @@ func (e *exam) need(s signs) need {
 	case e.w == nil:
 		return unused
 	}
-	// Other checks report what cannot be read.
+	listed, _ := e.program() // other checks report what cannot be read
+	n := s.inProgram(listed)
+	if n == certain { // so a store that hangs does not use up the provider's time
+		return n
+	}
 	stored, _ := e.state()
-	listed, _ := e.program()
-	return s.need(listed, stored)
+	return max(n, s.inState(stored))
 }
 
-func (s signs) need(p program, stored *state.Snapshot) (n need) {
+func (s signs) inProgram(p program) need {
 	holds := func(text string, parts []string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 	}
-	if holds(p.imports, s.imports) {
-		if n = possible; !holds(p.source, s.explicit) {
-			return certain
-		}
+	switch {
+	case !holds(p.imports, s.imports):
+		return unused
+	case holds(p.source, s.explicit):
+		return possible
 	}
+	return certain
+}
+
+func (s signs) inState(stored *state.Snapshot) need {
 	if stored != nil {
 		for _, r := range stored.Records {
 			if r.Kind == goal.Managed && r.Provider == 0 && strings.HasPrefix(r.URN.Type(), s.pkg+":") {
@@ -53,7 +61,7 @@ func (s signs) need(p program, stored *state.Snapshot) (n need) {
 			}
 		}
 	}
-	return n
+	return unused
 }
 
 // check runs a provider's check if there may be a need, and lets it fail only if there is one.

@@ -35,7 +35,8 @@ gcs, cloud storage, object storage: [storage/v1:Bucket, storage/v1:BucketObject,
 cloud sql, cloudsql, sql, mysql, sql server: [sqladmin/v1:Instance, sqladmin/v1:Database, sqladmin/v1:User, sqladmin/]
 postgres, postgresql: [sqladmin/v1:Instance, sqladmin/v1:Database, sqladmin/v1:User, alloydb/v1:Cluster, alloydb/v1:Instance, alloydb/v1:User]
 db: [sqladmin/v1:Instance, sqladmin/v1:Database, spanner/v1:Database, firestore/v1:Database]
-memorystore: [redis/v1:Instance, redis/, memcache/]
+memorystore, redis: [redis/v1:Instance, redis/]
+memcached: [memcache/]
 filestore, nfs: [file/v1:Instance, file/]
 bq, bigquery, big query: [bigquery/v2:Dataset, bigquery/v2:Table, bigquery/]
 bigtable: [bigtableadmin/v2:Instance, bigtableadmin/v2:Table]
@@ -46,7 +47,7 @@ vertex, vertex ai: [aiplatform/]
 
 # Identity and operations
 service account, serviceaccount: [iam/v1:ServiceAccount, iam/v1:Key]
-grant, permission, permissions: [cloudresourcemanager/v3:ProjectIamMember, cloudresourcemanager/v3:ProjectIamBinding, iam/v1:Role]
+iam, grant, permission, permissions: [cloudresourcemanager/v3:ProjectIamMember, cloudresourcemanager/v3:ProjectIamBinding, iam/v1:Role]
 project: [cloudresourcemanager/v3:Project]
 folder: [cloudresourcemanager/v3:Folder]
 enable, enable api: [serviceusage/v1:Service]
