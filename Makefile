@@ -27,7 +27,7 @@ conformance:
 soak:
 	go test -timeout 0 ./internal/engine -run TestRandomHistories -rapid.checks 100000
 
-# About ten minutes, on an otherwise idle Linux machine. `go run ./bench -help` lists the flags.
+# About half an hour, on an otherwise idle Linux machine. `go run ./bench -help` lists the flags.
 bench:
 	go run ./bench
 
