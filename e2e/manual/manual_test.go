@@ -1,0 +1,202 @@
+package manual
+
+import (
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/purlin-iac/purlin/internal/cli"
+	"github.com/purlin-iac/purlin/internal/emulator"
+)
+
+const (
+	module = "github.com/purlin-iac/purlin"
+	// asPurlin makes the test binary act as the purlin command, which saves a link.
+	asPurlin = "MANUAL_AS_PURLIN"
+	// shownEmulator is where the pages say that an emulator listens. Blocks get the test's own instead.
+	shownEmulator = "http://127.0.0.1:8085"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asPurlin) != "" {
+		os.Exit(cli.Main())
+	}
+	os.Exit(m.Run())
+}
+
+// site is what pages are checked against: the repository, the command, and what blocks take for granted.
+type site struct {
+	root, purlin string
+	given        map[string]string
+}
+
+func newSite(t *testing.T) *site {
+	root, err := filepath.Abs("../..")
+	must(t, err)
+	self, err := os.Executable()
+	must(t, err)
+	s := &site{root: root, purlin: filepath.Join(t.TempDir(), "purlin"), given: map[string]string{}}
+	must(t, os.Symlink(self, s.purlin))
+	for _, file := range txtar.Parse([]byte(read(t, "testdata/given.txtar"))).Files {
+		s.given[file.Name] = string(file.Data)
+	}
+	return s
+}
+
+func (s *site) pages(t *testing.T) (pages []*page) {
+	paths, err := filepath.Glob(filepath.Join(s.root, "docs", "*.md"))
+	must(t, err)
+	for _, path := range append([]string{filepath.Join(s.root, "README.md"), filepath.Join(s.root, "CONTRIBUTING.md")}, paths...) {
+		p, err := readPage(path)
+		must(t, err)
+		pages = append(pages, p)
+	}
+	return pages
+}
+
+// shell runs a script on an emulator of its own, with none of this machine's credentials or settings.
+func (s *site) shell(t *testing.T, dir, script string) (string, error) {
+	google, err := emulator.New(emulator.Options{})
+	must(t, err)
+	server := httptest.NewServer(google)
+	defer server.Close()
+	home := t.TempDir()
+	cmd := exec.Command("bash", "-euo", "pipefail", "-c", strings.ReplaceAll(script, shownEmulator, server.URL))
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader("what the reader types\n")
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), isAmbient),
+		asPurlin+"=1", "REPO="+s.root, "PATH="+filepath.Dir(s.purlin)+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"PURLIN_GOOGLE_ENDPOINT="+server.URL, "GOOGLE_PROJECT=acme", "no_proxy=127.0.0.1",
+		"KUBECONFIG="+filepath.Join(home, "kubeconfig"), "PURLIN_KEY_FILE="+filepath.Join(home, "key.txt"))
+	output, err := cmd.CombinedOutput()
+	return string(output), err
+}
+
+func isAmbient(entry string) bool {
+	return slices.ContainsFunc([]string{"GOOGLE_", "GCLOUD_", "CLOUDSDK_", "STORAGE_EMULATOR_", "PURLIN_", "PULUMI_", "KUBERNETES_"},
+		func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+}
+
+// run runs a page's shell blocks in order, in a new project.
+func (s *site) run(t *testing.T, p *page) error {
+	var script strings.Builder
+	for _, b := range p.blocks {
+		if b.info == "sh" {
+			// A plain `a && b` would go on when a fails.
+			fmt.Fprintf(&script, "echo '--- line %d'\n%s", b.line, strings.ReplaceAll(b.code, " && ", "; "))
+		}
+	}
+	if script.Len() == 0 {
+		return nil
+	}
+	output, err := s.shell(t, t.TempDir(), "purlin new demo >/dev/null; cd demo\n"+s.given[filepath.Base(p.path)+".sh"]+script.String())
+	if err != nil {
+		return fmt.Errorf("%s: %w\n%s", p.path, err, output)
+	}
+	return nil
+}
+
+func TestPages(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	for _, p := range s.pages(t) {
+		t.Run(filepath.Base(p.path), func(t *testing.T) {
+			t.Parallel()
+			must(t, errors.Join(append(s.parse(p), s.run(t, p))...))
+		})
+	}
+}
+
+func TestIndexListsEveryPage(t *testing.T) {
+	pages := newSite(t).pages(t)
+	for _, p := range pages[2:] {
+		if link := "docs/" + filepath.Base(p.path); !slices.Contains(pages[0].links, link) {
+			t.Errorf("the README has no link to %s", link)
+		}
+	}
+}
+
+func planted(t *testing.T, markdown string) *page {
+	path := filepath.Join(t.TempDir(), "planted.md")
+	write(t, path, strings.ReplaceAll(markdown, "'''", "```"))
+	p, err := readPage(path)
+	must(t, err)
+	return p
+}
+
+// The planted page joins the real ones' build, and must be all that is wrong with it.
+func TestProgramsCompile(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	wrong := planted(t, "# Planted\n\n'''go\nname := purlin.Strung(\"x\")\n'''\n")
+	var others []string
+	found := false
+	for line := range strings.Lines(s.compile(t, append(s.pages(t), wrong))) {
+		switch {
+		case strings.Contains(line, "planted.md:4: undefined: purlin.Strung"):
+			found = true
+		case !strings.HasPrefix(line, "# hello/blocks/") && strings.TrimSpace(line) != "exit status 1":
+			others = append(others, line)
+		}
+	}
+	if !found || len(others) > 0 {
+		t.Errorf("the planted mistake was found: %v; other complaints:\n%s", found, strings.Join(others, ""))
+	}
+}
+
+func TestPlantedMistakesAreFound(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	for markdown, want := range map[string]string{
+		"[a](gone.md)":                                    "no such file",
+		"![a](gone.svg)":                                  "no such file",
+		"# Here\n[a](#there)":                             "no such heading",
+		"Run `purlin up --yess`.":                         "unknown flag: --yess",
+		"Run `make tset`.":                                "no target tset",
+		"'''\nsome output\n'''":                           "nothing checks",
+		"'''sh prased\npurlin up\n'''":                    "nothing checks",
+		"'''sh\npurlin config get unset && true\n'''":     "exit status 1",
+		"'''sh parsed\nA=b purlin upp\n'''":               `unknown command "upp"`,
+		"'''sh parsed\npurlin state lsit\n'''":            `unknown command "lsit"`,
+		"'''sh parsed\npurlin up --parallel many\n'''":    `"many"`,
+		"'''sh parsed\npurlin up 'open\n'''":              "closing quote",
+		"'''sh parsed\ngo install ./cmd/gone\n'''":        "no such file",
+		"'''sh parsed\ngo install " + module + "@v1\n'''": "not published",
+		"'''console\n$ purlin output --all\nx\n'''":       "unknown flag: --all",
+		"'''yaml\nsteps: [{run: purlin up --out p}]\n'''": "unknown flag: --out",
+		"'''yaml\na: [\n'''":                              "yaml:",
+		"'''json\n{a}\n'''":                               "invalid character",
+	} {
+		p := planted(t, markdown)
+		if err := errors.Join(append(s.parse(p), s.run(t, p))...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", markdown, err, want)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	must(t, err)
+	return string(data)
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+}
