@@ -105,6 +105,12 @@ func (a Adoption) keep(ctx context.Context, writer state.Writer, adopted *state.
 	return writer.Append(ctx, entry)
 }
 
+func warn(stack *engine.Stack, format string, args ...any) {
+	if stack.Events != nil {
+		stack.Events(engine.Event{Type: engine.Notice, Text: "warning: " + fmt.Sprintf(format, args...)})
+	}
+}
+
 // draft is a store in which one stack is in memory only, and cannot be written.
 type draft struct {
 	state.Store

@@ -34,7 +34,7 @@ func Export(ctx context.Context, stack *engine.Stack, dialects dialect.Set) ([]c
 		return nil, err
 	}
 	root := checkpoint.Resource{Outputs: stored.Outputs}
-	root.URN = urn.New(stack.Name, stack.Project, "", checkpoint.RootType, stack.Project+"-"+stack.Name)
+	root.URN = urn.New(stack.Name, stack.Project, "", dialect.RootType, stack.Project+"-"+stack.Name)
 	e := &exporter{
 		stack: stack, dialects: dialects, stored: stored, resources: []checkpoint.Resource{root},
 		standsFor: map[state.Key][]urn.URN{}, defaults: map[string]string{},
@@ -105,7 +105,10 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 			Next:  "put its value in a setting, remove it from the program, run `purlin up`, and export again",
 		}
 	case r.Kind == goal.Provider:
-		e.warnOfWithheld(r)
+		for _, key := range r.Withheld {
+			warn(e.stack, "%s is exported without its %s, as state holds no credential. "+
+				"Add that to its inputs and outputs before the import, or Pulumi goes by the environment and may plan replacements.", r.URN.Label(), key)
+		}
 		return checkpoint.Resource{Header: e.providerHeader(r.URN, r.Key), Inputs: r.Object.Inputs, Outputs: r.Object.Inputs}, nil
 	}
 	seconds := r.Timeout.Seconds()
@@ -122,15 +125,6 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 	exported, err := e.dialects[name].Export(r.URN, r.Object)
 	out.ID, out.Inputs, out.Outputs = exported.ID, exported.Inputs, exported.Outputs
 	return out, err
-}
-
-func (e *exporter) warnOfWithheld(r *state.Record) {
-	for _, key := range r.Withheld {
-		if e.stack.Events != nil {
-			e.stack.Events(engine.Event{Type: engine.Notice, Text: fmt.Sprintf("warning: %s is exported without its %s, as state holds no credential. "+
-				"Add that to its inputs and outputs before the import, or Pulumi goes by the environment and may plan replacements.", r.URN.Label(), key)})
-		}
-	}
 }
 
 // providerHeader makes up an id, which is the same in every export of the stack.

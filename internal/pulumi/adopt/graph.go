@@ -39,16 +39,13 @@ type graph struct {
 	providers map[string]*node // by reference
 }
 
-func packageOf(u urn.URN) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(u.Type(), goal.ProviderType), ":")
-	return name
-}
+func packageOf(u urn.URN) string { return goal.PackageOf(u.Type()) }
 
 // kindOf returns "" for what has no record.
 func kindOf(r checkpoint.Resource) goal.Kind {
 	token, name := r.URN.Type(), r.URN.Name()
 	switch isProvider := strings.HasPrefix(token, goal.ProviderType); {
-	case token == checkpoint.RootType && r.Parent == "":
+	case token == dialect.RootType && r.Parent == "":
 		return ""
 	case isProvider && r.Parent == "" && (name == "default" || strings.HasPrefix(name, "default_")):
 		return ""
@@ -72,10 +69,10 @@ func link(resources []checkpoint.Resource, stack string, dialects dialect.Set) (
 		n := &node{Resource: r}
 		if kind := kindOf(r); kind != "" {
 			n.record = &state.Record{Key: state.Key(i + 1), URN: r.URN.In(stack, r.URN.Project()), Kind: kind, Doomed: r.Delete}
-			if err := g.connect(n); err != nil {
+			if err := g.addEdges(n); err != nil {
 				return nil, &diag.Error{Resource: r.URN, Cause: err, Next: "mend the stack with `pulumi state repair`, and export again"}
 			}
-		} else if r.URN.Type() == checkpoint.RootType {
+		} else if r.URN.Type() == dialect.RootType {
 			g.outputs = r.Outputs
 		}
 		if n.record != nil && n.record.Kind == goal.Managed {
@@ -90,9 +87,10 @@ func link(resources []checkpoint.Resource, stack string, dialects dialect.Set) (
 	return g, nil
 }
 
-// connect gives a record its edges. A URN does not say which copy of a replaced
-// resource is meant, so a dependent is ordered after all that came before it.
-func (g *graph) connect(n *node) error {
+// addEdges ties a record to its parent, its provider and its dependencies. A URN does not
+// say which copy of a replaced resource is meant, so a dependent is ordered after all
+// that came before it.
+func (g *graph) addEdges(n *node) error {
 	missing := func(role, name string) error {
 		return fmt.Errorf("its %s, %s, does not come before it in the export", role, name)
 	}

@@ -62,7 +62,7 @@ func newWorld(t *testing.T) *world {
 		Events: func(e engine.Event) { w.notices = append(w.notices, e.Text) },
 	}
 	w.send("POST", "", w.parse("metadata: {name: "+w.namespace+"}"))
-	w.add(checkpoint.RootType, "shop-dev", checkpoint.Header{})
+	w.add(dialect.RootType, "shop-dev", checkpoint.Header{})
 	w.add(goal.ProviderType+"kubernetes", "default_4_32_0", checkpoint.Header{Custom: true, ID: "1"})
 	return w
 }

@@ -26,7 +26,7 @@ func Inline(inputs value.Object, dir string) (value.Object, error) {
 	r := reader{dir: dir, left: maxBytes}
 	var problems []error
 	inlined := inputs.Value().Transform(func(at value.Path, node value.Value) (value.Value, bool) {
-		if tag := property.TagOf(node); tag != property.Asset && tag != property.Archive {
+		if !property.IsContent(node) {
 			return node, false
 		}
 		if node.HasUnknown() {

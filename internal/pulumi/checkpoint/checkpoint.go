@@ -14,9 +14,6 @@ import (
 // MaxBytes is the limit on an export.
 const MaxBytes = 256 << 20
 
-// RootType is the type of the resource that stands for the stack, and holds its outputs.
-const RootType = "pulumi:pulumi:Stack"
-
 // Resource is one entry of an export. It comes after all that it refers to.
 type Resource struct {
 	Header

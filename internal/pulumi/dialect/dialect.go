@@ -1,7 +1,8 @@
 // Package dialect is the contract for translating one package's resources between
 // the form that Pulumi's SDKs and state use, and Purlin's own. Translation happens
 // at the edge, so the engine, the providers and the state know one form only, and a
-// stack can change SDK with an empty plan. It holds types only.
+// stack can change SDK with an empty plan. It also names the conventions that hold
+// for every package, and does no I/O.
 package dialect
 
 import (

@@ -5,7 +5,9 @@
 package googlenative
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -55,6 +57,19 @@ func (d *Dialect) kind(token string) (kind, error) {
 func newKind(api *schema.API, resource *schema.Resource) kind {
 	_, self := resname.ParseTemplate(resource.REST.SelfPath).Split()
 	return kind{api: api, resource: resource, outputs: api.Objects[resource.Object].Fields, self: self}
+}
+
+// variables yields each variable of the type's name, and what the API's own path calls it.
+func (k kind) variables() iter.Seq2[string, string] {
+	get := k.api.Methods[k.resource.REST.Get]
+	_, original := resname.ParseTemplate(cmp.Or(get.FlatPath, get.Path)).Split()
+	return func(yield func(own, original string) bool) {
+		for i, part := range k.self[:min(len(k.self), len(original))] {
+			if part.Var != "" && !yield(part.Var, original[i].Var) {
+				return
+			}
+		}
+	}
 }
 
 // host returns what a provider with these settings, in Pulumi's form, knows.

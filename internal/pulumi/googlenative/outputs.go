@@ -1,7 +1,6 @@
 package googlenative
 
 import (
-	"cmp"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -53,11 +52,9 @@ func (k kind) sdkOutputs(outputs value.Object) value.Object {
 
 // spelling returns what the SDKs call a top-level argument.
 func (k kind) spelling(arg string) string {
-	get := k.api.Methods[k.resource.REST.Get]
-	_, original := resname.ParseTemplate(cmp.Or(get.FlatPath, get.Path)).Split()
-	for i, part := range k.self[:min(len(k.self), len(original))] {
+	for own, original := range k.variables() {
 		// Purlin drops the Id from a region's placeholder as from a zone's, and the SDKs do not.
-		if part.Var == arg && strings.HasSuffix(plainName(original[i].Var), "Id") && !strings.HasSuffix(arg, "Id") {
+		if own == arg && strings.HasSuffix(plainName(original), "Id") && !strings.HasSuffix(arg, "Id") {
 			return arg + "Id"
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -13,9 +14,9 @@ const fullScope = "https://www.googleapis.com/auth/cloud-platform"
 func (d *Dialect) Settings(settings value.Object) (value.Object, error) {
 	own := value.Object{}
 	var problems []error
-	for _, key := range settings.Keys() {
+	for _, key := range dialect.WithoutPlugin(settings).Keys() {
 		switch v := settings[key]; key {
-		case "appendUserAgent", "partnerName", "disablePartnerName", "version", "pluginDownloadURL", "__internal":
+		case "appendUserAgent", "partnerName", "disablePartnerName":
 		case "scopes":
 			if scopes := listIn(v); len(scopes) > 0 && !v.HasUnknown() && !scopes[fullScope] {
 				problems = append(problems, unsupported(key, "add that scope or remove the setting, and limit access by IAM roles",

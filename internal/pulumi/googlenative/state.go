@@ -14,8 +14,6 @@ import (
 
 // What Pulumi's state holds beside a resource's properties.
 const (
-	// InputsKey is the output that holds the inputs of the last write, as one secret.
-	InputsKey = "__inputs"
 	// SourceKey is the input that holds an object's content, as an asset or an archive.
 	SourceKey = source
 	// autoNamedKey is the input that says that the name was not the program's.
@@ -53,7 +51,7 @@ func (d *Dialect) Adopt(_ context.Context, r dialect.Resource, settings value.Ob
 // Written returns the inputs of a resource's last write, in Pulumi's form. They differ
 // from its stored inputs after a write that failed.
 func Written(r dialect.Resource) value.Object {
-	written := r.Outputs[InputsKey]
+	written := r.Outputs[dialect.InputsKey]
 	if written.Kind() != value.KindObject {
 		return r.Inputs
 	}
@@ -99,7 +97,7 @@ func (d *Dialect) Export(u urn.URN, object provider.Object) (dialect.Resource, e
 		return dialect.Resource{}, err
 	}
 	inputs, outputs := k.sdkInputs(object), k.sdkOutputs(object.Outputs)
-	outputs[InputsKey] = inputs.Value().Secret()
+	outputs[dialect.InputsKey] = inputs.Value().Secret()
 	if own := k.kept(object); len(own) > 0 {
 		outputs[ownKey] = own.Value()
 	}

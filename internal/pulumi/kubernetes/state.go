@@ -23,7 +23,7 @@ func autoNamedPath() value.Path { return value.Keys("metadata", "annotations", "
 // since Pulumi's last write stays drift, for the plan to show.
 func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object, through provider.Provider) (provider.Object, error) {
 	if len(r.Inputs) == 0 {
-		r.Inputs = r.Outputs["__inputs"].Fields()
+		r.Inputs = r.Outputs[dialect.InputsKey].Fields()
 	}
 	k := kindOf(r.URN.Type(), r.Inputs)
 	if err := k.refusal(r.URN.Type(), r.Inputs); err != nil {
@@ -105,6 +105,6 @@ func (translator) Export(u urn.URN, object provider.Object) (dialect.Resource, e
 		inputs = inputs.With(autoNamedPath(), value.String("true"))
 	}
 	outputs := k.fromWire(withoutPrefixed(native.Encoded(object.Outputs.Value()).Fields(), "$"))
-	outputs["__inputs"], outputs["__initialApiVersion"], outputs["__fieldManager"] = inputs.Value(), inputs["apiVersion"], value.String(heritage.Manager)
+	outputs[dialect.InputsKey], outputs["__initialApiVersion"], outputs["__fieldManager"] = inputs.Value(), inputs["apiVersion"], value.String(heritage.Manager)
 	return dialect.Resource{URN: u, ID: object.ID, Inputs: inputs, Outputs: outputs}, nil
 }

@@ -8,13 +8,14 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
 // address returns a resource's URN. The root is left out of it. Every alias is in this
 // stack and project too, since Purlin's state never holds a URN of another.
 func (r *run) address(parent urn.URN, token, name string) urn.URN {
-	if parent.Type() == rootType {
+	if parent.Type() == dialect.RootType {
 		parent = ""
 	}
 	return urn.New(r.Info.Stack, r.Info.Project, parent, token, name)
@@ -33,7 +34,7 @@ func (r *run) aliases(d *declaration) ([]urn.URN, error) {
 		}
 	}
 	for _, text := range given {
-		u, err := urn.Parse(strings.Replace(text, "::"+rootType+"$", "::", 1))
+		u, err := urn.Parse(strings.Replace(text, "::"+dialect.RootType+"$", "::", 1))
 		if err != nil {
 			return nil, &diag.Error{Field: "aliases", Cause: err, Next: "copy the URN from `purlin state list`"}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -71,7 +72,7 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 			return result
 		}, nil
 	}
-	pkg := packageOf(d.GetType())
+	pkg := goal.PackageOf(d.GetType())
 	speaker, err := r.dialectOf(pkg)
 	if err != nil {
 		return g, nil, err
@@ -80,7 +81,7 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 		return g, nil, err
 	}
 	if d.kind == goal.Provider {
-		settings := withoutPlugin(g.Inputs)
+		settings := dialect.WithoutPlugin(g.Inputs)
 		g.Inputs, err = speaker.Settings(settings)
 		return g, func(goal.Result) goal.Result { return goal.Result{ID: value.String(providerID), Outputs: settings} }, err
 	}

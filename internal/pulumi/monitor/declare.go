@@ -40,11 +40,6 @@ func kindOf(req *pulumirpc.RegisterResourceRequest) goal.Kind {
 	return goal.Managed
 }
 
-func packageOf(token string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(token, goal.ProviderType), ":")
-	return name
-}
-
 // hasProvider reports whether a provider reads or manages the resource.
 func (d *declaration) hasProvider() bool {
 	return d.kind == goal.Managed || d.kind == goal.External && d.GetType() != goal.StackReference
@@ -78,7 +73,7 @@ func (r *run) draft(d *declaration, inputs value.Object) (*draft, error) {
 		dr.goal.Inputs = inputs
 	}
 	if d.hasProvider() {
-		dr.provider, problems[1] = r.provider(dr.providers[packageOf(d.GetType())])
+		dr.provider, problems[1] = r.provider(dr.providers[goal.PackageOf(d.GetType())])
 	}
 	if dr.provider != nil {
 		dr.goal.Provider, dr.blocked = dr.provider.goal.URN, dr.blocked || dr.provider.result.Failed
@@ -122,9 +117,9 @@ func inherit(d *declaration, parent heritage) heritage {
 	switch reference := d.GetProvider(); {
 	case reference == "":
 	case d.hasProvider():
-		h.providers[packageOf(d.GetType())] = reference
+		h.providers[goal.PackageOf(d.GetType())] = reference
 	default:
-		h.providers[packageOf(providerURN(reference).Type())] = reference
+		h.providers[goal.PackageOf(providerURN(reference).Type())] = reference
 	}
 	return h
 }

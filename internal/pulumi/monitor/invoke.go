@@ -18,11 +18,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-const (
-	getResource = "pulumi:pulumi:getResource"
-	// selfArgument holds the resource whose method is called.
-	selfArgument = "__self__"
-)
+const getResource = "pulumi:pulumi:getResource"
 
 // errUnknown ends a call whose answer only the apply can give.
 var errUnknown = errors.New("the answer is not known yet")
@@ -58,7 +54,7 @@ func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRe
 	}
 	// The answer depends on whatever the arguments do, the resource itself among them.
 	depends := new(pulumirpc.CallResponse_ReturnDependencies)
-	if self := req.GetArgs().GetFields()[selfArgument].GetStructValue().GetFields()["urn"].GetStringValue(); self != "" {
+	if self := req.GetArgs().GetFields()[dialect.SelfKey].GetStructValue().GetFields()["urn"].GetStringValue(); self != "" {
 		depends.Urns = []string{self}
 	}
 	for _, argument := range req.GetArgDependencies() {
@@ -102,7 +98,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 	if c.token == getResource {
 		return r.describe(args["urn"].Text())
 	}
-	speaker, err := r.dialectOf(packageOf(c.token))
+	speaker, err := r.dialectOf(goal.PackageOf(c.token))
 	if err != nil {
 		return nil, err
 	}
@@ -137,13 +133,13 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 // invocation prepares a call for its dialect, and returns its explicit provider if it has one.
 func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, explicit *resource, err error) {
 	in.Token = c.token
-	if reference := args[selfArgument]; !reference.IsNull() {
+	if reference := args[dialect.SelfKey]; !reference.IsNull() {
 		self := r.resources.find(reference.Get("urn").Text())
 		if self == nil {
-			return in, nil, notDeclared(selfArgument, reference.Get("urn").Text())
+			return in, nil, notDeclared(dialect.SelfKey, reference.Get("urn").Text())
 		}
 		in.Self = self.result.Outputs
-		delete(args, selfArgument)
+		delete(args, dialect.SelfKey)
 	}
 	if explicit, err = r.provider(c.provider); err != nil {
 		return in, nil, err
@@ -154,7 +150,7 @@ func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, expl
 	if in.Args.Value().HasUnknown() || explicit != nil && explicit.result.Failed {
 		return in, nil, errUnknown
 	}
-	in.Settings, err = r.settings(packageOf(c.token), explicit)
+	in.Settings, err = r.settings(goal.PackageOf(c.token), explicit)
 	return in, explicit, err
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -33,7 +34,7 @@ func (r *run) provider(reference string) (*resource, error) {
 // settings returns, in Pulumi's form, those of an explicit provider or of the default one.
 func (r *run) settings(pkg string, explicit *resource) (value.Object, error) {
 	if explicit != nil {
-		if packageOf(explicit.urn.Type()) != pkg {
+		if goal.PackageOf(explicit.urn.Type()) != pkg {
 			return nil, &diag.Error{Field: "provider", Cause: fmt.Errorf("%s does not serve %s", explicit.urn.Label(), pkg), Next: "pass a provider of the same package"}
 		}
 		return explicit.result.Outputs, nil
@@ -44,14 +45,5 @@ func (r *run) settings(pkg string, explicit *resource) (value.Object, error) {
 			settings[name] = setting
 		}
 	}
-	return withoutPlugin(settings), nil
-}
-
-// withoutPlugin drops the settings that tell Pulumi which plugin to start.
-func withoutPlugin(settings value.Object) value.Object {
-	settings = settings.Clone()
-	for _, name := range []string{"version", "pluginDownloadURL", "__internal"} {
-		delete(settings, name)
-	}
-	return settings
+	return dialect.WithoutPlugin(settings), nil
 }

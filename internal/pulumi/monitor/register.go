@@ -13,6 +13,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
@@ -26,7 +27,7 @@ type resourceService struct {
 func (s resourceService) RegisterResource(ctx context.Context, req *pulumirpc.RegisterResourceRequest) (*pulumirpc.RegisterResourceResponse, error) {
 	d := &declaration{RegisterResourceRequest: req, urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()),
 		kind: kindOf(req), invertsNoParent: !req.GetAliasSpecs() && fromNode(ctx)}
-	if req.GetType() == rootType {
+	if req.GetType() == dialect.RootType {
 		return s.registerRoot(d)
 	}
 	result := s.carryOut(ctx, d)

@@ -10,10 +10,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// rootType is the type of the resource that Pulumi puts above all others. Purlin keeps
-// no record of it.
-const rootType = "pulumi:pulumi:Stack"
-
 // resource is one that the program has been answered about. It does not change once
 // it is in the registry.
 type resource struct {

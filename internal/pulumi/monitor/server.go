@@ -20,9 +20,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 )
 
-// maxMessage is the size that Pulumi's SDKs allow themselves.
-const maxMessage = 400 << 20
-
 // Options describe one run of a program.
 type Options struct {
 	Info     goal.Info
@@ -52,7 +49,7 @@ type run struct {
 func Serve(options Options) (*Server, error) {
 	s := &Server{
 		run:    &run{Options: options, resources: newRegistry(), outcome: new(outcome)},
-		grpc:   grpc.NewServer(grpc.MaxRecvMsgSize(maxMessage), grpc.MaxSendMsgSize(maxMessage), grpc.WaitForHandlers(true)),
+		grpc:   grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.MaxSendMsgSize(dialect.MaxMessage), grpc.WaitForHandlers(true)),
 		served: make(chan error, 1),
 	}
 	listener, err := s.listen()

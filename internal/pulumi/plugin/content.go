@@ -10,10 +10,6 @@ import (
 // emptyHash is the SHA-256 of no bytes.
 const emptyHash = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 
-func isSource(v value.Value) bool {
-	return property.TagOf(v) == property.Asset || property.TagOf(v) == property.Archive
-}
-
 // isElided reports whether the engine has sent an asset's hash in its place, as it
 // does for state and for a Diff.
 func isElided(v value.Value) bool {
@@ -22,7 +18,7 @@ func isElided(v value.Value) bool {
 			return false
 		}
 	}
-	return isSource(v) && !v.Get("hash").IsZero() && v.Get("hash").Text() != emptyHash
+	return property.IsContent(v) && !v.Get("hash").IsZero() && v.Get("hash").Text() != emptyHash
 }
 
 // withoutElided leaves out content that is not at hand, which the provider then leaves alone.
@@ -37,7 +33,7 @@ func withoutElided(inputs value.Object) value.Object {
 func (r *request) withoutContent(w wish) (wish, []provider.Change) {
 	path := value.Keys(googlenative.SourceKey)
 	before, after := googlenative.Written(r.stored).At(path), w.given.At(path)
-	if !isSource(after) || after.Get("hash").IsZero() {
+	if !property.IsContent(after) || after.Get("hash").IsZero() {
 		return w, nil
 	}
 	for name := range w.goal.Inputs {
@@ -53,7 +49,7 @@ func (r *request) withoutContent(w wish) (wish, []provider.Change) {
 
 // withoutStaleSource drops from written inputs a source that someone has since overwritten.
 func withoutStaleSource(written value.Object, old, live *provider.Object) value.Object {
-	if isSource(written[googlenative.SourceKey]) && !value.Equal(old.Outputs["crc32c"], live.Outputs["crc32c"]) {
+	if property.IsContent(written[googlenative.SourceKey]) && !value.Equal(old.Outputs["crc32c"], live.Outputs["crc32c"]) {
 		return written.With(value.Keys(googlenative.SourceKey), value.Value{})
 	}
 	return written

@@ -18,9 +18,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// selfKey is the argument of a method that holds its resource.
-const selfKey = "__self__"
-
 // Read refreshes an object in state, or finds one by id for an import or a get. An
 // empty answer means that there is none.
 func (s *Server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadResponse, error) {
@@ -29,7 +26,7 @@ func (s *Server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 		return nil, err
 	}
 	defer r.end()
-	if len(req.GetInputs().GetFields()) == 0 && req.GetProperties().GetFields()[googlenative.InputsKey] == nil {
+	if len(req.GetInputs().GetFields()) == 0 && req.GetProperties().GetFields()[dialect.InputsKey] == nil {
 		return r.find(req.GetId())
 	}
 	old, err := r.load(req.GetId(), req.GetInputs(), req.GetProperties())
@@ -76,13 +73,13 @@ func (s *Server) invoke(ctx context.Context, token string, args *structpb.Struct
 		return nil, err
 	}
 	// The resource comes as a reference or as its id, and has no id while it is only planned.
-	self := call.Args[selfKey]
+	self := call.Args[dialect.SelfKey]
 	if id := cmp.Or(self.Get("id").Text(), self.Text()); id != "" {
 		if call.Self, err = r.lookup(r.ctx, token[:max(0, strings.LastIndexByte(token, '/'))], id); err != nil {
 			return nil, err
 		}
 	}
-	delete(call.Args, selfKey)
+	delete(call.Args, dialect.SelfKey)
 	result, err := r.dialect.Invoke(r.ctx, call)
 	return encode(result), err
 }

@@ -103,7 +103,7 @@ func (r *request) save(object provider.Object, written, meant value.Object) (inp
 		inputs = inputs.With(top, exported.Inputs.At(top))
 	}
 	outputs = exported.Outputs.With(value.Keys(defaultsKey), r.stored.Outputs[defaultsKey])
-	return inputs, outputs.With(value.Keys(googlenative.InputsKey), inputs.Clone().Value().Secret()), nil
+	return inputs, outputs.With(value.Keys(dialect.InputsKey), inputs.Clone().Value().Secret()), nil
 }
 
 func (r *request) spell(path value.Path) value.Path { return r.dialect.Path(r.urn, path) }

@@ -15,13 +15,12 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
+
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 )
 
-const (
-	largestMessage = 400 << 20
-	// watchEvery is how often the plugin makes sure that its engine is still there.
-	watchEvery = 5 * time.Second
-)
+// watchEvery is how often the plugin makes sure that its engine is still there.
+const watchEvery = 5 * time.Second
 
 // Serve listens on loopback and writes the port to out, as Pulumi expects. Args are
 // those that Pulumi gives a plugin. It returns when ctx ends or the engine has gone.
@@ -40,7 +39,7 @@ func Serve(ctx context.Context, s *Server, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	server := grpc.NewServer(grpc.MaxRecvMsgSize(largestMessage))
+	server := grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage))
 	rpc.RegisterResourceProviderServer(server, s)
 	go func() {
 		watch(ctx, grpc_health_v1.NewHealthClient(engine))

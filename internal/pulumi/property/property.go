@@ -32,6 +32,9 @@ const Unknown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 // TagOf returns v's tag, or "" if it is an ordinary value.
 func TagOf(v value.Value) Tag { return Tag(v.Fields()[TagKey].Text()) }
 
+// IsContent reports whether v is an asset or an archive.
+func IsContent(v value.Value) bool { return TagOf(v) == Asset || TagOf(v) == Archive }
+
 // Tagged returns the special object with the given fields.
 func Tagged(tag Tag, fields value.Object) value.Value {
 	fields = fields.Clone()

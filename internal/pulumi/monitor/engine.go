@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
@@ -21,7 +22,7 @@ type engineService struct {
 // Log passes a message on. An error fails the run, as it does in Pulumi.
 func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
 	message := &diag.Error{Cause: errors.New(strings.TrimSpace(uncoloured(req.GetMessage())))}
-	if u, err := urn.Parse(req.GetUrn()); err == nil && u.Type() != rootType {
+	if u, err := urn.Parse(req.GetUrn()); err == nil && u.Type() != dialect.RootType {
 		message.Resource = u
 	}
 	switch req.GetSeverity() {
