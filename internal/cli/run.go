@@ -169,6 +169,9 @@ func (r *run) apply(w *workspace.Workspace, question string, check func(*plan.Pl
 		if err == nil && !r.yes && p.HasChanges() {
 			err = r.confirm(question)
 		}
+		if errors.Is(err, errDeclined) && r.ending.Applied {
+			err = errors.New("this round was not approved; what the earlier ones did is saved in state")
+		}
 		if r.ending.Applied = r.ending.Applied || err == nil; err == nil && r.view != nil {
 			r.view.Apply(p)
 		}

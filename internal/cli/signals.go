@@ -46,6 +46,8 @@ func canAsk(command string, yes bool) error {
 	return fmt.Errorf("%s needs your approval, and there is no terminal to ask on; nothing was changed\nnext: add --yes", command)
 }
 
+var errDeclined = errors.New("not approved; nothing was changed")
+
 // confirm asks a question on the terminal, and fails unless the answer is yes.
 func (a *app) confirm(question string) error {
 	fmt.Fprintf(os.Stderr, "\n%s Type yes to go on: ", question)
@@ -59,7 +61,7 @@ func (a *app) confirm(question string) error {
 		return engine.ErrInterrupted
 	case line := <-answer:
 		if line != "yes" && line != "y" {
-			return errors.New("not approved; nothing was changed")
+			return errDeclined
 		}
 		return nil
 	}

@@ -121,3 +121,30 @@ func TestError(t *testing.T) {
 	Error(&out, errors.New("red"), true)
 	expect(t, &out, "error: one\n  next: go\nerror: two\\u000d\\u202e\uFFFD\té\n\x1b[31merror: red\x1b[0m\n")
 }
+
+func TestJSONEscapesEveryControlCharacter(t *testing.T) {
+	var out strings.Builder
+	if err := WriteJSON(&out, Masked(value.String("\\\u009b\x7f\u202e\x1bé"))); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, &out, `"\\\u009b\u007f\u202e\u001bé"`+"\n")
+}
+
+func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
+	around := func(middle string, n int) string { return strings.Repeat("é", n) + middle + strings.Repeat("z", n) }
+	got := StepText(step("r", plan.Update, changed("f", value.String(around("1", 300)), value.String(around("22", 300)), false, false)), plan.Up)
+	if want := "~ f: …" + around("1", 30) + "… → …" + around("22", 30) + "…\n"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestLongPlanEndsWithItsLosses(t *testing.T) {
+	long := &plan.Plan{Mode: plan.Up, Steps: []*plan.Step{step("swap", plan.Replace)}, Deletes: []*plan.Step{step("old", plan.Delete)}}
+	for range 10 {
+		long.Steps = append(long.Steps, step("r", plan.Create))
+	}
+	var out strings.Builder
+	if (&Text{Out: &out}).Plan(long); !strings.Contains(out.String(), "Replaced or deleted\n      ± a/v1:T \"swap\"\n      - a/v1:T \"old\"\n\nPlan:") {
+		t.Errorf("the plan is\n%s", &out)
+	}
+}

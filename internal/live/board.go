@@ -20,7 +20,7 @@ type board struct {
 	running, waiting list.List
 	// These count the plan's changes, and so a replacement once.
 	total, done, failed int
-	// making counts the creates and updates that are not over, which deletions wait for.
+	// making counts the creates and updates that have not succeeded, which deletions wait for.
 	making int
 }
 
@@ -164,7 +164,7 @@ func (b *board) end(first *task, ok bool) {
 }
 
 func (b *board) tally(t *task, ok bool) {
-	if t.action != "" && t.action != plan.Delete {
+	if ok && t.action != "" && t.action != plan.Delete {
 		b.making--
 	}
 	switch {

@@ -38,6 +38,16 @@ func (l line) cut(cells int) line {
 	return l
 }
 
+// abridge cuts from the middle of a name, since names often differ only in their ends.
+func abridge(name string, cells int) string {
+	const tailRunes = 4
+	runes := []rune(name)
+	if displaywidth.String(name) <= cells || cells < 3*tailRunes || len(runes) < tailRunes {
+		return name
+	}
+	return displaywidth.TruncateString(name, cells, "…"+string(runes[len(runes)-tailRunes:]))
+}
+
 // inline makes others' text fit for a row: one clean line, of bounded length.
 func inline(text string) string {
 	const mostBytes = 1000

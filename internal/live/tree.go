@@ -40,7 +40,7 @@ func (b *board) tree(now time.Time, width, room int, withWaiting bool) []line {
 		shown, more = choose(&b.running, waiting, room-1)
 	}
 	rows := shown.rows(nil, "")
-	labels, column := labelsFor(rows, width*11/20)
+	labels, column := labelsFor(rows, max(width*11/20, min(width*2/3, roomy/2)))
 	var lines []line
 	for i, r := range rows {
 		l := labels[i]
@@ -126,8 +126,9 @@ func labelsFor(rows []row, cells int) (labels []line, column int) {
 		}
 	}
 	cells = max(1, cells)
-	for i := range labels {
-		labels[i] = labels[i].cut(cells)
+	for i, r := range rows {
+		name := abridge(inline(r.urn.Name()), cells-r.label("").width())
+		labels[i] = r.label(name).cut(cells)
 	}
 	return labels, cells
 }
@@ -165,7 +166,7 @@ func (b *board) progress(t *task, now time.Time, wordy bool) line {
 	}
 	switch {
 	case strings.HasPrefix(t.status, "retry "):
-		return append(l, span{"  " + inline(t.status), display.Yellow})
+		return append(l, span{"  " + withoutRequest(inline(t.status)), display.Yellow})
 	case t.retries > 0:
 		l = append(l, span{fmt.Sprintf("  retried %d×", t.retries), display.Yellow})
 	}
@@ -175,10 +176,19 @@ func (b *board) progress(t *task, now time.Time, wordy bool) line {
 	return l
 }
 
+// withoutRequest drops the method and URL from a retry's status, to leave room for its cause.
+func withoutRequest(status string) string {
+	retry, failure, _ := strings.Cut(status, ": ")
+	if request, cause, found := strings.Cut(failure, ": "); found && strings.Contains(request, "://") {
+		return retry + ": " + cause
+	}
+	return status
+}
+
 func (b *board) obstacle(t *task, wordy bool) string {
 	first := t.blocker()
 	switch {
-	case t.action == plan.Delete && !t.early && (b.making > 0 || b.failed > 0 && first == nil):
+	case t.action == plan.Delete && !t.early && b.making > 0:
 		return "after the other steps"
 	case first == nil && t.other != nil && !t.other.started.IsZero() && !t.other.over:
 		return "after the old one"
