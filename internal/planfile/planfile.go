@@ -79,7 +79,11 @@ func Load(path string, keyring *secrets.Keyring) (*File, error) {
 	}
 	var file File
 	if err := json.Unmarshal(data, &file); err != nil || file.Format <= 0 || file.Seed == "" || file.Steps == nil {
-		return nil, &diag.Error{Source: path, Cause: errors.New("this is not a whole saved plan"), Next: "make one with `purlin preview --out FILE`"}
+		cause := errors.New("this is not a whole saved plan")
+		if err != nil {
+			cause = fmt.Errorf("%w: %w", cause, textfile.JSONError(err))
+		}
+		return nil, &diag.Error{Source: path, Cause: cause, Next: "make one with `purlin preview --out FILE`"}
 	}
 	file.Steps, err = keyring.Vault(file.Envelope).Open(file.Steps)
 	return &file, err

@@ -21,14 +21,20 @@ func TooManyAliases(path string, line int) error {
 	return Problem(path, line, "", fmt.Sprintf("aliases expand the file by more than the limit of %d MiB", AliasAllowance>>20), "write the values out")
 }
 
-// bounds checks a document with its aliases followed, so that later walks need no guards.
-type bounds struct {
+// Bounds checks a file's documents with their aliases followed, so that later walks need no guards.
+type Bounds struct {
 	path   string
 	budget int
 }
 
+// NewBounds returns the bounds of a file with the given text.
+func NewBounds(path string, text []byte) *Bounds { return &Bounds{path, AliasAllowance + len(text)} }
+
+// Check holds a document to the limits on nesting and aliases, and refuses a repeated key.
+func (b *Bounds) Check(document *yaml.Node) error { return b.check(rootOf(document), 0, 0) }
+
 // check is given the line of the outermost alias on the way to node, or 0.
-func (b *bounds) check(node *yaml.Node, depth, aliasLine int) error {
+func (b *Bounds) check(node *yaml.Node, depth, aliasLine int) error {
 	if depth > value.MaxDepth {
 		return TooDeep(b.path, node.Line)
 	}
@@ -55,7 +61,7 @@ func (b *bounds) check(node *yaml.Node, depth, aliasLine int) error {
 	return nil
 }
 
-func (b *bounds) checkKeys(mapping *yaml.Node) error {
+func (b *Bounds) checkKeys(mapping *yaml.Node) error {
 	lines := map[string]int{}
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key, line := Target(pair[0]), pair[0].Line
@@ -95,7 +101,7 @@ func IsNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 // Entry is a key of a mapping, and its value.
 type Entry struct{ Key, Value *yaml.Node }
 
-// Entries lists a mapping from DecodeYAML with aliases and merges resolved: its own keys,
+// Entries lists a mapping that is within Bounds, with aliases and merges resolved: its own keys,
 // then the merged ones that it lacks. Unlike the library's decoder it takes linear time.
 func Entries(mapping *yaml.Node) []Entry {
 	var own, inherited []Entry

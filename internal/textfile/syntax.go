@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -13,14 +14,26 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// Problem returns the error for a line of a file.
+// Problem returns the error for a line of a file. The path is empty if the caller names the file.
 func Problem(path string, line int, field, cause, next string) error {
-	return &diag.Error{Source: path + ":" + strconv.Itoa(line), Field: field, Cause: errors.New(cause), Next: next}
+	source := path + ":"
+	if path == "" {
+		source = "line "
+	}
+	return &diag.Error{Source: source + strconv.Itoa(line), Field: field, Cause: errors.New(cause), Next: next}
 }
 
 // TooDeep returns the error for YAML that passes the limit on nesting at a line.
 func TooDeep(path string, line int) error {
 	return Problem(path, line, "", fmt.Sprintf("this is nested deeper than the limit of %d levels, or contains itself", value.MaxDepth), "flatten it")
+}
+
+// JSONError returns an error of encoding/json, with Purlin's limit on nesting in place of its own.
+func JSONError(err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && strings.Contains(syntax.Error(), "max depth") {
+		return fmt.Errorf("it is nested deeper than the limit of %d levels", value.MaxDepth)
+	}
+	return err
 }
 
 // CheckCharacters finds what the YAML library would refuse without giving a line. JSON

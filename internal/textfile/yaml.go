@@ -28,7 +28,7 @@ func ParseYAML(path string, data []byte) (*yaml.Node, error) {
 		var further yaml.Node
 		switch err := decoder.Decode(&further); {
 		case errors.Is(err, io.EOF):
-			return &document, (&bounds{path, AliasAllowance + len(data)}).check(document.Content[0], 0, 0)
+			return &document, NewBounds(path, data).Check(&document)
 		case err != nil:
 			return nil, SyntaxError(path, data, err)
 		case !IsNull(further.Content[0]):
