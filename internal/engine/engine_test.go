@@ -196,15 +196,15 @@ func TestFailuresAreReportedTogether(t *testing.T) {
 }
 
 func TestAnOldCopyThatStaysPointsToItsDeclaration(t *testing.T) {
-	w, moved := worldWith(t, script{declare("a", "zone", "east")}), declare("a", "zone", "west")
-	moved.Source = "main.go:7"
+	w, reshaped := worldWith(t, script{declare("a", "shape", "round")}), declare("a", "shape", "square")
+	reshaped.Source = "main.go:7"
 	w.hook = func(_ context.Context, c call) error {
 		if c.op == state.Delete {
 			return errors.New("no luck")
 		}
 		return nil
 	}
-	_, err := w.up(script{moved})
+	_, err := w.up(script{reshaped})
 	wantError(t, err, "(main.go:7): no luck")
 }
 
