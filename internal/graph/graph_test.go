@@ -128,7 +128,7 @@ func TestHostileTextMakesNoMarkup(t *testing.T) {
 	} {
 		grammar := regexp.MustCompile(tc.line)
 		for line := range strings.Lines(tc.text) {
-			if !grammar.MatchString(strings.TrimSuffix(line, "\n")) || format == "Mermaid" && strings.Contains(line, "direction ") {
+			if !grammar.MatchString(strings.TrimSuffix(line, "\n")) || format == "Mermaid" && (strings.Contains(line, "direction ") || strings.Contains(line, "#36;#36;")) {
 				t.Errorf("%s: %s", format, line)
 			}
 		}

@@ -53,8 +53,8 @@ func mermaidString(lines []string) string {
 		if i > 0 {
 			b.WriteString("<br>")
 		}
-		// "direction LR" is a statement wherever it stands.
-		line = strings.ReplaceAll(line, "direction ", "direction\u00a0")
+		// "direction LR" is a statement wherever it stands, and $$ starts math even by number.
+		line = strings.ReplaceAll(strings.ReplaceAll(line, "direction ", "direction\u00a0"), "$", "$\u2060")
 		for at, r := range line {
 			if unicode.IsLetter(r) && r != 'ﬂ' || unicode.IsDigit(r) || at > 0 && strings.ContainsRune(" -/", r) {
 				b.WriteRune(r)

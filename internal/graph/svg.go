@@ -111,7 +111,11 @@ func (p *picture) content() {
 		`<path class="head" d="M0 .5L8 4L0 7.5z"/></marker></defs>` + "\n")
 	for _, fan := range p.Fans {
 		p.printf(`<g transform="translate(%.0f %.0f)"><rect class="fan" width="%.0f" height="%.0f" rx="10"/>`, fan.X, fan.Y, fan.W, fan.H)
-		p.printf(`<text class="small" x="14" y="19">the arrows apply to all %d</text></g>`+"\n", fan.Parts)
+		caption := fmt.Sprint("arrows here apply to all ", fan.Parts)
+		if fan.Mixed {
+			caption = "arrows here apply to some"
+		}
+		p.printf(`<text class="small" x="14" y="19">%s</text></g>`+"\n", caption)
 	}
 	for _, box := range p.Boxes {
 		if n := p.nodes[box.Index]; len(n.children) > 0 {

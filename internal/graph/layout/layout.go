@@ -24,10 +24,12 @@ type Box struct {
 	Index int
 }
 
-// Fan is a frame around many parts that hang on the same boxes, and share their arrows.
+// Fan is a frame around many parts that hang on a few hubs, and share their arrows.
 type Fan struct {
 	Rect
 	Parts int
+	// Mixed is set if an arrow applies only to some of the parts.
+	Mixed bool
 }
 
 // Route is the line of an arrow. In a large graph one route may stand for several
@@ -106,20 +108,20 @@ func (a *arranger) single(box int, edges []Edge) *Drawing {
 	return d
 }
 
-func (a *arranger) fan(pieces []*piece) *Drawing {
-	content := pack(a.eachPiece(pieces))
+func (a *arranger) fan(f fan) *Drawing {
+	content := pack(a.eachPiece(f.members))
 	d := frameFor(content)
-	d.Fans = []Fan{{Rect{0, 0, d.W, d.H}, len(pieces)}}
+	d.Fans = []Fan{{Rect{0, 0, d.W, d.H}, len(f.members), f.mixed}}
 	d.add(content, padding, heading)
 	return d
 }
 
 // diagram makes a part of each fan and of each other box, and links the parts.
-func (a *arranger) diagram(p *piece, fans [][]*piece) diagram {
+func (a *arranger) diagram(p *piece, fans []fan) diagram {
 	var g diagram
 	partOf := map[int]int{}
 	for _, fan := range fans {
-		for _, member := range fan {
+		for _, member := range fan.members {
 			for _, box := range member.boxes {
 				partOf[box] = len(g.parts)
 			}

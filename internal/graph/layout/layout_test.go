@@ -26,6 +26,17 @@ func flat(n int, needs func(i int) []int) shape {
 	return s
 }
 
+// apps has 20 hubs, then chains of 5 that each use their own choice of them.
+func apps(i int) []int {
+	switch app := i / 5; {
+	case i < 20:
+		return nil
+	case i%5 == 0:
+		return []int{app % 20, (app + 1 + app/20) % 20, (app + 7) % 20, (app + 13) % 20}
+	}
+	return []int{i - 1}
+}
+
 // tangle has random groups, and random edges among the other boxes.
 func tangle(seed uint64, groups, n, edges int) shape {
 	random := rand.New(rand.NewPCG(seed, 0))
@@ -77,6 +88,7 @@ func TestFiveHundredBoxesFitAScreen(t *testing.T) {
 		"a hub":           {flat(500, func(int) []int { return []int{0} }), 1, 1},
 		"two hubs":        {flat(500, func(int) []int { return []int{0, 1} }), 3, 1},
 		"a hub of chains": {flat(501, func(i int) []int { return []int{(i - 1) * (1 - i%2)} }), 251, 1},
+		"shared hubs":     {flat(500, apps), 96*4 + 20, 1},
 		"one chain":       {flat(500, func(i int) []int { return []int{i - 1} }), 499, 0},
 		"50 layers of 10": {flat(500, func(i int) []int { return []int{i - 10, i/10*10 - 10 + (i+1)%10} }), 980, 0},
 	} {

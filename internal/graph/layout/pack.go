@@ -19,7 +19,7 @@ func (d *Drawing) add(other *Drawing, x, y float64) {
 		d.Boxes = append(d.Boxes, Box{moved(box.Rect), box.Index})
 	}
 	for _, fan := range other.Fans {
-		d.Fans = append(d.Fans, Fan{moved(fan.Rect), fan.Parts})
+		d.Fans = append(d.Fans, Fan{moved(fan.Rect), fan.Parts, fan.Mixed})
 	}
 	for _, route := range other.Routes {
 		points := make([]Point, len(route.Points))

@@ -1,10 +1,5 @@
 package layout
 
-import (
-	"fmt"
-	"slices"
-)
-
 // piece is some boxes of one group, with the edges among them and all that they hold.
 type piece struct {
 	boxes []int
@@ -81,40 +76,4 @@ func (p *piece) without(out map[int]bool) ([]*piece, map[int]*piece) {
 		}
 	}
 	return pieces, pieceOf
-}
-
-// fanSize is the number of neighbors from which one column of them gets too tall.
-const fanSize = 8
-
-// fans finds the sets of many pieces that only the same hubs tie to the rest.
-func (p *piece) fans() [][]*piece {
-	links := p.links()
-	degree, hubs := map[int]int{}, map[int]bool{}
-	for _, e := range links {
-		for _, end := range []int{e.From, e.To} {
-			degree[end]++
-			hubs[end] = degree[end] >= fanSize
-		}
-	}
-	pieces, pieceOf := p.without(hubs)
-	before, after := map[*piece][]int{}, map[*piece][]int{}
-	for _, e := range links {
-		switch {
-		case hubs[e.From] && !hubs[e.To]:
-			before[pieceOf[e.To]] = append(before[pieceOf[e.To]], e.From)
-		case hubs[e.To] && !hubs[e.From]:
-			after[pieceOf[e.From]] = append(after[pieceOf[e.From]], e.To)
-		}
-	}
-	set := func(boxes []int) []int { return slices.Compact(slices.Sorted(slices.Values(boxes))) }
-	var fans [][]*piece
-	fanOf := map[string]int{}
-	for _, member := range pieces {
-		ties := fmt.Sprint(set(before[member]), set(after[member]))
-		if _, known := fanOf[ties]; !known {
-			fanOf[ties], fans = len(fans), append(fans, nil)
-		}
-		fans[fanOf[ties]] = append(fans[fanOf[ties]], member)
-	}
-	return slices.DeleteFunc(fans, func(fan []*piece) bool { return len(fan) < fanSize })
 }
