@@ -41,6 +41,8 @@ type pass struct {
 	refusal error // from declare
 	// unseen holds the declared resources that have not yet been heard of.
 	unseen map[urn.URN]bool
+	// sources holds where each registered resource was declared.
+	sources map[urn.URN]string
 	// stream is nil for a program that lists its resources ahead.
 	stream  *stream
 	exports value.Object
@@ -48,7 +50,7 @@ type pass struct {
 }
 
 func (s *session) newPass() *pass {
-	return &pass{session: s, workers: s.newPool(), gate: newGate[urn.URN]()}
+	return &pass{session: s, workers: s.newPool(), gate: newGate[urn.URN](), sources: map[urn.URN]string{}}
 }
 
 // run runs the program, and returns once all its steps have ended.
@@ -69,13 +71,26 @@ func (p *pass) run(ctx context.Context, preview bool) error {
 	case p.stream.defers() && !p.failures.caused():
 		return errDeferred // a fault of the program's own shows again in the next plan
 	case err != nil || p.failures.happened():
-		return errors.Join(p.failures.join(), err, errNotRun)
+		return errors.Join(p.failures.join(), p.located(err), errNotRun)
 	case p.stream != nil && len(p.unseen) > 0:
 		return diag.About(slices.Min(slices.Collect(maps.Keys(p.unseen))), "", plan.Deviation("", errNoLongerDeclared))
 	case p.unseen == nil || len(p.unseen) > 0:
 		return errors.New("the program ended before it had declared all its resources")
 	}
 	return nil
+}
+
+// located adds the declaration's place to each error of the program's that names only a resource.
+func (p *pass) located(err error) error {
+	problems := diag.Split(err)
+	for i, problem := range problems {
+		if e, ok := problem.(*diag.Error); ok && e.Source == "" { //nolint:errorlint // a wrapped one must keep its wrapper's words
+			placed := *e
+			placed.Source = p.sources[e.Resource]
+			problems[i] = &placed
+		}
+	}
+	return errors.Join(problems...)
 }
 
 func (p *pass) Declare(resources []urn.URN) error {
@@ -119,6 +134,9 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 		return
 	}
 	p.heard.Add(1)
+	p.mu.Lock()
+	p.sources[g.URN] = g.Source
+	p.mu.Unlock()
 	p.scrubber.Learn(g.Inputs.Value())
 	var waits []urn.URN
 	if p.waitsFor != nil {

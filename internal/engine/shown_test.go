@@ -2,12 +2,14 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -49,6 +51,20 @@ func TestASlowProgramIsHeardWhileItIsPlannedAndOnlyOnce(t *testing.T) {
 			t.Errorf("%d runs printed %s, want %v", runs, strings.Join(heard, ", "), want)
 		}
 	})
+}
+
+// complainer logs an error about a resource, as a Pulumi program can.
+type complainer struct{ script }
+
+func (p complainer) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) error {
+	return errors.Join(p.script.Run(ctx, info, monitor), &diag.Error{Resource: p.script[0].URN, Cause: errors.New("too big")})
+}
+
+func TestAProgramsErrorPointsToTheDeclaration(t *testing.T) {
+	a := declare("a")
+	a.Source = "index.js:7"
+	_, err := newWorld(moment{}).up(complainer{script{a}})
+	wantError(t, err, `"a" (index.js:7): too big`)
 }
 
 func TestADeletionNamesThoseBeforeIt(t *testing.T) {
