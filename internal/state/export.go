@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 // MaxExportBytes is the limit on an export.
@@ -37,7 +39,7 @@ func (s *Snapshot) Export() ([]byte, error) {
 func ParseExport(data []byte) (*Snapshot, error) {
 	var header struct{ Format int }
 	if err := json.Unmarshal(data, &header); err != nil {
-		return nil, fmt.Errorf("it is not whole JSON: %w", err)
+		return nil, fmt.Errorf("it is not whole JSON: %w", textfile.JSONError(err))
 	}
 	if header.Format > Format {
 		return nil, &NewerError{Format: header.Format}
