@@ -18,6 +18,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/discovery"
 	"github.com/purlin-iac/purlin/internal/schema/openapi"
+	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 // ReadFrom reads a Discovery document or a file of CRDs, from a path or an http(s)
@@ -33,7 +34,7 @@ func ReadFrom(ctx context.Context, fileOrURL, allowHost string) ([]*schema.API, 
 	if err != nil {
 		return nil, &diag.Error{Source: source, Cause: err, Next: "give --from a Discovery document or a file of CRDs, as a path or a URL"}
 	}
-	apis, err := parse(data, allowHost)
+	apis, err := parse(textfile.Decode(data), allowHost)
 	return apis, diag.About("", source, err)
 }
 
@@ -99,7 +100,7 @@ func parse(data []byte, allowHost string) ([]*schema.API, error) {
 // isDiscovery takes any JSON object that is not Kubernetes' for a Discovery
 // document, so that a broken one is reported as such.
 func isDiscovery(data []byte) bool {
-	data = bytes.TrimLeft(data, "\ufeff \t\r\n")
+	data = bytes.TrimLeft(data, " \t\r\n")
 	if !bytes.HasPrefix(data, []byte("{")) {
 		return false
 	}

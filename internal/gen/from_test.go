@@ -20,6 +20,7 @@ func TestReadFromAFile(t *testing.T) {
 	at := func(host string) string { return strings.Replace(topics, "pubsub.googleapis.com", host, 1) }
 	for name, tc := range map[string]struct{ text, allow, module, problem string }{
 		"Discovery":       {text: "\ufeff" + topics, module: "pubsub/v1"},
+		"in UTF-16":       {text: "\xff\xfe" + strings.Join(strings.Split(topics, ""), "\x00") + "\x00", module: "pubsub/v1"},
 		"a CRD in JSON":   {text: crd, module: "example.com/v1"},
 		"a CRD in YAML":   {text: "# ovens\n---\n" + crd, module: "example.com/v1"},
 		"allowed host":    {text: at("api.example.com"), allow: "api.example.com", module: "pubsub/v1"},
