@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 // fileObject is an object in a file, as JSON, and the line where it starts.
@@ -24,14 +26,17 @@ func readObjects(data []byte) ([]fileObject, error) {
 		return objects, nil
 	}
 	var objects []fileObject
+	bounds := textfile.NewBounds("", data)
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return objects, nil
 		} else if err != nil {
+			return nil, textfile.SyntaxError("", data, err)
+		}
+		if err := bounds.Check(&document); err != nil {
 			return nil, err
 		}
-		keepText(&document)
 		for _, n := range yamlItems(document.Content[0]) {
 			asJSON, err := toJSON(n)
 			if err != nil {
@@ -82,21 +87,36 @@ func yamlItems(n *yaml.Node) []*yaml.Node {
 	return list.Items.Content
 }
 
-// keepText makes strings of what JSON has no type for: dates, and keys such as 404.
-func keepText(n *yaml.Node) {
-	for i, child := range n.Content {
-		isKey := n.Kind == yaml.MappingNode && i%2 == 0
-		if child.Kind == yaml.ScalarNode && (child.Tag == "!!timestamp" || isKey && child.Tag != "!!merge") {
-			child.Tag = "!!str"
-		}
-		keepText(child)
-	}
-}
-
 func toJSON(n *yaml.Node) ([]byte, error) {
-	var decoded any
-	if err := n.Decode(&decoded); err != nil {
+	decoded, err := plain(n)
+	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(decoded)
+}
+
+// plain makes strings of what JSON has no type for: dates, and keys such as 404.
+func plain(n *yaml.Node) (decoded any, err error) {
+	switch n = textfile.Target(n); {
+	case n.Kind == yaml.MappingNode:
+		fields := map[string]any{}
+		for _, e := range textfile.Entries(n) {
+			if fields[e.Key.Value], err = plain(e.Value); err != nil {
+				return nil, err
+			}
+		}
+		return fields, nil
+	case n.Kind == yaml.SequenceNode:
+		items := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			if items[i], err = plain(item); err != nil {
+				return nil, err
+			}
+		}
+		return items, nil
+	case n.Tag == "!!str" || n.Tag == "!!timestamp":
+		return n.Value, nil
+	}
+	err = n.Decode(&decoded)
+	return decoded, err
 }

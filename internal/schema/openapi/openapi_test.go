@@ -215,7 +215,7 @@ func TestBadCRDFiles(t *testing.T) {
 		"in a JSON List": {"{\"kind\": \"List\", \"items\": [\n{},\n{\"kind\": \"CustomResourceDefinition\"}]}", "line 3: "},
 		"no spec":        {"apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n", `spec.group is ""`},
 		"wrong type":     {"# one\n---\n" + strings.Replace(widgets, "served: true", "served: [1]", 1), `line 3: the CRD "widgets.example.test": versions.served cannot be of type array`},
-		"a key twice":    {widgets + "kind: Other\n", `"kind" already defined at line 2`},
+		"a key twice":    {widgets + "kind: Other\n", "kind: this key is set on line 2 too"},
 		"old version":    {strings.Replace(widgets, "k8s.io/v1", "k8s.io/v1beta1", 1), "only apiextensions.k8s.io/v1"},
 		"path as name":   {strings.Replace(widgets, "group: example.test", "group: ../up", 1), `spec.group is "../up"`},
 		"too deep": {strings.Replace(widgets, "{x-kubernetes-int-or-string: true}",
