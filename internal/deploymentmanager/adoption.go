@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
@@ -16,7 +15,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
-	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -111,15 +109,8 @@ func defaultProvider(w *workspace.Workspace) (provider.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	pkg, settings := w.Stack.Packages[schema.Google], value.Object{}
-	for _, prefix := range pkg.ConfigPrefixes {
-		for _, key := range config.Keys() {
-			if strings.HasPrefix(key, prefix) {
-				settings[key[len(prefix):]] = config[key]
-			}
-		}
-	}
-	return pkg.New(provider.Config{Settings: settings})
+	pkg := w.Stack.Packages[schema.Google]
+	return pkg.New(provider.Config{Settings: pkg.DefaultSettings(config)})
 }
 
 // Import writes the program, imports each resource that can be mapped, and checks that
