@@ -3,6 +3,7 @@ package textfile
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -68,6 +69,8 @@ func (b *Bounds) checkKeys(mapping *yaml.Node) error {
 		switch first := lines[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
 			return Problem(b.path, line, "", "a key cannot be "+describeNode(key), "put it in quotes; if this is a template, render it first")
+		case key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace):
+			return pastedSpace(b.path, line)
 		case first > 0:
 			return Problem(b.path, line, key.Value, fmt.Sprintf("this key is set on line %d too", first), "remove one of them")
 		case isMerge(key) && slices.ContainsFunc(merged(pair[1]), func(n *yaml.Node) bool { return Target(n).Kind != yaml.MappingNode }):

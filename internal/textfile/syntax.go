@@ -64,9 +64,11 @@ func SyntaxError(path string, text []byte, err error) error {
 	if tab := tabbedLine(text, line); tab > 0 && strings.Contains(message, "tab character") || tab == line && strings.Contains(message, "any token") {
 		return Problem(path, tab, "", "this line is indented with a tab, which YAML does not allow", "indent it with spaces")
 	}
-	switch {
+	switch pasted := bytes.Index(text, []byte(":"+noBreakSpace)); {
 	case strings.Contains(message, "max depth"):
 		return TooDeep(path, line)
+	case pasted >= 0 && lineAt(text, pasted) >= line-1 && lineAt(text, pasted) <= line:
+		return pastedSpace(path, lineAt(text, pasted))
 	case strings.Contains(message, "any token"):
 		return Problem(path, line, "", "this is not valid YAML: a value starts with a reserved character, such as @, % or `", "put the value in quotes")
 	case strings.Contains(message, "mapping values are not allowed"):
@@ -74,6 +76,13 @@ func SyntaxError(path string, text []byte, err error) error {
 			"indent the line like its neighbours, put a space after the colon of the key above, or put a value that holds a colon in quotes")
 	}
 	return Problem(path, line, "", "this is not valid YAML: "+message, "check the indentation, quotes and brackets here and below")
+}
+
+// noBreakSpace comes with text that is pasted from a web page. It looks like a space.
+const noBreakSpace = "\u00a0"
+
+func pastedSpace(path string, line int) error {
+	return Problem(path, line, "", "this line has a no-break space (U+00A0) where YAML needs a plain one", "type its spaces again")
 }
 
 func splitLine(err error) (line int, message string) {

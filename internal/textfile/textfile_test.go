@@ -58,6 +58,8 @@ func TestDecodeYAML(t *testing.T) {
 		"title:a":                                "f:1: want a mapping, got text\nnext: write one `key: value` a line, with a space",
 		"title: a\n---\n":                        "{a map[] <nil>}",
 		"\ntitle: caf\xe9":                       "f:2: this is not UTF-8",
+		"title:\u00a0a\nany: b":                  "f:1: this line has a no-break space",
+		"items:\n\u00a0\u00a0a: []":              "f:2: this line has a no-break space",
 		"title: a: b":                            "f:1: this is not valid YAML: a colon",
 		"title: {{ .Name }}":                     "f:1: a key cannot be a mapping",
 		"\ttitle: a":                             "f:1: this line is indented with a tab",
