@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -27,8 +28,9 @@ type sharedObject struct {
 type neighbour struct {
 	urn     urn.URN
 	earlier history
-	// inheritedPatch is set for a patch whose field manager another tool named.
-	inheritedPatch bool
+	patch   bool
+	// inherited is set where another tool named the field manager.
+	inherited bool
 }
 
 // with runs use while no one else can reach the object's entry.
@@ -51,7 +53,7 @@ func (s *subject) introduce() {
 		return
 	}
 	s.provider.neighbours.with(identity, func(o *sharedObject) {
-		o.managers[s.manager] = neighbour{s.urn, s.earlier, s.patch && s.inherited}
+		o.managers[s.manager] = neighbour{s.urn, s.earlier, s.patch, s.inherited}
 		if secret && o.secrets == nil {
 			o.secrets = map[string]value.Object{}
 		}
@@ -78,7 +80,24 @@ func (s *subject) neighbour(manager string) (found neighbour, known bool) {
 // isPatch reports whether a field manager is that of a Purlin patch.
 func (s *subject) isPatch(manager string) bool {
 	other, _ := s.neighbour(manager)
-	return isPatchManager(manager) || other.inheritedPatch
+	return isPatchManager(manager) || other.patch && other.inherited
+}
+
+// isResource reports whether an owner is a resource of Purlin's. One that was adopted
+// from another tool, or that names its field manager, is known only within its stack.
+func (s *subject) isResource(owner managed.Owner) bool {
+	_, known := s.neighbour(owner.Manager)
+	return owner.Manager == objectManager || isPatchManager(owner.Manager) || known && owner.Operation == "Apply"
+}
+
+// targetDeclared reports whether the stack declares the object that a patch changes.
+func (s *subject) targetDeclared() (declared bool) {
+	s.provider.neighbours.with(s.addr.identity(), func(o *sharedObject) {
+		for _, other := range o.managers {
+			declared = declared || !other.patch
+		}
+	})
+	return declared
 }
 
 // ownerName words a field manager for people.
@@ -95,4 +114,15 @@ func (s *subject) exclusively() (unlock func()) {
 	s.provider.neighbours.with(s.addr.identity(), func(o *sharedObject) { shared = o })
 	shared.writing.Lock()
 	return shared.writing.Unlock
+}
+
+// changing reports whether the plan so far updates the object at a.
+func (s *subject) changing(a address) (changing bool) {
+	s.provider.neighbours.with(a.identity(), func(o *sharedObject) { changing = o.changing })
+	return changing
+}
+
+func (s *subject) targetReplaced() (replaced bool) {
+	s.provider.neighbours.with(s.addr.identity(), func(o *sharedObject) { replaced = o.replaced })
+	return replaced
 }

@@ -137,7 +137,7 @@ func (s *subject) tryApply(ctx context.Context, request provider.PreviewRequest)
 		return err
 	})
 	if errors.Is(err, errGone) && s.createsTarget() {
-		if _, declared := s.neighbour(objectManager); declared {
+		if s.targetDeclared() {
 			return proposal{warnings: []string{unvalidated + "its target does not exist yet"}}, nil
 		}
 		trial, err = s.tryCreate(ctx, false)
@@ -169,15 +169,4 @@ func (s *subject) judge(preview *provider.Preview, err error) error {
 		preview.Warnings = append(preview.Warnings, unvalidated+"its namespace or its kind does not exist yet")
 	}
 	return nil
-}
-
-// changing reports whether the plan so far updates the object at a.
-func (s *subject) changing(a address) (changing bool) {
-	s.provider.neighbours.with(a.identity(), func(o *sharedObject) { changing = o.changing })
-	return changing
-}
-
-func (s *subject) targetReplaced() (replaced bool) {
-	s.provider.neighbours.with(s.addr.identity(), func(o *sharedObject) { replaced = o.replaced })
-	return replaced
 }

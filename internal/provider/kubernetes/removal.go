@@ -146,7 +146,7 @@ func (s *subject) tryRemoval(ctx context.Context, live, object value.Value) (war
 			if claim.Manager == s.manager || !claim.Leaf {
 				continue
 			}
-			if claim.Manager == objectManager || isPatchManager(claim.Manager) { // it would put the key back at every run
+			if s.isResource(claim.Owner) { // it would put the key back at every run
 				return nil, &diag.Error{Field: path.String(), Cause: fmt.Errorf("it cannot be removed, since %s sets it", s.ownerName(claim.Manager)), Next: "remove it from that resource instead"}
 			}
 			warning = fmt.Sprintf("%s, set by %s, is removed", path, s.ownerName(claim.Manager))

@@ -132,10 +132,12 @@ func TestWhatCannotBeRemoved(t *testing.T) {
 	}
 
 	w.resource("core/v1:ConfigMap", "ours").up(`{metadata: {name: ours}, data: {a: x}}`)
+	w.resource("core/v1:ConfigMap", "named").up(`{metadata: {name: named, annotations: {pulumi.com/patchFieldManager: team}}, data: {a: x}}`)
 	w.do("POST", configMaps, `{metadata: {name: sealed}, data: {a: x}, immutable: true}`)
 	w.do("POST", deployments, `{metadata: {name: web}, spec: {`+deploymentSpec("web", "image: one")+`}}`)
 	for _, tc := range []struct{ token, name, path, want string }{
 		{configMapPatch, "ours", "data.a", `ConfigMap "ours"`},
+		{configMapPatch, "named", "data.a", `ConfigMap "named" (field manager "team") sets it`},
 		{configMapPatch, "sealed", "data.a", "immutable"},
 		{"apps/v1:DeploymentPatch", "web", "spec.replicas", "gives it a default"},
 		{"apps/v1:DeploymentPatch", "web", "spec.selector", "refuses"},
@@ -175,4 +177,15 @@ func TestCreateIfMissing(t *testing.T) {
 	spec := workload.up(`{` + metadata + `, spec: {` + deploymentSpec("web", "image: one") + `}}`).state.Outputs["spec"]
 	w.must(workload.destroy())
 	w.want(w.get(deployments+"/c").Get("spec"), spec.String())
+}
+
+func TestADeclaredTargetIsNotThePatchsToMake(t *testing.T) {
+	w := newWorld(t)
+	for name, annotations := range map[string]string{"plain": "{}", "named": "{pulumi.com/patchFieldManager: team}"} {
+		_, err := w.resource("apps/v1:Deployment", name).preview(`{metadata: {name: ` + name + `, annotations: ` + annotations + `}, spec: {` + deploymentSpec("web", "image: one") + `}}`)
+		w.must(err)
+		preview, err := w.resource("apps/v1:DeploymentPatch", name).preview(`{metadata: {name: ` + name + `, annotations: {purlin/createIfMissing: "true"}}, spec: {replicas: 2}}`)
+		w.must(err)
+		w.wantWarning(preview.Warnings, "its target does not exist yet")
+	}
 }
