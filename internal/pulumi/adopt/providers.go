@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"strings"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -74,15 +73,7 @@ func (a Adoption) connection(name string, settings value.Object) connection {
 // configured returns what the stack's config says of a package's default provider.
 func configured(stack *engine.Stack, name string) (value.Object, error) {
 	config, err := stack.Config()
-	settings := value.Object{}
-	for _, prefix := range stack.Packages[name].ConfigPrefixes {
-		for key, setting := range config {
-			if short, ok := strings.CutPrefix(key, prefix); ok {
-				settings[short] = setting
-			}
-		}
-	}
-	return settings, err
+	return stack.Packages[name].DefaultSettings(config), err
 }
 
 // defaultSettings come from the stack's config, as in every later run. It warns where
