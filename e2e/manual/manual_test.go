@@ -2,6 +2,7 @@ package manual
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -24,6 +25,9 @@ const (
 	// shownEmulator is where the pages say that an emulator listens. Blocks get the test's own instead.
 	shownEmulator = "http://127.0.0.1:8085"
 )
+
+// Most pages build a program, which is too slow for every test run. conformance/manual sets this.
+var runAll = flag.Bool("run-all", false, "run the shell blocks of every page, and not only the README's")
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asPurlin) != "" {
@@ -109,7 +113,11 @@ func TestPages(t *testing.T) {
 	for _, p := range s.pages(t) {
 		t.Run(filepath.Base(p.path), func(t *testing.T) {
 			t.Parallel()
-			must(t, errors.Join(append(s.parse(p), s.run(t, p))...))
+			problems := s.parse(p)
+			if *runAll || filepath.Base(p.path) == "README.md" {
+				problems = append(problems, s.run(t, p))
+			}
+			must(t, errors.Join(problems...))
 		})
 	}
 }

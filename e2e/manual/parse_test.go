@@ -38,9 +38,9 @@ func (s *site) parse(p *page) (problems []error) {
 
 func (s *site) parseBlock(b block) error {
 	switch b.info {
-	case "go", "sh":
-		return nil // compile and run take these
-	case "sh parsed":
+	case "go":
+		return nil // compile takes it
+	case "sh", "sh parsed":
 		return s.parseScript(b.code)
 	case "console":
 		return s.parseScript(strings.Join(submatches(`(?m)^\$ (.*)$`, b.code), "\n"))
