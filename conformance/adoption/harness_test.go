@@ -2,18 +2,17 @@ package adoption
 
 import (
 	"bytes"
-	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/conformance/cloudtest"
 	"github.com/purlin-iac/purlin/conformance/pulumicli"
-	"github.com/purlin-iac/purlin/internal/cli"
+	"github.com/purlin-iac/purlin/conformance/purlincli"
 	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -21,40 +20,23 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// asPurlin makes the test binary act as the purlin command.
-const asPurlin = "CONFORMANCE_AS_PURLIN"
-
 var cluster controlplanetest.Shared
 
-func TestMain(m *testing.M) {
-	if os.Getenv(asPurlin) != "" {
-		os.Exit(cli.Main())
-	}
-	os.Exit(cluster.Run(m))
-}
+func TestMain(m *testing.M) { purlincli.Main(m, &cluster) }
 
 // user has a stack, a folder to work in, and an emulator.
 type user struct {
 	*testing.T
 	dir, stack, phrase, secret string
 	env                        []string
-	google                     *emulator.Server
+	google                     *cloudtest.Cloud
 }
 
 func newUser(t *testing.T, stack, phrase, secret string) *user {
 	u := &user{T: t, dir: t.TempDir(), stack: stack, phrase: phrase, secret: secret}
-	var err error
-	u.google, err = emulator.New(emulator.Options{LogSize: 10_000})
-	u.check(err)
-	server := httptest.NewServer(u.google)
-	t.Cleanup(server.Close)
+	u.google = cloudtest.Start(t, emulator.Options{LogSize: 10_000})
 	u.write("kubeconfig", string(cluster.Get(t).Kubeconfig()))
-	u.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		family, _, _ := strings.Cut(entry, "_")
-		return slices.Contains([]string{"GOOGLE", "GCLOUD", "CLOUDSDK", "PURLIN", "PULUMI", "KUBERNETES"}, family)
-	})
-	u.env = append(u.env, asPurlin+"=1", "PURLIN_GOOGLE_ENDPOINT="+server.URL, "PULUMI_CONFIG_PASSPHRASE="+phrase,
-		"KUBECONFIG="+u.path("kubeconfig"), "PURLIN_KEY_FILE="+u.path("key.txt"))
+	u.env = purlincli.Environ(u.dir, u.google.URL, phrase)
 	return u
 }
 
@@ -107,20 +89,8 @@ func (u *user) pulumi() func(args ...string) string {
 // run returns what purlin wrote, standard output last.
 func (u *user) run(status int, args ...string) string {
 	u.Helper()
-	self, err := os.Executable()
-	u.check(err)
-	var stdout, stderr bytes.Buffer
-	cmd := exec.Command(self, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = u.dir, u.env, &stdout, &stderr
-	err = cmd.Run()
-	all := stderr.String() + stdout.String()
-	if cmd.ProcessState.ExitCode() != status {
-		u.Fatalf("purlin %v: %v, want status %d\n%s", args, err, status, all)
-	}
-	if strings.Contains(all, u.secret) && !slices.Contains(args, "--show-secrets") {
-		u.Errorf("purlin %v printed the secret:\n%s", args, all)
-	}
-	return all
+	stdout, stderr := purlincli.CLI{Dir: u.dir, Env: u.env, Secret: u.secret}.Run(u, status, args...)
+	return stderr + stdout
 }
 
 func (u *user) purlin(status int, args ...string) string {
@@ -141,9 +111,7 @@ func (u *user) says(output string, texts ...string) {
 func (u *user) does(want plan.Summary, args ...string) {
 	u.Helper()
 	output := u.purlin(0, append(args, "--json", "--yes")...)
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	var got plan.Summary
-	if u.check(json.Unmarshal([]byte(lines[len(lines)-1]), &got)); got != want {
+	if got := purlincli.Summary(u, output); got != want {
 		u.Fatalf("purlin %v: %+v, want %+v\n%s", args, got, want, output)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/purlin-iac/purlin/conformance/cloudtest"
 	"github.com/purlin-iac/purlin/conformance/rig"
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -42,7 +43,7 @@ var locate = sync.OnceValues(func() (string, error) {
 // session is gcloud and Purlin on one emulator.
 type session struct {
 	t     *testing.T
-	cloud *emulator.Server
+	cloud *cloudtest.Cloud
 	rig   *rig.Rig
 	tool  string
 	dir   string
@@ -51,19 +52,16 @@ type session struct {
 
 func start(t *testing.T) *session {
 	t.Parallel()
-	s := &session{t: t, dir: t.TempDir(), tool: must(locate())(t), cloud: must(emulator.New(emulator.Options{}))(t)}
+	s := &session{t: t, dir: t.TempDir(), tool: must(locate())(t), cloud: cloudtest.Start(t, emulator.Options{})}
 	s.rig = must(rig.New(t.Context(), t.TempDir(), s.cloud))(t)
-	server := httptest.NewServer(s.cloud)
 	// A call to any other host ends at this proxy.
 	fence := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("gcloud tried to reach %s", r.Host)
 		w.WriteHeader(http.StatusForbidden)
 	}))
 	t.Cleanup(func() {
-		server.Close()
 		fence.Close()
 		s.check(s.rig.Close())
-		s.check(s.cloud.Close())
 	})
 	s.env = []string{
 		"PATH=" + filepath.Dir(s.tool) + string(os.PathListSeparator) + os.Getenv("PATH"), "HOME=" + t.TempDir(),
@@ -76,7 +74,7 @@ func start(t *testing.T) *session {
 		"CLOUDSDK_STORAGE_RESUMABLE_THRESHOLD=256Ki", "CLOUDSDK_STORAGE_UPLOAD_CHUNK_SIZE=256Ki", "CLOUDSDK_STORAGE_MAX_RETRIES=1",
 	}
 	for api, path := range map[string]string{"compute": "compute/v1/", "storage": "storage/v1/", "pubsub": "", "cloudresourcemanager": ""} {
-		s.env = append(s.env, fmt.Sprintf("CLOUDSDK_API_ENDPOINT_OVERRIDES_%s=%s/%s.googleapis.com/%s", strings.ToUpper(api), server.URL, api, path))
+		s.env = append(s.env, fmt.Sprintf("CLOUDSDK_API_ENDPOINT_OVERRIDES_%s=%s/%s.googleapis.com/%s", strings.ToUpper(api), s.cloud.URL, api, path))
 	}
 	return s
 }
@@ -145,9 +143,7 @@ func (s *session) finish(resources ...*rig.Resource) {
 	for _, r := range resources {
 		s.check(r.Destroy(s.t.Context()))
 	}
-	for _, o := range must(s.cloud.Objects())(s.t) {
-		s.t.Errorf("%s is left over", o.Name)
-	}
+	s.cloud.WantEmpty()
 }
 
 func (s *session) check(err error) {

@@ -81,7 +81,7 @@ func TestReservationLife(t *testing.T) {
 
 	a.done(api.Delete(project, zone, "r").Do())
 	refusal(api.Get(project, zone, "r").Do())(t, 404, "notFound")
-	a.wantEmpty(t)
+	a.WantEmpty()
 }
 
 func TestReservationErrorsListsAndPolicy(t *testing.T) {
@@ -164,5 +164,5 @@ func TestAutoscalerLife(t *testing.T) {
 	a.done(api.Delete(project, zone, "s").Do())
 	a.done(a.InstanceGroupManagers.Delete(project, zone, "g").Do())
 	a.done(a.InstanceTemplates.Delete(project, "t").Do())
-	a.wantEmpty(t)
+	a.WantEmpty()
 }

@@ -48,5 +48,5 @@ func TestNodeTemplateLife(t *testing.T) {
 	done(service.NodeGroups.Delete(project, zone, "g").Do())
 	done(api.Delete(project, region, "new").Do())
 	refusal(api.Delete(project, region, "new").Do())(t, 404, "notFound")
-	c.wantEmpty(t)
+	c.WantEmpty()
 }

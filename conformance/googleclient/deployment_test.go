@@ -80,7 +80,7 @@ func TestDeploymentLife(t *testing.T) {
 	m.ends(api.Update(project, "d", deployment(m.get().Fingerprint, bucket("NEARLINE"))).Do())("")
 	equal(t, "class after an update", must(m.buckets.Get("logs").Do())(t).StorageClass, "NEARLINE")
 	m.ends(api.Delete(project, "d").Do())("")
-	m.wantEmpty(t)
+	m.WantEmpty()
 }
 
 func TestDeploymentErrors(t *testing.T) {
@@ -97,5 +97,5 @@ func TestDeploymentErrors(t *testing.T) {
 	m.ends(api.Update(project, "d", deployment(m.get().Fingerprint, bucket("STANDARD"))).CreatePolicy("ACQUIRE").Do())("")
 	m.ends(api.Delete(project, "d").DeletePolicy("ABANDON").Do())("")
 	must(0, m.buckets.Delete("logs").Do())(t)
-	m.wantEmpty(t)
+	m.WantEmpty()
 }

@@ -2,7 +2,6 @@ package googleclient
 
 import (
 	"errors"
-	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"google.golang.org/api/googleapi"
 	"google.golang.org/api/option"
 
+	"github.com/purlin-iac/purlin/conformance/cloudtest"
 	"github.com/purlin-iac/purlin/internal/emulator"
 )
 
@@ -19,36 +19,19 @@ const (
 	zone    = "us-central1-a"
 )
 
-// cloud is an emulator on loopback.
-type cloud struct {
-	*emulator.Server
-	url string
-}
+type cloud struct{ *cloudtest.Cloud }
 
 func start(t *testing.T, opts emulator.Options) cloud {
 	t.Helper()
 	if opts.OpTime == 0 {
 		opts.OpTime = 5 * time.Millisecond
 	}
-	server := must(emulator.New(opts))(t)
-	listener := httptest.NewServer(server)
-	t.Cleanup(func() {
-		listener.Close()
-		server.Close()
-	})
-	return cloud{server, listener.URL}
+	return cloud{cloudtest.Start(t, opts)}
 }
 
 // at points a client at the emulator, with no credentials to look up.
 func (c cloud) at(base string) []option.ClientOption {
-	return []option.ClientOption{option.WithEndpoint(c.url + "/" + base), option.WithoutAuthentication()}
-}
-
-func (c cloud) wantEmpty(t *testing.T) {
-	t.Helper()
-	for _, o := range must(c.Objects())(t) {
-		t.Errorf("%s is left over", o.Name)
-	}
+	return []option.ClientOption{option.WithEndpoint(c.URL + "/" + base), option.WithoutAuthentication()}
 }
 
 func must[T any](v T, err error) func(*testing.T) T {

@@ -37,5 +37,5 @@ func TestPubSub(t *testing.T) {
 	}
 	must(s.Subscriptions.Delete(name).Do())(t)
 	must(s.Topics.Delete(topic).Do())(t)
-	c.wantEmpty(t)
+	c.WantEmpty()
 }

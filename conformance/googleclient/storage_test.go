@@ -43,5 +43,5 @@ func TestStorage(t *testing.T) {
 		equal(t, "the error of a delete", s.Objects.Delete("site", o.Name).IfGenerationMatch(o.Generation).Do(), nil)
 	}
 	equal(t, "the error of a delete", s.Buckets.Delete("site").Do(), nil)
-	c.wantEmpty(t)
+	c.WantEmpty()
 }

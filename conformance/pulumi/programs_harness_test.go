@@ -4,60 +4,40 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/cli"
+	"github.com/purlin-iac/purlin/conformance/cloudtest"
+	"github.com/purlin-iac/purlin/conformance/purlincli"
 	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-const (
-	// asPurlin makes the test binary act as the purlin command.
-	asPurlin = "CONFORMANCE_AS_PURLIN"
-	password = "s3cret-of-the-fleet"
-)
+const password = "s3cret-of-the-fleet"
 
 var cluster controlplanetest.Shared
 
-func TestMain(m *testing.M) {
-	if os.Getenv(asPurlin) != "" {
-		os.Exit(cli.Main())
-	}
-	os.Exit(cluster.Run(m))
-}
+func TestMain(m *testing.M) { purlincli.Main(m, &cluster) }
 
 // folder is a Pulumi user's project, with an emulator and a namespace of its own.
 type folder struct {
 	*testing.T
 	dir, namespace string
 	env            []string
-	google         *emulator.Server
+	google         *cloudtest.Cloud
 }
 
 func newFolder(t *testing.T, source, namespace, projectFile string) *folder {
-	f := &folder{T: t, dir: t.TempDir(), namespace: namespace}
-	var err error
-	f.google, err = emulator.New(emulator.Options{})
-	f.check(err)
-	server := httptest.NewServer(f.google)
-	t.Cleanup(server.Close)
+	f := &folder{T: t, dir: t.TempDir(), namespace: namespace, google: cloudtest.Start(t, emulator.Options{})}
 	f.check(os.CopyFS(f.dir, os.DirFS(filepath.Join("testdata", source))))
 	f.write("Pulumi.yaml", projectFile)
 	f.write("kubeconfig", string(cluster.Get(t).Kubeconfig()))
-	f.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		family, _, _ := strings.Cut(entry, "_")
-		return slices.Contains([]string{"GOOGLE", "GCLOUD", "CLOUDSDK", "PURLIN", "PULUMI", "KUBERNETES"}, family)
-	})
-	f.env = append(f.env, asPurlin+"=1", "PURLIN_GOOGLE_ENDPOINT="+server.URL, "PULUMI_CONFIG_PASSPHRASE=open sesame",
-		"KUBECONFIG="+filepath.Join(f.dir, "kubeconfig"), "PURLIN_KEY_FILE="+filepath.Join(f.dir, "key.txt"))
+	f.env = purlincli.Environ(f.dir, f.google.URL, "open sesame")
 	f.post("/api/v1/namespaces", fmt.Sprintf(`{"metadata":{"name":%q}}`, namespace))
 	f.set("kubernetes:namespace", namespace)
 	return f
@@ -78,18 +58,7 @@ func (f *folder) write(name, text string) {
 // purlin runs the command, checks its status, and returns both its outputs.
 func (f *folder) purlin(status int, args ...string) (stdout, stderr string) {
 	f.Helper()
-	self, err := os.Executable()
-	f.check(err)
-	var out, complaints bytes.Buffer
-	cmd := exec.Command(self, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = f.dir, f.env, &out, &complaints
-	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
-		f.Fatalf("purlin %v: %v, want status %d\n%s%s", args, err, status, &out, &complaints)
-	}
-	if all := out.String() + complaints.String(); strings.Contains(all, password) && !slices.Contains(args, "--show-secrets") {
-		f.Errorf("purlin %v printed the password:\n%s", args, all)
-	}
-	return out.String(), complaints.String()
+	return purlincli.CLI{Dir: f.dir, Env: f.env, Secret: password}.Run(f, status, args...)
 }
 
 func (f *folder) set(args ...string) {
@@ -107,9 +76,7 @@ func (f *folder) output(args ...string) string {
 func (f *folder) does(want plan.Summary, args ...string) string {
 	f.Helper()
 	stdout, _ := f.purlin(0, append(args, "--json", "--yes")...)
-	lines := strings.Split(strings.TrimSpace(stdout), "\n")
-	var got plan.Summary
-	f.check(json.Unmarshal([]byte(lines[len(lines)-1]), &got))
+	got := purlincli.Summary(f, stdout)
 	if got.Same = 0; got != want {
 		f.Fatalf("purlin %v: %+v, want %+v\n%s", args, got, want, stdout)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/conformance/cloudtest"
 	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -20,18 +21,13 @@ const (
 type world struct {
 	*CLI
 	t      *testing.T
-	google *emulator.Server
+	google *cloudtest.Cloud
 }
 
 func newWorld(t *testing.T) *world {
 	t.Parallel()
-	google, err := emulator.New(emulator.Options{LogSize: 1000})
-	if err != nil {
-		t.Fatal(err)
-	}
-	server := httptest.NewServer(google)
-	t.Cleanup(server.Close)
-	w := &world{CLI: New(t).WithYAML().WithPlugin(server.URL), t: t, google: google}
+	google := cloudtest.Start(t, emulator.Options{LogSize: 1000})
+	w := &world{CLI: New(t).WithYAML().WithPlugin(google.URL), t: t, google: google}
 	w.program("")
 	w.Run("stack", "init", "dev")
 	w.Run("config", "set-all", "--plaintext", "google-native:project=acme", "--plaintext", "google-native:zone=us-central1-a")
