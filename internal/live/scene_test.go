@@ -139,3 +139,11 @@ func TestAFrameCostsNoMoreForALargeStack(t *testing.T) {
 		t.Errorf("a frame takes %v allocations for 100 steps, and %v for 10,000", small, large)
 	}
 }
+
+func TestANarrowFrameKeepsTheEndOfALongName(t *testing.T) {
+	const name = "frontend-allow-health-checks-8080"
+	got := play(&plan.Plan{Steps: []*plan.Step{step(name, plan.Create, "")}}, "start create "+name).text(Size{40, 10})
+	if want := "\n  + frontend-allow-he…8080  1m5s"; !strings.HasSuffix(got, want) {
+		t.Errorf("the frame is %q, want it to end in %q", got, want)
+	}
+}
