@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/pulumi"
 	"github.com/purlin-iac/purlin/internal/pulumi/adopt"
@@ -45,7 +46,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 			if len(args) == 1 && args[0] != "-" {
 				return textfile.Write(a.path(args[0]), data, 0o600)
 			}
-			if _, err := os.Stdout.Write(data); err != nil {
+			if _, err := os.Stdout.WriteString(display.Clean(string(data))); err != nil {
 				return fmt.Errorf("writing the export: %w", err)
 			}
 			return nil
