@@ -82,8 +82,8 @@ func (g *guest) dropForeign(settings value.Object) error {
 // asText gives a setting the form of Purlin's own, whose leaves are all text.
 func asText(setting value.Value) value.Value {
 	return setting.Transform(func(_ value.Path, v value.Value) (value.Value, bool) {
-		if _, isNumber := v.Float(); isNumber || v.Kind() == value.KindBool {
-			return value.String(string(v.Reveal().JSON())).SecretIf(v.IsSecret()), true
+		if v.Kind() == value.KindNumber || v.Kind() == value.KindBool {
+			return value.String(v.Text()).SecretIf(v.IsSecret()), true
 		}
 		return v, false
 	})
