@@ -105,7 +105,7 @@ func parse(path string, data []byte) (file, error) {
 		err = errors.Join(err, s.validate())
 	}
 	if err != nil {
-		return file{}, &diag.Error{Source: path, Cause: err, Next: "correct the file; docs/google.md lists its keys"}
+		return file{}, &diag.Error{Source: path, Cause: err, Next: "correct the file; docs/quirks.md lists its keys"}
 	}
 	return f, nil
 }
