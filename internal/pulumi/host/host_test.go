@@ -63,6 +63,7 @@ func TestProgramsThatCannotRun(t *testing.T) {
 		{"runtime: {name: go, options: {binary: bin/app}}", nil, `no executable "bin/app"`},
 		{"runtime: nodejs", []string{runner}, "no node command"},
 		{"runtime: nodejs", []string{"node", "node.exe"}, "npm install"},
+		{`runtime: {name: nodejs, options: {nodeargs: '--title="a'}}`, []string{"node", "node.exe", runner}, "a quote is not closed"},
 		{"runtime: nodejs\nconfig: {size: {type: integer}}", []string{"node", "node.exe", runner}, "purlin config set app:size"},
 	} {
 		built, err := Build(t.Context(), project(t, tc.text, tc.others...), nil)

@@ -43,7 +43,11 @@ func findNode(project *files.Project) (launcher, error) {
 		return nil, err
 	}
 	options := project.Runtime.Options
-	s := script{node: node, dir: dir, entry: entry, start: append(words(options.NodeArgs), "--require", preload, runner)}
+	args, closed := words(options.NodeArgs)
+	if !closed {
+		return nil, &diag.Error{Source: project.Path, Field: "runtime.options.nodeargs", Cause: errors.New("a quote is not closed"), Next: "close it"}
+	}
+	s := script{node: node, dir: dir, entry: entry, start: append(args, "--require", preload, runner)}
 	s.env = []string{"PULUMI_NODEJS_TYPESCRIPT=" + strconv.FormatBool(options.TypeScript == nil || *options.TypeScript)}
 	if options.TSConfig != "" {
 		s.env = append(s.env, "PULUMI_NODEJS_TSCONFIG_PATH="+options.TSConfig)
@@ -83,7 +87,7 @@ func findRunner(dir string) (string, error) {
 }
 
 // words splits arguments at spaces that are outside quotes.
-func words(line string) (split []string) {
+func words(line string) (split []string, closed bool) {
 	var word strings.Builder
 	var quote rune
 	for _, r := range line + " " {
@@ -99,7 +103,7 @@ func words(line string) (split []string) {
 			word.Reset()
 		}
 	}
-	return split
+	return split, quote == 0
 }
 
 func (s script) command(info goal.Info, address string) program.Command {

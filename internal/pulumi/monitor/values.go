@@ -1,13 +1,10 @@
 package monitor
 
 import (
-	"fmt"
 	"maps"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/pulumi/asset"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -15,9 +12,6 @@ import (
 
 // decode reads what the program sent, and tells the engine of its secrets.
 func (r *run) decode(properties *structpb.Struct) (value.Object, error) {
-	if proto.Size(properties) > value.MaxBytes {
-		return nil, &diag.Error{Cause: fmt.Errorf("its properties are over the limit of %d MiB", value.MaxBytes>>20), Next: "keep large data out of the stack"}
-	}
 	decoded, err := property.Decode(properties)
 	r.Engine.Conceal(decoded.Value())
 	return decoded, err

@@ -1,10 +1,13 @@
 package property
 
 import (
+	"fmt"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -18,6 +21,9 @@ type Options struct {
 
 // Decode reads properties from the wire. The result is never nil without an error.
 func Decode(properties *structpb.Struct) (value.Object, error) {
+	if proto.Size(properties) > value.MaxBytes {
+		return nil, &diag.Error{Cause: fmt.Errorf("its properties are over the limit of %d MiB", value.MaxBytes>>20), Next: "keep large data out of the stack"}
+	}
 	tree, err := value.FromAny(properties.AsMap())
 	if err != nil {
 		return nil, err
