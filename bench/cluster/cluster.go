@@ -5,6 +5,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,12 +39,12 @@ func open(ctx context.Context, setup measure.Setup) (*site, error) {
 }
 
 // Floor measures Purlin beside raw requests alone, which is quick.
-func Floor(ctx context.Context, setup measure.Setup) ([]measure.Row, error) {
+func Floor(ctx context.Context, setup measure.Setup) (_ []measure.Row, err error) {
 	s, err := open(ctx, setup)
 	if err != nil {
 		return nil, err
 	}
-	defer s.cluster.Stop()
+	defer func() { err = errors.Join(err, s.cluster.Stop()) }()
 	all, err := s.race(ctx, many, rawCreates(), rawApplies(), purlin())
 	if err != nil {
 		return nil, err
@@ -52,12 +53,12 @@ func Floor(ctx context.Context, setup measure.Setup) ([]measure.Row, error) {
 }
 
 // Run measures Purlin beside every peer.
-func Run(ctx context.Context, setup measure.Setup) ([]measure.Row, error) {
+func Run(ctx context.Context, setup measure.Setup) (_ []measure.Row, err error) {
 	s, err := open(ctx, setup)
 	if err != nil {
 		return nil, err
 	}
-	defer s.cluster.Stop()
+	defer func() { err = errors.Join(err, s.cluster.Stop()) }()
 	all, err := s.race(ctx, many, rawCreates(), rawApplies(), purlin(), kubectl(), openTofu())
 	if err != nil {
 		return nil, err

@@ -118,7 +118,7 @@ func TestFindings(t *testing.T) {
 		"a new project": {want: texts{"go": "ok go1.", "project": "ok shop", "runtime": "ok this purlin's", "state": "ok yet to be made",
 			"secrets": "ok a key is made", "google": "ok default project is demo", "cluster": "note no use of it"}},
 		"no project":           {files: texts{"purlin.yaml": ""}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"project": "note purlin new", "google": "note refuses", "cluster": "note no kubeconfig"}},
-		"bad project":          {files: texts{"purlin.yaml": "nmae: x"}, want: texts{"project": "broken nmae", "state": "note not checked"}},
+		"bad project":          {files: texts{"purlin.yaml": "namme: x"}, want: texts{"project": "broken namme", "state": "note not checked"}},
 		"missing type":         {files: texts{"gen": ""}, want: texts{"project": "broken purlin add"}},
 		"missing runtime":      {files: texts{"purlin-sdk": ""}, want: texts{"project": "broken purlin sdk", "runtime": "broken purlin sdk"}},
 		"other runtime":        {files: texts{wireFile: "package wire\nconst Version = 1\n"}, want: texts{"runtime": "note purlin sdk"}},

@@ -26,10 +26,10 @@ func decodeSetting(node *yaml.Node) value.Value {
 }
 
 func decodeTree(node *yaml.Node) value.Value {
-	switch node = textfile.Target(node); {
-	case node.Kind == yaml.MappingNode:
+	switch node = textfile.Target(node); node.Kind {
+	case yaml.MappingNode:
 		return decodeMapping(node)
-	case node.Kind == yaml.SequenceNode:
+	case yaml.SequenceNode:
 		items := make([]value.Value, len(node.Content))
 		for i, item := range node.Content {
 			items[i] = decodeTree(item)
