@@ -95,7 +95,7 @@ func TestManifestsThroughTheirLife(t *testing.T) {
 	p.write("k8s/b.yaml", shopFrame+"---\n"+strings.Replace(shopContents, "port: 80", "prot: 80", 1))
 	p.fails("up", "--yes").says("k8s/b.yaml:31", "prot")
 	p.write("k8s/b.yaml", shopFrame+"\tbroken")
-	p.fails("up", "--yes").says("k8s/b.yaml:2", "not valid YAML")
+	p.fails("up", "--yes").says("k8s/b.yaml:21", "indented with a tab", "next: indent it with spaces")
 
 	p.write("k8s/b.yaml", shopFrame+"---\n"+strings.NewReplacer("0x10", "20", "name: prices", "name: unwanted").Replace(shopContents))
 	p.up(plan.Summary{Update: 1, Delete: 1})

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/googletest"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/value"
 )

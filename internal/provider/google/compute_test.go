@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/googletest"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )

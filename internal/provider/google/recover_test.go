@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/emulator"
-	"github.com/purlin-iac/purlin/internal/provider/google/googletest"
+	"github.com/purlin-iac/purlin/internal/googletest"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
