@@ -14,11 +14,16 @@ import (
 // maxRounds bounds how deep declarations may nest in callbacks.
 const maxRounds = 10
 
-// unplannedError lists the resources that an apply met and its plan did not have.
+// unplannedError lists, sorted, the resources that an apply met and its plan did not have.
 type unplannedError struct{ resources []urn.URN }
 
 func (e *unplannedError) Error() string {
 	return "the program declares " + listLabels(e.resources) + ", which the plan did not show"
+}
+
+func (e *unplannedError) lists(step *plan.Step) bool {
+	_, found := slices.BinarySearch(e.resources, step.URN)
+	return found
 }
 
 func (e *unplannedError) refuse(why, next string) error {
@@ -39,7 +44,7 @@ func (s *session) runRounds() error {
 		if err != nil {
 			return err
 		}
-		if pending != nil && !slices.ContainsFunc(p.Steps, func(step *plan.Step) bool { return slices.Contains(pending.resources, step.URN) }) {
+		if pending != nil && !slices.ContainsFunc(p.Steps, pending.lists) {
 			return pending.refuse("no preview shows it", "make the program declare the same resources in a preview as in an update")
 		}
 		switch err := s.carryOut(p); {

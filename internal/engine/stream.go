@@ -20,7 +20,7 @@ const patience = 5 * time.Second
 // stream is what a pass knows of a program that does not list its resources ahead.
 // Such a program never says that it has given one up, and may register one only once
 // another is answered. So when nothing runs, steps stop waiting for what has not come.
-// Its methods do nothing on nil.
+// A pass without one may still call busy, close, defers and holdsBack.
 type stream struct {
 	gate     *gate[urn.URN]
 	troubled func() bool // whether a step has failed
