@@ -37,6 +37,15 @@ type Stack struct {
 	Config   func() (value.Object, error)
 	Packages map[string]Package
 
+	// Admit, if set, sees the state that a run or an edit starts from, and may refuse it. It
+	// is given nil for a stack that is about to be made.
+	Admit func(context.Context, *state.Snapshot) error
+	// SettingsFile, if set, reports whether the stack has a settings file. It is told whether
+	// the last apply had one, and may refuse to plan without it.
+	SettingsFile func(had bool) (has bool, err error)
+	// BeforeApply, if set, is called when a plan of the program is approved, before any of its steps.
+	BeforeApply func() error
+
 	Parallel    int
 	LockTimeout time.Duration
 	// LockPoll is how long the pauses between tries for the lock may grow.
@@ -55,6 +64,8 @@ type Package struct {
 	ConfigPrefixes []string
 	// Credentials names the settings of an explicit provider that must not be stored.
 	Credentials func(settings value.Object) []string
+	// Ambient returns the defaults that the environment offers a provider with these settings.
+	Ambient func(settings value.Object) provider.Defaults
 }
 
 // Request describes one run.

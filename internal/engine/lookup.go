@@ -15,7 +15,12 @@ import (
 // lookup reads an object that must exist.
 func (s *session) lookup(ctx context.Context, through *instance, req provider.LookupRequest) (object *provider.Object, err error) {
 	req.Suffix = s.suffix(req.URN)
-	s.withSlot(func() { object, err = through.Lookup(ctx, req) })
+	s.withSlot(func() {
+		object, err = through.Lookup(ctx, req)
+		if object == nil && err == nil { // one 404 is no proof, and a program may branch on it
+			object, err = through.Lookup(ctx, req)
+		}
+	})
 	switch {
 	case err != nil:
 		return nil, err

@@ -80,6 +80,12 @@ func (s *session) addWarnings(p *plan.Plan) {
 // planUp runs the program until the whole plan calls for no change to its steps.
 // That takes one pass, unless something moved or must make way.
 func (s *session) planUp() (*plan.Plan, error) {
+	if s.SettingsFile != nil {
+		var err error
+		if s.hasSettingsFile, err = s.SettingsFile(s.base.SettingsFile); err != nil {
+			return nil, err
+		}
+	}
 	hints := plan.NewHints()
 	byProvider := map[state.Key][]*state.Record{}
 	if !s.req.TrustState && len(s.req.Selection.Targets) == 0 {

@@ -36,7 +36,7 @@ func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) 
 	switch step.Kind {
 	case goal.Managed:
 		r.Object, r.Protect, r.Retain, r.Timeout = step.Object, step.Protect, step.RetainOnDelete, step.Timeout
-		r.SecretOutputs = step.SecretOutputs
+		r.SecretOutputs, r.Disposable = step.SecretOutputs, step.Disposable
 	case goal.Provider:
 		r.Object.Inputs, r.Withheld = s.storable(step.Goal)
 	}

@@ -66,6 +66,11 @@ func (s *session) carryOut(p *plan.Plan) error {
 			return err
 		}
 	}
+	if p.Mode == plan.Up {
+		if err := s.beforeApply(); err != nil {
+			return err
+		}
+	}
 	switch {
 	case !p.HasWork():
 		for _, step := range p.Steps {
@@ -79,6 +84,20 @@ func (s *session) carryOut(p *plan.Plan) error {
 		return nil
 	}
 	return s.apply(p)
+}
+
+func (s *session) beforeApply() error {
+	if s.hasSettingsFile && !s.base.SettingsFile {
+		s.journal.append(func(now *state.Snapshot) state.Entry {
+			meta := now.Meta
+			meta.SettingsFile = true
+			return state.Entry{Meta: &meta}
+		})
+	}
+	if s.BeforeApply == nil {
+		return nil
+	}
+	return s.BeforeApply()
 }
 
 // nextRound starts from the state as it is now, with nothing read.

@@ -27,6 +27,8 @@ type session struct {
 	providers providers
 	reads     reads
 	scrubber  *secrets.Scrubber
+	// hasSettingsFile is what Stack.SettingsFile answered.
+	hasSettingsFile bool
 	// slots bounds the calls to clouds that are in flight.
 	slots chan struct{}
 

@@ -104,6 +104,7 @@ type Goal struct {
 
 	Protect             bool
 	RetainOnDelete      bool
+	Disposable          bool // its data may be destroyed without further consent
 	DeleteBeforeReplace bool
 	IgnoreChanges       []string // field paths, as typed
 	ReplaceOnChanges    []string
@@ -126,6 +127,9 @@ type Result struct {
 	// Unborn is set in a plan for an object that is still to be made.
 	Unborn bool
 }
+
+// AllowDataLoss is the key of the setting that lists the resources whose data a run may destroy.
+const AllowDataLoss = "allowDataLoss"
 
 // Settings picks a default provider's out of a stack's config. A later prefix outranks an earlier.
 func Settings(config value.Object, prefixes []string) value.Object {

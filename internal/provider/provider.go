@@ -26,9 +26,10 @@ type Provider interface {
 	Preview(context.Context, PreviewRequest) (Preview, error)
 
 	// Read returns the object as it is now, or nil if it is gone. Outputs are the
-	// fresh read. Inputs are the stored ones, with the live value wherever the
-	// fresh read differs from the stored outputs on a path that those inputs set.
-	// So drift is the difference between stored and returned Inputs.
+	// fresh read. Inputs are the stored ones, with the live value wherever that is
+	// no longer what our own write of the field left. So drift is the difference
+	// between stored and returned Inputs. Nil needs the service's word that the object
+	// is missing: a missing route is an error. The engine asks twice before it believes it.
 	Read(context.Context, Stored) (*Object, error)
 	// Lookup reads by id an object that is not in state. It is nil if there is none.
 	Lookup(context.Context, LookupRequest) (*Object, error)
@@ -128,6 +129,9 @@ type Checked struct {
 	Object
 	// Warnings are shown once a run for each distinct text.
 	Warnings []string
+	// Defaults are those that the existing object was made with, for each setting that its
+	// inputs leave to a default. A stack that has recorded none learns them from here.
+	Defaults Defaults
 }
 
 // DiffRequest compares the result of Read with that of Check.
@@ -144,6 +148,9 @@ type Diff struct {
 	// Clash says why a replacement could not exist beside the old object, if that is
 	// certain and the reason is not its name. The old one is then deleted first.
 	Clash string
+	// Destroys names the stored data that an update with these changes would destroy, if
+	// any, as Loss.Data does.
+	Destroys string
 }
 
 // Change is one changed input.

@@ -12,7 +12,6 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -26,6 +25,11 @@ import (
 const keyBytes = 32
 
 var errDamaged = errors.New("the stored key of the secrets is missing or damaged\nnext: restore the file that holds it")
+
+// NoKeyError means that an envelope is sound, and that nothing in the keyring opens it.
+type NoKeyError struct{ Cause, Next string }
+
+func (e *NoKeyError) Error() string { return e.Cause + "; nothing was changed\nnext: " + e.Next }
 
 // Keyring holds a user's ways to open envelopes. It is safe for concurrent use.
 type Keyring struct {
@@ -139,7 +143,7 @@ func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
 		return identities, err
 	}
 	if k.Passphrase == "" && k.NewPassphrase == "" {
-		return nil, fmt.Errorf("the stack's secrets are encrypted with a passphrase, and none is set; nothing was changed\nnext: set %s", k.passphrasePlace())
+		return nil, &NoKeyError{Cause: "the stack's secrets are encrypted with a passphrase, and none is set", Next: "set " + k.passphrasePlace()}
 	}
 	var identities []age.Identity
 	for _, passphrase := range []string{k.Passphrase, k.NewPassphrase} {
@@ -154,11 +158,16 @@ func (k *Keyring) passphrasePlace() string { return cmp.Or(k.PassphraseFrom, "PU
 
 func (k *Keyring) wrongKey(byPassphrase bool) error {
 	if byPassphrase {
-		return fmt.Errorf("%s has the wrong passphrase for the stack's secrets; nothing was changed\nnext: set it to the one that they were encrypted with", k.passphrasePlace())
+		return &NoKeyError{
+			Cause: k.passphrasePlace() + " has the wrong passphrase for the stack's secrets",
+			Next:  "set it to the one that they were encrypted with",
+		}
 	}
-	return fmt.Errorf("cannot decrypt the stack's secrets: they are encrypted to an age key that is not in %s; nothing was changed\n"+
-		"next: bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`",
-		cmp.Or(k.IdentitiesFrom, "PURLIN_KEY or "+cmp.Or(k.KeyFile, "PURLIN_KEY_FILE")))
+	place := cmp.Or(k.IdentitiesFrom, "PURLIN_KEY or "+cmp.Or(k.KeyFile, "PURLIN_KEY_FILE"))
+	return &NoKeyError{
+		Cause: "cannot decrypt the stack's secrets: they are encrypted to an age key that is not in " + place,
+		Next:  "bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`",
+	}
 }
 
 func (k *Keyring) remember(envelope string, key []byte) (*Box, error) {

@@ -41,6 +41,8 @@ type Record struct {
 	Protect bool          `json:"protect,omitempty"`
 	Retain  bool          `json:"retain,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`
+	// Disposable is the program's standing consent to the loss of the object's data.
+	Disposable bool `json:"disposable,omitempty"`
 	// SecretOutputs names the outputs that the program wants kept secret.
 	SecretOutputs []string `json:"secretOutputs,omitempty"`
 
@@ -50,6 +52,8 @@ type Record struct {
 	Gone bool `json:"gone,omitempty"`
 	// Withheld names a provider's settings that are credentials, and so not stored.
 	Withheld []string `json:"withheld,omitempty"`
+	// Defaults are those of an explicit provider.
+	Defaults provider.Defaults `json:"defaults,omitempty"`
 }
 
 // Edges returns the records that must outlive r. The result is shared, as r is.
@@ -112,6 +116,13 @@ type Meta struct {
 	Envelope string       `json:"envelope,omitempty"`
 	Outputs  value.Object `json:"outputs,omitempty"`
 	Move     *Move        `json:"move,omitempty"`
+
+	// Defaults are those of each package's default provider.
+	Defaults map[string]provider.Defaults `json:"defaults,omitempty"`
+	// Endpoints holds, by package, the server that has the stack's objects.
+	Endpoints map[string]string `json:"endpoints,omitempty"`
+	// SettingsFile is set once the stack has been applied with a settings file.
+	SettingsFile bool `json:"settingsFile,omitempty"`
 }
 
 // NewMeta returns the Meta of a new stack.

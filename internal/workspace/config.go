@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -65,13 +66,19 @@ func (w *Workspace) Config(reveal func(key string) bool) (value.Object, error) {
 	return under, nil
 }
 
+// openConfig returns the settings of a run. If the key to their secrets is not at hand, they
+// come still sealed, beside an error that is a secrets.NoKeyError.
 func (w *Workspace) openConfig() (value.Object, error) {
 	if w.guest != nil {
 		if err := w.guest.CheckSettings(); err != nil {
 			return nil, err
 		}
 	}
-	return w.Config(func(string) bool { return true })
+	settings, err := w.Config(func(string) bool { return true })
+	if _, noKey := errors.AsType[*secrets.NoKeyError](err); noKey {
+		settings, _ = w.Config(func(string) bool { return false }) // the files have just been read
+	}
+	return settings, err
 }
 
 // editConfig changes the stack's own file, with other commands kept out meanwhile.

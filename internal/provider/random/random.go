@@ -75,6 +75,14 @@ type builtin struct{}
 // New is the package's provider.Factory.
 func New(provider.Config) (provider.Provider, error) { return builtin{}, nil }
 
+// Loss implements provider.Appraiser. A random value is drawn again when the program asks for that.
+func (builtin) Loss(context.Context, provider.LossRequest) (provider.Loss, error) {
+	return provider.Loss{}, nil
+}
+
+// Containers implements provider.Appraiser.
+func (builtin) Containers(provider.Stored) []string { return nil }
+
 func (builtin) Check(_ context.Context, req provider.CheckRequest) (provider.Checked, error) {
 	k, err := kindOf(req.URN.Type())
 	if err != nil {
