@@ -41,7 +41,7 @@ func DependsOn(resources ...Resource) Option {
 }
 
 // Parent puts a resource inside another, usually a [Component]. The child inherits
-// [Protect], [RetainOnDelete], [Aliases], and the [Provider] for its package.
+// [Protect], [RetainOnDelete], [Disposable], [Aliases], and the [Provider] for its package.
 func Parent(parent Resource) Option {
 	return func(o *sdk.Options) {
 		if r := declared(o, parent); r != nil {
@@ -66,6 +66,11 @@ func Protect() Option { return func(o *sdk.Options) { o.Protect = true } }
 
 // RetainOnDelete leaves the object in its cloud when the resource leaves the stack.
 func RetainOnDelete() Option { return func(o *sdk.Options) { o.RetainOnDelete = true } }
+
+// Disposable is standing consent to losing the resource's data: a plan may delete or
+// replace it without asking. It is kept in state, so it also covers the deletion that
+// follows when the resource is removed from the program.
+func Disposable() Option { return func(o *sdk.Options) { o.Disposable = true } }
 
 // IgnoreChanges leaves fields alone once the resource exists. Paths use wire names:
 // targetSize, labels["a.b"], rules[*].port.

@@ -47,7 +47,8 @@ type Resource struct {
 func NewManifests(ctx *purlin.Context, name string, args *ManifestsArgs, opts ...purlin.Option) (*Manifests, error) {
 	core, shared := (*sdk.Context)(ctx), sdk.Gather(opts)
 	own := *shared
-	own.Directives, own.Lifecycle = nil, wire.Lifecycle{Protect: shared.Protect, RetainOnDelete: shared.RetainOnDelete}
+	own.Directives = nil
+	own.Lifecycle = wire.Lifecycle{Protect: shared.Protect, RetainOnDelete: shared.RetainOnDelete, Disposable: shared.Disposable}
 	component, err := core.Declare(sdk.Declaration{Kind: wire.Component, Token: "purlin:kube:Manifests", Name: name, Skip: 1}, &own)
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func TestManifestTransformOptionsAndOutputs(t *testing.T) {
 			o.Options = append(o.Options, purlin.IgnoreChanges("spec.type"))
 			return errors.Join(o.Set("spec.ports[0]", nil), o.Set("spec.ports[1].port", purlin.Int(3)), o.Set("spec.old", nil), o.Set("no.such", nil),
 				o.Set("metadata.name", purlin.Sprintf("%s-web", ns.ID)), o.Set(`metadata.labels["a.b"]`, ns.ID))
-		}}, kube.SkipWait(), purlin.Protect(), purlin.Timeout(time.Minute), purlin.IgnoreChanges("type"))
+		}}, kube.SkipWait(), purlin.Protect(), purlin.Disposable(), purlin.Timeout(time.Minute), purlin.IgnoreChanges("type"))
 		if err != nil {
 			return
 		}
@@ -100,7 +100,7 @@ func TestManifestTransformOptionsAndOutputs(t *testing.T) {
 		"m/own/s": `{"apiVersion":"v1","kind":"Secret","metadata":{` + skip + `,"name":"s","namespace":"own"},"stringData":{"$secret":{"a":"b"}}} [type]`,
 	} {
 		g := r.goals[name]
-		if got := fmt.Sprint(tagged(g.Inputs.Value()), " ", g.IgnoreChanges); got != want || !g.Protect || g.Timeout != time.Minute {
+		if got := fmt.Sprint(tagged(g.Inputs.Value()), " ", g.IgnoreChanges); got != want || !g.Protect || !g.Disposable || g.Timeout != time.Minute {
 			t.Errorf("%s: got %s in %+v", name, got, g)
 		}
 	}

@@ -21,7 +21,8 @@ func TestOptionsAndInheritance(t *testing.T) {
 	r := mustRun(t, func(ctx *purlin.Context) {
 		google, _ := purlin.NewGoogleProvider(ctx, "google", &purlin.GoogleProviderArgs{Project: purlin.String("x"), AccessToken: purlin.String("t")})
 		kube, _ := purlin.NewKubernetesProvider(ctx, "kube", nil)
-		outer := component(ctx, "a:Outer", "outer", purlin.Protect(), purlin.RetainOnDelete(), purlin.Provider(google), purlin.Provider(kube))
+		outer := component(ctx, "a:Outer", "outer", purlin.Protect(), purlin.RetainOnDelete(), purlin.Disposable(),
+			purlin.Provider(google), purlin.Provider(kube))
 		inner := struct{ *purlin.Component }{component(ctx, "a:Inner", "inner", purlin.Parent(outer))}
 		widget(ctx, "w", nil, purlin.Parent(inner), purlin.DependsOn(outer), purlin.DeleteBeforeReplace(), purlin.Timeout(time.Minute),
 			purlin.IgnoreChanges("a"), purlin.IgnoreChanges("b"), purlin.ReplaceOnChanges("c"), purlin.Import("old"))
@@ -35,12 +36,12 @@ func TestOptionsAndInheritance(t *testing.T) {
 	for _, want := range []goal.Goal{
 		{URN: top(goal.ProviderType+"google-native", "google"), Kind: goal.Provider, Inputs: object(t, `{"accessToken":{"$secret":"t"},"project":"x"}`)},
 		{URN: top(goal.ProviderType+"kubernetes", "kube"), Kind: goal.Provider},
-		{URN: top("a:Outer$a:Inner", "inner"), Kind: goal.Component, Parent: at("outer"), Protect: true, RetainOnDelete: true},
+		{URN: top("a:Outer$a:Inner", "inner"), Kind: goal.Component, Parent: at("outer"), Protect: true, RetainOnDelete: true, Disposable: true},
 		{
 			URN: top("a:Outer$a:Inner$"+widgetType, "w"), Kind: goal.Managed, ID: value.String("old"), Parent: at("inner"), Provider: at("google"),
-			Protect: true, RetainOnDelete: true, DeleteBeforeReplace: true, Timeout: time.Minute, IgnoreChanges: []string{"a", "b"}, ReplaceOnChanges: []string{"c"},
+			Protect: true, RetainOnDelete: true, Disposable: true, DeleteBeforeReplace: true, Timeout: time.Minute, IgnoreChanges: []string{"a", "b"}, ReplaceOnChanges: []string{"c"},
 		},
-		{URN: top("a:Outer$purlin:random:Id", "id"), Kind: goal.Managed, Inputs: object(t, `{"byteLength":8}`), Parent: at("outer"), Protect: true, RetainOnDelete: true},
+		{URN: top("a:Outer$purlin:random:Id", "id"), Kind: goal.Managed, Inputs: object(t, `{"byteLength":8}`), Parent: at("outer"), Protect: true, RetainOnDelete: true, Disposable: true},
 		{URN: top("purlin:random:Password", "password"), Kind: goal.Managed, Dependencies: []urn.URN{at("w"), at("id")}},
 		{URN: top(widgetType, "got"), Kind: goal.External, ID: value.Unknown(), Dependencies: []urn.URN{at("later")}},
 		{URN: top(widgetType, "nils"), Kind: goal.Managed},

@@ -184,7 +184,7 @@ func (s *session) goal(r *wire.Register) (g goal.Goal, err error) {
 	g = goal.Goal{
 		URN: s.urns[r.Resource], Kind: goal.Kind(r.Kind), Source: r.Source, Inputs: r.Inputs,
 		Parent: settled(r.Parent), Provider: settled(r.Provider), Aliases: r.Aliases,
-		Protect: r.Protect, RetainOnDelete: r.RetainOnDelete, DeleteBeforeReplace: r.DeleteBeforeReplace,
+		Protect: r.Protect, RetainOnDelete: r.RetainOnDelete, Disposable: r.Disposable, DeleteBeforeReplace: r.DeleteBeforeReplace,
 		IgnoreChanges: r.IgnoreChanges, ReplaceOnChanges: r.ReplaceOnChanges, Timeout: r.Timeout,
 	}
 	if g.Inputs == nil {

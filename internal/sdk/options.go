@@ -73,6 +73,7 @@ func (r *Resource) inherit(o *Options) *flaw {
 	if r.parent != nil {
 		r.lifecycle.Protect = r.lifecycle.Protect || r.parent.lifecycle.Protect
 		r.lifecycle.RetainOnDelete = r.lifecycle.RetainOnDelete || r.parent.lifecycle.RetainOnDelete
+		r.lifecycle.Disposable = r.lifecycle.Disposable || r.parent.lifecycle.Disposable
 	}
 	var f *flaw
 	if r.providers, r.provider, f = o.providersFor(r.kind, r.urn.Type()); f != nil {

@@ -138,6 +138,7 @@ type Register struct {
 type Lifecycle struct {
 	Protect             bool          `json:"protect,omitempty"`
 	RetainOnDelete      bool          `json:"retainOnDelete,omitempty"`
+	Disposable          bool          `json:"disposable,omitempty"`
 	DeleteBeforeReplace bool          `json:"deleteBeforeReplace,omitempty"`
 	IgnoreChanges       []string      `json:"ignoreChanges,omitempty"`
 	ReplaceOnChanges    []string      `json:"replaceOnChanges,omitempty"`
