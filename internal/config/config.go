@@ -10,11 +10,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -41,10 +43,11 @@ type File struct {
 }
 
 type layout struct {
-	Version    int       `yaml:"version"`
-	Config     yaml.Node `yaml:"config"`
-	Recipients []string  `yaml:"recipients"`
-	Key        string    `yaml:"key"`
+	Version       int       `yaml:"version"`
+	AllowDataLoss yaml.Node `yaml:"allowDataLoss"`
+	Config        yaml.Node `yaml:"config"`
+	Recipients    []string  `yaml:"recipients"`
+	Key           string    `yaml:"key"`
 }
 
 // Path returns where the settings of a stack lie in a folder.
@@ -96,10 +99,34 @@ func parse(path string, data []byte) (*File, error) {
 		return nil, textfile.Problem(path, contents.Config.Line, "config", "it is a "+settings.Kind().String(), "write one `key: value` a line under it")
 	}
 	f := &File{Path: path, Values: settings.Fields().Clone(), Recipients: contents.Recipients, Envelope: contents.Key, document: *document, crlf: len(text) < len(data)}
+	allowed, err := decodeSetting(path, value.Keys(goal.AllowDataLoss), &contents.AllowDataLoss)
+	if err != nil {
+		return nil, err
+	}
+	if !allowed.IsNull() {
+		f.Values[goal.AllowDataLoss] = Join(allowed, f.Values[goal.AllowDataLoss])
+	}
 	if comments := bytes.TrimSpace(text); len(document.Content) == 0 && len(comments) > 0 {
 		f.preamble = fmt.Appendf(nil, "%s\n", comments)
 	}
 	return f, nil
+}
+
+// Join returns the value of a list that is given in two places. Each may also be one item, or null.
+func Join(a, b value.Value) value.Value {
+	if a.IsNull() {
+		return b
+	}
+	if b.IsNull() {
+		return a
+	}
+	items := func(v value.Value) []value.Value {
+		if v.Kind() == value.KindList {
+			return v.Items()
+		}
+		return []value.Value{v}
+	}
+	return value.List(slices.Concat(items(a), items(b))...)
 }
 
 func decodeSetting(path string, at value.Path, node *yaml.Node) (v value.Value, err error) {

@@ -117,3 +117,31 @@ func TestResealKeepsTheFilesShape(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestConsentIsReadFromTheTopAndFromConfig(t *testing.T) {
+	path := Path(t.TempDir(), "prod")
+	f, err := parse(path, []byte("version: 1\nallowDataLoss: [db] # for the move\nconfig:\n  allowDataLoss: disk\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		key   string
+		value value.Value
+		want  string
+	}{
+		{"size", value.String("2"), `{"allowDataLoss":["db","disk"],"size":"2"}`},
+		{"allowDataLoss", value.String("logs"), `{"allowDataLoss":"logs","size":"2"}`},
+		{"allowDataLoss", value.Value{}, `{"size":"2"}`},
+	} {
+		f.Set(step.key, step.value)
+		if err := f.Save(); err != nil {
+			t.Fatal(err)
+		}
+		if f, err = Load(path); err != nil {
+			t.Fatal(err)
+		}
+		if got := string(f.Values.Value().JSON()); got != step.want {
+			t.Errorf("after setting %s: got %s, want %s", step.key, got, step.want)
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -22,6 +23,13 @@ func (f *File) Set(key string, v value.Value) {
 		delete(f.Values, key)
 	}
 	settings := entry(f.root(), "config")
+	if key == goal.AllowDataLoss && entry(f.root(), key) != nil { // it keeps its place at the top
+		put(f.root(), key, toNode(v))
+		if settings != nil {
+			put(settings, key, nil)
+		}
+		return
+	}
 	if settings == nil || settings.Kind != yaml.MappingNode {
 		settings = &yaml.Node{Kind: yaml.MappingNode}
 		put(f.root(), "config", settings)

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -55,10 +57,23 @@ func (g *guest) Settings(reveal func(key string) bool) (value.Object, error) {
 			settings[key] = asText(setting)
 		}
 	}
+	g.gatherConsent(settings, file)
 	if !g.w.Project.IsGuest {
 		return settings, g.dropForeign(settings)
 	}
 	return settings, nil
+}
+
+// gatherConsent lists, under the key that the engine reads, the entries from every place that they may stand in.
+func (g *guest) gatherConsent(settings value.Object, file *files.Stack) {
+	allowed := file.AllowDataLoss
+	for _, key := range []string{goal.AllowDataLoss, g.project.Name + ":" + goal.AllowDataLoss, "purlin:" + goal.AllowDataLoss} {
+		allowed = config.Join(allowed, settings[key])
+		delete(settings, key)
+	}
+	if !allowed.IsNull() {
+		settings[goal.AllowDataLoss] = allowed
+	}
 }
 
 // dropForeign removes the providers' settings that only Pulumi's SDK has a use for.

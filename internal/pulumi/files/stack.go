@@ -24,6 +24,8 @@ type Stack struct {
 	Exists bool
 	// Values holds the settings by full key, with their secrets sealed.
 	Values value.Object
+	// AllowDataLoss is the list of that name at the top of the file, where Purlin's own files have it.
+	AllowDataLoss value.Value
 	// Salt is that of the passphrase, if there is one yet.
 	Salt string
 
@@ -35,6 +37,7 @@ type Stack struct {
 
 type stackLayout struct {
 	Config          yaml.Node
+	AllowDataLoss   yaml.Node `yaml:"allowDataLoss"`
 	EncryptionSalt  string
 	SecretsProvider string
 	Environment     yaml.Node
@@ -63,6 +66,9 @@ func parseStack(path, project string, data []byte) (*Stack, error) {
 	s := &Stack{Path: path, Exists: true, Values: value.Object{}, Salt: layout.EncryptionSalt, project: project, environments: layout.Environment, text: data}
 	if err := checkOthers(path, layout.Others); err != nil {
 		return nil, err
+	}
+	if !layout.AllowDataLoss.IsZero() {
+		s.AllowDataLoss = decodeTree(&layout.AllowDataLoss)
 	}
 	err := eachSetting(path, project, &layout.Config, func(key string, node *yaml.Node) error {
 		s.Values[key] = decodeSetting(node)
