@@ -37,13 +37,14 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 	if err := errors.Join(append(c.problems, s.checkDirectives(), s.name(request))...); err != nil {
 		return provider.Checked{}, err
 	}
-	if err := s.place(ctx, request.Old); err != nil {
+	defaults, err := s.place(ctx, request.Old)
+	if err != nil {
 		return provider.Checked{}, err
 	}
 	s.manager = cmp.Or(directive(s.inputs, managerDirective).Text(), s.manager)
 	s.introduce()
 	s.define()
-	return provider.Checked{Object: s.declared(), Warnings: c.warnings}, nil
+	return provider.Checked{Object: s.declared(), Warnings: c.warnings, Defaults: defaults}, nil
 }
 
 // withoutPlaceholders drops the empty fields that generators of manifests leave for
@@ -140,37 +141,35 @@ func checkName(path value.Path, name value.Value, rule func(string) []string) er
 	return &diag.Error{Field: path.String(), Cause: fmt.Errorf("%q is not a valid name: %s", text, strings.Join(faults, "; ")), Next: "choose another"}
 }
 
-// place settles the cluster and the namespace.
-func (s *subject) place(ctx context.Context, old *provider.Object) error {
+// place settles the cluster and the namespace. It returns the default that an existing object keeps.
+func (s *subject) place(ctx context.Context, old *provider.Object) (kept provider.Defaults, err error) {
 	path := metaPath("namespace")
 	namespace := s.inputs.At(path)
 	if namespace.IsZero() {
-		namespace = s.provider.config.Settings["namespace"].Reveal()
+		namespace = s.provider.config.Settings[namespaceSetting].Reveal()
 	}
 	if s.namespaced && !namespace.IsZero() {
 		if err := checkName(path, namespace, validation.IsDNS1123Label); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	fallback := value.Unknown()
 	if !s.provider.offline() {
-		client, err := s.provider.Client(ctx)
-		if err != nil {
-			return err
+		if s.client, err = s.provider.Client(ctx); err != nil {
+			return nil, err
 		}
-		s.client, fallback = client, value.String(client.Namespace)
-		s.moveTo(client)
-	} else if old != nil {
-		fallback = old.Inputs.At(path)
+		if err := s.provider.stack.admit(s.client); err != nil {
+			return nil, err
+		}
+		s.moveTo(s.client)
 	}
 	if !s.namespaced { // as kubectl does, since charts often set one
 		namespace = value.Value{}
 	} else if namespace.IsZero() {
-		namespace = fallback
+		namespace, kept = s.provider.defaultNamespace(s.urn, old, s.client)
 	}
 	if given := s.inputs.At(path); given.IsZero() || !s.namespaced {
 		s.inputs = s.inputs.With(path, namespace)
 	}
 	s.addr = addressOf(s.inputs, s.record)
-	return nil
+	return kept, nil
 }

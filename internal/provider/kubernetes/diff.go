@@ -27,6 +27,9 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 			diff.Warnings = append(diff.Warnings, fmt.Sprintf("%s is overridden by %s", path, old.ownerName(manager)))
 		}
 	}
+	if len(diff.Changes) > 0 && holdingOf(s.addr.group(), s.addr.kind) == holdsTemplated {
+		diff.Destroys = scaledAway(request.Old.Outputs, old.inputs, s.inputs)
+	}
 	if len(diff.Changes) == 0 || s.patch {
 		return diff, nil
 	}
@@ -37,6 +40,9 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 		s.markImmutable(ctx, old, request.Old.Outputs, diff.Changes)
 	}
 	p.neighbours.with(s.addr.identity(), func(o *sharedObject) { o.changing, o.replaced = true, replaces(diff.Changes) })
+	if replaces(diff.Changes) { // nothing is scaled, and Loss judges the deletion
+		diff.Destroys = ""
+	}
 	if !old.patch && old.quirks.atStake != "" && replaces(diff.Changes) {
 		diff.Warnings = append(diff.Warnings, fmt.Sprintf("replacing %s deletes %s", old.addr, old.quirks.atStake))
 	}

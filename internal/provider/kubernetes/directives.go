@@ -23,6 +23,7 @@ const (
 	onDeleteDirective       = "purlin/onDelete"
 	createDirective         = "purlin/createIfMissing"
 	removeDirective         = "purlin/remove"
+	holdsDataDirective      = "purlin/holdsData"
 )
 
 // Annotations on the server.
@@ -40,7 +41,7 @@ const (
 func directiveNames() []string {
 	return []string{
 		forceDirective, managerDirective, skipAwaitDirective, waitForDirective, timeoutDirective, propagationDirective,
-		replaceUnreadyDirective, onDeleteDirective, createDirective, removeDirective,
+		replaceUnreadyDirective, onDeleteDirective, createDirective, removeDirective, holdsDataDirective,
 	}
 }
 

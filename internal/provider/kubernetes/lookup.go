@@ -32,7 +32,7 @@ func (p *Provider) Lookup(ctx context.Context, request provider.LookupRequest) (
 	s.inputs = s.addr.skeleton().Fields()
 	_, err = p.Client(ctx)
 	if err == nil {
-		err = s.place(ctx, nil)
+		_, err = s.place(ctx, nil)
 	}
 	if err != nil {
 		return nil, err

@@ -63,6 +63,9 @@ type Provider struct {
 	neighbours  *neighbours
 	definitions *definitions
 	discovery   discovery
+	stack       stackObjects
+	homes       homes
+	inventory   sharedInventory
 
 	connecting sync.Mutex
 	client     *kubeapi.Client
@@ -100,8 +103,7 @@ func checkSettings(settings value.Object) error {
 
 // offline reports whether the cluster will be known only in the apply.
 func (p *Provider) offline() bool {
-	s := p.config.Settings
-	return p.opts.Sandbox == nil && (s["kubeconfig"].IsUnknown() || s["context"].IsUnknown() || s["cluster"].IsUnknown())
+	return p.opts.Sandbox == nil && clusterUnknown(p.config.Settings)
 }
 
 // Client connects at first need. A failure is remembered, so that every resource

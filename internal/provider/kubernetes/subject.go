@@ -3,10 +3,8 @@ package kubernetes
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -56,10 +54,7 @@ func (p *Provider) open(ctx context.Context, resource urn.URN, object provider.O
 		s.addr.cluster = s.cluster
 	}
 	if !s.on(s.client) {
-		return nil, &diag.Error{
-			Cause: fmt.Errorf("it belongs to another cluster (id %s) than the one at %s", s.cluster, s.client.Server),
-			Next:  "select that cluster's kubeconfig and context; if it is gone for good, forget its resources with `purlin state rm`",
-		}
+		return nil, anotherCluster(s.record, s.client)
 	}
 	s.learnShape(ctx)
 	s.introduce()

@@ -74,13 +74,30 @@ func Connect(ctx context.Context, config Config) (*Client, error) {
 	return client, nil
 }
 
-func newClient(config Config) (*Client, error) {
+// Namespace returns the context's namespace, or default. It makes no request.
+func Namespace(config Config) (string, error) {
+	chosen, err := choose(config)
+	if err != nil {
+		return "", err
+	}
+	namespace, _, err := chosen.Namespace()
+	return namespace, err
+}
+
+func choose(config Config) (clientcmd.ClientConfig, error) {
 	raw, err := loadKubeconfig(config)
 	if err != nil {
 		return nil, err
 	}
 	overrides := &clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Cluster: config.Cluster}}
-	chosen := clientcmd.NewNonInteractiveClientConfig(*raw, config.Context, overrides, nil)
+	return clientcmd.NewNonInteractiveClientConfig(*raw, config.Context, overrides, nil), nil
+}
+
+func newClient(config Config) (*Client, error) {
+	chosen, err := choose(config)
+	if err != nil {
+		return nil, err
+	}
 	connection, err := chosen.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("the kubeconfig selects no cluster")
@@ -125,9 +142,15 @@ func authority(connection *rest.Config) string {
 	return hex.EncodeToString(sum[:12])
 }
 
+// Inline reports whether a kubeconfig setting holds the contents, and not a path.
+func Inline(kubeconfig string) bool {
+	text := strings.TrimSpace(kubeconfig)
+	return strings.Contains(text, "\n") || strings.HasPrefix(text, "{")
+}
+
 func loadKubeconfig(config Config) (*clientcmdapi.Config, error) {
-	if text := strings.TrimSpace(config.Kubeconfig); strings.Contains(text, "\n") || strings.HasPrefix(text, "{") {
-		raw, err := clientcmd.Load([]byte(text))
+	if Inline(config.Kubeconfig) {
+		raw, err := clientcmd.Load([]byte(strings.TrimSpace(config.Kubeconfig)))
 		if err != nil { // the parser's words may quote a credential
 			return nil, errors.New("the kubeconfig setting is neither a path nor a valid kubeconfig")
 		}

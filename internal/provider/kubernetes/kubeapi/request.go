@@ -2,6 +2,7 @@ package kubeapi
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ type Request struct {
 	Method, Path string
 	Query        url.Values
 	ContentType  string
+	Accept       string // JSON if empty
 	Body         value.Value
 	// Status, if set, is told of each wait for another try.
 	Status func(string)
@@ -115,7 +117,7 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 	if err != nil {
 		return nil, err
 	}
-	call.Header.Set("Accept", JSON)
+	call.Header.Set("Accept", cmp.Or(request.Accept, JSON))
 	if body != nil {
 		call.Header.Set("Content-Type", request.ContentType)
 	}
