@@ -20,12 +20,14 @@ import (
 
 // Explanation describes a type, or one field of it.
 type Explanation struct {
-	Token   string   `json:"token"`
-	Proof   Proof    `json:"proof"`
-	Doc     string   `json:"doc,omitempty"`
-	Field   *Field   `json:"field,omitempty"`   // the field asked for, if any
-	Fields  []Field  `json:"fields"`            // those inside it, or the type's own
-	Example *Example `json:"example,omitempty"` // for the caller to add, from ExampleOf
+	Token string `json:"token"`
+	Proof Proof  `json:"proof"`
+	// HoldsData is "yes", "no", or says what the answer depends on.
+	HoldsData string   `json:"holdsData"`
+	Doc       string   `json:"doc,omitempty"`
+	Field     *Field   `json:"field,omitempty"`   // the field asked for, if any
+	Fields    []Field  `json:"fields"`            // those inside it, or the type's own
+	Example   *Example `json:"example,omitempty"` // for the caller to add, from ExampleOf
 }
 
 // Field describes one field.
@@ -68,13 +70,15 @@ func Explain(schemas schema.Source, quirksDir, token, field string) (Explanation
 		return Explanation{}, err
 	}
 	e := explainer{api: api, resource: resource}
+	told := Explanation{Token: token, Proof: ProofOf(api.Package, api.Module(), resource.Name), Doc: resource.Doc}
 	if resource.Kube != nil {
-		e.effects = kubernetes.Effects(api, resource.Kube)
+		e.effects, told.HoldsData = kubernetes.Effects(api, resource.Kube), kubernetes.HoldsData(api, resource)
 	} else if e.effects, err = lifecycle.Effects(schemas, quirksDir, token); err != nil {
+		return Explanation{}, err
+	} else if told.HoldsData, err = lifecycle.HoldsData(api, resource, quirksDir); err != nil {
 		return Explanation{}, err
 	}
 	at := node{settable: true, members: topFields(api, resource)}
-	told := Explanation{Token: token, Proof: ProofOf(api.Package, api.Module(), resource.Name), Doc: resource.Doc}
 	for name := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' }) {
 		name, _, _ = strings.Cut(name, "[")
 		member, err := find(at, name)

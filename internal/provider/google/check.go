@@ -23,6 +23,7 @@ type checker struct {
 	coercer
 	request  provider.CheckRequest
 	settings value.Object
+	given    value.Object // the settings that do not come from the environment
 	checked  provider.Checked
 }
 
@@ -32,7 +33,7 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	ch := checker{coercer: coercer{kind: k, old: req.Old}, request: req, settings: c.settings}
+	ch := checker{coercer: coercer{kind: k, old: req.Old}, request: req, settings: c.settings, given: c.given}
 	ch.checked.Inputs = ch.structure(nil, req.Inputs.Value(), k.args, k.outputs)
 	if ch.nameAsID() || k.rest.IDStyle == schema.IDInFullName || k.rest.IDStyle == schema.IDInPath {
 		ch.splitFullName()
@@ -130,16 +131,18 @@ func (ch *checker) checkPlace() {
 }
 
 // defaultFor leaves an existing object where an earlier default put it, so that a
-// changed environment replaces nothing.
+// changed default replaces nothing. One that has just stopped naming its place goes to
+// the stack's default, but never to the environment's.
 func (ch *checker) defaultFor(arg string) value.Value {
 	configured, old := ch.settings[settingFor(arg)], ch.request.Old
 	if old == nil || old.Inputs[arg].IsNull() {
 		return configured
 	}
 	wasExplicit := slices.ContainsFunc(old.Private[privateExplicit].Items(), func(v value.Value) bool { return v.Text() == arg })
-	if wasExplicit && !configured.IsNull() {
+	if wasExplicit && !ch.given[settingFor(arg)].IsZero() {
 		return configured
 	}
+	NoteDefault(&ch.checked, arg, old.Inputs[arg])
 	if kept := old.Inputs[arg]; !configured.IsZero() && !configured.IsUnknown() && configured.Text() != kept.Text() {
 		ch.checked.Warnings = append(ch.checked.Warnings, fmt.Sprintf(
 			"the default %s is now %s, but existing resources stay in %s until they are replaced; set %s on a resource to decide", arg, configured, kept, arg))

@@ -49,6 +49,9 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 	}
 	if !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
 		diff.Warnings = k.warnings(edits)
+		if lost := k.destroyedBy(edits, req.Old.Outputs, req.New.Inputs); lost != "" && k.mayHoldData() {
+			diff.Destroys = lost
+		}
 		return diff, errors.Join(refusals...)
 	}
 	if k.deleter() == nil {
@@ -82,11 +85,14 @@ func (e edit) touches(pattern value.Path) bool {
 }
 
 func (k *kind) refuse(change value.Change) error {
+	next := fmt.Sprintf("to make the resource anew, add ReplaceOnChanges(%q); to keep it, set the field back or use IgnoreChanges", change.Path.String())
+	if k.mayHoldData() {
+		next = "set the field back or use IgnoreChanges, or declare a second resource and move the data to it"
+	}
 	return &diag.Error{
 		Field: change.Path.String(),
 		Cause: fmt.Errorf("%s offers no known way to change it from %s to %s", k.api.Module(), brief(change.Old), brief(change.New)),
-		Next: fmt.Sprintf("to make the resource anew, add ReplaceOnChanges(%q); to keep it, set the field back or use IgnoreChanges; "+
-			"if a method does change it, say so under types.%s in the project's quirk file %s.yaml", change.Path.String(), k.name, k.api.Name),
+		Next:  fmt.Sprintf("%s; if a method does change it, say so under types.%s in the project's quirk file %s.yaml", next, k.name, k.api.Name),
 	}
 }
 

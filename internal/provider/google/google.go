@@ -63,6 +63,8 @@ type cloud struct {
 	*shared
 	client   *transport.Client
 	settings value.Object
+	// given holds the settings that come from the stack or the program, not the environment.
+	given value.Object
 	// offline is set in a preview that does not know the credentials yet.
 	offline  bool
 	projects sync.Map // by project id: *projectNumber
@@ -92,7 +94,7 @@ func (s *shared) configure(config provider.Config) (provider.Provider, error) {
 	if err := errors.Join(err, s.checkEndpoint()); err != nil {
 		return nil, err
 	}
-	c := &cloud{shared: s, settings: settings}
+	c := &cloud{shared: s, settings: settings, given: config.Settings}
 	c.client = &transport.Client{HTTP: s.http, Endpoint: s.Endpoint, ReadOnly: config.ReadOnly, Limits: &s.limits}
 	identity := credentials.Config{
 		Token:        settings["accessToken"].Text(),

@@ -28,6 +28,7 @@ type kind struct {
 	object  string        // the type of a read
 	outputs schema.Fields // its fields
 	rules   *quirks.Rules
+	library *quirks.Library
 	strays  []string // warnings about the project's quirks
 	retired bool     // the schema is gone, and the type was rebuilt from state
 
@@ -58,7 +59,7 @@ func (s *shared) kind(token string) (*kind, error) {
 	if !strings.HasPrefix(api.RootURL, "https://") {
 		return nil, fmt.Errorf("the schema of %s has the root %q, which is no https URL", token, api.RootURL)
 	}
-	k := &kind{api: api, rest: rest, name: resource.Name, args: resource.Args, object: resource.Object}
+	k := &kind{api: api, rest: rest, name: resource.Name, args: resource.Args, object: resource.Object, library: s.quirks}
 	if k.rules, err = s.quirks.For(api.Name, api.Version, resource.Name); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -30,6 +31,27 @@ func knownSettings() []setting {
 	}
 }
 
+// Ambient returns the default project, region and zone that the environment sets.
+func Ambient(getenv func(string) string) provider.Defaults {
+	defaults := provider.Defaults{}
+	for _, known := range knownSettings() {
+		if text := known.from(getenv); text != "" && !known.credential {
+			defaults[known.key] = text
+		}
+	}
+	return defaults
+}
+
+// from returns the first of the setting's variables that is set.
+func (s setting) from(getenv func(string) string) string {
+	for _, variable := range s.variables {
+		if text := getenv(variable); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
 // resolve fills in from the environment what the given settings lack.
 func (s *shared) resolve(given value.Object) (value.Object, error) {
 	settings := value.Object{}
@@ -43,10 +65,8 @@ func (s *shared) resolve(given value.Object) (value.Object, error) {
 		if known.credential && s.Sandbox || outranked && v.IsZero() {
 			continue
 		}
-		for _, variable := range known.variables {
-			if v.IsZero() {
-				v = value.String(s.Getenv(variable))
-			}
+		if v.IsZero() {
+			v = value.String(known.from(s.Getenv))
 		}
 		if v.Kind() != value.KindString && v.Kind() != value.KindNumber && !v.IsUnknown() {
 			problems = append(problems, &diag.Error{Field: known.key, Cause: fmt.Errorf("the setting is a %s", v.Kind()), Next: "give a string"})
@@ -76,6 +96,19 @@ func settingFor(argument string) string {
 		return "region"
 	}
 	return ""
+}
+
+// NoteDefault records in a check that an existing object has a value for an argument that
+// the program leaves to a default.
+func NoteDefault(checked *provider.Checked, argument string, kept value.Value) {
+	key := settingFor(argument)
+	if key == "" || kept.Text() == "" || kept.IsSecret() {
+		return
+	}
+	if checked.Defaults == nil {
+		checked.Defaults = provider.Defaults{}
+	}
+	checked.Defaults[key] = kept.Text()
 }
 
 func missingSetting(argument string) error {

@@ -98,6 +98,14 @@ func Load(pkg, module string) (*schema.API, error) {
 	}
 }
 
+// Has reports whether a token is of a type that a program can declare. It loads no API.
+func Has(token string) bool {
+	pkg, module, name, _ := schema.SplitToken(token)
+	return slices.ContainsFunc(builtIn().entries, func(e Entry) bool {
+		return e.Package == pkg && e.Module() == module && slices.Contains(e.Types, name)
+	})
+}
+
 // Tokens lists the full token of every type that a program can declare, sorted.
 func Tokens() []string { return tokensOf(func(e Entry) []string { return e.Types }) }
 

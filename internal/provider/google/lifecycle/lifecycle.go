@@ -14,24 +14,26 @@ import (
 )
 
 // New returns the factory of Google providers for one run. Its providers share
-// what they learn of the stack's grants and services.
+// what they learn of the stack's grants, services and records.
 func New(options google.Options) provider.Factory {
 	configure, grants, services := google.NewHosts(options), newLedger(), new(declaredServices)
+	inventory := newInventory()
 	return func(config provider.Config) (provider.Provider, error) {
 		host, err := configure(config)
 		if err != nil {
 			return nil, err
 		}
-		return &router{host: host, schemas: options.Schemas, grants: grants, services: services}, nil
+		return &router{host: host, schemas: options.Schemas, grants: grants, services: services, inventory: inventory}, nil
 	}
 }
 
 // router passes each request to the lifecycle of its type.
 type router struct {
-	host     google.Host
-	schemas  schema.Source
-	grants   *ledger
-	services *declaredServices
+	host      google.Host
+	schemas   schema.Source
+	grants    *ledger
+	services  *declaredServices
+	inventory *inventory
 }
 
 // route returns the provider of a resource. Its kind is nil if the schema is
@@ -64,6 +66,7 @@ func (r *router) route(u urn.URN) (provider.Provider, *kind) {
 
 // Brief implements provider.Briefed.
 func (r *router) Brief(stored provider.Stored) {
+	r.inventory.add(stored)
 	if stored.Object.Private[privateOwns].IsNull() { // spares the others the loading of their schemas
 		return
 	}

@@ -100,7 +100,13 @@ func (k *kind) place(t resname.Template, req provider.CheckRequest) (resname.Nam
 		old = req.Old.Inputs
 	}
 	name, inputs, err := k.locate(t, k.rest.IDArg, inputs, old)
-	return name, provider.Checked{Object: provider.Object{Inputs: inputs, Private: placed(name)}}, err
+	checked := provider.Checked{Object: provider.Object{Inputs: inputs, Private: placed(name)}}
+	for _, arg := range variables(t) {
+		if req.Inputs[arg].IsNull() && !inputs[arg].IsNull() {
+			google.NoteDefault(&checked, arg, old[arg])
+		}
+	}
+	return name, checked, err
 }
 
 func placed(name resname.Name) value.Object {

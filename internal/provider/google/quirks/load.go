@@ -158,6 +158,8 @@ func (r Rules) validate() error {
 		return errors.New("a retry needs a part of the message")
 	case slices.ContainsFunc(r.Clashes, func(clash Clash) bool { return len(clash.Same) == 0 || clash.Reason == "" }):
 		return errors.New("a clash needs a reason, and the fields that are the same")
+	case slices.ContainsFunc(r.Takes, func(taken Taken) bool { return taken.If == "" }):
+		return errors.New("takes needs, under if, the field that says whether the object is deleted too")
 	case slices.ContainsFunc(r.paths(), func(path value.Path) bool { return len(path) == 0 }): // it would cover every field
 		return errors.New("a field path is empty")
 	}

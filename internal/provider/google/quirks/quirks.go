@@ -55,6 +55,10 @@ type Rules struct {
 	Staging *Staging `yaml:"staging"`
 	Clashes []Clash  `yaml:"clashes"`
 
+	// HoldsData overrides the built-in table, which Library.Holding reads.
+	HoldsData *bool   `yaml:"holdsData"`
+	Takes     []Taken `yaml:"takes"`
+
 	Qualifiers   []string `yaml:"qualifiers"` // arguments that identify the object, yet are no part of its name
 	Forget       bool     `yaml:"forget"`     // it cannot be deleted, whatever the document says
 	ListsWhole   bool     `yaml:"listsWhole"` // a list shows all that a get does
@@ -84,6 +88,13 @@ type Field struct {
 	Form     string     `yaml:"form"`     // duration or portRange
 	Shrink   string     `yaml:"shrink"`   // replace or refuse: what a smaller number or range does
 	Warning  string     `yaml:"warning"`  // shown in a plan that changes it
+	Keeps    string     `yaml:"keeps"`    // the stored data that is destroyed when this limit is lowered
+}
+
+// Taken is a reference to an object of the same API that is deleted with the referrer.
+type Taken struct {
+	Path value.Path `yaml:"path"`
+	If   string     `yaml:"if"` // the field beside it that must be true
 }
 
 // Update is the dialect of the general update.
@@ -188,6 +199,9 @@ func (r Rules) paths() Paths {
 	for _, list := range r.Lists {
 		paths = append(paths, list.Path)
 	}
+	for _, taken := range r.Takes {
+		paths = append(paths, taken.Path)
+	}
 	for _, clash := range r.Clashes {
 		paths = slices.Concat(paths, clash.Same, clash.Overlap)
 		for _, field := range slices.Sorted(maps.Keys(clash.Either)) {
@@ -228,6 +242,8 @@ func (r Rules) extend(more Rules) Rules {
 		Sticky:         slices.Concat(r.Sticky, more.Sticky),
 		Late:           slices.Concat(r.Late, more.Late),
 		Lists:          slices.Concat(more.Lists, r.Lists),
+		HoldsData:      cmp.Or(more.HoldsData, r.HoldsData),
+		Takes:          slices.Concat(r.Takes, more.Takes),
 		Qualifiers:     slices.Concat(r.Qualifiers, more.Qualifiers),
 		Forget:         r.Forget || more.Forget,
 		ListsWhole:     r.ListsWhole || more.ListsWhole,

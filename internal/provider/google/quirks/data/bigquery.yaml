@@ -35,5 +35,6 @@ types:
       - {path: "schema.fields[*].type", synonyms: &types [[INTEGER, INT64], [FLOAT, FLOAT64], [BOOLEAN, BOOL], [RECORD, STRUCT]]}
       - {path: "schema.fields[*].fields[*].type", synonyms: *types}
       - {path: "schema.fields[*].fields[*].fields[*].type", synonyms: *types}
+      - {path: timePartitioning.expirationMs, keeps: the partitions that are older than the new expiration}
       - {path: "schema.fields[*].mode", assumed: NULLABLE}
       - {path: "schema.fields[*].fields[*].mode", assumed: NULLABLE}

@@ -84,6 +84,7 @@ types:
       - "disks[0].initializeParams.sourceSnapshot"
     replaceWarning: >-
       a replacement loses the machine's local SSDs, every disk with autoDelete, and its ephemeral addresses
+    takes: [{path: "disks[*].source", if: autoDelete}]
     bound:
       - "networkInterfaces[*].network"
       - "networkInterfaces[*].subnetwork"

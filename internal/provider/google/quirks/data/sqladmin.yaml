@@ -19,6 +19,9 @@ types:
       - {path: databaseVersion, warning: "an upgrade takes the instance down for a while, and cannot be undone"}
       - {path: settings.tier, warning: the instance restarts}
       - {path: settings.dataDiskSizeGb, shrink: refuse}
+      - path: settings.backupConfiguration.backupRetentionSettings.retainedBackups
+        assumed: "7"
+        keeps: the oldest automatic backups
       - {path: settings.activationPolicy, assumed: ALWAYS}
       - {path: settings.maintenanceWindow.day, min: 0, max: 7}
       - {path: settings.maintenanceWindow.hour, min: 0, max: 23}

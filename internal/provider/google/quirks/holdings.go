@@ -1,0 +1,94 @@
+package quirks
+
+import (
+	_ "embed" // for holdings.yaml
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
+	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+//go:embed holdings.yaml
+var holdingsFile []byte
+
+// holdings sorts the types of one API by whether they hold data.
+type holdings struct {
+	Data   []string               `yaml:"data"`
+	None   []string               `yaml:"none"`
+	Except map[string][]Condition `yaml:"except"`
+}
+
+// holdingsByAPI reads the table at first need, so a plan that deletes nothing does not pay for it.
+var holdingsByAPI = sync.OnceValues(func() (map[string]holdings, error) {
+	var table map[string]holdings
+	err := textfile.DecodeYAML("holdings.yaml", holdingsFile, &table)
+	return table, err
+})
+
+// Holding says whether the objects of a type hold stored data.
+type Holding struct {
+	Data bool
+	// Except reverses the answer for an object that meets any of the conditions.
+	Except []Condition
+}
+
+// Condition is met if a field has a value or, without Is, if it is set at all.
+type Condition struct {
+	Path value.Path `yaml:"path"`
+	Is   string     `yaml:"is"`
+}
+
+// MetBy reports whether an object's fields meet the condition.
+func (c Condition) MetBy(fields value.Object) bool {
+	if c.Is == "" {
+		return !fields.At(c.Path).IsZero()
+	}
+	return fields.At(c.Path).Text() == c.Is
+}
+
+func (c Condition) String() string {
+	if c.Is == "" {
+		return c.Path.String() + " is set"
+	}
+	return c.Path.String() + " is " + c.Is
+}
+
+// String returns "yes" or "no", followed by any exceptions.
+func (h Holding) String() string {
+	answer := "no"
+	if h.Data {
+		answer = "yes"
+	}
+	if len(h.Except) == 0 {
+		return answer
+	}
+	conditions := make([]string, len(h.Except))
+	for i, condition := range h.Except {
+		conditions[i] = condition.String()
+	}
+	return answer + ", unless " + strings.Join(conditions, " or ")
+}
+
+// Holding says whether the type with a token holds data. A project's own rule comes
+// first. Without one, a type that the catalog lacks does, whatever its name.
+func (l *Library) Holding(token string, lifecycle schema.Lifecycle) (Holding, error) {
+	_, module, name, _ := schema.SplitToken(token)
+	api, version, _ := strings.Cut(module, "/")
+	rules, err := l.For(api, version, name)
+	switch {
+	case err != nil:
+		return Holding{}, err
+	case rules.HoldsData != nil:
+		return Holding{Data: *rules.HoldsData}, nil
+	case lifecycle.IsIAM(), lifecycle == schema.ReadOnly: // Purlin deletes no object for these
+		return Holding{}, nil
+	case !catalog.Has(token):
+		return Holding{Data: true}, nil
+	}
+	table, err := holdingsByAPI()
+	return Holding{Data: !slices.Contains(table[api].None, name), Except: table[api].Except[name]}, err
+}
