@@ -32,6 +32,7 @@ service controls, vpc sc: [accesscontextmanager/v1:ServicePerimeter, accessconte
 
 # Data
 gcs, cloud storage, object storage: [storage/v1:Bucket, storage/v1:BucketObject, storage/]
+bucket, buckets: [storage/v1:Bucket]
 cloud sql, cloudsql, sql, mysql, sql server: [sqladmin/v1:Instance, sqladmin/v1:Database, sqladmin/v1:User, sqladmin/]
 postgres, postgresql: [sqladmin/v1:Instance, sqladmin/v1:Database, sqladmin/v1:User, alloydb/v1:Cluster, alloydb/v1:Instance, alloydb/v1:User]
 db: [sqladmin/v1:Instance, sqladmin/v1:Database, spanner/v1:Database, firestore/v1:Database]

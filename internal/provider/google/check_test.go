@@ -127,7 +127,12 @@ func TestDefaultProject(t *testing.T) {
 		t.Errorf("a changed environment must move nothing, and say so: %v", kept)
 	}
 	r.state = new(must(r.check(`{"project":"named"}`))(t).Object)
-	wantJSON(t, must(r.check(`{}`))(t).Inputs["project"], `"other"`)
+	kept := must(r.check(`{}`))(t)
+	if wantJSON(t, kept.Inputs["project"], `"named"`); kept.Defaults["project"] != "named" {
+		t.Errorf("the defaults of the existing object are %v", kept.Defaults)
+	}
+	w.Provider = must(google.New(w.options)(provider.Config{Settings: value.Object{"project": value.String("stack")}}))(t)
+	wantJSON(t, must(r.check(`{}`))(t).Inputs["project"], `"stack"`)
 
 	w.options.Getenv, r.state = environment(), nil
 	w.restart()

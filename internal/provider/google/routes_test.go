@@ -93,9 +93,15 @@ func TestZerosReachTheCreate(t *testing.T) {
 }
 
 func TestAChangeWithNoRouteIsRefusedInThePlan(t *testing.T) {
-	w := scripted(t, replay(`{}`, ``, `{}`), withQuirks(t, "cloudtasks", "all: {update: {paths: [rateLimits.maxConcurrentDispatches]}}"))
-	_, err := w.declare("cloudtasks/v2:Queue", "x").up(`{"location":"l"}`).diff(`{"location":"l","rateLimits":{"maxDispatchesPerSecond":2}}`)
-	wantError(t, err, "rateLimits.maxDispatchesPerSecond", `next: to make the resource anew, add ReplaceOnChanges("rateLimits.maxDispatchesPerSecond")`)
+	for rule, next := range map[string]string{
+		"holdsData: false": `next: to make the resource anew, add ReplaceOnChanges("rateLimits.maxDispatchesPerSecond")`,
+		"holdsData: true":  "next: set the field back or use IgnoreChanges, or declare a second resource",
+	} {
+		rules := withQuirks(t, "cloudtasks", "all: {"+rule+", update: {paths: [rateLimits.maxConcurrentDispatches]}}")
+		r := scripted(t, replay(`{}`, ``, `{}`), rules).declare("cloudtasks/v2:Queue", "x").up(`{"location":"l"}`)
+		_, err := r.diff(`{"location":"l","rateLimits":{"maxDispatchesPerSecond":2}}`)
+		wantError(t, err, "rateLimits.maxDispatchesPerSecond", next)
+	}
 }
 
 func TestWhatCannotBeDeletedIsForgotten(t *testing.T) {
