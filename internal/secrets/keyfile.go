@@ -28,7 +28,7 @@ func (k *Keyring) publicKey() (string, error) {
 		return "", errors.New("there is a secret to store, and no key to encrypt it with\nnext: set Project.Key or Project.Passphrase")
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		if err := makeKeyFile(k.KeyFile); err != nil {
+		if err := k.makeKeyFile(); err != nil {
 			return "", fmt.Errorf("making a key for secrets: %w\nnext: set PURLIN_KEY_FILE to a place that can be written, or set PURLIN_PASSPHRASE", err)
 		}
 		identities, err = k.ownIdentities()
@@ -62,7 +62,8 @@ func (k *Keyring) ownIdentities() ([]age.Identity, error) {
 }
 
 // makeKeyFile never replaces a key, even one that a rival process has just made.
-func makeKeyFile(path string) error {
+func (k *Keyring) makeKeyFile() error {
+	path := k.KeyFile
 	if path == "" {
 		return errors.New("this user has no config folder")
 	}
@@ -82,5 +83,11 @@ func makeKeyFile(path string) error {
 		return err
 	}
 	text := fmt.Sprintf("# Purlin's key for secrets. Back it up: nothing else opens them.\n# public key: %s\n%s\n", identity.Recipient(), identity)
-	return textfile.Write(path, []byte(text), 0o600)
+	if err := textfile.Write(path, []byte(text), 0o600); err != nil {
+		return err
+	}
+	if k.Notice != nil {
+		k.Notice("made a new key for secrets in " + path + "; back it up, since it is the only copy and nothing else opens them")
+	}
+	return nil
 }

@@ -44,6 +44,8 @@ type Keyring struct {
 	PassphraseFrom, IdentitiesFrom string
 	// MakesNoKey is set in a service, where a key that nobody was told of would be lost.
 	MakesNoKey bool
+	// Notice, if set, is told when the user's key has been made.
+	Notice func(string)
 
 	mu     sync.Mutex
 	opened map[string]*Box
