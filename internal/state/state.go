@@ -50,6 +50,8 @@ type Record struct {
 	Doomed bool `json:"doomed,omitempty"`
 	// Gone marks a resource that was deleted to make way, and not yet made again.
 	Gone bool `json:"gone,omitempty"`
+	// FailedUpdate says why the last update failed after it had changed something. It stays until an update succeeds.
+	FailedUpdate string `json:"failedUpdate,omitempty"`
 	// Withheld names a provider's settings that are credentials, and so not stored.
 	Withheld []string `json:"withheld,omitempty"`
 	// Defaults are those of an explicit provider.
