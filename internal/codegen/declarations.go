@@ -43,6 +43,8 @@ func requirement(r *schema.Resource, arg schema.Field) string {
 	switch {
 	case !arg.Flags.Has(schema.Required):
 		return ""
+	case r != nil && r.REST != nil && r.REST.ParentMayGive(arg.Name): // the provider checks it
+		return ""
 	case r != nil && r.Kube != nil && r.Kube.Patch: // only metadata is required of a patch, for the target's name
 		return "name"
 	}

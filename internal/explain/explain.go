@@ -189,6 +189,9 @@ func (e explainer) describe(n node) Field {
 	default:
 		f.Change = e.effect(n, deepest)
 	}
+	if rest := e.resource.REST; rest != nil && rest.ParentMayGive(n.shown) {
+		f.Marks = append(f.Marks, "a parent's full name gives it")
+	}
 	f.Required = n.settable && e.required(n)
 	return f
 }

@@ -68,6 +68,12 @@ func TestText(t *testing.T) {
 		"apps/v1:Deployment.spec":                     {"spec.selector LabelSelector replaces required spec.template"},
 		"apps/v1:DeploymentPatch.spec":                {"spec.selector LabelSelector is refused spec.strategy"},
 		"apps/v1:DeploymentPatch.metadata":            {"metadata.name string replaces required"},
+		"storage/v1:Bucket":                           {"Holds data: yes FIELD"},
+		"storage/v1:BucketIamMember":                  {"Holds data: no FIELD"},
+		"deploymentmanager/v2:Deployment":             {"Holds data: yes, unless deletePolicy is ABANDON"},
+		"core/v1:PersistentVolumeClaim":               {"Holds data: yes"},
+		"core/v1:ConfigMap":                           {"Holds data: no"},
+		"cloudkms/v1:CryptoKeyVersion":                {"keyRingId string replaces required, a parent's full name gives it"},
 		"workflows/v1:Workflow":                       {"Proof: generic."},
 		"compute/beta:NodeTemplate.cpuOvercommitType": {"Values: ", "ENABLED"},
 	} {

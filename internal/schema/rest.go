@@ -78,6 +78,15 @@ func (r *REST) NameStandsForID() bool {
 	return r.Create != "" && r.IDStyle != IDFromServer && r.IDField == "name" && top != "name"
 }
 
+// ParentMayGive reports whether an argument is part of the name of a parent that has an
+// argument too, whose full name then gives it: the ring of a key's version, say.
+func (r *REST) ParentMayGive(arg string) bool {
+	parents, _, _ := strings.Cut(r.SelfPath, "{$id}")
+	_, below, found := strings.Cut(parents, "{"+arg+"}")
+	withoutPlaces := strings.NewReplacer("/locations/{location}", "", "/zones/{zone}", "", "/regions/{region}", "").Replace(below)
+	return found && r.Create != "" && strings.Contains(withoutPlaces, "s/{")
+}
+
 // IDStyle is how a new resource gets its id.
 type IDStyle string
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,11 +25,15 @@ type checker struct {
 	request  provider.CheckRequest
 	settings value.Object
 	given    value.Object // the settings that do not come from the environment
-	checked  provider.Checked
+	// defaults are those for a new object, by argument.
+	defaults value.Object
+	// kept holds the arguments that an earlier default gave, and the present one would not.
+	kept    value.Object
+	checked provider.Checked
 }
 
 // Check implements provider.Provider.
-func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Checked, error) {
+func (c *cloud) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
 	k, err := c.kind(req.URN.Type())
 	if err != nil {
 		return provider.Checked{}, err
@@ -38,6 +43,7 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	if ch.nameAsID() || k.rest.IDStyle == schema.IDInFullName || k.rest.IDStyle == schema.IDInPath {
 		ch.splitFullName()
 	}
+	ch.inherit(ctx, Host{c})
 	ch.checkPlace()
 	ch.checkID()
 	ch.checkRequestID()
@@ -46,6 +52,7 @@ func (c *cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 		return provider.Checked{}, err
 	}
 	ch.identify()
+	c.noteChecked(k, ch.checked.Object, ch.kept)
 	ch.checked.Warnings = append(ch.checked.Warnings, k.strays...)
 	if k.rules.Warning != "" {
 		ch.checked.Warnings = append(ch.checked.Warnings, k.rules.Warning)
@@ -94,6 +101,22 @@ func (ch *checker) splitFullName() {
 	ch.checked.Inputs = inputs.With(ch.idPath, value.String(at[ownID]))
 }
 
+// inherit takes what the object's parents say of its place.
+func (ch *checker) inherit(ctx context.Context, host Host) {
+	child := Child{Label: ch.request.URN.Label(), Template: ch.self, Inputs: ch.checked.Inputs}
+	if old := ch.old; old != nil {
+		name, _ := resname.Parse(old.Outputs["name"].Text())
+		child.Old, child.OldNumber = old.Inputs, name.Project()
+	}
+	inherited, err := host.Inherit(ctx, child)
+	maps.Copy(ch.checked.Inputs, inherited.Inputs)
+	ch.checked.Warnings = append(ch.checked.Warnings, inherited.Warnings...)
+	if err != nil {
+		ch.problems = append(ch.problems, err)
+	}
+	ch.defaults = host.DefaultsFor(ch.service, child)
+}
+
 // checkPlace fills in and checks the arguments that say where the object is.
 func (ch *checker) checkPlace() {
 	inputs := ch.checked.Inputs
@@ -125,7 +148,8 @@ func (ch *checker) checkPlace() {
 			ch.checkSegment(path, inputs[arg.Name], arg.Name)
 		}
 	}
-	if explicit != nil {
+	// An empty list overwrites the one on record.
+	if explicit != nil || ch.old != nil && !ch.old.Private[privateExplicit].IsNull() {
 		ch.checked.Private = value.Object{privateExplicit: value.List(explicit...)}
 	}
 }
@@ -136,18 +160,31 @@ func (ch *checker) checkPlace() {
 func (ch *checker) defaultFor(arg string) value.Value {
 	configured, old := ch.settings[settingFor(arg)], ch.request.Old
 	if old == nil || old.Inputs[arg].IsNull() {
-		return configured
+		return ch.newDefault(arg)
 	}
 	wasExplicit := slices.ContainsFunc(old.Private[privateExplicit].Items(), func(v value.Value) bool { return v.Text() == arg })
 	if wasExplicit && !ch.given[settingFor(arg)].IsZero() {
-		return configured
+		return ch.newDefault(arg)
 	}
 	NoteDefault(&ch.checked, arg, old.Inputs[arg])
 	if kept := old.Inputs[arg]; !configured.IsZero() && !configured.IsUnknown() && configured.Text() != kept.Text() {
+		ch.kept = ch.kept.With(value.Keys(arg), kept)
 		ch.checked.Warnings = append(ch.checked.Warnings, fmt.Sprintf(
 			"the default %s is now %s, but existing resources stay in %s until they are replaced; set %s on a resource to decide", arg, configured, kept, arg))
 	}
 	return old.Inputs[arg]
+}
+
+// newDefault returns the default for an object that has no place to keep.
+func (ch *checker) newDefault(arg string) value.Value {
+	configured, fallback := ch.settings[settingFor(arg)], ch.defaults[arg]
+	if fallback.IsNull() {
+		return configured
+	}
+	if fallback.Text() != configured.Text() { // it follows its parent, and its own children follow it
+		ch.kept = ch.kept.With(value.Keys(arg), fallback)
+	}
+	return fallback
 }
 
 // checkSegment checks a value that becomes part of the object's name.

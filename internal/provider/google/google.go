@@ -68,6 +68,7 @@ type cloud struct {
 	// offline is set in a preview that does not know the credentials yet.
 	offline  bool
 	projects sync.Map // by project id: *projectNumber
+	stayers  stayers
 }
 
 // New returns the factory of Google providers.

@@ -95,7 +95,7 @@ func (p iam) Brief(stored provider.Stored) {
 }
 
 func (p iam) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	target, checked, err := p.place(p.self, req)
+	target, checked, err := p.place(ctx, p.self, req)
 	if err := errors.Join(err, p.validate(checked.Inputs)); err != nil {
 		return provider.Checked{}, err
 	}

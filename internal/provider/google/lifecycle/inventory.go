@@ -68,6 +68,9 @@ func (inv *inventory) learn(host google.Host, stored provider.Stored) {
 			inv.link(project, identity)
 		}
 	}
+	if numbered := numberedIdentity(stored.Object); numbered != "" {
+		inv.link(numbered, identity)
+	}
 	for _, taken := range host.Takes(stored) {
 		inv.link(taken, identity)
 	}
@@ -90,10 +93,8 @@ func isProject(identity string) bool {
 // projectsOf returns the identities of an object's project, in each spelling that its record shows.
 func projectsOf(object provider.Object) []string {
 	projects := []string{object.Inputs["project"].Text()}
-	if name, ok := resname.Parse(object.Outputs["name"].Text()); ok && object.Private[privatePlace].IsNull() {
-		if number := name.Project(); resname.IsNumber(number) && strings.Contains(object.Identity, "/projects/") {
-			projects = append(projects, number)
-		}
+	if name, ok := resname.Parse(numberedIdentity(object)); ok {
+		projects = append(projects, name.Project())
 	}
 	if isProject(object.Identity) {
 		projects = append(projects, object.Outputs["projectId"].Text())
@@ -108,6 +109,18 @@ func projectsOf(object provider.Object) []string {
 		}
 	}
 	return identities
+}
+
+// numberedIdentity returns an object's identity with its project's number, if the service
+// names it so. A child that is given that name has it in its own identity.
+func numberedIdentity(object provider.Object) string {
+	named, _ := resname.Parse(object.Outputs["name"].Text())
+	own, ok := resname.Parse(object.Identity)
+	if !ok || own.Project() == "" || !resname.IsNumber(named.Project()) {
+		return ""
+	}
+	own.Segments[1] = named.Project()
+	return own.Identity()
 }
 
 // parentsOf returns the identities that an identity's own text shows to hold it.

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // New returns the factory of Google providers for one run. Its providers share
@@ -80,6 +81,11 @@ func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider
 	p, k := r.route(req.URN)
 	checked, err := p.Check(ctx, req)
 	k.needService(&checked.Object)
+	if checked.Inputs["project"].IsUnknown() { // a parent will give it, and most often gives the default
+		likely := provider.Object{Inputs: value.Object{"project": r.host.Default("project")}, Needs: checked.Needs}
+		k.needService(&likely)
+		checked.Needs = likely.Needs
+	}
 	return checked, err
 }
 

@@ -38,8 +38,9 @@ func (k *kind) match(t resname.Template, text string) (resname.Vars, bool) {
 
 // locate works out the name that inputs point to. The argument idArg holds the last
 // id of the template, or the whole name. The inputs come back with the defaults
-// that were used, and the name has no segments while part of it is unknown.
-func (k *kind) locate(t resname.Template, idArg string, inputs, old value.Object) (resname.Name, value.Object, error) {
+// that were used, and the name has no segments while part of it is unknown. Preferred
+// values, by argument, come before the configured defaults.
+func (k *kind) locate(t resname.Template, idArg string, inputs, preferred value.Object) (resname.Name, value.Object, error) {
 	inputs, names := inputs.Clone(), variables(t)
 	whole, isWhole := k.match(t, inputs[idArg].Text())
 	at := resname.Vars{}
@@ -50,14 +51,14 @@ func (k *kind) locate(t resname.Template, idArg string, inputs, old value.Object
 			arg = idArg
 		}
 		if inputs[arg].IsNull() && !isWhole && !inputs[idArg].IsUnknown() {
-			inputs = inputs.With(value.Keys(arg), k.defaultFor(arg, old))
+			inputs = inputs.With(value.Keys(arg), k.defaultFor(arg, preferred))
 		}
 		v := inputs[arg]
 		at[variable] = t.ShortID(variable, v.Text())
 		switch {
 		case v.HasSecret():
 			problems = append(problems, secretInID(arg))
-		case isWhole && arg != idArg && at[variable] != "" && at[variable] != whole[variable] && !resname.IsNumber(whole[variable]):
+		case isWhole && arg != idArg && contradicts(at[variable], whole[variable]):
 			problems = append(problems, fieldError(idArg, "give the id alone, or leave "+arg+" unset", "%s is not in the %s %s", inputs[idArg], arg, v))
 		case isWhole && (arg == idArg || at[variable] == ""):
 			at[variable] = whole[variable]
@@ -73,10 +74,15 @@ func (k *kind) locate(t resname.Template, idArg string, inputs, old value.Object
 	return resname.Name{Service: k.service, Segments: segments}, inputs, errors.Join(problems...)
 }
 
-// defaultFor leaves an existing object where an earlier default put it.
-func (k *kind) defaultFor(arg string, old value.Object) value.Value {
-	if kept := old[arg]; !kept.IsNull() {
-		return kept
+// contradicts reports whether an argument surely differs from a part of a name. To compare
+// a project's id with a number takes a call, which Inherit makes.
+func contradicts(own, named string) bool {
+	return own != "" && named != "-" && !strings.EqualFold(own, named) && resname.IsNumber(own) == resname.IsNumber(named)
+}
+
+func (k *kind) defaultFor(arg string, preferred value.Object) value.Value {
+	if v := preferred[arg]; !v.IsNull() {
+		return v
 	}
 	return k.host.Default(arg)
 }
@@ -90,20 +96,29 @@ func secretInID(field string) error {
 }
 
 // place is the start of every Check: it coerces the inputs and finds the name that they point to.
-func (k *kind) place(t resname.Template, req provider.CheckRequest) (resname.Name, provider.Checked, error) {
+func (k *kind) place(ctx context.Context, t resname.Template, req provider.CheckRequest) (resname.Name, provider.Checked, error) {
 	inputs, err := google.Coerce(k.api, k.resource, req.Inputs)
 	if err != nil {
 		return resname.Name{}, provider.Checked{}, err
 	}
-	var old value.Object
+	names, id := variables(t), inputs[k.rest.IDArg]
+	child := google.Child{Label: req.URN.Label(), Template: t, Args: map[string]string{names[len(names)-1]: k.rest.IDArg}, Inputs: inputs}
 	if req.Old != nil {
-		old = req.Old.Inputs
+		child.Old = req.Old.Inputs
 	}
-	name, inputs, err := k.locate(t, k.rest.IDArg, inputs, old)
-	checked := provider.Checked{Object: provider.Object{Inputs: inputs, Private: placed(name)}}
-	for _, arg := range variables(t) {
-		if req.Inputs[arg].IsNull() && !inputs[arg].IsNull() {
-			google.NoteDefault(&checked, arg, old[arg])
+	inherited, err := k.host.Inherit(ctx, child)
+	if err != nil {
+		return resname.Name{}, provider.Checked{Object: provider.Object{Inputs: inputs}}, err
+	}
+	if !id.IsUnknown() && !k.fits(t, id.Text()) { // a whole name needs no other argument
+		child.Inputs = over(inputs, inherited.Inputs)
+	}
+	// An existing object stays where an earlier default put it.
+	name, filled, err := k.locate(t, k.rest.IDArg, child.Inputs, over(child.Old, k.host.DefaultsFor(k.service, child)))
+	checked := provider.Checked{Object: provider.Object{Inputs: filled, Private: placed(name)}, Warnings: inherited.Warnings}
+	for _, arg := range names {
+		if child.Inputs[arg].IsNull() && !filled[arg].IsNull() {
+			google.NoteDefault(&checked, arg, child.Old[arg])
 		}
 	}
 	return name, checked, err

@@ -58,8 +58,8 @@ type service struct {
 	declared *declaredServices
 }
 
-func (p service) Check(_ context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	name, checked, err := p.place(p.self, req)
+func (p service) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
+	name, checked, err := p.place(ctx, p.self, req)
 	if err != nil || name.Segments == nil {
 		return checked, err
 	}

@@ -34,7 +34,7 @@ func payloadUnknown(inputs value.Object) bool {
 }
 
 func (p version) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	parent, checked, err := p.place(p.parents(), req)
+	parent, checked, err := p.place(ctx, p.parents(), req)
 	switch inputs := checked.Inputs; {
 	case err != nil:
 		return checked, err

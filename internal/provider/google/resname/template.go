@@ -127,8 +127,45 @@ func (t Template) Source() string {
 // that a variable takes. Any other text comes back as it is.
 func (t Template) ShortID(variable, text string) string {
 	i := slices.IndexFunc(t, func(part Part) bool { return part.Var == variable })
-	if name, ok := Parse(text); ok && i > 0 && !t[i].Multi && name.Segments[len(name.Segments)-2] == t[i-1].Literal {
+	if name, ok := Parse(text); ok && i > 0 && !t[i].Multi && t[i-1].holds(name) {
 		return name.Last()
 	}
 	return text
+}
+
+// holds reports whether a name ends with a member of the collection that the part spells.
+func (p Part) holds(name Name) bool {
+	collection := name.Segments[len(name.Segments)-2]
+	return collection == p.Literal || collection == "buckets" && p.Literal == "b" // Cloud Storage's full names spell it out
+}
+
+// IsPlace reports whether the template ends with a zone, region or location, and no resource.
+func (t Template) IsPlace() bool {
+	return len(t) >= 2 && len(t) <= 4 && IsScope(t[len(t)-2].Literal)
+}
+
+// Above reads the earlier variables of a template from a link or name for its last one.
+// The name may lack its start, as zones/z/disks/d does. Text that ShortID leaves alone
+// gives none. It reports false for a name that has other parents than the template.
+func (t Template) Above(text string) (Vars, bool) {
+	if t.ShortID(t[len(t)-1].Var, text) == text {
+		return nil, true
+	}
+	name, _ := Parse(text)
+	vars := Vars{}
+	for i, j := len(t)-3, len(name.Segments)-3; i >= 0 && j >= 0 && !t[i].Multi; i, j = i-1, j-1 {
+		switch part, segment := t[i], name.Segments[j]; {
+		case part.Var == "" && !sameCollection(part.Literal, segment):
+			return nil, false
+		case part.Var == "" || segment == "-": // a dash stands for any
+		case j > 0 || i == 0: // an id without its collection says nothing
+			vars[part.Var] = segment
+		}
+	}
+	return vars, true
+}
+
+// sameCollection allows for GKE, whose links say zones for a location.
+func sameCollection(a, b string) bool {
+	return a == b || a == "zones" && b == "locations" || a == "locations" && b == "zones"
 }
