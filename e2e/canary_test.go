@@ -200,6 +200,7 @@ func TestWrongKeyChangesNothing(t *testing.T) {
 			p.ok("stack", "key")
 		}
 		p.env[c.variable] = c.right
+		p.ok("stack", "new", stack)
 		p.ok("config", "set", "--secret", "setting", "hunter2", "-s", stack)
 		p.ok("up", "--yes", "-s", stack)
 		everything := func() string {

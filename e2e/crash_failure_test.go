@@ -41,6 +41,7 @@ func TestUnrecognisableCreateNeedsResolve(t *testing.T) {
 
 	// This time our create never arrives, and someone else makes a look-alike.
 	p.killAtWrite(f, false, "up", "--yes")
+	p.ok("stack", "new", "other")
 	p.ok("up", "--yes", "--stack", "other")
 	theirs := p.only("groups").Get("name").Text()
 	p.fails("up", "--yes").says(theirs)

@@ -81,6 +81,7 @@ func main() { purlin.Run(func(ctx *purlin.Context) error {
 }) }
 `, id("reservations"), id("autoscalers"), id("nodeTemplates"), id("deployments")))
 	p.google.ClearRequests()
+	p.ok("stack", "new", "reader")
 	p.does(plan.Summary{}, "up", "--yes", "--stack", "reader")
 	p.ok("output", "--stack", "reader").says("status: READY", "target: "+id("instanceGroupManagers"), "overcommit: ENABLED",
 		"/manifests/", "owner: platform", "count: 2", "missing: true")

@@ -106,6 +106,7 @@ func TestImportFromGoogle(t *testing.T) {
 
 	p.makeByHand(computeAPI+"beta/projects/acme/regions/us-central1/nodeTemplates",
 		`{"name":"tenant","nodeType":"n2-node-80-640","cpuOvercommitType":"ENABLED","nodeAffinityLabels":{"w":"batch"}}`)
+	p.ok("stack", "new", "beta")
 	var event struct{ Type, ID, Imports, Code string }
 	must(t, json.Unmarshal([]byte(p.ok("import", "--json", "--facts-only", "-s", "beta", "compute/beta:NodeTemplate", "it", "regions/us-central1/nodeTemplates/tenant").stdout), &event))
 	if event.Type != "import" || !strings.HasSuffix(event.ID, "/projects/acme/regions/us-central1/nodeTemplates/tenant") {

@@ -46,6 +46,7 @@ func stalePlansAreRefused(p *project) {
 	regenerated := p.checkout()
 	regenerated.ok("add", "--facts-only", "pubsub/v1:Topic")
 	regenerated.refuses("--plan", file).says("stale", "gen folder")
+	p.ok("stack", "new", "other")
 	p.refuses("--plan", file, "--stack", "other").says(`for stack "dev"`)
 
 	whole, damaged := read(t, file), filepath.Join(t.TempDir(), "damaged.json")

@@ -90,6 +90,7 @@ func TestMembersAreAdditive(t *testing.T) {
 	p.wrote()
 
 	p.env["SET"] = "member/c/cat"
+	p.ok("stack", "new", "other")
 	p.ok("up", "--yes", "--stack", "other")
 	p.env["SET"] = "member/c/cat member/o/old"
 	p.fails("up", "--yes", "--stack", "other").says("already exists", "user:old@example.com")

@@ -90,6 +90,7 @@ func updateFleet(f *folder) {
 }
 
 func readFleet(f *folder) {
+	f.purlin(0, "stack", "new", "reader")
 	f.set("--stack", "reader", "reads", "organization/fleet/dev")
 	f.does(plan.Summary{}, "up", "--stack", "reader")
 	if got := f.output("--stack", "reader", "--json", "--show-secrets"); got != `{"found":"3","got":"3","password":"`+password+`"}` {

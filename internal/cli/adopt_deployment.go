@@ -34,8 +34,8 @@ func (a *app) adoptDeploymentCommand() *cobra.Command {
 		Example: examples("purlin adopt deployment web --project my-project", "purlin adopt deployment web --project my-project --abandon"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d.options.Name = args[0]
-			if d.display = (&display.Text{Out: os.Stdout, Color: colored(os.Stdout)}); d.json {
-				d.display = &display.JSON{Out: os.Stdout}
+			if d.display = (&display.Text{Out: stdout, Color: colored(os.Stdout)}); d.json {
+				d.display = &display.JSON{Out: stdout}
 			}
 			return d.end(d.run())
 		},

@@ -48,6 +48,9 @@ func (r *pulumiAdoption) adopt(path string, stackGiven bool) error {
 		if p != nil {
 			r.ending.Summary = p.Summary()
 		}
+		if err == nil {
+			w.NoteStore()
+		}
 		return err
 	})
 	if err == nil {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,8 @@ type app struct {
 	sandbox, json   bool
 	debug, markdown bool
 	lockTimeout     time.Duration
+	// command is the one that runs, such as "state import".
+	command string
 
 	// stop is closed by the first interrupt, which also cancels ctx.
 	stop <-chan struct{}
@@ -48,12 +51,12 @@ func Main() int {
 	a := &app{}
 	a.ctx = a.watchSignals()
 	a.stop = a.ctx.Done()
-	err := a.root().Execute()
+	err := withOutputFailure(a.root().Execute())
 	if err == nil {
 		return exitDone
 	}
 	display.Error(os.Stderr, withoutPasswords(err, os.Args[1:]), colored(os.Stderr))
-	if errors.Is(err, errChanges) {
+	if errors.Is(err, errChanges) && stdout.failure() == nil {
 		return exitChanges
 	}
 	return exitFailed
@@ -61,15 +64,17 @@ func Main() int {
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "purlin",
-		Short:         "Manage Google Cloud and Kubernetes from Go programs",
-		Example:       examples("purlin new hello && cd hello", "purlin up --sandbox"),
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Use:              "purlin",
+		Short:            "Manage Google Cloud and Kubernetes from Go programs",
+		Example:          examples("purlin new hello && cd hello", "purlin up --sandbox"),
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.command = strings.TrimPrefix(cmd.CommandPath(), "purlin ") },
 	}
+	root.SetOut(stdout)
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "dir", "C", ".", "run as if started in this folder")
-	flags.StringVarP(&a.stack, "stack", "s", "dev", "the stack, which is made on first use")
+	flags.StringVarP(&a.stack, "stack", "s", workspace.DefaultStack, "the stack; purlin stack new makes one")
 	flags.BoolVar(&a.sandbox, "sandbox", false, "use a separate stack on the emulator and a local cluster; nothing real is reached")
 	flags.BoolVar(&a.json, "json", false, "write JSON, one value a line")
 	flags.BoolVar(&a.debug, "debug", false, "log each HTTP exchange to standard error, less credentials and secrets")
@@ -108,7 +113,13 @@ func (a *app) open(show display.Display, work func(*workspace.Workspace) error) 
 		return err
 	}
 	w.Stack.LockTimeout, w.Stack.Events = a.lockTimeout, show.Event
-	return errors.Join(work(w), w.Close())
+	if err = a.checkStack(w); err == nil {
+		err = work(w)
+	}
+	if refused, ok := errors.AsType[*engine.RefusedError](err); ok {
+		err = refused.Cause // without any advice for a stack that is merely new
+	}
+	return errors.Join(err, w.Close())
 }
 
 // path returns where a path on the command line leads, given --dir.

@@ -22,6 +22,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 	first := map[string]cobra.CompletionFunc{
 		"explain": offer(a.typesOrFields), "import": offer(a.typeNames(false)), "output": offer(a.fromStack(outputNames)),
 		"config get": offer(keys), "config set": offer(keys), "config rm": offer(keys), "stack rm": offer(stacks),
+		"stack new":  offer(stacks),
 		"state show": offer(resources), "state mv": offer(resources), "state resolve": offer(resources),
 		"new": folders, "state export": files, "state import": files, "stack migrate": files, "adopt pulumi": files,
 	}

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -104,17 +102,9 @@ func (a *app) fromStack(list func(context.Context, *workspace.Workspace) []strin
 }
 
 // stackNames includes the stacks that have settings and no state yet.
-func stackNames(ctx context.Context, w *workspace.Workspace) (names []string) {
-	if !w.HasNoStore() {
-		names, _ = w.Stack.Store.Stacks(ctx)
-	}
-	for _, prefix := range []string{"purlin.", "Pulumi."} {
-		settings, _ := fs.Glob(os.DirFS(w.Project.Dir), prefix+"*.yaml")
-		for _, file := range settings {
-			names = append(names, strings.TrimSuffix(strings.TrimPrefix(file, prefix), ".yaml"))
-		}
-	}
-	return names
+func stackNames(ctx context.Context, w *workspace.Workspace) []string {
+	names, _ := w.Stack.Store.Stacks(ctx)
+	return append(names, w.StacksInFiles()...)
 }
 
 func settingKeys(_ context.Context, w *workspace.Workspace) []string {
@@ -144,10 +134,8 @@ func resourceNames(ctx context.Context, w *workspace.Workspace) (words []string)
 }
 
 func stateOrEmpty(ctx context.Context, w *workspace.Workspace) *state.Snapshot {
-	if !w.HasNoStore() {
-		if stored, err := w.Stack.Load(ctx); err == nil {
-			return stored
-		}
+	if stored, err := w.Stack.Load(ctx); err == nil {
+		return stored
 	}
 	return state.NewSnapshot()
 }

@@ -75,6 +75,9 @@ func (a *app) serve(address string, options emulator.Options, disabled []string)
 		}
 	}
 	a.say("The emulator is listening. To use it:\n\n  export PURLIN_GOOGLE_ENDPOINT=%s", endpoint)
+	if err := stdout.failure(); err != nil { // nobody would learn the address
+		return errors.Join(err, listener.Close())
+	}
 	server := &http.Server{Handler: google, ReadHeaderTimeout: time.Minute}
 	context.AfterFunc(a.ctx, func() { _ = server.Close() }) // Serve reports what matters
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

@@ -25,14 +25,14 @@ func (r *run) chooseDisplay() (title *string, err error) {
 	case r.json && r.format != "" && r.format != "json":
 		return nil, fmt.Errorf("--json and --format %s ask for different things\nnext: leave one out", r.format)
 	case r.json || r.format == "json":
-		r.json, r.display = true, &display.JSON{Out: os.Stdout}
+		r.json, r.display = true, &display.JSON{Out: stdout}
 		return new(string), nil
 	case r.format == "markdown":
-		markdown := &display.Markdown{Out: os.Stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}}
+		markdown := &display.Markdown{Out: stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}}
 		r.markdown, r.display = true, markdown
 		return &markdown.Title, nil
 	case r.format == "" || r.format == "text":
-		text := &display.Text{Out: os.Stdout, Color: colored(os.Stdout), Verbose: r.verbose}
+		text := &display.Text{Out: stdout, Color: colored(os.Stdout), Verbose: r.verbose}
 		if r.display = text; live.Suits(os.Stdout, os.Getenv) {
 			r.view = live.Start(text, func() live.Size { return live.SizeOf(os.Stdout) }, r.stop)
 			r.display = r.view

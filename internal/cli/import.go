@@ -67,6 +67,7 @@ func (i *importing) run(word, name, id string) error {
 	if err != nil {
 		return errors.Join(err, i.undo())
 	}
+	i.w.NoteStore()
 	i.advise()
 	return nil
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 
 	"golang.org/x/term"
@@ -18,14 +19,14 @@ func colored(file *os.File) bool {
 
 // say writes a line for people. It keeps off a standard output that holds JSON or markdown.
 func (a *app) say(format string, args ...any) {
-	out := os.Stdout
+	var out io.Writer = stdout
 	if a.json || a.markdown {
 		out = os.Stderr
 	}
 	fmt.Fprintln(out, display.Clean(fmt.Sprintf(format, args...)))
 }
 
-func printJSON(v any) error { return display.WriteJSON(os.Stdout, v) }
+func printJSON(v any) error { return display.WriteJSON(stdout, v) }
 
 // remark writes a line for people to standard error, beside output that a script may read.
 func remark(format string, args ...any) {

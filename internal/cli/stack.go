@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -16,10 +19,13 @@ func (a *app) stackCommand() *cobra.Command {
 	return group("stack", "Manage stacks and their keys",
 		&cobra.Command{Use: "list", Short: "List the project's stacks", Args: cobra.NoArgs,
 			Example: examples("purlin stack list"), RunE: a.inWorkspace(a.listStacks)},
+		a.stackNewCommand(),
 		&cobra.Command{Use: "key", Short: "Print your public key, for a teammate's stack rekey --recipient", Args: cobra.NoArgs,
 			Example: examples("purlin stack key"),
 			RunE: func(*cobra.Command, []string) error {
-				key, err := secrets.NewKeyring(os.Getenv).PublicKey()
+				keyring := secrets.NewKeyring(os.Getenv)
+				keyring.Notice = func(text string) { remark("note: %s", text) }
+				key, err := keyring.PublicKey()
 				if err != nil {
 					return err
 				}
@@ -66,17 +72,44 @@ func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 			return err
 		}
 	}
+	stateless := slices.DeleteFunc(w.StacksInFiles(), func(name string) bool { return slices.Contains(names, name) })
+	if len(stateless) > 0 {
+		remark("note: these stacks have files in the project, and no state in this store: %s", strings.Join(stateless, ", "))
+	}
 	return damaged
 }
 
-// load returns the stack's state, or with force the copy that a move has left behind.
-func (a *app) load(w *workspace.Workspace, force bool) (*state.Snapshot, error) {
-	if force {
-		if stored, err := w.Stack.Store.Load(a.ctx, a.stack); err == nil && stored.Move != nil && stored.Project == w.Project.Name {
-			return stored, nil
-		}
+// stackFromArgument lets a command's argument name the stack, as --stack does.
+func (a *app) stackFromArgument(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
 	}
-	return w.Stack.Load(a.ctx)
+	if cmd.Flags().Changed("stack") && a.stack != args[0] {
+		return &diag.Error{Cause: fmt.Errorf("the argument names the stack %q, and --stack names %q", args[0], a.stack), Next: "leave one out"}
+	}
+	a.stack = args[0]
+	return nil
+}
+
+func (a *app) stackNewCommand() *cobra.Command {
+	return acceptYes(&cobra.Command{
+		Use: "new NAME", Short: "Make a stack, unless it has state already", Args: cobra.ExactArgs(1),
+		Example: examples("purlin stack new prod"), PreRunE: a.stackFromArgument,
+		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
+			creation, err := w.NewStack(a.ctx)
+			if err != nil {
+				return err
+			}
+			if creation == workspace.MadeAgain {
+				remark("warning: stack %s was applied with another state, so `purlin up` here makes a separate copy of its resources", a.stack)
+			}
+			text := fmt.Sprintf("Made stack %s.", a.stack)
+			if creation == workspace.Existed {
+				text = fmt.Sprintf("Stack %s exists already.", a.stack)
+			}
+			return a.report(map[string]any{"name": a.stack, "made": creation != workspace.Existed}, text)
+		}),
+	})
 }
 
 func (a *app) stackRemoveCommand() *cobra.Command {
@@ -84,25 +117,16 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "rm [NAME]", Short: "Remove an empty stack's state and history; its settings file stays", Args: cobra.MaximumNArgs(1),
 		Example: examples("purlin stack rm staging", "purlin stack rm --sandbox --force"),
-		PreRun: func(_ *cobra.Command, args []string) {
-			if len(args) == 1 {
-				a.stack = args[0]
-			}
-		},
-		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) (err error) {
-			writer, err := w.Stack.Lock(a.ctx, "stack rm", nil)
+		PreRunE: a.stackFromArgument,
+		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
+			err := w.RemoveStack(a.ctx, force, func(stored *state.Snapshot) error {
+				if count := objects(stored); count > 0 && !force {
+					return &diag.Error{Cause: fmt.Errorf("stack %q still has %s", a.stack, counted(count, "resource")),
+						Next: "run `purlin destroy` first, or add --force to leave them in the cloud unmanaged"}
+				}
+				return nil
+			})
 			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, writer.Unlock()) }()
-			snapshot, err := a.load(w, force)
-			if err != nil {
-				return err
-			}
-			if count := objects(snapshot); count > 0 && !force {
-				return fmt.Errorf("stack %q still has %s\nnext: run `purlin destroy` first, or add --force to leave them in the cloud unmanaged", a.stack, counted(count, "resource"))
-			}
-			if err := writer.Drop(a.ctx); err != nil {
 				return err
 			}
 			a.say("Removed stack %s.", a.stack)

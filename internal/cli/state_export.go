@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/pulumi/adopt"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
+	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -25,7 +26,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 		Use: "export [FILE]", Short: "Write the state as JSON, with its secrets still encrypted", Args: cobra.MaximumNArgs(1),
 		Example: examples("purlin state export backup.json", "purlin state export --format pulumi export.json"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			stored, err := a.load(w, force)
+			stored, err := a.loadForExport(w, force)
 			if err != nil {
 				return err
 			}
@@ -56,6 +57,14 @@ func (a *app) stateExportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&format, "format", "purlin", "the file's `format`: purlin, or pulumi for one that pulumi stack import takes")
 	showSecretsFlag(cmd, &reveal)
 	return cmd
+}
+
+// loadForExport returns the stack's state, or with force one that is not fit for use.
+func (a *app) loadForExport(w *workspace.Workspace, force bool) (*state.Snapshot, error) {
+	if force {
+		return w.LoadAny(a.ctx, true)
+	}
+	return w.Stack.Load(a.ctx)
 }
 
 // pulumiExport returns the stack in the form of `pulumi stack export`.

@@ -30,6 +30,7 @@ func (a *app) stateImportCommand() *cobra.Command {
 			if err := a.replaceState(w, exported, force); err != nil {
 				return err
 			}
+			w.NoteStore()
 			a.say("Stack %s now has the %s of %s.", a.stack, counted(objects(exported), "resource"), args[0])
 			return nil
 		}),

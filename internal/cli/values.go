@@ -45,7 +45,7 @@ func (a *app) printValues(values value.Object, args []string) error {
 	case isTerminal(os.Stdout):
 		a.say("%s", bare(shown, false))
 	default:
-		fmt.Println(bare(shown, false)) // a script gets every byte
+		fmt.Fprintln(stdout, bare(shown, false)) // a script gets every byte
 	}
 	if len(args) > 0 && shown.HasSecret() {
 		remark("note: --show-secrets prints secrets in clear")

@@ -8,14 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -55,7 +52,7 @@ func Path(dir, stack string) string { return filepath.Join(dir, "purlin."+stack+
 
 // Load reads the file at path, which need not exist.
 func Load(path string) (*File, error) {
-	if err := checkCase(path); err != nil {
+	if err := checkSpelling(path); err != nil {
 		return nil, err
 	}
 	data, err := textfile.Read(path, value.MaxBytes)
@@ -63,19 +60,6 @@ func Load(path string) (*File, error) {
 		return nil, err
 	}
 	return parse(path, data)
-}
-
-// checkCase refuses a path that on macOS and Windows would be another stack's file.
-// It does so everywhere, since the folder is shared through version control.
-func checkCase(path string) error {
-	entries, _ := os.ReadDir(filepath.Dir(path)) // reading the file reports what matters
-	for _, entry := range entries {
-		if name := filepath.Base(path); entry.Name() != name && strings.EqualFold(entry.Name(), name) {
-			return &diag.Error{Source: path, Cause: fmt.Errorf("it differs only in case from %s, and on some systems the two are one file", entry.Name()),
-				Next: "spell the stack as that file does, or choose another name"}
-		}
-	}
-	return nil
 }
 
 func parse(path string, data []byte) (*File, error) {

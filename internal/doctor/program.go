@@ -92,7 +92,7 @@ func (e *exam) checkProject(context.Context) Finding {
 		return f
 	}
 	p := e.w.Project
-	if _, err := e.w.Config(func(string) bool { return false }); err != nil {
+	if err := e.w.CheckSettings(); err != nil {
 		return broken(err, "correct the stack's settings file")
 	}
 	schemas, err := e.w.Schemas()

@@ -7,24 +7,31 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // loadState returns nil for a stack that is yet to be made.
 func (e *exam) loadState(ctx context.Context) (*state.Snapshot, error) {
-	if e.w.HasNoStore() {
-		return nil, nil
-	}
-	stored, err := bounded(ctx, func() (*state.Snapshot, error) { return e.w.Stack.Load(ctx) })
-	if errors.Is(err, state.ErrNoStack) {
+	stored, err := bounded(ctx, func() (*state.Snapshot, error) {
+		if err := e.w.CheckExists(ctx); err != nil {
+			return nil, err
+		}
+		return e.w.Stack.Load(ctx)
+	})
+	if _, refused := errors.AsType[*engine.RefusedError](err); errors.Is(err, state.ErrNoStack) && !refused {
 		return nil, nil
 	}
 	return stored, err
 }
 
 func (e *exam) checkState(context.Context) Finding {
-	switch stored, err := e.state(); {
+	stored, err := e.state()
+	if err == nil && stored != nil && stored.SettingsFile {
+		_, err = e.w.CheckSettingsFile(true)
+	}
+	switch {
 	case err != nil:
 		return broken(err, fmt.Sprintf("check that %s can be reached; PURLIN_STATE or the state in purlin.yaml chooses it", e.w.Location()))
 	case stored == nil:

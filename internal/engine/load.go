@@ -9,8 +9,34 @@ import (
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
+// RefusedError is the refusal of Stack.Admit. To a reader it is a state.ErrNoStack, since the
+// stack's state is not here, but no run makes the stack.
+type RefusedError struct{ Cause error }
+
+func (e *RefusedError) Error() string { return e.Cause.Error() }
+
+func (e *RefusedError) Unwrap() []error { return []error{e.Cause, state.ErrNoStack} }
+
+// isUnmade reports whether an error of Load means that the stack may be made.
+func isUnmade(err error) bool {
+	_, refused := errors.AsType[*RefusedError](err)
+	return errors.Is(err, state.ErrNoStack) && !refused
+}
+
 // Load returns the stack's state with its secrets sealed, or state.ErrNoStack.
 func (st *Stack) Load(ctx context.Context) (*state.Snapshot, error) {
+	stored, err := st.loadOwn(ctx)
+	if st.Admit == nil || err != nil && !isUnmade(err) {
+		return stored, err
+	}
+	if refusal := st.Admit(ctx, stored); refusal != nil {
+		return nil, &RefusedError{refusal}
+	}
+	return stored, err
+}
+
+// loadOwn refuses a state that is another project's, or has moved.
+func (st *Stack) loadOwn(ctx context.Context) (*state.Snapshot, error) {
 	stored, err := st.Store.Load(ctx, st.Name)
 	switch {
 	case errors.Is(err, state.ErrNoStack):
@@ -37,7 +63,7 @@ func (st *Stack) newState(seed string) *state.Snapshot {
 // loadOrMake makes a new stack if it can, so that the automatic names in a preview are
 // those of a later apply. If it cannot, the state that it returns is stored nowhere.
 func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unmade bool, err error) {
-	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
+	if snapshot, err = st.Load(ctx); !isUnmade(err) {
 		return snapshot, false, err
 	}
 	hurried := *st
@@ -46,7 +72,7 @@ func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unma
 	if _, held := errors.AsType[*state.LockedError](err); err != nil && !held && !errors.Is(err, state.ErrReadOnly) {
 		return nil, false, err
 	}
-	if snapshot, err = st.Load(ctx); !errors.Is(err, state.ErrNoStack) {
+	if snapshot, err = st.Load(ctx); !isUnmade(err) {
 		return snapshot, false, err
 	}
 	st.notify("this stack is new and its state cannot be written now, so the automatic names shown hold only for a saved plan")

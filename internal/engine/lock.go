@@ -56,7 +56,7 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	}
 	defer func() { err = errors.Join(err, writer.Unlock()) }()
 	stored, err := st.Load(ctx)
-	isNew := errors.Is(err, state.ErrNoStack) && create && (req.Expect == nil || req.Seed != "")
+	isNew := isUnmade(err) && create && (req.Expect == nil || req.Seed != "")
 	if isNew {
 		stored, err = st.newState(req.Seed), nil
 	}
@@ -71,6 +71,22 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	}
 	s := st.newSession(ctx, req, stored, writer, command)
 	defer s.close()
+	if st.BeforeApply != nil && stored.IsEmpty() {
+		s.Stack = st.recordingFirst(s.journal)
+	}
 	err = work(s)
 	return s.report(errors.Join(err, s.journal.finish(err == nil)))
+}
+
+// recordingFirst returns st with a BeforeApply that first puts the run's start on disk. Admit can
+// then tell this state from a preview's seed, even if the run makes nothing or is killed at once.
+func (st *Stack) recordingFirst(j *journal) *Stack {
+	recording := *st
+	recording.BeforeApply = func() error {
+		if err := j.add(state.Entry{}).wait(); err != nil {
+			return err
+		}
+		return st.BeforeApply()
+	}
+	return &recording
 }

@@ -63,7 +63,7 @@ func (st *Stack) Migrate(ctx context.Context, to Migration) (moved *state.Snapsh
 		return nil, err
 	}
 	there := *st
-	there.Store = to.Store
+	there.Store, there.Admit = to.Store, nil
 	targetWriter, err := there.Lock(ctx, migrateCommand, nil)
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (s side) givesWayTo(source side) bool {
 		return false
 	}
 	if s.Move == nil {
-		return len(s.notes)+len(s.Records)+len(s.Intents)+len(s.Outputs) == 0
+		return len(s.notes) == 0 && s.IsEmpty()
 	}
 	return s.Seed == source.Seed || len(s.notes) > 0 // an import changes the seed, and keeps the history
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
 	"github.com/purlin-iac/purlin/internal/value"
+	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
 // Key leaves the project's name off its own keys, as Purlin's SDK does. It stays where
@@ -33,7 +34,28 @@ func (g *guest) CheckSettings() error {
 	if err != nil {
 		return err
 	}
-	return file.CheckWhole()
+	return errors.Join(file.CheckWhole(), checkOutsideConfig(file.Path, file.Others), checkOutsideConfig(g.project.Path, g.project.Others))
+}
+
+// checkOutsideConfig refuses a provider's setting at the top of a file, where nothing reads it.
+func checkOutsideConfig(path string, others value.Object) error {
+	for _, key := range others.Keys() {
+		if proper := workspace.MeantForProvider(key, others[key]); proper != "" {
+			return &diag.Error{Source: path, Field: key, Cause: errors.New("this looks meant for a provider, and only keys under config reach one"),
+				Next: fmt.Sprintf("write it as `%s: VALUE`, indented under `config:`", proper)}
+		}
+	}
+	return nil
+}
+
+func (g *guest) Stacks() []string { return g.project.Stacks() }
+
+func (g *guest) SettingsPath() (string, error) {
+	file, err := g.stackFile()
+	if err != nil {
+		return "", err
+	}
+	return file.Path, nil
 }
 
 func (g *guest) Settings(reveal func(key string) bool) (value.Object, error) {

@@ -149,6 +149,9 @@ func (s *Snapshot) Clone() *Snapshot {
 	return &Snapshot{Meta: s.Meta, Serial: s.Serial, Records: maps.Clone(s.Records), Intents: maps.Clone(s.Intents)}
 }
 
+// IsEmpty reports whether the stack has no record, intent or output.
+func (s *Snapshot) IsEmpty() bool { return len(s.Records)+len(s.Intents)+len(s.Outputs) == 0 }
+
 // Sorted returns the records by key.
 func (s *Snapshot) Sorted() []*Record { return byKey(s.Records) }
 

@@ -3,9 +3,11 @@ package workspace
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 
+	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -21,6 +23,10 @@ type Guest interface {
 	Key(typed string) string
 	// Settings returns the stack's settings. A secret is decrypted only if reveal holds for its key.
 	Settings(reveal func(key string) bool) (value.Object, error)
+	// Stacks returns the stacks that have a settings file.
+	Stacks() []string
+	// SettingsPath returns where the stack's settings file is, or would be.
+	SettingsPath() (string, error)
 	// CheckSettings fails if Settings are not all that a run would need.
 	CheckSettings() error
 	// Set stores a setting, encrypted if it is secret. Null removes it.
@@ -109,13 +115,17 @@ func (w *Workspace) ImportConfig(ctx context.Context) (copied []string, err erro
 	if err = errors.Join(err, w.guest.CheckSettings()); err != nil {
 		return nil, err
 	}
-	for _, key := range settings.Keys() {
+	all := settings.Clone()
+	maps.Copy(all, own.Values)
+	all, _ = withClassicKeys(all)
+	for _, key := range all.Keys() {
 		if isNew(key) {
-			if err := w.SetConfig(ctx, key, settings[key].SecretIf(settings[key].HasSecret())); err != nil {
+			if err := w.storeConfig(ctx, key, all[key].SecretIf(all[key].HasSecret())); err != nil {
 				return copied, err
 			}
 			copied = append(copied, key)
 		}
 	}
-	return copied, nil
+	// Even with nothing to copy, the stack must have a file once the guest's is gone.
+	return copied, w.editConfig((*config.File).Save)
 }

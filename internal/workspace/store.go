@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -24,37 +22,45 @@ const remoteLockPoll = 2 * time.Second
 
 // chooseStore gives the stack its store, which connects when it is first used.
 func (w *Workspace) chooseStore() (err error) {
-	fromEnv := w.options.Getenv("PURLIN_STATE")
-	w.hidePasswords(fromEnv)
+	w.hidePasswords(w.options.Getenv("PURLIN_STATE"))
 	w.hidePasswords(w.Project.State)
 	if w.sandbox != nil {
 		w.location, err = state.ParseLocation("state.db", w.sandbox.dir)
 	} else {
-		w.location, err = state.ParseLocation(cmp.Or(fromEnv, w.Project.State, filepath.Join(LocalDir, "state.db")), w.Project.Dir)
+		w.location, err = w.realLocation()
 	}
 	if err != nil {
-		if fromEnv != "" {
-			return fmt.Errorf("PURLIN_STATE: %w", err)
-		}
-		return fmt.Errorf("state in purlin.yaml: %w", err)
+		return err
 	}
 	if w.location.Backend != state.SQLite {
 		w.Stack.LockPoll = remoteLockPoll
 	}
-	w.Stack.Store = &lazyStore{open: func(ctx context.Context) (state.Store, error) { return w.openStore(ctx, w.location, w.Project.Name) }}
+	w.Stack.Store = &lazyStore{
+		open:   func(ctx context.Context) (state.Store, error) { return w.openStore(ctx, w.location, w.Project.Name) },
+		absent: w.HasNoStore,
+	}
 	return nil
+}
+
+// realLocation says where the project's stacks have their state outside the sandbox.
+func (w *Workspace) realLocation() (state.Location, error) {
+	fromEnv := w.options.Getenv("PURLIN_STATE")
+	at, err := state.ParseLocation(cmp.Or(fromEnv, w.Project.State, filepath.Join(LocalDir, "state.db")), w.Project.Dir)
+	switch {
+	case err == nil:
+		return at, nil
+	case fromEnv != "":
+		return at, fmt.Errorf("PURLIN_STATE: %w", err)
+	}
+	return at, fmt.Errorf("state in purlin.yaml: %w", err)
 }
 
 // Location says where the stack's store is.
 func (w *Workspace) Location() state.Location { return w.location }
 
-// HasNoStore reports whether the store is a file that is yet to be made, as using it would do.
+// HasNoStore reports whether the store is a file that is yet to be made, as taking a lock would do.
 func (w *Workspace) HasNoStore() bool {
-	if w.location.Backend != state.SQLite {
-		return false
-	}
-	_, err := os.Lstat(w.location.Address())
-	return errors.Is(err, fs.ErrNotExist)
+	return w.location.Backend == state.SQLite && sqlite.IsAbsent(w.location.Address())
 }
 
 // hidePasswords keeps those of a state URL out of what a run shows, the program's own lines included.
@@ -89,15 +95,20 @@ func (w *Workspace) Migrate(ctx context.Context, destination string) (moved *sta
 		w.Stack.LockPoll = remoteLockPoll
 	}
 	moved, err = w.Stack.Migrate(ctx, engine.Migration{Store: store, From: w.location.String(), To: to.String()})
+	if err == nil {
+		w.note.move(moved, to.Backend)
+	}
 	return moved, to, errors.Join(err, store.Close())
 }
 
 // lazyStore opens a store when it is first used, so a command that needs no state
 // needs no server, credentials or file.
 type lazyStore struct {
-	open  func(context.Context) (state.Store, error)
-	mu    sync.Mutex
-	store state.Store
+	open func(context.Context) (state.Store, error)
+	// absent, if set, reports that there is no store yet. Reading then makes none.
+	absent func() bool
+	mu     sync.Mutex
+	store  state.Store
 }
 
 func useStore[T any](ctx context.Context, l *lazyStore, work func(state.Store) (T, error)) (result T, err error) {
@@ -121,11 +132,19 @@ func (l *lazyStore) opened(ctx context.Context) (state.Store, error) {
 	return l.store, nil
 }
 
+func (l *lazyStore) isAbsent() bool { return l.absent != nil && l.absent() }
+
 func (l *lazyStore) Stacks(ctx context.Context) ([]string, error) {
+	if l.isAbsent() {
+		return nil, nil
+	}
 	return useStore(ctx, l, func(s state.Store) ([]string, error) { return s.Stacks(ctx) })
 }
 
 func (l *lazyStore) Load(ctx context.Context, stack string) (*state.Snapshot, error) {
+	if l.isAbsent() {
+		return nil, state.ErrNoStack
+	}
 	return useStore(ctx, l, func(s state.Store) (*state.Snapshot, error) { return s.Load(ctx, stack) })
 }
 

@@ -53,6 +53,7 @@ type Workspace struct {
 	location state.Location
 	guest    Guest        // nil unless the folder has one
 	sandbox  *sandbox     // nil outside the sandbox
+	note     *storeNote   // nil in the sandbox, and without a folder
 	log      *httplog.Log // nil without Debug
 
 	connections connections
@@ -76,12 +77,17 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		Project: found.Name, Name: options.Stack, Keyring: secrets.NewKeyring(options.Getenv),
 		NewBox: w.configBox, Config: w.openConfig, Packages: w.packages(),
 	}
+	w.Stack.Keyring.Notice = options.Notice
 	if options.Debug != nil {
 		w.Stack.Scrubber = new(secrets.Scrubber)
 		w.log = &httplog.Log{Print: options.Debug, Scrub: w.Stack.Scrubber.Scrub}
 	}
 	if err := w.chooseStore(); err != nil {
 		return nil, err
+	}
+	w.wireNote()
+	if options.Embedded == nil {
+		w.Stack.SettingsFile = w.CheckSettingsFile
 	}
 	if err := w.openGuest(); err != nil {
 		return nil, errors.Join(err, w.Close())

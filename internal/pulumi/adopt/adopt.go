@@ -56,7 +56,7 @@ func (a Adoption) Run(ctx context.Context) (p *plan.Plan, err error) {
 		return nil, err
 	}
 	trial := *a.Stack
-	trial.Store = draft{a.Stack.Store, a.Stack.Name, adopted}
+	trial.Store, trial.Admit = draft{a.Stack.Store, a.Stack.Name, adopted}, nil
 	if p, err = trial.Preview(ctx, a.Preview); err == nil && p.HasChanges() {
 		err = a.Accept(p)
 	}
@@ -68,8 +68,8 @@ func (a Adoption) Run(ctx context.Context) (p *plan.Plan, err error) {
 
 func (a Adoption) checkVacant(ctx context.Context) error {
 	stored, err := a.Stack.Load(ctx)
-	switch {
-	case errors.Is(err, state.ErrNoStack):
+	switch _, refused := errors.AsType[*engine.RefusedError](err); {
+	case errors.Is(err, state.ErrNoStack) && !refused:
 		return nil
 	case err == nil && len(stored.Records)+len(stored.Intents) > 0:
 		return &diag.Error{

@@ -26,6 +26,8 @@ type Project struct {
 	Defaults value.Object
 	// Required lists the keys that are declared with no default, and Secret those declared secret.
 	Required, Secret []string
+	// Others holds the keys at the top of the file that mean nothing to Purlin.
+	Others value.Object
 
 	stackDir string
 }
@@ -70,7 +72,7 @@ func LoadProject(path string) (*Project, error) {
 	if err := textfile.DecodeYAML(path, textfile.UnixLines(data), &layout); err != nil {
 		return nil, err
 	}
-	p := &Project{Path: path, Name: layout.Name, Runtime: layout.Runtime, Defaults: value.Object{}}
+	p := &Project{Path: path, Name: layout.Name, Runtime: layout.Runtime, Defaults: value.Object{}, Others: decodeOthers(layout.Others)}
 	p.Main, p.stackDir = p.Resolve(layout.Main), p.Resolve(layout.StackConfigDir)
 	if layout.Config.ShortTag() == "!!str" { // the older name of stackConfigDir
 		p.stackDir = p.Resolve(cmp.Or(layout.StackConfigDir, layout.Config.Value))

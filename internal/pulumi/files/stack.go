@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -26,6 +27,8 @@ type Stack struct {
 	Values value.Object
 	// AllowDataLoss is the list of that name at the top of the file, where Purlin's own files have it.
 	AllowDataLoss value.Value
+	// Others holds the keys at the top of the file that mean nothing to Purlin.
+	Others value.Object
 	// Salt is that of the passphrase, if there is one yet.
 	Salt string
 
@@ -47,15 +50,36 @@ type stackLayout struct {
 // LoadStack reads the file of the named stack, which need not exist.
 func (p *Project) LoadStack(name string) (*Stack, error) {
 	stem := filepath.Join(p.stackDir, "Pulumi."+name)
-	for _, extension := range []string{filepath.Ext(p.Path), ".yaml", ".yml"} {
-		data, err := textfile.Read(stem+extension, value.MaxBytes)
-		if err == nil {
-			return parseStack(stem+extension, p.Name, data)
-		} else if !errors.Is(err, fs.ErrNotExist) {
+	usual, other := stem+".yaml", stem+".yml"
+	if filepath.Ext(p.Path) == ".yml" {
+		usual, other = other, usual
+	}
+	for _, path := range []string{usual, other} {
+		data, err := textfile.Read(path, value.MaxBytes)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
+		if _, err := os.Stat(other); err == nil && path != other {
+			return nil, config.UnreadTwin(other, usual)
+		}
+		return parseStack(path, p.Name, data)
 	}
-	return &Stack{Path: stem + filepath.Ext(p.Path), Values: value.Object{}, project: p.Name}, nil
+	return &Stack{Path: usual, Values: value.Object{}, project: p.Name}, nil
+}
+
+// Stacks returns the stacks that have a file.
+func (p *Project) Stacks() []string { return config.StacksIn(p.stackDir, "Pulumi.", ".yaml", ".yml") }
+
+// decodeOthers reads the keys at the top of a file that mean nothing to Purlin.
+func decodeOthers(others map[string]yaml.Node) value.Object {
+	decoded := value.Object{}
+	for key, node := range others {
+		decoded[key] = decodeTree(&node)
+	}
+	return decoded
 }
 
 func parseStack(path, project string, data []byte) (*Stack, error) {
@@ -67,6 +91,7 @@ func parseStack(path, project string, data []byte) (*Stack, error) {
 	if err := checkOthers(path, layout.Others); err != nil {
 		return nil, err
 	}
+	s.Others = decodeOthers(layout.Others)
 	if !layout.AllowDataLoss.IsZero() {
 		s.AllowDataLoss = decodeTree(&layout.AllowDataLoss)
 	}

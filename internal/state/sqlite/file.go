@@ -24,6 +24,12 @@ CREATE TABLE intents (stack TEXT NOT NULL, key INTEGER NOT NULL, body BLOB NOT N
 CREATE TABLE notes   (id INTEGER PRIMARY KEY, stack TEXT NOT NULL, body BLOB NOT NULL);
 `
 
+// IsAbsent reports whether there is no state at path, so that Open would make it.
+func IsAbsent(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist) && size(path+"-wal") == 0
+}
+
 // locate returns the real path of a file that is fit to open, making it if need be.
 // Links are followed so that every way to the file leads to the same locks.
 func locate(ctx context.Context, path string) (string, error) {

@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// checkStack refuses a stack that does not exist, before the command can make it or call it done.
+func (a *app) checkStack(w *workspace.Workspace) error {
+	mayName := []string{"stack new", "state import", "adopt pulumi", "adopt deployment"}
+	if slices.Contains(mayName, a.command) || a.command == "stack list" {
+		return nil
+	}
+	err := w.CheckExists(a.ctx)
+	if err == nil || errors.Is(err, workspace.ErrUnknownStack) {
+		return err
+	}
+	// The store is out of reach. A first stack can be set up without it.
+	needsNoState := strings.HasPrefix(a.command, "config ") || a.command == "add"
+	if needsNoState && a.stack == workspace.DefaultStack && len(w.StacksInFiles()) == 0 {
+		return nil
+	}
+	return err
+}
