@@ -85,9 +85,10 @@ func (e edit) touches(pattern value.Path) bool {
 }
 
 func (k *kind) refuse(change value.Change) error {
-	next := fmt.Sprintf("to make the resource anew, add ReplaceOnChanges(%q); to keep it, set the field back or use IgnoreChanges", change.Path.String())
+	const keep = "set the field back or use IgnoreChanges"
+	next := fmt.Sprintf("to make the resource anew, add ReplaceOnChanges(%q); to keep it, %s", change.Path, keep)
 	if k.mayHoldData() {
-		next = "set the field back or use IgnoreChanges, or declare a second resource and move the data to it"
+		next = keep + ", or declare a second resource and move the data to it"
 	}
 	return &diag.Error{
 		Field: change.Path.String(),

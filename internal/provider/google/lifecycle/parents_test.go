@@ -183,7 +183,8 @@ func TestFormsOfAParentsName(t *testing.T) {
 			"projects/prod/locations/eu/keyRings/r/cryptoKeys/k#"},
 		{"cloudkms/v1:KeyRingCryptoKeyIamMember", `{` + grant + `,"name":"projects/a/locations/eu/keyRings/r/cryptoKeys/k",` +
 			`"keyRingId":"projects/b/locations/eu/keyRings/r"}`, "is not in the project"},
-		{"secretmanager/v1:SecretIamMember", `{` + grant + `,"project":"acme","name":"projects/` + prod + `/secrets/s"}`, "is not in the project"},
+		{"secretmanager/v1:SecretIamMember", `{` + grant + `,"project":"acme","name":"projects/` + prod + `/secrets/s"}`,
+			"is not in the project"},
 		{"secretmanager/v1:SecretVersion", `{"secretData":"x","secretId":"projects/prod/locations/eu/secrets/s"}`, "is not of the form"},
 		{"storage/v1:BucketObject", `{"name":"o","bucket":"//storage.googleapis.com/projects/_/buckets/logs"}`, "/b/logs/o/o"},
 	} {
