@@ -24,7 +24,10 @@ func (a *app) historyCommand() *cobra.Command {
 				}
 				a.say("%d  %s  %s  %s  %s", run.Number, run.Started.Local().Format(time.RFC3339), run.User, run.Command, run.Result)
 				for _, change := range run.Changes {
-					line := "     " + change.Action + " " + change.URN.Label()
+					line := "     " + change.Action
+					if change.URN != "" {
+						line += " " + change.URN.Label()
+					}
 					if len(change.Fields) > 0 {
 						line += ": " + strings.Join(change.Fields, ", ")
 					}

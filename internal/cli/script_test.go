@@ -3,14 +3,18 @@ package cli
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/purlin-iac/purlin/internal/state"
 )
 
 func TestMain(m *testing.M) {
@@ -28,7 +32,7 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"), RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"leaked": leaked, "capture": capture},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"leaked": leaked, "capture": capture, "same_but_format": sameButFormat},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, goEnv...)
 			env.Setenv("PURLIN_KEY_FILE", filepath.Join(env.WorkDir, "keys", "mine.txt"))
@@ -92,4 +96,13 @@ func leaked(ts *testscript.TestScript, negated bool, args []string) {
 // capture NAME puts the last command's output in a variable.
 func capture(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+// same_but_format FILE holds if the last command printed the export in the file, with the present format's number.
+func sameButFormat(ts *testscript.TestScript, _ bool, args []string) {
+	number := regexp.MustCompile(`\A\{\s+"format": \d+`)
+	want := number.ReplaceAllString(ts.ReadFile(args[0]), fmt.Sprintf("{\n  \"format\": %d", state.Format))
+	if got := ts.ReadFile("stdout"); got != want {
+		ts.Fatalf("the export is\n%s\nwant\n%s", got, want)
+	}
 }

@@ -18,6 +18,9 @@ func (a *app) checkStack(w *workspace.Workspace) error {
 	if err == nil || errors.Is(err, workspace.ErrUnknownStack) {
 		return err
 	}
+	if a.command == "state export" {
+		return nil // it meets the store's trouble itself, and with --force may get past it
+	}
 	// The store is out of reach. A first stack can be set up without it.
 	needsNoState := strings.HasPrefix(a.command, "config ") || a.command == "add"
 	if needsNoState && a.stack == workspace.DefaultStack && len(w.StacksInFiles()) == 0 {

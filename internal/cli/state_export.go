@@ -53,7 +53,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "export even the copy that stack migrate has left behind")
+	cmd.Flags().BoolVar(&force, "force", false, "export even the copy that stack migrate has left behind, or a file that has lost its log")
 	cmd.Flags().StringVar(&format, "format", "purlin", "the file's `format`: purlin, or pulumi for one that pulumi stack import takes")
 	showSecretsFlag(cmd, &reveal)
 	return cmd
@@ -62,7 +62,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 // loadForExport returns the stack's state, or with force one that is not fit for use.
 func (a *app) loadForExport(w *workspace.Workspace, force bool) (*state.Snapshot, error) {
 	if force {
-		return w.LoadAny(a.ctx, true)
+		return w.Salvage(a.ctx)
 	}
 	return w.Stack.Load(a.ctx)
 }

@@ -3,10 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/repair"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/textfile"
@@ -58,7 +60,41 @@ func (a *app) replaceState(w *workspace.Workspace, exported *state.Snapshot, for
 	if err != nil {
 		return err
 	}
+	twin, err := a.markTwin(w, exported)
+	if err != nil {
+		return err
+	}
+	if twin != "" && !slices.Contains(entry.Meta.Twins, twin) {
+		entry.Meta.Twins = append(entry.Meta.Twins, twin)
+	}
 	holder := state.NewHolder(command)
 	entry.Notes = []state.Note{{Time: holder.Since, Start: &holder}, {Time: holder.Since, Result: "succeeded"}}
 	return writer.Append(a.ctx, entry)
+}
+
+// markTwin returns the other stack that an export came from, if that is in this store and
+// still has some of its objects. It tells that stack of this one.
+func (a *app) markTwin(w *workspace.Workspace, exported *state.Snapshot) (string, error) {
+	records := exported.Sorted()
+	if len(records) == 0 || exported.Project != w.Project.Name {
+		return "", nil
+	}
+	source := *w.Stack
+	source.Name, source.Admit = records[0].URN.Stack(), nil
+	if source.Name == a.stack || state.CheckName(source.Name) != nil {
+		return "", nil
+	}
+	stored, _ := source.Load(a.ctx) // one that has moved or is damaged can delete nothing here
+	if stored == nil || len(stored.Shared(records)) == 0 {
+		return "", nil
+	}
+	remark("note: stack %s manages the same objects, and neither stack can delete them until one is removed with `purlin stack rm NAME --force`", source.Name)
+	return source.Name, source.Edit(a.ctx, "state import", false, func(e *engine.Editor) error {
+		meta := e.State().Meta
+		if slices.Contains(meta.Twins, a.stack) {
+			return nil
+		}
+		meta.Twins = append(slices.Clone(meta.Twins), a.stack)
+		return e.Commit(state.Entry{Meta: &meta, Notes: []state.Note{{Action: "twin", Fields: []string{a.stack}}}})
+	})
 }

@@ -69,6 +69,7 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	if err != nil {
 		return err
 	}
+	req.Approve = st.sparingTwins(ctx, stored, req.Approve)
 	s := st.newSession(ctx, req, stored, writer, command)
 	defer s.close()
 	if st.BeforeApply != nil && stored.IsEmpty() {

@@ -13,6 +13,8 @@ type Delta struct {
 	Meta             json.RawMessage // nil if it stays
 	Records, Intents Table
 	Notes            []json.RawMessage
+	// Format is the least that a store of these entries must have.
+	Format int
 }
 
 // Table holds records or intents. Nil stands for one that is removed.
@@ -20,7 +22,7 @@ type Table map[Key]json.RawMessage
 
 // Fold returns the net effect of entries, or fails if one is not Storable.
 func Fold(entries []Entry) (*Delta, error) {
-	d := &Delta{Records: Table{}, Intents: Table{}}
+	d := &Delta{Records: Table{}, Intents: Table{}, Format: FormatFor(entries)}
 	var failure error
 	encode := func(item any) json.RawMessage {
 		data, err := json.Marshal(item)

@@ -91,6 +91,9 @@ func (s *Snapshot) Replacing(old *Snapshot, stack, project string) Entry {
 	entry := s.AsEntry()
 	fresh := NewMeta(project)
 	entry.Meta.Project, entry.Meta.Seed, entry.Meta.Move, entry.Serial = fresh.Project, fresh.Seed, nil, s.Serial+1
+	if entry.Meta.Twins = nil; old != nil {
+		entry.Meta.Twins = old.Twins
+	}
 	rehome := func(r Record) *Record {
 		r.URN = r.URN.In(stack, project)
 		return &r

@@ -25,8 +25,8 @@ func TestParseExportRefuses(t *testing.T) {
 	sample := sampleExport(t)
 	for _, tc := range [][3]string{
 		{"", "", ""},
-		{`"format": 1`, `"format": 2, "novel": 1`, "upgrade Purlin"},
-		{`"format": 1,`, ``, "no format number"},
+		{`"format": 2`, `"format": 3, "novel": 1`, "upgrade Purlin"},
+		{`"format": 2,`, ``, "no format number"},
 		{`"serial"`, `"cereal"`, "cereal"},
 		{`"records": [`, `"records": [null,`, "is null"},
 		{`"key": 2`, `"key": 1`, "same key"},

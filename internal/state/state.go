@@ -17,9 +17,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// Format is the version of stored and exported state.
-const Format = 1
-
 // Key identifies a record for as long as it lives, through renames. Edges use
 // keys, so the old and the new copy of a replaced resource each keep their own.
 // Zero is no record.
@@ -125,6 +122,9 @@ type Meta struct {
 	Endpoints map[string]string `json:"endpoints,omitempty"`
 	// SettingsFile is set once the stack has been applied with a settings file.
 	SettingsFile bool `json:"settingsFile,omitempty"`
+	// Twins are stacks in the same store that got the same objects when one's export was
+	// imported as the other. Neither may delete what the other still manages.
+	Twins []string `json:"twins,omitempty"`
 }
 
 // NewMeta returns the Meta of a new stack.

@@ -190,3 +190,13 @@ func (w *Workspace) LoadAny(ctx context.Context, evenMoved bool) (*state.Snapsho
 	}
 	return w.Stack.Load(ctx) // for its refusals
 }
+
+// Salvage is LoadAny that also reads a file which has lost its log.
+func (w *Workspace) Salvage(ctx context.Context) (*state.Snapshot, error) {
+	stored, err := w.LoadAny(ctx, true)
+	if !errors.Is(err, sqlite.ErrLostLog) {
+		return stored, err
+	}
+	w.options.Notice("warning: the state has lost its log, so this export may lack resources that exist")
+	return sqlite.Salvage(ctx, w.location.Address(), w.options.Stack)
+}

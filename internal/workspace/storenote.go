@@ -124,7 +124,8 @@ func (n *storeNote) readPast(ctx context.Context) (p past, err error) {
 		if run.Command == newCommand {
 			p.overridden = true
 		}
-		if len(run.Changes) > 0 || slices.Contains([]string{"up", "state import", "adopt pulumi"}, run.Command) {
+		hadResources := slices.ContainsFunc(run.Changes, func(change state.Note) bool { return change.URN != "" })
+		if hadResources || slices.Contains([]string{"up", "state import", "adopt pulumi"}, run.Command) {
 			p.applied = true
 		}
 	}

@@ -18,6 +18,7 @@ type change struct {
 	Records state.Table       `json:"records,omitempty"`
 	Intents state.Table       `json:"intents,omitempty"`
 	Notes   []json.RawMessage `json:"notes,omitempty"`
+	Format  int               `json:"-"` // it goes in the header
 }
 
 // removed also knows a removal that has been through JSON.

@@ -1,12 +1,8 @@
 package gcs
 
 import (
-	"encoding/json"
 	"errors"
-	"flag"
-	"fmt"
 	"net/http"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -111,7 +107,7 @@ func TestDamage(t *testing.T) {
 		"a bit wrong": {func(o, _ *gcstest.Object) { o.Data[len(o.Data)/2] ^= 1 }, "damaged"},
 		"swapped":     {func(o, neighbour *gcstest.Object) { o.Data = neighbour.Data }, "does not match"},
 		"no metadata": {func(o, _ *gcstest.Object) { o.Metadata = nil }, "metadata of object 0000000000000003"},
-		"newer":       {func(o, _ *gcstest.Object) { o.Metadata[headerKey] = `{"format":2,"slot":"x"}` }, "format 2"},
+		"newer":       {func(o, _ *gcstest.Object) { o.Metadata[headerKey] = `{"format":3,"slot":"x"}` }, "format 3"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := shared.at(t)
@@ -154,29 +150,12 @@ func TestListingsHavePages(t *testing.T) {
 	}
 }
 
-var record = flag.Bool("record", false, "write the fixture of a new format")
-
 func TestFormat1StaysReadable(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	journal := append([]state.Entry{storetest.First()}, puts(1, fanout)...)
 	journal = append(journal, state.Entry{Remove: []state.Key{1}, Open: []*state.Intent{{Key: 2, Op: state.Delete}}, Serial: 40, Notes: []state.Note{{Action: "noted"}}})
-	if *record {
-		r.appendEach(r.lock(r.open(Options{}), "old"), journal[:3]...)
-		w := r.takeOver()
-		r.appendEach(w, journal[3:]...)
-		r.sweep(w)
-		r.must(w.Unlock())
-		data, err := json.MarshalIndent(r.objects(), "", " ")
-		r.must(errors.Join(err, os.WriteFile(fmt.Sprintf("testdata/format%d.json", state.Format), data, 0o600)))
-		return
-	}
-	data, err := os.ReadFile("testdata/format1.json")
-	var objects []gcstest.Object
-	r.must(errors.Join(err, json.Unmarshal(data, &objects)))
-	for _, o := range objects {
-		r.server.Put(o)
-	}
+	r.restore("testdata/format1.json")
 	r.expect(journal...)
 	p := r.open(Options{})
 	r.expect(append(journal, r.appendEach(r.lock(p, "me"), put(99))...)...)

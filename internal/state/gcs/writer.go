@@ -76,10 +76,10 @@ func (w *writer) Drop(ctx context.Context) error {
 	return nil
 }
 
-// next returns a link that follows the head and changes nothing.
+// next returns a link that follows the head and changes nothing, not even the format.
 func (w *writer) next() *link {
 	head := w.chain.head()
-	return &link{header: header{Format: state.Format, Slot: head.Slot + 1, Parent: head.Slot, Exists: head.Exists,
+	return &link{header: header{Format: max(head.Format, state.FirstFormat), Slot: head.Slot + 1, Parent: head.Slot, Exists: head.Exists,
 		Lock: w.id, Write: rand.Text(), Holder: w.holder, Lease: w.store.lease}}
 }
 
@@ -87,6 +87,9 @@ func (w *writer) next() *link {
 func (w *writer) extend(ctx context.Context, added *change) error {
 	keep, level := w.chain.compaction()
 	l := w.next()
+	if added != nil {
+		l.Format = max(l.Format, added.Format)
+	}
 	l.Parent, l.Level, l.Exists = w.chain[:keep].head().Slot, level, l.Exists || added != nil
 	l.change = slices.Concat(w.chain[keep:], chain{{change: added}}).merged()
 	if keep == 0 && l.change != nil {

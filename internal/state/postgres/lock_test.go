@@ -151,7 +151,7 @@ func pooler(t *testing.T, url string) {
 }
 
 func changesUnderTheLock(t *testing.T, url string) {
-	for _, change := range []string{"UPDATE purlin.stacks SET serial = 9", "UPDATE purlin.format SET version = 2", "DELETE FROM purlin.stacks"} {
+	for _, change := range []string{"UPDATE purlin.stacks SET serial = 9", "UPDATE purlin.format SET version = 3", "DELETE FROM purlin.stacks"} {
 		restore(t, url)
 		writer := takeOver(t, open(t, url))
 		postgrestest.Exec(t, url, change)

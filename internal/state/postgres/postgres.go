@@ -108,6 +108,9 @@ func decode(snapshot *state.Snapshot, table, number string, body []byte) error {
 	if err != nil {
 		return err
 	}
+	if err := state.CheckStamp(body); err != nil {
+		return err
+	}
 	var key state.Key
 	switch table {
 	case "stacks":

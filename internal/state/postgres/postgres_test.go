@@ -31,7 +31,7 @@ func TestServer(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, string){
 		"format 1": formatOne, "damage": damage, "access": access, "cost": cost, "failed connections": failedConnections,
 		"silent holder": silentHolder, "late reply": lateReply, "pooler": pooler, "changes under the lock": changesUnderTheLock,
-		"strict defaults": strictDefaults,
+		"strict defaults": strictDefaults, "format 2": formatTwo, "raised format": raisedFormat,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -148,7 +148,7 @@ func formatOne(t *testing.T, url string) {
 
 func damage(t *testing.T, url string) {
 	for harm, want := range map[string]string{
-		"UPDATE purlin.format SET version = 2; DROP TABLE purlin.records": "has format 2",
+		"UPDATE purlin.format SET version = 3; DROP TABLE purlin.records": "has format 3",
 		"DELETE FROM purlin.format":                                       "holds no version",
 		"DROP TABLE purlin.format":                                        "not Purlin's table",
 		"DROP TABLE purlin.intents":                                       "is damaged",

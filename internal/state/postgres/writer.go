@@ -25,16 +25,19 @@ type writer struct {
 	ended  error // why no more can be written
 }
 
-// appendEntries returns a row if it wrote. It writes nothing unless the serial, the
-// format and the session are still those of the lock. Being prepared, it travels as
+// appendEntries returns a row if it wrote. It writes nothing unless the serial and the session
+// are still those of the lock, and the format is one that we know. It raises the format
+// to what the entries need. Being prepared, it travels as
 // one large message, during which the server's idle timeout keeps running. Rows to delete
 // are looked up one by one: given a list of keys, the planner may read the whole stack.
 const appendEntries = `
 WITH stack AS (
 	INSERT INTO purlin.stacks AS old (project, name, serial, meta) SELECT $1::text, $2::text, $3::bigint, coalesce($4::bytea, '')
 	WHERE $5::bigint = coalesce((SELECT serial FROM purlin.stacks WHERE project = $1 AND name = $2), 0)
-		AND $6::integer = (SELECT max(version) FROM purlin.format) AND $7::integer = pg_backend_pid()
+		AND $6::integer >= (SELECT max(version) FROM purlin.format) AND $7::integer = pg_backend_pid()
 	ON CONFLICT (project, name) DO UPDATE SET serial = excluded.serial, meta = coalesce($4, old.meta) RETURNING id
+), raised AS (
+	UPDATE purlin.format SET version = $15::integer WHERE version < $15::integer AND EXISTS (SELECT FROM stack)
 ), removed AS (
 	DELETE FROM purlin.records WHERE ctid = ANY (ARRAY (
 		SELECT (SELECT ctid FROM purlin.records WHERE stack = id AND key = wanted) FROM stack, unnest($8::bigint[]) AS wanted))
@@ -94,9 +97,9 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 		return fmt.Errorf("writing to stack %q: %w", w.stack, state.ErrNoStack)
 	}
 	serial := delta.After(w.serial)
-	args := w.arguments(number(serial), bytea(delta.Meta), number(w.serial), number(state.Format), number(int64(w.conn.PID())))
+	args := w.arguments(number(serial), bytea(state.Stamp(delta.Meta)), number(w.serial), number(state.Format), number(int64(w.conn.PID())))
 	args = append(append(args, tableArguments(delta.Records)...), tableArguments(delta.Intents)...)
-	values, formats := split(append(args, array(byteaType, delta.Notes)))
+	values, formats := split(append(args, array(byteaType, delta.Notes), number(int64(delta.Format))))
 	return w.write(func() error {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
@@ -121,7 +124,7 @@ func tableArguments(table state.Table) []argument {
 		if body == nil {
 			deleted = append(deleted, encoded)
 		} else {
-			written, contents = append(written, encoded), append(contents, body)
+			written, contents = append(written, encoded), append(contents, state.Stamp(body))
 		}
 	}
 	return []argument{array(bigintType, deleted), array(bigintType, written), array(byteaType, contents)}

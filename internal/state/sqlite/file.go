@@ -24,6 +24,13 @@ CREATE TABLE intents (stack TEXT NOT NULL, key INTEGER NOT NULL, body BLOB NOT N
 CREATE TABLE notes   (id INTEGER PRIMARY KEY, stack TEXT NOT NULL, body BLOB NOT NULL);
 `
 
+// A release of format 1 looks at the format only when it opens the file, and may be running or
+// waiting for a lock. Each of its writes updates a serial, which this release never does: it replaces the row.
+const stopFirstFormat = `
+CREATE TRIGGER IF NOT EXISTS stop_format_1 BEFORE UPDATE OF serial ON stacks
+BEGIN SELECT RAISE(ABORT, 'a later Purlin has moved this state to format 2; upgrade Purlin'); END;
+`
+
 // IsAbsent reports whether there is no state at path, so that Open would make it.
 func IsAbsent(path string) bool {
 	_, err := os.Lstat(path)
@@ -87,7 +94,9 @@ func create(ctx context.Context, path string) error {
 
 func connect(path string) (*sql.DB, error) {
 	// secure_delete wipes a value that was stored in clear before it became secret.
-	return dial(path, url.Values{"_pragma": {"busy_timeout(30000)", "synchronous(FULL)", "fullfsync(ON)", "secure_delete(ON)"}, "_txlock": {"immediate"}})
+	pragmas := []string{"busy_timeout(30000)", "synchronous(FULL)", "fullfsync(ON)", "secure_delete(ON)",
+		"wal_autocheckpoint(0)", fmt.Sprintf("journal_size_limit(%d)", logLimit)}
+	return dial(path, url.Values{"_pragma": pragmas, "_txlock": {"immediate"}})
 }
 
 func dial(path string, options url.Values) (*sql.DB, error) {
@@ -97,11 +106,12 @@ func dial(path string, options url.Values) (*sql.DB, error) {
 
 // recognise fails unless the file is whole, ours, and of a format that we read.
 func (s *Store) recognise(ctx context.Context) error {
-	const query = "SELECT user_version, page_size, EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'stacks') FROM pragma_user_version, pragma_page_size"
-	var format int
+	const query = `SELECT user_version, application_id, page_size, EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'stacks')
+		FROM pragma_user_version, pragma_application_id, pragma_page_size`
+	var format, mark int
 	var page int64
 	var ours bool
-	switch err := s.read(ctx, func(tx *sql.Tx) error { return tx.QueryRowContext(ctx, query).Scan(&format, &page, &ours) }); {
+	switch err := s.read(ctx, func(tx *sql.Tx) error { return tx.QueryRowContext(ctx, query).Scan(&format, &mark, &page, &ours) }); {
 	case err != nil:
 		return err
 	case !ours || format <= 0:
@@ -111,6 +121,8 @@ func (s *Store) recognise(ctx context.Context) error {
 	case size(s.path)%page != 0 && size(s.path+"-wal") == 0:
 		// SQLite would read the missing bytes as zeros. With a log, it may yet fill them.
 		return state.Corrupt(s.path, errors.New("the file is cut short"))
+	case mark == needsLog:
+		return s.checkMarked(ctx)
 	}
 	return nil
 }

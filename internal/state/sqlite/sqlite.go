@@ -4,6 +4,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -154,7 +155,7 @@ func decodeRows[T any](ctx context.Context, s *Store, tx *sql.Tx, decode func([]
 			return err
 		}
 		item := new(T)
-		if err := decode(body, item); err != nil {
+		if err := cmp.Or(state.CheckStamp(body), decode(body, item)); err != nil {
 			return state.Corrupt(s.path, err)
 		}
 		use(item)

@@ -74,10 +74,11 @@ func TestBadFileIsRefusedAndUntouched(t *testing.T) {
 		"text":             {edit: func([]byte) []byte { return bytes.Repeat([]byte("notes\n"), 1000) }, want: damaged},
 		"zeroed page":      {edit: func(data []byte) []byte { clear(data[len(data)-page:]); return data }, want: damaged},
 		"garbled record":   {sql: "UPDATE records SET body = '{' WHERE key = 7", want: damaged},
+		"changed value":    {edit: func(data []byte) []byte { return bytes.ReplaceAll(data, []byte(`"name":"r7"`), []byte(`"name":"r8"`)) }, want: "checksum"},
 		"missing table":    {sql: "DROP TABLE intents", want: damaged},
 		"foreign":          {sql: "DROP TABLE stacks; PRAGMA user_version=0; PRAGMA journal_mode=DELETE", want: "not one of Purlin's"},
 		"foreign, version": {sql: "DROP TABLE stacks; PRAGMA user_version=7", want: "not one of Purlin's"},
-		"newer":            {sql: "PRAGMA user_version=2", want: "upgrade Purlin"},
+		"newer":            {sql: "PRAGMA user_version=3", want: "upgrade Purlin"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "state.db")

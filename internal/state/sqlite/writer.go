@@ -19,7 +19,11 @@ type writer struct {
 	lock  *flock.Flock
 	// statements last as long as the lock, since preparing one costs more than running it.
 	statements map[string]*sql.Stmt
-	body       []byte // room that each row's body reuses
+	// pinned is set by the first write. While it is open, SQLite makes no checkpoint of its own.
+	pinned *sql.Conn
+	// format is the least that the file is known to have.
+	format int
+	body   []byte // room that each row's body reuses
 }
 
 // TryLock implements state.Store.
@@ -58,11 +62,14 @@ func (w *writer) Unlock() error {
 	for _, statement := range w.statements {
 		_ = statement.Close() // it has nothing left to write
 	}
+	if w.pinned != nil {
+		_ = w.pinned.Close() // it goes back to the pool
+	}
 	return w.lock.Unlock()
 }
 
 func (w *writer) Drop(ctx context.Context) error {
-	return w.write(ctx, func(b *batch) {
+	return w.write(ctx, state.FirstFormat, func(b *batch) {
 		b.exec("DELETE FROM stacks WHERE name = ?")
 		for _, table := range []string{"records", "intents", "notes"} {
 			b.exec("DELETE FROM " + table + " WHERE stack = ?")
@@ -76,27 +83,86 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 			return err
 		}
 	}
-	return w.write(ctx, func(b *batch) {
+	if len(entries) == 0 {
+		return w.checkLocked()
+	}
+	return w.write(ctx, state.FormatFor(entries), func(b *batch) {
 		var floor int64 // where the entries would take the serial of a new stack
 		for _, entry := range entries {
 			b.apply(entry)
 			floor = entry.After(floor)
 		}
-		if len(entries) > 0 && b.exec("UPDATE stacks SET serial = max(serial + ?2, ?3) WHERE name = ?1", len(entries), floor) == 0 && b.err == nil {
+		const raiseSerial = "INSERT OR REPLACE INTO stacks SELECT name, max(serial + ?2, ?3), meta FROM stacks WHERE name = ?1"
+		if b.exec(raiseSerial, len(entries), floor) == 0 && b.err == nil {
 			b.err = fmt.Errorf("writing to stack %q: %w", w.stack, state.ErrNoStack)
 		}
 	})
 }
 
-func (w *writer) write(ctx context.Context, work func(*batch)) error {
+func (w *writer) checkLocked() error {
 	if !w.lock.Locked() {
 		return fmt.Errorf("refusing to write to stack %q without its lock; this is a bug in Purlin", w.stack)
 	}
-	return w.store.explain(transact(ctx, w.store.db, nil, func(tx *sql.Tx) error {
+	return nil
+}
+
+// write runs work in one transaction, which also gives the file the format that work needs.
+func (w *writer) write(ctx context.Context, format int, work func(*batch)) error {
+	if err := w.checkLocked(); err != nil {
+		return err
+	}
+	if err := w.tendLog(ctx); err != nil {
+		return w.store.explain(err)
+	}
+	err := transact(ctx, w.store.db, nil, func(tx *sql.Tx) error {
+		if w.format < format {
+			if err := raiseFormat(ctx, tx, format); err != nil {
+				return err
+			}
+		}
 		b := &batch{writer: w, ctx: ctx, tx: tx, bound: map[string]*sql.Stmt{}}
 		work(b)
 		return b.err
-	}))
+	})
+	if err == nil {
+		w.format = max(w.format, format)
+	}
+	return w.store.explain(err)
+}
+
+// tendLog makes a checkpoint before the first write, and whenever the log has grown long.
+func (w *writer) tendLog(ctx context.Context) error {
+	if w.pinned != nil {
+		if size(w.store.path+"-wal") <= logLimit {
+			return nil
+		}
+		return w.store.checkpoint(ctx, w.pinned, false)
+	}
+	conn, err := w.store.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	if err := w.store.checkpoint(ctx, conn, true); err != nil {
+		return errors.Join(err, conn.Close())
+	}
+	w.pinned = conn
+	return nil
+}
+
+// raiseFormat looks at the format anew, since a run may have waited long for its lock.
+func raiseFormat(ctx context.Context, tx *sql.Tx, needed int) error {
+	var format int
+	if err := tx.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err != nil {
+		return err
+	}
+	if format > state.Format {
+		return &state.NewerError{Format: format}
+	}
+	if format >= needed {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version=%d", stopFirstFormat, needed))
+	return err
 }
 
 // batch runs statements until one fails. The stack is each one's first argument.
@@ -135,8 +201,8 @@ func (b *batch) encode(item any) []byte {
 }
 
 func (b *batch) keep(body []byte, err error) []byte {
-	b.body, b.err = body, errors.Join(b.err, err)
-	return body
+	b.body, b.err = state.Stamp(body), errors.Join(b.err, err)
+	return b.body
 }
 
 // exec returns the number of rows that the statement changed.

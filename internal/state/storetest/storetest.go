@@ -24,7 +24,7 @@ func Run(t *testing.T, fresh func(*testing.T) Opener) {
 		"missing stack": missingStack, "random journal": randomJournal, "refused appends": refusedAppends,
 		"broken invariant": brokenInvariant, "locks": locks, "several stacks": severalStacks,
 		"concurrent readers": concurrentReaders, "concurrent first opens": concurrentFirstOpens,
-		"raised serials": raisedSerials, "racing holders": racingHolders,
+		"raised serials": raisedSerials, "racing holders": racingHolders, "format 2": secondFormat,
 	} {
 		t.Run(name, func(t *testing.T) { test(suite{t, fresh(t)}) })
 	}
