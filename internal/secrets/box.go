@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"encoding/base64"
@@ -10,6 +11,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// block is what the length of a sealed secret is a multiple of.
+const block = 32
+
 // Box seals and opens values under one data key.
 type Box struct {
 	envelope string
@@ -17,11 +21,11 @@ type Box struct {
 }
 
 func newBox(envelope string, key []byte) (*Box, error) {
-	block, err := aes.NewCipher(key)
+	blocks, err := aes.NewCipher(key)
 	if err != nil {
 		return nil, err
 	}
-	aead, err := cipher.NewGCMWithRandomNonce(block)
+	aead, err := cipher.NewGCMWithRandomNonce(blocks)
 	return &Box{envelope: envelope, aead: aead}, err
 }
 
@@ -31,6 +35,8 @@ func (b *Box) Envelope() string { return b.envelope }
 // Seal encrypts v whole.
 func (b *Box) Seal(v value.Value) value.Value {
 	clear, _ := v.Reveal().MarshalJSON() // it cannot fail
+	// JSON may end in spaces, and these keep the secret's length from showing.
+	clear = append(clear, bytes.Repeat([]byte(" "), block-len(clear)%block)...)
 	return value.Sealed(base64.StdEncoding.EncodeToString(b.aead.Seal(nil, nil, clear, nil)))
 }
 

@@ -12,6 +12,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -26,7 +27,7 @@ const keyBytes = 32
 
 var errDamaged = errors.New("the stored key of the secrets is missing or damaged\nnext: restore the file that holds it")
 
-// NoKeyError means that an envelope is sound, and that nothing in the keyring opens it.
+// NoKeyError means that an envelope is sound, and that the key or passphrase for it is not at hand.
 type NoKeyError struct{ Cause, Next string }
 
 func (e *NoKeyError) Error() string { return e.Cause + "; nothing was changed\nnext: " + e.Next }
@@ -145,7 +146,7 @@ func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
 		return identities, err
 	}
 	if k.Passphrase == "" && k.NewPassphrase == "" {
-		return nil, &NoKeyError{Cause: "the stack's secrets are encrypted with a passphrase, and none is set", Next: "set " + k.passphrasePlace()}
+		return nil, k.noPassphrase()
 	}
 	var identities []age.Identity
 	for _, passphrase := range []string{k.Passphrase, k.NewPassphrase} {
@@ -158,12 +159,17 @@ func (k *Keyring) identitiesFor(byPassphrase bool) ([]age.Identity, error) {
 
 func (k *Keyring) passphrasePlace() string { return cmp.Or(k.PassphraseFrom, "PURLIN_PASSPHRASE") }
 
+func (k *Keyring) noPassphrase() error {
+	return &NoKeyError{Cause: "the stack's secrets are encrypted with a passphrase, and none is set", Next: "set " + k.passphrasePlace()}
+}
+
 func (k *Keyring) wrongKey(byPassphrase bool) error {
-	if byPassphrase {
-		return &NoKeyError{
-			Cause: k.passphrasePlace() + " has the wrong passphrase for the stack's secrets",
-			Next:  "set it to the one that they were encrypted with",
-		}
+	if byPassphrase && k.Passphrase == "" { // there is only a new one
+		return k.noPassphrase()
+	}
+	if byPassphrase { // it may be a typo, so it is not taken for a lost key
+		return fmt.Errorf("%s has the wrong passphrase for the stack's secrets; nothing was changed\n"+
+			"next: set it to the one that they were encrypted with; if that is lost, unset it to manage what holds no secret", k.passphrasePlace())
 	}
 	place := cmp.Or(k.IdentitiesFrom, "PURLIN_KEY or "+cmp.Or(k.KeyFile, "PURLIN_KEY_FILE"))
 	return &NoKeyError{

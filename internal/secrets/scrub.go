@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"net/url"
 	"slices"
@@ -16,18 +17,13 @@ import (
 // Mask stands for a secret wherever one would be shown.
 const Mask = "[secret]"
 
-// Shorter texts occur by chance, and masking them would garble every message.
-const shortest = 4
-
 // Scrubber removes the secrets that it has seen from text, in the forms in which a
-// server or a program is likely to repeat them. The zero value is ready, and it is
-// safe for concurrent use.
+// server or a program is likely to repeat them. One of under four bytes is removed
+// wherever it is not part of a longer word. The zero value is ready, and it is safe
+// for concurrent use.
 type Scrubber struct {
 	mu    sync.Mutex
-	forms map[string]bool
-	// lengths holds, in order, those of the forms that start alike. Unlike a
-	// strings.Replacer, it takes another secret without being built anew.
-	lengths map[string][]int
+	forms index
 }
 
 // Learn notes the secrets in a tree.
@@ -38,22 +34,14 @@ func (s *Scrubber) Learn(tree value.Value) {
 	secret, _ := texts(tree)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.forms == nil {
-		s.forms, s.lengths = map[string]bool{}, map[string][]int{}
-		s.add(Mask) // or else a second pass would garble the first one's masks
-	}
+	s.forms.add(Mask, true) // or else a second pass would garble the first one's masks
 	for _, text := range secret {
 		for _, form := range forms(text) {
-			s.add(form)
+			s.forms.add(form, true)
 		}
-	}
-}
-
-func (s *Scrubber) add(form string) {
-	s.forms[form] = true
-	start := form[:shortest]
-	if i, known := slices.BinarySearch(s.lengths[start], len(form)); !known {
-		s.lengths[start] = slices.Insert(s.lengths[start], i, len(form))
+		for _, form := range shortForms(text) {
+			s.forms.add(form, false)
+		}
 	}
 }
 
@@ -61,30 +49,20 @@ func (s *Scrubber) add(form string) {
 func (s *Scrubber) Scrub(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.forms) == 0 {
+	if s.forms.isEmpty() {
 		return text
 	}
 	var scrubbed strings.Builder
-	for text != "" {
-		if n := s.longestAt(text); n > 0 {
+	for at := 0; at < len(text); {
+		if n := s.forms.longestAt(text, at); n > 0 {
 			scrubbed.WriteString(Mask)
-			text = text[n:]
+			at += n
 		} else {
-			scrubbed.WriteByte(text[0])
-			text = text[1:]
+			scrubbed.WriteByte(text[at])
+			at++
 		}
 	}
 	return scrubbed.String()
-}
-
-// longestAt returns the length of the longest form that text starts with, or 0.
-func (s *Scrubber) longestAt(text string) int {
-	for _, n := range slices.Backward(s.lengths[text[:min(shortest, len(text))]]) {
-		if n <= len(text) && s.forms[text[:n]] {
-			return n
-		}
-	}
-	return 0
 }
 
 // Spread returns tree marked secret wherever inputs is, and wherever a string
@@ -133,24 +111,31 @@ func texts(tree value.Value) (secret, public []string) {
 	return secret, public
 }
 
-func forms(text string) []string {
-	plain := []string{text}
-	// Bytes travel as base64, so the secret proper may be what the text decodes to.
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && utf8.Valid(decoded) {
-		plain = append(plain, string(decoded))
+// readings returns text, and what it decodes to: bytes travel as base64, so that may be the secret proper.
+func readings(text string) []string {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		decoded, err = base64.URLEncoding.DecodeString(text)
 	}
+	if err != nil || !utf8.Valid(decoded) {
+		return []string{text}
+	}
+	return []string{text, string(decoded)}
+}
+
+// forms returns those of a secret's forms that are long enough not to occur by chance.
+func forms(text string) []string {
 	var all []string
-	for _, p := range plain {
-		if len(p) < shortest {
+	for _, reading := range readings(text) {
+		if len(reading) < shortest {
 			continue
 		}
-		quoted, asJSON := strconv.Quote(p), string(value.String(p).JSON())
-		all = append(all, p, quoted[1:len(quoted)-1], asJSON[1:len(asJSON)-1], url.QueryEscape(p), url.PathEscape(p),
-			base64.RawStdEncoding.EncodeToString([]byte(p)), base64.RawURLEncoding.EncodeToString([]byte(p)))
-		escaped, _ := json.Marshal(p) // a string cannot fail; Go servers escape <, > and & so
-		all = append(append(all, string(escaped[1:len(escaped)-1])), embedded(p)...)
+		all = append(all, spellings(reading)...)
+		if trimmed := strings.TrimSpace(reading); len(trimmed) >= shortest {
+			all = append(all, trimmed)
+		}
 		// A program's output is scrubbed a line at a time.
-		for line := range strings.Lines(p) {
+		for line := range strings.Lines(reading) {
 			if line = strings.TrimSpace(line); len(line) >= 2*shortest {
 				all = append(all, line)
 			}
@@ -159,6 +144,35 @@ func forms(text string) []string {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
+
+// shortForms returns the forms of a secret that is too short for forms.
+func shortForms(text string) (all []string) {
+	for _, reading := range readings(text) {
+		if trimmed := strings.TrimSpace(reading); len(trimmed) < shortest {
+			all = append(all, spellings(trimmed)...)
+		}
+	}
+	return all
+}
+
+// spellings returns text as it is, escaped and encoded.
+func spellings(text string) []string {
+	quoted, asJSON := strconv.Quote(text), string(value.String(text).JSON())
+	escaped, _ := json.Marshal(text) // a string cannot fail; Go servers escape <, > and & so
+	all := []string{
+		text, quoted[1 : len(quoted)-1], asJSON[1 : len(asJSON)-1], string(escaped[1 : len(escaped)-1]),
+		url.QueryEscape(text), url.PathEscape(text), strings.TrimPrefix(url.UserPassword("", text).String(), ":"),
+		base64.RawStdEncoding.EncodeToString([]byte(text)), base64.RawURLEncoding.EncodeToString([]byte(text)),
+	}
+	if len(text) >= shortest && len(text) <= longestInHex {
+		inHex := hex.EncodeToString([]byte(text))
+		all = append(all, inHex, strings.ToUpper(inHex))
+	}
+	return append(all, embedded(text)...)
+}
+
+// Keys and passwords are written in hex, and whole files are not.
+const longestInHex = 256
 
 // embedded returns what text looks like inside the base64 of something longer, as a
 // password does in a Basic header: its whole groups of three bytes, at each alignment.

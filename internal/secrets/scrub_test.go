@@ -15,7 +15,9 @@ func TestScrub(t *testing.T) {
 	s.Learn(tree(t, `{"open":"visible","s":{"$secret":{"a":"p<ss \"w/rd","pin":482913,"short":"abc","bytes":"aHVudGVyMg==",
 		"pem":"first line\nsecond line\n","word":"secret","longer":"secret-and-more"}}}`).Value())
 	for in, want := range map[string]string{
-		"visible abc": "visible abc", `a p<ss "w/rd.`: "a [secret].", `"p<ss \"w/rd"`: `"[secret]"`, `p\u003css \"w/rd`: Mask,
+		"visible abcd xabc": "visible abcd xabc", "abc": Mask, `bad value 'abc'.`: "bad value '[secret]'.", "pin_abc": "pin_[secret]",
+		`\nabc %22abc \u0022abc`: `\n[secret] %22[secret] \u0022[secret]`, "is YWJj": "is [secret]", "343832393133": Mask,
+		`a p<ss "w/rd.`: "a [secret].", `"p<ss \"w/rd"`: `"[secret]"`, `p\u003css \"w/rd`: Mask,
 		"?q=p%3Css+%22w%2Frd": "?q=[secret]", "/p%3Css%20%22w%2Frd": "/[secret]", "pin 482913": "pin [secret]",
 		"hunter2": Mask, "aHVudGVyMg==": Mask, "> second line": "> [secret]", "secret-and-more": Mask, Mask: Mask,
 	} {
