@@ -87,10 +87,18 @@ func (r recipe) update(ctx context.Context, target, stampFile string) error {
 	if err := r.compile(ctx, cmd); err != nil {
 		return err
 	}
-	if sources != nil && bytes.Equal(sources, digestSources(cmd)) { // or a file was edited meanwhile
+	leaveStamp(cmd, sources, target, stampFile)
+	return nil
+}
+
+// leaveStamp notes that a build made target from the sources whose digest was taken before it.
+func leaveStamp(build *exec.Cmd, sources []byte, target, stampFile string) {
+	if sources == nil || !isCovered(build, target) {
+		return
+	}
+	if bytes.Equal(sources, digestSources(build)) { // or a file was edited meanwhile
 		_ = os.WriteFile(stampFile, stampOf(sources, target), 0o600) // without it, Go is asked again
 	}
-	return nil
 }
 
 // Path returns where the binary lies until it is closed.

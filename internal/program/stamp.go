@@ -2,7 +2,9 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"hash"
@@ -10,6 +12,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -29,7 +33,7 @@ const (
 var errNoStamp = errors.New("only the go command can tell whether this build is current")
 
 // sourceDigest covers a build command, Go and its settings, and each module that lies in
-// a folder of the user's. Those in the module cache are covered by their versions.
+// a folder of the user's. A program that uses any other module gets no stamp.
 type sourceDigest struct {
 	hash.Hash
 	entries int
@@ -41,7 +45,7 @@ func digestSources(build *exec.Cmd) []byte {
 	d := &sourceDigest{Hash: sha256.New()}
 	d.note(build.Dir)
 	d.note(build.Args...)
-	if build.Err != nil || d.addIdentity(build.Path) != nil || d.addSettings(build.Env) != nil || d.addModules(build.Dir) != nil {
+	if build.Err != nil || d.addGo(build) != nil || d.addModules(build.Dir) != nil {
 		return nil
 	}
 	return d.Sum(nil)
@@ -56,6 +60,60 @@ func stampOf(sources []byte, binary string) []byte {
 	return d.Sum(nil)
 }
 
+// isCovered reports whether a digest covers all that went into a binary: no module came
+// from Go's cache or a vendor folder, and the go command did not hand over to another.
+func isCovered(build *exec.Cmd, binary string) bool {
+	built, err := buildinfo.ReadFile(binary)
+	if err != nil {
+		return false
+	}
+	command, err := buildinfo.ReadFile(build.Path)
+	if err != nil || release(built) != release(command) {
+		return false
+	}
+	return !slices.ContainsFunc(built.Deps, func(module *debug.Module) bool {
+		return module.Replace == nil || !modfile.IsDirectoryPath(module.Replace.Path)
+	})
+}
+
+// release leaves out the experiments that may follow Go's version.
+func release(info *debug.BuildInfo) string {
+	version, _, _ := strings.Cut(info.GoVersion, "X:")
+	return strings.TrimRight(version, " -")
+}
+
+// addGo covers a go command that is a release's own. A script or a version manager's
+// stand-in may run another Go each time.
+func (d *sourceDigest) addGo(build *exec.Cmd) error {
+	command, err := filepath.EvalSymlinks(build.Path)
+	if err != nil {
+		return err
+	}
+	if info, err := buildinfo.ReadFile(command); err != nil || info.Path != "cmd/go" {
+		return errNoStamp
+	}
+	root := filepath.Dir(filepath.Dir(command))
+	if given := lastSetting(build.Env, "GOROOT"); given != "" {
+		if root, err = filepath.EvalSymlinks(given); err != nil {
+			return err
+		}
+	}
+	tools := filepath.Join(root, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH)
+	suffix := filepath.Ext(executable())
+	_, err = d.addFile(filepath.Join(root, "VERSION")) // a Go that someone is working on has none
+	return errors.Join(err, d.addIdentity(command), d.addIdentity(filepath.Join(tools, "compile"+suffix)),
+		d.addIdentity(filepath.Join(tools, "link"+suffix)), d.addSettings(build.Env, root))
+}
+
+func lastSetting(env []string, name string) (setting string) {
+	for _, entry := range env {
+		if text, ok := strings.CutPrefix(entry, name+"="); ok {
+			setting = text
+		}
+	}
+	return setting
+}
+
 func (d *sourceDigest) note(texts ...string) { fmt.Fprintf(d, "%q\n", texts) }
 
 // addIdentity stands for the contents of a program that is replaced, never edited.
@@ -67,20 +125,17 @@ func (d *sourceDigest) addIdentity(path string) error {
 	return err
 }
 
-func (d *sourceDigest) addSettings(env []string) error {
+func (d *sourceDigest) addSettings(env []string, goRoot string) error {
 	folder, _ := os.UserConfigDir() // without one, Go has no saved settings either
-	saved := filepath.Join(folder, "go", "env")
+	saved := cmp.Or(lastSetting(env, "GOENV"), filepath.Join(folder, "go", "env"))
 	settings := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !steersGo(entry) })
-	for _, entry := range settings {
-		if path, ok := strings.CutPrefix(entry, "GOENV="); ok && path != "" {
-			saved = path
+	for _, file := range []string{saved, filepath.Join(goRoot, "go.env")} {
+		text, err := os.ReadFile(file)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
+		settings = append(settings, strings.Split(string(text), "\n")...)
 	}
-	text, err := os.ReadFile(saved)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	settings = append(settings, strings.Split(string(text), "\n")...)
 	for _, entry := range settings {
 		if flags, ok := strings.CutPrefix(entry, "GOFLAGS="); ok && slices.ContainsFunc(strings.Fields(flags), mayNameFiles) {
 			return errNoStamp
@@ -212,7 +267,8 @@ func (d *sourceDigest) addFile(path string) ([]byte, error) {
 		return nil, errNoStamp
 	}
 	text, err := os.ReadFile(path)
-	d.note(path, fmt.Sprint(len(text)))
+	// The time tells of an edit that was made during the build, and undone before its end.
+	d.note(path, fmt.Sprint(len(text), info.ModTime().UnixNano()))
 	_, _ = d.Write(text) // a hash takes any write
 	return text, err
 }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"archive/zip"
 	"bytes"
 	"os"
 	"os/exec"
@@ -71,16 +72,26 @@ func (s stampedTree) digest() []byte {
 	return digestSources(recipe{dir: s.path("repo/infra")}.command(s.Context(), "program"))
 }
 
-// wrapGo puts a go command on the PATH that notes each call, runs the real one and then a script.
-func (s stampedTree) wrapGo(after string) (calls func() int) {
+// shimGo puts a script on the PATH in the place of the go command, as version managers do.
+// It builds with the flags that the file "flags" holds.
+func (s stampedTree) shimGo() {
 	command, err := exec.LookPath("go")
 	s.check(err)
-	s.put("bin/go", "#!/bin/sh\nprintf . >>'"+s.path("calls")+"'\n'"+command+"' \"$@\" || exit\n"+after+"\n")
+	s.put("flags", "")
+	s.put("bin/go", "#!/bin/sh\nGOFLAGS=\"$(cat '"+s.path("flags")+"')\" exec '"+command+"' \"$@\"\n")
 	s.check(os.Chmod(s.path("bin/go"), 0o700))
 	s.Setenv("PATH", s.path("bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	return func() int {
-		dots, _ := os.ReadFile(s.path("calls"))
-		return len(dots)
+}
+
+// want builds the program, and checks what it prints and whether Go was asked.
+func (s stampedTree) want(when, edition string, asked bool) {
+	s.Helper()
+	stamp, marker := s.path("repo/infra/.purlin/bin/stamp"), time.Unix(2, 0)
+	_ = os.Chtimes(stamp, marker, marker) // there may be none
+	printed, err := exec.Command(build(s.T, s.path("repo/infra")).path).CombinedOutput()
+	left, gone := os.Stat(stamp)
+	if wasAsked := gone != nil || !left.ModTime().Equal(marker); err != nil || string(printed) != edition || wasAsked != asked {
+		s.Fatalf("%s: got %q and %v, want %q; Go was asked: %v", when, printed, err, edition, wasAsked)
 	}
 }
 
@@ -107,7 +118,7 @@ func TestWhatADigestNotices(t *testing.T) {
 		"vendoring":                     {func(s stampedTree) { s.put("repo/vendor/modules.txt", "") }, changes},
 		"build tags":                    {func(s stampedTree) { s.Setenv("GOFLAGS", "-tags=prod") }, changes},
 		"a saved setting":               {func(s stampedTree) { s.put("settings", "CGO_ENABLED=0\n") }, changes},
-		"another go command":            {func(s stampedTree) { s.wrapGo("") }, changes},
+		"an edit that is undone":        {func(s stampedTree) { s.check(os.Chtimes(s.path("lib/lib.go"), time.Unix(5, 0), time.Unix(5, 0))) }, changes},
 
 		"a saved plan":    {func(s stampedTree) { s.put("repo/infra/plan.json", "{}") }, stays},
 		"state":           {func(s stampedTree) { s.put("repo/infra/.purlin/a.go", "") }, stays},
@@ -115,13 +126,15 @@ func TestWhatADigestNotices(t *testing.T) {
 		"another module":  {func(s stampedTree) { s.put("repo/tools/main.go", "") }, stays},
 		"a renewed token": {func(s stampedTree) { s.Setenv("GOOGLE_OAUTH_ACCESS_TOKEN", "new") }, stays},
 
-		"an overlay":       {func(s stampedTree) { s.Setenv("GOFLAGS", "-trimpath --overlay=o.json") }, givesUp},
-		"a saved overlay":  {func(s stampedTree) { s.put("settings", "GOFLAGS=-modfile=other.mod\n") }, givesUp},
-		"a quoted pattern": {func(s stampedTree) { s.put("lib/more.go", "//go:embed \"a b\"") }, givesUp},
-		"a lost module":    {func(s stampedTree) { s.check(os.RemoveAll(s.path("lib"))) }, givesUp},
-		"a broken go.mod":  {func(s stampedTree) { s.put("repo/go.mod", "replace") }, givesUp},
-		"a large file":     {func(s stampedTree) { s.check(os.Truncate(s.path("repo/infra/boot.sh"), mostStampedBytes)) }, givesUp},
-		"a loop of links":  {func(s stampedTree) { s.link("repo/linked", "repo/linked/a"); s.link("repo/linked", "repo/linked/b") }, givesUp},
+		"a stand-in for go": {stampedTree.shimGo, givesUp},
+		"another root":      {func(s stampedTree) { s.Setenv("GOROOT", s.path("lib")) }, givesUp},
+		"an overlay":        {func(s stampedTree) { s.Setenv("GOFLAGS", "-trimpath --overlay=o.json") }, givesUp},
+		"a saved overlay":   {func(s stampedTree) { s.put("settings", "GOFLAGS=-modfile=other.mod\n") }, givesUp},
+		"a quoted pattern":  {func(s stampedTree) { s.put("lib/more.go", "//go:embed \"a b\"") }, givesUp},
+		"a lost module":     {func(s stampedTree) { s.check(os.RemoveAll(s.path("lib"))) }, givesUp},
+		"a broken go.mod":   {func(s stampedTree) { s.put("repo/go.mod", "replace") }, givesUp},
+		"a large file":      {func(s stampedTree) { s.check(os.Truncate(s.path("repo/infra/boot.sh"), mostStampedBytes)) }, givesUp},
+		"a loop of links":   {func(s stampedTree) { s.link("repo/linked", "repo/linked/a"); s.link("repo/linked", "repo/linked/b") }, givesUp},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tree := newStampedTree(t)
@@ -142,30 +155,69 @@ func TestWhatADigestNotices(t *testing.T) {
 
 func TestGoIsAskedOnlyAfterAChange(t *testing.T) {
 	tree := newStampedTree(t)
-	// If there is a late edit, it lands once Go has read the file.
-	calls := tree.wrapGo("mv ../../late.go ../../lib/lib.go 2>/dev/null; true")
-	want := func(when, edition string, total int) {
-		t.Helper()
-		printed, err := exec.Command(build(t, tree.path("repo/infra")).path).CombinedOutput()
-		if err != nil || string(printed) != edition || calls() != total {
-			t.Fatalf("%s: got %q and %v after %d builds, want %q after %d", when, printed, err, calls(), edition, total)
-		}
-	}
-	want("at first", "one", 1)
-	want("with no change", "one", 1)
+	tree.want("at first", "one", true)
+	tree.want("with no change", "one", false)
 
+	before := tree.digest()
 	tree.edit("lib/lib.go")
-	tree.put("late.go", "package lib\nconst Edition = `one`")
-	want("after an edit", "two", 2)
-	want("after an edit during the build", "one", 3)
-	want("with no further change", "one", 3)
+	tree.want("after an edit", "two", true)
 
-	tree.check(os.Remove(tree.path("repo/infra/.purlin/bin/" + executable())))
-	want("without the binary", "one", 4)
+	binary, late := tree.path("repo/infra/.purlin/bin/"+executable()), tree.path("late")
+	leaveStamp(recipe{dir: tree.path("repo/infra")}.command(t.Context(), "program"), before, binary, late)
+	if _, err := os.Stat(late); err == nil {
+		t.Error("a build during which a file was edited left a stamp")
+	}
+
+	tree.check(os.Remove(binary))
+	tree.want("without the binary", "two", true)
 
 	tree.put("lib/lib.go", "package lib")
 	for range 2 {
 		_, err := Build(t.Context(), tree.path("repo/infra"))
 		wantError(t, err, "does not compile")
 	}
+}
+
+func TestAChangeBehindAStandInForGoIsBuilt(t *testing.T) {
+	tree := newStampedTree(t)
+	tree.put("lib/lib.go", "//go:build !other\npackage lib\nconst Edition = `one`")
+	tree.put("lib/other.go", "//go:build other\npackage lib\nconst Edition = `two`")
+	tree.shimGo()
+	tree.want("at first", "one", true)
+	tree.put("flags", "-tags=other")
+	tree.want("after the switch", "two", true)
+}
+
+func TestAnEditInTheModuleCacheIsBuilt(t *testing.T) {
+	tree := newStampedTree(t)
+	const module, download = "module example.com/lib\ngo 1.26\n", "proxy/example.com/lib/@v/v1.0.0"
+	var archive bytes.Buffer
+	files := zip.NewWriter(&archive)
+	for name, text := range map[string]string{"go.mod": module, "lib.go": "package lib\nconst Edition = `one`"} {
+		file, err := files.Create("example.com/lib@v1.0.0/" + name)
+		tree.check(err)
+		_, err = file.Write([]byte(text))
+		tree.check(err)
+	}
+	tree.check(files.Close())
+	tree.put(download+".zip", archive.String())
+	tree.put(download+".mod", module)
+	tree.put(download+".info", `{"Version":"v1.0.0"}`)
+	tree.put("repo/go.mod", "module repo\ngo 1.26\nrequire example.com/lib v1.0.0\n")
+	tree.put("repo/infra/main.go", "package main\nimport \"example.com/lib\"\nfunc main() { print(lib.Edition) }\n")
+	t.Setenv("GOMODCACHE", tree.path("cache"))
+	t.Setenv("GOFLAGS", "-mod=mod -modcacherw")
+	fetch := exec.Command("go", "mod", "download", "example.com/lib")
+	fetch.Dir = tree.path("repo")
+	fetch.Env = append(fetch.Environ(), "GOPROXY=file://"+filepath.ToSlash(tree.path("proxy")), "GOSUMDB=off")
+	if output, err := fetch.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	tree.want("at first", "one", true)
+	tree.want("with no change", "one", true)
+
+	const cached = "cache/example.com/lib@v1.0.0/lib.go"
+	tree.check(os.Chmod(tree.path(cached), 0o600))
+	tree.edit(cached)
+	tree.want("after an edit", "two", true)
 }
