@@ -27,18 +27,13 @@ func RequireConfig[T any](ctx *Context, key string) T {
 }
 
 // SecretConfig returns a setting as a secret Output, which is absent if there is no
-// such setting. Give it a default with [OrElse].
+// such setting. Give it a default with [OrElse]. The Output is unknown if the key to
+// the stack's secrets is not at hand.
 func SecretConfig[T any](ctx *Context, key string) Output[T] {
-	var v T
-	if ctx.core().Config(sdk.Setting{Key: key, Secret: true}, &v) {
-		return Output[T](sdk.Secret(v))
-	}
-	return Output[T]{}
+	return Output[T](ctx.core().SecretConfig(sdk.Setting{Key: key}, new(T)))
 }
 
 // RequireSecretConfig is [SecretConfig] for a setting that must be there.
 func RequireSecretConfig[T any](ctx *Context, key string) Output[T] {
-	var v T
-	ctx.core().Config(sdk.Setting{Key: key, Secret: true, Required: true}, &v)
-	return Output[T](sdk.Secret(v))
+	return Output[T](ctx.core().SecretConfig(sdk.Setting{Key: key, Required: true}, new(T)))
 }

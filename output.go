@@ -81,7 +81,8 @@ func Has[T any](in Input[T]) Output[bool] { return Output[bool](sdk.Has(in)) }
 // OrElse returns in if it is set and present, or else fallback.
 func OrElse[T any](in, fallback Input[T]) Output[T] { return Output[T](sdk.OrElse(in, fallback)) }
 
-// Sprintf is fmt.Sprintf with Inputs standing for their values.
+// Sprintf is fmt.Sprintf with Inputs standing for their values, and pointers, at any depth,
+// for what they point to. It never gives an address: a function, a channel or the verb %p fails the run.
 func Sprintf(format string, operands ...any) Output[string] {
 	return Output[string](sdk.Sprintf(format, operands))
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/purlin-iac/purlin/internal/program"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -78,18 +80,37 @@ func (a *app) configSetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// Forgetting the flag once must not put a password into version control.
-			hide := secret || !plain && (present[key].HasSecret() || workspace.IsCredential(key, text))
-			if hide && !secret {
-				remark("note: the value is stored as a secret, as it is a credential or was a secret before; --plain stores it in clear")
+			hide := secret
+			if !secret && !plain { // forgetting the flag once must not put a password into version control
+				if why := whySecret(w, key, text, present[key]); why != "" {
+					hide = true
+					remark("note: the value is stored as a secret, as %s; --plain stores it in clear", why)
+				}
 			}
 			return w.SetConfig(a.ctx, key, value.String(text).SecretIf(hide))
 		}),
 	}
 	cmd.Flags().BoolVar(&secret, "secret", false, "encrypt the value")
-	cmd.Flags().BoolVar(&plain, "plain", false, "store the value in clear even if the setting was secret")
+	cmd.Flags().BoolVar(&plain, "plain", false, "store the value in clear even if it looks secret, was secret or is read as a secret")
 	cmd.MarkFlagsMutuallyExclusive("secret", "plain")
 	return acceptYes(cmd)
+}
+
+// whySecret gives the reason to encrypt a setting unasked, or "".
+func whySecret(w *workspace.Workspace, key, text string, present value.Value) string {
+	switch {
+	case present.HasSecret():
+		return "it was a secret before"
+	case workspace.IsCredential(key, text):
+		return "it is a credential"
+	case !w.Stack.IsProgramSetting(key): // google:credentials may be a mere path
+		return ""
+	case program.ReadsAsSecret(w.Project.Dir, key):
+		return "the program reads it as one"
+	case secrets.LooksSecret(key, text):
+		return "it looks like one"
+	}
+	return ""
 }
 
 func settingText(args []string) (string, error) {

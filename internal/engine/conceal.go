@@ -32,7 +32,17 @@ func (s *session) scrub(err error) error {
 	}
 	var e *diag.Error
 	if errors.As(err, &e) && e.Error() == err.Error() {
-		return &diag.Error{Resource: e.Resource, Source: e.Source, Field: clean(e.Field), Cause: errors.New(clean(e.Cause.Error())), Next: clean(e.Next)}
+		cause := scrubbedError{clean(e.Cause.Error()), e.Cause}
+		return &diag.Error{Resource: e.Resource, Source: e.Source, Field: clean(e.Field), Cause: cause, Next: clean(e.Next)}
 	}
-	return errors.New(clean(err.Error()))
+	return scrubbedError{clean(err.Error()), err}
 }
+
+// scrubbedError is still of its original's kind for errors.Is, but does not unwrap to its words.
+type scrubbedError struct {
+	text     string
+	original error
+}
+
+func (e scrubbedError) Error() string        { return e.text }
+func (e scrubbedError) Is(target error) bool { return errors.Is(e.original, target) }

@@ -27,26 +27,30 @@ type pass struct {
 	waitsFor func(urn.URN) []urn.URN
 	// planned, in an apply, stands for the list of a program that streams.
 	planned []urn.URN
-	// quiet holds the program's lines back in printed.
+	// quiet leaves it to the caller to show what the program prints.
 	quiet bool
 
 	workers  *pool
 	gate     *gate[urn.URN]
 	failures failures
 	over     atomic.Bool
+	printed  heldLines
+	lookedUp lookedUp
+	// finished is set once the program has run to its end, and so has told of all its secrets.
+	finished bool
 	// heard and answered count the goals.
 	heard, answered atomic.Int64
 
 	mu      sync.Mutex
-	refusal error // from declare
+	refusal error // of the program as a whole
 	// unseen holds the declared resources that have not yet been heard of.
 	unseen map[urn.URN]bool
 	// sources holds where each registered resource was declared.
 	sources map[urn.URN]string
 	// stream is nil for a program that lists its resources ahead.
-	stream  *stream
-	exports value.Object
-	printed []string
+	stream   *stream
+	exports  value.Object
+	settings goal.SettingUse
 }
 
 func (s *session) newPass() *pass {
@@ -59,10 +63,19 @@ func (p *pass) run(ctx context.Context, preview bool) error {
 	if err != nil {
 		return err
 	}
+	if !p.quiet {
+		out := p.relayPrints(nil)
+		defer out.flush()
+		defer out.stop()
+	}
 	err = p.req.Program.Run(ctx, goal.Info{Project: p.Project, Stack: p.Name, Preview: preview, Config: config}, p)
 	p.over.Store(true)
 	p.stream.close()
 	p.workers.wait()
+	p.finished = err == nil && !p.failures.happened()
+	if isPlan := preview && p.declare != nil; isPlan && !p.stopped() {
+		err = errors.Join(err, p.checkSettings(config, p.settings))
+	}
 	switch {
 	case p.refusal != nil:
 		return p.refusal
@@ -127,7 +140,21 @@ func (p *pass) expected(u urn.URN) bool {
 	return expected && p.refusal == nil
 }
 
+// refuses fails the pass with err, unless that is nil. It also reports a refusal that came earlier.
+func (p *pass) refuses(err error, source string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.refusal == nil {
+		p.refusal = diag.About("", source, err)
+	}
+	return p.refusal != nil
+}
+
 func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
+	if p.refuses(p.lookedUp.checkName("a "+urn.ShortType(g.URN.Type()), g.URN.Name()), g.Source) {
+		reply(goal.Result{Failed: true})
+		return
+	}
 	if !p.expected(g.URN) {
 		p.failures.add(g.URN, g.Source, &diag.Error{Cause: errors.New("the program registered it twice, or without declaring it"), Next: "give each resource a name of its own"})
 		reply(goal.Result{Failed: true})
@@ -149,7 +176,7 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 			defer idle()
 			result, err := goal.Result{}, errNotRun
 			if ready && !p.over.Load() && !p.halted() {
-				result, err = p.handle(g)
+				result, err = p.answer(g)
 			}
 			switch {
 			case errors.Is(err, errDeferred), !ready && p.stream.defers():
@@ -176,6 +203,12 @@ func (p *pass) Abandon(u urn.URN) {
 }
 
 func (p *pass) Lookup(ctx context.Context, token, id string, settings value.Object) (value.Object, error) {
+	if settings.Value().HasUnknown() {
+		return nil, &diag.Error{
+			Cause: errors.New("its provider has a secret setting that cannot be decrypted"),
+			Next:  "bring the stack's key or passphrase here",
+		}
+	}
 	through, err := p.configure(token, settings)
 	if err != nil {
 		return nil, err
@@ -184,10 +217,19 @@ func (p *pass) Lookup(ctx context.Context, token, id string, settings value.Obje
 	if err != nil {
 		return nil, p.scrub(err)
 	}
+	if token != goal.StackOutput { // the program gets that one as an Output, mark and all
+		p.Follow(object.Outputs.Value())
+	}
 	return object.Outputs, nil
 }
 
 func (p *pass) Export(outputs value.Object) {
+	if !p.lookedUp.IsEmpty() {
+		outputs = p.lookedUp.markExports(outputs)
+		for name := range outputs {
+			p.refuses(p.lookedUp.checkName("an export", name), "")
+		}
+	}
 	p.scrubber.Learn(outputs.Value())
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -196,12 +238,10 @@ func (p *pass) Export(outputs value.Object) {
 
 func (p *pass) Conceal(secrets value.Value) { p.scrubber.Learn(secrets) }
 
-func (p *pass) Print(line string) {
-	if !p.quiet {
-		p.emit(Event{Type: Printed, Text: line})
-		return
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.printed = append(p.printed, line)
+func (p *pass) Follow(secrets value.Value) {
+	p.scrubber.Learn(p.lookedUp.Follow(secrets, p.Project, p.Name))
 }
+
+func (p *pass) Settings(use goal.SettingUse) { p.settings = use }
+
+func (p *pass) Print(line string) { p.printed.add(line) }

@@ -1,74 +1,108 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
+	"sync"
 	"time"
+
+	"github.com/purlin-iac/purlin/internal/secrets"
 )
 
-// printPause is how long a planning program must keep the engine waiting before what
-// it has printed is shown.
-const printPause = time.Second
+const (
+	// printPause is how long a program must keep the engine waiting before the user is
+	// told that its lines are held.
+	printPause = 2 * time.Second
+	// mostHeld bounds the bytes of held lines, each of which costs lineCost more.
+	mostHeld = 32 << 20
+	lineCost = 64
 
-// printRelay shows what a program prints while it is planned. A line is best held back,
-// since the pass may be run again, or may yet learn that the line holds a secret. But a
-// program that is slow or stuck must be heard before it ends.
+	heldNotice  = "what the program has printed may hold a secret, so it is held until the program ends; if it is stuck, interrupt it"
+	guessNotice = "the program did not finish, so its secrets are not all known, and whatever looks like one is masked in its lines"
+)
+
+// heldLines is what a program has printed. Until it ends it may yet say that a line holds a secret.
+type heldLines struct {
+	mu      sync.Mutex
+	lines   []string
+	size    int
+	dropped int
+}
+
+// add drops the oldest lines to make room, since the last ones say how a program ended.
+func (h *heldLines) add(line string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lines, h.size = append(h.lines, line), h.size+len(line)+lineCost
+	for h.size > mostHeld {
+		h.size -= len(h.lines[0]) + lineCost
+		h.lines, h.dropped = h.lines[1:], h.dropped+1
+	}
+}
+
+func (h *heldLines) get() (lines []string, dropped int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.lines, h.dropped
+}
+
+// printRelay shows what the program printed in one pass, once that is over.
 type printRelay struct {
 	pass *pass
-	// shown holds the lines shown in all passes, and repeats counts those from earlier ones.
-	shown      []string
-	repeats    map[string]int
+	// told holds the notices of this pass and of earlier ones, which are not repeated.
+	told       []string
 	quit, over chan struct{}
 }
 
-func (p *pass) relayPrints(shown []string) *printRelay {
-	r := &printRelay{pass: p, shown: shown, repeats: map[string]int{}, quit: make(chan struct{}), over: make(chan struct{})}
-	for _, line := range shown {
-		r.repeats[line]++
-	}
+func (p *pass) relayPrints(told []string) *printRelay {
+	r := &printRelay{pass: p, told: told, quit: make(chan struct{}), over: make(chan struct{})}
 	go r.watch()
 	return r
 }
 
+// watch tells the user of a program that is slow or stuck why it seems silent.
 func (r *printRelay) watch() {
 	defer close(r.over)
-	for {
-		held, answered := r.held(), r.pass.answered.Load()
+	for !slices.Contains(r.told, heldNotice) {
+		lines, _ := r.pass.printed.get()
+		answered := r.pass.answered.Load()
 		select {
 		case <-r.quit:
 			return
 		case <-time.After(printPause):
 		}
-		if r.pass.heard.Load() == answered { // the engine had no goal in hand all that time
-			r.show(held)
+		if len(lines) > 0 && r.pass.heard.Load() == answered { // the engine had no goal in hand all that time
+			r.told = append(r.told, heldNotice)
+			r.pass.emit(Event{Type: Notice, Text: heldNotice})
 		}
 	}
 }
 
-// stop ends the watch, and returns all the lines shown so far.
+// stop ends the watch, and returns the notices given so far.
 func (r *printRelay) stop() []string {
 	close(r.quit)
 	<-r.over
-	return r.shown
+	return r.told
 }
 
-// flush shows the rest, after stop.
-func (r *printRelay) flush() { r.show(r.held()) }
-
-func (r *printRelay) held() int {
-	r.pass.mu.Lock()
-	defer r.pass.mu.Unlock()
-	return len(r.pass.printed)
-}
-
-func (r *printRelay) show(count int) {
-	r.pass.mu.Lock()
-	lines := slices.Clip(r.pass.printed[:count])
-	r.pass.printed = r.pass.printed[count:]
-	r.pass.mu.Unlock()
+// flush shows the lines, after stop. A program that was cut short may not have got as far
+// as marking a secret. Its lines are needed to find out why, so they are masked by guesswork too.
+func (r *printRelay) flush() {
+	p := r.pass
+	lines, dropped := p.printed.get()
+	if dropped > 0 {
+		p.emit(Event{Type: Notice, Text: fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped)})
+	}
+	guessed := false
 	for _, line := range lines {
-		if r.repeats[line]--; r.repeats[line] < 0 {
-			r.shown = append(r.shown, line)
-			r.pass.emit(Event{Type: Printed, Text: line})
+		if !p.finished {
+			known := p.scrubber.Scrub(line)
+			line = secrets.MaskLikely(known)
+			guessed = guessed || line != known
 		}
+		p.emit(Event{Type: Printed, Text: line})
+	}
+	if guessed {
+		p.emit(Event{Type: Notice, Text: guessNotice})
 	}
 }

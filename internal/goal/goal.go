@@ -25,7 +25,8 @@ type Program interface {
 type Info struct {
 	Project, Stack string
 	Preview        bool
-	// Config maps keys to values, strings as they were typed. Secrets are marked.
+	// Config maps keys to values, strings as they were typed. Secrets are marked, and
+	// those whose key is not at hand are unknown.
 	Config value.Object
 }
 
@@ -53,6 +54,11 @@ type Monitor interface {
 	Export(value.Object)
 	// Conceal tells of secrets that the program is about to handle, and might print.
 	Conceal(value.Value)
+	// Follow tells of secrets that the program gets as plain values, other than by Lookup.
+	// Whatever it sends afterwards is secret where it repeats them.
+	Follow(value.Value)
+	// Settings says which settings the program reads. It is called at most once, at its end.
+	Settings(SettingUse)
 	// Print passes on one line that the program wrote.
 	Print(line string)
 }

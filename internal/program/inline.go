@@ -33,6 +33,7 @@ func (function inline) Run(ctx context.Context, info goal.Info, monitor goal.Mon
 	err := s.serve(ctx, info, fromProgram)
 	hangUp()
 	s.out.Close()
+	monitor.Settings(goal.SettingUse{Asked: s.asked})
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

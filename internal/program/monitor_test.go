@@ -18,16 +18,18 @@ import (
 // recorder is a monitor that answers each goal with its inputs and some set outputs.
 // A resource named "fails" fails, and the outputs of one named "later" are unknown.
 type recorder struct {
-	outputs  value.Object
-	refusal  error
-	onPrint  func(string)
-	mu       sync.Mutex
-	declared []urn.URN
-	goals    map[string]goal.Goal
-	skipped  []string
-	settings []value.Object
-	exports  value.Object
-	printed  []string
+	outputs   value.Object
+	refusal   error
+	onPrint   func(string)
+	mu        sync.Mutex
+	declared  []urn.URN
+	goals     map[string]goal.Goal
+	skipped   []string
+	settings  []value.Object
+	exports   value.Object
+	printed   []string
+	concealed []string
+	use       goal.SettingUse
 }
 
 func (r *recorder) locked(f func()) {
@@ -68,7 +70,9 @@ func (r *recorder) Lookup(_ context.Context, _, id string, settings value.Object
 	return r.outputs, nil
 }
 
-func (r *recorder) Conceal(value.Value) {}
+func (r *recorder) Conceal(v value.Value)        { r.concealed = append(r.concealed, v.Text()) }
+func (r *recorder) Follow(value.Value)           {}
+func (r *recorder) Settings(use goal.SettingUse) { r.use = use }
 
 func (r *recorder) Print(line string) {
 	r.locked(func() { r.printed = append(r.printed, line) })

@@ -35,6 +35,8 @@ func (b *Binary) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) 
 	_ = errors.Join(p.requests.Close(), p.messages.Close())
 	s.out.Close()
 	crashLine := drain()
+	noteSecretKeys(b.dir, s.asked)
+	monitor.Settings(goal.SettingUse{Asked: s.asked, Source: func() goal.SourceKeys { return SearchSource(b.dir) }})
 
 	switch {
 	case ctx.Err() != nil:

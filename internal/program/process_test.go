@@ -95,6 +95,11 @@ func testBadEnds(t *testing.T, b *Binary) {
 			t.Errorf("%s: exported %v, with %v", mood, r.exports, err)
 		}
 	}
+	t.Setenv("MOOD", "marks and exits")
+	r := &recorder{}
+	if err := b.Run(t.Context(), testInfo(t), r); err == nil || !slices.Equal(r.concealed, []string{"opensesame"}) {
+		t.Errorf("the engine heard of the secrets %q, and the run ended with %v", r.concealed, err)
+	}
 }
 
 func testIsStopped(t *testing.T, b *Binary) {

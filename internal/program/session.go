@@ -38,7 +38,8 @@ type session struct {
 	isDeclared bool
 	urns       []urn.URN
 	stages     []atomic.Int32
-	exports    value.Object // set once the program has finished and nothing failed
+	asked      map[string]bool // the settings that the program says it read
+	exports    value.Object    // set once the program has finished and nothing failed
 }
 
 func newSession(monitor goal.Monitor, out io.Writer) *session {
@@ -62,7 +63,7 @@ func (s *session) serve(ctx context.Context, info goal.Info, in io.Reader) error
 		case !greeted:
 			err = s.greet(message.Hello, info)
 		case message.Done != nil:
-			return s.finish(message.Done)
+			return s.explainSealed(s.finish(message.Done), info)
 		default:
 			err = s.handle(ctx, message)
 		}
@@ -71,6 +72,17 @@ func (s *session) serve(ctx context.Context, info goal.Info, in io.Reader) error
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// explainSealed adds the cause to the errors of a runtime that cannot take a setting that is unknown.
+func (s *session) explainSealed(err error, info goal.Info) error {
+	if err == nil || s.asked != nil || !info.Config.Value().HasUnknown() {
+		return err
+	}
+	return errors.Join(err, &diag.Error{
+		Cause: errors.New("cannot decrypt the stack's secret settings, and the project's runtime is too old to run without them"),
+		Next:  "bring their key or passphrase here, or run `purlin sdk` to manage the resources that hold no secret",
+	})
 }
 
 // export passes on the stack's outputs, unless a step failed.
@@ -220,6 +232,7 @@ func pick(result goal.Result, reads []string) value.Object {
 }
 
 func (s *session) finish(done *wire.Done) error {
+	s.asked = done.Settings
 	var problems []error
 	for _, p := range done.Problems {
 		if p == nil {

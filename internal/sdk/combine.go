@@ -77,7 +77,9 @@ func Any(v any) Output {
 
 // Secret returns the input, marked secret.
 func Secret(input any) Output {
-	return combine(func(args []cell) (cell, error) { return args[0].secretIf(true), nil }, input)
+	out := combine(func(args []cell) (cell, error) { return args[0].secretIf(true), nil }, input)
+	out.node.untold = !concealNow(out.node.args[0])
+	return out
 }
 
 // Has returns whether the input is present.
@@ -170,14 +172,15 @@ func JSON(v any) Output {
 	}), v)
 }
 
-// Sprintf formats operands. Those that neither are Inputs nor hold Outputs reach fmt as they are.
+// Sprintf formats operands. Those that neither are Inputs nor hold Outputs are formatted
+// as they are now.
 func Sprintf(format string, operands []any) Output {
-	operands = slices.Clone(operands)
-	types := make([]reflect.Type, len(operands))
+	types, plain := make([]reflect.Type, len(operands)), make([]any, len(operands))
 	out := combine(whenKnown(func(args []cell) (any, error) {
-		values := slices.Clone(operands)
+		values := make([]any, len(types))
 		for i, t := range types {
 			if t == nil {
+				values[i] = asOperand(plain[i])
 				continue
 			}
 			if _, fits := args[i].value.Int(); t.Kind() == reflect.Int64 && args[i].value.Kind() == value.KindNumber && !fits {
@@ -187,14 +190,18 @@ func Sprintf(format string, operands []any) Output {
 			if f := args[i].store(target); f != nil {
 				return nil, f
 			}
-			values[i] = target.Interface()
+			values[i] = asOperand(target.Interface())
 		}
-		return fmt.Sprintf(format, values...), nil
+		return formatOperands(format, values)
 	}), operands...)
 	for i, operand := range operands {
 		if types[i] = yielded(reflect.TypeOf(operand)); types[i] == nil && len(out.node.args[i].holes) > 0 {
 			types[i] = reflect.TypeFor[any]()
 		}
+		if types[i] == nil {
+			plain[i] = asOperand(operand)
+		}
 	}
+	_, _ = formatOperands(format, slices.Clone(plain)) // each keeps its text, and its flaw
 	return out
 }

@@ -27,6 +27,8 @@ type Context struct {
 	problems []*wire.Problem
 	lookups  map[int]chan *wire.Found
 	calls    int
+	// settingsAsked is as wire.Done's Settings.
+	settingsAsked map[string]bool
 }
 
 // Start returns what the engine said about the run.

@@ -165,6 +165,9 @@ func (l *loop) compute(t *task) {
 		t.cell, err = t.node.compute(args)
 		return err
 	})
+	if t.node.untold {
+		l.ctx.out.Send(wire.FromProgram{Conceal: &wire.Conceal{Secrets: t.cell.value}}) // nothing waits for the answer
+	}
 	if err == nil {
 		return
 	}

@@ -2,7 +2,7 @@
 // function runs, it records an immutable graph of resources and computed values;
 // afterwards one event loop walks that graph, exchanging goals and results with the
 // engine. It is compiled into users' programs, so it imports the standard library
-// only, and it keeps no state outside a run.
+// only, and runs in one process share no state.
 package sdk
 
 import (
@@ -56,6 +56,7 @@ type node struct {
 	resource *Resource
 	compute  func(args []cell) (cell, error)
 	callback bool // compute runs the user's code
+	untold   bool // its value is a secret that the engine has yet to hear of
 	site     site
 }
 

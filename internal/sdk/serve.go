@@ -27,7 +27,11 @@ func Main(program func(*Context) error) {
 	_ = os.Unsetenv(wire.PipesVariable)
 	withHandle(syscall.CloseOnExec, in)
 	withHandle(syscall.CloseOnExec, out)
-	if !Serve(os.NewFile(in, "engine"), os.NewFile(out, "engine"), program, func() { os.Exit(1) }) {
+	alone := func(c *Context) error {
+		processRun.Store(c)
+		return program(c)
+	}
+	if !Serve(os.NewFile(in, "engine"), os.NewFile(out, "engine"), alone, func() { os.Exit(1) }) {
 		os.Exit(1)
 	}
 }
@@ -50,7 +54,7 @@ func Serve(in io.Reader, out io.Writer, program func(*Context) error, orphaned f
 	defer end()
 	c := &Context{
 		start: *first.Start, lifetime: lifetime, out: writer, results: wire.NewQueue[*wire.Result](),
-		byURN: map[urn.URN]*Resource{}, exports: map[string]*node{}, lookups: map[int]chan *wire.Found{},
+		byURN: map[urn.URN]*Resource{}, exports: map[string]*node{}, lookups: map[int]chan *wire.Found{}, settingsAsked: map[string]bool{},
 	}
 	dir, _ := os.Getwd() // without it, sources keep their full paths
 	c.dir = strings.ReplaceAll(dir, string(os.PathSeparator), "/")
@@ -62,7 +66,7 @@ func Serve(in io.Reader, out io.Writer, program func(*Context) error, orphaned f
 	}()
 	exports := c.run(program)
 	problems := summarize(c.reported())
-	writer.Send(wire.FromProgram{Done: &wire.Done{Exports: exports, Problems: problems}})
+	writer.Send(wire.FromProgram{Done: &wire.Done{Exports: exports, Problems: problems, Settings: c.askedFor()}})
 	return len(problems) == 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/engine"
@@ -22,10 +23,49 @@ func (w *Workspace) configBox() (*secrets.Box, error) {
 	if err != nil {
 		return nil, err
 	}
-	if file.Envelope != "" {
-		return w.Stack.Keyring.Open(file.Envelope)
+	if file.Envelope == "" {
+		return w.Stack.Keyring.NewBox(file.Recipients)
 	}
-	return w.Stack.Keyring.NewBox(file.Recipients)
+	box, err := w.Stack.Keyring.Open(file.Envelope)
+	if isNoKey(err) && !file.Values.Value().HasSecret() { // the old key guards nothing here
+		return w.newTeamBox(file)
+	}
+	return box, err
+}
+
+func isNoKey(err error) bool {
+	_, noKey := errors.AsType[*secrets.NoKeyError](err)
+	return noKey
+}
+
+// settingBox returns the key under which to store a secret setting. If the stack's key is
+// not at hand, and nothing else needs it any more, the stack starts over with a new one.
+func (w *Workspace) settingBox(ctx context.Context, file *config.File, key string) (*secrets.Box, error) {
+	var box *secrets.Box
+	var err error
+	switch {
+	case file.Envelope != "":
+		box, err = w.Stack.Keyring.Open(file.Envelope)
+	case len(file.Recipients) > 0:
+		box, err = w.Stack.Keyring.NewBox(file.Recipients)
+	default:
+		box, err = w.Vault(ctx).Box()
+	}
+	if !isNoKey(err) {
+		return box, err
+	}
+	others := file.Values.Clone()
+	delete(others, key)
+	if err := w.checkKeys(ctx, file.Envelope, others); err != nil {
+		return nil, err
+	}
+	if box, err = w.Vault(ctx).Box(); isNoKey(err) { // state may have a newer key than the file
+		box, err = w.newTeamBox(file)
+	}
+	if err == nil && w.options.Notice != nil {
+		w.options.Notice("the stack's old key is not at hand and nothing needs it any more, so this secret is encrypted under another")
+	}
+	return box, err
 }
 
 // Vault returns a vault under the stack's key, for a new file that holds secrets.
@@ -51,7 +91,7 @@ func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
 	}
 	return w.editConfig(func(file *config.File) error {
 		old := keyring.Vault(file.Envelope)
-		if err := w.checkKeys(ctx, old, file); err != nil {
+		if err := w.checkKeys(ctx, file.Envelope, file.Values); err != nil {
 			return err
 		}
 		if len(recipients) > 0 || keyring.NewPassphrase != "" {
@@ -77,18 +117,32 @@ func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
 }
 
 // checkKeys fails unless every secret opens, before a new key is made or a run recorded.
-func (w *Workspace) checkKeys(ctx context.Context, settings *secrets.Vault, file *config.File) error {
-	if _, err := settings.Open(file.Values); err != nil {
-		return err
+// The stack's outputs do not count, since the next apply makes them again.
+func (w *Workspace) checkKeys(ctx context.Context, envelope string, settings value.Object) error {
+	if _, err := w.Stack.Keyring.Vault(envelope).Open(settings); err != nil {
+		sealed := slices.DeleteFunc(settings.Keys(), func(key string) bool { return !settings[key].HasSecret() })
+		return withWayOut(err, "remove the secret settings ("+strings.Join(sealed, ", ")+") with `purlin config rm`")
 	}
 	stored, err := w.Stack.Load(ctx)
 	if errors.Is(err, state.ErrNoStack) {
 		return nil
 	}
-	if err == nil {
-		_, err = stored.Convert(w.Stack.Keyring.Vault(stored.Envelope).Open)
+	if err != nil {
+		return err
 	}
-	return err
+	stored = stored.Clone()
+	stored.Outputs = nil
+	_, err = stored.Convert(w.Stack.Keyring.Vault(stored.Envelope).Open)
+	return withWayOut(err, "give up the resources that hold secrets, which `purlin preview` names, with `purlin state rm`")
+}
+
+// withWayOut adds, to an error for want of a key, what to do if the key is gone for good.
+func withWayOut(err error, step string) error {
+	noKey, ok := errors.AsType[*secrets.NoKeyError](err)
+	if !ok {
+		return err
+	}
+	return &secrets.NoKeyError{Cause: noKey.Cause, Next: noKey.Next + "; if it is lost, " + step + ", and try again"}
 }
 
 // newTeamBox makes a key for the file's recipients, if it has any, and adds this user to

@@ -67,6 +67,9 @@ func (p *Program) Close() error { return p.launcher.Close() }
 
 // Run implements goal.Program.
 func (p *Program) Run(ctx context.Context, info goal.Info, engine goal.Monitor) error {
+	if err := checkOpened(info.Config); err != nil {
+		return err
+	}
 	settings := value.Object{}
 	for key, setting := range info.Config {
 		settings[files.FullKey(p.project.Name, key)] = setting
@@ -86,7 +89,22 @@ func (p *Program) Run(ctx context.Context, info goal.Info, engine goal.Monitor) 
 		err = &diag.Error{Cause: errors.New("the stack's settings are too large for the environment, which is how a Pulumi program gets them"),
 			Next: "have the program read the largest from a file"}
 	}
+	engine.Settings(goal.SettingUse{Source: func() goal.SourceKeys { return program.SearchSource(command.Dir) }})
 	return server.Finish(err)
+}
+
+// checkOpened refuses secrets whose key is not at hand. Pulumi's SDKs have no unknown
+// setting, and would take one that is left out for unset.
+func checkOpened(config value.Object) error {
+	for _, key := range config.Keys() {
+		if config[key].HasUnknown() {
+			return &diag.Error{
+				Field: "config " + key, Cause: errors.New("cannot decrypt this secret, and a Pulumi program cannot run without it"),
+				Next: "bring the stack's key or passphrase here; if that is lost, remove each secret setting with `purlin config rm` and set it again",
+			}
+		}
+	}
+	return nil
 }
 
 func (p *Program) checkRequired(info goal.Info) (err error) {

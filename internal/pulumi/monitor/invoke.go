@@ -87,6 +87,9 @@ func (r *run) answer(ctx context.Context, c call) (_ value.Object, known bool, _
 		return nil, false, r.outcome.refuseCall(c.token, &problem)
 	}
 	r.Engine.Conceal(result.Value())
+	if c.token != getResource && result.Value().HasSecret() { // SDKs give a function's answer as plain values
+		r.Engine.Follow(result.Value())
+	}
 	return result, true, nil
 }
 

@@ -68,8 +68,8 @@ type Lookup struct {
 	Settings value.Object `json:"settings,omitzero"`
 }
 
-// Conceal shows the engine the secrets that a callback is about to get, so that they
-// are masked if it prints them. An empty Found answers it.
+// Conceal shows the engine secrets that the program has marked, or that a callback is
+// about to get, so that they are masked if it prints them. An empty Found answers it.
 type Conceal struct {
 	Call    int         `json:"call"`
 	Secrets value.Value `json:"secrets"`
@@ -157,6 +157,9 @@ type Result struct {
 type Done struct {
 	Exports  value.Object `json:"exports,omitempty"`
 	Problems []*Problem   `json:"problems,omitempty"`
+	// Settings holds the keys that the program asked for, and says of each whether it was
+	// asked for as a secret. It is nil from a runtime that does not keep count.
+	Settings map[string]bool `json:"settings,omitzero"`
 }
 
 // Problem is a fault of the program. Only Cause is required.

@@ -47,6 +47,9 @@ func program(ctx *purlin.Context) error {
 		purlin.Apply(id.ID, func(string) (bool, error) { os.Exit(0); return false, nil })
 	case "exit 3":
 		os.Exit(3)
+	case "marks and exits":
+		purlin.Secret(purlin.String("opensesame"))
+		os.Exit(3)
 	case "signal":
 		self, _ := os.FindProcess(os.Getpid())
 		_ = self.Kill()
