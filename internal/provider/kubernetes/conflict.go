@@ -64,6 +64,20 @@ func (s *subject) propose(ctx context.Context, live value.Value, previous value.
 	return p, err
 }
 
+// proposeInVersion is propose for a write. The server converts an object to the version of each of its
+// managers, and fails if that lacks a field, as it does when a CRD with no conversion gains a version with a
+// default. The fields then have the same names in both, so the managers can be recorded in the new one.
+func proposeInVersion(ctx context.Context, s *subject, live value.Value, previous value.Object) (proposal, error) {
+	p, err := s.propose(ctx, live, previous)
+	if !kubeapi.Status(err).Unconvertible() {
+		return p, err
+	}
+	if live, err = s.reassign(ctx, live, func(ledger *managed.Ledger) { ledger.Restate(s.addr.apiVersion) }); err != nil {
+		return p, err
+	}
+	return s.propose(ctx, live, previous)
+}
+
 func (s *subject) settle(p *proposal, causes []kubeapi.Cause, live, previous value.Value) error {
 	ledger, err := managed.Read(live)
 	if err != nil {

@@ -12,9 +12,9 @@ import (
 const namespaceSetting = "namespace"
 
 // Ambient returns the defaults that the environment gives a provider with these settings, without
-// a call to the cluster. It is nil if they cannot be told, or if the settings hold the kubeconfig itself.
+// a call to the cluster. It is nil if the kubeconfig is unknown or cannot be read.
 func Ambient(getenv func(string) string, settings value.Object) provider.Defaults {
-	if clusterUnknown(settings) || kubeapi.Inline(settings["kubeconfig"].Text()) {
+	if clusterUnknown(settings) {
 		return nil
 	}
 	namespace, err := kubeapi.Namespace(kubeapi.Config{
@@ -59,7 +59,7 @@ func (p *Provider) defaultNamespace(resource urn.URN, old *provider.Object, clie
 		}
 		return old.Inputs.Get("metadata", "namespace"), nil
 	}
-	if p.opts.Sandbox != nil || kubeapi.Inline(p.config.Settings["kubeconfig"].Text()) {
+	if p.opts.Sandbox != nil { // its context never changes
 		return value.String(client.Namespace), nil
 	}
 	if home := p.homes.of(resource, old); home != "" {

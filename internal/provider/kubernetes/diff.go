@@ -7,6 +7,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -42,6 +43,8 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 	p.neighbours.with(s.addr.identity(), func(o *sharedObject) { o.changing, o.replaced = true, replaces(diff.Changes) })
 	if replaces(diff.Changes) { // nothing is scaled, and Loss judges the deletion
 		diff.Destroys = ""
+	} else {
+		diff.Warnings = append(diff.Warnings, staying(ctx, s, old)...)
 	}
 	if !old.patch && old.quirks.atStake != "" && replaces(diff.Changes) {
 		diff.Warnings = append(diff.Warnings, fmt.Sprintf("replacing %s deletes %s", old.addr, old.quirks.atStake))
@@ -114,41 +117,61 @@ func (s *subject) driftNote(path value.Path) string {
 // markImmutable sets Replace where the server or the rules of the kind say that
 // the field cannot change. If the server accepts the update, none can be meant.
 func (s *subject) markImmutable(ctx context.Context, old *subject, live value.Object, changes []provider.Change) {
-	patterns := s.quirks.immutable
+	patterns, accepted := s.quirks.immutable, false
 	if live["immutable"].Bool() {
 		patterns = slices.Concat(patterns, s.quirks.sealed)
 	}
 	if !s.quirks.exhaustive && !s.provider.offline() && !s.inputs.Value().HasUnknown() {
-		err := s.tryUpdate(ctx, old)
-		if err == nil {
+		switch answer, err := s.tryUpdate(ctx, old); {
+		case err != nil:
+			patterns = slices.Concat(patterns, kubeapi.Status(err).Immutable())
+		case s.quirks.stuck != nil:
+			patterns, accepted = s.quirks.stuck(s.inputs.Value(), answer), true
+		default:
 			return
 		}
-		patterns = slices.Concat(patterns, kubeapi.Status(err).Immutable())
 	}
 	for i, change := range changes {
 		if s.shape.at(change.Path).same(change.New, live.At(change.Path)) {
 			continue // the program now states what was a default
 		}
-		changes[i].Replace = s.shape.immutableAt(change.Path) || slices.ContainsFunc(patterns, func(pattern string) bool {
+		changes[i].Replace = !accepted && s.shape.immutableAt(change.Path) || slices.ContainsFunc(patterns, func(pattern string) bool {
 			path, err := value.ParsePath(pattern)
 			return err == nil && change.Path.Overlaps(path) && !s.shape.at(path).same(old.inputs.At(path), s.inputs.At(path))
 		})
 	}
 }
 
-func (s *subject) tryUpdate(ctx context.Context, old *subject) (err error) {
+func (s *subject) tryUpdate(ctx context.Context, old *subject) (answer value.Value, err error) {
 	if s.client, err = s.provider.Client(ctx); err != nil {
-		return err
+		return value.Value{}, err
 	}
 	s.continues(old)
-	_, err = s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{force: true, dryRun: true})
-	return err
+	body := accountFieldsOf(s.quirks).spelledOut(old.inputs.Value(), s.body(s.inputs))
+	reply, err := s.apply(ctx, withUID(body, s.uid), applyOptions{force: true, dryRun: true})
+	return reply.Object, err
+}
+
+// staying warns of the fields that the program drops and other managers keep.
+func staying(ctx context.Context, s, old *subject) []string {
+	s.continues(old)
+	d := dropsOf(s, old.inputs)
+	if s.provider.offline() || !d.any() {
+		return nil
+	}
+	client, err := s.provider.Client(ctx)
+	if err != nil {
+		return nil // the update reports it
+	}
+	live, _ := fetch(ctx, client, old.addr)
+	ends := func(claim managed.Claim) bool { return s.takesOver(claim, d.previous) || s.lapsed(claim) }
+	return d.staying(live, ends, s.ownerName)
 }
 
 // continues carries over what only the stored object knows.
 func (s *subject) continues(old *subject) {
 	s.uid, s.creation, s.adopted, s.earlier = old.uid, old.creation, old.adopted, old.earlier
-	s.removed, s.madeTarget = old.removed, old.madeTarget
+	s.removed, s.madeTarget, s.baseline, s.changedBy = old.removed, old.madeTarget, old.baseline, old.changedBy
 	if old.manager != s.manager {
 		s.formerManager = old.manager
 	}

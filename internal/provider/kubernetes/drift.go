@@ -3,117 +3,74 @@ package kubernetes
 import (
 	"slices"
 
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
-	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// drift rewrites inputs to say what is live, where that has changed since the last
-// write. Comparing two reads, not inputs with a read, leaves out whatever the
-// server defaults or rewrites.
+// drift rewrites inputs to say what is live, wherever that is not what our own write left.
 type drift struct {
 	*subject
-	live      value.Value
-	claims    []managed.Claim // read at the first difference
+	fresh     comparison
+	stored    provider.Object
+	expected  map[string]bool // the baseline's digests, read at the first difference
 	changedBy value.Object
-	err       error
 }
 
-// place is one spot in the inputs and in the live object, whose lists may be in
-// different orders.
-type place struct {
-	shape       shape
-	input, live value.Path
-	secret      bool // the path itself is part of a secret
+func (d *drift) rewritten() value.Object {
+	inputs := d.fresh.rewrite(d.inputs, d.counts)
+	if !d.baseline.known && !d.adopted && !d.patch && d.addr.kind != "Pod" { // admission gives a Pod an account
+		inputs = accountFieldsOf(d.quirks).stranded(inputs, d.fresh.object, d.fresh.holders)
+	}
+	return inputs
 }
 
-func (p place) child(parent value.Value, input, live value.Step) place {
-	return place{p.shape.child(input), p.input.Append(input), p.live.Append(live), p.secret || parent.IsSecret()}
-}
-
-func (d *drift) walk(at place, input, stored, fresh value.Value) value.Value {
-	switch {
-	case value.Equal(stored, fresh) || at.shape.same(input, fresh):
-		return input
-	case input.Kind() == value.KindObject && (fresh.Kind() == value.KindObject || fresh.IsNull() && at.shape.Kind == schema.Map):
-		fields := value.Object{}
-		for key, field := range input.Fields() {
-			step := value.Key(key)
-			if now := d.walk(at.child(input, step, step), field, stored.Get(key), fresh.Get(key)); !now.IsNull() {
-				fields[key] = now
-			}
+func (d *drift) counts(found difference) bool {
+	if d.expected == nil {
+		d.expected = d.expectations()
+	}
+	if d.expected[digestOf(d.shape, d.inputs, found)] {
+		return false
+	}
+	if found.reordered { // nobody owns an order
+		return true
+	}
+	manager := d.managerOf(found.livePath)
+	if manager != "" && !found.secret {
+		if d.changedBy == nil {
+			d.changedBy = value.Object{}
 		}
-		return fields.Value().SecretIf(input.IsSecret())
-	case input.Kind() == value.KindList && pairable(at.shape, input, fresh):
-		var items []value.Value
-		for i, item := range input.Items() {
-			before, after := counterpart(at.shape, input, i, stored), counterpart(at.shape, input, i, fresh)
-			if now := d.walk(at.child(input, value.Index(i), after), item, stored.At(value.Path{before}), fresh.At(value.Path{after})); !now.IsNull() {
-				items = append(items, now)
-			}
-		}
-		return value.List(items...).SecretIf(input.IsSecret())
+		d.changedBy[found.inputPath.String()] = value.String(manager)
 	}
-	manager := d.managerOf(at.live)
-	if manager != "" && !at.secret {
-		d.changedBy = d.changedBy.With(value.Keys(at.input.String()), value.String(manager))
-	}
-	if d.isPatch(manager) { // a forced patch is meant to win
-		return input
-	}
-	return at.shape.writable(fresh).SecretLike(input)
+	return !d.isPatch(manager) // a forced patch is meant to win
 }
 
-// pairable reports whether a list's elements can be followed one by one. Others may
-// add to a list that has keys or is a set.
-func pairable(s shape, input, live value.Value) bool {
-	return len(s.ListKeys) > 0 || s.flags.Has(schema.Unordered) || len(input.Items()) == len(live.Items())
-}
-
-// counterpart returns the step to the element of other that stands for list's ith,
-// which leads past the end if there is none.
-func counterpart(s shape, list value.Value, i int, other value.Value) value.Step {
-	item, key := list.Items()[i], value.Object{}
-	for _, name := range s.ListKeys {
-		if part := item.Get(name); !part.IsNull() {
-			key[name] = part
+func (d *drift) expectations() map[string]bool {
+	if d.baseline.known {
+		return d.baseline.digests()
+	}
+	stored := d.fresh
+	stored.object = d.withPlainText(d.stored.Outputs.Value())
+	return inferred(stored, d.inputs, func(found difference) bool {
+		switch {
+		case d.adopted || !stored.holders.Tracked():
+			return true
+		case found.reordered:
+			return false
+		case d.patch && found.input.IsZero() && found.live.IsNull(): // an imported patch owns nothing yet
+			return true
 		}
-	}
-	switch {
-	case len(key) > 0:
-		// Where a key is left to its default, the position settles which element is meant.
-		if managed.Find(value.List(other.At(value.Path{value.Index(i)})), key) != 0 {
-			i = managed.Find(other, key)
-		}
-	case s.flags.Has(schema.Unordered):
-		i = slices.IndexFunc(other.Items(), func(v value.Value) bool { return value.Equal(v, item) })
-	}
-	if i < 0 {
-		i = len(other.Items())
-	}
-	return value.Index(i)
+		// Whoever changes a field takes it, so one that is still ours is as our write left it.
+		return stored.hold(found.livePath).By(d.manager)
+	})
 }
 
 // managerOf returns who else owns the live field at path, if anyone does.
 func (d *drift) managerOf(path value.Path) string {
-	if d.claims == nil && d.err == nil {
-		var ledger *managed.Ledger
-		if ledger, d.err = managed.Read(d.live); d.err == nil {
-			d.claims = ledger.Claims()
-		}
-	}
-	if d.quirks.plainText != "" && path.Top() == d.quirks.plainText {
-		path = value.Keys(d.quirks.encoded).Append(path[1:]...)
-	}
-	if d.live.At(path).IsNull() {
+	hold := d.fresh.hold(path)
+	if d.fresh.object.At(path).IsNull() && (!hold.Whole || hold.By(d.manager)) {
 		return ""
 	}
-	for _, claim := range d.claims {
-		if owned, v := managed.Locate(claim.Field, d.live); claim.Leaf && claim.Manager != d.manager && !v.IsNull() && owned.Overlaps(path) {
-			return claim.Manager
-		}
-	}
-	return ""
+	return hold.Other(d.manager)
 }
 
 // project returns the live values on the paths that like sets, or like's own where

@@ -10,9 +10,11 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/uuid"
@@ -48,6 +50,7 @@ type world struct {
 	throttle int      // how many of the next requests get a 429
 	cutAt    int      // the write, counted from 1, at which the connection breaks
 	cutLate  bool     // after the server has had it
+	stand    standIn
 }
 
 func noEnv(string) string { return "" }
@@ -89,6 +92,9 @@ func (w *world) proxy() string {
 			rw.WriteHeader(http.StatusTooManyRequests)
 			return
 		}
+		if stand := w.standing(); stand != nil && stand(rw, r, forward) {
+			return
+		}
 		if !cut {
 			forward.ServeHTTP(rw, r)
 			return
@@ -100,6 +106,33 @@ func (w *world) proxy() string {
 	}))
 	w.Cleanup(server.Close)
 	return server.URL
+}
+
+// standIn answers a request in the API server's place, or returns false.
+type standIn func(rw http.ResponseWriter, r *http.Request, server http.Handler) bool
+
+func (w *world) intercept(stand standIn) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.stand = stand
+}
+
+func (w *world) standing() standIn {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stand
+}
+
+// answer replies to the next requests, or to all if times is negative, whose method and path match a pattern.
+func (w *world) answer(pattern string, times int, code int, body string) {
+	matches, used := regexp.MustCompile(pattern), new(atomic.Int64)
+	w.intercept(func(rw http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		if !matches.MatchString(r.Method+" "+r.URL.Path) || times >= 0 && used.Add(1) > int64(times) {
+			return false
+		}
+		http.Error(rw, body, code)
+		return true
+	})
 }
 
 func (w *world) record(r *http.Request) (cut, late bool) {

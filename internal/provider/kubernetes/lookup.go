@@ -46,6 +46,9 @@ func (p *Provider) Lookup(ctx context.Context, request provider.LookupRequest) (
 	}
 	s.adopt(request.Like, live)
 	s.uid = uidOf(live)
+	if request.Like != nil && !s.patch {
+		s.inputs = withAdditions(ctx, s, live)
+	}
 	object := s.declared()
 	object.Outputs = s.outputs(live)
 	return &object, nil
@@ -67,4 +70,22 @@ func (s *subject) adopt(like *provider.Object, live value.Value) {
 		set := setByClients(live).keep(nil, s.shape, s.contents(live).Value())
 		s.inputs = withoutAnnotations(s.shape.writable(set), noise...).Fields()
 	}
+}
+
+// withAdditions returns adopted inputs with whatever else live has inside the values that they own whole.
+// A dry run tells those from the server's defaults. Without one they all pass for defaults.
+func withAdditions(ctx context.Context, s *subject, live value.Value) value.Object {
+	fresh, added := comparisonOf(s, s.contents(live).Value(), live), false
+	fresh.each(s.inputs, func(d difference) { added = added || d.input.IsNull() || d.reordered })
+	if !added {
+		return s.inputs
+	}
+	reply, err := s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{force: true, dryRun: true})
+	if err != nil {
+		return s.inputs
+	}
+	expected := baseline{}.after(comparisonOf(s, s.contents(reply.Object).Value(), reply.Object), s.inputs, s.manager).digests()
+	return fresh.rewrite(s.inputs, func(d difference) bool {
+		return (d.input.IsNull() || d.reordered) && !expected[digestOf(s.shape, s.inputs, d)]
+	})
 }

@@ -27,13 +27,16 @@ func (p *Provider) put(ctx context.Context, m provider.Mutation) (provider.Objec
 	if err != nil {
 		return provider.Object{}, provider.Failed(err, nil)
 	}
-	live, err := s.put(ctx, m)
+	live, err := carryOut(ctx, s, m)
+	if refused(err) {
+		return provider.Object{}, afterRefusal(ctx, s, m, err)
+	}
 	if err != nil {
 		return provider.Object{}, s.outcome(err)
 	}
-	if err := s.verify(live); err != nil {
+	if err := s.verify(ctx, m, live); err != nil {
 		left := s.written(live)
-		left.Problem = "the API server dropped a field"
+		left.Problem = "the API server did not store what was sent"
 		return provider.Object{}, provider.Failed(err, &left)
 	}
 	live, problem, err := s.awaitReady(ctx, live, m.Tracker)
@@ -61,12 +64,15 @@ func (s *subject) put(ctx context.Context, m provider.Mutation) (value.Value, er
 	return s.update(ctx, previous)
 }
 
-// verify fails if the server accepted a field and did not store it. It takes such
-// fields out of the inputs, so that the next plan shows them again.
-func (s *subject) verify(live value.Value) error {
+// verify fails if the server accepted a change and did not make it. It takes such
+// changes out of the inputs, so that the next plan shows them again.
+func (s *subject) verify(ctx context.Context, m provider.Mutation, live value.Value) error {
 	paths := dropped(make(value.Path, 0, 8), s.shape, s.body(s.inputs), live)
 	slices.SortFunc(paths, func(a, b value.Path) int { return strings.Compare(b.String(), a.String()) })
 	var problems []error
+	if m.Old != nil {
+		problems = append(problems, checkDrops(ctx, s, m.Old.Inputs, live))
+	}
 	for _, path := range paths {
 		s.inputs = s.inputs.With(path, value.Value{})
 		problems = append(problems, &diag.Error{
@@ -84,7 +90,10 @@ func (p *Provider) Delete(ctx context.Context, m provider.Mutation) error {
 	if err != nil {
 		return provider.Failed(err, nil)
 	}
-	return s.outcome(s.remove(ctx, m.Tracker))
+	if _, err = carryOut(ctx, s, m); refused(err) {
+		return afterRefusal(ctx, s, m, err)
+	}
+	return s.outcome(err)
 }
 
 func (s *subject) remove(ctx context.Context, tracker provider.Tracker) error {
@@ -105,12 +114,7 @@ func (p *Provider) Recover(ctx context.Context, m provider.Mutation) (*provider.
 	if err != nil {
 		return nil, err
 	}
-	var live value.Value
-	if m.New == nil {
-		err = s.remove(ctx, m.Tracker)
-	} else {
-		live, err = s.put(ctx, m)
-	}
+	live, err := carryOut(ctx, s, m)
 	if _, open := errors.AsType[unsettled](err); open || err != nil && ctx.Err() != nil {
 		return nil, err
 	}
@@ -120,11 +124,11 @@ func (p *Provider) Recover(ctx context.Context, m provider.Mutation) (*provider.
 	if m.New == nil {
 		return nil, nil
 	}
-	return s.recovered(live), nil
+	return s.recovered(ctx, m, live), nil
 }
 
-func (s *subject) recovered(live value.Value) *provider.Object {
-	_ = s.verify(live) // what it drops from the inputs shows in the next plan
+func (s *subject) recovered(ctx context.Context, m provider.Mutation, live value.Value) *provider.Object {
+	_ = s.verify(ctx, m, live) // what it drops from the inputs shows in the next plan
 	object := s.written(live)
 	object.Problem = s.readiness()(live).Reason
 	return &object
@@ -142,13 +146,13 @@ func (s *subject) survey(ctx context.Context, m provider.Mutation) (*provider.Ob
 	case m.Old != nil:
 		old := s.provider.describe(m.URN, *m.Old)
 		old.earlier, old.removed = s.earlier, s.removed
-		object, err := old.refreshed(*m.Old, live)
+		object := old.refreshed(*m.Old, live)
 		if m.New != nil { // fields that only the new inputs set may have been written
 			object.Problem = "its last update was interrupted"
 		}
-		return object, err
+		return object, nil
 	case s.patch && (s.holdsFields(live) || len(s.removed) > 0), !s.patch && s.made(live):
-		return s.recovered(live), nil
+		return s.recovered(ctx, m, live), nil
 	}
 	return nil, nil
 }

@@ -3,10 +3,12 @@ package kubernetes
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
@@ -51,20 +53,28 @@ func (s *subject) made(live value.Value) bool {
 }
 
 func (s *subject) update(ctx context.Context, previous value.Object) (result value.Value, err error) {
-	handedOver := s.adopted || s.formerManager != ""
-	if !handedOver && s.uid != "" {
-		reply, err := s.apply(ctx, withUID(s.body(s.inputs), s.uid), applyOptions{})
-		if status := kubeapi.Status(err); status.Code != http.StatusConflict && !status.Stale() {
+	d, account := dropsOf(s, previous), accountFieldsOf(s.quirks)
+	handedOver, removes := s.adopted || s.formerManager != "", d.any() || account.changes(d.previous, d.next)
+	if !handedOver && !removes && s.uid != "" {
+		reply, err := s.apply(ctx, withUID(d.next, s.uid), applyOptions{})
+		if status := kubeapi.Status(err); status.Code != http.StatusConflict && !status.Stale() && !status.NotFound() && !status.Unconvertible() {
 			return reply.Object, err
 		}
 	}
 	err = s.withLive(ctx, func(live value.Value) error {
 		if handedOver {
-			if live, err = s.takeOver(ctx, live, s.body(previous)); err != nil {
+			if live, err = s.takeOver(ctx, live, d.previous); err != nil {
 				return err
 			}
 		}
-		p, err := s.propose(ctx, live, previous)
+		if live, err = s.reassign(ctx, live, func(ledger *managed.Ledger) {
+			ours := managed.Applier(s.manager, s.addr.apiVersion)
+			d.claim(ledger, ours)
+			account.claim(ledger, ours, d.previous, d.next, func(manager string) bool { return !s.isPatch(manager) })
+		}); err != nil {
+			return err
+		}
+		p, err := proposeInVersion(ctx, s, live, previous)
 		if err != nil {
 			return err
 		}
@@ -99,16 +109,19 @@ func (s *subject) delete(ctx context.Context, tracker provider.Tracker) error {
 		return errors.New("state does not hold the object's uid; run `purlin refresh` first")
 	}
 	left, err := s.requestDeletion(ctx)
-	if kubeapi.Status(err).NotServed() {
-		if left, err = s.getOurs(ctx); err != nil || left.IsNull() {
-			return err
+	// A 404 may be a proxy's, or the version may be served no more, so only a read shows that the object is gone.
+	for attempt := 1; kubeapi.Status(err).NotFound(); attempt++ {
+		live, readErr := s.getOurs(ctx)
+		if readErr != nil || live.IsNull() {
+			return readErr
 		}
-		s.addr.apiVersion = left.Get("apiVersion").Text()
+		if attempt == 3 {
+			return &diag.Error{Cause: fmt.Errorf("%s exists, but its deletion is answered with 404: %w", s.addr, err), Next: "check any proxy on the way"}
+		}
+		s.addr.apiVersion = live.Get("apiVersion").Text()
 		left, err = s.requestDeletion(ctx)
 	}
 	switch status := kubeapi.Status(err); {
-	case status.NotFound():
-		return nil
 	case status.Code == http.StatusConflict: // the name may have passed to another object
 		if live, readErr := s.getOurs(ctx); readErr != nil || live.IsNull() {
 			return readErr

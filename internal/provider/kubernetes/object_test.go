@@ -219,8 +219,8 @@ func TestReadAllLists(t *testing.T) {
 	w.do("DELETE", configMaps+"/c3", "")
 	w.do("PATCH", configMaps+"/c5", `data: {a: z}`)
 	var results []provider.ReadResult
-	if got := w.during(func() { results = w.plan.(provider.BulkReader).ReadAll(t.Context(), stored) }); got != "GET" {
-		t.Errorf("the requests were %s", got)
+	if got := w.during(func() { results = w.plan.(provider.BulkReader).ReadAll(t.Context(), stored) }); got != "GET GET" {
+		t.Errorf("the requests were %s, want a list, and a read of what it lacks", got)
 	}
 	for i, result := range results {
 		single, err := w.plan.Read(t.Context(), stored[i])

@@ -53,10 +53,13 @@ func (s *subject) setFields(ctx context.Context, tracker provider.Tracker, previ
 		if err != nil {
 			return err
 		}
-		if live, err = s.reassign(ctx, live, func(l *managed.Ledger) { s.noteWithdrawals(l, s.body(previous), kept) }); err != nil {
+		if live, err = s.reassign(ctx, live, func(l *managed.Ledger) {
+			s.noteWithdrawals(l, s.body(previous), kept)
+			claimPatchedAccount(s, l, s.body(previous), kept)
+		}); err != nil {
 			return err
 		}
-		p, err := s.propose(ctx, live, previous)
+		p, err := proposeInVersion(ctx, s, live, previous)
 		if err != nil {
 			return err
 		}

@@ -102,7 +102,7 @@ func (s *subject) tryCreate(ctx context.Context, vacating bool) (trial proposal,
 		}
 	}
 	if !vacating {
-		if live, _ := s.get(ctx); !live.IsNull() { // if the read fails, the create still refuses
+		if live, _ := fetch(ctx, s.client, s.addr); !live.IsNull() { // if the read fails, the create still refuses
 			return proposal{}, &provider.ExistsError{ID: s.addr.id()}
 		}
 	}

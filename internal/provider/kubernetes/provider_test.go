@@ -76,6 +76,15 @@ func TestClusterIdentity(t *testing.T) {
 	_, err = w.plan.Read(t.Context(), provider.Stored{URN: r.urn, Object: *r.state})
 	w.wantError(err, "another cluster")
 	w.wantError(r.destroy(), "another cluster")
+
+	// Nothing new goes there either, even if no old object is read.
+	w.settings["kubeconfig"] = value.String(string(other.Kubeconfig()))
+	w.configure(kubernetes.Options{})
+	w.plan.(provider.Briefed).Brief(provider.Stored{URN: r.urn, Object: *r.state})
+	_, err = w.resource("core/v1:ConfigMap", "new").check(`{}`, nil)
+	w.wantError(err, "the stack's objects are on another cluster")
+	_, err = r.check(inputs, r.state)
+	w.wantError(err, "another cluster")
 }
 
 func TestNoCluster(t *testing.T) {

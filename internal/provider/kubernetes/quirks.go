@@ -30,6 +30,10 @@ type quirks struct {
 	voidIfZero []value.Path
 	// derived is a field that a controller fills in once the field derivedBy is set.
 	derived, derivedBy string
+	// assigned are the paths at which the server picks a value of its own, so any that it keeps will do.
+	assigned []string
+	// stuck returns the paths at which the server's answer to an update keeps what only a new object would lose.
+	stuck func(inputs, answer value.Value) []string
 }
 
 func quirksOf(a address) quirks {
@@ -45,9 +49,15 @@ func quirksOf(a address) quirks {
 			plainText: "stringData", encoded: "data", payload: data,
 		}
 	case "/Namespace":
-		return quirks{checkName: label, exhaustive: true, atStake: "everything in the namespace"}
+		return quirks{
+			checkName: label, exhaustive: true, atStake: "everything in the namespace",
+			assigned: []string{`metadata.labels["kubernetes.io/metadata.name"]`},
+		}
 	case "/Service":
-		return quirks{checkName: label, immutable: []string{"spec.clusterIP", "spec.clusterIPs", "spec.loadBalancerClass"}, ready: readiness.Service}
+		return quirks{
+			checkName: label, immutable: []string{"spec.clusterIP", "spec.clusterIPs", "spec.loadBalancerClass"}, ready: readiness.Service,
+			assigned: []string{"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"}, stuck: staysHeadless,
+		}
 	case "/Pod":
 		return quirks{checkName: subdomain, immutable: []string{"spec"}, podSpec: []string{"spec"}, ready: readiness.Pod}
 	case "/Node": // only a kubelet makes it ready
@@ -71,7 +81,7 @@ func quirksOf(a address) quirks {
 	case "batch/Job":
 		return quirks{checkName: subdomain, podSpec: templated, ready: readiness.Job, runsOnce: true, immutable: []string{
 			"spec.completionMode", "spec.completions", "spec.podFailurePolicy", "spec.selector", "spec.template",
-		}}
+		}, assigned: []string{"metadata.labels", "spec.selector", "spec.template.metadata.labels"}}
 	case "batch/CronJob":
 		return quirks{podSpec: append([]string{"spec", "jobTemplate"}, templated...)}
 	case "rbac.authorization.k8s.io/RoleBinding", "rbac.authorization.k8s.io/ClusterRoleBinding":
@@ -95,4 +105,13 @@ func quirksOf(a address) quirks {
 		}
 	}
 	return quirks{}
+}
+
+// staysHeadless finds a Service that is to get an address, which the server gives to a new one only.
+func staysHeadless(inputs, answer value.Value) []string {
+	asked := !inputs.Get("spec", "clusterIP").IsZero() || !inputs.Get("spec", "clusterIPs").IsZero()
+	if asked || answer.Get("spec", "clusterIP").Text() != "None" {
+		return nil
+	}
+	return []string{"spec.clusterIP", "spec.clusterIPs"}
 }

@@ -51,11 +51,11 @@ func (p *Provider) ReadAll(ctx context.Context, stored []provider.Stored) []prov
 			if err != nil {
 				results[i].Err = fmt.Errorf("reading %s: %w", s.addr, err)
 			} else if s.is(live) {
-				results[i].Object, results[i].Err = s.refreshed(stored[i].Object, live)
+				results[i].Object = s.refreshed(stored[i].Object, live)
 			}
 			return nil
 		}
-		if l.complete { // there is nothing to wait for, and a goroutine would cost more than the work
+		if !l.found[s.addr.name].IsNull() { // there is nothing to wait for, and a goroutine would cost more than the work
 			_ = read()
 		} else {
 			reads.Go(read)
@@ -66,10 +66,7 @@ func (p *Provider) ReadAll(ctx context.Context, stored []provider.Stored) []prov
 }
 
 // listing is what listing one collection found of the objects wanted from it.
-type listing struct {
-	found    map[string]value.Value
-	complete bool
-}
+type listing struct{ found map[string]value.Value }
 
 func listAll(ctx context.Context, collections map[string][]*subject) map[string]*listing {
 	listings := make(map[string]*listing, len(collections))
@@ -93,7 +90,7 @@ func (l *listing) fill(ctx context.Context, wanted []*subject) {
 		l.found[s.addr.name] = value.Value{}
 	}
 	first, query := wanted[0], url.Values{"limit": {strconv.Itoa(pageSize)}}
-	for pages := 1 + len(wanted)/25; pages > 0 && !l.complete; pages-- {
+	for pages := 1 + len(wanted)/25; pages > 0; pages-- {
 		page, err := first.client.Get(ctx, first.addr.collection(), query)
 		if err != nil || page.Get("metadata").IsNull() {
 			return
@@ -106,23 +103,25 @@ func (l *listing) fill(ctx context.Context, wanted []*subject) {
 				l.found[name] = fields.Value()
 			}
 		}
-		query.Set("continue", page.Get("metadata", "continue").Text())
-		l.complete = query.Get("continue") == ""
+		if query.Set("continue", page.Get("metadata", "continue").Text()); query.Get("continue") == "" {
+			return
+		}
 	}
 }
 
+// get reads an object that the list lacks: a cache or a proxy may have left it out.
 func (l *listing) get(ctx context.Context, s *subject) (value.Value, error) {
-	if live := l.found[s.addr.name]; l.complete || !live.IsNull() {
+	if live := l.found[s.addr.name]; !live.IsNull() {
 		return live, nil
 	}
-	return s.get(ctx)
+	return fetch(ctx, s.client, s.addr) // the engine asks twice
 }
 
 // refreshed returns a stored object brought up to date with the live one.
-func (s *subject) refreshed(stored provider.Object, live value.Value) (*provider.Object, error) {
+func (s *subject) refreshed(stored provider.Object, live value.Value) *provider.Object {
 	outputs := s.outputs(live)
-	d := drift{subject: s, live: live}
-	s.inputs = d.walk(place{shape: s.shape}, s.inputs.Value(), s.withPlainText(stored.Outputs.Value()), outputs.Value()).Fields()
+	d := drift{subject: s, fresh: comparisonOf(s, outputs.Value(), live), stored: stored}
+	s.inputs = d.rewritten()
 	d.noteReturns(outputs.Value())
 	s.uid, s.changedBy = uidOf(live), d.changedBy
 	object := s.declared()
@@ -130,5 +129,5 @@ func (s *subject) refreshed(stored provider.Object, live value.Value) (*provider
 	if stored.Problem != "" {
 		object.Problem = s.readiness()(live).Reason
 	}
-	return &object, d.err
+	return &object
 }

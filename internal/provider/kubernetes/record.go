@@ -33,6 +33,7 @@ type record struct {
 	marks         value.Object // see Heritage
 	makesTarget   bool         // see CreatesTargetInput
 	deadlineWins  bool         // see DeadlineWinsInput
+	baseline      baseline
 	earlier       history
 	removed       value.Object // the keys that a patch removed, by path
 	madeTarget    bool
@@ -56,6 +57,7 @@ func readRecord(private value.Object) record {
 		marks:         private["marks"].Fields(),
 		makesTarget:   private["makesTarget"].Bool(),
 		deadlineWins:  private["deadlineWins"].Bool(),
+		baseline:      baseline{known: private["answered"].Bool(), exceptions: private["baseline"]},
 		earlier:       readHistory(private["earlier"]),
 		removed:       private["removed"].Fields(),
 		madeTarget:    private["madeTarget"].Bool(),
@@ -85,6 +87,8 @@ func (r record) private() value.Object {
 	put("marks", r.marks.Value())
 	put("makesTarget", value.Bool(r.makesTarget))
 	put("deadlineWins", value.Bool(r.deadlineWins))
+	put("answered", value.Bool(r.baseline.known))
+	put("baseline", r.baseline.exceptions)
 	put("earlier", r.earlier.value())
 	put("changedBy", r.changedBy.Value())
 	put("removed", r.removed.Value())

@@ -45,6 +45,12 @@ func (s shape) at(path value.Path) shape {
 	return s
 }
 
+// fillsIn reports whether the server alone accounts for a field of a structure having a value.
+func (s shape) fillsIn(key string, v value.Value) bool {
+	field := s.object().Fields.Find(key)
+	return field != nil && (field.Flags.Has(schema.OutputOnly) || field.Default != "" && field.Default == v.Text())
+}
+
 // immutableAt reports whether the schema forbids changing path, or something around it.
 func (s shape) immutableAt(path value.Path) bool {
 	for _, step := range path {

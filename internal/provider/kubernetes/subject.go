@@ -3,7 +3,6 @@ package kubernetes
 import (
 	"context"
 	"errors"
-	"net/url"
 
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
@@ -75,16 +74,9 @@ func (s *subject) declared() provider.Object {
 
 func (s *subject) needs() []provider.Need {
 	needs := s.addr.needs(s.patch)
-	if s.quirks.podSpec == nil {
-		return needs
-	}
-	pod := s.inputs.Get(s.quirks.podSpec...)
 	account := s.addr
 	account.apiVersion, account.kind = "v1", "ServiceAccount"
-	name := pod.Get("serviceAccountName")
-	if name.IsZero() {
-		name = pod.Get("serviceAccount")
-	}
+	name := accountFieldsOf(s.quirks).in(s.inputs.Value())
 	if account.name = name.Text(); !name.IsSecret() && account.identity() != "" {
 		needs = append(needs, provider.Need{Identity: account.identity()})
 	}
@@ -150,32 +142,13 @@ func (s *subject) conceal(live value.Value) value.Value {
 	return live
 }
 
-// get returns the object that has the subject's name, or null.
+// get returns the object that has the subject's name, or null if two reads say that there is none.
 func (s *subject) get(ctx context.Context) (value.Value, error) {
-	live, err := s.client.Get(ctx, s.addr.path(), nil)
-	switch status := kubeapi.Status(err); {
-	case status.NotServed() && s.addr.group() != "":
-		return s.getInOtherVersion(ctx)
-	case status.NotFound():
-		return value.Value{}, nil
+	live, err := fetch(ctx, s.client, s.addr)
+	if err == nil && live.IsNull() {
+		return fetch(ctx, s.client, s.addr)
 	}
 	return live, err
-}
-
-// getInOtherVersion tells an object that is gone from one whose version is.
-func (s *subject) getInOtherVersion(ctx context.Context) (value.Value, error) {
-	group, err := s.client.Get(ctx, "/apis/"+url.PathEscape(s.addr.group()), nil)
-	if err != nil && !kubeapi.Status(err).NotFound() {
-		return value.Value{}, err
-	}
-	for _, version := range group.Get("versions").Items() {
-		other := s.addr
-		other.apiVersion = s.addr.group() + "/" + url.PathEscape(version.Get("version").Text())
-		if live, err := s.client.Get(ctx, other.path(), nil); !kubeapi.Status(err).NotFound() {
-			return live, err
-		}
-	}
-	return value.Value{}, nil
 }
 
 // getOurs is get, but null too if the name has passed to another object.

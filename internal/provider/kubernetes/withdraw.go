@@ -78,6 +78,9 @@ func (s *subject) leave(ctx context.Context, live value.Value) (err error) {
 		live, err = s.giveBack(ctx, live, value.Value{})
 	}
 	if err == nil && s.holdsFields(live) {
+		live, err = s.reassign(ctx, live, func(l *managed.Ledger) { claimPatchedAccount(s, l, s.body(s.inputs), value.Value{}) })
+	}
+	if err == nil && s.holdsFields(live) {
 		var reply kubeapi.Reply
 		reply, err = s.apply(ctx, unchangedSince(s.addr.skeleton(), live), applyOptions{})
 		live = reply.Object

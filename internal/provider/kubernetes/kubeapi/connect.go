@@ -142,15 +142,9 @@ func authority(connection *rest.Config) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// Inline reports whether a kubeconfig setting holds the contents, and not a path.
-func Inline(kubeconfig string) bool {
-	text := strings.TrimSpace(kubeconfig)
-	return strings.Contains(text, "\n") || strings.HasPrefix(text, "{")
-}
-
 func loadKubeconfig(config Config) (*clientcmdapi.Config, error) {
-	if Inline(config.Kubeconfig) {
-		raw, err := clientcmd.Load([]byte(strings.TrimSpace(config.Kubeconfig)))
+	if text := strings.TrimSpace(config.Kubeconfig); strings.Contains(text, "\n") || strings.HasPrefix(text, "{") {
+		raw, err := clientcmd.Load([]byte(text))
 		if err != nil { // the parser's words may quote a credential
 			return nil, errors.New("the kubeconfig setting is neither a path nor a valid kubeconfig")
 		}

@@ -13,9 +13,9 @@ import (
 
 // StatusError is the API server's refusal.
 type StatusError struct {
-	Code    int `json:"-"`
-	Message string
-	Details struct {
+	Code                  int `json:"-"`
+	Kind, Reason, Message string
+	Details               struct {
 		Kind, Name string
 		Causes     []Cause
 	}
@@ -45,6 +45,33 @@ func Status(err error) *StatusError {
 
 // NotFound reports whether the object, its namespace or its kind does not exist.
 func (e *StatusError) NotFound() bool { return e.Code == http.StatusNotFound }
+
+// Missing reports whether the API server itself says that the object with a name does not exist.
+func (e *StatusError) Missing(name string) bool {
+	return e.NotFound() && e.Kind == "Status" && e.Details.Name == name
+}
+
+// Forbidden reports whether the user lacks the right.
+func (e *StatusError) Forbidden() bool { return e.Code == http.StatusForbidden }
+
+// Final reports whether the API server itself failed the request and is done with it, so that a read shows
+// whether it wrote. After a gateway's error, a timeout or trouble with the store, the write may yet land.
+func (e *StatusError) Final() bool {
+	if e.Code != http.StatusInternalServerError || e.Kind != "Status" || strings.HasSuffix(e.Reason, "Timeout") {
+		return false
+	}
+	// A webhook that times out holds no write.
+	return e.says("conversion webhook") || !e.says("etcd", "rpc error", "timeout", "timed out", "deadline exceeded", "context canceled")
+}
+
+// Unconvertible reports whether the object has fields that the version of one of its managers lacks.
+func (e *StatusError) Unconvertible() bool {
+	return e.Code == http.StatusInternalServerError && e.says("field not declared in schema") && !e.Invalid()
+}
+
+func (e *StatusError) says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(e.Message), phrase) })
+}
 
 // NotServed reports whether the server has no such kind in that version.
 func (e *StatusError) NotServed() bool { return e.NotFound() && e.Details.Name == "" }
@@ -84,8 +111,10 @@ func Unwritten(err error) bool {
 		return true
 	}
 	status := Status(err)
-	if status.Code == http.StatusInternalServerError { // admission comes before storage
-		return status.Invalid() || strings.Contains(status.Message, "failed calling webhook")
+	if status.Code == http.StatusInternalServerError {
+		admission := status.says("failed calling webhook", "denied the request") // it comes before storage
+		tooLarge := status.says("request is too large", "message larger than max")
+		return admission || tooLarge || status.Invalid() || status.Unconvertible()
 	}
 	return status.Code != 0 && status.Code < http.StatusInternalServerError && status.Code != http.StatusRequestTimeout
 }

@@ -152,3 +152,23 @@ func (l *Ledger) Value() (value.Value, error) {
 	}
 	return value.List(items...), nil
 }
+
+// Restate records the claims that were made in other versions of the kind as made in apiVersion.
+// It is right only where the fields have the same names in both.
+func (l *Ledger) Restate(apiVersion string) {
+	for _, claim := range l.Claims() {
+		if claim.APIVersion == apiVersion {
+			continue
+		}
+		if claim.Operation != "Apply" {
+			l.Revoke(claim)
+			claim.APIVersion = apiVersion
+			l.Grant(claim.Owner, claim.Field)
+		}
+	}
+	for i, e := range l.entries {
+		if e.Operation == "Apply" && e.APIVersion != apiVersion { // an applier has one entry for all versions
+			l.entries[i].APIVersion, l.edited = apiVersion, true
+		}
+	}
+}
