@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
@@ -14,6 +15,9 @@ var (
 	ErrNoStack = errors.New("the stack does not exist")
 	// ErrLocked means that another run held the stack's lock for too long.
 	ErrLocked = errors.New("the stack is locked")
+	// ErrDataLoss means that the plan would lose stored data that [Options.AllowDataLoss] does
+	// not name. [Errors] lists each resource.
+	ErrDataLoss = errors.New("data would be lost without consent")
 )
 
 // Error is a problem that can be acted on. Only Cause is always set. A run may meet
@@ -53,6 +57,9 @@ func publicError(err error) error {
 		held, isLocked := errors.AsType[*state.LockedError](problem)
 		tied, isTied := problem.(*diag.Error) //nolint:errorlint // one that is wrapped has more to say
 		switch {
+		case isTied && errors.Is(tied, plan.NoConsent):
+			problems[i] = &Error{Resource: URN(tied.Resource), Source: tied.Source, Field: tied.Field, Cause: marked{tied.Cause, ErrDataLoss},
+				Next: "undo the change; or to accept the loss, name the resource in Options.AllowDataLoss"}
 		case isTied:
 			problems[i] = &Error{Resource: URN(tied.Resource), Source: tied.Source, Field: tied.Field, Cause: tied.Cause, Next: tied.Next}
 		case isLocked:

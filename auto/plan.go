@@ -45,8 +45,8 @@ type Plan struct {
 }
 
 // HasChanges reports whether there is anything to review: a step that is not [Same], or
-// one that moves or imports a resource or sets or lifts Protect or RetainOnDelete. A change
-// to the outputs alone does not count.
+// one that moves or imports a resource or sets or lifts Protect, RetainOnDelete or
+// Disposable. A change to the outputs alone does not count.
 func (p *Plan) HasChanges() bool { return p.hasChanges }
 
 // String returns the plan as the purlin command shows it, with secrets masked.
@@ -80,10 +80,14 @@ type Step struct {
 	DeleteFirst bool
 	// Retain is set when a deletion would leave the object in the cloud.
 	Retain bool
+	// DataLoss says, in words for people, what stored data the step loses for good, if any.
+	DataLoss string
+	// NeedsConsent is set while nothing allows that loss, so that Up would refuse the plan.
+	NeedsConsent bool
 	// Repairs is the problem that an update is to cure, though no argument changed.
 	Repairs string
-	// OptionChanges says, in words for people, which of Protect and RetainOnDelete are set
-	// or lifted.
+	// OptionChanges says, in words for people, which of Protect, RetainOnDelete and
+	// Disposable are set or lifted.
 	OptionChanges []string
 	Warnings      []string
 }
@@ -119,7 +123,7 @@ func stepOf(s *plan.Step) Step {
 	step := Step{
 		URN: URN(s.URN), Action: Action(s.Action), ID: s.Object.ID, Source: s.Source, Inputs: wrap(s.Object.Inputs.Value()),
 		MovedFrom: URN(s.MovedFrom), MakesWayFor: URN(s.MakesWayFor), Import: s.Import, Vanished: s.Vanished, Maybe: s.Maybe,
-		DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete, Repairs: s.Repairs,
+		DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete, Repairs: s.Repairs, DataLoss: s.DataLoss, NeedsConsent: s.NeedsConsent(),
 		OptionChanges: slices.Clone(s.Options), Warnings: slices.Clone(s.Warnings),
 	}
 	for _, c := range s.Changes {

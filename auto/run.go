@@ -33,6 +33,10 @@ type Options struct {
 	// Targets and Excludes narrow the run. Each is a resource's name, type, TYPE::NAME
 	// or URN, with * for any text. One that matches nothing is an error.
 	Targets, Excludes []string
+	// AllowDataLoss agrees to the loss of these resources' stored data, given as for Targets.
+	// Without it, a run that would lose any fails with [ErrDataLoss] before its first step, and
+	// before Approve. Destroy needs none, and Preview only marks the steps.
+	AllowDataLoss []string
 	// TrustState reads from the cloud only what the program changes, and so misses
 	// other drift. It applies to Preview and Up.
 	TrustState bool
@@ -76,7 +80,8 @@ func (s Stack) Up(ctx context.Context, options Options) (Result, error) {
 }
 
 // Refresh accepts into state what has changed in the cloud. Its plan's updates and
-// deletes change state only. For a stack that was never made it fails with [ErrNoStack].
+// deletes change state only, and the call is approval to forget what is gone, unless that
+// held data or was protected. For a stack that was never made it fails with [ErrNoStack].
 func (s Stack) Refresh(ctx context.Context, options Options) (Result, error) {
 	return s.run(ctx, plan.Refresh, options, (*engine.Stack).Apply)
 }
@@ -100,6 +105,7 @@ func (s Stack) run(ctx context.Context, mode plan.Mode, options Options, operate
 	r.wanted, r.stop = context.WithCancelCause(ctx)
 	defer r.stop(nil)
 	req := r.request(mode)
+	req.Consent = engine.Consent{Patterns: options.AllowDataLoss, All: s.Project.Sandbox != nil && s.Project.Sandbox.Disposable}
 	if s.Program != nil {
 		req.Program = program.Inline(s.Program)
 	}

@@ -12,7 +12,7 @@ import (
 
 // Sandbox stands in for the clouds. It overrides settings, explicit providers and the
 // environment, and no Google credential is looked for or sent. Give a sandbox a state of
-// its own: on a real stack's state it would find every resource gone.
+// its own: it refuses that of a stack on Google Cloud.
 type Sandbox struct {
 	// GoogleEndpoint gets each call to https://HOST/PATH as GoogleEndpoint/HOST/PATH. It
 	// is the URL of an [Emulator] or of `purlin emulator`. If it is empty, Google
@@ -21,6 +21,8 @@ type Sandbox struct {
 	// Kubeconfig is the text of a kubeconfig for a test cluster, where no Pod is waited
 	// for. If it is empty, Kubernetes resources are refused.
 	Kubeconfig string
+	// Disposable lets every run destroy data in the sandbox without consent.
+	Disposable bool
 }
 
 func (s *Sandbox) kubeconfig(context.Context) ([]byte, error) {

@@ -74,7 +74,7 @@ func (s *Stack) Sibling(name string) *Stack {
 // must return their errors.
 func (s *Stack) Auto(program func(*purlin.Context) error) auto.Stack {
 	project, sandbox := s.cloud.project, s.cloud.sandbox
-	project.Sandbox = &sandbox
+	project.Sandbox, sandbox.Disposable = &sandbox, true
 	return auto.Stack{Project: project, Name: s.name, Program: program, Config: s.Config, Secrets: s.Secrets}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/live"
@@ -41,6 +42,10 @@ func (r *run) command(cmd *cobra.Command, work func(*workspace.Workspace) error)
 	if r.request.Mode == plan.Up {
 		flags.BoolVar(&r.request.TrustState, "trust-state", false, "read from the cloud only what the program changes, and so miss other drift")
 		flags.BoolVar(&r.force, "force-conflicts", false, "take Kubernetes fields that other managers own")
+	}
+	if r.request.Mode != plan.Destroy {
+		flags.StringArrayVar(&r.request.Consent.Patterns, "allow-data-loss", nil,
+			"agree to losing the stored data of this `resource`, given as for --target (repeatable)")
 	}
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error { return r.execute(work) }
@@ -145,9 +150,22 @@ func (a *app) refreshCommand() *cobra.Command {
 	return r.command(&cobra.Command{
 		Use: "refresh", Short: "Accept into state what has changed in the cloud", Example: "  purlin refresh --yes",
 	}, func(w *workspace.Workspace) error {
-		r.yes = r.yes || !isTerminal(os.Stdin) // it changes no cloud
-		return r.apply(w, "Accept these changes into state?", nil)
+		if r.yes || isTerminal(os.Stdin) {
+			return r.apply(w, "Accept these changes into state?", nil)
+		}
+		r.yes = true // it changes no cloud, so only forgetting needs approval
+		return r.apply(w, "", refuseToForget)
 	})
+}
+
+func refuseToForget(p *plan.Plan) error {
+	if len(p.Deletes) == 0 {
+		return nil
+	}
+	return &diag.Error{
+		Cause: fmt.Errorf("refresh would forget %s, and there is no terminal to ask on; nothing was changed", counted(len(p.Deletes), "resource")),
+		Next:  "check that they are really gone, then add --yes",
+	}
 }
 
 func (a *app) destroyCommand() *cobra.Command {
@@ -162,11 +180,16 @@ func (r *run) apply(w *workspace.Workspace, question string, check func(*plan.Pl
 	if err := canAsk(string(r.request.Mode), r.yes); err != nil {
 		return err
 	}
+	r.request.Consent.Asks = !r.yes
 	r.request.Approve = func(p *plan.Plan) (err error) {
 		if check != nil {
 			err = check(p)
 		}
-		if err == nil && !r.yes && p.HasChanges() {
+		switch {
+		case err != nil || r.yes:
+		case len(p.WithoutConsent()) > 0:
+			err = r.askConsent(p)
+		case p.HasChanges():
 			err = r.confirm(question)
 		}
 		if errors.Is(err, errDeclined) && r.ending.Applied {
@@ -214,7 +237,7 @@ func (r *run) loadPlan(w *workspace.Workspace, path string) (*planfile.File, err
 	if err != nil {
 		return nil, err
 	}
-	r.request.OneRound, r.request.Seed = true, file.NewSeed()
+	r.request.OneRound, r.request.Seed, r.request.Consent.Resources = true, file.NewSeed(), file.Consented()
 	r.request.Selection, r.request.TrustState, r.request.Expect, w.Force = file.Selection, file.TrustState, file.CheckState, file.Force
 	return file, file.CheckOrigin(origin)
 }

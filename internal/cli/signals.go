@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
 )
 
@@ -50,19 +51,27 @@ var errDeclined = errors.New("not approved; nothing was changed")
 
 // confirm asks a question on the terminal, and fails unless the answer is yes.
 func (a *app) confirm(question string) error {
-	fmt.Fprintf(os.Stderr, "\n%s Type yes to go on: ", question)
+	line, err := a.ask(question + " Type yes to go on:")
+	if err == nil && !isYes(line) {
+		return errDeclined
+	}
+	return err
+}
+
+func isYes(line string) bool { return strings.EqualFold(line, "yes") || strings.EqualFold(line, "y") }
+
+// ask returns a line that the user types. A terminal hands over one line at a time, so no later answer is read with it.
+func (a *app) ask(question string) (string, error) {
+	fmt.Fprintf(os.Stderr, "\n%s ", display.Clean(question))
 	answer := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
-		answer <- strings.ToLower(strings.TrimSpace(line))
+		answer <- strings.TrimSpace(line)
 	}()
 	select {
 	case <-a.stop:
-		return engine.ErrInterrupted
+		return "", engine.ErrInterrupted
 	case line := <-answer:
-		if line != "yes" && line != "y" {
-			return errDeclined
-		}
-		return nil
+		return line, nil
 	}
 }

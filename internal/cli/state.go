@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,9 +48,10 @@ func marks(stored *state.Snapshot, r *state.Record) []string {
 	note(r.Kind != goal.Managed, string(r.Kind))
 	note(r.Protect, "protected")
 	note(r.Retain, "retained on delete")
+	note(r.Disposable, "disposable")
 	note(r.Doomed, "replaced, to be deleted")
 	note(r.Gone, "deleted, to be made again")
-	note(r.Object.Problem != "", "needs repair")
+	note(r.Object.Problem != "" || r.FailedUpdate != "", "needs repair")
 	if intent := stored.Intents[r.Key]; intent != nil {
 		marks = append(marks, "unfinished "+string(intent.Op))
 	}
@@ -94,8 +96,8 @@ func (a *app) stateShowCommand() *cobra.Command {
 			}
 			shown := value.Object{"urn": value.String(string(r.URN)), "id": value.String(r.Object.ID), "marks": texts(marks(stored, r)),
 				"dependsOn": texts(edges), "inputs": r.Object.Inputs.Value(), "outputs": r.Object.Outputs.Value()}
-			if r.Object.Problem != "" {
-				shown["problem"] = value.String(r.Object.Problem)
+			if problem := cmp.Or(r.Object.Problem, r.FailedUpdate); problem != "" {
+				shown["problem"] = value.String(problem)
 			}
 			if reveal {
 				if shown, err = w.Stack.Keyring.Vault(stored.Envelope).Open(shown); err != nil {

@@ -28,18 +28,20 @@ type event struct {
 	Action plan.Action `json:"action,omitempty"`
 	ID     string      `json:"id,omitempty"`
 
-	Inputs      json.RawMessage `json:"inputs,omitempty"`
-	Changes     []change        `json:"changes,omitempty"`
-	MovedFrom   urn.URN         `json:"movedFrom,omitempty"`
-	MakesWayFor urn.URN         `json:"makesWayFor,omitempty"`
-	Import      bool            `json:"import,omitempty"`
-	Vanished    bool            `json:"vanished,omitempty"`
-	Maybe       bool            `json:"maybe,omitempty"`
-	DeleteFirst bool            `json:"deleteFirst,omitempty"`
-	Retain      bool            `json:"retain,omitempty"`
-	Repairs     string          `json:"repairs,omitempty"`
-	Options     []string        `json:"options,omitempty"`
-	Warnings    []string        `json:"warnings,omitempty"`
+	Inputs       json.RawMessage `json:"inputs,omitempty"`
+	Changes      []change        `json:"changes,omitempty"`
+	MovedFrom    urn.URN         `json:"movedFrom,omitempty"`
+	MakesWayFor  urn.URN         `json:"makesWayFor,omitempty"`
+	Import       bool            `json:"import,omitempty"`
+	Vanished     bool            `json:"vanished,omitempty"`
+	Maybe        bool            `json:"maybe,omitempty"`
+	DeleteFirst  bool            `json:"deleteFirst,omitempty"`
+	Retain       bool            `json:"retain,omitempty"`
+	DataLoss     string          `json:"dataLoss,omitempty"`
+	NeedsConsent bool            `json:"needsConsent,omitempty"`
+	Repairs      string          `json:"repairs,omitempty"`
+	Options      []string        `json:"options,omitempty"`
+	Warnings     []string        `json:"warnings,omitempty"`
 
 	Replacing bool            `json:"replacing,omitempty"`
 	Seconds   float64         `json:"seconds,omitempty"`
@@ -102,7 +104,8 @@ func (j *JSON) Plan(p *plan.Plan) {
 func stepEvent(step *plan.Step) event {
 	e := event{Type: "plan", URN: step.URN, Action: step.Action, ID: step.Object.ID, Source: step.Source, MovedFrom: step.MovedFrom,
 		MakesWayFor: step.MakesWayFor, Import: step.Import, Vanished: step.Vanished, Maybe: step.Maybe, DeleteFirst: step.DeleteFirst,
-		Retain: step.RetainOnDelete, Repairs: step.Repairs, Options: step.Options, Warnings: step.Warnings}
+		Retain: step.RetainOnDelete, Repairs: step.Repairs, Options: step.Options, Warnings: step.Warnings,
+		DataLoss: step.DataLoss, NeedsConsent: step.NeedsConsent()}
 	if step.Makes() {
 		e.Inputs = Masked(step.Object.Inputs.Value())
 	}

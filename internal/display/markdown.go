@@ -67,6 +67,7 @@ func (m *Markdown) End(e Ending) {
 	fmt.Fprintf(&out, "### Purlin plan%s\n\n%s\n", codeSpan(": ", m.Title), verdict(p, e.Err))
 	for _, s := range []section{
 		{title: "Errors", items: problems, most: mostMarkdown / 4},
+		{title: "Data that is lost for good", items: dataLosses(p), most: mostMarkdown / 5},
 		{title: "Replacements and deletions", items: losses(p), most: mostMarkdown / 3},
 		{title: "Warnings", items: warnings(p), most: mostMarkdown / 10},
 		{title: "Changes", items: changes(p), folded: true, most: mostMarkdown, spare: mostMarkdown / 10},
@@ -90,6 +91,8 @@ func verdict(p *plan.Plan, err error) string {
 		return "**No changes to resources:** " + tally + ". Outputs change."
 	case !p.HasChanges():
 		return "**No changes:** " + tally + "."
+	case len(p.LosingData()) > 0:
+		return "**" + tally + ".**\n\n> [!CAUTION]\n> This plan loses stored data."
 	case summary.Replace+summary.Delete > 0:
 		return "**" + tally + ".**\n\n> [!CAUTION]\n> This plan replaces or deletes resources."
 	}
@@ -113,6 +116,13 @@ func losses(p *plan.Plan) (items []string) {
 			}
 		}
 		items = append(items, item(VerbsOf(step.Action).Color, text))
+	}
+	return items
+}
+
+func dataLosses(p *plan.Plan) (items []string) {
+	for _, step := range p.LosingData() {
+		items = append(items, item(Red, dataLossLine(step)+"\n"+step.DataLoss))
 	}
 	return items
 }

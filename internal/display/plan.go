@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -32,6 +33,7 @@ func (t *Text) Plan(pl *plan.Plan) {
 		p.skipped(pl, t.Verbose)
 		p.outputs(pl)
 		p.losses(pl)
+		p.dataLosses(pl)
 		if !detailed {
 			p.line(Faint, "\n--verbose lists the fields of the new resources.")
 		}
@@ -68,6 +70,25 @@ func (p *page) losses(pl *plan.Plan) {
 	}
 }
 
+// dataLosses lists all the data that is at stake, however long the plan.
+func (p *page) dataLosses(pl *plan.Plan) {
+	steps := pl.LosingData()
+	if len(steps) == 0 {
+		return
+	}
+	p.line(Bold, "\n  Data that is lost for good")
+	for _, step := range steps {
+		p.line(Red, indent+"%s", dataLossLine(step))
+	}
+}
+
+func dataLossLine(step *plan.Step) string {
+	if step.NeedsConsent() {
+		return step.URN.Label() + "  needs consent: --allow-data-loss " + diag.ShellWord(step.ConsentName)
+	}
+	return step.URN.Label()
+}
+
 // StepText returns one step as a plan shows it, with all its fields and no color.
 func StepText(step *plan.Step, mode plan.Mode) string {
 	var p page
@@ -93,6 +114,9 @@ func (p *page) step(step *plan.Step, mode plan.Mode, detailed bool) {
 		v.Color = alarm
 	}
 	p.line(v.Color, "  %s %s  %s", v.Sign, step.URN.Label(), headline(step, mode))
+	if step.DataLoss != "" {
+		p.line(Red, indent+"data loss: %s", step.DataLoss)
+	}
 	for _, remark := range remarks(step) {
 		p.line(Plain, indent+"%s", remark)
 	}
@@ -164,7 +188,7 @@ func remarks(step *plan.Step) []string {
 	if step.Repairs != "" {
 		remarks = append(remarks, "repairs: "+step.Repairs)
 	}
-	if step.Action == plan.Replace && step.RetainOnDelete {
+	if step.Action == plan.Replace && step.KeepsOld {
 		remarks = append(remarks, "RetainOnDelete keeps the old object")
 	}
 	return append(remarks, step.Options...)

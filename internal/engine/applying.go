@@ -29,12 +29,6 @@ type applying struct {
 }
 
 func (s *session) apply(p *plan.Plan) error {
-	// A missing key must stop the run now, not once a result cannot be stored.
-	if storesSecrets(p) {
-		if _, err := s.journal.vault.Box(); err != nil {
-			return err
-		}
-	}
 	a := &applying{pass: s.newPass(), plan: p, steps: map[urn.URN]*plan.Step{}, keys: map[urn.URN]state.Key{}, remover: s.newRemover(p)}
 	if p.Mode == plan.Up {
 		if err := a.applySteps(); err != nil {
@@ -73,7 +67,7 @@ func (a *applying) applySteps() error {
 		}
 		return errors.Join(err, errNotRun)
 	}
-	outputs := a.exports.Clone()
+	outputs := a.storableOutputs(a.exports)
 	for name, output := range outputs {
 		if !output.HasUnknown() {
 			continue
@@ -89,16 +83,9 @@ func (a *applying) applySteps() error {
 	return nil
 }
 
-func (s *session) storeOutputs(outputs value.Object) {
-	s.journal.append(func(now *state.Snapshot) state.Entry {
-		meta := now.Meta
-		meta.Outputs = outputs
-		return state.Entry{Meta: &meta}
-	})
-}
-
 // begin checks that the program declares what it did for the plan, and then renames
-// every moved record in one entry, so that two never share a URN.
+// every moved record in one entry, so that two never share a URN. An object that is
+// to be replaced gets its new RetainOnDelete in that entry too.
 func (a *applying) begin(resources []urn.URN) error {
 	for _, u := range resources {
 		if a.steps[u] == nil {
@@ -115,11 +102,16 @@ func (a *applying) begin(resources []urn.URN) error {
 		if !a.unseen[step.URN] {
 			return diag.About(step.URN, step.Source, plan.Deviation("", errNoLongerDeclared))
 		}
-		if r := a.base.Records[step.Key]; r != nil && (r.URN != step.URN || r.Doomed) {
-			moved := *r
-			moved.URN, moved.Doomed = step.URN, false
-			entry.Put = append(entry.Put, &moved)
-			entry.Notes = append(entry.Notes, state.Note{URN: step.URN, Action: "move"})
+		if r := a.base.Records[step.Key]; r != nil {
+			moves := r.URN != step.URN || r.Doomed
+			if moves || step.KeepsOld && !r.Retain {
+				next := *r
+				next.URN, next.Doomed, next.Retain = step.URN, false, r.Retain || step.KeepsOld
+				entry.Put = append(entry.Put, &next)
+			}
+			if moves {
+				entry.Notes = append(entry.Notes, state.Note{URN: step.URN, Action: "move"})
+			}
 		}
 		if r := current[step.URN]; r != nil && !claimed[r.Key] {
 			displaced := *r
@@ -157,9 +149,9 @@ func (a *applying) applyGoal(g goal.Goal) (result goal.Result, err error) {
 	}
 	switch {
 	case planned.Skipped:
-		result = storedResult(old)
+		result = skippedResult(old)
 	case g.Inputs.Value().HasUnknown() || g.ID.IsUnknown():
-		err = &diag.Error{Cause: errors.New("it needs a value from a resource that this run leaves out"), Next: "include that resource in the run"}
+		err = &diag.Error{Cause: plan.Refuse(plan.LeftOut, "it needs a value from a resource that this run leaves out"), Next: "include that resource in the run"}
 	case g.Kind == goal.Managed:
 		result, err = a.applyManaged(step, planned, old)
 	case g.Kind == goal.External:
@@ -245,7 +237,7 @@ func (a *applying) adopt(d *decision) (*state.Record, error) {
 // the name was unknown then.
 func (a *applying) unclaimed(r *state.Record) error {
 	if rival := a.journal.rival(r); rival != nil {
-		return plan.Deviation("", fmt.Errorf("its name is now that of the existing %s", rival.URN.Label()))
+		return plan.Deviation("", plan.Refuse(plan.NameTaken, "its name is now that of the existing %s", rival.URN.Label()))
 	}
 	return nil
 }

@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -62,6 +62,7 @@ func (d *decision) check(inputs value.Object, old *provider.Object) (provider.Ch
 	if err == nil {
 		checked.Object = *d.conceal(checked.Object, inputs)
 		d.warn(checked.Warnings)
+		d.places.note(ownerOf(d.step.Goal), d.step.URN, checked.Defaults)
 	}
 	return checked, err
 }
@@ -151,7 +152,7 @@ func (d *decision) adopt() error {
 	}
 	change := d.step.Changes[slices.IndexFunc(d.step.Changes, func(c plan.Change) bool { return c.Replace })]
 	return &diag.Error{Field: change.Path.String(),
-		Cause: fmt.Errorf("the object to import has %s and the program says %s, which would replace it", change.Old, change.New),
+		Cause: plan.Refuse(plan.ImportDiffers, "the object to import has %s and the program says %s, which would replace it", change.Old, change.New),
 		Next:  "make the program match the object"}
 }
 
@@ -167,6 +168,7 @@ func (d *decision) compare(live *provider.Object) error {
 	var drift []value.Change
 	if d.old != nil {
 		drift = value.Diff(d.old.Object.Inputs.Value(), live.Inputs.Value())
+		live.Problem = cmp.Or(live.Problem, d.old.FailedUpdate)
 	}
 	diff, refusal := d.through.Diff(d.askCtx, provider.DiffRequest{URN: step.URN, Old: *live, New: checked.Object})
 	if refusal != nil {
@@ -201,6 +203,9 @@ func (d *decision) compare(live *provider.Object) error {
 			step.Object.Private = live.Private.Clone()
 			maps.Copy(step.Object.Private, checked.Private)
 		}
+	}
+	if step.Action == plan.Update && diff.Destroys != "" {
+		step.DataLoss = "the update destroys " + diff.Destroys
 	}
 	return nil
 }

@@ -51,7 +51,13 @@ func (e *Editor) Import(token, name, id string, accept func(*state.Record) error
 	if err := accept(r); err != nil {
 		return err
 	}
-	return e.Commit(state.Entry{Put: []*state.Record{r}, Notes: []state.Note{{URN: r.URN, Action: "import"}}})
+	entry := state.Entry{Put: []*state.Record{r}, Notes: []state.Note{{URN: r.URN, Action: "import"}}}
+	if name := goal.PackageOf(token); s.lacksEndpoint(name) && len(s.witnesses(name)) == 0 {
+		meta := s.base.Meta
+		meta.Endpoints = overlaid(meta.Endpoints, map[string]string{name: s.endpoint(name).Name})
+		entry.Meta = &meta
+	}
+	return e.Commit(entry)
 }
 
 // Resolve settles an open create by a user's word: it made the object with the
@@ -76,12 +82,17 @@ func (e *Editor) Resolve(key state.Key, id string) error {
 	return nil
 }
 
-// Rekey seals every secret anew under box, in one entry.
+// Rekey seals every secret anew under box, in one entry. It needs the old key unless only
+// outputs are sealed under that.
 func (e *Editor) Rekey(box *secrets.Box) error {
-	if err := e.s.openSecrets(); err != nil {
+	err := e.s.openSecrets()
+	entry := e.s.base.AsEntry()
+	if rest, ok := withoutLostOutputs(e.s.base); ok && e.s.lacksKey(err) {
+		entry, err = rest.AsEntry(), nil
+	}
+	if err != nil {
 		return err
 	}
-	entry := e.s.base.AsEntry()
 	entry.Meta.Envelope = box.Envelope()
 	e.s.journal.vault = secrets.NewVault(func() (*secrets.Box, error) { return box, nil })
 	return e.s.journal.add(entry).wait()
@@ -89,6 +100,9 @@ func (e *Editor) Rekey(box *secrets.Box) error {
 
 // find looks up an object that the stack does not manage yet.
 func (e *Editor) find(r *state.Record, req provider.LookupRequest) (*provider.Object, error) {
+	if err := e.s.checkEndpoints(); err != nil {
+		return nil, err
+	}
 	through, err := e.s.providerOf(r)
 	if err != nil {
 		return nil, diag.About(r.URN, "", err)

@@ -65,7 +65,11 @@ type Package struct {
 	// Credentials names the settings of an explicit provider that must not be stored.
 	Credentials func(settings value.Object) []string
 	// Ambient returns the defaults that the environment offers a provider with these settings.
+	// A package with a Placement must have it.
 	Ambient func(settings value.Object) provider.Defaults
+	// Placement and Endpoint, if set, keep the package's resources where they are.
+	Placement *Placement
+	Endpoint  func() *Endpoint
 }
 
 // Request describes one run.
@@ -78,7 +82,8 @@ type Request struct {
 	// TrustState reads from the cloud only what the program changes.
 	TrustState bool
 	// Quick leaves to the apply those checks that cost a request for each object.
-	Quick bool
+	Quick   bool
+	Consent Consent
 	// OneRound refuses resources that the first plan could not show.
 	OneRound bool
 
@@ -111,7 +116,7 @@ func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
 	}
 	s := st.newSession(ctx, req, snapshot, nil, "preview")
 	defer s.close()
-	if err := s.openSecrets(); err != nil {
+	if err := s.start(); err != nil {
 		return nil, err
 	}
 	s.learnCredentials(req.Mode != plan.Up)
@@ -119,20 +124,29 @@ func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
 	if p != nil {
 		p.Unmade = unmade
 	}
-	return p, s.report(err)
+	return p, s.report(s.withHeld(err))
 }
 
 // Apply locks the stack, settles open intents, plans, and carries the plan out.
 func (st *Stack) Apply(ctx context.Context, req Request) (outcome Outcome, err error) {
 	err = st.locked(ctx, req, string(req.Mode), true, func(s *session) error {
 		defer func() { outcome = Outcome{Summary: s.summary, Outputs: s.journal.outputs()} }()
-		return s.run()
+		return s.withHeld(s.run())
 	})
 	return outcome, err
 }
 
+// start does what comes before any call to a provider.
+func (s *session) start() error {
+	if err := s.checkEndpoints(); err != nil {
+		return err
+	}
+	s.holdExcludedIntents()
+	return s.openOrHoldSecrets()
+}
+
 func (s *session) run() error {
-	if err := s.openSecrets(); err != nil {
+	if err := s.start(); err != nil {
 		return err
 	}
 	s.learnCredentials(s.req.Mode != plan.Up || len(s.base.Intents) > 0)

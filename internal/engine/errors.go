@@ -40,20 +40,9 @@ func withImportHint(e *diag.Error) *diag.Error {
 	var exists *provider.ExistsError
 	if errors.As(e.Cause, &exists) {
 		e.Next = fmt.Sprintf("give it another name; or to take it over, add the option purlin.Import(%q), or run `purlin import %s %s %s`",
-			exists.ID, e.Resource.Type(), shellWord(e.Resource.Name()), shellWord(exists.ID))
+			exists.ID, e.Resource.Type(), diag.ShellWord(e.Resource.Name()), diag.ShellWord(exists.ID))
 	}
 	return e
-}
-
-// shellWord quotes text that a user may paste into a shell.
-func shellWord(text string) string {
-	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("-_./:@", r)
-	}
-	if text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !plain(r) }) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 func (f *failures) happened() bool {

@@ -25,6 +25,7 @@ type spec struct {
 	Parent                                int
 	Protect, Retain, DeleteFirst, Import  bool
 	IgnoreSize, ReplaceOnSize             bool
+	Vault, Disposable                     bool
 }
 
 // source is a random program.
@@ -44,9 +45,15 @@ type round struct {
 	Parallel   int
 	// Drift and Vanish pick an object to edit and to delete by hand beforehand.
 	Drift, Vanish int
-	Faults        []fault
-	DiskLeft      int
-	Crash         int // picks the moment that the next round starts from; 0 is the end
+	// Miss picks an object that one read does not find, and Hide one that none does.
+	Miss, Hide int
+	// Elsewhere has the environment name another zone, once the stack has been applied.
+	Elsewhere bool
+	Unsettled int      // how many recoveries fail
+	Allow     []string // consent to the loss of data
+	Faults    []fault
+	DiskLeft  int
+	Crash     int // picks the moment that the next round starts from; 0 is the end
 }
 
 var (
@@ -71,7 +78,8 @@ func rarely(t *rapid.T, label string, oneIn int) bool { return evenly(t, label, 
 // tweak changes one aspect of a resource.
 func tweak(t *rapid.T, s *spec) {
 	links := []*int{&s.Ref, &s.Ref, &s.Base, &s.Pin, &s.Note, &s.After, &s.NameFrom, &s.Parent}
-	flags := []*bool{&s.Literal, &s.Grouped, &s.Explicit, &s.Secret, &s.Protect, &s.Retain, &s.DeleteFirst, &s.Import, &s.IgnoreSize, &s.ReplaceOnSize}
+	flags := []*bool{&s.Literal, &s.Grouped, &s.Explicit, &s.Secret, &s.Protect, &s.Retain, &s.DeleteFirst, &s.Import, &s.IgnoreSize, &s.ReplaceOnSize,
+		&s.Vault, &s.Disposable}
 	switch evenly(t, "aspect", 9) {
 	case 0:
 		s.Size++
@@ -98,6 +106,7 @@ func (src *source) edit(t *rapid.T, add bool) {
 			id++
 		}
 		s := spec{ID: id, Name: rapid.SampledFrom(free).Draw(t, "name"), Fixed: fixedNames[evenly(t, "fixed", len(fixedNames))]}
+		s.Vault = rarely(t, "vault", 3)
 		for range rapid.IntRange(1, 5).Draw(t, "tweaks") {
 			tweak(t, &s)
 		}
@@ -145,13 +154,19 @@ func drawRounds(t *rapid.T) []round {
 				*patterns = []string{rapid.SampledFrom(src.Specs).Draw(t, "selected").Name}
 			}
 		}
-		for _, pick := range []*int{&r.Drift, &r.Vanish, &r.Crash} {
+		r.Elsewhere, r.Unsettled = rarely(t, "elsewhere", 3), []int{0, 0, 1, 2}[evenly(t, "unsettled", 4)]
+		r.Allow = [][]string{nil, nil, {"*"}, {"*"}, {rapid.SampledFrom(logicalNames).Draw(t, "allowed")}}[evenly(t, "consent", 5)]
+		for _, pick := range []*int{&r.Drift, &r.Vanish, &r.Crash, &r.Miss, &r.Hide} {
 			if rarely(t, "mishap", 4) {
 				*pick = rapid.IntRange(1, 30).Draw(t, "pick")
 			}
 		}
-		if rarely(t, "faults", 3) {
-			r.Faults = rapid.SliceOfN(rapid.SampledFrom([]fault{noFault, noFault, rejected, halfDone, lostReply, lostRequest}), 1, 5).Draw(t, "faults")
+		if rarely(t, "faults", 2) {
+			faults := []fault{noFault, noFault, rejected, halfDone, lostReply, lostRequest, stalls, stalls, editedBefore, editedAfter}
+			r.Faults = make([]fault, 1+evenly(t, "faults", 5))
+			for i := range r.Faults {
+				r.Faults[i] = faults[evenly(t, "fault", len(faults))]
+			}
 		}
 		if rarely(t, "disk", 10) {
 			r.DiskLeft = rapid.IntRange(0, 8).Draw(t, "disk")
@@ -178,6 +193,7 @@ func (src source) script(things map[string]thing) script {
 			Kind: goal.Managed, Parent: urns[s.Parent], Protect: s.Protect, RetainOnDelete: s.Retain, DeleteBeforeReplace: s.DeleteFirst,
 			Inputs: value.Object{"size": value.Int(int64(s.Size)), "shape": value.Int(int64(s.Shape)), "word": value.String("canary-word").SecretIf(s.Secret)},
 		}}
+		d.Inputs["vault"], d.Disposable = value.Bool(s.Vault), s.Disposable
 		zone := "a"
 		if s.Grouped {
 			d.Parent = group

@@ -29,6 +29,8 @@ type mutation struct {
 	replacing bool
 	// recovering is set when an earlier run opened the intent.
 	recovering bool
+	// failure is set when the mutation failed after it had changed the object.
+	failure error
 }
 
 // call asks a provider, and returns the object that exists afterwards, if any.
@@ -88,10 +90,16 @@ func (m *mutation) resolve(ask call) (*provider.Object, error) {
 	}
 	object, err := ask(ctx, request)
 	var failure *provider.Failure
+	if errors.As(err, &failure) {
+		object = failure.Left
+	}
 	switch {
+	case object != nil && (err == nil || failure != nil) && m.cannotStore(object.Inputs, object.Outputs, object.Private):
+		return nil, m.needsKey() // the intent stays open for a run that has the key
 	case err == nil:
 		return m.settle(object, !m.recovering), nil
-	case errors.As(err, &failure) && failure.Left != nil:
+	case failure != nil && failure.Left != nil:
+		m.failure = failure.Err
 		m.settle(failure.Left, false)
 		return nil, settled{failure.Err}
 	case failure != nil:
@@ -117,11 +125,18 @@ func (s settled) Unwrap() []error { return []error{s.cause} }
 
 // Save implements provider.Tracker.
 func (m *mutation) Save(_ context.Context, progress value.Object) error {
+	if m.cannotStore(progress) {
+		return m.needsKey()
+	}
 	return m.reopen(progress).wait()
 }
 
 // Note implements provider.Tracker.
-func (m *mutation) Note(progress value.Object) { m.reopen(progress) }
+func (m *mutation) Note(progress value.Object) {
+	if !m.cannotStore(progress) {
+		m.reopen(progress)
+	}
+}
 
 func (m *mutation) reopen(progress value.Object) *write {
 	intent := m.intent

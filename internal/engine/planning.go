@@ -36,10 +36,19 @@ func (s *session) makePlan() (p *plan.Plan, err error) {
 	if p == nil {
 		return nil, err
 	}
-	for _, intent := range s.base.OpenIntents() {
-		s.warn([]string{fmt.Sprintf("an earlier run did not finish its %s of %s; `purlin up` settles that first, and may then have less to do",
-			intent.Op, s.base.Subject(intent).URN.Label())})
+	var elsewhere error
+	s.newEndpoints, elsewhere = s.findEndpoints(p.Steps)
+	err = errors.Join(err, elsewhere, s.guardData(p))
+	if s.stopped() {
+		return nil, ErrInterrupted
 	}
+	for _, intent := range s.base.OpenIntents() {
+		if u := s.base.Subject(intent).URN; !s.req.Selection.Held[u] {
+			s.warn([]string{fmt.Sprintf("an earlier run did not finish its %s of %s; `purlin up` settles that first, and may then have less to do",
+				intent.Op, u.Label())})
+		}
+	}
+	s.warnOfHeld()
 	s.addWarnings(p)
 	if s.req.Show != nil {
 		s.req.Show(p)
@@ -67,7 +76,7 @@ func (s *session) addWarnings(p *plan.Plan) {
 	}
 	slices.Sort(p.Warnings)
 	for _, step := range p.All() {
-		step.Repairs = s.scrubber.Scrub(step.Repairs)
+		step.Repairs, step.DataLoss = s.scrubber.Scrub(step.Repairs), s.scrubber.Scrub(step.DataLoss)
 		for i, warning := range step.Warnings {
 			step.Warnings[i] = s.scrubber.Scrub(warning)
 		}
@@ -86,6 +95,12 @@ func (s *session) planUp() (*plan.Plan, error) {
 			return nil, err
 		}
 	}
+	if _, err := s.config(); err != nil {
+		return nil, err
+	}
+	if s.noKey.Load() != nil {
+		s.mayHold()
+	}
 	hints := plan.NewHints()
 	byProvider := map[state.Key][]*state.Record{}
 	if !s.req.TrustState && len(s.req.Selection.Targets) == 0 {
@@ -101,7 +116,11 @@ func (s *session) planUp() (*plan.Plan, error) {
 		pl := s.newPlanning(hints, byProvider)
 		out := pl.relayPrints(shown)
 		p, err := pl.makePlan()
-		if shown = out.stop(); !errors.Is(err, plan.ErrAgain) {
+		shown = out.stop()
+		if s.learnDefaults() {
+			hints = plan.NewHints()
+			s.prefetch(byProvider[0])
+		} else if !errors.Is(err, plan.ErrAgain) {
 			out.flush()
 			s.placeDeletes(p)
 			return p, err
@@ -117,8 +136,10 @@ type planning struct {
 	// holder and pending know the identities of objects that are ours, or may be.
 	holder  func(identity string) *state.Record
 	pending map[string]bool
-	matcher *plan.Matcher
-	order   []urn.URN
+	// unsettled holds those of the pending creates that are held back, with their resources.
+	unsettled map[string]urn.URN
+	matcher   *plan.Matcher
+	order     []urn.URN
 
 	stepsMu sync.Mutex
 	steps   map[urn.URN]*plan.Step
@@ -127,11 +148,15 @@ type planning struct {
 }
 
 func (s *session) newPlanning(hints *plan.Hints, byProvider map[state.Key][]*state.Record) *planning {
-	pl := &planning{pass: s.newPass(), hints: hints, byProvider: byProvider, holder: plan.Holders(s.base), pending: map[string]bool{},
+	pl := &planning{pass: s.newPass(), hints: hints, byProvider: byProvider, holder: plan.Holders(s.base), pending: map[string]bool{}, unsettled: map[string]urn.URN{},
 		steps: make(map[urn.URN]*plan.Step, len(s.base.Records)), changing: map[urn.URN]bool{}}
 	for _, intent := range s.base.Intents {
-		if intent.Op == state.Create && intent.Goal.Object.Identity != "" {
-			pl.pending[intent.Goal.Object.Identity] = true
+		if intent.Op != state.Create || intent.Goal.Object.Identity == "" {
+			continue
+		}
+		pl.pending[intent.Goal.Object.Identity] = true
+		if s.req.Selection.Held[intent.Goal.URN] {
+			pl.unsettled[intent.Goal.Object.Identity] = intent.Goal.URN
 		}
 	}
 	pl.quiet, pl.handle = true, pl.planGoal
@@ -153,6 +178,7 @@ func (pl *planning) makePlan() (*plan.Plan, error) {
 	for _, u := range pl.order {
 		p.Steps = append(p.Steps, pl.steps[u])
 	}
+	pl.holdUnseen()
 	err := plan.Finish(p, pl.base, pl.hints)
 	if errors.Is(err, plan.ErrAgain) {
 		return nil, err
@@ -168,7 +194,8 @@ func (pl *planning) makePlan() (*plan.Plan, error) {
 			step.Rewrites = differs(old, pl.recordFor(step, step.Key, keyOf))
 		}
 	}
-	p.OutputChanges = outputChanges(pl.base.Outputs, pl.exports)
+	p.OutputChanges = outputChanges(pl.base.Outputs, pl.storableOutputs(pl.exports))
+	pl.holdSecretOutputs()
 	if pl.stream != nil && !p.HasChanges() {
 		// Pulumi's SDKs take an absent field for an unknown one, though nothing will change it.
 		p.OutputChanges = slices.DeleteFunc(p.OutputChanges, func(c value.Change) bool { return c.New.HasUnknown() && plan.Conforms(c.New, c.Old) })
@@ -242,6 +269,9 @@ func (pl *planning) planGoal(g goal.Goal) (goal.Result, error) {
 		return goal.Result{}, errors.New("the program registered it before something that it depends on")
 	}
 	pl.req.Selection.Select(step, func(u urn.URN) *plan.Step { return pl.steps[u] }, pl.hints.Included[g.URN])
+	if !step.Skipped && pl.goalNeedsKey(g) {
+		pl.holdStep(step, pl.needsKey())
+	}
 	waiting := slices.ContainsFunc(waits, func(u urn.URN) bool { return pl.changing[u] })
 	pl.stepsMu.Unlock()
 
@@ -255,6 +285,13 @@ func (pl *planning) planGoal(g goal.Goal) (goal.Result, error) {
 		result = pl.planSkipped(step, old)
 	case g.Kind == goal.Managed:
 		result, err = pl.planManaged(step, old)
+		if reason := pl.reasonToHold(step, result); reason != nil {
+			step = newStep(g, old)
+			pl.stepsMu.Lock()
+			pl.holdStep(step, reason)
+			pl.stepsMu.Unlock()
+			result, err = pl.planSkipped(step, old), nil
+		}
 		waiting = step.Action != plan.Same
 	case g.Kind == goal.External && waiting:
 		result = unknownResult() // what it reads may be made or changed by then
@@ -276,6 +313,7 @@ func (pl *planning) planSkipped(step *plan.Step, old *state.Record) goal.Result 
 	case step.Kind != goal.Managed:
 	case !step.Absent():
 		step.Object = old.Object
+		pl.noteDefaults(step, old)
 	default:
 		// It may be a renamed resource, whose old record must then not be deleted.
 		// Whatever is wrong with it is not this run's business.
@@ -284,7 +322,17 @@ func (pl *planning) planSkipped(step *plan.Step, old *state.Record) goal.Result 
 			step.Object = checked.Object
 		}
 	}
-	return storedResult(old)
+	return skippedResult(old)
+}
+
+// noteDefaults asks which defaults a skipped resource was made with, if its provider has some to learn.
+func (pl *planning) noteDefaults(step *plan.Step, old *state.Record) {
+	through, err := pl.providerFor(step.Goal)
+	if place, _ := pl.places.get(ownerOf(step.Goal)); err != nil || len(place.open) == 0 || pl.cannotStore(old.Object.Inputs) {
+		return
+	}
+	checked, _ := through.Check(pl.askCtx, provider.CheckRequest{URN: step.URN, Inputs: step.Inputs, Old: &old.Object, Suffix: pl.suffix(step.URN)})
+	pl.places.note(ownerOf(step.Goal), step.URN, checked.Defaults)
 }
 
 func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result, error) {

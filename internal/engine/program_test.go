@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -132,7 +133,10 @@ func (w *world) stack(parallel int) *engine.Stack {
 	keyring, box := testKey()
 	return &engine.Stack{
 		Project: "test", Name: "dev", Store: store{world: w}, Keyring: keyring, Parallel: parallel,
-		NewBox:   func() (*secrets.Box, error) { return box, nil },
-		Packages: map[string]engine.Package{"fake": {New: w.factory}},
+		NewBox: func() (*secrets.Box, error) { return box, nil },
+		Packages: map[string]engine.Package{"fake": {New: w.factory, ConfigPrefixes: []string{"fake:"},
+			Placement: &engine.Placement{Keys: []string{"zone"}},
+			Ambient:   func(value.Object) provider.Defaults { return provider.Defaults{"zone": w.zone} },
+		}},
 	}
 }

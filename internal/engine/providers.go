@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -20,9 +21,18 @@ type providers struct {
 	// instances has one provider for each package and settings, so that connections
 	// and reads are shared between the plan and the apply.
 	instances map[[2]string]*instance
+	// defaults holds each package's default provider.
+	defaults map[string]*instance
 	// declared and byRecord hold explicit providers as the program last set them up.
 	declared map[urn.URN]*instance
 	byRecord map[state.Key]*instance
+}
+
+func newProviders() providers {
+	return providers{
+		instances: map[[2]string]*instance{}, defaults: map[string]*instance{},
+		declared: map[urn.URN]*instance{}, byRecord: map[state.Key]*instance{},
+	}
 }
 
 type instance struct{ provider.Provider }
@@ -35,45 +45,113 @@ func (p Package) DefaultSettings(config value.Object) value.Object {
 // configure returns the provider for a token's package. Nil settings ask for the default one.
 func (s *session) configure(token string, settings value.Object) (*instance, error) {
 	name := goal.PackageOf(token)
+	if settings == nil {
+		return s.defaultProvider(name)
+	}
+	// A lookup gives an explicit provider by its settings alone.
+	g := goal.Goal{URN: urn.New(s.Name, s.Project, "", goal.ProviderType+name, "lookup"), Inputs: settings}
+	stored, _ := s.storable(g)
+	for _, r := range s.base.Records {
+		if r.Kind == goal.Provider && r.URN.Type() == g.URN.Type() && value.Equal(r.Object.Inputs.Value(), stored.Value()) {
+			return s.open(name, s.placeExplicit(r.URN, settings, r.Defaults).settings)
+		}
+	}
+	return s.open(name, s.placeExplicit(g.URN, settings, nil).settings)
+}
+
+func (s *session) defaultProvider(name string) (*instance, error) {
+	s.providers.mu.Lock()
+	made := s.providers.defaults[name]
+	s.providers.mu.Unlock()
+	if made != nil {
+		return made, nil
+	}
+	place, err := s.placeDefault(name)
+	if err != nil {
+		return nil, err
+	}
+	if place.settings.Value().HasUnknown() {
+		return nil, s.needsKey() // nothing else makes a stack's setting unknown
+	}
+	if made, err = s.open(name, place.settings); err != nil {
+		return nil, err
+	}
+	s.warn(place.warnings)
+	s.providers.mu.Lock()
+	defer s.providers.mu.Unlock()
+	s.providers.defaults[name] = made
+	return made, nil
+}
+
+// open returns the one provider of a package that has these settings.
+func (s *session) open(name string, settings value.Object) (*instance, error) {
 	pkg, known := s.Packages[name]
 	if !known {
 		return nil, &diag.Error{Cause: fmt.Errorf("there is no provider for the package %q", name), Next: "run `purlin types` to see what can be managed"}
 	}
-	id := [2]string{name}
-	if settings != nil {
-		text, _ := settings.MarshalJSON() // it cannot fail
-		id[1] = string(text)
-	}
+	text, _ := settings.MarshalJSON() // it cannot fail
+	id := [2]string{name, string(text)}
 	p := &s.providers
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if existing := p.instances[id]; existing != nil {
 		return existing, nil
 	}
-	if settings == nil {
-		config, err := s.config()
-		if err != nil {
-			return nil, err
-		}
-		settings = pkg.DefaultSettings(config)
-	}
 	s.scrubber.Learn(settings.Value())
 	made, err := pkg.New(provider.Config{Settings: settings, ReadOnly: s.journal.writer == nil})
 	if err != nil {
 		return nil, err
 	}
-	if p.instances == nil {
-		p.instances, p.declared, p.byRecord = map[[2]string]*instance{}, map[urn.URN]*instance{}, map[state.Key]*instance{}
-	}
 	p.instances[id] = &instance{made}
 	return p.instances[id], nil
 }
 
+// placeDefault works out, once, where a package's default provider puts things.
+func (s *session) placeDefault(name string) (place, error) {
+	o, pkg := owner{pkg: name}, s.Packages[name]
+	if known, ok := s.places.get(o); ok {
+		return known, nil
+	}
+	config, err := s.config()
+	if err != nil {
+		return place{}, err
+	}
+	found := pkg.place(pkg.DefaultSettings(config), s.places.over(o, s.base.Defaults[name]), func(key string) string {
+		return fmt.Sprintf("run `purlin config set %s%s VALUE`", pkg.ConfigPrefixes[len(pkg.ConfigPrefixes)-1], key)
+	})
+	s.places.set(o, found)
+	return found, nil
+}
+
+// placeExplicit works out where an explicit provider puts things, given its recorded defaults.
+func (s *session) placeExplicit(u urn.URN, settings value.Object, recorded provider.Defaults) place {
+	name := goal.PackageOf(u.Type())
+	recorded = s.places.over(owner{name, u}, recorded)
+	if s.Packages[name].Placement.sharesStack(settings) {
+		recorded = overlaid(s.places.over(owner{pkg: name}, s.base.Defaults[name]), recorded)
+	}
+	return s.Packages[name].place(settings, recorded, func(string) string { return "set it on the provider " + strconv.Quote(u.Name()) })
+}
+
 // declareProvider sets up an explicit provider, whose record has the given key if any.
 func (s *session) declareProvider(g goal.Goal, key state.Key) error {
-	made, err := s.configure(g.URN.Type(), g.Inputs.Clone())
+	name := goal.PackageOf(g.URN.Type())
+	var recorded provider.Defaults
+	if r := s.base.Records[key]; r != nil {
+		recorded = r.Defaults
+	}
+	place := s.placeExplicit(g.URN, g.Inputs.Clone(), recorded)
+	made, err := s.open(name, place.settings)
 	if err != nil {
 		return err
+	}
+	s.places.set(owner{name, g.URN}, place)
+	s.warn(place.warnings)
+	if s.Packages[name].Placement.sharesStack(g.Inputs) {
+		// The stack records its own defaults too, for the providers that come later.
+		if _, err := s.placeDefault(name); err != nil {
+			return err
+		}
 	}
 	s.providers.mu.Lock()
 	defer s.providers.mu.Unlock()
@@ -82,6 +160,25 @@ func (s *session) declareProvider(g goal.Goal, key state.Key) error {
 		s.providers.byRecord[key] = made
 	}
 	return nil
+}
+
+// ownerOf names the provider of a goal.
+func ownerOf(g goal.Goal) owner { return owner{goal.PackageOf(g.URN.Type()), g.Provider} }
+
+// learnDefaults reports whether existing objects have shown other defaults than the plan was
+// made with. The providers are then set up anew.
+func (s *session) learnDefaults() bool {
+	if !s.places.learn() {
+		return false
+	}
+	s.providers.mu.Lock()
+	clear(s.providers.defaults)
+	s.providers.mu.Unlock()
+	s.tallyMu.Lock()
+	clear(s.warnings)
+	s.tallyMu.Unlock()
+	s.brief()
+	return true
 }
 
 // providerFor returns the provider that the program gives a resource.
@@ -109,7 +206,11 @@ func (s *session) providerOf(r *state.Record) (*instance, error) {
 	if current != nil {
 		return current, nil
 	}
-	return s.configure(r.URN.Type(), s.journal.record(r.Provider).Object.Inputs.Clone())
+	stored := s.journal.record(r.Provider)
+	if s.cannotStore(stored.Object.Inputs) {
+		return nil, s.needsKey()
+	}
+	return s.open(goal.PackageOf(r.URN.Type()), s.placeExplicit(stored.URN, stored.Object.Inputs.Clone(), stored.Defaults).settings)
 }
 
 // brief shows every stored object to the providers that need to know them all.
@@ -179,7 +280,7 @@ func (s *session) learnCredentials(needed bool) {
 		if g.Kind == goal.Provider && !g.Inputs.Value().HasUnknown() {
 			return goal.Result{}, s.declareProvider(g, keyOf(r))
 		}
-		return storedResult(r), nil
+		return skippedResult(r), nil
 	}
 	// A program that no longer works must not stand in the way of a destroy.
 	if err := pass.run(s.askCtx, true); err != nil && !s.stopped() {

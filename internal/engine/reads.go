@@ -41,6 +41,12 @@ func (rs *reads) claim(id readID, expected int) (r *read, first bool) {
 	return r, true
 }
 
+func (rs *reads) forget() {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	rs.made = nil
+}
+
 // live returns a record's object as it is now, read as the type of u, or nil.
 func (s *session) live(through *instance, r *state.Record, u urn.URN) (*provider.Object, error) {
 	if !r.Exists() {
@@ -63,10 +69,18 @@ func (s *session) liveAsStored(r *state.Record) (*provider.Object, error) {
 	return s.live(through, r, r.URN)
 }
 
+// readOne reads an object, and once more if it is not found: one 404 is no proof.
 func (s *session) readOne(pending *read, through *instance, r *state.Record, u urn.URN) {
-	var result provider.ReadResult
-	s.withSlot(func() { result.Object, result.Err = through.Read(s.askCtx, provider.Stored{URN: u, Object: r.Object}) })
+	result := s.askFor(through, r, u)
+	if result.Missing() {
+		result = s.askFor(through, r, u)
+	}
 	s.finishRead(pending, r, result)
+}
+
+func (s *session) askFor(through *instance, r *state.Record, u urn.URN) (result provider.ReadResult) {
+	s.withSlot(func() { result.Object, result.Err = through.Read(s.askCtx, provider.Stored{URN: u, Object: r.Object}) })
+	return result
 }
 
 func (s *session) finishRead(pending *read, r *state.Record, result provider.ReadResult) {
@@ -95,7 +109,7 @@ func (s *session) prefetch(records []*state.Record) {
 	}
 	for through, b := range batches {
 		if bulk, ok := through.Provider.(provider.BulkReader); ok {
-			go s.readBulk(bulk, b.records, b.pending)
+			go s.readBulk(through, bulk, b.records, b.pending)
 			continue
 		}
 		workers := s.newPool()
@@ -105,12 +119,18 @@ func (s *session) prefetch(records []*state.Record) {
 	}
 }
 
-func (s *session) readBulk(bulk provider.BulkReader, records []*state.Record, pending []*read) {
+func (s *session) readBulk(through *instance, bulk provider.BulkReader, records []*state.Record, pending []*read) {
 	stored := make([]provider.Stored, len(records))
 	for i, r := range records {
 		stored[i] = provider.Stored{URN: r.URN, Object: r.Object}
 	}
+	workers := s.newPool()
 	for i, result := range bulk.ReadAll(s.askCtx, stored) {
-		s.finishRead(pending[i], records[i], result)
+		r := records[i]
+		if result.Missing() {
+			workers.add(r.URN.Type(), func() { s.finishRead(pending[i], r, s.askFor(through, r, r.URN)) })
+		} else {
+			s.finishRead(pending[i], r, result)
+		}
 	}
 }

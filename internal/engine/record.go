@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -39,6 +40,8 @@ func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) 
 		r.SecretOutputs, r.Disposable = step.SecretOutputs, step.Disposable
 	case goal.Provider:
 		r.Object.Inputs, r.Withheld = s.storable(step.Goal)
+		place, _ := s.places.get(owner{goal.PackageOf(step.URN.Type()), step.URN})
+		r.Defaults = place.defaults
 	}
 	return r
 }
@@ -46,10 +49,23 @@ func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) 
 // differs reports whether next is worth writing over old. Outputs alone are not:
 // they change all the time, and every plan reads them afresh.
 func differs(old, next *state.Record) bool {
-	a, b := old.Object, next.Object
-	return old.URN != next.URN || old.Doomed || old.Parent != next.Parent || old.Provider != next.Provider || !slices.Equal(old.Dependencies, next.Dependencies) ||
-		old.Protect != next.Protect || old.Retain != next.Retain || old.Timeout != next.Timeout || !slices.Equal(old.Withheld, next.Withheld) ||
-		!slices.Equal(old.SecretOutputs, next.SecretOutputs) || a.AutoNamed != b.AutoNamed || a.Problem != b.Problem || !slices.Equal(a.Needs, b.Needs) || !value.Identical(a.Inputs.Value(), b.Inputs.Value())
+	return !samePosition(old, next) || !sameOptions(old, next) || !sameObject(old.Object, next.Object)
+}
+
+func samePosition(a, b *state.Record) bool {
+	sameEdges := a.Parent == b.Parent && a.Provider == b.Provider && slices.Equal(a.Dependencies, b.Dependencies)
+	return a.URN == b.URN && a.Doomed == b.Doomed && sameEdges
+}
+
+func sameOptions(a, b *state.Record) bool {
+	sameGuards := a.Protect == b.Protect && a.Retain == b.Retain && a.Disposable == b.Disposable
+	sameProvider := slices.Equal(a.Withheld, b.Withheld) && maps.Equal(a.Defaults, b.Defaults)
+	return sameGuards && sameProvider && a.Timeout == b.Timeout && slices.Equal(a.SecretOutputs, b.SecretOutputs)
+}
+
+func sameObject(a, b provider.Object) bool {
+	sameTrees := value.Identical(a.Inputs.Value(), b.Inputs.Value()) && value.Identical(a.Private.Value(), b.Private.Value())
+	return sameTrees && a.AutoNamed == b.AutoNamed && a.Problem == b.Problem && slices.Equal(a.Needs, b.Needs)
 }
 
 func withObject(r *state.Record, object *provider.Object) *state.Record {

@@ -3,34 +3,41 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
-// recoverAll settles the intents that earlier runs left open. The run goes on only
-// when all are settled, since a plan made without them could duplicate an object.
+// recoverAll settles the intents that earlier runs left open. One that cannot be settled
+// holds its resource back, since a plan for that could duplicate an object.
 func (s *session) recoverAll() error {
-	if len(s.base.Intents) == 0 {
+	intents := slices.DeleteFunc(s.base.OpenIntents(), func(i *state.Intent) bool { return s.req.Selection.Held[s.base.Subject(i).URN] })
+	if len(intents) == 0 {
 		return nil
 	}
 	s.brief()
-	var failed failures
+	if _, err := s.findEndpoints(nil); err != nil {
+		return err
+	}
+	problems := make([]error, len(intents))
 	workers := s.newPool()
-	for _, intent := range s.base.OpenIntents() {
-		u := s.base.Subject(intent).URN
-		workers.add(u.Type(), func() {
-			if err := s.recoverOne(intent); err != nil {
-				failed.add(u, "", err)
-			}
-		})
+	for i, intent := range intents {
+		workers.add(s.base.Subject(intent).URN.Type(), func() { problems[i] = s.recoverOne(intent) })
 	}
 	workers.wait()
-	if failed.happened() {
-		return errors.Join(failed.join(), errNotRun)
+	if s.halted() {
+		return errNotRun
+	}
+	for i, intent := range intents {
+		if problems[i] != nil {
+			s.holdRecord(s.base.Subject(intent), problems[i])
+		}
 	}
 	s.base = s.journal.freeze()
+	s.reads.forget()
 	return nil
 }
 
@@ -53,7 +60,7 @@ func (s *session) recoverOne(intent *state.Intent) error {
 	}
 	object, err := m.resolve(through.Recover)
 	var ambiguous *provider.AmbiguousError
-	name := shellWord(string(m.subject.URN))
+	name := diag.ShellWord(string(m.subject.URN))
 	text := "the object does not exist"
 	switch {
 	case errors.As(err, &settled{}):
@@ -62,7 +69,10 @@ func (s *session) recoverOne(intent *state.Intent) error {
 		return &diag.Error{Cause: ambiguous,
 			Next: fmt.Sprintf("look at them, then run `purlin state resolve %s --id ID` with ours, or with --none", name)}
 	case err != nil:
-		return errors.Join(err, fmt.Errorf("an earlier run's %s is not settled, so this run did not start\nnext: mend the cause and run the command again; `purlin state rm` gives the resource up", intent.Op))
+		return errors.Join(err, &diag.Error{
+			Cause: plan.Refuse(plan.HeldBack, "an earlier run's %s is not settled, so it was left out, with what depends on it", intent.Op),
+			Next:  "mend the cause and run the command again; `purlin state rm` gives the resource up",
+		})
 	case object != nil:
 		text = "the object exists"
 	}

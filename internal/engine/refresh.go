@@ -22,6 +22,8 @@ func (s *session) planRefresh() (*plan.Plan, error) {
 		switch {
 		case err != nil:
 			failed.add(r.URN, "", err)
+		case live != nil && s.cannotStore(live.Inputs, live.Outputs, live.Private):
+			s.hold(r.URN, "", s.needsKey())
 		case live == nil:
 			step.Action, step.Vanished = plan.Delete, true
 			p.Deletes = append(p.Deletes, step)

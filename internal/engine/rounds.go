@@ -61,16 +61,21 @@ func (s *session) runRounds() error {
 }
 
 func (s *session) carryOut(p *plan.Plan) error {
-	if s.req.Approve != nil {
-		if err := s.req.Approve(p); err != nil {
+	if err := s.approve(p); err != nil {
+		return err
+	}
+	// A missing key must stop the run now, not once a result cannot be stored.
+	if p.Mode == plan.Up && p.HasWork() && storesSecrets(p) {
+		if _, err := s.journal.vault.Box(); err != nil {
 			return err
 		}
 	}
-	if p.Mode == plan.Up {
-		if err := s.beforeApply(); err != nil {
+	if p.Mode == plan.Up && s.BeforeApply != nil {
+		if err := s.BeforeApply(); err != nil {
 			return err
 		}
 	}
+	s.recordHome(p.Mode)
 	switch {
 	case !p.HasWork():
 		for _, step := range p.Steps {
@@ -86,20 +91,6 @@ func (s *session) carryOut(p *plan.Plan) error {
 	return s.apply(p)
 }
 
-func (s *session) beforeApply() error {
-	if s.hasSettingsFile && !s.base.SettingsFile {
-		s.journal.append(func(now *state.Snapshot) state.Entry {
-			meta := now.Meta
-			meta.SettingsFile = true
-			return state.Entry{Meta: &meta}
-		})
-	}
-	if s.BeforeApply == nil {
-		return nil
-	}
-	return s.BeforeApply()
-}
-
 // nextRound starts from the state as it is now, with nothing read.
 func (s *session) nextRound() {
 	now := s.journal.freeze()
@@ -113,7 +104,5 @@ func (s *session) nextRound() {
 	}
 	s.base, s.summary.Same = now, 0
 	clear(s.warnings)
-	s.reads.mu.Lock()
-	defer s.reads.mu.Unlock()
-	s.reads.made = nil
+	s.reads.forget()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/secrets"
@@ -27,8 +28,17 @@ type session struct {
 	providers providers
 	reads     reads
 	scrubber  *secrets.Scrubber
-	// hasSettingsFile is what Stack.SettingsFile answered.
+	// urnsAtStart indexes the current records of the stored state.
+	urnsAtStart func() map[urn.URN]*state.Record
+	places      *places
+	guard       dataGuard
+	// heldBack says why, for each resource that the run was asked to cover and cannot.
+	heldBack failures
+	// noKey is set once it turns out that the stack's secrets cannot be opened.
+	noKey atomic.Pointer[secrets.NoKeyError]
+	// hasSettingsFile and newEndpoints are what the last plan found for the apply to record.
 	hasSettingsFile bool
+	newEndpoints    map[string]string
 	// slots bounds the calls to clouds that are in flight.
 	slots chan struct{}
 
@@ -43,18 +53,13 @@ type session struct {
 
 // newSession starts from the stored state. The session only reads if writer is nil.
 func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) *session {
-	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, changed: map[urn.URN]bool{},
+	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, changed: map[urn.URN]bool{}, providers: newProviders(),
 		slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
 	s.scrubber = cmp.Or(st.Scrubber, new(secrets.Scrubber))
 	s.base, s.journal = stored, newJournal(ctx, st, stored.Clone(), writer, command)
-	s.config = sync.OnceValues(func() (value.Object, error) {
-		if st.Config == nil {
-			return nil, nil
-		}
-		config, err := st.Config()
-		s.scrubber.Learn(config.Value())
-		return config, err
-	})
+	s.config, s.places = sync.OnceValues(s.openConfig), newPlaces()
+	s.urnsAtStart = sync.OnceValue(stored.Current)
+	s.guard = dataGuard{granted: map[state.Key]bool{}, used: map[string]bool{}}
 	s.askCtx, s.close = context.WithCancel(ctx)
 	go func() {
 		select {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -40,12 +41,18 @@ func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete
 	careful := !complete || m.req.Selection.Narrows()
 	switch {
 	case object == nil && intent.Op == state.Create:
+	case object == nil && intent.Op == state.Update:
+		// The record stays, so that the next plan looks for itself, and asks before it gives any data up.
 	case object == nil && intent.Op == state.Delete && !intent.MakesWay:
 		entry.Remove = []state.Key{intent.Key}
 	case object == nil:
 		entry.Put = []*state.Record{gone(now.Records[intent.Key])}
 	case intent.Op == state.Create:
-		entry.Put = link(now, withObject(intent.Goal, object), careful)
+		made := withObject(intent.Goal, object)
+		if m.recovering {
+			m.followMoves(now, made)
+		}
+		entry.Put = link(now, made, careful)
 		entry.Put = append(entry.Put, m.superseded(now, entry.Put, object)...)
 	case complete:
 		entry.Put = link(now, withObject(intent.Goal, object), careful)
@@ -55,9 +62,25 @@ func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete
 		if intent.Goal != nil {
 			next.Dependencies = slices.Compact(slices.Sorted(slices.Values(slices.Concat(next.Dependencies, intent.Goal.Dependencies))))
 		}
+		if intent.Op == state.Update && m.failure != nil {
+			// The new values may be stored and yet not in force, so no comparison can clear this.
+			why, _, _ := strings.Cut(m.scrub(m.failure).Error(), "\n")
+			next.FailedUpdate = "the last update failed: " + why
+		}
 		entry.Put = link(now, next, true)
 	}
 	return entry
+}
+
+// followMoves keeps URNs unique, since runs may have moved records while the create was held
+// back. A replacement takes the place that the old record has now. A first create whose URN
+// has been taken is doomed.
+func (m *mutation) followMoves(now *state.Snapshot, made *state.Record) {
+	if old := now.Records[m.intent.Replaces]; old != nil {
+		made.URN, made.Doomed = old.URN, old.Doomed
+	} else if m.urnsAtStart()[made.URN] != nil {
+		made.Doomed = true
+	}
 }
 
 // superseded returns the records that a new object changes: the one that it replaces

@@ -72,7 +72,7 @@ func TestADeletionNamesThoseBeforeIt(t *testing.T) {
 	user.Dependencies = append(user.Dependencies, thingURN("a"))
 	stack := worldWith(t, script{declare("a"), user}).stack(8)
 	for _, mode := range []plan.Mode{plan.Up, plan.Destroy} {
-		p, err := stack.Preview(t.Context(), engine.Request{Mode: mode, Program: script{}})
+		p, err := stack.Preview(t.Context(), engine.Request{Mode: mode, Program: script{declare("c")}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -14,13 +14,25 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// The fake cloud's errors.
+var (
+	errInjected = errors.New("injected")
+	errMissing  = errors.New("missing reference")
+)
+
 // thing is an object in the fake cloud. Of its inputs, name, zone, shape, pin and base
-// force a replacement; ref and base name things that must exist and cannot then be deleted.
+// force a replacement; ref and base name things that must exist and cannot then be deleted,
+// and it lives inside its base. It holds data if vault is true.
 type thing struct {
-	uid       string
-	inputs    value.Object
-	requestID string
-	broken    bool
+	uid    string
+	inputs value.Object
+	// requestID is that of its create, and lastUpdate that of its latest update.
+	requestID, lastUpdate string
+	// ticket changes with each write. Whoever writes must show it, and no read gives it.
+	ticket int64
+	broken bool
+	// stalled is set when an update stored its values and then failed. No read shows that.
+	stalled bool
 }
 
 func (t thing) uses() (ids []string) {
@@ -39,6 +51,8 @@ type moment struct {
 	// kept holds the things that RetainOnDelete allows to outlive their records.
 	kept map[string]bool
 	uids int
+	// anonymous is set for a cloud that keeps no request ids.
+	anonymous bool
 }
 
 func (m moment) clone() moment {
@@ -57,6 +71,10 @@ const (
 	halfDone    fault = "half done"
 	lostReply   fault = "lost reply"
 	lostRequest fault = "lost request"
+	stalls      fault = "stalls"
+	// Someone else edits the thing during the write: before it is answered, or just after.
+	editedBefore fault = "edited before the answer"
+	editedAfter  fault = "edited after the answer"
 )
 
 type call struct {
@@ -71,6 +89,12 @@ type world struct {
 	moment
 	faults   []fault // for the next mutations, in order
 	diskLeft int     // appends until the disk is full; negative for no limit
+	// zone is the environment's default.
+	zone string
+	// notFound holds, by id, how many more reads will wrongly miss a thing.
+	notFound map[string]int
+	// unsettled is how many more recoveries will fail.
+	unsettled int
 
 	recording  bool
 	moments    []moment
@@ -86,7 +110,7 @@ func newWorld(m moment) *world {
 	if m.things == nil {
 		m.things, m.kept = map[string]thing{}, map[string]bool{}
 	}
-	return &world{moment: m.clone(), diskLeft: -1}
+	return &world{moment: m.clone(), diskLeft: -1, zone: "a", notFound: map[string]int{}}
 }
 
 func (w *world) changed() {
@@ -97,6 +121,11 @@ func (w *world) changed() {
 
 func (w *world) violate(format string, args ...any) {
 	w.violations = append(w.violations, fmt.Sprintf(format, args...))
+}
+
+// owns reports whether a record's very object is in the cloud.
+func (m moment) owns(r *state.Record) bool {
+	return r.Exists() && m.things[r.Object.ID].uid == r.Object.Outputs["uid"].Text()
 }
 
 // store is the world as a state.Store and its Writer.
@@ -124,7 +153,7 @@ func (s store) Append(_ context.Context, entries ...state.Entry) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.diskLeft == 0 {
-		return errors.New("injected: the disk is full")
+		return fmt.Errorf("%w: the disk is full", errInjected)
 	}
 	s.diskLeft--
 	s.appends++
@@ -133,6 +162,11 @@ func (s store) Append(_ context.Context, entries ...state.Entry) error {
 			s.stored = state.NewSnapshot()
 		}
 		s.stored.Apply(entry)
+		for _, r := range entry.Put {
+			if s.owns(r) {
+				s.kept[r.Object.ID] = r.Retain
+			}
+		}
 		if !s.unchecked {
 			if err := errors.Join(entry.Storable(), s.stored.Check()); err != nil {
 				s.violate("after entry %d: %v", s.stored.Serial, err)
@@ -152,7 +186,7 @@ type cloud struct {
 func (w *world) factory(config provider.Config) (provider.Provider, error) {
 	zone := config.Settings["zone"]
 	if zone.IsNull() {
-		zone = value.String("a")
+		zone = value.String(w.zone)
 	}
 	return cloud{w, zone}, nil
 }
@@ -172,6 +206,7 @@ func describe(inputs value.Object) provider.Object {
 func (t thing) object(like *provider.Object) *provider.Object {
 	object := describe(t.inputs)
 	object.Outputs = t.inputs.With(value.Keys("uid"), value.String(t.uid)).With(value.Keys("id"), value.String(object.ID))
+	object.Private = value.Object{"ticket": value.Int(t.ticket)}
 	object.AutoNamed = like != nil && like.AutoNamed
 	if t.broken {
 		object.Problem = "it is broken"
@@ -190,6 +225,9 @@ func (c cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Che
 	}
 	checked := provider.Checked{Object: describe(inputs)}
 	checked.AutoNamed = auto
+	if req.Old != nil {
+		checked.Defaults = provider.Defaults{"zone": req.Old.Inputs["zone"].Text()}
+	}
 	return checked, nil
 }
 
@@ -198,6 +236,20 @@ func (c cloud) Diff(_ context.Context, req provider.DiffRequest) (diff provider.
 		diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: slices.Contains([]string{"name", "zone", "shape", "pin", "base"}, change.Path.Top())})
 	}
 	return diff, nil
+}
+
+func (c cloud) Loss(_ context.Context, req provider.LossRequest) (loss provider.Loss, err error) {
+	if req.Object.Inputs["vault"].Bool() {
+		loss.Data = provider.OwnData
+	}
+	return loss, nil
+}
+
+func (c cloud) Containers(stored provider.Stored) []string {
+	if base := stored.Object.Inputs["base"]; !base.IsNull() {
+		return []string{base.Text()}
+	}
+	return nil
 }
 
 func (c cloud) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
@@ -212,7 +264,7 @@ func (c cloud) Preview(_ context.Context, req provider.PreviewRequest) (provider
 	}
 	for _, need := range req.New.Needs {
 		if _, exists := c.things[need.Identity]; !exists {
-			preview.Missing[need.Identity] = errors.New("missing reference " + need.Identity)
+			preview.Missing[need.Identity] = fmt.Errorf("%w %s", errMissing, need.Identity)
 		}
 	}
 	if req.Old != nil {
@@ -225,16 +277,24 @@ func (c cloud) Read(_ context.Context, stored provider.Stored) (*provider.Object
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.reads++
-	if t, exists := c.things[stored.Object.ID]; exists && t.uid == stored.Object.Outputs["uid"].Text() {
-		return t.object(&stored.Object), nil
+	t, exists := c.things[stored.Object.ID]
+	if c.misses(stored.Object.ID) || !exists || t.uid != stored.Object.Outputs["uid"].Text() {
+		return nil, nil
 	}
-	return nil, nil
+	object := t.object(&stored.Object)
+	object.Private = stored.Object.Private
+	return object, nil
+}
+
+func (w *world) misses(id string) bool {
+	w.notFound[id]--
+	return w.notFound[id] >= 0
 }
 
 func (c cloud) Lookup(_ context.Context, req provider.LookupRequest) (*provider.Object, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if t, exists := c.things[req.ID]; exists {
+	if t, exists := c.things[req.ID]; !c.misses(req.ID) && exists {
 		return t.object(nil), nil
 	}
 	return nil, nil
@@ -265,29 +325,48 @@ func (c cloud) mutate(ctx context.Context, op state.Op, m provider.Mutation, do 
 	}
 	switch f {
 	case rejected:
-		return provider.Object{}, provider.Failed(errors.New("injected: rejected"), nil)
+		return provider.Object{}, provider.Failed(fmt.Errorf("%w: rejected", errInjected), nil)
 	case lostRequest:
-		return provider.Object{}, errors.New("injected: lost request")
+		return provider.Object{}, fmt.Errorf("%w: lost request", errInjected)
+	}
+	if m.Old != nil {
+		if ticket, _ := m.Old.Private["ticket"].Int(); ticket != c.things[m.Old.ID].ticket {
+			c.violate("%s of %s has stale private data", op, m.URN)
+		}
 	}
 	object, err := do(intent, f)
+	if err == nil && op != state.Delete && (f == editedBefore || f == editedAfter) {
+		if edited := c.edit(object.ID); f == editedBefore {
+			object = *edited.object(m.New)
+		}
+	}
 	c.changed()
 	switch {
 	case err != nil:
 		return object, provider.Failed(err, nil)
 	case f == lostReply:
-		return provider.Object{}, errors.New("injected: lost reply")
-	case object.Problem != "":
-		return provider.Object{}, provider.Failed(errors.New("injected: half done"), &object)
+		return provider.Object{}, fmt.Errorf("%w: lost reply", errInjected)
+	case object.Problem != "" || c.things[object.ID].stalled:
+		return provider.Object{}, provider.Failed(fmt.Errorf("%w: half done", errInjected), &object)
 	}
 	return object, nil
+}
+
+// edit changes a thing as someone else would.
+func (w *world) edit(id string) thing {
+	t := w.things[id]
+	t.inputs = t.inputs.With(value.Keys("size"), value.Int(99))
+	w.things[id] = t
+	return t
 }
 
 func (c cloud) put(t thing, m provider.Mutation) (provider.Object, error) {
 	for _, id := range t.uses() {
 		if _, exists := c.things[id]; !exists {
-			return provider.Object{}, errors.New("missing reference " + id)
+			return provider.Object{}, fmt.Errorf("%w %s", errMissing, id)
 		}
 	}
+	t.ticket++
 	c.things[m.New.ID] = t
 	return *t.object(m.New), nil
 }
@@ -310,6 +389,7 @@ func (c cloud) Update(ctx context.Context, m provider.Mutation) (provider.Object
 			c.violate("%s updates an object that is not its own", m.URN)
 		}
 		t.inputs, t.broken = m.New.Inputs.Value().Reveal().Fields(), f == halfDone
+		t.lastUpdate, t.stalled = m.RequestID, f == stalls && !c.anonymous
 		return c.put(t, m)
 	})
 }
@@ -344,13 +424,27 @@ func (w *world) leadsTo(from, to string, steps int) bool {
 	return from == to || steps > 0 && slices.ContainsFunc(w.things[from].uses(), func(next string) bool { return w.leadsTo(next, to, steps-1) })
 }
 
-func (c cloud) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	if m.Old != nil {
-		return c.Read(ctx, provider.Stored{Object: *m.Old})
-	}
+func (c cloud) Recover(_ context.Context, m provider.Mutation) (*provider.Object, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if t := c.things[m.New.ID]; t.requestID == m.RequestID {
+	if c.unsettled--; c.unsettled >= 0 {
+		return nil, fmt.Errorf("%w: no answer", errInjected)
+	}
+	if m.Old != nil {
+		t, exists := c.things[m.Old.ID]
+		switch {
+		case !exists || t.uid != m.Old.Outputs["uid"].Text():
+			return nil, nil
+		case t.stalled && t.lastUpdate == m.RequestID:
+			return nil, provider.Failed(fmt.Errorf("%w: half done", errInjected), t.object(m.Old))
+		}
+		return t.object(m.Old), nil
+	}
+	t, exists := c.things[m.New.ID]
+	switch {
+	case exists && c.anonymous:
+		return nil, &provider.AmbiguousError{Candidates: []string{m.New.ID}}
+	case t.requestID == m.RequestID:
 		return t.object(m.New), nil
 	}
 	return nil, nil

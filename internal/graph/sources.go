@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -103,7 +104,9 @@ func stepNode(step *plan.Step, mode plan.Mode) *node {
 		return unmanagedNode(step.URN, step.Kind)
 	}
 	n := &node{urn: step.URN, kind: step.Kind, detail: lines(step.Object.ID, step.Source)}
-	n.look, n.word = lookOf(step)
+	if n.look, n.word = lookOf(step); step.DataLoss != "" {
+		n.word = cmp.Or(n.word, string(step.Action)) + ", data loss"
+	}
 	if step.Notable() || len(step.Warnings) > 0 && !step.Skipped {
 		n.detail = lines(unindent(display.StepText(step, mode)), step.Source)
 	}

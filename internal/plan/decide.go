@@ -119,5 +119,6 @@ func OptionChanges(old *state.Record, s *Step) []string {
 	}
 	describe("Protect", old.Protect, s.Protect)
 	describe("RetainOnDelete", old.Retain, s.RetainOnDelete)
+	describe("Disposable", old.Disposable, s.Disposable)
 	return changes
 }

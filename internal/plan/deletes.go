@@ -1,12 +1,13 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -37,7 +38,7 @@ func (w *whole) addDeletes() {
 		if verdict, known := w.held[key]; known {
 			return verdict
 		}
-		r, step, held := w.snapshot.Records[key], w.byKey[key], false
+		r, step, held := w.snapshot.Records[key], w.byKey[key], w.pinned[key] != ""
 		if step == nil || step.Action == Replace {
 			for _, user := range w.dependents()[key] {
 				held = holds(user) || held
@@ -45,9 +46,9 @@ func (w *whole) addDeletes() {
 		}
 		switch {
 		case step == nil:
-			held = held || !wanted[key] || picks(w.Selection.Excludes, w.snapshot, r)
+			held = held || !wanted[key] || w.Selection.excludes(w.snapshot, r)
 			w.Deletes = append(w.Deletes, deletion(r, held && !w.evicted[key], w.evicted[key]))
-		case held && !step.DeleteFirst:
+		case held && step.Action == Replace && !step.DeleteFirst:
 			step.Warnings = append(step.Warnings, "the old object stays until a run covers all that depends on it")
 		default:
 			held = step.Skipped
@@ -63,7 +64,7 @@ func (w *whole) addDeletes() {
 func deletion(r *state.Record, skipped, first bool) *Step {
 	step := &Step{
 		Goal:   goal.Goal{URN: r.URN, Kind: r.Kind, RetainOnDelete: r.Retain},
-		Action: Delete, Key: r.Key, Object: r.Object, Vanished: r.Gone, Skipped: skipped, DeleteFirst: first,
+		Action: Delete, Key: r.Key, Object: r.Object, Vanished: r.Gone, Skipped: skipped, DeleteFirst: first, KeepsOld: r.Retain,
 	}
 	if r.Exists() && !r.Retain {
 		step.Warnings = r.Object.DeleteWarnings()
@@ -71,13 +72,26 @@ func deletion(r *state.Record, skipped, first bool) *Step {
 	return step
 }
 
+// pinnedRecords returns the records that open intents refer to, each with the resource of one such intent.
+func pinnedRecords(snapshot *state.Snapshot) map[state.Key]urn.URN {
+	pinned := map[state.Key]urn.URN{}
+	for _, intent := range snapshot.OpenIntents() {
+		subject := snapshot.Subject(intent)
+		for _, key := range append(subject.Edges(), intent.Key, intent.Replaces) {
+			pinned[key] = subject.URN
+		}
+	}
+	return pinned
+}
+
 // Removals returns the order in which to remove the given records from state.
-// One that a remaining record depends on is left out.
+// One that a remaining record or an open intent depends on is left out.
 func Removals(snapshot *state.Snapshot, going []state.Key) []Removal {
 	dependents := snapshot.Dependents()
 	pending := make(map[state.Key]bool, len(going))
+	pinned := pinnedRecords(snapshot)
 	for _, key := range going {
-		pending[key] = true
+		pending[key] = pinned[key] == ""
 	}
 	var removals []Removal
 	removed := make(map[state.Key]bool, len(going))
@@ -112,25 +126,42 @@ func (w *whole) checkGuards() {
 			continue
 		}
 		if r.Protect || step.Protect {
-			w.refuse(step, fmt.Errorf("it is protected, and the plan would %s it", step.Action), lift)
+			w.refuse(step, Refuse(Protected, "it is protected, and the plan would %s it", step.Action), lift)
 		}
 		// A name that is not yet known may turn out to be the same.
 		mayStay := step.Maybe && step.Object.Identity == "" && !step.Object.AutoNamed
-		if heir := w.byIdentity[r.Object.Identity]; !r.Retain && !mayStay && (!w.held[r.Key] || w.evicted[r.Key]) && (heir == nil || heir.Skipped) {
+		if heir := w.byIdentity[r.Object.Identity]; !w.retains(r) && !mayStay && (!w.held[r.Key] || w.evicted[r.Key]) && (heir == nil || heir.Skipped) {
 			lost[r.Object.Identity] = step
 		}
 	}
 	for _, step := range w.Steps {
 		if identity := step.Object.Identity; step.Kind == goal.External && identity != "" && lost[identity] != nil {
-			w.refuse(step, errors.New("the program reads this object, and the plan deletes it as "+lost[identity].URN.Label()),
+			w.refuse(step, Refuse(StillUsed, "the program reads this object, and the plan deletes it as %s", lost[identity].URN.Label()),
 				"to stop managing it and keep it, run `purlin state rm` on that resource")
 		}
 		for _, need := range step.Object.Needs {
 			if owner := lost[need.Identity]; owner != nil && need.Bound && !step.Absent() {
-				w.refuse(step, fmt.Errorf("it uses %s, which the plan deletes as %s", w.snapshot.Records[owner.Key].Object.ID, owner.URN.Label()),
+				w.refuse(step, Refuse(StillUsed, "it uses %s, which the plan deletes as %s", w.snapshot.Records[owner.Key].Object.ID, owner.URN.Label()),
 					"refer to that resource through its outputs, or stop using it; to stop managing it and keep it, run `purlin state rm` on it")
 			}
 		}
+	}
+}
+
+// checkNotEmptied refuses a program that declares no cloud object, for a stack that has some.
+// That is most often an early return or a missing setting.
+func (w *whole) checkNotEmptied() {
+	if w.Mode != Up || len(w.Selection.Targets) > 0 {
+		return
+	}
+	if slices.ContainsFunc(w.Steps, func(s *Step) bool { return s.Kind == goal.Managed }) {
+		return
+	}
+	if slices.ContainsFunc(w.Deletes, (*Step).Notable) {
+		w.problems = append(w.problems, &diag.Error{
+			Cause: Refuse(Emptied, "the program declares no resource, so the plan would empty the stack"),
+			Next:  "check the program for an early return, and the settings that it reads; to delete everything, run `purlin destroy`",
+		})
 	}
 }
 

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/state"
@@ -32,11 +30,11 @@ func (w *whole) makeWay() {
 		case holder == nil, holder.Key == step.Key && step.Vanished:
 		case holder.Key != step.Key && !w.vacates(holder) || step.Import:
 			if w.byIdentity[step.Object.Identity] == step {
-				w.refuse(step, fmt.Errorf("%s still belongs to %s", step.Object.ID, holder.URN.Label()),
+				w.refuse(step, Refuse(NameTaken, "%s still belongs to %s", step.Object.ID, holder.URN.Label()),
 					"apply the change to that resource first, or choose another name")
 			}
-		case holder.Retain:
-			w.refuse(step, errors.New("the replacement needs the name of the old object, which RetainOnDelete keeps"),
+		case w.retains(holder):
+			w.refuse(step, Refuse(NameRetained, "the replacement needs the name of the old object, which RetainOnDelete keeps"),
 				"give the replacement another name, or remove RetainOnDelete in a run of its own")
 		default:
 			e.visit(holder)
@@ -78,10 +76,14 @@ func (e *eviction) visit(r *state.Record) []state.Key {
 
 func (e *eviction) markEvicted(r *state.Record) {
 	e.evicted[r.Key] = true
+	if user := e.pinned[r.Key]; user != "" {
+		e.refuse(e.step, Refuse(LeftOut, "%s must be deleted first, and an unsettled step of %s may be using it", r.URN.Label(), user.Label()),
+			"settle that step first, or leave this resource out with --exclude")
+	}
 	if owner := e.byKey[r.Key]; owner != nil {
 		owner.DeleteFirst = owner.Action == Replace
-	} else if picks(e.Selection.Excludes, e.snapshot, r) {
-		e.refuse(e.step, fmt.Errorf("%s must be deleted first, but is excluded", r.URN.Label()), "exclude both or neither")
+	} else if e.Selection.excludes(e.snapshot, r) {
+		e.refuse(e.step, Refuse(LeftOut, "%s must be deleted first, but is excluded", r.URN.Label()), "exclude both or neither")
 	}
 }
 
@@ -96,13 +98,13 @@ func (e *eviction) mustGo(user, used *state.Record) bool {
 	case !bound:
 		return false
 	case owner.Skipped:
-		e.refuse(e.step, fmt.Errorf("replacing it deletes %s first, which %s uses, and that is left out of this run", used.URN.Label(), user.URN.Label()),
+		e.refuse(e.step, Refuse(LeftOut, "replacing it deletes %s first, which %s uses, and that is left out of this run", used.URN.Label(), user.URN.Label()),
 			"include both in the run, or give the replacement another name")
 		return false
 	case owner.Action != Replace && !boundTo(owner.Object.Needs, identity) && e.order(owner, e.step):
 		return false // its update lets go in time
 	case !e.order(e.step, owner) && (e.step.Maybe || boundTo(owner.Object.Needs, identity)):
-		e.refuse(e.step, fmt.Errorf("it must be deleted before it is replaced, but it waits for %s, which uses it", user.URN.Label()),
+		e.refuse(e.step, Refuse(NoOrder, "it must be deleted before it is replaced, but it waits for %s, which uses it", user.URN.Label()),
 			"give the replacement another name, or make the change in two runs")
 		return false
 	}

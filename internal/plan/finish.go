@@ -32,6 +32,8 @@ type whole struct {
 	dependents func() map[state.Key][]state.Key
 	evicted    map[state.Key]bool
 	held       map[state.Key]bool // the records that outlast the run as they are
+	// pinned holds the records that an unsettled step rests on, with that step's resource.
+	pinned map[state.Key]urn.URN
 
 	again    bool
 	problems []error
@@ -44,8 +46,12 @@ func Finish(p *Plan, snapshot *state.Snapshot, hints *Hints) error {
 	w := &whole{Plan: p, snapshot: snapshot, hints: hints, records: snapshot.Sorted(),
 		dependents: sync.OnceValue(snapshot.Dependents), holder: Holders(snapshot),
 		byURN: make(map[urn.URN]*Step, len(p.Steps)), byKey: make(map[state.Key]*Step, len(p.Steps)), byIdentity: make(map[string]*Step, len(p.Steps)),
-		evicted: map[state.Key]bool{}, held: map[state.Key]bool{}}
-	for _, stage := range []func(){w.index, w.matchByIdentity, w.includeNeeded, w.linkNeeds, w.makeWay, w.addDeletes, w.checkGuards, w.suggestAliases} {
+		evicted: map[state.Key]bool{}, held: map[state.Key]bool{}, pinned: pinnedRecords(snapshot)}
+	maps.DeleteFunc(w.pinned, func(_ state.Key, user urn.URN) bool { return !p.Selection.Held[user] })
+	stages := []func(){
+		w.index, w.matchByIdentity, w.includeNeeded, w.linkNeeds, w.makeWay, w.addDeletes, w.checkGuards, w.checkNotEmptied, w.suggestAliases,
+	}
+	for _, stage := range stages {
 		if stage(); w.again {
 			return ErrAgain
 		}
@@ -77,6 +83,7 @@ func (w *whole) index() {
 		w.byURN[step.URN] = step
 		if step.Key != 0 {
 			w.byKey[step.Key] = step
+			step.KeepsOld = step.Action == Replace && (step.RetainOnDelete || w.snapshot.Records[step.Key].Retain)
 		}
 		identity := step.Object.Identity
 		if step.Kind != goal.Managed || identity == "" {
@@ -90,6 +97,13 @@ func (w *whole) index() {
 				"give one of them another name, or declare the object once")
 		}
 	}
+}
+
+// retains reports whether a record's object stays in its cloud if the plan gives it up.
+// The option holds from the run that adds it, even if that run replaces the object.
+func (w *whole) retains(r *state.Record) bool {
+	step := w.byKey[r.Key]
+	return r.Retain || step != nil && step.KeepsOld
 }
 
 // leaving reports whether the plan gives up a record's object for certain.

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -69,7 +68,7 @@ func (m *Matcher) Match(g goal.Goal) (*state.Record, error) {
 	if r := m.current[g.URN]; r != nil {
 		m.declared[g.URN] = true // an alias asks only about those with a record
 		if rival := m.claimed[r.Key]; rival != "" && m.hints.Matched[rival] != r.Key {
-			return nil, &diag.Error{Cause: fmt.Errorf("%s has it as an alias", rival.Label()), Next: aliasAdvice}
+			return nil, &diag.Error{Cause: Refuse(AliasClash, "%s has it as an alias", rival.Label()), Next: aliasAdvice}
 		}
 		if r.Kind != g.Kind || m.claimed[r.Key] != "" {
 			return nil, nil
@@ -95,5 +94,5 @@ func (m *Matcher) Match(g goal.Goal) (*state.Record, error) {
 const aliasAdvice = "let only one resource have that name or alias"
 
 func aliasError(alias urn.URN, clash string) error {
-	return &diag.Error{Field: "Aliases", Cause: fmt.Errorf("it names %s, which %s", alias.Label(), clash), Next: aliasAdvice}
+	return &diag.Error{Field: "Aliases", Cause: Refuse(AliasClash, "it names %s, which %s", alias.Label(), clash), Next: aliasAdvice}
 }

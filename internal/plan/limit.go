@@ -6,27 +6,45 @@ import (
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
+
+// ErrDeviation is wrapped by each error of Deviation.
+var ErrDeviation = errors.New("which the plan did not show, so this step was not run")
 
 // Deviation returns the error for something that the plan did not show.
 func Deviation(field string, what error) error {
 	return &diag.Error{
 		Field: field,
-		Cause: fmt.Errorf("%w, which the plan did not show, so this step was not run", what),
+		Cause: fmt.Errorf("%w, %w", what, ErrDeviation),
 		Next:  "run `purlin up` again to see a new plan; if this repeats, make the program give the same result on every run (no clock, no random numbers)",
 	}
+}
+
+// options are those that a plan's checks rest on.
+type options struct {
+	kind                                goal.Kind
+	provider                            urn.URN
+	protect, retain, disposable, adopts bool
+}
+
+func optionsOf(s *Step) options {
+	return options{s.Kind, s.Provider, s.Protect, s.RetainOnDelete, s.Disposable, s.Import}
 }
 
 // Within fails unless the step that the apply arrived at stays within the
 // planned one. It may do less.
 func Within(planned, actual *Step) error {
-	if actual.Kind != planned.Kind || actual.Provider != planned.Provider || actual.Protect != planned.Protect ||
-		actual.RetainOnDelete != planned.RetainOnDelete || actual.Import != planned.Import {
+	if optionsOf(actual) != optionsOf(planned) {
 		return Deviation("", errors.New("its options have changed"))
 	}
 	if actual.Action == Same {
 		return nil
+	}
+	if actual.DataLoss != "" && !planned.Consented {
+		return Deviation("", errors.New(actual.DataLoss))
 	}
 	if actual.Action != planned.Action && (actual.Action != Update || planned.Action != Replace) {
 		return Deviation("", fmt.Errorf("it now needs to %s", actual.Action))

@@ -56,12 +56,21 @@ type Step struct {
 	DeleteFirst bool
 	// MakesWayFor is the resource whose replacement forces this one's.
 	MakesWayFor urn.URN
-	// Options describes changes to Protect and RetainOnDelete.
+	// KeepsOld is set when RetainOnDelete leaves the old object in its cloud.
+	KeepsOld bool
+	// DataLoss says what the step loses for good, if anything. It then needs consent.
+	DataLoss  string
+	Consented bool
+	// ConsentName is the shortest pattern that gives consent to this step alone.
+	ConsentName string
+	// names are those by which consent may be given: its own and its parents', old and new.
+	names []urn.URN
+	// Options describes changes to Protect, RetainOnDelete and Disposable.
 	Options []string
 	// Rewrites is set when the record changes although the object does not.
 	Rewrites bool
 
-	// Skipped is set when --target or --exclude leaves the step out.
+	// Skipped is set when the selection leaves the step out.
 	Skipped            bool
 	Targeted, Excluded bool
 

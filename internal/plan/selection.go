@@ -16,10 +16,13 @@ import (
 type Selection struct {
 	Targets  []string `json:"targets,omitempty"`
 	Excludes []string `json:"excludes,omitempty"`
+	// Held are resources that the run cannot manage, and so excludes of its own accord. If
+	// the map is not nil, more may join it while the plan is made.
+	Held map[urn.URN]bool `json:"-"`
 }
 
 // Narrows reports whether the selection can leave anything out.
-func (s Selection) Narrows() bool { return len(s.Targets)+len(s.Excludes) > 0 }
+func (s Selection) Narrows() bool { return len(s.Targets)+len(s.Excludes) > 0 || s.Held != nil }
 
 // Matches reports whether a pattern is u's URN, name, type or TYPE::NAME. In a
 // pattern, * stands for any text.
@@ -55,7 +58,7 @@ func (s Selection) Select(step *Step, earlier func(urn.URN) *Step, included bool
 		return
 	}
 	step.Targeted = len(s.Targets) == 0 || matchesAny(s.Targets, step.URN) || step.Parent != "" && earlier(step.Parent).Targeted
-	step.Excluded = matchesAny(s.Excludes, step.URN)
+	step.Excluded = matchesAny(s.Excludes, step.URN) || s.Held[step.URN] || s.Held[step.MovedFrom]
 	blocked := false
 	for _, u := range step.Waits() {
 		step.Excluded = step.Excluded || earlier(u).Excluded
@@ -82,18 +85,25 @@ func picks(patterns []string, snapshot *state.Snapshot, r *state.Record) bool {
 
 // Covers reports whether the selection takes in a record by its own name or a parent's.
 func (s Selection) Covers(snapshot *state.Snapshot, r *state.Record) bool {
-	return (len(s.Targets) == 0 || picks(s.Targets, snapshot, r)) && !picks(s.Excludes, snapshot, r)
+	return (len(s.Targets) == 0 || picks(s.Targets, snapshot, r)) && !s.excludes(snapshot, r)
+}
+
+func (s Selection) excludes(snapshot *state.Snapshot, r *state.Record) bool {
+	return s.Held[r.URN] || picks(s.Excludes, snapshot, r)
 }
 
 // Check fails for each pattern that matches no record and no step, since a typing
 // mistake in --exclude would otherwise protect nothing.
 func (s Selection) Check(snapshot *state.Snapshot, steps []*Step) error {
-	if !s.Narrows() {
+	if len(s.Targets)+len(s.Excludes) == 0 {
 		return nil
 	}
 	var all []urn.URN
 	for _, r := range snapshot.Sorted() {
 		all = append(all, r.URN)
+	}
+	for _, intent := range snapshot.OpenIntents() {
+		all = append(all, snapshot.Subject(intent).URN)
 	}
 	for _, step := range steps {
 		all = append(all, step.URN)
@@ -117,5 +127,5 @@ func NoMatch(pattern string, resources []urn.URN) error {
 	if near := diag.Nearest(pattern, names); near != "" {
 		next = fmt.Sprintf("did you mean %q?", near)
 	}
-	return &diag.Error{Cause: fmt.Errorf("no resource matches %q", pattern), Next: next}
+	return &diag.Error{Cause: Refuse(NoSuchResource, "no resource matches %q", pattern), Next: next}
 }

@@ -31,8 +31,27 @@ type File struct {
 	Selection plan.Selection `json:"selection,omitzero"`
 	Summary   plan.Summary   `json:"summary"`
 	Envelope  string         `json:"envelope,omitempty"`
+	// DataLoss lists the steps that lose data, with the consent that the preview was given.
+	DataLoss []Loss `json:"dataLoss,omitempty"`
 	// Steps holds what each notable step does, by URN.
 	Steps value.Object `json:"steps"`
+}
+
+// Loss is one step that loses data.
+type Loss struct {
+	URN       urn.URN `json:"urn"`
+	What      string  `json:"what"`
+	Consented bool    `json:"consented"`
+}
+
+// Consented returns the resources whose loss the preview had consent for.
+func (f *File) Consented() (resources []urn.URN) {
+	for _, loss := range f.DataLoss {
+		if loss.Consented {
+			resources = append(resources, loss.URN)
+		}
+	}
+	return resources
 }
 
 // Origin is what a plan depends on besides state, program and cloud.
@@ -48,6 +67,9 @@ type Origin struct {
 func Save(path string, p *plan.Plan, origin Origin, vault *secrets.Vault) error {
 	file := File{Format: Format, Origin: origin, Seed: p.Seed, Serial: p.Serial, Unmade: p.Unmade,
 		Selection: p.Selection, Summary: p.Summary(), Steps: describe(p)}
+	for _, step := range p.LosingData() {
+		file.DataLoss = append(file.DataLoss, Loss{URN: step.URN, What: step.DataLoss, Consented: step.Consented})
+	}
 	if file.Steps.Value().HasSecret() {
 		box, err := vault.Box()
 		if err != nil {
@@ -122,9 +144,13 @@ func (f *File) CheckState(snapshot *state.Snapshot) error {
 		return stale("", "", "it was made from another state")
 	case snapshot.Serial != f.Serial:
 		return stale("", "", "the stack has changed since it was made")
-	case len(snapshot.Intents) > 0:
-		return &diag.Error{Cause: errors.New("an earlier run did not finish, so no saved plan can be applied; nothing was changed"),
-			Next: "settle it with `purlin refresh` or `purlin up`, then make a new plan"}
+	}
+	excluding := plan.Selection{Excludes: f.Selection.Excludes}
+	for _, intent := range snapshot.OpenIntents() {
+		if subject := snapshot.Subject(intent); excluding.Covers(snapshot, subject) {
+			return &diag.Error{Resource: subject.URN, Cause: errors.New("an earlier run did not finish, so no saved plan can be applied; nothing was changed"),
+				Next: "settle it with `purlin refresh` or `purlin up`, then make a new plan; or make one that leaves it out with --exclude"}
+		}
 	}
 	return nil
 }
@@ -175,6 +201,7 @@ func describeStep(step *plan.Step) value.Object {
 		"movedFrom": value.String(string(step.MovedFrom)), "makesWayFor": value.String(string(step.MakesWayFor)),
 		"import": value.Bool(step.Import), "maybe": value.Bool(step.Maybe), "deleteFirst": value.Bool(step.DeleteFirst),
 		"protect": value.Bool(step.Protect), "retain": value.Bool(step.RetainOnDelete), "vanished": value.Bool(step.Vanished),
+		"disposable": value.Bool(step.Disposable),
 	}
 	if step.Action != plan.Delete {
 		facts["inputs"] = step.Object.Inputs.Value()

@@ -61,6 +61,9 @@ type ReadResult struct {
 	Err    error
 }
 
+// Missing reports whether the read found nothing.
+func (r ReadResult) Missing() bool { return r.Object == nil && r.Err == nil }
+
 // Factory configures a provider. It does no I/O: credentials and connections are
 // found at first need. In a preview any setting may be unknown.
 type Factory func(Config) (Provider, error)

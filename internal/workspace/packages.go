@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -21,10 +22,17 @@ import (
 
 func (w *Workspace) packages() map[string]engine.Package {
 	return map[string]engine.Package{
-		schema.Google:     {New: lazily(w.google), ConfigPrefixes: schema.ConfigPrefixes(schema.Google), Credentials: googleCredentials},
-		schema.Kubernetes: {New: lazily(w.kubernetes), ConfigPrefixes: schema.ConfigPrefixes(schema.Kubernetes), Credentials: kubernetesCredentials},
-		random.Package:    {New: random.New},
-		stackref.Package:  {New: stackref.New(w.outputsOf)},
+		schema.Google: {
+			New: lazily(w.google), ConfigPrefixes: schema.ConfigPrefixes(schema.Google), Credentials: googleCredentials,
+			Placement: &engine.Placement{Keys: []string{"project", "region", "zone"}}, Ambient: w.googleAmbient,
+			Endpoint: w.googleEndpoint,
+		},
+		schema.Kubernetes: {
+			New: lazily(w.kubernetes), ConfigPrefixes: schema.ConfigPrefixes(schema.Kubernetes), Credentials: kubernetesCredentials,
+			Placement: &engine.Placement{Keys: []string{"namespace"}, Selectors: []string{"kubeconfig", "context"}}, Ambient: w.kubernetesAmbient,
+		},
+		random.Package:   {New: random.New},
+		stackref.Package: {New: stackref.New(w.outputsOf)},
 	}
 }
 
@@ -77,6 +85,24 @@ func (w *Workspace) kubernetes() (provider.Factory, error) {
 	return kubernetes.New(options), nil
 }
 
+func (w *Workspace) inSandbox() bool { return w.sandbox != nil || w.standIns() != nil }
+
+func (w *Workspace) googleAmbient(value.Object) provider.Defaults {
+	ambient := provider.Defaults{}
+	if w.inSandbox() {
+		ambient["project"] = "sandbox"
+	}
+	maps.Copy(ambient, google.Ambient(w.options.Getenv))
+	return ambient
+}
+
+func (w *Workspace) kubernetesAmbient(settings value.Object) provider.Defaults {
+	if w.inSandbox() {
+		return provider.Defaults{"namespace": "default"}
+	}
+	return kubernetes.Ambient(w.options.Getenv, settings)
+}
+
 // googleCredentials names the settings that grant access. A path does not.
 func googleCredentials(settings value.Object) (names []string) {
 	if !settings["accessToken"].IsNull() {
@@ -111,7 +137,7 @@ func kubernetesCredentials(settings value.Object) []string {
 func IsCredential(key, text string) bool {
 	prefix, name, _ := strings.Cut(key, ":")
 	for _, pkg := range new(Workspace).packages() {
-		if slices.Contains(pkg.ConfigPrefixes, prefix+":") && len(pkg.Credentials(value.Object{name: value.String(text)})) > 0 {
+		if slices.Contains(pkg.ConfigPrefixes, prefix+":") && pkg.Credentials != nil && len(pkg.Credentials(value.Object{name: value.String(text)})) > 0 {
 			return true
 		}
 	}

@@ -1,0 +1,237 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Consent is agreement, given ahead of a run, to the loss of data.
+type Consent struct {
+	// Patterns name resources as those of a plan.Selection do.
+	Patterns []string
+	// Resources are those that a saved plan's preview had consent for.
+	Resources []urn.URN
+	// All is for a test's cloud, where nothing is worth keeping.
+	All bool
+	// Asks is set when Request.Approve can obtain the consent that a plan lacks.
+	Asks bool
+}
+
+// dataGuard finds the steps of a run's plans that lose data, and keeps track of consent.
+type dataGuard struct {
+	// granted holds the records that an earlier round had consent for, and used the patterns
+	// that have matched in any round.
+	granted map[state.Key]bool
+	used    map[string]bool
+}
+
+// guardData marks the steps that lose data, and refuses those that no consent can allow.
+func (s *session) guardData(p *plan.Plan) error {
+	losses := s.appraise(plan.AtStake(p, s.base))
+	plan.MarkLosses(losses, s.base)
+	plan.PrepareConsent(p, s.base)
+	return errors.Join(s.grantConsent(p), plan.CheckContainers(p, s.base, losses, s.containersOf, s.stillExists))
+}
+
+// appraise asks the providers what would go with each step's object.
+func (s *session) appraise(steps []*plan.Step) plan.Losses {
+	losses := make(plan.Losses, len(steps))
+	holder := plan.Holders(s.base)
+	managed := func(identity string) bool { return holder(identity) != nil }
+	var mu sync.Mutex
+	workers := s.newPool()
+	for _, step := range steps {
+		workers.add(step.URN.Type(), func() {
+			loss, err := s.lossOf(s.base.Records[step.Key], step.Vanished, managed)
+			if err != nil { // when in doubt, it holds data
+				why, _, _ := strings.Cut(err.Error(), "\n")
+				loss.Data = fmt.Sprintf("whatever it holds, which could not be checked (%s)", why)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			losses[step] = loss
+		})
+	}
+	workers.wait()
+	return losses
+}
+
+func (s *session) lossOf(r *state.Record, vanished bool, managed func(string) bool) (loss provider.Loss, err error) {
+	through, err := s.providerOf(r)
+	if err != nil {
+		return loss, err
+	}
+	appraiser, ok := through.Provider.(provider.Appraiser)
+	if !ok {
+		return provider.Loss{Data: provider.OwnData}, nil
+	}
+	req := provider.LossRequest{Stored: provider.Stored{URN: r.URN, Object: r.Object}, Vanished: vanished, Managed: managed}
+	if !vanished {
+		// A read that fails is reported by the step that needs it.
+		if live, _ := s.live(through, r, r.URN); live != nil {
+			req.Object = *live
+		}
+	}
+	s.withSlot(func() { loss, err = appraiser.Loss(s.askCtx, req) })
+	return loss, err
+}
+
+// containersOf returns the identities of what holds a record's object.
+func (s *session) containersOf(r *state.Record) []string {
+	if through, _ := s.providerOf(r); through != nil {
+		if appraiser, ok := through.Provider.(provider.Appraiser); ok {
+			return appraiser.Containers(provider.Stored{URN: r.URN, Object: r.Object})
+		}
+	}
+	// With nobody to ask, whatever it cannot do without may hold it.
+	var identities []string
+	for _, need := range r.Object.Needs {
+		if need.Bound {
+			identities = append(identities, need.Identity)
+		}
+	}
+	return identities
+}
+
+// stillExists is false only on evidence.
+func (s *session) stillExists(r *state.Record) bool {
+	if s.req.Selection.Held[r.URN] {
+		return true
+	}
+	live, err := s.liveAsStored(r)
+	return live != nil || err != nil
+}
+
+// grantConsent applies to a plan all the consent that was given ahead, and warns of any that is of no use.
+func (s *session) grantConsent(p *plan.Plan) error {
+	if p.Mode == plan.Destroy {
+		return nil
+	}
+	consent := s.req.Consent
+	for _, step := range p.LosingData() {
+		step.Consented = step.Consented || consent.All || s.guard.granted[step.Key] || slices.Contains(consent.Resources, step.URN)
+	}
+	for _, pattern := range s.guard.grant(p, consent.Patterns) {
+		s.warn([]string{fmt.Sprintf("data loss is allowed for %q, which matches no step that loses any", pattern)})
+	}
+	listed, err := s.listedConsent()
+	spent := s.guard.grant(p, listed)
+	if p.Mode != plan.Up || p.Selection.Narrows() {
+		return err // the entry may be for what this run leaves out
+	}
+	for _, pattern := range spent {
+		s.warn([]string{fmt.Sprintf("the entry %q of %s is spent: no step needs it; remove it from the stack's settings, "+
+			"or it will also allow a later mistake", pattern, goal.AllowDataLoss)})
+	}
+	return err
+}
+
+// grant gives a plan the consent of each pattern, and returns those that have never matched.
+func (g *dataGuard) grant(p *plan.Plan, patterns []string) (unused []string) {
+	for _, pattern := range patterns {
+		if p.Consent(pattern) {
+			g.used[pattern] = true
+		}
+		if !g.used[pattern] {
+			unused = append(unused, pattern)
+		}
+	}
+	return unused
+}
+
+// listedConsent returns the patterns in the stack's settings.
+func (s *session) listedConsent() ([]string, error) {
+	config, err := s.config()
+	if err != nil {
+		return nil, err
+	}
+	return consentPatterns(config[goal.AllowDataLoss])
+}
+
+// consentPatterns reads a list, the JSON text of one, or a single pattern.
+func consentPatterns(setting value.Value) ([]string, error) {
+	items := []value.Value{setting}
+	if parsed, err := value.ParseJSON([]byte(setting.Text())); err == nil && parsed.Kind() == value.KindList {
+		items = parsed.Items()
+	}
+	if setting.IsNull() || setting.Kind() == value.KindList {
+		items = setting.Items()
+	}
+	patterns := make([]string, len(items))
+	for i, item := range items {
+		if patterns[i] = item.Text(); patterns[i] == "" || setting.HasSecret() {
+			return nil, &diag.Error{Field: goal.AllowDataLoss, Cause: errors.New("the setting is not a list of resources"),
+				Next: "write it like [db, 'storage/v1:Bucket::logs'], in clear"}
+		}
+	}
+	return patterns, nil
+}
+
+// approve lets a plan go ahead once it has its approval, and consent for all that it loses.
+func (s *session) approve(p *plan.Plan) error {
+	if err := lackingConsent(p); err != nil && !s.req.Consent.Asks {
+		return err
+	}
+	if s.req.Approve != nil {
+		if err := s.req.Approve(p); err != nil {
+			return err
+		}
+	}
+	if err := lackingConsent(p); err != nil {
+		return err
+	}
+	for _, step := range p.LosingData() {
+		s.guard.granted[step.Key] = true
+	}
+	return nil
+}
+
+// lackingConsent returns an error for each step that would lose data without consent.
+func lackingConsent(p *plan.Plan) error {
+	var problems []error
+	for _, step := range p.WithoutConsent() {
+		problems = append(problems, &diag.Error{Resource: step.URN, Source: step.Source, Field: forcingField(step),
+			Cause: plan.Refuse(plan.NoConsent, "%s; that needs consent, so no step of this plan was run", step.DataLoss),
+			Next:  keepingAdvice(step) + "; " + consentAdvice(step)})
+	}
+	return errors.Join(problems...)
+}
+
+func forcingField(step *plan.Step) string {
+	for _, change := range step.Changes {
+		if change.Replace {
+			return change.Path.String()
+		}
+	}
+	return ""
+}
+
+func keepingAdvice(step *plan.Step) string {
+	switch {
+	case step.Vanished:
+		return "check that this is the right account, project and cluster, and restore it if you can"
+	case step.MakesWayFor != "":
+		return "to keep it, undo the change to " + step.MakesWayFor.Label()
+	case step.Maybe:
+		return "to see whether it comes to that, first apply what the value comes from, with --target"
+	case step.Action == plan.Delete:
+		return "to keep it, declare it again (with Aliases, if it was renamed), or forget it with `purlin state rm`"
+	}
+	return "to keep it, undo the change"
+}
+
+func consentAdvice(step *plan.Step) string {
+	return fmt.Sprintf("to accept the loss, add --allow-data-loss %s, or list it under %s in the stack's settings",
+		diag.ShellWord(step.ConsentName), goal.AllowDataLoss)
+}
