@@ -116,3 +116,5 @@ func (s *session) report(err error) error {
 	}
 	return errors.Join(problems...)
 }
+
+var shellWord = diag.ShellWord
