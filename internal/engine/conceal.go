@@ -22,6 +22,7 @@ func (s *session) conceal(object provider.Object, inputs ...value.Object) *provi
 	for _, tree := range []value.Object{object.Inputs, object.Outputs, object.Private} {
 		s.scrubber.Learn(tree.Value())
 	}
+	object.Problem = s.scrubber.Scrub(object.Problem)
 	return &object
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -166,12 +167,12 @@ func spellings(text string) []string {
 	}
 	if len(text) >= shortest && len(text) <= longestInHex {
 		inHex := hex.EncodeToString([]byte(text))
-		all = append(all, inHex, strings.ToUpper(inHex))
+		all = append(all, inHex, strings.ToUpper(inHex), strings.Trim(fmt.Sprint([]byte(text)), "[]")) // as Go prints a Secret's data
 	}
 	return append(all, embedded(text)...)
 }
 
-// Keys and passwords are written in hex, and whole files are not.
+// Keys and passwords are written in hex or as numbers, and whole files are not.
 const longestInHex = 256
 
 // embedded returns what text looks like inside the base64 of something longer, as a

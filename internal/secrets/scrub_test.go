@@ -17,7 +17,8 @@ func TestScrub(t *testing.T) {
 	for in, want := range map[string]string{
 		"visible abcd xabc": "visible abcd xabc", "abc": Mask, `bad value 'abc'.`: "bad value '[secret]'.", "pin_abc": "pin_[secret]",
 		`\nabc %22abc \u0022abc`: `\n[secret] %22[secret] \u0022[secret]`, "is YWJj": "is [secret]", "343832393133": Mask,
-		`a p<ss "w/rd.`: "a [secret].", `"p<ss \"w/rd"`: `"[secret]"`, `p\u003css \"w/rd`: Mask,
+		"map[p:[104 117 110 116 101 114 50]]": "map[p:[[secret]]]",
+		`a p<ss "w/rd.`:                       "a [secret].", `"p<ss \"w/rd"`: `"[secret]"`, `p\u003css \"w/rd`: Mask,
 		"?q=p%3Css+%22w%2Frd": "?q=[secret]", "/p%3Css%20%22w%2Frd": "/[secret]", "pin 482913": "pin [secret]",
 		"hunter2": Mask, "aHVudGVyMg==": Mask, "> second line": "> [secret]", "secret-and-more": Mask, Mask: Mask,
 	} {
