@@ -86,7 +86,7 @@ func secretsInClear(config value.Object, use goal.SettingUse) (warnings []string
 		}
 		if use.Asked[key] || use.Asked == nil && use.Source().Asked[key] {
 			warnings = append(warnings, fmt.Sprintf(
-				"the program reads the setting %q as a secret, but it is stored in clear; run `purlin config set --secret %s`", key, shellWord(key)))
+				"the program reads the setting %q as a secret, but it is stored in clear; run `purlin config set --secret %s`", key, diag.ShellWord(key)))
 		}
 	}
 	return warnings

@@ -63,7 +63,8 @@ func (w *Workspace) settingBox(ctx context.Context, file *config.File, key strin
 		box, err = w.newTeamBox(file)
 	}
 	if err == nil && w.options.Notice != nil {
-		w.options.Notice("the stack's old key is not at hand and nothing needs it any more, so this secret is encrypted under another")
+		w.options.Notice("the stack's old key is not at hand and nothing needs it any more, so this secret is encrypted under another; " +
+			"run `purlin stack rekey` to move the state to it too")
 	}
 	return box, err
 }
