@@ -18,6 +18,8 @@ type draft struct {
 	live   value.Object // without output-only fields
 	read   value.Object
 	locks  value.Object // the read of the object that the call is addressed to
+	// resends is set when an earlier update of the same field failed, so that a value that looks right is sent all the same.
+	resends bool
 }
 
 // merged returns the live object with the step's edits made, so that whatever the

@@ -17,6 +17,9 @@ import (
 
 var errNoList = errors.New("the API cannot list resources of this type")
 
+// cannotList reports whether a list failed in a way that it always will.
+func cannotList(err error) bool { return errors.Is(err, errNoList) || transport.Refused(err) }
+
 // stampPath is the label that marks an object whose name the server picks.
 func stampPath() value.Path { return value.Keys("labels", "purlin-create") }
 
@@ -31,7 +34,7 @@ func (w *write) whose(ctx context.Context) (found bool, err error) {
 	if w.idPath == nil {
 		return w.search(ctx)
 	}
-	live, err := w.get(ctx)
+	live, err := w.getConfirmed(ctx)
 	taken := &provider.ExistsError{ID: w.id(w.at, live)}
 	switch {
 	case w.unsure && w.progress.Hidden && transport.Code(err) == http.StatusForbidden:
@@ -95,7 +98,10 @@ func (w *write) search(ctx context.Context) (found bool, err error) {
 	// The lost request may still be on its way.
 	for pace := w.cloud.polling(readLag); !pace.Spent(); {
 		names, err := w.lookAlikes(ctx)
-		if errors.Is(err, errNoList) {
+		if transport.Code(err) == http.StatusNotFound { // without the parent there is none; the next round confirms it
+			err = nil
+		}
+		if cannotList(err) {
 			return false, &unsettled{&provider.AmbiguousError{}}
 		} else if err != nil {
 			return false, &unsettled{err}

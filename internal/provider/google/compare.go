@@ -23,10 +23,12 @@ type comparer struct {
 	// number returns a project's number. It costs a call, so it is asked only when
 	// an id has to be compared with a number.
 	number func(project string) (string, error)
+	// trustNumbers lets a number stand for any project whose own cannot be learned.
+	trustNumbers bool
 }
 
 func (c *cloud) comparer(ctx context.Context, k *kind, at address) comparer {
-	return comparer{k, at, func(project string) (string, error) { return c.projectNumber(ctx, project) }}
+	return comparer{kind: k, at: at, number: func(project string) (string, error) { return c.projectNumber(ctx, project) }}
 }
 
 // projectNumber is the settled answer for one project.
@@ -62,9 +64,14 @@ func (c comparer) sameProject(a, b string) bool {
 	if a == b || resname.IsNumber(a) == resname.IsNumber(b) || a == "" || b == "" {
 		return a == b
 	}
-	first, _ := c.number(a) // without an answer the two count as different
-	second, _ := c.number(b)
-	return first == second
+	if resname.IsNumber(a) {
+		a, b = b, a
+	}
+	number, err := c.number(a)
+	if err != nil {
+		return c.trustNumbers
+	}
+	return number == b
 }
 
 // same reports whether two values at path mean the same. Absent equals zero, as
@@ -112,6 +119,15 @@ func (c comparer) unechoed(path value.Path, live value.Value) bool {
 
 func (c comparer) isZero(path value.Path, v value.Value) bool {
 	return v.IsZero() || v.Text() == "0" && c.fieldAt(path).Type.Kind == schema.Int
+}
+
+// isUnset reports whether a value other than an object is what the service has for a field that is not set.
+func (c comparer) isUnset(path value.Path, v value.Value) bool {
+	field := c.fieldAt(path)
+	if field.Type.Enum != nil && strings.HasSuffix(v.Text(), "_UNSPECIFIED") || field.Default != "" && field.Default == v.Text() {
+		return true
+	}
+	return v.IsNull() || c.isDefault(path, v, true)
 }
 
 func (c comparer) unordered(path value.Path) bool {

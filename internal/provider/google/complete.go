@@ -14,7 +14,11 @@ import (
 // it, be forbidden as it was for the free name, or find it only now and then.
 func (w *write) appeared(ctx context.Context) (value.Object, error) {
 	for pace, found := w.cloud.polling(nameLag), 0; ; {
-		live, err := w.settled(ctx)
+		read := w.get
+		if pace.Spent() {
+			read = w.getConfirmed
+		}
+		live, err := w.atRest(ctx, read)
 		if found++; live == nil {
 			found = 0
 		}
@@ -27,6 +31,30 @@ func (w *write) appeared(ctx context.Context) (value.Object, error) {
 			return nil, err
 		}
 	}
+}
+
+// created returns what state keeps of a new object, whose first read is the one at that index.
+func (w *write) created(live value.Object, firstRead int) provider.Object {
+	wanted := w.mutation.New
+	object := w.objectFrom(w.at, *wanted, wanted.Inputs, live)
+	w.firstBaseline(wanted.Inputs, w.answer, w.reads[firstRead]).storeIn(&object)
+	return object
+}
+
+// unreadCreation returns what state keeps of a new object that the service refuses to show.
+func (w *write) unreadCreation() *provider.Object {
+	object := w.objectFrom(w.at, *w.mutation.New, w.withoutLate(w.mutation.New.Inputs), w.answer)
+	return &object
+}
+
+// withoutLate returns the inputs that the create itself sends.
+func (k *kind) withoutLate(inputs value.Object) value.Object {
+	for _, pattern := range k.rules.Late {
+		for _, path := range slices.Backward(inputs.Value().Expand(pattern)) {
+			inputs = inputs.With(path, value.Value{})
+		}
+	}
+	return inputs
 }
 
 // complete checks a new object against the inputs that the service is known to
@@ -51,7 +79,11 @@ func (w *write) complete(ctx context.Context, object provider.Object, live value
 	w.progress.Operation, w.unsure = "", false
 	u := update{write: w, old: object, new: *w.mutation.New}
 	u.plan(edits)
-	return u.run(ctx, len(u.steps))
+	left, err := u.run(ctx, len(u.steps))
+	if left == nil && !isUnsettled(err) { // it is ours, whatever became of the second call
+		left = &object
+	}
+	return left, err
 }
 
 // taken returns the inputs that a create has put in force, as far as a read can prove otherwise.

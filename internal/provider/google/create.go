@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -37,7 +36,7 @@ func (c *cloud) Create(ctx context.Context, m provider.Mutation) (provider.Objec
 func (w *write) survey(ctx context.Context) error {
 	switch {
 	case w.idPath != nil:
-		live, err := w.get(ctx)
+		live, err := w.getTwice(ctx)
 		// Some services forbid the read of what does not exist. The create itself then tells.
 		if w.progress.Hidden = transport.Code(err) == http.StatusForbidden; err != nil && !w.progress.Hidden {
 			return err
@@ -48,7 +47,7 @@ func (w *write) survey(ctx context.Context) error {
 	case !w.stamped():
 		// Without the right to list, every look-alike will be a candidate.
 		var err error
-		if w.progress.Known, err = w.lookAlikes(ctx); err != nil && transport.Code(err) == 0 && !errors.Is(err, errNoList) {
+		if w.progress.Known, err = w.lookAlikes(ctx); err != nil && transport.Code(err) == 0 && !cannotList(err) {
 			return err
 		}
 	}
@@ -59,20 +58,28 @@ func (w *write) survey(ctx context.Context) error {
 // the object of ours that then exists, even with an error.
 func (w *write) create(ctx context.Context) (*provider.Object, error) {
 	err := w.sendCreate(ctx)
+	if w.onlyReadsTell(err) {
+		if found, _ := w.whose(ctx); found {
+			err = nil
+		}
+	}
 	if _, taken := errors.AsType[*provider.ExistsError](err); taken || isUnsettled(err) {
 		return nil, err
 	}
 	if err != nil {
 		return w.remains(ctx, err)
 	}
+	firstRead := len(w.reads)
 	live, err := w.appeared(ctx)
-	if err != nil {
+	if transport.Refused(err) {
+		return w.unreadCreation(), fmt.Errorf("it was created, but cannot be read back: %w", err)
+	} else if err != nil {
 		return nil, &unsettled{fmt.Errorf("it was created, but cannot be read back: %w", err)}
 	}
 	if live == nil {
 		return nil, w.vanished()
 	}
-	object := w.objectFrom(w.at, *w.mutation.New, w.mutation.New.Inputs, live)
+	object := w.created(live, firstRead)
 	if err := w.problemIn(live); err != nil {
 		object.Problem = w.scrub(err.Error())
 		return &object, err
@@ -83,7 +90,7 @@ func (w *write) create(ctx context.Context) (*provider.Object, error) {
 // vanished is the error of a create that succeeded and left nothing to read.
 func (w *write) vanished() error {
 	err := fmt.Errorf("the service reported success, but %s does not exist", w.relative(w.at))
-	if len(w.mutation.Progress) > 0 {
+	if w.recovering() {
 		return err // it has been deleted since
 	}
 	if w.requestID() == w.mutation.New.Inputs[requestID].Text() {
@@ -121,7 +128,7 @@ func (w *write) sendCreate(ctx context.Context) error {
 			}
 			backoff = nameWait // taken, yet not there: its holder is still coming or going
 		case busy(err) && w.at[ownID] != "":
-			if live, unread := w.get(ctx); live != nil || unread != nil {
+			if live, unread := w.getTwice(ctx); live != nil || unread != nil {
 				return err // it got far enough to need repair
 			}
 		case !again(err) && !busy(err) && !aborted(err):
@@ -163,12 +170,7 @@ func (w *write) tryCreate(ctx context.Context, m *schema.Method) (value.Value, e
 }
 
 func (w *write) createRequest(m *schema.Method) (transport.Request, error) {
-	inputs := w.mutation.New.Inputs
-	for _, pattern := range w.rules.Late {
-		for _, path := range slices.Backward(inputs.Value().Expand(pattern)) {
-			inputs = inputs.With(path, value.Value{})
-		}
-	}
+	inputs := w.withoutLate(w.mutation.New.Inputs)
 	segments, ok := w.createPath().Fill(w.at)
 	if !ok {
 		return transport.Request{}, fmt.Errorf("the inputs do not fill the path %s", w.createPath())
@@ -226,7 +228,7 @@ func (w *write) remains(ctx context.Context, failure error) (*provider.Object, e
 	}
 	w.unsure = true
 	// An operation that failed in an earlier run has left time for another to take the name.
-	resumed := len(w.mutation.Progress) > 0 && w.idPath != nil && w.rules.LastOperation == ""
+	resumed := w.recovering() && w.idPath != nil && w.rules.LastOperation == ""
 	if w.at[ownID] == "" || !isOperationFailure(failure) || resumed {
 		found, err := w.whose(ctx)
 		if isUnsettled(err) {
@@ -236,12 +238,15 @@ func (w *write) remains(ctx context.Context, failure error) (*provider.Object, e
 		}
 	}
 	live, err := w.settled(ctx)
-	if err != nil {
+	switch {
+	case w.progress.Hidden && transport.Code(err) == http.StatusForbidden: // as it was for the free name
+		return nil, failure
+	case err != nil:
 		return nil, &unsettled{errors.Join(failure, err)}
-	} else if live == nil {
+	case live == nil:
 		return nil, failure
 	}
-	object := w.objectFrom(w.at, *w.mutation.New, w.mutation.New.Inputs, live)
+	object := w.created(live, len(w.reads)-1)
 	if !isOperationFailure(failure) { // an earlier try worked after all
 		if failure = w.problemIn(live); failure == nil {
 			return w.complete(ctx, object, live)

@@ -18,6 +18,9 @@ import (
 // errNotOurs ends a delete whose object is gone, while another has taken its name.
 var errNotOurs = errors.New("the name belongs to a newer object")
 
+// missedDeletes is how often a delete may be told that an object does not exist, while reads show it.
+const missedDeletes = 3
+
 // Delete implements provider.Provider.
 func (c *cloud) Delete(ctx context.Context, m provider.Mutation) error {
 	ctx = c.logging(ctx, m.URN, m.Old, m.New)
@@ -61,18 +64,25 @@ func (w *write) remove(ctx context.Context) error {
 		w.status(w.forgetting())
 		return nil
 	}
-	for retry := w.cloud.retrying(w.status); ; {
+	for retry, missed := w.cloud.retrying(w.status), 0; ; {
 		err := w.tryDelete(ctx, m)
 		redo := aborted(err) || busy(err)
 		switch {
 		case errors.Is(err, errNotOurs):
 			return nil
+		case errors.Is(err, errUnwatchable) && w.recovering():
+			return w.unlessGone(ctx, err)
 		case isUnsettled(err):
 			return err
 		case err == nil:
 			return w.awaitGone(ctx)
-		case transport.Code(err) == http.StatusNotFound:
-			return w.unlessGone(ctx, err)
+		case w.saysMissing(err):
+			// If the object is there after all, the answer was false and the call is worth another try.
+			missed++
+			if err = w.unlessGone(ctx, err); !w.saysMissing(err) || isUnsettled(err) || missed == missedDeletes {
+				return err
+			}
+			redo = true
 		case !redo && !again(err):
 			if w.unsure {
 				return w.unlessGone(ctx, err)
@@ -80,7 +90,10 @@ func (w *write) remove(ctx context.Context) error {
 			return err
 		}
 		if stop := retry.After(ctx, err); stop != nil {
-			return w.gaveUp(ctx, stop)
+			if stop = w.gaveUp(ctx, stop); w.unsure && (!isUnsettled(stop) || w.onlyReadsTell(stop)) {
+				return w.unlessGone(ctx, stop)
+			}
+			return stop
 		}
 		if redo {
 			if err := w.renew(ctx); err != nil {
@@ -135,14 +148,18 @@ func (w *write) isSuccessor(live value.Object) bool {
 
 // unlessGone drops a failure if the object is not there, whoever deleted it.
 func (w *write) unlessGone(ctx context.Context, failure error) error {
-	live, err := w.get(ctx)
+	live, err := w.getConfirmed(ctx)
 	switch {
-	case err != nil:
+	case err != nil && w.unsure:
 		return &unsettled{errors.Join(failure, err)}
+	case err != nil:
+		return errors.Join(err, failure)
 	case live == nil || w.isSuccessor(live):
 		return nil
-	case w.unsure && transport.Code(failure) == http.StatusNotFound:
-		return w.awaitGone(ctx)
+	case w.unsure && transport.Code(failure) == http.StatusNotFound: // the lost call may be at work
+		if err := w.awaitGone(ctx); err == nil || isUnsettled(err) {
+			return err
+		}
 	}
 	return failure
 }
@@ -150,10 +167,12 @@ func (w *write) unlessGone(ctx context.Context, failure error) error {
 // awaitGone waits until the name is free, so that a replacement can take it.
 func (w *write) awaitGone(ctx context.Context) error {
 	for pace := w.cloud.polling(nameLag); ; {
-		live, err := w.get(ctx)
+		live, err := w.getTwice(ctx)
 		switch {
 		case transport.Code(err) == http.StatusForbidden: // the right to read went with the object
 			return nil
+		case transport.Refused(err):
+			return fmt.Errorf("the service accepted the delete, but refuses to say whether it is gone: %w", err)
 		case err != nil:
 			return &unsettled{fmt.Errorf("it was deleted, but that cannot be confirmed: %w", err)}
 		case live == nil || w.isSuccessor(live):

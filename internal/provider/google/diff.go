@@ -40,7 +40,8 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 			diff.Changes = append(diff.Changes, change)
 		}
 	}
-	if req.Old.Problem != "" && len(comparer.steps(comparer.withRepairs(edits, req.New.Inputs), req.Old.Inputs, req.New.Inputs)) == 0 {
+	createFailed := req.Old.Problem != "" && !updateFailed(req.Old)
+	if createFailed && len(comparer.steps(comparer.withRepairs(edits, req.New.Inputs), req.Old.Inputs, req.New.Inputs)) == 0 {
 		path := dotted(k.rest.IDField)
 		diff.Changes = append(diff.Changes, provider.Change{
 			Change:  value.Change{Path: path, Old: req.Old.Outputs.At(path), New: req.Old.Outputs.At(path)},

@@ -38,12 +38,30 @@ func aborted(err error) bool {
 
 // gaveUp words the end of the retries. While a lost request may yet arrive, the outcome stays open.
 func (w *write) gaveUp(ctx context.Context, err error) error {
-	code := transport.Code(err)
-	answered := code != 0 && code != http.StatusBadGateway && code != http.StatusGatewayTimeout
-	if w.unsure && (ctx.Err() != nil || !answered) {
+	if w.unsure && !(Host{w.cloud}).IsFinal(ctx, w.mutation, err) {
 		return &unsettled{err}
 	}
 	return err
+}
+
+// IsFinal reports whether no try of a write can still take effect after this failure of the last.
+// A gateway's error leaves that open, until a second run has met it too and has waited.
+func (h Host) IsFinal(ctx context.Context, m provider.Mutation, failure error) bool {
+	switch {
+	case ctx.Err() != nil:
+		return false
+	case transport.Answered(failure) || errors.Is(failure, transport.ErrNoRoute):
+		return true
+	case transport.Code(failure) == 0 || len(m.Progress) == 0:
+		return false
+	}
+	m.Tracker.Status("waiting in case the last try still takes effect")
+	return h.cloud.Sleep(ctx, nameLag) == nil
+}
+
+// onlyReadsTell reports whether a recovery cannot follow its operation either, so that it must go by the object.
+func (w *write) onlyReadsTell(err error) bool {
+	return w.recovering() && (errors.Is(err, errUnwatchable) || errors.Is(err, errForgotten))
 }
 
 // conclude turns an error into the engine's terms.

@@ -44,3 +44,47 @@ func shrinks(change value.Change) bool {
 	now, isNumber := change.New.Float()
 	return wasNumber && isNumber && now < was
 }
+
+// isRewording reports whether shown looks like a service's way of putting sent. It is too
+// loose to compare by, and only judges the read that follows a write. Free text may only be trimmed.
+func isRewording(path value.Path, sent, shown string, freeText bool) bool {
+	if sent == "" || shown == "" {
+		return false
+	}
+	if strings.TrimSpace(sent) == strings.TrimSpace(shown) {
+		return true
+	}
+	if freeText {
+		return false
+	}
+	field, _ := path[len(path)-1].Key()
+	rest, extends := strings.CutPrefix(shown, sent)
+	_, notAddress := netip.ParseAddr(shown)
+	switch {
+	case strings.EqualFold(strings.TrimRight(sent, "./"), strings.TrimRight(shown, "./")):
+		return true
+	case strings.HasSuffix(shown, "/"+sent) || strings.HasSuffix(sent, "/"+shown): // a short name and a full one
+		return true
+	case rest == "/32" && extends, rest == "/128" && extends, strings.HasPrefix(rest, "@") && extends:
+		return true
+	case strings.HasSuffix(strings.ToLower(field), "version"): // 1.33 for 1.33.2-gke.100
+		return sent == "latest" || sent == "-" || extends && strings.ContainsAny(rest[:1], ".-")
+	case strings.Contains(sent, "/family/"):
+		return strings.Contains(shown, "/images/")
+	case strings.Contains(sent, "/addresses/"):
+		return notAddress == nil
+	}
+	return sameDuration(sent, shown) || sameJSON(sent, shown)
+}
+
+func sameJSON(x, y string) bool {
+	first, firstErr := value.ParseJSON([]byte(x))
+	second, err := value.ParseJSON([]byte(y))
+	return firstErr == nil && err == nil && value.Equal(first, second)
+}
+
+// isOfType reports whether the result of an operation is of a type. Documents put the package before some names.
+func isOfType(result value.Value, name string) bool {
+	url := result.Get("@type").Text()
+	return strings.HasSuffix(name, url[strings.LastIndexAny(url, "./")+1:])
+}

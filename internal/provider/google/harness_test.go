@@ -349,8 +349,10 @@ func (r *resource) destroy() {
 func (r *resource) recover(m provider.Mutation) (err error) {
 	m.Progress, m.Tracker = m.Tracker.(*journal).saved, &journal{world: r.world}
 	left, err := r.Recover(r.t.Context(), m)
-	if err == nil {
+	if failure, known := errors.AsType[*provider.Failure](err); err == nil {
 		r.state = left
+	} else if known && failure.Left != nil {
+		r.state = failure.Left
 	}
 	return err
 }

@@ -17,6 +17,9 @@ import (
 // errForgotten is the cause when the service no longer knows an operation.
 var errForgotten = errors.New("the service no longer knows the operation")
 
+// errUnwatchable is the cause when the service refuses to show an operation.
+var errUnwatchable = errors.New("the operation cannot be read")
+
 // operationFailure is an operation that ended with an error. Its outcome is known,
 // whatever status it stands for.
 type operationFailure struct{ error }
@@ -128,6 +131,8 @@ func (w *write) await(ctx context.Context, m *schema.Method, name string) (value
 			return operation, fmt.Errorf("%w %s", errForgotten, name)
 		case transport.Code(err) == http.StatusNotFound:
 			err = unseen.Pause(ctx)
+		case transport.Refused(err):
+			err = fmt.Errorf("%w: %w", errUnwatchable, err)
 		case err == nil && finished(m.Operation, operation):
 			usual.Learn(pace)
 			return operation, outcome(m.Operation, operation)

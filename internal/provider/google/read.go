@@ -2,12 +2,10 @@ package google
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -21,7 +19,7 @@ func (c *cloud) Read(ctx context.Context, stored provider.Stored) (*provider.Obj
 	if err != nil {
 		return nil, err
 	}
-	live, err := c.get(c.logging(ctx, stored.URN, &old), k, at, nil)
+	live, err := c.getConfirmed(c.logging(ctx, stored.URN, &old), k, at, old.Inputs, nil)
 	if live == nil {
 		return nil, err
 	}
@@ -33,15 +31,27 @@ func (c *cloud) Read(ctx context.Context, stored provider.Stored) (*provider.Obj
 
 // refreshed returns a stored object as a fresh read shows it.
 func (c *cloud) refreshed(ctx context.Context, k *kind, at address, old provider.Object, live value.Object) *provider.Object {
-	object := k.objectFrom(at, old, c.comparer(ctx, k, at).drifted(old, live), live)
-	if k.rules.LastOperation == "" || k.problemIn(live) != nil {
+	comparer := c.comparer(ctx, k, at)
+	base := comparer.baselineOf(old)
+	object := k.objectFrom(at, old, comparer.drifted(old.Inputs, base, live), live)
+	base.storeIn(&object)
+	if k.rules.LastOperation == "" || k.problemIn(live) != nil || updateFailed(old) {
 		object.Problem = old.Problem
 	}
 	return &object
 }
 
-// get reads an object. It is nil if there is none.
+// get reads an object. It is nil if this one answer says that there is none.
 func (c *cloud) get(ctx context.Context, k *kind, at address, status func(string)) (value.Object, error) {
+	live, err := c.fetch(ctx, k, at, status)
+	if k.saysMissing(err) {
+		return nil, nil
+	}
+	return live, Advise(err)
+}
+
+// fetch is get with the service's error as it came. It is nil without one for an object that shows as deleted.
+func (c *cloud) fetch(ctx context.Context, k *kind, at address, status func(string)) (value.Object, error) {
 	m := k.api.Methods[k.rest.Get]
 	req, err := k.request(m, at, nil)
 	if err != nil {
@@ -54,13 +64,8 @@ func (c *cloud) get(ctx context.Context, k *kind, at address, status func(string
 		}
 	}
 	reply, err := c.client.Retry(ctx, req, c.retrying(status))
-	if code := transport.Code(err); code == http.StatusNotFound || slices.Contains(k.rules.Missing, code) {
-		return nil, nil
-	} else if err != nil {
-		return nil, Advise(err)
-	}
-	if k.gone(reply) {
-		return nil, nil
+	if err != nil || k.gone(reply) {
+		return nil, err
 	}
 	return reply.Fields(), nil
 }
@@ -106,54 +111,6 @@ func (k *kind) problemIn(live value.Object) error {
 		return nil
 	}
 	return operationError(live[k.rules.LastOperation])
-}
-
-// drifted returns an object's inputs, with the live value wherever one of them has changed since it was stored.
-func (c comparer) drifted(old provider.Object, live value.Object) value.Object {
-	inputs := old.Inputs
-	for name, input := range old.Inputs {
-		path := value.Keys(name)
-		if now := c.drift(path, input, old.Outputs[name], live[name]); now.IsNull() || !value.Identical(now, input) {
-			inputs = inputs.With(path, now)
-		}
-	}
-	return c.markSecrets(inputs)
-}
-
-func (c comparer) drift(path value.Path, input, stored, live value.Value) value.Value {
-	if !c.readable(path) || value.Equal(stored, live) || c.same(path, stored, live) {
-		return input
-	}
-	if list, ok := c.membersAt(path); ok && !c.holds(path, input, live) {
-		return list.observed(input, live, func(input, live value.Value) bool {
-			was := list.twin(live, stored)
-			return c.holds(list.elementPath(), input, live) || !was.IsNull() && c.same(list.elementPath(), was, live)
-		})
-	}
-	sameLength := len(input.Items()) == len(live.Items()) && len(stored.Items()) == len(live.Items())
-	switch {
-	case input.Kind() == value.KindObject && live.Kind() == value.KindObject:
-		stored, live = c.rekey(path, stored, input), c.rekey(path, live, input)
-		keys := input.Fields().Keys()
-		if c.rules.Projects.Has(path) { // a project that someone else let in is drift too
-			keys = keysOf(input.Fields(), live.Fields())
-		}
-		out := input
-		for _, key := range keys {
-			out = out.With(value.Keys(key), c.drift(path.Append(value.Key(key)), input.Get(key), stored.Get(key), live.Get(key)))
-		}
-		return out
-	case input.Kind() == value.KindList && sameLength && !c.unordered(path):
-		items := make([]value.Value, len(input.Items()))
-		for i := range items {
-			step := value.Path{value.Index(i)}
-			items[i] = c.drift(path.Append(step...), input.At(step), stored.At(step), live.At(step))
-		}
-		return withSecrecyOf(input, value.List(items...))
-	case !input.IsNull() && c.holds(path, input, live) && (!live.IsNull() || !c.inEntry(path)):
-		return input
-	}
-	return c.asInput(path, live).SecretLike(input)
 }
 
 // asInput returns a live value as a program would give it.

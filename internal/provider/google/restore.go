@@ -1,6 +1,7 @@
 package google
 
 import (
+	"context"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -38,6 +39,21 @@ func (h Host) Restore(stored provider.Stored) (provider.Object, error) {
 	old.Outputs = old.Outputs.Clone()
 	object := k.objectFrom(at, old, old.Inputs, old.Outputs)
 	object.Problem = old.Problem
+	return object, nil
+}
+
+// Written returns what state keeps of checked inputs that a lifecycle has written by a call
+// of its own. The outputs that it is given are the answer to that call.
+func (h Host) Written(ctx context.Context, stored provider.Stored) (provider.Object, error) {
+	made := stored.Object
+	k, at, err := h.cloud.locate(stored.URN.Type(), made)
+	if err != nil {
+		return provider.Object{}, err
+	}
+	answer := made.Outputs
+	made.Outputs = nil
+	object := k.objectFrom(at, made, made.Inputs, answer)
+	h.cloud.comparer(ctx, k, at).firstBaseline(made.Inputs, answer, answer).storeIn(&object)
 	return object, nil
 }
 

@@ -147,7 +147,7 @@ type hostRecorder struct{ hosts sync.Map }
 
 func (h *hostRecorder) RoundTrip(req *http.Request) (*http.Response, error) {
 	h.hosts.Store(req.URL.Host, true)
-	return &http.Response{StatusCode: http.StatusNotFound, Body: io.NopCloser(strings.NewReader(""))}, nil
+	return &http.Response{StatusCode: http.StatusNotFound, Body: io.NopCloser(strings.NewReader(refuse(404, "notFound").body))}, nil
 }
 
 func TestRegionalHost(t *testing.T) {
@@ -176,7 +176,8 @@ func TestManyObjectsAreReadByList(t *testing.T) {
 	w.server(http.MethodPatch, globalPath+"/networks/n1", `{"mtu":1500}`)
 	w.writes()
 	results := w.Provider.(provider.BulkReader).ReadAll(t.Context(), stored)
-	if len(w.calls) != 2 || results[0] != (provider.ReadResult{}) {
+	// One list, and for the object that it lacks a read, a list and a read.
+	if len(w.calls) != 4 || results[0] != (provider.ReadResult{}) {
 		t.Fatalf("got %v by %v", results[0], w.calls)
 	}
 	wantJSON(t, results[1].Object.Inputs["mtu"], "1500")

@@ -1,9 +1,11 @@
 package google
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -23,7 +25,9 @@ type update struct {
 	old, new provider.Object
 	edits    []edit
 	steps    []step
-	done     int // how many of the steps have succeeded
+	done     int      // how many of the steps have succeeded
+	traces   []trace  // by step
+	base     baseline // as it was before
 }
 
 // Update implements provider.Provider.
@@ -42,7 +46,7 @@ func (c *cloud) Update(ctx context.Context, m provider.Mutation) (provider.Objec
 		}
 	}
 	if len(u.steps) == 0 {
-		return u.result(u.new.Inputs, w.withoutArguments(u.old.Outputs)), nil
+		return u.result(u.new.Inputs, w.withoutArguments(u.old.Outputs), u.base), nil
 	}
 	object, err := u.run(ctx, len(u.steps))
 	if err != nil {
@@ -63,61 +67,94 @@ func (k *kind) withoutArguments(outputs value.Object) value.Object {
 }
 
 func (u *update) plan(edits []edit) {
-	if u.old.Problem != "" {
-		edits = u.withRepairs(edits, u.new.Inputs)
-	}
-	u.edits, u.steps = edits, u.comparer.steps(edits, u.old.Inputs, u.new.Inputs)
+	u.base = u.baselineOf(u.old)
+	u.edits = u.repairs(u.old, edits, u.new.Inputs)
+	u.steps = u.comparer.steps(u.edits, u.old.Inputs, u.new.Inputs)
+	u.traces = make([]trace, len(u.steps))
 }
 
-// run takes the steps up to end, and returns the object as it then is, even with an error.
+// run takes the steps up to end. With an error it returns the object as it then is, or nil if nothing was stored.
 func (u *update) run(ctx context.Context, end int) (*provider.Object, error) {
 	var failure error
 	for ; u.done < end; u.done++ {
-		if failure = u.take(ctx, u.steps[u.done]); failure != nil {
+		u.answer = nil
+		failure = u.take(ctx, u.steps[u.done])
+		u.traces[u.done].answer = u.answer
+		if failure != nil {
 			break
 		}
 		u.unsure = false
 	}
-	if isUnsettled(failure) || u.progress.Sent.IsZero() {
+	var doubted []value.Path
+	if failure != nil && (u.unsure || isOperationFailure(failure)) {
+		doubted = u.steps[u.done].paths()
+	}
+	if isUnsettled(failure) || failure != nil && u.done == 0 && doubted == nil {
 		return nil, failure
 	}
 	live, ignored, err := u.readBack(ctx)
-	if err != nil {
+	switch {
+	case transport.Refused(err):
+		failure = errors.Join(failure, fmt.Errorf("it cannot be read back: %w", err))
+		return u.unreadResult(failure, doubted), failure
+	case err != nil:
 		return nil, &unsettled{errors.Join(failure, fmt.Errorf("it cannot be read back: %w", err))}
-	} else if live == nil {
+	case live == nil:
 		return nil, errors.Join(failure, errGone())
 	}
-	object := u.result(u.inForce(live, ignored), live)
-	problem := u.problemIn(live)
-	switch {
-	case failure == nil && problem == nil && len(ignored) == 0 && u.done == len(u.steps):
-		return new(u.result(u.new.Inputs, live)), nil
-	case problem != nil:
-		object.Problem = u.scrub(problem.Error())
-		if failure == nil {
-			failure = problem
-		}
-	case u.done == 0:
-		object.Problem = u.old.Problem
+	if problem := u.problemIn(live); problem != nil {
+		failure, doubted = cmp.Or(failure, problem), append(doubted, step{edits: u.edits}.paths()...)
 	}
-	return &object, errors.Join(failure, u.ignored(ignored, u.new.Inputs, live))
+	failure = errors.Join(failure, u.ignored(ignored, u.new.Inputs, live))
+	inputs := u.new.Inputs
+	if failure != nil || u.done < len(u.steps) {
+		inputs = u.inForce(live, ignored)
+	}
+	object := u.result(inputs, live, u.learned(live, ignored))
+	switch {
+	case failure != nil:
+		u.noteKept(&object, ignored)
+		if u.mutation.Old != nil || isOperationFailure(failure) {
+			u.markFailed(&object, failure, doubted)
+		}
+	case u.done < len(u.steps) && u.old.Problem != "": // the repair is not through
+		u.markFailed(&object, errors.New(u.old.Problem), nil)
+	}
+	return &object, failure
+}
+
+// unreadResult returns what state keeps of an object that was written to, and that the service refuses to show.
+func (u *update) unreadResult(failure error, doubted []value.Path) *provider.Object {
+	object := u.result(u.old.Inputs, u.withoutArguments(u.old.Outputs), u.base)
+	for _, s := range u.steps[:u.done] {
+		for _, path := range s.paths() {
+			object.Inputs, doubted = u.withEntry(object.Inputs, path), append(doubted, path)
+		}
+	}
+	u.markFailed(&object, failure, doubted)
+	return &object
 }
 
 func errGone() error {
 	return &diag.Error{Cause: errors.New("it no longer exists"), Next: "run the command again, which creates it anew"}
 }
 
-func (u *update) result(inputs, live value.Object) provider.Object {
+// result returns the object without a problem.
+func (u *update) result(inputs, live value.Object, base baseline) provider.Object {
 	before := u.old
 	before.AutoNamed, before.Private = u.new.AutoNamed, u.old.Private.With(value.Keys(privateExplicit), u.new.Private[privateExplicit])
-	return u.objectFrom(u.at, before, inputs, live)
+	object := u.objectFrom(u.at, before, inputs, live)
+	delete(object.Private, privateUnfinished)
+	delete(object.Private, privateKept)
+	base.storeIn(&object)
+	return object
 }
 
 // take makes one step. Each try starts from a fresh read, so a stale fingerprint
 // costs a repeat and nobody's change is overwritten.
 func (u *update) take(ctx context.Context, s step) error {
 	m := u.methodOf(s)
-	for retry := u.cloud.retrying(u.status); ; {
+	for retry, missed := u.cloud.retrying(u.status), false; ; {
 		var err error
 		if u.progress.Step == s.name && u.progress.Operation != "" {
 			_, err = u.resume(ctx, m)
@@ -125,13 +162,18 @@ func (u *update) take(ctx context.Context, s step) error {
 			err = u.try(ctx, s, m)
 		}
 		redo := transport.Stale(err) && u.progress.Attempt < staleTries || busy(err)
-		if err == nil || isUnsettled(err) {
+		switch {
+		case errors.Is(err, errUnwatchable) && u.recovering():
+			return u.unlessDone(ctx, s, err)
+		case err == nil || isUnsettled(err):
 			return err
-		} else if !redo && !again(err) {
+		case transport.Code(err) == http.StatusNotFound && !isOperationFailure(err) && !missed:
+			missed = true // the next try's read tells whether the object is gone
+		case !redo && !again(err):
 			return u.unlessDone(ctx, s, err)
 		}
 		if stop := retry.After(ctx, err); stop != nil {
-			if stop = u.gaveUp(ctx, stop); isUnsettled(stop) {
+			if stop = u.gaveUp(ctx, stop); isUnsettled(stop) && !u.onlyReadsTell(stop) {
 				return stop
 			}
 			return u.unlessDone(ctx, s, stop)
@@ -146,7 +188,10 @@ func (u *update) take(ctx context.Context, s step) error {
 
 // unlessDone drops the failure of a repeat when the lost call before it did the work.
 func (u *update) unlessDone(ctx context.Context, s step, failure error) error {
-	if !u.unsure || len(s.edits) == 0 {
+	if !u.unsure || len(s.edits) == 0 || isOperationFailure(failure) {
+		return failure
+	}
+	if u.old.Problem != "" && !isUnsettled(failure) { // the values were there before the repair
 		return failure
 	}
 	live, err := u.settled(ctx)
@@ -174,6 +219,7 @@ func (u *update) try(ctx context.Context, s step, m *schema.Method) error {
 	if err != nil {
 		return err
 	}
+	u.traces[u.done].before, u.traces[u.done].nextRead = d.read, len(u.reads)
 	if u.progress.Step != s.name {
 		u.progress.Step, u.progress.Attempt = s.name, 0
 		if err := u.save(ctx); err != nil {
@@ -209,6 +255,7 @@ func (u *update) draft(ctx context.Context, s step) (draft, error) {
 		return draft{}, errGone()
 	}
 	d := draft{comparer: u.comparer, step: s, inputs: u.new.Inputs, live: u.copied(live, u.new.Inputs), read: live, locks: live}
+	d.resends = updateFailed(u.old) && storedPaths(u.old.Private[privateUnfinished]).Overlap(s.paths()[0])
 	if s.setter != nil && strings.Contains(s.setter.Method, ".") {
 		if d.locks, err = u.readTwin(ctx, s.setter.Method); err != nil && u.unsure {
 			err = &unsettled{err}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -52,17 +51,19 @@ func (u *update) shows(e edit, live value.Object) bool {
 // unmoved reports whether the service ignored an edit. A value that it rewrote in
 // its own way has moved, and so counts as taken.
 func (u *update) unmoved(e edit, live value.Object) bool {
-	if !u.readable(e.Path) || u.shows(e, live) || value.Equal(e.Old, e.New) {
+	if !u.readable(e.Path) || value.Equal(e.Old, e.New) {
+		return false
+	}
+	if e.New.IsNull() {
+		return u.kept(e, live)
+	}
+	if u.shows(e, live) {
 		return false
 	}
 	path := wholeList(e.Path)
 	before, now := u.find(u.old.Outputs, path), u.find(live, path)
 	if !value.Equal(before, now) && !u.same(path, before, now) {
 		return false
-	}
-	if e.New.IsNull() { // the service's default may be the very value that was removed
-		assumed := u.rules.Field(e.Path).Assumed != "" && !u.isDefault(e.Path, now, false)
-		return assumed || u.inEntry(e.Path) || u.fieldAt(e.Path).Type.Kind == schema.String && u.rules.Echoed.Cover(e.Path)
 	}
 	if u.rules.Projects.Has(path[:len(path)-1]) { // under its number, a project that we may not look up is not to be found
 		return value.Equal(u.old.Outputs.At(path[:len(path)-1]), live.At(path[:len(path)-1]))
@@ -72,13 +73,18 @@ func (u *update) unmoved(e edit, live value.Object) bool {
 
 // inForce returns the inputs that hold after an update that did not go all the way.
 func (u *update) inForce(live value.Object, ignored []edit) value.Object {
-	inputs := u.drifted(u.old, live)
+	inputs := u.drifted(u.old.Inputs, u.base, live)
 	for _, e := range u.edits {
-		among := func(edits []edit) bool {
-			return slices.ContainsFunc(edits, func(other edit) bool { return slices.Equal(other.Path, e.Path) })
+		path := wholeList(e.Path)
+		if slices.ContainsFunc(ignored, func(other edit) bool { return path.Covers(other.Path) }) {
+			continue
 		}
-		taken := slices.ContainsFunc(u.steps[:u.done], func(s step) bool { return among(s.edits) }) && !among(ignored)
-		if path := wholeList(e.Path); taken || e.route.way == noCall || u.shows(e, live) {
+		taken := slices.ContainsFunc(u.steps[:u.done], func(s step) bool {
+			return slices.ContainsFunc(s.edits, func(other edit) bool { return slices.Equal(other.Path, e.Path) })
+		})
+		// A read may well hold a list without showing that a field has left one of its elements.
+		shown := u.shows(e, live) && !(e.New.IsNull() && u.kept(e, live))
+		if taken || e.route.way == noCall || shown {
 			inputs = u.withEntry(inputs, path)
 		}
 	}
@@ -99,6 +105,10 @@ func (c comparer) ignored(edits []edit, inputs, live value.Object) error {
 	for _, e := range edits {
 		change := hideSecretKeys(e.Change, nil, inputs)
 		now := c.find(live, change.Path).SecretLike(change.New).SecretLike(change.Old)
+		if e.New.IsNull() {
+			problems = append(problems, c.keptError(e, change.Path, now))
+			continue
+		}
 		problems = append(problems, &diag.Error{
 			Field: change.Path.String(),
 			Cause: fmt.Errorf("the service accepted %s, but the field is still %s", brief(change.New), brief(now)),

@@ -43,7 +43,13 @@ type write struct {
 	progress progress
 	// unsure is set while an earlier call may have taken effect unseen.
 	unsure bool
+	// answer is the object as the reply to the latest write showed it, if it did.
+	answer value.Object
+	reads  []value.Object // of the object at rest, in order
 }
+
+// recovering reports whether an earlier run began the mutation.
+func (w *write) recovering() bool { return len(w.mutation.Progress) > 0 }
 
 // begin starts a mutation, once the limits on its API, type and parent allow.
 func (c *cloud) begin(ctx context.Context, m provider.Mutation) (w *write, end func(), err error) {
@@ -170,6 +176,7 @@ func (w *write) renew(ctx context.Context) error {
 func (w *write) send(ctx context.Context, m *schema.Method, req transport.Request) (value.Value, error) {
 	reply, err := w.cloud.client.Do(ctx, w.withRequestID(req, m, w.requestID()))
 	if err == nil && finished(m.Operation, reply) {
+		w.answer = w.resourceIn(m, reply)
 		return reply, w.classify(outcome(m.Operation, reply))
 	}
 	if err == nil {
@@ -186,17 +193,24 @@ func (w *write) send(ctx context.Context, m *schema.Method, req transport.Reques
 // resume waits for the saved operation.
 func (w *write) resume(ctx context.Context, m *schema.Method) (value.Value, error) {
 	operation, err := w.await(ctx, m, w.progress.Operation)
-	w.progress.Operation = ""
+	w.progress.Operation, w.answer = "", w.resourceIn(m, operation)
 	w.unsure = w.unsure || errors.Is(err, errForgotten)
 	return operation, w.classify(err)
 }
 
-// settled reads the object once no operation that it shows is running.
+// settled reads the object once no operation that it shows is running. Its absence is confirmed.
 func (w *write) settled(ctx context.Context) (value.Object, error) {
+	return w.atRest(ctx, w.getConfirmed)
+}
+
+func (w *write) atRest(ctx context.Context, read func(context.Context) (value.Object, error)) (value.Object, error) {
 	for pace := w.cloud.polling(0); ; {
-		live, err := w.get(ctx)
+		live, err := read(ctx)
 		last := live[w.rules.LastOperation]
 		if err != nil || w.rules.LastOperation == "" || last.IsZero() || finished(schema.Compute, last) {
+			if live != nil {
+				w.reads = append(w.reads, live)
+			}
 			return live, err
 		}
 		w.status("waiting for operation " + last.Get("name").Text())

@@ -53,7 +53,9 @@ func (p iam) edit(ctx context.Context, m provider.Mutation, object *provider.Obj
 // again whenever another writer came between. A nil policy from change needs no write.
 func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Object) (value.Object, error)) error {
 	lag := e.host.Retrying(e.mutation.Tracker.Status)
-	for lag.Budget = accountLag; ; {
+	lag.Budget = accountLag
+	var failure error // of the last write, once there will be no other
+	for missed := false; ; {
 		policy, err := e.readPolicy(ctx, e.target)
 		if err != nil {
 			return err
@@ -61,6 +63,9 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 		next, err := change(policy)
 		if next == nil || err != nil {
 			return err
+		}
+		if failure != nil {
+			return refusal{failure}
 		}
 		if err := e.save(ctx, e.saved); err != nil {
 			return err
@@ -72,14 +77,20 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 			return verify(policy, next, reply.Fields())
 		case isUnknownAccount(err):
 			backoff = lag
+		case transport.Code(err) == http.StatusNotFound && !missed:
+			missed = true // the next read tells whether the target is gone
 		case !transport.Transient(err) && !transport.Stale(err) && transport.Code(err) != http.StatusConflict:
-			return err
+			failure = err
 		}
 		if !e.unsure { // the write did not happen, so it gave us nothing
 			e.saved = nil
 		}
-		if err := backoff.After(ctx, err); err != nil {
-			return err
+		if failure == nil {
+			failure = backoff.After(ctx, err)
+		}
+		// If a write is in doubt, one more read tells whether it was made.
+		if failure != nil && (!e.unsure || !e.isFinal(ctx, failure)) {
+			return failure
 		}
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -40,8 +42,14 @@ func (p issued) Create(ctx context.Context, m provider.Mutation) (provider.Objec
 	}
 	id := resname.Join(member(k.self, parent, lastSegment(reply["name"].Text())).Segments)
 	object, err := a.appeared(ctx, func() (*provider.Object, error) {
-		return p.Provider.Lookup(ctx, provider.LookupRequest{URN: m.URN, ID: id, Like: m.New})
+		return lookupTwice(ctx, p.Provider, provider.LookupRequest{URN: m.URN, ID: id, Like: m.New})
 	})
+	if transport.Refused(err) { // the reply has all that there is to keep, the private key included
+		made := provider.Object{ID: k.version + id, Inputs: inputs, Outputs: reply, AutoNamed: true}
+		if made, unnamed := Restore(k.host, k.api, k.resource, provider.Stored{URN: m.URN, Object: made}); unnamed == nil {
+			return provider.Object{}, provider.Failed(google.Explain(m, err), &made)
+		}
+	}
 	if err != nil {
 		return provider.Object{}, a.conclude(err)
 	}
@@ -63,6 +71,7 @@ func (p issued) Read(ctx context.Context, stored provider.Stored) (*provider.Obj
 func (p issued) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
 	object, err := p.Provider.Update(ctx, m)
 	keepIssued(&object, m.Old)
+	keepIssued(leftBy(err), m.Old)
 	return object, err
 }
 
@@ -72,6 +81,7 @@ func (p issued) Recover(ctx context.Context, m provider.Mutation) (*provider.Obj
 	}
 	object, err := p.Provider.Recover(ctx, m)
 	keepIssued(object, m.Old)
+	keepIssued(leftBy(err), m.Old)
 	return object, err
 }
 

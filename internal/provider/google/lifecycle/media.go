@@ -72,6 +72,9 @@ func holds(live value.Object, data []byte) bool {
 // observed puts a note in the place of content that has drifted, and hides the
 // hashes of secret content, from which a short one could be guessed.
 func observed(object *provider.Object, err error) (*provider.Object, error) {
+	if left := leftBy(err); left != nil {
+		_, _ = observed(left, nil)
+	}
 	if object == nil {
 		return nil, err
 	}
@@ -173,7 +176,7 @@ func (p media) upload(ctx context.Context, m provider.Mutation, generation strin
 	data, _ := contentOf(m.New.Inputs)
 	lookup := provider.LookupRequest{URN: m.URN, ID: m.New.Identity, Like: m.New}
 	if m.Old == nil && !a.unsure { // that the name was free is what lets recovery claim the object
-		if taken, err := p.Provider.Lookup(ctx, lookup); err != nil {
+		if taken, err := lookupTwice(ctx, p.Provider, lookup); err != nil {
 			return provider.Object{}, a.conclude(err)
 		} else if taken != nil {
 			return provider.Object{}, a.conclude(&provider.ExistsError{ID: taken.ID})
@@ -182,26 +185,45 @@ func (p media) upload(ctx context.Context, m provider.Mutation, generation strin
 	if err := a.save(ctx, sending()); err != nil {
 		return provider.Object{}, err
 	}
-	_, err := a.repeat(ctx, p.uploadRequest(m.New.Inputs, data, generation))
-	if err != nil && transport.Code(err) != http.StatusPreconditionFailed {
-		return provider.Object{}, a.conclude(err)
+	reply, failure := a.repeat(ctx, p.uploadRequest(m.New.Inputs, data, generation))
+	overtaken := transport.Code(failure) == http.StatusPreconditionFailed
+	if failure != nil && !overtaken && (!a.unsure || !a.isFinal(ctx, failure)) {
+		return provider.Object{}, a.conclude(failure)
 	}
-	ours := err == nil || a.unsure
-	object, unread := p.Provider.Lookup(ctx, lookup)
+	object, unread := lookupTwice(ctx, p.Provider, lookup)
+	if failure == nil {
+		return p.uploaded(ctx, m, reply.Fields(), object)
+	}
 	switch {
-	case unread != nil && ours:
+	case unread != nil && a.unsure:
 		return provider.Object{}, unread
-	case object != nil && ours && holds(object.Outputs, data):
-		if object.Inputs = m.New.Inputs; m.Old != nil {
-			object.ID = m.Old.ID
-		}
-		_, err = observed(object, nil)
-		return *object, err
+	case object != nil && a.unsure && holds(object.Outputs, data): // a lost call made it
+		return p.uploaded(ctx, m, object.Outputs, object)
+	case !overtaken:
+		return provider.Object{}, a.conclude(refusal{failure})
 	case object != nil && m.Old == nil:
 		return provider.Object{}, a.conclude(&provider.ExistsError{ID: object.ID})
 	}
 	changed := fieldError(contentText, "run the command again to see the new plan", "someone else has changed the object since it was read")
 	return provider.Object{}, a.conclude(refusal{errors.Join(changed, unread)})
+}
+
+// uploaded returns the object as the answer to its upload shows it, so that whatever has happened since is drift.
+func (p media) uploaded(ctx context.Context, m provider.Mutation, answer value.Object, read *provider.Object) (provider.Object, error) {
+	made := *m.New
+	made.Outputs = answer
+	object, err := p.kind.host.Written(ctx, provider.Stored{URN: m.URN, Object: made})
+	if err != nil {
+		return provider.Object{}, err
+	}
+	if read != nil && value.Equal(read.Outputs["generation"], answer["generation"]) {
+		object.Outputs = read.Outputs
+	}
+	if m.Old != nil {
+		object.ID = m.Old.ID
+	}
+	_, err = observed(&object, nil)
+	return object, err
 }
 
 func (p media) uploadRequest(inputs value.Object, data []byte, generation string) transport.Request {

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -56,19 +57,28 @@ func (m mint) run(ctx context.Context) (value.Object, error) {
 			progress[progressReply] = google.MarkSecrets(m.api, m.resource, reply.Fields()).Value()
 			return progress[progressReply].Fields(), m.save(ctx, progress)
 		}
-		if !transport.Transient(err) && !transport.Unsure(err) && !transport.Stale(err) {
+		if transport.Transient(err) || transport.Unsure(err) || transport.Stale(err) {
+			err = m.backoff.After(ctx, err)
+		}
+		if err == nil {
+			continue
+		}
+		if !m.unsure || !m.isFinal(ctx, err) {
 			return nil, err
 		}
-		if err := m.backoff.After(ctx, err); err != nil {
-			return nil, err
+		if name, unknown := m.find(ctx, texts(progress[progressKnown])); name != "" || unknown != nil {
+			return value.Object{"name": value.String(name)}, unknown
 		}
+		return nil, refusal{err}
 	}
 }
 
 // find returns what a create whose reply was lost made, or "" if it made nothing.
 func (m mint) find(ctx context.Context, known []string) (string, error) {
 	names, err := m.names(ctx)
-	if err != nil {
+	if transport.Refused(err) {
+		return "", &provider.AmbiguousError{}
+	} else if err != nil {
 		return "", errors.New("the outcome of the create cannot be told: " + err.Error())
 	}
 	var candidates []string
@@ -97,19 +107,27 @@ func (m mint) find(ctx context.Context, known []string) (string, error) {
 // names lists the collection that the create adds to. One that does not exist is empty.
 func (m mint) names(ctx context.Context) (names []string, err error) {
 	pages, err := m.host.Pages(ctx, m.list)
-	for _, page := range pages {
-		for _, field := range page.Fields().Keys() {
-			for _, item := range page.Get(field).Items() {
-				if name := item.Get("name").Text(); name != "" {
-					names = append(names, name)
-				}
-			}
+	if transport.Code(err) == http.StatusNotFound { // one such answer may be false
+		pages, err = m.host.Pages(ctx, m.list)
+	}
+	for _, item := range listedItems(pages) {
+		if name := item.Get("name").Text(); name != "" {
+			names = append(names, name)
 		}
 	}
 	if err != nil && transport.Code(err) != http.StatusNotFound {
 		return names, google.Advise(err)
 	}
 	return names, nil
+}
+
+func listedItems(pages []value.Value) (items []value.Value) {
+	for _, page := range pages {
+		for _, field := range page.Fields().Keys() {
+			items = append(items, page.Get(field).Items()...)
+		}
+	}
+	return items
 }
 
 // minted runs a create under parent, one at a time so that each can tell what it made.
@@ -134,8 +152,8 @@ func (a *attempt) appeared(ctx context.Context, read func() (*provider.Object, e
 	for pace := a.host.Polling(accountLag); ; {
 		if object, err := read(); object != nil {
 			return object, nil
-		} else if err != nil {
-			return nil, errors.New("it was created, but cannot be read back: " + err.Error())
+		} else if err != nil && (pace.Spent() || !errors.Is(err, google.ErrContradicted)) {
+			return nil, fmt.Errorf("it was created, but cannot be read back: %w", err)
 		}
 		if pace.Spent() {
 			return nil, refusal{errors.New("it was created, and has been deleted since")}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/httplog"
+	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -183,7 +185,20 @@ func (k *kind) readPolicy(ctx context.Context, target resname.Name) (value.Objec
 			req.Body = req.Body.With(value.Keys("options", "requestedPolicyVersion"), value.Int(conditionsVersion))
 		}
 	}
-	return k.fetch(logged(ctx), req)
+	policy, err := k.fetchTwice(logged(ctx), req)
+	if policy != nil || err != nil {
+		return policy, err
+	}
+	// Only the loss of its target takes a policy away. Not every target can be read, so a failure is no evidence.
+	req = transport.Request{Verb: http.MethodGet, URL: k.url(resname.Join(target.Segments)), APIVersion: m.APIVersion}
+	live, err := k.host.Client().Retry(httplog.Show(ctx, httplog.Nothing), req, k.host.Retrying(nil))
+	switch {
+	case err == nil && !k.host.ShowsDeleted(k.api, live):
+		return nil, google.Contradicted("the policy of "+resname.Join(target.Segments), "the resource itself can be read")
+	case err != nil && !transport.Refused(err):
+		return nil, google.Advise(err)
+	}
+	return nil, nil
 }
 
 // logged lets the debug log show a policy, in which Check allows no secret.

@@ -99,12 +99,20 @@ func (p service) Preview(_ context.Context, req provider.PreviewRequest) (provid
 
 // enabled returns the object, or nil if the service is off.
 func (p service) enabled(ctx context.Context, name resname.Name, inputs value.Object) (*provider.Object, error) {
-	live, err := p.get(ctx, name)
+	live, err := p.fetchTwice(ctx, p.request(p.rest.Get, name))
 	if live["state"].Text() != "ENABLED" {
 		return nil, err
 	}
 	object := p.objectAt(name, inputs, live)
 	return &object, nil
+}
+
+// isTurned returns a test of whether the service is on, or off.
+func (p service) isTurned(ctx context.Context, name resname.Name, on bool) func() (bool, error) {
+	return func() (bool, error) {
+		object, err := p.enabled(ctx, name, nil)
+		return err == nil && (object != nil) == on, err
+	}
 }
 
 func (p service) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
@@ -137,7 +145,7 @@ func (p service) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 			return *object, nil
 		case err != nil:
 		case !sent:
-			err = a.operate(ctx, p.rest.Write, name, value.Object{})
+			err = a.operate(ctx, p.rest.Write, name, value.Object{}, p.isTurned(ctx, name, true))
 		case pace.Spent():
 			err = refusal{fieldError(p.rest.IDArg, "try again later", "the call to enable %s succeeded, but it is still off", name.Last())}
 		default:
@@ -168,7 +176,7 @@ func (p service) Delete(ctx context.Context, m provider.Mutation) error {
 	live, err := p.Read(ctx, provider.Stored{URN: m.URN, Object: *m.Old})
 	if name, _ := p.placeOf(m.Old); live != nil && err == nil {
 		body := value.Object{}.With(value.Keys("disableDependentServices"), m.Old.Inputs["disableDependentServices"])
-		err = a.operate(ctx, p.rest.Delete, name, body)
+		err = a.operate(ctx, p.rest.Delete, name, body, p.isTurned(ctx, name, false))
 	}
 	return a.conclude(err)
 }

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"net/http"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/provider/google/transport"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -66,23 +68,48 @@ func (p version) Preview(_ context.Context, req provider.PreviewRequest) (provid
 
 // read returns a version of parent, or nil if it is gone or destroyed.
 func (p version) read(ctx context.Context, parent resname.Name, number string, inputs value.Object) (*provider.Object, error) {
-	live, err := p.get(ctx, member(p.self, parent, number))
-	if live == nil || live["state"].Text() == "DESTROYED" || !live["scheduledDestroyTime"].IsNull() {
+	live, err := p.fetchTwice(ctx, p.request(p.rest.Get, member(p.self, parent, number)))
+	if live == nil && err == nil {
+		return nil, p.checkUnlisted(ctx, parent, number)
+	}
+	if live == nil || isDestroyed(live.Value()) {
 		return nil, err
 	}
+	return p.objectFrom(ctx, parent, inputs, live), nil
+}
+
+func isDestroyed(live value.Value) bool {
+	return live.Get("state").Text() == "DESTROYED" || !live.Get("scheduledDestroyTime").IsNull()
+}
+
+// checkUnlisted fails if the list of a secret's versions has one that a read has missed.
+func (p version) checkUnlisted(ctx context.Context, parent resname.Name, number string) error {
+	pages, err := p.host.Pages(ctx, p.request(p.rest.List, member(p.self, parent, "-")))
+	if err != nil && !transport.Refused(err) {
+		return google.Advise(err)
+	}
+	for _, item := range listedItems(pages) {
+		if name := item.Get("name").Text(); lastSegment(name) == number && !isDestroyed(item) {
+			return google.Contradicted(name, "a list of its collection has it")
+		}
+	}
+	return nil
+}
+
+func (p version) objectFrom(ctx context.Context, parent resname.Name, inputs, live value.Object) *provider.Object {
 	name := member(p.self, parent, lastSegment(live["name"].Text())) // the number may have been an alias
 	return &provider.Object{
 		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(), AutoNamed: true, Needs: p.boundTo(ctx, parent),
 		Inputs: inputs, Outputs: over(google.MarkSecrets(p.api, p.resource, live), inputs),
 		Private: over(placed(parent), value.Object{privateNumber: value.String(name.Last())}),
-	}, nil
+	}
 }
 
 // access returns the payload of a version, marked secret.
 func (p version) access(ctx context.Context, name resname.Name) (value.Value, error) {
 	req := p.request(p.rest.Get, name)
 	req.URL += ":access"
-	reply, err := p.fetch(ctx, req)
+	reply, err := p.fetchTwice(ctx, req)
 	return value.Object{"data": reply.Get("payload", "data")}.Value().Secret(), err
 }
 
@@ -131,6 +158,9 @@ func (p version) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 	create.Body = value.Object{"payload": m.New.Inputs["payload"]}.With(value.Keys("payload", "data"), value.String(base64.StdEncoding.EncodeToString(data))).Value()
 	reply, err := a.minted(ctx, mint{create: create, recognise: func(ctx context.Context, name string) (bool, error) {
 		payload, err := p.access(ctx, member(p.self, parent, lastSegment(name)))
+		if err == nil && payload.Get("data").IsNull() {
+			err = google.Contradicted(name, "a list of its collection has it")
+		}
 		return bytes.Equal(decodeBytes(payload.Get("data").Text()), data), err
 	}}, parent)
 	if err != nil {
@@ -139,6 +169,9 @@ func (p version) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 	object, err := a.appeared(ctx, func() (*provider.Object, error) {
 		return p.read(ctx, parent, lastSegment(reply["name"].Text()), m.New.Inputs)
 	})
+	if transport.Refused(err) {
+		return provider.Object{}, provider.Failed(google.Explain(m, err), p.objectFrom(ctx, parent, m.New.Inputs, reply))
+	}
 	if err != nil {
 		return provider.Object{}, a.conclude(err)
 	}
@@ -161,12 +194,24 @@ func (p version) Delete(ctx context.Context, m provider.Mutation) error {
 	}
 	req := p.request(p.rest.Delete, member(p.self, parent, m.Old.Private[privateNumber].Text()))
 	req.Body = value.Object{}.Value()
-	if _, err = a.repeat(ctx, req); err != nil { // the service refuses to destroy one twice
-		if live, unread := p.Read(ctx, stored); live == nil && unread == nil {
+	for missed := false; ; missed = true {
+		_, failure := a.repeat(ctx, req)
+		if failure == nil {
 			return nil
 		}
+		final := a.isFinal(ctx, failure)
+		switch live, err := p.Read(ctx, stored); {
+		case err != nil:
+			return a.conclude(failure)
+		case live == nil: // the service refuses to destroy one twice
+			return nil
+		case transport.Code(failure) == http.StatusNotFound && !missed: // the answer was false
+		case final:
+			return a.conclude(refusal{failure})
+		default:
+			return a.conclude(failure)
+		}
 	}
-	return a.conclude(err)
 }
 
 func (p version) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {

@@ -61,7 +61,7 @@ func (s *server) answer(e *exchange) (int, value.Value) {
 	switch {
 	case e.verb == s.method(rest.Get).Verb && mayBePath(name, s.name):
 		if s.read == nil {
-			return http.StatusNotFound, value.Value{}
+			return http.StatusNotFound, value.Object{}.With(value.Keys("error", "code"), value.Int(http.StatusNotFound)).Value()
 		}
 		return s.read.status, s.plain(s.read.reply, s.resource.Object)
 	case e.verb != http.MethodGet:

@@ -15,6 +15,8 @@ import (
 	"net/url"
 	"strings"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -35,6 +37,8 @@ type Client struct {
 	// Authorize adds credentials to a call.
 	Authorize func(context.Context, http.Header) error
 	Limits    *Limits
+	// Lists lets callers that want the same list at the same time share one.
+	Lists singleflight.Group
 }
 
 // Request is one call.
@@ -158,6 +162,11 @@ func decode(call string, response *http.Response) (value.Value, error) {
 		return value.Value{}, &diag.Error{
 			Cause: fmt.Errorf("%s was answered with a redirect (%d), which Purlin does not follow", call, response.StatusCode),
 			Next:  "check PURLIN_GOOGLE_ENDPOINT and any proxy between this machine and Google",
+		}
+	case response.StatusCode == http.StatusNotFound && !namesMissingObject(data):
+		return value.Value{}, &diag.Error{
+			Cause: fmt.Errorf("%s was answered with a 404 that is not about the resource: %w", call, ErrNoRoute),
+			Next:  "check PURLIN_GOOGLE_ENDPOINT, any proxy between this machine and Google, and that Google still serves this version of the API",
 		}
 	case response.StatusCode/100 != 2:
 		return value.Value{}, refusal(call, response, data)

@@ -64,6 +64,21 @@ func (e *ReplyError) Error() string {
 	return fmt.Sprintf("the reply to %s cannot be read: %v", e.Call, e.Err)
 }
 
+// ErrNoRoute is the cause when a server does not know a call's URL, which says nothing of the object behind it.
+var ErrNoRoute = errors.New("the server has no such method")
+
+// namesMissingObject reports whether the body of a 404 is a Google service's word that something
+// does not exist. Google's front end and proxies answer an unknown URL with a page instead.
+func namesMissingObject(data []byte) bool {
+	body, _ := value.ParseJSON(data)
+	if code, _ := body.Get("error", "code").Int(); code != http.StatusNotFound {
+		return false
+	}
+	message := strings.ToLower(body.Get("error", "message").Text())
+	aboutRoute := []string{"requested url", "method not found", "unknown method", "api version", "api not found"}
+	return !slices.ContainsFunc(aboutRoute, func(words string) bool { return strings.Contains(message, words) })
+}
+
 func refusal(call string, response *http.Response, data []byte) *Error {
 	body, _ := value.ParseJSON(data) // a proxy's page leaves the status to speak
 	e := NewError(call, response.StatusCode, body.Get("error"))
@@ -147,6 +162,27 @@ func Unsure(err error) bool {
 	_, unreadable := errors.AsType[*ReplyError](err)
 	code := Code(err)
 	return unreadable || code == http.StatusRequestTimeout || code >= 500 && code != http.StatusNotImplemented
+}
+
+// Refused reports whether a call was turned down for a reason that a repeat would meet again.
+func Refused(err error) bool {
+	return errors.Is(err, ErrNoRoute) || Code(err) != 0 && !Transient(err) && !Unsure(err)
+}
+
+// Answered reports whether a failure is the service's own last word on a call. After a gateway's, the call may still be running.
+func Answered(err error) bool {
+	code := Code(err)
+	return code != 0 && code != http.StatusBadGateway && code != http.StatusGatewayTimeout
+}
+
+// Barred reports whether a call failed for a reason that holds for the whole project or caller, whatever it asked about.
+func Barred(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
+		return false
+	}
+	return Transient(e) || strings.Contains(e.Message, "has not been used in project") || e.has("servicedisabled", "accessnotconfigured",
+		"billingdisabled", "userprojectdenied", "accesstokenscopeinsufficient", "securitypolicyviolated", "quotaexceeded", "dailylimitexceeded")
 }
 
 // Stale reports whether another writer came between a read and the write built on it.

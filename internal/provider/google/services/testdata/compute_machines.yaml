@@ -98,7 +98,7 @@ instance:
     fails: needs the action RESTART
     holds: {vm: {machineType: "*/e2-small"}}
   - set: {vm.machineType: zones/us-central1-a/machineTypes/e2-medium}
-    plan: [update vm machineType mostDisruptiveAllowedAction]
+    plan: [update vm machineType]
     warns: restarts
     calls: [instances.update]
     holds: {vm: {machineType: "*/e2-medium", status: RUNNING, labels: {env: prod}}}

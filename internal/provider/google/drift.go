@@ -1,0 +1,220 @@
+package google
+
+import (
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// drifter compares inputs with a read.
+type drifter struct {
+	comparer
+	base baseline
+}
+
+// drifted returns inputs with the live value wherever that is neither the input nor the service's form of it.
+func (c comparer) drifted(inputs value.Object, base baseline, live value.Object) value.Object {
+	d, out := drifter{c, base}, inputs
+	for name, input := range inputs {
+		path := value.Keys(name)
+		if now := d.drift(path, input, live[name], echo{}); now.IsNull() || !value.Identical(now, input) {
+			out = out.With(path, now)
+		}
+	}
+	return c.markSecrets(out)
+}
+
+// drift is drifted for one value. Inside a value that has an echo, e is the part of it for this path.
+func (d drifter) drift(path value.Path, input, live value.Value, e echo) value.Value {
+	if value.Equal(input, live) || !d.readable(path) {
+		return input
+	}
+	if e.sent.IsNull() && !inList(path) {
+		e = d.base.at(path)
+	}
+	live = d.declared(path, input, live)
+	if !e.sent.IsNull() && value.Equal(e.sent, input) && value.Equal(e.shown, d.asInput(path, live)) {
+		return input
+	}
+	switch {
+	case input.Kind() == value.KindObject && live.Kind() == value.KindObject:
+		return d.driftObject(path, input, live, e)
+	case len(input.Fields()) > 0 && live.IsNull():
+		if value.Equal(d.driftObject(path, input, live, e), input) {
+			return input
+		}
+	case input.Kind() == value.KindList && live.Kind() == value.KindList:
+		return d.driftList(path, input, live, e)
+	case d.stands(path, input, live):
+		return input
+	case !e.sent.IsNull() && !live.IsNull() && d.same(path, e.sent, input) && d.same(path, e.shown, live):
+		return input
+	}
+	return d.asInput(path, live).SecretLike(input)
+}
+
+// stands is holds, for a value whose very presence may count: an entry of a map, or an empty structure.
+func (c comparer) stands(path value.Path, input, live value.Value) bool {
+	if live.IsNull() && (c.inEntry(path) || c.fieldAt(path).Type.Kind == schema.Struct && c.canRestore(path, input)) {
+		return false
+	}
+	return c.holds(path, input, live)
+}
+
+func (d drifter) driftObject(path value.Path, input, live value.Value, e echo) value.Value {
+	live, e = d.rekey(path, live, input), echo{d.rekey(path, e.sent, input), d.rekey(path, e.shown, input)}
+	out := input
+	for key := range input.Fields() {
+		step := value.Key(key)
+		if now := d.drift(path.Append(step), input.Get(key), live.Get(key), e.at(step)); !value.Identical(now, input.Get(key)) {
+			out = out.With(value.Path{step}, now)
+		}
+	}
+	// The program owns a list whole, with all that is in its elements, and a map of projects too.
+	if !inList(path) && !d.rules.Projects.Has(path) {
+		return out
+	}
+	for key := range d.asInput(path, live).Fields() {
+		at := path.Append(value.Key(key))
+		if input.Get(key).IsNull() && d.isAddition(at, live.Get(key), e.shown.Get(key)) {
+			out = out.With(value.Keys(key), d.asInput(at, live.Get(key)))
+		}
+	}
+	return out
+}
+
+// isAddition reports whether someone has put a value where the program has none, and our write left filled.
+func (d drifter) isAddition(path value.Path, live, filled value.Value) bool {
+	now := d.asInput(path, live)
+	switch {
+	case !d.readable(path):
+		return false
+	case !filled.IsNull() && d.same(path, filled, now):
+		return false
+	case d.rules.Projects.Has(path[:len(path)-1]):
+		return true
+	case filled.IsNull() && d.saysNothing(path, live):
+		return false
+	}
+	return !d.rules.Sticky.Cover(path) && d.canRestore(path, now)
+}
+
+// saysNothing reports whether a live value means the same as none. An empty structure does not.
+func (c comparer) saysNothing(path value.Path, live value.Value) bool {
+	if c.inEntry(path) {
+		return false
+	}
+	if live.Kind() != value.KindObject {
+		return c.isUnset(path, live)
+	}
+	if len(live.Fields()) == 0 {
+		return c.fieldAt(path).Type.Kind != schema.Struct
+	}
+	for key := range c.asInput(path, live).Fields() {
+		if !c.saysNothing(path.Append(value.Key(key)), live.Get(key)) {
+			return false
+		}
+	}
+	return true
+}
+
+// canRestore reports whether a value can be set or unset in place. What the service fills in
+// as it goes, such as the size of an attached disk, must never lead to anything harsher.
+func (k *kind) canRestore(path value.Path, v value.Value) bool {
+	r := k.route(value.Change{Path: path, Old: v})
+	return r.calls() && (r.way != byElement || k.listAround(path).Patch != "")
+}
+
+func (d drifter) driftList(path value.Path, input, live value.Value, e echo) value.Value {
+	if !d.unordered(path) && len(input.Items()) != len(live.Items()) {
+		return d.asInput(path, live).SecretLike(input)
+	}
+	if len(e.sent.Items()) != len(e.shown.Items()) || d.reordered(path, e.sent, e.shown) { // its elements do not pair up
+		if d.same(path, e.sent, input) && d.same(path, e.shown, live) {
+			return input
+		}
+		e = echo{}
+	}
+	// An element is found by its form in the service, where that is known.
+	echoes, expected := make([]echo, len(input.Items())), elements(input)
+	for i, j := range d.match(path, input, e.sent) {
+		if j >= 0 {
+			echoes[i] = e.at(value.Index(j))
+		}
+		if value.Equal(echoes[i].sent, expected[i]) {
+			expected[i] = echoes[i].shown
+		}
+	}
+	var items []value.Value
+	found, wanted, present := d.match(path, value.List(expected...), live), elements(input), elements(live)
+	for i, j := range found {
+		if j < 0 {
+			continue
+		}
+		if now := d.drift(path.Append(value.Index(i)), wanted[i], present[j], echoes[i]); !now.IsNull() {
+			items = append(items, now)
+		}
+	}
+	for j, element := range present {
+		if !slices.Contains(found, j) {
+			items = append(items, d.asInput(path.Append(value.Index(j)), element))
+		}
+	}
+	if now := value.List(items...); !value.Equal(now, input) {
+		return now.SecretLike(input)
+	}
+	return input
+}
+
+func inList(path value.Path) bool { return len(wholeList(path)) < len(path) }
+
+// match returns, for each element of model, the index of its counterpart in list, or -1.
+// Where order means something that is the element in the same place.
+func (c comparer) match(path value.Path, model, list value.Value) []int {
+	wanted, present := model.Items(), list.Items()
+	found, taken := slices.Repeat([]int{-1}, len(wanted)), make([]bool, len(present))
+	pass := func(alike func(i, j int) bool) {
+		for i := range wanted {
+			// Starting in the same place keeps the usual case linear.
+			for n := 0; found[i] < 0 && n < len(present); n++ {
+				if j := (i + n) % len(present); !taken[j] && alike(i, j) {
+					found[i], taken[j] = j, true
+				}
+			}
+		}
+	}
+	if !c.unordered(path) {
+		pass(func(i, j int) bool { return i == j })
+		return found
+	}
+	pass(func(i, j int) bool { return value.Equal(wanted[i], present[j]) })
+	if m, keyed := c.membersAt(path); keyed {
+		pass(func(i, j int) bool { return !m.twin(wanted[i], value.List(present[j])).IsNull() })
+	} else {
+		pass(func(i, j int) bool { return c.holds(path.Append(value.Index(i)), wanted[i], present[j]) })
+	}
+	if len(wanted) == len(present) { // the rest have changed
+		pass(func(int, int) bool { return true })
+	}
+	return found
+}
+
+// aligned returns the counterpart in list of each element of model, or null.
+func (c comparer) aligned(path value.Path, model, list value.Value) []value.Value {
+	items := make([]value.Value, len(model.Items()))
+	for i, j := range c.match(path, model, list) {
+		if j >= 0 {
+			items[i] = list.At(value.Path{value.Index(j)})
+		}
+	}
+	return items
+}
+
+// reordered reports whether a list, whose order may mean something, has the same elements as sent in another order.
+func (c comparer) reordered(path value.Path, sent, live value.Value) bool {
+	if c.unordered(path) || len(sent.Items()) != len(live.Items()) || c.holds(path, sent, live) {
+		return false
+	}
+	return c.includes(path, live, sent) && c.includes(path, sent, live)
+}

@@ -1,0 +1,97 @@
+package google
+
+import (
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// kept reports whether the service still has the value of a field that an edit unsets.
+// One that has moved, to a default say, counts as removed.
+func (u *update) kept(e edit, live value.Object) bool {
+	before, now := u.counterpart(e.Path, u.old.Outputs), u.counterpart(e.Path, live)
+	switch {
+	case now.IsNull():
+		return false
+	case u.inEntry(e.Path) && !inList(e.Path):
+		return u.same(e.Path, before, now)
+	case !u.same(e.Path, before, now) || u.isKnownDefault(e.Path, now):
+		return false
+	case u.cannotBeDefault(e.Path):
+		return true
+	}
+	// Nothing tells a value that was kept from one that is the default. The user hears of it once.
+	return !storedPaths(u.old.Private[privateKept]).Cover(e.Path)
+}
+
+// counterpart returns, as an input, what a read has in the place of the new input at path.
+func (u *update) counterpart(path value.Path, read value.Object) value.Value {
+	list := wholeList(path)
+	v := u.find(read, list)
+	for i := len(list); i < len(path); i++ {
+		index, isIndex := path[i].Index()
+		if !isIndex {
+			v = v.At(path[i : i+1])
+			continue
+		}
+		wanted := u.new.Inputs.At(path[:i])
+		if index >= len(wanted.Items()) {
+			return value.Value{}
+		}
+		v = u.aligned(path[:i], wanted, u.declared(path[:i], wanted, v))[index]
+	}
+	return u.asInput(path, u.declared(path, value.Value{}, v))
+}
+
+// isKnownDefault reports whether the service has a value whenever the program sets none.
+func (u *update) isKnownDefault(path value.Path, v value.Value) bool {
+	list := wholeList(path)
+	if e := u.base.at(list).at(path[len(list):]...); inList(path) && e.sent.IsNull() && !e.shown.IsNull() {
+		return true // it filled this one in before
+	}
+	if v.Kind() != value.KindObject {
+		return u.isUnset(path, v)
+	}
+	for key := range v.Fields() {
+		if !u.isKnownDefault(path.Append(value.Key(key)), v.Get(key)) {
+			return false
+		}
+	}
+	return !u.isMarker(u.fieldAt(path).Type)
+}
+
+// cannotBeDefault reports whether a value that is not the known default is certainly none.
+func (k *kind) cannotBeDefault(path value.Path) bool {
+	isEchoedText := k.fieldAt(path).Type.Kind == schema.String && k.rules.Echoed.Cover(path)
+	isOwnEntry := k.inEntry(path) && !inList(path)
+	return isOwnEntry || isEchoedText || k.rules.Field(path).Assumed != "" || k.listAround(path) != nil && !inList(path)
+}
+
+// noteKept records the removals that the user has now been told of.
+func (u *update) noteKept(object *provider.Object, ignored []edit) {
+	paths := storedPaths(u.old.Private[privateKept])
+	for _, e := range ignored {
+		if e.New.IsNull() && !u.cannotBeDefault(e.Path) {
+			paths = append(paths, e.Path)
+		}
+	}
+	if len(paths) > 0 {
+		object.Private = object.Private.With(value.Keys(privateKept), u.pathList(paths))
+	}
+}
+
+func (k *kind) keptError(e edit, shownPath value.Path, now value.Value) error {
+	next := "set it to the value that you want, or use IgnoreChanges"
+	if !k.cannotBeDefault(e.Path) {
+		next = "set it to the value that you want; or, if this is the service's default, run the command again, " +
+			"which unsets it once more and accepts the result"
+	}
+	return &diag.Error{
+		Field: shownPath.String(),
+		Cause: fmt.Errorf("the service accepted its removal, but the field is still %s", brief(now)),
+		Next:  next,
+	}
+}
