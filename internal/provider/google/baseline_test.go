@@ -73,7 +73,8 @@ func (r *resource) wantDrift(inputs string, paths ...string) {
 func TestChangeDuringTheWriteOfAnotherField(t *testing.T) {
 	w := emulated(t)
 	r := w.declare(databaseType, "db").up(database("small", "a"))
-	w.inject(emulator.Fault{Method: "sqladmin.instances.patch", Edit: map[string]any{"settings.settingsVersion": "99", "settings.tier": "large"}})
+	theirs := map[string]any{"settings.settingsVersion": "99", "settings.tier": "large"}
+	w.inject(emulator.Fault{Method: "sqladmin.instances.patch", Edit: theirs})
 	r.apply(database("small", "b")).wantDrift(database("small", "b"), "settings.tier")
 }
 
@@ -84,16 +85,22 @@ func TestChangeBeforeTheFirstRead(t *testing.T) {
 		edit                         map[string]any
 		want                         string
 	}{
-		"create by an operation": {databaseType, "", database("small", "a"), "instances/db", map[string]any{"settings.tier": "large"}, "settings.tier"},
+		"create by an operation": {
+			databaseType, "", database("small", "a"), "instances/db",
+			map[string]any{"settings.tier": "large"}, "settings.tier",
+		},
 		"update by an operation": {
-			databaseType, database("tiny", "a"), database("small", "a"), "instances/db", map[string]any{"settings.tier": "large"}, "settings.tier",
+			databaseType, database("tiny", "a"), database("small", "a"), "instances/db",
+			map[string]any{"settings.tier": "large"}, "settings.tier",
 		},
 		"operation with a result": {cacheType, cache(1), cache(2), "instances/c", map[string]any{"memorySizeGb": 7}, "memorySizeGb"},
 		"create with an answer": {
-			bucketType, "", `{"name":"logs","storageClass":"NEARLINE"}`, "b/logs", map[string]any{"storageClass": "COLDLINE"}, "storageClass",
+			bucketType, "", `{"name":"logs","storageClass":"NEARLINE"}`, "b/logs",
+			map[string]any{"storageClass": "COLDLINE"}, "storageClass",
 		},
 		"field inside an element": {
-			bucketType, "", rule, "b/logs", map[string]any{"lifecycle.rule": decoded(`[{"action":{"type":"Delete"},"condition":{"age":30,"isLive":true}}]`)},
+			bucketType, "", rule, "b/logs",
+			map[string]any{"lifecycle.rule": decoded(`[{"action":{"type":"Delete"},"condition":{"age":30,"isLive":true}}]`)},
 			"lifecycle.rule[0].condition.isLive",
 		},
 		"first of several calls": {
@@ -141,7 +148,7 @@ func TestRecordWithoutABaseline(t *testing.T) {
 
 func TestRewrittenValueIsNoDrift(t *testing.T) {
 	for name, tc := range map[string]struct{ token, inputs, other, field, shown string }{
-		"by an answer":    {bucketType, `{"name":"logs","rpo":"quick","labels":{"a":"1"}}`, `{"name":"logs","rpo":"quick","labels":{"a":"2"}}`, "rpo", "ASYNC_TURBO"},
+		"by an answer":    {bucketType, `{"name":"logs","rpo":"x"}`, `{"name":"logs","rpo":"x","labels":{"a":"2"}}`, "rpo", "ASYNC_TURBO"},
 		"by an operation": {databaseType, database("small", "a"), database("small", "b"), "settings.tier", "SMALL"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -170,7 +177,7 @@ func TestFieldThatACreatePassesOverIsDrift(t *testing.T) {
 func TestAdditionsAndOrder(t *testing.T) {
 	type subject struct{ token, object, inputs string }
 	firewall := subject{"compute/v1:Firewall", "firewalls/f",
-		`{"name":"f","network":"global/networks/default","sourceRanges":["10.0.0.0/8"],"allowed":[{"IPProtocol":"tcp"},{"IPProtocol":"udp"}]}`}
+		`{"name":"f","sourceRanges":["10.0.0.0/8"],"allowed":[{"IPProtocol":"tcp"},{"IPProtocol":"udp"}]}`}
 	service := subject{"run/v2:Service", "services/s",
 		`{"serviceId":"s","location":"us-central1","template":{"containers":[{"image":"i","args":["a","b"],"startupProbe":{}}]}}`}
 	policy := subject{"compute/v1:SecurityPolicy", "securityPolicies/p",
@@ -202,7 +209,7 @@ func TestAdditionsAndOrder(t *testing.T) {
 
 func TestWhatOthersMaySetIsNoDrift(t *testing.T) {
 	w := emulated(t)
-	const inputs = `{"name":"f","network":"global/networks/default","sourceRanges":["10.0.0.0/8","11.0.0.0/8"],"allowed":[{"IPProtocol":"tcp"}]}`
+	const inputs = `{"name":"f","sourceRanges":["10.0.0.0/8","11.0.0.0/8"],"allowed":[{"IPProtocol":"tcp"}]}`
 	r := w.declare("compute/v1:Firewall", "f").up(inputs)
 	w.meddle("firewalls/f", map[string]any{"description": "theirs", "sourceRanges": decoded(`["11.0.0.0/8","10.0.0.0/8"]`)})
 	r.wantPlan(inputs)
@@ -294,7 +301,8 @@ func TestFailedUpdateIsNeverRepairedByAReplacement(t *testing.T) {
 
 func TestBaselineKeepsSecrets(t *testing.T) {
 	w := emulated(t)
-	const inputs = `{"serviceId":"s","location":"us-central1","template":{"containers":[{"image":"i","env":[{"name":"K","value":{"$secret":"canary"}}]}]}}`
+	const inputs = `{"serviceId":"s","location":"us-central1",
+		"template":{"containers":[{"image":"i","env":[{"name":"K","value":{"$secret":"canary"}}]}]}}`
 	r := w.declare("run/v2:Service", "s").up(inputs)
 	for _, object := range []*provider.Object{r.state, r.up(strings.Replace(inputs, `"i"`, `"j"`, 1)).state} {
 		if baseline := object.Private["baseline"]; !baseline.HasSecret() || strings.Contains(baseline.String(), "canary") {

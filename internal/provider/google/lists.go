@@ -196,7 +196,8 @@ func (d draft) elementRequest(call elementCall) (*schema.Method, transport.Reque
 		method, element = d.sibling(m.Remove), m.asInput(m.elementPath(), live)
 	case !call.want.IsNull() && live.IsNull():
 		method, cleared = d.sibling(m.Add), nil
-	case !call.want.IsNull() && m.Patch != "" && (d.resends || !value.Equal(call.was, call.want) || !m.holds(m.elementPath(), call.want, live)):
+	case call.want.IsNull() || m.Patch == "":
+	case d.resends || !value.Equal(call.was, call.want) || !m.holds(m.elementPath(), call.want, live):
 		method = d.sibling(m.Patch)
 	}
 	if method == nil {

@@ -53,7 +53,8 @@ func TestMissingRouteIsNotAMissingObject(t *testing.T) {
 	r := w.declare(bucketType, "b").up(`{"name":"logs"}`)
 	remove := r.mutation("")
 	for _, body := range []string{
-		"", "404 page not found", "<!DOCTYPE html><title>Error 404 (Not Found)!!1</title>", `{"message":"no Route matched"}`, `{"error":"not found"}`,
+		"", "404 page not found", "<!DOCTYPE html><title>Error 404 (Not Found)!!1</title>",
+		`{"message":"no Route matched"}`, `{"error":"not found"}`,
 		`{"error":{"code":404,"message":"Method not found.","status":"NOT_FOUND"}}`,
 		w.pass(call{verb: "GET", path: "/storage.googleapis.com/storage/v9/b/logs"}).body,
 	} {

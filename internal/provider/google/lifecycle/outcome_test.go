@@ -22,7 +22,8 @@ func subjects() map[string]subject {
 		"object":  {"storage/v1:BucketObject", page, "*.objects.get", "*.objects.insert", "*.objects.delete"},
 		"key":     {"iam/v1:Key", `{"serviceAccountId":"` + robot + `"}`, "*.keys.get", "*.keys.create", "*.keys.delete"},
 		"service": {
-			"serviceusage/v1:Service", `{"service":"pubsub.googleapis.com","disableOnDestroy":true}`, "*.services.get", "*.services.enable", "*.services.disable",
+			"serviceusage/v1:Service", `{"service":"pubsub.googleapis.com","disableOnDestroy":true}`,
+			"*.services.get", "*.services.enable", "*.services.disable",
 		},
 	}
 }
@@ -95,7 +96,8 @@ func TestRepeatableRefusalIsAKnownOutcome(t *testing.T) {
 func TestRefusedReadDoesNotSettleALostGrant(t *testing.T) {
 	w, s := newParents(t), subjects()["grant"]
 	w.google.Inject(emulator.Fault{Method: s.read, Status: 403, Skip: 1, Count: emulator.Always})
-	if _, err := w.interrupted(w.declare(s.token, "x", s.inputs), emulator.Fault{Method: s.create, LoseReply: true}); err == nil || isKnown(err) {
+	_, err := w.interrupted(w.declare(s.token, "x", s.inputs), emulator.Fault{Method: s.create, LoseReply: true})
+	if err == nil || isKnown(err) {
 		t.Errorf("got %v, want an open outcome", err)
 	}
 }

@@ -166,7 +166,7 @@ func decode(call string, response *http.Response) (value.Value, error) {
 	case response.StatusCode == http.StatusNotFound && !namesMissingObject(data):
 		return value.Value{}, &diag.Error{
 			Cause: fmt.Errorf("%s was answered with a 404 that is not about the resource: %w", call, ErrNoRoute),
-			Next:  "check PURLIN_GOOGLE_ENDPOINT, any proxy between this machine and Google, and that Google still serves this version of the API",
+			Next:  "check PURLIN_GOOGLE_ENDPOINT and any proxy, and that Google still serves this version of the API",
 		}
 	case response.StatusCode/100 != 2:
 		return value.Value{}, refusal(call, response, data)

@@ -181,8 +181,11 @@ func Barred(err error) bool {
 	if !ok {
 		return false
 	}
-	return Transient(e) || strings.Contains(e.Message, "has not been used in project") || e.has("servicedisabled", "accessnotconfigured",
-		"billingdisabled", "userprojectdenied", "accesstokenscopeinsufficient", "securitypolicyviolated", "quotaexceeded", "dailylimitexceeded")
+	if Transient(e) || strings.Contains(e.Message, "has not been used in project") {
+		return true
+	}
+	return e.has("servicedisabled", "accessnotconfigured", "billingdisabled", "userprojectdenied",
+		"accesstokenscopeinsufficient", "securitypolicyviolated", "quotaexceeded", "dailylimitexceeded")
 }
 
 // Stale reports whether another writer came between a read and the write built on it.

@@ -8,7 +8,7 @@ types:
     fields:
       - {path: datasetReference.datasetId, pattern: '\w+'}
       - {path: location, assumed: US}
-      - {path: maxTimeTravelHours, min: 48, max: 168}
+      - {path: maxTimeTravelHours, assumed: "168", min: 48, max: 168}
       - path: access[*].role
         synonyms: [[OWNER, roles/bigquery.dataOwner], [WRITER, roles/bigquery.dataEditor], [READER, roles/bigquery.dataViewer]]
     caseless: [location, "access[*].userByEmail", "access[*].groupByEmail"]

@@ -54,6 +54,9 @@ types:
     update: {verb: PUT}
     bound: [target]
     echoed: [autoscalingPolicy.minNumReplicas, autoscalingPolicy.maxNumReplicas]
+    fields:
+      - {path: autoscalingPolicy.coolDownPeriodSec, assumed: "60"}
+      - {path: autoscalingPolicy.mode, assumed: "ON"}
   RegionAutoscaler: *autoscaler
 
   NodeTemplate:
@@ -328,7 +331,8 @@ types:
       - "nats[*].rules"
       - bgp.advertisedIpRanges
     fields:
-      - {path: bgp.keepaliveInterval, min: 20, max: 60}
+      - {path: bgp.keepaliveInterval, assumed: "20", min: 20, max: 60}
+      - {path: bgp.advertiseMode, assumed: DEFAULT}
 
   Route:
     listsWhole: true
@@ -386,8 +390,12 @@ types:
     update: {verb: PUT} # the check of one protocol must go as that of another comes
     unordered: [sourceRegions]
     fields:
-      - {path: checkIntervalSec, min: 1, max: 300}
-      - {path: timeoutSec, min: 1, max: 300}
+      - {path: checkIntervalSec, assumed: "5", min: 1, max: 300}
+      - {path: timeoutSec, assumed: "5", min: 1, max: 300}
+      - {path: healthyThreshold, assumed: "2"}
+      - {path: unhealthyThreshold, assumed: "2"}
+      - {path: httpHealthCheck.requestPath, assumed: "/"}
+      - {path: httpsHealthCheck.requestPath, assumed: "/"}
   RegionHealthCheck: *healthCheck
 
   BackendService: &backendService
@@ -397,7 +405,7 @@ types:
     late: [securityPolicy, edgeSecurityPolicy]
     createOnly: [params]
     fields:
-      - {path: timeoutSec, min: 1, max: 2147483647}
+      - {path: timeoutSec, assumed: "30", min: 1, max: 2147483647}
     setters:
       - &setSecurityPolicy
         method: setSecurityPolicy

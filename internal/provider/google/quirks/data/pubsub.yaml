@@ -12,7 +12,8 @@ types:
     fields:
       - {path: ackDeadlineSeconds, min: 0, max: 600, assumed: "10", synonyms: [["0", "10"]]}
       - {path: messageRetentionDuration, assumed: 604800s}
-      - {path: deadLetterPolicy.maxDeliveryAttempts, min: 0, max: 100}
+      - {path: deadLetterPolicy.maxDeliveryAttempts, assumed: "5", min: 0, max: 100}
+      - {path: expirationPolicy.ttl, assumed: "2678400s"}
   Schema:
     replace: [type]
     replaceWarning: the schema's revisions are lost, and a topic that still names the old schema refuses every message

@@ -25,6 +25,10 @@ types:
       - {path: settings.activationPolicy, assumed: ALWAYS}
       - {path: settings.maintenanceWindow.day, min: 0, max: 7}
       - {path: settings.maintenanceWindow.hour, min: 0, max: 23}
+      - {path: settings.availabilityType, assumed: ZONAL}
+      - {path: settings.pricingPlan, assumed: PER_USE}
+      - {path: settings.storageAutoResize, assumed: "true"}
+      - {path: settings.connectorEnforcement, assumed: NOT_REQUIRED}
     # An upgrade must be the only change in its call.
     setters:
       - {method: patch, sets: [{path: databaseVersion, as: databaseVersion}]}

@@ -12,6 +12,6 @@ types:
     fields:
       - {path: location, assumed: US}
       - {path: storageClass, assumed: STANDARD}
-      - {path: iamConfiguration.publicAccessPrevention, synonyms: [[inherited, unspecified]]}
-      - {path: softDeletePolicy.retentionDurationSeconds, min: 0, max: 7776000}
+      - {path: iamConfiguration.publicAccessPrevention, assumed: inherited, synonyms: [[inherited, unspecified]]}
+      - {path: softDeletePolicy.retentionDurationSeconds, assumed: "604800", min: 0, max: 7776000}
       - {path: retentionPolicy.retentionPeriod, min: 0, max: 3155760000}
