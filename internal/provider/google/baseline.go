@@ -119,12 +119,12 @@ func (l learner) learn(base baseline, path value.Path, sent value.Value, seen si
 	}
 }
 
-// unit returns the path under which the baseline keeps the input at path. Lists have one
-// echo, and so have maps whose keys are secret or are spelled in two ways.
+// unit returns the path under which the baseline keeps the input at path. A value that
+// the program owns whole has one echo, and so has a map whose keys are secret.
 func (k *kind) unit(path value.Path, inputs value.Object) value.Path {
 	path = wholeList(path)
 	for length := 1; length < len(path); length++ {
-		if k.rules.Projects.Has(path[:length]) || inputs.At(path[:length]).IsSecret() {
+		if outer := inputs.At(path[:length]); outer.IsSecret() || k.ownsWhole(path[:length], outer) {
 			return path[:length]
 		}
 	}
@@ -152,7 +152,7 @@ func (l learner) shown(path value.Path, sent value.Value, seen sighting) value.V
 
 func (l learner) shownObject(path value.Path, sent value.Value, seen sighting) value.Value {
 	shown := value.Object{}
-	if inList(path) { // the defaults that the service filled in
+	if l.ownsWhole(path, sent) { // the defaults that the service filled in
 		filled := seen.answer
 		if filled.IsNull() {
 			filled = seen.read
@@ -214,7 +214,7 @@ func (l learner) shownWhole(path value.Path, sent value.Value, seen sighting) (v
 // changesInPlace reports whether some call can change a value, or a part of it.
 func (c comparer) changesInPlace(path value.Path, v value.Value) bool {
 	parts := append(c.changes(path, value.Value{}, v), value.Change{Path: path, New: v})
-	return slices.ContainsFunc(parts, func(part value.Change) bool { return c.route(part).calls() })
+	return slices.ContainsFunc(parts, c.inPlace)
 }
 
 // agrees reports whether a value that the service shows is the one that was sent, in some form.
@@ -257,7 +257,9 @@ func (l learner) mayNeverShow(path value.Path, sent value.Value) bool {
 	case sent.IsZero():
 		return true
 	}
-	return l.isFreeText(path, sent) && !l.inEntry(path) && !l.rules.Echoed.Cover(path) && l.rules.Field(path).Assumed == ""
+	_, isReference := l.reference(path, sent.Text(), l.at)
+	isShown := isReference || l.inEntry(path) || l.rules.Echoed.Cover(path) || l.rules.Field(path).Assumed != ""
+	return l.isFreeText(path, sent) && !isShown
 }
 
 // isMarker reports whether a type is a structure without fields, whose presence is all that it says.

@@ -182,22 +182,26 @@ func TestAdditionsAndOrder(t *testing.T) {
 		`{"serviceId":"s","location":"us-central1","template":{"containers":[{"image":"i","args":["a","b"],"startupProbe":{}}]}}`}
 	policy := subject{"compute/v1:SecurityPolicy", "securityPolicies/p",
 		`{"name":"p","rules":[{"priority":5,"action":"deny(403)","match":{"expr":{"expression":"true"}}}]}`}
+	pulled := subject{"pubsub/v1:Subscription", "subscriptions/sub", `{"subscriptionId":"sub","topic":"projects/` + project + `/topics/jobs",
+		"pushConfig":{},"retryPolicy":{}}`}
 	const first = "template.containers[0]."
 	for name, tc := range map[string]struct {
 		subject
 		path, value, want string
 	}{
-		"element":           {firewall, "sourceRanges", `["10.0.0.0/8","0.0.0.0/0"]`, "sourceRanges"},
-		"key, unordered":    {firewall, "allowed", `[{"IPProtocol":"udp","ports":["53"]},{"IPProtocol":"tcp"}]`, "allowed[1].ports"},
-		"key":               {service, first + "command", `["sh"]`, first + "command"},
-		"empty object":      {service, first + "livenessProbe", `{}`, first + "livenessProbe"},
-		"lost empty object": {service, first + "startupProbe", `null`, first + "startupProbe"},
-		"changed default":   {service, first + "resources.limits.memory", `"8Gi"`, first + "resources"},
-		"order":             {service, first + "args", `["b","a"]`, first + "args[0] " + first + "args[1]"},
-		"key of a rule":     {policy, "rules[0].preview", `true`, "rules[0].preview"},
+		"element":            {firewall, "sourceRanges", `["10.0.0.0/8","0.0.0.0/0"]`, "sourceRanges"},
+		"key, unordered":     {firewall, "allowed", `[{"IPProtocol":"udp","ports":["53"]},{"IPProtocol":"tcp"}]`, "allowed[1].ports"},
+		"key":                {service, first + "command", `["sh"]`, first + "command"},
+		"empty object":       {service, first + "livenessProbe", `{}`, first + "livenessProbe"},
+		"lost empty object":  {service, first + "startupProbe", `null`, first + "startupProbe"},
+		"changed default":    {service, first + "resources.limits.memory", `"8Gi"`, first + "resources"},
+		"order":              {service, first + "args", `["b","a"]`, first + "args[0] " + first + "args[1]"},
+		"in an empty object": {pulled, "pushConfig.pushEndpoint", `"https://a.test"`, "pushConfig.pushEndpoint"},
+		"key of a rule":      {policy, "rules[0].preview", `true`, "rules[0].preview"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := emulated(t)
+			w.declare("pubsub/v1:Topic", "t").up(`{"topicId":"jobs"}`)
 			r := w.declare(tc.token, "x").up(tc.inputs)
 			path := must(value.ParsePath(tc.path))(t)
 			edited := r.state.Outputs.With(path, must(value.ParseJSON([]byte(tc.value)))(t))

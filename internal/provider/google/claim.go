@@ -43,6 +43,8 @@ func (w *write) whose(ctx context.Context) (found bool, err error) {
 		return false, &unsettled{err}
 	case transport.Code(err) == http.StatusForbidden:
 		return false, taken
+	case errors.Is(err, ErrContradicted): // its holder is still coming or going
+		return false, nil
 	case live == nil:
 		return false, err
 	case !w.unsure:

@@ -56,7 +56,7 @@ func (d drifter) drift(path value.Path, input, live value.Value, e echo) value.V
 
 // stands is holds, for a value whose very presence may count: an entry of a map, or an empty structure.
 func (c comparer) stands(path value.Path, input, live value.Value) bool {
-	if live.IsNull() && (c.inEntry(path) || c.fieldAt(path).Type.Kind == schema.Struct && c.canRestore(path, input)) {
+	if live.IsNull() && (c.inEntry(path) || c.fieldAt(path).Type.Kind == schema.Struct && c.inPlace(value.Change{Path: path, New: input})) {
 		return false
 	}
 	return c.holds(path, input, live)
@@ -71,8 +71,7 @@ func (d drifter) driftObject(path value.Path, input, live value.Value, e echo) v
 			out = out.With(value.Path{step}, now)
 		}
 	}
-	// The program owns a list whole, with all that is in its elements, and a map of projects too.
-	if !inList(path) && !d.rules.Projects.Has(path) {
+	if !d.ownsWhole(path, input) {
 		return out
 	}
 	for key := range d.asInput(path, live).Fields() {
@@ -84,7 +83,7 @@ func (d drifter) driftObject(path value.Path, input, live value.Value, e echo) v
 	return out
 }
 
-// isAddition reports whether someone has put a value where the program has none, and our write left filled.
+// isAddition reports whether someone has put a value where the program has none. Filled is what our write left there.
 func (d drifter) isAddition(path value.Path, live, filled value.Value) bool {
 	now := d.asInput(path, live)
 	switch {
@@ -97,7 +96,7 @@ func (d drifter) isAddition(path value.Path, live, filled value.Value) bool {
 	case filled.IsNull() && d.saysNothing(path, live):
 		return false
 	}
-	return !d.rules.Sticky.Cover(path) && d.canRestore(path, now)
+	return !d.rules.Sticky.Cover(path) && d.inPlace(value.Change{Path: path, Old: now})
 }
 
 // saysNothing reports whether a live value means the same as none. An empty structure does not.
@@ -119,11 +118,18 @@ func (c comparer) saysNothing(path value.Path, live value.Value) bool {
 	return true
 }
 
-// canRestore reports whether a value can be set or unset in place. What the service fills in
-// as it goes, such as the size of an attached disk, must never lead to anything harsher.
-func (k *kind) canRestore(path value.Path, v value.Value) bool {
-	r := k.route(value.Change{Path: path, Old: v})
-	return r.calls() && (r.way != byElement || k.listAround(path).Patch != "")
+// inPlace reports whether a call makes a change without taking anything away first. What the service
+// fills in as it goes, such as the size of an attached disk, must never lead to anything harsher.
+func (k *kind) inPlace(change value.Change) bool {
+	r := k.route(change)
+	return r.calls() && (r.way != byElement || k.listAround(change.Path).Patch != "" || !inList(change.Path))
+}
+
+// ownsWhole reports whether an input object says all that may be in it: one inside a list, a map
+// of projects, or an empty structure. Any other leaves the fields that it does not set to others.
+func (k *kind) ownsWhole(path value.Path, input value.Value) bool {
+	isEmpty := input.Kind() == value.KindObject && len(input.Fields()) == 0
+	return inList(path) || k.rules.Projects.Has(path) || isEmpty && k.fieldAt(path).Type.Kind == schema.Struct
 }
 
 func (d drifter) driftList(path value.Path, input, live value.Value, e echo) value.Value {

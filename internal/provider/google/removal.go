@@ -48,8 +48,8 @@ func (u *update) counterpart(path value.Path, read value.Object) value.Value {
 
 // isKnownDefault reports whether the service has a value whenever the program sets none.
 func (u *update) isKnownDefault(path value.Path, v value.Value) bool {
-	list := wholeList(path)
-	if e := u.base.at(list).at(path[len(list):]...); inList(path) && e.sent.IsNull() && !e.shown.IsNull() {
+	unit := u.unit(path, u.new.Inputs)
+	if e := u.base.at(unit).at(path[len(unit):]...); e.sent.IsNull() && !e.shown.IsNull() {
 		return true // it filled this one in before
 	}
 	if v.Kind() != value.KindObject {
@@ -66,8 +66,10 @@ func (u *update) isKnownDefault(path value.Path, v value.Value) bool {
 // cannotBeDefault reports whether a value that is not the known default is certainly none.
 func (k *kind) cannotBeDefault(path value.Path) bool {
 	isEchoedText := k.fieldAt(path).Type.Kind == schema.String && k.rules.Echoed.Cover(path)
-	isOwnEntry := k.inEntry(path) && !inList(path)
-	return isOwnEntry || isEchoedText || k.rules.Field(path).Assumed != "" || k.listAround(path) != nil && !inList(path)
+	if isEchoedText || k.rules.Field(path).Assumed != "" {
+		return true
+	}
+	return !inList(path) && (k.inEntry(path) || k.listAround(path) != nil)
 }
 
 // noteKept records the removals that the user has now been told of.
