@@ -250,7 +250,7 @@ func (c comparer) includes(path value.Path, list, part value.Value) bool {
 func (l learner) mayNeverShow(path value.Path, sent value.Value) bool {
 	field := l.fieldAt(path)
 	switch {
-	case field.Flags.Has(schema.Secret):
+	case field.Flags.Has(schema.Secret), path.String() == l.rest.IDField:
 		return true
 	case l.isMarker(field.Type):
 		return false
