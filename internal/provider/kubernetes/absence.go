@@ -26,7 +26,7 @@ func fetch(ctx context.Context, client *kubeapi.Client, a address) (value.Value,
 			return live, err
 		}
 	}
-	if !builtinGroup(a.group()) {
+	if !builtinGroup(a.group()) && !a.aggregated {
 		if gone, err := kindGone(ctx, client, a); gone {
 			return value.Value{}, nil
 		} else if err != nil {
@@ -85,7 +85,8 @@ func kindGone(ctx context.Context, client *kubeapi.Client, a address) (bool, err
 		return false, nil
 	}
 	_, version, _ := strings.Cut(a.apiVersion, "/")
-	service, err := fetchExact(ctx, client, address{apiVersion: "apiregistration.k8s.io/v1", plural: "apiservices", name: version + "." + a.group()})
+	registration := address{apiVersion: "apiregistration.k8s.io/v1", plural: "apiservices", name: version + "." + a.group()}
+	service, err := fetchExact(ctx, client, registration)
 	if kubeapi.Status(err).Forbidden() { // few may read these, and far more kinds come from CRDs
 		return true, nil
 	}

@@ -54,6 +54,20 @@ func TestAKindThatIsNotServedStillHasItsObjects(t *testing.T) {
 	w.wantError(err, "no route")
 }
 
+func TestTheObjectsOfAnAggregatedAPIOutliveTheirRoute(t *testing.T) {
+	w := newWorld(t)
+	w.install(freeForm, "Gadget")
+	// With its CRD hidden, a kind looks like that of another server.
+	hidden := strings.Replace(missingC, `"c"`, `"gadgets.`+w.namespace+`.test"`, 1)
+	w.answer("/customresourcedefinitions/", -1, http.StatusNotFound, hidden)
+	r := w.resource(w.namespace+".test/v1:Gadget", "c").up(`metadata: {name: c}`)
+	for code, want := range map[int]string{http.StatusNotFound: "no route", http.StatusServiceUnavailable: "503"} {
+		w.answer("/customresourcedefinitions/|/apis/"+w.namespace, -1, code, strings.Replace(hidden, `"message": "not found",`, "", 1))
+		_, err := w.plan.Read(t.Context(), r.stored())
+		w.wantError(err, want)
+	}
+}
+
 func TestOneFalse404ChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	r := w.resource("core/v1:ConfigMap", "c").up(`{metadata: {name: c}, data: {a: "1", b: "1"}}`)

@@ -14,7 +14,7 @@ import (
 type address struct {
 	cluster                  string
 	apiVersion, kind, plural string
-	namespaced               bool
+	namespaced, aggregated   bool
 	namespace, name          string
 }
 
@@ -26,6 +26,7 @@ func addressOf(inputs value.Object, r record) address {
 		kind:       inputs["kind"].Text(),
 		plural:     r.plural,
 		namespaced: r.namespaced,
+		aggregated: r.aggregated,
 		namespace:  namespace.Text(),
 		name:       inputs.Get("metadata", "name").Text(),
 	}

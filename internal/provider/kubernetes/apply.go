@@ -29,7 +29,8 @@ func (s *subject) apply(ctx context.Context, body value.Value, opts applyOptions
 		query.Set("dryRun", "All")
 	}
 	ctx = s.logging(ctx, body)
-	reply, err := s.write(ctx, kubeapi.Request{Method: http.MethodPatch, Path: s.addr.path(), Query: query, ContentType: kubeapi.Apply, Body: body})
+	request := kubeapi.Request{Method: http.MethodPatch, Path: s.addr.path(), Query: query, ContentType: kubeapi.Apply, Body: body}
+	reply, err := s.write(ctx, request)
 	if err == nil && !opts.dryRun {
 		s.baseline = s.baseline.after(comparisonOf(s, s.contents(reply.Object).Value(), reply.Object), s.inputs, s.manager)
 	}

@@ -78,6 +78,7 @@ func (p *Provider) blank(ctx context.Context, resource urn.URN, old *provider.Ob
 		s.record = stored
 	}
 	s.plural, s.namespaced, s.patch = found.kube.Plural, found.kube.Namespaced, found.kube.Patch
+	s.aggregated = s.aggregated || found.aggregated
 	if s.patch {
 		s.manager = cmp.Or(s.manager, patchManagerPrefix+suffix)
 	} else {

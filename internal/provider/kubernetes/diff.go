@@ -29,7 +29,7 @@ func (p *Provider) Diff(ctx context.Context, request provider.DiffRequest) (prov
 		}
 	}
 	if len(diff.Changes) > 0 && holdingOf(s.addr.group(), s.addr.kind) == holdsTemplated {
-		diff.Destroys = scaledAway(request.Old.Outputs, old.inputs, s.inputs)
+		diff.Destroys = scaledAway(request.Old.Outputs, old.record, old.inputs, s.inputs)
 	}
 	if len(diff.Changes) == 0 || s.patch {
 		return diff, nil

@@ -61,7 +61,8 @@ func (p *Provider) describeServed(ctx context.Context, client *kubeapi.Client, k
 		}
 		plural := resources[i].Get("name").Text()
 		// An aggregated API has no CRD, and not everyone may read one.
-		crd, err := client.Get(ctx, address{apiVersion: key.apiVersion(), plural: plural}.definitionAddress().path(), nil)
+		definition := address{apiVersion: key.apiVersion(), plural: plural}.definitionAddress()
+		crd, err := client.Get(ctx, definition.path(), nil)
 		if err == nil {
 			if found := p.newDefinition(crd).schemaOf(key); found.kube != nil {
 				return found, nil
@@ -70,7 +71,9 @@ func (p *Provider) describeServed(ctx context.Context, client *kubeapi.Client, k
 			return kindSchema{}, err
 		}
 		hasStatus := slices.ContainsFunc(resources, func(r value.Value) bool { return r.Get("name").Text() == plural+"/status" })
-		return p.freeForm(key, schema.Kube{Kind: kind, Plural: plural, Namespaced: resources[i].Get("namespaced").Bool()}, hasStatus), nil
+		found := p.freeForm(key, schema.Kube{Kind: kind, Plural: plural, Namespaced: resources[i].Get("namespaced").Bool()}, hasStatus)
+		found.aggregated = kubeapi.Status(err).Missing(definition.name) && !builtinGroup(key.group)
+		return found, nil
 	}
 	return kindSchema{}, nil
 }

@@ -26,7 +26,10 @@ type drops struct {
 }
 
 func dropsOf(s *subject, previous value.Object) drops {
-	return drops{shape: s.shape, quirks: s.quirks, manager: s.manager, previous: s.body(previous), next: s.body(s.inputs), drifted: s.changedBy}
+	return drops{
+		shape: s.shape, quirks: s.quirks, manager: s.manager,
+		previous: s.body(previous), next: s.body(s.inputs), drifted: s.changedBy,
+	}
 }
 
 // leftover is a dropped field that an object still has, with the same value.
@@ -49,7 +52,8 @@ func leftovers(at place, previous, next, live value.Value) (found []leftover) {
 	case len(previous.Items()) > 0:
 		for i, item := range previous.Items() {
 			inNext, inLive := counterpart(at.shape, previous, i, next), counterpart(at.shape, previous, i, live)
-			found = append(found, leftovers(at.child(previous, value.Index(i), inLive), item, next.At(value.Path{inNext}), live.At(value.Path{inLive}))...)
+			inside := at.child(previous, value.Index(i), inLive)
+			found = append(found, leftovers(inside, item, next.At(value.Path{inNext}), live.At(value.Path{inLive}))...)
 		}
 	case next.IsNull() && at.shape.same(previous, live):
 		found = append(found, leftover{slices.Clone(at.inputPath), slices.Clone(at.livePath)})
@@ -72,12 +76,10 @@ func (d drops) takes(claim managed.Claim) bool {
 		return false
 	}
 	path, _ := managed.Locate(claim.Field, d.previous)
-	if path.Top() == d.quirks.encoded {
-		path = value.Keys(d.quirks.plainText).Append(path[1:]...)
-		if !d.drifted[path.String()].IsNull() {
+	if d.quirks.encoded != "" && path.Top() == d.quirks.encoded {
+		if plain := value.Keys(d.quirks.plainText).Append(path[1:]...); !d.drifted[plain.String()].IsNull() {
 			return false
 		}
-		path[0] = value.Key(d.quirks.encoded)
 	}
 	return d.drifted[path.String()].IsNull()
 }
@@ -94,6 +96,7 @@ func (d drops) claim(ledger *managed.Ledger, ours managed.Owner) {
 
 // staying words the dropped fields that other managers keep in live.
 func (d drops) staying(live value.Value, ends func(managed.Claim) bool, name func(manager string) string) (warnings []string) {
+	const format = "%s leaves the program but stays in the cluster, since %s sets it"
 	ledger, err := managed.Read(live)
 	if err != nil {
 		return nil // the update reports it
@@ -103,7 +106,7 @@ func (d drops) staying(live value.Value, ends func(managed.Claim) bool, name fun
 			continue
 		}
 		if path, _ := managed.Locate(claim.Field, d.previous); !d.previous.At(path[:len(path)-1]).IsSecret() {
-			warnings = append(warnings, fmt.Sprintf("%s leaves the program but stays in the cluster, since %s sets it", path, name(claim.Manager)))
+			warnings = append(warnings, fmt.Sprintf(format, path, name(claim.Manager)))
 		}
 	}
 	return warnings

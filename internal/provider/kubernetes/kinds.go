@@ -47,12 +47,13 @@ func (k kindKey) kinds() []string {
 
 // kindSchema is what is known of a type. The zero value says nothing.
 type kindSchema struct {
-	shape shape
-	kube  *schema.Kube
+	shape      shape
+	kube       *schema.Kube
+	aggregated bool // the cluster serves the kind, and has no CRD for it
 }
 
 func schemaIn(api *schema.API, r *schema.Resource) kindSchema {
-	return kindSchema{shapeOf(api, r), r.Kube}
+	return kindSchema{shape: shapeOf(api, r), kube: r.Kube}
 }
 
 // definition is a CRD, which is parsed only if an instance needs it.

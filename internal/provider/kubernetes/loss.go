@@ -24,7 +24,7 @@ func (p *Provider) Loss(ctx context.Context, request provider.LossRequest) (prov
 	rule := holdingOf(addr.group(), addr.kind)
 	switch {
 	case stored.patch:
-		return provider.Loss{}, nil
+		return provider.Loss{Data: patchLoss(request, rule, stored)}, nil
 	case rule == holdsData, enabled(directive(object.Inputs, holdsDataDirective)):
 		return provider.Loss{Data: provider.OwnData}, nil
 	case orphans(object.Inputs) && rule != holdsContents && rule != holdsInstances:
@@ -48,6 +48,15 @@ func (p *Provider) Loss(ctx context.Context, request provider.LossRequest) (prov
 	a := appraisal{inventory: shared, stack: &p.stack, cluster: stored.cluster, managed: request.Managed}
 	data := a.judge(ctx, rule, addr, object.Outputs)
 	return provider.Loss{Data: data}, ctx.Err()
+}
+
+// patchLoss names what goes with a patch, which is nothing unless it had scaled a StatefulSet up.
+func patchLoss(request provider.LossRequest, rule holding, stored record) string {
+	inputs := request.Object.Inputs
+	if rule != holdsTemplated || request.Vanished || strings.EqualFold(directive(inputs, onDeleteDirective).Text(), onDeleteKeep) {
+		return ""
+	}
+	return scaledAway(request.Object.Outputs, stored, inputs, nil)
 }
 
 // orphans reports whether an object is deleted without what it owns.
@@ -82,7 +91,8 @@ func (a appraisal) judge(ctx context.Context, rule holding, addr address, live v
 	one, many := "object that this stack does not manage", "objects that this stack does not manage"
 	switch rule {
 	case holdsContents:
-		lost, err = a.inventory.InNamespace(ctx, addr.name, func(k inventory.Kind) bool { return !holdings().Passing.has(k.Group(), k.Name) })
+		matters := func(k inventory.Kind) bool { return !holdings().Passing.has(k.Group(), k.Name) }
+		lost, err = a.inventory.InNamespace(ctx, addr.name, matters)
 		lost = a.foreign(ctx, withoutDerived(lost))
 	case holdsInstances:
 		lost, err = a.instances(ctx, live)
@@ -199,7 +209,8 @@ func abandoned(object inventory.Object, ancestors []inventory.Object) bool {
 
 func identityOf(cluster string, ref inventory.Ref) string {
 	return address{
-		cluster: cluster, apiVersion: ref.APIVersion, kind: ref.Kind, namespaced: ref.Namespace != "", namespace: ref.Namespace, name: ref.Name,
+		cluster: cluster, apiVersion: ref.APIVersion, kind: ref.Kind,
+		namespaced: ref.Namespace != "", namespace: ref.Namespace, name: ref.Name,
 	}.identity()
 }
 

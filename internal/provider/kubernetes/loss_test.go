@@ -223,5 +223,12 @@ func TestAStatefulSetWhoseClaimsGoWithIt(t *testing.T) {
 			t.Errorf("%s: it destroys %q, want %q", extra, got, want)
 		}
 	}
+	patch := w.resource("apps/v1:StatefulSetPatch", "p").up(`{metadata: {name: db, ` + force + `}, spec: {replicas: 5}}`)
+	patch.wantLoss("2 of its 5 Pods")
+	w.must(patch.destroy())
+	w.do("PATCH", "/apis/apps/v1/namespaces/NS/statefulsets/db/scale?fieldManager=scaler", `spec: {replicas: 4}`)
+	if got := destroys(statefulSet("", policy)); got != "" {
+		t.Errorf("leaving the replicas to an autoscaler destroys %q", got)
+	}
 	r.up(statefulSet("pulumi.com/deletionPropagationPolicy: orphan", policy+"replicas: 3, ")).wantLoss("")
 }

@@ -57,7 +57,9 @@ func (s *subject) update(ctx context.Context, previous value.Object) (result val
 	handedOver, removes := s.adopted || s.formerManager != "", d.any() || account.changes(d.previous, d.next)
 	if !handedOver && !removes && s.uid != "" {
 		reply, err := s.apply(ctx, withUID(d.next, s.uid), applyOptions{})
-		if status := kubeapi.Status(err); status.Code != http.StatusConflict && !status.Stale() && !status.NotFound() && !status.Unconvertible() {
+		status := kubeapi.Status(err)
+		needsRead := status.Code == http.StatusConflict || status.Stale() || status.NotFound() || status.Unconvertible()
+		if !needsRead {
 			return reply.Object, err
 		}
 	}
@@ -116,7 +118,10 @@ func (s *subject) delete(ctx context.Context, tracker provider.Tracker) error {
 			return readErr
 		}
 		if attempt == 3 {
-			return &diag.Error{Cause: fmt.Errorf("%s exists, but its deletion is answered with 404: %w", s.addr, err), Next: "check any proxy on the way"}
+			return &diag.Error{
+				Cause: fmt.Errorf("%s exists, but its deletion is answered with 404: %w", s.addr, err),
+				Next:  "check any proxy on the way",
+			}
 		}
 		s.addr.apiVersion = live.Get("apiVersion").Text()
 		left, err = s.requestDeletion(ctx)

@@ -23,6 +23,7 @@ type record struct {
 	authority     string
 	plural        string
 	namespaced    bool
+	aggregated    bool // another server keeps the object, so it outlives its route
 	patch         bool
 	manager       string
 	uid           string       // of the object, or of a patch's target
@@ -47,6 +48,7 @@ func readRecord(private value.Object) record {
 		authority:     private["authority"].Text(),
 		plural:        private["plural"].Text(),
 		namespaced:    private["namespaced"].Bool(),
+		aggregated:    private["aggregated"].Bool(),
 		patch:         private["patch"].Bool(),
 		manager:       private["manager"].Text(),
 		uid:           private["uid"].Text(),
@@ -77,6 +79,7 @@ func (r record) private() value.Object {
 	put("authority", value.String(r.authority))
 	put("plural", value.String(r.plural))
 	put("namespaced", value.Bool(r.namespaced))
+	put("aggregated", value.Bool(r.aggregated))
 	put("patch", value.Bool(r.patch))
 	put("manager", value.String(r.manager))
 	put("uid", value.String(r.uid))

@@ -2,7 +2,9 @@ package kubernetes
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/purlin-iac/purlin/internal/provider/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -14,15 +16,22 @@ func deletesClaims(set value.Object, event string) bool {
 	return !set.Get("spec", "volumeClaimTemplates").IsZero() && (policy.Text() == "Delete" || policy.IsUnknown())
 }
 
-// scaledAway names the claims that a StatefulSet deletes when its inputs go from before to after.
-func scaledAway(live, before, after value.Object) string {
+// scaledAway names the claims that a StatefulSet deletes when a resource of it goes from its stored inputs to others.
+func scaledAway(live value.Object, stored record, before, after value.Object) string {
 	next := live
-	for _, path := range []value.Path{
-		value.Keys("spec", "replicas"), value.Keys("spec", "ordinals", "start"), value.Keys("spec", retentionPolicy, "whenScaled"),
-	} {
-		if !before.At(path).IsNull() || !after.At(path).IsNull() {
-			next = next.With(path, after.At(path))
+	for _, keys := range [][]string{{"spec", "replicas"}, {"spec", "ordinals", "start"}, {"spec", retentionPolicy, "whenScaled"}} {
+		path := value.Keys(keys...)
+		if value.Equal(before.At(path), after.At(path)) {
+			continue
 		}
+		coming := after.At(path)
+		if coming.IsNull() && !stored.changedBy[path.String()].IsNull() { // it is left to whoever changed it
+			continue
+		}
+		if layers := stored.earlier[managed.Named(keys...).String()]; coming.IsNull() && len(layers) > 0 && restores(before, after) {
+			coming = layers[0].value
+		}
+		next = next.With(path, coming)
 	}
 	first, end := ordinals(live)
 	if first == end || !deletesClaims(next, "whenScaled") {
@@ -38,6 +47,11 @@ func scaledAway(live, before, after value.Object) string {
 		return fmt.Sprintf("the claims of %d of its %d Pods%s", leaving, end-first, why)
 	}
 	return ""
+}
+
+// restores reports whether a patch gives back the values that it took. After is nil if the patch is deleted.
+func restores(before, after value.Object) bool {
+	return after != nil || !strings.EqualFold(directive(before, onDeleteDirective).Text(), onDeleteRelease)
 }
 
 // ordinals returns the number of a StatefulSet's first Pod, and the number after that of its last.

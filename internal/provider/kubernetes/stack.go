@@ -49,7 +49,8 @@ func (s *stackObjects) admit(client *kubeapi.Client) error {
 	if len(s.clusters) == 0 || slices.ContainsFunc(s.clusters, func(r record) bool { return r.on(client) }) {
 		return nil
 	}
-	return wrongCluster(fmt.Sprintf("the stack's objects are on another cluster (id %s) than the one at %s", s.clusters[0].cluster, client.Server))
+	id := s.clusters[0].cluster
+	return wrongCluster(fmt.Sprintf("the stack's objects are on another cluster (id %s) than the one at %s", id, client.Server))
 }
 
 func anotherCluster(stored record, client *kubeapi.Client) error {
