@@ -192,7 +192,7 @@ func (s *session) approve(p *plan.Plan) error {
 		return err
 	}
 	for _, step := range p.LosingData() {
-		s.guard.granted[step.Key] = true
+		s.guard.granted[step.Key] = step.Key != 0
 	}
 	return nil
 }

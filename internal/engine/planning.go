@@ -358,6 +358,9 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 	var preview provider.Preview
 	pl.withSlot(func() { preview, err = d.through.Preview(pl.askCtx, req) })
 	step.Missing, step.Warnings = preview.Missing, slices.Concat(step.Warnings, preview.Warnings)
+	if preview.Destroys != "" && step.Action != plan.Update {
+		step.DataLoss = "it destroys " + preview.Destroys
+	}
 	result := unknownResult()
 	result.Unborn = step.Action != plan.Update
 	result.Outputs = pl.conceal(provider.Object{Inputs: step.Object.Inputs, Outputs: preview.Outputs}).Outputs

@@ -20,7 +20,7 @@ type providers struct {
 	mu sync.Mutex
 	// instances has one provider for each package and settings, so that connections
 	// and reads are shared between the plan and the apply.
-	instances map[[2]string]*instance
+	instances map[instanceID]*instance
 	// defaults holds each package's default provider.
 	defaults map[string]*instance
 	// declared and byRecord hold explicit providers as the program last set them up.
@@ -30,9 +30,16 @@ type providers struct {
 
 func newProviders() providers {
 	return providers{
-		instances: map[[2]string]*instance{}, defaults: map[string]*instance{},
+		instances: map[instanceID]*instance{}, defaults: map[string]*instance{},
 		declared: map[urn.URN]*instance{}, byRecord: map[state.Key]*instance{},
 	}
+}
+
+// instanceID keeps the default provider apart from an explicit one that only looks the
+// same because its credentials were not stored.
+type instanceID struct {
+	pkg, settings string
+	isDefault     bool
 }
 
 type instance struct{ provider.Provider }
@@ -73,7 +80,7 @@ func (s *session) defaultProvider(name string) (*instance, error) {
 	if place.settings.Value().HasUnknown() {
 		return nil, s.needsKey() // nothing else makes a stack's setting unknown
 	}
-	if made, err = s.open(name, place.settings); err != nil {
+	if made, err = s.openAs(instanceID{pkg: name, isDefault: true}, place.settings); err != nil {
 		return nil, err
 	}
 	s.warn(place.warnings)
@@ -83,14 +90,19 @@ func (s *session) defaultProvider(name string) (*instance, error) {
 	return made, nil
 }
 
-// open returns the one provider of a package that has these settings.
+// open returns the one explicit provider of a package that has these settings.
 func (s *session) open(name string, settings value.Object) (*instance, error) {
+	return s.openAs(instanceID{pkg: name}, settings)
+}
+
+func (s *session) openAs(id instanceID, settings value.Object) (*instance, error) {
+	name := id.pkg
 	pkg, known := s.Packages[name]
 	if !known {
 		return nil, &diag.Error{Cause: fmt.Errorf("there is no provider for the package %q", name), Next: "run `purlin types` to see what can be managed"}
 	}
 	text, _ := settings.MarshalJSON() // it cannot fail
-	id := [2]string{name, string(text)}
+	id.settings = string(text)
 	p := &s.providers
 	p.mu.Lock()
 	defer p.mu.Unlock()

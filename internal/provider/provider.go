@@ -189,6 +189,8 @@ type Preview struct {
 	// to report unless the same plan makes it.
 	Missing  map[string]error
 	Warnings []string
+	// Destroys is as in Diff, for a create that changes an existing object, as a patch's does.
+	Destroys string
 }
 
 // LookupRequest asks for an object by the id that a user gave.
