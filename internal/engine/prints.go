@@ -40,10 +40,18 @@ func (h *heldLines) add(line string) {
 	}
 }
 
-func (h *heldLines) get() (lines []string, dropped int) {
+func (h *heldLines) isEmpty() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.lines, h.dropped
+	return len(h.lines) == 0
+}
+
+func (h *heldLines) take() (lines []string, dropped int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	lines, dropped = h.lines, h.dropped
+	h.lines, h.size, h.dropped = nil, 0, 0
+	return lines, dropped
 }
 
 // printRelay shows what the program printed in one pass, once that is over.
@@ -60,20 +68,27 @@ func (p *pass) relayPrints(told []string) *printRelay {
 	return r
 }
 
-// watch tells the user of a program that is slow or stuck why it seems silent.
+// watch looks after a program that is slow or stuck: it says why that seems silent, and
+// after an interrupt shows its lines, since an apply goes on waiting for it.
 func (r *printRelay) watch() {
 	defer close(r.over)
-	for !slices.Contains(r.told, heldNotice) {
-		lines, _ := r.pass.printed.get()
-		answered := r.pass.answered.Load()
+	p, interrupt := r.pass, r.pass.req.Stop
+	for {
+		silent, answered := p.printed.isEmpty(), p.answered.Load()
 		select {
 		case <-r.quit:
 			return
+		case <-interrupt:
+			interrupt = nil
 		case <-time.After(printPause):
 		}
-		if len(lines) > 0 && r.pass.heard.Load() == answered { // the engine had no goal in hand all that time
+		switch {
+		case p.heard.Load() != answered: // it was the engine that had work in hand
+		case p.stopped() && !p.quiet:
+			r.show(false)
+		case !p.stopped() && !silent && !slices.Contains(r.told, heldNotice):
 			r.told = append(r.told, heldNotice)
-			r.pass.emit(Event{Type: Notice, Text: heldNotice})
+			p.emit(Event{Type: Notice, Text: heldNotice})
 		}
 	}
 }
@@ -85,17 +100,20 @@ func (r *printRelay) stop() []string {
 	return r.told
 }
 
-// flush shows the lines, after stop. A program that was cut short may not have got as far
-// as marking a secret. Its lines are needed to find out why, so they are masked by guesswork too.
-func (r *printRelay) flush() {
+// flush shows the lines, after stop.
+func (r *printRelay) flush() { r.show(r.pass.finished) }
+
+// show emits the held lines. A program that has not finished may not have got as far as
+// marking a secret. Its lines are needed to find out why, so they are masked by guesswork too.
+func (r *printRelay) show(finished bool) {
 	p := r.pass
-	lines, dropped := p.printed.get()
+	lines, dropped := p.printed.take()
 	if dropped > 0 {
 		p.emit(Event{Type: Notice, Text: fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped)})
 	}
 	guessed := false
 	for _, line := range lines {
-		if !p.finished {
+		if !finished {
 			known := p.scrubber.Scrub(line)
 			line = secrets.MaskLikely(known)
 			guessed = guessed || line != known

@@ -85,6 +85,26 @@ func TestPrintsOfAProgramThatIsCutShort(t *testing.T) {
 	}
 }
 
+func TestAnInterruptShowsTheLinesOfAProgramThatIsStuckInAnApply(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stack, stop, runs := newWorld(moment{}).stack(8), make(chan struct{}), 0
+		heard := listen(stack)
+		stuck := programFunc(func(ctx context.Context, m goal.Monitor) error {
+			if runs++; runs == 1 {
+				return script{declare("a")}.Run(ctx, goal.Info{}, m)
+			}
+			m.Print("waiting for password=opensesame")
+			close(stop)
+			synctest.Wait()
+			wantLines(t, *heard, "waiting for password=[secret]", "did not finish")
+			return errors.New("gave up")
+		})
+		if _, err := stack.Apply(t.Context(), engine.Request{Mode: plan.Up, Stop: stop, Program: stuck}); err == nil || len(*heard) != 2 {
+			t.Errorf("heard %q, and the run ended with %v", *heard, err)
+		}
+	})
+}
+
 func TestAFloodOfPrintsKeepsItsEnd(t *testing.T) {
 	stack := newWorld(moment{}).stack(8)
 	heard, long := listen(stack), strings.Repeat("x", 20<<20)
