@@ -149,6 +149,7 @@ func (p *project) apart(t *testing.T, options emulator.Options) *project {
 	t.Cleanup(server.Close)
 	other := &project{t: t, dir: p.dir, google: google, env: maps.Clone(p.env)}
 	other.env["PURLIN_GOOGLE_ENDPOINT"], other.env["PURLIN_STATE"] = server.URL, "sqlite://"+filepath.ToSlash(filepath.Join(t.TempDir(), "state.db"))
+	other.ok("stack", "new", "dev") // the folder's note tells of another state
 	return other
 }
 

@@ -31,7 +31,7 @@ func (a *app) stackCommand() *cobra.Command {
 				}
 				return a.report(key, key)
 			}},
-		a.stackRemoveCommand(), a.migrateCommand(), a.rekeyCommand(),
+		a.stackRemoveCommand(), a.stackEndpointCommand(), a.migrateCommand(), a.rekeyCommand(),
 	)
 }
 

@@ -176,11 +176,7 @@ func (w *Workspace) storeConfig(ctx context.Context, key string, setting value.V
 			return fmt.Errorf("%s has no setting %q\nnext: `purlin config list` shows the settings", file.Path, key)
 		}
 		if setting.IsSecret() {
-			vault := w.Vault(ctx)
-			if file.Envelope != "" || len(file.Recipients) > 0 {
-				vault = secrets.NewVault(w.configBox)
-			}
-			box, err := vault.Box()
+			box, err := w.settingBox(ctx, file, key)
 			if err != nil {
 				return err
 			}
