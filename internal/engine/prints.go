@@ -109,7 +109,8 @@ func (r *printRelay) show(finished bool) {
 	p := r.pass
 	lines, dropped := p.printed.take()
 	if dropped > 0 {
-		p.emit(Event{Type: Notice, Text: fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped)})
+		p.emit(Event{Type: Notice,
+			Text: fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped)})
 	}
 	guessed := false
 	for _, line := range lines {

@@ -69,15 +69,16 @@ func TestPrintsOfAProgramThatIsCutShort(t *testing.T) {
 	for _, interrupted := range []bool{false, true} {
 		stack, stop := newWorld(moment{}).stack(8), make(chan struct{})
 		heard := listen(stack)
-		_, err := stack.Preview(t.Context(), engine.Request{Mode: plan.Up, Stop: stop, Program: programFunc(func(ctx context.Context, m goal.Monitor) error {
-			m.Print("reading zones.json")
-			m.Print("got canary-5f1e0c7a")
-			if interrupted {
-				close(stop)
-				<-ctx.Done()
-			}
-			return errors.New("gave up")
-		})})
+		_, err := stack.Preview(t.Context(), engine.Request{Mode: plan.Up, Stop: stop,
+			Program: programFunc(func(ctx context.Context, m goal.Monitor) error {
+				m.Print("reading zones.json")
+				m.Print("got canary-5f1e0c7a")
+				if interrupted {
+					close(stop)
+					<-ctx.Done()
+				}
+				return errors.New("gave up")
+			})})
 		if err == nil {
 			t.Error("the run did not fail")
 		}

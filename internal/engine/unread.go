@@ -57,7 +57,8 @@ func judgeUnread(project string, config value.Object, use goal.SettingUse) (warn
 		case i < 0:
 			warnings = append(warnings, fmt.Sprintf("the program does not read the setting %q; correct its key, or remove it", key))
 		case use.Asked == nil && source.Quoted[key]:
-			warnings = append(warnings, fmt.Sprintf("the program reads the setting %q, which is not set; is %q meant for it?", unset[i], key))
+			warnings = append(warnings,
+				fmt.Sprintf("the program reads the setting %q, which is not set; is %q meant for it?", unset[i], key))
 		default:
 			problems = append(problems, &diag.Error{
 				Field: "config " + key,
@@ -86,7 +87,8 @@ func secretsInClear(config value.Object, use goal.SettingUse) (warnings []string
 		}
 		if use.Asked[key] || use.Asked == nil && use.Source().Asked[key] {
 			warnings = append(warnings, fmt.Sprintf(
-				"the program reads the setting %q as a secret, but it is stored in clear; run `purlin config set --secret %s`", key, diag.ShellWord(key)))
+				"the program reads the setting %q as a secret, but it is stored in clear; run `purlin config set --secret %s`",
+				key, diag.ShellWord(key)))
 		}
 	}
 	return warnings

@@ -22,17 +22,33 @@ func TestUnreadSettings(t *testing.T) {
 		use           goal.SettingUse
 		stops, warned string
 	}{
-		"all is read":                  {set: "tenants fake:zone allowDataLoss", use: goal.SettingUse{Asked: tenants}},
-		"a near miss":                  {set: "tenant", use: goal.SettingUse{Asked: tenants}, stops: `config tenant: the program does not read this setting, but does read "tenants"`},
-		"under the project's name":     {set: "test:tenants", use: goal.SettingUse{Asked: tenants}, stops: "config test:tenants"},
-		"beside the real one":          {set: "tenant tenants", use: goal.SettingUse{Asked: tenants}, warned: `does not read the setting "tenant"`},
-		"unlike any":                   {set: "color", use: goal.SettingUse{Asked: keys{}}, warned: `"color"`},
-		"read in a callback":           {set: "tenant", use: goal.SettingUse{Asked: tenants, Source: inSource(keys{"tenant": false}, nil)}},
-		"mistyped for a callback":      {set: "tenant", use: goal.SettingUse{Asked: keys{}, Source: inSource(tenants, nil)}, stops: `"tenants"`},
-		"a program that cannot tell":   {set: "tenant color", use: goal.SettingUse{Source: inSource(tenants, nil)}, stops: `"tenants"`},
-		"which may read it after all":  {set: "tenant color", use: goal.SettingUse{Source: inSource(tenants, keys{"tenant": true})}, warned: `is "tenant" meant`},
-		"and has no source":            {set: "tenant"},
-		"a secret in clear":            {set: "pin", use: goal.SettingUse{Asked: keys{"pin": true}, Source: inSource(nil, nil)}, warned: "stored in clear"},
+		"all is read": {set: "tenants fake:zone allowDataLoss", use: goal.SettingUse{Asked: tenants}},
+		"a near miss": {
+			set: "tenant", use: goal.SettingUse{Asked: tenants}, stops: `but does read "tenants"`,
+		},
+		"under the project's name": {
+			set: "test:tenants", use: goal.SettingUse{Asked: tenants}, stops: "config test:tenants",
+		},
+		"beside the real one": {
+			set: "tenant tenants", use: goal.SettingUse{Asked: tenants}, warned: `does not read the setting "tenant"`,
+		},
+		"unlike any": {set: "color", use: goal.SettingUse{Asked: keys{}}, warned: `"color"`},
+		"read in a callback": {
+			set: "tenant", use: goal.SettingUse{Asked: tenants, Source: inSource(keys{"tenant": false}, nil)},
+		},
+		"mistyped for a callback": {
+			set: "tenant", use: goal.SettingUse{Asked: keys{}, Source: inSource(tenants, nil)}, stops: `"tenants"`,
+		},
+		"a program that cannot tell": {
+			set: "tenant color", use: goal.SettingUse{Source: inSource(tenants, nil)}, stops: `"tenants"`,
+		},
+		"which may read it after all": {
+			set: "tenant color", use: goal.SettingUse{Source: inSource(tenants, keys{"tenant": true})}, warned: `is "tenant" meant`,
+		},
+		"and has no source": {set: "tenant"},
+		"a secret in clear": {
+			set: "pin", use: goal.SettingUse{Asked: keys{"pin": true}, Source: inSource(nil, nil)}, warned: "stored in clear",
+		},
 		"a secret that is not in file": {set: "pin", use: goal.SettingUse{Asked: keys{"pin": true}}},
 	} {
 		t.Run(name, func(t *testing.T) {

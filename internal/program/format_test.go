@@ -50,7 +50,8 @@ func TestSprintfIsFmtsWhereThereIsNoPointer(t *testing.T) {
 		Wait   time.Duration
 		None   []string
 	}
-	for _, operand := range []any{pool{[]int{1, 20}, map[string]any{"b": 1.5, "a": "x"}, time.Second, nil}, [2]string{"a", "b"}, map[int]bool{10: true, 9: false}, nil} {
+	for _, operand := range []any{pool{[]int{1, 20}, map[string]any{"b": 1.5, "a": "x"}, time.Second, nil},
+		[2]string{"a", "b"}, map[int]bool{10: true, 9: false}, nil} {
 		for _, format := range []string{"%v", "%+v", "%#v", "%5v", "%T", "%q"} {
 			if got, err := sprinted(t, purlin.Sprintf(format, operand)); got != fmt.Sprintf(format, operand) || err != nil {
 				t.Errorf("%s: got %q and %v, want %q", format, got, err, fmt.Sprintf(format, operand))

@@ -64,7 +64,8 @@ func SearchSource(dir string) goal.SourceKeys {
 
 func isForeignFolder(path string) bool {
 	name := filepath.Base(path)
-	return path == "gen" || strings.HasPrefix(name, ".") || slices.Contains([]string{"purlin-sdk", "vendor", "node_modules", "testdata"}, name)
+	others := []string{"purlin-sdk", "vendor", "node_modules", "testdata"}
+	return path == "gen" || strings.HasPrefix(name, ".") || slices.Contains(others, name)
 }
 
 type keySearch struct {
@@ -92,7 +93,8 @@ func (s *keySearch) searcherFor(file string) func(text []byte) {
 var (
 	purlinReader = regexp.MustCompile(`^(Require)?(Secret)?Config$`)
 	pulumiReader = regexp.MustCompile(`^(Get|Try|Require)(Secret)?(Bool|Int|Float64|Object)?$`)
-	scriptReader = regexp.MustCompile(`\.(?:get|require)(Secret)?(?:Boolean|Number|Object)?(?:<[^()]*>)?\(\s*["'\x60]([^"'\x60\n]+)["'\x60]`)
+	scriptReader = regexp.MustCompile(`\.(?:get|require)(Secret)?(?:Boolean|Number|Object)?(?:<[^()]*>)?` +
+		`\(\s*["'\x60]([^"'\x60\n]+)["'\x60]`)
 	scriptString = regexp.MustCompile(`["'\x60]([\w.:/-]+)["'\x60]`)
 )
 

@@ -45,7 +45,8 @@ func (c *Context) readSetting(s Setting, pointer any) bool {
 	case v.HasSecret() && !s.Secret:
 		f = &flaw{
 			cause: "the value is secret, and a plain Go value cannot be kept so",
-			next:  "read it with purlin.SecretConfig or purlin.RequireSecretConfig; if it is no secret, run `" + command + "--plain " + s.Key + " VALUE`",
+			next: "read it with purlin.SecretConfig or purlin.RequireSecretConfig; " +
+				"if it is no secret, run `" + command + "--plain " + s.Key + " VALUE`",
 		}
 	default:
 		if f = (decoder{typed: true}).decode(v, reflect.ValueOf(pointer).Elem()); f != nil && f.next == "" {

@@ -51,7 +51,7 @@ func (o *operand) Format(f fmt.State, verb rune) {
 // formatOperands is fmt.Sprintf for the results of asOperand.
 func formatOperands(format string, operands []any) (string, error) {
 	if verb := addressVerb(format); verb != 0 {
-		return "", &flaw{cause: fmt.Sprintf("Sprintf does not take %%%c, which would give an address that differs on every run", verb), next: "use %v"}
+		return "", &flaw{cause: fmt.Sprintf("Sprintf does not take %%%c, which would give an address", verb), next: "use %v"}
 	}
 	text, again := fmt.Sprintf(format, operands...), false
 	for i, v := range operands {
@@ -117,7 +117,7 @@ func (p *printer) print(v reflect.Value, depth int) {
 	case v.IsNil():
 		p.WriteString("<nil>")
 	default:
-		p.flaw = &flaw{cause: fmt.Sprintf("is or holds a %s, which has no text but its address", v.Type()), next: "pass the value that it gives"}
+		p.flaw = &flaw{cause: fmt.Sprintf("is or holds a %s, which has only an address", v.Type()), next: "pass the value that it gives"}
 	}
 }
 

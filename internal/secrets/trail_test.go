@@ -35,7 +35,8 @@ func TestWhatATrailFinds(t *testing.T) {
 	}
 	login := encoded(`{"auth":"` + encoded("u:731") + `"}`)
 	for want, texts := range map[string][]string{
-		certain: {"x=Tr0ub&dor 3;", "Tr0ub%26dor+3", "u:Tr0ub&dor%203@h", "acanary-5f1e0c7az", encoded("canary-5f1e0c7a"), "Basic " + encoded("me:Tr0ub&dor 3"),
+		certain: {"x=Tr0ub&dor 3;", "Tr0ub%26dor+3", "u:Tr0ub&dor%203@h", "acanary-5f1e0c7az", encoded("canary-5f1e0c7a"),
+			"Basic " + encoded("me:Tr0ub&dor 3"),
 			"63616e6172792d3566316530633761", "fffefdfcfbfaf9f8", "MIIE-inner", "from-a-line-1", "in-a-url-7"},
 		possible: {"pin731", login, "app", "app-config", "my-project-123456", "postgres"},
 		nothing:  {"application", "default", "true", "1", "service_account", "fast", "shop", ""},

@@ -100,7 +100,7 @@ func checkOpened(config value.Object) error {
 		if config[key].HasUnknown() {
 			return &diag.Error{
 				Field: "config " + key, Cause: errors.New("cannot decrypt this secret, and a Pulumi program cannot run without it"),
-				Next: "bring the stack's key or passphrase here; if that is lost, remove each secret setting with `purlin config rm` and set it again",
+				Next: "bring the stack's key or passphrase here; if that is lost, `purlin config rm` each secret and set it again",
 			}
 		}
 	}
