@@ -86,7 +86,11 @@ func (w *world) take(s step) {
 	}
 	w.cloud.ClearRequests()
 	shown := &plan.Plan{}
-	_, err := w.stack.Apply(w.t.Context(), engine.Request{Mode: plan.Up, Program: w.program, Show: func(p *plan.Plan) { shown = p }})
+	request := engine.Request{Mode: plan.Up, Program: w.program, Consent: engine.Consent{All: true}, Show: func(p *plan.Plan) { shown = p }}
+	if len(w.program) == 0 { // only a destroy empties a stack
+		request.Mode = plan.Destroy
+	}
+	_, err := w.stack.Apply(w.t.Context(), request)
 	if s.Fails == "" {
 		w.check(err)
 	} else if w.program = before; err == nil || !strings.Contains(err.Error(), s.Fails) {
