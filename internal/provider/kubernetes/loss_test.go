@@ -223,6 +223,10 @@ func TestAStatefulSetWhoseClaimsGoWithIt(t *testing.T) {
 			t.Errorf("%s: it destroys %q, want %q", extra, got, want)
 		}
 	}
+	preview, err := w.resource("apps/v1:StatefulSetPatch", "down").preview(`{metadata: {name: db, ` + force + `}, spec: {replicas: 0}}`)
+	if w.must(err); !strings.Contains(preview.Destroys, "3 of its 3 Pods") {
+		t.Errorf("a new patch that scales down destroys %q", preview.Destroys)
+	}
 	patch := w.resource("apps/v1:StatefulSetPatch", "p").up(`{metadata: {name: db, ` + force + `}, spec: {replicas: 5}}`)
 	patch.wantLoss("2 of its 5 Pods")
 	w.must(patch.destroy())

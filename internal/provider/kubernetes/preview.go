@@ -44,6 +44,13 @@ func (p *Provider) Preview(ctx context.Context, request provider.PreviewRequest)
 	default:
 		trial, err = s.tryApply(ctx, request)
 	}
+	if s.patch && request.Old == nil && !s.targetReplaced() && holdingOf(s.addr.group(), s.addr.kind) == holdsTemplated {
+		live, err := s.get(ctx)
+		if err != nil {
+			return provider.Preview{}, err
+		}
+		preview.Destroys = scaledAway(live.Fields(), record{}, nil, s.inputs)
+	}
 	preview.Warnings = trial.warnings
 	maps.Copy(preview.Outputs, s.predictPayload(trial.result))
 	return preview, s.judge(&preview, err)
