@@ -18,7 +18,7 @@ const privateBaseline = "baseline"
 type baseline value.Object
 
 // echo is a value that we wrote, and the form in which the service keeps it: "us" as "US",
-// or a list with defaults in its elements. It says nothing once the input is another.
+// or a list with defaults in its elements.
 type echo struct{ sent, shown value.Value }
 
 func (e echo) at(steps ...value.Step) echo { return echo{e.sent.At(steps), e.shown.At(steps)} }

@@ -158,6 +158,8 @@ func TestRewrittenValueIsNoDrift(t *testing.T) {
 			r := w.declare(tc.token, "x").up(tc.inputs).up(tc.other)
 			shown = "another"
 			r.wantPlan(tc.other, tc.field)
+			shown = tc.shown
+			r.wantPlan(tc.other)
 		})
 	}
 }
@@ -251,6 +253,25 @@ func TestRemovalThatLeavesADefault(t *testing.T) {
 	w.inject(emulator.Fault{Method: "storage.buckets.patch", IgnoreField: "labels", Count: emulator.Always})
 	for range 2 {
 		wantError(t, r.try(bare), "labels.a", "accepted its removal")
+	}
+}
+
+func TestImportedDefaultsCanBeDropped(t *testing.T) {
+	w := emulated(t)
+	const bare = `{"name":"logs"}`
+	r := w.declare(bucketType, "b").up(`{"name":"logs","rpo":"SOME_DEFAULT"}`)
+	r.state = must(r.lookup("logs"))(t)
+	w.inject(emulator.Fault{Method: "storage.buckets.patch", IgnoreField: "rpo"})
+	r.up(bare).up(`{"name":"logs","rpo":"OURS"}`)
+	w.inject(emulator.Fault{Method: "storage.buckets.patch", IgnoreField: "rpo"})
+	wantError(t, r.try(bare), "accepted its removal")
+}
+
+func TestPlanWarnsOfAFieldThatCannotBeUnset(t *testing.T) {
+	const instance = `{"name":"db","settings":{"tier":"small"%s}}`
+	r := emulated(t).declare(databaseType, "db").up(fmt.Sprintf(instance, `,"dataDiskSizeGb":50`))
+	if got := r.wantPlan(fmt.Sprintf(instance, "")).Warnings; len(got) != 1 || !strings.Contains(got[0], "settings.dataDiskSizeGb") {
+		t.Errorf("the warnings are %q", got)
 	}
 }
 

@@ -49,7 +49,7 @@ func (c *cloud) Diff(ctx context.Context, req provider.DiffRequest) (provider.Di
 		})
 	}
 	if !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
-		diff.Warnings = k.warnings(edits)
+		diff.Warnings = append(k.warnings(edits), comparer.lingering(req.Old, req.New.Inputs)...)
 		if lost := k.destroyedBy(edits, req.Old.Outputs, req.New.Inputs); lost != "" && k.mayHoldData() {
 			diff.Destroys = lost
 		}
@@ -191,9 +191,7 @@ func (c comparer) needless(e edit, live value.Object) bool {
 	case c.inEntry(e.Path) && !drastic:
 		return false
 	case e.New.IsNull():
-		// A setter has no way to unset a number, so it stays as it is.
-		stays := e.route.way == bySetter && c.fieldAt(e.Path).Type.Kind == schema.Int && c.rules.Field(e.Path).Assumed == ""
-		return stays || c.isDefault(e.Path, e.Old, drastic)
+		return c.stays(e) || c.isDefault(e.Path, e.Old, drastic)
 	case !c.readable(e.Path):
 		return c.isDefault(e.Path, e.New, drastic || c.stages(e.Path))
 	}

@@ -48,8 +48,11 @@ func (d drifter) drift(path value.Path, input, live value.Value, e echo) value.V
 		return d.driftList(path, input, live, e)
 	case d.stands(path, input, live):
 		return input
-	case !e.sent.IsNull() && !live.IsNull() && d.same(path, e.sent, input) && d.same(path, e.shown, live):
-		return input
+	case !e.sent.IsNull() && !live.IsNull() && d.same(path, e.shown, live):
+		if d.same(path, e.sent, input) {
+			return input
+		}
+		return e.sent.SecretLike(input) // a refresh took another value for the input, and ours is back
 	}
 	return d.asInput(path, live).SecretLike(input)
 }

@@ -47,6 +47,9 @@ func (c *cloud) Lookup(ctx context.Context, req provider.LookupRequest) (*provid
 	}
 	like.AutoNamed = like.AutoNamed || k.idPath == nil
 	object := k.objectFrom(at, like, k.markSecrets(inputs), live)
+	if req.Like == nil {
+		object.Private[privateSinceImport] = value.List()
+	}
 	return &object, nil
 }
 

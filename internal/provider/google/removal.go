@@ -9,6 +9,10 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// privateSinceImport is the key in Private of the paths that Purlin has written since it took
+// all of an object's fields for inputs. Many of the others are defaults, which nobody chose.
+const privateSinceImport = "sinceImport"
+
 // kept reports whether the service still has the value of a field that an edit unsets.
 // One that has moved, to a default say, counts as removed.
 func (u *update) kept(e edit, live value.Object) bool {
@@ -22,6 +26,9 @@ func (u *update) kept(e edit, live value.Object) bool {
 		return false
 	case u.cannotBeDefault(e.Path):
 		return true
+	}
+	if written := u.old.Private[privateSinceImport]; !written.IsNull() && !storedPaths(written).Overlap(e.Path) {
+		return false
 	}
 	// Nothing tells a value that was kept from one that is the default. The user hears of it once.
 	return !storedPaths(u.old.Private[privateKept]).Cover(e.Path)
@@ -53,7 +60,7 @@ func (u *update) isKnownDefault(path value.Path, v value.Value) bool {
 		return true // it filled this one in before
 	}
 	if v.Kind() != value.KindObject {
-		return u.isUnset(path, v)
+		return u.isUnset(path, v) || v.Text() == "DEFAULT"
 	}
 	for key := range v.Fields() {
 		if !u.isKnownDefault(path.Append(value.Key(key)), v.Get(key)) {
@@ -83,6 +90,42 @@ func (u *update) noteKept(object *provider.Object, ignored []edit) {
 	if len(paths) > 0 {
 		object.Private = object.Private.With(value.Keys(privateKept), u.pathList(paths))
 	}
+}
+
+// noteWritten records which inputs of an imported object are now the program's own.
+func (u *update) noteWritten(object *provider.Object) {
+	written := u.old.Private[privateSinceImport]
+	if written.IsNull() {
+		return
+	}
+	paths := storedPaths(written)
+	for _, e := range u.edits {
+		if !e.New.IsNull() {
+			paths = append(paths, e.Path)
+		}
+	}
+	object.Private[privateSinceImport] = u.pathList(paths)
+}
+
+// lingering warns of each input that the program drops and that no call can unset.
+func (c comparer) lingering(old provider.Object, inputs value.Object) (warnings []string) {
+	for _, name := range old.Inputs.Keys() {
+		for _, change := range c.changes(value.Keys(name), old.Inputs[name], inputs[name]) {
+			if change.New.IsNull() && c.stays(edit{change, c.route(change)}) && !c.isUnset(change.Path, change.Old) {
+				path := hideSecretKeys(change, old.Inputs, inputs).Path
+				warnings = append(warnings, path.String()+": it cannot be unset, so it keeps its value and is no longer checked")
+			}
+		}
+	}
+	return warnings
+}
+
+// stays reports whether a field that an edit unsets is left as it is. A setter has no way to unset a number.
+func (k *kind) stays(e edit) bool {
+	if k.rules.Sticky.Cover(e.Path) {
+		return true
+	}
+	return e.route.way == bySetter && k.fieldAt(e.Path).Type.Kind == schema.Int && k.rules.Field(e.Path).Assumed == ""
 }
 
 func (k *kind) keptError(e edit, shownPath value.Path, now value.Value) error {

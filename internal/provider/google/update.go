@@ -146,6 +146,7 @@ func (u *update) result(inputs, live value.Object, base baseline) provider.Objec
 	object := u.objectFrom(u.at, before, inputs, live)
 	delete(object.Private, privateUnfinished)
 	delete(object.Private, privateKept)
+	u.noteWritten(&object)
 	base.storeIn(&object)
 	return object
 }
