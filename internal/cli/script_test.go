@@ -32,7 +32,9 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"), RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"leaked": leaked, "capture": capture, "same_but_format": sameButFormat},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"leaked": leaked, "capture": capture, "same_but_format": sameButFormat,
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, goEnv...)
 			env.Setenv("PURLIN_KEY_FILE", filepath.Join(env.WorkDir, "keys", "mine.txt"))

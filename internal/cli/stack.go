@@ -85,7 +85,8 @@ func (a *app) stackFromArgument(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	if cmd.Flags().Changed("stack") && a.stack != args[0] {
-		return &diag.Error{Cause: fmt.Errorf("the argument names the stack %q, and --stack names %q", args[0], a.stack), Next: "leave one out"}
+		return &diag.Error{Cause: fmt.Errorf("the argument names the stack %q, and --stack names %q", args[0], a.stack),
+			Next: "leave one out"}
 	}
 	a.stack = args[0]
 	return nil
@@ -101,7 +102,7 @@ func (a *app) stackNewCommand() *cobra.Command {
 				return err
 			}
 			if creation == workspace.MadeAgain {
-				remark("warning: stack %s was applied with another state, so `purlin up` here makes a separate copy of its resources", a.stack)
+				remark("warning: stack %s was applied with another state, so `purlin up` here makes a separate copy", a.stack)
 			}
 			text := fmt.Sprintf("Made stack %s.", a.stack)
 			if creation == workspace.Existed {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 
@@ -16,10 +17,10 @@ import (
 func (a *app) stackEndpointCommand() *cobra.Command {
 	return acceptYes(&cobra.Command{
 		Use: "endpoint [google|URL]", Short: "Show or change the server that has the stack's Google resources", Args: cobra.MaximumNArgs(1),
-		Example: examples("purlin stack endpoint", "purlin stack endpoint http://127.0.0.1:8085", "purlin stack endpoint google --stack prod"),
+		Example: examples("purlin stack endpoint", "purlin stack endpoint http://127.0.0.1:8085", "purlin stack endpoint google"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 			if a.sandbox {
-				return &diag.Error{Cause: fmt.Errorf("stack %s in the sandbox always uses the sandbox's emulator", a.stack), Next: "leave out --sandbox"}
+				return &diag.Error{Cause: errors.New("the sandbox always uses its own emulator"), Next: "leave out --sandbox"}
 			}
 			if len(args) == 0 {
 				return a.showEndpoint(w)
@@ -60,6 +61,6 @@ func (a *app) changeEndpoint(w *workspace.Workspace, typed string) error {
 	if err != nil {
 		return err
 	}
-	text := fmt.Sprintf("Stack %s now looks for its Google resources at %s. None was moved; `purlin preview` shows what is there.", a.stack, endpoint)
+	text := fmt.Sprintf("Stack %s now looks for its Google resources at %s. None was moved.", a.stack, endpoint)
 	return a.report(map[string]string{"endpoint": endpoint}, text)
 }

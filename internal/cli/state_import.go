@@ -88,7 +88,8 @@ func (a *app) markTwin(w *workspace.Workspace, exported *state.Snapshot) (string
 	if stored == nil || len(stored.Shared(records)) == 0 {
 		return "", nil
 	}
-	remark("note: stack %s manages the same objects, and neither stack can delete them until one is removed with `purlin stack rm NAME --force`", source.Name)
+	remark("note: stack %s manages the same objects, and neither stack can delete them "+
+		"until one is removed with `purlin stack rm NAME --force`", source.Name)
 	return source.Name, source.Edit(a.ctx, "state import", false, func(e *engine.Editor) error {
 		meta := e.State().Meta
 		if slices.Contains(meta.Twins, a.stack) {

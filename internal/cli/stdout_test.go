@@ -10,7 +10,8 @@ import (
 
 func TestACommandWhoseOutputIsLostFails(t *testing.T) {
 	dir := t.TempDir()
-	for name, text := range map[string]string{"purlin.yaml": "name: shop\n", "go.mod": "module shop\n", "purlin.dev.yaml": "config: {a: b}\n"} {
+	files := map[string]string{"purlin.yaml": "name: shop\n", "go.mod": "module shop\n", "purlin.dev.yaml": "config: {a: b}\n"}
+	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

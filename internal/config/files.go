@@ -53,8 +53,9 @@ func checkSpelling(path string) error {
 		switch found := entry.Name(); {
 		case found == name:
 		case strings.EqualFold(found, name):
-			return &diag.Error{Source: path, Cause: fmt.Errorf("it differs only in case from %s, and on some systems the two are one file", found),
-				Next: "spell the stack as that file does, or choose another name"}
+			return &diag.Error{Source: path,
+				Cause: fmt.Errorf("it differs only in case from %s, and on some systems the two are one file", found),
+				Next:  "spell the stack as that file does, or choose another name"}
 		case strings.EqualFold(found, strings.TrimSuffix(name, ".yaml")+".yml"):
 			return UnreadTwin(filepath.Join(filepath.Dir(path), found), path)
 		}

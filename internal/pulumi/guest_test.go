@@ -21,7 +21,8 @@ func openWith(t *testing.T, files map[string]string) *workspace.Workspace {
 			t.Fatal(err)
 		}
 	}
-	w, err := workspace.Open(t.Context(), workspace.Options{Dir: dir, Stack: "prod", Guest: Guest, Getenv: func(string) string { return "" }})
+	options := workspace.Options{Dir: dir, Stack: "prod", Guest: Guest, Getenv: func(string) string { return "" }}
+	w, err := workspace.Open(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,8 +41,9 @@ func (g *guest) CheckSettings() error {
 func checkOutsideConfig(path string, others value.Object) error {
 	for _, key := range others.Keys() {
 		if proper := workspace.MeantForProvider(key, others[key]); proper != "" {
-			return &diag.Error{Source: path, Field: key, Cause: errors.New("this looks meant for a provider, and only keys under config reach one"),
-				Next: fmt.Sprintf("write it as `%s: VALUE`, indented under `config:`", proper)}
+			return &diag.Error{Source: path, Field: key,
+				Cause: errors.New("this looks meant for a provider, and only keys under config reach one"),
+				Next:  fmt.Sprintf("write it as `%s: VALUE`, indented under `config:`", proper)}
 		}
 	}
 	return nil

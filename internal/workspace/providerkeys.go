@@ -179,7 +179,8 @@ func (c keyChecker) check(key string) error {
 		proper := m.prefix + m.setting
 		return &diag.Error{
 			Field: key, Cause: fmt.Errorf("this looks meant for a provider, which reads only the key %s", proper),
-			Next: fmt.Sprintf("write it as `%s: VALUE` under config; if it is the program's own, rename it, or give %s the same value", proper, proper),
+			Next: fmt.Sprintf("write it as `%s: VALUE` under config; "+
+				"if it is the program's own, rename it, or give %s the same value", proper, proper),
 		}
 	}
 	return nil
@@ -245,8 +246,9 @@ func checkPrefixes(settings value.Object) error {
 		if short.IsNull() || long.IsNull() || short.HasSecret() && long.HasSecret() || short.Text() == long.Text() {
 			continue
 		}
-		return &diag.Error{Field: schema.Google + ":" + name, Cause: fmt.Errorf("it is the same setting as google:%s, which has another value", name),
-			Next: "remove one of them with `purlin config rm`"}
+		return &diag.Error{Field: schema.Google + ":" + name,
+			Cause: fmt.Errorf("it is the same setting as google:%s, which has another value", name),
+			Next:  "remove one of them with `purlin config rm`"}
 	}
 	return nil
 }

@@ -49,6 +49,7 @@ func lostSettings(path, how string) error {
 	return &diag.Error{
 		Source: path,
 		Cause:  fmt.Errorf("the stack was applied with a settings file, which %s now; each setting would fall back to its default", how),
-		Next:   "restore it, from version control or from whoever last applied the stack; if the stack is to have no settings, write `config: {}` in it",
+		Next: "restore it, from version control or from whoever last applied the stack; " +
+			"if the stack is to have no settings, write `config: {}` in it",
 	}
 }

@@ -103,7 +103,8 @@ func (w *Workspace) unknownStack(known []string) error {
 		next = fmt.Sprintf("to make it, run `purlin stack new %s --sandbox`", name)
 	}
 	if near := diag.Nearest(name, known); near != "" {
-		return &diag.Error{Cause: fmt.Errorf("%w %q; did you mean %q?", ErrUnknownStack, name, near), Next: "give --stack " + near + "; or " + next}
+		return &diag.Error{Cause: fmt.Errorf("%w %q; did you mean %q?", ErrUnknownStack, name, near),
+			Next: "give --stack " + near + "; or " + next}
 	}
 	if len(known) == 0 {
 		return &diag.Error{Cause: fmt.Errorf("%w %q in this project", ErrUnknownStack, name), Next: next}
@@ -128,8 +129,10 @@ func (w *Workspace) NewStack(ctx context.Context) (Creation, error) {
 	name := w.options.Stack
 	for _, other := range w.StacksInFiles() {
 		if other != name && strings.EqualFold(other, name) {
-			return 0, &diag.Error{Cause: fmt.Errorf("%q differs only in case from the stack %q, and on some systems their files are one", name, other),
-				Next: "choose another name"}
+			return 0, &diag.Error{
+				Cause: fmt.Errorf("%q differs only in case from the stack %q, and on some systems their files are one", name, other),
+				Next:  "choose another name",
+			}
 		}
 	}
 	if _, err := config.ReadNote(config.NotePath(w.Project.Dir, name)); err != nil {
@@ -176,7 +179,8 @@ func (w *Workspace) RemoveStack(ctx context.Context, evenMoved bool, check func(
 		return err
 	}
 	if err := os.Remove(w.note.path); err != nil {
-		return &diag.Error{Cause: fmt.Errorf("the stack is removed, but its note is not: %w", err), Next: "delete " + filepath.Base(w.note.path)}
+		return &diag.Error{Cause: fmt.Errorf("the stack is removed, but its note is not: %w", err),
+			Next: "delete " + filepath.Base(w.note.path)}
 	}
 	return nil
 }

@@ -36,8 +36,10 @@ var ErrLostLog = errors.New("its latest changes are in a log that is not here")
 func (s *Store) lostLog() error {
 	log := filepath.Base(s.path) + "-wal"
 	return &diag.Error{
-		Cause: fmt.Errorf("the state in %s is incomplete, and was left untouched: it was copied during a run or after a crash, and %w", s.path, ErrLostLog),
-		Next: fmt.Sprintf("put %s beside it, from where the file came. If that is lost, `purlin state export --force FILE` gives the earlier state of a stack: "+
+		Cause: fmt.Errorf("the state in %s is incomplete, and was left untouched: "+
+			"it was copied during a run or after a crash, and %w", s.path, ErrLostLog),
+		Next: fmt.Sprintf("put %s beside it, from where the file came. "+
+			"If that is lost, `purlin state export --force FILE` gives the earlier state of a stack: "+
 			"move the file aside, run `purlin state import FILE`, and adopt what was made since with `purlin import` before any `up`", log),
 	}
 }
@@ -72,7 +74,8 @@ func (s *Store) checkpoint(ctx context.Context, conn *sql.Conn, wait bool) error
 		var busy, logged, copied int
 		err := conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint("+mode+")").Scan(&busy, &logged, &copied)
 		if err == nil && wait && busy != 0 {
-			err = &diag.Error{Cause: fmt.Errorf("another program keeps reading the state in %s", s.path), Next: "close it, and run the command again"}
+			err = &diag.Error{Cause: fmt.Errorf("another program keeps reading the state in %s", s.path),
+				Next: "close it, and run the command again"}
 		}
 		return errors.Join(err, setMark(ctx, conn, 0))
 	})

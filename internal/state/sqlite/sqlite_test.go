@@ -74,7 +74,7 @@ func TestBadFileIsRefusedAndUntouched(t *testing.T) {
 		"text":             {edit: func([]byte) []byte { return bytes.Repeat([]byte("notes\n"), 1000) }, want: damaged},
 		"zeroed page":      {edit: func(data []byte) []byte { clear(data[len(data)-page:]); return data }, want: damaged},
 		"garbled record":   {sql: "UPDATE records SET body = '{' WHERE key = 7", want: damaged},
-		"changed value":    {edit: func(data []byte) []byte { return bytes.ReplaceAll(data, []byte(`"name":"r7"`), []byte(`"name":"r8"`)) }, want: "checksum"},
+		"changed value":    {edit: func(d []byte) []byte { return bytes.ReplaceAll(d, []byte(`:"r7"}`), []byte(`:"r8"}`)) }, want: "checksum"},
 		"missing table":    {sql: "DROP TABLE intents", want: damaged},
 		"foreign":          {sql: "DROP TABLE stacks; PRAGMA user_version=0; PRAGMA journal_mode=DELETE", want: "not one of Purlin's"},
 		"foreign, version": {sql: "DROP TABLE stacks; PRAGMA user_version=7", want: "not one of Purlin's"},
