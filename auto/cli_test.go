@@ -62,6 +62,7 @@ func TestStacksPassBetweenAutoAndTheCommand(t *testing.T) {
 	f.hasObjects(0)
 
 	must(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(passwordMain), 0o600))
+	command("stack", "new", "prod")
 	command("up", "--yes", "--stack", "prod")
 	f.Name, f.Program = "prod", password
 	made := f.up(auto.Summary{Same: 1}).Outputs["password"].Reveal().String()

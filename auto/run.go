@@ -34,8 +34,8 @@ type Options struct {
 	// or URN, with * for any text. One that matches nothing is an error.
 	Targets, Excludes []string
 	// AllowDataLoss agrees to the loss of these resources' stored data, given as for Targets.
-	// Without it, a run that would lose any fails with [ErrDataLoss] before its first step, and
-	// before Approve. Destroy needs none, and Preview only marks the steps.
+	// Without it, a run that would lose any fails with [ErrDataLoss] before its first step,
+	// whatever Approve says. Destroy needs none, and Preview only marks the steps.
 	AllowDataLoss []string
 	// TrustState reads from the cloud only what the program changes, and so misses
 	// other drift. It applies to Preview and Up.

@@ -37,7 +37,7 @@ const network = `ok(compute.NewNetwork(ctx, %q, &compute.NetworkArgs{AutoCreateS
 
 func TestBadInput(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, "bad", emulator.Options{}, "core/v1:ConfigMap", "compute/v1:NodeTemplate")
+	p := newProject(t, "bad", emulator.Options{}, "core/v1:ConfigMap", "compute/v1:NodeTemplate", "compute/v1:Disk")
 	p.write("main.go", program("bad", fmt.Sprintf(network, "kept")))
 	p.up(plan.Summary{Create: 1})
 
@@ -63,8 +63,8 @@ func TestBadInput(t *testing.T) {
 		"bad name":         {body: `compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Name: purlin.String("Not/OK")})`, says: []string{`Network "n"`, "name", "Not/OK"}},
 		"bad request id": {body: `compute.NewNetwork(ctx, "n", &compute.NetworkArgs{RequestId: purlin.String("00000000-0000-0000-0000-000000000000")})`,
 			says: []string{"requestId", "UUID"}},
-		"missing project": {body: fmt.Sprintf(network, "a") + "\n" + fmt.Sprintf(network, "b"),
-			env: map[string]string{"GOOGLE_PROJECT": ""}, says: []string{"project", "GOOGLE_PROJECT"}},
+		"missing zone": {body: `compute.NewDisk(ctx, "a", nil); compute.NewDisk(ctx, "b", nil)`,
+			env: map[string]string{"GOOGLE_ZONE": ""}, says: []string{"zone", "GOOGLE_ZONE"}},
 		"unreachable cluster": {body: `corev1.NewConfigMap(ctx, "a", nil); corev1.NewConfigMap(ctx, "b", nil)`,
 			env: map[string]string{"KUBECONFIG": filepath.Join(p.dir, "closed.yaml")}, says: []string{listener.Addr().String(), `"a"`, `"b"`}},
 		"no kubeconfig": {body: `corev1.NewConfigMap(ctx, "a", nil)`, says: []string{"kubeconfig"}},

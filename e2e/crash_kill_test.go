@@ -128,7 +128,7 @@ func configMaps(namespace string) string { return "/api/v1/namespaces/" + namesp
 func (k *killer) aim(g target) []string {
 	k.env["EDIT"], k.env["REVISION"], k.env["BASE"] = fmt.Sprint("e", g.edit), fmt.Sprint("r", g.revision), fmt.Sprint("b", g.base)
 	if g.exists {
-		return []string{"up", "--yes", "--json"}
+		return []string{"up", "--yes", "--json", "--allow-data-loss", "*"}
 	}
 	return []string{"destroy", "--yes", "--json"}
 }

@@ -45,6 +45,7 @@ func TestDeploymentPolicies(t *testing.T) {
 	}
 
 	p.write("main.go", deployment("elsewhere", `Project: purlin.String("other"),`))
+	p.write("purlin.dev.yaml", "allowDataLoss: [d]\n")
 	p.up(plan.Summary{Replace: 1})
 	has(t, p.only("b"), "name", `"elsewhere"`)
 	if link := p.only("deployments").Get("selfLink").Text(); !strings.Contains(link, "/projects/other/") {

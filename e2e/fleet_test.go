@@ -143,7 +143,7 @@ func reservationIsReplaced(p *project) {
 	p.ok("preview").says(`zone: "us-central1-a" → "us-central1-b"  (forces replacement)`, "warning:", "capacity")
 	p.google.ClearRequests()
 	// The plan cannot know the new count, but the apply finds the patch unchanged.
-	p.does(plan.Summary{Replace: 1}, "up", "--yes")
+	p.does(plan.Summary{Replace: 1}, "up", "--yes", "--allow-data-loss", "capacity")
 	p.wrote("compute.reservations.insert", "compute.reservations.delete")
 	if after := p.only("reservations"); value.Equal(after.Get("name"), before.Get("name")) || !strings.HasSuffix(after.Get("zone").Text(), "-b") {
 		p.t.Errorf("the reservation is %s", after)

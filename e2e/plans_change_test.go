@@ -28,7 +28,8 @@ func driftIsShownAndRepaired(p *project) {
 	p.wrote()
 
 	must(t, p.google.Remove("b/logs"))
-	has(t, p.applies(plan.Summary{Create: 1}).event("plan", "logs"), "vanished", "true")
+	p.refuses().says("it has vanished")
+	has(t, p.applies(plan.Summary{Create: 1}, "--allow-data-loss", "logs").event("plan", "logs"), "vanished", "true")
 	has(t, p.only("b"), "labels.team", `"b"`)
 	p.settled()
 }

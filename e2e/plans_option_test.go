@@ -67,7 +67,7 @@ func optionsAreObeyed(p *project) {
 	if writes := p.wrote("storage.buckets.insert", "storage.buckets.insert", "compute.nodeTemplates.insert"); !strings.Contains(writes[0].Body, "ignoring") {
 		p.t.Errorf("DependsOn did not order the creates: %+v", writes)
 	}
-	declare("b").applies(plan.Summary{Replace: 2})
+	declare("b").applies(plan.Summary{Replace: 2}, "--allow-data-loss", "replacing")
 	p.wrote("storage.buckets.insert", "compute.nodeTemplates.delete", "compute.nodeTemplates.insert", "storage.buckets.delete")
 	p.ok("destroy", "--yes").says("RetainOnDelete keeps")
 	has(p.t, p.only("b"), "name", `"ignoring"`, "labels.team", `"a"`)

@@ -28,7 +28,7 @@ func TestShopExample(t *testing.T) {
 
 	// The new subnetwork needs the old one's range.
 	p.ok("config", "set", "region", "europe-west4")
-	p.does(plan.Summary{Replace: 5, Update: 1}, "up", "--yes").says("ranges in one network cannot overlap")
+	p.does(plan.Summary{Replace: 5, Update: 1}, "up", "--yes", "--allow-data-loss", "sqladmin/*").says("ranges in one network cannot overlap")
 	connected()
 
 	p.does(plan.Summary{Delete: 14}, "destroy", "--yes")

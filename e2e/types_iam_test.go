@@ -139,6 +139,7 @@ ok(storage.NewBucketIamMember(ctx, "ann", &storage.BucketIamMemberArgs{
 		want     plan.Summary
 	}{{"US", plan.Summary{Create: 2}}, {"EU", plan.Summary{Replace: 2}}} {
 		p.env["SET"] = step.location
+		p.write("purlin.dev.yaml", "allowDataLoss: [logs]\n")
 		p.up(step.want)
 		if policy := p.askGoogle("GET", "/storage.googleapis.com/storage/v1/b/logs/iam", ""); !strings.Contains(policy, "user:ann@example.com") {
 			t.Errorf("in %s the policy is %s", step.location, policy)

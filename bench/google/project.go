@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/bench/measure"
+	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/emulator"
 )
 
@@ -90,6 +91,7 @@ func NewProject(ctx context.Context, s measure.Setup) (*Project, error) {
 	}
 	p.dir = filepath.Join(p.dir, "nodes-infra")
 	return p, errors.Join(
+		stack.writeSettings(),
 		run("add --facts-only compute/v1:NodeTemplate"),
 		os.WriteFile(filepath.Join(p.dir, "main.go"), fmt.Appendf(nil, program, nameFormat, region, nodeType), 0o600),
 		run("preview"))
@@ -109,12 +111,24 @@ func (p *Project) NewStack(graph Graph, opTime time.Duration) (*Stack, error) {
 		return nil, err
 	}
 	c, err := newCloud(graph, opTime)
-	return &Stack{c, p, state}, err
+	if err != nil {
+		return nil, err
+	}
+	stack := &Stack{c, p, state}
+	return stack, stack.writeSettings()
+}
+
+// name differs for each stack, since they share a folder and each has its own store.
+func (s *Stack) name() string { return strings.TrimPrefix(filepath.Base(s.state), ".") }
+
+// writeSettings makes the stack known to the project.
+func (s *Stack) writeSettings() error {
+	return os.WriteFile(config.Path(s.project.dir, s.name()), []byte("config: {}\n"), 0o600)
 }
 
 // Command returns the real binary, ready to take a step.
 func (s *Stack) Command(ctx context.Context, step Step) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, s.project.purlin, strings.Fields(step.Args)...)
+	cmd := exec.CommandContext(ctx, s.project.purlin, append(strings.Fields(step.Args), "--stack", s.name())...)
 	cmd.Dir = s.project.dir
 	cmd.Env = measure.Environ("PURLIN_GOOGLE_ENDPOINT="+s.server.URL, "GOOGLE_PROJECT="+projectID,
 		"PURLIN_STATE="+filepath.Join(s.state, "state.db"), "PURLIN_KEY_FILE="+filepath.Join(s.state, "key.txt"),

@@ -180,7 +180,6 @@ func (r *run) apply(w *workspace.Workspace, question string, check func(*plan.Pl
 	if err := canAsk(string(r.request.Mode), r.yes); err != nil {
 		return err
 	}
-	r.request.Consent.Asks = !r.yes
 	r.request.Approve = func(p *plan.Plan) (err error) {
 		if check != nil {
 			err = check(p)
@@ -195,10 +194,14 @@ func (r *run) apply(w *workspace.Workspace, question string, check func(*plan.Pl
 		if errors.Is(err, errDeclined) && r.ending.Applied {
 			err = errors.New("this round was not approved; what the earlier ones did is saved in state")
 		}
-		if r.ending.Applied = r.ending.Applied || err == nil; err == nil && r.view != nil {
+		if err != nil || len(p.WithoutConsent()) > 0 { // the engine refuses that, and lists it
+			return err
+		}
+		r.ending.Applied = true
+		if r.view != nil {
 			r.view.Apply(p)
 		}
-		return err
+		return nil
 	}
 	r.prepare(w)
 	// An interrupt reaches the engine as Stop, so that running steps can finish.

@@ -62,6 +62,9 @@ func isYes(line string) bool { return strings.EqualFold(line, "yes") || strings.
 
 // ask returns a line that the user types. A terminal hands over one line at a time, so no later answer is read with it.
 func (a *app) ask(question string) (string, error) {
+	if err := stdout.failure(); err != nil {
+		return "", fmt.Errorf("the plan could not be shown, so nothing was changed: %w", err)
+	}
 	fmt.Fprintf(os.Stderr, "\n%s ", display.Clean(question))
 	answer := make(chan string, 1)
 	go func() {

@@ -116,5 +116,3 @@ func (s *session) report(err error) error {
 	}
 	return errors.Join(problems...)
 }
-
-var shellWord = diag.ShellWord

@@ -24,8 +24,6 @@ type Consent struct {
 	Resources []urn.URN
 	// All is for a test's cloud, where nothing is worth keeping.
 	All bool
-	// Asks is set when Request.Approve can obtain the consent that a plan lacks.
-	Asks bool
 }
 
 // dataGuard finds the steps of a run's plans that lose data, and keeps track of consent.
@@ -179,10 +177,8 @@ func consentPatterns(setting value.Value) ([]string, error) {
 }
 
 // approve lets a plan go ahead once it has its approval, and consent for all that it loses.
+// The approval comes first, since it may obtain that consent.
 func (s *session) approve(p *plan.Plan) error {
-	if err := lackingConsent(p); err != nil && !s.req.Consent.Asks {
-		return err
-	}
 	if s.req.Approve != nil {
 		if err := s.req.Approve(p); err != nil {
 			return err

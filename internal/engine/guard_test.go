@@ -125,7 +125,7 @@ func TestDataNeedsConsent(t *testing.T) {
 
 func TestAnApprovalThatObtainsNoConsentIsNotEnough(t *testing.T) {
 	w, req := worldWith(t, script{vault("db"), declare("a")}), upTo(script{declare("a")})
-	req.Consent.Asks, req.Approve = true, func(*plan.Plan) error { return nil }
+	req.Approve = func(*plan.Plan) error { return nil }
 	if err := w.apply(req); blamed(err, plan.NoConsent) != "db" || w.story() != "" {
 		t.Errorf("%q, %v", w.story(), err)
 	}

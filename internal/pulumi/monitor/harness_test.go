@@ -131,8 +131,16 @@ func (s *stack) preview(body func(*client)) *plan.Plan {
 }
 
 func (s *stack) up(body func(*client)) (value.Object, error) {
-	outcome, err := s.engine.Apply(s.Context(), engine.Request{Mode: plan.Up, Program: program{s, body}})
+	outcome, err := s.engine.Apply(s.Context(), engine.Request{Mode: plan.Up, Program: program{s, body}, Consent: engine.Consent{All: true}})
 	return outcome.Outputs, err
+}
+
+// destroy empties the stack, and returns its outputs.
+func (s *stack) destroy() value.Object {
+	s.Helper()
+	outcome, err := s.engine.Apply(s.Context(), engine.Request{Mode: plan.Destroy})
+	s.must(err)
+	return outcome.Outputs
 }
 
 // settle applies, wants the next plan to be empty, and returns the stack's outputs.

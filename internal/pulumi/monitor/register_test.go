@@ -42,7 +42,7 @@ func TestLifeOfAStack(t *testing.T) {
 			t.Errorf("%s holds a secret in clear", file)
 		}
 	}
-	s.wantValue(s.settle(func(*client) {}).Value(), `{}`)
+	s.wantValue(s.destroy().Value(), `{}`)
 	s.wantThings()
 }
 
@@ -152,7 +152,7 @@ func TestUnknownsInAPreview(t *testing.T) {
 func TestImport(t *testing.T) {
 	s := newStack(t)
 	s.settle(func(c *client) { c.register(&request{Name: "a", RetainOnDelete: new(true)}) })
-	s.settle(func(*client) {})
+	s.destroy()
 	if p := s.preview(func(c *client) { c.register(&request{Name: "a", ImportId: "a"}) }); !p.Steps[0].Import {
 		t.Errorf("got %+v, want an import", p.Steps[0])
 	}

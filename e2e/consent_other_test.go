@@ -1,0 +1,6 @@
+//go:build !unix
+
+package e2e
+
+// askForConsent needs a Unix terminal.
+func askForConsent(*project) {}
