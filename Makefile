@@ -33,7 +33,7 @@ bench:
 
 generate: build
 	set -e; for example in $(EXAMPLES); do bin/purlin -C $$example add --facts-only --again; done
-	go test ./internal/explain -run TestProofPageIsCurrent -update
+	go test ./internal/cli/explain -run TestProofPageIsCurrent -update
 	go test ./internal/project -run TestModulesAreCurrent -update
 
 # Archives and checksums in dist/. TARGETS="linux/amd64 darwin/arm64" picks some of the six

@@ -15,8 +15,8 @@ import (
 	"github.com/purlin-iac/purlin/auto"
 	"github.com/purlin-iac/purlin/binding"
 	"github.com/purlin-iac/purlin/internal/cli"
-	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 )
 
 var cluster controlplanetest.Shared

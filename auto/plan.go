@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/ui/display"
 )
 
 // Action is what a step does.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/config"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/project/config"
 )
 
 // keeper takes its secrets from the environment, to keep them out of its own files.

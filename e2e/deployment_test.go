@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
 )
 

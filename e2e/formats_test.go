@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
 )
 

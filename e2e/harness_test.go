@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/cli"
-	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/value"
 )

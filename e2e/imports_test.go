@@ -21,19 +21,20 @@ func TestImportRules(t *testing.T) {
 		fields := strings.Fields(line)
 		deps[fields[0]] = fields[1:]
 	}
-	clouds := []string{"provider/google", "provider/kubernetes", "emulator", "k8s.io", "cloud.google.com"}
+	clouds := []string{"google", "kubernetes", "k8s.io", "cloud.google.com"}
 	for root, forbidden := range map[string][]string{
-		"purlin/binding":      {"net", "crypto", "github.com", "golang.org", "go.yaml.in"},
-		"purlin/kube":         {"net", "crypto/tls", "github.com", "golang.org", "go.yaml.in"},
-		"plan":                append([]string{"engine", "net/http", "database/sql", "os/exec"}, clouds...),
-		"engine":              append([]string{"state/sqlite", "display", "cli", "program", "schema"}, clouds...),
-		"state":               append([]string{"engine", "plan"}, clouds...),
-		"provider/google":     {"state", "engine", "display", "emulator"},
-		"provider/kubernetes": {"state", "engine", "display", "k8s.io/api"},
-		"emulator":            {"provider", "engine", "state"},
-		"codegen":             {"provider", "engine", "net/http"},
-		"workspace":           {"display", "cli", "pulumi", "google.golang.org/grpc"},
-		"pulumi":              {"cli", "github.com/pulumi/pulumi/sdk/v3/go"},
+		"purlin/binding":   {"net", "crypto", "github.com", "golang.org", "go.yaml.in"},
+		"purlin/kube":      {"net", "crypto/tls", "github.com", "golang.org", "go.yaml.in"},
+		"plan":             append([]string{"engine", "net/http", "database/sql", "os/exec"}, clouds...),
+		"engine":           append([]string{"state/sqlite", "ui", "cli", "program", "schema"}, clouds...),
+		"state":            append([]string{"engine", "plan"}, clouds...),
+		"google":           {"state", "engine", "ui"},
+		"kubernetes":       {"state", "engine", "ui", "k8s.io/api"},
+		"google/lifecycle": {"google/emulator"},
+		"google/emulator":  {"provider", "engine", "state", "google/quirks", "google/resname", "google/transport"},
+		"gen/codegen":      {"provider", "engine", "net/http"},
+		"workspace":        {"ui", "cli", "pulumi", "google.golang.org/grpc"},
+		"pulumi":           {"cli", "github.com/pulumi/pulumi/sdk/v3/go"},
 	} {
 		if deps[root] == nil {
 			t.Errorf("there is a rule for %s, which is no package", root)

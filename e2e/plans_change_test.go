@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
 )
 

@@ -14,6 +14,6 @@ func Source() embed.FS { return source }
 //go:embed */*[^t].go */*[^s]t.go */*[^_]????.go */????.go
 //go:embed */*/*[^t].go */*/*[^s]t.go */*/*[^_]????.go */*/????.go
 //go:embed */*/*/*[^t].go */*/*/*[^s]t.go */*/*/*[^_]????.go */*/*/????.go
-//go:embed project/*.txt emulator/rules/data provider/google/quirks/data provider/google/quirks/*.yaml provider/kubernetes/*.yaml
+//go:embed project/*.txt google/emulator/rules/data google/quirks/data google/quirks/*.yaml kubernetes/*.yaml
 //go:embed schema/catalog/catalog.zip schema/discovery/corrections schema/discovery/*.yaml
 var source embed.FS

@@ -11,11 +11,11 @@ import (
 	"filippo.io/age"
 
 	"github.com/purlin-iac/purlin/auto"
-	"github.com/purlin-iac/purlin/internal/controlplane"
-	"github.com/purlin-iac/purlin/internal/emulator"
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/project"
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/auto"
-	"github.com/purlin-iac/purlin/internal/emulator"
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )

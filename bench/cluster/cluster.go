@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/purlin-iac/purlin/bench/measure"
-	"github.com/purlin-iac/purlin/internal/controlplane"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 )
 
 const many = 1000

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/purlin-iac/purlin/internal/conda"
-	"github.com/purlin-iac/purlin/internal/controlplane"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 )
 
 const tofuProvider = "registry.terraform.io/hashicorp/kubernetes"

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/controlplane"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 )
 
 // Every tool makes its names and data with these formats, from the numbers of the

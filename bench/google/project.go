@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/bench/measure"
-	"github.com/purlin-iac/purlin/internal/config"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/project/config"
 )
 
 // Step is one command of a stack's life, as Purlin's arguments.

@@ -9,7 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/pulumi/plugin"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )

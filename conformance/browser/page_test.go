@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/purlin-iac/purlin/internal/graph"
-	"github.com/purlin-iac/purlin/internal/graph/graphtest"
+	"github.com/purlin-iac/purlin/internal/ui/graph"
+	"github.com/purlin-iac/purlin/internal/ui/graph/graphtest"
 )
 
 func pageOf(s graphtest.Stack) string {

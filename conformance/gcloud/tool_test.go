@@ -16,7 +16,7 @@ import (
 	"github.com/purlin-iac/purlin/conformance/cloudtest"
 	"github.com/purlin-iac/purlin/conformance/rig"
 	"github.com/purlin-iac/purlin/internal/conda"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/value"
 )

@@ -5,7 +5,7 @@ import (
 
 	compute "google.golang.org/api/compute/v0.beta"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 )
 
 func TestNodeTemplateLife(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	dm "google.golang.org/api/deploymentmanager/v0.alpha"
 	"google.golang.org/api/storage/v1"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 )
 
 // manager drives Deployment Manager on a clock that moves only while it waits.

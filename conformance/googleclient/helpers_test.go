@@ -10,7 +10,7 @@ import (
 	"google.golang.org/api/option"
 
 	"github.com/purlin-iac/purlin/conformance/cloudtest"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/api/googleapi"
 	pubsub "google.golang.org/api/pubsub/v1"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 )
 
 func TestPubSub(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/goal"
-	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 	"github.com/purlin-iac/purlin/internal/schema"

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/provider/google/resname"
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 	"github.com/purlin-iac/purlin/internal/schema"

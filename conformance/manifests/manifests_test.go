@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/plan"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/purlin-iac/purlin/conformance/cloudtest"
 	"github.com/purlin-iac/purlin/conformance/purlincli"
-	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/value"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/conformance/cloudtest"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/cli"
-	"github.com/purlin-iac/purlin/internal/controlplane/controlplanetest"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/plan"
 )
 

@@ -15,9 +15,9 @@ import (
 	"filippo.io/age"
 
 	"github.com/purlin-iac/purlin/internal/engine"
-	"github.com/purlin-iac/purlin/internal/googletest"
-	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/provider/google/lifecycle"
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/googletest"
+	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"

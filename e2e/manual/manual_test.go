@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/purlin-iac/purlin/internal/cli"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/deploymentmanager"
-	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/adopt/deploymentmanager"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 

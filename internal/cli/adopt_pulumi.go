@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	adopt "github.com/purlin-iac/purlin/internal/adopt/pulumi"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/pulumi"
-	"github.com/purlin-iac/purlin/internal/pulumi/adopt"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/explain"
-	"github.com/purlin-iac/purlin/internal/repair"
+	"github.com/purlin-iac/purlin/internal/cli/explain"
+	"github.com/purlin-iac/purlin/internal/cli/repair"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/state"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/doctor"
+	"github.com/purlin-iac/purlin/internal/cli/doctor"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/purlin-iac/purlin/internal/display"
-	"github.com/purlin-iac/purlin/internal/live"
+	"github.com/purlin-iac/purlin/internal/ui/display"
+	"github.com/purlin-iac/purlin/internal/ui/live"
 )
 
 // aside is standard error for whole lines, which it keeps clear of a live view.

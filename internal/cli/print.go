@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/ui/display"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
-	"github.com/purlin-iac/purlin/internal/live"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/planfile"
+	"github.com/purlin-iac/purlin/internal/plan/planfile"
+	"github.com/purlin-iac/purlin/internal/ui/display"
+	"github.com/purlin-iac/purlin/internal/ui/live"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 

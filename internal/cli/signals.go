@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/ui/display"
 )
 
 // watchSignals returns a context that the first interrupt cancels. The second ends

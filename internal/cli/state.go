@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/display"
+	"github.com/purlin-iac/purlin/internal/cli/repair"
 	"github.com/purlin-iac/purlin/internal/goal"
-	"github.com/purlin-iac/purlin/internal/repair"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )

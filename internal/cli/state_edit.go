@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/cli/repair"
 	"github.com/purlin-iac/purlin/internal/engine"
-	"github.com/purlin-iac/purlin/internal/repair"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )

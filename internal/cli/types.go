@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/explain"
+	"github.com/purlin-iac/purlin/internal/cli/explain"
 )
 
 func (a *app) typesCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/display"
 	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/purlin-iac/purlin/internal/codegen"
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gen/codegen"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/purlin-iac/purlin/internal/codegen"
+	"github.com/purlin-iac/purlin/internal/gen/codegen"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/purlin-iac/purlin/internal/codegen"
+	"github.com/purlin-iac/purlin/internal/gen/codegen"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )

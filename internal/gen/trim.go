@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/provider/google/quirks"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/manifest"
+	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )

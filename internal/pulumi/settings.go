@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"
 	"github.com/purlin-iac/purlin/internal/value"

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/purlin-iac/purlin/internal/config"
-	"github.com/purlin-iac/purlin/internal/manifest"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
 	"github.com/purlin-iac/purlin/internal/project"
-	"github.com/purlin-iac/purlin/internal/provider/google/quirks"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/state"

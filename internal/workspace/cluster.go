@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 )
 
 // Cluster connects, for reading only, to the cluster of the stack's default provider.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 )
 
 // connections are what a workspace has open to clouds, so that Close leaves none to a

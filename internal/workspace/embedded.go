@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/project"
-	"github.com/purlin-iac/purlin/internal/provider/google"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 

@@ -10,10 +10,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/lifecycle"
+	"github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/provider/google/lifecycle"
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider/random"
 	"github.com/purlin-iac/purlin/internal/provider/stackref"
 	"github.com/purlin-iac/purlin/internal/schema"

@@ -10,8 +10,8 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/provider/google"
-	"github.com/purlin-iac/purlin/internal/provider/kubernetes"
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )

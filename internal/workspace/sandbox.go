@@ -14,8 +14,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/purlin-iac/purlin/internal/controlplane"
-	"github.com/purlin-iac/purlin/internal/emulator"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/project/config"
 )
 
 // CheckSettingsFile reports whether the stack has a settings file. It fails if the stack had

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
 )

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 

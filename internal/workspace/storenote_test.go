@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/config"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/gcs/gcstest"
 	"github.com/purlin-iac/purlin/internal/state/storetest"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/manifest"
+	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	native "github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider"
-	native "github.com/purlin-iac/purlin/internal/provider/kubernetes"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"

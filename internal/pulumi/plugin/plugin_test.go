@@ -14,8 +14,8 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/purlin-iac/purlin/internal/emulator"
-	"github.com/purlin-iac/purlin/internal/provider/google"
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/pulumi/plugin"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/purlin-iac/purlin/internal/controlplane"
+	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/openapi"
 )

@@ -1,0 +1,96 @@
+package pulumi
+
+import (
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// connection makes a read-only provider at first need.
+type connection func() (provider.Provider, error)
+
+// connect stores the explicit providers' settings, and returns the provider of each
+// object that exists.
+func (a Adoption) connect(g *graph) (map[*node]connection, error) {
+	explicit, defaults, connections := map[*node]connection{}, map[string]connection{}, map[*node]connection{}
+	for _, n := range g.nodes {
+		switch name := packageOf(n.URN); {
+		case n.record == nil:
+		case n.record.Kind == goal.Provider:
+			settings, err := a.Dialects[name].Settings(n.settings())
+			if err != nil {
+				return nil, diag.About(n.URN, "", err)
+			}
+			explicit[n] = a.connection(name, settings)
+			n.record.Object.Inputs, n.record.Withheld = settings.Clone(), credentials(a.Stack.Packages[name], settings)
+			for _, key := range n.record.Withheld {
+				delete(n.record.Object.Inputs, key)
+			}
+		case !n.record.Exists():
+			n.record.Object.ID = n.ID
+		case n.record.Provider != 0:
+			connections[n] = explicit[n.provider]
+		case defaults[name] == nil:
+			settings, err := a.defaultSettings(name, n.provider)
+			if err != nil {
+				return nil, err
+			}
+			defaults[name] = a.connection(name, settings)
+			fallthrough
+		default:
+			connections[n] = defaults[name]
+		}
+	}
+	return connections, nil
+}
+
+func credentials(pkg engine.Package, settings value.Object) []string {
+	if pkg.Credentials == nil {
+		return nil
+	}
+	return pkg.Credentials(settings)
+}
+
+// settings returns a provider's inputs, less those that concern its plugin.
+func (n *node) settings() value.Object {
+	if n == nil {
+		return nil
+	}
+	return dialect.WithoutPlugin(n.Inputs)
+}
+
+func (a Adoption) connection(name string, settings value.Object) connection {
+	return sync.OnceValues(func() (provider.Provider, error) {
+		return a.Stack.Packages[name].New(provider.Config{Settings: settings, ReadOnly: true})
+	})
+}
+
+// configured returns what the stack's config says of a package's default provider.
+func configured(stack *engine.Stack, name string) (value.Object, error) {
+	config, err := stack.Config()
+	return stack.Packages[name].DefaultSettings(config), err
+}
+
+// defaultSettings come from the stack's config, as in every later run. It warns where
+// Pulumi's provider had others, which may mean another cluster or project.
+func (a Adoption) defaultSettings(name string, exported *node) (value.Object, error) {
+	settings, err := configured(a.Stack, name)
+	if err == nil {
+		settings, err = a.Dialects[name].Settings(settings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	former, err := a.Dialects[name].Settings(exported.settings())
+	for _, key := range former.Keys() {
+		if former[key].Text() != settings[key].Text() {
+			warn(a.Stack, "Pulumi's default provider had the setting %s:%s, which this stack's settings lack or differ on", name, key)
+		}
+	}
+	return settings, err
+}

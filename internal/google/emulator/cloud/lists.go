@@ -1,0 +1,92 @@
+package cloud
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/google/emulator/rules"
+	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
+	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
+)
+
+// editList serves methods such as addRule, patchRule and removeRule.
+func (c *call) editList(o *object, m *rules.Method) error {
+	field := cmp.Or(m.Add, m.Patch, m.Remove)
+	if field == "" {
+		return nil
+	}
+	id := c.Query.Get(m.By)
+	if m.Add != "" {
+		id = tree.Text(c.Body[m.By])
+	}
+	if id == "" {
+		return wire.Missing(m.By)
+	}
+	list, _ := o.Body[field].([]any)
+	at := slices.IndexFunc(list, func(e any) bool { return tree.Text(tree.Get(e, m.By)) == id })
+	switch {
+	case m.Add != "" && at >= 0:
+		return wire.Invalid(m.By, id, "Another element of "+field+" has it.")
+	case m.Add != "":
+		list = append(list, tree.Clone(c.Body))
+	case at < 0:
+		return wire.Invalid(m.By, id, "No element of "+field+" has it.")
+	case m.Remove != "" && isBuiltIn(c.Kind.Rules.BuiltIn[field], id):
+		return wire.Invalid(m.By, id, "This element of "+field+" is built in, and cannot be removed.")
+	case m.Remove != "":
+		list = slices.Delete(list, at, at+1)
+	default:
+		element := list[at].(tree.Object)
+		for path := range strings.SplitSeq(c.Query.Get("updateMask"), ",") {
+			tree.Set(element, path, nil)
+		}
+		tree.Merge(element, c.Body)
+	}
+	o.Body[field] = list
+	return nil
+}
+
+// editMembers serves methods such as addInstance, on lists of plain names.
+func (c *call) editMembers(o *object, m *rules.Method) error {
+	edits, adding := m.RemoveAll, m.AddAll != nil
+	if adding {
+		edits = m.AddAll
+	}
+	for field, path := range edits {
+		list, _ := tree.Get(o.Body, field).([]any)
+		for _, slot := range tree.Present(c.Body, path) {
+			name := c.referent(o, tree.Text(slot.Value))
+			at := slices.IndexFunc(list, func(e any) bool { return c.referent(o, tree.Text(e)) == name })
+			switch {
+			case adding && at >= 0:
+				return wire.Invalid(slot.Path, slot.Value, "It is in "+field+" already.")
+			case adding:
+				list = append(list, slot.Value)
+			case at < 0:
+				return wire.Invalid(slot.Path, slot.Value, "It is not in "+field+".")
+			default:
+				list = slices.Delete(list, at, at+1)
+			}
+		}
+		tree.Set(o.Body, field, list)
+	}
+	return nil
+}
+
+func isBuiltIn(b rules.BuiltIn, id string) bool {
+	return slices.ContainsFunc(b.Items, func(item tree.Object) bool { return tree.Text(item[b.By]) == id })
+}
+
+// addBuiltIn gives each list the elements that it must have, and lacks.
+func (s scope) addBuiltIn(lists map[string]rules.BuiltIn) {
+	for field, b := range lists {
+		list, _ := s.object.Body[field].([]any)
+		for _, item := range b.Items {
+			if !slices.ContainsFunc(list, func(e any) bool { return tree.Same(item[b.By], tree.Get(e, b.By)) }) {
+				list = append(list, s.expand(item))
+			}
+		}
+		s.object.Body[field] = list
+	}
+}

@@ -1,0 +1,96 @@
+package lifecycle
+
+import (
+	"context"
+
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/transport"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// privateIssued is the key in Private of the outputs that only the create returned.
+const privateIssued = "issued"
+
+// issued keeps what only the reply to a create holds, such as a private key.
+type issued struct {
+	provider.Provider
+	kind *kind
+}
+
+func (p issued) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	k, inputs := p.kind, m.New.Inputs
+	a := k.begin(m)
+	parents := k.self[:len(k.self)-2]
+	names := variables(parents)
+	parent, _, err := k.locate(parents, names[len(names)-1], inputs, nil)
+	if err != nil {
+		return provider.Object{}, a.conclude(err)
+	}
+	create, body := k.request(k.rest.Create, member(k.self, parent, "-")), value.Object{}
+	for _, arg := range k.resource.Args {
+		if !arg.Flags.Has(schema.Parameter) {
+			body = body.With(value.Keys(arg.Name), inputs[arg.Name])
+		}
+	}
+	create.Body = body.Value()
+	reply, err := a.minted(ctx, mint{create: create}, parent)
+	if err != nil {
+		return provider.Object{}, a.conclude(err)
+	}
+	id := resname.Join(member(k.self, parent, lastSegment(reply["name"].Text())).Segments)
+	object, err := a.appeared(ctx, func() (*provider.Object, error) {
+		return lookupTwice(ctx, p.Provider, provider.LookupRequest{URN: m.URN, ID: id, Like: m.New})
+	})
+	if transport.Refused(err) { // the reply has all that there is to keep, the private key included
+		made := provider.Object{ID: k.version + id, Inputs: inputs, Outputs: reply, AutoNamed: true}
+		if made, unnamed := Restore(k.host, k.api, k.resource, provider.Stored{URN: m.URN, Object: made}); unnamed == nil {
+			return provider.Object{}, provider.Failed(google.Explain(m, err), &made)
+		}
+	}
+	if err != nil {
+		return provider.Object{}, a.conclude(err)
+	}
+	only := without(reply, object.Outputs.Keys()...)
+	object.Inputs, object.Outputs = inputs, over(object.Outputs, only)
+	object.Private = object.Private.With(value.Keys(privateIssued), textList(only.Keys()))
+	return *object, nil
+}
+
+// Read hides the issued outputs from the plain provider, to which their absence would be drift.
+func (p issued) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
+	old := stored.Object
+	stored.Object.Outputs = without(old.Outputs, texts(old.Private[privateIssued])...)
+	object, err := p.Provider.Read(ctx, stored)
+	keepIssued(object, &old)
+	return object, err
+}
+
+func (p issued) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	object, err := p.Provider.Update(ctx, m)
+	keepIssued(&object, m.Old)
+	keepIssued(leftBy(err), m.Old)
+	return object, err
+}
+
+func (p issued) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	if m.Old == nil {
+		return redo(ctx, p, m)
+	}
+	object, err := p.Provider.Recover(ctx, m)
+	keepIssued(object, m.Old)
+	keepIssued(leftBy(err), m.Old)
+	return object, err
+}
+
+func keepIssued(object, old *provider.Object) {
+	if object == nil {
+		return
+	}
+	object.Private = object.Private.With(value.Keys(privateIssued), old.Private[privateIssued])
+	for _, name := range texts(old.Private[privateIssued]) {
+		object.Outputs = object.Outputs.With(value.Keys(name), old.Outputs[name])
+	}
+}

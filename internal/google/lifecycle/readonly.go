@@ -1,0 +1,81 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// readOnly looks up what no program can create, such as a machine type.
+type readOnly struct{ *kind }
+
+func (p readOnly) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
+	name, err := p.named(p.self, req.ID)
+	if err != nil {
+		return nil, err
+	}
+	return p.read(ctx, name)
+}
+
+func (p readOnly) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
+	name, err := p.storedPlace(p.self, &stored.Object)
+	if err != nil || p.host.Offline() {
+		return &stored.Object, err
+	}
+	return p.read(ctx, name)
+}
+
+func (p readOnly) read(ctx context.Context, name resname.Name) (*provider.Object, error) {
+	live, err := p.get(ctx, name)
+	if live == nil {
+		return nil, err
+	}
+	object := &provider.Object{
+		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(),
+		Inputs: value.Object{}, Outputs: google.MarkSecrets(p.api, p.resource, live), Private: placed(name),
+	}
+	if link := live["selfLink"].Text(); link != "" {
+		object.ID = link
+	}
+	return object, nil
+}
+
+func (p readOnly) refuse() error {
+	return &diag.Error{
+		Cause: fmt.Errorf("a %s can only be looked up", p.resource.Name),
+		Next:  fmt.Sprintf("use Get%[1]s or Lookup%[1]s", p.resource.Name),
+	}
+}
+
+func (p readOnly) Check(context.Context, provider.CheckRequest) (provider.Checked, error) {
+	return provider.Checked{}, p.refuse()
+}
+
+func (p readOnly) Diff(context.Context, provider.DiffRequest) (provider.Diff, error) {
+	return provider.Diff{}, p.refuse()
+}
+
+func (p readOnly) Preview(context.Context, provider.PreviewRequest) (provider.Preview, error) {
+	return provider.Preview{}, p.refuse()
+}
+
+func (p readOnly) Create(context.Context, provider.Mutation) (provider.Object, error) {
+	return provider.Object{}, provider.Failed(p.refuse(), nil)
+}
+
+func (p readOnly) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	return p.Create(ctx, m)
+}
+
+func (p readOnly) Delete(context.Context, provider.Mutation) error {
+	return provider.Failed(p.refuse(), nil)
+}
+
+func (p readOnly) Recover(_ context.Context, m provider.Mutation) (*provider.Object, error) {
+	return m.Old, nil
+}

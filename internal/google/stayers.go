@@ -1,0 +1,89 @@
+package google
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// stayers are the objects that stay where an earlier default put them. A new child that
+// names one by its id alone belongs there too, and not under the present default.
+type stayers struct {
+	mu sync.Mutex
+	// places gives the kept arguments of each, by the identity that it would have under the present defaults.
+	places map[string]value.Object
+	// declared holds the identity of every checked object. One that really is at such an identity comes first.
+	declared map[string]bool
+}
+
+// note records a checked object. Kept holds the arguments in which it differs from the defaults.
+func (s *stayers) note(identity, byDefault string, kept value.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.declared == nil {
+		s.declared, s.places = map[string]bool{}, map[string]value.Object{}
+	}
+	s.declared[identity] = true
+	if len(kept) > 0 {
+		s.places[byDefault] = kept
+	}
+}
+
+// nearest returns the kept arguments of the nearest parent of an address that has stayed.
+func (s *stayers) nearest(service string, t resname.Template, at address) value.Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.places) == 0 {
+		return nil
+	}
+	for i := range slices.Backward(t) {
+		segments, known := t[:i+1].Fill(at)
+		if !known {
+			continue
+		}
+		identity := resname.Name{Service: service, Segments: segments}.Identity()
+		if s.declared[identity] {
+			return nil
+		}
+		if kept, stayed := s.places[identity]; stayed {
+			return kept
+		}
+	}
+	return nil
+}
+
+// noteChecked tells the stayers of an object, given the arguments that it keeps against the defaults.
+func (c *cloud) noteChecked(k *kind, checked provider.Object, kept value.Object) {
+	byDefault := ""
+	if len(kept) > 0 {
+		moved := checked.Inputs.Clone()
+		for arg := range kept {
+			moved[arg] = c.settings[settingFor(arg)]
+		}
+		byDefault = k.identity(k.addressIn(moved))
+	}
+	c.stayers.note(checked.Identity, byDefault, kept)
+}
+
+// DefaultsFor returns, by argument, the defaults for a new child in a service: the
+// configured ones, unless its parent has stayed under earlier ones.
+func (h Host) DefaultsFor(service string, child Child) value.Object {
+	defaults := value.Object{}
+	for _, arg := range []string{"project", "location", "zone"} {
+		defaults[arg] = h.Default(arg)
+	}
+	at := address{}
+	for _, part := range child.Template {
+		given := child.Inputs[child.arg(part.Var)]
+		if given.IsNull() {
+			given = defaults[part.Var]
+		}
+		at[part.Var] = child.Template.ShortID(part.Var, given.Text())
+	}
+	maps.Copy(defaults, h.cloud.stayers.nearest(service, child.Template, at))
+	return defaults
+}
