@@ -27,6 +27,15 @@ type Scrubber struct {
 	forms index
 }
 
+// NewScrubber returns a Scrubber that knows the secrets in the given objects.
+func NewScrubber(objects ...value.Object) *Scrubber {
+	s := new(Scrubber)
+	for _, object := range objects {
+		s.Learn(object.Value())
+	}
+	return s
+}
+
 // Learn notes the secrets in a tree.
 func (s *Scrubber) Learn(tree value.Value) {
 	if !tree.HasSecret() {
