@@ -25,16 +25,18 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 		return provider.Checked{}, err
 	}
 	request.Inputs = s.takeHabits(request.Inputs)
-	c := coercer{partial: s.patch}
+	var problems []error
 	for key, constant := range map[string]string{"apiVersion": s.addr.apiVersion, "kind": s.addr.kind} {
 		if given := request.Inputs.Get(key); given.Kind() == value.KindString && given.Text() != constant {
-			c.fail(value.Keys(key), "leave it out", fmt.Errorf("it is always %q for this type, not %s", constant, given))
+			cause := fmt.Errorf("it is always %q for this type, not %s", constant, given)
+			problems = append(problems, &diag.Error{Field: key, Cause: cause, Next: "leave it out"})
 		}
 		request.Inputs[key] = value.String(constant) // takeHabits made a copy
 	}
-	coerced := c.coerce(make(value.Path, 0, 8), s.shape, s.withoutPlaceholders(request.Inputs).Value(), false)
-	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced), creationAnnotation).Fields()
-	if err := errors.Join(append(c.problems, s.checkDirectives(), s.name(request))...); err != nil {
+	coerced, warnings, invalid := s.shape.coerce(s.withoutPlaceholders(request.Inputs), s.patch)
+	problems = append(problems, invalid...)
+	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced.Value()), creationAnnotation).Fields()
+	if err := errors.Join(append(problems, s.checkDirectives(), s.name(request))...); err != nil {
 		return provider.Checked{}, err
 	}
 	defaults, err := s.place(ctx, request.Old)
@@ -44,7 +46,7 @@ func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (pr
 	s.manager = cmp.Or(directive(s.inputs, managerDirective).Text(), s.manager)
 	s.introduce()
 	s.define()
-	return provider.Checked{Object: s.declared(), Warnings: c.warnings, Defaults: defaults}, nil
+	return provider.Checked{Object: s.declared(), Warnings: warnings, Defaults: defaults}, nil
 }
 
 // withoutPlaceholders drops the empty fields that generators of manifests leave for
