@@ -54,27 +54,35 @@ func Errors(err error) (problems []*Error) {
 func publicError(err error) error {
 	problems := diag.Split(err)
 	for i, problem := range problems {
-		held, isLocked := errors.AsType[*state.LockedError](problem)
-		tied, isTied := problem.(*diag.Error) //nolint:errorlint // one that is wrapped has more to say
-		switch {
-		case isTied && errors.Is(tied, plan.NoConsent):
-			problems[i] = &Error{Resource: URN(tied.Resource), Source: tied.Source, Field: tied.Field, Cause: marked{tied.Cause, ErrDataLoss},
-				Next: "undo the change; or to accept the loss, name the resource in Options.AllowDataLoss"}
-		case isTied:
-			problems[i] = &Error{Resource: URN(tied.Resource), Source: tied.Source, Field: tied.Field, Cause: tied.Cause, Next: tied.Next}
-		case isLocked:
-			problems[i] = &Error{Cause: marked{held, ErrLocked}, Next: "wait for that run; a lock ends with its holder and never needs removing"}
-		case errors.Is(problem, state.ErrNoStack):
-			problems[i] = marked{problem, ErrNoStack}
-		}
+		problems[i] = publicProblem(problem)
 	}
 	return errors.Join(problems...)
+}
+
+func publicProblem(problem error) error {
+	parts := diag.Parts(problem)
+	public := &Error{Resource: URN(parts.Resource), Source: parts.Source, Field: parts.Field, Cause: parts.Cause, Next: parts.Next}
+	_, isTyped := errors.AsType[*diag.Error](problem)
+	held, isLocked := errors.AsType[*state.LockedError](problem)
+	switch {
+	case errors.Is(problem, plan.NoConsent):
+		public.Cause = marked{parts.Cause, ErrDataLoss}
+		public.Next = "undo the change; or to accept the loss, name the resource in Options.AllowDataLoss"
+	case isLocked:
+		public.Cause = marked{held, ErrLocked}
+		public.Next = "wait for that run; a lock ends with its holder and never needs removing"
+	case errors.Is(problem, state.ErrNoStack):
+		public.Cause = marked{parts.Cause, ErrNoStack}
+	case !isTyped:
+		return problem
+	}
+	return public
 }
 
 // marked is an error that keeps its words and matches a public one.
 type marked struct {
 	error
-	kind error
+	sentinel error
 }
 
-func (m marked) Unwrap() error { return m.kind }
+func (m marked) Unwrap() error { return m.sentinel }

@@ -34,7 +34,7 @@ func (e *Error) Error() string {
 	}
 	b.WriteString(e.Cause.Error())
 	if e.Next != "" {
-		b.WriteString("\nnext: " + e.Next)
+		b.WriteString("\n" + NextLine(e.Next))
 	}
 	return b.String()
 }

@@ -123,10 +123,9 @@ func (j *JSON) Event(e engine.Event) {
 // End implements Display.
 func (j *JSON) End(e Ending) {
 	for _, problem := range diag.Split(e.Err) {
-		told := event{Type: "error", Message: problem.Error()}
-		var tied *diag.Error
-		if errors.As(problem, &tied) {
-			told.URN, told.Source, told.Field, told.Next = tied.Resource, tied.Source, tied.Field, tied.Next
+		told := event{Type: "error", Message: problem.Error(), Next: diag.Next(problem)}
+		if tied, ok := errors.AsType[*diag.Error](problem); ok {
+			told.URN, told.Source, told.Field = tied.Resource, tied.Source, tied.Field
 		}
 		j.send(told)
 	}
