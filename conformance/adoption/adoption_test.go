@@ -58,7 +58,8 @@ func TestAStackMovesInAndOut(t *testing.T) {
 		u.says(u.purlin(1, "adopt", "pulumi", "export.json"), "already has resources")
 
 		// The rewritten program differs at first, in one setting.
-		rewritten.says(rewritten.purlin(1, "adopt", "pulumi", u.path("export.json"), "--yes"), "specificReservation.count", "--accept-differences")
+		rewritten.says(rewritten.purlin(1, "adopt", "pulumi", u.path("export.json"), "--yes"),
+			"specificReservation.count", "--accept-differences")
 		rewritten.says(rewritten.purlin(1, "state", "list"), "does not exist")
 		rewritten.does(plan.Summary{Update: 3, Same: 3}, "adopt", "pulumi", u.path("export.json"), "--accept-differences")
 		rewritten.purlin(0, "config", "set", "size", "2")
@@ -68,7 +69,8 @@ func TestAStackMovesInAndOut(t *testing.T) {
 	u.purlin(0, "config", "set", "size", "3")
 	u.does(plan.Summary{Update: 3, Same: 3}, "up")
 	u.does(same, "preview")
-	u.has(u.get("/shop/configmaps/directory"), "data.size", `"3"`, "data.owner", `"ops"`, "metadata.managedFields[0].manager", `"pulumi-kubernetes-e6385f10"`)
+	u.has(u.get("/shop/configmaps/directory"), "data.size", `"3"`, "data.owner", `"ops"`,
+		"metadata.managedFields[0].manager", `"pulumi-kubernetes-e6385f10"`)
 	u.has(u.get("/shop/services/front-c41d9e02"),
 		"metadata.labels", `{"app.kubernetes.io/managed-by":"pulumi","size":"3"}`, "metadata.annotations", `{"pulumi.com/autonamed":"true"}`)
 
@@ -154,7 +156,8 @@ func TestAStackThatPulumiDeployed(t *testing.T) {
 	u.does(plan.Summary{Replace: 2, Update: 1}, "up")
 	u.does(plan.Summary{Same: 3}, "preview")
 	shared := u.get("/demo/configmaps/shared")
-	u.has(shared, "data.owner", `"kubectl"`, "metadata.managedFields[0].manager", `"pulumi-kubernetes-4ac208b5"`, "metadata.managedFields[2]", "null")
+	u.has(shared, "data.owner", `"kubectl"`,
+		"metadata.managedFields[0].manager", `"pulumi-kubernetes-4ac208b5"`, "metadata.managedFields[2]", "null")
 	u.has(u.get("/demo/configmaps/"+shared.Get("data", "settings").Text()), "data.colour", `"green"`)
 	u.does(plan.Summary{Delete: 3}, "destroy")
 	u.has(u.get("/demo/configmaps/shared"), "data", `{"owner":"kubectl"}`)

@@ -30,7 +30,8 @@ func (t *tab) expectFit() {
 	t.Helper()
 	if over := ask[[]string](t, `[...document.querySelectorAll(".node, .group")].filter(n => {
 		const end = e => e.getBBox().x + e.getBBox().width, verb = n.querySelector(".verb");
-		return [...n.querySelectorAll("text")].some(text => end(text) > end(n.querySelector("rect"))) || verb && end(n.querySelector(".name")) > verb.getBBox().x;
+		return [...n.querySelectorAll("text")].some(text => end(text) > end(n.querySelector("rect"))) ||
+			verb && end(n.querySelector(".name")) > verb.getBBox().x;
 	}).map(n => n.textContent)`); len(over) > 0 {
 		t.Errorf("these labels do not fit: %q", over)
 	}
@@ -128,7 +129,8 @@ func large(t *testing.T, browser context.Context) {
 
 // policy shows that markup which did get in could do nothing, and that the other tests would hear of it.
 func policy(t *testing.T, browser context.Context) {
-	tab := open(t, browser, strings.Replace(pageOf(graphtest.Shop()), "<main>", `<main><script>document.title = "ran"</script><img src="/probe">`, 1))
+	tab := open(t, browser,
+		strings.Replace(pageOf(graphtest.Shop()), "<main>", `<main><script>document.title = "ran"</script><img src="/probe">`, 1))
 	events := strings.Join(tab.takeEvents(), "\n")
 	if ask[string](tab, "document.title") == "ran" || strings.Count(events, "Content Security Policy") != 2 {
 		t.Errorf("the policy did not stop both:\n%s", events)

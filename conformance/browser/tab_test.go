@@ -116,7 +116,8 @@ func ask[T any](t *tab, expression string) T {
 // texts returns the text of each visible element that a selector matches.
 func (t *tab) texts(selector string) []string {
 	t.Helper()
-	return ask[[]string](t, fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent)`, selector))
+	return ask[[]string](t,
+		fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent)`, selector))
 }
 
 type box struct{ X, Y, Width, Height float64 }
@@ -125,7 +126,8 @@ type box struct{ X, Y, Width, Height float64 }
 func (t *tab) card(name string) box {
 	t.Helper()
 	return ask[box](t, fmt.Sprintf(`(({x, y, width, height}) => ({X: x, Y: y, Width: width, Height: height}))(
-		[...document.querySelectorAll(".node")].find(n => n.querySelector("title").textContent.endsWith(" " + %q)).getBoundingClientRect())`, name))
+		[...document.querySelectorAll(".node")].find(n => n.querySelector("title").textContent.endsWith(" " + %q)).getBoundingClientRect())`,
+		name))
 }
 
 func (t *tab) click(name string) {

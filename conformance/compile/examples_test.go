@@ -34,7 +34,9 @@ func TestExplainsExamplesCompile(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(p.Dir, fmt.Sprintf("example%d.go", i)), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		for _, kind := range []string{"gen/google/", "gen/kubernetes/", "PatchArgs", "IamMemberArgs", "IamBindingArgs", "IamPolicyArgs", ".Lookup"} {
+		for _, kind := range []string{
+			"gen/google/", "gen/kubernetes/", "PatchArgs", "IamMemberArgs", "IamBindingArgs", "IamPolicyArgs", ".Lookup",
+		} {
 			kinds[kind] += min(strings.Count(text, kind), 1)
 		}
 	}

@@ -55,7 +55,8 @@ func TestStorage(t *testing.T) {
 func TestPubSub(t *testing.T) {
 	s := start(t)
 	topic := s.create("pubsub/v1:Topic", `{"topicId": "orders", "labels": {"team": "shop"}}`)
-	grant := s.create("pubsub/v1:TopicIamMember", `{"name": "projects/acme-prod/topics/orders", "role": "roles/viewer", "member": "user:a@example.com"}`)
+	grant := s.create("pubsub/v1:TopicIamMember",
+		`{"name": "projects/acme-prod/topics/orders", "role": "roles/viewer", "member": "user:a@example.com"}`)
 	s.prints("pubsub topics list --format=value(name,labels.team)", "projects/acme-prod/topics/orders shop")
 	s.run("pubsub topics update orders --update-labels=team=other")
 	s.repair(topic)

@@ -67,7 +67,8 @@ func start(t *testing.T) *session {
 		"CLOUDSDK_STORAGE_RESUMABLE_THRESHOLD=256Ki", "CLOUDSDK_STORAGE_UPLOAD_CHUNK_SIZE=256Ki", "CLOUDSDK_STORAGE_MAX_RETRIES=1",
 	}
 	for api, path := range map[string]string{"compute": "compute/v1/", "storage": "storage/v1/", "pubsub": "", "cloudresourcemanager": ""} {
-		s.env = append(s.env, fmt.Sprintf("CLOUDSDK_API_ENDPOINT_OVERRIDES_%s=%s/%s.googleapis.com/%s", strings.ToUpper(api), s.cloud.URL, api, path))
+		s.env = append(s.env,
+			fmt.Sprintf("CLOUDSDK_API_ENDPOINT_OVERRIDES_%s=%s/%s.googleapis.com/%s", strings.ToUpper(api), s.cloud.URL, api, path))
 	}
 	return s
 }

@@ -49,7 +49,9 @@ func reservation(name string) *compute.Reservation {
 }
 
 func sharedWith(project string) *compute.ShareSettings {
-	return &compute.ShareSettings{ShareType: "SPECIFIC_PROJECTS", ProjectMap: map[string]compute.ShareSettingsProjectConfig{project: {ProjectId: project}}}
+	return &compute.ShareSettings{
+		ShareType: "SPECIFIC_PROJECTS", ProjectMap: map[string]compute.ShareSettingsProjectConfig{project: {ProjectId: project}},
+	}
 }
 
 func TestReservationLife(t *testing.T) {
@@ -73,7 +75,8 @@ func TestReservationLife(t *testing.T) {
 
 	projects := must(cloudresourcemanager.NewService(t.Context(), a.at("cloudresourcemanager.googleapis.com/")...))(t).Projects
 	number := func(id string) string { return strconv.FormatInt(must(projects.Get(id).Do())(t).ProjectNumber, 10) }
-	a.done(api.Update(project, zone, "r", &compute.Reservation{Name: "r", ShareSettings: sharedWith("team-y")}).Paths("shareSettings.projectMap.team-y").Do())
+	a.done(api.Update(project, zone, "r", &compute.Reservation{Name: "r", ShareSettings: sharedWith("team-y")}).
+		Paths("shareSettings.projectMap.team-y").Do())
 	refusal(api.Update(project, zone, "r", &compute.Reservation{Name: "r"}).Paths("shareSettings.projectMap.team-x").Do())(t, 400, "invalid")
 	a.done(api.Update(project, zone, "r", &compute.Reservation{Name: "r"}).Paths("shareSettings.projectMap." + number("team-x")).Do())
 	equal(t, "consumers", len(get().ShareSettings.ProjectMap), 1)
@@ -142,7 +145,8 @@ func TestAutoscalerLife(t *testing.T) {
 	}
 	policy := func() *compute.AutoscalingPolicy { return must(api.Get(project, zone, "s").Do())(t).AutoscalingPolicy }
 	first := scaler("s", compute.AutoscalingPolicy{
-		MaxNumReplicas: 10, ForceSendFields: []string{"MinNumReplicas"}, ScaleInControl: &compute.AutoscalingPolicyScaleInControl{TimeWindowSec: 30},
+		MaxNumReplicas: 10, ForceSendFields: []string{"MinNumReplicas"},
+		ScaleInControl: &compute.AutoscalingPolicyScaleInControl{TimeWindowSec: 30},
 	})
 	refusal(api.Insert(project, zone, first).Do())(t, 404, "notFound")
 	equal(t, "the group's link", a.addGroup(), first.Target)

@@ -25,7 +25,9 @@ func TestNodeTemplateLife(t *testing.T) {
 		return op
 	}
 	template := func(name, overcommit string) *compute.NodeTemplate {
-		return &compute.NodeTemplate{Name: name, NodeType: "n2-node-80-640", CpuOvercommitType: overcommit, NodeAffinityLabels: map[string]string{"workload": "batch"}}
+		return &compute.NodeTemplate{
+			Name: name, NodeType: "n2-node-80-640", CpuOvercommitType: overcommit, NodeAffinityLabels: map[string]string{"workload": "batch"},
+		}
 	}
 
 	done(api.Insert(project, region, template("old", "ENABLED")).Do())

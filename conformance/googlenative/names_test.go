@@ -186,17 +186,18 @@ func (c *comparison) descend(at place, goType string, t schema.Type, input bool)
 	entry, isMap := strings.CutPrefix(goType, "map[string]")
 	structure, isStruct := c.sdk.structs[goType]
 	switch {
-	case goType == "interface{}" || input && t.Kind == schema.Any:
+	case takesAnything(goType, t, input):
 	case isList && t.Kind == schema.List:
 		return c.descend(place{at.sdk.Append(value.Index(0)), at.ours.Append(value.Index(0))}, inner, *t.Elem, input)
 	case isMap && t.Kind == schema.Map && entry == "string":
 		return c.entries(at, *t.Elem, input)
 	case isStruct && t.Kind == schema.Struct && !c.seen[goType]:
-		if c.seen[goType] = true; input {
-			c.inputs(at, structure, c.api.Objects[t.Ref].Fields)
-		} else {
-			c.outputs(at, structure, c.api.Objects[t.Ref].Fields)
+		c.seen[goType] = true
+		compare := c.outputs
+		if input {
+			compare = c.inputs
 		}
+		compare(at, structure, c.api.Objects[t.Ref].Fields)
 	case (isStruct || goType == "iam.Condition") && t.Kind == schema.Struct:
 	case isList || isMap || isStruct || !fits(goType, t, input):
 		return fmt.Sprintf("the SDK has %s and Purlin %s", goType, t.Kind)
@@ -204,18 +205,27 @@ func (c *comparison) descend(at place, goType string, t schema.Type, input bool)
 	return ""
 }
 
+// takesAnything reports whether the side that receives a value accepts every type.
+func takesAnything(goType string, t schema.Type, input bool) bool {
+	return goType == "interface{}" || input && t.Kind == schema.Any
+}
+
 // entries tries a map, whose values the SDK takes for strings whatever they are.
 func (c *comparison) entries(at place, elem schema.Type, input bool) (miss string) {
 	key := value.Key("IP_keyId") // a name that would be changed if it were a field's
-	ours := map[schema.Kind]value.Value{schema.Struct: value.Object{}.Value(), schema.List: value.List(), schema.Bool: value.Bool(true)}[elem.Kind]
+	ours := map[schema.Kind]value.Value{
+		schema.Struct: value.Object{}.Value(), schema.List: value.List(), schema.Bool: value.Bool(true),
+	}[elem.Kind]
 	if !input {
 		sample := nest(at.ours.Append(key), value.Object{"a": value.Int(1)}.Value())
-		if got := c.dialect.Result(goal.Goal{URN: c.urn}, goal.Result{Outputs: sample.Fields()}).Outputs.At(at.sdk.Append(key)); got.Kind() != value.KindString && !fits("string", elem, false) {
+		got := c.dialect.Result(goal.Goal{URN: c.urn}, goal.Result{Outputs: sample.Fields()}).Outputs.At(at.sdk.Append(key))
+		if got.Kind() != value.KindString && !fits("string", elem, false) {
 			return "a map's value is no string"
 		}
 	} else if !ours.IsNull() {
 		sample := nest(at.sdk.Append(key), value.String(string(ours.JSON())))
-		if g, _ := c.dialect.Goal(goal.Goal{URN: c.urn, Kind: goal.Managed, Inputs: sample.Fields()}, nil); !value.Equal(g.Inputs.At(at.ours.Append(key)), ours) {
+		g, _ := c.dialect.Goal(goal.Goal{URN: c.urn, Kind: goal.Managed, Inputs: sample.Fields()}, nil)
+		if !value.Equal(g.Inputs.At(at.ours.Append(key)), ours) {
 			return "a map's value stays a string"
 		}
 	}

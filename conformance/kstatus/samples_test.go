@@ -13,12 +13,15 @@ type sample struct {
 }
 
 func counts(observed, replicas, updated, available int) string {
-	return fmt.Sprintf("observedGeneration: %d, replicas: %d, fullyLabeledReplicas: %[2]d, updatedReplicas: %d, readyReplicas: %d, availableReplicas: %[4]d, ",
+	return fmt.Sprintf(
+		"observedGeneration: %d, replicas: %d, fullyLabeledReplicas: %[2]d, updatedReplicas: %d, readyReplicas: %d, availableReplicas: %[4]d, ",
 		observed, replicas, updated, available)
 }
 
 func nodes(desired, updated, available int) string {
-	return fmt.Sprintf("observedGeneration: 2, desiredNumberScheduled: %d, currentNumberScheduled: %[1]d, updatedNumberScheduled: %d, numberReady: %d, numberAvailable: %[3]d",
+	return fmt.Sprintf(
+		"observedGeneration: 2, desiredNumberScheduled: %d, currentNumberScheduled: %[1]d, "+
+			"updatedNumberScheduled: %d, numberReady: %d, numberAvailable: %[3]d",
 		desired, updated, available)
 }
 
@@ -35,15 +38,42 @@ func samples() map[string][]sample {
 	return map[string][]sample{
 		"apps/v1 Deployment": {
 			{name: "new", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`},
-			{name: "rolled out", want: ready, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(2, 3, 3, 3) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable")},
-			{name: "not yet seen", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(1, 3, 3, 3) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable")},
-			{name: "rolling", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(2, 4, 1, 3) + conditions("Progressing True ReplicaSetUpdated", "Available True MinimumReplicasAvailable")},
-			{name: "an old replica left", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(2, 4, 3, 3) + conditions("Progressing True ReplicaSetUpdated", "Available True MinimumReplicasAvailable")},
-			{name: "a replica down", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(2, 3, 3, 2) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable")},
-			{name: "scaled to zero", want: ready, spec: `replicas: 0`, status: counts(2, 0, 0, 0) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable")},
-			{name: "past its deadline", want: failed, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(2, 4, 1, 3) + conditions("Progressing False ProgressDeadlineExceeded")},
-			{name: "retried after its deadline", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(1, 4, 1, 3) + conditions("Progressing False ProgressDeadlineExceeded")},
-			{name: "cannot make replicas", want: failed, spec: `replicas: 3, progressDeadlineSeconds: 600`, status: counts(2, 0, 0, 0) + conditions("Progressing False ReplicaSetCreateError")},
+			{
+				name: "rolled out", want: ready, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(2, 3, 3, 3) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable"),
+			},
+			{
+				name: "not yet seen", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(1, 3, 3, 3) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable"),
+			},
+			{
+				name: "rolling", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(2, 4, 1, 3) + conditions("Progressing True ReplicaSetUpdated", "Available True MinimumReplicasAvailable"),
+			},
+			{
+				name: "an old replica left", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(2, 4, 3, 3) + conditions("Progressing True ReplicaSetUpdated", "Available True MinimumReplicasAvailable"),
+			},
+			{
+				name: "a replica down", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(2, 3, 3, 2) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable"),
+			},
+			{
+				name: "scaled to zero", want: ready, spec: `replicas: 0`,
+				status: counts(2, 0, 0, 0) + conditions("Progressing True NewReplicaSetAvailable", "Available True MinimumReplicasAvailable"),
+			},
+			{
+				name: "past its deadline", want: failed, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(2, 4, 1, 3) + conditions("Progressing False ProgressDeadlineExceeded"),
+			},
+			{
+				name: "retried after its deadline", want: waiting, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(1, 4, 1, 3) + conditions("Progressing False ProgressDeadlineExceeded"),
+			},
+			{
+				name: "cannot make replicas", want: failed, spec: `replicas: 3, progressDeadlineSeconds: 600`,
+				status: counts(2, 0, 0, 0) + conditions("Progressing False ReplicaSetCreateError"),
+			},
 			{name: "paused", want: ready, spec: `replicas: 3, paused: true`, status: counts(2, 3, 0, 3)},
 		},
 		"apps/v1 ReplicaSet": {
@@ -61,10 +91,18 @@ func samples() map[string][]sample {
 			{name: "new", want: waiting, spec: `replicas: 3`},
 			{name: "rolled out", want: ready, spec: `replicas: 3`, status: counts(2, 3, 3, 3) + `currentReplicas: 3`},
 			{name: "starting", want: waiting, spec: `replicas: 3`, status: counts(2, 2, 2, 1)},
-			{name: "rolling", want: waiting, spec: `replicas: 3`, status: counts(2, 3, 1, 3) + `currentReplicas: 2, currentRevision: a, updateRevision: b`},
+			{
+				name: "rolling", want: waiting, spec: `replicas: 3`,
+				status: counts(2, 3, 1, 3) + `currentReplicas: 2, currentRevision: a, updateRevision: b`,
+			},
 			{name: "scaling down", want: waiting, spec: `replicas: 3`, status: counts(2, 4, 4, 4) + `currentReplicas: 4`},
-			{name: "partition rolled", want: ready, spec: `replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}`, status: counts(2, 3, 1, 3)},
-			{name: "partition rolling", want: waiting, spec: `replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}`, status: counts(2, 3, 0, 3)},
+			{
+				name: "partition rolled", want: ready, spec: `replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}`, status: counts(2, 3, 1, 3),
+			},
+			{
+				name: "partition rolling", want: waiting, spec: `replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}`,
+				status: counts(2, 3, 0, 3),
+			},
 			{name: "on delete, old", want: ready, spec: `replicas: 3, updateStrategy: {type: OnDelete}`, status: counts(2, 3, 0, 3)},
 			{name: "on delete, unready", want: waiting, spec: `replicas: 3, updateStrategy: {type: OnDelete}`, status: counts(2, 3, 3, 1)},
 		},
@@ -92,13 +130,18 @@ func samples() map[string][]sample {
 			{name: "unready", want: waiting, status: `phase: Running, ` + conditions("Ready False ContainersNotReady")},
 			{name: "succeeded", want: ready, status: `phase: Succeeded`},
 			{name: "failed", want: failed, status: `phase: Failed`},
-			{name: "crashing", want: waiting, status: `phase: Running, containerStatuses: [{name: a, state: {waiting: {reason: CrashLoopBackOff}}}]`},
+			{
+				name: "crashing", want: waiting, status: `phase: Running, containerStatuses: [{name: a, state: {waiting: {reason: CrashLoopBackOff}}}]`,
+			},
 			{name: "unschedulable", want: waiting, status: `phase: Pending, ` + conditions("PodScheduled False Unschedulable")},
 		},
 		"v1 Service": {
 			{name: "plain", want: ready, spec: `clusterIP: 10.0.0.1`},
 			{name: "without an address", want: waiting, spec: `type: LoadBalancer, clusterIP: 10.0.0.1`},
-			{name: "with an address", want: ready, spec: `type: LoadBalancer, clusterIP: 10.0.0.1`, status: `loadBalancer: {ingress: [{ip: 192.0.2.1}]}`},
+			{
+				name: "with an address", want: ready, spec: `type: LoadBalancer, clusterIP: 10.0.0.1`,
+				status: `loadBalancer: {ingress: [{ip: 192.0.2.1}]}`,
+			},
 		},
 		"v1 PersistentVolumeClaim": {
 			{name: "bound", want: ready, status: `phase: Bound`},

@@ -143,7 +143,8 @@ func TestAliases(t *testing.T) {
 // input would cost that factor more again, so the margins can be wide.
 func inStep(t *testing.T, factor int, small, large outcome) {
 	t.Helper()
-	t.Logf("%d MiB allocated in %v; for %d times the input, %d MiB in %v", small.Allocated/mib, small.CPU, factor, large.Allocated/mib, large.CPU)
+	t.Logf("%d MiB allocated in %v; for %d times the input, %d MiB in %v",
+		small.Allocated/mib, small.CPU, factor, large.Allocated/mib, large.CPU)
 	if large.Allocated > 2*uint64(factor)*small.Allocated || large.CPU > 4*time.Duration(factor)*max(small.CPU, 50*time.Millisecond) {
 		t.Error("the cost grows faster than the input")
 	}

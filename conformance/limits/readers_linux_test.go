@@ -52,8 +52,10 @@ type reader struct {
 
 const (
 	configMap = `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"n#"},"x":@}`
-	crd       = `{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","metadata":{"name":"k#s.a.test"},"spec":{"group":"a.test","scope":"Cluster",` +
-		`"names":{"kind":"K#","plural":"k#s"},"versions":[{"name":"v1","served":true,"schema":{"openAPIV3Schema":{"type":"object","properties":@}}}]}}`
+	crd       = `{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition",` +
+		`"metadata":{"name":"k#s.a.test"},"spec":{"group":"a.test","scope":"Cluster",` +
+		`"names":{"kind":"K#","plural":"k#s"},"versions":[{"name":"v1","served":true,` +
+		`"schema":{"openAPIV3Schema":{"type":"object","properties":@}}}]}}`
 	discoveryHead = `{"name":"a","version":"v1","rootUrl":"https://a.googleapis.com/","resources":{"topics":{"methods":{` +
 		`"create":{"httpMethod":"POST","path":"v1/projects/{project}/topics","request":{"$ref":"S1"}},` +
 		`"get":{"httpMethod":"GET","path":"v1/projects/{project}/topics/{topic}","response":{"$ref":"S1"}}}}},"schemas":{`
@@ -71,7 +73,9 @@ func readers() map[string]reader {
 		"manifest in JSON": {read: readManifest, limit: 256, item: configMap + "\n"},
 		"CRDs in YAML":     {read: readSchema, limit: 256, item: "---\n" + crd + "\n", isYAML: true},
 		"CRDs in JSON":     {read: readSchema, limit: 256, item: crd + "\n"},
-		"Discovery":        {read: readSchema, limit: 256, head: discoveryHead, item: `"S#":{"type":"object","properties":@}`, between: ",", tail: "}}"},
+		"Discovery": {
+			read: readSchema, limit: 256, head: discoveryHead, item: `"S#":{"type":"object","properties":@}`, between: ",", tail: "}}",
+		},
 		"export": {read: readExport, limit: 256, head: `{"format":1,"project":"p","seed":"s","records":[`, between: ",", tail: "]}",
 			item: `{"key":#,"urn":"urn:pulumi:s::p::a:b:C::n#","kind":"managed","object":{"id":"n#","inputs":@}}`},
 		"Pulumi export": {read: readPulumiExport, limit: 256, head: `{"version":3,"deployment":{"resources":[`, between: ",", tail: "]}}",

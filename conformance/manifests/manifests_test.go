@@ -48,16 +48,21 @@ func projects() []published {
 	return []published{{
 		folder: "argo-events", objects: 13,
 		own: `{apiVersion: v1, kind: Namespace, metadata: {name: argo-events}}
---- {apiVersion: argoproj.io/v1alpha1, kind: EventBus, metadata: {name: bus, namespace: argo-events}, spec: {jetstream: {version: latest}}}`,
+--- {apiVersion: argoproj.io/v1alpha1, kind: EventBus, metadata: {name: bus, namespace: argo-events}, ` +
+			`spec: {jetstream: {version: latest}}}`,
 		paths: []string{
 			definitions + "sensors.argoproj.io", "/apis/argoproj.io/v1alpha1/namespaces/argo-events/eventbus/bus", "/api/v1/namespaces/argo-events",
-			"/apis/apps/v1/namespaces/argo-events/deployments/controller-manager", "/apis/rbac.authorization.k8s.io/v1/clusterroles/argo-events-role",
+			"/apis/apps/v1/namespaces/argo-events/deployments/controller-manager",
+			"/apis/rbac.authorization.k8s.io/v1/clusterroles/argo-events-role",
 		},
-		types: map[string][]string{"install.yaml": {"argoproj.io/v1alpha1:EventBus", "argoproj.io/v1alpha1:EventSource", "argoproj.io/v1alpha1:Sensor"}},
+		types: map[string][]string{
+			"install.yaml": {"argoproj.io/v1alpha1:EventBus", "argoproj.io/v1alpha1:EventSource", "argoproj.io/v1alpha1:Sensor"},
+		},
 	}, {
 		folder: "gateway-api", objects: 6,
 		own: `{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass, metadata: {name: edge}, spec: {controllerName: example.test/edge}}
---- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: web}, spec: {rules: [{backendRefs: [{name: web, port: 80}]}]}}`,
+--- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: web}, ` +
+			`spec: {rules: [{backendRefs: [{name: web, port: 80}]}]}}`,
 		paths: []string{
 			definitions + "gateways.gateway.networking.k8s.io", "/apis/gateway.networking.k8s.io/v1/gatewayclasses/edge",
 			"/apis/gateway.networking.k8s.io/v1/namespaces/default/httproutes/web",

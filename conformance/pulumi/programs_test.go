@@ -40,7 +40,8 @@ func TestGoProgram(t *testing.T) {
 
 	f.does(plan.Summary{}, "refresh")
 	f.does(plan.Summary{Delete: 11}, "destroy")
-	f.has(f.cloud(), "reservations", "null", "nodeTemplates", "null", "autoscalers", "null", "deployments", "null", "instanceGroupManagers", "null")
+	f.has(f.cloud(), "reservations", "null", "nodeTemplates", "null", "autoscalers", "null",
+		"deployments", "null", "instanceGroupManagers", "null")
 	f.has(f.kube("api/v1", "configmaps/shared"), "data", `{"owner":"platform"}`)
 	f.has(f.kube("apis/apps/v1", "deployments"), "items", "[]")
 	f.has(f.kube("api/v1", "secrets"), "items", "[]")
@@ -82,10 +83,12 @@ func updateFleet(f *folder) {
 	}
 	f.up(want, "--plan", "plan.json")
 	cloud := f.cloud()
-	f.has(cloud, "reservations[0].specificReservation.count", `"3"`, "reservations[0].id", before.Get("reservations").Items()[0].Get("id").String(),
+	f.has(cloud, "reservations[0].specificReservation.count", `"3"`,
+		"reservations[0].id", before.Get("reservations").Items()[0].Get("id").String(),
 		"nodeTemplates[0].nodeAffinityLabels.workload", `"serving"`, "nodeTemplates[1]", "null",
 		"deployments[0].labels[0].value", `"serving"`, "autoscalers[0].autoscalingPolicy.maxNumReplicas", "13")
-	f.has(f.kube("api/v1", "configmaps/shared"), "data.reserved", `"3"`, "data.nodeTemplate", cloud.Get("nodeTemplates").Items()[0].Get("selfLink").String())
+	f.has(f.kube("api/v1", "configmaps/shared"), "data.reserved", `"3"`,
+		"data.nodeTemplate", cloud.Get("nodeTemplates").Items()[0].Get("selfLink").String())
 	f.has(f.kube("apis/apps/v1", "deployments/web"), "spec.replicas", "3", "metadata.uid", web.Get("metadata", "uid").String())
 }
 
@@ -130,7 +133,8 @@ func TestTypeScriptProgram(t *testing.T) {
 	}
 	f.set("--secret", "password", password)
 	f.up(plan.Summary{Create: 4})
-	f.has(f.kube("api/v1", "configmaps/"+f.output("name")), "data.bucket", f.cloud().At(value.Keys("b").Append(value.Index(0), value.Key("name"))).String())
+	f.has(f.kube("api/v1", "configmaps/"+f.output("name")), "data.bucket",
+		f.cloud().At(value.Keys("b").Append(value.Index(0), value.Key("name"))).String())
 	f.has(f.kube("api/v1", "secrets/login"), "data.password", encodedPassword())
 	f.has(f.kube("api/v1", "serviceaccounts/runner"), "metadata.name", `"runner"`)
 	if got := f.output("passphrase"); got != "withheld" {
@@ -143,7 +147,8 @@ func TestTypeScriptProgram(t *testing.T) {
 	f.has(f.cloud(), "b[0].labels.release", `"two"`)
 
 	f.set("fail", "true")
-	if stdout, stderr := f.purlin(1, "up", "--yes"); !strings.Contains(stdout+stderr, "told to fail") || strings.Contains(stdout+stderr, `\u001b`) {
+	stdout, stderr := f.purlin(1, "up", "--yes")
+	if !strings.Contains(stdout+stderr, "told to fail") || strings.Contains(stdout+stderr, `\u001b`) {
 		t.Errorf("the program's error is lost or garbled:\n%s%s", stdout, stderr)
 	}
 	f.does(plan.Summary{Delete: 4}, "destroy")

@@ -102,7 +102,8 @@ func (w *world) destroy() {
 
 func TestImportRefreshAndDestroy(t *testing.T) {
 	w := newWorld(t)
-	w.call("POST", computeAlpha+reservations, `{"name": "held", "specificReservation": {"count": "2", "instanceProperties": {"machineType": "n2-standard-2"}}}`)
+	w.call("POST", computeAlpha+reservations,
+		`{"name": "held", "specificReservation": {"count": "2", "instanceProperties": {"machineType": "n2-standard-2"}}}`)
 	w.call("PUT", "/pubsub.googleapis.com/v1/projects/acme/topics/events", `{"labels": {"team": "a"}}`)
 	id := w.live().Get("reservations", "id").Text()
 	w.Write("import.json", `{"resources": [

@@ -101,7 +101,8 @@ func (c *CLI) Read(name string) string {
 // Try runs a command and returns its standard output. An error holds all that it printed.
 func (c *CLI) Try(args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
-	command := exec.CommandContext(c.t.Context(), filepath.Join(c.tools, "pulumi"), append([]string{"--non-interactive", "--color=never"}, args...)...)
+	command := exec.CommandContext(c.t.Context(), filepath.Join(c.tools, "pulumi"),
+		append([]string{"--non-interactive", "--color=never"}, args...)...)
 	command.Dir, command.Env, command.Stdout, command.Stderr = c.Dir, c.Env, &stdout, &stderr
 	if err := command.Run(); err != nil {
 		return stdout.String(), fmt.Errorf("pulumi %s: %w\n%s%s", strings.Join(args, " "), err, &stdout, &stderr)

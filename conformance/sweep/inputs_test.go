@@ -152,7 +152,8 @@ func (w *world) sample(t schema.Type, variant, depth int) value.Value {
 	case schema.Bytes:
 		return value.String(base64.StdEncoding.EncodeToString(fmt.Append(nil, "sample", variant)))
 	}
-	if choices := slices.DeleteFunc(slices.Clone(t.Enum), func(s string) bool { return strings.Contains(strings.ToUpper(s), "UNSPECIFIED") }); len(choices) > 0 {
+	choices := slices.DeleteFunc(slices.Clone(t.Enum), func(s string) bool { return strings.Contains(strings.ToUpper(s), "UNSPECIFIED") })
+	if len(choices) > 0 {
 		return value.String(choices[(variant-1)%len(choices)])
 	}
 	formats := map[string]string{"google-duration": "%d00s", "google-datetime": "204%d-01-01T00:00:00Z", "date-time": "204%d-01-01T00:00:00Z"}
