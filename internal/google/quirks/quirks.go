@@ -74,6 +74,8 @@ type Rules struct {
 	Gone          map[string][]string `yaml:"gone"`
 	Limits        Limits              `yaml:"limits"`
 	Owners        map[string]string   `yaml:"owners"` // the service, by collection, of a reference that names none
+
+	Conventions Conventions `yaml:"conventions"`
 }
 
 // Field holds facts about the values at one path.
@@ -261,6 +263,7 @@ func (r Rules) extend(more Rules) Rules {
 		Missing:        slices.Concat(r.Missing, more.Missing),
 		Gone:           union(r.Gone, more.Gone),
 		Owners:         union(r.Owners, more.Owners),
+		Conventions:    r.Conventions.extend(more.Conventions),
 		Limits: Limits{
 			API:    cmp.Or(more.Limits.API, r.Limits.API),
 			Type:   cmp.Or(more.Limits.Type, r.Limits.Type),
