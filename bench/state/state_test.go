@@ -17,6 +17,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/secrets"
@@ -113,7 +114,7 @@ func up(b *testing.B, store state.Store, cloud emulator.Options, resources int) 
 	defer server.Close()
 	factory := lifecycle.New(google.Options{Schemas: catalog.Source(), Endpoint: server.URL, Sandbox: true,
 		Getenv: func(name string) string { return map[string]string{"GOOGLE_PROJECT": "bench-project"}[name] }})
-	stack := &engine.Stack{Project: "bench", Name: "dev", Store: store, Keyring: &secrets.Keyring{}, Packages: map[string]engine.Package{schema.Google: {New: factory}}}
+	stack := &engine.Stack{Project: "bench", Name: "dev", Store: store, Keyring: &secrets.Keyring{}, Packages: engine.PackagesOf(map[string]engine.Package{schema.Google: {New: provider.Adapt(factory)}})}
 	// The emulator furnishes a project at its first write, which would pad both times alike.
 	warm := *stack
 	warm.Store = openFile(b)

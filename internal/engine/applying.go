@@ -184,7 +184,7 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 	if planned.Action == plan.Replace && !planned.Maybe {
 		force = &plan.Force{For: planned.MakesWayFor}
 	}
-	d, err := a.decide(step, old, force)
+	d, err := a.decide(step, old, force, provider.ChangesOnly)
 	if err != nil {
 		return goal.Result{}, err
 	}

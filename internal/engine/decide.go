@@ -23,6 +23,9 @@ type decision struct {
 	// force is set when the whole plan calls for a replacement.
 	force *plan.Force
 
+	effort  provider.Effort
+	planned provider.Plan
+
 	through *instance
 	// current is the live object that the step starts from, if any.
 	current            *provider.Object
@@ -31,8 +34,8 @@ type decision struct {
 
 func (s *session) suffix(u urn.URN) string { return plan.Suffix(s.base, u) }
 
-func (s *session) decide(step *plan.Step, old *state.Record, force *plan.Force) (*decision, error) {
-	d := &decision{session: s, step: step, old: old, force: force}
+func (s *session) decide(step *plan.Step, old *state.Record, force *plan.Force, effort provider.Effort) (*decision, error) {
+	d := &decision{session: s, step: step, old: old, force: force, effort: effort}
 	var problems [3]error
 	d.through, problems[0] = s.providerFor(step.Goal)
 	d.ignored, problems[1] = plan.Paths("IgnoreChanges", step.IgnoreChanges)
@@ -49,10 +52,11 @@ func (s *session) decide(step *plan.Step, old *state.Record, force *plan.Force) 
 	step.Options = plan.OptionChanges(old, step)
 	if s.req.TrustState && force == nil {
 		trial := *step
+		d.effort = provider.ChangesOnly
 		if err := d.compare(&old.Object); err == nil && step.Action == plan.Same {
 			return d, nil
 		}
-		*step = trial
+		*step, d.effort = trial, effort
 	}
 	return d, d.revise()
 }
@@ -170,7 +174,16 @@ func (d *decision) compare(live *provider.Object) error {
 		drift = value.Diff(d.old.Object.Inputs.Value(), live.Inputs.Value())
 		live.Problem = cmp.Or(live.Problem, d.old.FailedUpdate)
 	}
-	diff, refusal := d.through.Diff(d.askCtx, provider.DiffRequest{URN: step.URN, Old: *live, New: checked.Object})
+	var diff provider.Plan
+	var refusal error
+	d.withSlot(func() {
+		diff, refusal = d.through.Plan(d.askCtx, provider.PlanRequest{URN: step.URN, Old: live, New: &checked.Object,
+			Effort: d.effort, ReplaceOn: d.replaceOn, Replacing: d.force != nil})
+	})
+	if refusal != nil && !provider.IsNotInPlace(refusal) {
+		return refusal
+	}
+	d.planned = diff
 	if refusal != nil {
 		// A change that cannot be made in place is no obstacle to a replacement.
 		diff.Changes = rawChanges(live.Inputs, checked.Inputs)

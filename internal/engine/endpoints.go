@@ -23,7 +23,7 @@ type Endpoint struct {
 
 // endpoint returns a package's server, or nil if it has none to keep to.
 func (s *session) endpoint(name string) *Endpoint {
-	if find := s.Packages[name].Endpoint; find != nil {
+	if find := s.pkg(name).Endpoint; find != nil {
 		return find()
 	}
 	return nil
@@ -50,7 +50,14 @@ func (s *session) lacksEndpoint(name string) bool {
 // that has objects already, from an adoption or an earlier release, must find them there.
 func (s *session) findEndpoints(steps []*plan.Step) (map[string]string, error) {
 	found := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(s.Packages)) {
+	names := map[string]bool{}
+	for _, r := range s.base.Records {
+		names[goal.PackageOf(r.URN.Type())] = r.Exists() || names[goal.PackageOf(r.URN.Type())]
+	}
+	for _, step := range steps {
+		names[goal.PackageOf(step.URN.Type())] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if !s.lacksEndpoint(name) {
 			continue
 		}

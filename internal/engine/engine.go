@@ -7,8 +7,10 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -19,7 +21,7 @@ import (
 
 // Defaults for what a Stack or a resource leaves unset.
 const (
-	DefaultParallel = 64
+	DefaultParallel = provider.DefaultParallel
 	DefaultTimeout  = time.Hour
 )
 
@@ -34,8 +36,11 @@ type Stack struct {
 	// NewBox supplies the key when the state gets its first secret.
 	NewBox func() (*secrets.Box, error)
 	// Config is called only when the program or a provider needs it.
-	Config   func() (value.Object, error)
-	Packages map[string]Package
+	Config func() (value.Object, error)
+	// Packages resolves the name that a type's token starts with. It is asked once in a run for each name.
+	Packages func(name string) (Package, error)
+	// IsProviderSetting, if set, reports whether a config key is meant for a default provider.
+	IsProviderSetting func(key string) bool
 
 	// Admit, if set, sees the state that a run or an edit starts from, and may refuse it. It
 	// is given nil for a stack that is about to be made.
@@ -70,6 +75,20 @@ type Package struct {
 	// Placement and Endpoint, if set, keep the package's resources where they are.
 	Placement *Placement
 	Endpoint  func() *Endpoint
+}
+
+// PackagesOf returns a Stack.Packages for a fixed set.
+func PackagesOf(packages map[string]Package) func(string) (Package, error) {
+	return func(name string) (Package, error) {
+		pkg, known := packages[name]
+		if !known {
+			return pkg, &diag.Error{
+				Cause: fmt.Errorf("there is no provider for the package %q", name),
+				Next:  "run `purlin types` to see what can be managed",
+			}
+		}
+		return pkg, nil
+	}
 }
 
 // Request describes one run.

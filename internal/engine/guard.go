@@ -54,7 +54,7 @@ func (s *session) appraise(steps []*plan.Step) plan.Losses {
 			loss, err := s.lossOf(s.base.Records[step.Key], step.Vanished, managed)
 			if err != nil { // when in doubt, it holds data
 				why, _, _ := strings.Cut(err.Error(), "\n")
-				loss.Data = fmt.Sprintf("whatever it holds, which could not be checked (%s)", why)
+				loss.Destroys = fmt.Sprintf("whatever it holds, which could not be checked (%s)", why)
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -65,30 +65,26 @@ func (s *session) appraise(steps []*plan.Step) plan.Losses {
 	return losses
 }
 
-func (s *session) lossOf(r *state.Record, vanished bool, managed func(string) bool) (loss provider.Loss, err error) {
+func (s *session) lossOf(r *state.Record, vanished bool, managed func(string) bool) (loss provider.Plan, err error) {
 	through, err := s.providerOf(r)
 	if err != nil {
 		return loss, err
 	}
-	appraiser, ok := through.Provider.(provider.Appraiser)
-	if !ok {
-		return provider.Loss{Data: provider.OwnData}, nil
-	}
-	req := provider.LossRequest{Stored: provider.Stored{URN: r.URN, Object: r.Object}, Vanished: vanished, Managed: managed}
+	req := provider.PlanRequest{URN: r.URN, Old: &r.Object, Vanished: vanished, Managed: managed}
 	if !vanished {
 		// A read that fails is reported by the step that needs it.
 		if live, _ := s.live(through, r, r.URN); live != nil {
-			req.Object = *live
+			req.Old = live
 		}
 	}
-	s.withSlot(func() { loss, err = appraiser.Loss(s.askCtx, req) })
+	s.withSlot(func() { loss, err = through.Plan(s.askCtx, req) })
 	return loss, err
 }
 
 // containersOf returns the identities of what holds a record's object.
 func (s *session) containersOf(r *state.Record) []string {
 	if through, _ := s.providerOf(r); through != nil {
-		if appraiser, ok := through.Provider.(provider.Appraiser); ok {
+		if appraiser, ok := through.Provider.(provider.Nester); ok {
 			return appraiser.Containers(provider.Stored{URN: r.URN, Object: r.Object})
 		}
 	}

@@ -80,7 +80,7 @@ func TestAnExplicitProviderKeepsItsOwnDefaults(t *testing.T) {
 
 func onServer(name string) func(*engine.Stack) {
 	return func(stack *engine.Stack) {
-		pkg := stack.Packages["fake"]
+		pkg, _ := stack.Packages("fake")
 		pkg.Endpoint = func() *engine.Endpoint {
 			return &engine.Endpoint{Name: name, Check: func(recorded string) error {
 				if recorded != name {
@@ -89,7 +89,7 @@ func onServer(name string) func(*engine.Stack) {
 				return nil
 			}}
 		}
-		stack.Packages["fake"] = pkg
+		stack.Packages = only(pkg)
 	}
 }
 

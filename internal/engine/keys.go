@@ -44,7 +44,7 @@ func (s *session) openOrHoldSecrets() error {
 		}
 	}
 	for _, intent := range s.base.OpenIntents() {
-		if subject := s.base.Subject(intent); hasSecret(subject.Object) || intent.Progress.Value().HasSecret() {
+		if subject := s.base.Subject(intent); hasSecret(subject.Object) || intent.HasSecret() {
 			s.holdRecord(subject, s.needsKey())
 		}
 	}

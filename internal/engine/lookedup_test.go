@@ -34,10 +34,10 @@ func (c strictCloud) Check(ctx context.Context, req provider.CheckRequest) (prov
 // upAfterLookup applies a program that looks the secrets up before it declares anything.
 func upAfterLookup(t *testing.T, w *world, declared script, exports value.Object) (engine.Outcome, error) {
 	stack := w.stack(8)
-	stack.Packages["fake"] = engine.Package{New: func(config provider.Config) (provider.Provider, error) {
-		made, err := w.factory(config)
+	stack.Packages = only(engine.Package{New: func(ctx context.Context, config provider.Config) (provider.Provider, error) {
+		made, err := w.factory(ctx, config)
 		return strictCloud{made}, err
-	}}
+	}})
 	return stack.Apply(t.Context(), engine.Request{Mode: plan.Up, Program: programFunc(func(ctx context.Context, m goal.Monitor) error {
 		if _, err := m.Lookup(ctx, thingType, "login", nil); err != nil {
 			return err

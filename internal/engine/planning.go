@@ -336,11 +336,15 @@ func (pl *planning) noteDefaults(step *plan.Step, old *state.Record) {
 }
 
 func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result, error) {
+	effort := provider.Thorough
+	if pl.req.Quick {
+		effort = provider.Quick
+	}
 	var force *plan.Force
 	if forced, ok := pl.hints.Forced[step.Key]; ok {
 		force = &forced
 	}
-	d, err := pl.decide(step, old, force)
+	d, err := pl.decide(step, old, force, effort)
 	switch {
 	case err != nil:
 		return goal.Result{}, err
@@ -349,20 +353,21 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 	case step.Maybe:
 		return unknownResult(), nil
 	}
-	req := provider.PreviewRequest{URN: step.URN, New: step.Object, Quick: pl.req.Quick,
-		Vacating: pl.holder(step.Object.Identity) != nil || pl.pending[step.Object.Identity]}
-	id := step.Object.ID
+	preview, id := d.planned, step.Object.ID
 	if step.Action == plan.Update {
-		req.Old, req.Changes, req.Vacating, id = d.current, d.changes(), false, d.current.ID
+		id = d.current.ID
+	} else {
+		req := provider.PlanRequest{URN: step.URN, New: &step.Object, Effort: effort,
+			Vacating: pl.holder(step.Object.Identity) != nil || pl.pending[step.Object.Identity]}
+		pl.withSlot(func() { preview, err = d.through.Plan(pl.askCtx, req) })
+		step.Warnings = slices.Concat(step.Warnings, preview.Warnings)
 	}
-	var preview provider.Preview
-	pl.withSlot(func() { preview, err = d.through.Preview(pl.askCtx, req) })
-	step.Missing, step.Warnings = preview.Missing, slices.Concat(step.Warnings, preview.Warnings)
+	step.Missing = preview.Missing
 	if preview.Destroys != "" && step.Action != plan.Update {
 		step.DataLoss = "it destroys " + preview.Destroys
 	}
 	result := unknownResult()
-	result.Unborn = step.Action != plan.Update
+	result.ToBeCreated = step.Action != plan.Update
 	result.Outputs = pl.conceal(provider.Object{Inputs: step.Object.Inputs, Outputs: preview.Outputs}).Outputs
 	if id != "" {
 		result.ID = value.String(id)

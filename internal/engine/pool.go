@@ -21,7 +21,9 @@ type lane struct {
 	workers int
 }
 
-func (s *session) newPool() *pool { return &pool{limit: cap(s.slots), byName: map[string]*lane{}} }
+func (s *session) newPool() *pool {
+	return &pool{limit: s.calls.Parallel(), byName: map[string]*lane{}}
+}
 
 func (p *pool) add(name string, task func()) {
 	p.mu.Lock()

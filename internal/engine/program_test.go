@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"filippo.io/age"
@@ -133,10 +134,18 @@ func (w *world) stack(parallel int) *engine.Stack {
 	keyring, box := testKey()
 	return &engine.Stack{
 		Project: "test", Name: "dev", Store: store{world: w}, Keyring: keyring, Parallel: parallel,
-		NewBox: func() (*secrets.Box, error) { return box, nil },
-		Packages: map[string]engine.Package{"fake": {New: w.factory, ConfigPrefixes: []string{"fake:"},
-			Placement: &engine.Placement{Keys: []string{"zone"}},
-			Ambient:   func(value.Object) provider.Defaults { return provider.Defaults{"zone": w.zone} },
-		}},
+		NewBox:   func() (*secrets.Box, error) { return box, nil },
+		Packages: only(w.pkg()), IsProviderSetting: func(key string) bool { return strings.HasPrefix(key, "fake:") },
 	}
+}
+
+func (w *world) pkg() engine.Package {
+	return engine.Package{New: w.factory, ConfigPrefixes: []string{"fake:"},
+		Placement: &engine.Placement{Keys: []string{"zone"}},
+		Ambient:   func(value.Object) provider.Defaults { return provider.Defaults{"zone": w.zone} },
+	}
+}
+
+func only(fake engine.Package) func(string) (engine.Package, error) {
+	return engine.PackagesOf(map[string]engine.Package{"fake": fake})
 }

@@ -49,6 +49,11 @@ func (p Package) DefaultSettings(config value.Object) value.Object {
 	return goal.Settings(config, p.ConfigPrefixes)
 }
 
+func (s *session) pkg(name string) Package {
+	pkg, _ := s.Packages(name)
+	return pkg
+}
+
 // configure returns the provider for a token's package. Nil settings ask for the default one.
 func (s *session) configure(token string, settings value.Object) (*instance, error) {
 	name := goal.PackageOf(token)
@@ -97,9 +102,9 @@ func (s *session) open(name string, settings value.Object) (*instance, error) {
 
 func (s *session) openAs(id instanceID, settings value.Object) (*instance, error) {
 	name := id.pkg
-	pkg, known := s.Packages[name]
-	if !known {
-		return nil, &diag.Error{Cause: fmt.Errorf("there is no provider for the package %q", name), Next: "run `purlin types` to see what can be managed"}
+	pkg, err := s.Packages(name)
+	if err != nil {
+		return nil, err
 	}
 	text, _ := settings.MarshalJSON() // it cannot fail
 	id.settings = string(text)
@@ -110,7 +115,7 @@ func (s *session) openAs(id instanceID, settings value.Object) (*instance, error
 		return existing, nil
 	}
 	s.scrubber.Learn(settings.Value())
-	made, err := pkg.New(provider.Config{Settings: settings, ReadOnly: s.journal.writer == nil})
+	made, err := pkg.New(s.ctx, provider.Config{Settings: settings, ReadOnly: s.journal.writer == nil, Run: s.calls})
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +125,7 @@ func (s *session) openAs(id instanceID, settings value.Object) (*instance, error
 
 // placeDefault works out, once, where a package's default provider puts things.
 func (s *session) placeDefault(name string) (place, error) {
-	o, pkg := owner{pkg: name}, s.Packages[name]
+	o, pkg := owner{pkg: name}, s.pkg(name)
 	if known, ok := s.places.get(o); ok {
 		return known, nil
 	}
@@ -139,10 +144,10 @@ func (s *session) placeDefault(name string) (place, error) {
 func (s *session) placeExplicit(u urn.URN, settings value.Object, recorded provider.Defaults) place {
 	name := goal.PackageOf(u.Type())
 	recorded = s.places.over(owner{name, u}, recorded)
-	if s.Packages[name].Placement.sharesStack(settings) {
+	if s.pkg(name).Placement.sharesStack(settings) {
 		recorded = overlaid(s.places.over(owner{pkg: name}, s.base.Defaults[name]), recorded)
 	}
-	return s.Packages[name].place(settings, recorded, func(string) string { return "set it on the provider " + strconv.Quote(u.Name()) })
+	return s.pkg(name).place(settings, recorded, func(string) string { return "set it on the provider " + strconv.Quote(u.Name()) })
 }
 
 // declareProvider sets up an explicit provider, whose record has the given key if any.
@@ -159,7 +164,7 @@ func (s *session) declareProvider(g goal.Goal, key state.Key) error {
 	}
 	s.places.set(owner{name, g.URN}, place)
 	s.warn(place.warnings)
-	if s.Packages[name].Placement.sharesStack(g.Inputs) {
+	if s.pkg(name).Placement.sharesStack(g.Inputs) {
 		// The stack records its own defaults too, for the providers that come later.
 		if _, err := s.placeDefault(name); err != nil {
 			return err
@@ -228,8 +233,8 @@ func (s *session) providerOf(r *state.Record) (*instance, error) {
 // brief shows every stored object to the providers that need to know them all.
 func (s *session) brief() {
 	for r, through := range s.withProviders(s.base.Sorted()) {
-		if briefed, ok := through.Provider.(provider.Briefed); ok {
-			briefed.Brief(provider.Stored{URN: r.URN, Object: r.Object})
+		if briefed, ok := through.Provider.(provider.StateObserver); ok {
+			briefed.ObserveStored(provider.Stored{URN: r.URN, Object: r.Object})
 		}
 	}
 }
@@ -265,7 +270,7 @@ func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record
 // the names of those that it must not.
 func (s *session) storable(g goal.Goal) (kept value.Object, withheld []string) {
 	kept = g.Inputs.Clone()
-	if find := s.Packages[goal.PackageOf(g.URN.Type())].Credentials; find != nil {
+	if find := s.pkg(goal.PackageOf(g.URN.Type())).Credentials; find != nil {
 		withheld = find(g.Inputs)
 	}
 	for _, name := range withheld {

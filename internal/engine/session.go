@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -39,8 +40,8 @@ type session struct {
 	// hasSettingsFile and newEndpoints are what the last plan found for the apply to record.
 	hasSettingsFile bool
 	newEndpoints    map[string]string
-	// slots bounds the calls to clouds that are in flight.
-	slots chan struct{}
+	// calls bounds the calls to clouds that are in flight.
+	calls *provider.Run
 
 	eventMu  sync.Mutex
 	tallyMu  sync.Mutex
@@ -54,7 +55,7 @@ type session struct {
 // newSession starts from the stored state. The session only reads if writer is nil.
 func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snapshot, writer state.Writer, command string) *session {
 	s := &session{Stack: st, req: req, ctx: ctx, warnings: map[string]bool{}, changed: map[urn.URN]bool{}, providers: newProviders(),
-		slots: make(chan struct{}, cmp.Or(st.Parallel, DefaultParallel))}
+		calls: provider.NewRun(cmp.Or(st.Parallel, DefaultParallel))}
 	s.scrubber = cmp.Or(st.Scrubber, new(secrets.Scrubber))
 	s.base, s.journal = stored, newJournal(ctx, st, stored.Clone(), writer, command)
 	s.config, s.places = sync.OnceValues(s.openConfig), newPlaces()
@@ -86,9 +87,7 @@ func (s *session) halted() bool { return s.stopped() || s.journal.broken() }
 
 // withSlot runs one call to a cloud within the limit on parallel calls.
 func (s *session) withSlot(call func()) {
-	s.slots <- struct{}{}
-	defer func() { <-s.slots }()
-	call()
+	s.calls.Do(call)
 }
 
 func (s *session) count(u urn.URN, action plan.Action) {

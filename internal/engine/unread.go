@@ -28,10 +28,8 @@ func (s *session) checkSettings(config value.Object, use goal.SettingUse) error 
 
 // IsProgramSetting reports whether a key is neither a provider's nor the engine's.
 func (st *Stack) IsProgramSetting(key string) bool {
-	for _, pkg := range st.Packages {
-		if slices.ContainsFunc(pkg.ConfigPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
-			return false
-		}
+	if st.IsProviderSetting != nil && st.IsProviderSetting(key) {
+		return false
 	}
 	return key != goal.AllowDataLoss
 }

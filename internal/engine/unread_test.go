@@ -60,9 +60,7 @@ func TestUnreadSettings(t *testing.T) {
 			if !config[goal.AllowDataLoss].IsNull() {
 				config[goal.AllowDataLoss] = value.List()
 			}
-			fake := stack.Packages["fake"]
-			fake.ConfigPrefixes = []string{"fake:"}
-			stack.Packages["fake"], stack.Config = fake, func() (value.Object, error) { return config, nil }
+			stack.Config = func() (value.Object, error) { return config, nil }
 			var warnings []string
 			w.calls = nil
 			_, err := stack.Apply(t.Context(), engine.Request{

@@ -179,16 +179,17 @@ func (s store) Append(_ context.Context, entries ...state.Entry) error {
 
 // cloud is the world as a provider.
 type cloud struct {
+	provider.InProcess
 	*world
 	zone value.Value
 }
 
-func (w *world) factory(config provider.Config) (provider.Provider, error) {
+func (w *world) factory(_ context.Context, config provider.Config) (provider.Provider, error) {
 	zone := config.Settings["zone"]
 	if zone.IsNull() {
 		zone = value.String(w.zone)
 	}
-	return cloud{w, zone}, nil
+	return cloud{world: w, zone: zone}, nil
 }
 
 func describe(inputs value.Object) provider.Object {
@@ -231,18 +232,23 @@ func (c cloud) Check(_ context.Context, req provider.CheckRequest) (provider.Che
 	return checked, nil
 }
 
-func (c cloud) Diff(_ context.Context, req provider.DiffRequest) (diff provider.Diff, err error) {
-	for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
-		diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: slices.Contains([]string{"name", "zone", "shape", "pin", "base"}, change.Path.Top())})
+func (c cloud) Plan(_ context.Context, req provider.PlanRequest) (plan provider.Plan, err error) {
+	if req.New == nil {
+		if req.Old.Inputs["vault"].Bool() {
+			plan.Destroys = provider.OwnData
+		}
+		return plan, nil
 	}
-	return diff, nil
-}
-
-func (c cloud) Loss(_ context.Context, req provider.LossRequest) (loss provider.Loss, err error) {
-	if req.Object.Inputs["vault"].Bool() {
-		loss.Data = provider.OwnData
+	if req.Old != nil {
+		for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
+			replaces := slices.Contains([]string{"name", "zone", "shape", "pin", "base"}, change.Path.Top())
+			plan.Changes = append(plan.Changes, provider.Change{Change: change, Replace: replaces})
+		}
+		if !req.InPlace(plan.Changes) {
+			return plan, nil
+		}
 	}
-	return loss, nil
+	return c.predict(req, plan)
 }
 
 func (c cloud) Containers(stored provider.Stored) []string {
@@ -252,25 +258,25 @@ func (c cloud) Containers(stored provider.Stored) []string {
 	return nil
 }
 
-func (c cloud) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
+func (c cloud) predict(req provider.PlanRequest, plan provider.Plan) (provider.Plan, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	preview := provider.Preview{Outputs: value.Object{}, Missing: map[string]error{}}
+	plan.Outputs, plan.Missing = value.Object{}, map[string]error{}
 	if req.New.ID != "" {
-		preview.Outputs["id"] = value.String(req.New.ID)
+		plan.Outputs["id"] = value.String(req.New.ID)
 	}
-	if _, taken := c.things[req.New.ID]; taken && req.Old == nil && !req.Vacating && !req.Quick {
-		return preview, &provider.ExistsError{ID: req.New.ID}
+	if _, taken := c.things[req.New.ID]; taken && req.Old == nil && !req.Vacating && req.Effort == provider.Thorough {
+		return plan, &provider.ExistsError{ID: req.New.ID}
 	}
 	for _, need := range req.New.Needs {
 		if _, exists := c.things[need.Identity]; !exists {
-			preview.Missing[need.Identity] = fmt.Errorf("%w %s", errMissing, need.Identity)
+			plan.Missing[need.Identity] = fmt.Errorf("%w %s", errMissing, need.Identity)
 		}
 	}
 	if req.Old != nil {
-		preview.Outputs["uid"] = req.Old.Outputs["uid"]
+		plan.Outputs["uid"] = req.Old.Outputs["uid"]
 	}
-	return preview, nil
+	return plan, nil
 }
 
 func (c cloud) Read(_ context.Context, stored provider.Stored) (*provider.Object, error) {

@@ -130,8 +130,8 @@ type Result struct {
 	// output that they lack is unknown too; otherwise it is absent.
 	Outputs value.Object
 	Partial bool
-	// Unborn is set in a plan for an object that is still to be made.
-	Unborn bool
+	// ToBeCreated is set in a plan for an object that is still to be made.
+	ToBeCreated bool
 }
 
 // AllowDataLoss is the key of the setting that lists the resources whose data a run may destroy.

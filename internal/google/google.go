@@ -72,7 +72,7 @@ type cloud struct {
 }
 
 // New returns the factory of Google providers.
-func New(options Options) provider.Factory { return newShared(options).configure }
+func New(options Options) provider.LegacyFactory { return newShared(options).configure }
 
 func newShared(options Options) *shared {
 	if options.Getenv == nil {
@@ -90,7 +90,7 @@ func newShared(options Options) *shared {
 	return s
 }
 
-func (s *shared) configure(config provider.Config) (provider.Provider, error) {
+func (s *shared) configure(config provider.Config) (provider.Legacy, error) {
 	settings, err := s.resolve(config.Settings)
 	if err := errors.Join(err, s.checkEndpoint()); err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ type tamper func(c call, pass func(call) reply) reply
 
 // world is a provider, the server behind it, and all that went between them.
 type world struct {
-	provider.Provider
+	Provider
 	t       *testing.T
 	options google.Options
 	backend http.Handler
@@ -386,3 +386,6 @@ func edit(answer reply, path string, v value.Value) reply {
 	}
 	return answer
 }
+
+// Provider keeps the name of an embedded field until the package has Plan.
+type Provider = provider.Legacy

@@ -27,7 +27,7 @@ func NewHosts(options Options) func(provider.Config) (Host, error) {
 }
 
 // Plain returns the provider of plain types.
-func (h Host) Plain() provider.Provider { return h.cloud }
+func (h Host) Plain() provider.Legacy { return h.cloud }
 
 // Client returns the client, with its credentials, limits and log.
 func (h Host) Client() *transport.Client { return h.cloud.client }

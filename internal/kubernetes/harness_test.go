@@ -43,7 +43,7 @@ type world struct {
 	*testing.T
 	namespace  string
 	settings   value.Object
-	plan, live provider.Provider
+	plan, live provider.Legacy
 
 	mu       sync.Mutex
 	requests []string // each a method, a space and a URL

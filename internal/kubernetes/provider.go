@@ -43,12 +43,12 @@ type Options struct {
 
 // New returns a factory. Use one for a whole command, its plan and its apply, so
 // that resources which share an object know of each other.
-func New(opts Options) provider.Factory {
+func New(opts Options) provider.LegacyFactory {
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
 	}
 	known, defined := &neighbours{}, &definitions{byKind: map[definedKind]*definition{}}
-	return func(config provider.Config) (provider.Provider, error) {
+	return func(config provider.Config) (provider.Legacy, error) {
 		if err := checkSettings(config.Settings); err != nil {
 			return nil, err
 		}

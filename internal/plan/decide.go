@@ -67,26 +67,10 @@ func hasElements(inputs value.Object, path value.Path) bool {
 func Annotate(changes []provider.Change, replaceOn []value.Path, drift []value.Change) []Change {
 	annotated := make([]Change, len(changes))
 	for i, change := range changes {
-		change.Replace = change.Replace || slices.ContainsFunc(replaceOn, func(p value.Path) bool { return touches(change.Change, p) })
+		change.Replace = change.Replace || slices.ContainsFunc(replaceOn, change.Touches)
 		annotated[i] = Change{Change: change, Drift: slices.ContainsFunc(drift, func(d value.Change) bool { return d.Path.Overlaps(change.Path) })}
 	}
 	return annotated
-}
-
-// touches reports whether a change alters, or may alter, what pattern matches.
-func touches(change value.Change, pattern value.Path) bool {
-	if !change.Path.Covers(pattern) {
-		return pattern.Covers(change.Path)
-	}
-	inner := pattern[len(change.Path):]
-	for depth := range len(inner) + 1 {
-		for _, p := range append(change.Old.Expand(inner[:depth]), change.New.Expand(inner[:depth])...) {
-			if change.New.At(p).IsUnknown() || depth == len(inner) && !value.Equal(change.Old.At(p), change.New.At(p)) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // Decide returns the mildest action that covers every change. A replacement is

@@ -66,9 +66,6 @@ func deletion(r *state.Record, skipped, first bool) *Step {
 		Goal:   goal.Goal{URN: r.URN, Kind: r.Kind, RetainOnDelete: r.Retain},
 		Action: Delete, Key: r.Key, Object: r.Object, Vanished: r.Gone, Skipped: skipped, DeleteFirst: first, KeepsOld: r.Retain,
 	}
-	if r.Exists() && !r.Retain {
-		step.Warnings = r.Object.DeleteWarnings()
-	}
 	return step
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
-// Losses holds, for each step that AtStake lists, what goes with its object.
-type Losses map[*Step]provider.Loss
+// Losses holds, for each step that AtStake lists, the provider's plan for deleting its object.
+type Losses map[*Step]provider.Plan
 
 // AtStake returns the steps that delete the object that they start from, or that give it
 // up because it has vanished.
@@ -33,19 +33,23 @@ func AtStake(p *Plan, snapshot *state.Snapshot) []*Step {
 // MarkLosses sets DataLoss on each step that loses something for good.
 func MarkLosses(losses Losses, snapshot *state.Snapshot) {
 	for step, loss := range losses {
+		if step.Action == Delete {
+			step.Warnings = append(step.Warnings, loss.Warnings...)
+		}
+		step.OldPlanned = loss.Planned()
 		protected := step.Protect || snapshot.Records[step.Key].Protect
 		switch {
-		case step.Vanished && loss.Data != "":
-			step.DataLoss = "it has vanished, and with it " + loss.Data
+		case step.Vanished && loss.Destroys != "":
+			step.DataLoss = "it has vanished, and with it " + loss.Destroys
 		case step.Vanished && protected:
 			step.DataLoss = "it is protected, and has vanished"
-		case loss.Data == "":
+		case loss.Destroys == "":
 		case step.Maybe:
-			step.DataLoss = "a replacement would destroy " + loss.Data
+			step.DataLoss = "a replacement would destroy " + loss.Destroys
 		case step.Action == Replace:
-			step.DataLoss = "the replacement destroys " + loss.Data
+			step.DataLoss = "the replacement destroys " + loss.Destroys
 		default:
-			step.DataLoss = "the deletion destroys " + loss.Data
+			step.DataLoss = "the deletion destroys " + loss.Destroys
 		}
 	}
 }

@@ -45,6 +45,10 @@ type Step struct {
 	// Object is the checked goal, or for a deletion the stored object.
 	Object  provider.Object
 	Changes []Change
+	// Predicted are the outputs that the provider is certain of, after a create or an update.
+	Predicted value.Object
+	// OldPlanned is the provider's plan for the deletion of the object that the step starts from.
+	OldPlanned provider.Planned
 
 	MovedFrom urn.URN // the record's URN, if it differs
 	Import    bool

@@ -15,6 +15,8 @@ type Mutation struct {
 	URN      urn.URN
 	Old, New *Object
 	Changes  []Change // of an update; Recover gets none
+	// Planned is what Plan last said of this mutation. It is in the intent, so Recover gets it too.
+	Planned Planned
 	// RequestID is a fresh UUID for this mutation, and the same in Recover. A
 	// provider that makes several calls derives an id for each from it.
 	RequestID string
@@ -51,7 +53,7 @@ func Failed(err error, left *Object) error { return &Failure{Err: err, Left: lef
 func (f *Failure) Error() string { return f.Err.Error() }
 func (f *Failure) Unwrap() error { return f.Err }
 
-// ExistsError is the cause when a create, or its preview, finds its name taken by
+// ExistsError is the cause when a create, or its plan, finds its name taken by
 // an object that is not ours. The engine adds how to import it.
 type ExistsError struct{ ID string }
 

@@ -19,11 +19,8 @@ type Provider interface {
 	// Check validates inputs, fills in defaults and names, drops output-only
 	// fields and puts values in wire form. Any input may be unknown.
 	Check(context.Context, CheckRequest) (Checked, error)
-	// Diff says what it takes to go from the live object to checked inputs. It
-	// fails for a change that the API offers no way to make.
-	Diff(context.Context, DiffRequest) (Diff, error)
-	// Preview predicts a create or an update, and writes nothing.
-	Preview(context.Context, PreviewRequest) (Preview, error)
+	// Plan says what a create, an update or a delete would do. It writes nothing.
+	Plan(context.Context, PlanRequest) (Plan, error)
 
 	// Read returns the object as it is now, or nil if it is gone. Outputs are the
 	// fresh read. Inputs are the stored ones, with the live value wherever that is
@@ -47,26 +44,18 @@ type Provider interface {
 	// an object that the mutation did not make, and may itself be cut short and
 	// called again.
 	Recover(context.Context, Mutation) (*Object, error)
+
+	// Version returns what a record of the given type is stamped with. It does no I/O.
+	Version(token string) Version
+	// Close ends the provider's run, once every other call has returned. It leaves open
+	// the connections that its Factory keeps for later runs.
+	Close() error
 }
 
-// BulkReader is a Provider that reads many objects in fewer calls than one each.
-type BulkReader interface {
-	// ReadAll returns, in order, what Read would for each object.
-	ReadAll(context.Context, []Stored) []ReadResult
-}
-
-// ReadResult is the outcome of one read.
-type ReadResult struct {
-	Object *Object
-	Err    error
-}
-
-// Missing reports whether the read found nothing.
-func (r ReadResult) Missing() bool { return r.Object == nil && r.Err == nil }
-
-// Factory configures a provider. It does no I/O: credentials and connections are
-// found at first need. In a preview any setting may be unknown.
-type Factory func(Config) (Provider, error)
+// Factory opens a provider for one run. Connections and processes belong to the factory, and
+// so outlive the run. The engine holds no lock during the call, and the context bounds the
+// opening only. Credentials are best found at first need. In a preview any setting may be unknown.
+type Factory func(context.Context, Config) (Provider, error)
 
 // Config is what a provider is made from.
 type Config struct {
@@ -75,6 +64,8 @@ type Config struct {
 	Settings value.Object
 	// ReadOnly is set when the run must not write.
 	ReadOnly bool
+	// Run is shared by all the providers of one run. It may be nil.
+	Run *Run
 }
 
 // Object is what state keeps of one thing in a cloud.
@@ -97,6 +88,8 @@ type Object struct {
 	// Problem says why the object is unhealthy. While it is set the engine plans
 	// an update even if no input changed. Read clears it once it no longer holds.
 	Problem string `json:"problem,omitempty"`
+	// Version is that of the provider that last wrote or read the object. The engine sets it.
+	Version Version `json:"version,omitzero"`
 }
 
 // Need is a reference to another object. If the program declares that object, the
@@ -137,62 +130,6 @@ type Checked struct {
 	Defaults Defaults
 }
 
-// DiffRequest compares the result of Read with that of Check.
-type DiffRequest struct {
-	URN      urn.URN
-	Old, New Object
-}
-
-// Diff lists changed inputs. Values that mean the same to the service are no change.
-type Diff struct {
-	Changes []Change
-	// Warnings are shown with the step.
-	Warnings []string
-	// Clash says why a replacement could not exist beside the old object, if that is
-	// certain and the reason is not its name. The old one is then deleted first.
-	Clash string
-	// Destroys names the stored data that an update with these changes would destroy, if
-	// any, as Loss.Data does.
-	Destroys string
-}
-
-// Change is one changed input.
-type Change struct {
-	value.Change
-	// Replace is set when the object must be made anew, or must if an unknown New
-	// turns out to differ.
-	Replace bool
-	// Note adds to the line in the plan, such as who changed the field.
-	Note string
-}
-
-// PreviewRequest describes a planned create (Old is nil) or update.
-type PreviewRequest struct {
-	URN     urn.URN
-	Old     *Object
-	New     Object
-	Changes []Change
-	// Vacating is set when an object in state holds New's identity, and will be
-	// gone by the time of the create.
-	Vacating bool
-	// Quick is set when the apply follows unasked, so that checks which cost a
-	// request for each object can be left to it.
-	Quick bool
-}
-
-// Preview is a prediction.
-type Preview struct {
-	// Outputs holds only what is certain; the apply stops if a prediction that a
-	// later resource used proves wrong. An absent top-level output is unknown.
-	Outputs value.Object
-	// Missing holds, by identity, the needs that do not exist, each with the error
-	// to report unless the same plan makes it.
-	Missing  map[string]error
-	Warnings []string
-	// Destroys is as in Diff, for a create that changes an existing object, as a patch's does.
-	Destroys string
-}
-
 // LookupRequest asks for an object by the id that a user gave.
 type LookupRequest struct {
 	URN urn.URN
@@ -200,7 +137,7 @@ type LookupRequest struct {
 	// Like is set when a declared resource adopts the object. The result's Inputs
 	// then cover just the paths that Like's do, with Like's value where the live
 	// one means the same or cannot be read. Without it they are a full set of
-	// inputs that Check accepts and Diff finds unchanged.
+	// inputs that Check accepts and Plan finds unchanged.
 	Like *Object
 	// Suffix is as in CheckRequest.
 	Suffix string

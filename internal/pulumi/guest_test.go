@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -47,9 +48,9 @@ func TestWhatARunTakesFromAStacksFile(t *testing.T) {
 		"config: {allowDataLoss: a, purlin:allowDataLoss: [b]}\nallowDataLoss: [c]": `{"allowDataLoss":["c","a","b"]}`,
 	} {
 		w := openWith(t, map[string]string{"Pulumi.prod.yaml": text})
-		google := w.Stack.Packages[schema.Google]
+		google, _ := w.Stack.Packages(schema.Google)
 		google.Ambient = func(value.Object) provider.Defaults { return provider.Defaults{"region": "here"} }
-		w.Stack.Packages[schema.Google] = google
+		w.Stack.Packages = engine.PackagesOf(map[string]engine.Package{schema.Google: google})
 		settings, err := w.Stack.Config()
 		got := string(settings.Value().JSON())
 		if err != nil {

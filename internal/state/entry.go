@@ -78,7 +78,8 @@ func (e Entry) Convert(convert Convert) (Entry, error) {
 	}
 	for i, open := range e.Open {
 		intent := *open
-		if apply(&intent.Progress); intent.Goal != nil {
+		apply(intent.trees()...)
+		if intent.Goal != nil {
 			intent.Goal = record(*intent.Goal)
 		}
 		e.Open[i] = &intent
@@ -102,16 +103,25 @@ func (s *Snapshot) Convert(convert Convert) (*Snapshot, error) {
 func (s *Snapshot) HasSecret() bool {
 	found := s.Outputs.Value().HasSecret()
 	for _, r := range s.Sorted() { // they lie in memory in this order
-		found = found || r.hasSecret()
+		found = found || anySecret(r.trees())
 	}
 	for _, intent := range s.Intents {
-		found = found || intent.Progress.Value().HasSecret() || intent.Goal != nil && intent.Goal.hasSecret()
+		found = found || intent.HasSecret()
 	}
 	return found
 }
 
-func (r *Record) hasSecret() bool {
-	return slices.ContainsFunc(r.trees(), func(tree *value.Object) bool { return tree.Value().HasSecret() })
+// HasSecret reports whether the intent or its goal holds a secret.
+func (i *Intent) HasSecret() bool {
+	return anySecret(i.trees()) || i.Goal != nil && anySecret(i.Goal.trees())
+}
+
+func anySecret(trees []*value.Object) bool {
+	return slices.ContainsFunc(trees, func(tree *value.Object) bool { return tree.Value().HasSecret() })
+}
+
+func (i *Intent) trees() []*value.Object {
+	return []*value.Object{&i.Progress, &i.Planned.Outputs, &i.Planned.Private}
 }
 
 func (r *Record) trees() []*value.Object {

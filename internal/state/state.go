@@ -104,6 +104,8 @@ type Intent struct {
 	// MakesWay is set on a delete after which the record stays, as Gone.
 	MakesWay bool         `json:"makesWay,omitempty"`
 	Progress value.Object `json:"progress,omitempty"`
+	// Planned is what the provider's plan said of the mutation.
+	Planned provider.Planned `json:"planned,omitzero"`
 }
 
 // Meta is what belongs to the stack as a whole.

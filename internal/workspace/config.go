@@ -110,7 +110,8 @@ func (w *Workspace) forProviders(settings value.Object) (value.Object, error) {
 		return settings, w.keyChecker(settings).checkAll()
 	}
 	settings, borrowed := withClassicKeys(settings)
-	if ambient := w.Stack.Packages[schema.Google].Ambient; ambient != nil && w.sandbox == nil {
+	googlePackage, _ := w.Stack.Packages(schema.Google)
+	if ambient := googlePackage.Ambient; ambient != nil && w.sandbox == nil {
 		if err := checkBorrowed(settings, borrowed, ambient(nil)); err != nil {
 			return nil, err
 		}

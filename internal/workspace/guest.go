@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -51,15 +52,17 @@ func (w *Workspace) openGuest() (err error) {
 	if err := w.borrowPassphrase(); err != nil {
 		return err
 	}
-	for name, pkg := range w.Stack.Packages {
+	packages := w.packages()
+	w.Stack.Packages = engine.PackagesOf(packages)
+	for name, pkg := range packages {
 		factory := pkg.New
-		pkg.New = func(config provider.Config) (_ provider.Provider, err error) {
+		pkg.New = func(ctx context.Context, config provider.Config) (_ provider.Provider, err error) {
 			if config.Settings, err = w.guest.ProviderSettings(name, config.Settings); err != nil {
 				return nil, err
 			}
-			return factory(config)
+			return factory(ctx, config)
 		}
-		w.Stack.Packages[name] = pkg
+		packages[name] = pkg
 	}
 	if !w.options.Untouched {
 		w.ignoreLocalDir()

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -37,18 +38,18 @@ func (w *Workspace) packages() map[string]engine.Package {
 }
 
 // lazily puts off making a factory until the stack turns out to use its package.
-func lazily(build func() (provider.Factory, error)) provider.Factory {
+func lazily(build func() (provider.LegacyFactory, error)) provider.Factory {
 	once := sync.OnceValues(build)
-	return func(config provider.Config) (provider.Provider, error) {
+	return func(ctx context.Context, config provider.Config) (provider.Provider, error) {
 		factory, err := once()
 		if err != nil {
 			return nil, err
 		}
-		return factory(config)
+		return provider.Adapt(factory)(ctx, config)
 	}
 }
 
-func (w *Workspace) google() (provider.Factory, error) {
+func (w *Workspace) google() (provider.LegacyFactory, error) {
 	schemas, err := w.Schemas()
 	if err != nil {
 		return nil, err
@@ -70,7 +71,7 @@ func (w *Workspace) google() (provider.Factory, error) {
 	return lifecycle.New(options), nil
 }
 
-func (w *Workspace) kubernetes() (provider.Factory, error) {
+func (w *Workspace) kubernetes() (provider.LegacyFactory, error) {
 	schemas, err := w.Schemas()
 	if err != nil {
 		return nil, err
@@ -131,6 +132,15 @@ func kubernetesCredentials(settings value.Object) []string {
 		}
 	}
 	return nil
+}
+
+func (w *Workspace) isProviderSetting(key string) bool {
+	for _, pkg := range w.packages() {
+		if slices.ContainsFunc(pkg.ConfigPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsCredential reports whether a setting of a default provider grants access.

@@ -75,7 +75,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	}
 	w.Stack = &engine.Stack{
 		Project: found.Name, Name: options.Stack, Keyring: secrets.NewKeyring(options.Getenv),
-		NewBox: w.configBox, Config: w.openConfig, Packages: w.packages(),
+		NewBox: w.configBox, Config: w.openConfig, Packages: engine.PackagesOf(w.packages()), IsProviderSetting: w.isProviderSetting,
 	}
 	w.Stack.Keyring.Notice = options.Notice
 	if options.Debug != nil {

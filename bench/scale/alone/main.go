@@ -39,9 +39,9 @@ func run(ctx context.Context, path string, g graph, command string) (err error) 
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	stack := &engine.Stack{Project: "bench", Name: "dev", Store: store, Packages: map[string]engine.Package{
-		"null": {New: func(provider.Config) (provider.Provider, error) { return null{}, nil }},
-	}}
+	stack := &engine.Stack{Project: "bench", Name: "dev", Store: store, Packages: engine.PackagesOf(map[string]engine.Package{
+		"null": {New: func(context.Context, provider.Config) (provider.Provider, error) { return null{}, nil }},
+	})}
 	var outcome engine.Outcome
 	var want plan.Summary
 	switch command {

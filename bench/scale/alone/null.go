@@ -9,22 +9,24 @@ import (
 )
 
 // null is a provider with no cloud behind it: an object is what state says it is.
-type null struct{}
+type null struct{ provider.InProcess }
 
 func (null) Check(_ context.Context, req provider.CheckRequest) (provider.Checked, error) {
 	name := req.Inputs["name"].Text()
 	return provider.Checked{Object: provider.Object{ID: name, Identity: name, Inputs: req.Inputs}}, nil
 }
 
-func (null) Diff(_ context.Context, req provider.DiffRequest) (diff provider.Diff, _ error) {
-	for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
-		diff.Changes = append(diff.Changes, provider.Change{Change: change})
+func (null) Plan(_ context.Context, req provider.PlanRequest) (plan provider.Plan, _ error) {
+	if req.New == nil {
+		return provider.Plan{Destroys: provider.OwnData}, nil
 	}
-	return diff, nil
-}
-
-func (null) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	return provider.Preview{Outputs: req.New.Inputs}, nil
+	if req.Old != nil {
+		for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
+			plan.Changes = append(plan.Changes, provider.Change{Change: change})
+		}
+	}
+	plan.Outputs = req.New.Inputs
+	return plan, nil
 }
 
 func (null) Read(_ context.Context, stored provider.Stored) (*provider.Object, error) {

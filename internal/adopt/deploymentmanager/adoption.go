@@ -109,8 +109,11 @@ func defaultProvider(w *workspace.Workspace) (provider.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	pkg := w.Stack.Packages[schema.Google]
-	return pkg.New(provider.Config{Settings: pkg.DefaultSettings(config)})
+	pkg, err := w.Stack.Packages(schema.Google)
+	if err != nil {
+		return nil, err
+	}
+	return pkg.New(context.Background(), provider.Config{Settings: pkg.DefaultSettings(config)})
 }
 
 // Import writes the program, imports each resource that can be mapped, and checks that

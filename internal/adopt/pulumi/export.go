@@ -143,7 +143,7 @@ func (e *exporter) providerOf(r *state.Record) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		for _, key := range credentials(e.stack.Packages[name], settings) {
+		for _, key := range credentials(packageNamed(e.stack, name), settings) {
 			settings[key] = settings[key].Secret()
 		}
 		header := e.providerHeader(urn.New(e.stack.Name, e.stack.Project, "", goal.ProviderType+name, "default"), 0)

@@ -18,6 +18,7 @@ import (
 	native "github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/kubernetes"
@@ -140,10 +141,10 @@ func (w *world) deploy(kind, logical, manager, inputs string) *checkpoint.Resour
 // stack has fresh providers, as each command does.
 func (w *world) stack() *engine.Stack {
 	stack := w.model
-	stack.Packages = map[string]engine.Package{"kubernetes": {
-		New: native.New(native.Options{Schemas: catalog.Source(), Getenv: noEnv}), ConfigPrefixes: []string{"kubernetes:"},
+	stack.Packages = engine.PackagesOf(map[string]engine.Package{"kubernetes": {
+		New: provider.Adapt(native.New(native.Options{Schemas: catalog.Source(), Getenv: noEnv})), ConfigPrefixes: []string{"kubernetes:"},
 		Credentials: func(value.Object) []string { return []string{"kubeconfig"} },
-	}}
+	}})
 	return &stack
 }
 

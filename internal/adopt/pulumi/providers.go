@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"context"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -27,7 +28,7 @@ func (a Adoption) connect(g *graph) (map[*node]connection, error) {
 				return nil, diag.About(n.URN, "", err)
 			}
 			explicit[n] = a.connection(name, settings)
-			n.record.Object.Inputs, n.record.Withheld = settings.Clone(), credentials(a.Stack.Packages[name], settings)
+			n.record.Object.Inputs, n.record.Withheld = settings.Clone(), credentials(packageNamed(a.Stack, name), settings)
 			for _, key := range n.record.Withheld {
 				delete(n.record.Object.Inputs, key)
 			}
@@ -49,6 +50,11 @@ func (a Adoption) connect(g *graph) (map[*node]connection, error) {
 	return connections, nil
 }
 
+func packageNamed(stack *engine.Stack, name string) engine.Package {
+	pkg, _ := stack.Packages(name) // only the packages that have a dialect come here
+	return pkg
+}
+
 func credentials(pkg engine.Package, settings value.Object) []string {
 	if pkg.Credentials == nil {
 		return nil
@@ -66,14 +72,14 @@ func (n *node) settings() value.Object {
 
 func (a Adoption) connection(name string, settings value.Object) connection {
 	return sync.OnceValues(func() (provider.Provider, error) {
-		return a.Stack.Packages[name].New(provider.Config{Settings: settings, ReadOnly: true})
+		return packageNamed(a.Stack, name).New(context.Background(), provider.Config{Settings: settings, ReadOnly: true})
 	})
 }
 
 // configured returns what the stack's config says of a package's default provider.
 func configured(stack *engine.Stack, name string) (value.Object, error) {
 	config, err := stack.Config()
-	return stack.Packages[name].DefaultSettings(config), err
+	return packageNamed(stack, name).DefaultSettings(config), err
 }
 
 // defaultSettings come from the stack's config, as in every later run. It warns where

@@ -86,7 +86,7 @@ func (e *exam) googleSettings() (value.Object, error) {
 	if e.w == nil {
 		return settings, nil
 	}
-	for _, prefix := range e.w.Stack.Packages[schema.Google].ConfigPrefixes {
+	for _, prefix := range schema.ConfigPrefixes(schema.Google) {
 		all, err := e.w.Config(func(key string) bool { return strings.HasPrefix(key, prefix) })
 		if err != nil {
 			return nil, err

@@ -80,7 +80,7 @@ type refusal struct{ error }
 func (r refusal) Unwrap() error { return r.error }
 
 // redo is Recover for a lifecycle whose mutations go on from their saved progress.
-func redo(ctx context.Context, p provider.Provider, m provider.Mutation) (*provider.Object, error) {
+func redo(ctx context.Context, p provider.Legacy, m provider.Mutation) (*provider.Object, error) {
 	var object provider.Object
 	var err error
 	switch {
@@ -119,7 +119,7 @@ func (k *kind) fetchTwice(ctx context.Context, req transport.Request) (value.Obj
 }
 
 // lookupTwice is Lookup for a mutation, where no engine stands by to confirm an absence.
-func lookupTwice(ctx context.Context, p provider.Provider, req provider.LookupRequest) (*provider.Object, error) {
+func lookupTwice(ctx context.Context, p provider.Legacy, req provider.LookupRequest) (*provider.Object, error) {
 	if object, err := p.Lookup(ctx, req); object != nil || err != nil {
 		return object, err
 	}

@@ -14,7 +14,7 @@ import (
 const kubeconfigOutput = "kubeconfig"
 
 // cluster adds a kubeconfig to the outputs of a GKE cluster.
-type cluster struct{ provider.Provider }
+type cluster struct{ Provider }
 
 // kubeconfig names the program that fetches tokens, and so holds no credential.
 func kubeconfig(object *provider.Object) value.Value {
@@ -96,3 +96,6 @@ func (p cluster) Update(ctx context.Context, m provider.Mutation) (provider.Obje
 	_, err = withKubeconfig(&object, err)
 	return object, err
 }
+
+// Provider keeps the name of an embedded field until the package has Plan.
+type Provider = provider.Legacy

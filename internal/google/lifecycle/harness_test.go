@@ -18,7 +18,7 @@ import (
 
 // world is a provider and the emulator behind it.
 type world struct {
-	provider.Provider
+	Provider
 	t       *testing.T
 	google  *emulator.Server
 	options google.Options
@@ -134,3 +134,6 @@ func (w *world) interrupted(m provider.Mutation, fault emulator.Fault) (*provide
 	m.Progress, m.Tracker = saved.progress, new(tracker)
 	return w.Recover(w.t.Context(), m)
 }
+
+// Provider keeps the name of an embedded field until the package has Plan.
+type Provider = provider.Legacy

@@ -16,7 +16,7 @@ const privateIssued = "issued"
 
 // issued keeps what only the reply to a create holds, such as a private key.
 type issued struct {
-	provider.Provider
+	Provider
 	kind *kind
 }
 

@@ -16,10 +16,10 @@ import (
 
 // New returns the factory of Google providers for one run. Its providers share
 // what they learn of the stack's grants, services and records.
-func New(options google.Options) provider.Factory {
+func New(options google.Options) provider.LegacyFactory {
 	configure, grants, services := google.NewHosts(options), newLedger(), new(declaredServices)
 	inventory := newInventory()
-	return func(config provider.Config) (provider.Provider, error) {
+	return func(config provider.Config) (provider.Legacy, error) {
 		host, err := configure(config)
 		if err != nil {
 			return nil, err
@@ -39,7 +39,7 @@ type router struct {
 
 // route returns the provider of a resource. Its kind is nil if the schema is
 // missing, which the plain provider either copes with or reports.
-func (r *router) route(u urn.URN) (provider.Provider, *kind) {
+func (r *router) route(u urn.URN) (provider.Legacy, *kind) {
 	plain := r.host.Plain()
 	api, resource, err := r.schemas.Resource(u.Type())
 	if err != nil || resource.REST == nil {

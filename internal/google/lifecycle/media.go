@@ -34,7 +34,7 @@ const (
 // media uploads an object's content, and leaves the rest of it to the plain provider.
 // Content is never downloaded: its hashes show drift.
 type media struct {
-	provider.Provider
+	Provider
 	kind *kind
 }
 

@@ -56,7 +56,7 @@ func Replay(ctx context.Context, file, log string) (Result, error) {
 type replay struct {
 	server
 	Result
-	cloud provider.Provider
+	cloud provider.Legacy
 	urn   urn.URN
 	state *provider.Object
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/google/googletest"
 	"github.com/purlin-iac/purlin/internal/google/lifecycle"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
@@ -51,7 +52,7 @@ func (w *world) newStack() *engine.Stack {
 	return &engine.Stack{
 		Project: "stories", Name: "dev", Store: store, Keyring: keyring,
 		NewBox:   func() (*secrets.Box, error) { return keyring.NewBox(nil) },
-		Packages: map[string]engine.Package{"google-native": {New: lifecycle.New(w.options)}},
+		Packages: engine.PackagesOf(map[string]engine.Package{"google-native": {New: provider.Adapt(lifecycle.New(w.options))}}),
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 // Package starts the tokens of the built-in types.
 const Package = "purlin"
 
-// kind describes one type: its defaults, which input gives its size, and its result.
-type kind struct {
+// randomType describes one type: its defaults, which input gives its size, and its result.
+type randomType struct {
 	defaults     value.Object
 	size, result string
 	least        int64
@@ -30,15 +30,15 @@ type kind struct {
 
 const largest = 1024
 
-func kindOf(token string) (kind, error) {
+func typeOf(token string) (randomType, error) {
 	switch token {
 	case "purlin:random:Id":
-		return kind{defaults: value.Object{"byteLength": value.Int(4)}, size: "byteLength", least: 1, result: "hex", generate: id}, nil
+		return randomType{defaults: value.Object{"byteLength": value.Int(4)}, size: "byteLength", least: 1, result: "hex", generate: id}, nil
 	case "purlin:random:Password":
 		defaults := value.Object{"length": value.Int(32), "special": value.Bool(false)}
-		return kind{defaults: defaults, size: "length", least: 4, result: "result", secret: true, generate: password}, nil
+		return randomType{defaults: defaults, size: "length", least: 4, result: "result", secret: true, generate: password}, nil
 	}
-	return kind{}, fmt.Errorf("there is no built-in type %s", token)
+	return randomType{}, fmt.Errorf("there is no built-in type %s", token)
 }
 
 func id(size int64, _ value.Object) string {
@@ -70,59 +70,53 @@ func password(size int64, inputs value.Object) string {
 	}
 }
 
-type builtin struct{}
+type builtin struct{ provider.InProcess }
 
 // New is the package's provider.Factory.
-func New(provider.Config) (provider.Provider, error) { return builtin{}, nil }
-
-// Loss implements provider.Appraiser. A random value is drawn again when the program asks for that.
-func (builtin) Loss(context.Context, provider.LossRequest) (provider.Loss, error) {
-	return provider.Loss{}, nil
-}
-
-// Containers implements provider.Appraiser.
-func (builtin) Containers(provider.Stored) []string { return nil }
+func New(context.Context, provider.Config) (provider.Provider, error) { return builtin{}, nil }
 
 func (builtin) Check(_ context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	k, err := kindOf(req.URN.Type())
+	t, err := typeOf(req.URN.Type())
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	inputs := k.defaults
+	inputs := t.defaults
 	for name, input := range req.Inputs {
 		if !input.IsNull() {
 			inputs[name] = input
 		}
 	}
-	if size, _ := inputs[k.size].Int(); !inputs[k.size].IsUnknown() && (size < k.least || size > largest) {
-		return provider.Checked{}, &diag.Error{Field: k.size, Cause: fmt.Errorf("%s is out of range", inputs[k.size]),
-			Next: fmt.Sprintf("give a number from %d to %d", k.least, largest)}
+	if size, _ := inputs[t.size].Int(); !inputs[t.size].IsUnknown() && (size < t.least || size > largest) {
+		return provider.Checked{}, &diag.Error{Field: t.size, Cause: fmt.Errorf("%s is out of range", inputs[t.size]),
+			Next: fmt.Sprintf("give a number from %d to %d", t.least, largest)}
 	}
 	return provider.Checked{Object: provider.Object{Inputs: inputs, AutoNamed: true}}, nil
 }
 
-func (builtin) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, error) {
-	var diff provider.Diff
-	for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
-		diff.Changes = append(diff.Changes, provider.Change{Change: change, Replace: true})
+// Plan finds no loss in a delete: a random value is drawn again when the program asks for that.
+func (builtin) Plan(_ context.Context, req provider.PlanRequest) (plan provider.Plan, err error) {
+	switch {
+	case req.New == nil:
+	case req.Old == nil:
+		t, err := typeOf(req.URN.Type())
+		return provider.Plan{Outputs: req.New.Inputs.With(value.Keys(t.result), value.Unknown().SecretIf(t.secret))}, err
+	default:
+		for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
+			plan.Changes = append(plan.Changes, provider.Change{Change: change, Replace: true})
+		}
 	}
-	return diff, nil
-}
-
-func (builtin) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	k, err := kindOf(req.URN.Type())
-	return provider.Preview{Outputs: req.New.Inputs.With(value.Keys(k.result), value.Unknown().SecretIf(k.secret))}, err
+	return plan, nil
 }
 
 func (builtin) Create(_ context.Context, m provider.Mutation) (provider.Object, error) {
-	k, err := kindOf(m.URN.Type())
+	t, err := typeOf(m.URN.Type())
 	if err != nil {
 		return provider.Object{}, provider.Failed(err, nil)
 	}
 	object := *m.New
-	size, _ := object.Inputs[k.size].Int()
-	result := value.String(k.generate(size, object.Inputs)).SecretIf(k.secret)
-	object.ID, object.Outputs = m.RequestID, object.Inputs.With(value.Keys(k.result), result)
+	size, _ := object.Inputs[t.size].Int()
+	result := value.String(t.generate(size, object.Inputs)).SecretIf(t.secret)
+	object.ID, object.Outputs = m.RequestID, object.Inputs.With(value.Keys(t.result), result)
 	return object, nil
 }
 

@@ -35,7 +35,7 @@ func (e *SealedError) Error() string { return e.Cause.Error() }
 
 // New returns the package's provider.Factory.
 func New(source Outputs) provider.Factory {
-	return func(provider.Config) (provider.Provider, error) {
+	return func(context.Context, provider.Config) (provider.Provider, error) {
 		return &reader{source: source, read: map[[2]string]func() (value.Object, error){}}, nil
 	}
 }
@@ -49,6 +49,10 @@ type reader struct {
 	mu   sync.Mutex
 	read map[[2]string]func() (value.Object, error)
 }
+
+func (*reader) Version(string) provider.Version { return provider.Version{} }
+
+func (*reader) Close() error { return nil }
 
 func (*reader) Check(context.Context, provider.CheckRequest) (provider.Checked, error) {
 	return provider.Checked{}, errors.New("a stack can be referred to, but not managed as a resource")

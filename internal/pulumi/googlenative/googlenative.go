@@ -102,7 +102,7 @@ func (d *Dialect) Goal(g goal.Goal, _ value.Object) (goal.Goal, error) {
 // Result implements dialect.Dialect. Like upstream it predicts nothing of an object that
 // is yet to be made, since programs take a known name to mean that they can read it.
 func (d *Dialect) Result(g goal.Goal, result goal.Result) goal.Result {
-	if result.Unborn {
+	if result.ToBeCreated {
 		result.Outputs = nil
 	}
 	if k, err := d.kind(g.URN.Type()); err == nil && result.Outputs != nil {

@@ -135,7 +135,7 @@ func TestAdoptedStatePlansNothing(t *testing.T) {
 	} {
 		t.Run(tc.kind, func(t *testing.T) {
 			d, u := googlenative.New(options()), address(tc.kind)
-			through, err := lifecycle.New(options())(provider.Config{ReadOnly: true})
+			through, err := provider.Adapt(lifecycle.New(options()))(t.Context(), provider.Config{ReadOnly: true})
 			must(t, err)
 			g, err := d.Goal(goal.Goal{URN: u, Kind: goal.Managed, Inputs: tree(t, tc.program)}, nil)
 			must(t, err)
@@ -146,7 +146,7 @@ func TestAdoptedStatePlansNothing(t *testing.T) {
 				must(t, err)
 				checked, err := through.Check(t.Context(), provider.CheckRequest{URN: u, Inputs: g.Inputs, Old: &old, Suffix: "fffffff"})
 				must(t, err)
-				diff, err := through.Diff(t.Context(), provider.DiffRequest{URN: u, Old: old, New: checked.Object})
+				diff, err := through.Plan(t.Context(), provider.PlanRequest{URN: u, Old: &old, New: &checked.Object, Effort: provider.ChangesOnly})
 				if err != nil || len(diff.Changes) > 0 || checked.ID != tc.id || checked.Identity != old.Identity || old.Inputs.Value().HasSecret() {
 					t.Errorf("from %s: %v, %v, id %s, identity %s, adopted as %+v", from, diff.Changes, err, checked.ID, checked.Identity, old)
 				}

@@ -114,7 +114,7 @@ func (translator) Result(g goal.Goal, result goal.Result) goal.Result {
 	k := kindOf(g.URN.Type(), g.Inputs)
 	result.Outputs = k.fromWire(withoutPrefixed(result.Outputs, "$"))
 	metadata := result.Outputs["metadata"]
-	if exists := metadata.Get("uid").Kind() == value.KindString || k.patch && !result.Unborn; exists && metadata.Kind() == value.KindObject {
+	if exists := metadata.Get("uid").Kind() == value.KindString || k.patch && !result.ToBeCreated; exists && metadata.Kind() == value.KindObject {
 		result.Outputs["metadata"] = settled(metadata, g.Inputs["metadata"])
 	}
 	return result

@@ -137,7 +137,7 @@ func TestAPlannedUpdateLeavesTheNameKnown(t *testing.T) {
 		{token: "Namespace", uid: "{$unknown: true}", unborn: true, want: open + ", uid: {$unknown: true}"},
 		{token: "NamespacePatch", uid: "{$unknown: true}", unborn: true, want: open + ", uid: {$unknown: true}"},
 	} {
-		planned := goal.Result{Outputs: object(t, "metadata: {"+open+", uid: "+tc.uid+"}"), Partial: true, Unborn: tc.unborn}
+		planned := goal.Result{Outputs: object(t, "metadata: {"+open+", uid: "+tc.uid+"}"), Partial: true, ToBeCreated: tc.unborn}
 		want(t, speaker().Result(declare(t, "core/v1:"+tc.token, "metadata: {labels: {b: c}}"), planned).Outputs, "metadata: {"+tc.want+"}")
 	}
 }

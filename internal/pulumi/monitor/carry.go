@@ -48,7 +48,7 @@ func (r *run) attempt(ctx context.Context, d *declaration) (*resource, error) {
 	done := dr.resource
 	done.goal, done.result = g, r.submit(ctx, g)
 	if !done.result.Failed {
-		if done.result = back(done.result); done.result.Unborn {
+		if done.result = back(done.result); done.result.ToBeCreated {
 			done.result.ID = value.Unknown() // a program takes a known id to mean that it can read the object
 		}
 		done.result.Outputs = markSecrets(done.result.Outputs, inputs, d.GetAdditionalSecretOutputs())

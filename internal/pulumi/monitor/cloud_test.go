@@ -38,7 +38,7 @@ func (c *cloud) get(id string) *provider.Object {
 
 // region is the cloud's provider.
 type region struct {
-	provider.Provider
+	provider.Legacy
 	*cloud
 	name value.Value
 }

@@ -58,16 +58,16 @@ func newStack(t *testing.T) *stack {
 		Project: "shop", Name: "dev", Store: store, Keyring: keyring,
 		NewBox: func() (*secrets.Box, error) { return keyring.NewBox(nil) },
 		Config: func() (value.Object, error) { return s.object(`{"toy:region":"home","toy:flavour":"plain"}`), nil },
-		Packages: map[string]engine.Package{
-			"toy": {ConfigPrefixes: []string{"toy:"}, New: func(c provider.Config) (provider.Provider, error) {
-				return region{cloud: s.cloud, name: c.Settings["region"]}, nil
+		Packages: engine.PackagesOf(map[string]engine.Package{
+			"toy": {ConfigPrefixes: []string{"toy:"}, New: func(_ context.Context, c provider.Config) (provider.Provider, error) {
+				return provider.Adapted(region{cloud: s.cloud, name: c.Settings["region"]}), nil
 			}},
 			stackref.Package: {New: stackref.New(func(context.Context, string, string) (value.Object, error) {
 				outputs := s.object(`{"login":{"password":{"$secret":"hunter2"}}}`)
 				outputs["host"] = property.Tagged(property.Reference, s.object(`{"id":"db"}`))
 				return outputs, nil
 			})},
-		},
+		}),
 		Events: func(e engine.Event) {
 			if e.Type == engine.Printed {
 				s.printed = append(s.printed, e.Text)

@@ -27,7 +27,7 @@ import (
 type Server struct {
 	rpc.UnimplementedResourceProviderServer
 	dialect *googlenative.Dialect
-	factory provider.Factory
+	factory provider.LegacyFactory
 	schema  func() (string, error)
 
 	configured atomic.Pointer[configured]
@@ -40,7 +40,7 @@ type Server struct {
 }
 
 type configured struct {
-	provider.Provider
+	provider.Legacy
 	settings value.Object // in Pulumi's form
 }
 
@@ -110,7 +110,7 @@ func (s *Server) configure(args *structpb.Struct) (*configured, error) {
 		return nil, err
 	}
 	p, err := s.factory(provider.Config{Settings: own})
-	return &configured{Provider: p, settings: settings}, err
+	return &configured{Legacy: p, settings: settings}, err
 }
 
 // failures words each problem for the engine. Spell, if given, translates its field.

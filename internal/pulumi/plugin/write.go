@@ -52,7 +52,7 @@ func (r *request) preview(req provider.PreviewRequest) (*structpb.Struct, error)
 	req.URN = r.urn
 	preview, err := r.through.Preview(r.ctx, req)
 	r.warn(preview.Warnings)
-	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, goal.Result{Outputs: preview.Outputs, Unborn: req.Old == nil}).Outputs), err
+	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, goal.Result{Outputs: preview.Outputs, ToBeCreated: req.Old == nil}).Outputs), err
 }
 
 // Update changes an object in place, or predicts that. It starts from a fresh read,
