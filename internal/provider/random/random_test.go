@@ -59,16 +59,18 @@ func TestCheckRefuses(t *testing.T) {
 
 func TestAnyChangeReplaces(t *testing.T) {
 	_, old, _ := check(t, "Password", `{}`)
-	for inputs, want := range map[string]string{`{"length":32}`: "", `{"keepers":{"v":"2"}}`: "keepers", `{"length":{"$unknown":true}}`: "length"} {
+	for inputs, want := range map[string]string{
+		`{"length":32}`: "", `{"keepers":{"v":"2"}}`: "keepers", `{"length":{"$unknown":true}}`: "length",
+	} {
 		u, next, err := check(t, "Password", inputs)
-		diff, _ := builtin{}.Diff(t.Context(), provider.DiffRequest{Old: old, New: next})
+		diff, _ := builtin{}.Plan(t.Context(), provider.PlanRequest{URN: u, Old: &old, New: &next})
 		got := ""
 		for _, change := range diff.Changes {
 			if change.Replace {
 				got += change.Path.String()
 			}
 		}
-		preview, _ := builtin{}.Preview(t.Context(), provider.PreviewRequest{URN: u, New: next})
+		preview, _ := builtin{}.Plan(t.Context(), provider.PlanRequest{URN: u, New: &next})
 		if result := preview.Outputs["result"]; err != nil || got != want || !result.IsUnknown() || !result.IsSecret() {
 			t.Errorf("%s: replaced for %q, with the outputs %v: %v", inputs, got, preview.Outputs, err)
 		}
