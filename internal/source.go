@@ -15,5 +15,5 @@ func Source() embed.FS { return source }
 //go:embed */*/*[^t].go */*/*[^s]t.go */*/*[^_]????.go */*/????.go
 //go:embed */*/*/*[^t].go */*/*/*[^s]t.go */*/*/*[^_]????.go */*/*/????.go
 //go:embed project/*.txt google/emulator/rules/data google/quirks/data google/quirks/*.yaml kubernetes/*.yaml
-//go:embed schema/catalog/catalog.zip schema/discovery/corrections schema/discovery/*.yaml
+//go:embed schema/catalog/catalog.zip schema/discovery/*.yaml
 var source embed.FS

@@ -1,33 +1,34 @@
 package quirks
 
 import (
-	_ "embed" // for holdings.yaml
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
-	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-//go:embed holdings.yaml
-var holdingsFile []byte
-
 // holdings sorts the types of one API by whether they hold data.
 type holdings struct {
-	Data   []string               `yaml:"data"`
-	None   []string               `yaml:"none"`
+	Evidence Evidence `yaml:"evidence"`
+	Data     []string `yaml:"data"`
+	None     []string `yaml:"none"`
+	// Except gives an object the opposite answer if it meets one of its type's conditions.
 	Except map[string][]Condition `yaml:"except"`
 }
 
-// holdingsByAPI reads the table at first need, so a plan that deletes nothing does not pay for it.
-var holdingsByAPI = sync.OnceValues(func() (map[string]holdings, error) {
-	var table map[string]holdings
-	err := textfile.DecodeYAML("holdings.yaml", holdingsFile, &table)
-	return table, err
-})
+// over returns the answer for a type, given that of the files before this one.
+func (h holdings) over(earlier Holding, name string) Holding {
+	answer := earlier
+	if data := slices.Contains(h.Data, name); data || slices.Contains(h.None, name) {
+		answer = Holding{Data: data}
+	}
+	if conditions, ok := h.Except[name]; ok {
+		answer.Except = conditions
+	}
+	return answer
+}
 
 // Holding says whether the objects of a type hold stored data.
 type Holding struct {
@@ -86,9 +87,13 @@ func (l *Library) Holding(token string, lifecycle schema.Lifecycle) (Holding, er
 		return Holding{Data: *rules.HoldsData}, nil
 	case lifecycle.IsIAM(), lifecycle == schema.ReadOnly: // Purlin deletes no object for these
 		return Holding{}, nil
-	case !catalog.Has(token):
-		return Holding{Data: true}, nil
 	}
-	table, err := holdingsByAPI()
-	return Holding{Data: !slices.Contains(table[api].None, name), Except: table[api].Except[name]}, err
+	files, err := l.filesOf(api)
+	answer := Holding{Data: true}
+	for _, f := range files {
+		if f.path != "" || catalog.Has(token) {
+			answer = f.Holdings.over(answer, name)
+		}
+	}
+	return answer, err
 }

@@ -10,9 +10,9 @@ import (
 )
 
 func TestTheTableOfHoldingsMatchesTheCatalog(t *testing.T) {
-	table, err := holdingsByAPI()
-	if err != nil {
-		t.Fatal(err)
+	table := map[string]holdings{}
+	for api, whole := range builtInDocuments(t) {
+		table[api] = whole.Holdings
 	}
 	exists := map[string]bool{} // by API and type, and by those and a condition
 	for _, token := range catalog.Tokens() {
@@ -24,8 +24,9 @@ func TestTheTableOfHoldingsMatchesTheCatalog(t *testing.T) {
 			continue
 		}
 		listed, key := table[api.Name], api.Name+":"+resource.Name
-		if exists[key] = true; slices.Contains(listed.Data, resource.Name) == slices.Contains(listed.None, resource.Name) {
-			t.Errorf("%s must be in just one list of holdings.yaml", token)
+		exists[key] = true
+		if slices.Contains(listed.Data, resource.Name) == slices.Contains(listed.None, resource.Name) {
+			t.Errorf("%s must be in just one list under holdings", token)
 		}
 		for _, condition := range listed.Except[resource.Name] {
 			if _, _, leads := follow(api, resource.Args, condition.Path); leads {
@@ -42,7 +43,7 @@ func TestTheTableOfHoldingsMatchesTheCatalog(t *testing.T) {
 		}
 		for _, name := range names {
 			if !exists[api+":"+name] {
-				t.Errorf("holdings.yaml names %s:%s, which the catalog lacks", api, name)
+				t.Errorf("holdings names %s:%s, which the catalog lacks", api, name)
 			}
 		}
 	}

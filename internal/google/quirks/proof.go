@@ -2,7 +2,7 @@ package quirks
 
 import (
 	_ "embed" // for recorded.yaml
-	"io/fs"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
@@ -20,8 +20,12 @@ func Recorded(module string) []string {
 	return types[module]
 }
 
-// Written reports whether an API, such as compute, has a built-in quirk file.
+// Written reports whether the built-in rules say how the types of an API, such as compute, behave.
+// A file that only mends the Discovery document, or lists holdings, does not.
 func Written(api string) bool {
-	_, err := fs.Stat(builtIn, "data/"+api+".yaml")
-	return err == nil && api != common
+	f, err := builtInFile(api)
+	if err != nil || f == nil || api == common || api == conventions {
+		return false
+	}
+	return slices.ContainsFunc(f.everySection(), func(s rawSection) bool { return !s.All.IsZero() || len(s.Types) > 0 })
 }

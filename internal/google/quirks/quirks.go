@@ -1,7 +1,8 @@
 // Package quirks holds, as data, how Google's services behave where their
 // Discovery documents are silent: what replaces, which method changes a field,
-// which spellings mean the same. There is one file for each API, and a project's
-// own file extends it. Acting on the rules is the provider's job.
+// which spellings mean the same, and what the documents get wrong. There is one
+// file for each API, in which each rule has its evidence, and a project's own file can
+// override any of them. Acting on the rules is the provider's job.
 package quirks
 
 import (
@@ -50,12 +51,12 @@ type Rules struct {
 	Mutable    Paths `yaml:"mutable"`
 
 	Update  Update   `yaml:"update"`
-	Setters []Setter `yaml:"setters"`
-	Lists   []List   `yaml:"lists"`
+	Setters []Setter `yaml:"setters" merge:"first"` // the first that fits is used
+	Lists   []List   `yaml:"lists" merge:"first"`
 	Staging *Staging `yaml:"staging"`
 	Clashes []Clash  `yaml:"clashes"`
 
-	// HoldsData overrides the built-in table, which Library.Holding reads.
+	// HoldsData overrides the holdings, which Library.Holding reads.
 	HoldsData *bool   `yaml:"holdsData"`
 	Takes     []Taken `yaml:"takes"`
 
@@ -224,74 +225,13 @@ func (r Rules) Methods() (methods []string) {
 	return slices.DeleteFunc(methods, func(method string) bool { return method == "" })
 }
 
-// extend returns r with more rules: lists grow, and single values are overridden.
-func (r Rules) extend(more Rules) Rules {
-	return Rules{
-		Warning:        cmp.Or(more.Warning, r.Warning),
-		ReplaceWarning: cmp.Or(more.ReplaceWarning, r.ReplaceWarning),
-		Defaults:       union(r.Defaults, more.Defaults),
-		Fields:         slices.Concat(r.Fields, more.Fields),
-		Replace:        slices.Concat(r.Replace, more.Replace),
-		Echoed:         slices.Concat(r.Echoed, more.Echoed),
-		Stable:         slices.Concat(r.Stable, more.Stable),
-		Unread:         slices.Concat(r.Unread, more.Unread),
-		Unordered:      slices.Concat(r.Unordered, more.Unordered),
-		Caseless:       slices.Concat(r.Caseless, more.Caseless),
-		Projects:       slices.Concat(r.Projects, more.Projects),
-		Bound:          slices.Concat(r.Bound, more.Bound),
-		CreateOnly:     slices.Concat(r.CreateOnly, more.CreateOnly),
-		Mutable:        slices.Concat(r.Mutable, more.Mutable),
-		Sticky:         slices.Concat(r.Sticky, more.Sticky),
-		Late:           slices.Concat(r.Late, more.Late),
-		Lists:          slices.Concat(more.Lists, r.Lists),
-		HoldsData:      cmp.Or(more.HoldsData, r.HoldsData),
-		Takes:          slices.Concat(r.Takes, more.Takes),
-		Qualifiers:     slices.Concat(r.Qualifiers, more.Qualifiers),
-		Forget:         r.Forget || more.Forget,
-		ListsWhole:     r.ListsWhole || more.ListsWhole,
-		ConfirmReads:   cmp.Or(more.ConfirmReads, r.ConfirmReads),
-		Retry:          slices.Concat(r.Retry, more.Retry),
-		Update:         r.Update.extend(more.Update),
-		Setters:        slices.Concat(more.Setters, r.Setters), // the first that fits is used
-		Staging:        cmp.Or(more.Staging, r.Staging),
-		Clashes:        slices.Concat(r.Clashes, more.Clashes),
-		IDSuffix:       cmp.Or(more.IDSuffix, r.IDSuffix),
-		RegionalHost:   cmp.Or(more.RegionalHost, r.RegionalHost),
-		LinkRoot:       cmp.Or(more.LinkRoot, r.LinkRoot),
-		LastOperation:  cmp.Or(more.LastOperation, r.LastOperation),
-		OperationLog:   r.OperationLog || more.OperationLog,
-		Missing:        slices.Concat(r.Missing, more.Missing),
-		Gone:           union(r.Gone, more.Gone),
-		Owners:         union(r.Owners, more.Owners),
-		Conventions:    r.Conventions.extend(more.Conventions),
-		Limits: Limits{
-			API:    cmp.Or(more.Limits.API, r.Limits.API),
-			Type:   cmp.Or(more.Limits.Type, r.Limits.Type),
-			Parent: cmp.Or(more.Limits.Parent, r.Limits.Parent),
-			Within: cmp.Or(more.Limits.Within, r.Limits.Within),
-		},
-	}
-}
-
-func (u Update) extend(more Update) Update {
-	return Update{
-		Verb:        cmp.Or(more.Verb, u.Verb),
-		Mask:        cmp.Or(more.Mask, u.Mask),
-		MaskStyle:   cmp.Or(more.MaskStyle, u.MaskStyle),
-		SnakeCase:   u.SnakeCase || more.SnakeCase,
-		Whole:       u.Whole || more.Whole,
-		Paths:       slices.Concat(u.Paths, more.Paths),
-		With:        slices.Concat(u.With, more.With),
-		RemoveApart: slices.Concat(u.RemoveApart, more.RemoveApart),
-		Together:    slices.Concat(u.Together, more.Together),
-		Omit:        slices.Concat(u.Omit, more.Omit),
-		MaskPrefix:  cmp.Or(more.MaskPrefix, u.MaskPrefix),
-	}
-}
-
-func union[V any](base, more map[string]V) map[string]V {
-	all := map[string]V{}
-	maps.Copy(all, base)
-	maps.Copy(all, more)
-	return all
+// Exempts reports whether mutable names a part of what a list covers, and that part holds path. With
+// replace: [config] and mutable: [config.size], config.size is exempt from replace.
+func (r *Rules) Exempts(list Paths, path value.Path) bool {
+	return slices.ContainsFunc(r.Mutable, func(mutable value.Path) bool {
+		if !mutable.Covers(path) {
+			return false
+		}
+		return !slices.ContainsFunc(list, func(listed value.Path) bool { return mutable.Covers(listed) && listed.Overlaps(path) })
+	})
 }

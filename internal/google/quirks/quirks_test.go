@@ -18,11 +18,11 @@ func TestBuiltInRulesNameRealThings(t *testing.T) {
 	}
 	for _, entry := range entries {
 		name := strings.TrimSuffix(entry.Name(), ".yaml")
-		files, err := new(Library).load(name)
+		f, err := builtInFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for typeName, rules := range files[0].Types {
+		for typeName, node := range f.Section.Types {
 			// Each name must be real in some version of the API.
 			missing, versions := map[string]int{}, 0
 			for _, token := range catalog.Tokens() {
@@ -34,7 +34,7 @@ func TestBuiltInRulesNameRealThings(t *testing.T) {
 					t.Fatal(err)
 				}
 				versions++
-				for _, s := range rules.strays(api, resource) {
+				for _, s := range typeStrays(&node, api, resource) {
 					missing[s.what]++
 				}
 			}
@@ -55,10 +55,15 @@ func TestBadFiles(t *testing.T) {
 		"all: {lists: [{path: a, add: b}]}":               "the list a needs",
 		"all: {fields: [{path: a, shrink: no}]}":          "not replace or refuse",
 		"all: {clashes: [{same: [a]}]}":                   "a clash needs a reason",
+		"all: {also: [{secret: ['']}]}":                   "a field path is empty",
+		"all: {not: {secrets: [a]}}":                      `did you mean "secret"`,
+		"objects: {A: {secret: [a.b]}}":                   "not the name of one field",
+		"collections: {a: {id: header}}":                  "not query, body",
 		"all: {retry: [{status: 400}]}":                   "a part of the message",
 		"all: {regionalHost: 'example.com/'}":             "not the part of a host",
 	} {
-		if _, err := parse("api.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "api.yaml") {
+		_, err := parse("api.yaml", []byte(text))
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "api.yaml") {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}

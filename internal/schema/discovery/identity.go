@@ -95,13 +95,20 @@ func (d *draft) idAmong(params schema.Fields) string {
 	var others []string
 	for _, f := range params {
 		stem, isID := strings.CutSuffix(strings.ToLower(strings.ReplaceAll(f.Name, "_", "")), "id")
-		if !isID || strings.Contains(f.Name, ".") || !hasAnySuffix(f.Name, "Id", "_id") && stem != "" || f.Type.Kind != schema.String || d.Args.Find(f.Name) == nil {
+		if !isID || strings.Contains(f.Name, ".") {
+			continue
+		}
+		if stem != "" && !hasAnySuffix(f.Name, "Id", "_id") { // a word such as valid
+			continue
+		}
+		if f.Type.Kind != schema.String || d.Args.Find(f.Name) == nil {
 			continue
 		}
 		if stem == noun || stem == strings.ToLower(d.object.Name) {
 			return f.Name
 		}
-		if !slices.Contains([]string{"request", "parent", "project", "location", "customer", "clientoperation", "external"}, stem) && !f.Flags.Has(schema.Deprecated) {
+		otherThings := []string{"request", "parent", "project", "location", "customer", "clientoperation", "external"}
+		if !slices.Contains(otherThings, stem) && !f.Flags.Has(schema.Deprecated) {
 			others = append(others, f.Name)
 		}
 	}

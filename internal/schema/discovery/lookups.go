@@ -46,6 +46,6 @@ func (r *reader) isGetter(collection, key string) bool {
 	aspect, ok := strings.CutPrefix(lastPart(key), "get")
 	return ok && aspect == upperCamel(aspect) && aspect != "IamPolicy" && m.Verb == http.MethodGet &&
 		m.Response != "" && len(r.api.Objects[m.Response].Fields) > 0 && m.Operation == "" && len(slotsOf(m)) > 0 &&
-		r.corrections.Collections[collection].Skip == "" && !strings.HasSuffix(strings.ToLower(collection), "operations") &&
+		r.collections[collection].Skip == "" && !strings.HasSuffix(strings.ToLower(collection), "operations") &&
 		!slices.ContainsFunc(m.Query, func(f schema.Field) bool { return f.Flags.Has(schema.Required) })
 }

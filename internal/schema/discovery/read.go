@@ -1,20 +1,21 @@
 // Package discovery reads Google's Discovery documents into the schema model.
 // The same bytes always give the same API, and what a document gets wrong about
-// its own shape is mended from the files in corrections/. How a service behaves
-// is the provider's business. The package does no I/O.
+// its own shape is mended by the rules of package quirks. How a service behaves
+// is the provider's business.
 package discovery
 
 import (
 	"fmt"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // reader holds one document and the API that is being made of it.
 type reader struct {
 	doc         *document
-	corrections corrections
+	collections map[string]quirks.Collection
 	api         *schema.API
 	expanding   map[string]bool // the schemas that are no objects and are being spelled out
 	expanded    map[string]schema.Type
@@ -22,35 +23,44 @@ type reader struct {
 }
 
 // Read turns a Discovery document into an API, descriptions included.
-func Read(data []byte) (*schema.API, error) {
-	api, err := read(data)
+func Read(data []byte) (*schema.API, error) { return ReadWith(data, &quirks.Library{}) }
+
+// ReadWith is Read for a project, whose own rules may name, skip or describe collections.
+func ReadWith(data []byte, rules *quirks.Library) (*schema.API, error) {
+	doc, err := decode(data)
 	if err != nil {
-		return nil, &diag.Error{
-			Cause: fmt.Errorf("not a usable Discovery document: %w", err),
-			Next:  "get the document again from https://SERVICE.googleapis.com/$discovery/rest?version=VERSION",
-		}
+		return nil, unusable(err)
+	}
+	collections, err := rules.Collections(doc.Name, doc.Version)
+	if err != nil {
+		return nil, err
+	}
+	api, err := read(doc, collections)
+	if err != nil {
+		return nil, unusable(err)
 	}
 	return api, nil
 }
 
-func read(data []byte) (*schema.API, error) {
-	doc, err := decode(data)
-	if err != nil {
-		return nil, err
+func unusable(cause error) error {
+	return &diag.Error{
+		Cause: fmt.Errorf("not a usable Discovery document: %w", cause),
+		Next:  "get the document again from https://SERVICE.googleapis.com/$discovery/rest?version=VERSION",
 	}
+}
+
+func read(doc *document, collections map[string]quirks.Collection) (*schema.API, error) {
 	r := reader{doc: doc, taken: map[string]bool{}, expanding: map[string]bool{}, expanded: map[string]schema.Type{}, api: &schema.API{
 		Package: schema.Google, Name: doc.Name, Version: doc.Version, Revision: doc.Revision,
 		RootURL: doc.RootURL, ServicePath: doc.ServicePath,
 		Resources: map[string]*schema.Resource{}, Objects: map[string]*schema.Object{},
 		Methods: map[string]*schema.Method{}, Skipped: map[string]string{},
 	}}
-	if r.corrections, err = correctionsFor(doc.Name, doc.Version); err != nil {
-		return nil, err
-	}
+	r.collections = collections
 	if err := r.readObjects(); err != nil {
 		return nil, err
 	}
-	if err := r.corrections.mendObjects(r.api); err != nil {
+	if err := quirks.MendObjects(r.api); err != nil {
 		return nil, err
 	}
 	if err := r.readMethods("", doc.collection); err != nil {

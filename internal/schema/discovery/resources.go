@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
@@ -14,7 +15,7 @@ import (
 type draft struct {
 	*schema.Resource
 	api         *schema.API
-	correction  collectionCorrection
+	correction  quirks.Collection
 	create, get *schema.Method
 	object      *schema.Object // what get returns
 	body        *schema.Object // whose writable fields are arguments; nil if create has no body
@@ -32,7 +33,7 @@ func (r *reader) readResources() {
 	}
 	var drafts []*draft
 	for _, name := range slices.Sorted(maps.Keys(collections)) {
-		d := &draft{api: r.api, correction: r.corrections.Collections[name]}
+		d := &draft{api: r.api, correction: r.collections[name]}
 		d.Resource = &schema.Resource{REST: d.findMethods(name)}
 		if d.REST.Create == "" {
 			continue

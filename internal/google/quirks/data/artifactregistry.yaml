@@ -1,5 +1,6 @@
 types:
   Repository:
+    evidence: judgment
     replace:
       - format
       - mode
@@ -17,3 +18,13 @@ types:
     stable: [registryUri]
     fields:
       - {path: mode, assumed: STANDARD_REPOSITORY, synonyms: [[STANDARD_REPOSITORY, MODE_UNSPECIFIED]]}
+
+collections:
+  projects.locations.repositories: {evidence: judgment, idPattern: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Attachment, Repository]
+  none: [Rule, Tag]
+  except:
+    Repository: [{path: mode, is: VIRTUAL_REPOSITORY}]

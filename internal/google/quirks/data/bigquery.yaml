@@ -1,5 +1,6 @@
 types:
   Dataset:
+    evidence: judgment
     replace: [location, linkedDatasetSource, externalDatasetReference]
     replaceWarning: the new dataset starts empty; the old one cannot be deleted while it holds tables, unless deleteContents is on, which deletes them all
     echoed: [friendlyName]
@@ -13,6 +14,7 @@ types:
         synonyms: [[OWNER, roles/bigquery.dataOwner], [WRITER, roles/bigquery.dataEditor], [READER, roles/bigquery.dataViewer]]
     caseless: [location, "access[*].userByEmail", "access[*].groupByEmail"]
   Table:
+    evidence: judgment
     replace:
       - timePartitioning.type
       - timePartitioning.field
@@ -38,3 +40,13 @@ types:
       - {path: timePartitioning.expirationMs, keeps: the partitions that are older than the new expiration}
       - {path: "schema.fields[*].mode", assumed: NULLABLE}
       - {path: "schema.fields[*].fields[*].mode", assumed: NULLABLE}
+
+collections:
+  rowAccessPolicies: {evidence: judgment, id: body, idArg: rowAccessPolicyReference.policyId}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Dataset, Table]
+  none: [Job, Routine, RowAccessPolicy]
+  except:
+    Table: [{path: view}, {path: materializedView}, {path: externalDataConfiguration}]

@@ -1,5 +1,6 @@
 # Conventions that hold across Google's APIs.
 all:
+  evidence: judgment
   echoed: [description, displayName, labels]
   stable: [name, id, uid, kind, selfLink, selfLinkWithId, creationTimestamp, createTime, zone, region]
   gone:

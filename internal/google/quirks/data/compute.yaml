@@ -1,4 +1,5 @@
 all:
+  evidence: judgment
   linkRoot: https://www.googleapis.com/
   operationLog: true
   fields:
@@ -13,6 +14,7 @@ all:
 types:
   # Capacity.
   Reservation:
+    evidence: judgment
     listsWhole: true
     replace:
       - specificReservation.instanceProperties
@@ -47,9 +49,11 @@ types:
       removeApart: [shareSettings.projectMap]
 
   FutureReservation:
+    evidence: judgment
     unread: [timeWindow.duration] # comes back as endTime
 
   Autoscaler: &autoscaler
+    evidence: judgment
     listsWhole: true
     update: {verb: PUT}
     bound: [target]
@@ -60,12 +64,14 @@ types:
   RegionAutoscaler: *autoscaler
 
   NodeTemplate:
+    evidence: judgment
     listsWhole: true
     echoed: [nodeAffinityLabels]
     fields:
       - {path: serverBinding.type, assumed: RESTART_NODE_ON_ANY_SERVER}
 
   NodeGroup:
+    evidence: judgment
     bound: [nodeTemplate]
     replaceWarning: a replacement gives up the group's nodes, and Google may have none for the new one
     projects: [shareSettings.projectMap, shareSettings.projectMap.*.projectId]
@@ -77,6 +83,7 @@ types:
 
   # Machines.
   Instance:
+    evidence: judgment
     listsWhole: true
     replace:
       - hostname
@@ -143,11 +150,13 @@ types:
         sets: [{path: deletionProtection, as: deletionProtection}]
 
   InstanceTemplate: &template
+    evidence: judgment
     listsWhole: true
     unordered: [properties.tags.items, properties.metadata.items, "properties.serviceAccounts[*].scopes"]
   RegionInstanceTemplate: *template
 
   InstanceGroup:
+    evidence: judgment
     replaceWarning: the new group starts with no members
     bound: [network]
     unordered: [namedPorts]
@@ -156,6 +165,7 @@ types:
         sets: [{path: namedPorts, as: namedPorts}]
 
   InstanceGroupManager: &group
+    evidence: judgment
     replace: [baseInstanceName, distributionPolicy.zones]
     replaceWarning: a replacement deletes every machine of the group
     stable: [instanceGroup]
@@ -180,6 +190,7 @@ types:
       - method: instanceGroups.setNamedPorts
         sets: [{path: namedPorts, as: namedPorts}]
   RegionInstanceGroupManager:
+    evidence: judgment
     <<: *group
     setters:
       - *setInstanceTemplate
@@ -190,6 +201,7 @@ types:
 
   # Storage.
   Disk: &disk
+    evidence: judgment
     listsWhole: true
     replace:
       - type
@@ -227,6 +239,7 @@ types:
   RegionDisk: *disk
 
   Image:
+    evidence: judgment
     replace:
       - sourceDisk
       - sourceImage
@@ -253,6 +266,7 @@ types:
       paths: [family, description]
 
   Snapshot: &snapshot
+    evidence: judgment
     replaceWarning: the new snapshot holds what the disk holds now, and the old one's data is lost
     caseless: ["storageLocations[*]"]
     unread: [snapshotEncryptionKey.rawKey, snapshotEncryptionKey.rsaEncryptedKey, sourceDiskEncryptionKey]
@@ -262,6 +276,7 @@ types:
 
   # Networks. A description that no method can change is refused, not worth a replacement.
   Network:
+    evidence: judgment
     listsWhole: true
     replace: [autoCreateSubnetworks, IPv4Range, networkProfile]
     replaceWarning: a network can be deleted only when empty, so all that is in it must be made anew too
@@ -273,6 +288,7 @@ types:
       paths: [routingConfig, mtu, enableUlaInternalIpv6, internalIpv6Range, networkFirewallPolicyEnforcementOrder]
 
   Subnetwork:
+    evidence: judgment
     listsWhole: true
     replace: [network, reservedInternalRange, resolveSubnetMask]
     replaceWarning: a subnetwork can be deleted only when empty, so all that has an address in it loses that address
@@ -294,6 +310,7 @@ types:
         sets: [{path: privateIpGoogleAccess, as: privateIpGoogleAccess}]
 
   Firewall:
+    evidence: judgment
     listsWhole: true
     replace: [network, direction]
     createOnly: [params]
@@ -317,6 +334,7 @@ types:
       - {path: priority, min: 0, max: 65535}
 
   Router:
+    evidence: judgment
     replace: [network, encryptedInterconnectRouter, nccGateway]
     createOnly: [params]
     replaceWarning: a replacement ends the router's BGP sessions, and its NAT loses the addresses that Google picked
@@ -335,6 +353,7 @@ types:
       - {path: bgp.advertiseMode, assumed: DEFAULT}
 
   Route:
+    evidence: judgment
     listsWhole: true
     bound: [network]
     unordered: [tags]
@@ -342,6 +361,7 @@ types:
       - {path: priority, assumed: "1000", min: 0, max: 65535}
 
   Address: &address
+    evidence: judgment
     listsWhole: true
     replaceWarning: a replacement releases the IP address, and Google may give it to someone else
     bound: [network, subnetwork]
@@ -353,6 +373,7 @@ types:
 
   # Policies.
   SecurityPolicy: &securityPolicy
+    evidence: judgment
     replace: [type]
     unordered: [rules, "rules[*].match.config.srcIpRanges", advancedOptionsConfig.userIpRequestHeaders]
     fields:
@@ -363,6 +384,7 @@ types:
   RegionSecurityPolicy: *securityPolicy
 
   FirewallPolicy: &firewallPolicy
+    evidence: judgment
     replace: [shortName, displayName, policyType]
     bound: ["associations[*].attachmentTarget"]
     unordered:
@@ -387,6 +409,7 @@ types:
 
   # Load balancing.
   HealthCheck: &healthCheck
+    evidence: judgment
     update: {verb: PUT} # the check of one protocol must go as that of another comes
     unordered: [sourceRegions]
     fields:
@@ -399,6 +422,7 @@ types:
   RegionHealthCheck: *healthCheck
 
   BackendService: &backendService
+    evidence: judgment
     bound: ["healthChecks[*]", "backends[*].group", securityPolicy, edgeSecurityPolicy, network]
     unordered: [backends, healthChecks, customRequestHeaders, customResponseHeaders]
     unread: [iap.oauth2ClientSecret] # only its hash returns
@@ -414,6 +438,7 @@ types:
         method: setEdgeSecurityPolicy
         sets: [{path: edgeSecurityPolicy, as: securityPolicy}]
   RegionBackendService:
+    evidence: judgment
     <<: *backendService
     # Only a global service can migrate from one scheme to another.
     replace: [loadBalancingScheme, network, haPolicy.fastIPMove]
@@ -421,21 +446,25 @@ types:
     setters: [*setSecurityPolicy]
 
   BackendBucket:
+    evidence: judgment
     bound: [edgeSecurityPolicy]
     unordered: [customResponseHeaders]
     late: [edgeSecurityPolicy]
     createOnly: [params]
     setters: [*setEdgeSecurityPolicy]
   RegionBackendBucket:
+    evidence: judgment
     unordered: [customResponseHeaders]
 
   NetworkEndpointGroup: &endpointGroup
+    evidence: judgment
     replaceWarning: endpoints that were attached to the group are not carried over
     bound: [network, subnetwork]
   RegionNetworkEndpointGroup: *endpointGroup
   GlobalNetworkEndpointGroup: *endpointGroup
 
   UrlMap: &urlMap
+    evidence: judgment
     update: {verb: PUT} # a default service, action and redirect exclude one another
     bound:
       - defaultService
@@ -450,6 +479,7 @@ types:
   RegionUrlMap: *urlMap
 
   TargetHttpProxy: &httpProxy
+    evidence: judgment
     bound: [urlMap]
     setters:
       - method: setUrlMap
@@ -459,12 +489,14 @@ types:
   # One patch serves every field, so a proxy is never left between its certificates and
   # a certificate map. The first certificate is the default, so their order counts.
   TargetHttpsProxy: &httpsProxy
+    evidence: judgment
     bound: [urlMap, "sslCertificates[*]", sslPolicy, certificateMap]
     fields:
       - {path: quicOverride, assumed: NONE}
   RegionTargetHttpsProxy: *httpsProxy
 
   TargetTcpProxy: &tcpProxy
+    evidence: judgment
     bound: [service]
     fields:
       - {path: proxyHeader, assumed: NONE}
@@ -476,9 +508,11 @@ types:
         method: setProxyHeader
         sets: [{path: proxyHeader, as: proxyHeader}]
   RegionTargetTcpProxy:
+    evidence: judgment
     <<: *tcpProxy
     setters: []
   TargetSslProxy:
+    evidence: judgment
     <<: *tcpProxy
     bound: [service, "sslCertificates[*]", sslPolicy]
     setters:
@@ -492,10 +526,12 @@ types:
         sets: [{path: sslPolicy, as: sslPolicy}]
 
   TargetGrpcProxy:
+    evidence: judgment
     replace: [urlMap, validateForProxyless]
     bound: [urlMap]
 
   TargetPool:
+    evidence: judgment
     bound: ["healthChecks[*]", backupPool, securityPolicy]
     unordered: [instances]
     fields:
@@ -510,6 +546,7 @@ types:
       - {path: healthChecks, add: addHealthCheck, remove: removeHealthCheck, as: "healthChecks[0].healthCheck"}
 
   SslCertificate: &certificate
+    evidence: judgment
     replaceWarning: a new managed certificate serves nothing until it is provisioned, which can take an hour or more
     unread: [privateKey, selfManaged.privateKey]
     fields:
@@ -517,6 +554,7 @@ types:
   RegionSslCertificate: *certificate
 
   SslPolicy: &sslPolicy
+    evidence: judgment
     unordered: [customFeatures]
     fields:
       - {path: profile, assumed: COMPATIBLE}
@@ -525,6 +563,7 @@ types:
   RegionSslPolicy: *sslPolicy
 
   ForwardingRule: &forwardingRule
+    evidence: judgment
     replaceWarning: a replacement interrupts traffic, and loses the IP address unless an Address reserves it
     bound: [target, backendService, network, subnetwork, IPAddress]
     stable: [IPAddress]
@@ -555,6 +594,7 @@ types:
     update:
       paths: [allowGlobalAccess, allowPscGlobalAccess, networkTier, sourceIpRanges]
   GlobalForwardingRule:
+    evidence: judgment
     <<: *forwardingRule
     replace: [IPAddress, IPAddresses, IPProtocol, ipVersion, portRange, network, subnetwork, noAutomateDnsZone]
     update:
@@ -563,3 +603,47 @@ types:
         - loadBalancingScheme
         - externalManagedBackendBucketMigrationState
         - externalManagedBackendBucketMigrationTestingPercentage
+
+collections:
+  regionNetworkFirewallPolicies: {evidence: judgment, id: body}
+  networkFirewallPolicies: {evidence: judgment, id: body}
+  firewallPolicies: {evidence: judgment, id: server}
+  organizationSecurityPolicies: {evidence: judgment, id: server}
+
+objects:
+  Autoscaler: {evidence: discovery, required: [target], also: [{evidence: judgment, required: [autoscalingPolicy]}]}
+  AutoscalingPolicy: {evidence: discovery, required: [maxNumReplicas]}
+  # Marked as output, yet taken on insert.
+  InstanceGroupManager: {evidence: judgment, not: {outputOnly: [namedPorts]}}
+  InstanceGroup: {evidence: judgment, not: {outputOnly: [namedPorts, network]}}
+  # Marked as output, yet set through methods of their own.
+  BackendService: {evidence: judgment, not: {outputOnly: [securityPolicy, edgeSecurityPolicy]}}
+  BackendBucket: {evidence: judgment, not: {outputOnly: [edgeSecurityPolicy]}}
+  TargetPool: {evidence: judgment, not: {outputOnly: [securityPolicy]}}
+  NodeTemplate: {evidence: discovery, patterns: {name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'}}
+  NodeGroup: {evidence: discovery, patterns: {name: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'}}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Disk, FutureReservation, Image, Instance, InstantSnapshot, InstantSnapshotGroup, Interconnect, MachineImage, NodeGroup,
+    RegionCommitment, RegionDisk, RegionInstantSnapshot, RegionInstantSnapshotGroup, RegionSnapshot, Reservation, Snapshot,
+    SnapshotGroup, StoragePool, ZoneQueuedResource]
+  none: [AcceleratorInterconnect, AcceleratorPodController, Address, AliasNetworkEndpoint, Autoscaler, BackendBucket,
+    BackendService, CrossSiteNetwork, DhcpOptionsConfig, ExternalVpnGateway, Firewall, FirewallPolicy,
+    FolderGlobalVmExtensionPolicy, FolderRolloutPlan, FolderZoneVmExtensionPolicy, ForwardingRule, GlobalAddress,
+    GlobalForwardingRule, GlobalNetworkEndpointGroup, GlobalPublicDelegatedPrefix, GlobalVmExtensionPolicy, HaController,
+    HealthCheck, HttpHealthCheck, HttpsHealthCheck, InstanceGroup, InstanceGroupManager, InstanceGroupManagerResizeRequest,
+    InstanceTemplate, InterconnectAttachment, InterconnectAttachmentGroup, InterconnectGroup, License, Network, NetworkAttachment,
+    NetworkEdgeSecurityService, NetworkEndpointGroup, NetworkFirewallPolicy, NodeTemplate, OrganizationGlobalVmExtensionPolicy,
+    OrganizationRolloutPlan, OrganizationSecurityPolicy, OrganizationZoneVmExtensionPolicy, PacketMirroring,
+    PublicAdvertisedPrefix, PublicDelegatedPrefix, RegionAutoscaler, RegionBackendBucket, RegionBackendService,
+    RegionCompositeHealthCheck, RegionHealthAggregationPolicy, RegionHealthCheck, RegionHealthCheckService, RegionHealthSource,
+    RegionInstanceGroupManager, RegionInstanceGroupManagerResizeRequest, RegionInstanceTemplate, RegionMultiMig,
+    RegionNetworkEndpointGroup, RegionNetworkFirewallPolicy, RegionNetworkPolicy, RegionNotificationEndpoint,
+    RegionSecurityPolicy, RegionSslCertificate, RegionSslPolicy, RegionTargetHttpProxy, RegionTargetHttpsProxy,
+    RegionTargetTcpProxy, RegionUrlMap, ResourcePolicy, RolloutPlan, Route, Router, SecurityPolicy, ServiceAttachment,
+    SslCertificate, SslPolicy, Subnetwork, TargetGrpcProxy, TargetHttpProxy, TargetHttpsProxy, TargetInstance, TargetPool,
+    TargetSslProxy, TargetTcpProxy, TargetVpnGateway, UrlMap, VpnGateway, VpnTunnel, WireGroup, ZoneVmExtensionPolicy]
+  except:
+    InstanceGroupManager: &stateful [{path: statefulPolicy.preservedState.disks}]
+    RegionInstanceGroupManager: *stateful

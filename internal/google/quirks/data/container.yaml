@@ -1,5 +1,6 @@
 types:
   Cluster: &cluster
+    evidence: judgment
     # Address ranges are not listed, since one that is given as /20 reads as a whole range,
     # and no cluster should be lost over that. A change to one is refused.
     replace:
@@ -92,6 +93,7 @@ types:
       - {method: setMaintenancePolicy, sets: [{path: maintenancePolicy, as: maintenancePolicy}]}
       - {method: setNetworkPolicy, sets: [{path: networkPolicy, as: networkPolicy}]}
   NodePool: &pool
+    evidence: judgment
     replace:
       - config.advancedMachineFeatures
       - config.bootDiskKmsKey
@@ -180,13 +182,33 @@ versions:
   v1: &spellings
     types:
       Cluster:
+        evidence: judgment
         setters:
           - {method: setResourceLabels, sets: &labels [{path: resourceLabels, as: resourceLabels}]}
           - {method: setLegacyAbac, sets: &abac [{path: legacyAbac.enabled, as: enabled}]}
       ZoneCluster:
+        evidence: judgment
         setters: [{method: resourceLabels, sets: *labels}, {method: legacyAbac, sets: *abac}]
       NodePool:
+        evidence: judgment
         setters: [{method: setAutoscaling, sets: &autoscaling [{path: autoscaling, as: autoscaling}]}]
       ZoneNodePool:
+        evidence: judgment
         setters: [{method: autoscaling, sets: *autoscaling}]
   v1beta1: *spellings
+
+collections:
+  projects.locations.clusters: {evidence: judgment, id: body, idPattern: '[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?'}
+  projects.locations.clusters.nodePools: {evidence: judgment, id: body, idPattern: '[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?'}
+  projects.zones.clusters: {evidence: judgment, id: body, idPattern: '[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?'}
+  projects.zones.clusters.nodePools: {evidence: judgment, id: body, idPattern: '[a-z](?:[-a-z0-9]{0,38}[a-z0-9])?'}
+
+objects:
+  Cluster: {evidence: judgment, outputOnly: [conditions]}
+  MaintenancePolicy: {evidence: judgment, lock: [resourceVersion]}
+  UpdateNodePoolRequest: {evidence: judgment, not: {required: [imageType, nodeVersion]}}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Cluster, ZoneCluster]
+  none: [NodePool, ZoneNodePool]

@@ -1,5 +1,6 @@
 types:
   ServiceAccount:
+    evidence: judgment
     idSuffix: "@{project}.iam.gserviceaccount.com"
     replaceWarning: the old account's keys stop working, and the roles granted to it do not pass to the new one
     stable: [email, uniqueId, projectId, oauth2ClientId]
@@ -8,9 +9,29 @@ types:
     setters:
       - {methods: {"true": disable, "false": enable}, sets: [{path: disabled}]}
   Role: &role
+    evidence: judgment
     replaceWarning: bindings to the old role stop granting anything, and its id stays taken for weeks
     echoed: [title]
     unordered: [includedPermissions]
     fields:
       - {path: stage, assumed: ALPHA}
   OrganizationRole: *role
+
+collections:
+  locations.workforcePools.providers.keys: {evidence: judgment, name: WorkforcePoolKey}
+  organizations.roles: {evidence: judgment, idPattern: '[\w.]{3,64}'}
+  projects.roles: {evidence: judgment, idPattern: '[\w.]{3,64}'}
+  projects.serviceAccounts: {evidence: judgment, idField: email, idPattern: '[a-z][-a-z0-9]{4,28}[a-z0-9]'}
+  projects.serviceAccounts.keys: {evidence: judgment, name: Key}
+  projects.locations.workloadIdentityPools.providers.keys: {evidence: judgment, name: WorkloadIdentityPoolKey}
+
+objects:
+  Role: {evidence: judgment, outputOnly: [deleted]}
+  # :disable and :enable write it.
+  ServiceAccount: {evidence: judgment, not: {outputOnly: [disabled]}}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [ScimTenant]
+  none: [Credential, Key, ManagedIdentity, Namespace, OauthClient, OrganizationRole, Provider, Role, ServiceAccount, Token,
+    WorkforcePool, WorkforcePoolKey, WorkforcePoolProvider, WorkloadIdentityPool, WorkloadIdentityPoolKey]

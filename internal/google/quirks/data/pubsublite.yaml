@@ -1,1 +1,6 @@
-all: {regionalHost: "{region}-pubsublite"}
+all: {evidence: judgment, regionalHost: "{region}-pubsublite"}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Reservation, Topic]
+  none: [Subscription]

@@ -1,7 +1,9 @@
 all:
+  evidence: judgment
   createOnly: [tags] # no tag is worth a secret's versions
 types:
   Secret:
+    evidence: judgment
     # The kind of replication and its places are fixed. Its encryption keys are not.
     replace: ["replication.userManaged.replicas[*].location"]
     replaceWarning: &lost every version of the secret is destroyed with it, and the new secret has none
@@ -15,7 +17,24 @@ types:
       omit: [expireTime]
     unordered: [replication.userManaged.replicas]
   RegionalSecret:
+    evidence: judgment
     replaceWarning: *lost
     echoed: [annotations]
     unread: *unread
     update: *update
+
+collections:
+  projects.secrets: {evidence: judgment, name: Secret, idPattern: '[-_a-zA-Z0-9]{1,255}'}
+  projects.locations.secrets: {evidence: judgment, name: RegionalSecret, idPattern: '[-_a-zA-Z0-9]{1,255}'}
+
+objects:
+  SecretPayload: {evidence: judgment, secret: [data]}
+  # Its encryption keys can change. The parts that cannot are under types.
+  Secret: {evidence: judgment, not: {immutable: [replication]}}
+  # Reads show it.
+  Rotation: {evidence: judgment, not: {inputOnly: [rotationPeriod]}}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [RegionalSecret, Secret]
+  none: [RegionalSecretVersion, SecretVersion]

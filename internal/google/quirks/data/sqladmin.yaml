@@ -1,7 +1,9 @@
 all:
+  evidence: judgment
   limits: {within: instances}
 types:
   Instance:
+    evidence: judgment
     replace: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
     replaceWarning: every database and user of the instance is deleted with it, and so are its backups unless settings.retainBackupsOnDelete is on; the new instance has another address
     # A patch passes over the password, and only a promotion or switchover moves a replica.
@@ -34,9 +36,11 @@ types:
       - {method: patch, sets: [{path: databaseVersion, as: databaseVersion}]}
       - {method: patch, sets: [{path: maintenanceVersion, as: maintenanceVersion}]}
   Database:
+    evidence: judgment
     replaceWarning: every table in the database is deleted with it
     caseless: [charset]
   User:
+    evidence: judgment
     qualifiers: [host]
     replace: [host, type]
     replaceWarning: the privileges granted to the user inside the database do not pass to the new one
@@ -44,3 +48,23 @@ types:
     unordered: [databaseRoles]
     fields:
       - {path: type, assumed: BUILT_IN}
+
+collections:
+  users: {evidence: judgment, id: body}
+
+objects:
+  # A patch upgrades the version, whatever the description says.
+  DatabaseInstance:
+    evidence: judgment
+    outputOnly: [connectionName, currentDiskSize, diskEncryptionStatus, ipAddresses, kind, outOfDiskReport, replicaNames,
+      scheduledMaintenance, serverCaCert, state, suspensionReason]
+    not: {immutable: [databaseVersion]}
+    also: [{evidence: discovery, outputOnly: [serviceAccountEmailAddress]}]
+  Database: {evidence: judgment, outputOnly: [kind]}
+  User: {evidence: judgment, outputOnly: [kind]}
+  Settings: {evidence: discovery, lock: [settingsVersion]}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [BackupRun, BlueGreenDeployment, Database, Instance]
+  none: [SslCert, User]

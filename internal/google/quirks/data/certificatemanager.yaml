@@ -1,0 +1,3 @@
+holdings:
+  evidence: judgment model-labelled
+  none: [Certificate, CertificateIssuanceConfig, CertificateMap, CertificateMapEntry, DnsAuthorization, TrustConfig]

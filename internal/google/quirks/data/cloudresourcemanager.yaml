@@ -1,0 +1,8 @@
+collections:
+  projects: {evidence: judgment, id: body, idArg: projectId, idPattern: '[a-z][-a-z0-9]{4,28}[a-z0-9]'}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Project]
+  none: [Boundary, CapabilityConfig, Folder, FolderBoundary, FolderCapabilityConfig, Lien, OrganizationCapabilityConfig, TagKey,
+    TagValue]

@@ -1,0 +1,6 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [Deployment, DeploymentGroup]
+  none: [Preview]
+  except:
+    Deployment: [{path: deletePolicy, is: ABANDON}]

@@ -1,0 +1,4 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [Document]
+  none: [DocumentSchema, RuleSet, SynonymSet]

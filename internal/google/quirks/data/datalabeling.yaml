@@ -1,0 +1,4 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [Dataset, EvaluationJob, FeedbackMessage]
+  none: [AnnotationSpecSet, Instruction]

@@ -1,0 +1,4 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [AccountConnector]
+  none: [Connection, GitRepositoryLink, InsightsConfig]

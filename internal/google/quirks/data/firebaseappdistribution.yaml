@@ -1,0 +1,4 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [Group]
+  none: [Test, TestCase]

@@ -1,0 +1,4 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [ChangeStream, Database]
+  none: [BackupSchedule, Index, UserCred]

@@ -1,0 +1,4 @@
+holdings:
+  evidence: judgment model-labelled
+  none: [FolderPolicyOrchestrator, GuestPolicy, OrganizationPolicyOrchestrator, OsPolicyAssignment, PatchDeployment,
+    PolicyOrchestrator]

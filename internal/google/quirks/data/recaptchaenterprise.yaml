@@ -1,0 +1,7 @@
+collections:
+  projects.firewallpolicies: {evidence: judgment, name: Firewallpolicy}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Key]
+  none: [Firewallpolicy]

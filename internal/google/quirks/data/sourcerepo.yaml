@@ -1,0 +1,6 @@
+collections:
+  projects.repos: {evidence: judgment, id: fullName}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [Repo]

@@ -1,0 +1,3 @@
+holdings:
+  evidence: judgment model-labelled
+  data: [Execution, History, PerfSampleSeries, Step]

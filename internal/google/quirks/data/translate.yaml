@@ -1,0 +1,7 @@
+collections:
+  projects.locations.glossaries: {evidence: judgment, id: fullName}
+
+holdings:
+  evidence: judgment model-labelled
+  data: [AdaptiveMtDataset, Dataset, Glossary, Model]
+  none: [GlossaryEntry]

@@ -1,3 +1,0 @@
-collections:
-  projects.locations.featureGroups.features: {name: FeatureGroupFeature}
-  projects.locations.featurestores.entityTypes.features: {name: FeatureStoreFeature}

@@ -1,2 +1,0 @@
-collections:
-  rowAccessPolicies: {id: body, idArg: rowAccessPolicyReference.policyId}

@@ -1,3 +1,0 @@
-versions:
-  v1:
-    projects.locations.dataPolicies: {id: body, idArg: dataPolicyId}

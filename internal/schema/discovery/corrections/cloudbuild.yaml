@@ -1,2 +1,0 @@
-collections:
-  projects.locations.triggers: {id: server, idField: id}

@@ -1,5 +1,0 @@
-collections:
-  projects.locations.environments.userWorkloadsConfigMaps: {id: fullName}
-  projects.locations.environments.userWorkloadsSecrets: {id: fullName}
-fields:
-  UserWorkloadsSecret.data: [secret]

@@ -1,3 +1,0 @@
-collections:
-  projects.notes: {name: Note}
-  projects.occurrences: {name: Occurrence}

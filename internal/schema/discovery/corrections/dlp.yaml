@@ -1,2 +1,0 @@
-collections:
-  organizations.locations.deidentifyTemplates: {name: OrganizationsDeidentifyTemplate}

@@ -1,2 +1,0 @@
-collections:
-  projects.locations.registrations: {create: register, id: body, idArg: domainName}

@@ -1,2 +1,0 @@
-collections:
-  projects.apps.debugTokens: {id: server}

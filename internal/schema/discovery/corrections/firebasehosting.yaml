@@ -1,3 +1,0 @@
-collections:
-  projects.sites.domains: {id: body, idArg: domainName, idField: domainName}
-  sites.domains: {id: body, idArg: domainName, idField: domainName}

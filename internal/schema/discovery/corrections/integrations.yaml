@@ -1,2 +1,0 @@
-collections:
-  projects.locations.products.integrationtemplates.versions: {name: TemplatesVersion}

@@ -1,2 +1,0 @@
-collections:
-  projects.locations.global.domains: {id: query, idArg: domainName}

@@ -1,2 +1,0 @@
-collections:
-  projects.metricDescriptors: {id: body, idArg: type}

@@ -1,4 +1,0 @@
-collections:
-  organizations.locations.firewallEndpoints: {name: FirewallEndpoint}
-  organizations.locations.securityProfileGroups: {name: SecurityProfileGroup}
-  organizations.locations.securityProfiles: {name: SecurityProfile}

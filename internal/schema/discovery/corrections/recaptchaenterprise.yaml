@@ -1,2 +1,0 @@
-collections:
-  projects.firewallpolicies: {name: Firewallpolicy}

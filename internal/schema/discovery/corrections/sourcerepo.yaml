@@ -1,2 +1,0 @@
-collections:
-  projects.repos: {id: fullName}

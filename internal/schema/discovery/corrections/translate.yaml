@@ -1,2 +1,0 @@
-collections:
-  projects.locations.glossaries: {id: fullName}
