@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	adopt "github.com/purlin-iac/purlin/internal/adopt/pulumi"
+	"github.com/purlin-iac/purlin/internal/adopt"
+	adoptpulumi "github.com/purlin-iac/purlin/internal/adopt/pulumi"
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/pulumi"
@@ -44,12 +46,14 @@ func (r *pulumiAdoption) adopt(path string, stackGiven bool) error {
 		r.stack = resources[0].URN.Stack()
 	}
 	err = r.execute(func(w *workspace.Workspace) error {
-		p, err := adopt.Adoption{Stack: w.Stack, Dialects: pulumi.Dialects(w), Resources: resources, Preview: r.request, Accept: r.accept}.Run(r.ctx)
-		if p != nil {
-			r.ending.Summary = p.Summary()
+		source, err := adoptpulumi.NewSource(w.Stack, pulumi.Dialects(w), resources)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			w.NoteStore()
+		pipeline := adopt.Pipeline{Stack: w.Stack, Command: adoptpulumi.Command, Trial: r.request, Accept: r.accept, Stored: w.NoteStore}
+		trial, err := pipeline.Run(r.ctx, source)
+		if trial != nil {
+			r.ending.Summary = trial.Summary()
 		}
 		return err
 	})
@@ -66,6 +70,8 @@ func (r *pulumiAdoption) accept(*plan.Plan) error {
 	case !r.yes && isTerminal(os.Stdin):
 		return r.confirm("The next `purlin up` would make these changes. Adopt the stack all the same?")
 	}
-	return errors.New("the preview has differences, so the stack was not adopted and nothing was kept\n" +
-		"next: make the program and its settings match the stack; or add --accept-differences, and the next `purlin up` makes these changes")
+	return &diag.Error{
+		Cause: errors.New("the preview has differences, so the stack was not adopted and nothing was kept"),
+		Next:  "make the program and its settings match the stack; or add --accept-differences, and the next `purlin up` makes these changes",
+	}
 }

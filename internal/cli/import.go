@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,11 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/adopt/single"
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
-	"github.com/purlin-iac/purlin/internal/gen/codegen"
-	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -30,75 +28,49 @@ func (a *app) importCommand() *cobra.Command {
 			"purlin import core/v1:ConfigMap settings default/settings",
 		),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			return (&importing{app: a, w: w, factsOnly: factsOnly}).run(args[0], args[1], args[2])
+			return a.importObject(w, adopt.NewCode(w, factsOnly), args[0], args[1], args[2])
 		}),
 	}
 	factsOnlyFlag(cmd, &factsOnly)
 	return acceptYes(cmd)
 }
 
-// importing is one import, with what it has written besides state.
-type importing struct {
-	*app
-	w         *workspace.Workspace
-	factsOnly bool
-
-	record   *state.Record
-	declared gen.Declared
-	settings []string
-}
-
-func (i *importing) run(word, name, id string) error {
+func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, name, id string) error {
 	if name == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return errors.New("the name must be printable text, and not empty\nnext: give the name that the resource is to have in the program")
+		return &diag.Error{
+			Cause: errors.New("the name must be printable text, and not empty"),
+			Next:  "give the name that the resource is to have in the program",
+		}
 	}
-	if err := cmp.Or(i.w.Project.CheckOwn(), checkIsToken(word)); err != nil {
+	if err := cmp.Or(w.Project.CheckOwn(), checkIsToken(typeName)); err != nil {
 		return err
 	}
-	schemas, err := i.w.Schemas()
+	schemas, err := w.Schemas()
 	if err != nil {
 		return err
 	}
-	token, err := schemas.Resolve(word)
+	token, err := schemas.Resolve(typeName)
 	if err != nil {
 		return err
 	}
-	err = i.w.Stack.Edit(i.ctx, "import", true, func(e *engine.Editor) error { return e.Import(token, name, id, i.accept) })
-	if err != nil {
-		return errors.Join(err, i.undo())
+	source := &single.Source{Token: token, Name: name, ID: id, Code: code, Show: printImportCode}
+	if a.json {
+		source.Show = printImportJSON
 	}
-	i.w.NoteStore()
-	i.advise()
+	pipeline := adopt.Pipeline{Stack: w.Stack, Command: single.Command, Stored: w.NoteStore}
+	if _, err := pipeline.Run(a.ctx, source); err != nil {
+		return err
+	}
+	adviseAfterImport(a.stack, source.Result())
 	return nil
 }
 
-// accept does all that comes before the record is stored. That includes printing:
-// code without a record is harmless, but a record without code is deleted by the next up.
-func (i *importing) accept(r *state.Record) error {
-	i.record = r
-	taken, err := i.w.Config(sealed)
-	if err != nil {
-		return err
-	}
-	i.declared, err = gen.Declare(i.ctx, gen.AddRequest{Dir: i.w.Project.Dir, Module: i.w.Project.Module, FactsOnly: i.factsOnly},
-		codegen.Declaration{Token: r.URN.Type(), Name: r.URN.Name(), Inputs: r.Object.Inputs, Taken: taken.Keys()})
-	if err != nil {
-		return diag.About(r.URN, "", err)
-	}
-	for _, key := range i.declared.Secrets.Keys() {
-		if err := i.w.SetConfig(i.ctx, key, i.declared.Secrets[key]); err != nil {
-			return err
-		}
-		i.settings = append(i.settings, key)
-	}
-	return i.print()
+func printImportCode(r single.Result) error {
+	_, err := fmt.Print(r.Declared.Imports, "\n", r.Declared.Call)
+	return err
 }
 
-func (i *importing) print() error {
-	if !i.json {
-		_, err := fmt.Print(i.declared.Imports, "\n", i.declared.Call)
-		return err
-	}
+func printImportJSON(r single.Result) error {
 	return printJSON(struct {
 		Type     string       `json:"type"`
 		URN      urn.URN      `json:"urn"`
@@ -107,27 +79,20 @@ func (i *importing) print() error {
 		Code     string       `json:"code"`
 		Settings []string     `json:"settings,omitempty"`
 		Missing  []value.Path `json:"missing,omitempty"`
-	}{"import", i.record.URN, i.record.Object.ID, i.declared.Imports, i.declared.Call, i.settings, i.declared.Missing})
+	}{"import", r.Record.URN, r.Record.Object.ID, r.Declared.Imports, r.Declared.Call, r.Settings, r.Declared.Missing})
 }
 
-func (i *importing) undo() error {
-	err := i.declared.Undo()
-	for _, key := range i.settings {
-		err = errors.Join(err, i.w.SetConfig(context.WithoutCancel(i.ctx), key, value.Value{}))
-	}
-	return err
-}
-
-func (i *importing) advise() {
-	remark("Stack %s now manages %s as %s.", i.stack, i.record.Object.ID, i.record.URN.Label())
-	if i.declared.Generated() {
+func adviseAfterImport(stack string, r single.Result) {
+	remark("Stack %s now manages %s as %s.", stack, r.Record.Object.ID, r.Record.URN.Label())
+	if r.Declared.Generated() {
 		remark("Its type was added to %s/.", gen.Folder)
 	}
-	for _, key := range i.settings {
+	for _, key := range r.Settings {
 		remark("A secret of it is stored, encrypted, in the setting %s.", key)
 	}
-	for _, path := range i.declared.Missing {
+	for _, path := range r.Declared.Missing {
 		remark("warning: %s is required, and the service does not report it. Add it to the code.", path)
 	}
-	remark("next: put the code in your program and run `purlin preview`. Without the code, `purlin up` would delete the object.")
+	const next = "put the code in your program and run `purlin preview`. Without the code, `purlin up` would delete the object."
+	remark("%s", diag.NextLine(next))
 }

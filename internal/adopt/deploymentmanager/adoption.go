@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -116,27 +116,39 @@ func defaultProvider(w *workspace.Workspace) (provider.Provider, error) {
 	return pkg.New(context.Background(), provider.Config{Settings: pkg.DefaultSettings(config)})
 }
 
-// Import writes the program, imports each resource that can be mapped, and checks that
-// the plan is then empty. It changes nothing in Google.
+// Import writes the program, and adopts each resource that can be mapped if the plan is then
+// empty. It changes nothing in Google.
 func (a *Adoption) Import(ctx context.Context) (err error) {
 	if err := a.find(ctx); err != nil {
 		return err
 	}
-	var stored *state.Snapshot
-	if err := a.w.Stack.Edit(ctx, command, true, func(e *engine.Editor) error {
-		stored = e.State()
-		return checkSettled(stored)
-	}); err != nil {
+	// The stack is made even if the adoption fails, since the code and its settings stay.
+	if err := a.w.Stack.Edit(ctx, command, true, func(*engine.Editor) error { return nil }); err != nil {
 		return err
 	}
-	a.place(stored)
-	if err := a.writeProgram(ctx, len(stored.Records) == 0); err != nil {
-		return err
+	pipeline := adopt.Pipeline{
+		Stack: a.w.Stack, Command: command, Stored: a.w.NoteStore,
+		Trial: engine.Request{Mode: plan.Up, Stop: ctx.Done()},
 	}
 	if len(a.members) > 0 || a.Gone {
-		if err := a.importAndVerify(ctx); err != nil {
-			return err
-		}
+		program := a.w.Program()
+		defer func() { err = errors.Join(err, program.Close()) }()
+		pipeline.Trial.Program = program
+	}
+	code := &programWriter{project: a.w.Project, deployment: a.Deployment, code: adopt.NewCode(a.w, a.options.FactsOnly)}
+	trial, err := pipeline.Run(ctx, &source{members: a.members, program: code})
+	a.Files, a.Settings, a.Warnings = code.files, code.code.Settings, code.warnings
+	if trial != nil {
+		a.Summary = trial.Summary()
+	}
+	if errors.Is(err, adopt.ErrNotEmpty) {
+		a.Differences = trial
+	}
+	if err != nil {
+		return err
+	}
+	for _, m := range a.members {
+		a.Resources = append(a.Resources, Adopted{Name: m.name, URN: m.urn, ID: m.id, Imported: !m.managed})
 	}
 	a.verified = true
 	return nil
@@ -149,7 +161,9 @@ func (a *Adoption) find(ctx context.Context) (err error) {
 	}
 	if a.found.IsNull() {
 		// If the program has its function, an earlier run may have abandoned it.
-		if _, a.Gone, err = findFunction(a.w.Project.Dir, a.functionName()); a.Gone || err != nil {
+		_, called, err := findFunction(a.w.Project.Dir, functionName(a.Deployment))
+		a.Gone = called
+		if called || err != nil {
 			return err
 		}
 		return &diag.Error{
@@ -167,25 +181,6 @@ func (a *Adoption) find(ctx context.Context) (err error) {
 	return a.survey(ctx, resources)
 }
 
-func (a *Adoption) importAndVerify(ctx context.Context) (err error) {
-	program := a.w.Program()
-	defer func() { err = errors.Join(err, program.Close()) }()
-	if err := a.importAll(ctx, program); err != nil {
-		return err
-	}
-	p, err := a.w.Stack.Preview(context.WithoutCancel(ctx), engine.Request{Mode: plan.Up, Program: program, Stop: ctx.Done()})
-	if err == nil {
-		err = a.checkEmpty(p, nil)
-	}
-	if err != nil {
-		return err
-	}
-	for _, m := range a.members {
-		a.Resources = append(a.Resources, Adopted{Name: m.name, URN: m.urn, ID: m.id, Imported: !m.managed})
-	}
-	return nil
-}
-
 // Complete fails unless Import has brought in the whole deployment.
 func (a *Adoption) Complete() error {
 	switch {
@@ -194,7 +189,8 @@ func (a *Adoption) Complete() error {
 	case len(a.Unmapped) > 0:
 		return &diag.Error{
 			Cause: fmt.Errorf("%d of the deployment's resources cannot be mapped, so it is not abandoned", len(a.Unmapped)),
-			Next:  "mend each in the deployment's config, or take it out with `gcloud deployment-manager deployments update --delete-policy ABANDON`, and run this again",
+			Next: "mend each in the deployment's config, or take it out with " +
+				"`gcloud deployment-manager deployments update --delete-policy ABANDON`, and run this again",
 		}
 	}
 	return nil

@@ -3,12 +3,12 @@ package deploymentmanager
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"path"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/google/transport"
@@ -91,10 +91,10 @@ func (c client) abandon(ctx context.Context, checked deployment) error {
 		case err != nil || now.IsNull() && sent:
 			return err
 		case now.IsNull():
-			return errors.New("someone else has deleted the deployment, perhaps with its resources\nnext: run `purlin preview` to see whether any is gone")
+			return &diag.Error{Cause: errors.New("someone else has deleted the deployment, perhaps with its resources"), Next: "run `purlin preview` to see whether any is gone"}
 		case accepted:
 			failure := transport.NewError("the deployment is still there", 0, now.Get("operation", "error"))
-			return fmt.Errorf("%s\nnext: run this again", strings.TrimSuffix(failure.Error(), ": "))
+			return &diag.Error{Cause: errors.New(strings.TrimSuffix(failure.Error(), ": ")), Next: "run this again"}
 		}
 		if err := checked.checkSame(now); err != nil {
 			return err

@@ -22,12 +22,12 @@ import (
 type member struct {
 	resource
 	target
-	shape  shape
-	urn    urn.URN
-	object provider.Object
-	strays []string // the properties that its type has no argument for
-	// managed is set if the stack has the object already, and twin if an earlier member does.
-	managed, twin bool
+	shape             shape
+	urn               urn.URN
+	object            provider.Object
+	unknownProperties []string // the properties that its type has no argument for
+	// managed is set if the stack has the object already, and duplicate if an earlier member does.
+	managed, duplicate bool
 }
 
 // survey reads the object of each resource. It fails if Google does not answer.
@@ -37,11 +37,12 @@ func (a *Adoption) survey(ctx context.Context, resources []resource) error {
 	group.SetLimit(engine.DefaultParallel)
 	for i, r := range resources {
 		m := &member{resource: r}
-		if all[i] = m; m.obstacle == nil {
+		all[i] = m
+		if m.obstacle == nil {
 			m.target, m.obstacle = locate(r.kind, r.url)
 		}
 		if m.obstacle == nil {
-			m.urn = a.urn(m.token, m.name)
+			m.urn = urn.New(a.w.Stack.Name, a.w.Stack.Project, "", m.token, m.name)
 			group.Go(func() error { return diag.About(m.urn, "", a.read(ctx, m)) })
 		}
 	}
@@ -59,10 +60,6 @@ func (a *Adoption) survey(ctx context.Context, resources []resource) error {
 	return nil
 }
 
-func (a *Adoption) urn(token, name string) urn.URN {
-	return urn.New(a.w.Stack.Name, a.w.Stack.Project, "", token, name)
-}
-
 // read gives a member the inputs that its config sets, with the values that are live.
 // So the code is as short as the config, and has what no read shows.
 func (a *Adoption) read(ctx context.Context, m *member) error {
@@ -74,7 +71,7 @@ func (a *Adoption) read(ctx context.Context, m *member) error {
 		return err
 	}
 	var declared value.Object
-	declared, m.strays = m.shape.arguments(m.final, m.id)
+	declared, m.unknownProperties = m.shape.arguments(m.final, m.id)
 	if m.shape.resource.Args.Find("project") != nil && declared["project"].IsNull() && !strings.HasPrefix(m.id, "projects/") {
 		declared["project"] = value.String(a.client.project)
 	}
@@ -94,13 +91,15 @@ func (a *Adoption) read(ctx context.Context, m *member) error {
 // a property was not understood it adds them all, so that no setting is lost.
 func (a *Adoption) complete(ctx context.Context, m *member) error {
 	wanted := slices.DeleteFunc(slices.Clone(m.shape.resource.Args), func(arg schema.Field) bool {
-		return !m.object.Inputs[arg.Name].IsNull() || len(m.strays) == 0 && !arg.Flags.Has(schema.Required)
+		needed := arg.Flags.Has(schema.Required) || len(m.unknownProperties) > 0
+		return !needed || !m.object.Inputs[arg.Name].IsNull()
 	})
 	if len(wanted) > 0 {
 		whole, err := a.google.Lookup(ctx, provider.LookupRequest{URN: m.urn, ID: m.id})
 		if err != nil {
 			return err
-		} else if whole == nil {
+		}
+		if whole == nil {
 			return errors.New("it was deleted while it was being read")
 		}
 		for _, arg := range wanted {
@@ -109,24 +108,6 @@ func (a *Adoption) complete(ctx context.Context, m *member) error {
 	}
 	m.object.Inputs = guessSecrets(m.object.Inputs)
 	return nil
-}
-
-// place notes which members the stack has, and names the others so that none clashes.
-func (a *Adoption) place(stored *state.Snapshot) {
-	owners, taken, first := owners(stored), stored.Current(), map[string]urn.URN{}
-	for _, m := range a.members {
-		identity := m.object.Identity
-		if owner, managed := owners[identity]; managed {
-			m.urn, m.managed = owner, true
-		}
-		for !m.managed && taken[m.urn] != nil {
-			m.urn = a.urn(m.token, a.client.name+"-"+m.urn.Name())
-		}
-		if earlier, twin := first[identity]; twin {
-			m.urn, m.twin = earlier, true
-		}
-		first[identity] = m.urn
-	}
 }
 
 // owners returns the resources of a stack by the identity of their objects.

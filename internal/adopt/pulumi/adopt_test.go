@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	adopt "github.com/purlin-iac/purlin/internal/adopt/pulumi"
+	"github.com/purlin-iac/purlin/internal/adopt/pulumi"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -67,7 +67,7 @@ func TestAdoptedObjectsAreUntouchedAndEditable(t *testing.T) {
 	w.want(w.get("configmaps/old-12345678").Get("metadata", "annotations"), `{pulumi.com/autonamed: "true"}`)
 	w.want(w.get("configmaps/old-12345678").Get("metadata", "labels"), `{app.kubernetes.io/managed-by: pulumi}`)
 
-	exported, err := adopt.Export(t.Context(), w.stack(), dialects())
+	exported, err := pulumi.Export(t.Context(), w.stack(), dialects())
 	w.must(err)
 	w.want(exported[3].Inputs["metadata"], "{name: old-12345678, namespace: "+w.namespace+", "+autoNamed+", "+managedBy+"}")
 	if data := exported[4].Inputs.Get("data", "a"); data.Text() != "Mw==" || !data.IsSecret() || !exported[1].Inputs["kubeconfig"].IsSecret() {
@@ -162,7 +162,7 @@ func TestEveryKindOfRecordCarriesOver(t *testing.T) {
 	_, err := w.adopt(p, nil)
 	w.must(err)
 
-	exported, err := adopt.Export(t.Context(), w.stack(), dialects())
+	exported, err := pulumi.Export(t.Context(), w.stack(), dialects())
 	w.must(err)
 	var order []string
 	for _, r := range exported {

@@ -12,7 +12,8 @@ import (
 	"filippo.io/age"
 	"sigs.k8s.io/yaml"
 
-	adopt "github.com/purlin-iac/purlin/internal/adopt/pulumi"
+	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/adopt/pulumi"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	native "github.com/purlin-iac/purlin/internal/kubernetes"
@@ -151,10 +152,16 @@ func (w *world) stack() *engine.Stack {
 func dialects() dialect.Set { return dialect.Set{"kubernetes": kubernetes.New(noEnv)} }
 
 func (w *world) adopt(p program, answer error) (*plan.Plan, error) {
-	return adopt.Adoption{
-		Stack: w.stack(), Dialects: dialects(), Resources: w.export,
-		Preview: engine.Request{Mode: plan.Up, Program: p}, Accept: func(*plan.Plan) error { return answer },
-	}.Run(w.Context())
+	stack := w.stack()
+	source, err := pulumi.NewSource(stack, dialects(), w.export)
+	if err != nil {
+		return nil, err
+	}
+	pipeline := adopt.Pipeline{
+		Stack: stack, Command: pulumi.Command,
+		Trial: engine.Request{Mode: plan.Up, Program: p}, Accept: func(*plan.Plan) error { return answer },
+	}
+	return pipeline.Run(w.Context(), source)
 }
 
 // adoptUnchanged wants an empty plan.

@@ -17,18 +17,18 @@ type connection func() (provider.Provider, error)
 
 // connect stores the explicit providers' settings, and returns the provider of each
 // object that exists.
-func (a Adoption) connect(g *graph) (map[*node]connection, error) {
+func (s *Source) connect(g *graph) (map[*node]connection, error) {
 	explicit, defaults, connections := map[*node]connection{}, map[string]connection{}, map[*node]connection{}
 	for _, n := range g.nodes {
 		switch name := packageOf(n.URN); {
 		case n.record == nil:
 		case n.record.Kind == goal.Provider:
-			settings, err := a.Dialects[name].Settings(n.settings())
+			settings, err := s.dialects[name].Settings(n.settings())
 			if err != nil {
 				return nil, diag.About(n.URN, "", err)
 			}
-			explicit[n] = a.connection(name, settings)
-			n.record.Object.Inputs, n.record.Withheld = settings.Clone(), credentials(packageNamed(a.Stack, name), settings)
+			explicit[n] = s.connection(name, settings)
+			n.record.Object.Inputs, n.record.Withheld = settings.Clone(), credentials(packageNamed(s.stack, name), settings)
 			for _, key := range n.record.Withheld {
 				delete(n.record.Object.Inputs, key)
 			}
@@ -36,14 +36,14 @@ func (a Adoption) connect(g *graph) (map[*node]connection, error) {
 			n.record.Object.ID = n.ID
 		case n.record.Provider != 0:
 			connections[n] = explicit[n.provider]
-		case defaults[name] == nil:
-			settings, err := a.defaultSettings(name, n.provider)
-			if err != nil {
-				return nil, err
-			}
-			defaults[name] = a.connection(name, settings)
-			fallthrough
 		default:
+			if defaults[name] == nil {
+				settings, err := s.defaultSettings(name, n.provider)
+				if err != nil {
+					return nil, err
+				}
+				defaults[name] = s.connection(name, settings)
+			}
 			connections[n] = defaults[name]
 		}
 	}
@@ -70,9 +70,9 @@ func (n *node) settings() value.Object {
 	return dialect.WithoutPlugin(n.Inputs)
 }
 
-func (a Adoption) connection(name string, settings value.Object) connection {
+func (s *Source) connection(name string, settings value.Object) connection {
 	return sync.OnceValues(func() (provider.Provider, error) {
-		return packageNamed(a.Stack, name).New(context.Background(), provider.Config{Settings: settings, ReadOnly: true})
+		return packageNamed(s.stack, name).New(context.Background(), provider.Config{Settings: settings, ReadOnly: true})
 	})
 }
 
@@ -84,18 +84,18 @@ func configured(stack *engine.Stack, name string) (value.Object, error) {
 
 // defaultSettings come from the stack's config, as in every later run. It warns where
 // Pulumi's provider had others, which may mean another cluster or project.
-func (a Adoption) defaultSettings(name string, exported *node) (value.Object, error) {
-	settings, err := configured(a.Stack, name)
+func (s *Source) defaultSettings(name string, exported *node) (value.Object, error) {
+	settings, err := configured(s.stack, name)
 	if err == nil {
-		settings, err = a.Dialects[name].Settings(settings)
+		settings, err = s.dialects[name].Settings(settings)
 	}
 	if err != nil {
 		return nil, err
 	}
-	former, err := a.Dialects[name].Settings(exported.settings())
+	former, err := s.dialects[name].Settings(exported.settings())
 	for _, key := range former.Keys() {
 		if former[key].Text() != settings[key].Text() {
-			warn(a.Stack, "Pulumi's default provider had the setting %s:%s, which this stack's settings lack or differ on", name, key)
+			warn(s.stack, "Pulumi's default provider had the setting %s:%s, which this stack's settings lack or differ on", name, key)
 		}
 	}
 	return settings, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -20,42 +19,34 @@ import (
 // maxProblems bounds the errors reported, since one cause may fail every resource.
 const maxProblems = 10
 
-// translate returns the state that the export becomes, with its secrets in clear.
-func (a Adoption) translate(ctx context.Context, g *graph) (*state.Snapshot, error) {
-	if a.Stack.Scrubber != nil {
+// readObjects gives each record its object, with its secrets in clear.
+func (s *Source) readObjects(ctx context.Context) error {
+	g := s.graph
+	if s.stack.Scrubber != nil {
 		for _, n := range g.nodes {
-			a.Stack.Scrubber.Learn(value.List(n.Inputs.Value(), n.Outputs.Value()))
+			s.stack.Scrubber.Learn(value.List(n.Inputs.Value(), n.Outputs.Value()))
 		}
 	}
-	connections, err := a.connect(g)
+	connections, err := s.connect(g)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var work errgroup.Group
-	work.SetLimit(cmp.Or(a.Stack.Parallel, engine.DefaultParallel))
+	work.SetLimit(cmp.Or(s.stack.Parallel, engine.DefaultParallel))
 	problems := make([]error, len(g.nodes))
 	for i, n := range g.nodes {
 		if connection := connections[n]; connection != nil {
-			work.Go(func() error { problems[i] = a.adoptObject(ctx, n, connection); return nil })
+			work.Go(func() error {
+				problems[i] = s.adoptObject(ctx, n, connection)
+				return nil
+			})
 		}
 	}
 	_ = work.Wait() // each error is in problems
 	if ctx.Err() != nil {
-		return nil, engine.ErrInterrupted
+		return engine.ErrInterrupted
 	}
-	if err := summarize(g, problems); err != nil {
-		return nil, err
-	}
-	adopted := state.NewSnapshot()
-	adopted.Apply(state.Entry{Meta: state.NewMeta(a.Stack.Project), Put: g.records()})
-	adopted.Outputs = g.outputs
-	if err := adopted.Check(); err != nil {
-		return nil, &diag.Error{
-			Cause: fmt.Errorf("the export does not make a valid state: %w", err),
-			Next:  "where two resources are one object, forget one with `pulumi state delete`, and export again",
-		}
-	}
-	return adopted, nil
+	return summarize(g, problems)
 }
 
 // summarize reports each distinct problem once.
@@ -71,13 +62,13 @@ func summarize(g *graph, problems []error) error {
 	return errors.Join(distinct...)
 }
 
-func (a Adoption) adoptObject(ctx context.Context, n *node, connect connection) error {
+func (s *Source) adoptObject(ctx context.Context, n *node, connect connection) error {
 	through, err := connect()
 	if err != nil {
 		return err
 	}
 	exported := dialect.Resource{URN: n.record.URN, ID: n.ID, Inputs: n.Inputs, Outputs: n.Outputs}
-	object, err := a.Dialects[packageOf(n.URN)].Adopt(ctx, exported, n.provider.settings(), through)
+	object, err := s.dialects[packageOf(n.URN)].Adopt(ctx, exported, n.provider.settings(), through)
 	if err != nil {
 		return err
 	}
@@ -108,7 +99,8 @@ func (g *graph) records() []*state.Record {
 	}
 	for _, r := range slices.Backward(records) {
 		if identity := r.Object.Identity; r.Exists() && r.Doomed && identity != "" {
-			r.Gone, held[identity] = held[identity], true
+			r.Gone = held[identity]
+			held[identity] = true
 		}
 	}
 	return records

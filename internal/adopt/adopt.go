@@ -1,0 +1,125 @@
+// Package adopt brings objects that exist already under a stack. Every way to adopt goes
+// through one pipeline:
+//
+//	source -> records -> generated code -> trial plan -> one write
+//
+// All before the write happens on a draft of the state, in memory. So an adoption that
+// fails or is killed leaves the state as it was, and no adoption can change a cloud.
+// Where the objects come from is the business of a Source, in the folders below.
+package adopt
+
+import (
+	"context"
+	"errors"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/state"
+)
+
+// Source is where an adoption's resources come from. Its methods are called once each, in
+// this order, while the stack is locked.
+type Source interface {
+	// Records adds the resources to the draft. It may return some as Imports instead.
+	Records(ctx context.Context, draft *Draft) ([]Import, error)
+	// WriteCode writes whatever the program lacks to declare them.
+	WriteCode(ctx context.Context) error
+	// Undo is called only if the adoption fails after WriteCode has begun.
+	Undo(ctx context.Context) error
+}
+
+// ErrNotEmpty is the cause of the error for a trial plan with changes that nobody accepted.
+var ErrNotEmpty = errors.New("the plan is not empty")
+
+// Pipeline adopts resources into one stack.
+type Pipeline struct {
+	Stack *engine.Stack
+	// Command names the adoption in the stack's lock and history.
+	Command string
+	// Trial is the run that compares the draft with the program. With no Program there is no
+	// trial: `purlin import` prints its code, so the program cannot have it yet.
+	Trial engine.Request
+	// Accept, if set, sees a trial plan that has changes, and may let the adoption go on.
+	Accept func(*plan.Plan) error
+	// Stored, if set, is called once the state is written.
+	Stored func()
+}
+
+// Run adopts the source's resources in one write, or leaves the state as it was. It returns
+// the last trial plan if it got that far, even with an error.
+func (p Pipeline) Run(ctx context.Context, source Source) (trial *plan.Plan, err error) {
+	holder := state.NewHolder(p.Command)
+	writer, err := p.Stack.Lock(ctx, p.Command, p.Trial.Stop)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, writer.Unlock()) }()
+
+	draft, err := newDraft(ctx, p.Stack)
+	if err != nil {
+		return nil, err
+	}
+	imports, err := source.Records(ctx, draft)
+	if err != nil {
+		return nil, err
+	}
+	err = source.WriteCode(ctx)
+	if err == nil {
+		trial, err = p.try(ctx, draft, imports)
+	}
+	// What is left to do outlasts an interrupt.
+	ctx = context.WithoutCancel(ctx)
+	if err == nil {
+		err = p.write(ctx, writer, holder, draft)
+	}
+	if err != nil {
+		return trial, errors.Join(err, source.Undo(ctx))
+	}
+	return trial, nil
+}
+
+// try plans the program against the draft, once that has the imports too.
+func (p Pipeline) try(ctx context.Context, draft *Draft, imports []Import) (*plan.Plan, error) {
+	if p.Trial.Program == nil {
+		return nil, nil
+	}
+	if len(imports) > 0 {
+		if trial, err := importAll(ctx, draft, p.Trial, imports); err != nil {
+			return trial, err
+		}
+	}
+	trial, err := draft.Stack.Preview(ctx, p.Trial)
+	if err != nil || !trial.HasChanges() {
+		return trial, err
+	}
+	if p.Accept == nil {
+		return trial, notEmpty()
+	}
+	return trial, p.Accept(trial)
+}
+
+func notEmpty() error {
+	return &diag.Error{
+		Cause: ErrNotEmpty,
+		Next:  "make the program match the cloud, or apply the stack's other changes, and run this again",
+	}
+}
+
+// write stores all that the draft has gained, as one entry.
+func (p Pipeline) write(ctx context.Context, writer state.Writer, holder state.Holder, draft *Draft) error {
+	if !draft.changed() {
+		return nil
+	}
+	entry, err := seal(p.Stack, changes(draft.original, draft.State(), holder))
+	if err != nil {
+		return err
+	}
+	if err := writer.Append(ctx, entry); err != nil {
+		return err
+	}
+	if p.Stored != nil {
+		p.Stored()
+	}
+	return nil
+}
