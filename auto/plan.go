@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/plan/planview"
 	"github.com/purlin-iac/purlin/internal/ui/display"
 )
 
@@ -110,7 +111,7 @@ func planOf(p *plan.Plan) *Plan {
 	public := &Plan{Summary: Summary(p.Summary()), Warnings: slices.Clone(p.Warnings), hasChanges: p.HasChanges(), text: text.String()}
 	for _, step := range p.All() {
 		if step.Counts() {
-			public.Steps = append(public.Steps, stepOf(step))
+			public.Steps = append(public.Steps, stepOf(planview.StepOf(step)))
 		}
 	}
 	for _, c := range p.OutputChanges {
@@ -119,12 +120,12 @@ func planOf(p *plan.Plan) *Plan {
 	return public
 }
 
-func stepOf(s *plan.Step) Step {
+func stepOf(s planview.Step) Step {
 	step := Step{
-		URN: URN(s.URN), Action: Action(s.Action), ID: s.Object.ID, Source: s.Source, Inputs: wrap(s.Object.Inputs.Value()),
+		URN: URN(s.URN), Action: Action(s.Action), ID: s.ID, Source: s.Source, Inputs: wrap(s.Inputs),
 		MovedFrom: URN(s.MovedFrom), MakesWayFor: URN(s.MakesWayFor), Import: s.Import, Vanished: s.Vanished, Maybe: s.Maybe,
-		DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete, Repairs: s.Repairs, DataLoss: s.DataLoss, NeedsConsent: s.NeedsConsent(),
-		OptionChanges: slices.Clone(s.Options), Warnings: slices.Clone(s.Warnings),
+		DeleteFirst: s.DeleteFirst, Retain: s.Retain, Repairs: s.Repairs, DataLoss: s.DataLoss, NeedsConsent: s.NeedsConsent,
+		OptionChanges: s.OptionChanges, Warnings: s.Warnings,
 	}
 	for _, c := range s.Changes {
 		step.Changes = append(step.Changes, Change{Path: c.Path.String(), Old: wrap(c.Old), New: wrap(c.New), Replace: c.Replace, Drift: c.Drift})

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/adopt/deploymentmanager"
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/ui/display"
@@ -106,7 +107,8 @@ func (d *deploymentAdoption) describe(r deploymentmanager.Report) {
 	for _, resource := range r.Unmapped {
 		d.say("  unmapped  %q of type %s: %s", resource.Name, resource.Type, resource.Reason)
 	}
-	if len(r.Resources) > 0 || r.Gone && r.Summary.Same > 0 && r.Differences == nil {
+	verifiedAfterAbandon := r.Gone && r.Summary.Same > 0 && r.Differences == nil
+	if len(r.Resources) > 0 || verifiedAfterAbandon {
 		d.say("The plan of stack %s is empty.", d.stack)
 	}
 }
@@ -120,7 +122,8 @@ func (d *deploymentAdoption) finish() error {
 		d.say("The project %s has no deployment %s, so there is nothing to abandon.", a.Project, a.Deployment)
 		return nil
 	case !d.abandon:
-		d.say("The deployment %s is as it was, and deleting it would still delete these resources.\nnext: read the code, then run this again with --abandon", a.Deployment)
+		d.say("The deployment %s is as it was, and deleting it would still delete these resources.\n%s",
+			a.Deployment, diag.NextLine("read the code, then run this again with --abandon"))
 		return nil
 	case !d.yes:
 		question := fmt.Sprintf("Abandon the deployment %s of %s? Its resources stay; its config, manifests and outputs go for good.", a.Deployment, a.Project)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync/atomic"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/ui/live"
 )
@@ -23,7 +24,7 @@ func (a *aside) Write(lines []byte) (int, error) {
 func (r *run) chooseDisplay() (title *string, err error) {
 	switch {
 	case r.json && r.format != "" && r.format != "json":
-		return nil, fmt.Errorf("--json and --format %s ask for different things\nnext: leave one out", r.format)
+		return nil, &diag.Error{Cause: fmt.Errorf("--json and --format %s ask for different things", r.format), Next: "leave one out"}
 	case r.json || r.format == "json":
 		r.json, r.display = true, &display.JSON{Out: stdout}
 		return new(string), nil
@@ -40,5 +41,5 @@ func (r *run) chooseDisplay() (title *string, err error) {
 		}
 		return &text.Title, nil
 	}
-	return nil, fmt.Errorf("there is no format %q\nnext: use text, json or markdown", r.format)
+	return nil, &diag.Error{Cause: fmt.Errorf("there is no format %q", r.format), Next: "use text, json or markdown"}
 }

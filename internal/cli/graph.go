@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -69,11 +70,11 @@ func (d *drawing) execute(cmd *cobra.Command, args []string) error {
 
 func (d *drawing) checkFlags(cmd *cobra.Command) error {
 	if d.json {
-		return errors.New("graph writes no JSON\nnext: leave out --json; `purlin preview --json` and `purlin state export` have the data")
+		return &diag.Error{Cause: errors.New("graph writes no JSON"), Next: "leave out --json; `purlin preview --json` and `purlin state export` have the data"}
 	}
 	for _, name := range []string{"changes-only", "target", "exclude", "trust-state", "force-conflicts"} {
 		if cmd.Flags().Changed(name) && !d.preview && !d.destroy {
-			return fmt.Errorf("--%s is for the picture of a plan\nnext: add --preview or --destroy", name)
+			return &diag.Error{Cause: fmt.Errorf("--%s is for the picture of a plan", name), Next: "add --preview or --destroy"}
 		}
 	}
 	return nil

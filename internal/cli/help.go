@@ -50,7 +50,7 @@ func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
 // adviseOnMisuse gives cobra's complaints about flags and arguments a next step.
 func adviseOnMisuse(root *cobra.Command) {
 	advise := func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w\nnext: see `%s --help`", err, cmd.CommandPath())
+		return &diag.Error{Cause: err, Next: fmt.Sprintf("see `%s --help`", cmd.CommandPath())}
 	}
 	root.SetFlagErrorFunc(advise)
 	eachCommand(root, func(cmd *cobra.Command) {

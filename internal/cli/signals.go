@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/ui/display"
 )
@@ -44,7 +45,7 @@ func canAsk(command string, yes bool) error {
 	if yes || isTerminal(os.Stdin) {
 		return nil
 	}
-	return fmt.Errorf("%s needs your approval, and there is no terminal to ask on; nothing was changed\nnext: add --yes", command)
+	return &diag.Error{Cause: fmt.Errorf("%s needs your approval, and there is no terminal to ask on; nothing was changed", command), Next: "add --yes"}
 }
 
 var errDeclined = errors.New("not approved; nothing was changed")

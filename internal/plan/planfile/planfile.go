@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/plan/planview"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/textfile"
@@ -100,7 +101,9 @@ func Load(path string, keyring *secrets.Keyring) (*File, error) {
 			Cause: fmt.Errorf("the plan has format %d, and this Purlin reads up to format %d", header.Format, Format)}
 	}
 	var file File
-	if err := json.Unmarshal(data, &file); err != nil || file.Format <= 0 || file.Seed == "" || file.Steps == nil {
+	err = json.Unmarshal(data, &file)
+	whole := file.Format > 0 && file.Seed != "" && file.Steps != nil
+	if err != nil || !whole {
 		cause := errors.New("this is not a whole saved plan")
 		if err != nil {
 			cause = fmt.Errorf("%w: %w", cause, textfile.JSONError(err))
@@ -182,7 +185,8 @@ func withoutUnknowns(steps value.Object) value.Value {
 func describe(p *plan.Plan) value.Object {
 	steps := value.Object{}
 	for _, step := range p.All() {
-		if !step.Notable() && (step.Kind != goal.Managed || step.MovedFrom == "") {
+		renamed := step.Kind == goal.Managed && step.MovedFrom != "" // even if the selection skips it
+		if !step.Notable() && !renamed {
 			continue
 		}
 		// A replaced copy shares its URN with the resource's own step.
@@ -190,21 +194,30 @@ func describe(p *plan.Plan) value.Object {
 		if step.Action == plan.Delete {
 			name = fmt.Sprintf("delete %d", step.Key)
 		}
-		steps[string(step.URN)] = steps[string(step.URN)].With(value.Keys(name), describeStep(step).Value())
+		steps[string(step.URN)] = steps[string(step.URN)].With(value.Keys(name), describeStep(planview.StepOf(step)).Value())
 	}
 	return steps
 }
 
-func describeStep(step *plan.Step) value.Object {
+// describeStep returns the facts that format 1 holds of a step. A fresh plan is compared with
+// them, so one fact more or less would make every saved plan stale.
+func describeStep(step planview.Step) value.Object {
 	facts := value.Object{
-		"id": value.String(step.Object.ID), "identity": value.String(step.Object.Identity), "provider": value.String(string(step.Provider)),
-		"movedFrom": value.String(string(step.MovedFrom)), "makesWayFor": value.String(string(step.MakesWayFor)),
-		"import": value.Bool(step.Import), "maybe": value.Bool(step.Maybe), "deleteFirst": value.Bool(step.DeleteFirst),
-		"protect": value.Bool(step.Protect), "retain": value.Bool(step.RetainOnDelete), "vanished": value.Bool(step.Vanished),
-		"disposable": value.Bool(step.Disposable),
+		"id":          value.String(step.ID),
+		"identity":    value.String(step.Identity),
+		"provider":    value.String(string(step.Provider)),
+		"movedFrom":   value.String(string(step.MovedFrom)),
+		"makesWayFor": value.String(string(step.MakesWayFor)),
+		"import":      value.Bool(step.Import),
+		"maybe":       value.Bool(step.Maybe),
+		"deleteFirst": value.Bool(step.DeleteFirst),
+		"protect":     value.Bool(step.Protect),
+		"retain":      value.Bool(step.Retain),
+		"vanished":    value.Bool(step.Vanished),
+		"disposable":  value.Bool(step.Disposable),
 	}
 	if step.Action != plan.Delete {
-		facts["inputs"] = step.Object.Inputs.Value()
+		facts["inputs"] = step.Inputs
 	}
 	before := value.Object{}
 	for _, change := range step.Changes {

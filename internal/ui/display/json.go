@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/plan/planview"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -28,20 +29,9 @@ type event struct {
 	Action plan.Action `json:"action,omitempty"`
 	ID     string      `json:"id,omitempty"`
 
-	Inputs       json.RawMessage `json:"inputs,omitempty"`
-	Changes      []change        `json:"changes,omitempty"`
-	MovedFrom    urn.URN         `json:"movedFrom,omitempty"`
-	MakesWayFor  urn.URN         `json:"makesWayFor,omitempty"`
-	Import       bool            `json:"import,omitempty"`
-	Vanished     bool            `json:"vanished,omitempty"`
-	Maybe        bool            `json:"maybe,omitempty"`
-	DeleteFirst  bool            `json:"deleteFirst,omitempty"`
-	Retain       bool            `json:"retain,omitempty"`
-	DataLoss     string          `json:"dataLoss,omitempty"`
-	NeedsConsent bool            `json:"needsConsent,omitempty"`
-	Repairs      string          `json:"repairs,omitempty"`
-	Options      []string        `json:"options,omitempty"`
-	Warnings     []string        `json:"warnings,omitempty"`
+	Inputs  json.RawMessage `json:"inputs,omitempty"`
+	Changes []change        `json:"changes,omitempty"`
+	planview.Marks
 
 	Replacing bool            `json:"replacing,omitempty"`
 	Seconds   float64         `json:"seconds,omitempty"`
@@ -101,13 +91,11 @@ func (j *JSON) Plan(p *plan.Plan) {
 	}
 }
 
-func stepEvent(step *plan.Step) event {
-	e := event{Type: "plan", URN: step.URN, Action: step.Action, ID: step.Object.ID, Source: step.Source, MovedFrom: step.MovedFrom,
-		MakesWayFor: step.MakesWayFor, Import: step.Import, Vanished: step.Vanished, Maybe: step.Maybe, DeleteFirst: step.DeleteFirst,
-		Retain: step.RetainOnDelete, Repairs: step.Repairs, Options: step.Options, Warnings: step.Warnings,
-		DataLoss: step.DataLoss, NeedsConsent: step.NeedsConsent()}
-	if step.Makes() {
-		e.Inputs = Masked(step.Object.Inputs.Value())
+func stepEvent(planned *plan.Step) event {
+	step := planview.StepOf(planned)
+	e := event{Type: "plan", URN: step.URN, Action: step.Action, ID: step.ID, Source: step.Source, Marks: step.Marks}
+	if planned.Makes() {
+		e.Inputs = Masked(step.Inputs)
 	}
 	for _, c := range step.Changes {
 		e.Changes = append(e.Changes, change{Path: c.Path, Old: Masked(c.Old), New: Masked(c.New), Replace: c.Replace, Drift: c.Drift, Note: c.Note})

@@ -138,6 +138,18 @@ func (p *page) step(step *plan.Step, mode plan.Mode, detailed bool) {
 	}
 }
 
+func deleteHeadline(step *plan.Step) string {
+	switch {
+	case step.Vanished:
+		return "forget (it is gone already)"
+	case step.RetainOnDelete:
+		return "forget (RetainOnDelete keeps the object)"
+	case step.DeleteFirst:
+		return "delete (first, to make way)"
+	}
+	return string(plan.Delete)
+}
+
 func headline(step *plan.Step, mode plan.Mode) string {
 	order := " (the new one is made first)"
 	if step.DeleteFirst {
@@ -146,12 +158,8 @@ func headline(step *plan.Step, mode plan.Mode) string {
 	switch {
 	case mode == plan.Refresh && step.Action == plan.Update:
 		return "changed outside Purlin"
-	case step.Action == plan.Delete && step.Vanished:
-		return "forget (it is gone already)"
-	case step.Action == plan.Delete && step.RetainOnDelete:
-		return "forget (RetainOnDelete keeps the object)"
-	case step.Action == plan.Delete && step.DeleteFirst:
-		return "delete (first, to make way)"
+	case step.Action == plan.Delete:
+		return deleteHeadline(step)
 	case step.Action == plan.Create && step.Vanished:
 		return "create (the earlier object is gone)"
 	case step.Action == plan.Replace && step.Maybe:

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
 )
 
 // Format is a way to write a graph.
@@ -12,7 +14,7 @@ type Format func(*Graph) string
 // Choose returns the format with the given name, or else the one that a file's extension
 // asks for. With neither it is DOT.
 func Choose(name, file string) (Format, error) {
-	const next = "next: give --format html, svg, dot or mermaid"
+	const next = "give --format html, svg, dot or mermaid"
 	formats := map[string]Format{"html": (*Graph).HTML, "svg": (*Graph).SVG, "dot": (*Graph).DOT, "mermaid": (*Graph).Mermaid}
 	switch {
 	case name == "" && file == "":
@@ -20,10 +22,10 @@ func Choose(name, file string) (Format, error) {
 	case name == "":
 		extensions := map[string]string{".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
 		if name = extensions[strings.ToLower(filepath.Ext(file))]; name == "" {
-			return nil, fmt.Errorf("the name %q does not say which format to write\n%s, or end the name in .html, .svg, .dot or .mmd", file, next)
+			return nil, &diag.Error{Cause: fmt.Errorf("the name %q does not say which format to write", file), Next: next + ", or end the name in .html, .svg, .dot or .mmd"}
 		}
 	case formats[name] == nil:
-		return nil, fmt.Errorf("there is no format %q\n%s", name, next)
+		return nil, &diag.Error{Cause: fmt.Errorf("there is no format %q", name), Next: next}
 	}
 	return formats[name], nil
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/cli/repair"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/state"
-	"github.com/purlin-iac/purlin/internal/cli/repair"
 	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
