@@ -41,5 +41,7 @@ func isPublic(e engine.Event) bool {
 }
 
 func eventOf(e engine.Event) Event {
-	return Event{Type: EventType(e.Type), URN: URN(e.URN), Action: Action(e.Action), Replacing: e.Replacing, Message: e.Text, Elapsed: e.Elapsed}
+	return Event{
+		Type: EventType(e.Type), URN: URN(e.URN), Action: Action(e.Action), Replacing: e.Replacing, Message: e.Text, Elapsed: e.Elapsed,
+	}
 }

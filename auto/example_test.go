@@ -29,7 +29,9 @@ func Example() {
 		Config:  map[string]string{"location": "EU"},
 		Program: func(ctx *purlin.Context) error {
 			// NewBucket comes from `purlin add storage/v1:Bucket`.
-			logs, err := NewBucket(ctx, "logs", &BucketArgs{Name: purlin.String("shop-logs"), Location: purlin.RequireConfig[purlin.String](ctx, "location")})
+			logs, err := NewBucket(ctx, "logs", &BucketArgs{
+				Name: purlin.String("shop-logs"), Location: purlin.RequireConfig[purlin.String](ctx, "location"),
+			})
 			if err != nil {
 				return err
 			}

@@ -97,9 +97,13 @@ type operation func(*engine.Stack, context.Context, engine.Request) (engine.Outc
 func (s Stack) run(ctx context.Context, mode plan.Mode, options Options, operate operation) (Result, error) {
 	switch {
 	case mode == plan.Up && s.Program == nil:
-		return Result{}, &Error{Field: "Stack.Program", Cause: errors.New("the stack has no program"), Next: "set it, or call Destroy to delete every resource"}
+		return Result{}, &Error{
+			Field: "Stack.Program", Cause: errors.New("the stack has no program"), Next: "set it, or call Destroy to delete every resource",
+		}
 	case options.Parallel < 0:
-		return Result{}, &Error{Field: "Options.Parallel", Cause: fmt.Errorf("%d is negative", options.Parallel), Next: "leave it zero for the default"}
+		return Result{}, &Error{
+			Field: "Options.Parallel", Cause: fmt.Errorf("%d is negative", options.Parallel), Next: "leave it zero for the default",
+		}
 	}
 	r := &run{Options: options}
 	r.wanted, r.stop = context.WithCancelCause(ctx)
@@ -148,7 +152,8 @@ func (r *run) request(mode plan.Mode) engine.Request {
 
 func (r *run) approve(*plan.Plan) error {
 	if r.Approve != nil {
-		if r.refusal = guard("Approve", func() error { return r.Approve(r.result.Plan) }); r.refusal != nil {
+		r.refusal = guard("Approve", func() error { return r.Approve(r.result.Plan) })
+		if r.refusal != nil {
 			return errRefused
 		}
 	}

@@ -26,7 +26,10 @@ func TestCancelSavesRunningSteps(t *testing.T) {
 		"sqlite":   func(*fixture) {},
 		"postgres": func(f *fixture) { f.Project.State = postgrestest.Start(f.t).URL() },
 		"gcs": func(f *fixture) {
-			env := map[string]string{"PURLIN_GOOGLE_ENDPOINT": f.server.URL, "GOOGLE_PROJECT": "shop-dev", "STORAGE_EMULATOR_HOST": gcstest.Start(f.t, gcstest.Options{}).URL()}
+			env := map[string]string{
+				"PURLIN_GOOGLE_ENDPOINT": f.server.URL, "GOOGLE_PROJECT": "shop-dev",
+				"STORAGE_EMULATOR_HOST": gcstest.Start(f.t, gcstest.Options{}).URL(),
+			}
 			f.Project.State, f.Project.Sandbox, f.Project.Getenv = "gs://"+gcstest.Bucket+"/auto", nil, func(name string) string { return env[name] }
 		},
 	} {

@@ -27,7 +27,9 @@ func TestLifeOfAStack(t *testing.T) {
 	f.hasObjects(0)
 
 	var events []string
-	result, err := f.Up(ctx, auto.Options{Events: func(e auto.Event) { events = append(events, fmt.Sprint(e.Type, " ", e.Action, " ", e.URN.Name())) }})
+	result, err := f.Up(ctx, auto.Options{
+		Events: func(e auto.Event) { events = append(events, fmt.Sprint(e.Type, " ", e.Action, " ", e.URN.Name())) },
+	})
 	must(t, err)
 	equal(t, "events", strings.Join(events, ", "), "start create logs, done create logs, start create data, done create data")
 	logs := result.Outputs["logs"].String()
@@ -219,8 +221,11 @@ func TestCredentialsAndEndpoints(t *testing.T) {
 			equal(t, name, r.Header.Get("Authorization"), tc.want)
 			f.google.ServeHTTP(w, r)
 		})
-		env := map[string]string{"PURLIN_GOOGLE_ENDPOINT": f.server.URL, "GOOGLE_PROJECT": "shop-dev", "GOOGLE_OAUTH_ACCESS_TOKEN": tc.token, "PURLIN_STATE": "bad://"}
-		if f.Project.Getenv = func(name string) string { return env[name] }; !tc.sandbox {
+		env := map[string]string{
+			"PURLIN_GOOGLE_ENDPOINT": f.server.URL, "GOOGLE_PROJECT": "shop-dev", "GOOGLE_OAUTH_ACCESS_TOKEN": tc.token, "PURLIN_STATE": "bad://",
+		}
+		f.Project.Getenv = func(name string) string { return env[name] }
+		if !tc.sandbox {
 			f.Project.Sandbox = nil
 		}
 		f.up(auto.Summary{Create: 2})

@@ -35,7 +35,8 @@ func (a *app) adoptDeploymentCommand() *cobra.Command {
 		Example: examples("purlin adopt deployment web --project my-project", "purlin adopt deployment web --project my-project --abandon"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d.options.Name = args[0]
-			if d.display = (&display.Text{Out: stdout, Color: colored(os.Stdout)}); d.json {
+			d.display = &display.Text{Out: stdout, Color: colored(os.Stdout)}
+			if d.json {
 				d.display = &display.JSON{Out: stdout}
 			}
 			return d.end(d.run())
@@ -57,11 +58,13 @@ func (d *deploymentAdoption) run() error {
 		return err
 	}
 	return d.open(d.display, func(w *workspace.Workspace) (err error) {
-		if d.adoption, err = deploymentmanager.New(w, d.options); err != nil {
+		if d.adoption, err = deploymentmanager.New(d.ctx, w, d.options); err != nil {
 			return err
 		}
+		defer func() { err = errors.Join(err, d.adoption.Close()) }()
 		err = d.adoption.Import(d.ctx)
-		if d.describe(d.adoption.Report); err != nil {
+		d.describe(d.adoption.Report)
+		if err != nil {
 			return err
 		}
 		return d.finish()
@@ -126,7 +129,8 @@ func (d *deploymentAdoption) finish() error {
 			a.Deployment, diag.NextLine("read the code, then run this again with --abandon"))
 		return nil
 	case !d.yes:
-		question := fmt.Sprintf("Abandon the deployment %s of %s? Its resources stay; its config, manifests and outputs go for good.", a.Deployment, a.Project)
+		question := fmt.Sprintf("Abandon the deployment %s of %s? Its resources stay; its config, manifests and outputs go for good.",
+			a.Deployment, a.Project)
 		if err := d.confirm(question); err != nil {
 			return err
 		}

@@ -25,7 +25,8 @@ type pulumiAdoption struct {
 func (a *app) adoptPulumiCommand() *cobra.Command {
 	r := &pulumiAdoption{run: run{app: a, request: engine.Request{Mode: plan.Up}}}
 	cmd := &cobra.Command{
-		Use: "pulumi EXPORT.json", Short: "Take over a Pulumi stack, if a preview of it is empty or you accept the differences", Args: cobra.ExactArgs(1),
+		Use: "pulumi EXPORT.json", Short: "Take over a Pulumi stack, if a preview of it is empty or you accept the differences",
+		Args:    cobra.ExactArgs(1),
 		Example: examples("pulumi stack export --file export.json", "purlin adopt pulumi export.json"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return r.adopt(args[0], cmd.Flags().Changed("stack")) },
 	}

@@ -43,7 +43,8 @@ func consentQuestion(steps []*plan.Step) string {
 	if len(steps) > most {
 		names = append(names, "…")
 	}
-	return fmt.Sprintf("This loses the data of %d resources for good. Type their names (%s), or patterns, to go on:", len(steps), strings.Join(names, " "))
+	return fmt.Sprintf("This loses the data of %d resources for good. Type their names (%s), or patterns, to go on:", len(steps),
+		strings.Join(names, " "))
 }
 
 // consentTo takes a line as one pattern, or else as several. It reports whether each names a step.

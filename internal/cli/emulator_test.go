@@ -8,7 +8,8 @@ import (
 )
 
 func TestEmulatorStartsServicesDisabled(t *testing.T) {
-	cmd := exec.CommandContext(t.Context(), "purlin", "emulator", "--json", "--listen", "127.0.0.1:0", "--start-disabled", "pubsub.googleapis.com")
+	cmd := exec.CommandContext(t.Context(), "purlin", "emulator", "--json", "--listen", "127.0.0.1:0", "--start-disabled",
+		"pubsub.googleapis.com")
 	cmd.Dir = t.TempDir()
 	out, err := cmd.StdoutPipe()
 	if err == nil {

@@ -34,7 +34,8 @@ func (r *run) chooseDisplay() (title *string, err error) {
 		return &markdown.Title, nil
 	case r.format == "" || r.format == "text":
 		text := &display.Text{Out: stdout, Color: colored(os.Stdout), Verbose: r.verbose}
-		if r.display = text; live.Suits(os.Stdout, os.Getenv) {
+		r.display = text
+		if live.Suits(os.Stdout, os.Getenv) {
 			r.view = live.Start(text, func() live.Size { return live.SizeOf(os.Stdout) }, r.stop)
 			r.display = r.view
 			r.stderr.view.Store(r.view)

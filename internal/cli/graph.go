@@ -29,8 +29,12 @@ func (a *app) graphCommand() *cobra.Command {
 	d := &drawing{app: a, request: engine.Request{Mode: plan.Up}}
 	cmd := &cobra.Command{
 		Use: "graph", Short: "Draw the stack or its plan, as a page, an SVG, DOT or Mermaid", Args: cobra.NoArgs,
-		Example: "  purlin graph --out stack.html\n  purlin graph --preview --out plan.html\n  purlin graph --preview --changes-only --format mermaid",
-		RunE:    d.execute,
+		Example: examples(
+			"purlin graph --out stack.html",
+			"purlin graph --preview --out plan.html",
+			"purlin graph --preview --changes-only --format mermaid",
+		),
+		RunE: d.execute,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&d.out, "out", "", "write to this `file`, and not to standard output")
@@ -70,7 +74,9 @@ func (d *drawing) execute(cmd *cobra.Command, args []string) error {
 
 func (d *drawing) checkFlags(cmd *cobra.Command) error {
 	if d.json {
-		return &diag.Error{Cause: errors.New("graph writes no JSON"), Next: "leave out --json; `purlin preview --json` and `purlin state export` have the data"}
+		return &diag.Error{
+			Cause: errors.New("graph writes no JSON"), Next: "leave out --json; `purlin preview --json` and `purlin state export` have the data",
+		}
 	}
 	for _, name := range []string{"changes-only", "target", "exclude", "trust-state", "force-conflicts"} {
 		if cmd.Flags().Changed(name) && !d.preview && !d.destroy {

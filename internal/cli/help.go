@@ -65,7 +65,8 @@ func adviseOnMisuse(root *cobra.Command) {
 			case cmd.HasSubCommands():
 				return advise(cmd, unknownCommand(cmd, args[0]))
 			}
-			return advise(cmd, fmt.Errorf("the usage is `%s`, and it got %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"), counted(len(args), "argument")))
+			return advise(cmd, fmt.Errorf("the usage is `%s`, and it got %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"),
+				counted(len(args), "argument")))
 		}
 	})
 }

@@ -62,7 +62,8 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 }
 
 func TestABadExampleWouldBeCaught(t *testing.T) {
-	for _, line := range []string{"purlin upp", "purlin up --yse", "purlin state lst", "purlin state mv a", "purlin add storage/v1:Buckt", "purlin preview --out f --destroy"} {
+	for _, line := range []string{"purlin upp", "purlin up --yse", "purlin state lst", "purlin state mv a",
+		"purlin add storage/v1:Buckt", "purlin preview --out f --destroy"} {
 		args, _ := invocation(line)
 		if _, err := parse(args); err == nil {
 			t.Errorf("%q passes", line)

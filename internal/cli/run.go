@@ -37,7 +37,8 @@ func (r *run) command(cmd *cobra.Command, work func(*workspace.Workspace) error)
 	flags.BoolVarP(&r.yes, "yes", "y", false, "do not ask for approval")
 	flags.BoolVarP(&r.verbose, "verbose", "v", false, "show every field, however long the plan")
 	flags.IntVar(&r.parallel, "parallel", engine.DefaultParallel, "how many calls may run at once")
-	flags.StringArrayVar(&r.request.Selection.Targets, "target", nil, "cover only this `resource`: a name, type, TYPE::NAME or URN, with * for any text (repeatable)")
+	flags.StringArrayVar(&r.request.Selection.Targets, "target", nil,
+		"cover only this `resource`: a name, type, TYPE::NAME or URN, with * for any text (repeatable)")
 	flags.StringArrayVar(&r.request.Selection.Excludes, "exclude", nil, "leave out this `resource`, given as for --target (repeatable)")
 	if r.request.Mode == plan.Up {
 		flags.BoolVar(&r.request.TrustState, "trust-state", false, "read from the cloud only what the program changes, and so miss other drift")
@@ -68,7 +69,8 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 		return errors.New("--parallel must be at least 1")
 	}
 	return r.open(r.display, func(w *workspace.Workspace) error {
-		if *title = fmt.Sprintf("Stack %s of %s", r.stack, w.Project.Name); r.sandbox {
+		*title = fmt.Sprintf("Stack %s of %s", r.stack, w.Project.Name)
+		if r.sandbox {
 			*title += ", in the sandbox"
 		}
 		r.program = w.Program()
@@ -81,8 +83,8 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 	})
 }
 
-// prepare starts to build a program that the request is sure to run. A guest's
-// build reads state, so it waits its turn.
+// prepare starts to build a program that the request is sure to run. The build of a
+// Pulumi program reads state, so it waits its turn.
 func (r *run) prepare(w *workspace.Workspace) {
 	if r.request.Mode == plan.Up && !w.Project.IsGuest {
 		r.program.Prepare(context.Background())
@@ -95,7 +97,12 @@ func (a *app) previewCommand() *cobra.Command {
 	var expectNone, destroy bool
 	cmd := r.command(&cobra.Command{
 		Use: "preview", Short: "Show what `up` would do, drift included, and change nothing",
-		Example: "  purlin preview\n  purlin preview --out plan.json\n  purlin preview --expect-no-changes\n  purlin preview --format markdown > plan.md",
+		Example: examples(
+			"purlin preview",
+			"purlin preview --out plan.json",
+			"purlin preview --expect-no-changes",
+			"purlin preview --format markdown > plan.md",
+		),
 	}, func(w *workspace.Workspace) error {
 		if destroy {
 			r.request.Mode = plan.Destroy
@@ -163,15 +170,17 @@ func refuseToForget(p *plan.Plan) error {
 		return nil
 	}
 	return &diag.Error{
-		Cause: fmt.Errorf("refresh would forget %s, and there is no terminal to ask on; nothing was changed", counted(len(p.Deletes), "resource")),
-		Next:  "check that they are really gone, then add --yes",
+		Cause: fmt.Errorf("refresh would forget %s, and there is no terminal to ask on; nothing was changed",
+			counted(len(p.Deletes), "resource")),
+		Next: "check that they are really gone, then add --yes",
 	}
 }
 
 func (a *app) destroyCommand() *cobra.Command {
 	r := &run{app: a, request: engine.Request{Mode: plan.Destroy}}
 	return r.command(&cobra.Command{
-		Use: "destroy", Short: "Delete every resource of the stack", Example: "  purlin destroy --sandbox --yes\n  purlin destroy --exclude database",
+		Use: "destroy", Short: "Delete every resource of the stack",
+		Example: "  purlin destroy --sandbox --yes\n  purlin destroy --exclude database",
 	}, func(w *workspace.Workspace) error { return r.apply(w, "Delete these resources?", nil) })
 }
 
@@ -215,7 +224,8 @@ func (r *run) origin(w *workspace.Workspace) (planfile.Origin, error) {
 	if err != nil {
 		return planfile.Origin{}, err
 	}
-	return planfile.Origin{Project: w.Project.Name, Stack: r.stack, Schemas: schemas.Hash(), TrustState: r.request.TrustState, Force: r.force}, nil
+	return planfile.Origin{Project: w.Project.Name, Stack: r.stack, Schemas: schemas.Hash(), TrustState: r.request.TrustState,
+		Force: r.force}, nil
 }
 
 func (r *run) savePlan(w *workspace.Workspace, p *plan.Plan, path string) error {

@@ -45,7 +45,9 @@ func canAsk(command string, yes bool) error {
 	if yes || isTerminal(os.Stdin) {
 		return nil
 	}
-	return &diag.Error{Cause: fmt.Errorf("%s needs your approval, and there is no terminal to ask on; nothing was changed", command), Next: "add --yes"}
+	return &diag.Error{
+		Cause: fmt.Errorf("%s needs your approval, and there is no terminal to ask on; nothing was changed", command), Next: "add --yes",
+	}
 }
 
 var errDeclined = errors.New("not approved; nothing was changed")

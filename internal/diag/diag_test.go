@@ -15,10 +15,14 @@ func TestWording(t *testing.T) {
 	for want, err := range map[string]error{
 		"EOF":           &Error{Cause: io.EOF},
 		"a.yaml:3: EOF": &Error{Source: "a.yaml:3", Cause: io.EOF},
-		"storage/v1:Bucket \"logs\" (m.go:1): name: EOF\nnext: retry":                About(logs, "m.go:1", &Error{Field: "name", Cause: io.EOF, Next: "retry"}),
-		"storage/v1:Bucket \"logs\" (m.go:1): EOF\nstorage/v1:Bucket \"other\": EOF": About(logs, "m.go:1", errors.Join(io.EOF, &Error{Resource: other, Cause: io.EOF})),
-		`storage/v1:Bucket "logs": reading: name: EOF`:                               About(logs, "", fmt.Errorf("reading: %w", &Error{Field: "name", Cause: io.EOF})),
-		`storage/v1:Bucket "logs": first EOF, then EOF`:                              About(logs, "", fmt.Errorf("first %w, then %w", io.EOF, io.EOF)),
+		"storage/v1:Bucket \"logs\" (m.go:1): name: EOF\nnext: retry": About(logs, "m.go:1",
+			&Error{Field: "name", Cause: io.EOF, Next: "retry"}),
+		"storage/v1:Bucket \"logs\" (m.go:1): EOF\nstorage/v1:Bucket \"other\": EOF": About(logs, "m.go:1",
+			errors.Join(io.EOF, &Error{Resource: other, Cause: io.EOF})),
+		`storage/v1:Bucket "logs": reading: name: EOF`: About(logs, "",
+			fmt.Errorf("reading: %w", &Error{Field: "name", Cause: io.EOF})),
+		`storage/v1:Bucket "logs": first EOF, then EOF`: About(logs, "",
+			fmt.Errorf("first %w, then %w", io.EOF, io.EOF)),
 	} {
 		if err.Error() != want || !errors.Is(err, io.EOF) {
 			t.Errorf("got %q, want %q around its cause", err, want)
@@ -37,7 +41,8 @@ func TestSplitFlattens(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	for word, want := range map[string]string{"locaton": "location", "LABELS": "labels", "label": "labels", "ip": "id", "xy": "", "machineType": ""} {
+	for word, want := range map[string]string{"locaton": "location", "LABELS": "labels", "label": "labels", "ip": "id", "xy": "",
+		"machineType": ""} {
 		if got := Nearest(word, []string{"location", "labels", "id"}); got != want {
 			t.Errorf("%s: got %q, want %q", word, got, want)
 		}

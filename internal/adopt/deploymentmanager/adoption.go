@@ -31,7 +31,10 @@ type Options struct {
 // Check fails for a name that no deployment has. The name goes into that of a file.
 func (o Options) Check() error {
 	if !regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`).MatchString(o.Name) {
-		return &diag.Error{Cause: fmt.Errorf("%q is not the name of a deployment", o.Name), Next: "give its short name, which has small letters, digits and hyphens"}
+		return &diag.Error{
+			Cause: fmt.Errorf("%q is not the name of a deployment", o.Name),
+			Next:  "give its short name, which has small letters, digits and hyphens",
+		}
 	}
 	return nil
 }
@@ -82,21 +85,30 @@ type Adoption struct {
 }
 
 // New prepares an adoption, with the stack's default Google provider. It calls nothing.
-func New(w *workspace.Workspace, options Options) (*Adoption, error) {
+// The caller closes it.
+func New(ctx context.Context, w *workspace.Workspace, options Options) (_ *Adoption, err error) {
 	if err := errors.Join(options.Check(), w.Project.CheckOwn()); err != nil {
 		return nil, err
 	}
-	through, err := defaultProvider(w)
+	through, err := defaultProvider(ctx, w)
 	if err != nil {
 		return nil, err
 	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, through.Close())
+		}
+	}()
 	lender, ok := through.(interface{ Host() google.Host })
 	if !ok {
 		return nil, errors.New("the stack's Google provider does not lend its connection")
 	}
 	project := cmp.Or(options.Project, lender.Host().Default("project").Text())
 	if project == "" {
-		return nil, &diag.Error{Cause: errors.New("no project is set"), Next: "add --project, run `purlin config set google-native:project VALUE`, or set GOOGLE_PROJECT"}
+		return nil, &diag.Error{
+			Cause: errors.New("no project is set"),
+			Next:  "add --project, run `purlin config set google-native:project VALUE`, or set GOOGLE_PROJECT",
+		}
 	}
 	return &Adoption{
 		Report: Report{Deployment: options.Name, Project: project},
@@ -104,7 +116,10 @@ func New(w *workspace.Workspace, options Options) (*Adoption, error) {
 	}, nil
 }
 
-func defaultProvider(w *workspace.Workspace) (provider.Provider, error) {
+// Close closes the Google provider.
+func (a *Adoption) Close() error { return a.google.Close() }
+
+func defaultProvider(ctx context.Context, w *workspace.Workspace) (provider.Provider, error) {
 	config, err := w.Stack.Config()
 	if err != nil {
 		return nil, err
@@ -113,7 +128,7 @@ func defaultProvider(w *workspace.Workspace) (provider.Provider, error) {
 	if err != nil {
 		return nil, err
 	}
-	return pkg.New(context.Background(), provider.Config{Settings: pkg.DefaultSettings(config)})
+	return pkg.New(ctx, provider.Config{Settings: pkg.DefaultSettings(config)})
 }
 
 // Import writes the program, and adopts each resource that can be mapped if the plan is then

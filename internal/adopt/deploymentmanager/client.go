@@ -91,7 +91,10 @@ func (c client) abandon(ctx context.Context, checked deployment) error {
 		case err != nil || now.IsNull() && sent:
 			return err
 		case now.IsNull():
-			return &diag.Error{Cause: errors.New("someone else has deleted the deployment, perhaps with its resources"), Next: "run `purlin preview` to see whether any is gone"}
+			return &diag.Error{
+				Cause: errors.New("someone else has deleted the deployment, perhaps with its resources"),
+				Next:  "run `purlin preview` to see whether any is gone",
+			}
 		case accepted:
 			failure := transport.NewError("the deployment is still there", 0, now.Get("operation", "error"))
 			return &diag.Error{Cause: errors.New(strings.TrimSuffix(failure.Error(), ": ")), Next: "run this again"}
@@ -100,7 +103,8 @@ func (c client) abandon(ctx context.Context, checked deployment) error {
 			return err
 		}
 		operation, err := c.host.Client().Do(ctx, req)
-		if accepted = err == nil; accepted {
+		accepted = err == nil
+		if accepted {
 			err = c.await(ctx, operation)
 		} else if transport.Transient(err) {
 			err = backoff.After(ctx, err)
@@ -115,9 +119,10 @@ func (c client) abandon(ctx context.Context, checked deployment) error {
 func (c client) await(ctx context.Context, operation value.Value) (err error) {
 	address := apiRoot + resname.Join([]string{"projects", c.project, "global", "operations", operation.Get("name").Text()})
 	for pace := c.host.Polling(0); err == nil && operation.Get("status").Text() != "DONE"; {
-		if err = pace.Pause(ctx); err == nil {
-			operation, err = c.get(ctx, address)
+		if err := pace.Pause(ctx); err != nil {
+			return err
 		}
+		operation, err = c.get(ctx, address)
 	}
 	return err
 }

@@ -25,7 +25,9 @@ const deleteMethod = "deploymentmanager.deployments.delete"
 func deployed(t *testing.T) (client, *emulator.Server, deployment) {
 	t.Helper()
 	var elapsed atomic.Int64
-	cloud := googletest.Emulator(t, emulator.Options{LogSize: 1000, OpTime: time.Minute, Now: func() time.Time { return time.Unix(1e9, elapsed.Load()) }})
+	cloud := googletest.Emulator(t, emulator.Options{
+		LogSize: 1000, OpTime: time.Minute, Now: func() time.Time { return time.Unix(1e9, elapsed.Load()) },
+	})
 	options := googletest.Options(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/resources") {
 			r.URL.RawQuery += "&maxResults=2"
@@ -41,7 +43,9 @@ func deployed(t *testing.T) (client, *emulator.Server, deployment) {
 		config += "- {name: " + name + ", type: storage.v1.bucket}\n"
 	}
 	body := value.Object{"name": value.String("d")}.With(value.Keys("target", "config", "content"), value.String(config))
-	operation, err := host.Client().Do(t.Context(), transport.Request{Verb: http.MethodPost, URL: strings.TrimSuffix(c.url(), "/d"), Body: body.Value()})
+	operation, err := host.Client().Do(t.Context(), transport.Request{
+		Verb: http.MethodPost, URL: strings.TrimSuffix(c.url(), "/d"), Body: body.Value(),
+	})
 	must(t, err)
 	if d, err := c.deployment(t.Context()); err != nil || d.checkAtRest() == nil {
 		t.Fatalf("a running operation was not noticed (%v)", err)

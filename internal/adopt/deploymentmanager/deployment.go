@@ -52,7 +52,9 @@ func (d deployment) checkAtRest() error {
 func (d deployment) checkSame(later deployment) error {
 	for _, path := range []value.Path{value.Keys("id"), value.Keys("fingerprint"), value.Keys("manifest"), value.Keys("operation", "name")} {
 		if !value.Equal(d.At(path), later.At(path)) {
-			return &diag.Error{Cause: fmt.Errorf("the deployment %s changed while it was being adopted", d.Get("name").Text()), Next: "run this again"}
+			return &diag.Error{
+				Cause: fmt.Errorf("the deployment %s changed while it was being adopted", d.Get("name").Text()), Next: "run this again",
+			}
 		}
 	}
 	return later.checkAtRest()
@@ -98,7 +100,8 @@ func readResource(entry, declared value.Value) resource {
 	if err := cmp.Or(writtenErr, finalErr); err != nil && r.obstacle == nil {
 		r.obstacle = fmt.Errorf("the text of its properties %w", err)
 	}
-	if r.written, r.final = written, final; len(written) == 0 {
+	r.written, r.final = written, final
+	if len(written) == 0 {
 		r.written = declared.Get("properties").Fields()
 	}
 	if len(final) == 0 {
@@ -115,7 +118,8 @@ func obstacle(entry, declared value.Value) error {
 	case update.Get("intent").Text() == "ABANDON": // an earlier run got this far, and the object is as it was
 	case state == "FAILED":
 		// The service's message may quote the properties, secrets and all.
-		return fmt.Errorf("its last change failed (%s)", cmp.Or(append(transport.NewError("", 0, update.Get("error")).Reasons, "no reason given")...))
+		return fmt.Errorf("its last change failed (%s)",
+			cmp.Or(append(transport.NewError("", 0, update.Get("error")).Reasons, "no reason given")...))
 	case !update.IsZero():
 		return fmt.Errorf("it has an unfinished change (%s)", cmp.Or(state, "PENDING"))
 	}

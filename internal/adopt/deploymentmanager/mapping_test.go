@@ -31,19 +31,24 @@ func TestLocate(t *testing.T) {
 		{"compute.v1.instance", computeLink + "zones/z/instances/i", "compute/v1:Instance projects/p/zones/z/instances/i"},
 		{"compute.v1.address", computeLink + "regions/r/addresses/a", "compute/v1:Address "},
 		{"compute.v1.globalAddress", computeLink + "global/addresses/a", "compute/v1:GlobalAddress "},
-		{"compute.beta.regionInstanceGroupManager", computeLink + "regions/r/instanceGroupManagers/g", "compute/beta:RegionInstanceGroupManager "},
+		{"compute.beta.regionInstanceGroupManager", computeLink + "regions/r/instanceGroupManagers/g",
+			"compute/beta:RegionInstanceGroupManager "},
 		{"gcp-types/compute-v1:regionBackendServices", computeLink + "regions/r/backendServices/b", "compute/v1:RegionBackendService "},
 		{"storage.v1.bucket", "https://www.googleapis.com/storage/v1/b/logs", "storage/v1:Bucket b/logs"},
 		{"pubsub.v1.topic", "https://pubsub.googleapis.com/v1/projects/p/topics/t", "pubsub/v1:Topic projects/p/topics/t"},
 		{"gcp-types/pubsub-v1:projects.subscriptions", "projects/p/subscriptions/s", "pubsub/v1:Subscription "},
-		{"iam.v1.serviceAccount", "https://iam.googleapis.com/v1/projects/p/serviceAccounts/a@p.iam.gserviceaccount.com", "iam/v1:ServiceAccount "},
+		{"iam.v1.serviceAccount", "https://iam.googleapis.com/v1/projects/p/serviceAccounts/a@p.iam.gserviceaccount.com",
+			"iam/v1:ServiceAccount "},
 		{"gcp-types/iam-v1:organizations.roles", "https://iam.googleapis.com/v1/organizations/1/roles/r", "iam/v1:OrganizationRole "},
 		{"bigquery.v2.table", "https://www.googleapis.com/bigquery/v2/projects/p/datasets/d/tables/t", "bigquery/v2:Table "},
 		{"sqladmin.v1beta4.instance", "https://www.googleapis.com/sql/v1beta4/projects/p/instances/i", "sqladmin/v1beta4:Instance "},
-		{"sqladmin.v1beta4.user", "https://sqladmin.googleapis.com/sql/v1beta4/projects/p/instances/i/users/u?host=h", "sqladmin/v1beta4:User projects/p/instances/i/users/u?host=h"},
-		{"container.v1.cluster", "https://container.googleapis.com/v1/projects/p/zones/z/clusters/c", "container/v1:Cluster projects/p/locations/z/clusters/c"},
+		{"sqladmin.v1beta4.user", "https://sqladmin.googleapis.com/sql/v1beta4/projects/p/instances/i/users/u?host=h",
+			"sqladmin/v1beta4:User projects/p/instances/i/users/u?host=h"},
+		{"container.v1.cluster", "https://container.googleapis.com/v1/projects/p/zones/z/clusters/c",
+			"container/v1:Cluster projects/p/locations/z/clusters/c"},
 		{"dns.v1.managedZone", "https://www.googleapis.com/dns/v1/projects/p/managedZones/z", "dns/v1:ManagedZone "},
-		{"cloudfunctions.v1beta2.function", "https://cloudfunctions.googleapis.com/v1beta2/projects/p/locations/l/functions/f", "cloudfunctions/v1:Function "},
+		{"cloudfunctions.v1beta2.function", "https://cloudfunctions.googleapis.com/v1beta2/projects/p/locations/l/functions/f",
+			"cloudfunctions/v1:Function "},
 
 		{"p/my-provider:things", "https://example.com/things/1", "custom type provider"},
 		{"gcp-types/cloudresourcemanager-v1:virtual.projects.iamMemberBinding", "", "no object behind it"},
@@ -99,7 +104,8 @@ func TestArguments(t *testing.T) {
 			"{priority: 10, disabled: false, allowed: [{IPProtocol: tcp, ports: ['22']}]}", ""},
 		{"pubsub/v1:Topic", "projects/p/topics/events", "{topic: events, labels: {size: 1}}", "{labels: {size: '1'}}", ""},
 		{"container/v1:Cluster", "projects/p/locations/z/clusters/c", "{zone: z, cluster: {description: d}}", "{description: d}", ""},
-		{"storage/v1:Bucket", "b/b", "{colour: red, versioning: {enabled: maybe}, labels: [a]}", "{versioning: {}}", "colour labels versioning.enabled"},
+		{"storage/v1:Bucket", "b/b", "{colour: red, versioning: {enabled: maybe}, labels: [a]}", "{versioning: {}}",
+			"colour labels versioning.enabled"},
 	} {
 		got, strays := shapeOf(t, tc.token).arguments(object(t, tc.properties), tc.id)
 		if !value.Equal(got.Value(), object(t, tc.want).Value()) || strings.Join(strays, " ") != tc.strays {
@@ -141,7 +147,8 @@ func TestLink(t *testing.T) {
 		outputs := object(t, "{selfLink: link, nics: [{ip: 10.0.0.1}]}").With(value.Keys("key"), value.String("hunter2").Secret())
 		network := shapeOf(t, "compute/v1:Network")
 		linked := link([]*member{
-			{resource: resource{name: "user", written: value.Object{"a": value.String(tc.written)}}, shape: network, object: provider.Object{Inputs: value.Object{"a": tc.input}}},
+			{resource: resource{name: "user", written: value.Object{"a": value.String(tc.written)}}, shape: network,
+				object: provider.Object{Inputs: value.Object{"a": tc.input}}},
 			{resource: resource{name: "net"}, shape: network, object: provider.Object{Outputs: outputs}},
 		})
 		if got := fmt.Sprint(linked[1].Links["a"]); got != tc.want || len(linked[1].After) == 0 || linked[1].After[0] != 0 {

@@ -116,7 +116,10 @@ func (p *programWriter) declares(m *member, functionIsUsed bool) bool {
 func (p *programWriter) writeFunction(ctx context.Context, members []*member) error {
 	path := filepath.Join(p.project.Dir, fileName(p.deployment))
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return &diag.Error{Cause: fmt.Errorf("%s exists already, and does not define %s", path, functionName(p.deployment)), Next: "rename that file, and run this again"}
+		return &diag.Error{
+			Cause: fmt.Errorf("%s exists already, and does not define %s", path, functionName(p.deployment)),
+			Next:  "rename that file, and run this again",
+		}
 	}
 	taken, err := p.code.TakenKeys()
 	if err != nil {

@@ -62,7 +62,8 @@ func (f *fitting) fields(path value.Path, fields schema.Fields, given value.Obje
 		case field == nil:
 			f.strays = append(f.strays, at.String())
 		case !field.Flags.Has(schema.OutputOnly | schema.Lock):
-			if v = f.fit(at, field.Type, v); !v.IsNull() {
+			v = f.fit(at, field.Type, v)
+			if !v.IsNull() {
 				fitted[name] = v
 			}
 		}

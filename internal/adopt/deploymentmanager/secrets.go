@@ -52,7 +52,10 @@ func traceSecrets(members []*member) {
 	for _, m := range members {
 		eachText(m.object.Inputs.Value(), nil, func(path value.Path, v value.Value) {
 			// An id is never secret: it is in every URL.
-			if !strings.Contains(m.id, v.Text()) && slices.ContainsFunc(known, func(secret string) bool { return strings.Contains(v.Text(), secret) }) {
+			if strings.Contains(m.id, v.Text()) {
+				return
+			}
+			if slices.ContainsFunc(known, func(secret string) bool { return strings.Contains(v.Text(), secret) }) {
 				m.object.Inputs = m.object.Inputs.With(path, v.Secret())
 			}
 		})

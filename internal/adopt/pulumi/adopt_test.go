@@ -40,7 +40,8 @@ func TestAdoptedObjectsAreUntouchedAndEditable(t *testing.T) {
 	declare := func(data string) program {
 		return program{
 			w.goal("ConfigMap", "new", "data: "+data), w.goal("ConfigMap", "old", "data: "+data),
-			w.goal("Secret", "key", "metadata: {name: key}, stringData: "+data), w.goal("ConfigMapPatch", "link", "metadata: {name: shared}, data: "+data),
+			w.goal("Secret", "key", "metadata: {name: key}, stringData: "+data),
+			w.goal("ConfigMapPatch", "link", "metadata: {name: shared}, data: "+data),
 		}
 	}
 	objects := func() value.Value {
@@ -81,7 +82,8 @@ func TestAdoptedObjectsAreUntouchedAndEditable(t *testing.T) {
 
 func TestClientSideApplyLeavesNoOwnerOfDefaults(t *testing.T) {
 	w := newWorld(t)
-	const spec = `metadata: {name: it}, spec: {selector: {a: b}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: app`
+	const spec = `metadata: {name: it}, spec: {selector: {a: b}, template: {metadata: {labels: {a: b}}, spec: ` +
+		`{containers: [{name: main, image: app`
 	const sidecar = spec + `}, {name: sidecar, image: app}]}}}`
 	w.deploy("ReplicationController", "it", "pulumi-kubernetes", sidecar)
 	w.deploy("Secret", "key", "pulumi-kubernetes", `metadata: {name: key}, stringData: {a: swordfish}`)
@@ -89,14 +91,17 @@ func TestClientSideApplyLeavesNoOwnerOfDefaults(t *testing.T) {
 	w.adoptUnchanged(program{w.goal("ReplicationController", "it", sidecar), key})
 	stored, err := w.stack().Load(t.Context())
 	w.must(err)
-	if text, err := stored.Export(); err != nil || strings.Contains(string(text), "swordfish") || strings.Contains(string(text), "c3dvcmRmaXNo") {
+	if text, err := stored.Export(); err != nil || strings.Contains(string(text), "swordfish") ||
+		strings.Contains(string(text), "c3dvcmRmaXNo") {
 		t.Errorf("the state is %s, %v", text, err)
 	}
 
-	edited := strings.Replace(spec, "name: it", `name: it, annotations: {pulumi.com/skipAwait: "true"}`, 1) + `, imagePullPolicy: Never}]}}, replicas: 0}`
+	edited := strings.Replace(spec, "name: it", `name: it, annotations: {pulumi.com/skipAwait: "true"}`, 1) +
+		`, imagePullPolicy: Never}]}}, replicas: 0}`
 	w.up(program{w.goal("ReplicationController", "it", edited), key}, plan.Summary{Update: 1})
 	live := w.get("replicationcontrollers/it")
-	if containers := live.Get("spec", "template", "spec", "containers").Items(); len(containers) != 1 || strings.Contains(managers(live).String(), "kubernetes Update") {
+	if containers := live.Get("spec", "template", "spec", "containers").Items(); len(containers) != 1 ||
+		strings.Contains(managers(live).String(), "kubernetes Update") {
 		t.Errorf("the object is %s", live)
 	}
 	w.want(live.Get("spec", "replicas"), "0")
@@ -109,7 +114,9 @@ func TestDifferencesKeepNothingUnlessAccepted(t *testing.T) {
 	w.send("PATCH", "configmaps/edited", w.parse(`data: {a: "2"}`))
 	w.send("DELETE", "configmaps/deleted", value.Value{})
 	w.export[1].Inputs = value.Object{"context": value.String("prod")}
-	p := program{w.goal("ConfigMap", "edited", `metadata: {name: edited}, data: {a: "1"}`), w.goal("ConfigMap", "deleted", `metadata: {name: deleted}`)}
+	p := program{
+		w.goal("ConfigMap", "edited", `metadata: {name: edited}, data: {a: "1"}`), w.goal("ConfigMap", "deleted", `metadata: {name: deleted}`),
+	}
 
 	shown, err := w.adopt(p, errRefused)
 	if !errors.Is(err, errRefused) || shown.Summary() != (plan.Summary{Create: 1, Update: 1}) || !shown.Steps[0].Changes[0].Drift ||
@@ -194,13 +201,17 @@ func TestExportsThatCannotBeAdopted(t *testing.T) {
 	sound := w.export
 	for want, spoil := range map[string]func(r *checkpoint.Resource){
 		`the project "other", and this is "shop"`: func(*checkpoint.Resource) { w.export[0].URN = w.export[0].URN.In("dev", "other") },
-		`the provider "aws" is not supported`:     func(*checkpoint.Resource) { w.add("aws:s3/bucket:Bucket", "b", checkpoint.Header{Custom: true}) },
-		"does not run Helm":                       func(r *checkpoint.Resource) { r.URN = urn.New("dev", "shop", "", "kubernetes:helm.sh/v3:Release", "r") },
-		"its parent":                              func(r *checkpoint.Resource) { r.Parent = r.URN },
-		"its provider":                            func(r *checkpoint.Resource) { r.Provider += "0" },
-		"its dependency":                          func(r *checkpoint.Resource) { r.Dependencies = []urn.URN{r.URN} },
-		"does not name the object":                func(r *checkpoint.Resource) { r.ID = "" },
-		"are the same object":                     func(r *checkpoint.Resource) { w.export = append(w.export, *r); w.export[3].URN += "2" },
+		`the provider "aws" is not supported`: func(*checkpoint.Resource) {
+			w.add("aws:s3/bucket:Bucket", "b", checkpoint.Header{Custom: true})
+		},
+		"does not run Helm": func(r *checkpoint.Resource) {
+			r.URN = urn.New("dev", "shop", "", "kubernetes:helm.sh/v3:Release", "r")
+		},
+		"its parent":               func(r *checkpoint.Resource) { r.Parent = r.URN },
+		"its provider":             func(r *checkpoint.Resource) { r.Provider += "0" },
+		"its dependency":           func(r *checkpoint.Resource) { r.Dependencies = []urn.URN{r.URN} },
+		"does not name the object": func(r *checkpoint.Resource) { r.ID = "" },
+		"are the same object":      func(r *checkpoint.Resource) { w.export = append(w.export, *r); w.export[3].URN += "2" },
 	} {
 		w.export = slices.Clone(sound)
 		spoil(&w.export[2])

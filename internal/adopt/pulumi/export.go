@@ -72,7 +72,8 @@ func (e *exporter) visit(r *state.Record) {
 		dependencies = append(dependencies, e.standsFor[key]...)
 	}
 	slices.Sort(dependencies)
-	if dependencies = slices.Compact(dependencies); omitted(r) {
+	dependencies = slices.Compact(dependencies)
+	if omitted(r) {
 		e.standsFor[r.Key] = dependencies
 		return
 	}
@@ -107,7 +108,8 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 	case r.Kind == goal.Provider:
 		for _, key := range r.Withheld {
 			warn(e.stack, "%s is exported without its %s, as state holds no credential. "+
-				"Add that to its inputs and outputs before the import, or Pulumi goes by the environment and may plan replacements.", r.URN.Label(), key)
+				"Add that to its inputs and outputs before the import, or Pulumi goes by the environment and may plan replacements.",
+				r.URN.Label(), key)
 		}
 		return checkpoint.Resource{Header: e.providerHeader(r.URN, r.Key), Inputs: r.Object.Inputs, Outputs: r.Object.Inputs}, nil
 	}
@@ -119,7 +121,9 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 	if r.Object.Problem != "" {
 		out.InitErrors = []string{r.Object.Problem}
 	}
-	if out.Provider, err = e.providerOf(r); err != nil || r.Gone && len(r.Object.Inputs) == 0 {
+	out.Provider, err = e.providerOf(r)
+	nothingToExport := r.Gone && len(r.Object.Inputs) == 0
+	if err != nil || nothingToExport {
 		return out, err
 	}
 	exported, err := e.dialects[name].Export(r.URN, r.Object)
@@ -147,7 +151,8 @@ func (e *exporter) providerOf(r *state.Record) (string, error) {
 			settings[key] = settings[key].Secret()
 		}
 		header := e.providerHeader(urn.New(e.stack.Name, e.stack.Project, "", goal.ProviderType+name, "default"), 0)
-		e.resources, e.defaults[name] = append(e.resources, checkpoint.Resource{Header: header, Inputs: settings, Outputs: settings}), header.Reference()
+		e.resources = append(e.resources, checkpoint.Resource{Header: header, Inputs: settings, Outputs: settings})
+		e.defaults[name] = header.Reference()
 	}
 	return e.defaults[name], nil
 }

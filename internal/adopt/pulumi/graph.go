@@ -99,10 +99,13 @@ func (g *graph) addEdges(n *node) error {
 		if len(copies) == 0 {
 			return missing("parent", string(n.Parent))
 		}
-		n.record.Parent = copies[max(0, slices.IndexFunc(copies, func(c *node) bool { return c.Delete == n.Delete }))].key()
+		// A replaced child belongs to the replaced copy of its parent, if there is one.
+		sameAge := slices.IndexFunc(copies, func(c *node) bool { return c.Delete == n.Delete })
+		n.record.Parent = copies[max(0, sameAge)].key()
 	}
 	if n.Provider != "" && n.Custom {
-		if n.provider = g.providers[n.Provider]; n.provider == nil || packageOf(n.provider.URN) != packageOf(n.URN) {
+		n.provider = g.providers[n.Provider]
+		if n.provider == nil || packageOf(n.provider.URN) != packageOf(n.URN) {
 			return missing("provider", n.Provider)
 		}
 		n.record.Provider = n.provider.key()
@@ -128,7 +131,9 @@ func (g *graph) addEdges(n *node) error {
 func checkPackages(resources []checkpoint.Resource, dialects dialect.Set) error {
 	foreign := map[string][]urn.URN{}
 	for _, r := range resources {
-		if kind, name := kindOf(r), packageOf(r.URN); kind != "" && kind != goal.Component && r.URN.Type() != goal.StackReference && dialects[name] == nil {
+		kind, name := kindOf(r), packageOf(r.URN)
+		needsDialect := kind != "" && kind != goal.Component && r.URN.Type() != goal.StackReference
+		if needsDialect && dialects[name] == nil {
 			foreign[name] = append(foreign[name], r.URN)
 		}
 	}
@@ -136,7 +141,8 @@ func checkPackages(resources []checkpoint.Resource, dialects dialect.Set) error 
 	for _, name := range slices.Sorted(maps.Keys(foreign)) {
 		problems = append(problems, &diag.Error{
 			Resource: foreign[name][0],
-			Cause:    fmt.Errorf("the provider %q is not supported (%s; resources in the export: %d)", name, foreign[name][0].Type(), len(foreign[name])),
+			Cause: fmt.Errorf("the provider %q is not supported (%s; resources in the export: %d)", name, foreign[name][0].Type(),
+				len(foreign[name])),
 			Next: "Purlin adopts " + strings.Join(slices.Sorted(maps.Keys(dialects)), " and ") +
 				"; move the others to a stack of their own with `pulumi state move`, and export again",
 		})

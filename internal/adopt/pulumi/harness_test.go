@@ -56,7 +56,9 @@ func newWorld(t *testing.T) *world {
 	identity, err := age.GenerateX25519Identity()
 	w.must(err)
 	keyring := &secrets.Keyring{Identities: identity.String()}
-	config := value.Object{"kubernetes:kubeconfig": value.String(string(cluster.Get(t).Kubeconfig())), "kubernetes:namespace": value.String(w.namespace)}
+	config := value.Object{
+		"kubernetes:kubeconfig": value.String(string(cluster.Get(t).Kubeconfig())), "kubernetes:namespace": value.String(w.namespace),
+	}
 	w.model = engine.Stack{
 		Project: "shop", Name: "dev", Store: store, Keyring: keyring,
 		NewBox: func() (*secrets.Box, error) { return keyring.NewBox(nil) },
@@ -131,7 +133,8 @@ func (w *world) deploy(kind, logical, manager, inputs string) *checkpoint.Resour
 	r.Inputs = body.Fields()
 	method, path, query := "APPLY", strings.ToLower(target)+"s", "?fieldManager="+manager
 	if manager == "pulumi-kubernetes" {
-		method, body = "POST", body.With(value.Keys("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"), value.String(string(body.JSON())))
+		method, body = "POST", body.With(value.Keys("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"),
+			value.String(string(body.JSON())))
 	} else {
 		path, query = path+"/"+name, query+"&force=true"
 	}
@@ -181,7 +184,8 @@ func (w *world) up(p program, want plan.Summary) {
 	for range 2 { // the second has nothing to do
 		outcome, err := w.stack().Apply(w.Context(), engine.Request{Mode: plan.Up, Program: p})
 		w.must(err)
-		if outcome.Summary.Same = 0; outcome.Summary != want {
+		outcome.Summary.Same = 0
+		if outcome.Summary != want {
 			w.Fatalf("up did %+v, want %+v", outcome.Summary, want)
 		}
 		want = plan.Summary{}
@@ -196,7 +200,10 @@ func (w *world) wantNoStack() {
 }
 
 func (w *world) goal(kind, name, inputs string) goal.Goal {
-	return goal.Goal{URN: urn.New(w.model.Name, "shop", "", "kubernetes:core/v1:"+kind, name), Kind: goal.Managed, Inputs: w.parse("{" + inputs + "}").Fields()}
+	return goal.Goal{
+		URN: urn.New(w.model.Name, "shop", "", "kubernetes:core/v1:"+kind, name), Kind: goal.Managed,
+		Inputs: w.parse("{" + inputs + "}").Fields(),
+	}
 }
 
 // onPulumi returns the goals that a program on Pulumi's SDK would state.

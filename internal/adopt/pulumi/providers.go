@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -17,7 +18,7 @@ type connection func() (provider.Provider, error)
 
 // connect stores the explicit providers' settings, and returns the provider of each
 // object that exists.
-func (s *Source) connect(g *graph) (map[*node]connection, error) {
+func (s *Source) connect(ctx context.Context, g *graph) (map[*node]connection, error) {
 	explicit, defaults, connections := map[*node]connection{}, map[string]connection{}, map[*node]connection{}
 	for _, n := range g.nodes {
 		switch name := packageOf(n.URN); {
@@ -27,7 +28,7 @@ func (s *Source) connect(g *graph) (map[*node]connection, error) {
 			if err != nil {
 				return nil, diag.About(n.URN, "", err)
 			}
-			explicit[n] = s.connection(name, settings)
+			explicit[n] = s.connection(ctx, name, settings)
 			n.record.Object.Inputs, n.record.Withheld = settings.Clone(), credentials(packageNamed(s.stack, name), settings)
 			for _, key := range n.record.Withheld {
 				delete(n.record.Object.Inputs, key)
@@ -42,7 +43,7 @@ func (s *Source) connect(g *graph) (map[*node]connection, error) {
 				if err != nil {
 					return nil, err
 				}
-				defaults[name] = s.connection(name, settings)
+				defaults[name] = s.connection(ctx, name, settings)
 			}
 			connections[n] = defaults[name]
 		}
@@ -70,10 +71,25 @@ func (n *node) settings() value.Object {
 	return dialect.WithoutPlugin(n.Inputs)
 }
 
-func (s *Source) connection(name string, settings value.Object) connection {
+func (s *Source) connection(ctx context.Context, name string, settings value.Object) connection {
 	return sync.OnceValues(func() (provider.Provider, error) {
-		return packageNamed(s.stack, name).New(context.Background(), provider.Config{Settings: settings, ReadOnly: true})
+		opened, err := packageNamed(s.stack, name).New(ctx, provider.Config{Settings: settings, ReadOnly: true})
+		if err == nil {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.opened = append(s.opened, opened)
+		}
+		return opened, err
 	})
+}
+
+// disconnect closes the providers that were opened, once their calls have returned.
+func (s *Source) disconnect() error {
+	var problems []error
+	for _, opened := range s.opened {
+		problems = append(problems, opened.Close())
+	}
+	return errors.Join(problems...)
 }
 
 // configured returns what the stack's config says of a package's default provider.

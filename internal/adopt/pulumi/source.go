@@ -4,11 +4,14 @@ package pulumi
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -22,6 +25,9 @@ type Source struct {
 	stack    *engine.Stack
 	dialects dialect.Set
 	graph    *graph
+
+	mu     sync.Mutex
+	opened []provider.Provider
 }
 
 // NewSource checks an export, as checkpoint.Read returns it. It calls no cloud.
@@ -47,7 +53,7 @@ func (s *Source) Records(ctx context.Context, draft *adopt.Draft) ([]adopt.Impor
 			Next:  "adopt under another name with --stack; or forget them first with `purlin state rm`, which touches no cloud",
 		}
 	}
-	if err := s.readObjects(ctx); err != nil {
+	if err := errors.Join(s.readObjects(ctx), s.disconnect()); err != nil {
 		return nil, err
 	}
 	meta := state.NewMeta(s.stack.Project)

@@ -27,7 +27,7 @@ func (s *Source) readObjects(ctx context.Context) error {
 			s.stack.Scrubber.Learn(value.List(n.Inputs.Value(), n.Outputs.Value()))
 		}
 	}
-	connections, err := s.connect(g)
+	connections, err := s.connect(ctx, g)
 	if err != nil {
 		return err
 	}
@@ -78,6 +78,7 @@ func (s *Source) adoptObject(ctx context.Context, n *node, connect connection) e
 	if len(n.InitErrors) > 0 && object.Problem == "" {
 		object.Problem = "Pulumi's last change to it did not complete"
 	}
+	object.Version = through.Version(n.URN.Type())
 	n.record.Object = object
 	return nil
 }

@@ -33,12 +33,14 @@ func find(among []*state.Record, pattern string) ([]*state.Record, error) {
 	var found []*state.Record
 	var all, matched []urn.URN
 	for _, r := range among {
-		if all = append(all, r.URN); plan.Matches(pattern, r.URN) {
+		all = append(all, r.URN)
+		if plan.Matches(pattern, r.URN) {
 			found, matched = append(found, r), append(matched, r.URN)
 		}
 	}
 	slices.Sort(matched)
-	if matched = slices.Compact(matched); len(matched) == 0 {
+	matched = slices.Compact(matched)
+	if len(matched) == 0 {
 		return nil, plan.NoMatch(pattern, all)
 	}
 	if len(matched) > 1 && !strings.Contains(pattern, "*") {
@@ -154,13 +156,15 @@ func Move(s *state.Snapshot, pattern, to string) (state.Entry, error) {
 	case len(s.Intents) > 0:
 		return refuse("an earlier run did not finish", "settle it with `purlin refresh` first")
 	case next.Stack() != r.URN.Stack() || next.Project() != r.URN.Project() || next.Type() != r.URN.Type() && r.Kind != goal.Component:
-		return refuse("the new URN has another stack, project or type", "to move it to another stack, use `purlin state rm` here and `purlin import` there")
+		return refuse("the new URN has another stack, project or type",
+			"to move it to another stack, use `purlin state rm` here and `purlin import` there")
 	case s.Current()[next] != nil:
 		return refuse(next.Label()+" is in the stack already", "choose another name")
 	}
 	moved := *r
 	moved.URN = next
-	return state.Entry{Put: []*state.Record{&moved}, Notes: []state.Note{{URN: next, Action: "move", Fields: []string{"from " + r.URN.Name()}}}}, nil
+	return state.Entry{Put: []*state.Record{&moved},
+		Notes: []state.Note{{URN: next, Action: "move", Fields: []string{"from " + r.URN.Name()}}}}, nil
 }
 
 // Replace makes an export a stack's state, in place of old if that is not nil.
@@ -181,8 +185,9 @@ func Replace(old, exported *state.Snapshot, stack, project string, force bool) (
 	}
 	for _, r := range Resources(old) {
 		if r.Exists() && !kept[[2]string{r.Object.Identity, r.Object.ID}] {
-			problems = append(problems, &diag.Error{Resource: r.URN, Cause: errors.New("the export lacks it, so it would be left in the cloud unmanaged; nothing was changed"),
-				Next: "import a newer export, or add --force"})
+			problems = append(problems, &diag.Error{Resource: r.URN,
+				Cause: errors.New("the export lacks it, so it would be left in the cloud unmanaged; nothing was changed"),
+				Next:  "import a newer export, or add --force"})
 		}
 	}
 	return entry, errors.Join(problems...)

@@ -123,7 +123,9 @@ func stale(u urn.URN, field, why string) error {
 func (f *File) CheckOrigin(now Origin) error {
 	switch {
 	case f.Project != now.Project || f.Stack != now.Stack:
-		return &diag.Error{Cause: fmt.Errorf("the saved plan is for stack %q of project %q", f.Stack, f.Project), Next: "run it there, with --stack"}
+		return &diag.Error{
+			Cause: fmt.Errorf("the saved plan is for stack %q of project %q", f.Stack, f.Project), Next: "run it there, with --stack",
+		}
 	case f.Schemas != now.Schemas:
 		return stale("", "", "the types in the gen folder have changed")
 	}
@@ -151,8 +153,9 @@ func (f *File) CheckState(snapshot *state.Snapshot) error {
 	excluding := plan.Selection{Excludes: f.Selection.Excludes}
 	for _, intent := range snapshot.OpenIntents() {
 		if subject := snapshot.Subject(intent); excluding.Covers(snapshot, subject) {
-			return &diag.Error{Resource: subject.URN, Cause: errors.New("an earlier run did not finish, so no saved plan can be applied; nothing was changed"),
-				Next: "settle it with `purlin refresh` or `purlin up`, then make a new plan; or make one that leaves it out with --exclude"}
+			return &diag.Error{Resource: subject.URN,
+				Cause: errors.New("an earlier run did not finish, so no saved plan can be applied; nothing was changed"),
+				Next:  "settle it with `purlin refresh` or `purlin up`, then make a new plan; or make one that leaves it out with --exclude"}
 		}
 	}
 	return nil

@@ -22,7 +22,9 @@ func step(name string, action plan.Action, changes ...plan.Change) *plan.Step {
 }
 
 func changed(field string, before, after value.Value, replace, drift bool) plan.Change {
-	return plan.Change{Drift: drift, Change: provider.Change{Replace: replace, Change: value.Change{Path: value.Keys(field), Old: before, New: after}}}
+	return plan.Change{
+		Drift: drift, Change: provider.Change{Replace: replace, Change: value.Change{Path: value.Keys(field), Old: before, New: after}},
+	}
 }
 
 // play shows a run with one step of each action, which then fails.
@@ -34,7 +36,8 @@ func play(d Display) {
 	remove.Object.ID = "things/old"
 	d.Plan(&plan.Plan{Mode: plan.Up, Deletes: []*plan.Step{remove}, Steps: []*plan.Step{create, step("quiet", plan.Same),
 		step("edit", plan.Update, changed("size", value.Int(1), value.Int(2), false, true),
-			changed("key", text("canary").Secret(), text("canary2").Secret(), false, false), changed("script", text("a\nb\n"), text("a\nc\n"), false, false)),
+			changed("key", text("canary").Secret(), text("canary2").Secret(), false, false),
+			changed("script", text("a\nb\n"), text("a\nc\n"), false, false)),
 		step("swap", plan.Replace, changed("zone", text("a"), text("b"), true, false))}})
 	d.Event(engine.Event{Type: engine.Started, URN: create.URN, Action: plan.Create})
 	d.Event(engine.Event{Type: engine.Done, URN: create.URN, Action: plan.Create, Elapsed: 1500 * time.Millisecond})
@@ -139,7 +142,8 @@ func TestJSONEscapesEveryControlCharacter(t *testing.T) {
 
 func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
 	around := func(middle string, n int) string { return strings.Repeat("é", n) + middle + strings.Repeat("z", n) }
-	got := StepText(step("r", plan.Update, changed("f", value.String(around("1", 300)), value.String(around("22", 300)), false, false)), plan.Up)
+	got := StepText(step("r", plan.Update, changed("f", value.String(around("1", 300)), value.String(around("22", 300)), false, false)),
+		plan.Up)
 	if want := "~ f: …" + around("1", 30) + "… → …" + around("22", 30) + "…\n"; !strings.HasSuffix(got, want) {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -151,7 +155,8 @@ func TestLongPlanEndsWithItsLosses(t *testing.T) {
 		long.Steps = append(long.Steps, step("r", plan.Create))
 	}
 	var out strings.Builder
-	if (&Text{Out: &out}).Plan(long); !strings.Contains(out.String(), "Replaced or deleted\n      ± a/v1:T \"swap\"\n      - a/v1:T \"old\"\n\nPlan:") {
+	if (&Text{Out: &out}).Plan(long); !strings.Contains(out.String(),
+		"Replaced or deleted\n      ± a/v1:T \"swap\"\n      - a/v1:T \"old\"\n\nPlan:") {
 		t.Errorf("the plan is\n%s", &out)
 	}
 }

@@ -98,7 +98,9 @@ func stepEvent(planned *plan.Step) event {
 		e.Inputs = Masked(step.Inputs)
 	}
 	for _, c := range step.Changes {
-		e.Changes = append(e.Changes, change{Path: c.Path, Old: Masked(c.Old), New: Masked(c.New), Replace: c.Replace, Drift: c.Drift, Note: c.Note})
+		e.Changes = append(e.Changes, change{
+			Path: c.Path, Old: Masked(c.Old), New: Masked(c.New), Replace: c.Replace, Drift: c.Drift, Note: c.Note,
+		})
 	}
 	return e
 }

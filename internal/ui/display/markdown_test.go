@@ -64,8 +64,10 @@ func everywhere(s string) string {
 }
 
 func TestUsersTextMakesNoMarkup(t *testing.T) {
-	pieces := []string{"\n", "\r", "\r\n", "\u2028", " ", "\t", "`", "```", "~~~", strings.Repeat("`", 300), "\n```\n", "\\", "|", "\n|a|\n|-|\n",
-		"[a](http://example.com)", "![a](b)", "http://example.com", "@team", "#1", "<b>", "</details>", "<!--", "&amp;", "**", "[^1]", "\x00", "\xff"}
+	pieces := []string{"\n", "\r", "\r\n", "\u2028", " ", "\t", "`", "```", "~~~", strings.Repeat("`", 300), "\n```\n", "\\", "|",
+		"\n|a|\n|-|\n",
+		"[a](http://example.com)", "![a](b)", "http://example.com", "@team", "#1", "<b>", "</details>", "<!--", "&amp;", "**", "[^1]",
+		"\x00", "\xff"}
 	want := markup(everywhere("plain"))
 	check := func(t interface{ Errorf(string, ...any) }, s string) {
 		if document := everywhere(s); markup(document) != want {

@@ -8,7 +8,8 @@ import (
 // DOT returns the graph for Graphviz, with a cluster for each component.
 func (g *Graph) DOT() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "digraph purlin {\n  graph [label=%s, labelloc=t, rankdir=LR, compound=true, fontname=Helvetica];\n", dotString(oneLine(g.Title)))
+	fmt.Fprintf(&b, "digraph purlin {\n  graph [label=%s, labelloc=t, rankdir=LR, compound=true, fontname=Helvetica];\n",
+		dotString(oneLine(g.Title)))
 	b.WriteString("  node [shape=box, fontname=Helvetica, fontsize=11];\n  edge [color=\"#6e7781\"];\n")
 	dotNodes(&b, g.top(), "  ")
 	for _, e := range g.edges() {
@@ -38,7 +39,8 @@ func dotNodes(b *strings.Builder, nodes []*node, indent string) {
 	for _, n := range nodes {
 		label, s := dotString(n.label()...), n.look.style()
 		if len(n.children) > 0 {
-			fmt.Fprintf(b, "%ssubgraph cluster_%d {\n%[1]s  graph [label=%[3]s, style=rounded, color=%q, fontsize=11];\n", indent, n.index, label, s.line)
+			fmt.Fprintf(b, "%ssubgraph cluster_%d {\n%[1]s  graph [label=%[3]s, style=rounded, color=%q, fontsize=11];\n", indent, n.index,
+				label, s.line)
 			dotNodes(b, n.children, indent+"  ")
 			b.WriteString(indent + "}\n")
 			continue

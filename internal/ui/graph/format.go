@@ -20,9 +20,15 @@ func Choose(name, file string) (Format, error) {
 	case name == "" && file == "":
 		name = "dot"
 	case name == "":
-		extensions := map[string]string{".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
-		if name = extensions[strings.ToLower(filepath.Ext(file))]; name == "" {
-			return nil, &diag.Error{Cause: fmt.Errorf("the name %q does not say which format to write", file), Next: next + ", or end the name in .html, .svg, .dot or .mmd"}
+		extensions := map[string]string{
+			".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid",
+		}
+		name = extensions[strings.ToLower(filepath.Ext(file))]
+		if name == "" {
+			return nil, &diag.Error{
+				Cause: fmt.Errorf("the name %q does not say which format to write", file),
+				Next:  next + ", or end the name in .html, .svg, .dot or .mmd",
+			}
 		}
 	case formats[name] == nil:
 		return nil, &diag.Error{Cause: fmt.Errorf("there is no format %q", name), Next: next}

@@ -123,12 +123,15 @@ func TestHostileTextMakesNoMarkup(t *testing.T) {
 		}
 	}
 	for format, tc := range map[string]struct{ text, line string }{
-		"DOT":     {g.DOT(), `^ *(digraph purlin \{|\}|subgraph cluster_\d+ \{|(graph|node|edge|n\d+) \[(\w+=(\w+|"([^"\\&]|\\[n"\\]|&amp;)*")(, )?)+\];)$`},
+		"DOT": {
+			g.DOT(), `^ *(digraph purlin \{|\}|subgraph cluster_\d+ \{|(graph|node|edge|n\d+) \[(\w+=(\w+|"([^"\\&]|\\[n"\\]|&amp;)*")(, )?)+\];)$`,
+		},
 		"Mermaid": {g.Mermaid(), `^ *(flowchart LR|end|class.*|(subgraph )?n\d+[(\[]"([\pL\d /-]|#\d+;|<br>)+"[)\]])$`},
 	} {
 		grammar := regexp.MustCompile(tc.line)
 		for line := range strings.Lines(tc.text) {
-			if !grammar.MatchString(strings.TrimSuffix(line, "\n")) || format == "Mermaid" && (strings.Contains(line, "direction ") || strings.Contains(line, "#36;#36;")) {
+			if !grammar.MatchString(strings.TrimSuffix(line, "\n")) ||
+				format == "Mermaid" && (strings.Contains(line, "direction ") || strings.Contains(line, "#36;#36;")) {
 				t.Errorf("%s: %s", format, line)
 			}
 		}
@@ -162,7 +165,8 @@ func TestChoose(t *testing.T) {
 }
 
 func TestShorten(t *testing.T) {
-	for text, want := range map[string]string{"short": "short", "exactly-9": "exactly-9", "a-long-name-017": "a-lo…-017", "日本語の長い名前": "日本…名前"} {
+	for text, want := range map[string]string{"short": "short", "exactly-9": "exactly-9", "a-long-name-017": "a-lo…-017",
+		"日本語の長い名前": "日本…名前"} {
 		if got := shorten(text, 9); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}

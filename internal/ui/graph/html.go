@@ -89,7 +89,8 @@ func (p *picture) list() {
 func colored(detail string) string {
 	const mostBytes = 32 << 10
 	if len(detail) > mostBytes {
-		detail = detail[:mostBytes] + fmt.Sprintf("\n… %d more bytes; `purlin preview --verbose` and `purlin state show` print all", len(detail)-mostBytes)
+		detail = detail[:mostBytes] + fmt.Sprintf("\n… %d more bytes; `purlin preview --verbose` and `purlin state show` print all",
+			len(detail)-mostBytes)
 	}
 	var b strings.Builder
 	for line := range strings.Lines(display.Clean(detail)) {

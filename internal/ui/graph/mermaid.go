@@ -28,7 +28,8 @@ func (g *Graph) Mermaid() string {
 		if s.dashed {
 			dashes = ",stroke-dasharray:5 3"
 		}
-		fmt.Fprintf(&b, "  classDef %s fill:%s,stroke:%s,color:#1f2328%s\n  class %s %[1]s\n", s.class, s.fill, s.line, dashes, strings.Join(members[l], ","))
+		fmt.Fprintf(&b, "  classDef %s fill:%s,stroke:%s,color:#1f2328%s\n  class %s %[1]s\n", s.class, s.fill, s.line, dashes,
+			strings.Join(members[l], ","))
 	}
 	return b.String()
 }

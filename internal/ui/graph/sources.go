@@ -72,7 +72,8 @@ func OfPlan(title string, p *plan.Plan, snapshot *state.Snapshot) *Graph {
 	steps := p.All()
 	nodes, byKey, byURN := make([]*node, len(steps)), map[state.Key]*node{}, map[urn.URN]*node{}
 	for i, step := range steps {
-		if nodes[i] = stepNode(step, p.Mode); step.Key != 0 {
+		nodes[i] = stepNode(step, p.Mode)
+		if step.Key != 0 {
 			byKey[step.Key] = nodes[i]
 		}
 	}
@@ -104,7 +105,8 @@ func stepNode(step *plan.Step, mode plan.Mode) *node {
 		return unmanagedNode(step.URN, step.Kind)
 	}
 	n := &node{urn: step.URN, kind: step.Kind, detail: lines(step.Object.ID, step.Source)}
-	if n.look, n.word = lookOf(step); step.DataLoss != "" {
+	n.look, n.word = lookOf(step)
+	if step.DataLoss != "" {
 		n.word = cmp.Or(n.word, string(step.Action)) + ", data loss"
 	}
 	if step.Notable() || len(step.Warnings) > 0 && !step.Skipped {

@@ -31,7 +31,8 @@ func (g *Graph) draw() *picture {
 	const narrowest, widest = 150, 300
 	parents, cardWidth := make([]int, len(g.nodes)), float64(narrowest)
 	for i, n := range g.nodes {
-		if parents[i] = layout.None; n.parent != nil {
+		parents[i] = layout.None
+		if n.parent != nil {
 			parents[i] = n.parent.index
 		}
 		text := max(float64(width(n.name()))*nameCell+n.verbWidth(), float64(width(n.typeName()))*smallCell)
@@ -63,7 +64,8 @@ func (g *Graph) SVG() string {
 	note := p.note()
 	w := max(p.W, x-margin, float64(width(title))*titleCell, float64(len(note))*smallCell) + 2*margin
 	h := top + p.H + 2*margin + 4
-	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="%.0f" height="%.0f" viewBox="0 0 %.0[1]f %.0[2]f">`+"\n", w, h)
+	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="%.0f" height="%.0f" `+
+		`viewBox="0 0 %.0[1]f %.0[2]f">`+"\n", w, h)
 	p.printf("<title>%s</title>\n<style>\n%s</style>\n", escape(title), pictureStyle())
 	p.printf(`<rect class="paper" x=".5" y=".5" width="%.0f" height="%.0f" rx="8"/>`+"\n", w-1, h-1)
 	p.printf(`<text class="title" x="%d" y="34">%s</text>`+"\n%s\n", margin, escape(title), legend.String())
@@ -107,7 +109,8 @@ func pictureStyle() string {
 
 // content writes frames, then arrows, then cards, so that each lies over the last.
 func (p *picture) content() {
-	p.printf(`<defs><marker id="head" viewBox="0 0 8 8" refX="7.5" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto">` +
+	p.printf(`<defs><marker id="head" viewBox="0 0 8 8" refX="7.5" refY="4" markerWidth="8" markerHeight="8" ` +
+		`markerUnits="userSpaceOnUse" orient="auto">` +
 		`<path class="head" d="M0 .5L8 4L0 7.5z"/></marker></defs>` + "\n")
 	for _, fan := range p.Fans {
 		p.printf(`<g transform="translate(%.0f %.0f)"><rect class="fan" width="%.0f" height="%.0f" rx="10"/>`, fan.X, fan.Y, fan.W, fan.H)

@@ -57,7 +57,8 @@ func shorten(text string, room int) string {
 		if head > len(runes)-tail {
 			next = tail - 1
 		}
-		if room -= cells(runes[next]); room < 0 {
+		room -= cells(runes[next])
+		if room < 0 {
 			return string(runes[:head]) + "…" + string(runes[tail:])
 		}
 		if next == head {

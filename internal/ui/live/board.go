@@ -125,7 +125,8 @@ func (b *board) hear(e engine.Event, now time.Time) (passing bool) {
 		return true
 	case engine.Status:
 		retry := strings.HasPrefix(e.Text, "retry ")
-		if t.status = e.Text; retry {
+		t.status = e.Text
+		if retry {
 			t.retries++
 		}
 		return retry || strings.HasPrefix(e.Text, "waiting")
@@ -199,7 +200,8 @@ func (t *task) blocker() *task {
 		if len(t.waits) == 0 {
 			return nil
 		}
-		if t = t.waits[0]; t.action != "" {
+		t = t.waits[0]
+		if t.action != "" {
 			return t
 		}
 	}

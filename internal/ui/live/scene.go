@@ -70,7 +70,8 @@ func (s *scene) heading(now time.Time, width int) line {
 	title, count, failed := string(s.phase), "", ""
 	switch b := s.board; {
 	case b != nil:
-		if count = fmt.Sprintf("  %d/%d done", b.done, b.total); b.failed > 0 {
+		count = fmt.Sprintf("  %d/%d done", b.done, b.total)
+		if b.failed > 0 {
 			failed = fmt.Sprintf(", %d failed", b.failed)
 		}
 	case s.declared > 0:

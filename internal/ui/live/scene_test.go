@@ -36,7 +36,8 @@ func component(name, parent string) *plan.Step {
 
 func shop() *plan.Plan {
 	return &plan.Plan{Mode: plan.Up,
-		Steps: []*plan.Step{component("site", ""), step("net", plan.Create, "site"), component("rules", "site"), step("kept", plan.Same, "", "net"),
+		Steps: []*plan.Step{component("site", ""), step("net", plan.Create, "site"), component("rules", "site"),
+			step("kept", plan.Same, "", "net"),
 			step("ssh", plan.Update, "rules", "kept"), step("db", plan.Replace, "", "net", "ssh")},
 		Deletes: []*plan.Step{step("user", plan.Delete, ""), step("used", plan.Delete, "", "user")}}
 }
@@ -69,7 +70,9 @@ func TestFrames(t *testing.T) {
 		size  Size
 		want  string
 	}{
-		"planning":                         {&scene{phase: planning, declared: 9, answered: 4}, Size{80, 24}, "⠋ Reading and planning  4/9  1m5s"},
+		"planning": {
+			&scene{phase: planning, declared: 9, answered: 4}, Size{80, 24}, "⠋ Reading and planning  4/9  1m5s",
+		},
 		"a narrow heading keeps its clock": {&scene{phase: building}, Size{20, 24}, "⠋ Building a…  1m5s"},
 		"resting":                          {&scene{}, Size{80, 24}, ""},
 		"retrying": {play(shop(), "start create net", retry), Size{100, 24}, `⠋ Applying  0/5 done  1m5s
@@ -130,7 +133,8 @@ func TestAFrameCostsNoMoreForALargeStack(t *testing.T) {
 			events = append(events, fmt.Sprint("start create r", i))
 		}
 		s := play(p, events[:count/2]...)
-		if got, want := s.text(Size{80, 24}), fmt.Sprintf("… %d more running, %d more waiting", count/2-20, count/2); !strings.HasSuffix(got, want) {
+		if got, want := s.text(Size{80, 24}),
+			fmt.Sprintf("… %d more running, %d more waiting", count/2-20, count/2); !strings.HasSuffix(got, want) {
 			t.Errorf("the frame does not end in %q:\n%s", want, got)
 		}
 		return testing.AllocsPerRun(5, func() { s.text(Size{80, 24}) })

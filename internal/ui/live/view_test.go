@@ -83,7 +83,8 @@ func TestARunOnATerminalLeavesOnlyItsLines(t *testing.T) {
 		v.tick()
 		fmt.Fprintln(terminal, "Apply? yes")
 		v.Apply(p)
-		for _, e := range []engine.Event{{Type: engine.Started}, {Type: engine.Status, Text: "waiting for it"}, {Type: engine.Status, Text: "left a field"}, {Type: engine.Done}, {Type: engine.Notice, Text: "n"}} {
+		for _, e := range []engine.Event{{Type: engine.Started}, {Type: engine.Status, Text: "waiting for it"},
+			{Type: engine.Status, Text: "left a field"}, {Type: engine.Done}, {Type: engine.Notice, Text: "n"}} {
 			e.URN, e.Action = named(name), plan.Create
 			v.Event(e)
 			v.tick()
@@ -101,7 +102,8 @@ func TestARunOnATerminalLeavesOnlyItsLines(t *testing.T) {
 			t.Errorf("%q was never drawn in %q", drawn, output)
 		}
 	}
-	const round = "Stack\n\n  + a/v1:T @  create\n\nPlan: 1 to create.\nApply? yes\n\n  + a/v1:T @  left a field\n  + a/v1:T @  created in 0s\nnote: n\ndebug\n"
+	const round = "Stack\n\n  + a/v1:T @  create\n\nPlan: 1 to create.\nApply? yes\n\n  + a/v1:T @  left a field\n  + " +
+		"a/v1:T @  created in 0s\nnote: n\ndebug\n"
 	want := strings.ReplaceAll(round, "@", `"one"`) + strings.ReplaceAll(round, "@", `"two"`) + "\nDone: 2 created.\n\n"
 	if diff := cmp.Diff(want, render(t, output)); diff != "" {
 		t.Error(diff)

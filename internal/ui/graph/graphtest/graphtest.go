@@ -26,7 +26,9 @@ func newStack() Stack { return Stack{&plan.Plan{Mode: plan.Up}, state.NewSnapsho
 // add declares a resource, or a component if action is empty.
 func (s Stack) add(action plan.Action, parent *plan.Step, token, name string, needs ...*plan.Step) *plan.Step {
 	step := &plan.Step{Goal: goal.Goal{Kind: goal.Managed, Source: "main.go:12"}, Action: action, Key: state.Key(len(s.State.Records) + 1)}
-	step.Object = provider.Object{ID: "projects/acme/" + name, Inputs: value.Object{"name": value.String(name), "password": value.String(Secret).Secret()}}
+	step.Object = provider.Object{
+		ID: "projects/acme/" + name, Inputs: value.Object{"name": value.String(name), "password": value.String(Secret).Secret()},
+	}
 	if action == "" {
 		step.Kind, step.Action, step.Object = goal.Component, plan.Same, provider.Object{}
 	}
@@ -49,7 +51,9 @@ func (s Stack) add(action plan.Action, parent *plan.Step, token, name string, ne
 }
 
 func change(field string, before, after value.Value, replace bool) plan.Change {
-	return plan.Change{Change: provider.Change{Change: value.Change{Path: value.Path{value.Key(field)}, Old: before, New: after}, Replace: replace}}
+	return plan.Change{
+		Change: provider.Change{Change: value.Change{Path: value.Path{value.Key(field)}, Old: before, New: after}, Replace: replace},
+	}
 }
 
 // Shop has every action, and components.

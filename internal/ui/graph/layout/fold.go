@@ -68,7 +68,10 @@ func (a *arranger) stack(bands []diagram) *Drawing {
 	for i, band := range bands {
 		if len(band.parts) == 0 {
 			drawings[i] = &Drawing{}
-		} else if drawings[i] = a.route(band, i%2 == 1); drawings[i] == nil {
+			continue
+		}
+		drawings[i] = a.route(band, i%2 == 1)
+		if drawings[i] == nil {
 			drawings[i] = band.unrouted()
 		}
 		width = max(width, drawings[i].W)

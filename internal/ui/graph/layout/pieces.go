@@ -17,7 +17,8 @@ func (p *piece) links() []Edge { return distinct(p.edges, p.lift) }
 func distinct(edges []Edge, convert func(Edge) Edge) (kept []Edge) {
 	seen := map[Edge]bool{}
 	for _, e := range edges {
-		if e = convert(e); e.From != e.To && !seen[e] {
+		e = convert(e)
+		if e.From != e.To && !seen[e] {
 			seen[e] = true
 			kept = append(kept, e)
 		}
