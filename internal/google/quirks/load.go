@@ -21,10 +21,7 @@ var builtIn embed.FS
 const Folder = "quirks"
 
 const (
-	// The rules of these two files hold for every API.
-	conventions = "conventions"
-	common      = "common"
-
+	common       = "common" // the file whose rules hold for every API
 	maxFileBytes = 4 << 20
 )
 
@@ -75,7 +72,7 @@ func (l *Library) For(api, version, name string) (*Rules, error) {
 func (l *Library) merge(api, version, name string) (*merged, error) {
 	key := api + "/" + version + ":" + name
 	return l.types.get(key, func() (*merged, error) {
-		files, err := l.filesOf(conventions, common, api)
+		files, err := l.filesOf(common, api)
 		if err != nil {
 			return nil, err
 		}

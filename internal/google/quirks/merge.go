@@ -1,6 +1,7 @@
 package quirks
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,13 +19,15 @@ import (
 type member struct {
 	key   string // dotted: update.paths
 	field reflect.Value
-	first bool // later entries go before earlier ones
+	// merge is the field's tag, or that of the struct around it. With first, later entries
+	// go before earlier ones. With replace, a list or map does not grow, and is replaced whole.
+	merge string
 	node  *yaml.Node
 }
 
 // membersOf pairs the keys of a mapping with the fields of a struct, and does the same
 // inside nested structs. Keys that the struct lacks are passed over.
-func membersOf(rules reflect.Value, mapping *yaml.Node, prefix string) (members []member) {
+func membersOf(rules reflect.Value, mapping *yaml.Node, prefix, merge string) (members []member) {
 	if isAbsent(mapping) {
 		return nil
 	}
@@ -34,10 +37,11 @@ func membersOf(rules reflect.Value, mapping *yaml.Node, prefix string) (members 
 			if key != entry.Key.Value || isAbsent(entry.Value) {
 				continue
 			}
+			how := cmp.Or(declared.Tag.Get("merge"), merge)
 			if field.Kind() == reflect.Struct {
-				members = append(members, membersOf(field, entry.Value, prefix+key+".")...)
+				members = append(members, membersOf(field, entry.Value, prefix+key+".", how)...)
 			} else {
-				members = append(members, member{prefix + key, field, declared.Tag.Get("merge") == "first", entry.Value})
+				members = append(members, member{prefix + key, field, how, entry.Value})
 			}
 		}
 	}
@@ -52,13 +56,15 @@ func (m member) decode() (reflect.Value, error) {
 
 // add lays a block over a struct of rules: lists grow, maps gain keys, and single values are overridden.
 func add[T any](rules *T, block *yaml.Node) error {
-	for _, m := range membersOf(reflect.ValueOf(rules).Elem(), block, "") {
+	for _, m := range membersOf(reflect.ValueOf(rules).Elem(), block, "", "") {
 		given, err := m.decode()
 		if err != nil {
 			return err
 		}
 		switch {
-		case isList(given.Type()) && m.first:
+		case m.merge == "replace":
+			m.field.Set(given)
+		case isList(given.Type()) && m.merge == "first":
 			m.field.Set(reflect.AppendSlice(given, m.field))
 		case isList(given.Type()):
 			m.field.Set(reflect.AppendSlice(m.field, given))
@@ -75,7 +81,7 @@ func add[T any](rules *T, block *yaml.Node) error {
 
 // takeOut removes from the rules what a block has under not. It returns the keys that name something that was not there.
 func takeOut(rules *Rules, not *yaml.Node) (missed []string, err error) {
-	for _, m := range membersOf(reflect.ValueOf(rules).Elem(), not, "") {
+	for _, m := range membersOf(reflect.ValueOf(rules).Elem(), not, "", "") {
 		given, err := m.decode()
 		if err != nil {
 			return nil, err

@@ -73,6 +73,14 @@ types:
 	}
 }
 
+func TestAConventionIsReplacedWhole(t *testing.T) {
+	library := project("storage", "all: {conventions: {linkFields: [a], fullViews: [b]}}\ntypes: {Bucket: {conventions: {linkFields: []}}}")
+	got := must(library.For("storage", "v1", "Bucket")).Conventions.OrBuiltIn()
+	if len(got.LinkFields) > 0 || !slices.Equal(got.FullViews, []string{"b"}) || len(got.MaskFields) == 0 {
+		t.Errorf("the conventions are %+v", got)
+	}
+}
+
 func typeOf(t *testing.T, schemas schema.Source, name string) (*schema.API, *schema.Resource) {
 	t.Helper()
 	api, resource, err := schemas.Resource(schema.Google + ":" + name)

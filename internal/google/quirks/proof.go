@@ -24,7 +24,7 @@ func Recorded(module string) []string {
 // A file that only mends the Discovery document, or lists holdings, does not.
 func Written(api string) bool {
 	f, err := builtInFile(api)
-	if err != nil || f == nil || api == common || api == conventions {
+	if err != nil || f == nil || api == common {
 		return false
 	}
 	return slices.ContainsFunc(f.everySection(), func(s rawSection) bool { return !s.All.IsZero() || len(s.Types) > 0 })

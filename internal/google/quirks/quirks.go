@@ -76,7 +76,7 @@ type Rules struct {
 	Limits        Limits              `yaml:"limits"`
 	Owners        map[string]string   `yaml:"owners"` // the service, by collection, of a reference that names none
 
-	Conventions Conventions `yaml:"conventions"`
+	Conventions Conventions `yaml:"conventions" merge:"replace"`
 }
 
 // Field holds facts about the values at one path.
