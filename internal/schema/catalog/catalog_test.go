@@ -15,7 +15,6 @@ import (
 )
 
 func TestEveryAPIIsSound(t *testing.T) {
-	placeholder := regexp.MustCompile(`\{(.*?)\}`)
 	resources := map[string]int{}
 	for _, entry := range Entries() {
 		api, err := Load(entry.Package, entry.Module())
@@ -25,13 +24,7 @@ func TestEveryAPIIsSound(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", entry.Module(), err)
 		}
-		for _, object := range api.Objects {
-			for _, f := range object.Fields {
-				if object.Doc+f.Doc != "" {
-					t.Fatalf("%s: %s.%s holds the vendor's prose", entry.Module(), object.Name, f.Name)
-				}
-			}
-		}
+		checkNoProse(t, api)
 		for name, r := range api.Resources {
 			if r.REST != nil && r.REST.Create == "" {
 				if r.Lifecycle != schema.ReadOnly && r.Args.Find(r.REST.IDArg) == nil {
@@ -46,19 +39,38 @@ func TestEveryAPIIsSound(t *testing.T) {
 				}
 				continue
 			}
-			for _, match := range placeholder.FindAllStringSubmatch(r.REST.CreatePath+r.REST.SelfPath, -1) {
-				if match[1] != "$id" && r.Args.Find(match[1]) == nil {
-					t.Errorf("%s: no argument fills %s", api.Token(name), match[0])
-				}
-			}
-			top, _, _ := strings.Cut(r.REST.IDArg, ".")
-			if id := r.Args.Find(top); (id == nil) != (r.REST.IDStyle == schema.IDFromServer) || id != nil && id.Flags.Has(schema.Required) {
-				t.Errorf("%s: the id is given by %s, in the argument %+v", api.Token(name), r.REST.IDStyle, id)
-			}
+			checkAddress(t, api, name)
 		}
 	}
 	if resources[schema.Google] < 1900 || resources[schema.Kubernetes] < 100 {
 		t.Errorf("too few resources: %v", resources)
+	}
+}
+
+func checkNoProse(t *testing.T, api *schema.API) {
+	t.Helper()
+	for _, object := range api.Objects {
+		for _, f := range object.Fields {
+			if object.Doc+f.Doc != "" {
+				t.Fatalf("%s: %s.%s holds the vendor's prose", api.Module(), object.Name, f.Name)
+			}
+		}
+	}
+}
+
+var placeholder = regexp.MustCompile(`\{(.*?)\}`)
+
+func checkAddress(t *testing.T, api *schema.API, name string) {
+	t.Helper()
+	r := api.Resources[name]
+	for _, match := range placeholder.FindAllStringSubmatch(r.REST.CreatePath+r.REST.SelfPath, -1) {
+		if match[1] != "$id" && r.Args.Find(match[1]) == nil {
+			t.Errorf("%s: no argument fills %s", api.Token(name), match[0])
+		}
+	}
+	top, _, _ := strings.Cut(r.REST.IDArg, ".")
+	if id := r.Args.Find(top); (id == nil) != (r.REST.IDStyle == schema.IDFromServer) || id != nil && id.Flags.Has(schema.Required) {
+		t.Errorf("%s: the id is given by %s, in the argument %+v", api.Token(name), r.REST.IDStyle, id)
 	}
 }
 
@@ -143,7 +155,8 @@ func TestWriteIsRepeatableAndDropsProse(t *testing.T) {
 		}}}
 	}
 	var first, second bytes.Buffer
-	if err := errors.Join(Write(&first, []Sourced{made("a", "Words."), made("b", "")}), Write(&second, []Sourced{made("b", ""), made("a", "")})); err != nil {
+	if err := errors.Join(Write(&first, []Sourced{made("a", "Words."), made("b", "")}),
+		Write(&second, []Sourced{made("b", ""), made("a", "")})); err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(first.Bytes(), second.Bytes()) {

@@ -40,8 +40,10 @@ func (r *reader) attachments() (found []attachment) {
 		if set := r.api.Methods[collection+".setIamPolicy"]; !ok || set == nil || set.Request == "" || len(slotsOf(a.get)) == 0 {
 			continue
 		}
-		if a.policy = r.api.Objects[a.get.Response]; a.policy != nil && a.policy.Fields.Find("bindings") != nil {
-			if a.binding = r.api.Objects[a.policy.Fields.Find("bindings").Type.Innermost().Ref]; a.binding != nil {
+		a.policy = r.api.Objects[a.get.Response]
+		if a.policy != nil && a.policy.Fields.Find("bindings") != nil {
+			a.binding = r.api.Objects[a.policy.Fields.Find("bindings").Type.Innermost().Ref]
+			if a.binding != nil {
 				found = append(found, a)
 			}
 		}
@@ -62,9 +64,11 @@ func (r *reader) addPolicyTypes(a attachment, stem string) {
 	}
 	last := variables[len(variables)-1]
 	grant := slices.DeleteFunc(pathArgs(variables), func(f schema.Field) bool { return f.Name == last })
-	grant = withFields(grant, ownField("name", schema.String, schema.Parameter|schema.Required), ownField("role", schema.String, schema.Required))
+	grant = withFields(grant, ownField("name", schema.String, schema.Parameter|schema.Required))
+	grant = withFields(grant, ownField("role", schema.String, schema.Required))
 	grant = withFields(grant, borrowed(a.binding, "condition", 0)...)
-	whole := withFields(pathArgs(variables), slices.Concat(borrowed(a.policy, "bindings", schema.Required), borrowed(a.policy, "auditConfigs", 0))...)
+	whole := withFields(pathArgs(variables), borrowed(a.policy, "bindings", schema.Required)...)
+	whole = withFields(whole, borrowed(a.policy, "auditConfigs", 0)...)
 	for _, form := range []struct {
 		suffix, idArg string
 		lifecycle     schema.Lifecycle

@@ -40,8 +40,9 @@ func assignNames(drafts []*draft) {
 func (d *draft) plainName() string {
 	name := upperCamel(singular(lastPart(d.REST.Collection)))
 	// A collection in lower case (targetservers) takes its capitals from its schema.
-	if object := d.object.Name; name != "" && len(object) >= len(name) && strings.EqualFold(object[len(object)-len(name):], name) && name[1:] == strings.ToLower(name[1:]) {
-		name = upperCamel(object[len(object)-len(name):])
+	ending := d.object.Name[max(0, len(d.object.Name)-len(name)):]
+	if name != "" && strings.EqualFold(ending, name) && name[1:] == strings.ToLower(name[1:]) {
+		name = upperCamel(ending)
 	}
 	if name == "" || name[0] <= '9' {
 		return "Resource" + name

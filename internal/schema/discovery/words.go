@@ -24,7 +24,8 @@ func upperCamel(s string) string {
 }
 
 func lowerCamel(s string) string {
-	if s = upperCamel(s); s == "" {
+	s = upperCamel(s)
+	if s == "" {
 		return s
 	}
 	return strings.ToLower(s[:1]) + s[1:]
