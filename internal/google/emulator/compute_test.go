@@ -10,9 +10,12 @@ import (
 func TestReservation(t *testing.T) {
 	c, r := start(t, emulator.Options{}), zone+"/reservations/r"
 	c.send("POST "+zone+"/reservations", reservation("r", "'status':'INVALID','params':{'resourceManagerTags':{'a':'b'}},")).ok().
-		has("status", "RUNNING", "kind", "compute#operation", "targetLink", link+"/zones/us-central1-a/reservations/r", "zone", link+"/zones/us-central1-a")
-	c.get(r).has("specificReservation.count", "2", "specificReservation.inUseCount", "0", "status", "READY", "params", nil, "kind", "compute#reservation",
-		"shareSettings.shareType", "LOCAL", "specificReservationRequired", false, "specificReservation.instanceProperties.machineType", "n2-standard-4")
+		has("status", "RUNNING", "kind", "compute#operation", "targetLink", link+"/zones/us-central1-a/reservations/r", "zone",
+			link+"/zones/us-central1-a")
+	c.get(r).has("specificReservation.count", "2", "specificReservation.inUseCount", "0", "status", "READY", "params", nil, "kind",
+		"compute#reservation",
+		"shareSettings.shareType", "LOCAL", "specificReservationRequired", false, "specificReservation.instanceProperties.machineType",
+		"n2-standard-4")
 	c.get("/compute.googleapis.com/compute/v1/projects/acme/zones/us-central1-a/reservations/r").
 		has("zone", "https://www.googleapis.com/compute/v1/projects/acme/zones/us-central1-a", "selfLinkWithId", nil)
 
@@ -40,14 +43,17 @@ func TestReservation(t *testing.T) {
 func TestReservationSharing(t *testing.T) {
 	c, r := start(t, emulator.Options{}), zone+"/reservations/r"
 	x, y := emulator.ProjectNumber("team-x"), emulator.ProjectNumber("team-y")
-	c.done("POST "+zone+"/reservations", reservation("r", "'shareSettings':{'shareType':'SPECIFIC_PROJECTS','projectMap':{'team-x':{'projectId':'team-x'}}},"))
-	c.done("PATCH "+r+"?paths=shareSettings.projectMap.team-y", "{'name':'r','shareSettings':{'projectMap':{'team-y':{'projectId':'team-y'}}}}")
+	c.done("POST "+zone+"/reservations",
+		reservation("r", "'shareSettings':{'shareType':'SPECIFIC_PROJECTS','projectMap':{'team-x':{'projectId':'team-x'}}},"))
+	c.done("PATCH "+r+"?paths=shareSettings.projectMap.team-y",
+		"{'name':'r','shareSettings':{'projectMap':{'team-y':{'projectId':'team-y'}}}}")
 	c.get(r).has("shareSettings.projectMap", map[string]any{x: map[string]string{"projectId": x}, y: map[string]string{"projectId": y}})
 	c.send("PATCH "+r+"?paths=shareSettings.projectMap.team-x", "{'name':'r'}").refused(400, "by its number")
 	c.done("PATCH "+r+"?paths=shareSettings.projectMap."+x, "{'name':'r'}")
 	c.get(r).has("shareSettings.projectMap."+x, nil, "shareSettings.projectMap."+y+".projectId", y)
 
-	c.get("/cloudresourcemanager.googleapis.com/v1/projects/team-z").has("projectNumber", emulator.ProjectNumber("team-z"), "lifecycleState", "ACTIVE")
+	c.get("/cloudresourcemanager.googleapis.com/v1/projects/team-z").has("projectNumber", emulator.ProjectNumber("team-z"),
+		"lifecycleState", "ACTIVE")
 	c.get("/cloudresourcemanager.googleapis.com/v3/projects/"+y).has("projectId", "team-y", "name", "projects/"+y)
 }
 
@@ -83,7 +89,8 @@ func TestAutoscaler(t *testing.T) {
 func TestGroupsAndTemplates(t *testing.T) {
 	c, g, templates := start(t, emulator.Options{}), zone+"/instanceGroupManagers/g", compute+"/global/instanceTemplates"
 	c.addGroup()
-	c.get(templates+"/t").has("properties.networkInterfaces.0.name", "nic0", "properties.disks.0.index", 0, "properties.disks.0.kind", "compute#attachedDisk",
+	c.get(templates+"/t").has("properties.networkInterfaces.0.name", "nic0", "properties.disks.0.index", 0, "properties.disks.0.kind",
+		"compute#attachedDisk",
 		"properties.networkInterfaces.0.network", link+"/global/networks/default")
 	c.get(g).has("targetSize", 0, "status.isStable", true, "instanceGroup", link+"/zones/us-central1-a/instanceGroups/g")
 	c.send("DELETE "+templates+"/t", "").refused(400, "already being used by")
@@ -110,14 +117,18 @@ func TestGroupsAndTemplates(t *testing.T) {
 
 func TestNetworks(t *testing.T) {
 	c, n, f := start(t, emulator.Options{}), compute+"/global/networks/n", compute+"/global/firewalls/f"
-	c.get(region+"/subnetworks/default").has("ipCidrRange", "10.128.0.0/20", "gatewayAddress", "10.128.0.1", "network", link+"/global/networks/default")
+	c.get(region+"/subnetworks/default").has("ipCidrRange", "10.128.0.0/20", "gatewayAddress", "10.128.0.1", "network",
+		link+"/global/networks/default")
 	c.done("POST "+compute+"/global/networks", "{'name':'n','autoCreateSubnetworks':true,'enableUlaInternalIpv6':false}")
-	c.get(n).has("enableUlaInternalIpv6", nil, "routingConfig.routingMode", "REGIONAL", "subnetworks.0", link+"/regions/us-central1/subnetworks/n")
+	c.get(n).has("enableUlaInternalIpv6", nil, "routingConfig.routingMode", "REGIONAL", "subnetworks.0",
+		link+"/regions/us-central1/subnetworks/n")
 	c.send("PATCH "+n, "{'autoCreateSubnetworks':false}").refused(400, "immutable")
-	c.done("POST "+compute+"/global/firewalls", "{'name':'f','network':'global/networks/n','sourceTags':['a'],'allowed':[{'IPProtocol':'tcp','ports':['80']}]}")
+	c.done("POST "+compute+"/global/firewalls",
+		"{'name':'f','network':'global/networks/n','sourceTags':['a'],'allowed':[{'IPProtocol':'tcp','ports':['80']}]}")
 	c.done("PATCH "+f, "{'allowed':[{'IPProtocol':'udp'}],'sourceTags':null}")
 	c.get(f).has("allowed", []any{map[string]string{"IPProtocol": "udp"}}, "sourceTags", nil, "priority", 1000, "direction", "INGRESS")
-	c.poll(c.send("DELETE "+n, "").ok()).has("status", "DONE", "error.errors.0.code", "RESOURCE_IN_USE_BY_ANOTHER_RESOURCE", "httpErrorStatusCode", 400)
+	c.poll(c.send("DELETE "+n, "").ok()).has("status", "DONE", "error.errors.0.code", "RESOURCE_IN_USE_BY_ANOTHER_RESOURCE",
+		"httpErrorStatusCode", 400)
 	c.done("DELETE "+f, "")
 	c.done("DELETE "+n, "")
 	c.send("GET "+region+"/subnetworks/n", "").refused(404, "")
@@ -140,7 +151,8 @@ func TestSetters(t *testing.T) {
 	c.get(p).has("rules.1", nil)
 
 	i := zone + "/instances/i"
-	c.done("POST "+zone+"/instances", "{'name':'i','machineType':'zones/us-central1-a/machineTypes/e2-small','disks':[{'boot':true}],'networkInterfaces':[{}]}")
+	c.done("POST "+zone+"/instances",
+		"{'name':'i','machineType':'zones/us-central1-a/machineTypes/e2-small','disks':[{'boot':true}],'networkInterfaces':[{}]}")
 	c.send("POST "+i+"/setTags", "{'items':['web']}").refused(412, "tags.fingerprint")
 	c.done("POST "+i+"/setTags", "{'items':['web'],'fingerprint':'"+c.get(i).text("tags.fingerprint")+"'}")
 	c.get(i).has("tags.items.0", "web")
@@ -167,12 +179,16 @@ func TestRefusals(t *testing.T) {
 		"bad request id":    {post + "?requestId=7", reservation("r", ""), 400, "UUID"},
 		"zero request id":   {post + "?requestId=00000000-0000-0000-0000-000000000000", reservation("r", ""), 400, "UUID"},
 		"unknown zone":      {"POST " + compute + "/zones/moon-a/reservations", reservation("r", ""), 400, "Unknown zone"},
-		"unknown machine":   {post, "{'name':'r','specificReservation':{'count':1,'instanceProperties':{'machineType':'huge'}}}", 404, "machineTypes/huge"},
+		"unknown machine": {post, "{'name':'r','specificReservation':{'count':1,'instanceProperties':{'machineType':'huge'}}}",
+			404, "machineTypes/huge"},
 		"unknown node type": {"POST " + region + "/nodeTemplates", "{'name':'n','nodeType':'huge'}", 404, "nodeTypes/huge"},
-		"missing network":   {"POST " + compute + "/global/instanceTemplates", instanceTemplate("t", debian, "global/networks/none"), 404, "networks/none"},
-		"bare reference":    {"POST " + compute + "/global/instanceTemplates", instanceTemplate("t", debian, "default"), 400, "malformed"},
-		"missing image":     {"POST " + compute + "/global/instanceTemplates", instanceTemplate("t", "global/images/family/x", "global/networks/default"), 404, "family/x"},
-		"link without rule": {"POST " + compute + "/global/targetHttpProxies", "{'name':'p','urlMap':'" + link + "/global/urlMaps/none'}", 404, "urlMaps/none"},
+		"missing network": {"POST " + compute + "/global/instanceTemplates", instanceTemplate("t", debian, "global/networks/none"),
+			404, "networks/none"},
+		"bare reference": {"POST " + compute + "/global/instanceTemplates", instanceTemplate("t", debian, "default"), 400, "malformed"},
+		"missing image": {"POST " + compute + "/global/instanceTemplates",
+			instanceTemplate("t", "global/images/family/x", "global/networks/default"), 404, "family/x"},
+		"link without rule": {"POST " + compute + "/global/targetHttpProxies", "{'name':'p','urlMap':'" + link + "/global/urlMaps/none'}",
+			404, "urlMaps/none"},
 		"unknown host":      {"GET /nothing.googleapis.com/v1/x", "", 404, "URL was not found"},
 		"unknown operation": {"GET " + zone + "/operations/none", "", 404, "was not found"},
 		"bad filter":        {"GET " + zone + "/reservations?filter=name", "", 400, "filter"},
@@ -213,12 +229,16 @@ func TestLists(t *testing.T) {
 		c.done("POST "+zone+"/reservations", reservation(name, "'description':'is "+name+"',"))
 	}
 	c.done("POST "+compute+"/zones/us-east1-b/reservations", reservation("d", ""))
-	first := c.get(zone+"/reservations?maxResults=2").has("items.0.name", "a", "items.1.name", "b", "items.2", nil, "kind", "compute#reservationList")
-	c.get(zone+"/reservations?maxResults=2&pageToken="+first.text("nextPageToken")).has("items.0.name", "c", "items.1", nil, "nextPageToken", nil)
-	for _, filter := range []string{"name%3Db", "name+eq+b.*", "(name!%3Da)+(name!%3Dc)", "description%3D%22is+b%22", "name%3Ea+AND+name%3Db+OR+name%3Da"} {
+	first := c.get(zone+"/reservations?maxResults=2").has("items.0.name", "a", "items.1.name", "b", "items.2", nil, "kind",
+		"compute#reservationList")
+	c.get(zone+"/reservations?maxResults=2&pageToken="+first.text("nextPageToken")).has("items.0.name", "c", "items.1", nil,
+		"nextPageToken", nil)
+	for _, filter := range []string{"name%3Db", "name+eq+b.*", "(name!%3Da)+(name!%3Dc)", "description%3D%22is+b%22",
+		"name%3Ea+AND+name%3Db+OR+name%3Da"} {
 		c.get(zone+"/reservations?filter="+filter).has("items.0.name", "b", "items.1", nil)
 	}
-	c.get(compute+"/aggregated/reservations").has("items.zones/us-central1-a.reservations.2.name", "c", "items.zones/us-east1-b.reservations.0.name", "d")
+	c.get(compute+"/aggregated/reservations").has("items.zones/us-central1-a.reservations.2.name", "c",
+		"items.zones/us-east1-b.reservations.0.name", "d")
 	c.get(region+"/nodeTemplates").has("items", nil)
 	c.get(compute+"/zones?filter=name%3Dus-west1-b").has("items.0.region", link+"/regions/us-west1")
 	c.get("/compute.googleapis.com/compute/v1/"+debian).has("family", "debian-12", "status", "READY")

@@ -64,7 +64,8 @@ func TestCostFollowsTheChange(t *testing.T) {
 		add(next)
 	}
 	if allocations, written := cost(); allocations > 1.5*fewAllocations || written > fewWritten*3/2 {
-		t.Errorf("at 10,000 objects the same calls took %v allocations and %d bytes, against %v and %d", allocations, written, fewAllocations, fewWritten)
+		t.Errorf("at 10,000 objects the same calls took %v allocations and %d bytes, against %v and %d", allocations, written,
+			fewAllocations, fewWritten)
 	}
 }
 

@@ -71,7 +71,8 @@ func TestDeploymentPolicies(t *testing.T) {
 	c.done("DELETE "+deployment, "")
 
 	c.send("POST "+buckets+"?project=acme", "{'name':'logs'}").ok()
-	c.poll(c.send("POST "+deployments+"?createPolicy=CREATE", body).ok()).has("error.errors.0.code", "RESOURCE_ERROR", "httpErrorStatusCode", 409)
+	c.poll(c.send("POST "+deployments+"?createPolicy=CREATE", body).ok()).has("error.errors.0.code", "RESOURCE_ERROR",
+		"httpErrorStatusCode", 409)
 	c.get(deployment).has("manifest", nil, "operation.error.errors.0.code", "RESOURCE_ERROR")
 	c.get(deployment+"/resources/logs").has("update.state", "FAILED")
 	c.done("DELETE "+deployment, "")
@@ -87,14 +88,18 @@ func TestDeploymentPolicies(t *testing.T) {
 
 func TestDeploymentTakesAWrappedResource(t *testing.T) {
 	c := start(t, emulator.Options{})
-	c.done("POST "+deployments, "{'name':'d',"+target("resources:\n- {name: r, type: gcp-types/iam-v1:projects.roles, properties: {roleId: reader, role: {title: Reader}}}")+"}")
+	c.done("POST "+deployments,
+		"{'name':'d',"+target("resources:\n- {name: r, type: gcp-types/iam-v1:projects.roles, "+
+			"properties: {roleId: reader, role: {title: Reader}}}")+"}")
 	c.get("/iam.googleapis.com/v1/projects/acme/roles/reader").has("title", "Reader")
 }
 
 func TestDeploymentAccessControl(t *testing.T) {
 	const policy = "accessControl: {gcpIamPolicy: {bindings: [{role: roles/viewer, members: [\"user:a@example.com\"]}]}}"
 	c := start(t, emulator.Options{})
-	c.done("POST "+deployments, "{'name':'d',"+target("resources:\n- {name: logs, type: storage.v1.bucket, "+policy+"}\n- {name: events, type: pubsub.v1.topic, "+policy+"}")+"}")
+	c.done("POST "+deployments,
+		"{'name':'d',"+target("resources:\n- {name: logs, type: storage.v1.bucket, "+policy+"}\n"+
+			"- {name: events, type: pubsub.v1.topic, "+policy+"}")+"}")
 	if got := c.get(deployment + "/resources/logs").text("accessControl.gcpIamPolicy"); !strings.Contains(got, "roles/viewer") {
 		t.Errorf("the entry has the policy %q", got)
 	}
@@ -135,7 +140,8 @@ func TestDeploymentBadConfigs(t *testing.T) {
 	c.holds("")
 	doubling := "resources:\n- {name: n0, type: compute.v1.network, properties: {description: xx}}\n"
 	for i := range 30 {
-		doubling += fmt.Sprintf("- {name: n%d, type: compute.v1.network, properties: {description: $(ref.n%[2]d.description)$(ref.n%[2]d.description)}}\n", i+1, i)
+		doubling += fmt.Sprintf("- {name: n%d, type: compute.v1.network, properties: "+
+			"{description: $(ref.n%[2]d.description)$(ref.n%[2]d.description)}}\n", i+1, i)
 	}
 	for config, mention := range map[string]string{
 		doubling: "limit of 1 MiB",

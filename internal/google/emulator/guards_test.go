@@ -28,7 +28,8 @@ func TestRulesThatRefuse(t *testing.T) {
 		{"POST " + policy + "/removeRule?priority=2147483647", "", "built in"},
 		{"POST " + pool + "/addInstance", member, "already"},
 		{"POST " + vm + "/setMachineType", "{" + machine + "e2-medium'}", "RUNNING"},
-		{"POST /secretmanager.googleapis.com/v1/projects/acme/secrets?secretId=s", "{'ttl':'60s','expireTime':'2040-01-01T00:00:00Z'}", "Only one"},
+		{"POST /secretmanager.googleapis.com/v1/projects/acme/secrets?secretId=s", "{'ttl':'60s','expireTime':'2040-01-01T00:00:00Z'}",
+			"Only one"},
 	} {
 		c.send(tc.call, tc.body).refused(400, tc.mention)
 	}

@@ -163,7 +163,8 @@ func TestLinksAreEscaped(t *testing.T) {
 
 func TestGKEListsItsVersions(t *testing.T) {
 	c := start(t, emulator.Options{})
-	for _, path := range []string{"v1/projects/acme/locations/us-central1/serverConfig", "v1beta1/projects/acme/zones/us-central1-a/serverconfig"} {
+	for _, path := range []string{"v1/projects/acme/locations/us-central1/serverConfig",
+		"v1beta1/projects/acme/zones/us-central1-a/serverconfig"} {
 		c.get("/container.googleapis.com/"+path).
 			has("validMasterVersions.0", "1.37.1-gke.100", "validNodeVersions.2", "1.35.3-gke.100", "channels.1.channel", "REGULAR")
 	}

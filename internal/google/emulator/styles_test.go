@@ -44,7 +44,8 @@ func TestIDInPathAndWrappers(t *testing.T) {
 	accounts := "/iam.googleapis.com/v1/projects/acme/serviceAccounts"
 	robot := accounts + "/robot-one@acme.iam.gserviceaccount.com"
 	c.send("POST "+robot+"/keys", "{}").refused(404, "Unknown service account")
-	c.send("POST "+accounts, "{'accountId':'robot-one','serviceAccount':{'displayName':'R'}}").ok().has("email", "robot-one@acme.iam.gserviceaccount.com")
+	c.send("POST "+accounts, "{'accountId':'robot-one','serviceAccount':{'displayName':'R'}}").ok().has("email",
+		"robot-one@acme.iam.gserviceaccount.com")
 	c.send("PATCH "+robot, "{'serviceAccount':{'displayName':'S'},'updateMask':'display_name'}").ok().has("email", nil)
 	c.send("POST "+robot+":disable", "{}").ok()
 	c.get(robot).has("disabled", true, "displayName", "S")
@@ -52,7 +53,8 @@ func TestIDInPathAndWrappers(t *testing.T) {
 
 func TestLongRunningOperations(t *testing.T) {
 	c, repositories := start(t, emulator.Options{}), "/artifactregistry.googleapis.com/v1/projects/acme/locations/us/repositories"
-	first := c.send("POST "+repositories+"?repositoryId=r", "{'format':'DOCKER','mode':'MODE_UNSPECIFIED'}").ok().has("done", nil, "response", nil)
+	first := c.send("POST "+repositories+"?repositoryId=r", "{'format':'DOCKER','mode':'MODE_UNSPECIFIED'}").ok().has("done", nil,
+		"response", nil)
 	c.poll(first).has("done", true, "response.name", "projects/acme/locations/us/repositories/r", "response.mode", "STANDARD_REPOSITORY")
 	c.send("PATCH "+repositories+"/r?updateMask=description", "{'description':'d'}").ok().has("description", "d")
 	c.done("DELETE "+repositories+"/r", "")
@@ -63,7 +65,8 @@ func TestLongRunningOperations(t *testing.T) {
 	c.get(keys+"?parent=projects/acme").has("tagKeys.0.name", name, "tagKeys.1", nil)
 	c.get(keys+"?parent=projects/other").has("tagKeys", nil)
 
-	c.send("POST /cloudidentity.googleapis.com/v1/groups", "{'parent':'customers/c','groupKey':{'id':'g@example.com'},'labels':{'a':''}}").ok().
+	c.send("POST /cloudidentity.googleapis.com/v1/groups",
+		"{'parent':'customers/c','groupKey':{'id':'g@example.com'},'labels':{'a':''}}").ok().
 		has("done", true, "name", nil, "response.parent", "customers/c")
 
 	service := "/serviceusage.googleapis.com/v1/projects/acme/services/run.googleapis.com"
@@ -111,7 +114,8 @@ func TestPolicies(t *testing.T) {
 	set := func(etag, version, binding string) reply {
 		return c.send("POST "+s+":setIamPolicy", "{'policy':{'etag':'"+etag+"','version':"+version+",'bindings':[{"+binding+"}]}}")
 	}
-	const viewer, condition = "'role':'roles/viewer','members':['user:b@example.com','user:a@example.com']", ",'condition':{'expression':'true'}"
+	const viewer, condition = "'role':'roles/viewer','members':['user:b@example.com','user:a@example.com']",
+		",'condition':{'expression':'true'}"
 	create := func() { c.send("POST "+secrets+"?secretId=s", "{'replication':{'automatic':{}}}").ok() }
 	c.send("GET "+s+":getIamPolicy", "").refused(404, "not found")
 	create()
@@ -131,7 +135,8 @@ func TestPolicies(t *testing.T) {
 	c.send("PUT "+buckets+"/logs/iam", "{'bindings':[{"+viewer+"}]}").ok()
 	c.get(buckets+"/logs/iam").has("bindings.0.role", "roles/viewer")
 	c.send("POST /cloudresourcemanager.googleapis.com/v1/projects/acme:setIamPolicy", "{'policy':{'bindings':[{"+viewer+"}]}}").ok()
-	c.send("POST /cloudresourcemanager.googleapis.com/v3/projects/"+emulator.ProjectNumber("acme")+":getIamPolicy", "").ok().has("bindings.0.role", "roles/viewer")
+	c.send("POST /cloudresourcemanager.googleapis.com/v3/projects/"+emulator.ProjectNumber("acme")+":getIamPolicy",
+		"").ok().has("bindings.0.role", "roles/viewer")
 }
 
 // newer is a source whose Reservation has one more field than the catalog's.
@@ -150,8 +155,10 @@ func TestNewerSchemasOutrankTheCatalog(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fields := append(slices.Clone(api.Objects["Reservation"].Fields), schema.Field{Name: "zzz", Type: schema.Type{Kind: schema.Int, Format: "int64"}})
-	part := &schema.API{Package: api.Package, Name: api.Name, Version: api.Version, Objects: map[string]*schema.Object{"Reservation": {Fields: fields}}}
+	fields := append(slices.Clone(api.Objects["Reservation"].Fields),
+		schema.Field{Name: "zzz", Type: schema.Type{Kind: schema.Int, Format: "int64"}})
+	part := &schema.API{Package: api.Package, Name: api.Name, Version: api.Version,
+		Objects: map[string]*schema.Object{"Reservation": {Fields: fields}}}
 	c := start(t, emulator.Options{Schemas: newer{part}})
 	c.done("POST "+zone+"/reservations", reservation("r", "'zzz':7,"))
 	c.get(zone+"/reservations/r").has("zzz", "7")
@@ -174,7 +181,8 @@ func TestAddedAPIsAreServed(t *testing.T) {
 	}
 	source := &unheardOf{*api}
 	source.api.Name, source.api.RootURL = "novel", "https://novel.googleapis.com/"
-	start(t, emulator.Options{Schemas: source}).send("PUT /novel.googleapis.com/v1/projects/acme/topics/news", "{}").ok().has("name", "projects/acme/topics/news")
+	start(t, emulator.Options{Schemas: source}).send("PUT /novel.googleapis.com/v1/projects/acme/topics/news", "{}").ok().has("name",
+		"projects/acme/topics/news")
 }
 
 func TestOneOperationForAParent(t *testing.T) {
@@ -189,7 +197,8 @@ func TestOneOperationForAParent(t *testing.T) {
 
 func TestValidateOnlyChangesNothing(t *testing.T) {
 	c := start(t, emulator.Options{OpTime: time.Minute})
-	c.send("POST /run.googleapis.com/v2/projects/acme/locations/us-central1/jobs?jobId=j&validateOnly=true", "{'template':{'template':{'containers':[{'image':'i'}]}}}").
+	c.send("POST /run.googleapis.com/v2/projects/acme/locations/us-central1/jobs?jobId=j&validateOnly=true",
+		"{'template':{'template':{'containers':[{'image':'i'}]}}}").
 		ok().has("done", true, "response.template.template.timeout", "600s")
 	c.holds("")
 }

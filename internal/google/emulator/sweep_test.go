@@ -158,7 +158,8 @@ func (s *sweep) project(m *schema.Method) string {
 func (s *sweep) deleteAll() {
 	for i := len(s.order) - 1; i >= 0; i-- {
 		r := s.order[i]
-		if del, self := s.api.Methods[r.REST.Delete], s.made[r.REST.Collection]; del != nil && sameShape(del, s.api.Methods[r.REST.Get]) && del.Verb == "DELETE" {
+		if del, self := s.api.Methods[r.REST.Delete], s.made[r.REST.Collection]; del != nil &&
+			sameShape(del, s.api.Methods[r.REST.Get]) && del.Verb == "DELETE" {
 			reply := s.send("DELETE "+self, "")
 			if _, name := cutVersion(self); s.stored()[name] && !strings.Contains(reply.raw, "still holds") && reply.body["deleted"] != true {
 				s.t.Errorf("%s outlived its deletion: %s", self, reply.raw)
@@ -252,7 +253,8 @@ func TestEveryMethodAnswers(t *testing.T) {
 		slices.Reverse(keys) // delete comes late
 		for _, key := range keys {
 			m := api.Methods[key]
-			if reply := s.send(m.Verb+" "+s.fill(nil, cmp.Or(m.FlatPath, m.Path)), "{}"); reply.status == 500 || strings.Contains(reply.raw, "URL was not found") {
+			if reply := s.send(m.Verb+" "+s.fill(nil, cmp.Or(m.FlatPath, m.Path)), "{}"); reply.status == 500 ||
+				strings.Contains(reply.raw, "URL was not found") {
 				t.Errorf("%s: %s", key, reply.raw)
 			}
 		}

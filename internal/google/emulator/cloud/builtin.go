@@ -30,18 +30,6 @@ func (t *tx) fixture(api *route.API, kind *route.Kind, name string) *object {
 	return nil
 }
 
-// listedFixtures returns the fixtures that a list of a collection shows.
-func (c *call) listedFixtures(collection string) (names []string) {
-	for _, f := range c.Kind.Rules.Fixtures {
-		for _, member := range membersOf(c.API, f.Each) {
-			for _, id := range f.List {
-				names = append(names, collection+"/"+strings.ReplaceAll(id, "{each}", member))
-			}
-		}
-	}
-	return names
-}
-
 func membersOf(api *route.API, set string) []string {
 	if set == "" {
 		return []string{""}
@@ -142,26 +130,22 @@ func spawnMembers(api *route.API, owner *object, rule rules.Spawn) (members []an
 }
 
 // newestOfFamily returns the image that …/images/family/F stands for, or nil.
-func (c *call) newestOfFamily(kind *route.Kind, name string) (newest *object) {
+func (t *tx) newestOfFamily(api *route.API, kind *route.Kind, name string) (newest *object) {
 	collection, family, _ := strings.Cut(name, "/family/")
-	for key := range c.store.Members(keyOf(c.API.Name, kind.Word), keyOf(c.API.Name, collection)+"/", "") {
-		o := read[object](c.tx, key)
-		if o.Body["family"] == family && (newest == nil || tree.Text(o.Body["creationTimestamp"]) >= tree.Text(newest.Body["creationTimestamp"])) {
+	for key := range t.store.Members(keyOf(api.Name, kind.Word), keyOf(api.Name, collection)+"/", "") {
+		o := read[object](t, key)
+		if o.Body["family"] != family {
+			continue
+		}
+		if newest == nil || tree.Text(o.Body["creationTimestamp"]) >= tree.Text(newest.Body["creationTimestamp"]) {
 			newest = o
 		}
 	}
 	if newest == nil {
-		if newest = c.fixture(c.API, kind, collection+"/"+family+"-v20260101"); newest != nil {
+		newest = t.fixture(api, kind, collection+"/"+family+"-v20260101")
+		if newest != nil {
 			newest.Body["family"] = family
 		}
 	}
 	return newest
-}
-
-func (c *call) getFromFamily() (tree.Object, error) {
-	o := c.newestOfFamily(c.Kind, c.name)
-	if o == nil {
-		return nil, wire.NotFound(c.name)
-	}
-	return c.present(c.API, c.Kind, o), nil
 }

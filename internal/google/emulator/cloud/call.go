@@ -1,7 +1,6 @@
 package cloud
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -15,71 +14,121 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
-// call is one request within its transaction.
+// call is one request within its transaction. It picks the part that serves the method, and
+// adds what all mutations share: dry runs, request ids and refusals that come late.
 type call struct {
-	*tx
-	Request
-	name     string     // the path, with a known project number turned into its id
-	inner    bool       // made by another service, which needs the outcome at once
-	target   *object    // what the call is about, once that is known
-	op       *operation // what it started
-	wait     time.Duration
-	download *Media
+	tx          *tx
+	req         *request
+	finder      *finder
+	committer   *committer
+	creator     *creator
+	reader      *reader
+	updater     *updater
+	deleter     *deleter
+	customVerbs *customVerbs
+	operations  *operationReader
+	policies    *policies
+	media       *mediaService
+	versions    *secretVersions
+	records     *recordChanges
+	deployments *deployments
+}
+
+// newCall puts the parts together. Each is handed only those that it uses.
+func newCall(t *tx, req *request) *call {
+	validator := &validator{api: req.API, kind: req.Kind}
+	finder := &finder{tx: t, req: req}
+	namer := &namer{tx: t, req: req, validator: validator}
+	resolver := &resolver{tx: t, api: req.API, kind: req.Kind}
+	rivalry := &rivalry{tx: t, api: req.API, kind: req.Kind}
+	completer := &completer{
+		tx: t, api: req.API, kind: req.Kind, ignore: req.Ignore, validator: validator, resolver: resolver, rivalry: rivalry,
+	}
+	committer := &committer{tx: t, req: req, operationStore: operationStore{t}}
+	patcher := &patcher{req: req, validator: validator}
+
+	creator := &creator{tx: t, req: req, finder: finder, namer: namer, completer: completer, committer: committer}
+	reader := &reader{tx: t, req: req, finder: finder}
+	updater := &updater{
+		tx: t, req: req, validator: validator, finder: finder, namer: namer, completer: completer, committer: committer, patcher: patcher,
+		creator: creator,
+	}
+	deleter := &deleter{tx: t, req: req, validator: validator, finder: finder, committer: committer}
+
+	asked := &customRequest{req: req, validator: validator}
+	lists := &listEditor{req: req, resolver: resolver}
+	customVerbs := &customVerbs{tx: t, req: req, finder: finder, completer: completer, committer: committer, asked: asked, lists: lists}
+	operations := &operationReader{tx: t, req: req}
+	policies := &policies{tx: t, req: req}
+
+	media := &mediaService{tx: t, req: req, finder: finder, namer: namer, creator: creator, deleter: deleter}
+	versions := &secretVersions{tx: t, req: req, finder: finder}
+	records := &recordChanges{tx: t, req: req, validator: validator, finder: finder}
+	deployments := &deployments{
+		tx: t, req: req, validator: validator, finder: finder, namer: namer, completer: completer, committer: committer, patcher: patcher,
+		creator: creator, operationStore: operationStore{t}, parts: deploymentStore{t},
+	}
+
+	return &call{
+		tx: t, req: req, finder: finder, committer: committer,
+		creator: creator, reader: reader, updater: updater, deleter: deleter,
+		customVerbs: customVerbs, operations: operations, policies: policies, media: media,
+		versions: versions, records: records, deployments: deployments,
+	}
 }
 
 type handler func() (tree.Object, error)
 
 func (c *call) run() (tree.Object, error) {
-	c.name = c.unalias(c.canonical(c.Name()))
-	if err := c.checkEnabled(); err != nil {
+	c.req.name = c.tx.unalias(c.req.API, c.tx.canonical(c.req.Name()))
+	if err := checkEnabled(c.tx, c.req); err != nil {
 		return nil, err
 	}
-	c.seed(c.API, projectOf(c.name))
+	c.tx.seed(c.req.API, projectOf(c.req.name))
 	handle := c.handler()
 	if handle == nil {
-		return nil, c.unimplemented()
+		return nil, c.req.unimplemented()
 	}
-	if c.Media != nil && c.behaviour() != "upload" {
-		return nil, wire.Unimplemented("media uploads to " + c.ID())
+	if c.req.Media != nil && c.req.behaviour() != "upload" {
+		return nil, wire.Unimplemented("media uploads to " + c.req.ID())
 	}
-	if c.Verb == http.MethodGet {
+	if c.req.Verb == http.MethodGet {
 		return handle()
 	}
-	if c.Failure != nil && (c.Operation == "" || c.Operation == schema.DNS) { // these have no other way to fail
-		return nil, c.Failure
+	if c.req.Failure != nil && (c.req.Operation == "" || c.req.Operation == schema.DNS) { // these have no other way to fail
+		return nil, c.req.Failure
 	}
-	if c.DryRun || c.flag("validateOnly") {
-		defer c.store.Rollback(c.store.Mark())
+	if c.req.DryRun || c.req.flag("validateOnly") {
+		defer c.tx.store.Rollback(c.tx.store.Mark())
 	}
 	return c.once(func() (tree.Object, error) { return c.attempt(handle) })
 }
 
-// flag reads a boolean that a method takes in its query or its request.
-func (c *call) flag(name string) bool { return c.Query.Get(name) == "true" || c.Body[name] == true }
-
 // handler picks the behaviour of the method, or nil if the emulator has none.
 func (c *call) handler() handler {
 	switch {
-	case c.Short == "getIamPolicy":
-		return c.getPolicy
-	case c.Short == "setIamPolicy":
-		return c.setPolicy
-	case c.Short == "testIamPermissions":
-		return c.testPermissions
-	case c.API.Rules.Replies[c.Short] != nil:
-		return func() (tree.Object, error) { return c.API.Codec.Render(c.Response, c.API.Rules.Replies[c.Short]), nil }
-	case c.OnOperations() && c.Kind == nil:
-		return c.operationHandler()
-	case c.Kind == nil || !c.Kind.Emulated:
+	case c.req.Short == "getIamPolicy":
+		return c.policies.getPolicy
+	case c.req.Short == "setIamPolicy":
+		return c.policies.setPolicy
+	case c.req.Short == "testIamPermissions":
+		return c.policies.testPermissions
+	case c.req.API.Rules.Replies[c.req.Short] != nil:
+		return func() (tree.Object, error) {
+			return c.req.API.Codec.Render(c.req.Response, c.req.API.Rules.Replies[c.req.Short]), nil
+		}
+	case c.req.OnOperations() && c.req.Kind == nil:
+		return c.operations.operationHandler()
+	case c.req.Kind == nil || !c.req.Kind.Emulated:
 		return nil
 	}
-	if m := c.Kind.Rules.Methods[c.Short]; m != nil {
+	if m := c.req.Kind.Rules.Methods[c.req.Short]; m != nil {
 		return c.customHandler(m)
 	}
 	if h := c.standardHandler(); h != nil {
 		return h
 	}
-	if m := c.inferSetter(); m != nil {
+	if m := inferSetter(c.req); m != nil {
 		return c.customHandler(m)
 	}
 	return nil
@@ -87,72 +136,64 @@ func (c *call) handler() handler {
 
 func (c *call) standardHandler() handler {
 	var rest schema.REST
-	if c.Kind.Resource != nil {
-		rest = *c.Kind.Resource.REST
+	if c.req.Kind.Resource != nil {
+		rest = *c.req.Kind.Resource.REST
 	}
 	switch {
-	case c.Route == c.Kind.Get:
-		return c.get
-	case c.Key == rest.List || c.Short == "list":
-		return c.list
-	case c.Short == "aggregatedList":
-		return c.aggregatedList
-	case c.Key == rest.Create:
-		return c.create
-	case c.Key == rest.Patch || c.Key == rest.Put:
-		return c.update
-	case c.Key == rest.Delete:
-		return c.delete
+	case c.req.Route == c.req.Kind.Get:
+		return c.reader.get
+	case c.req.Key == rest.List || c.req.Short == "list":
+		return c.reader.list
+	case c.req.Short == "aggregatedList":
+		return c.reader.aggregatedList
+	case c.req.Key == rest.Create:
+		return c.creator.create
+	case c.req.Key == rest.Patch || c.req.Key == rest.Put:
+		return c.updater.update
+	case c.req.Key == rest.Delete:
+		return c.deleter.delete
 	}
 	return nil
 }
 
 func (c *call) customHandler(m *rules.Method) handler {
 	if m.Behaviour == "" {
-		return func() (tree.Object, error) { return c.custom(m) }
+		return func() (tree.Object, error) { return c.customVerbs.custom(m) }
 	}
 	return map[string]handler{
 		"missing":       nil, // the generic behaviour would be a false success
-		"deploy":        c.insertDeployment,
-		"redeploy":      c.updateDeployment,
-		"undeploy":      c.deleteDeployment,
-		"stop":          c.stopDeployment,
-		"cancelPreview": c.cancelPreview,
-		"fromFamily":    c.getFromFamily,
-		"addVersion":    c.addVersion,
-		"accessVersion": c.accessVersion,
-		"getVersion":    c.getVersion,
-		"upload":        c.upload,
-		"download":      c.getOrDownload,
-		"listByPrefix":  c.listByPrefix,
-		"changeRecords": c.changeRecords,
+		"deploy":        c.deployments.insertDeployment,
+		"redeploy":      c.deployments.updateDeployment,
+		"undeploy":      c.deployments.deleteDeployment,
+		"stop":          c.deployments.stopDeployment,
+		"cancelPreview": c.deployments.cancelPreview,
+		"fromFamily":    c.reader.getFromFamily,
+		"addVersion":    c.versions.addVersion,
+		"accessVersion": c.versions.accessVersion,
+		"getVersion":    c.versions.getVersion,
+		"upload":        c.media.upload,
+		"download":      c.media.getOrDownload,
+		"listByPrefix":  c.media.listByPrefix,
+		"changeRecords": c.records.changeRecords,
 	}[m.Behaviour]
-}
-
-// behaviour names the routine that the rules give the method, if any.
-func (c *call) behaviour() string {
-	if c.Kind == nil || c.Kind.Rules.Methods[c.Short] == nil {
-		return ""
-	}
-	return c.Kind.Rules.Methods[c.Short].Behaviour
 }
 
 // attempt runs a mutation, and turns a refusal into a failed operation where the
 // service is known to report it that way.
 func (c *call) attempt(handle handler) (tree.Object, error) {
-	mark := c.store.Mark()
+	mark := c.tx.store.Mark()
 	reply, err := handle()
-	if err == nil || c.Operation == "" || c.target == nil || c.inner {
+	if err == nil || c.req.Operation == "" || c.finder.target == nil || c.req.inner {
 		return reply, err
 	}
 	refusal := wire.AsError(err)
-	if !slices.Contains(c.Kind.Rules.Late, refusal.Reason) {
+	if !slices.Contains(c.req.Kind.Rules.Late, refusal.Reason) {
 		return nil, err
 	}
-	c.store.Rollback(mark)
-	op := c.newOperation(c.target)
+	c.tx.store.Rollback(mark)
+	op := c.committer.newOperation(c.finder.target)
 	op.Error = refusal
-	return c.launch(op), nil
+	return c.committer.launch(op), nil
 }
 
 // outcome is what a request id is remembered by.
@@ -163,7 +204,7 @@ type outcome struct {
 
 // once answers a repeated request id with the first answer, whatever is asked now.
 func (c *call) once(handle handler) (tree.Object, error) {
-	id := c.requestID()
+	id := c.req.requestID()
 	if id == "" {
 		return handle()
 	}
@@ -171,10 +212,10 @@ func (c *call) once(handle handler) (tree.Object, error) {
 	if err != nil || parsed == uuid.Nil || len(id) != len(parsed.String()) {
 		return nil, wire.Invalid("requestId", id, "Must be a valid UUID other than the zero one.")
 	}
-	key := "#request/" + c.API.Name + "/" + projectOf(c.name) + "/" + parsed.String()
+	key := "#request/" + c.req.API.Name + "/" + projectOf(c.req.name) + "/" + parsed.String()
 	if seen := read[outcome](c.tx, key); seen != nil {
 		if op := read[operation](c.tx, seen.Operation); op != nil {
-			return c.renderOperation(op, c.Response), nil
+			return op.render(c.req.API, c.req.Response), nil
 		}
 		return seen.Reply, nil
 	}
@@ -183,18 +224,9 @@ func (c *call) once(handle handler) (tree.Object, error) {
 		return nil, err
 	}
 	seen := outcome{Reply: reply}
-	if c.op != nil {
-		seen = outcome{Operation: c.op.key()}
+	if c.committer.started != nil {
+		seen = outcome{Operation: c.committer.started.key()}
 	}
-	write(c.tx, store.Record{Key: key, Expires: c.now.Add(time.Hour).Unix()}, seen)
+	write(c.tx, store.Record{Key: key, Expires: c.tx.now.Add(time.Hour).Unix()}, seen)
 	return reply, nil
 }
-
-func (c *call) requestID() string {
-	if c.Kind != nil && c.Method.Request == c.Kind.Object {
-		return c.Query.Get("requestId")
-	}
-	return cmp.Or(c.Query.Get("requestId"), tree.Text(c.Body["requestId"]))
-}
-
-func (c *call) unimplemented() error { return wire.Unimplemented("the method " + c.ID()) }

@@ -78,17 +78,17 @@ func toFloat(v any) float64 {
 }
 
 // checkCases makes the checks that see a request beside the resource as it was.
-func (c *call) checkCases(cases []rules.Case, o, before *object) error {
-	seen := c.requestScope(o).extra
+func checkCases(t *tx, req *request, cases []rules.Case, o, before *object) error {
+	seen := t.requestScope(req, o).extra
 	seen["resource"] = before.Body
 	changed := func(path string) bool {
 		return !tree.Same(nonZero(tree.Get(before.Body, path)), nonZero(tree.Get(o.Body, path)))
 	}
 	for _, one := range cases {
-		if !applies(c.API, one, seen) || one.Changed != nil && !slices.ContainsFunc(one.Changed, changed) {
+		if !applies(req.API, one, seen) || one.Changed != nil && !slices.ContainsFunc(one.Changed, changed) {
 			continue
 		}
-		if err := check(c.API, one, seen, ""); err != nil {
+		if err := check(req.API, one, seen, ""); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,10 @@
 // the stored resources. It works from the schema and the rules alone. Each call is
 // one transaction, so a refused or interrupted call changes nothing. HTTP and
 // injected faults are the business of package emulator.
+//
+// A call is put together from small parts in newCall. One part serves each kind of method
+// (creator, reader, updater, deleter, customVerbs, policies, …). A write goes through the same
+// steps whichever part serves it: namer or finder, validator, completer, committer.
 package cloud
 
 import (
@@ -38,7 +42,8 @@ func (c *Cloud) Close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.store
-	if c.store = nil; s == nil {
+	c.store = nil
+	if s == nil {
 		return nil
 	}
 	return s.Close()
@@ -73,17 +78,19 @@ func (c *Cloud) Do(req Request) (reply Reply, err error) {
 	}
 	err = c.transact(func(t *tx) error {
 		t.origin = req.Origin
-		call := &call{tx: t, Request: req}
+		call := newCall(t, &request{Request: req})
 		body, err := call.run()
-		reply = Reply{Body: body, Media: call.download, Wait: call.wait}
+		reply = Reply{Body: body, Media: call.media.download, Wait: call.operations.wait}
 		return err
 	})
 	return reply, err
 }
 
-// tx is the cloud during one transaction.
+// tx is the stored resources during one transaction. It knows nothing of the request.
 type tx struct {
-	*Cloud
+	store  *store.Store
+	apis   *route.Index
+	opTime time.Duration
 	now    time.Time
 	origin string
 	err    error // the first record that could not be read or written
@@ -97,8 +104,8 @@ func (c *Cloud) transact(f func(*tx) error) error {
 		return wire.Errorf(http.StatusServiceUnavailable, "The emulator has been closed.")
 	}
 	defer c.store.Rollback(0) // after a commit there is nothing to undo
-	t := &tx{Cloud: c, now: c.clock().UTC()}
-	t.settleDue()
+	t := &tx{store: c.store, apis: c.apis, opTime: c.opTime, now: c.clock().UTC()}
+	operationStore{t}.settleDue()
 	mark := c.store.Mark()
 	err := f(t)
 	if t.err != nil {

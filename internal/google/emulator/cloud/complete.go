@@ -3,6 +3,7 @@ package cloud
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/route"
 	"github.com/purlin-iac/purlin/internal/google/emulator/rules"
@@ -10,40 +11,51 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
+// completer is the last step of every write, before it is committed.
+type completer struct {
+	tx        *tx
+	api       *route.API
+	kind      *route.Kind
+	ignore    string // a field that an injected fault keeps as it is
+	validator *validator
+	resolver  *resolver
+	rivalry   *rivalry
+}
+
 // complete turns what a client wrote into what the service keeps, or refuses it.
 // Before is the resource as it was, or nil for a new one.
-func (c *call) complete(o, before *object) error {
-	r := c.Kind.Rules
-	o.Version, o.Type = c.API.Version, c.Kind.Object
-	if c.Ignore != "" {
+func (c *completer) complete(o, before *object) error {
+	r := c.kind.Rules
+	o.Version, o.Type = c.api.Version, c.kind.Object
+	if c.ignore != "" {
 		var old any
 		if before != nil {
-			old = tree.Get(before.Body, c.Ignore)
+			old = tree.Get(before.Body, c.ignore)
 		}
-		tree.Set(o.Body, c.Ignore, old)
+		tree.Set(o.Body, c.ignore, old)
 	}
 	if before == nil {
-		if err := c.checkRequired(c.Kind.Object, o.Body); err != nil {
+		if err := c.validator.checkRequired(c.kind.Object, o.Body); err != nil {
 			return err
 		}
 	}
-	if err := c.applyRules(c.API, c.Kind, o); err != nil {
+	if err := c.tx.applyRules(c.api, c.kind, o); err != nil {
 		return err
 	}
-	if err := c.resolveReferences(o, before); err != nil {
+	if err := c.resolver.resolveReferences(o, before); err != nil {
 		return err
 	}
-	c.API.Codec.Walk(c.Kind.Object, o.Body, func(parent tree.Object, f *schema.Field, path string) {
+	c.api.Codec.Walk(c.kind.Object, o.Body, func(parent tree.Object, f *schema.Field, path string) {
 		if f.Flags.Has(schema.InputOnly) || slices.Contains(r.InputOnly, path) {
 			delete(parent, f.Name)
 		}
 	})
 	if before != nil {
-		if err := cmp.Or(c.checkImmutable(o, before), c.checkGrows(o, before)); err != nil {
+		if err := cmp.Or(c.validator.checkImmutable(o, before), c.validator.checkGrows(o, before)); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(c.checkUnique(o), c.checkNeighbours(o))
+	return cmp.Or(c.rivalry.checkUnique(o), c.rivalry.checkNeighbours(o))
 }
 
 // applyRules adds defaults and the server's own fields, and makes the rules' checks.
@@ -75,4 +87,24 @@ func (t *tx) applyRules(api *route.API, kind *route.Kind, o *object) error {
 	}
 	s.stamp(api, kind)
 	return nil
+}
+
+// keepServerFields carries over what no update can touch: identity, output-only
+// fields of structs that remain, and fields that have their own method.
+func (c *completer) keepServerFields(o, before *object) {
+	kept := slices.Clone(c.kind.Rules.SetterOnly)
+	if rest := c.kind.Resource.REST; rest.IDField != "" {
+		kept = append(kept, rest.IDField)
+	}
+	if name := tree.Text(before.Body["name"]); c.tx.canonical(name) == before.Name || c.kind.Rules.IDFrom == "name" {
+		kept = append(kept, "name")
+	}
+	c.api.Codec.Walk(c.kind.Object, o.Body, func(_ tree.Object, f *schema.Field, path string) {
+		if c.validator.serverOwns(f, path) && !strings.Contains(path, "*") {
+			kept = append(kept, path)
+		}
+	})
+	for _, path := range kept {
+		tree.Set(o.Body, path, tree.CloneValue(tree.Get(before.Body, path)))
+	}
 }

@@ -8,27 +8,26 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/rules"
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
-	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // inferSetter recognises a method such as setLabels or setTags, whose request is
 // one field of the resource or is made of its fields. It is nil for any other.
-func (c *call) inferSetter() *rules.Method {
-	subject, ok := strings.CutPrefix(c.Short, "set")
-	if !ok || subject == "" || c.Verb == http.MethodGet || len(c.Template) < len(c.Kind.Get.Template) {
+func inferSetter(req *request) *rules.Method {
+	subject, ok := strings.CutPrefix(req.Short, "set")
+	if !ok || subject == "" || req.Verb == http.MethodGet || len(req.Template) < len(req.Kind.Get.Template) {
 		return nil
 	}
-	own := c.API.Codec.Fields(c.Kind.Object)
+	own := req.API.Codec.Fields(req.Kind.Object)
 	field := strings.ToLower(subject[:1]) + subject[1:]
-	if f := own.Find(field); f != nil && f.Type.Ref != "" && f.Type.Ref == c.Method.Request {
+	if f := own.Find(field); f != nil && f.Type.Ref != "" && f.Type.Ref == req.Method.Request {
 		return &rules.Method{Set: tree.Object{field: "{body}"}}
 	}
-	if own.Find(field) != nil && c.Method.Query.Find(field) != nil {
+	if own.Find(field) != nil && req.Method.Query.Find(field) != nil {
 		return &rules.Method{Set: tree.Object{field: "{query." + field + "}"}}
 	}
 	set := tree.Object{}
-	for _, f := range c.API.Codec.Fields(c.Method.Request) {
+	for _, f := range req.API.Codec.Fields(req.Method.Request) {
 		match := own.Find(f.Name)
 		switch {
 		case f.Flags.Has(schema.Lock) || slices.Contains([]string{"name", "projectId", "zone", "clusterId", "nodePoolId", "requestId"}, f.Name):
@@ -44,37 +43,36 @@ func (c *call) inferSetter() *rules.Method {
 	return &rules.Method{Set: set}
 }
 
-func (c *call) requestScope(o *object) scope {
-	s, query := c.scope(o), tree.Object{}
-	for name := range c.Query {
-		query[name] = c.Query.Get(name)
-		if f := c.Method.Query.Find(name); f != nil && f.Type.Kind == schema.Bool {
-			query[name] = c.flag(name)
-		}
-	}
-	s.extra["body"], s.extra["query"] = c.Body, query
-	return s
+// customVerbs serves the methods that the rules describe, such as resize.
+type customVerbs struct {
+	tx        *tx
+	req       *request
+	finder    *finder
+	completer *completer
+	committer *committer
+	asked     *customRequest
+	lists     *listEditor
 }
 
 // custom serves a method that the rules describe.
-func (c *call) custom(m *rules.Method) (tree.Object, error) {
-	before, err := c.findIdle(c.ownName())
+func (c *customVerbs) custom(m *rules.Method) (tree.Object, error) {
+	before, err := c.finder.findIdle(c.req.ownName())
 	if err != nil {
 		return nil, err
 	}
 	o := before.copy()
-	s := c.requestScope(o)
+	s := c.tx.requestScope(c.req, o)
 	if m.Reply != nil {
-		return c.API.Codec.Render(c.Response, s.expand(m.Reply).(tree.Object)), nil
+		return c.req.API.Codec.Render(c.req.Response, s.expand(m.Reply).(tree.Object)), nil
 	}
-	if err := c.checkCases(append([]rules.Case{m.Check}, m.Cases...), o, before); err != nil {
+	if err := checkCases(c.tx, c.req, append([]rules.Case{m.Check}, m.Cases...), o, before); err != nil {
 		return nil, err
 	}
-	if err := c.checkSetterLocks(before, m); err != nil {
+	if err := c.asked.checkSetterLocks(before, m); err != nil {
 		return nil, err
 	}
-	m = c.withDesired(m)
-	if err := cmp.Or(c.checkFrom(before, m), c.checkUnderstood(m), c.checkSingle(m)); err != nil {
+	m = c.asked.withDesired(m)
+	if err := cmp.Or(c.asked.checkFrom(before, m), c.asked.checkUnderstood(m), c.asked.checkSingle(m)); err != nil {
 		return nil, err
 	}
 	if m.Forgets {
@@ -83,43 +81,11 @@ func (c *call) custom(m *rules.Method) (tree.Object, error) {
 	s.assign(m.Set, mirror)
 	s.assign(m.Update, overwrite)
 	s.assign(m.Merge, overlay)
-	if err := cmp.Or(c.editList(o, m), c.editMembers(o, m)); err != nil {
+	if err := cmp.Or(c.lists.editList(o, m), c.lists.editMembers(o, m)); err != nil {
 		return nil, err
 	}
-	if err := c.complete(o, before); err != nil {
+	if err := c.completer.complete(o, before); err != nil {
 		return nil, err
 	}
-	return c.commit(updating, o, before)
-}
-
-// checkSetterLocks wants the fingerprint that a setter's request has room for.
-func (c *call) checkSetterLocks(before *object, m *rules.Method) error {
-	for _, f := range c.API.Codec.Fields(c.Method.Request) {
-		if !f.Flags.Has(schema.Lock) {
-			continue
-		}
-		path := f.Name
-		for field, template := range m.Set {
-			if template == "{body}" {
-				path = field + "." + f.Name
-			}
-		}
-		if err := c.checkLock(before, path, c.Body[f.Name], f.Name != "etag"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkUnderstood refuses a part of a request that the rules would pass over.
-func (c *call) checkUnderstood(m *rules.Method) error {
-	if m.Only == "" {
-		return nil
-	}
-	for _, slot := range tree.Slots(c.Body, m.Only) {
-		if !uses(m, slot.Path) && !slices.Contains(m.Ignores, slot.Path) {
-			return wire.Unimplemented(slot.Path + " in the method " + c.ID())
-		}
-	}
-	return nil
+	return c.committer.commit(updating, o, before)
 }

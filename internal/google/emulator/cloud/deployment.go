@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/blueprint"
-	"github.com/purlin-iac/purlin/internal/google/emulator/route"
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 )
@@ -20,27 +18,43 @@ type job struct {
 	DeletePolicy string
 }
 
-func (c *call) newJob(manifest string) *job {
+// deployments serves the methods of Deployment Manager. The work itself is a rollout's.
+type deployments struct {
+	tx             *tx
+	req            *request
+	validator      *validator
+	finder         *finder
+	namer          *namer
+	completer      *completer
+	committer      *committer
+	patcher        *patcher
+	creator        *creator
+	operationStore operationStore
+	parts          deploymentStore
+}
+
+func (d *deployments) newJob(manifest string) *job {
 	return &job{
-		Manifest: manifest, Preview: c.Query.Get("preview") == "true",
-		CreatePolicy: cmp.Or(c.Query.Get("createPolicy"), "CREATE_OR_ACQUIRE"), DeletePolicy: cmp.Or(c.Query.Get("deletePolicy"), "DELETE"),
+		Manifest: manifest, Preview: d.req.Query.Get("preview") == "true",
+		CreatePolicy: cmp.Or(d.req.Query.Get("createPolicy"), "CREATE_OR_ACQUIRE"),
+		DeletePolicy: cmp.Or(d.req.Query.Get("deletePolicy"), "DELETE"),
 	}
 }
 
-func (c *call) insertDeployment() (tree.Object, error) {
-	o, err := c.draft()
+func (d *deployments) insertDeployment() (tree.Object, error) {
+	o, err := d.namer.draft()
 	if err != nil {
 		return nil, err
 	}
-	if err := c.admit(o); err != nil {
+	if err := d.creator.admit(o); err != nil {
 		return nil, err
 	}
-	manifest, err := c.addManifest(o)
+	manifest, err := d.addManifest(o)
 	if err != nil {
 		return nil, err
 	}
 	o.Body["update"] = pendingUpdate(o.Body, manifest)
-	return c.startJob(o, c.newJob(manifest)), nil
+	return d.startJob(o, d.newJob(manifest)), nil
 }
 
 // pendingUpdate is what a deployment shows under update until the change is applied.
@@ -56,154 +70,118 @@ func copyDeploymentFields(to, from tree.Object) {
 	}
 }
 
-func (c *call) updateDeployment() (tree.Object, error) {
-	o, err := c.findIdle(c.name)
+func (d *deployments) updateDeployment() (tree.Object, error) {
+	o, err := d.finder.findIdle(d.req.name)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkUpdate(o, c.Body); err != nil {
+	if err := d.validator.checkUpdate(o, d.req.Body, d.req.Query.Get("etag")); err != nil {
 		return nil, err
 	}
 	wanted := o.copy()
 	if pending, ok := o.Body["update"].(tree.Object); ok {
 		copyDeploymentFields(wanted.Body, pending)
 	}
-	if err := c.applyUpdate(wanted, c.Body); err != nil {
+	if err := d.patcher.applyUpdate(wanted, d.req.Body); err != nil {
 		return nil, err
 	}
-	c.keepServerFields(wanted, o)
-	if err := c.complete(wanted, o); err != nil {
+	d.completer.keepServerFields(wanted, o)
+	if err := d.completer.complete(wanted, o); err != nil {
 		return nil, err
 	}
 	// Without a target, a PUT applies what is pending, and a PATCH may also keep what is deployed.
 	manifest := linkedName(tree.Get(o.Body, "update.manifest"))
-	if c.Verb == http.MethodPatch {
+	if d.req.Verb == http.MethodPatch {
 		manifest = cmp.Or(manifest, linkedName(o.Body["manifest"]))
 	}
-	if c.Body["target"] != nil || manifest == "" {
-		if manifest, err = c.addManifest(o); err != nil {
+	if d.req.Body["target"] != nil || manifest == "" {
+		if manifest, err = d.addManifest(o); err != nil {
 			return nil, err
 		}
 	}
 	o.Body["update"] = pendingUpdate(wanted.Body, manifest)
-	return c.startJob(o, c.newJob(manifest)), nil
+	return d.startJob(o, d.newJob(manifest)), nil
 }
 
 func linkedName(link any) string {
 	return tree.Text(link)[min(len(wire.LinkMark), len(tree.Text(link))):]
 }
 
-func (c *call) deleteDeployment() (tree.Object, error) {
-	o, err := c.findIdle(c.name)
+func (d *deployments) deleteDeployment() (tree.Object, error) {
+	o, err := d.finder.findIdle(d.req.name)
 	if err != nil {
 		return nil, err
 	}
-	return c.startJob(o, c.newJob("")), nil
+	return d.startJob(o, d.newJob("")), nil
 }
 
 // addManifest keeps the request's target. A config that is merely wrong is taken,
 // and fails in the operation; one that needs a template is refused here.
-func (c *call) addManifest(deployment *object) (string, error) {
-	content := tree.Text(tree.Get(c.Body, "target.config.content"))
+func (d *deployments) addManifest(deployment *object) (string, error) {
+	content := tree.Text(tree.Get(d.req.Body, "target.config.content"))
 	if content == "" {
 		return "", wire.Missing("resource.target.config.content")
 	}
-	imports, _ := tree.Get(c.Body, "target.imports").([]any)
+	imports, _ := tree.Get(d.req.Body, "target.imports").([]any)
 	if template := blueprint.Template(content, imports); template != "" {
-		return "", wire.Errorf(http.StatusBadRequest, "The config uses the template %q, and the Purlin emulator expands no templates. List its resources in plain YAML.", template)
+		return "", wire.Errorf(http.StatusBadRequest,
+			"The config uses the template %q, and the Purlin emulator expands no templates. List its resources in plain YAML.", template)
 	}
-	id := fmt.Sprintf("manifest-%d", c.now.UnixMilli())
-	for n := c.now.UnixMilli(); c.store.Get(deployment.key()+"/manifests/"+id) != nil; n++ {
+	id := fmt.Sprintf("manifest-%d", d.tx.now.UnixMilli())
+	for n := d.tx.now.UnixMilli(); d.tx.store.Get(deployment.key()+"/manifests/"+id) != nil; n++ {
 		id = fmt.Sprintf("manifest-%d", n)
 	}
-	o := c.newPart(c.API, deployment, "manifests/"+id)
-	tree.Merge(o.Body, tree.Object{"config": tree.Object{"content": content}, "imports": imports, "expandedConfig": content, "manifestSizeBytes": len(content)})
-	c.savePart(c.API, o)
+	o := d.parts.newPart(d.req.API, deployment, "manifests/"+id)
+	tree.Merge(o.Body, tree.Object{
+		"config": tree.Object{"content": content}, "imports": imports, "expandedConfig": content, "manifestSizeBytes": len(content),
+	})
+	d.parts.savePart(d.req.API, o)
 	return o.Name, nil
 }
 
-// newPart returns a new manifest or resource entry of a deployment.
-func (t *tx) newPart(api *route.API, deployment *object, path string) *object {
-	name := deployment.Name + "/" + path
-	o := newObject(api, api.KindOf(name), name, tree.Object{"name": lastSegment(name)})
-	o.Owner = deployment.key()
-	return o
-}
-
-func (t *tx) savePart(api *route.API, o *object) {
-	o.Revision++
-	t.scope(o).stamp(api, api.KindOf(o.Name))
-	t.save(o)
-}
-
-// parts returns a deployment's resource entries, in the order that they were first made.
-func (t *tx) parts(deployment *object) (parts []*object) {
-	for key := range t.store.Keys(deployment.key() + "/resources/") {
-		parts = append(parts, read[object](t, key))
-	}
-	slices.SortStableFunc(parts, func(a, b *object) int { return cmp.Compare(toFloat(a.Hidden["order"]), toFloat(b.Hidden["order"])) })
-	return parts
-}
-
-func (c *call) startJob(o *object, j *job) tree.Object {
-	op := c.newOperation(o)
-	op.Deploys, op.Job, op.Error = true, j, c.Failure
+func (d *deployments) startJob(o *object, j *job) tree.Object {
+	op := d.committer.newOperation(o)
+	op.Deploys, op.Job, op.Error = true, j, d.req.Failure
 	if j != nil && j.Preview {
 		op.Method = "preview"
 	}
 	o.Busy, o.Phase = op.key(), updating
-	c.saveDeployment(c.API, o, op)
-	return c.launch(op)
-}
-
-// saveDeployment notes the latest operation, which also changes the fingerprint.
-func (t *tx) saveDeployment(api *route.API, o *object, op *operation) {
-	o.Body["operation"] = op.body(api)
-	t.savePart(api, o)
+	d.parts.saveDeployment(d.req.API, o, op)
+	return d.committer.launch(op)
 }
 
 // stopDeployment ends the running operation. A job does all its work at its end, so none is done.
-func (c *call) stopDeployment() (tree.Object, error) {
-	o, err := c.find(c.ownName())
+func (d *deployments) stopDeployment() (tree.Object, error) {
+	o, err := d.finder.find(d.req.ownName())
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkLock(o, "fingerprint", c.Body["fingerprint"], true); err != nil {
+	if err := d.validator.checkLock(o, "fingerprint", d.req.Body["fingerprint"], true); err != nil {
 		return nil, err
 	}
-	if running := read[operation](c.tx, o.Busy); running != nil {
-		running.Done, running.End = true, c.now
+	if running := read[operation](d.tx, o.Busy); running != nil {
+		running.Done, running.End = true, d.tx.now
 		running.Error = wire.Errorf(http.StatusConflict, "The operation was stopped.").With("CANCELLED", "operationCanceledByUser")
-		c.saveOperation(running)
+		d.operationStore.saveOperation(running)
 	}
-	return c.startJob(o, nil), nil
+	return d.startJob(o, nil), nil
 }
 
-func (c *call) cancelPreview() (tree.Object, error) {
-	o, err := c.findIdle(c.ownName())
+func (d *deployments) cancelPreview() (tree.Object, error) {
+	o, err := d.finder.findIdle(d.req.ownName())
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkLock(o, "fingerprint", c.Body["fingerprint"], true); err != nil {
+	if err := d.validator.checkLock(o, "fingerprint", d.req.Body["fingerprint"], true); err != nil {
 		return nil, err
 	}
 	if o.Hidden["previewed"] != true {
 		return nil, wire.Errorf(http.StatusBadRequest, "The deployment '%s' is not in preview.", o.Name)
 	}
-	if c.Failure == nil {
-		c.clearPlaceholders(o)
+	if d.req.Failure == nil {
+		d.parts.clearPlaceholders(o)
 		delete(o.Body, "update")
 		o.Hidden = nil
 	}
-	return c.startJob(o, nil), nil
-}
-
-func (t *tx) clearPlaceholders(deployment *object) {
-	for _, part := range t.parts(deployment) {
-		if delete(part.Body, "update"); part.Body["url"] == nil {
-			t.remove(part.key())
-		} else {
-			t.save(part)
-		}
-	}
+	return d.startJob(o, nil), nil
 }

@@ -13,21 +13,22 @@ import (
 // rollout is one job of one deployment. Like the real service it stops at the
 // first failure and rolls nothing back.
 type rollout struct {
-	*tx
+	tx    *tx
+	parts deploymentStore
 	*job
 	api        *route.API
 	deployment *object
 	live       map[string]tree.Object // the resources so far, for references to them
 }
 
-func (t *tx) runJob(op *operation, deployment *object) {
+func runJob(t *tx, op *operation, deployment *object) {
 	api, err := t.apis.Load(op.API + "/" + op.Version)
 	if err != nil {
 		t.fail(err)
 		return
 	}
 	if op.Job != nil && op.Error == nil {
-		r := &rollout{tx: t, job: op.Job, api: api, deployment: deployment, live: map[string]tree.Object{}}
+		r := &rollout{tx: t, parts: deploymentStore{t}, job: op.Job, api: api, deployment: deployment, live: map[string]tree.Object{}}
 		if err := r.run(); err != nil {
 			op.Error = wire.AsError(err)
 		} else if r.Manifest == "" {
@@ -35,11 +36,11 @@ func (t *tx) runJob(op *operation, deployment *object) {
 			return
 		}
 	}
-	t.saveDeployment(api, deployment, op)
+	deploymentStore{t}.saveDeployment(api, deployment, op)
 }
 
 func (r *rollout) run() error {
-	r.clearPlaceholders(r.deployment)
+	r.parts.clearPlaceholders(r.deployment)
 	r.deployment.Hidden = tree.Object{"previewed": r.Preview}
 	if r.Manifest == "" {
 		return r.prune(nil)
@@ -74,7 +75,7 @@ func (r *rollout) conclude(config *blueprint.Config, manifest *object) error {
 		return expansionError(err)
 	}
 	manifest.Body["layout"] = config.Layout(outputs)
-	r.save(manifest)
+	r.tx.save(manifest)
 	body := r.deployment.Body
 	pending, _ := body["update"].(tree.Object)
 	copyDeploymentFields(body, pending)
@@ -87,7 +88,7 @@ func (r *rollout) conclude(config *blueprint.Config, manifest *object) error {
 func (r *rollout) step(resource blueprint.Resource, order int) error {
 	part := read[object](r.tx, r.deployment.key()+"/resources/"+route.Segment(resource.Name))
 	if part == nil {
-		part = r.newPart(r.api, r.deployment, "resources/"+route.Segment(resource.Name))
+		part = r.parts.newPart(r.api, r.deployment, "resources/"+route.Segment(resource.Name))
 		part.Body["type"], part.Hidden = resource.Type, tree.Object{}
 	}
 	part.Hidden["order"] = order
@@ -95,7 +96,9 @@ func (r *rollout) step(resource blueprint.Resource, order int) error {
 	if part.Body["url"] == nil {
 		intent = r.CreatePolicy
 	}
-	update := tree.Object{"intent": intent, "state": "IN_PREVIEW", "manifest": wire.LinkMark + r.Manifest, "properties": blueprint.YAML(resource.Properties)}
+	update := tree.Object{
+		"intent": intent, "state": "IN_PREVIEW", "manifest": wire.LinkMark + r.Manifest, "properties": blueprint.YAML(resource.Properties),
+	}
 	m, err := r.managedType(resource.Type)
 	if err == nil && !r.Preview {
 		err = r.deploy(m, resource, part)
@@ -108,12 +111,13 @@ func (r *rollout) step(resource blueprint.Resource, order int) error {
 
 // record saves a resource's entry, with the error that the deployment now ends in.
 func (r *rollout) record(part *object, err error) error {
-	defer r.savePart(r.api, part)
+	defer r.parts.savePart(r.api, part)
 	if err == nil {
 		return nil
 	}
 	cause := wire.AsError(err)
-	failure := wire.Errorf(cause.HTTP, "Resource %q of type %s: %s", part.Body["name"], part.Body["type"], cause.Message).With(cause.Status, "resourceError")
+	failure := wire.Errorf(cause.HTTP, "Resource %q of type %s: %s", part.Body["name"], part.Body["type"], cause.Message).
+		With(cause.Status, "resourceError")
 	tree.Set(part.Body, "update.state", "FAILED")
 	tree.Set(part.Body, "update.error.errors", []any{tree.Object{"code": failure.OperationCode(), "message": failure.Message}})
 	return failure
@@ -148,9 +152,10 @@ func (r *rollout) deploy(m *managed, resource blueprint.Resource, part *object) 
 	if err != nil {
 		return err
 	}
-	r.live[resource.Name] = r.present(m.api, m.kind, r.lookup(m.api, m.kind, m.name))
+	r.live[resource.Name] = r.tx.present(m.api, m.kind, r.tx.lookup(m.api, m.kind, m.name))
 	part.Hidden["name"], part.Hidden["body"] = m.name, m.body
-	if delete(part.Body, "accessControl"); resource.AccessControl != nil {
+	delete(part.Body, "accessControl")
+	if resource.AccessControl != nil {
 		policy, _ := resource.AccessControl["gcpIamPolicy"].(tree.Object)
 		part.Body["accessControl"] = tree.Object{"gcpIamPolicy": blueprint.YAML(policy)}
 	}
@@ -167,17 +172,17 @@ func (r *rollout) prune(kept []blueprint.Resource) error {
 	for _, resource := range kept {
 		listed[route.Segment(resource.Name)] = true
 	}
-	for _, part := range slices.Backward(r.parts(r.deployment)) {
+	for _, part := range slices.Backward(r.parts.entries(r.deployment)) {
 		if listed[lastSegment(part.Name)] {
 			continue
 		}
 		part.Body["update"] = tree.Object{"intent": r.DeletePolicy, "state": "IN_PREVIEW"}
 		if r.Preview {
-			r.save(part)
+			r.tx.save(part)
 		} else if err := r.destroy(part); err != nil {
 			return r.record(part, err)
 		} else {
-			r.remove(part.key())
+			r.tx.remove(part.key())
 		}
 	}
 	return nil

@@ -17,7 +17,7 @@ import (
 // managed is a resource of a deployment. It is driven through its own API's
 // methods, so it meets every check that a client would.
 type managed struct {
-	*tx
+	tx      *tx
 	api     *route.API
 	kind    *route.Kind
 	project string
@@ -30,10 +30,14 @@ type managed struct {
 func (r *rollout) managedType(spelled string) (*managed, error) {
 	t := blueprint.ParseType(spelled)
 	var found *route.Kind
-	api, err := r.apis.Load(t.Module)
+	api, err := r.tx.apis.Load(t.Module)
 	if err == nil {
 		for _, collection := range tree.Keys(api.Kinds) {
-			if k := api.Kinds[collection]; k.Resource != nil && t.Names(collection) && (found == nil || len(k.Get.Template) < len(found.Get.Template)) {
+			k := api.Kinds[collection]
+			if k.Resource == nil || !t.Names(collection) {
+				continue
+			}
+			if found == nil || len(k.Get.Template) < len(found.Get.Template) {
 				found = k
 			}
 		}
@@ -133,14 +137,15 @@ func (m *managed) placeID(id string, given tree.Object) {
 // existing returns what already has the resource's name. Where the server picks
 // names, that can only be what the deployment made before.
 func (m *managed) existing(made string) *object {
-	draft, err := (&call{tx: m.tx, Request: m.insert, name: m.insert.Name()}).draft()
+	draft, err := newCall(m.tx, &request{Request: m.insert, name: m.insert.Name()}).creator.namer.draft()
 	if err != nil {
 		return nil // creating it will say what is wrong
 	}
-	if m.name = draft.Name; lastSegment(m.name) == draft.UID && made != "" {
+	m.name = draft.Name
+	if lastSegment(m.name) == draft.UID && made != "" {
 		m.name = made
 	}
-	m.seed(m.api, m.project)
+	m.tx.seed(m.api, m.project)
 	return read[object](m.tx, keyOf(m.api.Name, m.name))
 }
 
@@ -148,12 +153,12 @@ func (m *managed) perform(req Request) (target *object, err error) {
 	if req.Body, err = checkRequest(req); err != nil {
 		return nil, err
 	}
-	mark := m.store.Mark()
-	c := &call{tx: m.tx, Request: req, inner: true}
+	mark := m.tx.store.Mark()
+	c := newCall(m.tx, &request{Request: req, inner: true})
 	if _, err = c.run(); err != nil {
-		m.store.Rollback(mark)
+		m.tx.store.Rollback(mark)
 	}
-	return c.target, err
+	return c.finder.target, err
 }
 
 func (m *managed) create() error {
@@ -161,7 +166,7 @@ func (m *managed) create() error {
 	if err != nil {
 		return err
 	}
-	if o == nil || m.store.Get(o.key()) == nil {
+	if o == nil || m.tx.store.Get(o.key()) == nil {
 		return wire.Errorf(http.StatusBadRequest, "Its properties describe a request that creates nothing.")
 	}
 	m.name = o.Name
@@ -187,7 +192,8 @@ func (m *managed) update(current *object, applied tree.Object) error {
 		return nil
 	}
 	if method == "" {
-		return wire.Errorf(http.StatusBadRequest, "No method found to update field '%s'. Give the resource a new name to make it again.", changed[0])
+		return wire.Errorf(http.StatusBadRequest, "No method found to update field '%s'. Give the resource a new name to make it again.",
+			changed[0])
 	}
 	body := tree.Clone(m.body)
 	markRemoved(body, applied)
@@ -228,7 +234,7 @@ func markRemoved(body, applied tree.Object) {
 
 func (m *managed) delete(name string) error {
 	method := m.kind.Resource.REST.Delete
-	if method == "" || m.store.Get(keyOf(m.api.Name, name)) == nil {
+	if method == "" || m.tx.store.Get(keyOf(m.api.Name, name)) == nil {
 		return nil
 	}
 	_, err := m.perform(m.request(method, name))
@@ -243,7 +249,8 @@ func (m *managed) setPolicy(policy tree.Object) error {
 	}
 	req := m.request(method, m.name)
 	req.Segments = append(req.Segments, req.Template[min(len(req.Segments), len(req.Template)):]...)
-	if req.Body = policy; m.api.Codec.Fields(req.Method.Request).Find("policy") != nil {
+	req.Body = policy
+	if m.api.Codec.Fields(req.Method.Request).Find("policy") != nil {
 		req.Body = tree.Object{"policy": policy}
 	}
 	_, err := m.perform(req)

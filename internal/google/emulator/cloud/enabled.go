@@ -30,22 +30,23 @@ func (c *Cloud) StartDisabled(service string) error {
 
 // checkEnabled refuses a call in a project that has disabled the service, or has
 // yet to enable one that starts disabled.
-func (c *call) checkEnabled() error {
-	project := cmp.Or(projectOf(c.name), c.Query.Get("project"))
-	if project == "" || project == "-" || c.API.Name == serviceUsage {
+func checkEnabled(t *tx, req *request) error {
+	project := cmp.Or(projectOf(req.name), req.Query.Get("project"))
+	if project == "" || project == "-" || req.API.Name == serviceUsage {
 		return nil
 	}
-	service := c.API.Name + serviceDomain
-	enabled := c.store.Get(disabledKey(service)) == nil
-	for _, spelling := range []string{ProjectNumber(project), c.projectID(project)} {
-		if o := read[object](c.tx, keyOf(serviceUsage, "projects/"+spelling+"/services/"+service)); o != nil {
+	service := req.API.Name + serviceDomain
+	enabled := t.store.Get(disabledKey(service)) == nil
+	for _, spelling := range []string{ProjectNumber(project), t.projectID(project)} {
+		if o := read[object](t, keyOf(serviceUsage, "projects/"+spelling+"/services/"+service)); o != nil {
 			enabled = o.Body["state"] == "ENABLED"
 		}
 	}
 	if enabled {
 		return nil
 	}
-	e := wire.Errorf(http.StatusForbidden, "%s has not been used in project %s before or it is disabled. Enable it, then retry.", service, project)
+	e := wire.Errorf(http.StatusForbidden, "%s has not been used in project %s before or it is disabled. Enable it, then retry.",
+		service, project)
 	e.Details = []tree.Object{{
 		"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "SERVICE_DISABLED", "domain": "googleapis.com",
 		"metadata": tree.Object{"service": service, "consumer": "projects/" + ProjectNumber(project)},

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/route"
-	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 )
 
@@ -22,74 +21,59 @@ func (t *tx) lookup(api *route.API, kind *route.Kind, name string) *object {
 	return t.fixture(api, kind, name)
 }
 
+// finder finds the resource that a request is about, and its parents.
+type finder struct {
+	tx  *tx
+	req *request
+
+	target *object // what the request is about, once that is known
+}
+
 // find returns the resource that the call is about, or the API's 404.
-func (c *call) find(name string) (*object, error) {
-	if c.target = c.lookup(c.API, c.Kind, c.qualify(name)); c.target == nil {
-		return nil, notFound(c.Kind, name)
+func (fi *finder) find(name string) (*object, error) {
+	fi.target = fi.tx.lookup(fi.req.API, fi.req.Kind, fi.qualify(name))
+	if fi.target == nil {
+		return nil, notFound(fi.req.Kind, name)
 	}
-	return c.target, nil
+	return fi.target, nil
 }
 
 // findIdle is find for a write, which cannot overlap another.
-func (c *call) findIdle(name string) (*object, error) {
-	o, err := c.find(name)
+func (fi *finder) findIdle(name string) (*object, error) {
+	o, err := fi.find(name)
 	if err != nil {
 		return nil, err
 	}
 	if o.Busy != "" {
-		return nil, notReady(c.API, name)
+		return nil, notReady(fi.req.API, name)
 	}
-	return o, c.checkPreconditions(o.Body)
-}
-
-// checkPreconditions takes a field that is absent, as all are before a create, for zero.
-func (c *call) checkPreconditions(body tree.Object) error {
-	for parameter, field := range c.API.Rules.Preconditions {
-		if c.Query.Has(parameter) && c.Query.Get(parameter) != cmp.Or(tree.Text(body[field]), "0") {
-			return c.stale(field)
-		}
-	}
-	return nil
-}
-
-// checkFamilyIdle serves the APIs that run one operation at a time for a resource and its children.
-func (c *call) checkFamilyIdle(name string) error {
-	word := c.API.Rules.OneAtATime
-	before, _, found := strings.Cut(name, "/"+word+"/")
-	if !found {
-		return nil
-	}
-	head := keyOf(c.API.Name, before+"/"+word+"/"+after(name, word))
-	for _, key := range slices.AppendSeq([]string{head}, c.store.Keys(head+"/")) {
-		if isObjectKey(key) && c.store.Get(key) != nil && read[object](c.tx, key).Busy != "" {
-			return notReady(c.API, nameOf(head))
-		}
-	}
-	return nil
+	return o, fi.req.checkPreconditions(o.Body)
 }
 
 // checkParents wants every ancestor of a name to exist, if it is of a kind that
 // clients create. Projects, folders and the like are taken on trust.
-func (c *call) checkParents(name string) error {
+func (fi *finder) checkParents(name string) error {
 	for parent := parentOf(name); parent != ""; parent = parentOf(parent) {
-		kind := c.API.KindOf(parent)
-		if kind == nil || kind.Resource == nil || kind.Rules.Assumed || isAmbient(kind) || strings.Contains(parent+"/", "/-/") {
+		kind := fi.req.API.KindOf(parent)
+		if kind == nil || kind.Resource == nil || kind.Rules.Assumed || isRoot(kind) || strings.Contains(parent+"/", "/-/") {
 			continue
 		}
-		o := c.lookup(c.API, kind, parent)
+		o := fi.tx.lookup(fi.req.API, kind, parent)
 		if o == nil {
 			return notFound(kind, parent)
 		}
-		if c.Verb != http.MethodGet && (o.Phase == creating || o.Phase == deleting) {
-			return notReady(c.API, parent)
+		if fi.req.Verb != http.MethodGet && (o.Phase == creating || o.Phase == deleting) {
+			return notReady(fi.req.API, parent)
 		}
 		return nil // it could not exist without its own parents
 	}
 	return nil
 }
 
-func isAmbient(kind *route.Kind) bool {
-	return len(kind.Get.Template) == 2 && slices.Contains([]string{"projects", "folders", "organizations", "billingAccounts", "customers"}, kind.Word)
+// isRoot reports whether a kind is one that names start with, such as a project.
+func isRoot(kind *route.Kind) bool {
+	roots := []string{"projects", "folders", "organizations", "billingAccounts", "customers"}
+	return len(kind.Get.Template) == 2 && slices.Contains(roots, kind.Word)
 }
 
 func notFound(kind *route.Kind, name string) error {
@@ -110,4 +94,17 @@ func reword(usual, own *wire.Error, name string) *wire.Error {
 		HTTP: cmp.Or(own.HTTP, usual.HTTP), Status: cmp.Or(own.Status, usual.Status), Reason: cmp.Or(own.Reason, usual.Reason),
 		Message: cmp.Or(strings.ReplaceAll(own.Message, "{name}", name), usual.Message),
 	}
+}
+
+// qualify adds the call's qualifier to a name. It can be left out where only one has the name.
+func (fi *finder) qualify(name string) string {
+	parameter, key := fi.req.Kind.Rules.Qualifier, keyOf(fi.req.API.Name, name)
+	if parameter == "" {
+		return name
+	}
+	sharing := slices.Collect(fi.tx.store.Keys(key + "@"))
+	if fi.req.Query.Get(parameter) == "" && len(sharing) == 1 && fi.tx.store.Get(key) == nil {
+		return nameOf(sharing[0])
+	}
+	return qualified(name, fi.req.Query.Get(parameter))
 }

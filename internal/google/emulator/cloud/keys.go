@@ -17,7 +17,7 @@ import (
 func (s scope) keyFile() string {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
-		s.fail(err)
+		s.tx.fail(err)
 		return ""
 	}
 	der, err := x509.MarshalPKCS8PrivateKey(key)
@@ -26,9 +26,9 @@ func (s scope) keyFile() string {
 		"private_key_id": lastSegment(s.object.Name),
 		"private_key":    string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})),
 		"client_email":   lastSegment(parentOf(parentOf(s.object.Name))),
-		"token_uri":      s.origin + "/oauth2.googleapis.com/token",
+		"token_uri":      s.tx.origin + "/oauth2.googleapis.com/token",
 	})
-	s.fail(errors.Join(err, jsonErr))
+	s.tx.fail(errors.Join(err, jsonErr))
 	return base64.StdEncoding.EncodeToString(file)
 }
 
@@ -36,14 +36,14 @@ func (s scope) keyFile() string {
 func (s scope) caCertificate() string {
 	public, private, err := ed25519.GenerateKey(rand.Reader)
 	if err != nil {
-		s.fail(err)
+		s.tx.fail(err)
 		return ""
 	}
 	ca := &x509.Certificate{
-		Subject: pkix.Name{CommonName: s.object.UID}, NotBefore: s.now, NotAfter: s.now.AddDate(30, 0, 0),
+		Subject: pkix.Name{CommonName: s.object.UID}, NotBefore: s.tx.now, NotAfter: s.tx.now.AddDate(30, 0, 0),
 		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
 	}
 	der, err := x509.CreateCertificate(rand.Reader, ca, ca, public, private)
-	s.fail(err)
+	s.tx.fail(err)
 	return base64.StdEncoding.EncodeToString(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
 }

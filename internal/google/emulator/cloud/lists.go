@@ -10,15 +10,21 @@ import (
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 )
 
+// listEditor adds, changes and removes single elements of a list field.
+type listEditor struct {
+	req      *request
+	resolver *resolver
+}
+
 // editList serves methods such as addRule, patchRule and removeRule.
-func (c *call) editList(o *object, m *rules.Method) error {
+func (l *listEditor) editList(o *object, m *rules.Method) error {
 	field := cmp.Or(m.Add, m.Patch, m.Remove)
 	if field == "" {
 		return nil
 	}
-	id := c.Query.Get(m.By)
+	id := l.req.Query.Get(m.By)
 	if m.Add != "" {
-		id = tree.Text(c.Body[m.By])
+		id = tree.Text(l.req.Body[m.By])
 	}
 	if id == "" {
 		return wire.Missing(m.By)
@@ -29,35 +35,35 @@ func (c *call) editList(o *object, m *rules.Method) error {
 	case m.Add != "" && at >= 0:
 		return wire.Invalid(m.By, id, "Another element of "+field+" has it.")
 	case m.Add != "":
-		list = append(list, tree.Clone(c.Body))
+		list = append(list, tree.Clone(l.req.Body))
 	case at < 0:
 		return wire.Invalid(m.By, id, "No element of "+field+" has it.")
-	case m.Remove != "" && isBuiltIn(c.Kind.Rules.BuiltIn[field], id):
+	case m.Remove != "" && isBuiltIn(l.req.Kind.Rules.BuiltIn[field], id):
 		return wire.Invalid(m.By, id, "This element of "+field+" is built in, and cannot be removed.")
 	case m.Remove != "":
 		list = slices.Delete(list, at, at+1)
 	default:
 		element := list[at].(tree.Object)
-		for path := range strings.SplitSeq(c.Query.Get("updateMask"), ",") {
+		for path := range strings.SplitSeq(l.req.Query.Get("updateMask"), ",") {
 			tree.Set(element, path, nil)
 		}
-		tree.Merge(element, c.Body)
+		tree.Merge(element, l.req.Body)
 	}
 	o.Body[field] = list
 	return nil
 }
 
 // editMembers serves methods such as addInstance, on lists of plain names.
-func (c *call) editMembers(o *object, m *rules.Method) error {
+func (l *listEditor) editMembers(o *object, m *rules.Method) error {
 	edits, adding := m.RemoveAll, m.AddAll != nil
 	if adding {
 		edits = m.AddAll
 	}
 	for field, path := range edits {
 		list, _ := tree.Get(o.Body, field).([]any)
-		for _, slot := range tree.Present(c.Body, path) {
-			name := c.referent(o, tree.Text(slot.Value))
-			at := slices.IndexFunc(list, func(e any) bool { return c.referent(o, tree.Text(e)) == name })
+		for _, slot := range tree.Present(l.req.Body, path) {
+			name := l.resolver.referent(o, tree.Text(slot.Value))
+			at := slices.IndexFunc(list, func(e any) bool { return l.resolver.referent(o, tree.Text(e)) == name })
 			switch {
 			case adding && at >= 0:
 				return wire.Invalid(slot.Path, slot.Value, "It is in "+field+" already.")

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -9,25 +10,33 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
+// patcher applies an update to a body: by its mask, as a merge, or as a replacement.
+type patcher struct {
+	req       *request
+	validator *validator
+}
+
 // mask returns the paths of the call's update mask, wherever its method takes one.
-func (c *call) mask() (paths []string, err error) {
+func (p *patcher) mask() (paths []string, err error) {
 	var sent []string
-	needed, where := c.Kind.Rules.NeedsMask, "updateMask"
+	needed, where := p.req.Kind.Rules.NeedsMask, "updateMask"
 	isMask := func(f schema.Field) bool {
-		if f.Name != "paths" && f.Name != "updateMask.paths" && f.Name != "updateMask" && (f.Type.Format != "google-fieldmask" || f.Name == "readMask") {
+		byName := slices.Contains([]string{"paths", "updateMask.paths", "updateMask"}, f.Name)
+		byFormat := f.Type.Format == "google-fieldmask" && f.Name != "readMask"
+		if !byName && !byFormat {
 			return false
 		}
 		needed, where = needed || f.Flags.Has(schema.Required), f.Name
 		return true
 	}
-	for _, f := range c.Method.Query {
+	for _, f := range p.req.Method.Query {
 		if isMask(f) {
-			sent = append(sent, c.Query[f.Name]...)
+			sent = append(sent, p.req.Query[f.Name]...)
 		}
 	}
-	for _, f := range c.API.Codec.Fields(c.Method.Request) {
-		if c.Method.Request != c.Kind.Object && isMask(f) {
-			sent = append(sent, tree.Text(c.Body[f.Name]))
+	for _, f := range p.req.API.Codec.Fields(p.req.Method.Request) {
+		if p.req.Method.Request != p.req.Kind.Object && isMask(f) {
+			sent = append(sent, tree.Text(p.req.Body[f.Name]))
 		}
 	}
 	paths = strings.FieldsFunc(strings.Join(sent, ","), func(r rune) bool { return r == ',' || r == ' ' })
@@ -38,14 +47,14 @@ func (c *call) mask() (paths []string, err error) {
 }
 
 // applyMask copies each masked path. One that the client left out is reset.
-func (c *call) applyMask(body, sent tree.Object, mask []string) error {
+func (p *patcher) applyMask(body, sent tree.Object, mask []string) error {
 	for _, path := range mask {
-		steps, ok := c.maskSteps(path)
-		if !ok || !c.maskAllows(steps) {
-			return c.badMask(path)
+		steps, ok := p.maskSteps(path)
+		if !ok || !p.maskAllows(steps) {
+			return p.badMask(path)
 		}
 		v, last := tree.At(sent, steps), len(steps)-1
-		if v == nil && c.Kind.Rules.Transforms[strings.Join(steps[:last], ".")] == "projectKeys" && !isNumber(steps[last]) {
+		if v == nil && p.req.Kind.Rules.Transforms[strings.Join(steps[:last], ".")] == "projectKeys" && !isNumber(steps[last]) {
 			return wire.Invalid("paths", path, "To remove a project, name it by its number.")
 		}
 		tree.SetAt(body, steps, tree.CloneValue(v))
@@ -53,9 +62,9 @@ func (c *call) applyMask(body, sent tree.Object, mask []string) error {
 	return nil
 }
 
-func (c *call) badMask(path string) error {
-	why := "It is no path of " + c.Kind.Object + "."
-	if allowed := c.Kind.Rules.MaskPaths; len(allowed) > 0 {
+func (p *patcher) badMask(path string) error {
+	why := "It is no path of " + p.req.Kind.Object + "."
+	if allowed := p.req.Kind.Rules.MaskPaths; len(allowed) > 0 {
 		why = "Only these paths can be updated: " + strings.Join(allowed, ", ") + "."
 	}
 	return wire.Invalid("updateMask", path, why)
@@ -63,8 +72,8 @@ func (c *call) badMask(path string) error {
 
 // maskSteps checks a mask's path against the schema and returns its wire names. A
 // map key may be in backquotes, and one in a map of scalars may hold dots.
-func (c *call) maskSteps(path string) (steps []string, ok bool) {
-	t := schema.Type{Kind: schema.Struct, Ref: c.Kind.Object}
+func (p *patcher) maskSteps(path string) (steps []string, ok bool) {
+	t := schema.Type{Kind: schema.Struct, Ref: p.req.Kind.Object}
 	for path != "" {
 		step, rest, _ := strings.Cut(path, ".")
 		if quoted, is := strings.CutPrefix(path, "`"); is {
@@ -73,7 +82,8 @@ func (c *call) maskSteps(path string) (steps []string, ok bool) {
 		} else if t.Kind == schema.Map && t.Elem != nil && t.Elem.Kind == schema.String {
 			step, rest = path, ""
 		}
-		if step, t, ok = c.API.Codec.Member(t, step); !ok {
+		step, t, ok = p.req.API.Codec.Member(t, step)
+		if !ok {
 			return nil, false
 		}
 		steps, path = append(steps, step), rest
@@ -81,9 +91,30 @@ func (c *call) maskSteps(path string) (steps []string, ok bool) {
 	return steps, ok
 }
 
-func (c *call) maskAllows(steps []string) bool {
-	allowed := c.Kind.Rules.MaskPaths
+func (p *patcher) maskAllows(steps []string) bool {
+	allowed := p.req.Kind.Rules.MaskPaths
 	return len(allowed) == 0 || slices.ContainsFunc(allowed, func(pattern string) bool {
 		return slices.EqualFunc(strings.Split(pattern, "."), steps, func(want, got string) bool { return want == "*" || want == got })
 	})
+}
+
+func (p *patcher) applyUpdate(o *object, sent tree.Object) error {
+	mask, err := p.mask()
+	switch {
+	case err != nil:
+		return err
+	case len(mask) > 0 && !slices.Equal(mask, []string{"*"}):
+		return p.applyMask(o.Body, p.validator.writable(sent, false), mask)
+	case len(mask) > 0 && len(p.req.Kind.Rules.MaskPaths) > 0:
+		return p.badMask("*")
+	case len(mask) == 0 && p.req.Verb == http.MethodPatch && !p.req.Kind.Rules.WholePatch:
+		tree.Merge(o.Body, p.validator.writable(sent, true))
+		return nil
+	}
+	// A replacement spares the fields that this version cannot name.
+	for _, f := range p.req.API.Codec.Fields(p.req.Kind.Object) {
+		delete(o.Body, f.Name)
+	}
+	tree.Merge(o.Body, p.validator.writable(sent, false))
+	return nil
 }

@@ -23,52 +23,65 @@ type Media struct {
 	Data []byte
 }
 
+// mediaService serves resources that have content, as Storage objects do.
+type mediaService struct {
+	tx      *tx
+	req     *request
+	finder  *finder
+	namer   *namer
+	creator *creator
+	deleter *deleter
+
+	download *Media // the content that the request asked for
+}
+
 // upload makes a new generation of a resource, in place of any that has its name.
-func (c *call) upload() (tree.Object, error) {
-	if c.Media == nil {
-		return nil, wire.Errorf(http.StatusBadRequest, "Upload requests must include an uploadType URL parameter and a URL path beginning with /upload/").
+func (m *mediaService) upload() (tree.Object, error) {
+	if m.req.Media == nil {
+		return nil, wire.Errorf(http.StatusBadRequest,
+			"Upload requests must include an uploadType URL parameter and a URL path beginning with /upload/").
 			With("INVALID_ARGUMENT", "wrongUrlForUpload")
 	}
 	for _, field := range []string{"name", "contentEncoding", "kmsKeyName"} {
-		if c.Query.Get(field) != "" {
-			c.Body[field] = c.Query.Get(field)
+		if m.req.Query.Get(field) != "" {
+			m.req.Body[field] = m.req.Query.Get(field)
 		}
 	}
-	o, err := c.draft()
+	o, err := m.namer.draft()
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkParents(o.Name); err != nil {
+	if err := m.finder.checkParents(o.Name); err != nil {
 		return nil, err
 	}
-	old := cmp.Or(read[object](c.tx, o.key()), &object{})
-	if err := cmp.Or(c.checkPreconditions(old.Body), c.describeContent(o)); err != nil {
+	old := cmp.Or(read[object](m.tx, o.key()), &object{})
+	if err := cmp.Or(m.req.checkPreconditions(old.Body), m.describeContent(o)); err != nil {
 		return nil, err
 	}
 	if old.Name != "" {
-		if err := c.checkDeletable(old); err != nil {
+		if err := m.deleter.checkDeletable(old); err != nil {
 			return nil, err
 		}
-		c.remove(old.key())
+		m.tx.remove(old.key())
 	}
 	last, _ := strconv.ParseInt(tree.Text(old.Body["generation"]), 10, 64)
-	o.Body["generation"] = strconv.FormatInt(max(last+1, c.now.UnixMicro()), 10)
-	write(c.tx, store.Record{Key: o.key() + contentSuffix}, append([]byte{}, c.Media.Data...))
-	return c.insert(o)
+	o.Body["generation"] = strconv.FormatInt(max(last+1, m.tx.now.UnixMicro()), 10)
+	write(m.tx, store.Record{Key: o.key() + contentSuffix}, append([]byte{}, m.req.Media.Data...))
+	return m.creator.insert(o)
 }
 
 // describeContent sets the fields that follow from the media, and checks the client's sums.
-func (c *call) describeContent(o *object) error {
-	hash := md5.Sum(c.Media.Data)
-	for field, sum := range map[string][]byte{"md5Hash": hash[:], "crc32c": binary.BigEndian.AppendUint32(nil, crc32c(c.Media.Data))} {
+func (m *mediaService) describeContent(o *object) error {
+	hash := md5.Sum(m.req.Media.Data)
+	for field, sum := range map[string][]byte{"md5Hash": hash[:], "crc32c": binary.BigEndian.AppendUint32(nil, crc32c(m.req.Media.Data))} {
 		actual := base64.StdEncoding.EncodeToString(sum)
-		if sent := c.Body[field]; !tree.Empty(sent) && sent != actual && !c.DryRun {
+		if sent := m.req.Body[field]; !tree.Empty(sent) && sent != actual && !m.req.DryRun {
 			return wire.Invalid(field, sent, "It does not match that of the data, "+actual+".")
 		}
 		o.Body[field] = actual
 	}
-	o.Body["size"] = strconv.Itoa(len(c.Media.Data))
-	o.Body["contentType"] = cmp.Or(tree.Text(o.Body["contentType"]), c.Media.Type, "application/octet-stream")
+	o.Body["size"] = strconv.Itoa(len(m.req.Media.Data))
+	o.Body["contentType"] = cmp.Or(tree.Text(o.Body["contentType"]), m.req.Media.Type, "application/octet-stream")
 	return nil
 }
 
@@ -80,48 +93,51 @@ func decodeBytes(v any) []byte {
 	return data
 }
 
-func (c *call) getOrDownload() (tree.Object, error) {
-	o, err := c.findIdle(c.name)
+func (m *mediaService) getOrDownload() (tree.Object, error) {
+	o, err := m.finder.findIdle(m.req.name)
 	if err != nil {
 		return nil, err
 	}
-	if asked := c.Query.Get("generation"); asked != "" && asked != o.Body["generation"] {
-		return nil, notFound(c.Kind, c.name)
+	if asked := m.req.Query.Get("generation"); asked != "" && asked != o.Body["generation"] {
+		return nil, notFound(m.req.Kind, m.req.name)
 	}
-	if data := read[[]byte](c.tx, o.key()+contentSuffix); data != nil && c.Query.Get("alt") == "media" {
-		c.download = &Media{Type: tree.Text(o.Body["contentType"]), Data: *data}
+	if data := read[[]byte](m.tx, o.key()+contentSuffix); data != nil && m.req.Query.Get("alt") == "media" {
+		m.download = &Media{Type: tree.Text(o.Body["contentType"]), Data: *data}
 	}
-	return c.present(c.API, c.Kind, o), nil
+	return m.tx.present(m.req.API, m.req.Kind, o), nil
 }
 
 // listByPrefix lists names that hold slashes, and rolls up those past a delimiter.
-func (c *call) listByPrefix() (tree.Object, error) {
+func (m *mediaService) listByPrefix() (tree.Object, error) {
 	for _, parameter := range []string{"matchGlob", "startOffset", "endOffset"} {
-		if c.Query.Get(parameter) != "" {
+		if m.req.Query.Get(parameter) != "" {
 			return nil, wire.Unimplemented("listing by " + parameter)
 		}
 	}
-	p, err := c.newPage()
-	if err := cmp.Or(err, c.checkParents(c.name)); err != nil {
+	p, err := newPage(m.req)
+	if err := cmp.Or(err, m.finder.checkParents(m.req.name)); err != nil {
 		return nil, err
 	}
-	if c.Query.Get("filter") != "" {
+	if m.req.Query.Get("filter") != "" {
 		return nil, wire.Unimplemented("filtering objects")
 	}
-	prefix, delimiter := c.Query.Get("prefix"), c.Query.Get("delimiter")
+	prefix, delimiter := m.req.Query.Get("prefix"), m.req.Query.Get("delimiter")
 	var items, folders []any
-	for key := range c.store.Members(keyOf(c.API.Name, c.Kind.Word), keyOf(c.API.Name, c.name)+"/"+route.Segment(prefix), p.after) {
-		o := read[object](c.tx, key)
+	for key := range m.tx.store.Members(keyOf(m.req.API.Name, m.req.Kind.Word),
+		keyOf(m.req.API.Name, m.req.name)+"/"+route.Segment(prefix), p.after) {
+		o := read[object](m.tx, key)
 		rest, matches := strings.CutPrefix(tree.Text(o.Body["name"]), prefix)
 		head, _, nested := strings.Cut(rest, delimiter)
 		folder := prefix + head + delimiter
-		if nested = nested && delimiter != ""; !matches {
+		nested = nested && delimiter != ""
+		if !matches {
 			continue
-		} else if nested && len(folders) > 0 && folders[len(folders)-1] == folder {
+		}
+		if nested && len(folders) > 0 && folders[len(folders)-1] == folder {
 			p.keys[len(p.keys)-1] = key
 			continue
 		}
-		item := c.present(c.API, c.Kind, o)
+		item := m.tx.present(m.req.API, m.req.Kind, o)
 		if !p.offer(key, item) {
 			break
 		}
@@ -131,7 +147,7 @@ func (c *call) listByPrefix() (tree.Object, error) {
 			items = append(items, item)
 		}
 	}
-	reply := c.pageReply(p, "items", items)
+	reply := p.reply(m.req, "items", items)
 	if folders != nil {
 		reply["prefixes"] = folders
 	}

@@ -76,7 +76,8 @@ func (op *operation) longRunningBody() tree.Object {
 	op.addError(body)
 	if op.Error == nil {
 		response := tree.Clone(op.Result)
-		if response["@type"] = typeURL + op.TargetType; op.Result == nil {
+		response["@type"] = typeURL + op.TargetType
+		if op.Result == nil {
 			response["@type"] = "type.googleapis.com/google.protobuf.Empty"
 		}
 		body["response"] = response

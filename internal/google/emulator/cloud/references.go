@@ -5,29 +5,37 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/google/emulator/route"
 	"github.com/purlin-iac/purlin/internal/google/emulator/rules"
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
+// resolver follows the references from one resource to others.
+type resolver struct {
+	tx   *tx
+	api  *route.API
+	kind *route.Kind
+}
+
 // resolveReferences checks that what a resource names exists, respells each name as
 // the service would, and notes what the resource now keeps in use.
-func (c *call) resolveReferences(o, before *object) error {
+func (rs *resolver) resolveReferences(o, before *object) error {
 	o.Refs = nil
 	ruled := map[string]bool{}
-	for _, path := range tree.Keys(c.Kind.Rules.References) {
+	for _, path := range tree.Keys(rs.kind.Rules.References) {
 		for _, slot := range tree.Present(o.Body, path) {
 			ruled[slot.Path] = true
-			if err := c.resolve(o, before, slot, c.Kind.Rules.References[path]); err != nil {
+			if err := rs.resolve(o, before, slot, rs.kind.Rules.References[path]); err != nil {
 				return err
 			}
 		}
 	}
-	for _, slot := range c.otherLinks(o) {
+	for _, slot := range rs.otherLinks(o) {
 		if !ruled[slot.Path] {
 			loose := strings.Contains(slot.Path, "source") // a copy outlives what it was made from
-			if err := c.resolve(o, before, slot, rules.Reference{Loose: loose}); err != nil {
+			if err := rs.resolve(o, before, slot, rules.Reference{Loose: loose}); err != nil {
 				return err
 			}
 		}
@@ -36,18 +44,18 @@ func (c *call) resolveReferences(o, before *object) error {
 }
 
 // otherLinks finds the writable fields that hold a link to something emulated.
-func (c *call) otherLinks(o *object) (links []tree.Slot) {
-	if !c.API.Rules.LinksRefer {
+func (rs *resolver) otherLinks(o *object) (links []tree.Slot) {
+	if !rs.api.Rules.LinksRefer {
 		return nil
 	}
 	skip := []string{"description", "metadata", "value", "zone", "region", "selfLink", "selfLinkWithId"}
-	for _, f := range c.API.Codec.Fields(c.Kind.Object) {
+	for _, f := range rs.api.Codec.Fields(rs.kind.Object) {
 		if isOutput(&f) || f.Type.Kind == schema.Map {
 			skip = append(skip, f.Name)
 		}
 	}
 	for _, slot := range tree.Strings(o.Body, func(field string) bool { return slices.Contains(skip, field) }) {
-		if kind := c.API.KindOf(c.referent(o, tree.Text(slot.Value))); kind != nil && kind.Emulated && kind.Word != "projects" {
+		if kind := rs.api.KindOf(rs.referent(o, tree.Text(slot.Value))); kind != nil && kind.Emulated && kind.Word != "projects" {
 			links = append(links, slot)
 		}
 	}
@@ -55,31 +63,38 @@ func (c *call) otherLinks(o *object) (links []tree.Slot) {
 }
 
 // referent returns the resource name in a link, a full name or a partial one.
-func (c *call) referent(o *object, link string) string {
+func (rs *resolver) referent(o *object, link string) string {
 	link = strings.TrimPrefix(link, wire.LinkMark)
-	if rest, ours := strings.CutPrefix(link, c.origin+"/"); ours && c.origin != "" {
+	if rest, ours := strings.CutPrefix(link, rs.tx.origin+"/"); ours && rs.tx.origin != "" {
 		link = "https://" + rest // gcloud makes its links from the endpoint
 	}
-	if at := strings.Index(link, "/projects/"); at >= 0 && (at == 0 || strings.HasPrefix(link, "https://") && strings.HasSuffix(after(link, "https:/"), ".googleapis.com")) {
+	atGoogle := strings.HasPrefix(link, "https://") && strings.HasSuffix(after(link, "https:/"), ".googleapis.com")
+	if at := strings.Index(link, "/projects/"); at == 0 || at > 0 && atGoogle {
 		link = link[at+1:]
 	}
 	if first, _, found := strings.Cut(link, "/"); found && slices.Contains([]string{"global", "zones", "regions"}, first) {
 		link = "projects/" + o.Project + "/" + link
 	}
-	return c.canonical(link)
+	return rs.tx.canonical(link)
 }
 
-func (c *call) resolve(o, before *object, slot tree.Slot, ref rules.Reference) error {
-	field, sent := "resource."+slot.Path, strings.Replace(tree.Text(slot.Value), wire.LinkMark, c.API.Codec.LinkBase, 1)
-	name := c.referent(o, tree.Text(slot.Value))
+// fullName returns the name of what a field refers to, even by a bare id.
+func (rs *resolver) fullName(o *object, link string, ref rules.Reference) string {
+	name := rs.referent(o, link)
 	if ref.Short != "" && !strings.Contains(name, "/") {
-		name = c.scope(o).text(ref.Short) + "/" + name
+		name = rs.tx.scope(o).text(ref.Short) + "/" + name
 	}
 	if viewed := after(name, "imageFamilyViews"); viewed != "" { // a family as one zone sees it
 		name = "projects/" + projectOf(name) + "/global/images/family/" + viewed
 	}
+	return name
+}
+
+func (rs *resolver) resolve(o, before *object, slot tree.Slot, ref rules.Reference) error {
+	field, sent := "resource."+slot.Path, strings.Replace(tree.Text(slot.Value), wire.LinkMark, rs.api.Codec.LinkBase, 1)
+	name := rs.fullName(o, tree.Text(slot.Value), ref)
 	family := strings.Contains(name, "/family/")
-	kind := c.API.KindOf(strings.Replace(name, "/family/", "/", 1))
+	kind := rs.api.KindOf(strings.Replace(name, "/family/", "/", 1))
 	if kind == nil || ref.To != "" && !slices.Contains(strings.Split(ref.To, "|"), kind.Word) {
 		return wire.Invalid(field, sent, "The URL is malformed.")
 	}
@@ -89,12 +104,12 @@ func (c *call) resolve(o, before *object, slot tree.Slot, ref rules.Reference) e
 	if !ref.Keep {
 		slot.Set(wire.LinkMark + name)
 	}
-	other := c.lookup(c.API, kind, name)
+	other := rs.tx.lookup(rs.api, kind, name)
 	if family {
-		other = c.newestOfFamily(kind, name)
+		other = rs.tx.newestOfFamily(rs.api, kind, name)
 	}
 	if other != nil && ref.Becomes != "" {
-		slot.Set(c.scope(other).expandText(ref.Becomes))
+		slot.Set(rs.tx.scope(other).expandText(ref.Becomes))
 	}
 	switch {
 	case other == nil && before != nil && ref.Loose && mentions(before, slot.Value):
@@ -104,11 +119,11 @@ func (c *call) resolve(o, before *object, slot tree.Slot, ref rules.Reference) e
 	case other.key() == o.key() || ref.Loose:
 		return nil
 	case other.Phase == creating || other.Phase == deleting:
-		return notReady(c.API, name)
+		return notReady(rs.api, name)
 	}
 	o.Refs = append(o.Refs, other.key())
 	if ref.Sole {
-		return c.checkSole(o, other, field)
+		return rs.checkSole(o, other, field)
 	}
 	return nil
 }
@@ -123,17 +138,17 @@ func mentions(o *object, v any) bool {
 	return slices.ContainsFunc(all, func(s tree.Slot) bool { return s.Value == v })
 }
 
-func (c *call) checkSole(o, other *object, field string) error {
-	for key := range c.store.Referrers(other.key()) {
-		if key != o.key() && c.store.Get(key).Group == keyOf(o.API, o.Word) {
+func (rs *resolver) checkSole(o, other *object, field string) error {
+	for key := range rs.tx.store.Referrers(other.key()) {
+		if key != o.key() && rs.tx.store.Get(key).Group == keyOf(o.API, o.Word) {
 			return wire.Invalid(field, other.Name, "It is already the target of '"+nameOf(key)+"'.")
 		}
 	}
 	return nil
 }
 
-// checkUnused refuses to let go of a resource that another names, or that names
-// something the service made for it.
+// checkUnused refuses to delete a resource while another refers to it, or to something
+// that the service made for it, such as the instance group of a manager.
 func (t *tx) checkUnused(o *object) error {
 	for key := range t.store.Referrers(o.key()) {
 		user := read[object](t, key)

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -10,6 +11,13 @@ import (
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
+
+// request is a Request that has been checked. Its methods read it, and never the store.
+type request struct {
+	Request
+	name  string // the path, with a known project number turned into its id
+	inner bool   // made by another service, which needs the outcome at once
+}
 
 // checkRequest checks a request against its method, and returns its canonical body.
 func checkRequest(req Request) (tree.Object, error) {
@@ -47,7 +55,10 @@ func checkPath(m *route.Match) error {
 }
 
 func checkQuery(req Request) error {
-	common := []string{"alt", "prettyPrint", "fields", "key", "quotaUser", "userIp", "access_token", "oauth_token", "callback", "uploadType", "upload_protocol"}
+	common := []string{
+		"alt", "prettyPrint", "fields", "key", "quotaUser", "userIp", "access_token", "oauth_token", "callback", "uploadType",
+		"upload_protocol",
+	}
 	for _, name := range tree.Keys(req.Query) {
 		f := req.Method.Query.Find(name)
 		if f == nil && (strings.HasPrefix(name, "$") || slices.Contains(common, name) || slices.Contains(req.API.Rules.FormerQuery, name)) {
@@ -71,4 +82,108 @@ func checkQuery(req Request) error {
 		}
 	}
 	return nil
+}
+
+// flag reads a boolean that a method takes in its query or its request.
+func (req *request) flag(name string) bool {
+	return req.Query.Get(name) == "true" || req.Body[name] == true
+}
+
+// behaviour names the routine that the rules give the method, if any.
+func (req *request) behaviour() string {
+	if req.Kind == nil || req.Kind.Rules.Methods[req.Short] == nil {
+		return ""
+	}
+	return req.Kind.Rules.Methods[req.Short].Behaviour
+}
+
+func (req *request) requestID() string {
+	if req.Kind != nil && req.Method.Request == req.Kind.Object {
+		return req.Query.Get("requestId")
+	}
+	return cmp.Or(req.Query.Get("requestId"), tree.Text(req.Body["requestId"]))
+}
+
+func (req *request) unimplemented() error { return wire.Unimplemented("the method " + req.ID()) }
+
+// checkPreconditions takes a field that is absent, as all are before a create, for zero.
+func (req *request) checkPreconditions(body tree.Object) error {
+	for parameter, field := range req.API.Rules.Preconditions {
+		if req.Query.Has(parameter) && req.Query.Get(parameter) != cmp.Or(tree.Text(body[field]), "0") {
+			return stale(req.API, field)
+		}
+	}
+	return nil
+}
+
+// itemsField finds the field of a list's reply that holds the items.
+func (req *request) itemsField() (found *schema.Field) {
+	fields := req.API.Codec.Fields(req.Response)
+	for i, f := range fields {
+		if f.Type.Kind != schema.List || f.Type.Elem == nil || f.Type.Elem.Kind != schema.Struct {
+			continue
+		}
+		if found == nil || f.Name == "items" || f.Name == req.Word() || req.Kind != nil && f.Type.Elem.Ref == req.Kind.Object {
+			found = &fields[i]
+		}
+	}
+	return found
+}
+
+// writeTarget returns the name of what is updated or deleted, which a few APIs take as a
+// parameter on the collection's URL.
+func (req *request) writeTarget() (string, error) {
+	get := req.Kind.Get.Template
+	if len(req.Template) >= len(get) {
+		return req.ownName(), nil
+	}
+	parameter := route.Variable(get[len(get)-1])
+	if req.Method.Query.Find(parameter) == nil {
+		return "", req.unimplemented()
+	}
+	if req.Query.Get(parameter) == "" {
+		return "", wire.Missing(parameter)
+	}
+	return req.name + "/" + route.Segment(req.Query.Get(parameter)), nil
+}
+
+// ownName returns the call's path without the word of a method, such as /resize.
+func (req *request) ownName() string {
+	segments := strings.Split(req.name, "/")
+	if own := fillFrom(req.Kind.Get.Template, req.Template, segments); own != nil {
+		return strings.Join(own, "/")
+	}
+	extra := max(0, len(req.Template)-len(req.Kind.Get.Template))
+	return strings.Join(segments[:max(0, len(segments)-extra)], "/")
+}
+
+// sentResource finds the resource in an update's request, which may wrap it.
+func (req *request) sentResource() (tree.Object, bool) {
+	if req.Method.Request == req.Kind.Object {
+		return req.Body, true
+	}
+	for _, f := range req.API.Codec.Fields(req.Method.Request) {
+		if f.Type.Ref == req.Kind.Object {
+			sent, _ := req.Body[f.Name].(tree.Object)
+			return tree.Clone(sent), true
+		}
+	}
+	return nil, false
+}
+
+// fillFrom fills in a template from a path of another shape, as a few methods lack a
+// word such as global. It is nil unless the two have the same variables.
+func fillFrom(template, other, segments []string) []string {
+	filled := slices.Clone(template)
+	for i, s := range template {
+		if !route.IsVariable(s) {
+			continue
+		}
+		at := slices.Index(other, s)
+		if at < 0 || len(other) != len(segments) {
+			return nil
+		}
+		filled[i] = segments[at]
+	}
+	return filled
 }

@@ -6,21 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/google/emulator/route"
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 )
 
-// rivals claims some values for a resource, as if they were a reference, and returns
-// the keys of the others of its kind that have claimed the same.
-func (c *call) rivals(o *object, rule string, values []string) []string {
-	claim := "#" + rule + "/" + keyOf(o.API, o.Word) + "/" + digest(values)
-	o.Refs = append(o.Refs, claim)
-	return slices.DeleteFunc(slices.Collect(c.store.Referrers(claim)), func(key string) bool { return key == o.key() })
+// rivalry refuses a resource that cannot exist beside another of its type.
+type rivalry struct {
+	tx   *tx
+	api  *route.API
+	kind *route.Kind
 }
 
-func (c *call) checkUnique(o *object) error {
+// rivals claims some values for a resource, as if they were a reference, and returns
+// the keys of the others of its kind that have claimed the same.
+func (rv *rivalry) rivals(o *object, rule string, values []string) []string {
+	claim := "#" + rule + "/" + keyOf(o.API, o.Word) + "/" + digest(values)
+	o.Refs = append(o.Refs, claim)
+	return slices.DeleteFunc(slices.Collect(rv.tx.store.Referrers(claim)), func(key string) bool { return key == o.key() })
+}
+
+func (rv *rivalry) checkUnique(o *object) error {
 	var values []string
-	for _, path := range c.Kind.Rules.Unique {
+	for _, path := range rv.kind.Rules.Unique {
 		if tree.Get(o.Body, path) == nil {
 			return nil
 		}
@@ -29,21 +37,22 @@ func (c *call) checkUnique(o *object) error {
 	if values == nil {
 		return nil
 	}
-	if others := c.rivals(o, "unique", values); len(others) > 0 {
-		return wire.Errorf(http.StatusConflict, "The resource '%s' already exists with the same %s", nameOf(others[0]), strings.Join(c.Kind.Rules.Unique, " and "))
+	if others := rv.rivals(o, "unique", values); len(others) > 0 {
+		return wire.Errorf(http.StatusConflict, "The resource '%s' already exists with the same %s", nameOf(others[0]),
+			strings.Join(rv.kind.Rules.Unique, " and "))
 	}
 	return nil
 }
 
 // checkNeighbours refuses a resource that cannot stand beside another of its group.
-func (c *call) checkNeighbours(o *object) error {
-	rule := c.Kind.Rules.Neighbours
+func (rv *rivalry) checkNeighbours(o *object) error {
+	rule := rv.kind.Rules.Neighbours
 	if rule == nil {
 		return nil
 	}
-	alone := func(o *object) bool { return rule.Alone != nil && holds(c.API, rule.Alone, nil, o.Body) }
-	for _, key := range c.rivals(o, "neighbours", []string{c.scope(o).text(rule.Group)}) {
-		other := read[object](c.tx, key)
+	alone := func(o *object) bool { return rule.Alone != nil && holds(rv.api, rule.Alone, nil, o.Body) }
+	for _, key := range rv.rivals(o, "neighbours", []string{rv.tx.scope(o).text(rule.Group)}) {
+		other := read[object](rv.tx, key)
 		if alone(o) || alone(other) {
 			return wire.Errorf(http.StatusBadRequest, "The resource '%s' cannot exist beside '%s'.", o.Name, other.Name)
 		}

@@ -23,7 +23,7 @@ func (s scope) stamp(api *route.API, kind *route.Kind) {
 		}
 		switch {
 		case f.Name == "updateTime" && isOutput(f) || f.Name == "updated" && isOutput(f):
-			o.Body[f.Name] = s.timestamp()
+			o.Body[f.Name] = s.tx.timestamp()
 		case f.Flags.Has(schema.Lock):
 			o.Body[f.Name] = o.lock(f.Name)
 		}
@@ -69,25 +69,4 @@ func conventional(f *schema.Field) string {
 		}
 	}
 	return ""
-}
-
-// writable returns what a client may write of a body: no nulls unless they are kept
-// for a merge patch, no output-only fields and no locks.
-func (c *call) writable(body tree.Object, keepNulls bool) tree.Object {
-	out := tree.Clone(body)
-	if !keepNulls {
-		out = tree.Object{}
-		tree.Merge(out, body)
-	}
-	c.API.Codec.Walk(c.Kind.Object, out, func(parent tree.Object, f *schema.Field, path string) {
-		if c.serverOwns(f, path) {
-			delete(parent, f.Name)
-		}
-	})
-	return out
-}
-
-func (c *call) serverOwns(f *schema.Field, path string) bool {
-	owned := f.Flags.Has(schema.OutputOnly|schema.Lock) || path == "id" && f.Type.Format == "uint64"
-	return owned && !slices.Contains(c.Kind.Rules.Writable, path)
 }

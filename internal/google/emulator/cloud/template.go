@@ -11,11 +11,12 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
+	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // scope gives the variables of the rules' templates their values, for one resource.
 type scope struct {
-	*tx
+	tx     *tx
 	object *object
 	extra  tree.Object // each, key, body, query
 }
@@ -103,10 +104,10 @@ func (s scope) variable(expression string) any {
 	var v any
 	if path, ok := strings.CutPrefix(steps[0], "."); ok {
 		v = tree.Get(s.object.Body, path)
-	} else if v = tree.Get(s.extra, steps[0]); v == nil {
-		if text := s.builtin(steps[0]); text != "" {
-			v = text
-		}
+	} else if extra := tree.Get(s.extra, steps[0]); extra != nil {
+		v = extra
+	} else if text := s.builtin(steps[0]); text != "" {
+		v = text
 	}
 	for _, name := range steps[1:] {
 		v = s.filter(name, v)
@@ -143,10 +144,18 @@ func (s scope) builtin(name string) string {
 		return after(o.Name, "locations")
 	case "scope":
 		return "projects/" + o.Project + "/" + scopeOf(o.Name)
+	}
+	return s.generated(name)
+}
+
+// generated returns the variables that are no part of the resource's identity.
+func (s scope) generated(name string) string {
+	o := s.object
+	switch name {
 	case "api":
 		return wire.LinkMark
 	case "origin":
-		return s.origin
+		return s.tx.origin
 	case "hexId":
 		return fmt.Sprintf("%.20x", sha256.Sum256([]byte(o.UID)))
 	case "keyFile":
@@ -154,9 +163,21 @@ func (s scope) builtin(name string) string {
 	case "caCertificate":
 		return s.caCertificate()
 	case "now":
-		return s.timestamp()
+		return s.tx.timestamp()
 	case "octet":
 		return strconv.Itoa(2 + int(sha256.Sum256([]byte(o.UID))[0])%250)
 	}
 	return ""
+}
+
+func (t *tx) requestScope(req *request, o *object) scope {
+	s, query := t.scope(o), tree.Object{}
+	for name := range req.Query {
+		query[name] = req.Query.Get(name)
+		if f := req.Method.Query.Find(name); f != nil && f.Type.Kind == schema.Bool {
+			query[name] = req.flag(name)
+		}
+	}
+	s.extra["body"], s.extra["query"] = req.Body, query
+	return s
 }

@@ -38,11 +38,11 @@ func (s scope) filter(name string, v any) any {
 		return lastSegment(text)
 	case "projectNumber":
 		if strings.Contains(text, "/") {
-			return withProject(text, s.number)
+			return withProject(text, s.tx.number)
 		}
-		return s.number(text)
+		return s.tx.number(text)
 	case "projectId":
-		return s.projectID(text)
+		return s.tx.projectID(text)
 	case "byPriority":
 		list, _ := v.([]any)
 		slices.SortStableFunc(list, func(a, b any) int {
@@ -65,7 +65,7 @@ func (s scope) filter(name string, v any) any {
 	case "fromNow":
 		return s.fromNow(text)
 	}
-	s.fail(fmt.Errorf("the rules name an unknown filter %q", name))
+	s.tx.fail(fmt.Errorf("the rules name an unknown filter %q", name))
 	return nil
 }
 
@@ -74,7 +74,7 @@ func (s scope) projectKeys(v any) tree.Object {
 	entries, _ := v.(tree.Object)
 	out := tree.Object{}
 	for project, entry := range entries {
-		out[s.number(project)] = entry
+		out[s.tx.number(project)] = entry
 	}
 	return out
 }
@@ -84,5 +84,5 @@ func (s scope) fromNow(duration string) any {
 	if err != nil {
 		return nil
 	}
-	return timestamp(s.now.Add(d))
+	return timestamp(s.tx.now.Add(d))
 }

@@ -9,16 +9,23 @@ import (
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 )
 
+// secretVersions serves the numbered versions of Secret Manager.
+type secretVersions struct {
+	tx     *tx
+	req    *request
+	finder *finder
+}
+
 // addVersion stores a payload as the next numbered version of a resource.
-func (c *call) addVersion() (tree.Object, error) {
-	parent, err := c.find(c.ownName())
+func (v *secretVersions) addVersion() (tree.Object, error) {
+	parent, err := v.finder.find(v.req.ownName())
 	if err != nil {
 		return nil, err
 	}
-	if tree.Empty(tree.Get(c.Body, "payload.data")) {
+	if tree.Empty(tree.Get(v.req.Body, "payload.data")) {
 		return nil, wire.Missing("payload.data")
 	}
-	payload := c.Body["payload"].(tree.Object)
+	payload := v.req.Body["payload"].(tree.Object)
 	sum := strconv.FormatUint(uint64(crc32c(decodeBytes(payload["data"]))), 10)
 	checked := payload["dataCrc32c"] != nil
 	if checked && tree.Text(payload["dataCrc32c"]) != sum {
@@ -27,41 +34,41 @@ func (c *call) addVersion() (tree.Object, error) {
 	payload["dataCrc32c"] = sum
 	number := strconv.Itoa(int(toFloat(parent.Hidden["latest"])) + 1)
 	name := parent.Name + "/versions/" + number
-	kind := c.API.KindOf(name)
-	o := newObject(c.API, kind, name, tree.Object{"name": withProject(name, c.number), "clientSpecifiedPayloadChecksum": checked})
-	o.Hidden, parent.Hidden = tree.Object{"payload": c.Body["payload"]}, tree.Object{"latest": number}
-	if err := c.applyRules(c.API, kind, o); err != nil {
+	kind := v.req.API.KindOf(name)
+	o := newObject(v.req.API, kind, name, tree.Object{"name": withProject(name, v.tx.number), "clientSpecifiedPayloadChecksum": checked})
+	o.Hidden, parent.Hidden = tree.Object{"payload": v.req.Body["payload"]}, tree.Object{"latest": number}
+	if err := v.tx.applyRules(v.req.API, kind, o); err != nil {
 		return nil, err
 	}
-	c.save(parent)
-	c.save(o)
-	return c.present(c.API, kind, o), nil
+	v.tx.save(parent)
+	v.tx.save(o)
+	return v.tx.present(v.req.API, kind, o), nil
 }
 
 // findVersion finds a version by its number, by an alias or as the latest.
-func (c *call) findVersion() (*object, error) {
-	id := lastSegment(c.name)
-	if parent := read[object](c.tx, keyOf(c.API.Name, parentOf(parentOf(c.name)))); parent != nil {
+func (v *secretVersions) findVersion() (*object, error) {
+	id := lastSegment(v.req.name)
+	if parent := read[object](v.tx, keyOf(v.req.API.Name, parentOf(parentOf(v.req.name)))); parent != nil {
 		id = cmp.Or(tree.Text(parent.Hidden[id]), tree.Text(tree.At(parent.Body, []string{"versionAliases", id})), id)
 	}
-	return c.find(parentOf(c.name) + "/" + id)
+	return v.finder.find(parentOf(v.req.name) + "/" + id)
 }
 
-func (c *call) getVersion() (tree.Object, error) {
-	o, err := c.findVersion()
+func (v *secretVersions) getVersion() (tree.Object, error) {
+	o, err := v.findVersion()
 	if err != nil {
 		return nil, err
 	}
-	return c.present(c.API, c.Kind, o), nil
+	return v.tx.present(v.req.API, v.req.Kind, o), nil
 }
 
-func (c *call) accessVersion() (tree.Object, error) {
-	o, err := c.findVersion()
+func (v *secretVersions) accessVersion() (tree.Object, error) {
+	o, err := v.findVersion()
 	if err != nil {
 		return nil, err
 	}
 	if state := o.Body["state"]; state != "ENABLED" {
 		return nil, wire.Errorf(http.StatusBadRequest, "%s is in the state %s.", o.Name, state).With("FAILED_PRECONDITION", "failedPrecondition")
 	}
-	return c.API.Codec.Render(c.Response, tree.Object{"name": o.Body["name"], "payload": o.Hidden["payload"]}), nil
+	return v.req.API.Codec.Render(v.req.Response, tree.Object{"name": o.Body["name"], "payload": o.Hidden["payload"]}), nil
 }

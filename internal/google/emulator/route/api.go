@@ -98,7 +98,8 @@ func (a *API) addRoute(key string, m *schema.Method) {
 
 func (a *API) addKind(get *Route) *Kind {
 	k := &Kind{Word: get.Word(), Object: get.Response, Get: get}
-	if k.Rules, k.Emulated = a.Rules.Kinds[k.Word]; k.Rules == nil {
+	k.Rules, k.Emulated = a.Rules.Kinds[k.Word]
+	if k.Rules == nil {
 		k.Rules = &rules.Kind{}
 	}
 	a.Kinds[get.Collection] = k

@@ -96,14 +96,16 @@ func hasPath(api *API, object, path string) bool {
 
 func pathsOf(k *rules.Kind) []string {
 	paths := slices.Concat(k.Unique, k.UpdateOmits, k.Writable, k.InputOnly, k.Dropped, k.Protection, k.Immutable, k.SetterOnly,
-		k.Grows, k.KeptZeros, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply), tree.Keys(k.Children),
+		k.Grows, k.KeptZeros, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply),
+		tree.Keys(k.Children),
 		k.MaskPaths, k.MustRepeat, tree.Keys(k.References), tree.Keys(k.Transforms), tree.Keys(k.Initial))
 	for _, c := range append([]rules.Case{k.Case}, k.Cases...) {
 		paths = slices.Concat(paths, c.Unless, c.Required, tree.Keys(c.When), tree.Keys(c.Defaults), tree.Keys(c.Computed),
 			tree.Keys(c.Ranges), tree.Keys(c.Patterns), tree.Keys(c.NotAbove))
 	}
 	for _, m := range k.Methods {
-		paths = slices.Concat(paths, tree.Keys(m.Set), tree.Keys(m.Update), tree.Keys(m.Merge), tree.Keys(m.From), tree.Keys(m.AddAll), tree.Keys(m.RemoveAll))
+		paths = slices.Concat(paths, tree.Keys(m.Set), tree.Keys(m.Update), tree.Keys(m.Merge), tree.Keys(m.From), tree.Keys(m.AddAll),
+			tree.Keys(m.RemoveAll))
 	}
 	return paths
 }

@@ -165,7 +165,8 @@ func (j *journal) rewrite(records []*Record) error {
 
 func (j *journal) closeFile() error {
 	f := j.file
-	if j.file = nil; f == nil {
+	j.file = nil
+	if f == nil {
 		return nil
 	}
 	return f.Close()

@@ -41,7 +41,8 @@ func (o *orderedSet) remove(s string) {
 		return
 	}
 	if run, at, found := o.find(s); found {
-		if o.runs[run] = slices.Delete(o.runs[run], at, at+1); len(o.runs[run]) == 0 {
+		o.runs[run] = slices.Delete(o.runs[run], at, at+1)
+		if len(o.runs[run]) == 0 {
 			o.runs = slices.Delete(o.runs, run, run+1)
 		}
 	}

@@ -157,7 +157,8 @@ func (s *Store) write() error {
 }
 
 func (s *Store) replace(key string, r *Record) (before *Record) {
-	if before = s.records[key]; before != nil {
+	before = s.records[key]
+	if before != nil {
 		s.size -= before.visit(s.index.remove)
 		delete(s.records, key)
 	}
