@@ -10,12 +10,14 @@ types:
     replaceWarning: the messages that the old subscription has not delivered are lost, and the new one gets only those published after it is made
     createOnly: [tags]
     echoed: [filter]
-    unread: [pushConfig.attributes] # a write's reply shows them, and no read does
     fields:
       - {path: ackDeadlineSeconds, min: 0, max: 600, assumed: "10", synonyms: [["0", "10"]]}
       - {path: messageRetentionDuration, assumed: 604800s}
       - {path: deadLetterPolicy.maxDeliveryAttempts, assumed: "5", min: 0, max: 100}
       - {path: expirationPolicy.ttl, assumed: "2678400s"}
+    also:
+      # A write's reply shows them, and no read does.
+      - {evidence: recording pubsub-subscription.log, unread: [pushConfig.attributes]}
   Schema:
     evidence: judgment
     replace: [type]
