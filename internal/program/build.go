@@ -35,10 +35,10 @@ func Build(ctx context.Context, dir string) (*Binary, error) {
 	return recipe{home: dir, dir: dir, env: []string{"GOWORK=off", "GOPROXY=off"}, stamped: true, advise: advise}.build(ctx)
 }
 
-// BuildGuest compiles the main package in dir, a program on another SDK, for the project
+// BuildPulumi compiles the main package in dir, a program on Pulumi's SDK, for the project
 // in home. Both paths are absolute. Go fetches modules as the user has set it up to.
-func BuildGuest(ctx context.Context, home, dir string) (*Binary, error) {
-	return recipe{home: home, dir: dir, advise: adviseGuest}.build(ctx)
+func BuildPulumi(ctx context.Context, home, dir string) (*Binary, error) {
+	return recipe{home: home, dir: dir, advise: advisePulumi}.build(ctx)
 }
 
 // recipe says how to build a program.
@@ -146,7 +146,7 @@ func (r recipe) compile(ctx context.Context, cmd *exec.Cmd) error {
 	return &diag.Error{Cause: errors.New("the program does not compile:\n  " + strings.Join(lines, "\n  ")), Next: r.advise(string(output))}
 }
 
-func adviseGuest(output string) string {
+func advisePulumi(output string) string {
 	switch {
 	case strings.Contains(output, "ambiguous import") && strings.Contains(output, "genproto"):
 		return "run `go get google.golang.org/genproto@latest`"
@@ -157,16 +157,17 @@ func adviseGuest(output string) string {
 }
 
 func advise(output string) string {
-	next := "correct the program"
+	says := func(text string) bool { return strings.Contains(output, text) }
+	packageIsMissing := says("is not in std") || says("no required module provides")
 	switch {
-	case strings.Contains(output, "/gen/") && (strings.Contains(output, "is not in std") || strings.Contains(output, "no required module provides")):
-		next = "generate the missing package with `purlin add TYPE`"
-	case strings.Contains(output, "replacement directory"), strings.Contains(output, "replaced by"):
-		next = "check the replace lines in go.mod; `purlin sdk` restores the project's copy of the runtime"
-	case strings.Contains(output, "GOPROXY=off"), strings.Contains(output, "go.sum"):
-		next = "run `go mod tidy` to fetch the program's modules, since Purlin builds offline"
+	case packageIsMissing && says("/gen/"):
+		return "generate the missing package with `purlin add TYPE`"
+	case says("replacement directory"), says("replaced by"):
+		return "check the replace lines in go.mod; `purlin sdk` restores the project's copy of the runtime"
+	case says("GOPROXY=off"), says("go.sum"):
+		return "run `go mod tidy` to fetch the program's modules, since Purlin builds offline"
 	}
-	return next
+	return "correct the program"
 }
 
 // environment is this process's own, less the keys to the stack's secrets.
@@ -188,16 +189,25 @@ func hold(dir, latest string) (*Binary, error) {
 		return nil, err
 	}
 	b := &Binary{dir: dir, path: filepath.Join(folder, executable()), held: flock.New(filepath.Join(folder, "lock"))}
-	if err = b.held.Lock(); err == nil && os.Link(latest, b.path) != nil {
-		var data []byte
-		if data, err = os.ReadFile(latest); err == nil {
-			err = os.WriteFile(b.path, data, 0o700)
-		}
+	err = b.held.Lock()
+	if err == nil {
+		err = linkOrCopy(latest, b.path)
 	}
 	if err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
 	return b, nil
+}
+
+func linkOrCopy(from, to string) error {
+	if os.Link(from, to) == nil {
+		return nil
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o700)
 }
 
 // clearUnheld removes the binaries of commands that have ended.

@@ -43,24 +43,28 @@ func TestBadDeclarationsStopTheRunBeforeItStarts(t *testing.T) {
 		declare func(*purlin.Context)
 		want    string
 	}{
-		"invalid text":   {with(&args{Labels: purlin.StringMap{"k": purlin.String("\xff")}}), "labels.k: the text is not valid UTF-8"},
-		"invalid key":    {with(&args{Labels: purlin.StringMap{"\xff": purlin.String("")}}), `labels["\xff"]: the text is not valid UTF-8`},
-		"printed output": {with(&args{Name: purlin.String(fmt.Sprintf("a-%d", purlin.Output[int64]{}))}), "name: the text was made by printing an Output"},
-		"cycle":          {with(&args{Part: cycle}), "part.inner: the value contains itself"},
-		"too large":      {with(&args{Tags: huge}), "tags[63]: the value is over the limit of 64 MiB"},
-		"bad path":       {with(nil, purlin.IgnoreChanges("a..b")), `"a..b" is not a field path`},
-		"bad timeout":    {with(nil, purlin.Timeout(-1)), "Timeout is negative"},
-		"undeclared":     {with(nil, purlin.DependsOn(&sample.Widget{})), "did not declare"},
-		"bad alias":      {with(nil, purlin.Aliases(purlin.Alias{NoParent: true, ParentType: "a"})), "more than one"},
-		"no name":        {func(ctx *purlin.Context) { widget(ctx, "", nil) }, "the name is empty"},
-		"bad token":      {func(ctx *purlin.Context) { component(ctx, "a$b", "c") }, "cannot be the type"},
-		"idle option":    {func(ctx *purlin.Context) { component(ctx, "a", "c", purlin.IgnoreChanges("x")) }, "do not pass from a component"},
-		"no id":          {func(ctx *purlin.Context) { _, _ = sample.GetWidget(ctx, "w", nil) }, "id: the id is empty"},
-		"required":       {func(ctx *purlin.Context) { _, _ = sample.NewGadget(ctx, "g", nil) }, "metadata.name: this argument is required"},
-		"export twice":   {func(ctx *purlin.Context) { ctx.Export("x", 1); ctx.Export("x", 2) }, "export x: this name is exported at errors_test.go:"},
-		"export a func":  {func(ctx *purlin.Context) { ctx.Export("x", t.Name) }, "export x: a func() string has no JSON form"},
-		"panic":          {func(*purlin.Context) { panic("boom") }, line(0) + ": panic: boom"},
-		"goexit":         {func(*purlin.Context) { runtime.Goexit() }, "ended before it had finished"},
+		"invalid text": {with(&args{Labels: purlin.StringMap{"k": purlin.String("\xff")}}), "labels.k: the text is not valid UTF-8"},
+		"invalid key":  {with(&args{Labels: purlin.StringMap{"\xff": purlin.String("")}}), `labels["\xff"]: the text is not valid UTF-8`},
+		"printed output": {
+			with(&args{Name: purlin.String(fmt.Sprintf("a-%d", purlin.Output[int64]{}))}), "name: the text was made by printing an Output",
+		},
+		"cycle":       {with(&args{Part: cycle}), "part.inner: the value contains itself"},
+		"too large":   {with(&args{Tags: huge}), "tags[63]: the value is over the limit of 64 MiB"},
+		"bad path":    {with(nil, purlin.IgnoreChanges("a..b")), `"a..b" is not a field path`},
+		"bad timeout": {with(nil, purlin.Timeout(-1)), "Timeout is negative"},
+		"undeclared":  {with(nil, purlin.DependsOn(&sample.Widget{})), "did not declare"},
+		"bad alias":   {with(nil, purlin.Aliases(purlin.Alias{NoParent: true, ParentType: "a"})), "more than one"},
+		"no name":     {func(ctx *purlin.Context) { widget(ctx, "", nil) }, "the name is empty"},
+		"bad token":   {func(ctx *purlin.Context) { component(ctx, "a$b", "c") }, "cannot be the type"},
+		"idle option": {func(ctx *purlin.Context) { component(ctx, "a", "c", purlin.IgnoreChanges("x")) }, "do not pass from a component"},
+		"no id":       {func(ctx *purlin.Context) { _, _ = sample.GetWidget(ctx, "w", nil) }, "id: the id is empty"},
+		"required":    {func(ctx *purlin.Context) { _, _ = sample.NewGadget(ctx, "g", nil) }, "metadata.name: this argument is required"},
+		"export twice": {
+			func(ctx *purlin.Context) { ctx.Export("x", 1); ctx.Export("x", 2) }, "export x: this name is exported at errors_test.go:",
+		},
+		"export a func": {func(ctx *purlin.Context) { ctx.Export("x", t.Name) }, "export x: a func() string has no JSON form"},
+		"panic":         {func(*purlin.Context) { panic("boom") }, line(0) + ": panic: boom"},
+		"goexit":        {func(*purlin.Context) { runtime.Goexit() }, "ended before it had finished"},
 		"wrong provider": {func(ctx *purlin.Context) {
 			p, _ := purlin.NewKubernetesProvider(ctx, "k", nil)
 			widget(ctx, "w", nil, purlin.Provider(p))
@@ -104,15 +108,27 @@ func TestFailedValuesAbandonOnlyTheirDependents(t *testing.T) {
 		"error": {func(_ *purlin.Context, a widgetT) any {
 			return purlin.Apply(a.Name, func(string) (int, error) { return 0, errors.New("no") })
 		}, line(-1) + ": no"},
-		"panic":          {apply(func(_ *purlin.Context, s string) (any, error) { return s[len(s)+1], nil }), line(0) + ": panic: runtime error: index out of range"},
-		"quoted secret":  {apply(func(_ *purlin.Context, s string) (any, error) { return strconv.Atoi(s) }), `parsing "[secret]"`},
-		"late resource":  {apply(func(ctx *purlin.Context, _ string) (any, error) { return sample.NewWidget(ctx, "late", nil) }), "declared inside a callback"},
-		"output result":  {apply(func(*purlin.Context, string) (any, error) { return stale.Name, nil }), "the callback returned an Output"},
-		"invalid result": {apply(func(_ *purlin.Context, s string) (any, error) { return []string{s + "\xff"}, nil }), "extra[0]: the text is not valid UTF-8"},
-		"marshaled":      {apply(func(*purlin.Context, string) (any, error) { return json.Marshal(stale.Name) }), "use purlin.JSON"},
-		"too deep":       {func(*purlin.Context, widgetT) any { return nested(200) }, "extra[0][0][0][0][0][0][0][0][0][0][0]…: the value is nested deeper than the limit of 200"},
-		"another run":    {func(*purlin.Context, widgetT) any { return stale.Name }, "extra: the Output belongs to another run"},
-		"wrong shape":    {func(_ *purlin.Context, a widgetT) any { return show(purlin.Output[bool](a.Tags)) }, "this list cannot be read as bool"},
+		"panic": {
+			apply(func(_ *purlin.Context, s string) (any, error) { return s[len(s)+1], nil }),
+			line(-1) + ": panic: runtime error: index out of range",
+		},
+		"quoted secret": {apply(func(_ *purlin.Context, s string) (any, error) { return strconv.Atoi(s) }), `parsing "[secret]"`},
+		"late resource": {
+			apply(func(ctx *purlin.Context, _ string) (any, error) { return sample.NewWidget(ctx, "late", nil) }), "declared inside a callback",
+		},
+		"output result": {apply(func(*purlin.Context, string) (any, error) { return stale.Name, nil }), "the callback returned an Output"},
+		"invalid result": {
+			apply(func(_ *purlin.Context, s string) (any, error) { return []string{s + "\xff"}, nil }), "extra[0]: the text is not valid UTF-8",
+		},
+		"marshaled": {apply(func(*purlin.Context, string) (any, error) { return json.Marshal(stale.Name) }), "use purlin.JSON"},
+		"too deep": {
+			func(*purlin.Context, widgetT) any { return nested(200) },
+			"extra[0][0][0][0][0][0][0][0][0][0][0]…: the value is nested deeper than the limit of 200",
+		},
+		"another run": {func(*purlin.Context, widgetT) any { return stale.Name }, "extra: the Output belongs to another run"},
+		"wrong shape": {
+			func(_ *purlin.Context, a widgetT) any { return show(purlin.Output[bool](a.Tags)) }, "this list cannot be read as bool",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, err := run(t, func(ctx *purlin.Context) {

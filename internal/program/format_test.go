@@ -31,9 +31,10 @@ func TestSprintfFollowsPointers(t *testing.T) {
 		`map[int]*string{2:"text", 10:"ten"}`: purlin.Sprintf("%#v", map[int]*string{10: new("ten"), 2: name}),
 		"[text 7] map[text:1]":                purlin.Sprintf("%v %v", []any{name, new(7)}, map[*string]int{name: 1}),
 		"7 7":                                 purlin.Sprintf("%v %[1]d", fromCallback),
-		"https://h 12 oh 1s":                  purlin.Sprintf("%s %d %v %v", &url.URL{Scheme: "https", Host: "h"}, big.NewInt(12), errors.New("oh"), new(time.Second)),
-		"1 [before] 100%p":                    purlin.Sprintf("%d %v 100%%p", changing, list),
-		"  text":                              purlin.Sprintf("%*s", purlin.Int(6), name),
+		"https://h 12 oh 1s": purlin.Sprintf("%s %d %v %v", &url.URL{Scheme: "https", Host: "h"},
+			big.NewInt(12), errors.New("oh"), new(time.Second)),
+		"1 [before] 100%p": purlin.Sprintf("%d %v 100%%p", changing, list),
+		"  text":           purlin.Sprintf("%*s", purlin.Int(6), name),
 	}
 	*changing, list[0] = 2, "after"
 	for want, text := range cases {

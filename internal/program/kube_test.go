@@ -70,8 +70,10 @@ func TestKubeMistakes(t *testing.T) {
 		"have no wildcard":                             on("PodPatch", kube.Remove("data.*")),
 		"it takes a type and a status":                 on("Pod", kube.WaitForCondition("Ready", "")),
 		"kube.WaitForField: ":                          on("Pod", kube.WaitForField("a[", "")),
-		"no resource but a ConfigMap":                  func(ctx *purlin.Context) { ctx.Export("h", kube.ContentHash(kubeObject(ctx, "Pod", "p", nil))) },
-		"the resource is nil":                          func(ctx *purlin.Context) { ctx.Export("f", kube.Field[string](nil, "a")) },
+		"no resource but a ConfigMap": func(ctx *purlin.Context) {
+			ctx.Export("h", kube.ContentHash(kubeObject(ctx, "Pod", "p", nil)))
+		},
+		"the resource is nil": func(ctx *purlin.Context) { ctx.Export("f", kube.Field[string](nil, "a")) },
 	} {
 		_, err := run(t, declare)
 		wantError(t, err, want, "_test.go:")
@@ -85,7 +87,9 @@ func TestContentHash(t *testing.T) {
 		ctx.Export("resource", kube.ContentHash(kubeObject(ctx, "ConfigMap", "c", &kubeArgs{Data: purlin.Any(map[string]string{"k": "v"})})))
 		ctx.Export("unknown", kube.ContentHash(kubeObject(ctx, "Secret", "later", nil)))
 	})
-	for name, hashed := range map[string]string{"plain": `[{"a":"1","b":"2"},"x"]`, "secret": `[{"a":"1","b":"2"},"x"]`, "resource": `[{"data":{"k":"v"}}]`} {
+	for name, hashed := range map[string]string{
+		"plain": `[{"a":"1","b":"2"},"x"]`, "secret": `[{"a":"1","b":"2"},"x"]`, "resource": `[{"data":{"k":"v"}}]`,
+	} {
 		if got := r.exports[name]; got.Text() != fmt.Sprintf("%x", sha256.Sum256([]byte(hashed))) || got.IsSecret() != (name == "secret") {
 			t.Errorf("%s: got %s", name, tagged(got))
 		}

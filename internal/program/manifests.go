@@ -1,7 +1,6 @@
 package program
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,8 +18,7 @@ func (s *session) parse(request *wire.Parse) *wire.Found {
 	objects, problems := readManifests(request)
 	found := &wire.Found{Call: request.Call}
 	for _, err := range problems {
-		problem := &diag.Error{Cause: err}
-		errors.As(err, &problem)
+		problem := diag.Parts(err)
 		found.Problems = append(found.Problems, &wire.Problem{Source: problem.Source, Cause: problem.Cause.Error(), Next: problem.Next})
 	}
 	if len(problems) > 0 {
@@ -37,7 +35,8 @@ func (s *session) parse(request *wire.Parse) *wire.Found {
 
 func readManifests(request *wire.Parse) (objects []manifest.Object, problems []error) {
 	keep := func(parsed []manifest.Object, err error) {
-		if objects = append(objects, parsed...); err != nil {
+		objects = append(objects, parsed...)
+		if err != nil {
 			problems = append(problems, err)
 		}
 	}
@@ -93,7 +92,8 @@ func expand(dir, pattern string) (files []string, err error) {
 		files = append(files, inside...)
 	}
 	if len(files) == 0 {
-		return nil, refuse("matches no file", "correct it: paths start at the project's folder, and a folder stands for the .yaml, .yml and .json files directly in it")
+		return nil, refuse("matches no file",
+			"correct it: paths start at the project's folder, and a folder stands for the .yaml, .yml and .json files directly in it")
 	}
 	return files, nil
 }

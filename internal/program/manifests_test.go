@@ -38,7 +38,9 @@ func TestManifestFiles(t *testing.T) {
 		"g/x.yaml": configMap("x, namespace: ns"), "g/._x.yaml": "@", "odd[1].txt": configMap("odd"),
 	})
 	r := mustRun(t, func(ctx *purlin.Context) {
-		_, _ = kube.NewManifests(ctx, "m", &kube.ManifestsArgs{Files: []string{"k", "./k/a.yaml", "g/*.yaml", "odd[1].txt"}, Text: "\n" + configMap("t")})
+		_, _ = kube.NewManifests(ctx, "m", &kube.ManifestsArgs{
+			Files: []string{"k", "./k/a.yaml", "g/*.yaml", "odd[1].txt"}, Text: "\n" + configMap("t"),
+		})
 	})
 	if got := names(r.declared); got != "m m/a m/wide m/ns/x m/odd m/t" {
 		t.Errorf("declared %s", got)
@@ -60,7 +62,8 @@ func TestManifestOrder(t *testing.T) {
 	text := document("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "hook", "") +
 		document("a.test/v1", "A", "instance, namespace: one", "") + configMap("anywhere") + configMap("outside, namespace: other") +
 		document("apps/v1", "Deployment", "operator, namespace: two", "spec: {template: {spec: {containers: []}}}") +
-		document("v1", "Pod", "pod, namespace: other", "spec: {serviceAccountName: sa}") + document("v1", "ServiceAccount", "sa, namespace: other", "") +
+		document("v1", "Pod", "pod, namespace: other", "spec: {serviceAccountName: sa}") +
+		document("v1", "ServiceAccount", "sa, namespace: other", "") +
 		crd("A") + crd("B") + document("v1", "Namespace", "one", "") + document("v1", "Namespace", "two", "")
 	r := mustRun(t, func(ctx *purlin.Context) { _, _ = kube.NewManifests(ctx, "m", &kube.ManifestsArgs{Text: text}) })
 	for name, want := range map[string]string{
@@ -84,7 +87,8 @@ func TestManifestTransformOptionsAndOutputs(t *testing.T) {
 				return nil
 			}
 			o.Options = append(o.Options, purlin.IgnoreChanges("spec.type"))
-			return errors.Join(o.Set("spec.ports[0]", nil), o.Set("spec.ports[1].port", purlin.Int(3)), o.Set("spec.old", nil), o.Set("no.such", nil),
+			return errors.Join(o.Set("spec.ports[0]", nil), o.Set("spec.ports[1].port", purlin.Int(3)),
+				o.Set("spec.old", nil), o.Set("no.such", nil),
 				o.Set("metadata.name", purlin.Sprintf("%s-web", ns.ID)), o.Set(`metadata.labels["a.b"]`, ns.ID))
 		}}, kube.SkipWait(), purlin.Protect(), purlin.Disposable(), purlin.Timeout(time.Minute), purlin.IgnoreChanges("type"))
 		if err != nil {
@@ -95,12 +99,15 @@ func TestManifestTransformOptionsAndOutputs(t *testing.T) {
 	})
 	const skip = `"annotations":{"pulumi.com/skipAwait":"true"}`
 	for name, want := range map[string]string{
-		"m/web": `{"apiVersion":"v1","kind":"Service","metadata":{` + skip + `,"labels":{"a.b":"id-ns"},"name":"id-ns-web","namespace":"id-ns"},` +
+		"m/web": `{"apiVersion":"v1","kind":"Service","metadata":{` + skip +
+			`,"labels":{"a.b":"id-ns"},"name":"id-ns-web","namespace":"id-ns"},` +
 			`"spec":{"ports":[{"port":2},{"port":3}]}} [type spec.type]`,
-		"m/own/s": `{"apiVersion":"v1","kind":"Secret","metadata":{` + skip + `,"name":"s","namespace":"own"},"stringData":{"$secret":{"a":"b"}}} [type]`,
+		"m/own/s": `{"apiVersion":"v1","kind":"Secret","metadata":{` + skip +
+			`,"name":"s","namespace":"own"},"stringData":{"$secret":{"a":"b"}}} [type]`,
 	} {
 		g := r.goals[name]
-		if got := fmt.Sprint(tagged(g.Inputs.Value()), " ", g.IgnoreChanges); got != want || !g.Protect || !g.Disposable || g.Timeout != time.Minute {
+		got := fmt.Sprint(tagged(g.Inputs.Value()), " ", g.IgnoreChanges)
+		if got != want || !g.Protect || !g.Disposable || g.Timeout != time.Minute {
 			t.Errorf("%s: got %s in %+v", name, got, g)
 		}
 	}
@@ -125,11 +132,13 @@ func TestManifestMistakesFailTheRun(t *testing.T) {
 		`(again.yaml:2): the ConfigMap "ns/a" is at a.yaml:1 too`: {Files: []string{"a*.yaml"}, Namespace: purlin.String("ns")},
 		"is not plain text of the form GROUP/VERSION":             {Text: document("a/b/c", "A", "a", "")},
 		"the kind is not one word":                                {Text: document("v1", "A$B", "a", "")},
-		"(secret.yaml:1): Transform: weak: [secret]":              hook(func(o *kube.Object) error { return fmt.Errorf("weak: %s", o.Get("stringData.p")) }),
-		"panic: [secret]":                                         hook(func(o *kube.Object) error { panic(o.Get("stringData.p")) }),
-		"kind is not a map":                                       hook(func(o *kube.Object) error { return o.Set("kind.a", 1) }),
-		"list has only 0 elements":                                hook(func(o *kube.Object) error { return o.Set("list[1]", 1) }),
-		"has no metadata.name":                                    hook(func(o *kube.Object) error { return o.Set("metadata", nil) }),
+		"(secret.yaml:1): Transform: weak: [secret]": hook(func(o *kube.Object) error {
+			return fmt.Errorf("weak: %s", o.Get("stringData.p"))
+		}),
+		"panic: [secret]":          hook(func(o *kube.Object) error { panic(o.Get("stringData.p")) }),
+		"kind is not a map":        hook(func(o *kube.Object) error { return o.Set("kind.a", 1) }),
+		"list has only 0 elements": hook(func(o *kube.Object) error { return o.Set("list[1]", 1) }),
+		"has no metadata.name":     hook(func(o *kube.Object) error { return o.Set("metadata", nil) }),
 	} {
 		r, err := run(t, func(ctx *purlin.Context) { _, _ = kube.NewManifests(ctx, "m", args) })
 		if wantError(t, err, want); r.declared != nil {
@@ -141,7 +150,9 @@ func TestManifestMistakesFailTheRun(t *testing.T) {
 func TestManifestResourceMustBeOne(t *testing.T) {
 	for name, want := range map[string]string{"a": "2 objects", "b": "0 objects", "ns/a": "", "/a": "", "home/a": ""} {
 		_, err := run(t, func(ctx *purlin.Context) {
-			m, _ := kube.NewManifests(ctx, "m", &kube.ManifestsArgs{Text: configMap("a") + configMap("a, namespace: ns"), Namespace: purlin.String("home")})
+			m, _ := kube.NewManifests(ctx, "m", &kube.ManifestsArgs{
+				Text: configMap("a") + configMap("a, namespace: ns"), Namespace: purlin.String("home"),
+			})
 			_, _ = m.Resource("ConfigMap", name)
 		})
 		if want != "" {

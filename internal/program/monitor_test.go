@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/testdata/sample"
@@ -29,6 +30,7 @@ type recorder struct {
 	exports   value.Object
 	printed   []string
 	concealed []string
+	scrubber  secrets.Scrubber // knows only what the program has asked to conceal
 	use       goal.SettingUse
 }
 
@@ -70,7 +72,11 @@ func (r *recorder) Lookup(_ context.Context, _, id string, settings value.Object
 	return r.outputs, nil
 }
 
-func (r *recorder) Conceal(v value.Value)        { r.concealed = append(r.concealed, v.Text()) }
+func (r *recorder) Conceal(v value.Value) {
+	r.concealed = append(r.concealed, v.Text())
+	r.scrubber.Learn(v)
+}
+
 func (r *recorder) Follow(value.Value)           {}
 func (r *recorder) Settings(use goal.SettingUse) { r.use = use }
 
@@ -108,7 +114,8 @@ func testInfo(t testing.TB) goal.Info {
 func run(t testing.TB, declare func(*purlin.Context)) (*recorder, error) {
 	t.Helper()
 	r := &recorder{outputs: object(t, serviceOutputs)}
-	return r, Inline(func(ctx *purlin.Context) error { declare(ctx); return nil }).Run(t.Context(), testInfo(t), r)
+	err := Inline(func(ctx *purlin.Context) error { declare(ctx); return nil }).Run(t.Context(), testInfo(t), r)
+	return r, r.scrubber.ScrubError(err) // as the engine does
 }
 
 func mustRun(t testing.TB, declare func(*purlin.Context)) *recorder {

@@ -19,7 +19,9 @@ const widgetType = "google-native:sample/v1:Widget"
 
 func TestOptionsAndInheritance(t *testing.T) {
 	r := mustRun(t, func(ctx *purlin.Context) {
-		google, _ := purlin.NewGoogleProvider(ctx, "google", &purlin.GoogleProviderArgs{Project: purlin.String("x"), AccessToken: purlin.String("t")})
+		google, _ := purlin.NewGoogleProvider(ctx, "google", &purlin.GoogleProviderArgs{
+			Project: purlin.String("x"), AccessToken: purlin.String("t"),
+		})
 		kube, _ := purlin.NewKubernetesProvider(ctx, "kube", nil)
 		outer := component(ctx, "a:Outer", "outer", purlin.Protect(), purlin.RetainOnDelete(), purlin.Disposable(),
 			purlin.Provider(google), purlin.Provider(kube))
@@ -29,19 +31,27 @@ func TestOptionsAndInheritance(t *testing.T) {
 		_, _ = purlin.NewRandomID(ctx, "id", &purlin.RandomIDArgs{ByteLength: purlin.Int(8)}, purlin.Parent(outer))
 		_, _ = purlin.NewRandomPassword(ctx, "password", nil, purlin.DependsOn(outer))
 		_, _ = sample.GetWidget(ctx, "got", widget(ctx, "later", nil).ID)
-		widget(ctx, "nils", nil, nil, purlin.Parent(nil), purlin.Provider(nil), purlin.DependsOn(nil, (*sample.Widget)(nil), struct{ *purlin.Component }{}))
+		widget(ctx, "nils", nil, nil, purlin.Parent(nil), purlin.Provider(nil),
+			purlin.DependsOn(nil, (*sample.Widget)(nil), struct{ *purlin.Component }{}))
 	})
 	at := func(name string) urn.URN { return r.goals[name].URN }
 	top := func(token, name string) urn.URN { return urn.New("dev", "p", "", token, name) }
 	for _, want := range []goal.Goal{
-		{URN: top(goal.ProviderType+"google-native", "google"), Kind: goal.Provider, Inputs: object(t, `{"accessToken":{"$secret":"t"},"project":"x"}`)},
+		{
+			URN: top(goal.ProviderType+"google-native", "google"), Kind: goal.Provider,
+			Inputs: object(t, `{"accessToken":{"$secret":"t"},"project":"x"}`),
+		},
 		{URN: top(goal.ProviderType+"kubernetes", "kube"), Kind: goal.Provider},
 		{URN: top("a:Outer$a:Inner", "inner"), Kind: goal.Component, Parent: at("outer"), Protect: true, RetainOnDelete: true, Disposable: true},
 		{
 			URN: top("a:Outer$a:Inner$"+widgetType, "w"), Kind: goal.Managed, ID: value.String("old"), Parent: at("inner"), Provider: at("google"),
-			Protect: true, RetainOnDelete: true, Disposable: true, DeleteBeforeReplace: true, Timeout: time.Minute, IgnoreChanges: []string{"a", "b"}, ReplaceOnChanges: []string{"c"},
+			Protect: true, RetainOnDelete: true, Disposable: true, DeleteBeforeReplace: true,
+			Timeout: time.Minute, IgnoreChanges: []string{"a", "b"}, ReplaceOnChanges: []string{"c"},
 		},
-		{URN: top("a:Outer$purlin:random:Id", "id"), Kind: goal.Managed, Inputs: object(t, `{"byteLength":8}`), Parent: at("outer"), Protect: true, RetainOnDelete: true, Disposable: true},
+		{
+			URN: top("a:Outer$purlin:random:Id", "id"), Kind: goal.Managed, Inputs: object(t, `{"byteLength":8}`),
+			Parent: at("outer"), Protect: true, RetainOnDelete: true, Disposable: true,
+		},
 		{URN: top("purlin:random:Password", "password"), Kind: goal.Managed, Dependencies: []urn.URN{at("w"), at("id")}},
 		{URN: top(widgetType, "got"), Kind: goal.External, ID: value.Unknown(), Dependencies: []urn.URN{at("later")}},
 		{URN: top(widgetType, "nils"), Kind: goal.Managed},
@@ -62,12 +72,14 @@ func TestAliases(t *testing.T) {
 		site := component(ctx, "a:Site", "site", purlin.Aliases(purlin.Alias{Name: "web", Type: "a:Web"}))
 		box := component(ctx, "a:Box", "box")
 		widget(ctx, "site-db", nil, purlin.Parent(site))
-		widget(ctx, "moved", nil, purlin.Parent(box), purlin.Aliases(purlin.Alias{NoParent: true}, purlin.Alias{ParentType: "a:X$a:Y"}, purlin.Alias{}))
+		widget(ctx, "moved", nil, purlin.Parent(box),
+			purlin.Aliases(purlin.Alias{NoParent: true}, purlin.Alias{ParentType: "a:X$a:Y"}, purlin.Alias{}))
 		widget(ctx, "out", nil, purlin.Aliases(purlin.Alias{Parent: box, Name: "in"}))
 	})
 	shorten := strings.NewReplacer("urn:pulumi:dev::p::", "", widgetType, "W")
 	for name, want := range map[string]string{
-		"site": "a:Web::web ", "site-db": "a:Web$W::web-db a:Web$W::site-db ", "moved": "W::moved a:X$a:Y$W::moved ", "out": "a:Box$W::in ", "box": "",
+		"site": "a:Web::web ", "site-db": "a:Web$W::web-db a:Web$W::site-db ", "moved": "W::moved a:X$a:Y$W::moved ",
+		"out": "a:Box$W::in ", "box": "",
 	} {
 		got := ""
 		for _, alias := range r.goals[name].Aliases {

@@ -54,7 +54,10 @@ func exitError(state *os.ProcessState, crashLine string) error {
 	case crashLine != "" && !state.Success():
 		return &diag.Error{Cause: errors.New("the program crashed: " + crashLine), Next: "see the stack trace that it printed"}
 	case !state.Exited():
-		return &diag.Error{Cause: fmt.Errorf("the program was ended by a %s", state), Next: "check that it has enough memory, then run the command again"}
+		return &diag.Error{
+			Cause: fmt.Errorf("the program was ended by a %s", state),
+			Next:  "check that it has enough memory, then run the command again",
+		}
 	case state.Success():
 		return &diag.Error{
 			Cause: errors.New("the program exited with status 0 before it had finished"),

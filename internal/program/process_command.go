@@ -30,7 +30,8 @@ func (c Command) Run(ctx context.Context, monitor goal.Monitor) error {
 	isolate(cmd)
 	p := &process{printed: printed}
 	err = p.launch(cmd)
-	if closeAll(theirOutput); err != nil {
+	closeAll(theirOutput)
+	if err != nil {
 		closeAll(printed)
 		return fmt.Errorf("starting the program: %w", err)
 	}

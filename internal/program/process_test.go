@@ -66,7 +66,8 @@ func seen(t *testing.T, b *Binary) (*recorder, string) {
 func testRuns(t *testing.T, b *Binary) {
 	t.Setenv("PURLIN_PASSPHRASE", "hunter2")
 	r, got := seen(t, b)
-	if got != `["id-id","edition 1",true,"",""]` || !slices.Equal(r.printed, []string{"out", "err, unended"}) || r.goals["id"].Source != "main.go:36" {
+	if got != `["id-id","edition 1",true,"",""]` || !slices.Equal(r.printed, []string{"out", "err, unended"}) ||
+		r.goals["id"].Source != "main.go:36" {
 		t.Errorf("got %s, %q and %+v", got, r.printed, r.goals)
 	}
 	t.Setenv("MOOD", "long line")

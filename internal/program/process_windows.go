@@ -18,7 +18,8 @@ func isolate(cmd *exec.Cmd, pipes ...*os.File) string {
 	var names []string
 	for _, pipe := range pipes {
 		handle := syscall.Handle(pipe.Fd())
-		handles, names = append(handles, handle), append(names, fmt.Sprint(handle))
+		handles = append(handles, handle)
+		names = append(names, fmt.Sprint(handle))
 		// If this fails, so does starting the program.
 		_ = syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT)
 	}
@@ -36,7 +37,8 @@ func confine(p *os.Process) func() {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	_ = p.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 	return func() {
 		_ = p.Kill()

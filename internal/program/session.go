@@ -74,7 +74,8 @@ func (s *session) serve(ctx context.Context, info goal.Info, in io.Reader) error
 	return context.Cause(ctx)
 }
 
-// explainSealed adds the cause to the errors of a runtime that cannot take a setting that is unknown.
+// explainSealed says why a program failed when its secret settings could not be decrypted. They
+// reach it as unknown, which an old runtime (one that reports no settings) cannot handle.
 func (s *session) explainSealed(err error, info goal.Info) error {
 	if err == nil || s.asked != nil || !info.Config.Value().HasUnknown() {
 		return err
@@ -105,8 +106,9 @@ func (s *session) greet(hello *wire.Hello, info goal.Info) error {
 		return violation("it did not state its version")
 	case hello.Version > wire.Version:
 		return &diag.Error{
-			Cause: fmt.Errorf("the project's runtime is newer than this purlin: it speaks protocol %d, and this purlin up to %d", hello.Version, wire.Version),
-			Next:  "upgrade purlin, or run `purlin sdk` to put this version's runtime in the project",
+			Cause: fmt.Errorf("the project's runtime is newer than this purlin: it speaks protocol %d, and this purlin up to %d",
+				hello.Version, wire.Version),
+			Next: "upgrade purlin, or run `purlin sdk` to put this version's runtime in the project",
 		}
 	}
 	s.out.Send(wire.FromEngine{Start: &wire.Start{Project: info.Project, Stack: info.Stack, Preview: info.Preview, Config: info.Config}})
@@ -141,6 +143,10 @@ func (s *session) lookup(ctx context.Context, request *wire.Lookup) {
 	found := &wire.Found{Call: request.Call, Outputs: outputs, Missing: errors.Is(err, goal.ErrNotFound)}
 	if err != nil {
 		found.Error = err.Error()
+		parts := diag.Parts(err)
+		next := parts.Next
+		parts.Next = ""
+		found.Problems = []*wire.Problem{{Cause: parts.Error(), Next: next}}
 	}
 	s.out.Send(wire.FromEngine{Found: found})
 }
@@ -153,7 +159,9 @@ func (s *session) declare(urns []urn.URN) error {
 		}
 		seen[u] = true
 	}
-	s.isDeclared, s.urns, s.stages = true, urns, make([]atomic.Int32, len(urns))
+	s.isDeclared = true
+	s.urns = urns
+	s.stages = make([]atomic.Int32, len(urns))
 	return s.monitor.Declare(urns)
 }
 
@@ -182,6 +190,7 @@ func (s *session) register(r *wire.Register) error {
 	return nil
 }
 
+// goal turns a Register, which names other resources by position, into a goal, which has their URNs.
 func (s *session) goal(r *wire.Register) (g goal.Goal, err error) {
 	settled := func(position *int) urn.URN {
 		if position == nil {

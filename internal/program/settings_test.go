@@ -55,8 +55,9 @@ func TestSearchSource(t *testing.T) {
 		"main.go": `package main
 			// purlin.Config(ctx, "comment", 1)
 			func f() { purlin.Config(ctx, "size", "small"); p.RequireSecretConfig[[]string](ctx, keys.Login); m.Get("entry") }`,
-		"keys/keys.go":          `package keys; const Login = "login"`,
-		"guest.go":              `package main; import "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"; var a, b = c.GetInt("n"), config.RequireSecret(ctx, "pin")`,
+		"keys/keys.go": `package keys; const Login = "login"`,
+		"guest.go": `package main; import "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"; ` +
+			`var a, b = c.GetInt("n"), config.RequireSecret(ctx, "pin")`,
 		"index.ts":              `import "@pulumi/pulumi"; config.getObject<string[]>('tenants'); config.requireSecret("seed")`,
 		"broken.go":             `not Go`,
 		"main_test.go":          `package main; var _ = purlin.Config(ctx, "test", 1)`,

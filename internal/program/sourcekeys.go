@@ -18,8 +18,8 @@ import (
 
 // Past these sizes a folder holds more than a program, and is not searched.
 const (
-	mostSearchedEntries = 20_000
-	mostSearchedBytes   = 16 << 20
+	maxSearchedEntries = 20_000
+	maxSearchedBytes   = 16 << 20
 )
 
 var errTooLarge = errors.New("the folder is too large to search")
@@ -33,7 +33,8 @@ func SearchSource(dir string) goal.SourceKeys {
 	}
 	folder, entries, size := os.DirFS(dir), 0, 0
 	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
-		if entries++; err != nil || entries > mostSearchedEntries || size > mostSearchedBytes {
+		entries++
+		if err != nil || entries > maxSearchedEntries || size > maxSearchedBytes {
 			return errors.Join(err, errTooLarge)
 		}
 		if entry.IsDir() && path != "." && isForeignFolder(path) {
@@ -43,7 +44,7 @@ func SearchSource(dir string) goal.SourceKeys {
 		if search == nil || entry.IsDir() {
 			return nil
 		}
-		if info, err := fs.Stat(folder, path); err != nil || !info.Mode().IsRegular() || info.Size() > mostSearchedBytes {
+		if info, err := fs.Stat(folder, path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSearchedBytes {
 			return errors.Join(err, errTooLarge)
 		}
 		text, err := fs.ReadFile(folder, path)

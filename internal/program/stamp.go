@@ -21,13 +21,13 @@ import (
 )
 
 // The go command takes a tenth of a second to find that a program is current, which is
-// most of a small plan. So a build leaves a stamp: a digest of the contents of all that
-// went into it. Wherever a digest could miss something, there is none, and Go is asked.
+// most of a small plan (the build rows of `make bench` show it). So a build leaves a stamp: a
+// digest of all that went into it. Wherever a digest could miss something, Go is asked instead.
 
 // Past these sizes a digest is no quicker than Go.
 const (
-	mostStampedEntries = 10_000
-	mostStampedBytes   = 32 << 20
+	maxStampedEntries = 10_000
+	maxStampedBytes   = 32 << 20
 )
 
 var errNoStamp = errors.New("only the go command can tell whether this build is current")
@@ -54,7 +54,8 @@ func digestSources(build *exec.Cmd) []byte {
 // stampOf ties a digest of sources to the binary that was built from them.
 func stampOf(sources []byte, binary string) []byte {
 	d := &sourceDigest{Hash: sha256.New()}
-	if d.note(string(sources)); sources == nil || d.addIdentity(binary) != nil {
+	d.note(string(sources))
+	if sources == nil || d.addIdentity(binary) != nil {
 		return nil
 	}
 	return d.Sum(nil)
@@ -128,7 +129,7 @@ func (d *sourceDigest) addIdentity(path string) error {
 func (d *sourceDigest) addSettings(env []string, goRoot string) error {
 	folder, _ := os.UserConfigDir() // without one, Go has no saved settings either
 	saved := cmp.Or(lastSetting(env, "GOENV"), filepath.Join(folder, "go", "env"))
-	settings := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !steersGo(entry) })
+	settings := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !affectsBuild(entry) })
 	for _, file := range []string{saved, filepath.Join(goRoot, "go.env")} {
 		text, err := os.ReadFile(file)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -145,10 +146,15 @@ func (d *sourceDigest) addSettings(env []string, goRoot string) error {
 	return nil
 }
 
-func steersGo(entry string) bool {
+func affectsBuild(entry string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-	return strings.HasPrefix(name, "GO") && !strings.HasPrefix(name, "GOOGLE_") || strings.HasPrefix(name, "CGO_") ||
-		slices.Contains([]string{"PATH", "HOME", "AR", "CC", "CXX", "FC", "PKG_CONFIG"}, name)
+	switch {
+	case strings.HasPrefix(name, "GOOGLE_"):
+		return false
+	case strings.HasPrefix(name, "GO"), strings.HasPrefix(name, "CGO_"):
+		return true
+	}
+	return slices.Contains([]string{"PATH", "HOME", "AR", "CC", "CXX", "FC", "PKG_CONFIG"}, name)
 }
 
 // mayNameFiles is true of such flags as -overlay and -modfile, and of any that is new.
@@ -186,7 +192,8 @@ func (d *sourceDigest) addModules(dir string) error {
 // its lock on it, if it is a state database.
 func (d *sourceDigest) addFolder(dir string, isRoot bool) error {
 	entries, err := os.ReadDir(dir)
-	if d.entries += len(entries); err != nil || d.entries > mostStampedEntries {
+	d.entries += len(entries)
+	if err != nil || d.entries > maxStampedEntries {
 		return errNoStamp
 	}
 	if !isRoot && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && e.Type().IsRegular() }) {
@@ -195,7 +202,7 @@ func (d *sourceDigest) addFolder(dir string, isRoot bool) error {
 	for _, entry := range entries {
 		switch path := filepath.Join(dir, entry.Name()); {
 		case entry.Name() == ".git" || entry.Name() == ".purlin":
-		case entry.IsDir() || !entry.Type().IsRegular() && isFolder(path):
+		case entry.IsDir(), isLinkToFolder(entry, path):
 			err = d.addFolder(path, false) // a loop of links ends at the limit
 		case isSource(entry.Name()):
 			err = d.addSource(path)
@@ -207,14 +214,18 @@ func (d *sourceDigest) addFolder(dir string, isRoot bool) error {
 	return nil
 }
 
-func isFolder(path string) bool {
+func isLinkToFolder(entry fs.DirEntry, path string) bool {
+	if entry.Type().IsRegular() {
+		return false
+	}
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
 
 func isSource(name string) bool {
 	switch strings.ToLower(filepath.Ext(name)) {
-	case ".go", ".s", ".sx", ".syso", ".c", ".cc", ".cpp", ".cxx", ".m", ".h", ".hh", ".hpp", ".hxx", ".f", ".for", ".f90", ".swig", ".swigcxx":
+	case ".go", ".s", ".sx", ".syso", ".c", ".cc", ".cpp", ".cxx", ".m", ".h", ".hh", ".hpp", ".hxx",
+		".f", ".for", ".f90", ".swig", ".swigcxx":
 		return !strings.HasSuffix(name, "_test.go")
 	}
 	return slices.Contains([]string{"go.mod", "go.sum", "modules.txt", "default.pgo"}, name)
@@ -263,7 +274,8 @@ func (d *sourceDigest) addFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.bytes += info.Size(); !info.Mode().IsRegular() || d.bytes > mostStampedBytes {
+	d.bytes += info.Size()
+	if !info.Mode().IsRegular() || d.bytes > maxStampedBytes {
 		return nil, errNoStamp
 	}
 	text, err := os.ReadFile(path)

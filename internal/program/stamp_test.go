@@ -20,8 +20,9 @@ type stampedTree struct {
 func newStampedTree(t *testing.T) stampedTree {
 	tree := stampedTree{t, t.TempDir()}
 	for name, text := range map[string]string{
-		"repo/go.mod":             "module repo\ngo 1.26\nrequire lib v0.0.0\nreplace lib => ../lib\n",
-		"repo/infra/main.go":      "package main\nimport (\"embed\"; \"lib\")\n\t//go:embed *.sh all:files\nvar files embed.FS\nfunc main() { print(lib.Edition) }\n",
+		"repo/go.mod": "module repo\ngo 1.26\nrequire lib v0.0.0\nreplace lib => ../lib\n",
+		"repo/infra/main.go": "package main\nimport (\"embed\"; " +
+			"\"lib\")\n\t//go:embed *.sh all:files\nvar files embed.FS\nfunc main() { print(lib.Edition) }\n",
 		"repo/infra/boot.sh":      "one",
 		"repo/infra/files/.a/b":   "one",
 		"repo/_shared/shared.go":  "package shared // one",
@@ -118,7 +119,9 @@ func TestWhatADigestNotices(t *testing.T) {
 		"vendoring":                     {func(s stampedTree) { s.put("repo/vendor/modules.txt", "") }, changes},
 		"build tags":                    {func(s stampedTree) { s.Setenv("GOFLAGS", "-tags=prod") }, changes},
 		"a saved setting":               {func(s stampedTree) { s.put("settings", "CGO_ENABLED=0\n") }, changes},
-		"an edit that is undone":        {func(s stampedTree) { s.check(os.Chtimes(s.path("lib/lib.go"), time.Unix(5, 0), time.Unix(5, 0))) }, changes},
+		"an edit that is undone": {
+			func(s stampedTree) { s.check(os.Chtimes(s.path("lib/lib.go"), time.Unix(5, 0), time.Unix(5, 0))) }, changes,
+		},
 
 		"a saved plan":    {func(s stampedTree) { s.put("repo/infra/plan.json", "{}") }, stays},
 		"state":           {func(s stampedTree) { s.put("repo/infra/.purlin/a.go", "") }, stays},
@@ -133,7 +136,7 @@ func TestWhatADigestNotices(t *testing.T) {
 		"a quoted pattern":  {func(s stampedTree) { s.put("lib/more.go", "//go:embed \"a b\"") }, givesUp},
 		"a lost module":     {func(s stampedTree) { s.check(os.RemoveAll(s.path("lib"))) }, givesUp},
 		"a broken go.mod":   {func(s stampedTree) { s.put("repo/go.mod", "replace") }, givesUp},
-		"a large file":      {func(s stampedTree) { s.check(os.Truncate(s.path("repo/infra/boot.sh"), mostStampedBytes)) }, givesUp},
+		"a large file":      {func(s stampedTree) { s.check(os.Truncate(s.path("repo/infra/boot.sh"), maxStampedBytes)) }, givesUp},
 		"a loop of links":   {func(s stampedTree) { s.link("repo/linked", "repo/linked/a"); s.link("repo/linked", "repo/linked/b") }, givesUp},
 	} {
 		t.Run(name, func(t *testing.T) {

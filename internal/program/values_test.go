@@ -24,22 +24,39 @@ func TestArgumentsReachTheWire(t *testing.T) {
 		args *args
 		want string
 	}{
-		"nil":     {nil, `{}`},
-		"zeros":   {&args{Size: purlin.Int(0), Enabled: purlin.Bool(false), Name: purlin.String(""), Ratio: purlin.Float(0)}, `{"enabled":false,"name":"","ratio":0,"size":0}`},
-		"nils":    {&args{Part: (*sample.PartArgs)(nil), Parts: sample.PartList(nil), Labels: purlin.StringMap(nil), Blob: purlin.Bytes(nil), Name: purlin.Output[string]{}}, `{}`},
-		"empties": {&args{Part: &sample.PartArgs{}, Tags: purlin.StringList{nil}, Labels: purlin.StringMap{"a": nil}, Blob: purlin.Bytes{}}, `{"blob":"","labels":{},"part":{},"tags":[]}`},
-		"enums":   {&args{Mode: sample.WidgetModeFast, Modes: purlin.List[sample.WidgetMode]{sample.WidgetModeSafe}}, `{"mode":"FAST","modes":["SAFE"]}`},
+		"nil": {nil, `{}`},
+		"zeros": {
+			&args{Size: purlin.Int(0), Enabled: purlin.Bool(false), Name: purlin.String(""), Ratio: purlin.Float(0)},
+			`{"enabled":false,"name":"","ratio":0,"size":0}`,
+		},
+		"nils": {
+			&args{
+				Part: (*sample.PartArgs)(nil), Parts: sample.PartList(nil), Labels: purlin.StringMap(nil),
+				Blob: purlin.Bytes(nil), Name: purlin.Output[string]{},
+			}, `{}`,
+		},
+		"empties": {
+			&args{Part: &sample.PartArgs{}, Tags: purlin.StringList{nil}, Labels: purlin.StringMap{"a": nil}, Blob: purlin.Bytes{}},
+			`{"blob":"","labels":{},"part":{},"tags":[]}`,
+		},
+		"enums": {
+			&args{Mode: sample.WidgetModeFast, Modes: purlin.List[sample.WidgetMode]{sample.WidgetModeSafe}}, `{"mode":"FAST","modes":["SAFE"]}`,
+		},
 		"nested": {&args{
 			Parts:  sample.PartList{{Inner: &sample.PartArgs{Count: purlin.Int(1<<63 - 1)}}},
 			Spares: purlin.Map[sample.Part]{"$k": &sample.PartArgs{Name: purlin.String("<&>")}},
 		}, `{"parts":[{"inner":{"count":9223372036854775807}}],"spares":{"$$k":{"name":"<&>"}}}`},
-		"bytes":          {&args{Blob: purlin.Bytes{0xfb, 0xff}}, `{"blob":"+/8="}`},
-		"port number":    {&args{Port: purlin.Int(80)}, `{"port":80}`},
-		"port name":      {&args{Port: purlin.String("http")}, `{"port":"http"}`},
-		"port digits":    {&args{Port: purlin.IntOrString("80")}, `{"port":80}`},
-		"reserved words": {&args{Parent: purlin.String("p"), Provider: purlin.String("q"), Urn: purlin.String("u")}, `{"parent":"p","provider":"q","urn":"u"}`},
+		"bytes":       {&args{Blob: purlin.Bytes{0xfb, 0xff}}, `{"blob":"+/8="}`},
+		"port number": {&args{Port: purlin.Int(80)}, `{"port":80}`},
+		"port name":   {&args{Port: purlin.String("http")}, `{"port":"http"}`},
+		"port digits": {&args{Port: purlin.IntOrString("80")}, `{"port":80}`},
+		"reserved words": {
+			&args{Parent: purlin.String("p"), Provider: purlin.String("q"), Urn: purlin.String("u")}, `{"parent":"p","provider":"q","urn":"u"}`,
+		},
 		"free-form": {
-			&args{Extra: purlin.Any([]any{nil, float32(0.1), map[int]bool{1: true}, custom{Renamed: purlin.Secret(purlin.String("s")), Skipped: "x"}})},
+			&args{
+				Extra: purlin.Any([]any{nil, float32(0.1), map[int]bool{1: true}, custom{Renamed: purlin.Secret(purlin.String("s")), Skipped: "x"}}),
+			},
 			`{"extra":[null,0.1,{"1":true},{"Flat":0,"When":"0001-01-01T00:00:00Z","renamed":{"$secret":"s"}}]}`,
 		},
 	} {
@@ -92,8 +109,14 @@ func TestCombinators(t *testing.T) {
 			"wire tree":      {a.Part, `{"count":2,"inUse":1,"inner":{"name":"deep"},"novel":true}`, "a"},
 			"absent":         {a.Name, `null`, "a"},
 			"absent in list": {purlin.StringList{a.Name, b.SelfLink}, `["https://link"]`, "a b"},
-			"decoding":       {[]any{show(a.Size), show(a.Blob), show(a.Ratio), show(a.Port), show(a.Extra), show(a.Name)}, `["7","[251 255]","0.5","80","map[n:[1 1.5 <nil>]]",""]`, "a"},
-			"unsigned id":    {[]any{a.Id, purlin.Sprintf("%d", a.Id), purlin.Apply(a.Id, func(n int64) (uint64, error) { return uint64(n), nil })}, `[18446744073709551615,"18446744073709551615",18446744073709551615]`, "a"},
+			"decoding": {
+				[]any{show(a.Size), show(a.Blob), show(a.Ratio), show(a.Port), show(a.Extra), show(a.Name)},
+				`["7","[251 255]","0.5","80","map[n:[1 1.5 <nil>]]",""]`, "a",
+			},
+			"unsigned id": {
+				[]any{a.Id, purlin.Sprintf("%d", a.Id), purlin.Apply(a.Id, func(n int64) (uint64, error) { return uint64(n), nil })},
+				`[18446744073709551615,"18446744073709551615",18446744073709551615]`, "a",
+			},
 			"plain struct":   {purlin.Apply(a.Part, func(p sample.Part) (sample.Part, error) { return *p.Inner, nil }), `{"name":"deep"}`, "a"},
 			"opaque result":  {purlin.Apply(purlin.Index(opaques, 0), func(o opaque) (int, error) { return o.hidden, nil }), `7`, "a"},
 			"apply unknown":  {show(later.SelfLink), unknown, "later"},
@@ -107,11 +130,19 @@ func TestCombinators(t *testing.T) {
 			"index secret":   {purlin.Index(purlin.Secret(a.Tags), 0), `{"$secret":"a"}`, "a"},
 			"lookup":         {[]any{purlin.Lookup(a.Labels, "open"), hidden}, `["o",{"$secret":"hunter2"}]`, "a"},
 			"lookup unknown": {purlin.Lookup(later.Labels, "k"), unknown, "later"},
-			"has":            {[]any{purlin.Has(a.Enabled), purlin.Has(a.Name), purlin.Has[string](nil), purlin.Has(later.Size)}, `[true,false,false,` + unknown + `]`, "a later"},
-			"has secret":     {purlin.Has(purlin.Secret(a.Name)), `{"$secret":false}`, "a"},
-			"or else":        {[]any{purlin.OrElse(a.Enabled, purlin.Bool(true)), purlin.OrElse(a.Name, b.SelfLink)}, `[false,"https://link"]`, "a b"},
-			"or else later":  {purlin.OrElse(later.SelfLink, hidden), secretUnknown, "a later"},
-			"sprintf":        {purlin.Sprintf("%03d %s %v %v", a.Size, purlin.String("x"), purlin.StringList{b.SelfLink}, time.Second), `"007 x [https://link] 1s"`, "a b"},
+			"has": {
+				[]any{purlin.Has(a.Enabled), purlin.Has(a.Name), purlin.Has[string](nil), purlin.Has(later.Size)},
+				`[true,false,false,` + unknown + `]`, "a later",
+			},
+			"has secret": {purlin.Has(purlin.Secret(a.Name)), `{"$secret":false}`, "a"},
+			"or else": {
+				[]any{purlin.OrElse(a.Enabled, purlin.Bool(true)), purlin.OrElse(a.Name, b.SelfLink)}, `[false,"https://link"]`, "a b",
+			},
+			"or else later": {purlin.OrElse(later.SelfLink, hidden), secretUnknown, "a later"},
+			"sprintf": {
+				purlin.Sprintf("%03d %s %v %v", a.Size, purlin.String("x"), purlin.StringList{b.SelfLink}, time.Second),
+				`"007 x [https://link] 1s"`, "a b",
+			},
 			"sprintf secret": {purlin.Sprintf("%s!", hidden), `{"$secret":"hunter2!"}`, "a"},
 			"sprintf later":  {purlin.Sprintf("%s", later.SelfLink), unknown, "later"},
 			"json":           {purlin.JSON(map[string]any{"n": a.Size, "gone": b.Name, "null": nil}), `"{\"n\":7,\"null\":null}"`, "a b"},
@@ -144,10 +175,12 @@ func TestConfig(t *testing.T) {
 			purlin.Config(ctx, "count", 1), purlin.Config(ctx, "count", purlin.String("")), purlin.Config(ctx, "unset", 4),
 			purlin.Config(ctx, "flag", false), purlin.Config(ctx, "rate", 0.0), purlin.Config(ctx, "wait", time.Hour).String(),
 			purlin.RequireConfig[[]string](ctx, "zones"), purlin.RequireConfig[[]int](ctx, "text"), purlin.RequireConfig[pool](ctx, "pool"),
-			purlin.RequireSecretConfig[string](ctx, "token"), purlin.SecretConfig[int64](ctx, "count"), purlin.Has(purlin.SecretConfig[string](ctx, "unset")),
+			purlin.RequireSecretConfig[string](ctx, "token"), purlin.SecretConfig[int64](ctx, "count"),
+			purlin.Has(purlin.SecretConfig[string](ctx, "unset")),
 		})
 	})
-	const want = `["p","dev",false,7,"007",4,true,1.1,"1m30s",["a","b"],[1,2],{"Spot":true,"size":3},{"$secret":"hunter2"},{"$secret":7},false]`
+	const want = `["p","dev",false,7,"007",4,true,1.1,"1m30s",["a","b"],[1,2],{"Spot":true,"size":3},` +
+		`{"$secret":"hunter2"},{"$secret":7},false]`
 	if got := tagged(r.exports["all"]); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -25,7 +25,7 @@ func capture(v any) template {
 }
 
 type capturer struct {
-	gauge
+	walker
 	holes []hole
 	open  []reference // the pointers, maps and slices that lead to the current value
 }
@@ -156,7 +156,10 @@ func checkText(s string) *flaw {
 	case !utf8.ValidString(s):
 		return &flaw{cause: "the text is not valid UTF-8", next: "use a bytes field for binary data, or encode it as base64"}
 	case strings.Contains(s, printedOutput):
-		return &flaw{cause: "the text was made by printing an Output, whose value is not known yet", next: "build it with purlin.Sprintf or purlin.Apply"}
+		return &flaw{
+			cause: "the text was made by printing an Output, whose value is not known yet",
+			next:  "build it with purlin.Sprintf or purlin.Apply",
+		}
 	}
 	return nil
 }
@@ -170,7 +173,10 @@ func (c *capturer) child(step value.Step, v reflect.Value) (value.Value, bool) {
 	}
 	tree := c.value(v)
 	c.at = c.at[:len(c.at)-1]
-	return tree, !tree.IsNull() || v.Type() == reflect.TypeFor[any]() && v.IsNil()
+	if !tree.IsNull() {
+		return tree, true
+	}
+	return tree, v.Type() == reflect.TypeFor[any]() && v.IsNil()
 }
 
 func (c *capturer) list(v reflect.Value) value.Value {
@@ -188,7 +194,8 @@ func (c *capturer) entries(v reflect.Value) value.Value {
 	for entry := v.MapRange(); entry.Next() && c.flaw == nil; {
 		key := entry.Key().String()
 		if entry.Key().Kind() != reflect.String {
-			if key = c.value(entry.Key()).Text(); key == "" || isOutput(v.Type().Key()) {
+			key = c.value(entry.Key()).Text()
+			if key == "" || isOutput(v.Type().Key()) {
 				c.fail(fmt.Sprintf("a %s cannot be a key", v.Type().Key()), "use strings as keys")
 			}
 		}

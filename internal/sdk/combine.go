@@ -78,7 +78,7 @@ func Any(v any) Output {
 // Secret returns the input, marked secret.
 func Secret(input any) Output {
 	out := combine(func(args []cell) (cell, error) { return args[0].secretIf(true), nil }, input)
-	out.node.untold = !concealNow(out.node.args[0])
+	out.node.unconcealed = !concealNow(out.node.args[0])
 	return out
 }
 
@@ -109,7 +109,9 @@ func All(inputs []any) Output {
 		all, trees := cell{items: args}, make([]value.Value, len(args))
 		for i, arg := range args {
 			trees[i] = arg.value
-			all.secret = all.secret || arg.secret && arg.value.IsNull()
+			if arg.secret && arg.value.IsNull() { // a null cannot carry the mark, so the whole list does
+				all.secret = true
+			}
 			if all.flaw == nil {
 				all.flaw = arg.flaw.under(value.Index(i))
 			}
@@ -172,10 +174,16 @@ func JSON(v any) Output {
 	}), v)
 }
 
+func overflowsInt64(v value.Value) bool {
+	_, fits := v.Int()
+	return v.Kind() == value.KindNumber && !fits
+}
+
 // Sprintf formats operands. Those that neither are Inputs nor hold Outputs are formatted
 // as they are now.
 func Sprintf(format string, operands []any) Output {
-	types, plain := make([]reflect.Type, len(operands)), make([]any, len(operands))
+	types := make([]reflect.Type, len(operands))
+	plain := make([]any, len(operands))
 	out := combine(whenKnown(func(args []cell) (any, error) {
 		values := make([]any, len(types))
 		for i, t := range types {
@@ -183,7 +191,7 @@ func Sprintf(format string, operands []any) Output {
 				values[i] = asOperand(plain[i])
 				continue
 			}
-			if _, fits := args[i].value.Int(); t.Kind() == reflect.Int64 && args[i].value.Kind() == value.KindNumber && !fits {
+			if t.Kind() == reflect.Int64 && overflowsInt64(args[i].value) { // such as one of Google's ids
 				t = reflect.TypeFor[uint64]()
 			}
 			target := reflect.New(t).Elem()
@@ -195,13 +203,15 @@ func Sprintf(format string, operands []any) Output {
 		return formatOperands(format, values)
 	}), operands...)
 	for i, operand := range operands {
-		if types[i] = yielded(reflect.TypeOf(operand)); types[i] == nil && len(out.node.args[i].holes) > 0 {
+		types[i] = yielded(reflect.TypeOf(operand))
+		if types[i] == nil && len(out.node.args[i].holes) > 0 {
 			types[i] = reflect.TypeFor[any]()
 		}
 		if types[i] == nil {
 			plain[i] = asOperand(operand)
 		}
 	}
-	_, _ = formatOperands(format, slices.Clone(plain)) // each keeps its text, and its flaw
+	// Formatting the plain operands now makes each remember its text, whatever happens to it later.
+	_, _ = formatOperands(format, slices.Clone(plain))
 	return out
 }

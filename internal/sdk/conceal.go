@@ -1,9 +1,6 @@
 package sdk
 
 import (
-	"reflect"
-	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
@@ -25,7 +22,8 @@ func concealNow(secret template) bool {
 	return err == nil
 }
 
-// conceal returns once the engine knows the secrets among a callback's arguments.
+// conceal returns once the engine knows the secrets among a computation's arguments. The
+// runtime masks nothing itself: the engine scrubs all that a program prints or reports.
 func (l *loop) conceal(args []cell) error {
 	var secrets []value.Value
 	for _, arg := range args {
@@ -39,25 +37,4 @@ func (l *loop) conceal(args []cell) error {
 	request := &wire.Conceal{Secrets: value.List(secrets...)}
 	_, err := l.ctx.ask(&request.Call, wire.FromProgram{Conceal: request})
 	return err
-}
-
-// scrub hides the secrets in v from text. Errors often quote what they were given.
-func scrub(text string, v value.Value, secret bool) string {
-	secret = secret || v.IsSecret()
-	if secret && v.Text() != "" {
-		var decoded []byte
-		_ = decoder{}.scalar(v.Text(), reflect.ValueOf(&decoded).Elem())
-		for _, form := range []string{v.Text(), string(decoded)} {
-			if quoted := strconv.Quote(form); form == v.Text() || len(form) > 3 {
-				text = strings.NewReplacer(quoted[1:len(quoted)-1], "[secret]", form, "[secret]").Replace(text)
-			}
-		}
-	}
-	for _, item := range v.Items() {
-		text = scrub(text, item, secret)
-	}
-	for _, item := range v.Fields() {
-		text = scrub(text, item, secret)
-	}
-	return text
 }

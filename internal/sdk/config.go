@@ -49,7 +49,8 @@ func (c *Context) readSetting(s Setting, pointer any) bool {
 				"if it is no secret, run `" + command + "--plain " + s.Key + " VALUE`",
 		}
 	default:
-		if f = (decoder{typed: true}).decode(v, reflect.ValueOf(pointer).Elem()); f != nil && f.next == "" {
+		f = (decoder{typed: true}).decode(v, reflect.ValueOf(pointer).Elem())
+		if f != nil && f.next == "" {
 			f.next = "correct it with `" + command + s.Key + " VALUE`"
 		}
 	}

@@ -70,7 +70,7 @@ func (d decoder) decode(v value.Value, target reflect.Value) *flaw {
 	case json.Unmarshaler, encoding.TextUnmarshaler:
 		ok = json.Unmarshal(v.JSON(), target.Addr().Interface()) == nil
 	default:
-		if k := target.Kind(); k == reflect.Struct || k == reflect.Map || k == reflect.Slice && !isBytes(target.Type()) {
+		if isComposite(target.Type()) {
 			return d.composite(v, target)
 		}
 		ok = v.Kind() != value.KindList && v.Kind() != value.KindObject && d.scalar(v.Text(), target)
@@ -79,6 +79,14 @@ func (d decoder) decode(v value.Value, target reflect.Value) *flaw {
 		return mismatch(v, target)
 	}
 	return nil
+}
+
+// isComposite reports whether a Go type is read from a list or an object.
+func isComposite(t reflect.Type) bool {
+	if t.Kind() == reflect.Slice {
+		return !isBytes(t)
+	}
+	return t.Kind() == reflect.Struct || t.Kind() == reflect.Map
 }
 
 func mismatch(v value.Value, target reflect.Value) *flaw {

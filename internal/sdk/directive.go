@@ -20,7 +20,10 @@ type Directive struct {
 }
 
 func (d Directive) misplaced() *flaw {
-	return &flaw{cause: d.Option + " applies only to a Kubernetes resource that Purlin manages", next: "remove the option, or put it on such a resource"}
+	return &flaw{
+		cause: d.Option + " applies only to a Kubernetes resource that Purlin manages",
+		next:  "remove the option, or put it on such a resource",
+	}
 }
 
 func (r *Resource) checkDirectives() *flaw {

@@ -20,7 +20,8 @@ func eachField(v reflect.Value, visit func(field)) {
 	for i, t := 0, v.Type(); i < t.NumField(); i++ {
 		declared := t.Field(i)
 		f := field{value: v.Field(i), tag: declared.Tag}
-		if f.name, f.omitZero = f.tag.Lookup("purlin"); f.omitZero {
+		f.name, f.omitZero = f.tag.Lookup("purlin")
+		if f.omitZero {
 			visit(f)
 			continue
 		}
@@ -31,10 +32,12 @@ func eachField(v reflect.Value, visit func(field)) {
 		case declared.Anonymous && name == "" && inner.Kind() == reflect.Struct && inner.Type() != t:
 			eachField(inner, visit)
 		case declared.IsExported():
-			if f.name = name; name == "" {
+			f.name = name
+			if name == "" {
 				f.name = declared.Name
 			}
-			f.omitZero, f.omitNone = strings.Contains(options, "omitzero"), strings.Contains(options, "omitempty")
+			f.omitZero = strings.Contains(options, "omitzero")
+			f.omitNone = strings.Contains(options, "omitempty")
 			visit(f)
 		}
 	}

@@ -53,7 +53,8 @@ func formatOperands(format string, operands []any) (string, error) {
 	if verb := addressVerb(format); verb != 0 {
 		return "", &flaw{cause: fmt.Sprintf("Sprintf does not take %%%c, which would give an address", verb), next: "use %v"}
 	}
-	text, again := fmt.Sprintf(format, operands...), false
+	text := fmt.Sprintf(format, operands...)
+	unwrapped := false
 	for i, v := range operands {
 		wrapped, ok := v.(*operand)
 		switch {
@@ -61,10 +62,11 @@ func formatOperands(format string, operands []any) (string, error) {
 		case wrapped.flaw != nil:
 			return "", &flaw{cause: fmt.Sprintf("operand %d of Sprintf %s", i+1, wrapped.flaw.cause), next: wrapped.flaw.next}
 		case len(wrapped.texts) == 0: // only its type is asked for, with %T
-			operands[i], again = wrapped.value, true
+			operands[i] = wrapped.value
+			unwrapped = true
 		}
 	}
-	if again {
+	if unwrapped {
 		text = fmt.Sprintf(format, operands...)
 	}
 	return text, nil
@@ -74,7 +76,8 @@ func formatOperands(format string, operands []any) (string, error) {
 func addressVerb(format string) byte {
 	for {
 		_, rest, _ := strings.Cut(format, "%")
-		if rest = strings.TrimLeft(rest, "+-# 0123456789.*[]"); rest == "" {
+		rest = strings.TrimLeft(rest, "+-# 0123456789.*[]")
+		if rest == "" {
 			return 0
 		}
 		if rest[0] == 'p' || rest[0] == 'w' {
@@ -122,7 +125,8 @@ func (p *printer) print(v reflect.Value, depth int) {
 }
 
 func isByteSequence(t reflect.Type) bool {
-	return isBytes(t) || t.Kind() == reflect.Array && t.Elem().Kind() == reflect.Uint8
+	isSequence := t.Kind() == reflect.Slice || t.Kind() == reflect.Array
+	return isSequence && t.Elem().Kind() == reflect.Uint8
 }
 
 // formatsItself reports whether fmt would call a method of v for this verb.

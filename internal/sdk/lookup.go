@@ -76,7 +76,8 @@ func (c *Context) settings(provider *Resource) (value.Object, *flaw) {
 			return nil, late
 		}
 	}
-	if l.run(); result.failed {
+	l.run()
+	if result.failed {
 		return nil, &flaw{cause: "the provider's settings could not be computed"}
 	}
 	return result.cell.value.Fields().Clone(), result.cell.flaw

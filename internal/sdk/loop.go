@@ -52,8 +52,8 @@ func (l *loop) add(root *node) *task {
 			other := taskFor(input.node)
 			other.waiters = append(other.waiters, t)
 			t.pending++
-			if key := input.key; input.node.resource != nil && key != idKey && key != urnKey && !slices.Contains(other.reads, key) {
-				other.reads = append(other.reads, key)
+			if input.isResourceField() && !slices.Contains(other.reads, input.key) {
+				other.reads = append(other.reads, input.key)
 			}
 		})
 		if t.pending == 0 {
@@ -98,7 +98,9 @@ func (l *loop) run() {
 		}
 		for _, result := range results {
 			t := l.tasks[&l.ctx.resources[result.Resource].node]
-			t.failed, t.id, t.cell.value = result.Failed, result.ID, result.Outputs.Value()
+			t.failed = result.Failed
+			t.id = result.ID
+			t.cell.value = result.Outputs.Value()
 			l.inFlight--
 			l.settle(t)
 		}
@@ -122,7 +124,8 @@ func (l *loop) start(t *task) {
 func (l *loop) settle(t *task) {
 	for _, waiter := range t.waiters {
 		waiter.failed = waiter.failed || t.failed
-		if waiter.pending--; waiter.pending == 0 {
+		waiter.pending--
+		if waiter.pending == 0 {
 			l.ready = append(l.ready, waiter)
 		}
 	}
@@ -165,7 +168,7 @@ func (l *loop) compute(t *task) {
 		t.cell, err = t.node.compute(args)
 		return err
 	})
-	if t.node.untold {
+	if t.node.unconcealed {
 		l.ctx.out.Send(wire.FromProgram{Conceal: &wire.Conceal{Secrets: t.cell.value}}) // nothing waits for the answer
 	}
 	if err == nil {
@@ -179,8 +182,10 @@ func (l *loop) compute(t *task) {
 	if problem.Source == "" {
 		problem.Source = l.ctx.source(t.node.site)
 	}
-	for _, arg := range args {
-		problem.Cause = scrub(problem.Cause, arg.value, arg.secret)
+	if !t.node.callback { // the problem may quote its arguments; a callback's are concealed already
+		if err := l.conceal(args); err != nil {
+			problem.Cause = err.Error()
+		}
 	}
 	_ = l.ctx.report(problem)
 }
@@ -204,7 +209,8 @@ func (c *Context) describe(err error) (problem *wire.Problem, isNew bool) {
 func (l *loop) register(t *task) bool {
 	r, args := t.node.resource, l.args(t.node)
 	inputs, id := args[0], args[1]
-	if id.flaw = id.flaw.under(value.Key("id")); id.flaw == nil && r.kind == wire.External && id.value.IsZero() {
+	id.flaw = id.flaw.under(value.Key("id"))
+	if id.flaw == nil && r.kind == wire.External && id.value.IsZero() {
 		id.flaw = emptyID()
 	}
 	for _, f := range []*flaw{inputs.flaw, id.flaw} {

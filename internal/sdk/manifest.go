@@ -9,7 +9,6 @@ import (
 type Document struct {
 	Source  string
 	Content map[string]any
-	parsed  value.Value // with its secrets marked
 }
 
 // Parse has the engine read the manifests of a component. Its errors fail the run.
@@ -26,7 +25,7 @@ func (r *Resource) Parse(files []string, text string) ([]Document, error) {
 	documents := make([]Document, len(found.Documents))
 	for i, d := range found.Documents {
 		content, _ := untyped(d.Object.Value()).(map[string]any)
-		documents[i] = Document{d.Source, content, d.Object.Value()}
+		documents[i] = Document{Source: d.Source, Content: content}
 	}
 	return documents, err
 }
@@ -54,7 +53,7 @@ func (r *Resource) Transform(d Document, hook func() error) error {
 	if _, isNew := r.node.owner.describe(err); !isNew {
 		return err
 	}
-	return r.Fail(d.Source, "Transform: "+scrub(err.Error(), d.parsed, false), "")
+	return r.Fail(d.Source, "Transform: "+err.Error(), "")
 }
 
 // Literal returns the text of a plain string or of a literal Input, and whether v is one.

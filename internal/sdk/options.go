@@ -44,9 +44,10 @@ func Gather[O ~func(*Options)](options []O) *Options {
 }
 
 func (o *Options) check(c *Context, kind wire.Kind) *flaw {
-	foreign := func(r *Resource) bool { return r != nil && r.node.owner != c }
+	isForeign := func(r *Resource) bool { return r != nil && r.node.owner != c }
+	named := slices.Concat([]*Resource{o.Parent}, o.Providers, o.DependsOn)
 	switch {
-	case o.Undeclared || foreign(o.Parent) || slices.ContainsFunc(o.Providers, foreign) || slices.ContainsFunc(o.DependsOn, foreign):
+	case o.Undeclared, slices.ContainsFunc(named, isForeign):
 		return &flaw{cause: "an option names a resource that this run did not declare", next: "pass what a constructor returned"}
 	case o.Timeout < 0:
 		return &flaw{cause: "the Timeout is negative", next: "give a positive duration"}
@@ -54,7 +55,7 @@ func (o *Options) check(c *Context, kind wire.Kind) *flaw {
 		return o.Directives[0].misplaced()
 	case o.Import != "" && kind != wire.Managed:
 		return &flaw{cause: "Import applies only to a resource that Purlin manages", next: "remove the option"}
-	case kind == wire.Component && (o.DeleteBeforeReplace || o.Timeout > 0 || len(o.IgnoreChanges)+len(o.ReplaceOnChanges) > 0):
+	case kind == wire.Component && o.hasUninherited():
 		return &flaw{
 			cause: "IgnoreChanges, ReplaceOnChanges, DeleteBeforeReplace and Timeout do not pass from a component to its children",
 			next:  "put the option on the resources inside it",
@@ -68,6 +69,11 @@ func (o *Options) check(c *Context, kind wire.Kind) *flaw {
 	return nil
 }
 
+// hasUninherited reports whether an option is set that children do not get from their parent.
+func (o *Options) hasUninherited() bool {
+	return o.DeleteBeforeReplace || o.Timeout > 0 || len(o.IgnoreChanges) > 0 || len(o.ReplaceOnChanges) > 0
+}
+
 // inherit settles the options that depend on the parent's.
 func (r *Resource) inherit(o *Options) *flaw {
 	if r.parent != nil {
@@ -76,7 +82,8 @@ func (r *Resource) inherit(o *Options) *flaw {
 		r.lifecycle.Disposable = r.lifecycle.Disposable || r.parent.lifecycle.Disposable
 	}
 	var f *flaw
-	if r.providers, r.provider, f = o.providersFor(r.kind, r.urn.Type()); f != nil {
+	r.providers, r.provider, f = o.providersFor(r.kind, r.urn.Type())
+	if f != nil {
 		return f
 	}
 	return r.resolveAliases(o.Aliases)
@@ -132,12 +139,29 @@ func (r *Resource) resolveAliases(given []Alias) *flaw {
 }
 
 func (a Alias) check() *flaw {
-	tokens := strings.Split(a.ParentType, "$")
-	switch {
-	case a.NoParent && a.Parent != nil, a.ParentType != "" && (a.NoParent || a.Parent != nil):
-		return &flaw{cause: "an Alias sets more than one of Parent, ParentType and NoParent", next: "give each earlier parent an Alias of its own"}
-	case a.Type != "" && !isToken(a.Type), a.ParentType != "" && slices.ContainsFunc(tokens, func(t string) bool { return !isToken(t) }):
-		return &flaw{cause: "an Alias has a type that is not a token", next: "copy the type from `purlin state list`"}
+	parents := 0
+	for _, isSet := range []bool{a.Parent != nil, a.ParentType != "", a.NoParent} {
+		if isSet {
+			parents++
+		}
+	}
+	if parents > 1 {
+		return &flaw{
+			cause: "an Alias sets more than one of Parent, ParentType and NoParent",
+			next:  "give each earlier parent an Alias of its own",
+		}
+	}
+	var tokens []string
+	if a.Type != "" {
+		tokens = append(tokens, a.Type)
+	}
+	if a.ParentType != "" {
+		tokens = append(tokens, strings.Split(a.ParentType, "$")...)
+	}
+	for _, token := range tokens {
+		if !isToken(token) {
+			return &flaw{cause: "an Alias has a type that is not a token", next: "copy the type from `purlin state list`"}
+		}
 	}
 	return checkText(a.Name)
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 )
 
-// origins is the set of resources that a value came from. Sets refer to the sets that
-// they were joined from, since copying them down a long chain would be quadratic.
+// origins is the set of resources that a value came from. A set refers to the sets that it was
+// joined from: in a chain where each value adds one resource to the last, copying would be
+// quadratic. TestAllocationGrowsLinearly and BenchmarkGraphs in package program hold it to that.
 type origins struct {
 	positions []int
 	joined    []*origins
@@ -33,7 +34,8 @@ func (l *loop) originsOf(n *node) *origins {
 			}
 		}
 	}
-	switch joined = slices.Compact(joined); len(joined) {
+	joined = slices.Compact(joined)
+	switch len(joined) {
 	case 0:
 		return nil
 	case 1:
@@ -54,7 +56,8 @@ func (l *loop) flatten(set *origins) []int {
 	l.walks++
 	for stack := slices.Clone(set.joined); len(stack) > 0; {
 		next := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; next.walk != l.walks {
+		stack = stack[:len(stack)-1]
+		if next.walk != l.walks {
 			next.walk = l.walks
 			set.positions = append(set.positions, next.positions...)
 			stack = append(stack, next.joined...)

@@ -28,6 +28,11 @@ const (
 	urnKey = "\xffurn"
 )
 
+// isResourceField reports whether o is one of the outputs that a provider gives for a resource.
+func (o Output) isResourceField() bool {
+	return o.node.resource != nil && o.key != idKey && o.key != urnKey
+}
+
 // printedOutput is the text that fmt gives for an Output.
 const printedOutput = "[purlin.Output: use purlin.Sprintf or purlin.Apply]"
 
@@ -51,13 +56,13 @@ func (opaque) MarshalText() ([]byte, error) {
 // node is a resource or a computed value. What becomes of it in a run is kept in a
 // task, so one that involves no resource may serve many runs at once.
 type node struct {
-	owner    *Context // nil if no resource feeds it
-	args     []template
-	resource *Resource
-	compute  func(args []cell) (cell, error)
-	callback bool // compute runs the user's code
-	untold   bool // its value is a secret that the engine has yet to hear of
-	site     site
+	owner       *Context // nil if no resource feeds it
+	args        []template
+	resource    *Resource
+	compute     func(args []cell) (cell, error)
+	callback    bool // compute runs the user's code
+	unconcealed bool // its value is a secret that the engine has yet to hear of
+	site        site
 }
 
 // cell is the value of an Output.

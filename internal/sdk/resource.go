@@ -128,15 +128,23 @@ func (d Declaration) check() *flaw {
 		return &flaw{cause: "the name is not plain UTF-8 text, or was made by printing an Output", next: "name the resource from plain values"}
 	}
 	if d.Kind == wire.Component && (!isToken(d.Token) || strings.HasPrefix(d.Token, ProviderType)) {
-		return &flaw{cause: fmt.Sprintf("%q cannot be the type of a component", d.Token), next: `use a token such as "acme:network:Vpc", without spaces, $ or ::`}
+		return &flaw{
+			cause: fmt.Sprintf("%q cannot be the type of a component", d.Token),
+			next:  `use a token such as "acme:network:Vpc", without spaces, $ or ::`,
+		}
 	}
 	return nil
 }
 
 // isToken reports whether a URN can hold token as a type.
 func isToken(token string) bool {
-	return checkText(token) == nil && !strings.Contains(":"+token+":", "::") &&
-		!strings.ContainsFunc(token, func(r rune) bool { return r == '$' || unicode.IsSpace(r) || unicode.IsControl(r) })
+	if checkText(token) != nil {
+		return false
+	}
+	if strings.Contains(":"+token+":", "::") { // an empty part would be read as the URN's separator
+		return false
+	}
+	return !strings.ContainsFunc(token, func(r rune) bool { return r == '$' || unicode.IsSpace(r) || unicode.IsControl(r) })
 }
 
 func (r *Resource) checkID() *flaw {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 )
@@ -50,9 +49,11 @@ func (c *Context) readStackOutput(stack, name string) (*wire.Found, *flaw) {
 	if err != nil {
 		return nil, &flaw{cause: err.Error()}
 	}
+	if len(found.Problems) > 0 {
+		return nil, &flaw{cause: found.Problems[0].Cause, next: found.Problems[0].Next}
+	}
 	if found.Error != "" {
-		cause, next, _ := strings.Cut(found.Error, "\nnext: ")
-		return nil, &flaw{cause: cause, next: next}
+		return nil, &flaw{cause: found.Error}
 	}
 	return found, nil
 }

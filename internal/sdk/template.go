@@ -26,22 +26,23 @@ type hole struct {
 func placeholder(hole int) value.Value { return value.Sealed(strconv.Itoa(hole)) }
 func isPlaceholder(v value.Value) bool { return v.Kind() == value.KindSealed }
 
-// gauge follows a walk down a tree and keeps its first flaw, the limits included.
-type gauge struct {
+// walker follows a walk down a tree and keeps its first flaw, the limits included.
+type walker struct {
 	at   value.Path
 	size int
 	flaw *flaw
 }
 
-func (g *gauge) fail(cause, next string) {
+func (g *walker) fail(cause, next string) {
 	if g.flaw == nil {
 		g.flaw = &flaw{slices.Clone(g.at), cause, next}
 	}
 }
 
 // count adds to the size, and reports whether the walk should go on.
-func (g *gauge) count(bytes int) bool {
-	switch g.size += bytes; {
+func (g *walker) count(bytes int) bool {
+	g.size += bytes
+	switch {
 	case g.flaw != nil:
 	case g.size > value.MaxBytes:
 		g.fail("the value is over the limit of "+wire.Mebibytes(value.MaxBytes)+" for one resource", "keep large data outside the stack")
@@ -75,7 +76,7 @@ func (t template) fill(read func(Output) cell) cell {
 }
 
 type filler struct {
-	gauge
+	walker
 	cells []cell
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -48,7 +49,10 @@ func (b *Box) Open(sealed value.Value) (value.Value, error) {
 		data, err = b.aead.Open(nil, nil, data, nil)
 	}
 	if err != nil || v.UnmarshalJSON(data) != nil {
-		return v, errors.New("a stored secret is damaged, or was encrypted under another key\nnext: restore the file that holds it, or set the secret again")
+		return v, &diag.Error{
+			Cause: errors.New("a stored secret is damaged, or was encrypted under another key"),
+			Next:  "restore the file that holds it, or set the secret again",
+		}
 	}
 	return v.Secret(), nil
 }
@@ -81,7 +85,9 @@ func (v *Vault) Open(tree value.Object) (value.Object, error) {
 
 func isSealed(v value.Value) bool { return v.Kind() == value.KindSealed }
 
-func (v *Vault) convert(tree value.Object, match func(value.Value) bool, change func(*Box, value.Value) (value.Value, error)) (value.Object, error) {
+func (v *Vault) convert(
+	tree value.Object, match func(value.Value) bool, change func(*Box, value.Value) (value.Value, error),
+) (value.Object, error) {
 	if !tree.Value().Contains(match) {
 		return tree, nil
 	}

@@ -124,7 +124,8 @@ func MaskLikely(line string) string {
 		}
 		name, start, end := line[at[2]:at[3]], at[6], at[7]
 		masked.WriteString(line[:start])
-		if line = line[start:]; IsSecretName(name) {
+		line = line[start:]
+		if IsSecretName(name) {
 			masked.WriteString(Mask)
 			line = line[end-start:]
 		}

@@ -12,6 +12,7 @@ import (
 	"filippo.io/age"
 	"github.com/gofrs/flock"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
@@ -25,11 +26,17 @@ func (k *Keyring) PublicKey() (string, error) {
 func (k *Keyring) publicKey() (string, error) {
 	identities, err := k.ownIdentities()
 	if errors.Is(err, fs.ErrNotExist) && k.MakesNoKey {
-		return "", errors.New("there is a secret to store, and no key to encrypt it with\nnext: set Project.Key or Project.Passphrase")
+		return "", &diag.Error{
+			Cause: errors.New("there is a secret to store, and no key to encrypt it with"),
+			Next:  "set Project.Key or Project.Passphrase",
+		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := k.makeKeyFile(); err != nil {
-			return "", fmt.Errorf("making a key for secrets: %w\nnext: set PURLIN_KEY_FILE to a place that can be written, or set PURLIN_PASSPHRASE", err)
+			return "", &diag.Error{
+				Cause: fmt.Errorf("making a key for secrets: %w", err),
+				Next:  "set PURLIN_KEY_FILE to a place that can be written, or set PURLIN_PASSPHRASE",
+			}
 		}
 		identities, err = k.ownIdentities()
 	}
@@ -56,7 +63,10 @@ func (k *Keyring) ownIdentities() ([]age.Identity, error) {
 	}
 	identities, err := age.ParseIdentities(strings.NewReader(text))
 	if err != nil {
-		return nil, fmt.Errorf("%s does not hold an age key\nnext: put there a line that starts with AGE-SECRET-KEY-", source)
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("%s does not hold an age key", source),
+			Next:  "put there a line that starts with AGE-SECRET-KEY-",
+		}
 	}
 	return identities, nil
 }
@@ -82,7 +92,8 @@ func (k *Keyring) makeKeyFile() error {
 	if err != nil {
 		return err
 	}
-	text := fmt.Sprintf("# Purlin's key for secrets. Back it up: nothing else opens them.\n# public key: %s\n%s\n", identity.Recipient(), identity)
+	text := fmt.Sprintf("# Purlin's key for secrets. Back it up: nothing else opens them.\n# public key: %s\n%s\n",
+		identity.Recipient(), identity)
 	if err := textfile.Write(path, []byte(text), 0o600); err != nil {
 		return err
 	}

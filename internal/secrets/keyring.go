@@ -21,16 +21,26 @@ import (
 	"sync"
 
 	"filippo.io/age"
+
+	"github.com/purlin-iac/purlin/internal/diag"
 )
 
 const keyBytes = 32
 
-var errDamaged = errors.New("the stored key of the secrets is missing or damaged\nnext: restore the file that holds it")
+var errDamaged error = &diag.Error{
+	Cause: errors.New("the stored key of the secrets is missing or damaged"),
+	Next:  "restore the file that holds it",
+}
 
 // NoKeyError means that an envelope is sound, and that the key or passphrase for it is not at hand.
 type NoKeyError struct{ Cause, Next string }
 
-func (e *NoKeyError) Error() string { return e.Cause + "; nothing was changed\nnext: " + e.Next }
+func (e *NoKeyError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the same problem as a *diag.Error.
+func (e *NoKeyError) Unwrap() error {
+	return &diag.Error{Cause: errors.New(e.Cause + "; nothing was changed"), Next: e.Next}
+}
 
 // Keyring holds a user's ways to open envelopes. It is safe for concurrent use.
 type Keyring struct {
@@ -54,8 +64,12 @@ type Keyring struct {
 
 // NewKeyring returns the keyring that the environment describes. It reads no file.
 func NewKeyring(getenv func(string) string) *Keyring {
-	k := &Keyring{Passphrase: getenv("PURLIN_PASSPHRASE"), NewPassphrase: getenv("PURLIN_NEW_PASSPHRASE"),
-		Identities: getenv("PURLIN_KEY"), KeyFile: getenv("PURLIN_KEY_FILE")}
+	k := &Keyring{
+		Passphrase:    getenv("PURLIN_PASSPHRASE"),
+		NewPassphrase: getenv("PURLIN_NEW_PASSPHRASE"),
+		Identities:    getenv("PURLIN_KEY"),
+		KeyFile:       getenv("PURLIN_KEY_FILE"),
+	}
 	if dir, err := os.UserConfigDir(); err == nil && k.KeyFile == "" {
 		k.KeyFile = filepath.Join(dir, "purlin", "key.txt")
 	}
@@ -102,7 +116,10 @@ func (k *Keyring) recipients(given []string) ([]age.Recipient, error) {
 	recipients, err := age.ParseRecipients(strings.NewReader(strings.Join(given, "\n")))
 	if err != nil {
 		// The library's message quotes the text, which may be a private key by mistake.
-		return nil, errors.New("a recipient is not an age public key\nnext: give keys that start with age1, as `purlin stack key` prints them")
+		return nil, &diag.Error{
+			Cause: errors.New("a recipient is not an age public key"),
+			Next:  "give keys that start with age1, as `purlin stack key` prints them",
+		}
 	}
 	return recipients, nil
 }
@@ -168,8 +185,10 @@ func (k *Keyring) wrongKey(byPassphrase bool) error {
 		return k.noPassphrase()
 	}
 	if byPassphrase { // it may be a typo, so it is not taken for a lost key
-		return fmt.Errorf("%s has the wrong passphrase for the stack's secrets; nothing was changed\n"+
-			"next: set it to the one that they were encrypted with; if that is lost, unset it to manage what holds no secret", k.passphrasePlace())
+		return &diag.Error{
+			Cause: fmt.Errorf("%s has the wrong passphrase for the stack's secrets; nothing was changed", k.passphrasePlace()),
+			Next:  "set it to the one that they were encrypted with; if that is lost, unset it to manage what holds no secret",
+		}
 	}
 	place := cmp.Or(k.IdentitiesFrom, "PURLIN_KEY or "+cmp.Or(k.KeyFile, "PURLIN_KEY_FILE"))
 	return &NoKeyError{

@@ -52,6 +52,9 @@ func (s *Scrubber) Learn(tree value.Value) {
 		for _, form := range shortForms(text) {
 			s.forms.add(form, false)
 		}
+		for _, form := range binaryForms(text) {
+			s.forms.add(form, true)
+		}
 	}
 }
 
@@ -146,7 +149,8 @@ func forms(text string) []string {
 		}
 		// A program's output is scrubbed a line at a time.
 		for line := range strings.Lines(reading) {
-			if line = strings.TrimSpace(line); len(line) >= 2*shortest {
+			line = strings.TrimSpace(line)
+			if len(line) >= 2*shortest {
 				all = append(all, line)
 			}
 		}
@@ -163,6 +167,18 @@ func shortForms(text string) (all []string) {
 		}
 	}
 	return all
+}
+
+// binaryForms returns how the bytes that a secret's base64 stands for look in a message: as
+// they are, under %q, and after a trip through JSON, which replaces what is not UTF-8.
+func binaryForms(text string) []string {
+	data, err := value.DecodeBytes(text)
+	if err != nil || len(data) < shortest {
+		return nil
+	}
+	raw := string(data)
+	quoted := strconv.Quote(raw)
+	return []string{raw, quoted[1 : len(quoted)-1], string([]rune(raw))}
 }
 
 // spellings returns text as it is, escaped and encoded.

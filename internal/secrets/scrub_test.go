@@ -31,6 +31,18 @@ func TestScrub(t *testing.T) {
 	}
 }
 
+func TestScrubFindsBinarySecrets(t *testing.T) {
+	const key = "\xff\xfekey\x00bytes"
+	s := NewScrubber(value.Object{"key": value.String(base64.RawURLEncoding.EncodeToString([]byte(key))).Secret()})
+	for in, want := range map[string]string{
+		key: Mask, fmt.Sprintf("%q", key): `"[secret]"`, "\ufffd\ufffdkey\x00bytes": Mask,
+	} {
+		if got := s.Scrub(in); got != want {
+			t.Errorf("%q: got %q, want %q", in, got, want)
+		}
+	}
+}
+
 func TestScrubFindsSecretsInsideLongerBase64(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
 	for range 200 {

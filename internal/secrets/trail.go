@@ -65,12 +65,14 @@ func (t *Trail) add(c clue, isPublic map[string]bool) bool {
 	case !named && (len(c.text) < 3 || isPublic[c.text]):
 		return false
 	}
-	long, into := len(c.text) >= 6, &t.possible
+	long := len(c.text) >= 6
+	insideWords := long || (named && len(c.text) >= 3)
+	into := &t.possible
 	if c.isCertain() && !isPublic[c.text] {
 		into = &t.certain
 	}
 	for _, form := range spellings(c.text) {
-		into.add(form, long || named && len(c.text) >= 3)
+		into.add(form, insideWords)
 	}
 	if named || long {
 		if t.numbers == nil {
@@ -86,7 +88,10 @@ func (c clue) isCertain() bool {
 		return false
 	}
 	couldBeName := !strings.ContainsFunc(c.text, func(r rune) bool { return !isLower(r) && r != '-' })
-	return looksRandom(c.text) || IsSecretName(c.name) && !couldBeName
+	if looksRandom(c.text) {
+		return true
+	}
+	return IsSecretName(c.name) && !couldBeName
 }
 
 // cluesIn returns the secret strings and numbers of a tree.
@@ -127,7 +132,8 @@ func partsOf(text string) []clue {
 		}
 	}
 	return slices.DeleteFunc(parts, func(part clue) bool {
-		return part.text == text || !IsSecretName(part.name) && !part.isCertain()
+		isSecret := IsSecretName(part.name) || part.isCertain()
+		return part.text == text || !isSecret
 	})
 }
 
@@ -142,7 +148,7 @@ func (t *Trail) IsEmpty() bool {
 func (t *Trail) Holds(text string) bool {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
-	return hides(&t.certain, text, mostEncodings)
+	return containsSecret(&t.certain, text, mostEncodings)
 }
 
 // Find returns where a tree repeats a secret without being marked, certainly or possibly.
@@ -155,15 +161,15 @@ func (t *Trail) Find(tree value.Value) (certain, possible []value.Path) {
 			return false
 		}
 		for key := range node.Fields() {
-			if len(at) > 0 && hides(&t.certain, key, mostEncodings) {
+			if len(at) > 0 && containsSecret(&t.certain, key, mostEncodings) {
 				certain = append(certain, slices.Clone(at))
 				return false
 			}
 		}
 		switch isText := node.Kind() == value.KindString; {
-		case isText && hides(&t.certain, node.Text(), mostEncodings):
+		case isText && containsSecret(&t.certain, node.Text(), mostEncodings):
 			certain = append(certain, slices.Clone(at))
-		case isText && hides(&t.possible, node.Text(), mostEncodings):
+		case isText && containsSecret(&t.possible, node.Text(), mostEncodings):
 			possible = append(possible, slices.Clone(at))
 		case node.Kind() == value.KindNumber && t.numbers[node.Text()]:
 			possible = append(possible, slices.Clone(at))
@@ -176,8 +182,8 @@ func (t *Trail) Find(tree value.Value) (certain, possible []value.Path) {
 // mostEncodings allows for a registry's login: base64 inside JSON inside base64.
 const mostEncodings = 2
 
-// hides reports whether text holds one of the secrets, as it is or under base64.
-func hides(secrets *index, text string, encodings int) bool {
+// containsSecret reports whether text holds one of the secrets, as it is or under base64.
+func containsSecret(secrets *index, text string, encodings int) bool {
 	if secrets.occursIn(text) {
 		return true
 	}
@@ -189,7 +195,7 @@ func hides(secrets *index, text string, encodings int) bool {
 			continue
 		}
 		decoded, err := value.DecodeBytes(run)
-		if err == nil && utf8.Valid(decoded) && hides(secrets, string(decoded), encodings-1) {
+		if err == nil && utf8.Valid(decoded) && containsSecret(secrets, string(decoded), encodings-1) {
 			return true
 		}
 	}

@@ -26,7 +26,7 @@ func buildGo(ctx context.Context, project *files.Project) (launcher, error) {
 	if project.Runtime.Options.Binary != "" {
 		return findBinary(project, dir)
 	}
-	built, err := program.BuildGuest(ctx, filepath.Dir(project.Path), dir)
+	built, err := program.BuildPulumi(ctx, filepath.Dir(project.Path), dir)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +41,12 @@ func findBinary(project *files.Project, dir string) (launcher, error) {
 			return executable{path: path, dir: dir}, nil
 		}
 	}
-	return nil, &diag.Error{Source: project.Path, Field: "runtime.options.binary", Cause: fmt.Errorf("there is no executable %q in %s or on the PATH", name, dir),
-		Next: "build it, or remove the option so that Purlin builds the program"}
+	return nil, &diag.Error{
+		Source: project.Path,
+		Field:  "runtime.options.binary",
+		Cause:  fmt.Errorf("there is no executable %q in %s or on the PATH", name, dir),
+		Next:   "build it, or remove the option so that Purlin builds the program",
+	}
 }
 
 func (e executable) command(goal.Info, string) program.Command {

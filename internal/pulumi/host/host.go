@@ -51,10 +51,19 @@ func Build(ctx context.Context, project *files.Project, dialects dialect.Set) (*
 	case "nodejs":
 		p.launcher, err = findNode(project)
 	case "":
-		err = &diag.Error{Source: project.Path, Field: "runtime", Cause: errors.New("the project names no runtime"), Next: "add `runtime: go` or `runtime: nodejs`"}
+		err = &diag.Error{
+			Source: project.Path,
+			Field:  "runtime",
+			Cause:  errors.New("the project names no runtime"),
+			Next:   "add `runtime: go` or `runtime: nodejs`",
+		}
 	default:
-		err = &diag.Error{Source: project.Path, Field: "runtime", Cause: fmt.Errorf("the runtime %q is not supported; Purlin runs go and nodejs programs", name),
-			Next: "stay on Pulumi with Purlin's pulumi-resource-google-native plugin, or rewrite the program"}
+		err = &diag.Error{
+			Source: project.Path,
+			Field:  "runtime",
+			Cause:  fmt.Errorf("the runtime %q is not supported; Purlin runs go and nodejs programs", name),
+			Next:   "stay on Pulumi with Purlin's pulumi-resource-google-native plugin, or rewrite the program",
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -86,8 +95,10 @@ func (p *Program) Run(ctx context.Context, info goal.Info, engine goal.Monitor) 
 	command.Env = append(command.Env, p.environment(info, server.Address())...)
 	err = command.Run(ctx, engine)
 	if errors.Is(err, syscall.E2BIG) {
-		err = &diag.Error{Cause: errors.New("the stack's settings are too large for the environment, which is how a Pulumi program gets them"),
-			Next: "have the program read the largest from a file"}
+		err = &diag.Error{
+			Cause: errors.New("the stack's settings are too large for the environment, which is how a Pulumi program gets them"),
+			Next:  "have the program read the largest from a file",
+		}
 	}
 	engine.Settings(goal.SettingUse{Source: func() goal.SourceKeys { return program.SearchSource(command.Dir) }})
 	return server.Finish(err)
@@ -99,8 +110,9 @@ func checkOpened(config value.Object) error {
 	for _, key := range config.Keys() {
 		if config[key].HasUnknown() {
 			return &diag.Error{
-				Field: "config " + key, Cause: errors.New("cannot decrypt this secret, and a Pulumi program cannot run without it"),
-				Next: "bring the stack's key or passphrase here; if that is lost, `purlin config rm` each secret and set it again",
+				Field: "config " + key,
+				Cause: errors.New("cannot decrypt this secret, and a Pulumi program cannot run without it"),
+				Next:  "bring the stack's key or passphrase here; if that is lost, `purlin config rm` each secret and set it again",
 			}
 		}
 	}
@@ -110,8 +122,12 @@ func checkOpened(config value.Object) error {
 func (p *Program) checkRequired(info goal.Info) (err error) {
 	for _, key := range p.project.Required {
 		if info.Config[key].IsNull() {
-			err = errors.Join(err, &diag.Error{Source: p.project.Path, Field: key,
-				Cause: fmt.Errorf("the setting has no default, and stack %s does not set it", info.Stack), Next: "run `purlin config set " + key + " VALUE`"})
+			err = errors.Join(err, &diag.Error{
+				Source: p.project.Path,
+				Field:  key,
+				Cause:  fmt.Errorf("the setting has no default, and stack %s does not set it", info.Stack),
+				Next:   "run `purlin config set " + key + " VALUE`",
+			})
 		}
 	}
 	return err
@@ -124,7 +140,8 @@ func (p *Program) environment(info goal.Info, address string) []string {
 		if setting.HasSecret() {
 			secretKeys = append(secretKeys, value.String(key))
 		}
-		if texts[key] = setting.Reveal(); setting.Kind() != value.KindString {
+		texts[key] = setting.Reveal()
+		if setting.Kind() != value.KindString {
 			texts[key] = value.String(string(setting.Reveal().JSON()))
 		}
 	}

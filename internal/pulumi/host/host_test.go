@@ -43,7 +43,9 @@ runtime: {name: nodejs, options: {typescript: false, tsconfig: other.json, nodea
 		t.Fatal(err)
 	}
 	got := built.launcher.command(goal.Info{Project: "app", Stack: "dev", Preview: true}, "here")
-	if !slices.Equal(got.Args[:5], []string{"--title=a b", "--no-warnings", "--require", p.Resolve(".purlin/preload.cjs"), p.Resolve(runner)}) || got.Dir != p.Resolve("out") ||
+	if !slices.Equal(got.Args[:5], []string{
+		"--title=a b", "--no-warnings", "--require", p.Resolve(".purlin/preload.cjs"), p.Resolve(runner),
+	}) || got.Dir != p.Resolve("out") ||
 		!slices.Equal(got.Args[len(got.Args)-2:], []string{"--dry-run", "app.js"}) ||
 		!slices.Equal(got.Env, []string{"PULUMI_NODEJS_TYPESCRIPT=false", "PULUMI_NODEJS_TSCONFIG_PATH=other.json"}) {
 		t.Errorf("got %+v", got)

@@ -45,7 +45,12 @@ func findNode(project *files.Project) (launcher, error) {
 	options := project.Runtime.Options
 	args, closed := words(options.NodeArgs)
 	if !closed {
-		return nil, &diag.Error{Source: project.Path, Field: "runtime.options.nodeargs", Cause: errors.New("a quote is not closed"), Next: "close it"}
+		return nil, &diag.Error{
+			Source: project.Path,
+			Field:  "runtime.options.nodeargs",
+			Cause:  errors.New("a quote is not closed"),
+			Next:   "close it",
+		}
 	}
 	s := script{node: node, dir: dir, entry: entry, start: append(args, "--require", preload, runner)}
 	s.env = []string{"PULUMI_NODEJS_TYPESCRIPT=" + strconv.FormatBool(options.TypeScript == nil || *options.TypeScript)}
@@ -80,8 +85,10 @@ func findRunner(dir string) (string, error) {
 			return runner, nil
 		}
 		if at == filepath.Dir(at) {
-			return "", &diag.Error{Cause: fmt.Errorf("@pulumi/pulumi is not installed in %s or any folder above it", dir),
-				Next: "run `npm install --ignore-scripts` there"}
+			return "", &diag.Error{
+				Cause: fmt.Errorf("@pulumi/pulumi is not installed in %s or any folder above it", dir),
+				Next:  "run `npm install --ignore-scripts` there",
+			}
 		}
 	}
 }

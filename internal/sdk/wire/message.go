@@ -99,7 +99,8 @@ type Found struct {
 	Error   string       `json:"error,omitempty"`
 
 	Documents []Document `json:"documents,omitempty"`
-	Problems  []*Problem `json:"problems,omitempty"`
+	// Problems are those of a Parse. For a Lookup, the one problem is Error with its next step apart.
+	Problems []*Problem `json:"problems,omitempty"`
 }
 
 // Declare lists the program's resources. Later messages refer to them by position.

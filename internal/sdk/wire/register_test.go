@@ -1,8 +1,11 @@
 package wire
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -37,6 +40,35 @@ func TestARegisterIsOrdinaryJSON(t *testing.T) {
 			t.Errorf("%s: Read got %+v and %v", name, read.Register, err)
 		}
 	}
+}
+
+// BenchmarkRegister sends and reads a ConfigMap of 1 KiB, with the cut of register.go and with encoding/json alone.
+func BenchmarkRegister(b *testing.B) {
+	data := value.Object{}
+	for i := range 10 {
+		data[fmt.Sprint("key-", i)] = value.String(strings.Repeat("x", 100))
+	}
+	inputs := value.Object{"data": data.Value(), "metadata": value.Object{"name": value.String("settings")}.Value()}
+	message := FromProgram{Register: &Register{Kind: Managed, Source: "main.go:12", Inputs: inputs}}
+	var line bytes.Buffer
+	buffer := bufio.NewWriter(&line)
+	b.Run("cut", func(b *testing.B) {
+		for b.Loop() {
+			line.Reset()
+			if !writeRegister(buffer, message) || buffer.Flush() != nil || !readRegister(line.Bytes(), new(FromProgram)) {
+				b.Fatal("the message was not cut")
+			}
+		}
+	})
+	b.Run("json", func(b *testing.B) {
+		for b.Loop() {
+			line.Reset()
+			err := errors.Join(json.NewEncoder(buffer).Encode(message), buffer.Flush(), json.Unmarshal(line.Bytes(), new(FromProgram)))
+			if err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }
 
 func TestOtherLinesAreReadAsEncodingJSONReadsThem(t *testing.T) {

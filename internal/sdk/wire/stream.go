@@ -38,7 +38,8 @@ func wholeLines() bufio.SplitFunc {
 			seen = len(data)
 			return 0, nil, nil
 		}
-		advance, seen = seen+advance, 0
+		advance += seen
+		seen = 0
 		return advance, data[:advance], nil
 	}
 }
