@@ -27,11 +27,11 @@ const (
 )
 
 // bucket makes the calls of the JSON API that the store needs, and repeats them
-// while they fail in passing.
+// while their failures are transient.
 type bucket struct {
 	client         *http.Client
 	endpoint, name string
-	patience       time.Duration // for the pauses between the tries of one call
+	retryFor       time.Duration // for the pauses between the tries of one call
 	reached        atomic.Bool
 }
 
@@ -121,8 +121,10 @@ func (b *bucket) create(ctx context.Context, o object, content []byte) (made obj
 	query.Set("name", o.Name)
 	query.Set("uploadType", "multipart")
 	query.Set("fields", objectFields)
-	_, err = b.callJSON(ctx, request{verb: http.MethodPost, path: "/upload" + b.objects(), query: query,
-		contentType: "multipart/related; boundary=" + parts.Boundary(), body: body.Bytes()}, &made)
+	_, err = b.callJSON(ctx, request{
+		verb: http.MethodPost, path: "/upload" + b.objects(), query: query,
+		contentType: "multipart/related; boundary=" + parts.Boundary(), body: body.Bytes(),
+	}, &made)
 	return made, err
 }
 
@@ -144,13 +146,14 @@ func (b *bucket) callJSON(ctx context.Context, req request, result any) (time.Ti
 
 func (b *bucket) call(ctx context.Context, req request) (reply, error) {
 	var waited time.Duration
-	for pause, unsure := b.patience/512, false; ; pause = min(2*pause, b.patience/8) {
+	unsure := false // whether any try may have taken effect
+	for pause := b.retryFor / 512; ; pause = min(2*pause, b.retryFor/8) {
 		got, err := b.send(ctx, req)
 		if failed, ok := errors.AsType[*callError](err); ok {
 			unsure = unsure || failed.unsure()
 			// A wrong address seldom mends itself, so a store that never answered gets little time.
 			hopeless := failed.unsent && !b.reached.Load() && waited > time.Second
-			if failed.passing && !hopeless && waited < b.patience {
+			if failed.transient && !hopeless && waited < b.retryFor {
 				waited += pause
 				_ = sleep(ctx, pause-rand.N(pause/4+1)) // the next try reports a cancellation
 				continue

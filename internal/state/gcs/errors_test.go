@@ -62,7 +62,9 @@ func TestAccessAndPlaces(t *testing.T) {
 	_, err = r.open(Options{URL: "gs://absent/p"}).Load(t.Context(), "dev")
 	r.wantError(err, `bucket "absent"`, "does not exist")
 
-	for _, place := range []Options{{URL: "gs://state"}, {URL: "gs://state/p/shop"}, {Project: "sho"}, {Project: "shop/dev"}, {URL: "gs://state/a%20b+&%3F%23%25=é/x/"}} {
+	for _, place := range []Options{
+		{URL: "gs://state"}, {URL: "gs://state/p/shop"}, {Project: "sho"}, {Project: "shop/dev"}, {URL: "gs://state/a%20b+&%3F%23%25=é/x/"},
+	} {
 		other := r.open(place)
 		before, err := other.Stacks(t.Context())
 		r.must(err)
@@ -80,7 +82,8 @@ func TestLastingRefusals(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	for code, want := range map[int]string{
-		401: "gcloud auth", 412: "Precondition Failed (412)", 429: "(429)", 503: "check the network", 302: "(302)", 200: "not what Cloud Storage sends",
+		401: "gcloud auth", 412: "Precondition Failed (412)", 429: "(429)", 503: "check the network",
+		302: "(302)", 200: "not what Cloud Storage sends",
 	} {
 		p := r.open(Options{})
 		p.intercept(func(request *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
@@ -154,7 +157,9 @@ func TestFormat1StaysReadable(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	journal := append([]state.Entry{storetest.First()}, puts(1, fanout)...)
-	journal = append(journal, state.Entry{Remove: []state.Key{1}, Open: []*state.Intent{{Key: 2, Op: state.Delete}}, Serial: 40, Notes: []state.Note{{Action: "noted"}}})
+	journal = append(journal, state.Entry{
+		Remove: []state.Key{1}, Open: []*state.Intent{{Key: 2, Op: state.Delete}}, Serial: 40, Notes: []state.Note{{Action: "noted"}},
+	})
 	r.restore("testdata/format1.json")
 	r.expect(journal...)
 	p := r.open(Options{})

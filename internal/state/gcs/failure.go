@@ -15,11 +15,11 @@ import (
 
 // callError is a call that was refused, or got no answer.
 type callError struct {
-	call    string
-	status  int // zero without an answer
-	cause   error
-	passing bool // the same call may succeed later
-	unsent  bool // no connection was made
+	call      string
+	status    int // zero without an answer
+	cause     error
+	transient bool // the same call may succeed later
+	unsent    bool // no connection was made
 }
 
 func (e *callError) Error() string {
@@ -33,7 +33,10 @@ func (e *callError) Unwrap() error { return e.cause }
 
 // unsure reports whether the call may have taken effect all the same.
 func (e *callError) unsure() bool {
-	return e.status == 0 && !e.unsent || e.status == http.StatusRequestTimeout || e.status >= http.StatusInternalServerError
+	if e.status == 0 {
+		return !e.unsent
+	}
+	return e.status == http.StatusRequestTimeout || e.status >= http.StatusInternalServerError
 }
 
 // unsureError is the failure of a call of which some try may have taken effect, or may yet.
@@ -54,7 +57,7 @@ func lost(call string, err error) *callError {
 		err = wrapped.Err
 	}
 	network, ok := errors.AsType[*net.OpError](err)
-	return &callError{call: call, cause: err, passing: true, unsent: ok && (network.Op == "dial" || network.Op == "proxyconnect")}
+	return &callError{call: call, cause: err, transient: true, unsent: ok && (network.Op == "dial" || network.Op == "proxyconnect")}
 }
 
 func refusal(call string, status int, body []byte) *callError {
@@ -66,9 +69,14 @@ func refusal(call string, status int, body []byte) *callError {
 	}
 	_ = json.Unmarshal(body, &parsed) // a proxy's page leaves the status to speak
 	e := &callError{call: call, status: status, cause: errors.New(cmp.Or(parsed.Error.Message, http.StatusText(status)))}
-	e.passing = status == http.StatusTooManyRequests || e.unsure() && status != http.StatusNotImplemented
+	e.transient = status == http.StatusTooManyRequests
+	if e.unsure() && status != http.StatusNotImplemented {
+		e.transient = true
+	}
 	for _, detail := range parsed.Error.Errors {
-		e.passing = e.passing || strings.HasSuffix(strings.ToLower(detail.Reason), "ratelimitexceeded")
+		if strings.HasSuffix(strings.ToLower(detail.Reason), "ratelimitexceeded") {
+			e.transient = true
+		}
 	}
 	return e
 }

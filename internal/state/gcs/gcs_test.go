@@ -86,7 +86,7 @@ func (r rig) open(options Options) *process {
 	var err error
 	p.Store, err = Open(r.Context(), options)
 	r.must(err)
-	p.bucket.patience = 10 * time.Millisecond
+	p.bucket.retryFor = 10 * time.Millisecond
 	r.Cleanup(func() { _ = p.Close() }) // a test may have cut it off
 	return p
 }
@@ -176,7 +176,9 @@ func TestConformance(t *testing.T) {
 	shared := newRig(t)
 	storetest.RunShared(t, func(t *testing.T) func(string) (state.Store, error) {
 		return func(project string) (state.Store, error) {
-			return Open(t.Context(), Options{URL: "gs://state/" + shared.at(t).prefix, Project: project, Client: &http.Client{}, Endpoint: shared.server.URL()})
+			return Open(t.Context(), Options{
+				URL: "gs://state/" + shared.at(t).prefix, Project: project, Client: &http.Client{}, Endpoint: shared.server.URL(),
+			})
 		}
 	})
 }

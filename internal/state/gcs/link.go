@@ -64,13 +64,20 @@ func parseSlot(name string) int64 {
 // held reports whether a head stands for a lock that is in force.
 func (l *link) held() bool { return !l.Released && l.object.age <= l.Lease }
 
+// isValidAt reports whether h can be the header of the object in a slot.
+func (h header) isValidAt(slot int64) bool {
+	parentIsEarlier := 0 <= h.Parent && h.Parent < slot
+	sizeIsAllowed := 0 <= h.Bytes && h.Bytes <= largestContent
+	return h.Format >= 1 && h.Slot == slot && parentIsEarlier && sizeIsAllowed
+}
+
 func parseLink(o object, slot int64) (*link, error) {
 	l := &link{object: o}
 	err := json.Unmarshal([]byte(o.Metadata[headerKey]), &l.header)
 	switch {
 	case l.Format > state.Format:
 		return nil, &state.NewerError{Format: l.Format}
-	case err != nil || l.Format < 1 || l.Slot != slot || l.Parent < 0 || l.Parent >= slot || l.Bytes < 0 || l.Bytes > largestContent:
+	case err != nil, !l.isValidAt(slot):
 		return nil, damage{fmt.Errorf("the %q metadata of object %s is missing or wrong", headerKey, slotName(slot))}
 	}
 	return l, nil
@@ -86,7 +93,8 @@ func (l *link) encode(compressor *gzip.Writer) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.Bytes = len(plain); l.Bytes > largestContent {
+	l.Bytes = len(plain)
+	if l.Bytes > largestContent {
 		return nil, fmt.Errorf("the state and its history are larger than the limit of %d MiB", largestContent>>20)
 	}
 	var packed bytes.Buffer
@@ -106,7 +114,8 @@ func (l *link) decode(data []byte) error {
 		return err
 	}
 	var c content
-	if json.Unmarshal(plain, &c) != nil || len(plain) != l.Bytes || c.Slot != l.Slot || c.Parent != l.Parent || c.Change == nil {
+	isWhole := len(plain) == l.Bytes && json.Unmarshal(plain, &c) == nil && c.Change != nil
+	if !isWhole || c.Slot != l.Slot || c.Parent != l.Parent {
 		return errors.New("its content does not match its metadata")
 	}
 	l.change = c.Change

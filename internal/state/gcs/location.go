@@ -30,8 +30,10 @@ type location struct {
 // parseLocation never quotes the URL, in which someone may have put a password.
 func parseLocation(text string) (location, error) {
 	refuse := func(cause error) (location, error) {
-		return location{}, &diag.Error{Cause: fmt.Errorf("the state's gs:// URL %w", cause),
-			Next: "set PURLIN_STATE, or state in purlin.yaml, to gs://BUCKET/PREFIX, with ?lease=30s if need be"}
+		return location{}, &diag.Error{
+			Cause: fmt.Errorf("the state's gs:// URL %w", cause),
+			Next:  "set PURLIN_STATE, or state in purlin.yaml, to gs://BUCKET/PREFIX, with ?lease=30s if need be",
+		}
 	}
 	u, err := url.Parse(text)
 	if err != nil || u.Scheme != "gs" || u.Fragment != "" {
@@ -45,8 +47,9 @@ func parseLocation(text string) (location, error) {
 	}
 	at := location{bucket: u.Host, prefix: strings.Trim(u.Path, "/")}
 	if at.prefix != "" {
-		if !soundPrefix(at.prefix) {
-			return refuse(fmt.Errorf("has a prefix of over %d bytes, or with a control character or a part that is empty or only dots", longestPrefix))
+		if !isValidPrefix(at.prefix) {
+			return refuse(fmt.Errorf("has a prefix of over %d bytes, or with a control character or a part that is empty or only dots",
+				longestPrefix))
 		}
 		at.prefix += "/"
 	}
@@ -56,9 +59,12 @@ func parseLocation(text string) (location, error) {
 	return at, nil
 }
 
-func soundPrefix(prefix string) bool {
-	return len(prefix) <= longestPrefix && utf8.ValidString(prefix) && !strings.ContainsFunc(prefix, unicode.IsControl) &&
-		!slices.ContainsFunc(strings.Split(prefix, "/"), func(part string) bool { return strings.Trim(part, ".") == "" })
+func isValidPrefix(prefix string) bool {
+	if len(prefix) > longestPrefix || !utf8.ValidString(prefix) || strings.ContainsFunc(prefix, unicode.IsControl) {
+		return false
+	}
+	isEmptyOrDots := func(part string) bool { return strings.Trim(part, ".") == "" }
+	return !slices.ContainsFunc(strings.Split(prefix, "/"), isEmptyOrDots)
 }
 
 func parseLease(query string) (time.Duration, error) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -20,7 +21,8 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 	if err := state.CheckName(stack); err != nil {
 		return nil, err
 	}
-	for contested := int64(-1); ; {
+	contested := int64(-1) // the head at which the last claim lost
+	for {
 		c, err := s.read(ctx, stack, func(head *link) error {
 			if head.held() {
 				return &state.LockedError{Stack: stack, Holder: head.Holder}
@@ -38,7 +40,8 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 				contested = slot
 				continue // the winner may have left already
 			}
-			// Nobody has the slot. An organisation's policy refuses with the same status.
+			// The head has not moved, so no rival took the slot. An organization policy
+			// refuses a write with the same status, and its message is the one to show.
 			err = cmp.Or(taken.refusal, err)
 		}
 		if err != nil {
@@ -115,7 +118,8 @@ func (w *writer) Unlock() error {
 	w.err = errUnlocked
 	w.sweeper.running.Wait()
 	if err != nil {
-		return fmt.Errorf("the lock of stack %q was not released, and ends by itself within %s: %w", w.stack, w.store.lease, w.store.explain(w.stack, err))
+		return fmt.Errorf("the lock of stack %q was not released, and ends by itself within %s: %w",
+			w.stack, w.store.lease, w.store.explain(w.stack, err))
 	}
 	return nil
 }
@@ -145,10 +149,15 @@ type takenError struct {
 	refusal error
 }
 
-func (e *takenError) Error() string {
+func (e *takenError) Error() string { return e.Unwrap().Error() }
+
+func (e *takenError) Unwrap() error {
 	rival := "another run"
 	if holder := e.by.Holder; holder.User != "" {
 		rival = fmt.Sprintf("%s (%s, process %d)", holder.User, holder.Command, holder.PID)
 	}
-	return fmt.Sprintf("this run lost the lock of stack %q to %s, as it was paused or cut off for longer than its lease\nnext: run the command again", e.stack, rival)
+	return &diag.Error{
+		Cause: fmt.Errorf("this run lost the lock of stack %q to %s, as it was paused or cut off for longer than its lease", e.stack, rival),
+		Next:  "run the command again",
+	}
 }

@@ -33,7 +33,9 @@ func TestRandomHistories(t *testing.T) {
 			w.process = w.open(Options{})
 			w.holder = w.lock(w.process, "first")
 			w.journal = w.appendEach(w.holder, storetest.First())
-			steps := []func(){w.append, w.append, w.append, w.append, w.append, w.append, w.renew, w.displace, w.handOver, w.wake, w.wake, w.collect, w.check}
+			steps := []func(){
+				w.append, w.append, w.append, w.append, w.append, w.append, w.renew, w.displace, w.handOver, w.wake, w.wake, w.collect, w.check,
+			}
 			for range 120 {
 				if faults := passingFaults(); w.random.IntN(4) == 0 {
 					w.process.once(upload, anyCall, faults[w.random.IntN(len(faults))])

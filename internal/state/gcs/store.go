@@ -60,7 +60,7 @@ func Open(_ context.Context, options Options) (*Store, error) {
 	lease := cmp.Or(options.Lease, at.lease)
 	endpoint := strings.TrimSuffix(cmp.Or(options.Endpoint, "https://storage.googleapis.com"), "/")
 	return &Store{
-		bucket: &bucket{client: options.Client, endpoint: endpoint, name: at.bucket, patience: min(2*lease, time.Minute)},
+		bucket: &bucket{client: options.Client, endpoint: endpoint, name: at.bucket, retryFor: min(2*lease, time.Minute)},
 		root:   at.prefix + url.PathEscape(options.Project) + "/", lease: lease, writers: map[*writer]bool{},
 	}, nil
 }
@@ -141,7 +141,8 @@ func (s *Store) readWhole(ctx context.Context, stack string) (*change, error) {
 // read fetches a stack's chain, unless admit refuses its head. A missing object is
 // damage only if a second listing has the same head, as then no compaction explains it.
 func (s *Store) read(ctx context.Context, stack string, admit func(head *link) error) (chain, error) {
-	for previous := int64(0); ; {
+	var previous int64 // the head of the last listing
+	for {
 		links, err := s.list(ctx, stack)
 		if err != nil {
 			return nil, err
@@ -230,8 +231,10 @@ func (s *Store) explain(stack string, err error) error {
 	var next string
 	switch failed.status {
 	case http.StatusNotFound:
-		return &diag.Error{Cause: fmt.Errorf("the bucket %q, which is to hold the state, does not exist", s.bucket.name),
-			Next: "check PURLIN_STATE, or state in purlin.yaml; to make the bucket, run `gcloud storage buckets create gs://" + s.bucket.name + "`"}
+		return &diag.Error{
+			Cause: fmt.Errorf("the bucket %q, which is to hold the state, does not exist", s.bucket.name),
+			Next:  "check PURLIN_STATE, or state in purlin.yaml; to make the bucket, run `gcloud storage buckets create gs://" + s.bucket.name + "`",
+		}
 	case http.StatusUnauthorized:
 		next = "run `gcloud auth application-default login`, or give a fresh GOOGLE_OAUTH_ACCESS_TOKEN"
 	case http.StatusForbidden:

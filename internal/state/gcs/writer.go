@@ -79,8 +79,10 @@ func (w *writer) Drop(ctx context.Context) error {
 // next returns a link that follows the head and changes nothing, not even the format.
 func (w *writer) next() *link {
 	head := w.chain.head()
-	return &link{header: header{Format: max(head.Format, state.FirstFormat), Slot: head.Slot + 1, Parent: head.Slot, Exists: head.Exists,
-		Lock: w.id, Write: rand.Text(), Holder: w.holder, Lease: w.store.lease}}
+	return &link{header: header{
+		Format: max(head.Format, state.FirstFormat), Slot: head.Slot + 1, Parent: head.Slot, Exists: head.Exists,
+		Lock: w.id, Write: rand.Text(), Holder: w.holder, Lease: w.store.lease,
+	}}
 }
 
 // extend writes a change, or with nil a renewal, merged with the links that are due.
@@ -89,8 +91,10 @@ func (w *writer) extend(ctx context.Context, added *change) error {
 	l := w.next()
 	if added != nil {
 		l.Format = max(l.Format, added.Format)
+		l.Exists = true
 	}
-	l.Parent, l.Level, l.Exists = w.chain[:keep].head().Slot, level, l.Exists || added != nil
+	l.Parent = w.chain[:keep].head().Slot
+	l.Level = level
 	l.change = slices.Concat(w.chain[keep:], chain{{change: added}}).merged()
 	if keep == 0 && l.change != nil {
 		l.change.dropRemovals()
@@ -103,7 +107,8 @@ func (w *writer) commit(ctx context.Context, l *link, keep int) error {
 	if err := w.put(ctx, l); err != nil {
 		_, taken := errors.AsType[*takenError](err)
 		_, unsure := errors.AsType[unsureError](err)
-		if err = w.store.explain(w.stack, err); taken || unsure {
+		err = w.store.explain(w.stack, err)
+		if taken || unsure {
 			w.err = err
 		}
 		return err
@@ -128,7 +133,7 @@ func (w *writer) put(ctx context.Context, l *link) error {
 	l.object, err = w.store.bucket.create(ctx, object{Name: name, Metadata: map[string]string{headerKey: string(header)}}, data)
 	switch statusOf(err) {
 	case http.StatusPreconditionFailed:
-		l.object, err = w.recognise(ctx, name, l.Write, err)
+		l.object, err = w.recognize(ctx, name, l.Write, err)
 	case http.StatusForbidden:
 		err = fmt.Errorf("%w: %w", state.ErrReadOnly, err)
 	}
@@ -139,8 +144,8 @@ func (w *writer) put(ctx context.Context, l *link) error {
 	return err
 }
 
-// recognise returns the object in a slot if an earlier try of the same write made it.
-func (w *writer) recognise(ctx context.Context, name, write string, refusal error) (object, error) {
+// recognize returns the object in a slot if an earlier try of the same write made it.
+func (w *writer) recognize(ctx context.Context, name, write string, refusal error) (object, error) {
 	found, err := w.store.bucket.describe(ctx, name)
 	if err != nil && statusOf(err) != http.StatusNotFound {
 		return object{}, unsureError{err}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/purlin-iac/purlin/internal/diag"
 )
 
 const (
@@ -28,7 +30,8 @@ type address struct {
 }
 
 // parse never quotes a URL that it refuses, since any part of one may be a piece of the
-// password. It also refuses those that would parse with such a piece in another's place.
+// password. It also refuses one in which an unescaped password would be read as something
+// else: in postgres://me:a/b@db, the driver would take "me" for the host.
 func parse(url string) (address, error) {
 	scheme, rest, _ := strings.Cut(url, "://")
 	if scheme != "postgres" && scheme != "postgresql" {
@@ -81,6 +84,8 @@ func (a *address) takeParameters() error {
 }
 
 func badURL(why string) error {
-	return fmt.Errorf("the state's PostgreSQL URL, which is not shown as it may hold a password, is not valid: %s\n"+
-		"next: write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=MODE, and percent-encode any of @ / ? # & %% within a part", why)
+	return &diag.Error{
+		Cause: fmt.Errorf("the state's PostgreSQL URL, which is not shown as it may hold a password, is not valid: %s", why),
+		Next:  "write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=MODE, and percent-encode any of @ / ? # & % within a part",
+	}
 }

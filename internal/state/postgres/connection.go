@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// patience bounds a statement, since a server that vanishes may never answer.
-	patience = 2 * time.Minute
-	// farewell bounds what is only polite: the server cleans up without it.
-	farewell = 5 * time.Second
+	// statementTimeout is there because a server that vanishes may never answer.
+	statementTimeout = 2 * time.Minute
+	// closeTimeout is short, since the server cleans up by itself after a connection that just ends.
+	closeTimeout = 5 * time.Second
 )
 
 // borrow lends work a connection, which work may keep. Work must be safe to repeat:
@@ -33,7 +33,8 @@ func (s *Store) borrow(ctx context.Context, work func(*pgconn.PgConn) (kept bool
 			return nil
 		}
 		stale := reused && conn.IsClosed() && ctx.Err() == nil
-		if hangUp(conn); !stale {
+		hangUp(conn)
+		if !stale {
 			return err
 		}
 	}
@@ -75,7 +76,7 @@ func (s *Store) Close() error {
 
 func hangUp(conn *pgconn.PgConn) {
 	if conn != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), farewell)
+		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
 		_ = conn.Close(ctx) // it is closed either way
 	}
@@ -123,7 +124,7 @@ func split(args []argument) (values [][]byte, formats []int16) {
 
 // query runs a statement as a transaction of its own, in one round trip.
 func query(ctx context.Context, conn *pgconn.PgConn, sql string, args ...argument) ([]row, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	values, formats := split(args)
 	result := conn.ExecParams(ctx, sql, values, nil, formats, []int16{binaryFormat}).Read()

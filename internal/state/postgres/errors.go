@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -26,17 +27,17 @@ func code(err error) string {
 
 // The SQLSTATE codes, and classes of them, that have advice of their own.
 const (
-	readOnlyServer  = "25006"
-	classSignIn     = "28"
-	noDatabase      = "3D000"
-	notPermitted    = "42501"
-	noColumn        = "42703"
-	noTable         = "42P01"
-	classExhausted  = "53"
-	corruptData     = "XX001"
-	corruptIndex    = "XX002"
-	checkTheServer  = "check that the server is running, and the URL's host, port and sslmode"
-	checkAndRunOver = "check the server, and run the command again"
+	readOnlyServer = "25006"
+	classSignIn    = "28"
+	noDatabase     = "3D000"
+	notPermitted   = "42501"
+	noColumn       = "42703"
+	noTable        = "42P01"
+	classExhausted = "53"
+	corruptData    = "XX001"
+	corruptIndex   = "XX002"
+	checkTheServer = "check that the server is running, and the URL's host, port and sslmode"
+	checkAndRetry  = "check the server, and run the command again"
 )
 
 // explain words an error from the driver, and passes on any other.
@@ -48,7 +49,7 @@ func (s *Store) explain(err error) error {
 	if !ok {
 		return err
 	}
-	next := checkAndRunOver
+	next := checkAndRetry
 	switch code := code(err); {
 	case errors.Is(err, context.Canceled):
 		return context.Canceled
@@ -59,7 +60,7 @@ func (s *Store) explain(err error) error {
 	case strings.HasPrefix(code, classExhausted):
 		next = "give the server more disk or memory, and run the command again"
 	}
-	return fmt.Errorf("the state in %s: %w\nnext: %s", s.where, failure.error, next)
+	return &diag.Error{Cause: fmt.Errorf("the state in %s: %w", s.where, failure.error), Next: next}
 }
 
 func (s *Store) explainConnect(err error) error {
@@ -81,15 +82,19 @@ func (s *Store) explainConnect(err error) error {
 	}
 	// The driver gives a line for each attempt, and they are mostly alike.
 	lines := strings.Split(err.Error(), "\n")
-	return fmt.Errorf("cannot connect to the state in %s: %s\nnext: %s", s.where, lines[len(lines)-1], next)
+	return &diag.Error{Cause: fmt.Errorf("cannot connect to the state in %s: %s", s.where, lines[len(lines)-1]), Next: next}
 }
 
 // explainWrite is explain for an error on the way to a write.
 func (s *Store) explainWrite(err error) error {
 	failure, ok := errors.AsType[*statementError](err)
-	if !ok || code(err) != notPermitted && code(err) != readOnlyServer {
+	isReadOnly := code(err) == notPermitted || code(err) == readOnlyServer
+	if !ok || !isReadOnly {
 		return s.explain(err)
 	}
-	return fmt.Errorf("%s: %w: %w\nnext: use the primary server, and a role with SELECT, INSERT, UPDATE and DELETE on the tables of the schema purlin; "+
-		"the first write also needs CREATE on the database or on that schema", s.where, state.ErrReadOnly, failure.error)
+	return &diag.Error{
+		Cause: fmt.Errorf("%s: %w: %w", s.where, state.ErrReadOnly, failure.error),
+		Next: "use the primary server, and a role with SELECT, INSERT, UPDATE and DELETE on the tables of the schema purlin; " +
+			"the first write also needs CREATE on the database or on that schema",
+	}
 }

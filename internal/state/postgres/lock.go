@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -73,18 +74,24 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 	return w, nil
 }
 
-// checkSession fails unless a lock can be trusted to end with this connection. A pooler
-// gives itself away by greeting its client with a process id of its own making.
+// checkSession fails unless a lock can be trusted to end with this connection. A connection
+// pooler is detected by the process id that it reports at sign-in, which is not the server's.
 func (s *Store) checkSession(ctx context.Context, conn *pgconn.PgConn) error {
 	rows, err := query(ctx, conn, "SELECT pg_backend_pid()::text, current_setting('idle_session_timeout', true)")
 	switch {
 	case err != nil:
 		return err
 	case string(rows[0][0]) != strconv.FormatUint(uint64(conn.PID()), 10):
-		return fmt.Errorf("%s: %w: it leads to a connection pooler, behind which a lock could outlive its run or be shared with another\n"+
-			"next: give the address of the PostgreSQL server itself", s.where, state.ErrReadOnly)
+		return &diag.Error{
+			Cause: fmt.Errorf("%s: %w: it leads to a connection pooler, behind which a lock could outlive its run or be shared with another",
+				s.where, state.ErrReadOnly),
+			Next: "give the address of the PostgreSQL server itself",
+		}
 	case rows[0][1] == nil:
-		return fmt.Errorf("the server at %s is too old to free the lock of a run that has gone silent\nnext: use PostgreSQL 14 or later", s.where)
+		return &diag.Error{
+			Cause: fmt.Errorf("the server at %s is too old to free the lock of a run that has gone silent", s.where),
+			Next:  "use PostgreSQL 14 or later",
+		}
 	}
 	return nil
 }
@@ -100,7 +107,7 @@ func (w *writer) beat() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.ended == nil && w.confirm() == nil {
-		w.heart.Reset(w.store.lease / 4)
+		w.heartbeat.Reset(w.store.lease / 4)
 	}
 }
 
@@ -118,14 +125,14 @@ func (w *writer) confirm() error {
 // connection.
 func (w *writer) lose(cause error) error {
 	hangUp(w.conn)
-	w.ended = fmt.Errorf("lost the lock on stack %q in %s: %w\nnext: %s", w.stack, w.store.where, cause, checkAndRunOver)
+	w.ended = &diag.Error{Cause: fmt.Errorf("lost the lock on stack %q in %s: %w", w.stack, w.store.where, cause), Next: checkAndRetry}
 	return w.ended
 }
 
 func (w *writer) Unlock() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.heart.Stop()
+	w.heartbeat.Stop()
 	if w.ended == nil {
 		w.release(w.conn)
 		w.ended = fmt.Errorf("refusing to write to stack %q without its lock; this is a bug in Purlin", w.stack)
@@ -136,7 +143,7 @@ func (w *writer) Unlock() error {
 // release frees the lock before it returns, which hanging up alone would not. If that
 // fails the lock is gone already, or goes within the lease.
 func (w *writer) release(conn *pgconn.PgConn) {
-	ctx, cancel := context.WithTimeout(context.Background(), farewell)
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	_, _ = query(ctx, conn, `WITH gone AS (DELETE FROM purlin.holders WHERE project = $1 AND name = $2 RETURNING 1)
 		SELECT pg_advisory_unlock($3::bigint)::text FROM (SELECT count(*) FROM gone) AS first`, w.arguments(w.lockKey())...)
@@ -157,7 +164,7 @@ func (w *writer) write(run func() error) error {
 		return w.store.explainWrite(err)
 	case max(time.Since(sent), time.Since(sent.Round(0))) > w.store.lease/2:
 		// The reply may have waited while this process was paused, or its machine asleep,
-		// which only the wall clock shows. The caller takes success as leave to start a step.
+		// which only the wall clock shows. The caller starts a step on success, so the lock must still hold.
 		return w.confirm()
 	}
 	return nil

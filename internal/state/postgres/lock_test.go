@@ -92,7 +92,7 @@ func (r *relay) replies(client, server net.Conn, asPooler bool) {
 // takeOver waits for the lock of dev.
 func takeOver(t *testing.T, store *Store) state.Writer {
 	t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(statementTimeout); ; time.Sleep(50 * time.Millisecond) {
 		writer, err := store.TryLock(t.Context(), "dev", state.Holder{})
 		if _, locked := errors.AsType[*state.LockedError](err); !locked || time.Now().After(deadline) {
 			must(t, err)
@@ -108,7 +108,7 @@ func silentHolder(t *testing.T, url string) {
 	writer := lock(t, open(t, r.url))
 
 	// Five heartbeats take longer than the lease.
-	for want, deadline := r.trips.Load()+5, time.Now().Add(patience); r.trips.Load() < want && time.Now().Before(deadline); {
+	for want, deadline := r.trips.Load()+5, time.Now().Add(statementTimeout); r.trips.Load() < want && time.Now().Before(deadline); {
 		time.Sleep(50 * time.Millisecond)
 	}
 	must(t, writer.Append(t.Context(), put(3)))
@@ -129,7 +129,7 @@ func lateReply(t *testing.T, url string) {
 	must(t, use(t, url, sample()))
 	r, rival := newRelay(t, url+"&lease=2s", false), open(t, url)
 	held := lock(t, open(t, r.url))
-	held.(*writer).heart.Stop() // so that the stalled reply is the append's
+	held.(*writer).heartbeat.Stop() // so that the stalled reply is the append's
 	r.down.Lock()
 	result := make(chan error, 1)
 	go func() { result <- held.Append(t.Context(), put(3)) }()
@@ -151,7 +151,9 @@ func pooler(t *testing.T, url string) {
 }
 
 func changesUnderTheLock(t *testing.T, url string) {
-	for _, change := range []string{"UPDATE purlin.stacks SET serial = 9", "UPDATE purlin.format SET version = 3", "DELETE FROM purlin.stacks"} {
+	for _, change := range []string{
+		"UPDATE purlin.stacks SET serial = 9", "UPDATE purlin.format SET version = 3", "DELETE FROM purlin.stacks",
+	} {
 		restore(t, url)
 		writer := takeOver(t, open(t, url))
 		postgrestest.Exec(t, url, change)

@@ -39,7 +39,7 @@ func Open(ctx context.Context, url, project string) (*Store, error) {
 	}
 	s := &Store{address: address, project: project}
 	err = s.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
-		_, err = s.recognise(ctx, conn)
+		_, err = s.recognize(ctx, conn)
 		return false, err
 	})
 	if err != nil {
@@ -134,7 +134,7 @@ func decode(snapshot *state.Snapshot, table, number string, body []byte) error {
 // read returns no rows if the tables are not made yet.
 func (s *Store) read(ctx context.Context, sql string, args ...argument) (rows []row, err error) {
 	err = s.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
-		made, err := s.recognise(ctx, conn)
+		made, err := s.recognize(ctx, conn)
 		if made && err == nil {
 			rows, err = query(ctx, conn, sql, args...)
 		}

@@ -252,7 +252,8 @@ func cost(t *testing.T, url string) {
 	_, err := query(t.Context(), conn, "BEGIN")
 	must(t, err)
 	rowsRead := func() int64 {
-		rows, err := query(t.Context(), conn, "SELECT sum(pg_stat_get_xact_tuples_returned(oid))::text FROM pg_class WHERE relnamespace = 'purlin'::regnamespace")
+		rows, err := query(t.Context(), conn,
+			"SELECT sum(pg_stat_get_xact_tuples_returned(oid))::text FROM pg_class WHERE relnamespace = 'purlin'::regnamespace")
 		must(t, err)
 		read, err := strconv.ParseInt(string(rows[0][0]), 10, 64)
 		must(t, err)
@@ -268,10 +269,12 @@ func cost(t *testing.T, url string) {
 
 func failedConnections(t *testing.T, url string) {
 	for url, want := range map[string][]string{
-		strings.Replace(url, postgrestest.Password, "canary-wrong", 1):                  {"password authentication failed", "PGPASSWORD"},
-		strings.Replace(url, ":"+postgrestest.Password, "", 1) + "&password=canary%40x": {"password authentication failed", "postgres://admin@127.0.0.1:"},
-		strings.Replace(url, "/db", "/absent", 1):                                       {"does not exist", "create it"},
-		strings.Replace(url, "=disable", "=require", 1):                                 {"refused TLS", "sslmode"},
+		strings.Replace(url, postgrestest.Password, "canary-wrong", 1): {"password authentication failed", "PGPASSWORD"},
+		strings.Replace(url, ":"+postgrestest.Password, "", 1) + "&password=canary%40x": {
+			"password authentication failed", "postgres://admin@127.0.0.1:",
+		},
+		strings.Replace(url, "/db", "/absent", 1):       {"does not exist", "create it"},
+		strings.Replace(url, "=disable", "=require", 1): {"refused TLS", "sslmode"},
 	} {
 		_, err := Open(t.Context(), url, "shop")
 		says(t, err, want...)

@@ -18,11 +18,11 @@ type writer struct {
 	store *Store
 	stack string
 
-	mu     sync.Mutex // shared with the heartbeat
-	conn   *pgconn.PgConn
-	heart  *time.Timer
-	serial int64 // zero while the stack does not exist
-	ended  error // why no more can be written
+	mu        sync.Mutex // shared with the heartbeat
+	conn      *pgconn.PgConn
+	heartbeat *time.Timer
+	serial    int64 // zero while the stack does not exist
+	ended     error // why no more can be written
 }
 
 // appendEntries returns a row if it wrote. It writes nothing unless the serial and the session
@@ -60,9 +60,10 @@ const appendName = "append"
 
 // begin makes w the writer of a connection that has just taken the lock.
 func (w *writer) begin(ctx context.Context, conn *pgconn.PgConn) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
-	rows, err := query(ctx, conn, "SELECT coalesce(max(serial), 0)::text FROM purlin.stacks WHERE project = $1 AND name = $2", w.arguments()...)
+	rows, err := query(ctx, conn, "SELECT coalesce(max(serial), 0)::text FROM purlin.stacks WHERE project = $1 AND name = $2",
+		w.arguments()...)
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func (w *writer) begin(ctx context.Context, conn *pgconn.PgConn) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.conn, w.heart = conn, time.AfterFunc(w.store.lease/4, w.beat)
+	w.conn, w.heartbeat = conn, time.AfterFunc(w.store.lease/4, w.beat)
 	return nil
 }
 
@@ -98,10 +99,12 @@ func (w *writer) Append(ctx context.Context, entries ...state.Entry) error {
 	}
 	serial := delta.After(w.serial)
 	args := w.arguments(number(serial), bytea(state.Stamp(delta.Meta)), number(w.serial), number(state.Format), number(int64(w.conn.PID())))
-	args = append(append(args, tableArguments(delta.Records)...), tableArguments(delta.Intents)...)
-	values, formats := split(append(args, array(byteaType, delta.Notes), number(int64(delta.Format))))
+	args = append(args, tableArguments(delta.Records)...)
+	args = append(args, tableArguments(delta.Intents)...)
+	args = append(args, array(byteaType, delta.Notes), number(int64(delta.Format)))
+	values, formats := split(args)
 	return w.write(func() error {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+		ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 		defer cancel()
 		tag, err := w.conn.ExecPrepared(ctx, appendName, values, formats, nil).Close()
 		if err != nil {
@@ -124,7 +127,8 @@ func tableArguments(table state.Table) []argument {
 		if body == nil {
 			deleted = append(deleted, encoded)
 		} else {
-			written, contents = append(written, encoded), append(contents, state.Stamp(body))
+			written = append(written, encoded)
+			contents = append(contents, state.Stamp(body))
 		}
 	}
 	return []argument{array(bigintType, deleted), array(bigintType, written), array(byteaType, contents)}
@@ -134,7 +138,7 @@ func (w *writer) Drop(ctx context.Context) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.write(func() error {
-		if _, err := w.store.recognise(ctx, w.conn); err != nil {
+		if _, err := w.store.recognize(ctx, w.conn); err != nil {
 			return err
 		}
 		_, err := query(ctx, w.conn, "DELETE FROM purlin.stacks WHERE project = $1 AND name = $2", w.arguments()...)

@@ -9,9 +9,20 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// A row's body is the JSON of its item. The trees of an object are nearly all of it,
-// and encoding/json would scan each twice over, so they go round it: each stands on a
-// line of its own, where a reader finds it without scanning. Any other layout is read too.
+// A row's body is the JSON of its item. The trees of an object are nearly all of it, and
+// encoding/json would scan each of them two extra times. So each tree is written on a line of
+// its own, where a reader finds it without scanning. Any other layout of the JSON is read too.
+//
+//	{"key":7,"object":{"inputs":
+//	{"data":{"a":"b"}}
+//	,"outputs":
+//	null
+//	,"private":
+//	null
+//	,"id":"default/settings"}}
+//
+// BenchmarkRecordBodies shows that this halves the work: about 15 ms less to load 1,000
+// ConfigMaps, which is a fifteenth of their plan.
 
 type tree struct {
 	name  string
@@ -31,12 +42,14 @@ func appendRecord(body []byte, r *state.Record) ([]byte, error) {
 	}
 	separator := `,"object":{"`
 	for _, t := range treesOf(&object) {
-		if body = append(body, separator+t.name+"\":\n"...); len(*t.value) > 0 {
+		body = append(body, separator+t.name+"\":\n"...)
+		if len(*t.value) > 0 {
 			body = append(t.value.AppendJSON(body), '\n')
 		} else {
 			body = append(body, "null\n"...)
 		}
-		separator, *t.value = `,"`, nil
+		separator = `,"`
+		*t.value = nil // so that it is not written again with the rest of the object
 	}
 	rest, err := json.Marshal(&object)
 	if err != nil {
@@ -82,7 +95,8 @@ func decodeLines(body []byte, r *state.Record) bool {
 		return false
 	}
 	for i, t := range trees {
-		if !bytes.HasSuffix(lines[2*i], []byte(`"`+t.name+`":`)) || t.value.UnmarshalJSON(lines[2*i+1]) != nil {
+		label, text := lines[2*i], lines[2*i+1]
+		if !bytes.HasSuffix(label, []byte(`"`+t.name+`":`)) || t.value.UnmarshalJSON(text) != nil {
 			return false
 		}
 	}

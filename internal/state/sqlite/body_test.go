@@ -2,11 +2,14 @@ package sqlite
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 func TestBodiesArePlainJSON(t *testing.T) {
@@ -14,7 +17,8 @@ func TestBodiesArePlainJSON(t *testing.T) {
 		"no object":  `{}`,
 		"no trees":   `{"id":"a\nb","autoNamed":true}`,
 		"only trees": `{"inputs":{"a\n":"line\nline","$$b":{"$sealed":"x"}},"private":{"n":12345678901234567890}}`,
-		"everything": `{"id":"i","identity":"j","inputs":{"a":1},"outputs":{"b":["<&>"]},"private":{"c":{}},"needs":[{"identity":"n"}],"problem":"p"}`,
+		"everything": `{"id":"i","identity":"j","inputs":{"a":1},"outputs":{"b":["<&>"]},"private":{"c":{}},` +
+			`"needs":[{"identity":"n"}],"problem":"p"}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			var want state.Record
@@ -29,10 +33,43 @@ func TestBodiesArePlainJSON(t *testing.T) {
 			if !decodeLines(body, &quick) || !reflect.DeepEqual(quick, want) {
 				t.Errorf("the lines of %s are read as %+v", body, quick)
 			}
-			for _, intent := range []state.Intent{{Key: 7, Op: state.Delete}, {Key: 7, Op: state.Create, Goal: &want, Progress: want.Object.Inputs}} {
+			for _, intent := range []state.Intent{
+				{Key: 7, Op: state.Delete}, {Key: 7, Op: state.Create, Goal: &want, Progress: want.Object.Inputs},
+			} {
 				var got state.Intent
 				if body, err := appendIntent(nil, &intent); err != nil || json.Unmarshal(body, &got) != nil || !reflect.DeepEqual(got, intent) {
 					t.Errorf("encoding/json reads %s as %+v (%v)", body, got, err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkRecordBodies shows what the layout of body.go gains over encoding/json, for a ConfigMap of 1 KiB.
+func BenchmarkRecordBodies(b *testing.B) {
+	data := value.Object{}
+	for i := range 10 {
+		data[fmt.Sprint("key-", i)] = value.String(strings.Repeat("x", 100))
+	}
+	tree := value.Object{"data": data.Value(), "metadata": value.Object{"name": value.String("settings")}.Value()}
+	record := &state.Record{Key: 7, Object: provider.Object{ID: "default/settings", Inputs: tree, Outputs: tree}}
+	body, err := appendRecord(nil, record)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, way := range []struct {
+		name string
+		run  func() error
+	}{
+		{"write/lines", func() error { _, err := appendRecord(nil, record); return err }},
+		{"write/json", func() error { _, err := json.Marshal(record); return err }},
+		{"read/lines", func() error { return decodeRecord(body, new(state.Record)) }},
+		{"read/json", func() error { return json.Unmarshal(body, new(state.Record)) }},
+	} {
+		b.Run(way.name, func(b *testing.B) {
+			for b.Loop() {
+				if err := way.run(); err != nil {
+					b.Fatal(err)
 				}
 			}
 		})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -49,7 +50,10 @@ func locate(ctx context.Context, path string) (string, error) {
 	case err != nil:
 		return "", fmt.Errorf("opening the state: %w", err)
 	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("the state's path %s is not a file\nnext: give the path of a file, such as state.db in a folder", path)
+		return "", &diag.Error{
+			Cause: fmt.Errorf("the state's path %s is not a file", path),
+			Next:  "give the path of a file, such as state.db in a folder",
+		}
 	case info.Size() < 512: // less than a page, which SQLite may take for a new database
 		return "", state.Corrupt(path, errors.New("the file is empty or cut short"))
 	}
@@ -71,7 +75,10 @@ func create(ctx context.Context, path string) error {
 		return err // a rival made it
 	}
 	if size(path+"-wal") > 0 { // SQLite would replay it into the new file
-		return fmt.Errorf("the file is missing, but its log %s-wal is there\nnext: put the file back, or move the log aside too", path)
+		return &diag.Error{
+			Cause: fmt.Errorf("the file is missing, but its log %s-wal is there", path),
+			Next:  "put the file back, or move the log aside too",
+		}
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+"-new-*")
 	if err != nil {
@@ -104,14 +111,15 @@ func dial(path string, options url.Values) (*sql.DB, error) {
 	return sql.Open("sqlite", source.String())
 }
 
-// recognise fails unless the file is whole, ours, and of a format that we read.
-func (s *Store) recognise(ctx context.Context) error {
+// recognize fails unless the file is whole, ours, and of a format that we read.
+func (s *Store) recognize(ctx context.Context) error {
 	const query = `SELECT user_version, application_id, page_size, EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'stacks')
 		FROM pragma_user_version, pragma_application_id, pragma_page_size`
 	var format, mark int
 	var page int64
 	var ours bool
-	switch err := s.read(ctx, func(tx *sql.Tx) error { return tx.QueryRowContext(ctx, query).Scan(&format, &mark, &page, &ours) }); {
+	err := s.read(ctx, func(tx *sql.Tx) error { return tx.QueryRowContext(ctx, query).Scan(&format, &mark, &page, &ours) })
+	switch {
 	case err != nil:
 		return err
 	case !ours || format <= 0:

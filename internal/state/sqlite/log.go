@@ -44,13 +44,13 @@ func (s *Store) lostLog() error {
 	}
 }
 
-// inTurn keeps other processes from the mark while work runs.
-func (s *Store) inTurn(work func() error) error {
-	turn := flock.New(s.path + "-setup.lock")
-	if err := turn.Lock(); err != nil {
+// withSetupLock keeps other processes from the mark while work runs.
+func (s *Store) withSetupLock(work func() error) error {
+	lock := flock.New(s.path + "-setup.lock")
+	if err := lock.Lock(); err != nil {
 		return err
 	}
-	defer turn.Close()
+	defer lock.Close()
 	return work()
 }
 
@@ -63,7 +63,7 @@ func setMark(ctx context.Context, conn *sql.Conn, mark int) error {
 // waits for readers, and fails if they keep the mark from the file.
 func (s *Store) checkpoint(ctx context.Context, conn *sql.Conn, wait bool) error {
 	ctx = context.WithoutCancel(ctx) // the mark must not stay in the log
-	return s.inTurn(func() error {
+	return s.withSetupLock(func() error {
 		if err := setMark(ctx, conn, needsLog); err != nil {
 			return err
 		}
@@ -74,8 +74,10 @@ func (s *Store) checkpoint(ctx context.Context, conn *sql.Conn, wait bool) error
 		var busy, logged, copied int
 		err := conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint("+mode+")").Scan(&busy, &logged, &copied)
 		if err == nil && wait && busy != 0 {
-			err = &diag.Error{Cause: fmt.Errorf("another program keeps reading the state in %s", s.path),
-				Next: "close it, and run the command again"}
+			err = &diag.Error{
+				Cause: fmt.Errorf("another program keeps reading the state in %s", s.path),
+				Next:  "close it, and run the command again",
+			}
 		}
 		return errors.Join(err, setMark(ctx, conn, 0))
 	})
@@ -96,7 +98,7 @@ func (s *Store) checkMarked(ctx context.Context) error {
 	}
 	defer conn.Close()
 	// Closing the file ends the log, so a mark that stayed would then look like its loss.
-	return s.explain(s.inTurn(func() error { return setMark(ctx, conn, 0) }))
+	return s.explain(s.withSetupLock(func() error { return setMark(ctx, conn, 0) }))
 }
 
 // Salvage returns a stack as a file that has lost its log has it, which may be out of date.

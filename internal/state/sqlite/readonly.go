@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -28,17 +29,20 @@ func canMake(path string) bool {
 	if errors.Is(err, fs.ErrNotExist) && dir != path {
 		return canMake(dir)
 	}
-	return err != nil || !info.IsDir() || writable(dir) // making the file words any other fault
+	return err != nil || !info.IsDir() || writable(dir) // any other fault is reported when the file is made
 }
 
 func denied(err error) bool { return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) }
 
 func (s *Store) refuseWrite() error {
-	return fmt.Errorf("%w in %s\nnext: make that file and its folder writable, or run as their owner", state.ErrReadOnly, s.path)
+	return &diag.Error{
+		Cause: fmt.Errorf("%w in %s", state.ErrReadOnly, s.path),
+		Next:  "make that file and its folder writable, or run as their owner",
+	}
 }
 
-// readUntouched reads a file that may not be written, and leaves nothing beside it.
-func (s *Store) readUntouched(ctx context.Context, work func(*sql.Tx) error) error {
+// readWithoutWriting reads a file that may not be written, and leaves nothing beside it.
+func (s *Store) readWithoutWriting(ctx context.Context, work func(*sql.Tx) error) error {
 	before, err := os.Stat(s.path)
 	if err != nil {
 		return err
@@ -54,8 +58,16 @@ func (s *Store) readUntouched(ctx context.Context, work func(*sql.Tx) error) err
 		return err
 	}
 	err = errors.Join(transact(ctx, db, &sql.TxOptions{ReadOnly: true}, work), db.Close())
-	if after, statErr := os.Stat(s.path); frozen && (statErr != nil || !after.ModTime().Equal(before.ModTime()) || after.Size() != before.Size()) {
-		return fmt.Errorf("the state in %s changed while it was read\nnext: run the command again", s.path)
+	if frozen && hasChanged(s.path, before) {
+		return &diag.Error{Cause: fmt.Errorf("the state in %s changed while it was read", s.path), Next: "run the command again"}
 	}
 	return err
+}
+
+func hasChanged(path string, before fs.FileInfo) bool {
+	after, err := os.Stat(path)
+	if err != nil {
+		return true
+	}
+	return !after.ModTime().Equal(before.ModTime()) || after.Size() != before.Size()
 }

@@ -21,7 +21,8 @@ func TestReadOnly(t *testing.T) {
 		closed      string // to writes
 		made, inUse bool
 	}{
-		"file": {"state.db", true, false}, "folder": {".", true, false}, "file with a log": {"state.db", true, true}, "no file": {".", false, false},
+		"file": {"state.db", true, false}, "folder": {".", true, false}, "file with a log": {"state.db", true, true},
+		"no file": {".", false, false},
 	} {
 		dir, meta := t.TempDir(), state.NewMeta("p")
 		path := filepath.Join(dir, "state.db")
@@ -42,7 +43,8 @@ func TestReadOnly(t *testing.T) {
 
 		store, err := sqlite.Open(t.Context(), path)
 		must(err)
-		if got, err := store.Load(t.Context(), "dev"); tc.made && (err != nil || got.Seed != meta.Seed) || !tc.made && !errors.Is(err, state.ErrNoStack) {
+		if got, err := store.Load(t.Context(), "dev"); tc.made && (err != nil || got.Seed != meta.Seed) ||
+			!tc.made && !errors.Is(err, state.ErrNoStack) {
 			t.Errorf("%s: loaded %v and %v", name, got, err)
 		}
 		if _, err := store.TryLock(t.Context(), "dev", state.Holder{}); !errors.Is(err, state.ErrReadOnly) {

@@ -16,6 +16,7 @@ import (
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -47,7 +48,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 			return nil, err
 		}
 	}
-	if err := s.recognise(ctx); err != nil {
+	if err := s.recognize(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -65,7 +66,10 @@ func (s *Store) explain(err error) error {
 	case codes.SQLITE_READONLY:
 		return s.refuseWrite()
 	case codes.SQLITE_FULL, codes.SQLITE_IOERR:
-		return fmt.Errorf("the state in %s: %w\nnext: make room on that disk, or check it, and run the command again", s.path, err)
+		return &diag.Error{
+			Cause: fmt.Errorf("the state in %s: %w", s.path, err),
+			Next:  "make room on that disk, or check it, and run the command again",
+		}
 	}
 	return fmt.Errorf("the state in %s: %w", s.path, err)
 }
@@ -94,7 +98,8 @@ func (s *Store) Close() error {
 func (s *Store) Stacks(ctx context.Context) ([]string, error) {
 	var names []string
 	err := s.read(ctx, func(tx *sql.Tx) error {
-		return decodeRows(ctx, s, tx, decodeJSON, func(name *string) { names = append(names, *name) }, "SELECT json_quote(name) FROM stacks ORDER BY name")
+		add := func(name *string) { names = append(names, *name) }
+		return decodeRows(ctx, s, tx, decodeJSON, add, "SELECT json_quote(name) FROM stacks ORDER BY name")
 	})
 	return names, err
 }
@@ -103,7 +108,8 @@ func (s *Store) Stacks(ctx context.Context) ([]string, error) {
 func (s *Store) History(ctx context.Context, stack string) ([]state.Note, error) {
 	var notes []state.Note
 	err := s.read(ctx, func(tx *sql.Tx) error {
-		return decodeRows(ctx, s, tx, decodeJSON, func(n *state.Note) { notes = append(notes, *n) }, "SELECT body FROM notes WHERE stack = ? ORDER BY id", stack)
+		add := func(n *state.Note) { notes = append(notes, *n) }
+		return decodeRows(ctx, s, tx, decodeJSON, add, "SELECT body FROM notes WHERE stack = ? ORDER BY id", stack)
 	})
 	return notes, err
 }
@@ -119,10 +125,13 @@ func (s *Store) Load(ctx context.Context, stack string) (*state.Snapshot, error)
 		if errors.Is(err, sql.ErrNoRows) {
 			return state.ErrNoStack
 		}
+		setMeta := func(m *state.Meta) { snapshot.Meta = *m }
+		addRecord := func(r *state.Record) { snapshot.Records[r.Key] = r }
+		addIntent := func(i *state.Intent) { snapshot.Intents[i.Key] = i }
 		return errors.Join(err,
-			decodeRows(ctx, s, tx, decodeJSON, func(m *state.Meta) { snapshot.Meta = *m }, "SELECT meta FROM stacks WHERE name = ?", stack),
-			decodeRows(ctx, s, tx, decodeRecord, func(r *state.Record) { snapshot.Records[r.Key] = r }, "SELECT body FROM records WHERE stack = ?", stack),
-			decodeRows(ctx, s, tx, decodeJSON, func(i *state.Intent) { snapshot.Intents[i.Key] = i }, "SELECT body FROM intents WHERE stack = ?", stack))
+			decodeRows(ctx, s, tx, decodeJSON, setMeta, "SELECT meta FROM stacks WHERE name = ?", stack),
+			decodeRows(ctx, s, tx, decodeRecord, addRecord, "SELECT body FROM records WHERE stack = ?", stack),
+			decodeRows(ctx, s, tx, decodeJSON, addIntent, "SELECT body FROM intents WHERE stack = ?", stack))
 	})
 	if err != nil {
 		return nil, err
@@ -138,12 +147,14 @@ func (s *Store) read(ctx context.Context, work func(*sql.Tx) error) error {
 	case s.absent:
 		return nil
 	case s.db == nil:
-		return s.explain(s.readUntouched(ctx, work))
+		return s.explain(s.readWithoutWriting(ctx, work))
 	}
 	return s.explain(transact(ctx, s.db, &sql.TxOptions{ReadOnly: true}, work))
 }
 
-func decodeRows[T any](ctx context.Context, s *Store, tx *sql.Tx, decode func([]byte, *T) error, use func(*T), query string, args ...any) error {
+func decodeRows[T any](
+	ctx context.Context, s *Store, tx *sql.Tx, decode func([]byte, *T) error, use func(*T), query string, args ...any,
+) error {
 	rows, err := tx.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err

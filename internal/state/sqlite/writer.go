@@ -111,7 +111,7 @@ func (w *writer) write(ctx context.Context, format int, work func(*batch)) error
 	if err := w.checkLocked(); err != nil {
 		return err
 	}
-	if err := w.tendLog(ctx); err != nil {
+	if err := w.checkpointIfDue(ctx); err != nil {
 		return w.store.explain(err)
 	}
 	err := transact(ctx, w.store.db, nil, func(tx *sql.Tx) error {
@@ -130,8 +130,8 @@ func (w *writer) write(ctx context.Context, format int, work func(*batch)) error
 	return w.store.explain(err)
 }
 
-// tendLog makes a checkpoint before the first write, and whenever the log has grown long.
-func (w *writer) tendLog(ctx context.Context) error {
+// checkpointIfDue makes a checkpoint before the first write, and whenever the log has grown long.
+func (w *writer) checkpointIfDue(ctx context.Context) error {
 	if w.pinned != nil {
 		if size(w.store.path+"-wal") <= logLimit {
 			return nil
@@ -210,19 +210,31 @@ func (b *batch) exec(query string, args ...any) (changed int64) {
 	if b.err != nil {
 		return 0
 	}
+	statement, err := b.prepare(query)
+	if err != nil {
+		b.err = err
+		return 0
+	}
+	result, err := statement.ExecContext(b.ctx, append([]any{b.stack}, args...)...)
+	if err != nil {
+		b.err = err
+		return 0
+	}
+	changed, b.err = result.RowsAffected()
+	return changed
+}
+
+// prepare returns the writer's statement for a query, bound to the batch's transaction.
+func (b *batch) prepare(query string) (*sql.Stmt, error) {
 	if b.statements[query] == nil {
-		var statement *sql.Stmt
-		if statement, b.err = b.store.db.PrepareContext(b.ctx, query); b.err != nil {
-			return 0
+		statement, err := b.store.db.PrepareContext(b.ctx, query)
+		if err != nil {
+			return nil, err
 		}
 		b.statements[query] = statement
 	}
 	if b.bound[query] == nil {
 		b.bound[query] = b.tx.StmtContext(b.ctx, b.statements[query])
 	}
-	var result sql.Result
-	if result, b.err = b.bound[query].ExecContext(b.ctx, append([]any{b.stack}, args...)...); b.err == nil {
-		changed, b.err = result.RowsAffected()
-	}
-	return changed
+	return b.bound[query], nil
 }

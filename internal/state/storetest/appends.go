@@ -36,15 +36,20 @@ func randomEntry(r *rand.Rand) state.Entry {
 	record, keys := Record(key), []state.Key{key}
 	record.Protect, record.Timeout = r.IntN(2) == 0, time.Duration(r.Int64())
 	record.Object.Outputs = value.Object{"n": value.Int(r.Int64()), "$ref": value.String("\x00'<é>"), "s": value.Sealed("abc")}
-	put, open := []*state.Record{record}, []*state.Intent{{Key: key, Op: state.Create, RequestID: "id", Goal: record, Progress: record.Object.Outputs}}
+	put := []*state.Record{record}
+	open := []*state.Intent{{Key: key, Op: state.Create, RequestID: "id", Goal: record, Progress: record.Object.Outputs}}
 	meta := First().Meta
 	meta.Outputs = record.Object.Outputs
-	entries := []state.Entry{{Open: open}, {Close: keys, Put: put}, {Remove: keys}, {Meta: meta}, {Remove: keys, Put: put, Close: keys, Open: open}, {}}
+	entries := []state.Entry{
+		{Open: open}, {Close: keys, Put: put}, {Remove: keys}, {Meta: meta}, {Remove: keys, Put: put, Close: keys, Open: open}, {},
+	}
 	return noted(entries[r.IntN(len(entries))], fmt.Sprint(r.Int()))
 }
 
 func randomJournal(s suite) {
-	r, writer, reader := rand.New(rand.NewPCG(3, 3)), s.lock(s.open(), "dev"), s.open()
+	r := rand.New(rand.NewPCG(3, 3))
+	writer := s.lock(s.open(), "dev")
+	reader := s.open()
 	var journal []state.Entry
 	for batch := []state.Entry{First()}; len(journal) < 100; batch = nil {
 		for range 1 + r.IntN(6) {
@@ -59,7 +64,8 @@ func randomJournal(s suite) {
 
 func refusedAppends(s suite) {
 	store := s.open()
-	writer, good := s.lock(store, "dev"), noted(state.Entry{Put: []*state.Record{Record(1)}}, "good")
+	writer := s.lock(store, "dev")
+	good := noted(state.Entry{Put: []*state.Record{Record(1)}}, "good")
 	s.must(writer.Append(s.Context(), First()))
 	deep := value.Int(1)
 	for range value.MaxDepth {
@@ -68,9 +74,15 @@ func refusedAppends(s suite) {
 	// No JSON holds this time, so the append fails part of the way through.
 	bad := []state.Entry{{Notes: []state.Note{{Time: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)}}}}
 	for _, v := range []value.Value{value.List(value.String("canary").Secret()), value.Unknown(), deep} {
-		tree, in, out, private := value.Object{"a": v}, Record(2), Record(2), Record(2)
-		in.Object.Inputs, out.Object.Outputs, private.Object.Private = tree, tree, tree
-		bad = append(bad, state.Entry{Put: []*state.Record{in}}, state.Entry{Put: []*state.Record{out}}, state.Entry{Put: []*state.Record{private}},
+		tree := value.Object{"a": v}
+		in := Record(2)
+		out := Record(2)
+		private := Record(2)
+		in.Object.Inputs = tree
+		out.Object.Outputs = tree
+		private.Object.Private = tree
+		bad = append(bad, state.Entry{Put: []*state.Record{in}}, state.Entry{Put: []*state.Record{out}},
+			state.Entry{Put: []*state.Record{private}},
 			state.Entry{Meta: &state.Meta{Seed: "seed", Outputs: tree}}, state.Entry{Open: []*state.Intent{{Key: 2, Op: state.Create, Goal: in}}},
 			state.Entry{Open: []*state.Intent{{Key: 2, Op: state.Create, Goal: Record(2), Progress: tree}}})
 	}
@@ -81,7 +93,8 @@ func refusedAppends(s suite) {
 		s.expect(store, "dev", First())
 	}
 	cancelled, cancel := context.WithCancel(s.Context())
-	if cancel(); writer.Append(cancelled, good) == nil {
+	cancel()
+	if writer.Append(cancelled, good) == nil {
 		s.Error("a cancelled append succeeded")
 	}
 	s.must(writer.Append(s.Context(), good))
@@ -102,7 +115,8 @@ func brokenInvariant(s suite) {
 func severalStacks(s suite) {
 	store := s.open()
 	first := func(i int) state.Entry { return noted(First(Record(1), Record(state.Key(i+2), 1)), fmt.Sprint(i)) }
-	names, writers := []string{"prod", "dev", "dev.x", "setup"}, map[string]state.Writer{}
+	names := []string{"prod", "dev", "dev.x", "setup"}
+	writers := map[string]state.Writer{}
 	for i, name := range names {
 		writers[name] = s.lock(store, name)
 		s.must(writers[name].Append(s.Context(), first(i)))
@@ -137,7 +151,8 @@ func raisedSerials(s suite) {
 		journal = append(journal, step.batch...)
 		s.expect(store, "dev", journal...)
 		loaded, err := s.open().Load(s.Context(), "dev")
-		if s.must(err); loaded.Serial != step.want {
+		s.must(err)
+		if loaded.Serial != step.want {
 			s.Fatalf("the serial is %d, want %d", loaded.Serial, step.want)
 		}
 	}

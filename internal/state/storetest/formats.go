@@ -14,11 +14,14 @@ func Seed() state.Entry { return state.Entry{Meta: &state.Meta{Project: "shop", 
 func SecondFormat() state.Entry {
 	thing := Record(1)
 	thing.Disposable, thing.FailedUpdate = true, "the quota is used up"
-	explicit := &state.Record{Key: 2, URN: urn.New("dev", "shop", "", "pulumi:providers:test", "east"), Kind: goal.Provider,
-		Defaults: provider.Defaults{"region": "east"}}
+	explicit := &state.Record{
+		Key: 2, URN: urn.New("dev", "shop", "", "pulumi:providers:test", "east"), Kind: goal.Provider,
+		Defaults: provider.Defaults{"region": "east"},
+	}
 	entry := First(thing, explicit)
 	entry.Meta.Defaults = map[string]provider.Defaults{"test": {"project": "acme"}}
-	entry.Meta.Endpoints, entry.Meta.SettingsFile = map[string]string{"test": "http://127.0.0.1:8085"}, true
+	entry.Meta.Endpoints = map[string]string{"test": "http://127.0.0.1:8085"}
+	entry.Meta.SettingsFile = true
 	entry.Meta.Twins = []string{"old"}
 	return entry
 }

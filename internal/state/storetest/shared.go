@@ -18,7 +18,8 @@ func RunShared(t *testing.T, fresh func(*testing.T) func(project string) (state.
 		// Some pairs are alike when joined, and one project's name starts the others.
 		places := []struct{ project, stack string }{{"shop", "x-dev"}, {"shop-x", "dev"}, {"shopx", "dev"}, {"shop-", "xdev"}}
 		first := func(i int) state.Entry { return noted(First(Record(state.Key(i+1))), places[i].project) }
-		stores, writers := make([]state.Store, len(places)), make([]state.Writer, len(places))
+		stores := make([]state.Store, len(places))
+		writers := make([]state.Writer, len(places))
 		for i, place := range places {
 			stores[i] = suite{t, in(open, place.project)}.open()
 			s.expectStacks(stores[i], "[]")

@@ -33,8 +33,10 @@ func Run(t *testing.T, fresh func(*testing.T) Opener) {
 // Record returns a managed resource of stack dev in project shop, named r<key>.
 func Record(key state.Key, dependencies ...state.Key) *state.Record {
 	name := fmt.Sprintf("r%d", key)
-	return &state.Record{Key: key, URN: urn.New("dev", "shop", "", "test:things/v1:Thing", name), Kind: goal.Managed, Dependencies: dependencies,
-		Object: provider.Object{ID: name, Identity: "things/" + name, Inputs: value.Object{"name": value.String(name)}}}
+	return &state.Record{
+		Key: key, URN: urn.New("dev", "shop", "", "test:things/v1:Thing", name), Kind: goal.Managed, Dependencies: dependencies,
+		Object: provider.Object{ID: name, Identity: "things/" + name, Inputs: value.Object{"name": value.String(name)}},
+	}
 }
 
 // First returns the entry that makes a stack with the given records.
@@ -96,7 +98,8 @@ func (s suite) expect(store state.Store, stack string, entries ...state.Entry) {
 		notes = append(notes, entry.Notes...)
 	}
 	history, err := store.History(s.Context(), stack)
-	if s.must(err); fmt.Sprint(history) != fmt.Sprint(notes) {
+	s.must(err)
+	if fmt.Sprint(history) != fmt.Sprint(notes) {
 		s.Fatalf("the history of %s is %v, want %v", stack, history, notes)
 	}
 }
@@ -104,7 +107,8 @@ func (s suite) expect(store state.Store, stack string, entries ...state.Entry) {
 func (s suite) expectStacks(store state.Store, want string) {
 	s.Helper()
 	names, err := store.Stacks(s.Context())
-	if s.must(err); fmt.Sprint(names) != want {
+	s.must(err)
+	if fmt.Sprint(names) != want {
 		s.Fatalf("the stacks are %v, want %s", names, want)
 	}
 }

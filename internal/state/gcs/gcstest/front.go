@@ -42,7 +42,8 @@ func (s *Server) count(verb string, size, status int) {
 
 func (s *Server) answer(r *http.Request, body []byte) (int, []byte) {
 	target := strings.TrimPrefix(r.URL.RequestURI(), "/storage.googleapis.com")
-	token, reads := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), r.Method == http.MethodGet
+	token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	reads := r.Method == http.MethodGet
 	if token == StrangerToken || token == ReadOnlyToken && !reads {
 		return refusal(http.StatusForbidden, "forbidden", "the caller lacks the permission")
 	}

@@ -59,9 +59,12 @@ type Server struct {
 // Start starts a server that ends with the test. The first on a machine builds the fake.
 func Start(t testing.TB, options Options) *Server {
 	t.Helper()
-	s := &Server{t: t, options: options, backend: startBackend(t), written: map[string]time.Time{},
-		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}}}
-	if status, body := s.forward(http.MethodPost, "/storage/v1/b", "application/json", []byte(`{"name":"`+Bucket+`"}`)); status != http.StatusOK {
+	s := &Server{
+		t: t, options: options, backend: startBackend(t), written: map[string]time.Time{},
+		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}},
+	}
+	status, body := s.forward(http.MethodPost, "/storage/v1/b", "application/json", []byte(`{"name":"`+Bucket+`"}`))
+	if status != http.StatusOK {
 		t.Fatalf("making the bucket: %d %s", status, body)
 	}
 	front := httptest.NewServer(http.HandlerFunc(s.serve))
@@ -131,7 +134,8 @@ func (s *Server) Put(o Object) {
 // Delete removes an object, if it exists.
 func (s *Server) Delete(name string) {
 	s.t.Helper()
-	if status, reply := s.forward(http.MethodDelete, objectsPath+"/"+url.PathEscape(name), "", nil); status/100 != 2 && status != http.StatusNotFound {
+	status, reply := s.forward(http.MethodDelete, objectsPath+"/"+url.PathEscape(name), "", nil)
+	if status/100 != 2 && status != http.StatusNotFound {
 		s.t.Fatalf("deleting %s: %d %s", name, status, reply)
 	}
 }

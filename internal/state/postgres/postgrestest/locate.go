@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/conda"
+	"github.com/purlin-iac/purlin/internal/diag"
 )
 
 // locate returns the folder of the server's programs: from the PATH, from Debian's
@@ -27,7 +28,10 @@ func locate() (string, error) {
 	}
 	bin, err := install()
 	if err != nil {
-		return "", fmt.Errorf("no server is on the PATH or in /usr/lib/postgresql, and %w\nnext: install PostgreSQL 14 or later", err)
+		return "", &diag.Error{
+			Cause: fmt.Errorf("no server is on the PATH or in /usr/lib/postgresql, and %w", err),
+			Next:  "install PostgreSQL 14 or later",
+		}
 	}
 	return bin, nil
 }

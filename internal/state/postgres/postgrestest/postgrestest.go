@@ -53,7 +53,8 @@ func Start(t testing.TB) *Server {
 	for range 3 { // another process may take the port first
 		s.port, err = freePort()
 		s.must(err)
-		if err = s.launch(); err == nil {
+		err = s.launch()
+		if err == nil {
 			break
 		}
 	}
