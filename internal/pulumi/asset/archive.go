@@ -62,7 +62,10 @@ func (p packer) add(name string, v value.Value) error {
 
 func (p packer) addFolder(name, folder string) error {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-		return &diag.Error{Cause: fmt.Errorf("the archive file %s inside another archive is not supported", folder), Next: "unpack it, and name the folder"}
+		return &diag.Error{
+			Cause: fmt.Errorf("the archive file %s inside another archive is not supported", folder),
+			Next:  "unpack it, and name the folder",
+		}
 	}
 	return fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
 		source := filepath.Join(folder, filepath.FromSlash(relative))

@@ -74,7 +74,10 @@ func (r *reader) path(v value.Value) (string, error) {
 	if uri := v.Get("uri").Text(); uri != "" {
 		parsed, err := url.Parse(uri)
 		if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
-			return "", &diag.Error{Cause: errors.New("remote assets and archives are not supported"), Next: "download the file, and use a FileAsset or FileArchive"}
+			return "", &diag.Error{
+				Cause: errors.New("remote assets and archives are not supported"),
+				Next:  "download the file, and use a FileAsset or FileArchive",
+			}
 		}
 		path = filepath.FromSlash(parsed.Path)
 	}
@@ -106,8 +109,12 @@ func (r *reader) file(path string) ([]byte, error) {
 }
 
 func (r *reader) spend(bytes int) error {
-	if r.left -= bytes; r.left < 0 {
-		return &diag.Error{Cause: fmt.Errorf("the assets of one resource are over the limit of %d MiB", maxBytes>>20), Next: "upload large files with another tool"}
+	r.left -= bytes
+	if r.left < 0 {
+		return &diag.Error{
+			Cause: fmt.Errorf("the assets of one resource are over the limit of %d MiB", maxBytes>>20),
+			Next:  "upload large files with another tool",
+		}
 	}
 	return nil
 }

@@ -57,7 +57,9 @@ func TestInline(t *testing.T) {
 
 func TestArchivesDependOnContentsAlone(t *testing.T) {
 	dir := folder(t)
-	inputs := value.Object{"source": archiveOf(value.Object{"www": tagged(property.Archive, "path", "site"), "v": tagged(property.Asset, "text", "1")})}
+	inputs := value.Object{
+		"source": archiveOf(value.Object{"www": tagged(property.Archive, "path", "site"), "v": tagged(property.Asset, "text", "1")}),
+	}
 	first, err := asset.Inline(inputs, dir)
 	must(t, err)
 	must(t, os.Chtimes(filepath.Join(dir, "site/css/main.css"), time.Unix(1e9, 0), time.Unix(1e9, 0)))
@@ -85,7 +87,8 @@ func TestInlineRefuses(t *testing.T) {
 		"limit of 48 MiB":        tagged(property.Asset, "path", "a.bin"),
 		"inside another archive": archiveOf(value.Object{"a": tagged(property.Archive, "path", "a.bin")}),
 	} {
-		if _, err := asset.Inline(value.Object{"source": given}, dir); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "source: ") {
+		_, err := asset.Inline(value.Object{"source": given}, dir)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "source: ") {
 			t.Errorf("got %v, want an error about source with %q", err, want)
 		}
 	}

@@ -50,18 +50,22 @@ func TestBadExportsAreRefused(t *testing.T) {
 		"does not support: views, teleport\n": `{"version": 4, "features": ["refreshBeforeUpdate", "views", "teleport"], "deployment": {}}`,
 		"does not support: taint":             export(`{` + root + `, "taint": true}`),
 		"does not support: hooks":             export(`{` + root + `, "resourceHooks": {"AfterCreate": ["h"]}}`),
-		`creating pulumi:pulumi:Stack "shop-`: `{"version": 3, "deployment": {"pending_operations": [{"type": "creating", "resource": {` + root + `}}]}}`,
-		"no resources":                        export(""),
-		"resources[0]":                        export("null"),
-		"another stack":                       export(`{` + root + `}, {"urn": "urn:pulumi:prod::shop::a:b:C::c"}`),
-		"unknown":                             export(`{` + root + `, "inputs": {"a": "04da6b54-80e4-46f7-96ec-b56ff0331ba9"}}`),
-		"200":                                 export(`{` + root + `, "inputs": {"a": ` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}}`),
-		"limit of 200 levels":                 strings.Repeat("[", 20_000),
-		"names no secrets provider":           `{"version": 3, "deployment": {` + encrypted + `}}`,
-		`the "service" provider`:              `{"version": 3, "deployment": {"secrets_providers": {"type": "service", "state": {"url": "x"}}, ` + encrypted + `}}`,
+		`creating pulumi:pulumi:Stack "shop-`: `{"version": 3, "deployment": {"pending_operations": [{"type": "creating", "resource": {` +
+			root + `}}]}}`,
+		"no resources":  export(""),
+		"resources[0]":  export("null"),
+		"another stack": export(`{` + root + `}, {"urn": "urn:pulumi:prod::shop::a:b:C::c"}`),
+		"unknown":       export(`{` + root + `, "inputs": {"a": "04da6b54-80e4-46f7-96ec-b56ff0331ba9"}}`),
+		"200": export(`{` + root + `, "inputs": {"a": ` +
+			strings.Repeat("[", 300) + strings.Repeat("]", 300) + `}}`),
+		"limit of 200 levels":       strings.Repeat("[", 20_000),
+		"names no secrets provider": `{"version": 3, "deployment": {` + encrypted + `}}`,
+		`the "service" provider`: `{"version": 3, "deployment": {"secrets_providers": ` +
+			`{"type": "service", "state": {"url": "x"}}, ` + encrypted + `}}`,
 	} {
 		_, err := read(t, text, "")
-		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "export.json") || strings.Contains(err.Error(), "swordfish") {
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "export.json") ||
+			strings.Contains(err.Error(), "swordfish") {
 			t.Errorf("want %q and the file's name, got %v", want, err)
 		}
 	}
@@ -69,7 +73,8 @@ func TestBadExportsAreRefused(t *testing.T) {
 
 func TestAnExportThatPowerShellRedirected(t *testing.T) {
 	var wide []byte
-	for _, unit := range utf16.Encode([]rune("\ufeff" + export(`{`+root+`, "outputs": {"town": "Köln"}, "customTimeouts": {"create": 90, "delete": 1.5}}`))) {
+	for _, unit := range utf16.Encode(
+		[]rune("\ufeff" + export(`{`+root+`, "outputs": {"town": "Köln"}, "customTimeouts": {"create": 90, "delete": 1.5}}`))) {
 		wide = binary.LittleEndian.AppendUint16(wide, unit)
 	}
 	resources, err := read(t, string(wide), "")

@@ -49,7 +49,8 @@ func parse(data []byte, getenv func(string) string) ([]Resource, error) {
 	var locked error
 	decrypt := func(text string) (string, error) {
 		c, err := cipher()
-		if locked = err; err != nil {
+		locked = err
+		if err != nil {
 			return "", err
 		}
 		return c.Decrypt(text)
@@ -57,7 +58,8 @@ func parse(data []byte, getenv func(string) string) ([]Resource, error) {
 	resources := make([]Resource, len(f.Deployment.Resources))
 	for i, raw := range f.Deployment.Resources {
 		r, err := parseResource(raw, decrypt)
-		switch resources[i] = r; {
+		resources[i] = r
+		switch {
 		case locked != nil:
 			return nil, locked
 		case err != nil && r.URN == "":
@@ -73,25 +75,33 @@ func parse(data []byte, getenv func(string) string) ([]Resource, error) {
 
 // unreadable quotes nothing from the file, which may hold secrets in clear.
 func unreadable(data []byte, err error) error {
-	cause := errors.New("it is not a Pulumi export")
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset >= int64(len(data)) {
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err)
+	var cause error
+	switch {
+	case isSyntax && syntax.Offset >= int64(len(data)):
 		cause = fmt.Errorf("the export is truncated: its JSON is unfinished after %d bytes", len(data))
-	} else if ok && strings.Contains(syntax.Error(), "max depth") {
+	case isSyntax && strings.Contains(syntax.Error(), "max depth"):
 		cause = fmt.Errorf("the export is nested deeper than the limit of %d levels", value.MaxDepth)
-	} else if ok {
+	case isSyntax:
 		cause = fmt.Errorf("the export is not valid JSON at line %d", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
-	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+	case isMismatch && mismatch.Field != "":
 		cause = fmt.Errorf("it is not a Pulumi export: %s has the wrong type", mismatch.Field)
+	default:
+		cause = errors.New("it is not a Pulumi export")
 	}
 	return &diag.Error{Cause: cause, Next: exportAgain}
 }
 
 func (f *file) check() error {
-	// Every plan of Purlin's reads first.
+	// refreshBeforeUpdate needs no support, since every plan of Purlin's reads the cloud first.
 	lacking := slices.DeleteFunc(slices.Clone(f.Features), func(name string) bool { return name == "refreshBeforeUpdate" })
 	switch {
 	case f.Version != 0 && f.Version != 3 && f.Version != 4:
-		return &diag.Error{Cause: fmt.Errorf("the export has version %d, and Purlin reads versions 3 and 4", f.Version), Next: "export it with a Pulumi 3 release, or upgrade Purlin"}
+		return &diag.Error{
+			Cause: fmt.Errorf("the export has version %d, and Purlin reads versions 3 and 4", f.Version),
+			Next:  "export it with a Pulumi 3 release, or upgrade Purlin",
+		}
 	case f.Version == 0 || f.Deployment == nil:
 		return &diag.Error{Cause: errors.New("it is not a Pulumi export: it lacks a version or a deployment"), Next: exportAgain}
 	case len(lacking) > 0:
@@ -106,7 +116,10 @@ func (f *file) check() error {
 			Next:  "settle them with `pulumi refresh`, and export again",
 		}
 	case len(f.Deployment.Resources) == 0:
-		return &diag.Error{Cause: errors.New("the export has no resources, so there is nothing to adopt"), Next: "check which stack was exported, or start with `purlin up`"}
+		return &diag.Error{
+			Cause: errors.New("the export has no resources, so there is nothing to adopt"),
+			Next:  "check which stack was exported, or start with `purlin up`",
+		}
 	}
 	return nil
 }
@@ -124,7 +137,10 @@ func (p *secretsProvider) open(getenv func(string) string) (*passphrase.Cipher, 
 		return nil, &diag.Error{Cause: errors.New("the export has encrypted secrets, and names no secrets provider"), Next: inClear}
 	}
 	if p.Type != passphraseProvider {
-		return nil, &diag.Error{Cause: fmt.Errorf("the export's secrets are encrypted by the %q provider, which Purlin cannot open", p.Type), Next: inClear}
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("the export's secrets are encrypted by the %q provider, which Purlin cannot open", p.Type),
+			Next:  inClear,
+		}
 	}
 	phrase, err := passphrase.FromEnv(getenv)
 	if err != nil {
@@ -136,7 +152,10 @@ func (p *secretsProvider) open(getenv func(string) string) (*passphrase.Cipher, 
 		if phrase == "" {
 			cause = errors.New("its secrets need a passphrase, and none is set")
 		}
-		return nil, &diag.Error{Cause: cause, Next: "set " + passphrase.Variable + " or " + passphrase.FileVariable + " to the Pulumi stack's passphrase"}
+		return nil, &diag.Error{
+			Cause: cause,
+			Next:  "set " + passphrase.Variable + " or " + passphrase.FileVariable + " to the Pulumi stack's passphrase",
+		}
 	}
 	return cipher, err
 }
@@ -153,7 +172,8 @@ func parseResource(raw []byte, decrypt property.Crypt) (r Resource, err error) {
 	if _, err := urn.Parse(string(e.URN)); err != nil {
 		return r, err
 	}
-	switch r.Header = e.Header; {
+	r.Header = e.Header
+	switch {
 	case e.Taint:
 		return r, unsupported("taint")
 	case e.ViewOf != "":
@@ -161,7 +181,8 @@ func parseResource(raw []byte, decrypt property.Crypt) (r Resource, err error) {
 	case len(e.Hooks) > 0:
 		return r, unsupported("hooks")
 	}
-	if r.Inputs, err = parseProperties("inputs", e.Inputs, decrypt); err == nil {
+	r.Inputs, err = parseProperties("inputs", e.Inputs, decrypt)
+	if err == nil {
 		r.Outputs, err = parseProperties("outputs", e.Outputs, decrypt)
 	}
 	return r, err

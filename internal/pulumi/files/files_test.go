@@ -88,11 +88,13 @@ config:
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := project.Defaults.Value().String(); got != `{"app:list":["a",1.10,2.0],"app:short":"007","app:typed":"3","pulumi:tags":{"team":"a"}}` {
+	got := project.Defaults.Value().String()
+	if got != `{"app:list":["a",1.10,2.0],"app:short":"007","app:typed":"3","pulumi:tags":{"team":"a"}}` {
 		t.Errorf("the defaults are %s", got)
 	}
 	if needed := []string{"app:needed"}; !slices.Equal(project.Required, needed) || !slices.Equal(project.Secret, needed) ||
-		filepath.Base(project.Main) != "src" || project.Runtime.Name != "nodejs" || *project.Runtime.Options.TypeScript || stack.Values["app:short"].Text() != "x" {
+		filepath.Base(project.Main) != "src" || project.Runtime.Name != "nodejs" ||
+		*project.Runtime.Options.TypeScript || stack.Values["app:short"].Text() != "x" {
 		t.Errorf("got %+v and %+v", project, stack)
 	}
 	if _, stack, err = load(t, "Pulumi.yaml", "name: app\nconfig: old", "old/Pulumi.dev.yml", ""); err != nil || !stack.Exists {
@@ -135,10 +137,13 @@ func TestSave(t *testing.T) {
 	}{
 		"comments alone": {"# mine", value.String("no"), "# mine\nconfig:\n  app:a: \"no\"\n"},
 		"empty section":  {"config: {}\nother: kept\n", value.String("1.10"), "config:\n  app:a: \"1.10\"\nother: kept\n"},
-		"old spelling":   {"config:\r\n  # why\r\n  app:config:a: 1 # unit\r\n  b: 007\r\n", value.String("x"), "config:\r\n  # why\r\n  app:config:a: x # unit\r\n  b: 007\r\n"},
-		"secret":         {"config:\n  a: 1 # unit\n", value.Sealed("v1:n:c"), "config:\n  a:\n    secure: v1:n:c # unit\n"},
-		"removed":        {"config:\n  a: 1\n  b: 2\n", value.Value{}, "config:\n  b: 2\n"},
-		"tied by alias":  {"config:\n  a: &x 1\n  b: *x\n", value.String("2"), "config:\n  a: &x 1\n  b: *x\n"},
+		"old spelling": {
+			"config:\r\n  # why\r\n  app:config:a: 1 # unit\r\n  b: 007\r\n", value.String("x"),
+			"config:\r\n  # why\r\n  app:config:a: x # unit\r\n  b: 007\r\n",
+		},
+		"secret":        {"config:\n  a: 1 # unit\n", value.Sealed("v1:n:c"), "config:\n  a:\n    secure: v1:n:c # unit\n"},
+		"removed":       {"config:\n  a: 1\n  b: 2\n", value.Value{}, "config:\n  b: 2\n"},
+		"tied by alias": {"config:\n  a: &x 1\n  b: *x\n", value.String("2"), "config:\n  a: &x 1\n  b: *x\n"},
 	} {
 		stack, err := loadStack(t, tc.before)
 		if err != nil {

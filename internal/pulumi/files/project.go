@@ -97,12 +97,14 @@ func (p *Project) declare(key string, node *yaml.Node) error {
 			Secret                                   bool
 		}
 		if err := textfile.DecodeNode(p.Path, node, &described); err != nil {
-			return errors.Join(err, textfile.Problem(p.Path, node.Line, key, "a mapping here describes the setting", "put an object under `value:` or `default:`"))
+			return errors.Join(err,
+				textfile.Problem(p.Path, node.Line, key, "a mapping here describes the setting", "put an object under `value:` or `default:`"))
 		}
 		if described.Secret {
 			p.Secret = append(p.Secret, key)
 		}
-		if node = &described.Value; node.IsZero() {
+		node = &described.Value
+		if node.IsZero() {
 			node = &described.Default
 		}
 		if node.IsZero() {
@@ -125,16 +127,17 @@ func FullKey(project, key string) string {
 
 // eachSetting visits the entries of a config section by their full keys, in order.
 func eachSetting(path, project string, section *yaml.Node, visit func(key string, node *yaml.Node) error) error {
-	if section = textfile.Target(section); section.Kind != yaml.MappingNode && !textfile.IsNull(section) {
+	section = textfile.Target(section)
+	if section.Kind != yaml.MappingNode && !textfile.IsNull(section) {
 		return textfile.Problem(path, section.Line, "config", "it is not a mapping", "write one `key: value` a line under it")
 	}
-	spelt := map[string]string{}
+	typedAs := map[string]string{}
 	for _, e := range textfile.Entries(section) {
 		key := FullKey(project, e.Key.Value)
-		if other, twice := spelt[key]; twice {
+		if other, twice := typedAs[key]; twice {
 			return textfile.Problem(path, e.Key.Line, e.Key.Value, "it is the same setting as "+other, "remove one of them")
 		}
-		spelt[key] = e.Key.Value
+		typedAs[key] = e.Key.Value
 		if err := visit(key, e.Value); err != nil {
 			return err
 		}

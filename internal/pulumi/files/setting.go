@@ -16,7 +16,8 @@ const secureKey = "secure"
 // reach a program as JSON, so inside them what JSON would call a number or a boolean is
 // one, and a number keeps its digits.
 func decodeSetting(node *yaml.Node) value.Value {
-	switch node = textfile.Target(node); {
+	node = textfile.Target(node)
+	switch {
 	case textfile.IsNull(node):
 		return value.String("")
 	case node.Kind == yaml.ScalarNode:
@@ -26,7 +27,8 @@ func decodeSetting(node *yaml.Node) value.Value {
 }
 
 func decodeTree(node *yaml.Node) value.Value {
-	switch node = textfile.Target(node); node.Kind {
+	node = textfile.Target(node)
+	switch node.Kind {
 	case yaml.MappingNode:
 		return decodeMapping(node)
 	case yaml.SequenceNode:

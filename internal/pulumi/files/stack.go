@@ -33,7 +33,7 @@ type Stack struct {
 	Salt string
 
 	project      string
-	keeper       string // of the secrets' key, if that is no passphrase
+	keyHolder    string // of the secrets' key, if that is no passphrase
 	environments yaml.Node
 	text         []byte
 }
@@ -87,7 +87,10 @@ func parseStack(path, project string, data []byte) (*Stack, error) {
 	if err := textfile.DecodeYAML(path, textfile.UnixLines(data), &layout); err != nil {
 		return nil, err
 	}
-	s := &Stack{Path: path, Exists: true, Values: value.Object{}, Salt: layout.EncryptionSalt, project: project, environments: layout.Environment, text: data}
+	s := &Stack{
+		Path: path, Exists: true, Values: value.Object{}, Salt: layout.EncryptionSalt, project: project,
+		environments: layout.Environment, text: data,
+	}
 	if err := checkOthers(path, layout.Others); err != nil {
 		return nil, err
 	}
@@ -102,9 +105,9 @@ func parseStack(path, project string, data []byte) (*Stack, error) {
 	// The rest of the provider's URL may hold a token.
 	switch scheme, _, _ := strings.Cut(layout.SecretsProvider, ":"); {
 	case !slices.Contains([]string{"", "default", "passphrase"}, scheme):
-		s.keeper = "the secrets provider " + scheme
+		s.keyHolder = "the secrets provider " + scheme
 	case s.Salt == "" && scheme != "passphrase" && s.Values.Value().HasSecret():
-		s.keeper = "Pulumi Cloud, since the file has no encryptionsalt"
+		s.keyHolder = "Pulumi Cloud, since the file has no encryptionsalt"
 	}
 	return s, err
 }
@@ -122,11 +125,14 @@ func checkOthers(path string, others map[string]yaml.Node) error {
 
 // CheckSecrets fails unless a passphrase is what guards the file's secrets.
 func (s *Stack) CheckSecrets() error {
-	if s.keeper == "" {
+	if s.keyHolder == "" {
 		return nil
 	}
-	return &diag.Error{Source: s.Path, Cause: fmt.Errorf("the key of the stack's secrets is held by %s; Purlin opens only those under a passphrase", s.keeper),
-		Next: "run `pulumi stack change-secrets-provider passphrase`"}
+	return &diag.Error{
+		Source: s.Path,
+		Cause:  fmt.Errorf("the key of the stack's secrets is held by %s; Purlin opens only those under a passphrase", s.keyHolder),
+		Next:   "run `pulumi stack change-secrets-provider passphrase`",
+	}
 }
 
 // CheckWhole fails if the stack takes settings from somewhere that Purlin cannot read.
@@ -139,16 +145,20 @@ func (s *Stack) CheckWhole() error {
 	for _, name := range slices.Concat(environments.Items(), environments.Get("imports").Items()) {
 		named += " " + name.String()
 	}
-	return &diag.Error{Source: fmt.Sprintf("%s:%d", s.Path, s.environments.Line), Field: "environment",
-		Cause: fmt.Errorf("the stack takes settings from the Pulumi ESC environment%s, which only Pulumi's service can open", named),
-		Next:  "copy the values that `pulumi config --show-secrets` lists with `purlin config set`, then remove `environment`"}
+	return &diag.Error{
+		Source: fmt.Sprintf("%s:%d", s.Path, s.environments.Line),
+		Field:  "environment",
+		Cause:  fmt.Errorf("the stack takes settings from the Pulumi ESC environment%s, which only Pulumi's service can open", named),
+		Next:   "copy the values that `pulumi config --show-secrets` lists with `purlin config set`, then remove `environment`",
+	}
 }
 
 // Save gives a full key a text or a sealed secret, or with null removes it, and writes
 // the file with s.Salt. It writes nothing that would read back otherwise.
 func (s *Stack) Save(key string, setting value.Value) error {
 	want := s.Values.Clone()
-	if want[key] = setting; setting.IsNull() {
+	want[key] = setting
+	if setting.IsNull() {
 		delete(want, key)
 	}
 	data, err := s.edited(key, setting)
@@ -157,8 +167,12 @@ func (s *Stack) Save(key string, setting value.Value) error {
 	}
 	saved, err := parseStack(s.Path, s.project, data)
 	if err != nil || len(data) > value.MaxBytes || !value.Identical(saved.Values.Value(), want.Value()) {
-		return &diag.Error{Source: s.Path, Field: key, Next: "edit the file by hand",
-			Cause: errors.New("the file would not read back as meant, as when an alias or merge ties settings together; nothing was changed")}
+		return &diag.Error{
+			Source: s.Path,
+			Field:  key,
+			Next:   "edit the file by hand",
+			Cause:  errors.New("the file would not read back as meant, as when an alias or merge ties settings together; nothing was changed"),
+		}
 	}
 	if err := os.MkdirAll(filepath.Dir(s.Path), 0o777); err != nil {
 		return err

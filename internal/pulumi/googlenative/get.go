@@ -18,23 +18,23 @@ import (
 
 // readBy returns the type that the function get<target> reads: that of the same name, or
 // one that can only be looked up, by a method of the function's name.
-func (d *Dialect) readBy(module, target string) (kind, bool) {
+func (d *Dialect) readBy(module, target string) (resourceType, bool) {
 	prefix := schema.Google + ":" + module + ":"
-	if k, err := d.kind(prefix + target); err == nil {
+	if k, err := d.typeOf(prefix + target); err == nil {
 		return k, true
 	}
 	for _, token := range catalog.LookupTokens() {
 		if strings.HasPrefix(token, prefix) && strings.HasSuffix(token, target) {
-			if k, err := d.kind(token); err == nil && strings.HasSuffix(k.resource.REST.Get, ".get"+target) {
+			if k, err := d.typeOf(token); err == nil && strings.HasSuffix(k.resource.REST.Get, ".get"+target) {
 				return k, true
 			}
 		}
 	}
-	return kind{}, false
+	return resourceType{}, false
 }
 
 // get answers the function that reads one object of the type.
-func (k kind) get(ctx context.Context, host google.Host, call dialect.Invocation) (value.Object, error) {
+func (k resourceType) get(ctx context.Context, host google.Host, call dialect.Invocation) (value.Object, error) {
 	args := call.Args.Clone()
 	if args["project"].IsNull() && k.self.Has("project") {
 		args["project"] = host.Default("project")
@@ -50,7 +50,8 @@ func (k kind) get(ctx context.Context, host google.Host, call dialect.Invocation
 	if err != nil {
 		return nil, err
 	}
-	if outputs = k.answer(outputs); k.resource.Lifecycle == schema.IAMPolicy && outputs["bindings"].IsNull() {
+	outputs = k.programOutputs(outputs)
+	if k.resource.Lifecycle == schema.IAMPolicy && outputs["bindings"].IsNull() {
 		outputs["bindings"] = value.List()
 	}
 	if call.Args.Value().HasSecret() {
@@ -62,7 +63,7 @@ func (k kind) get(ctx context.Context, host google.Host, call dialect.Invocation
 }
 
 // placeholders returns, for each variable of the type's name, what a function may call it.
-func (k kind) placeholders() map[string][]string {
+func (k resourceType) placeholders() map[string][]string {
 	names := map[string][]string{}
 	for own, original := range k.variables() {
 		names[own] = append(parameterNames(original), own)
@@ -71,21 +72,27 @@ func (k kind) placeholders() map[string][]string {
 }
 
 // idIn returns the id of the object that a function's arguments name. It uses them up.
-func (k kind) idIn(host google.Host, args value.Object) (string, error) {
+func (k resourceType) idIn(host google.Host, args value.Object) (string, error) {
 	qualifiers, err := host.Qualifiers(k.api.Name, k.api.Version, k.resource.Name)
-	problems, at, query, placeholders := []error{err}, resname.Vars{}, url.Values{}, k.placeholders()
+	problems := []error{err}
+	at, query := resname.Vars{}, url.Values{}
+	placeholders := k.placeholders()
 	for _, part := range k.self {
 		if names := placeholders[part.Var]; names != nil {
-			name := names[max(0, slices.IndexFunc(names, func(name string) bool { return !args[name].IsZero() }))]
-			if at[part.Var] = lastOf(args[name].Text(), k.self, part); at[part.Var] == "" {
+			given := slices.IndexFunc(names, func(name string) bool { return !args[name].IsZero() })
+			name := names[max(0, given)]
+			at[part.Var] = lastOf(args[name].Text(), k.self, part)
+			if at[part.Var] == "" {
 				problems = append(problems, unsupported(name, "set it", "it is required"))
 			}
 			delete(args, name)
 		}
 	}
 	for _, name := range args.Keys() {
-		switch repeated := strings.TrimSuffix(name, "Id"); {
-		case args[name].IsZero() || isPlumbing(name) || at[repeated] == args[name].Text() || name == "zone" && at["location"] != "":
+		repeatsTheName := at[strings.TrimSuffix(name, "Id")] == args[name].Text()
+		isOldLocation := name == "zone" && at["location"] != ""
+		switch {
+		case args[name].IsZero(), isCallOption(name), repeatsTheName, isOldLocation:
 		case slices.Contains(qualifiers, name):
 			query.Set(cmp.Or(k.resource.REST.Renamed[name], name), args[name].Text())
 		default:
@@ -102,7 +109,11 @@ func (k kind) idIn(host google.Host, args value.Object) (string, error) {
 // lastOf cuts a link or a full name, as a resource outputs it, down to the id that a part takes.
 func lastOf(text string, t resname.Template, part resname.Part) string {
 	i := slices.Index(t, part)
-	if name, ok := resname.Parse(text); ok && i > 0 && resname.IsRoot(name.Segments[0]) && name.Segments[len(name.Segments)-2] == t[i-1].Literal {
+	name, ok := resname.Parse(text)
+	if !ok || i <= 0 || !resname.IsRoot(name.Segments[0]) {
+		return text
+	}
+	if collection := name.Segments[len(name.Segments)-2]; collection == t[i-1].Literal {
 		return name.Last()
 	}
 	return text

@@ -35,32 +35,32 @@ func New(options google.Options) *Dialect {
 	return &Dialect{options: options, offline: google.NewOffline(options)}
 }
 
-// kind is a resource type.
-type kind struct {
+// resourceType is a resource type.
+type resourceType struct {
 	api      *schema.API
 	resource *schema.Resource
 	outputs  schema.Fields
 	self     resname.Template // its relative name
 }
 
-func (d *Dialect) kind(token string) (kind, error) {
+func (d *Dialect) typeOf(token string) (resourceType, error) {
 	api, resource, err := d.options.Schemas.Resource(token)
 	if err != nil {
-		return kind{}, err
+		return resourceType{}, err
 	}
 	if resource.REST == nil {
-		return kind{}, fmt.Errorf("%s is not a type of Google's", token)
+		return resourceType{}, fmt.Errorf("%s is not a type of Google's", token)
 	}
-	return newKind(api, resource), nil
+	return newResourceType(api, resource), nil
 }
 
-func newKind(api *schema.API, resource *schema.Resource) kind {
+func newResourceType(api *schema.API, resource *schema.Resource) resourceType {
 	_, self := resname.ParseTemplate(resource.REST.SelfPath).Split()
-	return kind{api: api, resource: resource, outputs: api.Objects[resource.Object].Fields, self: self}
+	return resourceType{api: api, resource: resource, outputs: api.Objects[resource.Object].Fields, self: self}
 }
 
 // variables yields each variable of the type's name, and what the API's own path calls it.
-func (k kind) variables() iter.Seq2[string, string] {
+func (k resourceType) variables() iter.Seq2[string, string] {
 	get := k.api.Methods[k.resource.REST.Get]
 	_, original := resname.ParseTemplate(cmp.Or(get.FlatPath, get.Path)).Split()
 	return func(yield func(own, original string) bool) {
@@ -83,7 +83,7 @@ func (d *Dialect) host(settings value.Object) (google.Host, error) {
 
 // Goal implements dialect.Dialect.
 func (d *Dialect) Goal(g goal.Goal, _ value.Object) (goal.Goal, error) {
-	k, err := d.kind(g.URN.Type())
+	k, err := d.typeOf(g.URN.Type())
 	if err != nil {
 		return g, err
 	}
@@ -105,8 +105,8 @@ func (d *Dialect) Result(g goal.Goal, result goal.Result) goal.Result {
 	if result.ToBeCreated {
 		result.Outputs = nil
 	}
-	if k, err := d.kind(g.URN.Type()); err == nil && result.Outputs != nil {
-		result.Outputs = k.answer(result.Outputs)
+	if k, err := d.typeOf(g.URN.Type()); err == nil && result.Outputs != nil {
+		result.Outputs = k.programOutputs(result.Outputs)
 	}
 	return result
 }

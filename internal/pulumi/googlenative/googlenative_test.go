@@ -20,7 +20,9 @@ import (
 // options lead nowhere: nothing here may make a call.
 func options() google.Options {
 	environment := map[string]string{"GOOGLE_PROJECT": "acme", "GOOGLE_ZONE": "us-central1-a"}
-	return google.Options{Schemas: catalog.Source(), Sandbox: true, Endpoint: "http://127.0.0.1:0", Getenv: func(name string) string { return environment[name] }}
+	return google.Options{
+		Schemas: catalog.Source(), Sandbox: true, Endpoint: "http://127.0.0.1:0", Getenv: func(name string) string { return environment[name] },
+	}
 }
 
 func tree(t *testing.T, text string) value.Object {
@@ -48,7 +50,10 @@ func TestGoalAndResult(t *testing.T) {
 		{"compute/v1:Firewall", `{"allowed": [{"ipProtocol": "tcp"}]}`, `{"allowed": [{"IPProtocol": "tcp"}]}`, false},
 		{"storage/v1:Notification", `{"customAttributes": {"IPa_b": "x"}}`, `{"custom_attributes": {"IPa_b": "x"}}`, false},
 		{"bigquery/v2:Dataset", `{"datasetReference": {"project": "p"}}`, `{"datasetReference": {"projectId": "p"}}`, false},
-		{"compute/v1:Reservation", `{"shareSettings": {"projectMap": {"p": "{\"project\":\"p\"}"}}}`, `{"shareSettings": {"projectMap": {"p": {"projectId": "p"}}}}`, false},
+		{
+			"compute/v1:Reservation", `{"shareSettings": {"projectMap": {"p": "{\"project\":\"p\"}"}}}`,
+			`{"shareSettings": {"projectMap": {"p": {"projectId": "p"}}}}`, false,
+		},
 		{"dataproc/v1:RegionClusterIamPolicy", `{"regionId": "r", "version": 3, "etag": "x"}`, `{"region": "r"}`, true},
 		{"container/v1:Cluster", `{"parent": "projects/p/locations/l"}`, `{"project": "p", "location": "l"}`, true},
 		{"storage/v1:BucketObject", `{"source": "aGk=", "projection": "full"}`, `{"contentBytes": "aGk="}`, true},
@@ -81,8 +86,12 @@ func TestRefusals(t *testing.T) {
 	_, delegates := d.Settings(tree(t, `{"impersonateServiceAccountDelegates": "[\"a\"]"}`))
 	_, scopes := d.Settings(tree(t, `{"scopes": ["openid"]}`))
 	_, function := d.Invoke(t.Context(), dialect.Invocation{Token: "google-native:compute/v1:getNothing"})
-	_, argument := d.Invoke(t.Context(), dialect.Invocation{Token: "google-native:storage/v1:getBucketObject", Args: tree(t, `{"bucket": "b", "object": "o", "generation": "1"}`)})
-	for name, err := range map[string]error{"ifGenerationMatch": condition, "Delegates": delegates, "scopes": scopes, "getNothing": function, "generation": argument} {
+	_, argument := d.Invoke(t.Context(), dialect.Invocation{
+		Token: "google-native:storage/v1:getBucketObject", Args: tree(t, `{"bucket": "b", "object": "o", "generation": "1"}`),
+	})
+	for name, err := range map[string]error{
+		"ifGenerationMatch": condition, "Delegates": delegates, "scopes": scopes, "getNothing": function, "generation": argument,
+	} {
 		if err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -99,7 +108,8 @@ func TestFunctionsNameTheirObject(t *testing.T) {
 		lookup := func(_ context.Context, _, id string) (value.Object, error) {
 			return value.Object{"name": value.String(id)}, nil
 		}
-		got, err := googlenative.New(options()).Invoke(t.Context(), dialect.Invocation{Token: "google-native:" + tc[0], Args: tree(t, tc[1]), Lookup: lookup})
+		got, err := googlenative.New(options()).
+			Invoke(t.Context(), dialect.Invocation{Token: "google-native:" + tc[0], Args: tree(t, tc[1]), Lookup: lookup})
 		if err != nil || got["name"].Text() != tc[2] {
 			t.Errorf("%s read %s, %v, want %s", tc[0], got["name"], err, tc[2])
 		}
@@ -116,11 +126,13 @@ func TestAdoptedStatePlansNothing(t *testing.T) {
 		},
 		{
 			"pubsub/v1:Topic", "v1/projects/acme/topics/events",
-			`{"__autonamed": true, "name": "projects/acme/topics/web-0a1b2c3", "project": "acme", "topicId": "events"}`, `{}`, `{"topicId": "events"}`,
+			`{"__autonamed": true, "name": "projects/acme/topics/web-0a1b2c3", "project": "acme", "topicId": "events"}`,
+			`{}`, `{"topicId": "events"}`,
 		},
 		{
 			"cloudtasks/v2:Queue", "v2/projects/acme/locations/l/queues/web-0a1b2c3",
-			`{"__autonamed": true, "name": "projects/acme/locations/l/queues/web-0a1b2c3", "project": "acme", "location": "l"}`, `{}`, `{"location": "l"}`,
+			`{"__autonamed": true, "name": "projects/acme/locations/l/queues/web-0a1b2c3", "project": "acme", "location": "l"}`,
+			`{}`, `{"location": "l"}`,
 		},
 		{
 			"pubsub/v1:TopicIamMember", "v1/projects/acme/topics/t:getIamPolicy",

@@ -21,25 +21,26 @@ const (
 // ownID is the variable of a path that the object's own id fills.
 const ownID = "$id"
 
-// isPlumbing reports whether an input of the SDKs only shapes a call in a way that
+// isCallOption reports whether an input of the SDKs only shapes a call in a way that
 // Purlin sees to itself, so that it can be left out.
-func isPlumbing(name string) bool {
+func isCallOption(name string) bool {
 	return slices.Contains([]string{"etag", "updateMask", "createMask", "projection", "view", "optionsRequestedPolicyVersion"}, name)
 }
 
-// isPolicyFrame reports whether an input is a field of an IAM policy that grants nothing.
-func isPolicyFrame(name string) bool {
+// isPolicyMetadata reports whether an input is a field of an IAM policy that grants nothing.
+func isPolicyMetadata(name string) bool {
 	return name == "version" || name == "kind" || name == "resourceId"
 }
 
-// isWithheld reports whether an input of the SDKs changes a call in a way that
+// isUnsupportedOption reports whether an input of the SDKs changes a call in a way that
 // Purlin does not offer.
-func isWithheld(name string) bool {
-	return name == "validateOnly" || name == "dryRun" || strings.HasPrefix(name, "if") && strings.HasSuffix(name, "Match")
+func isUnsupportedOption(name string) bool {
+	isPrecondition := strings.HasPrefix(name, "if") && strings.HasSuffix(name, "Match")
+	return isPrecondition || name == "validateOnly" || name == "dryRun"
 }
 
 // argument returns the argument that a top-level input of the SDKs stands for, or nil.
-func (k kind) argument(name string) *schema.Field {
+func (k resourceType) argument(name string) *schema.Field {
 	args := k.resource.Args
 	if f := fieldNamed(args, name); f != nil {
 		return f
@@ -59,7 +60,7 @@ func (k kind) argument(name string) *schema.Field {
 }
 
 // otherNames returns what else the SDKs may call an argument that says where an object is.
-func (k kind) otherNames(arg string) []string {
+func (k resourceType) otherNames(arg string) []string {
 	if !k.self.Has(arg) && arg != "project" {
 		return nil
 	}
@@ -70,12 +71,15 @@ func (k kind) otherNames(arg string) []string {
 	return append(parameterNames(stem+"Id"), stem+"Id")
 }
 
-func (k kind) ignores(name string) bool {
-	return strings.HasPrefix(name, "__") || isPlumbing(name) || k.resource.Lifecycle == schema.IAMPolicy && isPolicyFrame(name)
+func (k resourceType) ignores(name string) bool {
+	if k.resource.Lifecycle == schema.IAMPolicy && isPolicyMetadata(name) {
+		return true
+	}
+	return strings.HasPrefix(name, "__") || isCallOption(name)
 }
 
 // inputs returns a program's inputs in Purlin's form. Even with an error it returns the rest.
-func (k kind) inputs(given value.Object) (value.Object, error) {
+func (k resourceType) inputs(given value.Object) (value.Object, error) {
 	inputs := value.Object{}
 	var problems []error
 	for _, name := range given.Keys() {
@@ -89,7 +93,7 @@ func (k kind) inputs(given value.Object) (value.Object, error) {
 		case arg != nil:
 			inputs[arg.Name] = k.retype(k.rename(v, arg.Type, toWire), arg.Type, k.fromText)
 		case k.ignores(name) || fieldNamed(k.outputs, name) != nil || name == "parent":
-		case isWithheld(name) && (v.Kind() != value.KindBool || v.Bool()):
+		case isUnsupportedOption(name) && (v.Kind() != value.KindBool || v.Bool()):
 			problems = append(problems, unsupported(name, "remove it", "Purlin does not pass this condition on to Google"))
 		case !v.IsZero():
 			inputs[name] = v
@@ -100,7 +104,7 @@ func (k kind) inputs(given value.Object) (value.Object, error) {
 }
 
 // withParent takes a parent's name apart, where the SDKs have it beside its parts.
-func (k kind) withParent(inputs value.Object, parent value.Value) (value.Object, error) {
+func (k resourceType) withParent(inputs value.Object, parent value.Value) (value.Object, error) {
 	if parent.IsZero() || k.argument("parent") != nil || k.outputs.Find("parent") != nil {
 		return inputs, nil
 	}
@@ -122,7 +126,7 @@ func (k kind) withParent(inputs value.Object, parent value.Value) (value.Object,
 }
 
 // withIDFromName fills in the id of an object that is given its full name alone.
-func (k kind) withIDFromName(inputs value.Object) value.Object {
+func (k resourceType) withIDFromName(inputs value.Object) value.Object {
 	path := k.idPath()
 	name, ok := resname.Parse(inputs["name"].Text())
 	if !ok || path == nil || !inputs.At(path).IsNull() {
@@ -135,7 +139,7 @@ func (k kind) withIDFromName(inputs value.Object) value.Object {
 }
 
 // idPath returns where the inputs hold the object's own id, or nil if the server picks it.
-func (k kind) idPath() value.Path {
+func (k resourceType) idPath() value.Path {
 	if rest := k.resource.REST; rest.IDArg != "" && rest.IDStyle != schema.IDFromServer {
 		return value.Keys(strings.Split(rest.IDArg, ".")...)
 	}
@@ -143,7 +147,7 @@ func (k kind) idPath() value.Path {
 }
 
 // outputNames translates the names of top-level outputs.
-func (k kind) outputNames(names []string) (own []string) {
+func (k resourceType) outputNames(names []string) (own []string) {
 	for _, name := range names {
 		_, wire := toWire(k.topFields(), name)
 		own = append(own, wire)
@@ -153,7 +157,7 @@ func (k kind) outputNames(names []string) (own []string) {
 
 // optionPaths translates the paths of an option. One that cannot be read is left
 // for the engine to report.
-func (k kind) optionPaths(texts []string) (paths []string) {
+func (k resourceType) optionPaths(texts []string) (paths []string) {
 	for _, text := range texts {
 		path, err := value.ParsePath(text)
 		if arg := k.argument(path.Top()); err == nil && arg != nil {

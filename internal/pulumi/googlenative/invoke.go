@@ -40,7 +40,7 @@ func (d *Dialect) Invoke(ctx context.Context, call dialect.Invocation) (value.Ob
 	pkg, module, name, _ := schema.SplitToken(call.Token)
 	prefix := pkg + ":" + module + ":"
 	if owner, ok := strings.CutSuffix(name, "/"+getKubeconfig); ok {
-		if k, err := d.kind(prefix + owner); err == nil && k.resource.Lifecycle == schema.Cluster {
+		if k, err := d.typeOf(prefix + owner); err == nil && k.resource.Lifecycle == schema.Cluster {
 			return kubeconfigOf(call.Self), nil
 		}
 	} else if target, ok := strings.CutPrefix(name, "get"); ok {

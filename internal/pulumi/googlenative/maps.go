@@ -7,7 +7,7 @@ import (
 
 // retype converts each value of each map inside v, whose names are the wire's. The
 // SDKs declare every map as one of strings, so other values travel as JSON text.
-func (k kind) retype(v value.Value, t schema.Type, convert func(value.Value, schema.Type) value.Value) value.Value {
+func (k resourceType) retype(v value.Value, t schema.Type, convert func(value.Value, schema.Type) value.Value) value.Value {
 	switch {
 	case v.Kind() == value.KindList && t.Kind == schema.List:
 		items := make([]value.Value, len(v.Items()))
@@ -29,7 +29,7 @@ func (k kind) retype(v value.Value, t schema.Type, convert func(value.Value, sch
 	return v
 }
 
-func (k kind) toText(entry value.Value, t schema.Type) value.Value {
+func (k resourceType) toText(entry value.Value, t schema.Type) value.Value {
 	switch {
 	case entry.HasUnknown():
 		return value.Unknown().SecretIf(entry.HasSecret())
@@ -40,7 +40,7 @@ func (k kind) toText(entry value.Value, t schema.Type) value.Value {
 }
 
 // fromText leaves text as it is where the API takes text, or where it is no JSON.
-func (k kind) fromText(entry value.Value, t schema.Type) value.Value {
+func (k resourceType) fromText(entry value.Value, t schema.Type) value.Value {
 	structured := t.Kind == schema.Struct || t.Elem != nil || t.Kind == schema.Bool
 	if entry.Kind() != value.KindString || !structured {
 		return entry

@@ -14,7 +14,10 @@ func camel(wire string) string {
 	if rest, ok := strings.CutPrefix(wire, "IP"); ok {
 		return "ip" + rest
 	}
-	if wire == "" || wire[0] > 'Z' && !strings.ContainsAny(wire, "_.") {
+	if wire == "" {
+		return wire
+	}
+	if isCamel := wire[0] > 'Z' && !strings.ContainsAny(wire, "_."); isCamel {
 		return wire
 	}
 	var name string
@@ -80,7 +83,7 @@ func toSDK(fields schema.Fields, key string) (*schema.Field, string) {
 	return nil, key
 }
 
-func (k kind) fieldsOf(t schema.Type) schema.Fields {
+func (k resourceType) fieldsOf(t schema.Type) schema.Fields {
 	if object := k.api.Objects[t.Ref]; object != nil {
 		return object.Fields
 	}
@@ -89,7 +92,7 @@ func (k kind) fieldsOf(t schema.Type) schema.Fields {
 
 // rename translates the names of fields at any depth. The keys of maps and of
 // free-form values are the user's, and stay.
-func (k kind) rename(v value.Value, t schema.Type, way direction) value.Value {
+func (k resourceType) rename(v value.Value, t schema.Type, way direction) value.Value {
 	switch {
 	case t.Innermost().Kind != schema.Struct:
 		return v
@@ -111,7 +114,7 @@ func (k kind) rename(v value.Value, t schema.Type, way direction) value.Value {
 	return v
 }
 
-func (k kind) renameFields(object value.Object, fields schema.Fields, way direction) value.Object {
+func (k resourceType) renameFields(object value.Object, fields schema.Fields, way direction) value.Object {
 	out := make(value.Object, len(object))
 	for key, v := range object {
 		f, name := way(fields, key)
@@ -127,7 +130,7 @@ func (k kind) renameFields(object value.Object, fields schema.Fields, way direct
 }
 
 // renamePath translates the steps that lead into a value of type t.
-func (k kind) renamePath(path value.Path, t schema.Type, way direction) value.Path {
+func (k resourceType) renamePath(path value.Path, t schema.Type, way direction) value.Path {
 	path = slices.Clone(path)
 	for i, step := range path {
 		if t.Elem != nil {

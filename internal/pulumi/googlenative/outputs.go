@@ -15,12 +15,12 @@ import (
 )
 
 // topFields returns all that an object's outputs may hold.
-func (k kind) topFields() schema.Fields {
+func (k resourceType) topFields() schema.Fields {
 	return slices.Concat(k.outputs, k.resource.Args) // a search finds the read's field first
 }
 
-// answer returns outputs as a program's SDK takes them.
-func (k kind) answer(outputs value.Object) value.Object {
+// programOutputs returns outputs as a program's SDK takes them.
+func (k resourceType) programOutputs(outputs value.Object) value.Object {
 	fields, typed := k.topFields(), outputs.Clone()
 	for name, v := range outputs {
 		if f := fields.Find(name); f != nil {
@@ -32,10 +32,16 @@ func (k kind) answer(outputs value.Object) value.Object {
 }
 
 // sdkOutputs returns outputs under the SDKs' names.
-func (k kind) sdkOutputs(outputs value.Object) value.Object {
+func (k resourceType) sdkOutputs(outputs value.Object) value.Object {
 	out := k.renameFields(outputs, k.topFields(), toSDK)
 	for name, v := range outputs {
-		if spelling := k.spelling(name); out[spelling].IsNull() && k.resource.Args.Find(name) != nil && (spelling == name || k.outputs.Find(spelling) == nil) {
+		if k.resource.Args.Find(name) == nil {
+			continue
+		}
+		// An argument also shows under the SDKs' name for it, unless another output has that name.
+		spelling := k.spelling(name)
+		isAnothers := spelling != name && k.outputs.Find(spelling) != nil
+		if !isAnothers && out[spelling].IsNull() {
 			out = out.With(value.Keys(spelling), v)
 		}
 	}
@@ -44,14 +50,16 @@ func (k kind) sdkOutputs(outputs value.Object) value.Object {
 		delete(out, contentText)
 		delete(out, contentBytes)
 	}
-	if name, ok := resname.Parse(out["name"].Text()); ok && k.isGrant() && out["project"].IsNull() && name.Project() != "" {
-		out["project"] = value.String(name.Project())
+	if k.isGrant() && out["project"].IsNull() {
+		if name, ok := resname.Parse(out["name"].Text()); ok && name.Project() != "" {
+			out["project"] = value.String(name.Project())
+		}
 	}
 	return out
 }
 
 // spelling returns what the SDKs call a top-level argument.
-func (k kind) spelling(arg string) string {
+func (k resourceType) spelling(arg string) string {
 	for own, original := range k.variables() {
 		// Purlin drops the Id from a region's placeholder as from a zone's, and the SDKs do not.
 		if own == arg && strings.HasSuffix(plainName(original), "Id") && !strings.HasSuffix(arg, "Id") {
@@ -59,7 +67,7 @@ func (k kind) spelling(arg string) string {
 		}
 	}
 	if arg == k.resource.REST.IDArg && k.resource.REST.IDStyle == schema.IDInBody {
-		return camel(arg) // a project's own projectId is no place
+		return camel(arg) // a project's projectId is its own id, so it is not shortened to project
 	}
 	if k.resource.Lifecycle == schema.Media && (arg == contentText || arg == contentBytes) {
 		return source
@@ -68,12 +76,12 @@ func (k kind) spelling(arg string) string {
 }
 
 // isGrant reports whether the type is a member or a binding, which the SDKs place by one name.
-func (k kind) isGrant() bool {
+func (k resourceType) isGrant() bool {
 	return k.resource.Lifecycle == schema.IAMMember || k.resource.Lifecycle == schema.IAMBinding
 }
 
 // sdkInputs returns an object's inputs as a Pulumi program would give them.
-func (k kind) sdkInputs(object provider.Object) value.Object {
+func (k resourceType) sdkInputs(object provider.Object) value.Object {
 	inputs := object.Inputs.Clone()
 	if k.isGrant() || k.resource.REST.IDStyle == schema.IDInFullName {
 		inputs = k.withFullName(inputs)
@@ -95,7 +103,7 @@ func (k kind) sdkInputs(object provider.Object) value.Object {
 }
 
 // withFullName puts the object's parents before its id, where all are known.
-func (k kind) withFullName(inputs value.Object) value.Object {
+func (k resourceType) withFullName(inputs value.Object) value.Object {
 	id := inputs.At(k.idPath())
 	at, last := resname.Vars{}, ""
 	for _, part := range k.self {
@@ -105,11 +113,14 @@ func (k kind) withFullName(inputs value.Object) value.Object {
 	}
 	at[last] = id.Text()
 	segments, ok := k.self.Fill(at)
-	if !ok || strings.Contains(id.Text(), "/") || k.isGrant() && len(at) == 1 {
+	if !ok || strings.Contains(id.Text(), "/") {
 		return inputs
 	}
-	for variable := range at {
-		if k.isGrant() {
+	if k.isGrant() {
+		if len(at) == 1 { // it has no parents
+			return inputs
+		}
+		for variable := range at {
 			delete(inputs, variable)
 		}
 	}
@@ -121,7 +132,8 @@ func textAsset(content value.Value, encoded bool) value.Value {
 	text := content.Text()
 	if encoded {
 		data, err := base64.StdEncoding.DecodeString(text)
-		if text = string(data); err != nil {
+		text = string(data)
+		if err != nil {
 			return value.Value{}
 		}
 	}
@@ -133,7 +145,7 @@ func textAsset(content value.Value, encoded bool) value.Value {
 
 // Path returns a path into a resource's inputs as the SDKs write it.
 func (d *Dialect) Path(u urn.URN, path value.Path) value.Path {
-	k, err := d.kind(u.Type())
+	k, err := d.typeOf(u.Type())
 	if err != nil {
 		return path
 	}

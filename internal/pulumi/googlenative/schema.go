@@ -2,6 +2,7 @@ package googlenative
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -49,7 +50,8 @@ const languages = `{"go":{"importBasePath":"github.com/pulumi/pulumi-google-nati
 // `pulumi import` and for YAML programs. It leaves all checking to Check, so nothing
 // is required and enums are strings.
 func Schema() (string, error) {
-	settings := texts("project", "region", "zone", "accessToken", "credentials", "impersonateServiceAccount", "quotaProject", "appendUserAgent", "partnerName")
+	settings := texts("project", "region", "zone", "accessToken", "credentials", "impersonateServiceAccount",
+		"quotaProject", "appendUserAgent", "partnerName")
 	settings["disablePartnerName"] = &typeSpec{Type: "boolean"}
 	p := packageSpec{
 		Name: schema.Google, Version: Version, Language: json.RawMessage(languages),
@@ -69,7 +71,7 @@ func Schema() (string, error) {
 			return "", err
 		}
 		for _, resource := range api.Resources {
-			p.add(newKind(api, resource))
+			p.add(newResourceType(api, resource))
 		}
 	}
 	text, err := json.Marshal(p)
@@ -84,15 +86,17 @@ func texts(names ...string) properties {
 	return all
 }
 
-func (p packageSpec) add(k kind) {
+func (p packageSpec) add(k resourceType) {
 	inputs := p.properties(k, k.outputs) // upstream takes most of them, and Check drops them
 	outputs := p.properties(k, k.outputs)
 	if k.resource.Lifecycle == schema.IAMPolicy {
-		inputs["version"], inputs["etag"], inputs["updateMask"] = &typeSpec{Type: "integer"}, &typeSpec{Type: "string"}, &typeSpec{Type: "string"}
+		inputs["version"] = &typeSpec{Type: "integer"}
+		maps.Copy(inputs, texts("etag", "updateMask"))
 	}
 	for _, arg := range k.resource.Args {
 		name, t := k.spelling(arg.Name), p.typeOf(k, arg.Type)
-		if inputs[name] = t; name == source && arg.Name != source {
+		inputs[name] = t
+		if name == source && arg.Name != source {
 			inputs[name] = &typeSpec{Ref: "pulumi.json#/Asset"}
 		} else if outputs[name] == nil {
 			outputs[name] = t
@@ -112,11 +116,13 @@ func (p packageSpec) add(k kind) {
 			}
 		}
 		delete(args, ownID)
-		p.Functions[k.api.Token("get"+k.resource.Name)] = functionSpec{Inputs: &objectSpec{"object", args}, Outputs: &objectSpec{"object", outputs}}
+		p.Functions[k.api.Token("get"+k.resource.Name)] = functionSpec{
+			Inputs: &objectSpec{"object", args}, Outputs: &objectSpec{"object", outputs},
+		}
 	}
 }
 
-func (p packageSpec) properties(k kind, fields schema.Fields) properties {
+func (p packageSpec) properties(k resourceType, fields schema.Fields) properties {
 	all := properties{}
 	for _, f := range fields {
 		all[sdkName(fields, f.Name)] = p.typeOf(k, f.Type)
@@ -125,7 +131,7 @@ func (p packageSpec) properties(k kind, fields schema.Fields) properties {
 }
 
 // typeOf describes a type, and adds the objects that it refers to.
-func (p packageSpec) typeOf(k kind, t schema.Type) *typeSpec {
+func (p packageSpec) typeOf(k resourceType, t schema.Type) *typeSpec {
 	switch t.Kind {
 	case schema.Bool:
 		return &typeSpec{Type: "boolean"}

@@ -39,7 +39,8 @@ func (d *Dialect) Settings(settings value.Object) (value.Object, error) {
 // listIn returns the strings of a list, which config and some SDKs send as JSON text.
 func listIn(v value.Value) map[string]bool {
 	if text := strings.TrimSpace(v.Text()); text != "" {
-		if v, _ = value.ParseJSON([]byte(text)); v.Kind() != value.KindList {
+		v, _ = value.ParseJSON([]byte(text))
+		if v.Kind() != value.KindList {
 			v = value.List(value.String(text))
 		}
 	}

@@ -25,7 +25,7 @@ const (
 // Adopt implements dialect.Dialect. The state is enough, so it makes no call: the next
 // read finds any drift. Without an ID it returns no more than Check needs of an old object.
 func (d *Dialect) Adopt(_ context.Context, r dialect.Resource, settings value.Object, _ provider.Provider) (provider.Object, error) {
-	k, err := d.kind(r.URN.Type())
+	k, err := d.typeOf(r.URN.Type())
 	if err != nil {
 		return provider.Object{}, err
 	}
@@ -65,7 +65,7 @@ func Written(r dialect.Resource) value.Object {
 
 // automatic reports whether the automatic name is the object's id. Upstream may have
 // put it in a name field beside the id, which no program sets, and so is dropped.
-func (k kind) automatic(inputs value.Object) (_ value.Object, isID bool) {
+func (k resourceType) automatic(inputs value.Object) (_ value.Object, isID bool) {
 	path := k.idPath()
 	if path.Top() == "name" || !endsInSuffix(inputs["name"].Text()) {
 		return inputs, true
@@ -79,11 +79,12 @@ func endsInSuffix(name string) bool {
 }
 
 // ownOutputs takes stored outputs, whose names upstream leaves as on the wire.
-func (k kind) ownOutputs(stored value.Object) value.Object {
+func (k resourceType) ownOutputs(stored value.Object) value.Object {
 	fields := k.topFields()
 	outputs := k.renameFields(stored, fields, toWire)
 	for name := range outputs {
-		if strings.HasPrefix(name, "__") || fields.Find(name) == nil && (k.argument(name) != nil || fieldNamed(fields, name) != nil) {
+		isSDKSpelling := fields.Find(name) == nil && (k.argument(name) != nil || fieldNamed(fields, name) != nil)
+		if isSDKSpelling || strings.HasPrefix(name, "__") {
 			delete(outputs, name)
 		}
 	}
@@ -92,7 +93,7 @@ func (k kind) ownOutputs(stored value.Object) value.Object {
 
 // Export implements dialect.Dialect.
 func (d *Dialect) Export(u urn.URN, object provider.Object) (dialect.Resource, error) {
-	k, err := d.kind(u.Type())
+	k, err := d.typeOf(u.Type())
 	if err != nil {
 		return dialect.Resource{}, err
 	}
@@ -105,13 +106,14 @@ func (d *Dialect) Export(u urn.URN, object provider.Object) (dialect.Resource, e
 }
 
 // kept returns what Adopt could not work out again.
-func (k kind) kept(object provider.Object) value.Object {
+func (k resourceType) kept(object provider.Object) value.Object {
 	own := value.Object{}
 	if object.Problem != "" {
 		own["problem"] = value.String(object.Problem)
 	}
 	if k.resource.REST.Create == "" || k.resource.Lifecycle == schema.Issued {
-		own["identity"], own["private"] = value.String(object.Identity), object.Private.Value()
+		own["identity"] = value.String(object.Identity)
+		own["private"] = object.Private.Value()
 	}
 	return own
 }
@@ -119,7 +121,7 @@ func (k kind) kept(object provider.Object) value.Object {
 // Completed returns a program's inputs with what Check has added to them: the place and
 // the automatic name. The rest stays as it was given, which is how upstream stores it.
 func (d *Dialect) Completed(u urn.URN, given value.Object, checked provider.Object) (value.Object, error) {
-	k, err := d.kind(u.Type())
+	k, err := d.typeOf(u.Type())
 	if err != nil {
 		return nil, err
 	}

@@ -15,13 +15,13 @@ func extensions() []string {
 	}
 }
 
-func (k kind) hasExtensions() bool { return k.group() == "apiextensions.k8s.io" }
+func (k objectType) hasExtensions() bool { return k.group() == "apiextensions.k8s.io" }
 
-func (k kind) toWire(object value.Object) value.Object { return k.respell(object, "_", "-") }
+func (k objectType) toWire(object value.Object) value.Object { return k.respell(object, "_", "-") }
 
-func (k kind) fromWire(object value.Object) value.Object { return k.respell(object, "-", "_") }
+func (k objectType) fromWire(object value.Object) value.Object { return k.respell(object, "-", "_") }
 
-func (k kind) respell(object value.Object, from, to string) value.Object {
+func (k objectType) respell(object value.Object, from, to string) value.Object {
 	if !k.hasExtensions() {
 		return object
 	}
@@ -61,7 +61,7 @@ func rename(v value.Value, names map[string]string, authored bool) value.Value {
 }
 
 // wirePaths returns a copy of an option's field paths, spelt as the server does.
-func (k kind) wirePaths(paths []string) []string {
+func (k objectType) wirePaths(paths []string) []string {
 	paths = slices.Clone(paths)
 	for i := 0; k.hasExtensions() && i < len(paths); i++ {
 		for _, name := range extensions() {

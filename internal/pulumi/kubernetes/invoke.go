@@ -14,7 +14,7 @@ import (
 // Invoke implements dialect.Dialect.
 func (translator) Invoke(_ context.Context, call dialect.Invocation) (value.Object, error) {
 	if call.Token != "kubernetes:yaml:decode" {
-		return nil, unsupported(call.Token, kindOf(call.Token, nil).group())
+		return nil, unsupported(call.Token, typeOf(call.Token, nil).group())
 	}
 	text, namespace := call.Args["text"], call.Args["defaultNamespace"]
 	if text.IsUnknown() {

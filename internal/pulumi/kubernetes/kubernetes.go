@@ -22,26 +22,26 @@ func New(getenv func(string) string) dialect.Dialect { return translator{getenv}
 
 type translator struct{ getenv func(string) string }
 
-// kind is what a token says of a resource.
-type kind struct {
+// objectType is what a token says of a resource.
+type objectType struct {
 	module, name string // name is without the suffix of a patch
 	patch        bool
 }
 
-// kindOf needs the inputs, because a custom kind's own name may end in Patch.
-func kindOf(token string, inputs value.Object) kind {
+// typeOf needs the inputs, because a custom kind's own name may end in Patch.
+func typeOf(token string, inputs value.Object) objectType {
 	_, rest, _ := strings.Cut(token, ":")
 	module, name, _ := strings.Cut(rest, ":")
 	if module == "v1" { // as a CustomResource of the core group has it
 		module = "core/v1"
 	}
 	if target, cut := strings.CutSuffix(name, "Patch"); cut && inputs["kind"].Text() != name {
-		return kind{module, target, true}
+		return objectType{module, target, true}
 	}
-	return kind{module, name, false}
+	return objectType{module, name, false}
 }
 
-func (k kind) group() string {
+func (k objectType) group() string {
 	group, _, _ := strings.Cut(k.module, "/")
 	return group
 }
@@ -52,8 +52,8 @@ type replacement struct {
 	unless string // the setting that turns the rule off
 }
 
-func (k kind) replacement() replacement {
-	return map[kind]replacement{
+func (k objectType) replacement() replacement {
+	return map[objectType]replacement{
 		{module: "core/v1", name: "ConfigMap"}: {[]string{"data", "binaryData"}, "enableConfigMapMutable"},
 		{module: "core/v1", name: "Secret"}:    {[]string{"data", "stringData"}, "enableSecretMutable"},
 	}[k]
@@ -61,7 +61,7 @@ func (k kind) replacement() replacement {
 
 // Goal implements dialect.Dialect.
 func (t translator) Goal(g goal.Goal, settings value.Object) (goal.Goal, error) {
-	k := kindOf(g.URN.Type(), g.Inputs)
+	k := typeOf(g.URN.Type(), g.Inputs)
 	if err := errors.Join(k.refusal(g.URN.Type(), g.Inputs), t.checkStrict(g, settings)); err != nil {
 		return g, err
 	}
@@ -87,13 +87,16 @@ func (t translator) Goal(g goal.Goal, settings value.Object) (goal.Goal, error) 
 }
 
 // refusal names a type that Purlin cannot manage.
-func (k kind) refusal(token string, inputs value.Object) error {
+func (k objectType) refusal(token string, inputs value.Object) error {
 	_, isList := strings.CutSuffix(k.name, "List")
 	switch {
 	case k.group() == "helm.sh", k.group() == "kustomize", k.group() == "yaml":
 		return unsupported(token, k.group())
 	case isList && !inputs["items"].IsNull() && inputs.Get("metadata", "name").IsNull():
-		return &diag.Error{Cause: fmt.Errorf("%s is not supported: a list is not an object of the cluster", token), Next: "declare each of its items as a resource"}
+		return &diag.Error{
+			Cause: fmt.Errorf("%s is not supported: a list is not an object of the cluster", token),
+			Next:  "declare each of its items as a resource",
+		}
 	}
 	return nil
 }
@@ -102,19 +105,26 @@ func unsupported(token, module string) error {
 	const files = "kubernetes:yaml:ConfigFile or ConfigGroup (not yaml/v2)"
 	switch module {
 	case "helm", "helm.sh":
-		return &diag.Error{Cause: fmt.Errorf("%s is not supported: Purlin does not run Helm", token), Next: "render the chart with `helm template`, and declare the result with " + files}
+		return &diag.Error{
+			Cause: fmt.Errorf("%s is not supported: Purlin does not run Helm", token),
+			Next:  "render the chart with `helm template`, and declare the result with " + files,
+		}
 	case "kustomize":
-		return &diag.Error{Cause: fmt.Errorf("%s is not supported: Purlin does not run Kustomize", token), Next: "render it with `kubectl kustomize`, and declare the result with " + files}
+		return &diag.Error{
+			Cause: fmt.Errorf("%s is not supported: Purlin does not run Kustomize", token),
+			Next:  "render it with `kubectl kustomize`, and declare the result with " + files,
+		}
 	}
 	return &diag.Error{Cause: fmt.Errorf("%s is not supported", token), Next: "declare the objects one by one, or with " + files}
 }
 
 // Result implements dialect.Dialect.
 func (translator) Result(g goal.Goal, result goal.Result) goal.Result {
-	k := kindOf(g.URN.Type(), g.Inputs)
+	k := typeOf(g.URN.Type(), g.Inputs)
 	result.Outputs = k.fromWire(withoutPrefixed(result.Outputs, "$"))
 	metadata := result.Outputs["metadata"]
-	if exists := metadata.Get("uid").Kind() == value.KindString || k.patch && !result.ToBeCreated; exists && metadata.Kind() == value.KindObject {
+	exists := metadata.Get("uid").Kind() == value.KindString || (k.patch && !result.ToBeCreated)
+	if exists && metadata.Kind() == value.KindObject {
 		result.Outputs["metadata"] = settled(metadata, g.Inputs["metadata"])
 	}
 	return result

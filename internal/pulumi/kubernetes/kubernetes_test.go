@@ -54,7 +54,10 @@ func TestPulumisBehaviourBecomesOptions(t *testing.T) {
 		{token: "v1:ConfigMap", kind: "ConfigMap", replaceOn: "data binaryData"},
 		{token: "core/v1:ConfigMap", kind: "ConfigMap", settings: `enableConfigMapMutable: "true"`},
 		{token: "core/v1:ConfigMap", kind: "ConfigMap", variable: mutable},
-		{token: "core/v1:ConfigMap", kind: "ConfigMap", settings: `enableConfigMapMutable: false`, variable: mutable, replaceOn: "data binaryData"},
+		{
+			token: "core/v1:ConfigMap", kind: "ConfigMap", settings: `enableConfigMapMutable: false`,
+			variable: mutable, replaceOn: "data binaryData",
+		},
 		{token: "core/v1:Secret", kind: "Secret", variable: mutable, replaceOn: "data stringData"},
 		{token: "core/v1:Secret", kind: "Secret", settings: `enableSecretMutable: true`},
 		{token: "core/v1:ConfigMapPatch", kind: "ConfigMap", patch: true},
@@ -122,7 +125,8 @@ func TestSchemaExtensionsAreRespelt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want(t, g.Inputs, strings.NewReplacer("x_kubernetes_map_type", "x-kubernetes-map-type", "x_kubernetes_int_or_string", "x-kubernetes-int-or-string").Replace(pulumis))
+	want(t, g.Inputs, strings.NewReplacer("x_kubernetes_map_type", "x-kubernetes-map-type",
+		"x_kubernetes_int_or_string", "x-kubernetes-int-or-string").Replace(pulumis))
 	want(t, speaker().Result(g, goal.Result{Outputs: g.Inputs.With(value.Keys("$name"), value.String("it"))}).Outputs, pulumis)
 }
 

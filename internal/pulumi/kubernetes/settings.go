@@ -14,8 +14,9 @@ import (
 func (t translator) Settings(settings value.Object) (value.Object, error) {
 	if !settings["renderYamlToDirectory"].IsZero() {
 		return nil, &diag.Error{
-			Field: "renderYamlToDirectory", Cause: errors.New("it is not supported: Purlin would write to a cluster, not to files"),
-			Next: "remove the setting, or keep this stack on Pulumi",
+			Field: "renderYamlToDirectory",
+			Cause: errors.New("it is not supported: Purlin would write to a cluster, not to files"),
+			Next:  "remove the setting, or keep this stack on Pulumi",
 		}
 	}
 	own := withoutPrefixed(settings, "__")
@@ -56,11 +57,13 @@ func (t translator) enabled(settings value.Object, name string) bool {
 
 // checkStrict keeps strictMode's guard against writing to whichever cluster is selected.
 func (t translator) checkStrict(g goal.Goal, settings value.Object) error {
-	if !t.enabled(settings, "strictMode") || g.Provider != "" && !settings["kubeconfig"].IsNull() && !settings["context"].IsNull() {
+	namesItsCluster := g.Provider != "" && !settings["kubeconfig"].IsNull() && !settings["context"].IsNull()
+	if namesItsCluster || !t.enabled(settings, "strictMode") {
 		return nil
 	}
 	return &diag.Error{
-		Field: "provider", Cause: errors.New("strictMode is set, so the resource needs an explicit provider with a kubeconfig and a context"),
-		Next: "give it one, or turn strictMode off",
+		Field: "provider",
+		Cause: errors.New("strictMode is set, so the resource needs an explicit provider with a kubeconfig and a context"),
+		Next:  "give it one, or turn strictMode off",
 	}
 }

@@ -25,7 +25,7 @@ func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object,
 	if len(r.Inputs) == 0 {
 		r.Inputs = r.Outputs[dialect.InputsKey].Fields()
 	}
-	k := kindOf(r.URN.Type(), r.Inputs)
+	k := typeOf(r.URN.Type(), r.Inputs)
 	if err := k.refusal(r.URN.Type(), r.Inputs); err != nil {
 		return provider.Object{}, err
 	}
@@ -63,14 +63,18 @@ func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object,
 }
 
 // inherit separates what the program declared from what Pulumi added.
-func (k kind) inherit(r dialect.Resource) (provider.Object, error) {
+func (k objectType) inherit(r dialect.Resource) (provider.Object, error) {
 	inputs := k.toWire(r.Inputs)
 	namespace, name, qualified := strings.Cut(r.ID, "/")
 	if !qualified {
 		namespace, name = "", r.ID
 	}
 	if name == "" {
-		return provider.Object{}, &diag.Error{Field: "id", Cause: errors.New("the export does not name the object"), Next: "run `pulumi refresh`, and export again"}
+		return provider.Object{}, &diag.Error{
+			Field: "id",
+			Cause: errors.New("the export does not name the object"),
+			Next:  "run `pulumi refresh`, and export again",
+		}
 	}
 	heritage := native.Heritage{Manager: cmp.Or(r.Outputs["__fieldManager"].Text(), clientSideManager), Patch: k.patch}
 	if !k.patch {
@@ -99,12 +103,15 @@ func (k kind) inherit(r dialect.Resource) (provider.Object, error) {
 
 // Export implements dialect.Dialect.
 func (translator) Export(u urn.URN, object provider.Object) (dialect.Resource, error) {
-	k, heritage := kindOf(u.Type(), object.Inputs), native.HeritageOf(object.Private)
+	k := typeOf(u.Type(), object.Inputs)
+	heritage := native.HeritageOf(object.Private)
 	inputs := k.fromWire(heritage.Mark(native.Encoded(object.Inputs.Value())).Fields())
 	if object.AutoNamed {
 		inputs = inputs.With(autoNamedPath(), value.String("true"))
 	}
 	outputs := k.fromWire(withoutPrefixed(native.Encoded(object.Outputs.Value()).Fields(), "$"))
-	outputs[dialect.InputsKey], outputs["__initialApiVersion"], outputs["__fieldManager"] = inputs.Value(), inputs["apiVersion"], value.String(heritage.Manager)
+	outputs[dialect.InputsKey] = inputs.Value()
+	outputs["__initialApiVersion"] = inputs["apiVersion"]
+	outputs["__fieldManager"] = value.String(heritage.Manager)
 	return dialect.Resource{URN: u, ID: object.ID, Inputs: inputs, Outputs: outputs}, nil
 }

@@ -28,7 +28,9 @@ func (r *run) aliases(d *declaration) ([]urn.URN, error) {
 	given := slices.Clone(d.GetAliasURNs())
 	for _, alias := range d.GetAliases() {
 		if spec := alias.GetSpec(); spec != nil {
-			found = append(found, r.under(d.earlierParent(spec), cmp.Or(spec.GetType(), d.GetType()), cmp.Or(spec.GetName(), d.GetName()))...)
+			token := cmp.Or(spec.GetType(), d.GetType())
+			name := cmp.Or(spec.GetName(), d.GetName())
+			found = append(found, r.under(d.earlierParent(spec), token, name)...)
 		} else {
 			given = append(given, alias.GetUrn())
 		}
@@ -42,9 +44,10 @@ func (r *run) aliases(d *declaration) ([]urn.URN, error) {
 		found = append(found, r.underAliasesOf(d.GetParent(), u.Type(), u.Name())...)
 	}
 	seen := map[urn.URN]bool{d.urn: true}
-	return slices.DeleteFunc(found, func(u urn.URN) (again bool) {
-		again, seen[u] = seen[u], true
-		return again
+	return slices.DeleteFunc(found, func(u urn.URN) bool {
+		isRepeat := seen[u]
+		seen[u] = true
+		return isRepeat
 	}), nil
 }
 

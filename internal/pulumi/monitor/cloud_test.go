@@ -73,7 +73,8 @@ func (r region) Create(_ context.Context, m provider.Mutation) (provider.Object,
 		return object, provider.Failed(errors.New("out of stock"), nil)
 	}
 	object.Outputs = object.Inputs.Value().Reveal().Fields().Clone()
-	object.Outputs["status"], object.Outputs["token"] = value.Object{"ip": value.String("10.0.0.1")}.Value(), value.String("minted-for-"+object.ID)
+	object.Outputs["status"], object.Outputs["token"] = value.Object{"ip": value.String("10.0.0.1")}.Value(), value.String("minted-for-"+
+		object.ID)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.things[object.ID] = object

@@ -42,7 +42,10 @@ func kindOf(req *pulumirpc.RegisterResourceRequest) goal.Kind {
 
 // hasProvider reports whether a provider reads or manages the resource.
 func (d *declaration) hasProvider() bool {
-	return d.kind == goal.Managed || d.kind == goal.External && d.GetType() != goal.StackReference
+	if d.kind == goal.External {
+		return d.GetType() != goal.StackReference
+	}
+	return d.kind == goal.Managed
 }
 
 // draft is a declaration with all that it refers to looked up, still in Pulumi's form.
@@ -61,36 +64,47 @@ func (r *run) draft(d *declaration, inputs value.Object) (*draft, error) {
 	}
 	parent := new(resource)
 	if d.GetParent() != "" {
-		if parent = r.resources.find(d.GetParent()); parent == nil {
+		parent = r.resources.find(d.GetParent())
+		if parent == nil {
 			return nil, notDeclared("parent", d.GetParent())
 		}
 	}
-	dr := &draft{resource: resource{urn: d.urn, heritage: inherit(d, parent.heritage)}, blocked: parent.result.Failed}
-	var problems [5]error
-	dr.aliases, problems[0] = r.aliases(d)
+	dr := &draft{resource: resource{urn: d.urn, inherited: inherit(d, parent.inherited)}, blocked: parent.result.Failed}
+	var aliasErr, providerErr, lifecycleErr error
+	dr.aliases, aliasErr = r.aliases(d)
 	dr.goal = goal.Goal{URN: d.urn, Kind: d.kind, Source: r.source(d.GetSourcePosition()), Parent: parent.goal.URN, Aliases: dr.aliases}
 	if d.kind != goal.Component {
 		dr.goal.Inputs = inputs
 	}
 	if d.hasProvider() {
-		dr.provider, problems[1] = r.provider(dr.providers[goal.PackageOf(d.GetType())])
+		dr.provider, providerErr = r.provider(dr.providers[goal.PackageOf(d.GetType())])
 	}
 	if dr.provider != nil {
-		dr.goal.Provider, dr.blocked = dr.provider.goal.URN, dr.blocked || dr.provider.result.Failed
+		dr.goal.Provider = dr.provider.goal.URN
+		dr.blocked = dr.blocked || dr.provider.result.Failed
 	}
-	if d.kind == goal.External || d.kind == goal.Managed && d.GetImportId() != "" {
+	isImport := d.kind == goal.Managed && d.GetImportId() != ""
+	if d.kind == goal.External || isImport {
 		dr.goal.ID = textOrUnknown(d.GetImportId())
 	}
 	if d.kind == goal.Managed {
-		dr.goal.Protect, dr.goal.RetainOnDelete, dr.goal.DeleteBeforeReplace = dr.protect, dr.retain, d.GetDeleteBeforeReplace()
-		dr.goal.IgnoreChanges, dr.goal.ReplaceOnChanges, dr.goal.SecretOutputs = d.GetIgnoreChanges(), d.GetReplaceOnChanges(), d.GetAdditionalSecretOutputs()
-		dr.goal.Timeout, problems[2] = timeout(d.GetCustomTimeouts())
-		problems[3] = r.checkDeletedWith(dr.heritage)
+		lifecycleErr = errors.Join(dr.setLifecycle(d), r.checkDeletedWith(dr.inherited))
 	}
 	r.link(dr, d)
-	_, traits := r.resources.rootAndTraits()
-	problems[4] = checkOptions(d.RegisterResourceRequest, traits)
-	return dr, errors.Join(problems[:]...)
+	_, clientFields := r.resources.rootAndClientFields()
+	return dr, errors.Join(aliasErr, providerErr, lifecycleErr, checkOptions(d.RegisterResourceRequest, clientFields))
+}
+
+// setLifecycle gives the goal the options that only a managed resource has.
+func (dr *draft) setLifecycle(d *declaration) (err error) {
+	dr.goal.Protect = dr.protect
+	dr.goal.RetainOnDelete = dr.retain
+	dr.goal.DeleteBeforeReplace = d.GetDeleteBeforeReplace()
+	dr.goal.IgnoreChanges = d.GetIgnoreChanges()
+	dr.goal.ReplaceOnChanges = d.GetReplaceOnChanges()
+	dr.goal.SecretOutputs = d.GetAdditionalSecretOutputs()
+	dr.goal.Timeout, err = timeout(d.GetCustomTimeouts())
+	return err
 }
 
 func notDeclared(field, u string) error {
@@ -105,8 +119,8 @@ func textOrUnknown(text string) value.Value {
 }
 
 // inherit applies a declaration's own options over its parent's.
-func inherit(d *declaration, parent heritage) heritage {
-	h := heritage{
+func inherit(d *declaration, parent inherited) inherited {
+	h := inherited{
 		protect:     *cmp.Or(d.Protect, &parent.protect),
 		retain:      *cmp.Or(d.RetainOnDelete, &parent.retain),
 		deletedWith: cmp.Or(d.GetDeletedWith(), parent.deletedWith),
@@ -144,9 +158,10 @@ func (r *run) link(dr *draft, d *declaration) {
 	}
 }
 
-// checkDeletedWith allows the option where it only saves a call. Purlin makes that call,
-// before it deletes the other resource, which comes to the same unless the other stays.
-func (r *run) checkDeletedWith(h heritage) error {
+// checkDeletedWith checks the option that tells Pulumi to skip a delete, as for a table that goes
+// with its database. Purlin deletes the table first and then the database, which ends the same.
+// If the database is retained or not managed, Pulumi would keep the table, so that is refused.
+func (r *run) checkDeletedWith(h inherited) error {
 	if h.deletedWith == "" {
 		return nil
 	}
@@ -154,8 +169,11 @@ func (r *run) checkDeletedWith(h heritage) error {
 	switch {
 	case other == nil:
 		return notDeclared("deletedWith", h.deletedWith)
-	case !h.retain && !other.result.Failed && (other.retain || other.goal.Kind != goal.Managed):
-		return unsupported("deletedWith on "+other.urn.Label()+", whose removal deletes nothing", "use retainOnDelete to keep this resource, or remove the option")
+	case h.retain, other.result.Failed:
+		return nil
+	case other.retain, other.goal.Kind != goal.Managed:
+		return unsupported("deletedWith on "+other.urn.Label()+", whose removal deletes nothing",
+			"use retainOnDelete to keep this resource, or remove the option")
 	}
 	return nil
 }
@@ -180,7 +198,10 @@ func timeout(limits *pulumirpc.RegisterResourceRequest_CustomTimeouts) (longest 
 // sometimes name a line of their own, which would help nobody.
 func (r *run) source(position *pulumirpc.SourcePosition) string {
 	uri, err := url.Parse(position.GetUri())
-	if err != nil || uri.Path == "" || strings.Contains(uri.Path, "/node_modules/@pulumi/") || strings.Contains(uri.Path, "/github.com/pulumi/pulumi/sdk/") {
+	if err != nil || uri.Path == "" {
+		return ""
+	}
+	if strings.Contains(uri.Path, "/node_modules/@pulumi/") || strings.Contains(uri.Path, "/github.com/pulumi/pulumi/sdk/") {
 		return ""
 	}
 	file := filepath.FromSlash(uri.Path)

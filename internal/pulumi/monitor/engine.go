@@ -21,7 +21,7 @@ type engineService struct {
 
 // Log passes a message on. An error fails the run, as it does in Pulumi.
 func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
-	message := &diag.Error{Cause: errors.New(strings.TrimSpace(uncoloured(req.GetMessage())))}
+	message := &diag.Error{Cause: errors.New(strings.TrimSpace(withoutColors(req.GetMessage())))}
 	if u, err := urn.Parse(req.GetUrn()); err == nil && u.Type() != dialect.RootType {
 		message.Resource = u
 	}
@@ -37,8 +37,8 @@ func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*empty
 	return &emptypb.Empty{}, nil
 }
 
-// uncoloured drops the terminal colours that Node puts into its errors.
-func uncoloured(text string) string {
+// withoutColors drops the terminal colours that Node puts into its errors.
+func withoutColors(text string) string {
 	pieces := strings.Split(text, "\x1b[")
 	for i, piece := range pieces[1:] {
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(piece, "0123456789;"), "m"); ok {
@@ -55,7 +55,7 @@ func (s engineService) print(text string) {
 }
 
 func (s engineService) GetRootResource(context.Context, *pulumirpc.GetRootResourceRequest) (*pulumirpc.GetRootResourceResponse, error) {
-	root, _ := s.resources.rootAndTraits()
+	root, _ := s.resources.rootAndClientFields()
 	return &pulumirpc.GetRootResourceResponse{Urn: string(root)}, nil
 }
 
@@ -65,6 +65,8 @@ func (engineService) SetRootResource(context.Context, *pulumirpc.SetRootResource
 }
 
 // RequirePulumiVersion accepts any range: a feature that Purlin lacks is refused when it is used.
-func (engineService) RequirePulumiVersion(context.Context, *pulumirpc.RequirePulumiVersionRequest) (*pulumirpc.RequirePulumiVersionResponse, error) {
+func (engineService) RequirePulumiVersion(
+	context.Context, *pulumirpc.RequirePulumiVersionRequest,
+) (*pulumirpc.RequirePulumiVersionResponse, error) {
 	return &pulumirpc.RequirePulumiVersionResponse{}, nil
 }

@@ -113,40 +113,56 @@ func TestRefusalsFailThePlanThoughTheProgramIgnoresThem(t *testing.T) {
 	newer := &request{Name: "x"}
 	newer.ProtoReflect().SetUnknown(slices.Concat(flag(900), flag(901)))
 	cases := map[string]func(*client){
-		`calling aws:index:getRegion: Purlin does not support the Pulumi package "aws"`: func(c *client) { _, _ = c.invoke("aws:index:getRegion", "", `{}`) },
-		"calling toy:helm:template: no such function":                                   func(c *client) { _, _ = c.invoke("toy:helm:template", "", `{}`) },
+		`calling aws:index:getRegion: Purlin does not support the Pulumi package "aws"`: func(c *client) {
+			_, _ = c.invoke("aws:index:getRegion", "", `{}`)
+		},
+		"calling toy:helm:template: no such function": func(c *client) {
+			_, _ = c.invoke("toy:helm:template", "", `{}`)
+		},
 		"stack transforms":  func(c *client) { _, _ = c.rpc.RegisterStackTransform(ctx, &pulumirpc.Callback{}) },
 		"invoke transforms": func(c *client) { _, _ = c.rpc.RegisterStackInvokeTransform(ctx, &pulumirpc.Callback{}) },
 		`hooks, such as "h"`: func(c *client) {
 			_, _ = c.rpc.RegisterResourceHook(ctx, &pulumirpc.RegisterResourceHookRequest{Name: "h"})
 		},
 		`parameterized package "tf"`: func(c *client) {
-			_, _ = c.rpc.RegisterPackage(ctx, &pulumirpc.RegisterPackageRequest{Name: "toy", Parameterization: &pulumirpc.Parameterization{Name: "tf"}})
+			_, _ = c.rpc.RegisterPackage(ctx, &pulumirpc.RegisterPackageRequest{
+				Name: "toy", Parameterization: &pulumirpc.Parameterization{Name: "tf"},
+			})
 		},
 	}
 	for want, req := range map[string]*request{
 		`s3/bucket:Bucket "x": Purlin does not support the Pulumi package "aws"`: {Type: "aws:s3/bucket:Bucket", Name: "x"},
-		`the Pulumi package "gcp"`:                   {Type: "pulumi:providers:gcp", Name: "x"},
-		"remote components, such as toy:helm:Chart":  {Type: "toy:helm:Chart", Name: "x", Remote: true},
-		"the transforms option":                      {Name: "x", Transforms: []*pulumirpc.Callback{{}}},
-		"the hooks option":                           {Name: "x", Hooks: &pulumirpc.RegisterResourceRequest_ResourceHooksBinding{AfterDelete: []string{"h"}}},
+		`the Pulumi package "gcp"`:                  {Type: "pulumi:providers:gcp", Name: "x"},
+		"remote components, such as toy:helm:Chart": {Type: "toy:helm:Chart", Name: "x", Remote: true},
+		"the transforms option":                     {Name: "x", Transforms: []*pulumirpc.Callback{{}}},
+		"the hooks option": {
+			Name: "x", Hooks: &pulumirpc.RegisterResourceRequest_ResourceHooksBinding{AfterDelete: []string{"h"}},
+		},
 		"the replaceWith option":                     {Name: "x", ReplaceWith: []string{"u"}},
 		"the replacementTrigger option":              {Name: "x", ReplacementTrigger: structpb.NewBoolValue(false)},
 		"newer Pulumi SDK (field 901 of its request": newer,
 		`deletedWith on core/v1:Thing "retained"`:    {Name: "x", DeletedWith: prefix + thing + "::retained"},
-		`"soon" is not a duration`:                   {Name: "x", CustomTimeouts: &pulumirpc.RegisterResourceRequest_CustomTimeouts{Update: "soon"}},
-		"declared twice":                             {Name: "retained"},
-		"name is empty":                              {},
-		"parent: this program has not declared":      {Name: "x", Parent: prefix + "a:b:C::none"},
-		"provider: this program has not declared":    {Name: "x", Provider: "none"},
-		`aliases: "x" is not a URN`:                  {Name: "x", AliasURNs: []string{"x"}},
-		"limit of 64 MiB":                            {Name: "x", Object: &structpb.Struct{Fields: map[string]*structpb.Value{"a": structpb.NewStringValue(strings.Repeat("a", value.MaxBytes))}}},
+		`"soon" is not a duration`: {
+			Name: "x", CustomTimeouts: &pulumirpc.RegisterResourceRequest_CustomTimeouts{Update: "soon"},
+		},
+		"declared twice":                          {Name: "retained"},
+		"name is empty":                           {},
+		"parent: this program has not declared":   {Name: "x", Parent: prefix + "a:b:C::none"},
+		"provider: this program has not declared": {Name: "x", Provider: "none"},
+		`aliases: "x" is not a URN`:               {Name: "x", AliasURNs: []string{"x"}},
+		"limit of 64 MiB": {
+			Name:   "x",
+			Object: &structpb.Struct{Fields: map[string]*structpb.Value{"a": structpb.NewStringValue(strings.Repeat("a", value.MaxBytes))}},
+		},
 	} {
 		cases[want] = func(c *client) { c.register(req) }
 	}
 	for want, body := range cases {
 		_, err := s.up(func(c *client) {
-			c.register(&request{Name: "retained", RetainOnDelete: new(true), Hooks: &pulumirpc.RegisterResourceRequest_ResourceHooksBinding{}, ReplacementTrigger: structpb.NewNullValue()})
+			c.register(&request{
+				Name: "retained", RetainOnDelete: new(true), Hooks: &pulumirpc.RegisterResourceRequest_ResourceHooksBinding{},
+				ReplacementTrigger: structpb.NewNullValue(),
+			})
 			body(c)
 		})
 		if s.wantError(err, want); err != nil && strings.Count(err.Error(), "\n") > 1 {
@@ -177,7 +193,9 @@ func TestLogsKeepSecrets(t *testing.T) {
 	_, err := s.up(func(c *client) {
 		group := c.register(&request{Type: "my:app:Group", Name: "g", Object: c.wire(`{"password":{"$secret":"hunter2"}}`)})
 		for severity := range pulumirpc.LogSeverity(4) {
-			_, err := c.log.Log(c.Context(), &pulumirpc.LogRequest{Severity: severity, Urn: group.GetUrn(), Message: severity.String() + " \x1b[1;36mhunter2\x1b[39m\n"})
+			_, err := c.log.Log(c.Context(), &pulumirpc.LogRequest{
+				Severity: severity, Urn: group.GetUrn(), Message: severity.String() + " \x1b[1;36mhunter2\x1b[39m\n",
+			})
 			c.must(err)
 		}
 	})

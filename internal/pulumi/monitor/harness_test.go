@@ -179,7 +179,10 @@ func (p program) Run(ctx context.Context, info goal.Info, m goal.Monitor) error 
 	conn, err := grpc.NewClient(server.Address(), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithUserAgent(p.agent))
 	p.must(err)
 	defer conn.Close()
-	c := &client{stack: p.stack, rpc: pulumirpc.NewResourceMonitorClient(conn), log: pulumirpc.NewEngineClient(conn), preview: info.Preview, exports: value.Object{}}
+	c := &client{
+		stack: p.stack, rpc: pulumirpc.NewResourceMonitorClient(conn), log: pulumirpc.NewEngineClient(conn),
+		preview: info.Preview, exports: value.Object{},
+	}
 	root := &request{Type: "pulumi:pulumi:Stack", Name: "shop-dev"}
 	root.ProtoReflect().SetUnknown(flag(900))
 	c.root = c.register(root).GetUrn()
@@ -221,7 +224,9 @@ func (c *client) provider(name, settings string) string {
 }
 
 func (c *client) outputs(u string, outputs value.Object) {
-	_, err := c.rpc.RegisterResourceOutputs(c.Context(), &pulumirpc.RegisterResourceOutputsRequest{Urn: u, Outputs: property.Encode(outputs, property.Options{})})
+	_, err := c.rpc.RegisterResourceOutputs(c.Context(), &pulumirpc.RegisterResourceOutputsRequest{
+		Urn: u, Outputs: property.Encode(outputs, property.Options{}),
+	})
 	c.must(err)
 }
 

@@ -41,7 +41,9 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 		return nil, err
 	}
 	// Unlike a method's, a function's answer cannot carry unknowns.
-	return &pulumirpc.ResourceInvokeResponse{Return: property.Encode(answer, property.Options{DropUnknowns: true}), Unknown: !known || answer.Value().HasUnknown()}, nil
+	return &pulumirpc.ResourceInvokeResponse{
+		Return: property.Encode(answer, property.Options{DropUnknowns: true}), Unknown: !known || answer.Value().HasUnknown(),
+	}, nil
 }
 
 func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRequest) (*pulumirpc.CallResponse, error) {
@@ -60,7 +62,9 @@ func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRe
 	for _, argument := range req.GetArgDependencies() {
 		depends.Urns = append(depends.Urns, argument.GetUrns()...)
 	}
-	response := &pulumirpc.CallResponse{Return: property.Encode(answer, property.Options{}), ReturnDependencies: map[string]*pulumirpc.CallResponse_ReturnDependencies{}}
+	response := &pulumirpc.CallResponse{
+		Return: property.Encode(answer, property.Options{}), ReturnDependencies: map[string]*pulumirpc.CallResponse_ReturnDependencies{},
+	}
 	for name := range answer {
 		response.ReturnDependencies[name] = depends
 	}
@@ -79,11 +83,9 @@ func (r *run) answer(ctx context.Context, c call) (_ value.Object, known bool, _
 	case errors.As(err, &failed):
 		return nil, false, status.Errorf(codes.Unknown, "%s: %v", c.token, err)
 	case err != nil:
-		problem := diag.Error{Cause: err}
-		if direct, ok := err.(*diag.Error); ok { //nolint:errorlint // a wrapped one must keep its wrapper's words
-			problem = *direct
-		}
-		problem.Source, problem.Cause = r.source(c.position), fmt.Errorf("calling %s: %w", c.token, problem.Cause)
+		problem := diag.Parts(err)
+		problem.Source = r.source(c.position)
+		problem.Cause = fmt.Errorf("calling %s: %w", c.token, problem.Cause)
 		return nil, false, r.outcome.refuseCall(c.token, &problem)
 	}
 	r.Engine.Conceal(result.Value())
@@ -101,7 +103,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 	if c.token == getResource {
 		return r.describe(args["urn"].Text())
 	}
-	speaker, err := r.dialectOf(goal.PackageOf(c.token))
+	translator, err := r.dialectOf(goal.PackageOf(c.token))
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +125,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 		failed.CompareAndSwap(false, err != nil)
 		return outputs, err
 	}
-	result, err := speaker.Invoke(ctx, invocation)
+	result, err := translator.Invoke(ctx, invocation)
 	switch {
 	case unknown.Load(), err == nil && result == nil && r.Info.Preview:
 		return nil, errUnknown
@@ -150,7 +152,8 @@ func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, expl
 	if in.Args, err = r.plain(args); err != nil {
 		return in, nil, err
 	}
-	if in.Args.Value().HasUnknown() || explicit != nil && explicit.result.Failed {
+	providerFailed := explicit != nil && explicit.result.Failed
+	if providerFailed || in.Args.Value().HasUnknown() {
 		return in, nil, errUnknown
 	}
 	in.Settings, err = r.settings(goal.PackageOf(c.token), explicit)

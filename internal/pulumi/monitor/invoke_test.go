@@ -34,7 +34,9 @@ func TestLookupsAndReadsGoThroughTheirProvider(t *testing.T) {
 			found, err := c.invoke(getThing, through, `{"name":"x"}`)
 			c.must(err)
 			c.wantValue(c.decoded(found.GetReturn())["at"], want)
-			read, err := c.rpc.ReadResource(c.Context(), &pulumirpc.ReadResourceRequest{Type: thing, Name: want, Id: "x", Parent: c.root, Provider: through})
+			read, err := c.rpc.ReadResource(c.Context(), &pulumirpc.ReadResourceRequest{
+				Type: thing, Name: want, Id: "x", Parent: c.root, Provider: through,
+			})
 			c.must(err)
 			c.wantValue(c.decoded(read.GetProperties()).Value(), `{"translated":true,"at":`+want+`}`)
 		}
@@ -48,7 +50,9 @@ func TestLookupsAndReadsGoThroughTheirProvider(t *testing.T) {
 
 func TestLookupsThatOnlyTheApplyCanAnswer(t *testing.T) {
 	newStack(t).preview(func(c *client) {
-		for through, args := range map[string]string{"": `{"name":{"$unknown":true}}`, c.provider("p", `{"region":{"$unknown":true}}`): `{"name":"x"}`} {
+		for through, args := range map[string]string{
+			"": `{"name":{"$unknown":true}}`, c.provider("p", `{"region":{"$unknown":true}}`): `{"name":"x"}`,
+		} {
 			if found, err := c.invoke(getThing, through, args); err != nil || !found.GetUnknown() {
 				t.Errorf("%s: got %v, %v; want unknown", args, found, err)
 			}
@@ -70,7 +74,9 @@ func TestReferencesAndMethods(t *testing.T) {
 		}
 		for u, ip := range map[string]string{kept: `"10.0.0.1"`, c.register(&request{Name: "new"}).GetUrn(): `{"$unknown":true}`} {
 			self := value.Object{"__self__": property.Tagged(property.Reference, value.Object{"urn": value.String(u)})}
-			called, err := c.rpc.Call(c.Context(), &pulumirpc.ResourceCallRequest{Tok: thing + "/address", Args: property.Encode(self, property.Options{})})
+			called, err := c.rpc.Call(c.Context(), &pulumirpc.ResourceCallRequest{
+				Tok: thing + "/address", Args: property.Encode(self, property.Options{}),
+			})
 			c.must(err)
 			c.wantValue(c.decoded(called.GetReturn()).Value(), `{"arguments":0,"ip":`+ip+`}`)
 			if got := called.GetReturnDependencies()["ip"].GetUrns(); !slices.Equal(got, []string{u}) {
@@ -82,7 +88,9 @@ func TestReferencesAndMethods(t *testing.T) {
 
 func TestStackReference(t *testing.T) {
 	newStack(t).settle(func(c *client) {
-		read, err := c.rpc.ReadResource(c.Context(), &pulumirpc.ReadResourceRequest{Type: goal.StackReference, Name: "db", Id: "org/db/dev", Parent: c.root, AcceptSecrets: true})
+		read, err := c.rpc.ReadResource(c.Context(), &pulumirpc.ReadResourceRequest{
+			Type: goal.StackReference, Name: "db", Id: "org/db/dev", Parent: c.root, AcceptSecrets: true,
+		})
 		c.must(err)
 		c.wantValue(c.decoded(read.GetProperties()).Value(),
 			`{"name":"org/db/dev","outputs":{"host":{"id":"db"},"login":{"password":{"$secret":"hunter2"}}},"secretOutputNames":["login"]}`)

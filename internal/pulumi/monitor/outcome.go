@@ -23,9 +23,9 @@ type outcome struct {
 	mu       sync.Mutex
 	refusals []error
 	logged   []error
-	// stopped is set once the engine has failed or deferred a step, and echoes once the
+	// stopped is set once the engine has failed or deferred a step, and sentError once the
 	// program has been sent an error that Purlin reports.
-	stopped, echoes bool
+	stopped, sentError bool
 	// cutShort is set when the program did not wait for an answer.
 	cutShort bool
 }
@@ -45,7 +45,7 @@ func (o *outcome) leftOpen() { o.note(func() { o.cutShort = true }) }
 
 func (o *outcome) logError(err error) {
 	o.note(func() {
-		if !o.echoes || !strings.Contains(err.Error(), toldElsewhere) {
+		if !o.sentError || !strings.Contains(err.Error(), toldElsewhere) {
 			o.logged = append(o.logged, err)
 		}
 	})
@@ -60,7 +60,7 @@ func (o *outcome) anyStopped() bool {
 
 // rpcError returns the error that stops whatever in the program waits for subject.
 func (o *outcome) rpcError(subject string) error {
-	o.note(func() { o.echoes = true })
+	o.note(func() { o.sentError = true })
 	return status.Errorf(codes.Aborted, "%s was not done %s", subject, toldElsewhere)
 }
 
@@ -76,14 +76,19 @@ func (o *outcome) verdict(programErr error, complete bool) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	problems := slices.Concat(condense(o.refusals), o.logged)
+	leftUndone := o.stopped || len(o.refusals) > 0
+	exitIsExplained := len(o.logged) > 0 || (o.sentError && leftUndone)
+	endedEarly := !complete || o.cutShort
 	switch {
 	case errors.Is(programErr, context.Canceled), errors.Is(programErr, context.DeadlineExceeded):
 		return errors.Join(append(problems, programErr)...)
-	case len(o.logged) > 0, o.echoes && (o.stopped || len(o.refusals) > 0): // they explain the exit status
+	case exitIsExplained:
 		return errors.Join(problems...)
-	case programErr == nil && len(problems) == 0 && (!complete || o.cutShort):
-		return &diag.Error{Cause: errors.New("the program exited before it had registered all its resources and outputs"),
-			Next: "let it run to its end, with no call of os.Exit or process.exit"}
+	case programErr == nil && len(problems) == 0 && endedEarly:
+		return &diag.Error{
+			Cause: errors.New("the program exited before it had registered all its resources and outputs"),
+			Next:  "let it run to its end, with no call of os.Exit or process.exit",
+		}
 	}
 	return errors.Join(append(problems, programErr)...)
 }
@@ -99,7 +104,8 @@ func condense(refusals []error) []error {
 		if !ok {
 			e = &diag.Error{Cause: refusal}
 		}
-		if counts[gist(e)]++; counts[gist(e)] == 1 {
+		counts[gist(e)]++
+		if counts[gist(e)] == 1 {
 			firsts = append(firsts, e)
 		}
 	}

@@ -36,7 +36,11 @@ func (r *run) provider(reference string) (*resource, error) {
 func (r *run) settings(pkg string, explicit *resource) (value.Object, error) {
 	if explicit != nil {
 		if goal.PackageOf(explicit.urn.Type()) != pkg {
-			return nil, &diag.Error{Field: "provider", Cause: fmt.Errorf("%s does not serve %s", explicit.urn.Label(), pkg), Next: "pass a provider of the same package"}
+			return nil, &diag.Error{
+				Field: "provider",
+				Cause: fmt.Errorf("%s does not serve %s", explicit.urn.Label(), pkg),
+				Next:  "pass a provider of the same package",
+			}
 		}
 		return explicit.result.Outputs, nil
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 func TestFunctionsGetTheSettingsThatResourcesDo(t *testing.T) {
-	config, err := value.ParseJSON([]byte(`{"google-native:project":"old","google-native:zone":"z","google:project":"new","shop:project":"other"}`))
+	config, err := value.ParseJSON(
+		[]byte(`{"google-native:project":"old","google-native:zone":"z","google:project":"new","shop:project":"other"}`))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -24,13 +24,17 @@ type resourceService struct {
 	*run
 }
 
-func (s resourceService) RegisterResource(ctx context.Context, req *pulumirpc.RegisterResourceRequest) (*pulumirpc.RegisterResourceResponse, error) {
-	d := &declaration{RegisterResourceRequest: req, urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()),
-		kind: kindOf(req), invertsNoParent: !req.GetAliasSpecs() && fromNode(ctx)}
+func (s resourceService) RegisterResource(
+	ctx context.Context, req *pulumirpc.RegisterResourceRequest,
+) (*pulumirpc.RegisterResourceResponse, error) {
+	d := &declaration{
+		RegisterResourceRequest: req, urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()),
+		kind: kindOf(req), invertsNoParent: !req.GetAliasSpecs() && fromNode(ctx),
+	}
 	if req.GetType() == dialect.RootType {
 		return s.registerRoot(d)
 	}
-	result := s.carryOut(ctx, d)
+	result := s.fulfill(ctx, d)
 	response := &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}
 	switch {
 	case result.Failed && req.GetSupportsResultReporting():
@@ -39,20 +43,24 @@ func (s resourceService) RegisterResource(ctx context.Context, req *pulumirpc.Re
 	case result.Failed:
 		return nil, s.outcome.rpcError(d.urn.Label())
 	default:
-		response.Id, response.Unknown = result.ID.Text(), result.Partial && !s.Info.Preview
-		response.Object = property.Encode(result.Outputs, property.Options{RevealSecrets: !req.GetAcceptSecrets(), DropUnknowns: !req.GetSupportsPartialValues()})
+		response.Id = result.ID.Text()
+		response.Unknown = result.Partial && !s.Info.Preview
+		accepted := property.Options{RevealSecrets: !req.GetAcceptSecrets(), DropUnknowns: !req.GetSupportsPartialValues()}
+		response.Object = property.Encode(result.Outputs, accepted)
 	}
 	return response, nil
 }
 
 func fromNode(ctx context.Context) bool {
-	return slices.ContainsFunc(metadata.ValueFromIncomingContext(ctx, "user-agent"), func(agent string) bool { return strings.Contains(agent, "grpc-node") })
+	return slices.ContainsFunc(metadata.ValueFromIncomingContext(ctx, "user-agent"), func(agent string) bool {
+		return strings.Contains(agent, "grpc-node")
+	})
 }
 
 func (s resourceService) registerRoot(d *declaration) (*pulumirpc.RegisterResourceResponse, error) {
-	traits := unknownFields(d.RegisterResourceRequest)
-	root := &resource{urn: d.urn, heritage: inherit(d, heritage{})}
-	if err := errors.Join(checkOptions(d.RegisterResourceRequest, traits), s.resources.setRoot(root, traits)); err != nil {
+	clientFields := unknownFields(d.RegisterResourceRequest)
+	root := &resource{urn: d.urn, inherited: inherit(d, inherited{})}
+	if err := errors.Join(checkOptions(d.RegisterResourceRequest, clientFields), s.resources.setRoot(root, clientFields)); err != nil {
 		return nil, s.outcome.refuseCall("the stack", err)
 	}
 	return &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}, nil
@@ -66,7 +74,7 @@ func (s resourceService) ReadResource(ctx context.Context, req *pulumirpc.ReadRe
 		},
 		urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()), kind: goal.External,
 	}
-	result := s.carryOut(ctx, d)
+	result := s.fulfill(ctx, d)
 	switch {
 	case result.Failed && s.Info.Preview: // even a client that ignores the FAIL takes its outputs as unknown
 		return &pulumirpc.ReadResourceResponse{Urn: string(d.urn), Result: pulumirpc.Result_FAIL, Properties: &structpb.Struct{}}, nil

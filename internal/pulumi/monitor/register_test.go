@@ -67,7 +67,9 @@ func TestOptionsAndWhatChildrenInherit(t *testing.T) {
 		c.register(&request{Name: "first", CustomTimeouts: &pulumirpc.RegisterResourceRequest_CustomTimeouts{Delete: "1m"}})
 		c.register(&request{Type: "my:app:Group", Name: "g", Protect: new(true), RetainOnDelete: new(true), DeletedWith: first,
 			Providers: map[string]string{"toy": c.provider("away", `{"region":"away"}`)}})
-		c.register(&request{Name: "heir", Parent: group, SourcePosition: &pulumirpc.SourcePosition{Uri: "file://" + filepath.Join(c.dir, "main.go"), Line: 7}})
+		c.register(&request{
+			Name: "heir", Parent: group, SourcePosition: &pulumirpc.SourcePosition{Uri: "file://" + filepath.Join(c.dir, "main.go"), Line: 7},
+		})
 		c.register(&request{Name: "own", Parent: group, Protect: new(false), RetainOnDelete: new(false), DeleteBeforeReplace: true,
 			IgnoreChanges: []string{"size"}, ReplaceOnChanges: []string{"*"}, Dependencies: []string{c.root, "", first},
 			CustomTimeouts: &pulumirpc.RegisterResourceRequest_CustomTimeouts{Create: "5m", Delete: "7m"}})
@@ -108,18 +110,26 @@ func TestAliases(t *testing.T) {
 		"the parent's alone": {child: &request{}, want: []string{inherited}},
 		"an earlier name": {child: &request{Aliases: spec(&pulumirpc.Alias_Spec{Name: "y"})},
 			want: []string{inherited, "my:app:New$" + thing + "::y", "my:app:Old$" + thing + "::y"}},
-		"no parent":              {child: &request{Aliases: spec(noParent)}, want: []string{inherited, top}},
-		"no parent, in Node":     {agent: "grpc-node-js/1", child: &request{Aliases: spec(noParent), AliasSpecs: true}, want: []string{inherited, top}},
+		"no parent": {child: &request{Aliases: spec(noParent)}, want: []string{inherited, top}},
+		"no parent, in Node": {
+			agent: "grpc-node-js/1", child: &request{Aliases: spec(noParent), AliasSpecs: true}, want: []string{inherited, top},
+		},
 		"old Node's same parent": {agent: "grpc-node-js/1", child: &request{Aliases: spec(noParent)}, want: []string{inherited}},
-		"the root as parent": {child: &request{Aliases: spec(&pulumirpc.Alias_Spec{Parent: &pulumirpc.Alias_Spec_ParentUrn{ParentUrn: prefix + "pulumi:pulumi:Stack::shop-dev"}})},
+		"the root as parent": {child: &request{
+			Aliases: spec(&pulumirpc.Alias_Spec{Parent: &pulumirpc.Alias_Spec_ParentUrn{ParentUrn: prefix + "pulumi:pulumi:Stack::shop-dev"}}),
+		},
 			want: []string{inherited, top}},
-		"a URN of the project's old name": {child: &request{AliasURNs: []string{"urn:pulumi:dev::store::" + top}}, want: []string{inherited, top}},
+		"a URN of the project's old name": {
+			child: &request{AliasURNs: []string{"urn:pulumi:dev::store::" + top}}, want: []string{inherited, top},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t)
 			s.agent = tc.agent
 			p := s.preview(func(c *client) {
-				parent := c.register(&request{Type: "my:app:New", Name: "new", AliasSpecs: true, Aliases: spec(&pulumirpc.Alias_Spec{Type: "my:app:Old", Name: "old"})})
+				parent := c.register(&request{
+					Type: "my:app:New", Name: "new", AliasSpecs: true, Aliases: spec(&pulumirpc.Alias_Spec{Type: "my:app:Old", Name: "old"}),
+				})
 				tc.child.Name, tc.child.Parent = "new-x", parent.GetUrn()
 				c.register(tc.child)
 			})

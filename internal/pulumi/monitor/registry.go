@@ -14,15 +14,15 @@ import (
 // it is in the registry.
 type resource struct {
 	urn urn.URN
-	heritage
+	inherited
 	// goal is what the engine was given, less a managed resource's inputs. The root has none.
 	goal goal.Goal
 	// result is in Pulumi's form. An explicit provider's outputs are its settings.
 	result goal.Result
 }
 
-// heritage is what a resource's children start from.
-type heritage struct {
+// inherited is what a resource's children start from.
+type inherited struct {
 	protect, retain bool
 	deletedWith     string
 	providers       map[string]string // references, by package
@@ -37,9 +37,9 @@ type registry struct {
 	// outputs are those that components and the root have registered.
 	outputs map[urn.URN]value.Object
 	root    urn.URN
-	// traits are the fields unknown to Purlin that the client sets even for the root, so
-	// they describe the client and are nobody's option.
-	traits []int
+	// clientFields are the numbers of the request's fields that Purlin does not know and that
+	// the client sets even for the root. So they describe the client, and are no resource's option.
+	clientFields []int
 }
 
 func newRegistry() *registry {
@@ -63,20 +63,20 @@ func (r *registry) settle(settled *resource) {
 	r.byURN[settled.urn] = settled
 }
 
-func (r *registry) setRoot(root *resource, traits []int) error {
+func (r *registry) setRoot(root *resource, clientFields []int) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.root != "" {
 		return &diag.Error{Cause: errors.New("the program starts a second stack"), Next: "call pulumi.Run once"}
 	}
-	r.root, r.traits, r.byURN[root.urn] = root.urn, traits, root
+	r.root, r.clientFields, r.byURN[root.urn] = root.urn, clientFields, root
 	return nil
 }
 
-func (r *registry) rootAndTraits() (urn.URN, []int) {
+func (r *registry) rootAndClientFields() (urn.URN, []int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.root, r.traits
+	return r.root, r.clientFields
 }
 
 // find returns nil for a resource that has had no answer.

@@ -19,9 +19,13 @@ import (
 
 // SupportsFeature also claims the features that Purlin refuses on use. Told no, an SDK
 // would advise updating the Pulumi CLI, in an error that the program might drop.
-func (resourceService) SupportsFeature(_ context.Context, req *pulumirpc.SupportsFeatureRequest) (*pulumirpc.SupportsFeatureResponse, error) {
+func (resourceService) SupportsFeature(
+	_ context.Context, req *pulumirpc.SupportsFeatureRequest,
+) (*pulumirpc.SupportsFeatureResponse, error) {
 	served := []string{"secrets", "resourceReferences", "aliasSpecs", "deletedWith"}
-	refused := []string{"transforms", "invokeTransforms", "resourceHooks", "errorHooks", "replaceWith", "replacementTrigger", "parameterization"}
+	refused := []string{
+		"transforms", "invokeTransforms", "resourceHooks", "errorHooks", "replaceWith", "replacementTrigger", "parameterization",
+	}
 	return &pulumirpc.SupportsFeatureResponse{HasSupport: slices.Contains(served, req.GetId()) || slices.Contains(refused, req.GetId())}, nil
 }
 
@@ -35,17 +39,23 @@ func unsupported(what, next string) error {
 }
 
 // checkOptions refuses whatever a registration asks for that Purlin would not do.
-func checkOptions(req *pulumirpc.RegisterResourceRequest, traits []int) error {
+func checkOptions(req *pulumirpc.RegisterResourceRequest, clientFields []int) error {
 	trigger := req.GetReplacementTrigger()
 	options := []struct {
 		used       bool
 		what, next string
 	}{
-		{req.GetRemote(), "remote components, such as " + req.GetType(), "declare the resources inside it yourself; for Kubernetes, render them to YAML and load that with yaml.ConfigFile (not yaml/v2)"},
+		{
+			req.GetRemote(), "remote components, such as " + req.GetType(),
+			"declare the resources inside it yourself; for Kubernetes, render them to YAML and load that with yaml.ConfigFile (not yaml/v2)",
+		},
 		{len(req.GetTransforms()) > 0, "the transforms option", insteadOfTransforms},
 		{proto.Size(req.GetHooks()) > 0, "the hooks option", insteadOfHooks},
 		{len(req.GetReplaceWith()) > 0, "the replaceWith option", "use replaceOnChanges on an input that comes from the other resource"},
-		{trigger.AsInterface() != nil, "the replacementTrigger option", "put the value in a label or annotation, and name that in replaceOnChanges"},
+		{
+			trigger.AsInterface() != nil, "the replacementTrigger option",
+			"put the value in a label or annotation, and name that in replaceOnChanges",
+		},
 		{len(req.GetEnvVarMappings()) > 0, "the envVarMappings option", "pass the values as the provider's settings"},
 		{len(req.GetStateMigrations()) > 0, "state migrations", "use aliases"},
 	}
@@ -56,8 +66,9 @@ func checkOptions(req *pulumirpc.RegisterResourceRequest, traits []int) error {
 		}
 	}
 	for _, field := range unknownFields(req) {
-		if !slices.Contains(traits, field) {
-			problems = append(problems, unsupported(fmt.Sprintf("a resource option of this newer Pulumi SDK (field %d of its request)", field), "remove the option, or update Purlin"))
+		if !slices.Contains(clientFields, field) {
+			problems = append(problems, unsupported(fmt.Sprintf("a resource option of this newer Pulumi SDK (field %d of its request)", field),
+				"remove the option, or update Purlin"))
 		}
 	}
 	return errors.Join(problems...)
@@ -87,7 +98,9 @@ func (r *run) dialectOf(pkg string) (dialect.Dialect, error) {
 		"Purlin runs %s; keep the rest in a stack that Pulumi runs", strings.Join(slices.Sorted(maps.Keys(r.Dialects)), " and ")))
 }
 
-func (s resourceService) RegisterPackage(_ context.Context, req *pulumirpc.RegisterPackageRequest) (*pulumirpc.RegisterPackageResponse, error) {
+func (s resourceService) RegisterPackage(
+	_ context.Context, req *pulumirpc.RegisterPackageRequest,
+) (*pulumirpc.RegisterPackageResponse, error) {
 	_, err := s.dialectOf(req.GetName())
 	for _, parameters := range []*pulumirpc.Parameterization{req.GetParameterization(), req.GetExtension()} {
 		if parameters != nil {
@@ -101,7 +114,8 @@ func (s resourceService) RegisterPackage(_ context.Context, req *pulumirpc.Regis
 }
 
 func (s resourceService) RegisterStackTransform(context.Context, *pulumirpc.Callback) (*emptypb.Empty, error) {
-	return nil, s.outcome.refuseCall("the transform", unsupported("stack transforms", "register a stack transformation, which runs inside the program"))
+	return nil, s.outcome.refuseCall("the transform",
+		unsupported("stack transforms", "register a stack transformation, which runs inside the program"))
 }
 
 func (s resourceService) RegisterStackInvokeTransform(context.Context, *pulumirpc.Callback) (*emptypb.Empty, error) {
@@ -116,6 +130,9 @@ func (s resourceService) RegisterErrorHook(_ context.Context, req *pulumirpc.Reg
 	return nil, s.outcome.refuseCall("the hook", unsupported(fmt.Sprintf("error hooks, such as %q", req.GetName()), insteadOfHooks))
 }
 
-func (s resourceService) ExistsResource(_ context.Context, req *pulumirpc.ExistsResourceRequest) (*pulumirpc.ExistsResourceResponse, error) {
-	return nil, s.outcome.refuseCall("the check", unsupported("asking whether a "+req.GetType()+" exists", "call the type's lookup function, and handle its error"))
+func (s resourceService) ExistsResource(
+	_ context.Context, req *pulumirpc.ExistsResourceRequest,
+) (*pulumirpc.ExistsResourceResponse, error) {
+	return nil, s.outcome.refuseCall("the check",
+		unsupported("asking whether a "+req.GetType()+" exists", "call the type's lookup function, and handle its error"))
 }

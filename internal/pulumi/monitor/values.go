@@ -84,7 +84,7 @@ func asExported(v value.Value) value.Value {
 		case node.Fields()[nodeResource].Bool():
 			fields := node.Fields().Clone()
 			maps.DeleteFunc(fields, func(name string, field value.Value) bool {
-				return name == nodeResource || name != "id" && field.IsUnknown()
+				return name == nodeResource || (name != "id" && field.IsUnknown())
 			})
 			return asExported(fields.Value()).SecretIf(node.IsSecret()), true
 		}

@@ -126,7 +126,10 @@ func (c *Cipher) Decrypt(stored string) (string, error) {
 			return string(cleartext), nil
 		}
 	}
-	return "", &diag.Error{Cause: errors.New("a secret is damaged, or was encrypted for another stack"), Next: "restore the file that holds it, or set the secret again"}
+	return "", &diag.Error{
+		Cause: errors.New("a secret is damaged, or was encrypted for another stack"),
+		Next:  "restore the file that holds it, or set the secret again",
+	}
 }
 
 // cut splits "v1:BASE64:rest".

@@ -71,7 +71,8 @@ func interpret(tree value.Value, open opener, depth int) (value.Value, error) {
 			return node, true
 		}
 		meant, done, err := interpretNode(node, open, depth)
-		if first = err; err != nil && depth == 0 && len(at) > 0 { // a secret's keys are secret too
+		first = err
+		if err != nil && depth == 0 && len(at) > 0 { // a secret's keys are secret too
 			first = fmt.Errorf("%s: %w", at, err)
 		}
 		return meant, done

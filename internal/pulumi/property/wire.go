@@ -22,7 +22,10 @@ type Options struct {
 // Decode reads properties from the wire. The result is never nil without an error.
 func Decode(properties *structpb.Struct) (value.Object, error) {
 	if proto.Size(properties) > value.MaxBytes {
-		return nil, &diag.Error{Cause: fmt.Errorf("its properties are over the limit of %d MiB", value.MaxBytes>>20), Next: "keep large data out of the stack"}
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("its properties are over the limit of %d MiB", value.MaxBytes>>20),
+			Next:  "keep large data out of the stack",
+		}
 	}
 	tree, err := value.FromAny(properties.AsMap())
 	if err != nil {

@@ -9,23 +9,26 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// carryOut takes a declaration through the engine, and returns its result in Pulumi's
+// fulfill takes a declaration through the engine, and returns its result in Pulumi's
 // form. The cause of a failure is with the engine or the outcome.
-func (r *run) carryOut(ctx context.Context, d *declaration) goal.Result {
-	err := r.resources.claim(d.urn)
-	if err == nil {
-		var done *resource
-		if done, err = r.attempt(ctx, d); done == nil {
-			done = &resource{urn: d.urn, result: goal.Result{Failed: true}}
-			r.Engine.Abandon(d.urn)
-		}
-		r.resources.settle(done)
-		if err == nil {
-			return done.result
-		}
+func (r *run) fulfill(ctx context.Context, d *declaration) goal.Result {
+	refuse := func(err error) goal.Result {
+		r.outcome.refuse(diag.About(d.urn, r.source(d.GetSourcePosition()), err))
+		return goal.Result{Failed: true}
 	}
-	r.outcome.refuse(diag.About(d.urn, r.source(d.GetSourcePosition()), err))
-	return goal.Result{Failed: true}
+	if err := r.resources.claim(d.urn); err != nil {
+		return refuse(err)
+	}
+	done, err := r.attempt(ctx, d)
+	if done == nil {
+		done = &resource{urn: d.urn, result: goal.Result{Failed: true}}
+		r.Engine.Abandon(d.urn)
+	}
+	r.resources.settle(done)
+	if err != nil {
+		return refuse(err)
+	}
+	return done.result
 }
 
 // attempt returns nil for a resource that is refused, or that waits for one left undone.
@@ -48,7 +51,8 @@ func (r *run) attempt(ctx context.Context, d *declaration) (*resource, error) {
 	done := dr.resource
 	done.goal, done.result = g, r.submit(ctx, g)
 	if !done.result.Failed {
-		if done.result = back(done.result); done.result.ToBeCreated {
+		done.result = back(done.result)
+		if done.result.ToBeCreated {
 			done.result.ID = value.Unknown() // a program takes a known id to mean that it can read the object
 		}
 		done.result.Outputs = markSecrets(done.result.Outputs, inputs, d.GetAdditionalSecretOutputs())
@@ -73,7 +77,7 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 		}, nil
 	}
 	pkg := goal.PackageOf(d.GetType())
-	speaker, err := r.dialectOf(pkg)
+	translator, err := r.dialectOf(pkg)
 	if err != nil {
 		return g, nil, err
 	}
@@ -82,15 +86,15 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 	}
 	if d.kind == goal.Provider {
 		settings := dialect.WithoutPlugin(g.Inputs)
-		g.Inputs, err = speaker.Settings(settings)
+		g.Inputs, err = translator.Settings(settings)
 		return g, func(goal.Result) goal.Result { return goal.Result{ID: value.String(providerID), Outputs: settings} }, err
 	}
 	settings, err := r.settings(pkg, dr.provider)
 	if err != nil {
 		return g, nil, err
 	}
-	g, err = speaker.Goal(g, settings)
-	return g, func(result goal.Result) goal.Result { return speaker.Result(g, result) }, err
+	g, err = translator.Goal(g, settings)
+	return g, func(result goal.Result) goal.Result { return translator.Result(g, result) }, err
 }
 
 // submit waits for the engine's answer, unless the program goes away first.
