@@ -81,7 +81,8 @@ func TestAdoptDeployment(t *testing.T) {
 	result{t: t, stdout: source}.says("computeNetwork.SelfLink", "typeTopic.Name", "purlin.DependsOn(typeTopic)", `"100%% \"of\" %v`,
 		"purlin.Index(vm.NetworkInterfaces, 0)", "debian-12", `purlin.String("db-password")`, "RequireSecretConfig").omits("purlin.Import")
 
-	if got := p.ok(adoptDeployment("web", "--json")...).says(`"imported":true`, `"abandoned":false`).summary(); got != (plan.Summary{Same: 7}) {
+	got := p.ok(adoptDeployment("web", "--json")...).says(`"imported":true`, `"abandoned":false`).summary()
+	if got != (plan.Summary{Same: 7}) {
 		t.Errorf("the plan is %+v, want the deployment's 7 resources and no sample", got)
 	}
 	p.keepsNowhere("hunter2-dm")
@@ -125,14 +126,16 @@ func TestAdoptDeploymentRefusals(t *testing.T) {
 	p.deploy("test", `resources:
 - {name: plain, type: storage.v1.bucket}
 - {name: lost, type: storage.v1.bucket}
-- {name: shared, type: storage.v1.bucket, accessControl: {gcpIamPolicy: {bindings: [{role: roles/viewer, members: ["user:a@example.com"]}]}}}
+- {name: shared, type: storage.v1.bucket,
+  accessControl: {gcpIamPolicy: {bindings: [{role: roles/viewer, members: ["user:a@example.com"]}]}}}
 - {name: broken, type: storage.v1.bucket, properties: {colour: red}}`, "")
 	must(t, p.google.Remove("b/lost"))
 	p.write("deployment-test.go", "package main\n")
 	p.fails(adoptDeployment("test")...).says("deployment-test.go exists already")
 	must(t, os.Remove(filepath.Join(p.dir, "deployment-test.go")))
 
-	const own = "package main\nimport \"github.com/purlin-iac/purlin\"\nfunc main() { purlin.Run(func(ctx *purlin.Context) error { return nil }) }\n"
+	const own = "package main\nimport \"github.com/purlin-iac/purlin\"\nfunc main() { purlin.Run(func(ctx " +
+		"*purlin.Context) error { return nil }) }\n"
 	p.write("main.go", own)
 	p.fails(adoptDeployment("test")...).says("does not call deploymentTest")
 	if got := read(t, filepath.Join(p.dir, "main.go")); got != own {

@@ -16,7 +16,8 @@ import (
 func program(module, body string) string {
 	imports := ""
 	for name, path := range map[string]string{
-		"compute.": module + "/gen/google/compute/v1", "corev1.": module + "/gen/kubernetes/core/v1", "metav1.": module + "/gen/kubernetes/meta/v1",
+		"compute.": module + "/gen/google/compute/v1", "corev1.": module + "/gen/kubernetes/core/v1",
+		"metav1.":            module + "/gen/kubernetes/meta/v1",
 		"deploymentmanager.": module + "/gen/google/deploymentmanager/alpha", "errors.": "errors", "fmt.": "fmt", "os.": "os", "time.": "time",
 	} {
 		if strings.Contains(body, name) {
@@ -44,7 +45,8 @@ func TestBadInput(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	must(t, listener.Close())
-	p.write("closed.yaml", fmt.Sprintf(`{"apiVersion":"v1","kind":"Config","current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],
+	p.write("closed.yaml",
+		fmt.Sprintf(`{"apiVersion":"v1","kind":"Config","current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],
 		"clusters":[{"name":"c","cluster":{"server":"https://%s"}}]}`, listener.Addr()))
 
 	// None of these programs declares the existing network, and none may delete it.
@@ -53,16 +55,24 @@ func TestBadInput(t *testing.T) {
 		env  map[string]string
 		says []string
 	}{
-		"compile error": {body: `ok(compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Mtu: purlin.String("big")}))`, says: []string{"does not compile", "main.go:5"}},
-		"panic":         {body: `var m map[string]int; m["a"] = 1`, says: []string{"nil map", "main.go:5"}},
-		"error":         {body: `if true { return errors.New("no luck") }`, says: []string{"no luck"}},
-		"exit":          {body: `os.Exit(0)`, says: []string{"program"}},
+		"compile error": {
+			body: `ok(compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Mtu: purlin.String("big")}))`,
+			says: []string{"does not compile", "main.go:5"},
+		},
+		"panic": {body: `var m map[string]int; m["a"] = 1`, says: []string{"nil map", "main.go:5"}},
+		"error": {body: `if true { return errors.New("no luck") }`, says: []string{"no luck"}},
+		"exit":  {body: `os.Exit(0)`, says: []string{"program"}},
 		"duplicate name": {body: fmt.Sprintf("compute.NewNetwork(ctx, %[1]q, nil)\ncompute.NewNetwork(ctx, %[1]q, nil)", "twin"),
 			says: []string{`"twin"`, "main.go:5", "main.go:6"}},
 		"missing argument": {body: `compute.NewNodeTemplate(ctx, "t", nil)`, says: []string{"NodeTemplate", "egion"}},
-		"bad name":         {body: `compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Name: purlin.String("Not/OK")})`, says: []string{`Network "n"`, "name", "Not/OK"}},
-		"bad request id": {body: `compute.NewNetwork(ctx, "n", &compute.NetworkArgs{RequestId: purlin.String("00000000-0000-0000-0000-000000000000")})`,
-			says: []string{"requestId", "UUID"}},
+		"bad name": {
+			body: `compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Name: purlin.String("Not/OK")})`,
+			says: []string{`Network "n"`, "name", "Not/OK"},
+		},
+		"bad request id": {
+			body: `compute.NewNetwork(ctx, "n", &compute.NetworkArgs{RequestId: purlin.String("00000000-0000-0000-0000-000000000000")})`,
+			says: []string{"requestId", "UUID"},
+		},
 		"missing zone": {body: `compute.NewDisk(ctx, "a", nil); compute.NewDisk(ctx, "b", nil)`,
 			env: map[string]string{"GOOGLE_ZONE": ""}, says: []string{"zone", "GOOGLE_ZONE"}},
 		"unreachable cluster": {body: `corev1.NewConfigMap(ctx, "a", nil); corev1.NewConfigMap(ctx, "b", nil)`,

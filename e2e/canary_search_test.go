@@ -86,7 +86,8 @@ func TestCanarySearchFindsLeaks(t *testing.T) {
 
 	// A value that is not marked secret is everywhere that the search looks.
 	w.env["OPEN"] = canary
-	w.write("main.go", program("open", `ok(compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Description: purlin.String(os.Getenv("OPEN"))}))`))
+	w.write("main.go",
+		program("open", `ok(compute.NewNetwork(ctx, "n", &compute.NetworkArgs{Description: purlin.String(os.Getenv("OPEN"))}))`))
 	w.ok("preview", "--out", "plan.json")
 	killed := w.killAtWrite(w.front(), true, "up", "--yes")
 	_, err := os.Stat(filepath.Join(w.dir, ".purlin", "state.db-wal"))

@@ -27,7 +27,8 @@ readText := purlin.Apply(read, func(data []byte) (string, error) { return string
 
 ok(compute.NewFirewall(ctx, "wall", &compute.FirewallArgs{Allowed: compute.FirewallAllowedItemList{{IPProtocol: purlin.String("tcp")}},
 	Description: purlin.Sprintf("%s %s %s", setting, marked, password)}))
-ok(compute.NewNetwork(ctx, "public", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false), Description: purlin.String("for all to see")}))
+ok(compute.NewNetwork(ctx, "public", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false),
+	Description: purlin.String("for all to see")}))
 ok(deploymentmanager.NewDeployment(ctx, "d", &deploymentmanager.DeploymentArgs{
 	Credential: &deploymentmanager.CredentialArgs{BasicAuth: &deploymentmanager.BasicAuthArgs{Password: env("CREDENTIAL")}},
 	Target: &deploymentmanager.TargetConfigurationArgs{Config: &deploymentmanager.ConfigFileArgs{
@@ -36,7 +37,8 @@ ok(deploymentmanager.NewDeployment(ctx, "d", &deploymentmanager.DeploymentArgs{
 ours := ok(corev1.NewSecret(ctx, "ours", &corev1.SecretArgs{Metadata: named("ours"),
 	Data: purlin.Map[[]byte]{"data": purlin.Bytes(os.Getenv("DATA"))}, StringData: purlin.StringMap{"text": env("TEXT")}}))
 ok(corev1.NewSecretPatch(ctx, "patch", &corev1.SecretPatchArgs{
-	Metadata: &metav1.ObjectMetaArgs{Name: purlin.String("patched"), Annotations: purlin.StringMap{"pulumi.com/patchForce": purlin.String("true")}},
+	Metadata: &metav1.ObjectMetaArgs{Name: purlin.String("patched"),
+		Annotations: purlin.StringMap{"pulumi.com/patchForce": purlin.String("true")}},
 	StringData: purlin.StringMap{"key": env("PATCH")}}))
 mixed := ok(corev1.NewConfigMap(ctx, "mixed", &corev1.ConfigMapArgs{Metadata: named("mixed"), Data: purlin.StringMap{
 	"json": purlin.JSON(map[string]any{"setting": setting, "password": password}), "derived": derived, "read": readText}}))
@@ -117,17 +119,22 @@ func secretsAreCreated(w *watch) {
 	// The secrets did reach their servers.
 	_, secrets := cluster.Do(w.t, "GET", canarySecrets, "")
 	sent := fmt.Sprint(w.google.Requests(), secrets, liveMaps(w.t, "canary"))
-	for _, text := range []string{password, w.env["MARKED"], w.env["DERIVED"], w.env["CREDENTIAL"], w.env["DATA"], w.env["TEXT"], w.env["PATCH"]} {
+	for _, text := range []string{
+		password, w.env["MARKED"], w.env["DERIVED"], w.env["CREDENTIAL"], w.env["DATA"], w.env["TEXT"], w.env["PATCH"],
+	} {
 		if len((&watch{canaries: []string{text}}).found(sent)) == 0 {
 			w.t.Errorf("no server got %s", text)
 		}
 	}
 	debug := result{t: w.t, stderr: killed.stderr + up.stderr}
-	debug.says("debug: POST http://", "debug: PATCH https://", `"description":"for all to see"`, `"open":"plain to see"`, " bytes\n").omits("Bearer")
+	debug.says("debug: POST http://", "debug: PATCH https://", `"description":"for all to see"`, `"open":"plain to see"`, " bytes\n").
+		omits("Bearer")
 }
 
 func secretsAreShown(w *watch) {
-	commands := [][]string{{"history"}, {"output"}, {"output", "nested"}, {"state", "list"}, {"state", "export"}, {"config", "list"}, {"config", "get", "setting"}}
+	commands := [][]string{
+		{"history"}, {"output"}, {"output", "nested"}, {"state", "list"}, {"state", "export"}, {"config", "list"}, {"config", "get", "setting"},
+	}
 	for _, name := range []string{"wall", "d", "ours", "patch", "mixed", "password"} {
 		commands = append(commands, []string{"state", "show", name})
 	}
@@ -142,11 +149,13 @@ func secretsAreShown(w *watch) {
 func secretsDrift(w *watch) {
 	w.plant("ours", "data", w.canary("drifted"))
 	w.plant("patched", "other", w.canary("added"))
-	if status, reply := cluster.Do(w.t, "PATCH", configMaps("canary")+"/mixed", fmt.Sprintf(`{"data":{"derived":%q}}`, w.canary("edited"))); status != http.StatusOK {
+	status, reply := cluster.Do(w.t, "PATCH", configMaps("canary")+"/mixed", fmt.Sprintf(`{"data":{"derived":%q}}`, w.canary("edited")))
+	if status != http.StatusOK {
 		w.t.Fatal(reply)
 	}
 	must(w.t, w.google.Edit("firewalls/"+w.only("firewalls").Get("name").Text(), map[string]any{"description": w.canary("described")}))
-	w.exits(2, "preview", "--expect-no-changes", "--debug", "--verbose", "--out", "drift.json").says("data.data", "data.derived", "description")
+	w.exits(2, "preview", "--expect-no-changes", "--debug", "--verbose", "--out", "drift.json").
+		says("data.data", "data.derived", "description")
 	w.exits(0, "preview", "--json")
 	w.exits(0, "refresh", "--yes", "--debug")
 	w.exits(0, "state", "export", "export.json")
@@ -168,7 +177,9 @@ func secretsAreEchoed(w *watch) {
 		}
 		return message
 	}
-	w.google.Inject(emulator.Fault{Method: "compute.firewalls.*", Match: w.env["MARKED"], Status: http.StatusBadRequest, Message: echo(w.env["MARKED"])})
+	w.google.Inject(emulator.Fault{
+		Method: "compute.firewalls.*", Match: w.env["MARKED"], Status: http.StatusBadRequest, Message: echo(w.env["MARKED"]),
+	})
 	w.google.Inject(emulator.Fault{Method: "deploymentmanager.deployments.update", FailOperation: true, Message: echo(w.env["CREDENTIAL"])})
 	w.exits(1, "up", "--yes", "--debug", "--json").says("the server dislikes [secret]")
 	if left := w.google.Faults(); len(left) != 0 {
@@ -212,7 +223,9 @@ func TestWrongKeyChangesNothing(t *testing.T) {
 
 		p.env[c.variable] = c.wrong
 		p.google.ClearRequests()
-		for _, args := range [][]string{{"up", "--yes"}, {"destroy", "--yes"}, {"config", "set", "--secret", "more", "hunter3"}, {"stack", "rekey"}} {
+		for _, args := range [][]string{
+			{"up", "--yes"}, {"destroy", "--yes"}, {"config", "set", "--secret", "more", "hunter3"}, {"stack", "rekey"},
+		} {
 			p.fails(append(args, "-s", stack)...).says(stack, "next:").omits("hunter", "words")
 		}
 		p.wrote()

@@ -64,7 +64,9 @@ func TestAStackStaysWhereItIs(t *testing.T) {
 
 	home := p.env["PURLIN_GOOGLE_ENDPOINT"]
 	p.env["PURLIN_GOOGLE_ENDPOINT"] = home + "/moved"
-	for _, command := range [][]string{{"preview"}, {"up", "--yes"}, {"refresh", "--yes"}, {"destroy", "--yes"}, {"import", "pubsub/v1:Topic", "t", "t"}} {
+	for _, command := range [][]string{
+		{"preview"}, {"up", "--yes"}, {"refresh", "--yes"}, {"destroy", "--yes"}, {"import", "pubsub/v1:Topic", "t", "t"},
+	} {
 		p.fails(command...).says("the stack lives on " + home + ", and")
 	}
 	p.ok("stack", "endpoint", home+"/moved")

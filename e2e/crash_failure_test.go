@@ -23,7 +23,8 @@ func TestUnrecognisableCreateNeedsResolve(t *testing.T) {
 	p := newProject(t, "unsure", emulator.Options{}, "monitoring/v3:Group")
 	f := p.front()
 	p.write("main.go", withGoogle(program("unsure",
-		`ok(monitoring.NewGroup(ctx, "team", &monitoring.GroupArgs{DisplayName: purlin.String("team"), Filter: purlin.String("a")}))`), "unsure", "monitoring/v3"))
+		`ok(monitoring.NewGroup(ctx, "team", &monitoring.GroupArgs{DisplayName: purlin.String("team"), Filter: purlin.String("a")}))`),
+		"unsure", "monitoring/v3"))
 
 	p.killAtWrite(f, true, "up", "--yes")
 	ours := p.only("groups").Get("name").Text()
@@ -60,9 +61,13 @@ func TestFailuresStopOnlyTheirDependents(t *testing.T) {
 declare("blocked", purlin.DependsOn(declare("refused")))
 declare("half")
 declare("later", purlin.DependsOn(declare("fine")))`))
-	halfSucceed := emulator.Fault{Method: "compute.networks.insert", Match: "half-", FailOperation: true, KeepWrite: true, Message: "it broke midway"}
+	halfSucceed := emulator.Fault{
+		Method: "compute.networks.insert", Match: "half-", FailOperation: true, KeepWrite: true, Message: "it broke midway",
+	}
 	p.google.Inject(halfSucceed)
-	p.google.Inject(emulator.Fault{Method: "compute.networks.insert", Match: "refused-", Status: http.StatusBadRequest, Message: "it was not liked"})
+	p.google.Inject(emulator.Fault{
+		Method: "compute.networks.insert", Match: "refused-", Status: http.StatusBadRequest, Message: "it was not liked",
+	})
 
 	// One step at a time, so that the others start after the failure.
 	r := p.fails("up", "--yes", "--parallel", "1")
@@ -87,7 +92,8 @@ func TestTokensAreNeverStored(t *testing.T) {
 	p := newProject(t, "tokens", emulator.Options{})
 	f := p.front()
 	p.write("main.go", program("tokens", fmt.Sprintf(network, "plain")+`
-other := ok(purlin.NewGoogleProvider(ctx, "other", &purlin.GoogleProviderArgs{Project: purlin.String("other"), AccessToken: purlin.String(os.Getenv("OTHER_TOKEN"))}))
+other := ok(purlin.NewGoogleProvider(ctx, "other",
+	&purlin.GoogleProviderArgs{Project: purlin.String("other"), AccessToken: purlin.String(os.Getenv("OTHER_TOKEN"))}))
 ok(compute.NewNetwork(ctx, "apart", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false)}, purlin.Provider(other)))`))
 	w := &watch{project: p}
 	rotate := func(generation string) (calls map[string]*atomic.Int32) {
@@ -139,7 +145,8 @@ func TestKubeconfigIsNeverStored(t *testing.T) {
 	must(t, err)
 	w := &watch{project: p, canaries: []string{parsed.AuthInfos[parsed.Contexts[parsed.CurrentContext].AuthInfo].Token}}
 	p.write("main.go", program("access", `
-own := ok(purlin.NewKubernetesProvider(ctx, "own", &purlin.KubernetesProviderArgs{Kubeconfig: purlin.String(os.Getenv("ACCESS")), Namespace: purlin.String("access")}))
+own := ok(purlin.NewKubernetesProvider(ctx, "own",
+	&purlin.KubernetesProviderArgs{Kubeconfig: purlin.String(os.Getenv("ACCESS")), Namespace: purlin.String("access")}))
 ok(corev1.NewConfigMap(ctx, "map", nil, purlin.Provider(own)))`))
 	w.exits(0, "up", "--yes", "--debug")
 	w.exits(0, "state", "export").omits(`"envelope"`)

@@ -27,10 +27,13 @@ labels := purlin.StringMap{"edit": edit, "revision": revision}
 // Operations and request ids.
 auto := ok(compute.NewNetwork(ctx, "auto", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false), Description: revision},
 	purlin.ReplaceOnChanges("description")))
-fixed := ok(compute.NewNetwork(ctx, "fixed", &compute.NetworkArgs{Name: purlin.String("fixed"), AutoCreateSubnetworks: purlin.Bool(false), Description: base},
+fixed := ok(compute.NewNetwork(ctx, "fixed", &compute.NetworkArgs{Name: purlin.String("fixed"),
+	AutoCreateSubnetworks: purlin.Bool(false), Description: base},
 	purlin.ReplaceOnChanges("description")))
-ok(compute.NewSubnetwork(ctx, "auto", &compute.SubnetworkArgs{Region: purlin.String("us-central1"), Network: auto.SelfLink, IpCidrRange: purlin.String("10.0.0.0/24")}))
-ok(compute.NewSubnetwork(ctx, "fixed", &compute.SubnetworkArgs{Name: purlin.String("fixed"), Region: purlin.String("us-central1"), Network: fixed.SelfLink,
+ok(compute.NewSubnetwork(ctx, "auto", &compute.SubnetworkArgs{Region: purlin.String("us-central1"),
+	Network: auto.SelfLink, IpCidrRange: purlin.String("10.0.0.0/24")}))
+ok(compute.NewSubnetwork(ctx, "fixed", &compute.SubnetworkArgs{Name: purlin.String("fixed"),
+	Region: purlin.String("us-central1"), Network: fixed.SelfLink,
 	IpCidrRange: purlin.String("10.1.0.0/24")}))
 ok(compute.NewFirewall(ctx, "wall", &compute.FirewallArgs{Network: purlin.String("global/networks/default"), Description: edit,
 	Allowed: compute.FirewallAllowedItemList{{IPProtocol: purlin.String("tcp")}}}))
@@ -44,7 +47,8 @@ ok(deploymentmanager.NewDeployment(ctx, "logs", &deploymentmanager.DeploymentArg
 
 // Replies at once and no request id, named by us and by the server.
 topic := ok(pubsub.NewTopic(ctx, "news", &pubsub.TopicArgs{Labels: labels}, purlin.ReplaceOnChanges("labels.revision")))
-ok(monitoring.NewDashboard(ctx, "board", &monitoring.DashboardArgs{DisplayName: edit, Labels: labels}, purlin.ReplaceOnChanges("labels.revision")))
+ok(monitoring.NewDashboard(ctx, "board", &monitoring.DashboardArgs{DisplayName: edit, Labels: labels},
+	purlin.ReplaceOnChanges("labels.revision")))
 
 ok(corev1.NewConfigMap(ctx, "auto", &corev1.ConfigMapArgs{Data: purlin.StringMap{"edit": edit, "revision": revision, "topic": topic.Name}},
 	purlin.ReplaceOnChanges("data.revision")))
@@ -53,7 +57,8 @@ owned := ok(corev1.NewConfigMap(ctx, "fixed", &corev1.ConfigMapArgs{Metadata: &m
 ok(corev1.NewConfigMapPatch(ctx, "ours", &corev1.ConfigMapPatchArgs{Metadata: &metav1.ObjectMetaArgs{Name: purlin.String("fixed")},
 	Data: purlin.StringMap{"edit": edit}}, purlin.DependsOn(owned)))
 ok(corev1.NewConfigMapPatch(ctx, "theirs", &corev1.ConfigMapPatchArgs{
-	Metadata: &metav1.ObjectMetaArgs{Name: purlin.String("theirs"), Annotations: purlin.StringMap{"pulumi.com/patchForce": purlin.String("true")}},
+	Metadata: &metav1.ObjectMetaArgs{Name: purlin.String("theirs"),
+		Annotations: purlin.StringMap{"pulumi.com/patchForce": purlin.String("true")}},
 	Data: purlin.StringMap{"taken": edit, "network": auto.Name}}))
 `
 
@@ -113,10 +118,13 @@ func newKiller(t *testing.T, seed uint64) *killer {
 	p := newProject(t, "victim", emulator.Options{OpTime: 40 * time.Millisecond, Latency: 5 * time.Millisecond},
 		"compute/v1:Subnetwork", "compute/v1:Firewall", "deploymentmanager/alpha:Deployment", "pubsub/v1:Topic", "monitoring/v1:Dashboard",
 		"core/v1:ConfigMap", "core/v1:ConfigMapPatch")
-	k := &killer{project: p, front: p.front(), random: rand.New(rand.NewPCG(seed, 3)), namespace: fmt.Sprint("victim-", seed), hits: map[string]int{}}
+	k := &killer{
+		project: p, front: p.front(), random: rand.New(rand.NewPCG(seed, 3)), namespace: fmt.Sprint("victim-", seed), hits: map[string]int{},
+	}
 	p.useCluster(k.namespace)
 	p.write("main.go", withGoogle(program("victim", victim), "victim", "pubsub/v1", "monitoring/v1"))
-	if status, reply := cluster.Do(t, "POST", configMaps(k.namespace), `{"metadata":{"name":"theirs"},"data":{"taken":"before"}}`); status != http.StatusCreated {
+	status, reply := cluster.Do(t, "POST", configMaps(k.namespace), `{"metadata":{"name":"theirs"},"data":{"taken":"before"}}`)
+	if status != http.StatusCreated {
 		t.Fatal(reply)
 	}
 	return k
@@ -254,7 +262,8 @@ func (k *killer) clusterIsWhole() {
 	has(k.t, live["theirs"], "data.taken", k.setting("EDIT"))
 	for name, object := range live {
 		if strings.HasPrefix(name, "auto-") {
-			has(k.t, object, "data.edit", k.setting("EDIT"), "data.revision", k.setting("REVISION"), "data.topic", k.only("topics").Get("name").String())
+			has(k.t, object, "data.edit", k.setting("EDIT"), "data.revision", k.setting("REVISION"),
+				"data.topic", k.only("topics").Get("name").String())
 		} else if n := strings.Count(object.Get("metadata", "managedFields").String(), "purlin-patch-"); n != 1 {
 			k.t.Errorf("%s has %d patches, want 1: %v", name, n, object)
 		}
@@ -275,7 +284,8 @@ func TestKillDuringALargeCreate(t *testing.T) {
 	const objects = 300
 	p := newProject(t, "large", emulator.Options{}, "core/v1:ConfigMap")
 	p.useCluster("large")
-	p.write("main.go", program("large", fmt.Sprintf(`for i := range %d { ok(corev1.NewConfigMap(ctx, fmt.Sprint("map-", i), nil)) }`, objects)))
+	p.write("main.go",
+		program("large", fmt.Sprintf(`for i := range %d { ok(corev1.NewConfigMap(ctx, fmt.Sprint("map-", i), nil)) }`, objects)))
 	p.killMidway(objects / 3)
 	made := liveMaps(t, "large")
 	if len(made) == 0 {

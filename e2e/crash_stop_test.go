@@ -139,7 +139,8 @@ func TestLostReplies(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "lost", emulator.Options{}, "pubsub/v1:Topic")
 	p.write("main.go", withGoogle(program("lost", fmt.Sprintf(network, "net")+`
-ok(pubsub.NewTopic(ctx, "news", &pubsub.TopicArgs{Labels: purlin.StringMap{"edit": purlin.String(os.Getenv("EDIT"))}}))`), "lost", "pubsub/v1"))
+ok(pubsub.NewTopic(ctx, "news", &pubsub.TopicArgs{Labels: purlin.StringMap{"edit": purlin.String(os.Getenv("EDIT"))}}))`),
+		"lost", "pubsub/v1"))
 	losing := func(want plan.Summary, command string, methods ...string) {
 		for _, method := range methods {
 			p.google.Inject(emulator.Fault{Method: method, LoseReply: true})
@@ -167,7 +168,9 @@ func TestFullDisk(t *testing.T) {
 	t.Parallel()
 	const topics = 20
 	p := newProject(t, "full", emulator.Options{}, "pubsub/v1:Topic")
-	p.write("main.go", withGoogle(program("full", fmt.Sprintf(`for i := range %d { ok(pubsub.NewTopic(ctx, fmt.Sprint("topic-", i), nil)) }`, topics)), "full", "pubsub/v1"))
+	p.write("main.go",
+		withGoogle(program("full", fmt.Sprintf(`for i := range %d { ok(pubsub.NewTopic(ctx, fmt.Sprint("topic-", i), nil)) }`, topics)),
+			"full", "pubsub/v1"))
 	p.ok("up", "--yes")
 	p.ok("destroy", "--yes")
 	shell, err := exec.LookPath("sh")

@@ -62,7 +62,8 @@ func fleetIsCreated(p *project) {
 	has(t, p.only("autoscalers"), "autoscalingPolicy.minNumReplicas", "0", "target", p.only("instanceGroupManagers").Get("selfLink").String())
 	has(t, p.only("deployments"), "labels[0].value", p.only("instanceGroupManagers").Get("name").String())
 	has(t, p.only("b"), "name", `"fleet-logs"`)
-	has(t, liveFleetMap(t), "data.owner", `"platform"`, "data.reserved", `"2 x n2-standard-4"`, "data.nodeTemplate", template.Get("selfLink").String())
+	has(t, liveFleetMap(t), "data.owner", `"platform"`, "data.reserved", `"2 x n2-standard-4"`,
+		"data.nodeTemplate", template.Get("selfLink").String())
 	if got := p.ok("output", "reservation").stdout; got != reservation.Get("name").Text()+"\n" {
 		t.Errorf("the output is %q, and the reservation %s", got, reservation.Get("name"))
 	}
@@ -118,10 +119,12 @@ func autoscalerUpdates(p *project) {
 	p.edit("MaxNumReplicas: purlin.Int(10),", "MaxNumReplicas: purlin.Int(20), CoolDownPeriodSec: purlin.Int(200),")
 	p.up(plan.Summary{Update: 1})
 	request := p.wrote("compute.autoscalers.update")[0]
-	if name := p.only("autoscalers").Get("name").Text(); !strings.HasSuffix(request.Path, "/autoscalers") || request.Query.Get("autoscaler") != name {
+	name := p.only("autoscalers").Get("name").Text()
+	if !strings.HasSuffix(request.Path, "/autoscalers") || request.Query.Get("autoscaler") != name {
 		p.t.Errorf("the update went to %s?%s", request.Path, request.Query.Encode())
 	}
-	has(p.t, p.only("autoscalers"), "autoscalingPolicy.maxNumReplicas", "20", "autoscalingPolicy.minNumReplicas", "0", "autoscalingPolicy.coolDownPeriodSec", "200")
+	has(p.t, p.only("autoscalers"), "autoscalingPolicy.maxNumReplicas", "20", "autoscalingPolicy.minNumReplicas",
+		"0", "autoscalingPolicy.coolDownPeriodSec", "200")
 
 	p.edit(" CoolDownPeriodSec: purlin.Int(200),", "")
 	p.up(plan.Summary{Update: 1})
@@ -145,13 +148,15 @@ func reservationIsReplaced(p *project) {
 	// The plan cannot know the new count, but the apply finds the patch unchanged.
 	p.does(plan.Summary{Replace: 1}, "up", "--yes", "--allow-data-loss", "capacity")
 	p.wrote("compute.reservations.insert", "compute.reservations.delete")
-	if after := p.only("reservations"); value.Equal(after.Get("name"), before.Get("name")) || !strings.HasSuffix(after.Get("zone").Text(), "-b") {
+	after := p.only("reservations")
+	if value.Equal(after.Get("name"), before.Get("name")) || !strings.HasSuffix(after.Get("zone").Text(), "-b") {
 		p.t.Errorf("the reservation is %s", after)
 	}
 }
 
 func deploymentPreviewsAndDeploys(p *project) {
-	p.edit("name: fleet-logs", "name: fleet-audit", "&deploymentmanager.DeploymentArgs{", "&deploymentmanager.DeploymentArgs{\nPreview: purlin.Bool(true),")
+	p.edit("name: fleet-logs", "name: fleet-audit", "&deploymentmanager.DeploymentArgs{",
+		"&deploymentmanager.DeploymentArgs{\nPreview: purlin.Bool(true),")
 	p.up(plan.Summary{Update: 1})
 	has(p.t, p.only("b"), "name", `"fleet-logs"`)
 
@@ -168,14 +173,16 @@ func patchConflicts(p *project) {
 	has(p.t, liveFleetMap(p.t), "data.pager", `"theirs"`)
 
 	p.edit("ConfigMapPatchArgs{\n\t\tMetadata: &metav1.ObjectMetaArgs{",
-		"ConfigMapPatchArgs{\n\t\tMetadata: &metav1.ObjectMetaArgs{Annotations: purlin.StringMap{\"pulumi.com/patchForce\": purlin.String(\"true\")}, ")
+		"ConfigMapPatchArgs{\n\t\tMetadata: &metav1.ObjectMetaArgs{Annotations: "+
+			"purlin.StringMap{\"pulumi.com/patchForce\": purlin.String(\"true\")}, ")
 	p.up(plan.Summary{Update: 1})
 	has(p.t, liveFleetMap(p.t), "data.pager", `"ours"`)
 }
 
 func patchIsRemoved(p *project) {
 	uid := liveFleetMap(p.t).Get("metadata", "uid").String()
-	p.edit("_, err = corev1.NewConfigMapPatch(", "_ = func() {\n_, err = corev1.NewConfigMapPatch(", "purlin.DependsOn(settings))", "purlin.DependsOn(settings))\n}")
+	p.edit("_, err = corev1.NewConfigMapPatch(", "_ = func() {\n_, err = corev1.NewConfigMapPatch(",
+		"purlin.DependsOn(settings))", "purlin.DependsOn(settings))\n}")
 	p.up(plan.Summary{Delete: 1})
 	has(p.t, liveFleetMap(p.t), "metadata.uid", uid, "data", `{"owner":"platform","pager":"theirs"}`)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,22 +11,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/cli"
+	"github.com/purlin-iac/purlin/e2e/setup"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// asPurlin makes the test binary act as the purlin command, which saves a link.
-const asPurlin = "E2E_AS_PURLIN"
-
 var cluster controlplanetest.Shared
 
+var must, read = setup.Must, setup.Read
+
 func TestMain(m *testing.M) {
-	if os.Getenv(asPurlin) != "" {
-		os.Exit(cli.Main())
-	}
+	setup.ActAsPurlin()
 	os.Exit(cluster.Run(m))
 }
 
@@ -42,17 +38,10 @@ type project struct {
 func newProject(t *testing.T, name string, options emulator.Options, types ...string) *project {
 	t.Helper()
 	options.LogSize = 100_000
-	google, err := emulator.New(options)
-	must(t, err)
-	server := httptest.NewServer(google)
-	t.Cleanup(server.Close)
-	home := t.TempDir()
-	p := &project{t: t, dir: home, google: google, env: map[string]string{
-		asPurlin: "1", "PURLIN_GOOGLE_ENDPOINT": server.URL, "GOOGLE_PROJECT": "acme",
-		"KUBECONFIG": filepath.Join(home, "kubeconfig"), "PURLIN_KEY_FILE": filepath.Join(home, "key.txt"),
-	}}
+	sandbox := setup.NewSandbox(t, options)
+	p := &project{t: t, dir: sandbox.Home, google: sandbox.Google, env: sandbox.Env}
 	p.ok("new", name)
-	p.dir = filepath.Join(home, name)
+	p.dir = filepath.Join(sandbox.Home, name)
 	if len(types) > 0 {
 		p.ok(append([]string{"add", "--facts-only"}, types...)...)
 	}
@@ -67,20 +56,6 @@ func (p *project) useCluster(namespace string) {
 		p.t.Fatalf("making a namespace: %s", reply)
 	}
 	p.ok("config", "set", "kubernetes:namespace", namespace)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	must(t, err)
-	return string(data)
 }
 
 func (p *project) write(name, text string) {
@@ -107,13 +82,7 @@ func (p *project) command(args ...string) *exec.Cmd {
 	must(p.t, err)
 	cmd := exec.Command(self, args...)
 	cmd.Dir = p.dir
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return slices.ContainsFunc([]string{"GOOGLE_", "GCLOUD_", "CLOUDSDK_", "PURLIN_", "KUBERNETES_", "KUBECONFIG"},
-			func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
-	})
-	for name, setting := range p.env {
-		cmd.Env = append(cmd.Env, name+"="+setting)
-	}
+	cmd.Env = setup.Environ(p.env)
 	return cmd
 }
 

@@ -74,16 +74,20 @@ func TestImportFromGoogle(t *testing.T) {
 	p.makeByHand(computeAPI+"v1/projects/acme/global/instanceTemplates", `{"name":"t","properties":{"machineType":"n2-standard-4",
 		"disks":[{"boot":true,"initializeParams":{"sourceImage":"projects/debian-cloud/global/images/family/debian-12"}}],
 		"networkInterfaces":[{"network":"global/networks/default"}]}}`)
-	p.makeByHand(computeAPI+"v1/"+acmeZone+"instanceGroupManagers", `{"name":"g","baseInstanceName":"g","targetSize":0,"instanceTemplate":"global/instanceTemplates/t"}`)
+	p.makeByHand(computeAPI+"v1/"+acmeZone+"instanceGroupManagers",
+		`{"name":"g","baseInstanceName":"g","targetSize":0,"instanceTemplate":"global/instanceTemplates/t"}`)
 	var printed []result
 	for _, c := range []struct{ token, id, url, body string }{
 		{"compute/alpha:Reservation", acmeZone + "reservations/r", computeAPI + "alpha/" + acmeZone + "reservations",
-			`{"name":"r","description":"\"); panic(\"no\") // \u001b[31m\n*/","specificReservation":{"count":"3","instanceProperties":{"machineType":"n2-standard-4"}}}`},
+			`{"name":"r","description":"\"); panic(\"no\") // \u001b[31m\n*/","specificReservation":{"count":"3",` +
+				`"instanceProperties":{"machineType":"n2-standard-4"}}}`},
 		{"compute/alpha:Autoscaler", acmeZone + "autoscalers/a", computeAPI + "alpha/" + acmeZone + "autoscalers",
-			`{"name":"a","target":"` + acmeZone + `instanceGroupManagers/g","autoscalingPolicy":{"minNumReplicas":0,"maxNumReplicas":9,"cpuUtilization":{"utilizationTarget":0.65}}}`},
+			`{"name":"a","target":"` + acmeZone +
+				`instanceGroupManagers/g","autoscalingPolicy":{"minNumReplicas":0,"maxNumReplicas":9,"cpuUtilization":{"utilizationTarget":0.65}}}`},
 		{"compute/alpha:InstanceTemplate", "t", "", ""},
 		{"deploymentmanager/alpha:Deployment", "d", "/deploymentmanager.googleapis.com/deploymentmanager/alpha/projects/acme/global/deployments",
-			`{"name":"d","labels":[{"key":"team","value":"a"}],"target":{"config":{"content":"resources:\n- {name: inner, type: storage.v1.bucket}\n"}}}`},
+			`{"name":"d","labels":[{"key":"team","value":"a"}],"target":{"config":{"content":"resources:\n- {name: ` +
+				`inner, type: storage.v1.bucket}\n"}}}`},
 		{"storage/v1:Bucket", "logs", "/storage.googleapis.com/storage/v1/b?project=acme",
 			`{"name":"logs","location":"EU","labels":{"a":"b"},"lifecycle":{"rule":[{"action":{"type":"Delete"},"condition":{"age":30}}]}}`},
 		{"compute/alpha:Network", "projects/other/global/networks/n", computeAPI + "v1/projects/other/global/networks",
@@ -108,7 +112,8 @@ func TestImportFromGoogle(t *testing.T) {
 		`{"name":"tenant","nodeType":"n2-node-80-640","cpuOvercommitType":"ENABLED","nodeAffinityLabels":{"w":"batch"}}`)
 	p.ok("stack", "new", "beta")
 	var event struct{ Type, ID, Imports, Code string }
-	must(t, json.Unmarshal([]byte(p.ok("import", "--json", "--facts-only", "-s", "beta", "compute/beta:NodeTemplate", "it", "regions/us-central1/nodeTemplates/tenant").stdout), &event))
+	must(t, json.Unmarshal([]byte(p.ok("import", "--json", "--facts-only", "-s", "beta",
+		"compute/beta:NodeTemplate", "it", "regions/us-central1/nodeTemplates/tenant").stdout), &event))
 	if event.Type != "import" || !strings.HasSuffix(event.ID, "/projects/acme/regions/us-central1/nodeTemplates/tenant") {
 		t.Errorf("the event is %+v", event)
 	}
@@ -125,7 +130,10 @@ func TestImportFromKubernetes(t *testing.T) {
 	var printed []result
 	var paths []string
 	for _, c := range []struct{ token, path, body string }{
-		{"core/v1:ConfigMap", "/api/v1/namespaces/imports/configmaps", `"data":{"lines":"a\n  b\n","tick":"` + "`" + `\r\n"},"binaryData":{"raw":"AP/+"}`},
+		{
+			"core/v1:ConfigMap", "/api/v1/namespaces/imports/configmaps",
+			`"data":{"lines":"a\n  b\n","tick":"` + "`" + `\r\n"},"binaryData":{"raw":"AP/+"}`,
+		},
 		{"core/v1:Secret", "/api/v1/namespaces/imports/secrets", `"stringData":{"password":"` + password + `"}`},
 		{"apps/v1:Deployment", "/apis/apps/v1/namespaces/imports/deployments", `"spec":{"replicas":0,"selector":{"matchLabels":{"a":"b"}},
 			"strategy":{"rollingUpdate":{"maxSurge":2}},"template":{"metadata":{"labels":{"a":"b"}},"spec":{"volumes":[{"name":"v","emptyDir":{}}],
@@ -142,10 +150,12 @@ func TestImportFromKubernetes(t *testing.T) {
 	printed[2].says("purlin.Int(2)", `purlin.String("25%")`)
 
 	const definitions = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-	cluster.Do(t, "POST", definitions, `{"metadata":{"name":"its.imports.example.com"},"spec":{"group":"imports.example.com","scope":"Namespaced",
+	cluster.Do(t, "POST", definitions,
+		`{"metadata":{"name":"its.imports.example.com"},"spec":{"group":"imports.example.com","scope":"Namespaced",
 		"names":{"plural":"its","kind":"It"},"versions":[{"name":"v1","served":true,"storage":true,"schema":{"openAPIV3Schema":{"type":"object",
 		"properties":{"a":{"x-kubernetes-preserve-unknown-fields":true,"default":{"free":[1.5,9007199254740993,true,"x"]}}}}}}]}}`)
-	printed = append(printed, p.imports("apiextensions.k8s.io/v1:CustomResourceDefinition", "it", "its.imports.example.com").says("purlin.Any("))
+	printed = append(printed,
+		p.imports("apiextensions.k8s.io/v1:CustomResourceDefinition", "it", "its.imports.example.com").says("purlin.Any("))
 	paths = append(paths, definitions+"/its.imports.example.com")
 	p.paste(printed...)
 	p.hasEmptyPlan(len(printed))

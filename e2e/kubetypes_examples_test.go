@@ -136,14 +136,17 @@ func TestCRDExample(t *testing.T) {
 	p.ok("output").says(backup.Get("metadata", "name").Text())
 
 	// The CRD gains a field and the instance sets it, again in one run.
-	p.write("backups.yaml", strings.Replace(read(t, filepath.Join(p.dir, "backups.yaml")), "  schedule:\n", "  paused: {type: boolean}\n                schedule:\n", 1))
+	p.write("backups.yaml", strings.Replace(read(t, filepath.Join(p.dir, "backups.yaml")),
+		"  schedule:\n", "  paused: {type: boolean}\n                schedule:\n", 1))
 	p.ok("add", "--from", "backups.yaml")
 	p.edit("purlin.Int(7),", `purlin.String("50%"), Paused: purlin.Bool(true),`)
 	p.up(plan.Summary{Update: 2})
-	has(t, soleItem(t, backups, "nightly"), "metadata.uid", backup.Get("metadata", "uid").String(), "spec.keep", `"50%"`, "spec.paused", "true")
+	has(t, soleItem(t, backups, "nightly"), "metadata.uid", backup.Get("metadata", "uid").String(),
+		"spec.keep", `"50%"`, "spec.paused", "true")
 
 	p.does(plan.Summary{Delete: 2}, "destroy", "--yes")
-	if status, reply := cluster.Do(t, "GET", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/backups.storage.example.com", ""); status != 404 {
+	status, reply := cluster.Do(t, "GET", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/backups.storage.example.com", "")
+	if status != 404 {
 		t.Errorf("the CRD is still there: %s", reply)
 	}
 }

@@ -57,14 +57,18 @@ import (
 func ok[T any](v T, err error) T { if err != nil { panic(err) }; return v }
 func named(name string) *metav1.ObjectMetaArgs { return &metav1.ObjectMetaArgs{Name: purlin.String(name)} }
 func main() { purlin.Run(func(ctx *purlin.Context) error {
-	kiln := ok(potteryv1.NewKiln(ctx, "ours", &potteryv1.KilnArgs{Metadata: named("ours"), Name: purlin.String("Old Smoky"), Spec: &potteryv1.KilnSpecArgs{
+	kiln := ok(potteryv1.NewKiln(ctx, "ours", &potteryv1.KilnArgs{Metadata: named("ours"),
+		Name: purlin.String("Old Smoky"), Spec: &potteryv1.KilnSpecArgs{
 		Fuel: potteryv1.KilnSpecFuelNaturalGas, Shelf: purlin.Int(3), Power: purlin.String("2000m"),
 		Notes: purlin.Any(map[string]any{"cones": []any{6, "ten"}}),
 		AnyKind: purlin.Any(map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "data": map[string]any{"a": "b"}}),
-		Glaze: &potteryv1.KilnSpecGlazeArgs{ApiVersion: purlin.String("pottery.test/v1"), Kind: purlin.String("Glaze"), Metadata: named("ash"), Colour: purlin.String("green")},
-		MaxHeat: purlin.Float(1.5), MaxHeatField: purlin.Int(1300), X2ndFiring: purlin.Bool(true), AB: purlin.String("odd"), X: purlin.String("hot"),
+		Glaze: &potteryv1.KilnSpecGlazeArgs{ApiVersion: purlin.String("pottery.test/v1"),
+			Kind: purlin.String("Glaze"), Metadata: named("ash"), Colour: purlin.String("green")},
+		MaxHeat: purlin.Float(1.5), MaxHeatField: purlin.Int(1300), X2ndFiring: purlin.Bool(true),
+			AB: purlin.String("odd"), X: purlin.String("hot"),
 	}}))
-	patch := ok(potteryv1.NewKilnPatch(ctx, "theirs", &potteryv1.KilnPatchArgs{Metadata: named("theirs"), Spec: &potteryv1.KilnSpecArgs{Shelf: purlin.String("top")}}))
+	patch := ok(potteryv1.NewKilnPatch(ctx, "theirs",
+		&potteryv1.KilnPatchArgs{Metadata: named("theirs"), Spec: &potteryv1.KilnSpecArgs{Shelf: purlin.String("top")}}))
 	ok(corev1.NewResourceQuota(ctx, "quota", &corev1.ResourceQuotaArgs{Metadata: named("quota"),
 		Spec: &corev1.ResourceQuotaSpecArgs{Hard: purlin.StringMap{"cpu": purlin.String("1000m")}}}))
 	ctx.Export("names", purlin.Sprintf("%s is %s in %s, beside %s", kiln.Name, kiln.NameOutput, kiln.Namespace, patch.NameOutput))
@@ -94,7 +98,8 @@ func TestTypesFromTheCluster(t *testing.T) {
 	p := newBareProject(t, "kilns")
 	p.useCluster("kilns")
 
-	p.fails("add", "--from", "cluster", "pottery.test/v1:Klin").says("does not serve kubernetes:pottery.test/v1:Klin", "did you mean kubernetes:pottery.test/v1:Kiln?")
+	p.fails("add", "--from", "cluster", "pottery.test/v1:Klin").
+		says("does not serve kubernetes:pottery.test/v1:Klin", "did you mean kubernetes:pottery.test/v1:Kiln?")
 	p.fails("add", "--from", "cluster", "pottery.test/v1:Kiln", "pottery.test/v9:Kiln").says("does not serve kubernetes:pottery.test/v9:Kiln")
 	p.fails("add", "--from", "cluster", "Kiln").says("GROUP/VERSION:Kind")
 	if files := generated(t, p.dir); len(files) > 0 {
@@ -122,7 +127,9 @@ func TestTypesFromTheCluster(t *testing.T) {
 
 func useKilns(t *testing.T, p *project) {
 	const kilns = "/apis/pottery.test/v1/namespaces/kilns/kilns"
-	if status, reply := cluster.Do(t, "POST", kilns, `{"apiVersion": "pottery.test/v1", "kind": "Kiln", "metadata": {"name": "theirs"}, "spec": {"fuel": "wood"}}`); status != 201 {
+	status, reply := cluster.Do(t, "POST", kilns,
+		`{"apiVersion": "pottery.test/v1", "kind": "Kiln", "metadata": {"name": "theirs"}, "spec": {"fuel": "wood"}}`)
+	if status != 201 {
 		t.Fatal(reply)
 	}
 	p.write("main.go", kilnProgram)
@@ -148,7 +155,9 @@ func TestAddFromNoCluster(t *testing.T) {
 
 	stopped := httptest.NewServer(nil)
 	stopped.Close()
-	p.write("../kubeconfig", fmt.Sprintf("{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}", stopped.URL))
+	p.write("../kubeconfig",
+		fmt.Sprintf("{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}",
+			stopped.URL))
 	r := p.fails("add", "--from", "cluster", "apps/v1:Deployment", "core/v1:Pod")
 	if strings.Count(r.stderr, stopped.URL+" is unreachable") != 1 {
 		t.Errorf("want one error, got:\n%s", r.stderr)

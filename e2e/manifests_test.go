@@ -131,7 +131,8 @@ func TestManifestSecretsStayHiddenAndRollOut(t *testing.T) {
 		Transform: func(o *kube.Object) error { return o.Set("spec.template.metadata.annotations.config", kube.ContentHash(login)) },
 	}, kube.SkipWait()))`))
 	hash := func() string {
-		return served(t, "/apis/apps/v1/namespaces/manifests-vault/deployments/app").Get("spec", "template", "metadata", "annotations", "config").Text()
+		return served(t, "/apis/apps/v1/namespaces/manifests-vault/deployments/app").
+			Get("spec", "template", "metadata", "annotations", "config").Text()
 	}
 
 	save("stringData: {password: first-canary-value}")

@@ -54,7 +54,8 @@ func clusterDriftIsRepaired(p *project) {
 	p.applies(plan.Summary{Create: 2})
 	cluster.Do(p.t, "PATCH", maps+"edited?fieldManager=kubectl-edit", `{"data":{"text":"by hand","theirs":"kept"}}`)
 	cluster.Do(p.t, "DELETE", maps+"deleted", "")
-	has(p.t, p.applies(plan.Summary{Create: 1, Update: 1}).event("plan", "edited"), "changes[0].path", `"data.text"`, "changes[0].drift", "true")
+	has(p.t, p.applies(plan.Summary{Create: 1, Update: 1}).event("plan", "edited"), "changes[0].path",
+		`"data.text"`, "changes[0].drift", "true")
 	has(p.t, p.inCluster("plans/configmaps/edited"), "data", `{"text":"a","theirs":"kept"}`)
 	has(p.t, p.inCluster("plans/configmaps/deleted"), "data.text", `"a"`)
 }
@@ -85,7 +86,8 @@ func templateIsSwapped(p *project) {
 	has(p.t, p.only("nodeGroups"), "nodeTemplate", template.Get("selfLink").String())
 
 	// With its name fixed the group cannot be repointed, and the plan says what that costs.
-	declare(template.Get("name").Text(), "three").ok("preview").says("the old one is deleted first", `cannot stay while compute/v1:NodeTemplate "t"`, "2 to replace")
+	declare(template.Get("name").Text(), "three").ok("preview").
+		says("the old one is deleted first", `cannot stay while compute/v1:NodeTemplate "t"`, "2 to replace")
 }
 
 func movesWriteNothing(p *project) {
@@ -119,8 +121,10 @@ func movesWriteNothing(p *project) {
 
 func aliasesKeepObjects(p *project) {
 	p.declares(item{Kind: "bucket", Name: "old"}).applies(plan.Summary{Create: 1})
-	p.declares(item{Kind: "bucket", Name: "new"}).does(plan.Summary{Create: 1, Delete: 1}, "preview").says("Aliases", `looks like storage/v1:Bucket \"old\"`)
-	p.declares(item{Kind: "component", Name: "site"}, item{Kind: "bucket", Name: "new", Parent: "site", Was: "old", Moved: true}).applies(plan.Summary{})
+	p.declares(item{Kind: "bucket", Name: "new"}).does(plan.Summary{Create: 1, Delete: 1}, "preview").
+		says("Aliases", `looks like storage/v1:Bucket \"old\"`)
+	p.declares(item{Kind: "component", Name: "site"}, item{Kind: "bucket", Name: "new", Parent: "site", Was: "old", Moved: true}).
+		applies(plan.Summary{})
 	p.wrote()
 	p.declares(item{Kind: "component", Name: "site"}, item{Kind: "bucket", Name: "new", Parent: "site"}).settled()
 }
@@ -130,7 +134,9 @@ func nothingIsTakenOver(p *project) {
 		p.makeByHand("/storage.googleapis.com/storage/v1/b?project=acme", `{"name":"`+name+`","labels":{"team":"theirs"}}`)
 	}
 	cluster.Do(p.t, "POST", "/api/v1/namespaces/plans/configmaps", `{"metadata":{"name":"theirs"},"data":{"text":"theirs"}}`)
-	items := []item{namedBucket("by-option", "ours"), namedBucket("by-command", "ours"), {Kind: "map", Name: "map", Fixed: "theirs", Text: "ours"}}
+	items := []item{
+		namedBucket("by-option", "ours"), namedBucket("by-command", "ours"), {Kind: "map", Name: "map", Fixed: "theirs", Text: "ours"},
+	}
 	p.google.ClearRequests()
 	r := p.declares(items...).fails("preview", "--json")
 	p.wrote()

@@ -67,15 +67,19 @@ func declare(ctx *purlin.Context, i item) (r purlin.Resource, gave purlin.Output
 		r := ok(beta.NewNetwork(ctx, n, &beta.NetworkArgs{Name: name, AutoCreateSubnetworks: purlin.Bool(false)}, o...))
 		return r, r.SelfLink
 	case "subnet":
-		r := ok(compute.NewSubnetwork(ctx, n, &compute.SubnetworkArgs{Name: name, Network: used, Region: set("us-central1"), IpCidrRange: set("10.0.0.0/24")}, o...))
+		r := ok(compute.NewSubnetwork(ctx, n, &compute.SubnetworkArgs{Name: name, Network: used,
+			Region: set("us-central1"), IpCidrRange: set("10.0.0.0/24")}, o...))
 		return r, r.CreationTimestamp
 	case "template":
-		r := ok(compute.NewNodeTemplate(ctx, n, &compute.NodeTemplateArgs{Name: name, Description: text, Region: set("us-central1"), NodeType: set("n2-node-80-640")}, o...))
+		r := ok(compute.NewNodeTemplate(ctx, n, &compute.NodeTemplateArgs{Name: name,
+			Description: text, Region: set("us-central1"), NodeType: set("n2-node-80-640")}, o...))
 		return r, r.SelfLink
 	case "group":
-		return ok(compute.NewNodeGroup(ctx, n, &compute.NodeGroupArgs{Name: name, NodeTemplate: used, Zone: set("us-central1-a"), InitialNodeCount: purlin.Int(1)}, o...)), gave
+		return ok(compute.NewNodeGroup(ctx, n, &compute.NodeGroupArgs{Name: name, NodeTemplate: used,
+			Zone: set("us-central1-a"), InitialNodeCount: purlin.Int(1)}, o...)), gave
 	case "bucket":
-		r := ok(storage.NewBucket(ctx, n, &storage.BucketArgs{Name: name, StorageClass: set("STANDARD"), Labels: purlin.StringMap{"team": text, "uses": used}}, o...))
+		r := ok(storage.NewBucket(ctx, n, &storage.BucketArgs{Name: name, StorageClass: set("STANDARD"),
+			Labels: purlin.StringMap{"team": text, "uses": used}}, o...))
 		return r, r.Name
 	case "two-faced bucket":
 		return ok(storage.NewBucket(ctx, n, &storage.BucketArgs{Labels: purlin.StringMap{"team": set(fmt.Sprint(ctx.Preview()))}}, o...)), gave
@@ -86,9 +90,11 @@ func declare(ctx *purlin.Context, i item) (r purlin.Resource, gave purlin.Output
 	case "panic":
 		ctx.Export(n, purlin.Apply(used, func(string) (bool, error) { panic("no luck") }))
 	case "map":
-		return ok(corev1.NewConfigMap(ctx, n, &corev1.ConfigMapArgs{Metadata: &metav1.ObjectMetaArgs{Name: name}, Data: purlin.StringMap{"text": text}}, o...)), gave
+		return ok(corev1.NewConfigMap(ctx, n, &corev1.ConfigMapArgs{Metadata: &metav1.ObjectMetaArgs{Name: name},
+			Data: purlin.StringMap{"text": text}}, o...)), gave
 	case "secret":
-		return ok(corev1.NewSecret(ctx, n, &corev1.SecretArgs{Metadata: &metav1.ObjectMetaArgs{Name: name}, StringData: purlin.StringMap{"text": text, "uses": used}}, o...)), gave
+		return ok(corev1.NewSecret(ctx, n, &corev1.SecretArgs{Metadata: &metav1.ObjectMetaArgs{Name: name},
+			StringData: purlin.StringMap{"text": text, "uses": used}}, o...)), gave
 	case "component":
 		return ok(purlin.NewComponent(ctx, "acme:web:Site", n, o...)), gave
 	case "google":
@@ -148,7 +154,8 @@ func (p *project) apart(t *testing.T, options emulator.Options) *project {
 	server := httptest.NewServer(google)
 	t.Cleanup(server.Close)
 	other := &project{t: t, dir: p.dir, google: google, env: maps.Clone(p.env)}
-	other.env["PURLIN_GOOGLE_ENDPOINT"], other.env["PURLIN_STATE"] = server.URL, "sqlite://"+filepath.ToSlash(filepath.Join(t.TempDir(), "state.db"))
+	other.env["PURLIN_GOOGLE_ENDPOINT"], other.env["PURLIN_STATE"] = server.URL, "sqlite://"+
+		filepath.ToSlash(filepath.Join(t.TempDir(), "state.db"))
 	other.ok("stack", "new", "dev") // the folder's note tells of another state
 	return other
 }

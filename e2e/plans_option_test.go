@@ -64,7 +64,8 @@ func optionsAreObeyed(p *project) {
 			item{Kind: "template", Name: "first", Text: team, DeleteFirst: true, After: "replacing"})
 	}
 	declare("a").applies(plan.Summary{Create: 3})
-	if writes := p.wrote("storage.buckets.insert", "storage.buckets.insert", "compute.nodeTemplates.insert"); !strings.Contains(writes[0].Body, "ignoring") {
+	writes := p.wrote("storage.buckets.insert", "storage.buckets.insert", "compute.nodeTemplates.insert")
+	if !strings.Contains(writes[0].Body, "ignoring") {
 		p.t.Errorf("DependsOn did not order the creates: %+v", writes)
 	}
 	declare("b").applies(plan.Summary{Replace: 2}, "--allow-data-loss", "replacing")
@@ -99,7 +100,9 @@ func providersAreExplicit(p *project) {
 	has(p.t, p.inCluster("plans-late/configmaps/m"), "data.text", `"late"`)
 
 	p.env["KUBECONFIG"] = ambient
-	p.declares(append(items, item{Kind: "cluster", Name: "second", Text: "plans-second"}, item{Kind: "map", Name: "map", Fixed: "m", Text: "second", Via: "second"})...)
+	p.declares(append(items, item{Kind: "cluster", Name: "second", Text: "plans-second"}, item{
+		Kind: "map", Name: "map", Fixed: "m", Text: "second", Via: "second",
+	})...)
 	p.applies(plan.Summary{Create: 1})
 	has(p.t, p.inCluster("plans-second/configmaps/m"), "data.text", `"second"`)
 	p.does(plan.Summary{Delete: 4}, "destroy", "--yes")

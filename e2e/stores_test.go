@@ -146,7 +146,8 @@ func tenRuns(p *project) {
 
 func namedHolder(p *project, f *front) {
 	holder, release := holdFirstStep(p, f)
-	p.fails("destroy", "--yes", "--lock-timeout", "200ms").says("locked by", fmt.Sprintf("(up, process %d,", holder.cmd.Process.Pid), "--lock-timeout")
+	p.fails("destroy", "--yes", "--lock-timeout", "200ms").
+		says("locked by", fmt.Sprintf("(up, process %d,", holder.cmd.Process.Pid), "--lock-timeout")
 	p.ok("preview") // it takes no lock
 	release()
 	if r := holder.wait(); r.status != 0 {

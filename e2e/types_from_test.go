@@ -21,7 +21,8 @@ func newerPubsub() string {
 			"delete": {"httpMethod": "DELETE", NAMED, "response": {"$ref": "Empty"}}}}`)
 	}
 	named := func(plural, object string) string {
-		return strings.ReplaceAll(collection(plural, object), "NAMED", `"path": "v1/{+name}", "flatPath": "v1/projects/{projectsId}/`+plural+`/{`+plural+`Id}",
+		return strings.ReplaceAll(collection(plural, object), "NAMED",
+			`"path": "v1/{+name}", "flatPath": "v1/projects/{projectsId}/`+plural+`/{`+plural+`Id}",
 			"parameters": {"name": {"location": "path", "type": "string", "required": true}}`)
 	}
 	return `{"name": "pubsub", "version": "v1", "revision": "20990101", "rootUrl": "https://pubsub.googleapis.com/",

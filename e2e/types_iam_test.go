@@ -45,7 +45,8 @@ func (p *project) granted(want ...string) {
 	var got []string
 	for _, binding := range policy.Get("bindings").Items() {
 		for _, member := range binding.Get("members").Items() {
-			got = append(got, strings.NewReplacer("roles/", "", "user:", "", "@example.com", "").Replace(binding.Get("role").Text()+"="+member.Text()))
+			got = append(got,
+				strings.NewReplacer("roles/", "", "user:", "", "@example.com", "").Replace(binding.Get("role").Text()+"="+member.Text()))
 		}
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {
@@ -65,7 +66,8 @@ const grantsBody = `for _, word := range set {
 	case "binding":
 		ok(pubsub.NewTopicIamBinding(ctx, part[1], &pubsub.TopicIamBindingArgs{Name: topic, Role: role, Members: members}))
 	case "policy":
-		ok(pubsub.NewTopicIamPolicy(ctx, part[1], &pubsub.TopicIamPolicyArgs{TopicId: topic, Bindings: pubsub.BindingList{{Role: role, Members: members}}}))
+		ok(pubsub.NewTopicIamPolicy(ctx, part[1], &pubsub.TopicIamPolicyArgs{TopicId: topic,
+			Bindings: pubsub.BindingList{{Role: role, Members: members}}}))
 	}
 }`
 
@@ -97,7 +99,8 @@ func TestMembersAreAdditive(t *testing.T) {
 	p.ok("destroy", "--yes")
 	p.granted("owner=boss", "viewer=cat", "viewer=old")
 
-	p.ok("import", "--stack", "other", "pubsub/v1:TopicIamMember", "o", "projects/acme/topics/jobs roles/viewer user:old@example.com").says("NewTopicIamMember")
+	p.ok("import", "--stack", "other", "pubsub/v1:TopicIamMember", "o", "projects/acme/topics/jobs roles/viewer user:old@example.com").
+		says("NewTopicIamMember")
 	p.ok("preview", "--stack", "other", "--expect-no-changes")
 }
 
@@ -131,9 +134,11 @@ func TestGrantFollowsItsReplacedTarget(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "follow", emulator.Options{}, "storage/v1:Bucket", "storage/v1:BucketIamMember")
 	p.write("main.go", typesProgram("follow", `
-ok(storage.NewBucket(ctx, "logs", &storage.BucketArgs{Name: purlin.String("logs"), Location: purlin.String(set[0])}, purlin.ReplaceOnChanges("location")))
+ok(storage.NewBucket(ctx, "logs", &storage.BucketArgs{Name: purlin.String("logs"),
+	Location: purlin.String(set[0])}, purlin.ReplaceOnChanges("location")))
 ok(storage.NewBucketIamMember(ctx, "ann", &storage.BucketIamMemberArgs{
-	Name: purlin.String("logs"), Role: purlin.String("roles/storage.objectViewer"), Member: purlin.String("user:ann@example.com")}))`, "storage/v1"))
+	Name: purlin.String("logs"), Role: purlin.String("roles/storage.objectViewer"), Member: purlin.String("user:ann@example.com")}))`,
+		"storage/v1"))
 	for _, step := range []struct {
 		location string
 		want     plan.Summary

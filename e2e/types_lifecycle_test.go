@@ -16,12 +16,15 @@ func TestEnableAServiceAndUseIt(t *testing.T) {
 	must(t, p.google.StartDisabled("pubsub.googleapis.com"))
 	// The topic comes first, and names no dependency.
 	p.write("main.go", typesProgram("enable", `ok(pubsub.NewTopic(ctx, "jobs", nil))
-ok(serviceusage.NewService(ctx, "pubsub", &serviceusage.ServiceArgs{Service: purlin.String("pubsub.googleapis.com"), DisableOnDestroy: purlin.Bool(len(set) > 0)}))`,
+ok(serviceusage.NewService(ctx, "pubsub",
+	&serviceusage.ServiceArgs{Service: purlin.String("pubsub.googleapis.com"), DisableOnDestroy: purlin.Bool(len(set) > 0)}))`,
 		"serviceusage/v1", "pubsub/v1"))
 	state := func() string {
 		return p.askGoogle("GET", "/serviceusage.googleapis.com/v1/projects/acme/services/pubsub.googleapis.com", "")
 	}
-	p.google.Inject(emulator.Fault{Method: "pubsub.projects.topics.create", Status: 403, Message: "The API has not been used in project 1 before or it is disabled."})
+	p.google.Inject(emulator.Fault{
+		Method: "pubsub.projects.topics.create", Status: 403, Message: "The API has not been used in project 1 before or it is disabled.",
+	})
 	p.up(plan.Summary{Create: 2})
 	p.wrote("serviceusage.services.enable", "pubsub.projects.topics.create", "pubsub.projects.topics.create")
 	if p.ok("destroy", "--yes"); !strings.Contains(state(), "ENABLED") {
@@ -40,7 +43,8 @@ func TestContentKeysAndVersions(t *testing.T) {
 		"secretmanager/v1:Secret", "secretmanager/v1:SecretVersion", "secretmanager/v1:SecretIamMember")
 	p.write("main.go", typesProgram("kept", `
 bucket := ok(storage.NewBucket(ctx, "site", &storage.BucketArgs{Name: purlin.String("site")}))
-ok(storage.NewBucketObject(ctx, "page", &storage.BucketObjectArgs{Bucket: bucket.Name, Name: purlin.String("docs/a b.txt"), Content: purlin.String(set[0])}))
+ok(storage.NewBucketObject(ctx, "page", &storage.BucketObjectArgs{Bucket: bucket.Name,
+	Name: purlin.String("docs/a b.txt"), Content: purlin.String(set[0])}))
 account := ok(iam.NewServiceAccount(ctx, "robot", nil))
 key := ok(iam.NewKey(ctx, "key", &iam.KeyArgs{ServiceAccountId: account.Email}))
 secret := ok(secretmanager.NewSecret(ctx, "token", &secretmanager.SecretArgs{SecretId: purlin.String("token"),
@@ -49,7 +53,8 @@ ok(secretmanager.NewSecretVersion(ctx, "v", &secretmanager.SecretVersionArgs{Sec
 ok(secretmanager.NewSecretIamMember(ctx, "reader", &secretmanager.SecretIamMemberArgs{
 	Name: secret.Name, Role: purlin.String("roles/secretmanager.secretAccessor"), Member: purlin.Sprintf("serviceAccount:%s", account.Email)}))
 ctx.Export("key", key.PrivateKeyData)`, "storage/v1", "iam/v1", "secretmanager/v1"))
-	const object, versions = "/storage.googleapis.com/storage/v1/b/site/o/docs%2Fa%20b.txt?alt=media", "/secretmanager.googleapis.com/v1/projects/acme/secrets/token/versions/"
+	const object = "/storage.googleapis.com/storage/v1/b/site/o/docs%2Fa%20b.txt?alt=media"
+	const versions = "/secretmanager.googleapis.com/v1/projects/acme/secrets/token/versions/"
 	serves := func(path, want string) {
 		t.Helper()
 		if got := p.askGoogle("GET", path, ""); !strings.Contains(got, want) {
@@ -82,7 +87,8 @@ ctx.Export("key", key.PrivateKeyData)`, "storage/v1", "iam/v1", "secretmanager/v
 func TestKubeconfigAndLookups(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "gke", emulator.Options{}, "container/v1:Cluster", "compute/v1:Zone", "compute/v1:ImageFromFamily")
-	if source := read(t, p.dir+"/gen/google/compute/v1/purlin.gen.go"); strings.Contains(source, "NewZone") || strings.Contains(source, "ZoneArgs") {
+	source := read(t, p.dir+"/gen/google/compute/v1/purlin.gen.go")
+	if strings.Contains(source, "NewZone") || strings.Contains(source, "ZoneArgs") {
 		t.Error("a type that can only be looked up has a constructor")
 	}
 	p.write("main.go", typesProgram("gke", `
@@ -101,7 +107,8 @@ ctx.Export("image", image.Name)`, "container/v1", "compute/v1"))
 	must(t, err)
 	current := config.Contexts[config.CurrentContext]
 	if server, user := config.Clusters[current.Cluster], config.AuthInfos[current.AuthInfo]; len(server.CertificateAuthorityData) == 0 ||
-		server.Server != "https://"+p.only("clusters").Get("endpoint").Text() || user.Exec.Command != "gke-gcloud-auth-plugin" || user.Token != "" {
+		server.Server != "https://"+p.only("clusters").Get("endpoint").Text() ||
+		user.Exec.Command != "gke-gcloud-auth-plugin" || user.Token != "" {
 		t.Errorf("the kubeconfig has %+v and %+v", server, user)
 	}
 	p.env["SET"] = "blue"

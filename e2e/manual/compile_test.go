@@ -30,7 +30,8 @@ func (s *site) compile(t *testing.T, pages []*page) string {
 			folder := filepath.Join(dir, "blocks", fmt.Sprint(i, "-", b.line))
 			write(t, filepath.Join(folder, "block.go"), s.wrap(b))
 			if strings.HasPrefix(b.code, "//go:embed gen/") {
-				write(t, filepath.Join(folder, "gen/google/compute/v1/purlin-schema.json"), read(t, filepath.Join(dir, "gen/google/compute/v1/purlin-schema.json")))
+				write(t, filepath.Join(folder, "gen/google/compute/v1/purlin-schema.json"),
+					read(t, filepath.Join(dir, "gen/google/compute/v1/purlin-schema.json")))
 			} else {
 				write(t, filepath.Join(folder, "given.go"), s.withImports(s.given[filepath.Base(p.path)+".go"]))
 			}

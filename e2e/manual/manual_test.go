@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,14 +13,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/purlin-iac/purlin/internal/cli"
+	"github.com/purlin-iac/purlin/e2e/setup"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 )
 
 const (
 	module = "github.com/purlin-iac/purlin"
-	// asPurlin makes the test binary act as the purlin command, which saves a link.
-	asPurlin = "MANUAL_AS_PURLIN"
 	// shownEmulator is where the pages say that an emulator listens. Blocks get the test's own instead.
 	shownEmulator = "http://127.0.0.1:8085"
 )
@@ -29,10 +26,10 @@ const (
 // Most pages build a program, which is too slow for every test run. conformance/manual sets this.
 var runAll = flag.Bool("run-all", false, "run the shell blocks of every page, and not only the README's")
 
+var must, read = setup.Must, setup.Read
+
 func TestMain(m *testing.M) {
-	if os.Getenv(asPurlin) != "" {
-		os.Exit(cli.Main())
-	}
+	setup.ActAsPurlin()
 	os.Exit(m.Run())
 }
 
@@ -68,24 +65,15 @@ func (s *site) pages(t *testing.T) (pages []*page) {
 
 // shell runs a script on an emulator of its own, with none of this machine's credentials or settings.
 func (s *site) shell(t *testing.T, dir, script string) (string, error) {
-	google, err := emulator.New(emulator.Options{})
-	must(t, err)
-	server := httptest.NewServer(google)
-	defer server.Close()
-	home := t.TempDir()
-	cmd := exec.Command("bash", "-euo", "pipefail", "-c", strings.ReplaceAll(script, shownEmulator, server.URL))
+	sandbox := setup.NewSandbox(t, emulator.Options{})
+	sandbox.Env["REPO"] = s.root
+	sandbox.Env["PATH"] = filepath.Dir(s.purlin) + string(os.PathListSeparator) + os.Getenv("PATH")
+	sandbox.Env["no_proxy"] = "127.0.0.1"
+	cmd := exec.Command("bash", "-euo", "pipefail", "-c", strings.ReplaceAll(script, shownEmulator, sandbox.GoogleURL))
 	cmd.Dir, cmd.Stdin = dir, strings.NewReader("what the reader types\n")
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), isAmbient),
-		asPurlin+"=1", "REPO="+s.root, "PATH="+filepath.Dir(s.purlin)+string(os.PathListSeparator)+os.Getenv("PATH"),
-		"PURLIN_GOOGLE_ENDPOINT="+server.URL, "GOOGLE_PROJECT=acme", "no_proxy=127.0.0.1",
-		"KUBECONFIG="+filepath.Join(home, "kubeconfig"), "PURLIN_KEY_FILE="+filepath.Join(home, "key.txt"))
+	cmd.Env = setup.Environ(sandbox.Env)
 	output, err := cmd.CombinedOutput()
 	return string(output), err
-}
-
-func isAmbient(entry string) bool {
-	return slices.ContainsFunc([]string{"GOOGLE_", "GCLOUD_", "CLOUDSDK_", "STORAGE_EMULATOR_", "PURLIN_", "PULUMI_", "KUBERNETES_"},
-		func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 }
 
 // run runs a page's shell blocks in order, in a new project.
@@ -187,20 +175,6 @@ func TestPlantedMistakesAreFound(t *testing.T) {
 			t.Errorf("%q gave %v, want %q", markdown, err, want)
 		}
 	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	must(t, err)
-	return string(data)
 }
 
 func write(t *testing.T, path, text string) {

@@ -14,6 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/purlin-iac/purlin/e2e/setup"
 )
 
 // parse makes the checks that compile and run nothing, and refuses a block that no check covers.
@@ -100,7 +102,8 @@ func (s *site) parseScript(script string) error {
 		return err
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 1 && slices.Contains([]string{"purlin", "make", "go"}, call.Args[0].Lit()) {
+		call, ok := node.(*syntax.CallExpr)
+		if ok && len(call.Args) > 1 && slices.Contains([]string{"purlin", "make", "go"}, call.Args[0].Lit()) {
 			words, problem := expand.Fields(&expand.Config{}, call.Args...)
 			if problem == nil {
 				problem = s.parseCall(words)
@@ -152,7 +155,7 @@ func (s *site) help(args []string) (string, error) {
 		first = len(args)
 	}
 	cmd := exec.Command(s.purlin, slices.Insert(slices.Clone(args), first, "--help")...)
-	cmd.Env = []string{asPurlin + "=1"}
+	cmd.Env = []string{setup.AsPurlin + "=1"}
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("`purlin %s`: %s", strings.Join(args, " "), output)
