@@ -26,7 +26,8 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	groups := flag.String("rows", "cluster,google,layered,wide,deep,build", "the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
+	groups := flag.String("rows", "cluster,google,layered,wide,deep,build",
+		"the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
 	cold := flag.Bool("cold", false, "also build Pulumi's SDKs from an empty cache, which takes ten minutes of CPU")
 	runs := flag.Int("runs", 5, "how often to repeat each measurement; those on the cluster take three times as many")
 	flag.Parse()
@@ -68,7 +69,8 @@ func run(suites map[string]measure.Suite, groups []string, runs int) error {
 			return err
 		}
 		measured, err := suites[group](ctx, setup)
-		if rows = append(rows, measured...); err != nil {
+		rows = append(rows, measured...)
+		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", group, err))
 		}
 	}

@@ -98,6 +98,8 @@ func rebuild(ctx context.Context, s measure.Setup, ours, theirs program) ([]meas
 	if err != nil {
 		return nil, err
 	}
-	alike := measure.Row{Name: "rebuild", Peer: "Pulumi, with our flags", Unit: unit, Lead: true, Ours: plain.Ours, Theirs: measure.Series{cpu}}
+	alike := measure.Row{
+		Name: "rebuild", Peer: "Pulumi, with our flags", Unit: unit, Lead: true, Ours: plain.Ours, Theirs: measure.Series{cpu},
+	}
 	return []measure.Row{plain, alike}, nil
 }

@@ -28,7 +28,8 @@ type program struct {
 }
 
 func prepare(ctx context.Context, s measure.Setup) (ours, theirs program, err error) {
-	if ours, err = onPurlin(ctx, s); err == nil {
+	ours, err = onPurlin(ctx, s)
+	if err == nil {
 		theirs, err = onPulumi(ctx, s)
 	}
 	return ours, theirs, err

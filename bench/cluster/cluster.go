@@ -67,10 +67,16 @@ func Run(ctx context.Context, setup measure.Setup) (_ []measure.Row, err error) 
 	if err != nil {
 		return nil, err
 	}
-	floor, applies, ours, kubectl, tofu := all[0], all[1], all[2], all[3], all[4]
+	floor := all[0]
+	applies := all[1]
+	ours := all[2]
+	kubectl := all[3]
+	tofu := all[4]
 	// Purlin's first cycle alone compiles the program, which is a row of its own.
 	compiling := ours.memoryVersus(tofu)
-	compiling.Name, compiling.Ours, ours.megabytes = "peak memory, compiling", ours.megabytes[:1], ours.megabytes[1:]
+	compiling.Name = "peak memory, compiling"
+	compiling.Ours = ours.megabytes[:1]
+	ours.megabytes = ours.megabytes[1:]
 	rows := append(floorRows(ours, floor, applies),
 		lead(ours.versus(tofu, plan), 15, 40),
 		lead(single[0].versus(single[1], plan), 4, 8),
@@ -96,7 +102,9 @@ func floorRows(ours, floor, applies *entrant) []measure.Row {
 }
 
 func (e *entrant) versus(peer *entrant, step step) measure.Row {
-	return measure.Row{Name: fmt.Sprintf("%s, %d", step, e.count), Peer: peer.name, Unit: "s", Ours: e.seconds[step], Theirs: peer.seconds[step]}
+	return measure.Row{
+		Name: fmt.Sprintf("%s, %d", step, e.count), Peer: peer.name, Unit: "s", Ours: e.seconds[step], Theirs: peer.seconds[step],
+	}
 }
 
 func (e *entrant) memoryVersus(peer *entrant) measure.Row {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/purlin-iac/purlin/internal/conda"
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 )
 
@@ -33,7 +34,7 @@ func findKubectl(ctx context.Context) (string, error) {
 	version := strings.TrimPrefix(semver.MajorMinor(strings.TrimSpace(strings.TrimPrefix(string(said), "Kubernetes"))), "v")
 	prefix, err := conda.Cached(ctx, "kubectl-"+version, "kubernetes-client="+version)
 	if err != nil {
-		return "", fmt.Errorf("%w\nnext: put kubectl %s beside %s", err, version, servers.APIServer)
+		return "", &diag.Error{Cause: err, Next: fmt.Sprintf("put kubectl %s beside %s", version, servers.APIServer)}
 	}
 	return filepath.Join(prefix, "bin", "kubectl"), nil
 }
@@ -41,14 +42,16 @@ func findKubectl(ctx context.Context) (string, error) {
 // findTofu returns OpenTofu and a mirror that holds its provider, as conda-forge lays
 // them out: from the PATH, or else from the user's cache, where it installs them.
 func findTofu(ctx context.Context) (program, mirror string, err error) {
-	if program, err = exec.LookPath("tofu"); err == nil {
-		if mirror = filepath.Join(program, "..", "..", "plugins"); hasProvider(mirror) {
+	program, err = exec.LookPath("tofu")
+	if err == nil {
+		mirror = filepath.Join(program, "..", "..", "plugins")
+		if hasProvider(mirror) {
 			return program, mirror, nil
 		}
 	}
 	prefix, err := conda.Cached(ctx, "opentofu", "opentofu=1.11", "terraform-provider-kubernetes=3.1")
 	if err != nil {
-		return "", "", fmt.Errorf("%w\nnext: put conda-forge's opentofu and terraform-provider-kubernetes on the PATH", err)
+		return "", "", &diag.Error{Cause: err, Next: "put conda-forge's opentofu and terraform-provider-kubernetes on the PATH"}
 	}
 	return filepath.Join(prefix, "bin", "tofu"), filepath.Join(prefix, "plugins"), nil
 }

@@ -166,7 +166,8 @@ func openTofu() tool {
 		}, 2
 		return c.drive, errors.Join(
 			c.write("settings.tfrc", fmt.Appendf(nil, tofuSettings, mirror)),
-			c.write("main.tf", fmt.Appendf(nil, tofuProgram, tofuProvider, s.kubeconfig, w.count, nameFormat, w.namespace, keys, keyFormat, valueFormat)),
+			c.write("main.tf",
+				fmt.Appendf(nil, tofuProgram, tofuProvider, s.kubeconfig, w.count, nameFormat, w.namespace, keys, keyFormat, valueFormat)),
 			c.setUp(ctx, "init -input=false -no-color"),
 			c.logVersion(ctx, s, "version"))
 	}}

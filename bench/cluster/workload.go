@@ -44,7 +44,8 @@ type configMap struct {
 
 func (w workload) object(i int) configMap {
 	object := configMap{APIVersion: "v1", Kind: "ConfigMap", Data: map[string]string{}}
-	object.Metadata.Name, object.Metadata.Namespace = fmt.Sprintf(nameFormat, i), w.namespace
+	object.Metadata.Name = fmt.Sprintf(nameFormat, i)
+	object.Metadata.Namespace = w.namespace
 	for k := range keys {
 		object.Data[fmt.Sprintf(keyFormat, k)] = fmt.Sprintf(valueFormat, i, k)
 	}
@@ -71,7 +72,9 @@ func (w workload) makeNamespace(ctx context.Context) error {
 // disturb changes one value of the last object.
 func (w workload) disturb(ctx context.Context) error {
 	body := fmt.Appendf(nil, `{"data":{%q:"drifted"}}`, fmt.Sprintf(keyFormat, 0))
-	return w.send(ctx, request{method: http.MethodPatch, path: w.path(w.count - 1), contentType: "application/merge-patch+json", body: body}, io.Discard)
+	return w.send(ctx, request{
+		method: http.MethodPatch, path: w.path(w.count - 1), contentType: "application/merge-patch+json", body: body,
+	}, io.Discard)
 }
 
 // census holds the objects on the server, by name.

@@ -30,8 +30,10 @@ func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
 	steps := []Step{Steps()[0], Steps()[2]}
 	rows := make([]measure.Row, len(steps))
 	for i, step := range steps {
-		rows[i] = measure.Row{Name: step.Name + " 1,000 on the emulator, 2 s an operation", Peer: "raw requests", Unit: "s",
-			Ours: make(measure.Series, s.Runs), Theirs: make(measure.Series, s.Runs), Must: 1.3, Aim: 1.1}
+		rows[i] = measure.Row{
+			Name: step.Name + " 1,000 on the emulator, 2 s an operation", Peer: "raw requests", Unit: "s",
+			Ours: make(measure.Series, s.Runs), Theirs: make(measure.Series, s.Runs), Must: 1.3, Aim: 1.1,
+		}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for run := range s.Runs {

@@ -18,7 +18,9 @@ import (
 func (c *cloud) raw(ctx context.Context, step Step) error {
 	transport := &http.Transport{MaxIdleConnsPerHost: engine.DefaultParallel}
 	defer transport.CloseIdleConnections()
-	api := rawAPI{&http.Client{Transport: transport}, c.server.URL + "/compute.googleapis.com/compute/v1/projects/" + projectID + "/regions/" + region}
+	api := rawAPI{
+		&http.Client{Transport: transport}, c.server.URL + "/compute.googleapis.com/compute/v1/projects/" + projectID + "/regions/" + region,
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(engine.DefaultParallel)
 	for i := range c.graph.Count {

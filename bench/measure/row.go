@@ -35,8 +35,10 @@ type Row struct {
 func (r Row) Ratios() Series {
 	ratios := make(Series, max(len(r.Ours), len(r.Theirs)))
 	for i := range ratios {
-		ours, theirs := r.Ours[i*len(r.Ours)/len(ratios)], r.Theirs[i*len(r.Theirs)/len(ratios)]
-		if ratios[i] = ours / theirs; r.Lead {
+		ours := r.Ours[i*len(r.Ours)/len(ratios)]
+		theirs := r.Theirs[i*len(r.Theirs)/len(ratios)]
+		ratios[i] = ours / theirs
+		if r.Lead {
 			ratios[i] = theirs / ours
 		}
 	}

@@ -62,7 +62,8 @@ func run(ctx context.Context, s measure.Setup, sh shape) ([]measure.Row, error) 
 	var rows []measure.Row
 	for _, at := range []site{{"emulator", 1000, onEmulator(project)}, {"engine alone", 10_000, onEngine(alone)}} {
 		measured, err := compare(ctx, at, sh, s.Runs)
-		if rows = append(rows, measured...); err != nil {
+		rows = append(rows, measured...)
+		if err != nil {
 			return rows, fmt.Errorf("%s, %s: %w", at.name, sh.name, err)
 		}
 	}
@@ -73,8 +74,10 @@ func compare(ctx context.Context, at site, sh shape, runs int) ([]measure.Row, e
 	var rows []measure.Row
 	for _, step := range google.Steps() {
 		for _, of := range [len(cost{})][2]string{{"time", "s"}, {"memory", "MB"}, {"written", "MB"}} {
-			rows = append(rows, measure.Row{Name: fmt.Sprintf("%s, %d %s: %s, %s", at.name, 10*at.small, sh.name, step.Name, of[0]),
-				Peer: strconv.Itoa(at.small), Unit: of[1], Must: 12, Aim: 10})
+			rows = append(rows, measure.Row{
+				Name: fmt.Sprintf("%s, %d %s: %s, %s", at.name, 10*at.small, sh.name, step.Name, of[0]),
+				Peer: strconv.Itoa(at.small), Unit: of[1], Must: 12, Aim: 10,
+			})
 		}
 	}
 	for run := range runs {
@@ -88,7 +91,8 @@ func compare(ctx context.Context, at site, sh shape, runs int) ([]measure.Row, e
 		}
 		for i := range rows {
 			step, of := i/len(cost{}), i%len(cost{})
-			if rows[i].Theirs = append(rows[i].Theirs, small[step][of]); large != nil {
+			rows[i].Theirs = append(rows[i].Theirs, small[step][of])
+			if large != nil {
 				rows[i].Ours = append(rows[i].Ours, large[step][of])
 			}
 		}

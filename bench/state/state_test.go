@@ -47,7 +47,9 @@ func BenchmarkCreates(b *testing.B) {
 				server := gcstest.Start(b, gcstest.Options{Latency: latency})
 				local, shared := up(b, openFile(b), setting.cloud, 1000), up(b, openBucket(b, server), setting.cloud, 1000)
 				ratio := shared.Seconds() / local.Seconds()
-				report(b, map[string]float64{"sqlite-s": local.Seconds(), "gcs-s": shared.Seconds(), "gcs/sqlite": ratio, "uploads": float64(server.Counts().Uploads)})
+				report(b, map[string]float64{
+					"sqlite-s": local.Seconds(), "gcs-s": shared.Seconds(), "gcs/sqlite": ratio, "uploads": float64(server.Counts().Uploads),
+				})
 				if setting.limit > 0 && ratio > setting.limit {
 					b.Errorf("the bucket took %v, %.2f times SQLite's %v; the limit is %v", shared, ratio, local, setting.limit)
 				}
@@ -101,7 +103,9 @@ func openFile(b *testing.B) state.Store {
 }
 
 func openBucket(b *testing.B, server *gcstest.Server) state.Store {
-	store, err := gcs.Open(b.Context(), gcs.Options{URL: "gs://" + gcstest.Bucket, Project: "bench", Client: &http.Client{}, Endpoint: server.URL()})
+	store, err := gcs.Open(b.Context(), gcs.Options{
+		URL: "gs://" + gcstest.Bucket, Project: "bench", Client: &http.Client{}, Endpoint: server.URL(),
+	})
 	must(b, err)
 	return store
 }
@@ -114,7 +118,10 @@ func up(b *testing.B, store state.Store, cloud emulator.Options, resources int) 
 	defer server.Close()
 	factory := lifecycle.New(google.Options{Schemas: catalog.Source(), Endpoint: server.URL, Sandbox: true,
 		Getenv: func(name string) string { return map[string]string{"GOOGLE_PROJECT": "bench-project"}[name] }})
-	stack := &engine.Stack{Project: "bench", Name: "dev", Store: store, Keyring: &secrets.Keyring{}, Packages: engine.PackagesOf(map[string]engine.Package{schema.Google: {New: provider.Adapt(factory)}})}
+	stack := &engine.Stack{
+		Project: "bench", Name: "dev", Store: store, Keyring: &secrets.Keyring{},
+		Packages: engine.PackagesOf(map[string]engine.Package{schema.Google: {New: provider.Adapt(factory)}}),
+	}
 	// The emulator furnishes a project at its first write, which would pad both times alike.
 	warm := *stack
 	warm.Store = openFile(b)

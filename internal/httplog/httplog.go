@@ -63,8 +63,10 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	shown, _ := request.Context().Value(partsKey{}).(Parts)
 	began := time.Now()
 	finish := func(outcome string, reply *sample) {
-		t.Print(t.Scrub(fmt.Sprintf("%s %s: %s in %v", request.Method, address(request.URL, shown&Request != 0), outcome, time.Since(began).Round(time.Millisecond))) +
-			t.body("sent", sent(request), shown&Request != 0) + t.body("received", reply, shown&Reply != 0))
+		showRequest, showReply := shown&Request != 0, shown&Reply != 0
+		took := time.Since(began).Round(time.Millisecond)
+		summary := fmt.Sprintf("%s %s: %s in %v", request.Method, address(request.URL, showRequest), outcome, took)
+		t.Print(t.Scrub(summary) + t.body("sent", sent(request), showRequest) + t.body("received", reply, showReply))
 	}
 	response, err := t.next.RoundTrip(request)
 	if err != nil {
@@ -85,7 +87,8 @@ func address(u *url.URL, shown bool) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		for _, text := range query[name] {
-			if text = url.QueryEscape(text); !shown && !slices.Contains(ours, name) {
+			text = url.QueryEscape(text)
+			if !shown && !slices.Contains(ours, name) {
 				text = "[withheld]"
 			}
 			pairs = append(pairs, url.QueryEscape(name)+"="+text)

@@ -94,7 +94,8 @@ func (f *fitter) mismatch(node *yaml.Node, t reflect.Type, field string) {
 	want, next := "a whole number", "write digits alone, with no quotes"
 	switch t.Kind() { //nolint:exhaustive // the rest are integers
 	case reflect.String:
-		want, next = "text", "write one value after the colon, in quotes if it has brackets or a colon"
+		want = "text"
+		next = "write one value after the colon, in quotes if it has brackets or a colon"
 	case reflect.Bool:
 		want, next = "true or false", "write one of the two, with no quotes"
 	case reflect.Float32, reflect.Float64:
@@ -102,7 +103,8 @@ func (f *fitter) mismatch(node *yaml.Node, t reflect.Type, field string) {
 	case reflect.Slice, reflect.Array:
 		want, next = "a list", "write [a, b], or one `- item` a line"
 	case reflect.Map, reflect.Struct:
-		want, next = "a mapping", "write one `key: value` a line, with a space after the colon"
+		want = "a mapping"
+		next = "write one `key: value` a line, with a space after the colon"
 	}
 	if t.Name() == "Duration" {
 		want, next = "a length of time", "write it like 90s or 20m"
@@ -141,7 +143,8 @@ func members(t reflect.Type) (fields map[string]reflect.Type, others reflect.Typ
 				inner = inner.Elem()
 			}
 			inlined, rest := members(inner)
-			if maps.Copy(fields, inlined); rest != nil {
+			maps.Copy(fields, inlined)
+			if rest != nil {
 				others = rest
 			}
 		case !field.IsExported() || name == "-":

@@ -19,7 +19,8 @@ const (
 
 // TooManyAliases returns the error for the alias that passes the allowance.
 func TooManyAliases(path string, line int) error {
-	return Problem(path, line, "", fmt.Sprintf("aliases expand the file by more than the limit of %d MiB", AliasAllowance>>20), "write the values out")
+	return Problem(path, line, "", fmt.Sprintf("aliases expand the file by more than the limit of %d MiB", AliasAllowance>>20),
+		"write the values out")
 }
 
 // Bounds checks a file's documents with their aliases followed, so that later walks need no guards.
@@ -40,7 +41,8 @@ func (b *Bounds) check(node *yaml.Node, depth, aliasLine int) error {
 		return TooDeep(b.path, node.Line)
 	}
 	if aliasLine > 0 {
-		if b.budget -= NodeCost + len(node.Value); b.budget < 0 {
+		b.budget -= NodeCost + len(node.Value)
+		if b.budget < 0 {
 			return TooManyAliases(b.path, aliasLine)
 		}
 	}

@@ -25,7 +25,8 @@ func Problem(path string, line int, field, cause, next string) error {
 
 // TooDeep returns the error for YAML that passes the limit on nesting at a line.
 func TooDeep(path string, line int) error {
-	return Problem(path, line, "", fmt.Sprintf("this is nested deeper than the limit of %d levels, or contains itself", value.MaxDepth), "flatten it")
+	return Problem(path, line, "", fmt.Sprintf("this is nested deeper than the limit of %d levels, or contains itself", value.MaxDepth),
+		"flatten it")
 }
 
 // JSONError returns an error of encoding/json, with Purlin's limit on nesting in place of its own.
@@ -41,13 +42,20 @@ func JSONError(err error) error {
 func CheckCharacters(path string, text []byte, isJSON bool) error {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRune(text[at:])
-		control := unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r) || r == 0xfffe || r == 0xffff
-		if r == utf8.RuneError && size == 1 || control && !isJSON {
+		isInvalid := r == utf8.RuneError && size == 1
+		if isInvalid || (!isJSON && isRefusedInYAML(r)) {
 			return Problem(path, lineAt(text, at), "", "this is not UTF-8 text, or has a control character", "save the file as UTF-8")
 		}
 		at += size
 	}
 	return nil
+}
+
+func isRefusedInYAML(r rune) bool {
+	if unicode.IsControl(r) {
+		return !strings.ContainsRune("\t\r\n\u0085", r)
+	}
+	return r == 0xfffe || r == 0xffff
 }
 
 func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
@@ -60,8 +68,11 @@ func SyntaxError(path string, text []byte, err error) error {
 		line = lineAt(text, max(bytes.Index(text, []byte("*"+anchor)), 0))
 		return Problem(path, line, "", "this alias has no anchor", "define the anchor above it, or put a value that starts with * in quotes")
 	}
+	tab := tabbedLine(text, line)
 	// For a tab that follows a value, the library gives the value's line.
-	if tab := tabbedLine(text, line); tab > 0 && strings.Contains(message, "tab character") || tab == line && strings.Contains(message, "any token") {
+	afterValue := tab > 0 && strings.Contains(message, "tab character")
+	atStart := tab == line && strings.Contains(message, "any token")
+	if afterValue || atStart {
 		return Problem(path, tab, "", "this line is indented with a tab, which YAML does not allow", "indent it with spaces")
 	}
 	switch pasted := bytes.Index(text, []byte(":"+noBreakSpace)); {
@@ -70,7 +81,8 @@ func SyntaxError(path string, text []byte, err error) error {
 	case pasted >= 0 && lineAt(text, pasted) >= line-1 && lineAt(text, pasted) <= line:
 		return pastedSpace(path, lineAt(text, pasted))
 	case strings.Contains(message, "any token"):
-		return Problem(path, line, "", "this is not valid YAML: a value starts with a reserved character, such as @, % or `", "put the value in quotes")
+		return Problem(path, line, "", "this is not valid YAML: a value starts with a reserved character, such as @, % or `",
+			"put the value in quotes")
 	case strings.Contains(message, "mapping values are not allowed"):
 		return Problem(path, line, "", "this is not valid YAML: a colon stands where no key can",
 			"indent the line like its neighbours, put a space after the colon of the key above, or put a value that holds a colon in quotes")
@@ -99,7 +111,8 @@ func splitLine(err error) (line int, message string) {
 func tabbedLine(text []byte, from int) int {
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; number >= from && bytes.HasPrefix(bytes.TrimLeft(line, " -"), []byte("\t")) {
+		number++
+		if number >= from && bytes.HasPrefix(bytes.TrimLeft(line, " -"), []byte("\t")) {
 			return number
 		}
 	}

@@ -70,7 +70,8 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(perm), file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Chmod(perm), file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(file.Name(), path)
 	}
 	if err != nil {

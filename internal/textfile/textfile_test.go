@@ -16,7 +16,8 @@ func TestWriteThenRead(t *testing.T) {
 		t.Errorf("got %v for a missing file", err)
 	}
 	for saved, want := range map[string]string{
-		"": "", "a": "a", "aé": "aé", "\xef\xbb\xbfaé": "aé", "\xff\xfea\x00\xe9\x00": "aé", "\xfe\xff\x00a\x00\xe9": "aé", "12345678": "12345678",
+		"": "", "a": "a", "aé": "aé", "\xef\xbb\xbfaé": "aé", "\xff\xfea\x00\xe9\x00": "aé",
+		"\xfe\xff\x00a\x00\xe9": "aé", "12345678": "12345678",
 	} {
 		if err := Write(path, []byte(saved), 0o600); err != nil {
 			t.Fatal(err)

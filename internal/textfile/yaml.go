@@ -54,7 +54,8 @@ func DecodeNode(path string, node *yaml.Node, into any) error {
 		return nil
 	}
 	f := &fitter{path: path}
-	if f.fit(rootOf(node), reflect.TypeOf(into), ""); len(f.problems) > 0 {
+	f.fit(rootOf(node), reflect.TypeOf(into), "")
+	if len(f.problems) > 0 {
 		return errors.Join(f.problems...)
 	}
 	err := node.Decode(into)
@@ -77,7 +78,8 @@ func CheckVersion(path string, document *yaml.Node, known int) error {
 	}
 	for _, e := range Entries(root) {
 		if version, _ := strconv.Atoi(e.Value.Value); e.Key.Value == "version" && version > known {
-			return Problem(path, e.Key.Line, "version", fmt.Sprintf("format %d is newer than this Purlin, which reads up to %d", version, known), "upgrade Purlin")
+			return Problem(path, e.Key.Line, "version", fmt.Sprintf("format %d is newer than this Purlin, which reads up to %d", version, known),
+				"upgrade Purlin")
 		}
 	}
 	return nil

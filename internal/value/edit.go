@@ -36,7 +36,8 @@ func (v Value) With(path Path, leaf Value) Value {
 	return v.with(path, leaf)
 }
 
-// has reports whether leaf is at path already. A secret may only have inherited its mark, so it never is.
+// has reports whether leaf is at path already. It says no for a secret, whose mark may be its
+// parent's: With must then still put the mark on the leaf itself.
 func (v Value) has(path Path, leaf Value) bool {
 	there := v.At(path)
 	return !there.secret && Identical(there, leaf)
@@ -44,7 +45,10 @@ func (v Value) has(path Path, leaf Value) bool {
 
 func (v Value) reaches(path Path) bool {
 	for _, step := range path {
-		if i, _ := step.Index(); v.kind == KindUnknown || v.kind == KindSealed || step == Any() || i > len(v.Items()) {
+		if v.kind == KindUnknown || v.kind == KindSealed {
+			return false
+		}
+		if i, _ := step.Index(); step == Any() || i > len(v.Items()) {
 			return false
 		}
 		v = v.child(step)
@@ -58,7 +62,8 @@ func (v Value) with(path Path, leaf Value) Value {
 	}
 	if key, ok := path[0].Key(); ok {
 		fields := v.Fields().Clone()
-		if fields[key] = fields[key].with(path[1:], leaf); fields[key].IsNull() {
+		fields[key] = fields[key].with(path[1:], leaf)
+		if fields[key].IsNull() {
 			delete(fields, key)
 		}
 		return fields.Value().SecretIf(v.secret)
@@ -68,7 +73,8 @@ func (v Value) with(path Path, leaf Value) Value {
 	if i == len(items) {
 		items = append(items, Value{})
 	}
-	if items[i] = items[i].with(path[1:], leaf); items[i].IsNull() {
+	items[i] = items[i].with(path[1:], leaf)
+	if items[i].IsNull() {
 		items = slices.Delete(items, i, i+1)
 	}
 	return List(items...).SecretIf(v.secret)

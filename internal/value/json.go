@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -66,7 +67,8 @@ func (o Object) AppendJSON(b []byte) []byte { return o.Value().appendJSON(b, tag
 // UnmarshalJSON reads the tagged form.
 func (o *Object) UnmarshalJSON(data []byte) error {
 	v, err := parse(data, tagged)
-	if err == nil && (v.secret || v.kind != KindObject && v.kind != KindNull) {
+	isObject := v.kind == KindObject || v.kind == KindNull
+	if err == nil && (v.secret || !isObject) {
 		return fmt.Errorf("want an object, got %s", v.kind)
 	}
 	*o = v.Fields()
@@ -177,10 +179,12 @@ func appendComma(b []byte, position int) []byte {
 	return append(b, ',')
 }
 
+func needsNoEscape(c byte) bool { return ' ' <= c && c < 0x7f && c != '"' && c != '\\' }
+
 // appendString differs from encoding/json in leaving <, > and & readable.
 func appendString(b []byte, s string) []byte {
 	ordinary := 0
-	for ordinary < len(s) && s[ordinary] >= ' ' && s[ordinary] < 0x7f && s[ordinary] != '"' && s[ordinary] != '\\' {
+	for ordinary < len(s) && needsNoEscape(s[ordinary]) {
 		ordinary++
 	}
 	b = append(append(b, '"'), s[:ordinary]...)
@@ -190,7 +194,7 @@ func appendString(b []byte, s string) []byte {
 			b = append(b, '\\', byte(r))
 		case r == '\n':
 			b = append(b, `\n`...)
-		case r < ' ' || r >= 0x7f && r <= 0x9f:
+		case unicode.IsControl(r):
 			b = fmt.Appendf(b, `\u%04x`, r)
 		default:
 			b = utf8.AppendRune(b, r)

@@ -19,7 +19,9 @@ func TestParseJSON(t *testing.T) {
 }
 
 func TestTaggedFormRefuses(t *testing.T) {
-	for _, in := range []string{``, `1 2`, `{"a":`, `1e999`, `{"$ref":1}`, `{"$unknown":false}`, `{"$unknown":{}}`, `{"$sealed":1}`, `{"$secret":1,"a":2}`} {
+	for _, in := range []string{
+		``, `1 2`, `{"a":`, `1e999`, `{"$ref":1}`, `{"$unknown":false}`, `{"$unknown":{}}`, `{"$sealed":1}`, `{"$secret":1,"a":2}`,
+	} {
 		if err := new(Value).UnmarshalJSON([]byte(in)); err == nil {
 			t.Errorf("%s was accepted", in)
 		}

@@ -9,13 +9,15 @@ import (
 	"unicode/utf8"
 )
 
-// usualChildren wait on the stack, so that a list or an object is made once, at its final size.
+// usualChildren is how many children are gathered without allocating, before their list or
+// object is made at its final size.
 const usualChildren = 16
 
 var errSyntax = errors.New("the text is not JSON")
 
 // parser builds a tree straight from the text, which the tree's strings share. It
-// leaves escapes, and the wording of syntax errors, to encoding/json.
+// leaves escapes, and the wording of syntax errors, to encoding/json. BenchmarkParse compares
+// it with going through encoding/json, which every read of a cloud or of the state would pay for.
 type parser struct {
 	text string
 	at   int
@@ -25,7 +27,8 @@ type parser struct {
 func parse(data []byte, f form) (Value, error) {
 	p := parser{text: string(data), form: f}
 	v, err := p.value(0, false)
-	if p.peek(); err == nil && p.at < len(p.text) {
+	p.peek()
+	if err == nil && p.at < len(p.text) {
 		err = errors.New("text follows the JSON value")
 	}
 	if errors.Is(err, errSyntax) {
@@ -71,7 +74,7 @@ func (p *parser) value(depth int, marked bool) (Value, error) {
 		return p.object(depth, marked)
 	case c == '[':
 		return p.list(depth)
-	case c == '-' || c >= '0' && c <= '9':
+	case c == '-', '0' <= c && c <= '9':
 		return p.number()
 	case p.take("true"):
 		return Bool(true), nil
@@ -98,7 +101,8 @@ func (p *parser) quoted() (string, error) {
 			escaped = true
 			i++
 		case '"':
-			if p.at += i + 1; escaped || !utf8.ValidString(rest[1:i]) {
+			p.at += i + 1
+			if escaped || !utf8.ValidString(rest[1:i]) {
 				return unescape(rest[:i+1])
 			}
 			return rest[1:i], nil
@@ -115,7 +119,8 @@ func unescape(literal string) (text string, err error) {
 func (p *parser) number() (Value, error) {
 	rest := p.text[p.at:]
 	literal := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789+-.eE"))]
-	if p.at += len(literal); !json.Valid([]byte(literal)) {
+	p.at += len(literal)
+	if !json.Valid([]byte(literal)) {
 		return Value{}, errSyntax
 	}
 	return fromNumber(literal)
@@ -147,7 +152,8 @@ func (p *parser) list(depth int) (Value, error) {
 
 func (p *parser) object(depth int, marked bool) (Value, error) {
 	p.at++
-	keys, values := make([]string, 0, usualChildren), make([]Value, 0, usualChildren)
+	keys := make([]string, 0, usualChildren)
+	values := make([]Value, 0, usualChildren)
 	for !p.take("}") {
 		if len(keys) > 0 && !p.take(",") {
 			return Value{}, errSyntax

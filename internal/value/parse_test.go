@@ -15,7 +15,8 @@ func FuzzParseJSON(f *testing.F) {
 	for _, seed := range []string{
 		``, ` `, "1\x00", `nul`, `nullx`, `truefalse`, `-`, `01`, `1.`, `.5`, `+1`, `1e`, `1e+2`, `-0`, `1-2`, `1e999`,
 		`[]`, `[,]`, `[1,]`, `[,1]`, `[1 2]`, `[[],[1,[2]],3]`, `[1}`, `{}`, `{,}`, `{"a":1,}`, `{"a" 1}`, `{a:1}`, `{"a":1,"a":2}`,
-		`"\`, `"\"`, `"\\"`, `"\x"`, `"\ud83d\ude00\ud800"`, "\"\n\"", "\"\xff é\"", "\ufeff1", "\t{\r\n\"$a\" : [ true , {\"b\":null} ] , \"c\":\"\"} ",
+		`"\`, `"\"`, `"\\"`, `"\x"`, `"\ud83d\ude00\ud800"`, "\"\n\"", "\"\xff é\"", "\ufeff1",
+		"\t{\r\n\"$a\" : [ true , {\"b\":null} ] , \"c\":\"\"} ",
 	} {
 		f.Add([]byte(seed))
 	}
@@ -66,4 +67,30 @@ func TestJSONAllocatesNothingForEachString(t *testing.T) {
 			t.Errorf("%s: %v allocations for 100 fields", name, n)
 		}
 	}
+}
+
+func BenchmarkParse(b *testing.B) {
+	labels := Object{}
+	for i := range 10 {
+		labels[fmt.Sprint("key-", i)] = String(strings.Repeat("x", 100))
+	}
+	text := Object{"data": labels.Value(), "ports": List(Int(80), Int(443))}.Value().JSON()
+	b.Run("parser", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := ParseJSON(text); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("json", func(b *testing.B) {
+		for b.Loop() {
+			var decoded any
+			if err := json.Unmarshal(text, &decoded); err != nil {
+				b.Fatal(err)
+			}
+			if _, err := FromAny(decoded); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }

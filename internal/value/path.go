@@ -134,7 +134,8 @@ func (p Path) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Path) UnmarshalText(text []byte) (err error) {
-	if *p = nil; len(text) > 0 {
+	*p = nil
+	if len(text) > 0 {
 		*p, err = ParsePath(string(text))
 	}
 	return err

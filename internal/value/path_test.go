@@ -14,7 +14,9 @@ func TestParsePath(t *testing.T) {
 			t.Errorf("%s: got %#v", in, got)
 		}
 	}
-	for _, in := range []string{"", ".", ".a", "a.", "a..b", "a[", "a[]", "a[-1]", "a[x]", "a[0]b", `a["b]`, `a["b"`, "a]", "a.[0]", "a[99999999999]"} {
+	for _, in := range []string{
+		"", ".", ".a", "a.", "a..b", "a[", "a[]", "a[-1]", "a[x]", "a[0]b", `a["b]`, `a["b"`, "a]", "a.[0]", "a[99999999999]",
+	} {
 		if got, err := ParsePath(in); err == nil {
 			t.Errorf("%q was read as %s", in, got)
 		}

@@ -22,7 +22,9 @@ func (g graph) used(i int) (used []int) {
 
 // Run registers each resource once those that it uses are answered, as the SDK does.
 func (g graph) Run(_ context.Context, info goal.Info, monitor goal.Monitor) error {
-	urns, left, users := make([]urn.URN, g.count), make([]int, g.count), make([][]int, g.count)
+	urns := make([]urn.URN, g.count)
+	left := make([]int, g.count)
+	users := make([][]int, g.count)
 	for i := range urns {
 		urns[i] = urn.New(info.Stack, info.Project, "", "null:things/v1:Thing", fmt.Sprintf("thing-%06d", i))
 		for _, used := range g.used(i) {
@@ -35,7 +37,9 @@ func (g graph) Run(_ context.Context, info goal.Info, monitor goal.Monitor) erro
 	}
 	answered := make(chan int, g.count)
 	register := func(i int) {
-		next := goal.Goal{URN: urns[i], Kind: goal.Managed, Inputs: value.Object{"name": value.String(urns[i].Name()), "team": value.String("bench")}}
+		next := goal.Goal{
+			URN: urns[i], Kind: goal.Managed, Inputs: value.Object{"name": value.String(urns[i].Name()), "team": value.String("bench")},
+		}
 		for k, used := range g.used(i) {
 			next.Inputs["after-"+strconv.Itoa(k)] = value.String(urns[used].Name())
 			next.Dependencies = append(next.Dependencies, urns[used])
@@ -49,7 +53,8 @@ func (g graph) Run(_ context.Context, info goal.Info, monitor goal.Monitor) erro
 	}
 	for range urns {
 		for _, user := range users[<-answered] {
-			if left[user]--; left[user] == 0 {
+			left[user]--
+			if left[user] == 0 {
 				register(user)
 			}
 		}

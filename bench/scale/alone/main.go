@@ -39,9 +39,11 @@ func run(ctx context.Context, path string, g graph, command string) (err error) 
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	stack := &engine.Stack{Project: "bench", Name: "dev", Store: store, Packages: engine.PackagesOf(map[string]engine.Package{
-		"null": {New: func(context.Context, provider.Config) (provider.Provider, error) { return null{}, nil }},
-	})}
+	stack := &engine.Stack{
+		Project: "bench", Name: "dev", Store: store, Packages: engine.PackagesOf(map[string]engine.Package{
+			"null": {New: func(context.Context, provider.Config) (provider.Provider, error) { return null{}, nil }},
+		}),
+	}
 	var outcome engine.Outcome
 	var want plan.Summary
 	switch command {
@@ -54,7 +56,8 @@ func run(ctx context.Context, path string, g graph, command string) (err error) 
 	default:
 		want.Same = g.count
 		var p *plan.Plan
-		if p, err = stack.Preview(ctx, engine.Request{Mode: plan.Up, Program: g}); err == nil {
+		p, err = stack.Preview(ctx, engine.Request{Mode: plan.Up, Program: g})
+		if err == nil {
 			outcome.Summary = p.Summary()
 		}
 	}
