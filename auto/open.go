@@ -7,29 +7,27 @@ import (
 	"os"
 
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
 // open gives work a workspace of its own, since providers remember what a run did.
-func (s Stack) open(ctx context.Context, work func(*workspace.Workspace) error) error {
-	config, err := s.settings()
+func (s Stack) open(ctx context.Context, run workspace.RunOptions, work func(*workspace.Workspace) error) error {
+	packages := builtin.Registry()
+	config, err := s.settings(packages)
 	if err := errors.Join(ctx.Err(), err, s.Project.check()); err != nil {
 		return err
 	}
-	embedded := &workspace.Embedded{Project: s.Project.Name, Files: s.Project.Files, Config: config}
-	if sandbox := s.Project.Sandbox; sandbox != nil {
-		embedded.StandIns = &workspace.StandIns{GoogleEndpoint: sandbox.GoogleEndpoint, Kubeconfig: sandbox.kubeconfig}
-	}
-	w, err := workspace.Open(ctx, workspace.Options{Stack: s.Name, Getenv: s.Project.getenv, Notice: func(string) {}, Embedded: embedded})
+	w, err := workspace.Open(ctx, workspace.Options{
+		Stack: s.Name, Packages: packages, Getenv: s.Project.getenv, State: s.Project.State, Keyring: s.Project.keyring(), Run: run,
+		Embedded: &workspace.Embedded{Project: s.Project.Name, Files: s.Project.Files, Config: config, StandIns: s.Project.Sandbox.standIns()},
+	})
 	if err != nil {
 		return publicError(err)
-	}
-	keyring := w.Stack.Keyring
-	keyring.KeyFile, keyring.MakesNoKey = s.Project.getenv("PURLIN_KEY_FILE"), true
-	if s.Project.hasKey() {
-		keyring.PassphraseFrom, keyring.IdentitiesFrom = "Project.Passphrase", "Project.Key"
 	}
 	return publicError(func() (err error) {
 		defer func() { err = errors.Join(err, w.Close()) }() // also if a callback ends the goroutine
@@ -37,20 +35,20 @@ func (s Stack) open(ctx context.Context, work func(*workspace.Workspace) error) 
 	}())
 }
 
-func (p Project) hasKey() bool { return p.Key != "" || p.Passphrase != "" }
+// keyring returns one that makes no key, and looks for none in the home folder.
+func (p Project) keyring() *secrets.Keyring {
+	if p.Key != "" || p.Passphrase != "" {
+		return &secrets.Keyring{
+			Identities: p.Key, IdentitiesFrom: "Project.Key", Passphrase: p.Passphrase, PassphraseFrom: "Project.Passphrase", MakesNoKey: true,
+		}
+	}
+	return &secrets.Keyring{
+		Identities: p.getenv("PURLIN_KEY"), KeyFile: p.getenv("PURLIN_KEY_FILE"), Passphrase: p.getenv("PURLIN_PASSPHRASE"), MakesNoKey: true,
+	}
+}
 
-// getenv is the environment, with what was given in code laid over it.
 func (p Project) getenv(name string) string {
-	switch {
-	case name == "PURLIN_STATE":
-		return p.State
-	case name == "PURLIN_KEY" && p.hasKey():
-		return p.Key
-	case name == "PURLIN_PASSPHRASE" && p.hasKey():
-		return p.Passphrase
-	case name == "PURLIN_KEY_FILE" && p.hasKey(), name == "PURLIN_NEW_PASSPHRASE":
-		return ""
-	case p.Getenv != nil:
+	if p.Getenv != nil {
 		return p.Getenv(name)
 	}
 	return os.Getenv(name)
@@ -75,10 +73,10 @@ func (p Project) check() error {
 	return nil
 }
 
-func (s Stack) settings() (value.Object, error) {
+func (s Stack) settings(packages registry.Registry) (value.Object, error) {
 	settings := value.Object{}
 	for key, text := range s.Config {
-		settings[key] = value.String(text).SecretIf(workspace.IsCredential(key, text))
+		settings[key] = value.String(text).SecretIf(packages.IsCredential(key, text))
 	}
 	for key, text := range s.Secrets {
 		if _, twice := settings[key]; twice {

@@ -113,9 +113,11 @@ func (s Stack) run(ctx context.Context, mode plan.Mode, options Options, operate
 	if s.Program != nil {
 		req.Program = program.Inline(s.Program)
 	}
-	err := s.open(ctx, func(w *workspace.Workspace) error {
-		w.Force, w.Stack.Parallel = options.ForceConflicts, options.Parallel
-		w.Stack.LockTimeout, w.Stack.Events = cmp.Or(options.LockTimeout, defaultLockTimeout), r.emit
+	runOptions := workspace.RunOptions{
+		Parallel: options.Parallel, LockTimeout: cmp.Or(options.LockTimeout, defaultLockTimeout), Events: r.emit,
+		Force: func() bool { return options.ForceConflicts },
+	}
+	err := s.open(ctx, runOptions, func(w *workspace.Workspace) error {
 		working, end := outlast(r.wanted, cmp.Or(options.Grace, defaultGrace))
 		defer end()
 		outcome, err := operate(w.Stack, working, req)

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
-	"github.com/purlin-iac/purlin/internal/workspace"
+	"github.com/purlin-iac/purlin/internal/google/googleentry"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
+	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // Sandbox stands in for the clouds. It overrides settings, explicit providers and the
@@ -25,11 +28,23 @@ type Sandbox struct {
 	Disposable bool
 }
 
-func (s *Sandbox) kubeconfig(context.Context) ([]byte, error) {
-	if s.Kubeconfig == "" {
-		return nil, errors.New("the sandbox has no Kubernetes cluster\nnext: set Sandbox.Kubeconfig")
+// standIns returns the sandbox's servers by package, or nil if there is no sandbox.
+func (s *Sandbox) standIns() map[string]func(context.Context) (string, error) {
+	if s == nil {
+		return nil
 	}
-	return []byte(s.Kubeconfig), nil
+	given := func(address, server, field string) func(context.Context) (string, error) {
+		return func(context.Context) (string, error) {
+			if address == "" {
+				return "", &diag.Error{Cause: errors.New("the sandbox has no " + server), Next: "set Sandbox." + field}
+			}
+			return address, nil
+		}
+	}
+	return map[string]func(context.Context) (string, error){
+		schema.Google:     given(s.GoogleEndpoint, "emulator", "GoogleEndpoint"),
+		schema.Kubernetes: given(s.Kubeconfig, "Kubernetes cluster", "Kubeconfig"),
+	}
 }
 
 // Emulator is Purlin's emulator of Google Cloud, on a loopback port and in memory. Any
@@ -41,15 +56,15 @@ type Emulator struct {
 
 // StartEmulator starts an empty emulator. Files is as in [Project], and may be nil.
 func StartEmulator(files fs.FS) (*Emulator, error) {
-	schemas, err := gen.OpenFS(files)
+	schemas, err := gen.OpenFS(files, builtin.Registry())
 	if err != nil {
 		return nil, publicError(err)
 	}
-	url, stop, err := workspace.ServeEmulator(emulator.Options{Schemas: schemas})
+	standIn, err := googleentry.Serve(emulator.Options{Schemas: schemas})
 	if err != nil {
 		return nil, publicError(err)
 	}
-	return &Emulator{url, stop}, nil
+	return &Emulator{standIn.Address, standIn.Stop}, nil
 }
 
 // URL returns the emulator's address, for [Sandbox.GoogleEndpoint].

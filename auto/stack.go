@@ -72,7 +72,7 @@ type Stack struct {
 
 // Stacks returns the names of the stacks in the project's state, sorted.
 func (p Project) Stacks(ctx context.Context) (names []string, err error) {
-	err = Stack{Project: p, Name: "any"}.open(ctx, func(w *workspace.Workspace) error {
+	err = Stack{Project: p, Name: "any"}.open(ctx, workspace.RunOptions{}, func(w *workspace.Workspace) error {
 		names, err = w.Stack.Store.Stacks(ctx)
 		return err
 	})
@@ -81,7 +81,7 @@ func (p Project) Stacks(ctx context.Context) (names []string, err error) {
 
 // Outputs returns what the program exported in the last Up. It takes no lock.
 func (s Stack) Outputs(ctx context.Context) (outputs map[string]Value, err error) {
-	err = s.open(ctx, func(w *workspace.Workspace) error {
+	err = s.open(ctx, workspace.RunOptions{}, func(w *workspace.Workspace) error {
 		stored, err := w.Stack.Load(ctx)
 		if err != nil {
 			return err
@@ -96,7 +96,7 @@ func (s Stack) Outputs(ctx context.Context) (outputs map[string]Value, err error
 // Resources returns the stack's cloud objects as state has them. It takes no lock and
 // asks no cloud.
 func (s Stack) Resources(ctx context.Context) (resources []Resource, err error) {
-	err = s.open(ctx, func(w *workspace.Workspace) error {
+	err = s.open(ctx, workspace.RunOptions{}, func(w *workspace.Workspace) error {
 		stored, err := w.Stack.Load(ctx)
 		if err != nil {
 			return err
@@ -113,8 +113,7 @@ func (s Stack) Resources(ctx context.Context) (resources []Resource, err error) 
 // Remove drops the stack's state and history. It refuses a stack that still has
 // resources, so call Destroy first.
 func (s Stack) Remove(ctx context.Context) error {
-	return s.open(ctx, func(w *workspace.Workspace) (err error) {
-		w.Stack.LockTimeout = defaultLockTimeout
+	return s.open(ctx, workspace.RunOptions{LockTimeout: defaultLockTimeout}, func(w *workspace.Workspace) (err error) {
 		writer, err := w.Stack.Lock(ctx, "stack rm", nil)
 		if err != nil {
 			return err

@@ -220,7 +220,7 @@ func TestKillInTheSandbox(t *testing.T) {
 	if calls := p.google.Requests(); len(calls) != 0 {
 		t.Errorf("the sandbox called the endpoint outside it: %v", calls)
 	}
-	inside, err := emulator.New(emulator.Options{DataDir: workspace.SandboxGoogleDir(p.dir)})
+	inside, err := emulator.New(emulator.Options{DataDir: workspace.StandInDir(p.dir, "google")})
 	must(t, err)
 	defer inside.Close()
 	(&project{t: t, google: inside}).counts("networks", each)

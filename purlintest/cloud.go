@@ -3,7 +3,6 @@ package purlintest
 import (
 	"errors"
 	"io/fs"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,20 +11,18 @@ import (
 
 	"github.com/purlin-iac/purlin/auto"
 	"github.com/purlin-iac/purlin/internal/gen"
-	"github.com/purlin-iac/purlin/internal/google/emulator"
-	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
-	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
 // cloud is what a test's stacks share.
 type cloud struct {
-	project auto.Project
-	sandbox auto.Sandbox
-	google  *emulator.Server
-	// connections are the test's own to the cluster.
-	connections kubeapi.Connections
+	project  auto.Project
+	sandbox  auto.Sandbox
+	standIns map[string]registry.StandIn // by package
 }
 
 func startCloud(t testing.TB, options Options) (*cloud, error) {
@@ -40,12 +37,13 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &cloud{project: auto.Project{
+	c := &cloud{standIns: map[string]registry.StandIn{}, project: auto.Project{
 		Name: name, Files: files, State: filepath.Join(t.TempDir(), "state.db"), Key: key.String(),
 		Getenv: func(string) string { return "" },
 	}}
-	if err = c.startGoogle(t); err == nil && options.Kubernetes {
-		err = c.startCluster(t)
+	c.sandbox.GoogleEndpoint, err = c.start(t, schema.Google)
+	if err == nil && options.Kubernetes {
+		c.sandbox.Kubeconfig, err = c.start(t, schema.Kubernetes)
 	}
 	return c, err
 }
@@ -70,36 +68,22 @@ func surroundings() (name string, files fs.FS, err error) {
 	return found.Name, nil, nil
 }
 
-func (c *cloud) startGoogle(t testing.TB) error {
-	schemas, err := gen.OpenFS(c.project.Files)
+// start runs a package's stand-in until the test ends, and returns its address.
+func (c *cloud) start(t testing.TB, pkg string) (string, error) {
+	packages := builtin.Registry()
+	schemas, err := gen.OpenFS(c.project.Files, packages)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if c.google, err = emulator.New(emulator.Options{Schemas: schemas}); err != nil {
-		return err
-	}
-	server := httptest.NewServer(c.google)
-	t.Cleanup(func() {
-		server.Close()
-		if err := c.google.Close(); err != nil {
-			t.Errorf("stopping the emulator: %v", err)
-		}
-	})
-	c.sandbox.GoogleEndpoint = server.URL
-	return nil
-}
-
-func (c *cloud) startCluster(t testing.TB) error {
-	cluster, err := controlplane.Start(t.Context(), controlplane.Options{Progress: func(text string) { t.Log(text) }})
+	standIn, err := packages.Find(pkg).Sandbox.Start(t.Context(), registry.Site{Schemas: schemas, Notice: func(text string) { t.Log(text) }})
 	if err != nil {
-		return err
+		return "", err
 	}
 	t.Cleanup(func() {
-		c.connections.Close()
-		if err := cluster.Stop(); err != nil {
-			t.Errorf("stopping the control plane: %v", err)
+		if err := standIn.Stop(); err != nil {
+			t.Errorf("stopping the stand-in for %s: %v", pkg, err)
 		}
 	})
-	c.sandbox.Kubeconfig = string(cluster.Kubeconfig())
-	return nil
+	c.standIns[pkg] = standIn
+	return standIn.Address, nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
@@ -24,7 +25,7 @@ func TestEveryPackageCompiles(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	added, err := gen.Add(t.Context(), gen.AddRequest{Dir: dir, Module: module, Types: tokens, FactsOnly: true})
+	added, err := gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: dir, Module: module, Types: tokens, FactsOnly: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/cli/explain"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
@@ -21,10 +22,10 @@ func TestExplainsExamplesCompile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := gen.AddRequest{Dir: p.Dir, Module: p.Module, Types: slices.Clone(project.StarterTypes), FactsOnly: true}
+	request := gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: slices.Clone(project.StarterTypes), FactsOnly: true}
 	kinds := map[string]int{}
 	for i, token := range sampleOfTypes() {
-		example, err := explain.ExampleOf(t.Context(), p.Dir, p.Module, token)
+		example, err := explain.ExampleOf(t.Context(), builtin.Registry(), p.Dir, p.Module, token)
 		if err != nil {
 			t.Errorf("%s: %v", token, err)
 			continue

@@ -25,6 +25,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/program"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/project/config"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/monitor"
@@ -96,7 +97,9 @@ func readers() map[string]reader {
 
 func failure[T any](_ T, err error) error { return err }
 
-func readSchema(path string) error       { return failure(gen.ReadFrom(context.Background(), path, "")) }
+func readSchema(path string) error {
+	return failure(gen.ReadFrom(context.Background(), builtin.Registry(), "", path, ""))
+}
 func readPulumiExport(path string) error { return failure(checkpoint.Read(path, os.Getenv)) }
 func readPlan(path string) error         { return failure(planfile.Load(path, &secrets.Keyring{})) }
 func readSettings(path string) error     { return failure(config.Load(path)) }

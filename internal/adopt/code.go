@@ -23,19 +23,19 @@ func NewCode(w *workspace.Workspace, factsOnly bool) *Code { return &Code{w: w, 
 
 // Types says where and how the types that the project lacks are added.
 func (c *Code) Types() gen.AddRequest {
-	return gen.AddRequest{Dir: c.w.Project.Dir, Module: c.w.Project.Module, FactsOnly: c.factsOnly}
+	return gen.AddRequest{Packages: c.w.Packages.Registry, Dir: c.w.Project.Dir, Module: c.w.Project.Module, FactsOnly: c.factsOnly}
 }
 
 // TakenKeys returns the stack's settings, which a secret must not overwrite. It opens none of them.
 func (c *Code) TakenKeys() ([]string, error) {
-	settings, err := c.w.Config(func(string) bool { return false })
+	settings, err := c.w.Settings.Read(func(string) bool { return false })
 	return settings.Keys(), err
 }
 
 // StoreSecrets stores, encrypted, the settings that the code reads.
 func (c *Code) StoreSecrets(ctx context.Context, secrets value.Object) error {
 	for _, key := range secrets.Keys() {
-		if err := c.w.SetConfig(ctx, key, secrets[key]); err != nil {
+		if err := c.w.Settings.Set(ctx, key, secrets[key]); err != nil {
 			return err
 		}
 		c.Settings = append(c.Settings, key)
@@ -47,7 +47,7 @@ func (c *Code) StoreSecrets(ctx context.Context, secrets value.Object) error {
 func (c *Code) RemoveSecrets(ctx context.Context) error {
 	var problems []error
 	for _, key := range c.Settings {
-		problems = append(problems, c.w.SetConfig(ctx, key, value.Value{}))
+		problems = append(problems, c.w.Settings.Set(ctx, key, value.Value{}))
 	}
 	c.Settings = nil
 	return errors.Join(problems...)

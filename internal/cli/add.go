@@ -9,13 +9,15 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
 func (a *app) addCommand() *cobra.Command {
-	var request gen.AddRequest
+	request := gen.AddRequest{Packages: a.packages}
 	var from, allowHost string
-	var again bool
+	var regenerate bool
 	cmd := &cobra.Command{
 		Use: "add TYPE...", Short: "Generate Go code for resource types",
 		Example: examples(
@@ -25,11 +27,11 @@ func (a *app) addCommand() *cobra.Command {
 			"purlin add --from cluster cert-manager.io/v1:Certificate",
 		),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 && from == "" && !again {
+			if len(args) == 0 && from == "" && !regenerate {
 				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
 			}
 			for _, word := range args {
-				if err := checkIsToken(word); err != nil && from == "" {
+				if err := checkIsToken(a.packages, word); err != nil && from == "" {
 					return err
 				}
 			}
@@ -41,8 +43,8 @@ func (a *app) addCommand() *cobra.Command {
 			if err := a.describeFrom(from, allowHost, &request); err != nil {
 				return err
 			}
-			if again {
-				had, err := addedTypes(found)
+			if regenerate {
+				had, err := a.addedTypes(found)
 				if err != nil {
 					return err
 				}
@@ -57,29 +59,40 @@ func (a *app) addCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&from, "from", "", "take the types from a Discovery document or a file of CRDs, at this `path or URL`; the word cluster asks the stack's cluster")
 	cmd.Flags().StringVar(&allowHost, "allow-host", "", "agree that this `host` outside googleapis.com, named in the document, gets your Google token")
-	cmd.Flags().BoolVar(&again, "again", false, "also generate anew every type that the project has")
+	cmd.Flags().BoolVar(&regenerate, "again", false, "also generate anew every type that the project has")
 	factsOnlyFlag(cmd, &request.FactsOnly)
 	return cmd
 }
 
 // describeFrom gives the request the descriptions that --from names.
 func (a *app) describeFrom(from, allowHost string, request *gen.AddRequest) (err error) {
-	switch {
-	case from == "":
+	if from == "" {
 		return nil
-	case from == "cluster":
-		return a.inWorkspace(func(w *workspace.Workspace, words []string) error {
-			cluster, err := w.Cluster(a.ctx)
-			if err == nil {
-				request.From, request.Types, err = gen.ReadCluster(a.ctx, cluster.HTTP, cluster.Server, words)
-			}
-			return err
-		})(nil, request.Types)
-	case !strings.Contains(from, "://"):
+	}
+	for _, entry := range a.packages.Listed {
+		if server := entry.Types.Server; server != nil && server.Word == from {
+			return a.describeFromServer(entry, request)
+		}
+	}
+	if !strings.Contains(from, "://") {
 		from = a.path(from)
 	}
-	request.From, err = gen.ReadFrom(a.ctx, from, allowHost)
+	request.From, err = gen.ReadFrom(a.ctx, a.packages, request.Dir, from, allowHost)
 	return err
+}
+
+func (a *app) describeFromServer(entry *registry.Entry, request *gen.AddRequest) error {
+	return a.inWorkspace(func(w *workspace.Workspace, words []string) (err error) {
+		var settings value.Object
+		if !a.sandbox {
+			settings, err = w.Settings.OfProvider(entry)
+			if err != nil {
+				return err
+			}
+		}
+		request.From, request.Types, err = entry.Types.Server.Read(a.ctx, w.Packages.Env(entry), settings, words)
+		return err
+	})(nil, request.Types)
 }
 
 func (a *app) sayAdded(added gen.Added) {
@@ -95,8 +108,8 @@ func (a *app) sayAdded(added gen.Added) {
 	}
 }
 
-func addedTypes(found *project.Project) ([]string, error) {
-	schemas, err := gen.Open(found.Dir)
+func (a *app) addedTypes(found *project.Project) ([]string, error) {
+	schemas, err := gen.Open(found.Dir, a.packages)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/provider/builtin/withpulumi"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/pulumi"
 	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -31,10 +33,15 @@ var errChanges = errors.New("--expect-no-changes was given, and the plan has cha
 
 // app is one run of the command, with the flags that all its subcommands take.
 type app struct {
+	packages registry.Registry
+
 	dir, stack      string
 	sandbox, json   bool
 	debug, markdown bool
 	lockTimeout     time.Duration
+	// parallel and force are flags of the commands that plan.
+	parallel int
+	force    bool
 	// command is the one that runs, such as "state import".
 	command string
 
@@ -46,9 +53,12 @@ type app struct {
 }
 
 // Main runs the command in os.Args and returns its exit status.
-func Main() int {
+func Main() int { return MainWith(withpulumi.Registry()) }
+
+// MainWith is Main for other packages than the built-in ones.
+func MainWith(packages registry.Registry) int {
 	spareSmallHeap()
-	a := &app{}
+	a := &app{packages: packages}
 	a.ctx = a.watchSignals()
 	a.stop = a.ctx.Done()
 	err := withOutputFailure(a.root().Execute())
@@ -98,7 +108,10 @@ func (a *app) inWorkspace(work func(w *workspace.Workspace, args []string) error
 }
 
 func (a *app) workspaceOptions() workspace.Options {
-	options := workspace.Options{Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Getenv: os.Getenv, Guest: pulumi.Guest}
+	options := workspace.Options{
+		Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Packages: a.packages, Getenv: os.Getenv, OpenForeign: pulumi.Open,
+		Run: workspace.RunOptions{Parallel: a.parallel, LockTimeout: a.lockTimeout, Force: func() bool { return a.force }},
+	}
 	if a.debug {
 		options.Debug = func(entry string) { fmt.Fprintln(&a.stderr, "debug:", display.Clean(entry)) }
 	}
@@ -108,12 +121,13 @@ func (a *app) workspaceOptions() workspace.Options {
 func (a *app) open(show display.Display, work func(*workspace.Workspace) error) error {
 	options := a.workspaceOptions()
 	options.Notice = func(text string) { show.Event(engine.Event{Type: engine.Notice, Text: text}) }
+	options.Run.Events = show.Event
 	w, err := workspace.Open(a.ctx, options)
 	if err != nil {
 		return err
 	}
-	w.Stack.LockTimeout, w.Stack.Events = a.lockTimeout, show.Event
-	if err = a.checkStack(w); err == nil {
+	err = a.checkStack(w)
+	if err == nil {
 		err = work(w)
 	}
 	if refused, ok := errors.AsType[*engine.RefusedError](err); ok {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purlin-iac/purlin/internal/workspace"
+	"github.com/purlin-iac/purlin/internal/google/googleentry"
 )
 
 // completionTimeout is as long as a shell is kept waiting for a remote store.
@@ -24,7 +24,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 	first := map[string]cobra.CompletionFunc{
 		"explain": offer(a.typesOrFields), "import": offer(a.typeNames(false)), "output": offer(a.fromStack(outputNames)),
 		"config get": offer(keys), "config set": offer(keys), "config rm": offer(keys), "stack rm": offer(stacks),
-		"stack new": offer(stacks), "stack endpoint": offer(func(string) []string { return []string{workspace.GoogleItself} }),
+		"stack new": offer(stacks), "stack endpoint": offer(func(string) []string { return []string{googleentry.Itself} }),
 		"state show": offer(resources), "state mv": offer(resources), "state resolve": offer(resources),
 		"new": folders, "state export": files, "state import": files, "stack migrate": files, "adopt pulumi": files,
 	}

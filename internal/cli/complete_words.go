@@ -104,11 +104,11 @@ func (a *app) fromStack(list func(context.Context, *workspace.Workspace) []strin
 // stackNames includes the stacks that have settings and no state yet.
 func stackNames(ctx context.Context, w *workspace.Workspace) []string {
 	names, _ := w.Stack.Store.Stacks(ctx)
-	return append(names, w.StacksInFiles()...)
+	return append(names, w.Stacks.InFiles()...)
 }
 
 func settingKeys(_ context.Context, w *workspace.Workspace) []string {
-	settings, _ := w.Config(sealed)
+	settings, _ := w.Settings.Read(sealed)
 	return settings.Keys()
 }
 

@@ -22,9 +22,9 @@ func (a *app) configCommand() *cobra.Command {
 		var reveal bool
 		cmd.RunE = a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 			if len(args) == 1 {
-				args[0] = w.ConfigKey(args[0])
+				args[0] = w.Settings.Key(args[0])
 			}
-			settings, err := w.Config(func(key string) bool { return reveal && (len(args) == 0 || key == args[0]) })
+			settings, err := w.Settings.Read(func(key string) bool { return reveal && (len(args) == 0 || key == args[0]) })
 			if err == nil {
 				settings, err = choose("setting", settings, args)
 			}
@@ -44,7 +44,7 @@ func (a *app) configCommand() *cobra.Command {
 			Example: examples("purlin config list --stack prod")}),
 		acceptYes(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1), Example: examples("purlin config rm replicas"),
 			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-				return w.SetConfig(a.ctx, w.ConfigKey(args[0]), value.Value{})
+				return w.Settings.Set(a.ctx, w.Settings.Key(args[0]), value.Value{})
 			})}),
 		acceptYes(&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK", Args: cobra.NoArgs,
 			Example: examples("purlin config import --stack prod"), RunE: a.inWorkspace(a.importConfig)}),
@@ -55,7 +55,7 @@ func (a *app) configCommand() *cobra.Command {
 func sealed(string) bool { return false }
 
 func (a *app) importConfig(w *workspace.Workspace, _ []string) error {
-	copied, err := w.ImportConfig(a.ctx)
+	copied, err := w.Settings.Import(a.ctx)
 	if err == nil {
 		a.say("Copied %s. Stack %s no longer needs Pulumi's files.", counted(len(copied), "setting"), a.stack)
 	}
@@ -68,7 +68,7 @@ func (a *app) configSetCommand() *cobra.Command {
 		Use: "set KEY [VALUE]", Short: "Store a setting; with no VALUE it is read from standard input", Args: cobra.RangeArgs(1, 2),
 		Example: examples("purlin config set google:project my-project", "purlin config set --secret dbPassword < password.txt"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			key := w.ConfigKey(args[0])
+			key := w.Settings.Key(args[0])
 			text, err := settingText(args)
 			if err != nil {
 				return err
@@ -76,7 +76,7 @@ func (a *app) configSetCommand() *cobra.Command {
 			if key == "" || !utf8.ValidString(key) || !utf8.ValidString(text) {
 				return errors.New("a key must not be empty, and keys and values must be UTF-8 text\nnext: store binary data as base64")
 			}
-			present, err := w.Config(sealed)
+			present, err := w.Settings.Read(sealed)
 			if err != nil {
 				return err
 			}
@@ -87,7 +87,7 @@ func (a *app) configSetCommand() *cobra.Command {
 					remark("note: the value is stored as a secret, as %s; --plain stores it in clear", why)
 				}
 			}
-			return w.SetConfig(a.ctx, key, value.String(text).SecretIf(hide))
+			return w.Settings.Set(a.ctx, key, value.String(text).SecretIf(hide))
 		}),
 	}
 	cmd.Flags().BoolVar(&secret, "secret", false, "encrypt the value")
@@ -101,7 +101,7 @@ func whySecret(w *workspace.Workspace, key, text string, present value.Value) st
 	switch {
 	case present.HasSecret():
 		return "it was a secret before"
-	case workspace.IsCredential(key, text):
+	case w.Packages.Registry.IsCredential(key, text):
 		return "it is a credential"
 	case !w.Stack.IsProgramSetting(key): // google:credentials may be a mere path
 		return ""

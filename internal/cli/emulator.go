@@ -13,6 +13,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -33,11 +34,11 @@ func (a *app) emulatorCommand() *cobra.Command {
 			}
 			switch found, err := project.Find(a.dir); {
 			case err == nil:
-				if options.Schemas, err = gen.Open(found.Dir); err != nil {
+				if options.Schemas, err = gen.Open(found.Dir, a.packages); err != nil {
 					return err
 				}
 				if a.sandbox {
-					options.DataDir = workspace.SandboxGoogleDir(found.Dir)
+					options.DataDir = workspace.StandInDir(found.Dir, a.packages.Naming(schema.Google).Folder)
 				}
 			case a.sandbox || !errors.Is(err, project.ErrNotFound):
 				return err

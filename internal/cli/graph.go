@@ -20,9 +20,9 @@ import (
 // drawing is the graph command, with its flags.
 type drawing struct {
 	*app
-	out, format                          string
-	preview, destroy, changesOnly, force bool
-	request                              engine.Request
+	out, format                   string
+	preview, destroy, changesOnly bool
+	request                       engine.Request
 }
 
 func (a *app) graphCommand() *cobra.Command {
@@ -115,7 +115,7 @@ func (d *drawing) graph(w *workspace.Workspace) (*graph.Graph, error) {
 // makePlan returns the plan, and the state that it starts from.
 func (d *drawing) makePlan(w *workspace.Workspace) (*plan.Plan, *state.Snapshot, error) {
 	program := w.Program()
-	d.request.Program, d.request.Stop, w.Force = program, d.stop, d.force
+	d.request.Program, d.request.Stop = program, d.stop
 	p, err := w.Stack.Preview(context.Background(), d.request) // an interrupt arrives as Stop
 	if err = errors.Join(err, program.Close()); err != nil {
 		return nil, nil, err

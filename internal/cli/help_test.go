@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 )
 
 // invocation returns the arguments that a line of shell gives purlin, if it runs it.
@@ -36,8 +37,8 @@ func parse(args []string) (path string, err error) {
 	words := cmd.Flags().Args()
 	err = errors.Join(cmd.ValidateArgs(words), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 	if strings.Contains(cmd.Use, "TYPE") && len(words) > 0 && !cmd.Flags().Changed("from") {
-		builtIn, openErr := gen.OpenFS(nil)
-		_, typeErr := knownTypes{Schemas: builtIn}.explain(words[0])
+		builtIn, openErr := gen.OpenFS(nil, builtin.Registry())
+		_, typeErr := knownTypes{Schemas: builtIn, packages: builtin.Registry()}.explain(words[0])
 		err = errors.Join(err, openErr, typeErr)
 	}
 	return cmd.CommandPath(), err

@@ -42,7 +42,7 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 			Next:  "give the name that the resource is to have in the program",
 		}
 	}
-	if err := cmp.Or(w.Project.CheckOwn(), checkIsToken(typeName)); err != nil {
+	if err := cmp.Or(w.Project.CheckOwn(), checkIsToken(a.packages, typeName)); err != nil {
 		return err
 	}
 	schemas, err := w.Schemas()
@@ -57,7 +57,7 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 	if a.json {
 		source.Show = printImportJSON
 	}
-	pipeline := adopt.Pipeline{Stack: w.Stack, Command: single.Command, Stored: w.NoteStore}
+	pipeline := adopt.Pipeline{Stack: w.Stack, Command: single.Command, Stored: w.Store.Note}
 	if _, err := pipeline.Run(a.ctx, source); err != nil {
 		return err
 	}

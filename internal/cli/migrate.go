@@ -15,7 +15,7 @@ func (a *app) migrateCommand() *cobra.Command {
 		Use: "migrate URL", Short: "Move the stack, with its history, to another state store", Args: cobra.ExactArgs(1),
 		Example: examples("purlin stack migrate gs://acme-state/purlin", "purlin stack migrate postgres://purlin@db.example.com/state --stack prod"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			moved, to, err := w.Migrate(a.ctx, args[0])
+			moved, to, err := w.Store.Migrate(a.ctx, args[0])
 			if err != nil {
 				return err
 			}

@@ -25,7 +25,7 @@ func (a *app) newCommand() *cobra.Command {
 func (a *app) newProject(dir string, factsOnly bool) (*project.Project, error) {
 	made, err := project.New(dir)
 	if err == nil {
-		_, err = gen.Add(a.ctx, gen.AddRequest{Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly})
+		_, err = gen.Add(a.ctx, gen.AddRequest{Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly})
 	}
 	return made, err
 }
@@ -52,7 +52,7 @@ func (a *app) sdkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if _, err := gen.Add(a.ctx, gen.AddRequest{Dir: found.Dir, Module: found.Module}); err != nil {
+			if _, err := gen.Add(a.ctx, gen.AddRequest{Packages: a.packages, Dir: found.Dir, Module: found.Module}); err != nil {
 				return err
 			}
 			a.say("Wrote %s to %s.", wrote, project.RuntimeDir)

@@ -20,10 +20,9 @@ import (
 // run is one of preview, up, refresh and destroy, with its flags.
 type run struct {
 	*app
-	request             engine.Request
-	parallel            int
-	yes, verbose, force bool
-	format              string
+	request      engine.Request
+	yes, verbose bool
+	format       string
 
 	program *workspace.Program
 	display display.Display
@@ -74,7 +73,6 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 			*title += ", in the sandbox"
 		}
 		r.program = w.Program()
-		w.Stack.Parallel, w.Force = r.parallel, r.force
 		r.request.Program, r.request.Stop, r.request.Show = r.program, r.stop, r.display.Plan
 		if r.view != nil {
 			r.request.Program = r.view.Watch(r.program)
@@ -86,7 +84,7 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 // prepare starts to build a program that the request is sure to run. The build of a
 // Pulumi program reads state, so it waits its turn.
 func (r *run) prepare(w *workspace.Workspace) {
-	if r.request.Mode == plan.Up && !w.Project.IsGuest {
+	if r.request.Mode == plan.Up && !w.Project.PulumiOnly {
 		r.program.Prepare(context.Background())
 	}
 }
@@ -233,7 +231,7 @@ func (r *run) savePlan(w *workspace.Workspace, p *plan.Plan, path string) error 
 	if err != nil {
 		return err
 	}
-	if err := planfile.Save(r.path(path), p, origin, w.Vault(r.ctx)); err != nil {
+	if err := planfile.Save(r.path(path), p, origin, w.Keys.Vault(r.ctx)); err != nil {
 		return fmt.Errorf("saving the plan: %w", err)
 	}
 	r.say("Saved to %s.", path)
@@ -251,6 +249,6 @@ func (r *run) loadPlan(w *workspace.Workspace, path string) (*planfile.File, err
 		return nil, err
 	}
 	r.request.OneRound, r.request.Seed, r.request.Consent.Resources = true, file.NewSeed(), file.Consented()
-	r.request.Selection, r.request.TrustState, r.request.Expect, w.Force = file.Selection, file.TrustState, file.CheckState, file.Force
+	r.request.Selection, r.request.TrustState, r.request.Expect, r.force = file.Selection, file.TrustState, file.CheckState, file.Force
 	return file, file.CheckOrigin(origin)
 }

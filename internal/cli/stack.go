@@ -72,7 +72,7 @@ func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 			return err
 		}
 	}
-	stateless := slices.DeleteFunc(w.StacksInFiles(), func(name string) bool { return slices.Contains(names, name) })
+	stateless := slices.DeleteFunc(w.Stacks.InFiles(), func(name string) bool { return slices.Contains(names, name) })
 	if len(stateless) > 0 {
 		remark("note: these stacks have files in the project, and no state in this store: %s", strings.Join(stateless, ", "))
 	}
@@ -97,7 +97,7 @@ func (a *app) stackNewCommand() *cobra.Command {
 		Use: "new NAME", Short: "Make a stack, unless it has state already", Args: cobra.ExactArgs(1),
 		Example: examples("purlin stack new prod"), PreRunE: a.stackFromArgument,
 		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
-			creation, err := w.NewStack(a.ctx)
+			creation, err := w.Stacks.Create(a.ctx)
 			if err != nil {
 				return err
 			}
@@ -120,7 +120,7 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 		Example: examples("purlin stack rm staging", "purlin stack rm --sandbox --force"),
 		PreRunE: a.stackFromArgument,
 		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
-			err := w.RemoveStack(a.ctx, force, func(stored *state.Snapshot) error {
+			err := w.Stacks.Remove(a.ctx, force, func(stored *state.Snapshot) error {
 				if count := objects(stored); count > 0 && !force {
 					return &diag.Error{Cause: fmt.Errorf("stack %q still has %s", a.stack, counted(count, "resource")),
 						Next: "run `purlin destroy` first, or add --force to leave them in the cloud unmanaged"}
@@ -144,13 +144,13 @@ func (a *app) rekeyCommand() *cobra.Command {
 		Use: "rekey", Short: "Encrypt the stack's secrets, in state and settings, under a new key", Args: cobra.NoArgs,
 		Example: examples("purlin stack rekey", "purlin stack rekey --recipient age1...", "PURLIN_NEW_PASSPHRASE=... purlin stack rekey"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
-			if err := w.Rekey(a.ctx, recipients); err != nil {
+			if err := w.Keys.Rekey(a.ctx, recipients); err != nil {
 				return err
 			}
 			if a.say("Stack %s has a new key.", a.stack); !a.sandbox {
 				a.say("Commit its settings file.")
 			}
-			if w.Project.GuestFile != "" {
+			if w.Project.PulumiFile != "" {
 				a.say("The secrets in Pulumi's own file keep their passphrase.")
 			}
 			return nil

@@ -14,7 +14,7 @@ func (a *app) checkStack(w *workspace.Workspace) error {
 	if slices.Contains(mayName, a.command) || a.command == "stack list" {
 		return nil
 	}
-	err := w.CheckExists(a.ctx)
+	err := w.Stacks.CheckExists(a.ctx)
 	if err == nil || errors.Is(err, workspace.ErrUnknownStack) {
 		return err
 	}
@@ -23,7 +23,7 @@ func (a *app) checkStack(w *workspace.Workspace) error {
 	}
 	// The store is out of reach. A first stack can be set up without it.
 	needsNoState := strings.HasPrefix(a.command, "config ") || a.command == "add"
-	if needsNoState && a.stack == workspace.DefaultStack && len(w.StacksInFiles()) == 0 {
+	if needsNoState && a.stack == workspace.DefaultStack && len(w.Stacks.InFiles()) == 0 {
 		return nil
 	}
 	return err

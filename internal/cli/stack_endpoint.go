@@ -9,6 +9,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/google/googleentry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -44,7 +45,7 @@ func (a *app) showEndpoint(w *workspace.Workspace) error {
 }
 
 func (a *app) changeEndpoint(w *workspace.Workspace, typed string) error {
-	endpoint, err := workspace.GoogleEndpoint(typed)
+	endpoint, err := googleentry.ParseEndpoint(typed)
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ func (a *app) stateExportCommand() *cobra.Command {
 // loadForExport returns the stack's state, or with force one that is not fit for use.
 func (a *app) loadForExport(w *workspace.Workspace, force bool) (*state.Snapshot, error) {
 	if force {
-		return w.Salvage(a.ctx)
+		return w.Store.Salvage(a.ctx)
 	}
 	return w.Stack.Load(a.ctx)
 }

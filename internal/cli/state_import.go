@@ -32,7 +32,7 @@ func (a *app) stateImportCommand() *cobra.Command {
 			if err := a.replaceState(w, exported, force); err != nil {
 				return err
 			}
-			w.NoteStore()
+			w.Store.Note()
 			a.say("Stack %s now has the %s of %s.", a.stack, counted(objects(exported), "resource"), args[0])
 			return nil
 		}),

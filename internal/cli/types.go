@@ -43,7 +43,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			if told.Field == nil {
-				example, err := explain.ExampleOf(a.ctx, known.dir, known.module, told.Token)
+				example, err := explain.ExampleOf(a.ctx, a.packages, known.dir, known.module, told.Token)
 				if err != nil {
 					return err
 				}

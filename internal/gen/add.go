@@ -6,20 +6,20 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
-	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
 // AddRequest says what to add to a project.
 type AddRequest struct {
-	Dir    string // the project, which holds the gen folder
-	Module string // the import path of Dir
+	Packages registry.Registry
+	Dir      string // the project, which holds the gen folder
+	Module   string // the import path of Dir
 	// Types are tokens, with or without their package. With none, From adds every
 	// type of each API that the catalog lacks, and renews what was added of others.
 	// With neither, the Go source is written afresh from what is recorded.
@@ -55,7 +55,6 @@ func Add(ctx context.Context, req AddRequest) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	c.quirks.Dir = filepath.Join(req.Dir, quirks.Folder)
 	tokens, err := c.record(ctx)
 	if err != nil {
 		return Added{}, err
@@ -67,7 +66,7 @@ func Add(ctx context.Context, req AddRequest) (Added, error) {
 	return Added{Types: tokens, Packages: c.report(packages, tokens), Changed: len(written) > 0}, nil
 }
 
-// Draft returns what Add would generate from. It writes nothing, and needs no project.
+// Draft returns what Add would generate from. It writes nothing. Without a Dir, there is no project.
 func Draft(ctx context.Context, req AddRequest) (codegen.Request, error) {
 	c, err := newChange(req)
 	if err != nil {
@@ -76,7 +75,7 @@ func Draft(ctx context.Context, req AddRequest) (codegen.Request, error) {
 	if _, err := c.record(ctx); err != nil {
 		return codegen.Request{}, err
 	}
-	return c.request(), nil
+	return c.request()
 }
 
 // change is an Add in the making. Its maps are keyed by a package's folder.
@@ -85,17 +84,27 @@ type change struct {
 	folder
 	supplied map[string]*schema.API // From
 	whole    map[string]*schema.API // the untrimmed description of each API that was touched
-	quirks   quirks.Library
+	project  registry.Project
 }
 
 func newChange(req AddRequest) (*change, error) {
-	f, err := readFolder(req.Dir)
-	return &change{AddRequest: req, folder: f, supplied: map[string]*schema.API{}, whole: map[string]*schema.API{}}, err
+	c := &change{AddRequest: req, supplied: map[string]*schema.API{}, whole: map[string]*schema.API{}, project: registry.Project{Dir: req.Dir}}
+	if req.Dir == "" {
+		c.folder = emptyFolder()
+		return c, nil
+	}
+	var err error
+	c.folder, err = readFolder(req.Dir, req.Packages)
+	return c, err
 }
 
 // write generates the packages and puts them in the project.
 func (c *change) write(ctx context.Context) ([]codegen.Package, undoLog, error) {
-	packages, err := codegen.Generate(c.request())
+	request, err := c.request()
+	if err != nil {
+		return nil, nil, err
+	}
+	packages, err := codegen.Generate(request)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,36 +119,38 @@ func (c *change) write(ctx context.Context) ([]codegen.Package, undoLog, error) 
 	return packages, written, nil
 }
 
-func dirOf(api *schema.API) string { return codegen.Dir(api.Package, api.Module()) }
+func (c *change) dirOf(api *schema.API) string {
+	return c.Packages.Naming(api.Package).Dir(api.Module())
+}
 
 // record puts the wanted types among the folder's schemas, and returns their tokens.
 func (c *change) record(ctx context.Context) ([]string, error) {
 	for _, api := range c.From {
-		if err := api.Check(); err != nil {
+		if err := c.Packages.Check(api); err != nil {
 			return nil, fmt.Errorf("the description of %s: %w", api.Module(), err)
 		}
-		if stored, ok := c.schemas[dirOf(api)]; ok {
-			api = keepTokens(api, stored.API)
+		if stored, ok := c.schemas[c.dirOf(api)]; ok {
+			api = c.keepTokens(api, stored.API)
 		}
-		c.supplied[dirOf(api)] = api
+		c.supplied[c.dirOf(api)] = api
 	}
 	tokens, err := c.wanted()
 	if err != nil {
 		return nil, err
 	}
 	names := map[string][]string{}
-	for _, token := range tokens {
-		pkg, module, name, _ := schema.SplitToken(token)
-		dir := codegen.Dir(pkg, module)
-		names[dir] = append(names[dir], name)
+	for _, text := range tokens {
+		token, _ := schema.ParseToken(text)
+		dir := c.Packages.Naming(token.Package).Dir(token.Module)
+		names[dir] = append(names[dir], token.Name)
 		if c.whole[dir] == nil {
-			if c.whole[dir], err = c.describe(ctx, pkg, module); err != nil {
+			if c.whole[dir], err = c.describe(ctx, token.Package, token.Module); err != nil {
 				return nil, err
 			}
 		}
-		if c.whole[dir].Resources[name] == nil {
+		if c.whole[dir].Resources[token.Name] == nil {
 			return nil, &diag.Error{
-				Cause: fmt.Errorf("the description of %s that is in use has no type %s", module, name),
+				Cause: fmt.Errorf("the description of %s that is in use has no type %s", token.Module, token.Name),
 				Next:  "give --from a description that has it",
 			}
 		}
@@ -154,7 +165,7 @@ func (c *change) store(names map[string][]string) error {
 		if ok {
 			names[dir] = slices.AppendSeq(names[dir], maps.Keys(stored.API.Resources))
 		}
-		needed, err := trim(api, union(names[dir]), &c.quirks)
+		needed, err := trim(api, union(names[dir]), c.Packages.Types(api.Package), c.project)
 		if err != nil {
 			return err
 		}
@@ -176,18 +187,27 @@ func (c *change) wanted() ([]string, error) {
 		added = append(added, stored.API)
 	}
 	offered := tokensOf(slices.Collect(maps.Values(c.supplied)))
-	known := union(offered, tokensOf(added), catalog.Tokens(), catalog.LookupTokens())
+	known := union(offered, tokensOf(added), c.Packages.Tokens(), c.Packages.Lookups())
 	var tokens []string
 	var problems []error
 	for _, word := range c.Types {
-		token, err := catalog.ResolveAmong(word, known)
+		token, err := resolve(c.Packages, word, known)
 		tokens, problems = append(tokens, token), append(problems, err)
 	}
 	if len(c.Types) > 0 || len(c.From) == 0 {
 		return union(tokens), errors.Join(problems...)
 	}
+	return c.implied(offered)
+}
+
+// implied returns the tokens of a request that has From and names no type.
+func (c *change) implied(offered []string) (tokens []string, err error) {
 	for dir, api := range c.supplied {
-		if _, builtIn := catalogEntry(api.Package, api.Module()); !builtIn {
+		builtIn, err := c.Packages.Load(api.Package, api.Module())
+		if err != nil {
+			return nil, err
+		}
+		if builtIn == nil {
 			tokens = append(tokens, tokensOf([]*schema.API{api})...)
 		} else if stored, ok := c.schemas[dir]; ok {
 			tokens = append(tokens, tokensOf([]*schema.API{stored.API})...)
@@ -203,29 +223,39 @@ func (c *change) wanted() ([]string, error) {
 	return union(tokens), nil
 }
 
-func (c *change) request() codegen.Request {
-	req := codegen.Request{Root: path.Join(c.Module, Folder), Names: c.names}
+func (c *change) request() (codegen.Request, error) {
+	req := codegen.Request{Root: path.Join(c.Module, Folder), Names: c.names, Naming: c.Packages.Naming}
 	for _, dir := range slices.Sorted(maps.Keys(c.schemas)) {
-		req.Added = append(req.Added, c.schemas[dir].API)
+		api, err := c.Packages.Amend(c.schemas[dir].API, c.project)
+		if err != nil {
+			return req, err
+		}
+		req.Added = append(req.Added, api)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(c.whole)) {
 		req.Whole = append(req.Whole, c.whole[dir])
 	}
-	// One Kubernetes group lends types to another, and their names must fit those of its own.
-	for _, module := range lenders(req.Added) {
-		if api, err := catalog.Load(schema.Kubernetes, module); err == nil {
+	// An API may use the types of another, as apps/v1 does core/v1's. Their names must fit with the rest of that API's.
+	for _, lender := range lenders(req.Added) {
+		pkg, module, _ := strings.Cut(lender, ":")
+		api, err := c.Packages.Load(pkg, module)
+		if err != nil {
+			return req, err
+		}
+		if api != nil {
 			req.Whole = append(req.Whole, api)
 		}
 	}
-	return req
+	return req, nil
 }
 
+// lenders lists, as PACKAGE:MODULE, the other modules whose types the APIs use.
 func lenders(apis []*schema.API) []string {
 	var modules []string
 	for _, api := range apis {
 		for _, object := range api.Objects {
 			if object.Module != "" {
-				modules = append(modules, object.Module)
+				modules = append(modules, api.Package+":"+object.Module)
 			}
 		}
 	}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/discovery"
 )
 
@@ -48,8 +50,10 @@ func snapshot(t *testing.T, dir string) map[string]string {
 	return files
 }
 
+var packages = builtin.Registry()
+
 func add(t *testing.T, dir string, from *schema.API, types ...string) (Added, error) {
-	req := AddRequest{Dir: dir, Module: "example", Types: types, FactsOnly: true}
+	req := AddRequest{Packages: packages, Dir: dir, Module: "example", Types: types, FactsOnly: true}
 	if from != nil {
 		req.From = []*schema.API{from}
 	}
@@ -100,7 +104,7 @@ func TestCatalogTypesCompile(t *testing.T) {
 		t.Errorf("%v\n%s", err, out)
 	}
 
-	schemas := must(Open(dir))
+	schemas := must(Open(dir, packages))
 	for token, methods := range map[string][]string{
 		"google-native:compute/alpha:Reservation":          {"reservations.resize", "zoneOperations.get", "zoneOperations.wait"},
 		"google-native:deploymentmanager/alpha:Deployment": {"deployments.stop", "manifests.get", "operations.get"},
@@ -165,11 +169,11 @@ func TestASuppliedDocumentOutranksTheCatalog(t *testing.T) {
 	dir := t.TempDir()
 	must(add(t, dir, nil, "pubsub/v1:Topic", "pubsub/v1:Schema"))
 	write(t, filepath.Join(dir, "gen/google/pubsub/v1/mine.go"), "package pubsub")
-	before := must(Open(dir)).Hash()
+	before := must(Open(dir, packages)).Hash()
 	must(add(t, dir, document("20990101", "20200101"))) // even an older one
 	must(add(t, dir, nil, "pubsub/v1:Snapshot"))
 
-	schemas := must(Open(dir))
+	schemas := must(Open(dir, packages))
 	if _, topic, err := schemas.Resource("google-native:pubsub/v1:Topic"); err != nil || topic.Args.Find("novelty") == nil {
 		t.Errorf("the new field is lost: %v", err)
 	}
@@ -197,7 +201,7 @@ func TestATokenKeepsItsCollection(t *testing.T) {
 	inFolder.Name = "FolderTopic"
 	newer.Resources = map[string]*schema.Resource{"FolderTopic": &inFolder}
 	must(add(t, dir, overlay(inProject, newer), "mine/v1:Topic"))
-	if _, r, err := must(Open(dir)).Resource("google-native:mine/v1:Topic"); err != nil || r.REST.Collection != "folders.topics" {
+	if _, r, err := must(Open(dir, packages)).Resource("google-native:mine/v1:Topic"); err != nil || r.REST.Collection != "folders.topics" {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
@@ -205,7 +209,7 @@ func TestATokenKeepsItsCollection(t *testing.T) {
 func TestProseOnlyOnRequest(t *testing.T) {
 	dir := t.TempDir()
 	for _, factsOnly := range []bool{false, true} {
-		must(Add(t.Context(), AddRequest{Dir: dir, Module: "example", Types: []string{"pubsub/v1:Topic"}, From: []*schema.API{document()}, FactsOnly: factsOnly}))
+		must(Add(t.Context(), AddRequest{Packages: packages, Dir: dir, Module: "example", Types: []string{"pubsub/v1:Topic"}, From: []*schema.API{document()}, FactsOnly: factsOnly}))
 		for _, name := range []string{sourceFile, schemaFile} {
 			if has := strings.Contains(snapshot(t, dir)["gen/google/pubsub/v1/"+name], "Brand new."); has == factsOnly {
 				t.Errorf("with FactsOnly %v, prose in %s: %v", factsOnly, name, has)
@@ -216,11 +220,11 @@ func TestProseOnlyOnRequest(t *testing.T) {
 
 func TestProseFromTheModuleCacheOutlivesIt(t *testing.T) {
 	dir, cache := t.TempDir(), t.TempDir()
-	entry, _ := catalogEntry(schema.Google, "pubsub/v1")
-	write(t, pinnedPath(cache, entry), strings.Replace(topics, "novelty", "labels", 1))
+	pinned := filepath.Join(cache, catalog.GoogleModule+"@"+catalog.GoogleVersion, "pubsub/v1/pubsub-api.json")
+	write(t, pinned, strings.Replace(topics, "novelty", "labels", 1))
 	for _, modules := range []string{cache, t.TempDir()} {
 		t.Setenv("GOMODCACHE", modules)
-		must(Add(t.Context(), AddRequest{Dir: dir, Module: "example", Types: []string{"pubsub/v1:Topic"}}))
+		must(Add(t.Context(), AddRequest{Packages: packages, Dir: dir, Module: "example", Types: []string{"pubsub/v1:Topic"}}))
 		if !strings.Contains(snapshot(t, dir)["gen/google/pubsub/v1/"+sourceFile], "// Brand new.\n\tLabels") {
 			t.Errorf("no comment, with the cache at %s", modules)
 		}
@@ -229,23 +233,23 @@ func TestProseFromTheModuleCacheOutlivesIt(t *testing.T) {
 
 func TestOpen(t *testing.T) {
 	dir := t.TempDir()
-	if _, _, err := must(Open(dir)).Resource("kubernetes:core/v1:Secret"); err != nil {
+	if _, _, err := must(Open(dir, packages)).Resource("kubernetes:core/v1:Secret"); err != nil {
 		t.Errorf("without a gen folder: %v", err)
 	}
 	must(add(t, dir, document(`"pubsub"`, `"mine"`)))
-	schemas, path := must(Open(dir)), filepath.Join(dir, "gen/google/mine/v1", schemaFile)
+	schemas, path := must(Open(dir, packages)), filepath.Join(dir, "gen/google/mine/v1", schemaFile)
 	_, _, err := schemas.Resource("google-native:mine/v1:Topik")
 	wantError(t, err, "did you mean google-native:mine/v1:Topic?")
 
 	record := string(must(os.ReadFile(path)))
 	write(t, path, strings.ReplaceAll(record, "\n", "\r\n"))
-	if must(Open(dir)).Hash() != schemas.Hash() {
+	if must(Open(dir, packages)).Hash() != schemas.Hash() {
 		t.Error("line endings change the hash")
 	}
 	write(t, path, strings.Replace(record, `"object":"Topic"`, `"object":"Gone"`, 1))
-	_, _, err = must(Open(dir)).Resource("google-native:mine/v1:Topic")
+	_, _, err = must(Open(dir, packages)).Resource("google-native:mine/v1:Topic")
 	wantError(t, err, "damaged")
 	write(t, path, strings.Replace(record, `"format":1`, `"format":2`, 1))
-	_, err = Open(dir)
+	_, err = Open(dir, packages)
 	wantError(t, err, "upgrade Purlin")
 }

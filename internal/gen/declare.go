@@ -56,21 +56,25 @@ func withTypes(ctx context.Context, req AddRequest, tokens []string, use func(co
 	if err != nil {
 		return nil, err
 	}
-	if c.Types = slices.DeleteFunc(tokens, c.has); len(c.Types) == 0 {
-		return nil, use(c.request())
+	c.Types = slices.DeleteFunc(tokens, c.has)
+	if len(c.Types) > 0 {
+		if _, err := c.record(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if _, err := c.record(ctx); err != nil {
+	types, err := c.request()
+	if err != nil {
 		return nil, err
 	}
-	if err := use(c.request()); err != nil {
+	if err := use(types); err != nil || len(c.Types) == 0 {
 		return nil, err
 	}
 	_, written, err := c.write(ctx)
 	return written, err
 }
 
-func (f folder) has(token string) bool {
-	pkg, module, name, _ := schema.SplitToken(token)
-	stored, ok := f.schemas[codegen.Dir(pkg, module)]
-	return ok && stored.API.Resources[name] != nil
+func (c *change) has(text string) bool {
+	token, _ := schema.ParseToken(text)
+	stored, ok := c.schemas[c.Packages.Naming(token.Package).Dir(token.Module)]
+	return ok && stored.API.Resources[token.Name] != nil
 }

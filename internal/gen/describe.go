@@ -2,22 +2,15 @@ package gen
 
 import (
 	"context"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 
-	"github.com/purlin-iac/purlin/internal/gen/codegen"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
-	"github.com/purlin-iac/purlin/internal/schema/discovery"
 )
 
 // describe returns the best description of a whole API. One that is supplied now
-// wins. The catalog wins over the record, unless that is newer or the user's own.
+// wins. The package's own wins over the record, unless that is newer or the user's own.
 // Whatever was added before is kept, even if the winner no longer has it.
 func (c *change) describe(ctx context.Context, pkg, module string) (*schema.API, error) {
-	dir := codegen.Dir(pkg, module)
+	dir := c.Packages.Naming(pkg).Dir(module)
 	stored, recorded := c.schemas[dir]
 	if supplied := c.supplied[dir]; supplied != nil {
 		if recorded {
@@ -25,22 +18,22 @@ func (c *change) describe(ctx context.Context, pkg, module string) (*schema.API,
 		}
 		return supplied, nil
 	}
-	entry, builtIn := catalogEntry(pkg, module)
-	if !builtIn {
-		return stored.API, nil
-	}
-	api, err := catalog.Load(pkg, module)
-	if err != nil {
-		return nil, err
+	api, err := c.Packages.Load(pkg, module)
+	if err != nil || api == nil {
+		return stored.API, err
 	}
 	var prose *schema.API
-	if !c.FactsOnly {
-		prose = readPinnedDocument(ctx, entry)
+	if read := c.Packages.Types(pkg).Prose; read != nil && !c.FactsOnly {
+		prose = read(ctx, module)
+	}
+	if prose != nil {
+		api = api.WithDocs(prose)
 	}
 	if !recorded {
-		return api.WithDocs(prose), nil
+		return api, nil
 	}
-	if api = keepTokens(api.WithDocs(prose), stored.API); prose == nil {
+	api = c.keepTokens(api, stored.API)
+	if prose == nil {
 		api = api.WithDocs(stored.API) // the comments stay, on a machine that lacks their source
 	}
 	if stored.Supplied || stored.API.Revision > api.Revision {
@@ -49,35 +42,9 @@ func (c *change) describe(ctx context.Context, pkg, module string) (*schema.API,
 	return overlay(api, stored.API), nil
 }
 
-func catalogEntry(pkg, module string) (catalog.Entry, bool) {
-	for _, entry := range catalog.Entries() {
-		if entry.Package == pkg && entry.Module() == module {
-			return entry, true
-		}
+func (c *change) keepTokens(newer, added *schema.API) *schema.API {
+	if keep := c.Packages.Types(newer.Package).KeepTokens; keep != nil {
+		return keep(newer, added)
 	}
-	return catalog.Entry{}, false
-}
-
-// readPinnedDocument returns the document that the entry was made from, or nil
-// if it is not in the module cache. It downloads nothing.
-func readPinnedDocument(ctx context.Context, entry catalog.Entry) *schema.API {
-	if entry.Document == "" {
-		return nil
-	}
-	ask := exec.CommandContext(ctx, "go", "env", "GOMODCACHE")
-	ask.Env = append(os.Environ(), "GOTOOLCHAIN=local")
-	cache, err := ask.Output()
-	if err != nil {
-		return nil
-	}
-	data, err := os.ReadFile(pinnedPath(strings.TrimSpace(string(cache)), entry))
-	if err != nil {
-		return nil
-	}
-	api, _ := discovery.Read(data) // comments can be made from the facts instead
-	return api
-}
-
-func pinnedPath(moduleCache string, entry catalog.Entry) string {
-	return filepath.Join(moduleCache, catalog.GoogleModule+"@"+catalog.GoogleVersion, entry.Document)
+	return newer
 }

@@ -1,30 +1,25 @@
 package gen
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/discovery"
-	"github.com/purlin-iac/purlin/internal/schema/openapi"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
-// ReadFrom reads a Discovery document or a file of CRDs, from a path or an http(s)
-// URL. The host in a document's rootUrl will be sent the user's token, so one
-// outside googleapis.com is refused unless it is allowHost.
-func ReadFrom(ctx context.Context, fileOrURL, allowHost string) ([]*schema.API, error) {
+// ReadFrom reads a description of types, such as a Discovery document, from a path or an
+// http(s) URL. AllowHost is a host that the user agrees may be sent credentials.
+func ReadFrom(ctx context.Context, packages registry.Registry, projectDir, fileOrURL, allowHost string) ([]*schema.API, error) {
 	source, open := fileOrURL, func() (io.ReadCloser, error) { return os.Open(fileOrURL) }
 	if address, err := url.Parse(fileOrURL); err == nil && (address.Scheme == "https" || address.Scheme == "http") {
 		source = address.Scheme + "://" + address.Host + address.EscapedPath() // the rest may hold a key
@@ -34,8 +29,21 @@ func ReadFrom(ctx context.Context, fileOrURL, allowHost string) ([]*schema.API, 
 	if err != nil {
 		return nil, &diag.Error{Source: source, Cause: err, Next: "give --from a Discovery document or a file of CRDs, as a path or a URL"}
 	}
-	apis, err := parse(textfile.Decode(data), allowHost)
+	apis, err := parse(packages, registry.Project{Dir: projectDir}, textfile.Decode(data), allowHost)
 	return apis, diag.About("", source, err)
+}
+
+// parse gives a file to the first package that knows its format.
+func parse(packages registry.Registry, project registry.Project, data []byte, allowHost string) ([]*schema.API, error) {
+	for _, entry := range packages.Listed {
+		if entry.Types.Parse == nil {
+			continue
+		}
+		if apis, err := entry.Types.Parse(data, allowHost, project); err != nil || len(apis) > 0 {
+			return apis, err
+		}
+	}
+	return nil, errors.New("it describes no types")
 }
 
 func readLimited(open func() (io.ReadCloser, error)) ([]byte, error) {
@@ -73,55 +81,4 @@ func download(ctx context.Context, address string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("the server answered %s", response.Status)
 	}
 	return response.Body, nil
-}
-
-func parse(data []byte, allowHost string) ([]*schema.API, error) {
-	if !isDiscovery(data) {
-		core, err := catalog.Load(schema.Kubernetes, "core/v1")
-		if err != nil {
-			return nil, err
-		}
-		apis, err := openapi.ParseCRDs(data, core)
-		if err != nil {
-			return nil, fmt.Errorf("neither a Discovery document nor a usable file of CRDs: %w", err)
-		}
-		return apis, nil
-	}
-	api, err := discovery.Read(data)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkHost(api.RootURL, allowHost); err != nil {
-		return nil, err
-	}
-	return []*schema.API{api}, nil
-}
-
-// isDiscovery takes any JSON object that is not Kubernetes' for a Discovery
-// document, so that a broken one is reported as such.
-func isDiscovery(data []byte) bool {
-	data = bytes.TrimLeft(data, " \t\r\n")
-	if !bytes.HasPrefix(data, []byte("{")) {
-		return false
-	}
-	var top struct{ APIVersion, RootURL string }
-	if err := json.Unmarshal(data, &top); err != nil {
-		return !bytes.Contains(data, []byte("apiextensions.k8s.io"))
-	}
-	return top.RootURL != "" || top.APIVersion == ""
-}
-
-func checkHost(rootURL, allowHost string) error {
-	root, err := url.Parse(rootURL)
-	if err != nil {
-		return err
-	}
-	if strings.HasSuffix(strings.ToLower(root.Host), ".googleapis.com") || strings.EqualFold(root.Host, allowHost) {
-		return nil
-	}
-	return &diag.Error{
-		Field: "rootUrl",
-		Cause: fmt.Errorf("%q is outside googleapis.com, and it would be sent your Google access token", root.Host),
-		Next:  fmt.Sprintf("if you trust that host, run again with --allow-host %q", root.Host),
-	}
 }

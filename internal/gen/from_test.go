@@ -33,7 +33,7 @@ func TestReadFromAFile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "description")
 			write(t, path, tc.text)
-			apis, err := ReadFrom(t.Context(), path, tc.allow)
+			apis, err := ReadFrom(t.Context(), packages, "", path, tc.allow)
 			if tc.problem != "" {
 				wantError(t, err, tc.problem)
 				wantError(t, err, path)
@@ -50,7 +50,7 @@ func TestReadFromRefusesAnOversizedFile(t *testing.T) {
 	if err := os.Truncate(path, discovery.MaxSize+1); err != nil {
 		t.Fatal(err)
 	}
-	_, err := ReadFrom(t.Context(), path, "")
+	_, err := ReadFrom(t.Context(), packages, "", path, "")
 	wantError(t, err, "256 MiB")
 }
 
@@ -60,11 +60,11 @@ func TestReadFromAURL(t *testing.T) {
 	server := httptest.NewServer(routes)
 	defer server.Close()
 
-	added := must(Add(t.Context(), AddRequest{Dir: t.TempDir(), Module: "example", From: must(ReadFrom(t.Context(), server.URL+"/crd", ""))}))
+	added := must(Add(t.Context(), AddRequest{Packages: packages, Dir: t.TempDir(), Module: "example", From: must(ReadFrom(t.Context(), packages, "", server.URL+"/crd", ""))}))
 	if got := strings.Join(added.Types, " "); got != "kubernetes:example.com/v1:Oven kubernetes:example.com/v1:OvenPatch" {
 		t.Errorf("added %s", got)
 	}
-	_, err := ReadFrom(t.Context(), server.URL+"/nothing?key=hunter2", "")
+	_, err := ReadFrom(t.Context(), packages, "", server.URL+"/nothing?key=hunter2", "")
 	if wantError(t, err, "404"); err != nil && strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("the error shows the key: %v", err)
 	}

@@ -5,53 +5,53 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 	"sync"
 
-	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
-// Schemas is a schema.Source in which a project's gen folder outranks the catalog.
+// Schemas is a schema.Source in which a project's gen folder outranks the packages' own schemas.
 // It shows the folder as it was when opened, and is safe for concurrent use.
 type Schemas struct {
-	apis map[string]func() (schemaRecord, error) // by folder
-	hash string
+	apis     map[string]func() (schemaRecord, error) // by folder
+	hash     string
+	packages registry.Registry
 }
 
 // Open reads the schemas of the project in dir, which need not have a gen folder.
 // Each is decoded when it is first asked for.
-func Open(dir string) (*Schemas, error) {
+func Open(dir string, packages registry.Registry) (*Schemas, error) {
 	records, err := readRecords(dir, schemaFile)
 	if err != nil {
 		return nil, err
 	}
-	return schemasOf(records)
+	return schemasOf(records, packages)
 }
 
 // OpenFS is Open for a project's files wherever they are, such as inside a binary. Nil has none.
-func OpenFS(project fs.FS) (*Schemas, error) {
+func OpenFS(project fs.FS, packages registry.Registry) (*Schemas, error) {
 	if project == nil {
-		return schemasOf(nil)
+		return schemasOf(nil, packages)
 	}
 	records, err := readRecordsFS(project, "", schemaFile)
 	if err != nil {
 		return nil, err
 	}
-	return schemasOf(records)
+	return schemasOf(records, packages)
 }
 
-func schemasOf(records map[string]record) (*Schemas, error) {
-	s := &Schemas{apis: map[string]func() (schemaRecord, error){}}
+func schemasOf(records map[string]record, packages registry.Registry) (*Schemas, error) {
+	s := &Schemas{apis: map[string]func() (schemaRecord, error){}, packages: packages}
 	hash := sha256.New()
 	for _, folder := range slices.Sorted(maps.Keys(records)) {
 		r := records[folder]
-		s.apis[folder] = sync.OnceValues(func() (schemaRecord, error) { return r.schema(folder) })
+		s.apis[folder] = sync.OnceValues(func() (schemaRecord, error) { return r.schema(folder, packages) })
 		var compact bytes.Buffer // so that a checkout's line endings do not count
 		if err := json.Compact(&compact, r.data); err != nil {
 			return nil, r.damaged(err)
@@ -67,24 +67,28 @@ func (s *Schemas) Hash() string { return s.hash }
 
 // Resource returns the schema of a type. That of an added type comes with only
 // as much of its API as the added types need.
-func (s *Schemas) Resource(token string) (*schema.API, *schema.Resource, error) {
-	pkg, module, name, _ := schema.SplitToken(token)
-	if load, ok := s.apis[codegen.Dir(pkg, module)]; ok {
+func (s *Schemas) Resource(text string) (*schema.API, *schema.Resource, error) {
+	token, _ := schema.ParseToken(text)
+	if load, ok := s.apis[s.packages.Naming(token.Package).Dir(token.Module)]; ok {
 		stored, err := load()
 		if err != nil {
 			return nil, nil, err
 		}
-		if resource := stored.API.Resources[name]; resource != nil && stored.API.Package == pkg {
+		if resource := stored.API.Resources[token.Name]; resource != nil && stored.API.Package == token.Package {
 			return stored.API, resource, nil
 		}
 	}
-	api, resource, err := catalog.Source().Resource(token)
-	if errors.Is(err, catalog.ErrUnknownType) {
-		if _, better := s.Resolve(token); better != nil { // it can suggest an added type too
-			err = better
-		}
+	api, err := s.packages.Load(token.Package, token.Module)
+	if err != nil {
+		return nil, nil, err
 	}
-	return api, resource, err
+	if api != nil && api.Resources[token.Name] != nil {
+		return api, api.Resources[token.Name], nil
+	}
+	if _, err := s.Resolve(text); err != nil { // it can suggest an added type too
+		return nil, nil, err
+	}
+	return nil, nil, catalog.UnknownType(text, s.packages.Tokens())
 }
 
 // Added lists the tokens of the types in the gen folder, sorted.
@@ -100,10 +104,10 @@ func (s *Schemas) Added() ([]string, error) {
 	return tokensOf(apis), nil
 }
 
-// Tokens lists the added types and those of the catalog, sorted.
+// Tokens lists the added types and those of the listed packages, sorted.
 func (s *Schemas) Tokens() ([]string, error) {
 	added, err := s.Added()
-	return union(added, catalog.Tokens()), err
+	return union(added, s.packages.Tokens()), err
 }
 
 // Resolve returns the full token of the added or built-in type that a user's word names.
@@ -112,7 +116,23 @@ func (s *Schemas) Resolve(word string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return catalog.ResolveAmong(word, union(tokens, catalog.LookupTokens()))
+	return resolve(s.packages, word, union(tokens, s.packages.Lookups()))
+}
+
+// resolve returns the token that a word names. A package need not list its types, so
+// it is asked for the module of a full token that is not among the known ones.
+func resolve(packages registry.Registry, word string, known []string) (string, error) {
+	token, isFull := schema.ParseToken(word)
+	if isFull && !slices.Contains(known, word) {
+		api, err := packages.Load(token.Package, token.Module)
+		if err != nil {
+			return "", err
+		}
+		if api != nil {
+			known = union(known, tokensOf([]*schema.API{api}))
+		}
+	}
+	return catalog.ResolveAmong(word, known)
 }
 
 func tokensOf(apis []*schema.API) []string {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
@@ -104,15 +105,15 @@ func (r record) damaged(cause error) error {
 }
 
 // schema decodes the record that was found in the folder dir.
-func (r record) schema(dir string) (schemaRecord, error) {
+func (r record) schema(dir string, packages registry.Registry) (schemaRecord, error) {
 	var stored schemaRecord
 	if err := json.Unmarshal(r.data, &stored); err != nil {
 		return stored, r.damaged(err)
 	}
-	if stored.API == nil || codegen.Dir(stored.API.Package, stored.API.Module()) != dir {
+	if stored.API == nil || packages.Naming(stored.API.Package).Dir(stored.API.Module()) != dir {
 		return stored, r.damaged(errors.New("it does not describe the API of its folder"))
 	}
-	if err := stored.API.Check(); err != nil {
+	if err := packages.Check(stored.API); err != nil {
 		return stored, r.damaged(err)
 	}
 	return stored, nil
@@ -124,14 +125,18 @@ type folder struct {
 	names   map[string]codegen.Names
 }
 
-func readFolder(project string) (folder, error) {
-	f := folder{schemas: map[string]schemaRecord{}, names: map[string]codegen.Names{}}
+func emptyFolder() folder {
+	return folder{schemas: map[string]schemaRecord{}, names: map[string]codegen.Names{}}
+}
+
+func readFolder(project string, packages registry.Registry) (folder, error) {
+	f := emptyFolder()
 	schemas, err := readRecords(project, schemaFile)
 	if err != nil {
 		return f, err
 	}
 	for dir, r := range schemas {
-		if f.schemas[dir], err = r.schema(dir); err != nil {
+		if f.schemas[dir], err = r.schema(dir, packages); err != nil {
 			return f, err
 		}
 	}

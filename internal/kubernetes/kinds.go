@@ -22,12 +22,12 @@ import (
 type kindKey struct{ group, version, name string }
 
 func keyOf(token string) (kindKey, bool) {
-	pkg, module, name, ok := schema.SplitToken(token)
-	group, version, versioned := strings.Cut(module, "/")
+	parsed, _ := schema.ParseToken(token)
+	group, version := parsed.API()
 	if group == "core" {
 		group = ""
 	}
-	return kindKey{group, version, name}, ok && versioned && pkg == schema.Kubernetes
+	return kindKey{group, version, parsed.Name}, parsed.Package == schema.Kubernetes
 }
 
 // canonical names the core group in a token that was made from an apiVersion.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 )
 
 func TestNewProjectRuns(t *testing.T) {
@@ -13,7 +14,7 @@ func TestNewProjectRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := gen.Add(t.Context(), gen.AddRequest{Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true}); err != nil {
+	if _, err := gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true}); err != nil {
 		t.Fatal(err)
 	}
 	r := &recorder{outputs: object(t, `{"selfLink":"https://link"}`)}

@@ -41,8 +41,8 @@ func New(dir string) (*Project, error) {
 		return nil, &diag.Error{Cause: err, Next: "choose a folder that you can write to"}
 	}
 	name := clean(filepath.Base(dir), isUnfitForName)
-	if guest, _ := loadGuest(dir); guest != nil {
-		name = guest.Name // its stacks' state and settings go by it
+	if foreign, _ := loadPulumi(dir); foreign != nil {
+		name = foreign.Name // its stacks' state and settings go by it
 	}
 	p := &Project{Dir: dir, Name: name, Module: modulePath(name)}
 	settings, err := yaml.Marshal(manifest{Version: formatVersion, Name: p.Name})

@@ -33,10 +33,10 @@ type Project struct {
 	Module string // the module path in go.mod
 	State  string // the state URL, or empty for the default
 
-	// GuestFile is the folder's Pulumi.yaml, if it has one for a project of this name.
-	GuestFile string
-	// IsGuest is set when that file is all there is. Module and State are then empty.
-	IsGuest bool
+	// PulumiFile is the folder's Pulumi.yaml, if it has one for a project of this name.
+	PulumiFile string
+	// PulumiOnly is set when that file is all there is. Module and State are then empty.
+	PulumiOnly bool
 }
 
 // manifest is the form of purlin.yaml.
@@ -60,8 +60,8 @@ func Find(dir string) (*Project, error) {
 		if _, err := os.Lstat(filepath.Join(at, FileName)); !errors.Is(err, fs.ErrNotExist) {
 			return load(at)
 		}
-		if guest, err := loadGuest(at); guest != nil || err != nil {
-			return guest, err
+		if foreign, err := loadPulumi(at); foreign != nil || err != nil {
+			return foreign, err
 		}
 		if at == filepath.Dir(at) {
 			return nil, &diag.Error{
@@ -88,8 +88,8 @@ func load(dir string) (*Project, error) {
 	}
 	p := &Project{Dir: dir, Name: m.Name, Module: module, State: m.State}
 	// A Pulumi.yaml that names no project, or another, is none of this one's business.
-	if guest, _ := loadGuest(dir); guest != nil && guest.Name == p.Name {
-		p.GuestFile = guest.GuestFile
+	if foreign, _ := loadPulumi(dir); foreign != nil && foreign.Name == p.Name {
+		p.PulumiFile = foreign.PulumiFile
 	}
 	return p, nil
 }

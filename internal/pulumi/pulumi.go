@@ -19,9 +19,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
-// guest is one stack of a Pulumi project.
-type guest struct {
-	w        *workspace.Workspace
+// stack is one stack of a Pulumi project.
+type stack struct {
+	host     workspace.Host
 	project  *files.Project
 	dialects dialect.Set
 
@@ -30,42 +30,41 @@ type guest struct {
 	cipher *passphrase.Cipher
 }
 
-// Guest opens the Pulumi project in a workspace's folder. It fits workspace.Options.
-func Guest(w *workspace.Workspace) (workspace.Guest, error) {
-	project, err := files.LoadProject(w.Project.GuestFile)
+// Open opens the Pulumi project in a workspace's folder. It fits workspace.Options.
+func Open(lent workspace.Host) (workspace.ForeignProject, error) {
+	project, err := files.LoadProject(lent.Project.PulumiFile)
 	if err != nil {
 		return nil, err
 	}
-	return &guest{w: w, project: project, dialects: Dialects(w)}, nil
+	return &stack{host: lent, project: project, dialects: dialectsOf(lent.Packages)}, nil
 }
 
-func (g *guest) Passphrase() (string, error) { return passphrase.FromEnv(g.w.Options().Getenv) }
+func (s *stack) Passphrase() (string, error) { return passphrase.FromEnv(s.host.Getenv) }
 
-func (g *guest) ProviderSettings(pkg string, settings value.Object) (value.Object, error) {
-	if speaker, ok := g.dialects[pkg]; ok {
+func (s *stack) ProviderSettings(pkg string, settings value.Object) (value.Object, error) {
+	if speaker, ok := s.dialects[pkg]; ok {
 		return speaker.Settings(settings)
 	}
 	return settings, nil
 }
 
-func (g *guest) Build(ctx context.Context) (workspace.Built, error) {
-	built, err := host.Build(ctx, g.project, g.dialects)
+func (s *stack) Build(ctx context.Context) (workspace.Built, error) {
+	built, err := host.Build(ctx, s.project, s.dialects)
 	if err != nil {
 		return nil, err
 	}
-	g.warnIfUnadopted(ctx)
+	s.warnIfUnadopted(ctx)
 	return built, nil
 }
 
 // warnIfUnadopted speaks up when a plan may be about to create what Pulumi has made already.
-func (g *guest) warnIfUnadopted(ctx context.Context) {
-	options := g.w.Options()
-	file, err := g.project.LoadStack(options.Stack)
-	if err != nil || !file.Exists || options.Sandbox || options.Notice == nil {
+func (s *stack) warnIfUnadopted(ctx context.Context) {
+	file, err := s.project.LoadStack(s.host.Stack)
+	if err != nil || !file.Exists || s.host.Sandbox {
 		return
 	}
-	if stored, err := g.w.Stack.Load(ctx); errors.Is(err, state.ErrNoStack) || err == nil && len(stored.Records) == 0 {
-		options.Notice(fmt.Sprintf("Purlin has no resources for stack %s, which has a %s. If Pulumi has deployed it, take it over first, "+
-			"or a second copy is made: `pulumi stack export --file export.json`, then `purlin adopt pulumi export.json`", options.Stack, filepath.Base(file.Path)))
+	if stored, err := s.host.Load(ctx); errors.Is(err, state.ErrNoStack) || err == nil && len(stored.Records) == 0 {
+		s.host.Notice(fmt.Sprintf("Purlin has no resources for stack %s, which has a %s. If Pulumi has deployed it, take it over first, "+
+			"or a second copy is made: `pulumi stack export --file export.json`, then `purlin adopt pulumi export.json`", s.host.Stack, filepath.Base(file.Path)))
 	}
 }

@@ -18,29 +18,29 @@ import (
 
 // Key leaves the project's name off its own keys, as Purlin's SDK does. It stays where
 // it is a provider's name too, since the provider finds its settings by it.
-func (g *guest) Key(typed string) string {
-	key := files.FullKey(g.project.Name, typed)
-	_, isProvider := g.dialects[g.project.Name]
-	if short, own := strings.CutPrefix(key, g.project.Name+":"); own && !isProvider && !strings.Contains(short, ":") {
+func (s *stack) Key(typed string) string {
+	key := files.FullKey(s.project.Name, typed)
+	_, isProvider := s.dialects[s.project.Name]
+	if short, own := strings.CutPrefix(key, s.project.Name+":"); own && !isProvider && !strings.Contains(short, ":") {
 		return short
 	}
 	return key
 }
 
-func (g *guest) stackFile() (*files.Stack, error) { return g.project.LoadStack(g.w.Options().Stack) }
+func (s *stack) stackFile() (*files.Stack, error) { return s.project.LoadStack(s.host.Stack) }
 
-func (g *guest) CheckSettings() error {
-	file, err := g.stackFile()
+func (s *stack) CheckSettings() error {
+	file, err := s.stackFile()
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.CheckWhole(), checkOutsideConfig(file.Path, file.Others), checkOutsideConfig(g.project.Path, g.project.Others))
+	return errors.Join(file.CheckWhole(), s.checkOutsideConfig(file.Path, file.Others), s.checkOutsideConfig(s.project.Path, s.project.Others))
 }
 
 // checkOutsideConfig refuses a provider's setting at the top of a file, where nothing reads it.
-func checkOutsideConfig(path string, others value.Object) error {
+func (s *stack) checkOutsideConfig(path string, others value.Object) error {
 	for _, key := range others.Keys() {
-		if proper := workspace.MeantForProvider(key, others[key]); proper != "" {
+		if proper := workspace.MeantForProvider(s.host.Packages.Registry, key, others[key]); proper != "" {
 			return &diag.Error{Source: path, Field: key,
 				Cause: errors.New("this looks meant for a provider, and only keys under config reach one"),
 				Next:  fmt.Sprintf("write it as `%s: VALUE`, indented under `config:`", proper)}
@@ -49,48 +49,49 @@ func checkOutsideConfig(path string, others value.Object) error {
 	return nil
 }
 
-func (g *guest) Stacks() []string { return g.project.Stacks() }
+func (s *stack) Stacks() []string { return s.project.Stacks() }
 
-func (g *guest) SettingsPath() (string, error) {
-	file, err := g.stackFile()
+func (s *stack) SettingsPath() (string, error) {
+	file, err := s.stackFile()
 	if err != nil {
 		return "", err
 	}
 	return file.Path, nil
 }
 
-func (g *guest) Settings(reveal func(key string) bool) (value.Object, error) {
-	file, err := g.stackFile()
+func (s *stack) Settings(reveal func(key string) bool) (value.Object, error) {
+	file, err := s.stackFile()
 	if err != nil {
 		return nil, err
 	}
-	stored, settings := g.project.Defaults.Clone(), value.Object{}
+	stored, settings := s.project.Defaults.Clone(), value.Object{}
 	maps.Copy(stored, file.Values)
 	for _, full := range stored.Keys() {
-		key, setting, declaredSecret := g.Key(full), stored[full], slices.Contains(g.project.Secret, full)
+		key, setting, declaredSecret := s.Key(full), stored[full], slices.Contains(s.project.Secret, full)
 		if reveal(key) {
-			if setting, err = g.open(file, full, setting); err != nil {
+			if setting, err = s.open(file, full, setting); err != nil {
 				return nil, err
 			}
 			setting = setting.SecretIf(declaredSecret)
 		} else if declaredSecret {
 			setting = value.Sealed("")
 		}
-		if settings[key] = setting; !g.w.Project.IsGuest {
+		settings[key] = setting
+		if !s.host.Project.PulumiOnly {
 			settings[key] = asText(setting)
 		}
 	}
-	g.gatherConsent(settings, file)
-	if !g.w.Project.IsGuest {
-		return settings, g.dropForeign(settings)
+	s.gatherConsent(settings, file)
+	if !s.host.Project.PulumiOnly {
+		return settings, s.dropUnused(settings)
 	}
 	return settings, nil
 }
 
 // gatherConsent lists, under the key that the engine reads, the entries from every place that they may stand in.
-func (g *guest) gatherConsent(settings value.Object, file *files.Stack) {
+func (s *stack) gatherConsent(settings value.Object, file *files.Stack) {
 	allowed := file.AllowDataLoss
-	for _, key := range []string{goal.AllowDataLoss, g.project.Name + ":" + goal.AllowDataLoss, "purlin:" + goal.AllowDataLoss} {
+	for _, key := range []string{goal.AllowDataLoss, s.project.Name + ":" + goal.AllowDataLoss, "purlin:" + goal.AllowDataLoss} {
 		allowed = config.Join(allowed, settings[key])
 		delete(settings, key)
 	}
@@ -99,14 +100,14 @@ func (g *guest) gatherConsent(settings value.Object, file *files.Stack) {
 	}
 }
 
-// dropForeign removes the providers' settings that only Pulumi's SDK has a use for.
-func (g *guest) dropForeign(settings value.Object) error {
+// dropUnused removes the providers' settings that only Pulumi's SDK has a use for.
+func (s *stack) dropUnused(settings value.Object) error {
 	for _, key := range settings.Keys() {
 		pkg, name, _ := strings.Cut(key, ":")
 		if settings[key].HasSecret() {
 			continue
 		}
-		kept, err := g.ProviderSettings(pkg, value.Object{name: settings[key]})
+		kept, err := s.ProviderSettings(pkg, value.Object{name: settings[key]})
 		if err != nil {
 			return err
 		}
@@ -128,11 +129,11 @@ func asText(setting value.Value) value.Value {
 }
 
 // open decrypts the secrets in a setting.
-func (g *guest) open(file *files.Stack, key string, setting value.Value) (value.Value, error) {
+func (s *stack) open(file *files.Stack, key string, setting value.Value) (value.Value, error) {
 	if !setting.HasSecret() {
 		return setting, nil
 	}
-	cipher, err := g.cipherOf(file)
+	cipher, err := s.cipherOf(file)
 	opened := setting.Transform(func(_ value.Path, v value.Value) (value.Value, bool) {
 		if err != nil || v.Kind() != value.KindSealed {
 			return v, false
@@ -147,40 +148,40 @@ func (g *guest) open(file *files.Stack, key string, setting value.Value) (value.
 	return opened, err
 }
 
-func (g *guest) cipherOf(file *files.Stack) (_ *passphrase.Cipher, err error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.cipher != nil && g.cipher.Salt() == file.Salt {
-		return g.cipher, nil
+func (s *stack) cipherOf(file *files.Stack) (_ *passphrase.Cipher, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.cipher != nil && s.cipher.Salt() == file.Salt {
+		return s.cipher, nil
 	}
-	phrase, err := g.Passphrase()
+	phrase, err := s.Passphrase()
 	if err = errors.Join(file.CheckSecrets(), err); err != nil {
 		return nil, err
 	}
 	switch {
 	case file.Salt != "" || file.Values.Value().HasSecret():
-		g.cipher, err = passphrase.Open(phrase, file.Salt)
+		s.cipher, err = passphrase.Open(phrase, file.Salt)
 	case phrase == "":
 		err = &diag.Error{Cause: errors.New("a secret in a Pulumi stack's file needs a passphrase, and none is set"), Next: "set " + passphrase.Variable}
 	default:
-		g.cipher, err = passphrase.New(phrase)
+		s.cipher, err = passphrase.New(phrase)
 	}
-	return g.cipher, err
+	return s.cipher, err
 }
 
-func (g *guest) Set(key string, setting value.Value) error {
-	file, err := g.stackFile()
+func (s *stack) Set(key string, setting value.Value) error {
+	file, err := s.stackFile()
 	if err != nil {
 		return err
 	}
-	full := files.FullKey(g.project.Name, key)
+	full := files.FullKey(s.project.Name, key)
 	switch {
 	case strings.Count(full, ":") != 1 || strings.HasPrefix(full, ":") || strings.HasSuffix(full, ":"):
 		return fmt.Errorf("%q cannot be a key in a Pulumi stack's file\nnext: write NAME or NAMESPACE:NAME", key)
 	case setting.IsNull() && file.Values[full].IsNull():
 		return fmt.Errorf("%s has no setting %q\nnext: `purlin config list` shows the settings, with the project's defaults", file.Path, key)
 	case setting.IsSecret():
-		cipher, err := g.cipherOf(file)
+		cipher, err := s.cipherOf(file)
 		if err != nil {
 			return err
 		}

@@ -35,28 +35,54 @@ func (a *API) Check() error {
 func (a *API) hasObjectOrNone(key string) bool { return key == "" || a.Objects[key] != nil }
 
 func (a *API) checkResource(name string, r *Resource) error {
-	switch {
-	case r == nil || r.Name != name || a.Objects[r.Object] == nil:
+	if r == nil || r.Name != name || a.Objects[r.Object] == nil {
 		return errors.New("it lacks its name or its object")
-	case a.Package == Kubernetes && r.Kube != nil:
-	case a.Package == Google && r.REST != nil:
-		needed, known := r.calls()
-		if !known {
-			return fmt.Errorf("its lifecycle %q is unknown to this version of Purlin", r.Lifecycle)
+	}
+	if r.REST != nil {
+		if err := a.checkCalls(r); err != nil {
+			return err
 		}
-		for i, key := range append(needed, r.REST.List, r.REST.Patch, r.REST.Put, r.REST.Delete) {
-			if optional := i >= len(needed); a.Methods[key] == nil && (key != "" || !optional) {
-				return fmt.Errorf("it lacks the method %q", key)
-			}
-		}
-	default:
-		return fmt.Errorf("it is not described as a type of the package %q", a.Package)
 	}
 	return a.checkFields(r.Args)
 }
 
+// checkCalls makes sure that the API has each method that a resource needs or names.
+func (a *API) checkCalls(r *Resource) error {
+	methods, known := r.calls()
+	if !known {
+		return fmt.Errorf("its lifecycle %q is unknown to this version of Purlin", r.Lifecycle)
+	}
+	for _, optional := range []string{r.REST.List, r.REST.Patch, r.REST.Put, r.REST.Delete} {
+		if optional != "" {
+			methods = append(methods, optional)
+		}
+	}
+	for _, key := range methods {
+		if a.Methods[key] == nil {
+			return fmt.Errorf("it lacks the method %q", key)
+		}
+	}
+	return nil
+}
+
+// checkMarks makes sure that Set and Block are on types that can have them.
+func (t Type) checkMarks() error {
+	switch {
+	case t.Set && t.Kind != List:
+		return errors.New("is called a set, and is no list")
+	case t.Block && t.Innermost().Kind != Struct:
+		return errors.New("is called a block, and holds no object")
+	case t.Elem != nil:
+		return t.Elem.checkMarks()
+	}
+	return nil
+}
+
 func (a *API) checkFields(fields Fields) error {
 	for _, f := range fields {
+		if err := f.Type.checkMarks(); err != nil {
+			return fmt.Errorf("its field %q %w", f.Name, err)
+		}
 		switch t := f.Type.Innermost(); t.Kind {
 		case Bool, Int, Float, String, Bytes, IntOrString, Any:
 		case Struct:

@@ -1,5 +1,8 @@
 package schema
 
+// Kubernetes is the package whose types have a Kube.
+const Kubernetes = "kubernetes"
+
 // Kube says how a Kubernetes resource maps onto the API server.
 type Kube struct {
 	Group      string `json:"group,omitempty"` // empty for core

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// Google is the package whose types have a REST.
+const Google = "google-native"
+
 // Method is one call of a Google API.
 type Method struct {
 	Verb string `json:"verb"`

@@ -9,21 +9,7 @@ import (
 	"strings"
 )
 
-// The packages that type tokens start with.
-const (
-	Google     = "google-native"
-	Kubernetes = "kubernetes"
-)
-
-// ConfigPrefixes returns what starts the config keys of a package's default provider.
-func ConfigPrefixes(pkg string) []string {
-	if pkg == Google {
-		return []string{Google + ":", "google:"}
-	}
-	return []string{pkg + ":"}
-}
-
-// API is one version of one Google API or Kubernetes group.
+// API is one version of one API, such as a Google service or a Kubernetes group.
 type API struct {
 	Package  string `json:"package"`
 	Name     string `json:"name"`    // compute; core, apps, gateway.networking.k8s.io
@@ -122,7 +108,7 @@ type Field struct {
 }
 
 // Flags are facts about a field.
-type Flags uint16
+type Flags uint32
 
 // The flags. Their values are stored, so new ones go at the end.
 const (
@@ -137,6 +123,9 @@ const (
 	Constant  // always Default, and filled in for the user: apiVersion, kind
 	Lock      // an etag or fingerprint: never an argument, the provider supplies it
 	Parameter // an argument that is no field of the body: project, requestId
+	Computed  // the provider picks a value if the program sets none; one that cannot be set is OutputOnly
+	WriteOnly // it is sent and never read back; unlike an InputOnly field, it is not kept in state
+	Nullable  // an explicit null is a value of its own, and differs from leaving the field out
 )
 
 // Has reports whether any of the given flags is set.
@@ -168,6 +157,10 @@ type Type struct {
 	Enum     []string `json:"enum,omitempty"`
 	Pattern  string   `json:"pattern,omitempty"`  // a regular expression for the whole value
 	ListKeys []string `json:"listKeys,omitempty"` // the fields that identify a list's elements
+	// Set is for a List whose elements have no order and no repeats.
+	Set bool `json:"set,omitempty"`
+	// Block is for a Struct, or a List or Map of them, that its provider takes as nested blocks.
+	Block bool `json:"block,omitempty"`
 }
 
 // Innermost returns the type inside any lists and maps.

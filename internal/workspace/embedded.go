@@ -3,10 +3,8 @@ package workspace
 import (
 	"context"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/purlin-iac/purlin/internal/gen"
-	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -18,14 +16,9 @@ type Embedded struct {
 	Files fs.FS
 	// Config is the stack's settings, with secrets marked.
 	Config value.Object
-	// StandIns, if set, take every call of the providers.
-	StandIns *StandIns
-}
-
-// StandIns are a sandbox's servers, where someone else runs them.
-type StandIns struct {
-	GoogleEndpoint string
-	Kubeconfig     func(context.Context) ([]byte, error)
+	// StandIns, unless nil, make this a sandbox whose servers someone else runs. Each
+	// returns the address of a package's stand-in.
+	StandIns map[string]func(context.Context) (string, error)
 }
 
 // HasProjectFiles reports whether files holds anything that Embedded.Files is for.
@@ -42,26 +35,9 @@ func (o Options) findProject() (*project.Project, error) {
 	return project.Find(o.Dir)
 }
 
-func (w *Workspace) openSchemas() (*gen.Schemas, error) {
-	if embedded := w.options.Embedded; embedded != nil {
-		return gen.OpenFS(embedded.Files)
+func (o Options) openSchemas(found *project.Project) (*gen.Schemas, error) {
+	if o.Embedded != nil {
+		return gen.OpenFS(o.Embedded.Files, o.Packages)
 	}
-	return gen.Open(w.Project.Dir)
-}
-
-func (w *Workspace) standIns() *StandIns {
-	if w.options.Embedded == nil {
-		return nil
-	}
-	return w.options.Embedded.StandIns
-}
-
-// locateQuirks tells the Google provider where the project's own quirk files are.
-func (w *Workspace) locateQuirks(options *google.Options) {
-	switch embedded := w.options.Embedded; {
-	case embedded == nil:
-		options.QuirksDir = filepath.Join(w.Project.Dir, QuirksDir)
-	case embedded.Files != nil:
-		options.QuirksDir, options.QuirksFS = QuirksDir, embedded.Files
-	}
+	return gen.Open(found.Dir, o.Packages)
 }

@@ -16,13 +16,13 @@ import (
 
 // openGCS opens a store in a bucket, as the identity that the environment gives the
 // Google provider. A stack's own settings play no part: they may need its state.
-func (w *Workspace) openGCS(ctx context.Context, location, project string) (state.Store, error) {
-	getenv := w.options.Getenv
+func (s *Store) openGCS(ctx context.Context, location, project string) (state.Store, error) {
+	getenv := s.getenv
 	endpoint, err := storageEndpoint(getenv)
 	if err != nil {
 		return nil, err
 	}
-	plain := transport.NewHTTP(w.log.Wrap(w.connections.transport()))
+	plain := transport.NewHTTP(s.network.log.Wrap(s.network.pool))
 	identity := credentials.Config{Token: getenv("GOOGLE_OAUTH_ACCESS_TOKEN"), QuotaProject: getenv("GOOGLE_CLOUD_QUOTA_PROJECT"), HTTP: plain}
 	if endpoint == "" {
 		identity.Key, identity.Impersonate = getenv("GOOGLE_CREDENTIALS"), getenv("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT")
@@ -40,14 +40,15 @@ func storageEndpoint(getenv func(string) string) (string, error) {
 	endpoint := getenv(variable)
 	if endpoint == "" {
 		variable, path = "PURLIN_GOOGLE_ENDPOINT", "/storage.googleapis.com"
-		if endpoint = getenv(variable); endpoint == "" {
+		endpoint = getenv(variable)
+		if endpoint == "" {
 			return "", nil
 		}
 	} else if !strings.Contains(endpoint, "://") {
 		endpoint = "http://" + endpoint
 	}
 	u, err := url.Parse(endpoint)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.RawQuery+u.Fragment != "" {
+	if err != nil || !transport.IsServer(u) {
 		return "", &diag.Error{Field: variable, Cause: errors.New("it is not the URL of a server"), Next: "write it like http://127.0.0.1:8080"}
 	}
 	return strings.TrimSuffix(endpoint, "/") + path, nil

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/httplog"
+	"github.com/purlin-iac/purlin/internal/secrets"
 )
 
 func TestBucketEndpointAndCredentials(t *testing.T) {
@@ -30,13 +30,13 @@ func TestBucketEndpointAndCredentials(t *testing.T) {
 		env := map[string]string{"PURLIN_GOOGLE_ENDPOINT": tc.google, "STORAGE_EMULATOR_HOST": tc.storage, "GOOGLE_OAUTH_ACCESS_TOKEN": tc.token,
 			"GOOGLE_CREDENTIALS": filepath.Join(t.TempDir(), "absent")} // to use it would be an error
 		var logged string
-		w := &Workspace{options: Options{Getenv: func(name string) string { return env[name] }},
-			log: &httplog.Log{Print: func(entry string) { logged += entry }, Scrub: func(text string) string { return text }}}
+		w := &Store{getenv: func(name string) string { return env[name] }}
+		w.network = newNetwork(func(entry string) { logged += entry }, new(secrets.Scrubber))
 		store, err := w.openGCS(t.Context(), "gs://state/p", "shop")
 		if err == nil {
 			_, err = store.Stacks(t.Context())
 		}
-		w.connections.close()
+		w.network.pool.CloseIdleConnections()
 		if err != nil {
 			if !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "canary") {
 				t.Errorf("%s: got %v, want %q", name, err, tc.want)

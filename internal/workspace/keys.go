@@ -13,22 +13,29 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// Keys finds, makes and changes the key under which a stack's secrets are sealed.
+type Keys struct {
+	stack  *engine.Stack
+	files  settingsFiles
+	notice func(string)
+}
+
 // configBox returns the key of the settings file, or a new one. State and settings
 // share a key where they can, so that a passphrase is stretched only once.
-func (w *Workspace) configBox() (*secrets.Box, error) {
-	if w.options.Embedded != nil {
-		return w.Stack.Keyring.NewBox(nil)
+func (k *Keys) configBox() (*secrets.Box, error) {
+	if k.files.projectDir == "" {
+		return k.stack.Keyring.NewBox(nil)
 	}
-	file, err := w.ownConfig()
+	file, err := k.files.own()
 	if err != nil {
 		return nil, err
 	}
 	if file.Envelope == "" {
-		return w.Stack.Keyring.NewBox(file.Recipients)
+		return k.stack.Keyring.NewBox(file.Recipients)
 	}
-	box, err := w.Stack.Keyring.Open(file.Envelope)
+	box, err := k.stack.Keyring.Open(file.Envelope)
 	if isNoKey(err) && !file.Values.Value().HasSecret() { // the old key guards nothing here
-		return w.newTeamBox(file)
+		return k.newTeamBox(file)
 	}
 	return box, err
 }
@@ -40,65 +47,66 @@ func isNoKey(err error) bool {
 
 // settingBox returns the key under which to store a secret setting. If the stack's key is
 // not at hand, and nothing else needs it any more, the stack starts over with a new one.
-func (w *Workspace) settingBox(ctx context.Context, file *config.File, key string) (*secrets.Box, error) {
+func (k *Keys) settingBox(ctx context.Context, file *config.File, key string) (*secrets.Box, error) {
 	var box *secrets.Box
 	var err error
 	switch {
 	case file.Envelope != "":
-		box, err = w.Stack.Keyring.Open(file.Envelope)
+		box, err = k.stack.Keyring.Open(file.Envelope)
 	case len(file.Recipients) > 0:
-		box, err = w.Stack.Keyring.NewBox(file.Recipients)
+		box, err = k.stack.Keyring.NewBox(file.Recipients)
 	default:
-		box, err = w.Vault(ctx).Box()
+		box, err = k.Vault(ctx).Box()
 	}
 	if !isNoKey(err) {
 		return box, err
 	}
 	others := file.Values.Clone()
 	delete(others, key)
-	if err := w.checkKeys(ctx, file.Envelope, others); err != nil {
+	if err := k.checkKeys(ctx, file.Envelope, others); err != nil {
 		return nil, err
 	}
-	if box, err = w.Vault(ctx).Box(); isNoKey(err) { // state may have a newer key than the file
-		box, err = w.newTeamBox(file)
+	box, err = k.Vault(ctx).Box()
+	if isNoKey(err) { // state may have a newer key than the file
+		box, err = k.newTeamBox(file)
 	}
-	if err == nil && w.options.Notice != nil {
-		w.options.Notice("the stack's old key is not at hand and nothing needs it any more, so this secret is encrypted under another; " +
+	if err == nil {
+		k.notice("the stack's old key is not at hand and nothing needs it any more, so this secret is encrypted under another; " +
 			"run `purlin stack rekey` to move the state to it too")
 	}
 	return box, err
 }
 
 // Vault returns a vault under the stack's key, for a new file that holds secrets.
-func (w *Workspace) Vault(ctx context.Context) *secrets.Vault {
+func (k *Keys) Vault(ctx context.Context) *secrets.Vault {
 	return secrets.NewVault(func() (*secrets.Box, error) {
-		switch stored, err := w.Stack.Load(ctx); {
+		switch stored, err := k.stack.Load(ctx); {
 		case err == nil && stored.Envelope != "":
-			return w.Stack.Keyring.Open(stored.Envelope)
+			return k.stack.Keyring.Open(stored.Envelope)
 		case err != nil && !errors.Is(err, state.ErrNoStack):
 			return nil, err
 		}
-		return w.configBox()
+		return k.configBox()
 	})
 }
 
 // Rekey seals the stack's secrets under a new data key. Recipients, if given, take
 // the place of the present ones; a new passphrase does away with them. State and
 // settings each hold their own envelope, so both still open if this is cut short.
-func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
-	keyring := w.Stack.Keyring
+func (k *Keys) Rekey(ctx context.Context, recipients []string) error {
+	keyring := k.stack.Keyring
 	if len(recipients) > 0 && keyring.NewPassphrase != "" {
 		return errors.New("a stack is encrypted to recipients or with a passphrase, never both; nothing was changed\nnext: unset PURLIN_NEW_PASSPHRASE, or leave out --recipient")
 	}
-	return w.editConfig(func(file *config.File) error {
+	return k.files.edit(func(file *config.File) error {
 		old := keyring.Vault(file.Envelope)
-		if err := w.checkKeys(ctx, file.Envelope, file.Values); err != nil {
+		if err := k.checkKeys(ctx, file.Envelope, file.Values); err != nil {
 			return err
 		}
 		if len(recipients) > 0 || keyring.NewPassphrase != "" {
 			file.Recipients = recipients
 		}
-		box, err := w.newTeamBox(file)
+		box, err := k.newTeamBox(file)
 		if err != nil {
 			return err
 		}
@@ -109,7 +117,7 @@ func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
 		if err != nil {
 			return err
 		}
-		if err := w.Stack.Edit(ctx, "stack rekey", true, func(e *engine.Editor) error { return e.Rekey(box) }); err != nil {
+		if err := k.stack.Edit(ctx, "stack rekey", true, func(e *engine.Editor) error { return e.Rekey(box) }); err != nil {
 			return err
 		}
 		file.Envelope = box.Envelope()
@@ -119,12 +127,12 @@ func (w *Workspace) Rekey(ctx context.Context, recipients []string) error {
 
 // checkKeys fails unless every secret opens, before a new key is made or a run recorded.
 // The stack's outputs do not count, since the next apply makes them again.
-func (w *Workspace) checkKeys(ctx context.Context, envelope string, settings value.Object) error {
-	if _, err := w.Stack.Keyring.Vault(envelope).Open(settings); err != nil {
+func (k *Keys) checkKeys(ctx context.Context, envelope string, settings value.Object) error {
+	if _, err := k.stack.Keyring.Vault(envelope).Open(settings); err != nil {
 		sealed := slices.DeleteFunc(settings.Keys(), func(key string) bool { return !settings[key].HasSecret() })
 		return withWayOut(err, "remove the secret settings ("+strings.Join(sealed, ", ")+") with `purlin config rm`")
 	}
-	stored, err := w.Stack.Load(ctx)
+	stored, err := k.stack.Load(ctx)
 	if errors.Is(err, state.ErrNoStack) {
 		return nil
 	}
@@ -133,7 +141,7 @@ func (w *Workspace) checkKeys(ctx context.Context, envelope string, settings val
 	}
 	stored = stored.Clone()
 	stored.Outputs = nil
-	_, err = stored.Convert(w.Stack.Keyring.Vault(stored.Envelope).Open)
+	_, err = stored.Convert(k.stack.Keyring.Vault(stored.Envelope).Open)
 	return withWayOut(err, "give up the resources that hold secrets, which `purlin preview` names, with `purlin state rm`")
 }
 
@@ -148,9 +156,9 @@ func withWayOut(err error, step string) error {
 
 // newTeamBox makes a key for the file's recipients, if it has any, and adds this user to
 // them, who would otherwise be locked out.
-func (w *Workspace) newTeamBox(file *config.File) (*secrets.Box, error) {
+func (k *Keys) newTeamBox(file *config.File) (*secrets.Box, error) {
 	if len(file.Recipients) > 0 {
-		own, err := w.Stack.Keyring.PublicKey()
+		own, err := k.stack.Keyring.PublicKey()
 		if err != nil {
 			return nil, err
 		}
@@ -158,5 +166,5 @@ func (w *Workspace) newTeamBox(file *config.File) (*secrets.Box, error) {
 			file.Recipients = append(file.Recipients, own)
 		}
 	}
-	return w.Stack.Keyring.NewBox(file.Recipients)
+	return k.stack.Keyring.NewBox(file.Recipients)
 }

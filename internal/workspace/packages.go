@@ -3,153 +3,198 @@ package workspace
 import (
 	"context"
 	"errors"
-	"maps"
+	"fmt"
+	"github.com/purlin-iac/purlin/internal/project"
 	"slices"
-	"strings"
 	"sync"
 
-	"k8s.io/client-go/tools/clientcmd"
-
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
-	"github.com/purlin-iac/purlin/internal/google"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
-	"github.com/purlin-iac/purlin/internal/kubernetes"
+	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/provider/random"
-	"github.com/purlin-iac/purlin/internal/provider/stackref"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-func (w *Workspace) packages() map[string]engine.Package {
-	return map[string]engine.Package{
-		schema.Google: {
-			New: lazily(w.google), ConfigPrefixes: schema.ConfigPrefixes(schema.Google), Credentials: googleCredentials,
-			Placement: &engine.Placement{Keys: []string{"project", "region", "zone"}}, Ambient: w.googleAmbient,
-			Endpoint: w.googleEndpoint,
-		},
-		schema.Kubernetes: {
-			New: lazily(w.kubernetes), ConfigPrefixes: schema.ConfigPrefixes(schema.Kubernetes), Credentials: kubernetesCredentials,
-			Placement: &engine.Placement{Keys: []string{"namespace"}, Selectors: []string{"kubeconfig", "context"}}, Ambient: w.kubernetesAmbient,
-		},
-		random.Package:   {New: random.New},
-		stackref.Package: {New: stackref.New(w.outputsOf)},
-	}
+// Packages ties the registry's entries to an open stack.
+type Packages struct {
+	Registry registry.Registry
+
+	// shared is the part of an Env that is the same for every package.
+	shared        registry.Env
+	schemas       func() (*gen.Schemas, error)
+	force         func() bool
+	sandbox       *sandbox                                         // nil unless the workspace runs the stand-ins
+	givenStandIns map[string]func(context.Context) (string, error) // nil unless someone else does
+
+	mu        sync.Mutex
+	factories map[string]func() (provider.Factory, error) // by package; each is made once
+	closers   []func() error
 }
 
-// lazily puts off making a factory until the stack turns out to use its package.
-func lazily(build func() (provider.LegacyFactory, error)) provider.Factory {
-	once := sync.OnceValues(build)
-	return func(ctx context.Context, config provider.Config) (provider.Provider, error) {
-		factory, err := once()
-		if err != nil {
-			return nil, err
-		}
-		return provider.Adapt(factory)(ctx, config)
+func newPackages(
+	ctx context.Context, options Options, found *project.Project, schemas func() (*gen.Schemas, error), network network,
+	outputs func(ctx context.Context, project, stack string) (value.Object, error),
+) *Packages {
+	p := &Packages{Registry: options.Packages, schemas: schemas, force: options.Run.Force}
+	p.factories = map[string]func() (provider.Factory, error){}
+	p.shared = registry.Env{
+		Project: registry.Project{Dir: found.Dir}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
+		Log: network.log, Transport: network.pool, OnClose: p.onClose, Outputs: outputs,
 	}
+	if embedded := options.Embedded; embedded != nil {
+		p.shared.Project.FS, p.givenStandIns = embedded.Files, embedded.StandIns
+	}
+	if options.Sandbox {
+		site := registry.Site{Dir: sandboxDir(found.Dir), Schemas: p.shared.Schemas, Getenv: options.Getenv, Notice: options.Notice}
+		p.sandbox = newSandbox(ctx, site, options.Run.LockTimeout)
+	}
+	return p
 }
 
-func (w *Workspace) google() (provider.LegacyFactory, error) {
-	schemas, err := w.Schemas()
+// lazySchemas opens a project's schemas only when one is asked for.
+type lazySchemas func() (*gen.Schemas, error)
+
+func (open lazySchemas) Resource(token string) (*schema.API, *schema.Resource, error) {
+	schemas, err := open()
+	if err != nil {
+		return nil, nil, err
+	}
+	return schemas.Resource(token)
+}
+
+// Added lists the types that the project has added, which a stand-in must serve too.
+func (open lazySchemas) Added() ([]string, error) {
+	schemas, err := open()
 	if err != nil {
 		return nil, err
 	}
-	options := google.Options{Schemas: schemas, Getenv: w.options.Getenv, Log: w.log, Transport: w.connections.transport()}
-	w.locateQuirks(&options)
-	if standIns := w.standIns(); standIns != nil {
-		if standIns.GoogleEndpoint == "" { // or else the environment's would count
-			return nil, errors.New("the sandbox has no emulator\nnext: set Sandbox.GoogleEndpoint")
-		}
-		options.Sandbox, options.Endpoint = true, standIns.GoogleEndpoint
+	return schemas.Added()
+}
+
+// Env returns what the stack lends to a package.
+func (p *Packages) Env(entry *registry.Entry) registry.Env {
+	env := p.shared
+	env.Force = p.force != nil && p.force()
+	if p.sandbox != nil || p.givenStandIns != nil {
+		env.StandIn = func(ctx context.Context) (string, error) { return p.standIn(ctx, entry) }
 	}
-	if w.sandbox != nil {
-		options.Sandbox = true
-		if options.Endpoint, err = w.sandbox.googleEndpoint(schemas); err != nil {
+	return env
+}
+
+func (p *Packages) standIn(ctx context.Context, entry *registry.Entry) (string, error) {
+	if !p.hasStandIn(entry) {
+		return "", noStandIn(entry.Name)
+	}
+	if p.sandbox != nil {
+		return p.sandbox.address(ctx, p.Registry.Naming(entry.Name).Folder, entry.Sandbox)
+	}
+	return p.givenStandIns[entry.Name](ctx)
+}
+
+func (p *Packages) hasStandIn(entry *registry.Entry) bool {
+	if p.sandbox != nil {
+		return entry.Sandbox.Start != nil
+	}
+	return p.givenStandIns[entry.Name] != nil
+}
+
+func noStandIn(pkg string) error {
+	return &diag.Error{
+		Cause: fmt.Errorf("the sandbox has no stand-in for the package %q, and must reach nothing real", pkg),
+		Next:  "leave its resources out in the sandbox, or run without one",
+	}
+}
+
+// forEngine returns a package as the engine takes it.
+func (p *Packages) forEngine(name string) (engine.Package, error) {
+	entry := p.Registry.Find(name)
+	if entry == nil {
+		return engine.PackagesOf(nil)(name) // for its error
+	}
+	settings := entry.Settings
+	pkg := engine.Package{
+		ConfigPrefixes: settings.Prefixes, Credentials: settings.Credentials,
+		New: func(ctx context.Context, config provider.Config) (provider.Provider, error) {
+			factory, err := p.factory(entry)
+			if err != nil {
+				return nil, err
+			}
+			return factory(ctx, config)
+		},
+	}
+	if len(settings.Defaults) > 0 {
+		pkg.Placement = &engine.Placement{Keys: settings.Defaults, Selectors: settings.Selectors}
+		pkg.Ambient = func(given value.Object) provider.Defaults { return settings.Ambient(p.Env(entry), given) }
+	}
+	if settings.Endpoint != nil {
+		pkg.Endpoint = func() *engine.Endpoint { return endpointForEngine(settings.Endpoint(p.Env(entry))) }
+	}
+	return pkg, nil
+}
+
+// factory returns the one factory that a package has in this workspace, so that its providers share their limits.
+func (p *Packages) factory(entry *registry.Entry) (provider.Factory, error) {
+	p.mu.Lock()
+	once := p.factories[entry.Name]
+	if once == nil {
+		once = sync.OnceValues(func() (provider.Factory, error) { return p.newFactory(entry) })
+		p.factories[entry.Name] = once
+	}
+	p.mu.Unlock()
+	return once()
+}
+
+func (p *Packages) newFactory(entry *registry.Entry) (provider.Factory, error) {
+	env := p.Env(entry)
+	if env.InSandbox() && !entry.Sandbox.Harmless && !p.hasStandIn(entry) {
+		return nil, noStandIn(entry.Name)
+	}
+	if entry.Types.Load != nil { // so that a damaged gen folder is reported once, and not for each resource
+		if _, err := p.schemas(); err != nil {
 			return nil, err
 		}
 	}
-	return lifecycle.New(options), nil
+	return entry.New(env)
 }
 
-func (w *Workspace) kubernetes() (provider.LegacyFactory, error) {
-	schemas, err := w.Schemas()
-	if err != nil {
-		return nil, err
-	}
-	options := kubernetes.Options{Schemas: schemas, Getenv: w.options.Getenv, Force: w.Force, Log: w.log, Connections: &w.connections.clusters}
-	if w.sandbox != nil {
-		options.Sandbox = w.sandbox.kubeconfig
-	}
-	if standIns := w.standIns(); standIns != nil {
-		options.Sandbox = standIns.Kubeconfig
-	}
-	return kubernetes.New(options), nil
-}
-
-func (w *Workspace) inSandbox() bool { return w.sandbox != nil || w.standIns() != nil }
-
-func (w *Workspace) googleAmbient(value.Object) provider.Defaults {
-	ambient := provider.Defaults{}
-	if w.inSandbox() {
-		ambient["project"] = "sandbox"
-	}
-	maps.Copy(ambient, google.Ambient(w.options.Getenv))
-	return ambient
-}
-
-func (w *Workspace) kubernetesAmbient(settings value.Object) provider.Defaults {
-	if w.inSandbox() {
-		return provider.Defaults{"namespace": "default"}
-	}
-	return kubernetes.Ambient(w.options.Getenv, settings)
-}
-
-// googleCredentials names the settings that grant access. A path does not.
-func googleCredentials(settings value.Object) (names []string) {
-	if !settings["accessToken"].IsNull() {
-		names = append(names, "accessToken")
-	}
-	if strings.Contains(settings["credentials"].Text(), "{") {
-		names = append(names, "credentials")
-	}
-	return names
-}
-
-// kubernetesCredentials names a kubeconfig whose own text grants access. One that
-// points to files, or to a program that fetches tokens, does not.
-func kubernetesCredentials(settings value.Object) []string {
-	text := settings["kubeconfig"].Text()
-	if !strings.ContainsAny(text, "\n{") {
+func endpointForEngine(endpoint *registry.Endpoint) *engine.Endpoint {
+	if endpoint == nil {
 		return nil
 	}
-	config, err := clientcmd.Load([]byte(text))
-	if err != nil {
-		return []string{"kubeconfig"}
-	}
-	for _, user := range config.AuthInfos {
-		if user.Token != "" || user.Password != "" || len(user.ClientKeyData) > 0 || user.AuthProvider != nil || user.Exec != nil && len(user.Exec.Env) > 0 {
-			return []string{"kubeconfig"}
+	return &engine.Endpoint{Name: endpoint.Name, Advice: endpoint.Advice, Check: func(recorded string) error {
+		refusal := endpoint.Check(recorded)
+		if refusal == nil {
+			return nil
 		}
-	}
-	return nil
+		refusal.Cause = plan.Refuse(plan.Elsewhere, "%w", refusal.Cause)
+		return refusal
+	}}
 }
 
-func (w *Workspace) isProviderSetting(key string) bool {
-	for _, pkg := range w.packages() {
-		if slices.ContainsFunc(pkg.ConfigPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
-			return true
-		}
-	}
-	return false
+func (p *Packages) isProviderSetting(key string) bool {
+	return slices.ContainsFunc(p.Registry.Listed, func(entry *registry.Entry) bool {
+		_, isOwn := entry.Settings.Name(key)
+		return isOwn
+	})
 }
 
-// IsCredential reports whether a setting of a default provider grants access.
-func IsCredential(key, text string) bool {
-	prefix, name, _ := strings.Cut(key, ":")
-	for _, pkg := range new(Workspace).packages() {
-		if slices.Contains(pkg.ConfigPrefixes, prefix+":") && pkg.Credentials != nil && len(pkg.Credentials(value.Object{name: value.String(text)})) > 0 {
-			return true
-		}
+func (p *Packages) onClose(closer func() error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.closers = append(p.closers, closer)
+}
+
+func (p *Packages) close() (err error) {
+	if p.sandbox != nil {
+		err = p.sandbox.stop()
 	}
-	return false
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, closer := range p.closers {
+		err = errors.Join(err, closer())
+	}
+	return err
 }

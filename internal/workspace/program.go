@@ -27,8 +27,8 @@ type Built interface {
 
 // Program returns the project's program, which the caller closes.
 func (w *Workspace) Program() *Program {
-	if w.Project.IsGuest {
-		return &Program{build: w.guest.Build}
+	if w.Project.PulumiOnly {
+		return &Program{build: w.foreign.Build}
 	}
 	return &Program{build: func(ctx context.Context) (Built, error) { return program.Build(ctx, w.Project.Dir) }}
 }

@@ -10,34 +10,24 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/google"
-	"github.com/purlin-iac/purlin/internal/kubernetes"
-	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // vocabulary is how people name one provider and its settings.
 type vocabulary struct {
-	pkg, prefix string
-	// names are as fold returns them.
-	names, settings []string
-	synonyms        map[string]string
-	// knows reports whether the provider takes a setting of that name.
-	knows func(setting string) bool
+	pkg string
+	registry.Settings
 }
 
-func vocabularies() []vocabulary {
-	return []vocabulary{{
-		pkg: schema.Google, prefix: "google:", settings: google.SettingNames(),
-		names:    []string{"google", "googlenative", "gcp", "gcpnative", "gcloud", "googlecloud", "googlebeta", "gce"},
-		synonyms: map[string]string{"location": "region", "impersonate": "impersonateServiceAccount", "billingproject": "quotaProject"},
-		knows:    func(setting string) bool { return slices.Contains(google.SettingNames(), setting) },
-	}, {
-		pkg: schema.Kubernetes, prefix: "kubernetes:", settings: []string{"kubeconfig", "context", "cluster", "namespace"},
-		names:    []string{"kubernetes", "k8s", "kube", "kubectl", "kubeconfig"},
-		synonyms: map[string]string{"ns": "namespace", "config": "kubeconfig", "configpath": "kubeconfig", "configcontext": "context"},
-		knows:    kubernetes.HasSetting,
-	}}
+// vocabularies returns one for each listed package whose default provider has settings.
+func vocabularies(packages registry.Registry) (all []vocabulary) {
+	for _, entry := range packages.Listed {
+		if len(entry.Settings.Prefixes) > 0 {
+			all = append(all, vocabulary{entry.Name, entry.Settings})
+		}
+	}
+	return all
 }
 
 // fold drops case and punctuation, so that project_id and projectId are one word.
@@ -66,13 +56,13 @@ func isSlip(typed, word string) bool {
 
 func (v vocabulary) isNamed(typed string) bool {
 	typed = fold(typed)
-	for _, name := range v.names {
+	for _, name := range v.NearMisses.Packages {
 		// Other products have names as close as this to the short ones: gke, gcs, k3s.
 		if typed == name || len(name) >= 6 && isSlip(typed, name) {
 			return true
 		}
 	}
-	return slices.Contains([]string{"gpc", "cgp"}, typed) && v.pkg == schema.Google
+	return false
 }
 
 // settingFor returns the setting that a word seems to mean, or "".
@@ -83,13 +73,24 @@ func (v vocabulary) settingFor(typed string) string {
 		bare = strings.TrimSuffix(strings.TrimPrefix(bare, affix), affix)
 	}
 	for _, word := range []string{whole, bare} {
-		if setting := v.synonyms[word]; setting != "" {
+		if setting := v.NearMisses.Settings[word]; setting != "" {
 			return setting
 		}
-		for _, setting := range v.settings {
+		for _, setting := range v.Names {
 			if isSlip(word, fold(setting)) {
 				return setting
 			}
+		}
+	}
+	return ""
+}
+
+// settingForVariable returns the setting that a key such as GOOGLE_PROJECT stands for, or "". Only the
+// environment's own spelling counts, since a program may well have a gcp_project.
+func (v vocabulary) settingForVariable(key string) string {
+	for _, prefix := range v.NearMisses.Variables {
+		if rest, ok := strings.CutPrefix(key, prefix); ok {
+			return v.settingFor(rest)
 		}
 	}
 	return ""
@@ -103,18 +104,15 @@ type meant struct {
 }
 
 // meanings returns the settings that an entry seems meant as, whether or not it is spelled right.
-func meanings(key string, setting value.Value) (found []meant) {
-	for _, v := range vocabularies() {
+func meanings(packages registry.Registry, key string, setting value.Value) (found []meant) {
+	for _, v := range vocabularies(packages) {
 		if cut := strings.IndexAny(key, ":./"); cut >= 0 && v.isNamed(key[:cut]) {
 			if name := v.settingFor(strings.TrimPrefix(key[cut+1:], "config:")); name != "" {
 				found = append(found, meant{v, name, setting})
 			}
 		}
-		// GOOGLE_PROJECT is the environment's word. A program may well have its own gcp_project.
-		if rest, ok := strings.CutPrefix(key, "GOOGLE_"); ok && v.pkg == schema.Google {
-			if name := v.settingFor(strings.TrimPrefix(rest, "CLOUD_")); name != "" {
-				found = append(found, meant{v, name, setting})
-			}
+		if name := v.settingForVariable(key); name != "" {
+			found = append(found, meant{v, name, setting})
 		}
 		if !v.isNamed(key) {
 			continue
@@ -128,20 +126,10 @@ func meanings(key string, setting value.Value) (found []meant) {
 	return found
 }
 
-// given returns the setting as the provider gets it, or null.
-func (m meant) given(settings value.Object) (given value.Value) {
-	for _, prefix := range schema.ConfigPrefixes(m.pkg) {
-		if setting := settings[prefix+m.setting]; !setting.IsNull() {
-			given = setting
-		}
-	}
-	return given
-}
-
 // MeantForProvider returns the provider's key that an entry seems meant as, or "".
-func MeantForProvider(key string, setting value.Value) string {
-	if found := meanings(key, setting); len(found) > 0 {
-		return found[0].prefix + found[0].setting
+func MeantForProvider(packages registry.Registry, key string, setting value.Value) string {
+	if found := meanings(packages, key, setting); len(found) > 0 {
+		return found[0].Prefix() + found[0].setting
 	}
 	return ""
 }
@@ -149,8 +137,9 @@ func MeantForProvider(key string, setting value.Value) string {
 // keyChecker refuses settings that look meant for a provider and would not reach it.
 type keyChecker struct {
 	settings value.Object
-	guest    Guest // nil unless the folder has one
-	// namespace starts the program's own keys in a guest's files.
+	packages registry.Registry
+	foreign  ForeignProject // nil unless the folder has one
+	// namespace starts the program's own keys in a foreign project's files.
 	namespace string
 }
 
@@ -163,20 +152,18 @@ func (c keyChecker) checkAll() error {
 }
 
 func (c keyChecker) check(key string) error {
-	for _, v := range vocabularies() {
-		for _, prefix := range schema.ConfigPrefixes(v.pkg) {
-			if name, ok := strings.CutPrefix(key, prefix); ok {
-				return c.checkName(v, key, name)
-			}
+	for _, v := range vocabularies(c.packages) {
+		if name, isOwn := v.Name(key); isOwn {
+			return c.checkName(v, key, name)
 		}
 	}
-	for _, m := range meanings(key, c.settings[key]) {
-		given := m.given(c.settings)
+	for _, m := range meanings(c.packages, key, c.settings[key]) {
+		given := givenSetting(m.Settings, m.setting, c.settings)
 		// Beside the provider's own key, it is the program's. Pulumi programs often read gcp:project.
-		if !given.IsNull() && (c.guest != nil || value.Identical(given, m.value)) {
+		if !given.IsNull() && (c.foreign != nil || value.Identical(given, m.value)) {
 			continue
 		}
-		proper := m.prefix + m.setting
+		proper := m.Prefix() + m.setting
 		return &diag.Error{
 			Field: key, Cause: fmt.Errorf("this looks meant for a provider, which reads only the key %s", proper),
 			Next: fmt.Sprintf("write it as `%s: VALUE` under config; "+
@@ -189,66 +176,20 @@ func (c keyChecker) check(key string) error {
 // checkName is for a key that has the provider's own prefix. The provider would refuse
 // an unknown name too, but only once the program uses it.
 func (c keyChecker) checkName(v vocabulary, key, name string) error {
-	if v.knows(name) {
+	if v.Has(name) {
 		return nil
 	}
 	near := v.settingFor(name)
-	if c.guest != nil {
-		kept, err := c.guest.ProviderSettings(v.pkg, value.Object{name: c.settings[key]})
-		isGuests := err != nil || kept[name].IsNull() // its dialect knows the name
-		if isGuests || near == "" && key == c.namespace+":"+name {
+	if c.foreign != nil {
+		kept, err := c.foreign.ProviderSettings(v.pkg, value.Object{name: c.settings[key]})
+		isForeign := err != nil || kept[name].IsNull() // its dialect knows the name
+		if isForeign || near == "" && key == c.namespace+":"+name {
 			return nil
 		}
 	}
-	next := "use one of " + strings.Join(v.settings, ", ") + "; if it is the program's own, give it another prefix"
+	next := "use one of " + strings.Join(v.Names, ", ") + "; if it is the program's own, give it another prefix"
 	if near != "" {
-		next = fmt.Sprintf("did you mean %q?", v.prefix+near)
+		next = fmt.Sprintf("did you mean %q?", v.Prefix()+near)
 	}
 	return &diag.Error{Field: key, Cause: errors.New("the provider has no such setting"), Next: next}
-}
-
-// classicKeys are those of Pulumi's other Google provider that a guest's default provider takes as its own.
-var classicKeys = []string{"project", "region", "zone"}
-
-// withClassicKeys returns a guest's settings with gcp:project and its like given to the
-// Google provider, where that has no such setting.
-func withClassicKeys(settings value.Object) (used value.Object, borrowed []string) {
-	used = settings.Clone()
-	for _, name := range classicKeys {
-		classic := settings["gcp:"+name]
-		own := meant{vocabulary: vocabulary{pkg: schema.Google}, setting: name}.given(settings)
-		if own.IsNull() && !classic.IsZero() {
-			used[schema.Google+":"+name], borrowed = classic, append(borrowed, name)
-		}
-	}
-	return used, borrowed
-}
-
-// checkBorrowed refuses to take a classic key that the environment contradicts. Pulumi would have
-// followed the environment, so nothing says which of the two the stack's resources are in.
-func checkBorrowed(settings value.Object, borrowed []string, ambient map[string]string) error {
-	for _, name := range borrowed {
-		key := "gcp:" + name
-		if classic := settings[key]; ambient[name] != "" && !classic.HasSecret() && ambient[name] != classic.Text() {
-			return &diag.Error{
-				Field: key, Cause: fmt.Errorf("it is %q, and the environment gives the Google provider %q", classic.Text(), ambient[name]),
-				Next: fmt.Sprintf("say which is meant with `purlin config set %s:%s VALUE`", schema.Google, name),
-			}
-		}
-	}
-	return nil
-}
-
-// checkPrefixes refuses one setting under both of Google's prefixes with two values, since one would be passed over.
-func checkPrefixes(settings value.Object) error {
-	for _, name := range google.SettingNames() {
-		short, long := settings["google:"+name], settings[schema.Google+":"+name]
-		if short.IsNull() || long.IsNull() || short.HasSecret() && long.HasSecret() || short.Text() == long.Text() {
-			continue
-		}
-		return &diag.Error{Field: schema.Google + ":" + name,
-			Cause: fmt.Errorf("it is the same setting as google:%s, which has another value", name),
-			Next:  "remove one of them with `purlin config rm`"}
-	}
-	return nil
 }

@@ -14,22 +14,22 @@ import (
 )
 
 // outputsOf returns the outputs of another stack in the same state.
-func (w *Workspace) outputsOf(ctx context.Context, project, stack string) (outputs value.Object, err error) {
-	project = cmp.Or(project, w.Project.Name)
+func (s *Store) outputsOf(ctx context.Context, project, stack string) (outputs value.Object, err error) {
+	project = cmp.Or(project, s.stack.Project)
 	if err := state.CheckName(stack); err != nil {
 		return nil, err
 	}
-	store := w.Stack.Store
+	store := s.stack.Store
 	// A file has one set of stacks for all its projects, and a server one for each.
-	if project != w.Project.Name && w.location.Backend != state.SQLite {
-		if store, err = w.openStore(ctx, w.location, project); err != nil {
+	if project != s.stack.Project && s.location.Backend != state.SQLite {
+		if store, err = s.open(ctx, s.location, project); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, store.Close()) }()
 	}
 	stored, err := store.Load(ctx, stack)
 	if errors.Is(err, state.ErrNoStack) || err == nil && stored.Project != project {
-		return nil, noSuchStack(ctx, store, w.location, project, stack)
+		return nil, noSuchStack(ctx, store, s.location, project, stack)
 	}
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func (w *Workspace) outputsOf(ctx context.Context, project, stack string) (outpu
 		return nil, &diag.Error{Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, cmp.Or(stored.Move.To, stored.Move.From)),
 			Next: "bring both stacks to one store with `purlin stack migrate`"}
 	}
-	if outputs, err = w.Stack.Keyring.Vault(stored.Envelope).Open(stored.Outputs); err != nil {
+	if outputs, err = s.stack.Keyring.Vault(stored.Envelope).Open(stored.Outputs); err != nil {
 		return nil, &stackref.SealedError{Outputs: stored.Outputs, Cause: err}
 	}
 	return outputs, nil

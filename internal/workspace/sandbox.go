@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,31 +12,68 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/purlin-iac/purlin/internal/google/emulator"
-	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
-	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 )
 
-// sandbox is a project's private Google and cluster. Each server starts when a
-// provider first needs it, and keeps its data for the next command.
+// sandbox runs a project's private stand-ins. Each starts when a provider first needs it,
+// and keeps its data for the next command.
 type sandbox struct {
-	workspace *Workspace
-	ctx       context.Context
-	dir       string
+	ctx         context.Context // ends the wait for the lock
+	site        registry.Site   // its Dir holds a folder for each stand-in
+	lockTimeout time.Duration
 
-	mu       sync.Mutex
-	lock     *flock.Flock
-	stopped  bool
-	stoppers []func() error
-
-	clusterMu  sync.Mutex
-	cluster    *controlplane.Cluster
-	clusterErr error
+	starting  sync.WaitGroup
+	mu        sync.Mutex
+	lock      *flock.Flock
+	stopped   bool
+	addresses map[string]func() (string, error) // by folder; each starts its stand-in once
+	stoppers  []func() error
 }
 
-// SandboxGoogleDir returns where the emulator of a project's sandbox keeps its data.
-func SandboxGoogleDir(projectDir string) string {
-	return filepath.Join(projectDir, LocalDir, "sandbox", "google")
+func newSandbox(ctx context.Context, site registry.Site, lockTimeout time.Duration) *sandbox {
+	return &sandbox{ctx: ctx, site: site, lockTimeout: lockTimeout, addresses: map[string]func() (string, error){}}
+}
+
+func sandboxDir(projectDir string) string { return filepath.Join(projectDir, LocalDir, "sandbox") }
+
+// StandInDir returns where a project's sandbox keeps the data of one package, given by its folder below gen.
+func StandInDir(projectDir, folder string) string {
+	return filepath.Join(sandboxDir(projectDir), folder)
+}
+
+// address returns that of a stand-in, which it starts if this is the first call for the folder.
+func (s *sandbox) address(ctx context.Context, folder string, standIn registry.Sandbox) (string, error) {
+	s.mu.Lock()
+	if s.stopped {
+		s.mu.Unlock()
+		return "", context.Canceled
+	}
+	once := s.addresses[folder]
+	if once == nil {
+		once = sync.OnceValues(func() (string, error) { return s.start(ctx, folder, standIn) })
+		s.addresses[folder] = once
+	}
+	s.starting.Add(1)
+	defer s.starting.Done()
+	s.mu.Unlock()
+	return once()
+}
+
+func (s *sandbox) start(ctx context.Context, folder string, standIn registry.Sandbox) (string, error) {
+	if err := s.own(); err != nil {
+		return "", err
+	}
+	site := s.site
+	site.Dir = filepath.Join(site.Dir, folder)
+	running, err := standIn.Start(ctx, site)
+	if err != nil {
+		return "", err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stoppers = append(s.stoppers, running.Stop)
+	return running.Address, nil
 }
 
 // own waits until no other command runs servers on the sandbox's data.
@@ -51,88 +86,31 @@ func (s *sandbox) own() error {
 	if s.lock != nil {
 		return nil
 	}
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+	if err := os.MkdirAll(s.site.Dir, 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(s.dir, "lock"))
-	if locked, err := lock.TryLock(); err != nil {
+	lock := flock.New(filepath.Join(s.site.Dir, "lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
 		return err
-	} else if !locked {
-		s.workspace.options.Notice("another command is using the sandbox; waiting")
-		ctx, cancel := context.WithTimeout(s.ctx, s.workspace.Stack.LockTimeout)
+	}
+	if !locked {
+		s.site.Notice("another command is using the sandbox; waiting")
+		ctx, cancel := context.WithTimeout(s.ctx, s.lockTimeout)
 		defer cancel()
 		if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-			return fmt.Errorf("another command is using the sandbox: %w\nnext: wait for it, or raise --lock-timeout", err)
+			return &diag.Error{Cause: fmt.Errorf("another command is using the sandbox: %w", err), Next: "wait for it, or raise --lock-timeout"}
 		}
 	}
 	s.lock, s.stoppers = lock, append(s.stoppers, lock.Close)
 	return nil
 }
 
-func (s *sandbox) onStop(stopper func() error) {
+func (s *sandbox) stop() (err error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.stoppers = append(s.stoppers, stopper)
-}
-
-func (s *sandbox) googleEndpoint(schemas schema.Source) (string, error) {
-	if err := s.own(); err != nil {
-		return "", err
-	}
-	url, stop, err := ServeEmulator(emulator.Options{DataDir: SandboxGoogleDir(s.workspace.Project.Dir), Schemas: schemas})
-	if err != nil {
-		return "", fmt.Errorf("starting the sandbox's emulator: %w", err)
-	}
-	s.onStop(stop)
-	return url, nil
-}
-
-// ServeEmulator runs an emulator on a free loopback port until stop is called.
-func ServeEmulator(options emulator.Options) (url string, stop func() error, err error) {
-	google, err := emulator.New(options)
-	if err != nil {
-		return "", nil, err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", nil, errors.Join(err, google.Close())
-	}
-	server := &http.Server{Handler: google, ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }() // should it fail, the provider's calls say so
-	return "http://" + listener.Addr().String(), func() error { return errors.Join(server.Close(), google.Close()) }, nil
-}
-
-func (s *sandbox) kubeconfig(ctx context.Context) ([]byte, error) {
-	s.clusterMu.Lock()
-	defer s.clusterMu.Unlock()
-	if s.cluster == nil && s.clusterErr == nil {
-		s.cluster, s.clusterErr = s.startCluster(ctx)
-	}
-	if s.clusterErr != nil {
-		return nil, s.clusterErr
-	}
-	return s.cluster.Kubeconfig(), nil
-}
-
-func (s *sandbox) startCluster(ctx context.Context) (*controlplane.Cluster, error) {
-	if err := s.own(); err != nil {
-		return nil, err
-	}
-	options := s.workspace.options
-	cluster, err := controlplane.Start(ctx, controlplane.Options{Dir: filepath.Join(s.dir, "kubernetes"), Getenv: options.Getenv, Progress: options.Notice})
-	if err == nil {
-		s.onStop(cluster.Stop)
-	}
-	return cluster, err
-}
-
-func (s *sandbox) stop() error {
-	s.clusterMu.Lock() // a start that is under way must end first
-	defer s.clusterMu.Unlock()
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.stopped = true
-	var err error
+	s.mu.Unlock()
+	s.starting.Wait() // so that a stand-in which is still starting is stopped too
 	for _, stopper := range slices.Backward(s.stoppers) {
 		err = errors.Join(err, stopper())
 	}

@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/purlin-iac/purlin/internal/project"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/postgres"
@@ -20,147 +21,153 @@ import (
 // remoteLockPoll spares a server that many runs are waiting on.
 const remoteLockPoll = 2 * time.Second
 
-// chooseStore gives the stack its store, which connects when it is first used.
-func (w *Workspace) chooseStore() (err error) {
-	w.hidePasswords(w.options.Getenv("PURLIN_STATE"))
-	w.hidePasswords(w.Project.State)
-	if w.sandbox != nil {
-		w.location, err = state.ParseLocation("state.db", w.sandbox.dir)
+// Store is where a stack's state is kept. It connects when it is first used.
+type Store struct {
+	stack      *engine.Stack
+	projectDir string
+	location   state.Location
+	// outsideSandbox returns the location that the stack would have without the sandbox.
+	outsideSandbox func() (state.Location, error)
+	inSandbox      bool
+	note           *storeNote // nil in the sandbox, and without a folder
+	getenv         func(string) string
+	notice         func(string)
+	network        network
+}
+
+// newStore chooses the store, and gives it to the engine's stack.
+func newStore(options Options, found *project.Project, stack *engine.Stack, network network) (_ *Store, err error) {
+	s := &Store{
+		stack: stack, projectDir: found.Dir, inSandbox: options.Sandbox, getenv: options.Getenv, notice: options.Notice, network: network,
+	}
+	given, source := options.State, "the state's location"
+	if given == "" {
+		given, source = options.Getenv("PURLIN_STATE"), "PURLIN_STATE"
+	}
+	s.hidePasswords(given)
+	s.hidePasswords(found.State)
+	if given == "" {
+		given, source = cmp.Or(found.State, filepath.Join(LocalDir, "state.db")), "state in purlin.yaml"
+	}
+	s.outsideSandbox = func() (state.Location, error) {
+		at, err := state.ParseLocation(given, found.Dir)
+		if err != nil {
+			return at, fmt.Errorf("%s: %w", source, err)
+		}
+		return at, nil
+	}
+	if options.Sandbox {
+		s.location, err = state.ParseLocation("state.db", sandboxDir(found.Dir))
 	} else {
-		w.location, err = w.realLocation()
+		s.location, err = s.outsideSandbox()
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if w.location.Backend != state.SQLite {
-		w.Stack.LockPoll = remoteLockPoll
+	if s.location.Backend != state.SQLite {
+		stack.LockPoll = remoteLockPoll
 	}
-	w.Stack.Store = &lazyStore{
-		open:   func(ctx context.Context) (state.Store, error) { return w.openStore(ctx, w.location, w.Project.Name) },
-		absent: w.HasNoStore,
+	stack.Store = &lazyStore{
+		open:   func(ctx context.Context) (state.Store, error) { return s.open(ctx, s.location, found.Name) },
+		absent: s.isAbsent,
 	}
-	return nil
+	if !options.Sandbox && options.Embedded == nil {
+		s.note = &storeNote{
+			path: config.NotePath(found.Dir, stack.Name), stack: stack.Name, store: stack.Store, location: s.location, notice: options.Notice,
+		}
+	}
+	return s, nil
 }
 
-// realLocation says where the project's stacks have their state outside the sandbox.
-func (w *Workspace) realLocation() (state.Location, error) {
-	fromEnv := w.options.Getenv("PURLIN_STATE")
-	at, err := state.ParseLocation(cmp.Or(fromEnv, w.Project.State, filepath.Join(LocalDir, "state.db")), w.Project.Dir)
-	switch {
-	case err == nil:
-		return at, nil
-	case fromEnv != "":
-		return at, fmt.Errorf("PURLIN_STATE: %w", err)
-	}
-	return at, fmt.Errorf("state in purlin.yaml: %w", err)
-}
+// Note records, in the project, that the stack has state in its store. A command calls it once that is so.
+func (s *Store) Note() { s.note.write(s.location.Backend) }
 
 // Location says where the stack's store is.
-func (w *Workspace) Location() state.Location { return w.location }
+func (s *Store) Location() state.Location { return s.location }
 
-// HasNoStore reports whether the store is a file that is yet to be made, as taking a lock would do.
-func (w *Workspace) HasNoStore() bool {
-	return w.location.Backend == state.SQLite && sqlite.IsAbsent(w.location.Address())
+// isAbsent reports whether the store is a file that is yet to be made, as taking a lock would do.
+func (s *Store) isAbsent() bool {
+	return s.location.Backend == state.SQLite && sqlite.IsAbsent(s.location.Address())
 }
 
 // hidePasswords keeps those of a state URL out of what a run shows, the program's own lines included.
-func (w *Workspace) hidePasswords(location string) {
+func (s *Store) hidePasswords(location string) {
 	for _, password := range state.Passwords(location) {
-		w.Stack.Scrubber = cmp.Or(w.Stack.Scrubber, new(secrets.Scrubber))
-		w.Stack.Scrubber.Learn(value.String(password).Secret())
+		s.stack.Scrubber = cmp.Or(s.stack.Scrubber, new(secrets.Scrubber))
+		s.stack.Scrubber.Learn(value.String(password).Secret())
 	}
 }
 
-func (w *Workspace) openStore(ctx context.Context, at state.Location, project string) (state.Store, error) {
+func (s *Store) open(ctx context.Context, at state.Location, project string) (state.Store, error) {
 	switch at.Backend {
 	case state.Postgres:
 		return postgres.Open(ctx, at.Address(), project)
 	case state.GCS:
-		return w.openGCS(ctx, at.Address(), project)
+		return s.openGCS(ctx, at.Address(), project)
 	}
 	return sqlite.Open(ctx, at.Address())
 }
 
 // Migrate moves the stack to the store at a path or URL, and returns its state there.
-func (w *Workspace) Migrate(ctx context.Context, destination string) (moved *state.Snapshot, to state.Location, err error) {
-	if w.sandbox != nil {
+func (s *Store) Migrate(ctx context.Context, destination string) (moved *state.Snapshot, to state.Location, err error) {
+	if s.inSandbox {
 		return nil, to, errors.New("a stack in the sandbox cannot move, since its resources exist nowhere else\nnext: leave out --sandbox")
 	}
-	w.hidePasswords(destination)
-	if to, err = state.ParseLocation(destination, w.Project.Dir); err != nil {
+	s.hidePasswords(destination)
+	if to, err = state.ParseLocation(destination, s.projectDir); err != nil {
 		return nil, to, err
 	}
-	store := &lazyStore{open: func(ctx context.Context) (state.Store, error) { return w.openStore(ctx, to, w.Project.Name) }}
+	store := &lazyStore{open: func(ctx context.Context) (state.Store, error) { return s.open(ctx, to, s.stack.Project) }}
 	if to.Backend != state.SQLite {
-		w.Stack.LockPoll = remoteLockPoll
+		s.stack.LockPoll = remoteLockPoll
 	}
-	moved, err = w.Stack.Migrate(ctx, engine.Migration{Store: store, From: w.location.String(), To: to.String()})
+	moved, err = s.stack.Migrate(ctx, engine.Migration{Store: store, From: s.location.String(), To: to.String()})
 	if err == nil {
-		w.note.move(moved, to.Backend)
+		s.note.migrate(moved, to.Backend)
 	}
 	return moved, to, errors.Join(err, store.Close())
 }
 
-// lazyStore opens a store when it is first used, so a command that needs no state
-// needs no server, credentials or file.
-type lazyStore struct {
-	open func(context.Context) (state.Store, error)
-	// absent, if set, reports that there is no store yet. Reading then makes none.
-	absent func() bool
-	mu     sync.Mutex
-	store  state.Store
-}
-
-func useStore[T any](ctx context.Context, l *lazyStore, work func(state.Store) (T, error)) (result T, err error) {
-	store, err := l.opened(ctx)
-	if err != nil {
-		return result, err
+// LoadUnguarded returns the stack's state even if the store note tells of another. With evenMigrated
+// it also returns the copy that a migration has left behind.
+func (s *Store) LoadUnguarded(ctx context.Context, evenMigrated bool) (*state.Snapshot, error) {
+	stored, err := s.stack.Store.Load(ctx, s.stack.Name)
+	if err == nil && stored.Project == s.stack.Project && (stored.Move == nil || evenMigrated) {
+		return stored, nil
 	}
-	return work(store)
+	return s.stack.Load(ctx) // for its refusals
 }
 
-func (l *lazyStore) opened(ctx context.Context) (state.Store, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.store == nil {
-		store, err := l.open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		l.store = store
+// Salvage is LoadUnguarded that also reads a file which has lost its log.
+func (s *Store) Salvage(ctx context.Context) (*state.Snapshot, error) {
+	stored, err := s.LoadUnguarded(ctx, true)
+	if !errors.Is(err, sqlite.ErrLostLog) {
+		return stored, err
 	}
-	return l.store, nil
+	s.notice("warning: the state has lost its log, so this export may lack resources that exist")
+	return sqlite.Salvage(ctx, s.location.Address(), s.stack.Name)
 }
 
-func (l *lazyStore) isAbsent() bool { return l.absent != nil && l.absent() }
-
-func (l *lazyStore) Stacks(ctx context.Context) ([]string, error) {
-	if l.isAbsent() {
-		return nil, nil
+// isOfAnotherProject is for a file, which has one set of stacks for all the projects that share it.
+func (s *Store) isOfAnotherProject(ctx context.Context, stack string) bool {
+	if s.location.Backend != state.SQLite {
+		return false
 	}
-	return useStore(ctx, l, func(s state.Store) ([]string, error) { return s.Stacks(ctx) })
+	stored, err := s.stack.Store.Load(ctx, stack)
+	return err == nil && stored.Project != s.stack.Project
 }
 
-func (l *lazyStore) Load(ctx context.Context, stack string) (*state.Snapshot, error) {
-	if l.isAbsent() {
-		return nil, state.ErrNoStack
-	}
-	return useStore(ctx, l, func(s state.Store) (*state.Snapshot, error) { return s.Load(ctx, stack) })
-}
-
-func (l *lazyStore) History(ctx context.Context, stack string) ([]state.Note, error) {
-	return useStore(ctx, l, func(s state.Store) ([]state.Note, error) { return s.History(ctx, stack) })
-}
-
-func (l *lazyStore) TryLock(ctx context.Context, stack string, holder state.Holder) (state.Writer, error) {
-	return useStore(ctx, l, func(s state.Store) (state.Writer, error) { return s.TryLock(ctx, stack, holder) })
-}
-
-func (l *lazyStore) Close() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.store == nil {
+// realLocalStacks returns the stacks in the real store if that is a file. The sandbox reaches no server.
+func (s *Store) realLocalStacks(ctx context.Context) []string {
+	at, err := s.outsideSandbox()
+	if err != nil || at.Backend != state.SQLite || sqlite.IsAbsent(at.Address()) {
 		return nil
 	}
-	return l.store.Close()
+	store, err := sqlite.Open(ctx, at.Address())
+	if err != nil {
+		return nil
+	}
+	defer store.Close()
+	names, _ := store.Stacks(ctx) // trouble there is not the sandbox's
+	return names
 }

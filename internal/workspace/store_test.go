@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/gcs/gcstest"
 	"github.com/purlin-iac/purlin/internal/state/postgres/postgrestest"
@@ -25,7 +26,7 @@ func TestAStackMovesBetweenStores(t *testing.T) {
 	bucket, home := gcstest.Start(t, gcstest.Options{}), filepath.Join(t.TempDir(), "state.db")
 	open := func(project, location string) *Workspace {
 		env := map[string]string{"PURLIN_STATE": location, "STORAGE_EMULATOR_HOST": bucket.URL()}
-		w, err := Open(t.Context(), Options{Stack: "prod", Embedded: &Embedded{Project: project}, Getenv: func(name string) string { return env[name] }})
+		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Stack: "prod", Embedded: &Embedded{Project: project}, Getenv: func(name string) string { return env[name] }})
 		must(err)
 		t.Cleanup(func() { must(w.Close()) })
 		return w
@@ -40,7 +41,7 @@ func TestAStackMovesBetweenStores(t *testing.T) {
 	must(err)
 
 	for _, location := range []string{postgrestest.Start(t).URL(), "gs://" + gcstest.Bucket + "/team", home} {
-		moved, to, err := w.Migrate(t.Context(), location)
+		moved, to, err := w.Store.Migrate(t.Context(), location)
 		must(err)
 		if location == home {
 			want.Serial += 3 // one for leaving, and two for coming back
@@ -53,10 +54,10 @@ func TestAStackMovesBetweenStores(t *testing.T) {
 		}
 		w = open("network", location)
 		reader := open("shop", location)
-		if outputs, err := reader.outputsOf(t.Context(), "network", "prod"); err != nil || outputs["range"].Text() != "10.0.0.0/8" {
+		if outputs, err := reader.Store.outputsOf(t.Context(), "network", "prod"); err != nil || outputs["range"].Text() != "10.0.0.0/8" {
 			t.Errorf("in %s, another project reads %v and %v", to, outputs, err)
 		}
-		if _, err := reader.outputsOf(t.Context(), "network", "dev"); err == nil || !strings.Contains(err.Error(), "it has network/prod") {
+		if _, err := reader.Store.outputsOf(t.Context(), "network", "dev"); err == nil || !strings.Contains(err.Error(), "it has network/prod") {
 			t.Errorf("in %s, a missing stack gives %v", to, err)
 		}
 	}

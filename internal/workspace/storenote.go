@@ -20,35 +20,16 @@ type storeNote struct {
 	notice      func(string)
 }
 
-// wireNote makes the engine heed the stack's store note, and write it.
-func (w *Workspace) wireNote() {
-	if w.sandbox != nil || w.options.Embedded != nil {
-		return
-	}
-	w.note = &storeNote{
-		path: config.NotePath(w.Project.Dir, w.options.Stack), stack: w.options.Stack,
-		store: w.Stack.Store, location: w.location, notice: w.options.Notice,
-	}
-	w.Stack.Admit = w.note.admit
-	w.Stack.BeforeApply = func() error {
-		w.NoteStore()
-		return nil
-	}
-}
-
-// NoteStore notes that the stack has state in its store. A command calls it once that is so.
-func (w *Workspace) NoteStore() { w.note.write(w.location.Backend) }
-
 // write never fails, since a checkout that cannot be written must still apply.
-func (n *storeNote) write(kind state.Backend) {
+func (n *storeNote) write(backend state.Backend) {
 	if n == nil {
 		return
 	}
-	if noted, _ := config.ReadNote(n.path); noted == string(kind) {
+	if noted, _ := config.ReadNote(n.path); noted == string(backend) {
 		return
 	}
 	text := fmt.Sprintf("wrote %s; commit it, so that a checkout without this state makes no second copy", filepath.Base(n.path))
-	if err := config.WriteNote(n.path, string(kind)); err != nil {
+	if err := config.WriteNote(n.path, string(backend)); err != nil {
 		text = fmt.Sprintf("warning: without %s, a checkout that lacks this state could make a second copy: %v", filepath.Base(n.path), err)
 	}
 	if n.notice != nil {
@@ -56,8 +37,8 @@ func (n *storeNote) write(kind state.Backend) {
 	}
 }
 
-// move follows a stack to another kind of store. One that was never applied still gets no note.
-func (n *storeNote) move(moved *state.Snapshot, to state.Backend) {
+// migrate follows a stack to another kind of store. One that was never applied still gets no note.
+func (n *storeNote) migrate(moved *state.Snapshot, to state.Backend) {
 	if n == nil {
 		return
 	}

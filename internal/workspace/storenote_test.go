@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/project/config"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/gcs/gcstest"
 	"github.com/purlin-iac/purlin/internal/state/storetest"
@@ -25,7 +26,7 @@ func TestTheNoteFollowsAMove(t *testing.T) {
 	must(os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module shop\n"), 0o600))
 	open := func(location string) *Workspace {
 		env := map[string]string{"PURLIN_STATE": location, "STORAGE_EMULATOR_HOST": bucket.URL()}
-		w, err := Open(t.Context(), Options{Dir: dir, Stack: "dev", Getenv: func(name string) string { return env[name] }})
+		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Dir: dir, Stack: "dev", Getenv: func(name string) string { return env[name] }})
 		must(err)
 		t.Cleanup(func() { must(w.Close()) })
 		return w
@@ -36,9 +37,9 @@ func TestTheNoteFollowsAMove(t *testing.T) {
 	}))
 	must(local.Stack.BeforeApply())
 	const shared = "gs://" + gcstest.Bucket + "/team"
-	_, _, err := local.Migrate(t.Context(), shared)
+	_, _, err := local.Store.Migrate(t.Context(), shared)
 	must(err)
-	must(local.RemoveStack(t.Context(), true, func(*state.Snapshot) error { return nil }))
+	must(local.Stacks.Remove(t.Context(), true, func(*state.Snapshot) error { return nil }))
 
 	note, err := os.ReadFile(config.NotePath(dir, "dev"))
 	if must(err); !strings.HasSuffix(string(note), "store: gs\n") || strings.Contains(string(note), "/team") {

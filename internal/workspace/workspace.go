@@ -1,62 +1,78 @@
 // Package workspace wires one stack of a project to all that it runs with: its
 // state store, settings, keys, schemas and providers, or their stand-ins in the
-// sandbox. Each is opened at first need, and nothing here prints.
+// sandbox. Each is opened at first need, and nothing here prints. It knows no cloud:
+// what differs between packages comes from their registry entries.
 package workspace
 
 import (
 	"context"
 	"errors"
-	"path/filepath"
+	"github.com/purlin-iac/purlin/internal/project"
 	"sync"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
-	"github.com/purlin-iac/purlin/internal/google/quirks"
-	"github.com/purlin-iac/purlin/internal/httplog"
-	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
 // Folders of a project.
 const (
-	LocalDir  = ".purlin"     // what is never committed
-	QuirksDir = quirks.Folder // its own quirk files
+	LocalDir  = ".purlin" // what is never committed
+	QuirksDir = "quirks"  // its own rule files
 )
 
-// Options choose a stack.
+// Options choose a stack, and say how it is to be run.
 type Options struct {
 	Dir, Stack string
-	Sandbox    bool
-	Getenv     func(string) string
-	// Notice is told of anything that takes time.
+	Packages   registry.Registry
+	// Sandbox runs a separate stack on stand-ins, which the workspace starts.
+	Sandbox bool
+	Getenv  func(string) string
+	// State, if set, is where the stack is stored. It outranks PURLIN_STATE and purlin.yaml.
+	State string
+	// Keyring, if set, takes the place of the one that the environment describes.
+	Keyring *secrets.Keyring
+	Run     RunOptions
+
+	// Notice, if set, is told of anything that takes time.
 	Notice func(string)
 	// Debug, if set, is told of each HTTP exchange of the providers, less its secrets.
 	Debug func(string)
 	// Untouched is set by a caller that only looks, so that Open writes nothing.
 	Untouched bool
-	// Guest, if set, opens the project that Project.GuestFile describes.
-	Guest func(*Workspace) (Guest, error)
+	// OpenForeign, if set, opens the project that Project.PulumiFile describes.
+	OpenForeign func(Host) (ForeignProject, error)
 	// Embedded, if set, is the project, and Dir and Sandbox are unset.
 	Embedded *Embedded
 }
 
-// Workspace is an open stack.
+// RunOptions hold for every run of a workspace.
+type RunOptions struct {
+	Parallel int
+	// LockTimeout bounds the wait for another run of the stack, and for another user of the sandbox.
+	LockTimeout time.Duration
+	Events      func(engine.Event)
+	// Force, if set, reports whether providers may take fields that others manage. It is asked
+	// when a package is first used, since a saved plan decides it, and that needs the stack's keys.
+	Force func() bool
+}
+
+// Workspace is an open stack. It is complete when Open returns, and callers set none of its fields.
 type Workspace struct {
 	Project *project.Project
 	Stack   *engine.Stack
 	Schemas func() (*gen.Schemas, error)
-	// Force, if set before a run, takes conflicting fields for every Kubernetes resource.
-	Force bool
 
-	options  Options
-	location state.Location
-	guest    Guest        // nil unless the folder has one
-	sandbox  *sandbox     // nil outside the sandbox
-	note     *storeNote   // nil in the sandbox, and without a folder
-	log      *httplog.Log // nil without Debug
+	Settings *Settings
+	Keys     *Keys
+	Store    *Store
+	Stacks   *Stacks
+	Packages *Packages
 
-	connections connections
+	foreign ForeignProject // nil unless the folder has one
 }
 
 // Open opens a stack of the project that holds options.Dir.
@@ -68,42 +84,78 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Project: found, options: options}
-	w.Schemas = sync.OnceValues(w.openSchemas)
+	if options.Notice == nil {
+		options.Notice = func(string) {}
+	}
+	w := &Workspace{Project: found, Stack: options.newStack(found.Name)}
+	w.Schemas = sync.OnceValues(func() (*gen.Schemas, error) { return options.openSchemas(found) })
+
+	files := settingsFiles{projectDir: found.Dir, stack: options.Stack}
 	if options.Sandbox {
-		w.sandbox = &sandbox{workspace: w, ctx: ctx, dir: filepath.Join(found.Dir, LocalDir, "sandbox")}
+		files.sandboxDir = sandboxDir(found.Dir)
 	}
-	w.Stack = &engine.Stack{
-		Project: found.Name, Name: options.Stack, Keyring: secrets.NewKeyring(options.Getenv),
-		NewBox: w.configBox, Config: w.openConfig, Packages: engine.PackagesOf(w.packages()), IsProviderSetting: w.isProviderSetting,
-	}
-	w.Stack.Keyring.Notice = options.Notice
-	if options.Debug != nil {
-		w.Stack.Scrubber = new(secrets.Scrubber)
-		w.log = &httplog.Log{Print: options.Debug, Scrub: w.Stack.Scrubber.Scrub}
-	}
-	if err := w.chooseStore(); err != nil {
+	network := newNetwork(options.Debug, w.Stack.Scrubber)
+	w.Store, err = newStore(options, found, w.Stack, network)
+	if err != nil {
 		return nil, err
 	}
-	w.wireNote()
-	if options.Embedded == nil {
-		w.Stack.SettingsFile = w.CheckSettingsFile
-	}
-	if err := w.openGuest(); err != nil {
+	w.Packages = newPackages(ctx, options, found, w.Schemas, network, w.Store.outputsOf)
+	w.foreign, err = openForeign(options, found, w.Stack, w.Packages)
+	if err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
+	w.Keys = &Keys{stack: w.Stack, files: files, notice: options.Notice}
+	w.Settings = &Settings{
+		project: found, files: files, embedded: options.Embedded, foreign: w.foreign,
+		keyring: w.Stack.Keyring, keys: w.Keys, packages: w.Packages,
+	}
+	w.Stacks = &Stacks{project: found, stack: w.Stack, store: w.Store, sandboxDir: files.sandboxDir, foreign: w.foreign}
+	w.wireEngine()
 	return w, nil
 }
 
-// Options returns what the workspace was opened with.
-func (w *Workspace) Options() Options { return w.options }
-
-// Close stops the sandbox and closes the store.
-func (w *Workspace) Close() error {
-	defer w.connections.close()
-	var err error
-	if w.sandbox != nil {
-		err = w.sandbox.stop()
+// newStack returns as much of the engine's stack as the options give.
+func (o Options) newStack(project string) *engine.Stack {
+	stack := &engine.Stack{
+		Project: project, Name: o.Stack, Keyring: o.Keyring,
+		Parallel: o.Run.Parallel, LockTimeout: o.Run.LockTimeout, Events: o.Run.Events,
 	}
-	return errors.Join(err, w.Stack.Store.Close())
+	if stack.Keyring == nil {
+		stack.Keyring = secrets.NewKeyring(o.Getenv)
+		stack.Keyring.Notice = o.Notice
+	}
+	if o.Debug != nil {
+		stack.Scrubber = new(secrets.Scrubber)
+	}
+	return stack
+}
+
+// wireEngine has the engine call on the workspace's parts.
+func (w *Workspace) wireEngine() {
+	w.Stack.NewBox = w.Keys.configBox
+	w.Stack.Config = w.Settings.open
+	w.Stack.IsProviderSetting = w.Packages.isProviderSetting
+	w.Stack.Packages = func(name string) (engine.Package, error) {
+		pkg, err := w.Packages.forEngine(name)
+		if err == nil && w.foreign != nil {
+			pkg.New = withForeignSettings(w.foreign, name, pkg.New)
+		}
+		return pkg, err
+	}
+	if w.Settings.embedded == nil {
+		w.Stack.SettingsFile = w.Settings.CheckFile
+	}
+	if note := w.Store.note; note != nil {
+		w.Stack.Admit = note.admit
+		w.Stack.BeforeApply = func() error {
+			w.Store.Note()
+			return nil
+		}
+	}
+}
+
+// Close stops the sandbox, and closes the store and all connections.
+func (w *Workspace) Close() error {
+	defer w.Store.network.pool.CloseIdleConnections()
+	return errors.Join(w.Packages.close(), w.Stack.Store.Close())
 }

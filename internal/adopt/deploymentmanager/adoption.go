@@ -142,7 +142,7 @@ func (a *Adoption) Import(ctx context.Context) (err error) {
 		return err
 	}
 	pipeline := adopt.Pipeline{
-		Stack: a.w.Stack, Command: command, Stored: a.w.NoteStore,
+		Stack: a.w.Stack, Command: command, Stored: a.w.Store.Note,
 		Trial: engine.Request{Mode: plan.Up, Stop: ctx.Done()},
 	}
 	if len(a.members) > 0 || a.Gone {

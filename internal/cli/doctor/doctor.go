@@ -1,7 +1,7 @@
 // Package doctor checks what a stack needs in order to run, and says how to mend what it
 // lacks. It only reads, starts no server, and answers within a time limit whatever a
-// server does. It reaches Google and the cluster by the providers' own code, and only if
-// the project uses them. It returns findings, and prints nothing.
+// server does. It reaches a package's server by that package's own check, and only if
+// the project uses it. It returns findings, and prints nothing.
 package doctor
 
 import (
@@ -14,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/purlin-iac/purlin/internal/google/credentials"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -44,9 +43,8 @@ type Options struct {
 	// Timeout bounds the whole examination. It is 20 seconds if zero.
 	Timeout time.Duration
 
-	// These stand in for Google's network and the machine's credentials.
-	Transport       http.RoundTripper
-	FindCredentials credentials.Finder
+	// Transport, if set, stands in for the network.
+	Transport http.RoundTripper
 }
 
 // exam is one run of the checks, with the facts that they share.
@@ -64,7 +62,8 @@ func Run(ctx context.Context, options Options) []Finding {
 	ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	e := &exam{Options: options}
-	if e.w, e.openErr = workspace.Open(ctx, options.Options); e.openErr == nil {
+	e.w, e.openErr = workspace.Open(ctx, options.Options)
+	if e.openErr == nil {
 		defer e.close(ctx)
 	}
 	e.state = sync.OnceValues(func() (*state.Snapshot, error) { return e.loadState(ctx) })
@@ -73,7 +72,11 @@ func Run(ctx context.Context, options Options) []Finding {
 	checks := []check{
 		{"go", e.checkGo}, {"project", e.checkProject}, {"runtime", e.inProject(e.checkRuntime)},
 		{"state", e.inProject(e.checkState)}, {"secrets", e.inProject(e.checkSecrets)},
-		{"google", e.checkGoogle}, {"cluster", e.checkCluster},
+	}
+	for _, entry := range options.Packages.Listed {
+		if entry.Doctor != nil {
+			checks = append(checks, check{entry.Doctor.Check, func(ctx context.Context) Finding { return e.checkPackage(ctx, entry) }})
+		}
 	}
 	findings := make([]Finding, len(checks))
 	var running sync.WaitGroup

@@ -21,8 +21,10 @@ import (
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/google/googleentry"
 	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -63,19 +65,20 @@ func options(t *testing.T, dir string, env map[string]string) Options {
 	all := map[string]string{"PURLIN_KEY_FILE": filepath.Join(dir, "key.txt"), "GOOGLE_PROJECT": "demo", "GOOGLE_OAUTH_ACCESS_TOKEN": "good"}
 	maps.Copy(all, env)
 	o := Options{Options: workspace.Options{Dir: dir, Stack: "dev", Getenv: func(name string) string { return all[name] }}, Transport: fakeGoogle{}}
-	o.FindCredentials = func(*detect.DetectOptions) (*auth.Credentials, error) {
+	o.Packages = builtin.Registry()
+	o.Packages.Listed[0] = googleentry.New(func(*detect.DetectOptions) (*auth.Credentials, error) {
 		if env["FIND"] == "" {
 			t.Error("default credentials were looked up")
 		}
 		return nil, errors.New("none were found")
-	}
+	})
 	return o
 }
 
 func newProject(t *testing.T) string {
 	p, err := project.New(filepath.Join(t.TempDir(), "shop"))
 	must(t, err)
-	_, err = gen.Add(t.Context(), gen.AddRequest{Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true})
+	_, err = gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true})
 	must(t, err)
 	return p.Dir
 }
@@ -93,7 +96,7 @@ func contents(t *testing.T, dir string) map[string]string {
 func storeSecret(t *testing.T, dir string) {
 	w, err := workspace.Open(t.Context(), options(t, dir, nil).Options)
 	must(t, err)
-	must(t, errors.Join(w.SetConfig(t.Context(), "password", value.String("hunter2").Secret()), w.Close()))
+	must(t, errors.Join(w.Settings.Set(t.Context(), "password", value.String("hunter2").Secret()), w.Close()))
 }
 
 func TestFindings(t *testing.T) {
@@ -103,9 +106,10 @@ func TestFindings(t *testing.T) {
 	t.Cleanup(func() { must(t, cluster.Stop()) })
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	must(t, os.WriteFile(kubeconfig, cluster.Kubeconfig(), 0o600))
-	emulated, stop, err := workspace.ServeEmulator(emulator.Options{})
+	standIn, err := googleentry.Serve(emulator.Options{})
 	must(t, err)
-	t.Cleanup(func() { must(t, stop()) })
+	t.Cleanup(func() { must(t, standIn.Stop()) })
+	emulated := standIn.Address
 	starter := newProject(t)
 
 	const wireFile = "purlin-sdk/internal/sdk/wire/message.go"
@@ -182,11 +186,11 @@ func TestASearchThatNeverEndsIsLeftBehind(t *testing.T) {
 	ctx, expire := context.WithCancel(t.Context())
 	defer expire()
 	o := options(t, t.TempDir(), map[string]string{"GOOGLE_OAUTH_ACCESS_TOKEN": ""})
-	o.FindCredentials = func(*detect.DetectOptions) (*auth.Credentials, error) {
+	o.Packages.Listed[0] = googleentry.New(func(*detect.DetectOptions) (*auth.Credentials, error) {
 		expire()
 		<-t.Context().Done()
 		return nil, errors.New("too late")
-	}
+	})
 	if got := fmt.Sprint(Run(ctx, o)); !strings.Contains(got, "no answer in time") {
 		t.Errorf("got %s", got)
 	}

@@ -65,7 +65,7 @@ type program struct {
 func listProgram(ctx context.Context, p *project.Project) (program, error) {
 	const format = `{{.ImportPath}}{{if and .Module .Module.Main}}{{range .GoFiles}}{{"\t"}}{{$.Dir}}/{{.}}{{end}}{{end}}`
 	args := []string{"list", "-deps", "-buildvcs=false", "-f", format, "."}
-	if p.IsGuest { // its program may lie deeper, and its modules are fetched when it is built
+	if p.PulumiOnly { // its program may lie deeper, and its modules are fetched when it is built
 		args = []string{"list", "-e", "-deps", "-buildvcs=false", "-f", format, "./..."}
 	}
 	listing, err := goTool(ctx, p.Dir, args...)
@@ -92,7 +92,7 @@ func (e *exam) checkProject(context.Context) Finding {
 		return f
 	}
 	p := e.w.Project
-	if err := e.w.CheckSettings(); err != nil {
+	if err := e.w.Settings.Check(); err != nil {
 		return broken(err, "correct the stack's settings file")
 	}
 	schemas, err := e.w.Schemas()
@@ -105,7 +105,7 @@ func (e *exam) checkProject(context.Context) Finding {
 	switch _, err := e.program(); {
 	case errors.Is(err, exec.ErrNotFound):
 		return note(p.Name+", whose program cannot be checked without Go", "")
-	case err != nil && !p.IsGuest:
+	case err != nil && !p.PulumiOnly:
 		return broken(fmt.Errorf("the program's imports do not resolve:\n%w", err),
 			"`purlin add TYPE` writes a missing package of gen, `purlin sdk` the runtime, and `go mod tidy` fetches other modules")
 	}
@@ -114,7 +114,7 @@ func (e *exam) checkProject(context.Context) Finding {
 
 func (e *exam) checkRuntime(context.Context) Finding {
 	p := e.w.Project
-	if p.IsGuest {
+	if p.PulumiOnly {
 		return ok("a Pulumi program needs no copy")
 	}
 	if p.RuntimeIsCurrent() {

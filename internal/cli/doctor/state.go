@@ -15,7 +15,7 @@ import (
 // loadState returns nil for a stack that is yet to be made.
 func (e *exam) loadState(ctx context.Context) (*state.Snapshot, error) {
 	stored, err := bounded(ctx, func() (*state.Snapshot, error) {
-		if err := e.w.CheckExists(ctx); err != nil {
+		if err := e.w.Stacks.CheckExists(ctx); err != nil {
 			return nil, err
 		}
 		return e.w.Stack.Load(ctx)
@@ -29,21 +29,21 @@ func (e *exam) loadState(ctx context.Context) (*state.Snapshot, error) {
 func (e *exam) checkState(context.Context) Finding {
 	stored, err := e.state()
 	if err == nil && stored != nil && stored.SettingsFile {
-		_, err = e.w.CheckSettingsFile(true)
+		_, err = e.w.Settings.CheckFile(true)
 	}
 	switch {
 	case err != nil:
-		return broken(err, fmt.Sprintf("check that %s can be reached; PURLIN_STATE or the state in purlin.yaml chooses it", e.w.Location()))
+		return broken(err, fmt.Sprintf("check that %s can be reached; PURLIN_STATE or the state in purlin.yaml chooses it", e.w.Store.Location()))
 	case stored == nil:
-		return ok("stack %s is yet to be made, in %s", e.Stack, e.w.Location())
+		return ok("stack %s is yet to be made, in %s", e.Stack, e.w.Store.Location())
 	case len(stored.Intents) > 0:
 		return note(fmt.Sprintf("stack %s has steps that are under way or were cut short", e.Stack), "`purlin state list` shows them, and `purlin up` settles them")
 	}
-	return ok("stack %s is sound, in %s", e.Stack, e.w.Location())
+	return ok("stack %s is sound, in %s", e.Stack, e.w.Store.Location())
 }
 
 func (e *exam) checkSecrets(ctx context.Context) Finding {
-	settings, err := e.w.Config(func(string) bool { return false })
+	settings, err := e.w.Settings.Read(func(string) bool { return false })
 	if err != nil {
 		return note("not checked, as the settings cannot be read", "")
 	}
@@ -62,7 +62,7 @@ func (e *exam) checkSecrets(ctx context.Context) Finding {
 
 // openSecrets decrypts all that a run would, and reports whether the state has any.
 func (e *exam) openSecrets(stored *state.Snapshot) (some bool, err error) {
-	if _, err := e.w.Config(func(string) bool { return true }); err != nil || stored == nil {
+	if _, err := e.w.Settings.Read(func(string) bool { return true }); err != nil || stored == nil {
 		return false, err
 	}
 	vault := e.w.Stack.Keyring.Vault(stored.Envelope)

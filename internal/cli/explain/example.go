@@ -10,25 +10,28 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // ExampleOf returns an example in the Go names of the project that has a folder and a
-// module. The folder need not exist, and nothing is written.
-func ExampleOf(ctx context.Context, dir, module, token string) (Example, error) {
-	types, err := gen.Draft(ctx, gen.AddRequest{Dir: dir, Module: module, Types: []string{token}, FactsOnly: true})
+// module. The folder may be "", and nothing is written.
+func ExampleOf(ctx context.Context, packages registry.Registry, dir, module, token string) (Example, error) {
+	types, err := gen.Draft(ctx, gen.AddRequest{Packages: packages, Dir: dir, Module: module, Types: []string{token}, FactsOnly: true})
 	if err != nil {
 		return Example{}, err
 	}
-	pkg, apiModule, name, _ := schema.SplitToken(token)
+	parsed, _ := schema.ParseToken(token)
+	name := parsed.Name
 	api := types.Added[slices.IndexFunc(types.Added, func(a *schema.API) bool { return a.Token(name) == token })]
 	example := Example{Add: "purlin add " + token}
 	if api.Resources[name].Lifecycle == schema.ReadOnly {
-		example.Imports, example.Code, err = lookup(types, codegen.Dir(pkg, apiModule), name)
+		example.Imports, example.Code, err = lookup(types, packages.Naming(parsed.Package).Dir(parsed.Module), name)
 		return example, err
 	}
-	snippet, err := codegen.Declare(types, codegen.Declaration{Token: token, Name: "example", Inputs: leastInputs(api, api.Resources[name])})
+	least := filler{api: api, optional: packages.Find(parsed.Package).Explain.ExampleFields}.inputs(api.Resources[name])
+	snippet, err := codegen.Declare(types, codegen.Declaration{Token: token, Name: "example", Inputs: least})
 	example.Imports, example.Code = snippet.Imports, snippet.Call
 	return example, err
 }
@@ -43,17 +46,19 @@ func lookup(types codegen.Request, dir, name string) (imports, code string, err 
 		fmt.Sprintf("found, err := %s.%s(ctx, \"ID\")\nif err != nil {\n\treturn err\n}\n_ = found\n", p.Name, p.Names["lookup/"+name]), nil
 }
 
-func leastInputs(api *schema.API, resource *schema.Resource) value.Object {
+// inputs returns the least that declares a resource.
+func (f filler) inputs(resource *schema.Resource) value.Object {
 	if resource.Kube != nil && resource.Kube.Patch {
 		return value.Object{"metadata": value.Object{"name": value.String("NAME")}.Value()}
 	}
-	return filler{api: api}.fields(resource.Args)
+	return f.fields(resource.Args)
 }
 
 // filler gives required fields placeholders.
 type filler struct {
-	api    *schema.API
-	inside []string // the objects around, since schemas can be recursive
+	api      *schema.API
+	optional []string // the fields to set if anything inside them is required
+	inside   []string // the objects around, since schemas can be recursive
 }
 
 func (f filler) fields(fields schema.Fields) value.Object {
@@ -63,10 +68,9 @@ func (f filler) fields(fields schema.Fields) value.Object {
 		case field.Flags.Has(unsettable):
 		case field.Flags.Has(schema.Required):
 			filled[field.Name] = f.value(field, field.Type)
-		case f.api.Package == schema.Kubernetes && field.Name == "spec":
-			// Kubernetes seldom calls a spec required, even where it requires what is in it.
-			if spec := f.value(field, field.Type); len(spec.Fields()) > 0 {
-				filled[field.Name] = spec
+		case slices.Contains(f.optional, field.Name):
+			if inner := f.value(field, field.Type); len(inner.Fields()) > 0 {
+				filled[field.Name] = inner
 			}
 		}
 	}
@@ -79,7 +83,7 @@ func (f filler) value(field schema.Field, t schema.Type) value.Value {
 		if slices.Contains(f.inside, t.Ref) {
 			return value.Object{}.Value()
 		}
-		return filler{f.api, append(slices.Clip(f.inside), t.Ref)}.fields(f.api.Objects[t.Ref].Fields).Value()
+		return filler{f.api, f.optional, append(slices.Clip(f.inside), t.Ref)}.fields(f.api.Objects[t.Ref].Fields).Value()
 	case schema.List:
 		return value.List(f.value(field, *t.Elem))
 	case schema.Map:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 )
 
 // The conformance module does the same for a broad sample.
@@ -18,7 +19,7 @@ func TestExamplesCompile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := gen.AddRequest{Dir: p.Dir, Module: p.Module, FactsOnly: true}
+	request := gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, FactsOnly: true}
 	files := map[string]string{"main.go": "package main\n\nfunc main() {}\n"}
 	for token, want := range map[string]string{
 		"google-native:cloudkms/v1:CryptoKey":               `KeyRingId: purlin.String("KEY_RING_ID")`,
@@ -27,7 +28,7 @@ func TestExamplesCompile(t *testing.T) {
 		"kubernetes:autoscaling/v2:HorizontalPodAutoscaler": `MaxReplicas: purlin.Int(1)`,
 		"kubernetes:core/v1:ConfigMapPatch":                 `Name: purlin.String("NAME")`,
 	} {
-		example, err := ExampleOf(t.Context(), p.Dir, p.Module, token)
+		example, err := ExampleOf(t.Context(), packages, p.Dir, p.Module, token)
 		if err != nil || !strings.Contains(strings.Join(strings.Fields(example.Code), " "), want) {
 			t.Fatalf("%s: got %+v, %v; want code with %s", token, example, err, want)
 		}

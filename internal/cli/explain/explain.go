@@ -11,17 +11,19 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
-	"github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // Explanation describes a type, or one field of it.
 type Explanation struct {
 	Token string `json:"token"`
-	Proof Proof  `json:"proof"`
+	// Proof is how far Purlin's handling of the type is borne out.
+	Proof        string `json:"proof"`
+	ProofMeaning string `json:"-"`
 	// HoldsData is "yes", "no", or says what the answer depends on.
 	HoldsData string   `json:"holdsData"`
 	Doc       string   `json:"doc,omitempty"`
@@ -64,19 +66,21 @@ func Split(word string) (typeWord, field string) {
 }
 
 // Explain describes the type with a token, or its field at a dotted path.
-func Explain(schemas schema.Source, quirksDir, token, field string) (Explanation, error) {
-	api, resource, err := schemas.Resource(token)
+func Explain(packages registry.Registry, schemas schema.Source, project registry.Project, token, field string) (Explanation, error) {
+	parsed, _ := schema.ParseToken(token)
+	entry := packages.Find(parsed.Package)
+	if entry == nil || entry.Explain.Facts == nil {
+		return Explanation{}, catalog.UnknownType(token, packages.Tokens())
+	}
+	facts, err := entry.Explain.Facts(schemas, project, parsed)
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := explainer{api: api, resource: resource}
-	told := Explanation{Token: token, Proof: ProofOf(api.Package, api.Module(), resource.Name), Doc: resource.Doc}
-	if resource.Kube != nil {
-		e.effects, told.HoldsData = kubernetes.Effects(api, resource.Kube), kubernetes.HoldsData(api, resource)
-	} else if e.effects, err = lifecycle.Effects(schemas, quirksDir, token); err != nil {
-		return Explanation{}, err
-	} else if told.HoldsData, err = lifecycle.HoldsData(api, resource, quirksDir); err != nil {
-		return Explanation{}, err
+	api := facts.API
+	resource := api.Resources[parsed.Name]
+	e := explainer{api: api, resource: resource, effects: facts.Effects}
+	told := Explanation{
+		Token: token, Proof: facts.Proof.Level, ProofMeaning: facts.Proof.Meaning, HoldsData: facts.HoldsData, Doc: resource.Doc,
 	}
 	at := node{settable: true, members: topFields(api, resource)}
 	for name := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' }) {
@@ -171,7 +175,10 @@ func (e explainer) describe(n node) Field {
 	for _, mark := range []struct {
 		flag schema.Flags
 		text string
-	}{{schema.InputOnly, "input only"}, {schema.Secret, "secret"}, {schema.Deprecated, "deprecated"}} {
+	}{
+		{schema.InputOnly, "input only"}, {schema.WriteOnly, "write only"}, {schema.Computed, "computed if unset"},
+		{schema.Nullable, "null differs from unset"}, {schema.Secret, "secret"}, {schema.Deprecated, "deprecated"},
+	} {
 		if n.Flags.Has(mark.flag) {
 			f.Marks = append(f.Marks, mark.text)
 		}
@@ -196,7 +203,7 @@ func (e explainer) describe(n node) Field {
 	return f
 }
 
-// idArgument returns the path of the id that a Google type takes from its user, or "".
+// idArgument returns the path of the id that a REST type takes from its user, or "".
 func (e explainer) idArgument() string {
 	if rest := e.resource.REST; rest != nil && rest.Create != "" && rest.IDStyle != schema.IDFromServer {
 		return rest.IDArg
@@ -226,6 +233,8 @@ func (e explainer) effect(n node, depth int) (shared provider.Effect) {
 
 func (e explainer) typeName(t schema.Type) string {
 	switch {
+	case t.Set:
+		return "set of " + e.typeName(*t.Elem)
 	case t.Kind == schema.List:
 		return "[]" + e.typeName(*t.Elem)
 	case t.Kind == schema.Map:

@@ -8,19 +8,24 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/internal/google/googleentry"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
 var update = flag.Bool("update", false, "write the page of proofs anew")
 
-func explain(quirksDir, word string) (Explanation, error) {
+var packages = builtin.Registry()
+
+func explain(projectDir, word string) (Explanation, error) {
 	typeWord, field := Split(word)
 	token, err := catalog.ResolveAmong(typeWord, slices.Concat(catalog.Tokens(), catalog.LookupTokens()))
 	if err != nil {
 		return Explanation{}, err
 	}
-	return Explain(catalog.Source(), quirksDir, token, field)
+	return Explain(packages, catalog.Source(), registry.Project{Dir: projectDir}, token, field)
 }
 
 func TestEffects(t *testing.T) {
@@ -52,7 +57,10 @@ func TestEffects(t *testing.T) {
 
 func TestAProjectsQuirksCount(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "compute.yaml"), []byte("types: {Autoscaler: {replace: [description]}}"), 0o600); err != nil {
+	if err := os.Mkdir(filepath.Join(dir, "quirks"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "quirks", "compute.yaml"), []byte("types: {Autoscaler: {replace: [description]}}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := explain(dir, "compute/v1:Autoscaler.description"); err != nil || got.Field.Change != provider.Replaces {
@@ -94,7 +102,7 @@ func TestASampleOfTypesCanBeExplained(t *testing.T) {
 		if i%7 != 0 {
 			continue
 		}
-		if got, err := Explain(catalog.Source(), "", token, ""); err != nil {
+		if got, err := Explain(packages, catalog.Source(), registry.Project{}, token, ""); err != nil {
 			t.Errorf("%s: %v", token, err)
 		} else if got.Token != token {
 			t.Errorf("%s is explained as %s", token, got.Token)
@@ -105,11 +113,11 @@ func TestASampleOfTypesCanBeExplained(t *testing.T) {
 func TestProofPageIsCurrent(t *testing.T) {
 	const page = "../../../docs/google-proof.md"
 	if *update {
-		if err := os.WriteFile(page, []byte(ProofPage()), 0o644); err != nil {
+		if err := os.WriteFile(page, []byte(googleentry.ProofPage()), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if stored, err := os.ReadFile(page); err != nil || string(stored) != ProofPage() {
+	if stored, err := os.ReadFile(page); err != nil || string(stored) != googleentry.ProofPage() {
 		t.Errorf("%s is out of date (%v); run `make generate`", page, err)
 	}
 }

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // Search returns the tokens that match every word of a query, in any case, best first.
 // A word may be part of a token, or of a product's common name. With no words it returns
 // the tokens as they are, and with no match an error that suggests another query.
-func Search(tokens []string, query string) ([]string, error) {
+func Search(packages registry.Registry, tokens []string, query string) ([]string, error) {
 	words := strings.Fields(strings.ToLower(query))
 	if len(words) == 0 {
 		return tokens, nil
@@ -24,11 +24,11 @@ func Search(tokens []string, query string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if found := rank(tokens, known.terms(words)); len(found) > 0 {
+	if found := rank(packages, tokens, known.terms(words)); len(found) > 0 {
 		return found, nil
 	}
 	next := "try fewer or shorter words; `purlin add --from` brings in types that are not built in"
-	if near := respell(words, tokens, known); len(rank(tokens, known.terms(near))) > 0 {
+	if near := respell(packages, words, tokens, known); len(rank(packages, tokens, known.terms(near))) > 0 {
 		next = fmt.Sprintf("did you mean %q?", strings.Join(near, " "))
 	}
 	return nil, &diag.Error{Cause: fmt.Errorf("no type matches %q", strings.Join(words, " ")), Next: next}
@@ -55,9 +55,9 @@ type candidate struct {
 
 func newCandidate(token string) candidate {
 	c := candidate{token: token, lower: strings.ToLower(token)}
-	var module string
-	c.pkg, module, c.name, _ = schema.SplitToken(c.lower)
-	c.api, c.version, _ = strings.Cut(module, "/")
+	parsed, _ := schema.ParseToken(c.lower)
+	c.pkg, c.name = parsed.Package, parsed.Name
+	c.api, c.version = parsed.API()
 	return c
 }
 
@@ -79,7 +79,7 @@ func (t term) distance(c candidate) (distance int, matches bool) {
 
 // order is what matches are sorted by: nearness to the terms, then stable versions, APIs
 // that Purlin knows well, and short names. It is nil if a term does not match.
-func (c candidate) order(terms []term) []int {
+func (c candidate) order(packages registry.Registry, terms []term) []int {
 	total := 0
 	for _, t := range terms {
 		distance, matches := t.distance(c)
@@ -95,10 +95,15 @@ func (c candidate) order(terms []term) []int {
 		return 1
 	}
 	stable := strings.Trim(c.version, "v0123456789") == ""
-	return []int{total, unless(stable), unless(c.pkg == schema.Kubernetes || quirks.Written(c.api)), len(c.name)}
+	return []int{total, unless(stable), unless(c.isWellKnown(packages)), len(c.name)}
 }
 
-func rank(tokens []string, terms []term) []string {
+func (c candidate) isWellKnown(packages registry.Registry) bool {
+	entry := packages.Find(c.pkg)
+	return entry != nil && entry.Explain.WellKnown != nil && entry.Explain.WellKnown(c.api)
+}
+
+func rank(packages registry.Registry, tokens []string, terms []term) []string {
 	type match struct {
 		candidate
 		order []int
@@ -106,7 +111,7 @@ func rank(tokens []string, terms []term) []string {
 	var matches []match
 	for _, token := range tokens {
 		c := newCandidate(token)
-		if order := c.order(terms); order != nil {
+		if order := c.order(packages, terms); order != nil {
 			matches = append(matches, match{c, order})
 		}
 	}
@@ -122,12 +127,12 @@ func rank(tokens []string, terms []term) []string {
 
 // respell puts in the place of each term that matches nothing the nearest product name,
 // or word of the tokens that the other terms match.
-func respell(words, tokens []string, known products) (near []string) {
+func respell(packages registry.Registry, words, tokens []string, known products) (near []string) {
 	const longest = 300 // comparing costs time in proportion
 	terms := known.terms(words)
-	isLost := func(t term) bool { return len(rank(tokens, []term{t})) == 0 }
+	isLost := func(t term) bool { return len(rank(packages, tokens, []term{t})) == 0 }
 	vocabulary := slices.Sorted(maps.Keys(known))
-	for _, token := range rank(tokens, slices.DeleteFunc(slices.Clone(terms), isLost)) {
+	for _, token := range rank(packages, tokens, slices.DeleteFunc(slices.Clone(terms), isLost)) {
 		c := newCandidate(token)
 		vocabulary = append(vocabulary, c.name, c.api, c.api+"/"+c.version+":"+c.name)
 	}

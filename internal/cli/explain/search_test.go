@@ -31,7 +31,7 @@ func TestSearchPutsTheBestFirst(t *testing.T) {
 		"bucket iam member":   "storage/v1:BucketIamMember",
 		"cloud spanner":       "spanner/v1:",
 	} {
-		if got, err := Search(tokens, query); err != nil || !strings.HasPrefix(urn.ShortType(got[0]), want) || !strings.HasSuffix(want, ":") && urn.ShortType(got[0]) != want {
+		if got, err := Search(packages, tokens, query); err != nil || !strings.HasPrefix(urn.ShortType(got[0]), want) || !strings.HasSuffix(want, ":") && urn.ShortType(got[0]) != want {
 			t.Errorf("%q finds %v first (%v), want %s", query, got[:min(len(got), 3)], err, want)
 		}
 	}
@@ -40,7 +40,7 @@ func TestSearchPutsTheBestFirst(t *testing.T) {
 func TestSearchLosesNoTokenThatHoldsTheWords(t *testing.T) {
 	tokens := catalog.Tokens()
 	for _, query := range []string{"", "gke", "cloud run", "secret"} {
-		got, err := Search(tokens, query)
+		got, err := Search(packages, tokens, query)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +61,7 @@ func TestSearchSuggests(t *testing.T) {
 		"gke topic":        "try fewer or shorter words",
 		"qqqqqqqq":         "try fewer or shorter words",
 	} {
-		if got, err := Search(catalog.Tokens(), query); err == nil || !strings.Contains(err.Error(), want) {
+		if got, err := Search(packages, catalog.Tokens(), query); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, %v; want %s", query, got, err, want)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 // Text lays an explanation out for a terminal.
 func (e Explanation) Text() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\nProof: %s. %s\nHolds data: %s\n", e.Token, e.Proof, e.Proof.Meaning(), e.HoldsData)
+	fmt.Fprintf(&b, "%s\nProof: %s. %s\nHolds data: %s\n", e.Token, e.Proof, e.ProofMeaning, e.HoldsData)
 	doc, fields := e.Doc, e.Fields
 	if e.Field != nil {
 		doc, fields = e.Field.Doc, append([]Field{*e.Field}, fields...)

@@ -28,6 +28,8 @@ type Request struct {
 	// types were added first. Nothing is generated for them.
 	Whole []*schema.API
 	Names map[string]Names // what earlier runs returned, by Package.Dir
+	// Naming gives that of each package.
+	Naming func(pkg string) schema.Naming
 }
 
 // Package is one generated package, of one file.
@@ -37,14 +39,6 @@ type Package struct {
 	Source  []byte
 	Names   Names    // to pass to the next run
 	Imports []string // the Dir of each other generated package that it uses
-}
-
-// Dir returns the folder, below the root, of a module's package.
-func Dir(pkg, module string) string {
-	if pkg == schema.Google {
-		pkg = "google"
-	}
-	return pkg + "/" + module
 }
 
 // Generate returns the packages, sorted by Dir.
@@ -71,19 +65,20 @@ func Generate(req Request) ([]Package, error) {
 // tree is what the files of all packages share.
 type tree struct {
 	root   string
+	naming func(pkg string) schema.Naming
 	model  model
 	use    usage
 	namers map[string]*namer // by folder
 }
 
 func newTree(req Request) (tree, error) {
-	added, whole := gather(req.Added), gather(slices.Concat(req.Whole, req.Added))
+	added, whole := gather(req.Added, req.Naming), gather(slices.Concat(req.Whole, req.Added), req.Naming)
 	for _, dir := range slices.Sorted(maps.Keys(added)) {
 		if err := checkDir(req.Root, dir); err != nil {
 			return tree{}, err
 		}
 	}
-	t := tree{root: req.Root, model: added, use: added.usage(), namers: map[string]*namer{}}
+	t := tree{root: req.Root, naming: req.Naming, model: added, use: added.usage(), namers: map[string]*namer{}}
 	for dir := range t.use.dirs {
 		t.namers[dir] = assignNames(whole[dir], req.Names[dir])
 	}
@@ -105,12 +100,11 @@ func checkDir(root, dir string) error {
 	return nil
 }
 
-// packageName gives compute for compute/alpha, and networkingv1 for networking.k8s.io/v1.
+// packageName returns a name that Go allows, and that hides nothing which generated code uses.
 func (u *unit) packageName() string {
-	name, version, _ := strings.Cut(u.module, "/")
-	if u.pkg == schema.Kubernetes {
-		name, _, _ = strings.Cut(name, ".")
-		name += version
+	name, _, _ := strings.Cut(u.module, "/")
+	if u.naming.PackageName != nil {
+		name = u.naming.PackageName(u.module)
 	}
 	name = strings.ToLower(strings.Join(words(name), ""))
 	if !token.IsIdentifier(name) || slices.Contains([]string{"main", "init", "purlin", "binding", "string", "error"}, name) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/discovery"
@@ -46,7 +47,7 @@ func TestGolden(t *testing.T) {
 	apis := must(openapi.ParseCRDs(must(os.ReadFile("testdata/crd.yaml")), must(catalog.Load(schema.Kubernetes, "core/v1"))))
 	apis = append(apis, document("shapes"), document("recursion"), document("clashes"), document("hostile"))
 	project := t.TempDir()
-	for _, p := range must(Generate(Request{Root: "example/gen", Added: apis})) {
+	for _, p := range must(Generate(Request{Root: "example/gen", Naming: naming, Added: apis})) {
 		write(t, filepath.Join(project, "gen", p.Dir, "gen.go"), p.Source)
 		if !bytes.Equal(must(format.Source(p.Source)), p.Source) {
 			t.Errorf("gofmt would change %s", p.Dir)
@@ -75,7 +76,7 @@ func TestAddressOutputsGiveWay(t *testing.T) {
 		crd := `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: a.test, scope: Namespaced, names: {kind: Oven, plural: ovens},
 			versions: [{name: v1, served: true, schema: {openAPIV3Schema: {properties: {` + field + `: {type: string}}}}}]}}`
 		apis := must(openapi.ParseCRDs([]byte(crd), must(catalog.Load(schema.Kubernetes, "core/v1"))))
-		source := strings.Join(strings.Fields(string(must(Generate(Request{Root: "example/gen", Added: apis}))[0].Source)), " ")
+		source := strings.Join(strings.Fields(string(must(Generate(Request{Root: "example/gen", Naming: naming, Added: apis}))[0].Source)), " ")
 		for _, pair := range want {
 			name, wire, _ := strings.Cut(pair, " ")
 			if got := strings.Count(source, " "+name+" purlin.Output[string] "+tag("purlin", wire)); got != 2 {
@@ -86,7 +87,7 @@ func TestAddressOutputsGiveWay(t *testing.T) {
 }
 
 func TestTextNeverBecomesCode(t *testing.T) {
-	source := must(Generate(Request{Root: "example/gen", Added: []*schema.API{document("hostile")}}))[0].Source
+	source := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{document("hostile")}}))[0].Source
 	for line := range strings.Lines(string(source)) {
 		line = strings.TrimSpace(line)
 		for _, start := range []string{"func init", "//go:", "// +build", "var "} {
@@ -104,16 +105,16 @@ func TestUnusableFolders(t *testing.T) {
 	for _, name := range []string{"..", "a/b", "", "_a", "internal", "a b", `a\b`, "nul"} {
 		api := document("shapes")
 		api.Name = name
-		if _, err := Generate(Request{Root: "example/gen", Added: []*schema.API{api}}); err == nil {
+		if _, err := Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{api}}); err == nil {
 			t.Errorf("the name %q was accepted", name)
 		}
 	}
 }
 
 func TestANewerDocumentRenamesNothing(t *testing.T) {
-	before := must(Generate(Request{Root: "example/gen", Added: []*schema.API{document("shapes", `"ratio"`, `"a-b"`)}}))[0]
+	before := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{document("shapes", `"ratio"`, `"a-b"`)}}))[0]
 	newer := document("shapes", `"Unused"`, `"BulbList"`, `"ratio"`, `"aB": {"$ref": "BulbList"}, "a-b"`)
-	after := must(Generate(Request{Root: "example/gen", Added: []*schema.API{newer}, Names: map[string]Names{before.Dir: before.Names}}))[0]
+	after := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{newer}, Names: map[string]Names{before.Dir: before.Names}}))[0]
 	want := Names{"list/Bulb": "BulbList", "field/Lamp/a-b": "AB", "object/BulbList": "BulbListObject", "field/Lamp/aB": "ABField"}
 	maps.Copy(want, before.Names)
 	for key, name := range want {
@@ -128,8 +129,10 @@ func TestNamesComeFromTheWholeDocument(t *testing.T) {
 	added := *whole
 	added.Objects = maps.Clone(whole.Objects)
 	delete(added.Objects, "BulbList")
-	p := must(Generate(Request{Root: "example/gen", Added: []*schema.API{&added}, Whole: []*schema.API{whole}}))[0]
+	p := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{&added}, Whole: []*schema.API{whole}}))[0]
 	if got := p.Names["list/Bulb"]; got != "BulbListInput" {
 		t.Errorf("the list of Bulb is %s, which leaves the API's own BulbList no room", got)
 	}
 }
+
+var naming = builtin.Registry().Naming

@@ -12,7 +12,8 @@ func (f *file) writeResource(r *schema.Resource) {
 	token := f.unit.pkg + ":" + f.unit.module + ":" + r.Name
 	name := f.names.of(key(kindResource, r.Name))
 
-	f.printf("%stype %s struct {\n%s\n\n", comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc), name, f.runtime("ResourceBase"))
+	doc := comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc)
+	f.printf("%stype %s struct {\n%s\n\n", doc, name, f.runtime("ResourceBase"))
 	for _, field := range unite(object.Fields, slices.Concat(r.Args, addressOutputs(r))) {
 		output := f.runtime("Output[" + f.plainType(field.Type, f.unit.enumKey(r, field)) + "]")
 		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
@@ -112,9 +113,8 @@ func (f *file) writeInputs(name string, o *schema.Object) {
 	args, list := f.names.of(key(kindArgs, o.Name)), f.names.of(key(kindList, o.Name))
 	f.printf("// %[1]s, by pointer, is an Input[%[2]s].\ntype %[1]s struct {\n", args, name)
 	for _, field := range o.Fields {
-		// A patch shares these structs and may leave anything out, so the cluster checks.
 		required := requirement(nil, field)
-		if f.unit.pkg == schema.Kubernetes {
+		if f.unit.naming.NestedOptional {
 			required = ""
 		}
 		if !field.Flags.Has(unsettable) {

@@ -110,10 +110,10 @@ func (w *function) nameVariables() error {
 		return token.IsKeyword(name) || doc.IsPredeclared(name) || slices.Contains(reserved, name) || slices.Contains(w.variables, name)
 	}
 	for _, r := range w.resources {
-		_, _, kind, _ := schema.SplitToken(r.Token)
+		parsed, _ := schema.ParseToken(r.Token)
 		name := Identifier(r.Name)
 		if taken(name) {
-			name += exported(kind)
+			name += exported(parsed.Name)
 		}
 		for stem, i := name, 2; taken(name); i++ {
 			name = stem + strconv.Itoa(i)

@@ -12,7 +12,7 @@ import (
 func TestDeclareAll(t *testing.T) {
 	t.Parallel()
 	const network = "google-native:compute/v1:Network"
-	req := Request{Root: "example/gen", Added: []*schema.API{must(catalog.Load(schema.Google, "compute/v1"))}}
+	req := Request{Root: "example/gen", Naming: naming, Added: []*schema.API{must(catalog.Load(schema.Google, "compute/v1"))}}
 	output := func(i int, path string) Piece { return Piece{Resource: i, Output: must(value.ParsePath(path))} }
 	f := Function{Name: "all"}
 	for _, name := range []string{"err", "nil", "a-b", "a.b", "7", awkward, "", "func"} {

@@ -15,11 +15,12 @@ type model map[string]*unit
 // unit is the content of one package.
 type unit struct {
 	pkg, module string
+	naming      schema.Naming
 	resources   map[string]*schema.Resource
 	objects     map[string]*schema.Object
 }
 
-func (u *unit) dir() string { return Dir(u.pkg, u.module) }
+func (u *unit) dir() string { return u.naming.Dir(u.module) }
 
 func (u *unit) objectOf(r *schema.Resource) *schema.Object { return u.objects[r.Object] }
 
@@ -35,28 +36,29 @@ func (m model) object(id string) *schema.Object {
 
 // gather merges the APIs. An object that several describe, as many do PodSpec,
 // has the fields of them all, and the first description of each.
-func gather(apis []*schema.API) model {
+func gather(apis []*schema.API, namingOf func(pkg string) schema.Naming) model {
 	m := model{}
 	for _, api := range apis {
-		home := m.unit(api.Package, api.Module())
+		naming := namingOf(api.Package)
+		home := m.unit(naming, api.Package, api.Module())
 		for name, r := range api.Resources {
 			if home.resources[name] == nil {
 				resource := *r
-				resource.Object, resource.Args = api.Objects[r.Object].Name, withIDs(api, r.Args)
+				resource.Object, resource.Args = api.Objects[r.Object].Name, withIDs(naming, api, r.Args)
 				home.resources[name] = &resource
 			}
 		}
 		for _, o := range api.Objects {
-			m.unit(api.Package, cmp.Or(o.Module, api.Module())).merge(o, withIDs(api, o.Fields))
+			m.unit(naming, api.Package, cmp.Or(o.Module, api.Module())).merge(o, withIDs(naming, api, o.Fields))
 		}
 	}
 	return m
 }
 
-func (m model) unit(pkg, module string) *unit {
-	dir := Dir(pkg, module)
+func (m model) unit(naming schema.Naming, pkg, module string) *unit {
+	dir := naming.Dir(module)
 	if m[dir] == nil {
-		m[dir] = &unit{pkg: pkg, module: module, resources: map[string]*schema.Resource{}, objects: map[string]*schema.Object{}}
+		m[dir] = &unit{pkg: pkg, module: module, naming: naming, resources: map[string]*schema.Resource{}, objects: map[string]*schema.Object{}}
 	}
 	return m[dir]
 }
@@ -76,21 +78,21 @@ func unite(first, second schema.Fields) schema.Fields {
 	return slices.CompactFunc(all, func(a, b schema.Field) bool { return a.Name == b.Name })
 }
 
-func withIDs(api *schema.API, fields schema.Fields) schema.Fields {
+func withIDs(naming schema.Naming, api *schema.API, fields schema.Fields) schema.Fields {
 	out := slices.Clone(fields)
 	for i := range out {
-		out[i].Type = withID(api, out[i].Type)
+		out[i].Type = withID(naming, api, out[i].Type)
 	}
 	return out
 }
 
-func withID(api *schema.API, t schema.Type) schema.Type {
+func withID(naming schema.Naming, api *schema.API, t schema.Type) schema.Type {
 	if t.Elem != nil {
-		elem := withID(api, *t.Elem)
+		elem := withID(naming, api, *t.Elem)
 		t.Elem = &elem
 	} else if t.Kind == schema.Struct {
 		o := api.Objects[t.Ref]
-		t.Ref = Dir(api.Package, cmp.Or(o.Module, api.Module())) + " " + o.Name
+		t.Ref = naming.Dir(cmp.Or(o.Module, api.Module())) + " " + o.Name
 	}
 	return t
 }

@@ -56,13 +56,13 @@ func newSnippet(t tree) *snippet {
 }
 
 // resource returns a generated type, and the folder of its package.
-func (t tree) resource(token string) (string, *schema.Resource, error) {
-	pkg, module, name, _ := schema.SplitToken(token)
-	dir := Dir(pkg, module)
-	if t.model[dir] == nil || t.model[dir].resources[name] == nil {
-		return "", nil, fmt.Errorf("%s is not among the generated types", token)
+func (t tree) resource(text string) (string, *schema.Resource, error) {
+	token, _ := schema.ParseToken(text)
+	dir := t.naming(token.Package).Dir(token.Module)
+	if t.model[dir] == nil || t.model[dir].resources[token.Name] == nil {
+		return "", nil, fmt.Errorf("%s is not among the generated types", text)
 	}
-	return dir, t.model[dir].resources[name], nil
+	return dir, t.model[dir].resources[token.Name], nil
 }
 
 // call returns the call that declares a resource, left open for options.

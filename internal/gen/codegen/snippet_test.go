@@ -71,7 +71,7 @@ func TestSnippetsOfTheCatalogParse(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s, err := Declare(Request{Root: "example/gen", Added: []*schema.API{api}}, Declaration{Token: tokens[i], Name: "n", Inputs: sample(api, r.Args, 3)})
+		s, err := Declare(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{api}}, Declaration{Token: tokens[i], Name: "n", Inputs: sample(api, r.Args, 3)})
 		if err != nil {
 			t.Errorf("%s: %v", tokens[i], err)
 		} else if formatted, err := format.Source([]byte(s.source())); err != nil || string(formatted) != s.source() {
@@ -83,7 +83,7 @@ func TestSnippetsOfTheCatalogParse(t *testing.T) {
 func TestSnippetsCompile(t *testing.T) {
 	t.Parallel()
 	apis := must(openapi.ParseCRDs(must(os.ReadFile("testdata/crd.yaml")), must(catalog.Load(schema.Kubernetes, "core/v1"))))
-	req := Request{Root: "example/gen", Added: append(apis, document("shapes"), document("recursion"), document("clashes"), document("hostile"))}
+	req := Request{Root: "example/gen", Naming: naming, Added: append(apis, document("shapes"), document("recursion"), document("clashes"), document("hostile"))}
 	project := t.TempDir()
 	for _, p := range must(Generate(req)) {
 		write(t, filepath.Join(project, "gen", p.Dir, "gen.go"), p.Source)
@@ -122,7 +122,7 @@ func allSecret(inputs value.Object) value.Object {
 }
 
 func declareSecret(inputs value.Object, taken ...string) (Snippet, error) {
-	return Declare(Request{Root: "example/gen", Added: []*schema.API{must(catalog.Load(schema.Kubernetes, "core/v1"))}},
+	return Declare(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{must(catalog.Load(schema.Kubernetes, "core/v1"))}},
 		Declaration{Token: "kubernetes:core/v1:Secret", Name: "my:db", Inputs: inputs, Taken: taken})
 }
 

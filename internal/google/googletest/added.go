@@ -6,6 +6,8 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/google/googletypes"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
@@ -23,12 +25,13 @@ func (a *addedTypes) Resource(token string) (*schema.API, *schema.Resource, erro
 		return nil, nil, err
 	}
 	draft, _ := a.drafts.LoadOrStore(token, sync.OnceValues(func() (codegen.Request, error) {
-		return gen.Draft(context.Background(), gen.AddRequest{Types: []string{token}, FactsOnly: true})
+		packages := registry.Registry{Listed: []*registry.Entry{{Name: schema.Google, Types: googletypes.Types()}}}
+		return gen.Draft(context.Background(), gen.AddRequest{Packages: packages, Types: []string{token}, FactsOnly: true})
 	}))
 	request, err := draft.(func() (codegen.Request, error))()
 	if err != nil {
 		return nil, nil, err
 	}
-	_, _, name, _ := schema.SplitToken(token)
-	return request.Added[0], request.Added[0].Resources[name], nil
+	parsed, _ := schema.ParseToken(token)
+	return request.Added[0], request.Added[0].Resources[parsed.Name], nil
 }

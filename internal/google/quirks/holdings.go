@@ -77,8 +77,9 @@ func (h Holding) String() string {
 // Holding says whether the type with a token holds data. A project's own rule comes
 // first. Without one, a type that the catalog lacks does, whatever its name.
 func (l *Library) Holding(token string, lifecycle schema.Lifecycle) (Holding, error) {
-	_, module, name, _ := schema.SplitToken(token)
-	api, version, _ := strings.Cut(module, "/")
+	parsed, _ := schema.ParseToken(token)
+	api, version := parsed.API()
+	name := parsed.Name
 	rules, err := l.For(api, version, name)
 	switch {
 	case err != nil:

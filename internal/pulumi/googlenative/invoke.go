@@ -37,14 +37,14 @@ func (d *Dialect) Invoke(ctx context.Context, call dialect.Invocation) (value.Ob
 		token, err := d.accessToken(ctx, call.Settings)
 		return value.Object{"accessToken": token.Secret(), "tokenType": value.String("Bearer")}, err
 	}
-	pkg, module, name, _ := schema.SplitToken(call.Token)
-	prefix := pkg + ":" + module + ":"
+	parsed, _ := schema.ParseToken(call.Token)
+	prefix, name := parsed.Package+":"+parsed.Module+":", parsed.Name
 	if owner, ok := strings.CutSuffix(name, "/"+getKubeconfig); ok {
 		if k, err := d.typeOf(prefix + owner); err == nil && k.resource.Lifecycle == schema.Cluster {
 			return kubeconfigOf(call.Self), nil
 		}
 	} else if target, ok := strings.CutPrefix(name, "get"); ok {
-		if k, ok := d.readBy(module, target); ok {
+		if k, ok := d.readBy(parsed.Module, target); ok {
 			return k.get(ctx, host, call)
 		}
 	}

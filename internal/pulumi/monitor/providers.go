@@ -7,7 +7,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
-	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -44,5 +43,5 @@ func (r *run) settings(pkg string, explicit *resource) (value.Object, error) {
 		}
 		return explicit.result.Outputs, nil
 	}
-	return dialect.WithoutPlugin(goal.Settings(r.Info.Config, schema.ConfigPrefixes(pkg))), nil
+	return dialect.WithoutPlugin(goal.Settings(r.Info.Config, r.Dialects.ConfigPrefixes(pkg))), nil
 }

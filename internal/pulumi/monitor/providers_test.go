@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider/builtin"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -14,7 +16,8 @@ func TestFunctionsGetTheSettingsThatResourcesDo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &run{Options: Options{Info: goal.Info{Config: config.Fields()}}}
+	google := dialect.Prefixed{Prefixes: builtin.Registry().Find(schema.Google).Settings.Prefixes}
+	r := &run{Options: Options{Dialects: dialect.Set{schema.Google: google}, Info: goal.Info{Config: config.Fields()}}}
 	if got, err := r.settings(schema.Google, nil); err != nil || string(got.Value().JSON()) != `{"project":"new","zone":"z"}` {
 		t.Errorf("got %v and %v", got, err)
 	}

@@ -100,9 +100,9 @@ func Load(pkg, module string) (*schema.API, error) {
 
 // Has reports whether a token is of a type that a program can declare. It loads no API.
 func Has(token string) bool {
-	pkg, module, name, _ := schema.SplitToken(token)
+	parsed, _ := schema.ParseToken(token)
 	return slices.ContainsFunc(builtIn().entries, func(e Entry) bool {
-		return e.Package == pkg && e.Module() == module && slices.Contains(e.Types, name)
+		return e.Package == parsed.Package && e.Module() == parsed.Module && slices.Contains(e.Types, parsed.Name)
 	})
 }
 
@@ -129,13 +129,13 @@ func Source() schema.Source { return source{} }
 type source struct{}
 
 func (source) Resource(token string) (*schema.API, *schema.Resource, error) {
-	pkg, module, name, _ := schema.SplitToken(token)
-	if load, ok := builtIn().loaders[pkg+":"+module]; ok {
+	parsed, _ := schema.ParseToken(token)
+	if load, ok := builtIn().loaders[parsed.Package+":"+parsed.Module]; ok {
 		api, err := load()
 		if err != nil {
 			return nil, nil, err
 		}
-		if resource := api.Resources[name]; resource != nil {
+		if resource := api.Resources[parsed.Name]; resource != nil {
 			return api, resource, nil
 		}
 	}

@@ -26,7 +26,8 @@ func TestPulumiTokensAreListedOrExplained(t *testing.T) {
 			continue
 		}
 		missing++
-		_, module, name, _ := schema.SplitToken(token)
+		parsed, _ := schema.ParseToken(token)
+		module, name := parsed.Module, parsed.Name
 		if !strings.Contains(string(docs), "`"+module+"`") && !strings.Contains(string(docs), "`"+module+":"+name+"`") {
 			t.Errorf("docs/types.md gives no reason for leaving out %s", token)
 		}

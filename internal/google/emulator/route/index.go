@@ -79,8 +79,8 @@ func addedTypes(source schema.Source) (map[string][]string, error) {
 	}
 	tokens, err := l.Added()
 	for _, token := range tokens {
-		if pkg, module, name, _ := schema.SplitToken(token); pkg == schema.Google {
-			added[module] = append(added[module], name)
+		if parsed, _ := schema.ParseToken(token); parsed.Package == schema.Google {
+			added[parsed.Module] = append(added[parsed.Module], parsed.Name)
 		}
 	}
 	return added, err

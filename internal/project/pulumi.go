@@ -12,8 +12,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
-// loadGuest returns the Pulumi project in dir, or nil. Of its file only the name is read here.
-func loadGuest(dir string) (*Project, error) {
+// loadPulumi returns the Pulumi project in dir, or nil. Of its file only the name is read here.
+func loadPulumi(dir string) (*Project, error) {
 	for _, name := range []string{"Pulumi.yaml", "Pulumi.yml"} {
 		path := filepath.Join(dir, name)
 		data, err := textfile.Read(path, maxFileSize)
@@ -33,7 +33,7 @@ func loadGuest(dir string) (*Project, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Project{Dir: dir, Name: header.Name, GuestFile: path, IsGuest: true}, nil
+		return &Project{Dir: dir, Name: header.Name, PulumiFile: path, PulumiOnly: true}, nil
 	}
 	return nil, nil
 }
@@ -49,9 +49,9 @@ func FindOwn(dir string) (*Project, error) {
 
 // CheckOwn fails unless the project's program is on Purlin's SDK.
 func (p *Project) CheckOwn() error {
-	if !p.IsGuest {
+	if !p.PulumiOnly {
 		return nil
 	}
-	return &diag.Error{Source: p.GuestFile, Cause: errors.New("this command writes code for Purlin's SDK, and the program here is on Pulumi's; nothing was changed"),
+	return &diag.Error{Source: p.PulumiFile, Cause: errors.New("this command writes code for Purlin's SDK, and the program here is on Pulumi's; nothing was changed"),
 		Next: fmt.Sprintf("to rewrite it, add a %s with the line `name: %s`, then run `purlin sdk`", FileName, p.Name)}
 }

@@ -1,4 +1,4 @@
-package gen
+package kubeentry
 
 import (
 	"context"
@@ -11,39 +11,82 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/openapi"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// ReadCluster returns the From and the Types of a request to add the kinds that
-// the words name, as an API server describes them. Only their groups are fetched.
+func types() registry.Types {
+	t := registry.FromCatalog(schema.Kubernetes)
+	// A patch shares the structs of its kind and may leave anything out, so nested fields are optional.
+	t.Naming = schema.Naming{PackageName: packageName, NestedOptional: true}
+	t.Describes = func(r *schema.Resource) bool { return r.Kube != nil }
+	t.Parse = parseCRDs
+	t.Server = &registry.Server{Word: "cluster", Read: readCluster}
+	return t
+}
+
+// packageName gives networkingv1 for networking.k8s.io/v1.
+func packageName(module string) string {
+	group, version, _ := strings.Cut(module, "/")
+	name, _, _ := strings.Cut(group, ".")
+	return name + version
+}
+
+// parseCRDs takes any file for CRDs, since YAML has no mark to tell it by.
+func parseCRDs(data []byte, _ string, _ registry.Project) ([]*schema.API, error) {
+	core, err := catalog.Load(schema.Kubernetes, "core/v1")
+	if err != nil {
+		return nil, err
+	}
+	apis, err := openapi.ParseCRDs(data, core)
+	if err != nil {
+		return nil, fmt.Errorf("neither a Discovery document nor a usable file of CRDs: %w", err)
+	}
+	return apis, nil
+}
+
+// readCluster returns the kinds that the words name, as the API server describes them.
+// Only their groups are fetched.
 // With no words it takes every kind that the catalog lacks.
-func ReadCluster(ctx context.Context, client *http.Client, server string, words []string) ([]*schema.API, []string, error) {
+func readCluster(ctx context.Context, env registry.Env, settings value.Object, words []string) ([]*schema.API, []string, error) {
+	cluster, err := connect(ctx, env, settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	server := cluster.Server
 	var tokens, modules []string
 	for _, word := range words {
-		token := schema.Kubernetes + ":" + strings.TrimPrefix(word, schema.Kubernetes+":")
-		_, module, _, ok := schema.SplitToken(token)
+		token, ok := schema.ParseToken(schema.Kubernetes + ":" + strings.TrimPrefix(word, schema.Kubernetes+":"))
 		if !ok {
 			return nil, nil, &diag.Error{
 				Cause: fmt.Errorf("%q is not the name of a Kubernetes type", word),
 				Next:  "write GROUP/VERSION:Kind, such as apps/v1:Deployment",
 			}
 		}
-		tokens, modules = append(tokens, token), append(modules, module)
+		tokens, modules = append(tokens, token.String()), append(modules, token.Module)
 	}
-	apis, err := fetchAPIs(ctx, client, server, modules)
+	apis, err := fetchAPIs(ctx, cluster.HTTP, server, modules)
 	if err != nil {
 		return nil, nil, &diag.Error{
 			Cause: fmt.Errorf("reading the types of the cluster at %s: %w", server, err),
 			Next:  "check that you may get /openapi/v3; if one group is at fault, name the types that you need",
 		}
 	}
-	served := tokensOf(apis)
+	var served []string
+	for _, api := range apis {
+		for name := range api.Resources {
+			served = append(served, api.Token(name))
+		}
+	}
+	slices.Sort(served)
 	if len(words) > 0 {
 		return apis, tokens, checkServed(server, tokens, served)
 	}
-	if tokens = without(served, catalog.Tokens()); len(tokens) == 0 {
+	tokens = without(served, catalog.Tokens())
+	if len(tokens) == 0 {
 		return nil, nil, &diag.Error{
 			Cause: fmt.Errorf("the cluster at %s has no kind that the catalog lacks", server),
 			Next:  "install the CRDs first, or give --from their file",
@@ -69,7 +112,7 @@ func fetchAPIs(ctx context.Context, client *http.Client, server string, modules 
 	}
 	for _, api := range apis {
 		// A CRD has the catalog's metadata, so that it gives the same code as its file.
-		if _, builtIn := catalogEntry(api.Package, api.Module()); !builtIn {
+		if !catalog.HasAPI(api.Package, api.Module()) {
 			maps.Copy(api.Objects, openapi.Metadata(core))
 		}
 	}
@@ -95,5 +138,6 @@ func checkServed(server string, tokens, served []string) error {
 
 // without returns the tokens that are not among the others.
 func without(tokens, others []string) []string {
-	return slices.DeleteFunc(union(tokens), func(token string) bool { return slices.Contains(others, token) })
+	distinct := slices.Compact(slices.Sorted(slices.Values(tokens)))
+	return slices.DeleteFunc(distinct, func(token string) bool { return slices.Contains(others, token) })
 }

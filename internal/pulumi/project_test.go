@@ -6,10 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/engine"
-	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/value"
+	"github.com/purlin-iac/purlin/internal/provider/builtin/withpulumi"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -22,7 +19,8 @@ func openWith(t *testing.T, files map[string]string) *workspace.Workspace {
 			t.Fatal(err)
 		}
 	}
-	options := workspace.Options{Dir: dir, Stack: "prod", Guest: Guest, Getenv: func(string) string { return "" }}
+	options := workspace.Options{Dir: dir, Stack: "prod", OpenForeign: Open, Packages: withpulumi.Registry()}
+	options.Getenv = func(name string) string { return map[string]string{"GOOGLE_REGION": "here"}[name] }
 	w, err := workspace.Open(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
@@ -48,9 +46,6 @@ func TestWhatARunTakesFromAStacksFile(t *testing.T) {
 		"config: {allowDataLoss: a, purlin:allowDataLoss: [b]}\nallowDataLoss: [c]": `{"allowDataLoss":["c","a","b"]}`,
 	} {
 		w := openWith(t, map[string]string{"Pulumi.prod.yaml": text})
-		google, _ := w.Stack.Packages(schema.Google)
-		google.Ambient = func(value.Object) provider.Defaults { return provider.Defaults{"region": "here"} }
-		w.Stack.Packages = engine.PackagesOf(map[string]engine.Package{schema.Google: google})
 		settings, err := w.Stack.Config()
 		got := string(settings.Value().JSON())
 		if err != nil {
@@ -73,7 +68,7 @@ func TestALostStackFileStopsAPlan(t *testing.T) {
 		}
 	}
 	w := openWith(t, map[string]string{"Pulumi.prod.yml": "config: {}"})
-	if has, err := w.Stack.SettingsFile(true); !has || err != nil || w.CheckExists(t.Context()) != nil {
+	if has, err := w.Stack.SettingsFile(true); !has || err != nil || w.Stacks.CheckExists(t.Context()) != nil {
 		t.Errorf("Pulumi's other extension gives %v and %v", has, err)
 	}
 }

@@ -3,13 +3,12 @@ package workspace
 import (
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/secrets"
 )
 
-type guestWithPhrase struct{ Guest }
+type foreignWithPhrase struct{ ForeignProject }
 
-func (guestWithPhrase) Passphrase() (string, error) { return "theirs", nil }
+func (foreignWithPhrase) Passphrase() (string, error) { return "theirs", nil }
 
 func TestABorrowedPassphraseKeepsItsVariablesName(t *testing.T) {
 	const own, direct, file = "PURLIN_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"
@@ -23,8 +22,8 @@ func TestABorrowedPassphraseKeepsItsVariablesName(t *testing.T) {
 	} {
 		getenv := func(name string) string { return tc.env[name] }
 		keyring := secrets.NewKeyring(getenv)
-		w := &Workspace{options: Options{Getenv: getenv}, guest: guestWithPhrase{}, Stack: &engine.Stack{Keyring: keyring}}
-		if err := w.borrowPassphrase(); err != nil || keyring.Passphrase != tc.phrase || keyring.PassphraseFrom != tc.from {
+		err := borrowPassphrase(keyring, foreignWithPhrase{}, getenv)
+		if err != nil || keyring.Passphrase != tc.phrase || keyring.PassphraseFrom != tc.from {
 			t.Errorf("%s: got %q from %q and %v, want %q from %q", name, keyring.Passphrase, keyring.PassphraseFrom, err, tc.phrase, tc.from)
 		}
 	}

@@ -1,0 +1,86 @@
+// Package registry describes a package of resource types to the rest of Purlin. One Entry
+// gives all that the generator, a run, explain, doctor and the sandbox need to know, so
+// none of them asks which cloud it has. The entries live with their providers, and
+// package builtin lists those that Purlin comes with.
+package registry
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+
+	"github.com/purlin-iac/purlin/internal/httplog"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Entry is one package. Only Name and New are required. Making one does no I/O and reads
+// no schema, since every command does it.
+type Entry struct {
+	// Name starts the tokens of its types.
+	Name string
+	// New is called once for an open stack, when it turns out to use the package.
+	New func(Env) (provider.Factory, error)
+
+	Types    Types
+	Settings Settings
+	Explain  Explain
+	Doctor   *Doctor
+	Sandbox  Sandbox
+	// Dialect translates for programs on Pulumi's SDK.
+	Dialect func(Env) dialect.Dialect
+}
+
+// Registry finds the entry of a package.
+type Registry struct {
+	// Listed are the packages that are known in advance. They are the ones that a search
+	// covers, that doctor checks and whose settings are spell-checked.
+	Listed []*Entry
+	// Resolve, if set, is asked for any other package. It returns nil if there is none.
+	Resolve func(name string) *Entry
+}
+
+// Find returns a package's entry, or nil.
+func (r Registry) Find(name string) *Entry {
+	for _, entry := range r.Listed {
+		if entry.Name == name {
+			return entry
+		}
+	}
+	if r.Resolve == nil {
+		return nil
+	}
+	return r.Resolve(name)
+}
+
+// Project says where a project's own files are. The zero Project has none.
+type Project struct {
+	Dir string
+	// FS holds them if the project has no folder.
+	FS fs.FS
+}
+
+// Env is what an open stack lends to one package.
+type Env struct {
+	Project Project
+	Schemas schema.Source
+	Getenv  func(string) string
+	// Log, if set, is to be told of each HTTP exchange.
+	Log *httplog.Log
+	// Transport is the stack's pool of connections.
+	Transport http.RoundTripper
+	// OnClose adds to what is done when the stack is closed.
+	OnClose func(func() error)
+	// Force is set when the run may take fields that others manage.
+	Force bool
+	// StandIn is nil outside a sandbox. It returns the address of the package's stand-in,
+	// which it starts at first need.
+	StandIn func(context.Context) (string, error)
+	// Outputs reads those of another stack in the same state.
+	Outputs func(ctx context.Context, project, stack string) (value.Object, error)
+}
+
+// InSandbox reports whether nothing real may be reached.
+func (e Env) InSandbox() bool { return e.StandIn != nil }

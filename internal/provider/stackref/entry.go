@@ -1,0 +1,15 @@
+package stackref
+
+import (
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+)
+
+// Entry returns the package's registry entry. In a sandbox it reads the sandbox's own state.
+func Entry() *registry.Entry {
+	return &registry.Entry{
+		Name:    Package,
+		New:     func(env registry.Env) (provider.Factory, error) { return New(env.Outputs), nil },
+		Sandbox: registry.Sandbox{Harmless: true},
+	}
+}
