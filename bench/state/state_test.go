@@ -15,9 +15,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/secrets"
@@ -116,11 +114,11 @@ func up(b *testing.B, store state.Store, cloud emulator.Options, resources int) 
 	must(b, err)
 	server := httptest.NewServer(emulated)
 	defer server.Close()
-	factory := lifecycle.New(google.Options{Schemas: catalog.Source(), Endpoint: server.URL, Sandbox: true,
+	factory := google.New(google.Options{Schemas: catalog.Source(), Endpoint: server.URL, Sandbox: true,
 		Getenv: func(name string) string { return map[string]string{"GOOGLE_PROJECT": "bench-project"}[name] }})
 	stack := &engine.Stack{
 		Project: "bench", Name: "dev", Store: store, Keyring: &secrets.Keyring{},
-		Packages: engine.PackagesOf(map[string]engine.Package{schema.Google: {New: provider.Adapt(factory)}}),
+		Packages: engine.PackagesOf(map[string]engine.Package{schema.Google: {New: factory}}),
 	}
 	// The emulator furnishes a project at its first write, which would pad both times alike.
 	warm := *stack

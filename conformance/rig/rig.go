@@ -17,8 +17,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/googletest"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
-	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
@@ -70,7 +68,7 @@ func (r *Rig) Declare(moduleAndType string) *Resource {
 	stack := r.model
 	stack.Name = fmt.Sprint("s", r.count)
 	// A factory serves one stack, and takes all the grants that it sees for that stack's.
-	stack.Packages = engine.PackagesOf(map[string]engine.Package{schema.Google: {New: provider.Adapt(lifecycle.New(r.options))}})
+	stack.Packages = engine.PackagesOf(map[string]engine.Package{schema.Google: {New: google.New(r.options)}})
 	return &Resource{stack: &stack, kind: moduleAndType}
 }
 

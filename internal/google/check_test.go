@@ -3,6 +3,7 @@ package google_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,8 +56,9 @@ func TestCheckPutsInputsInWireForm(t *testing.T) {
 		"specificReservation": {"count": 2, "inUseCount": "1", "instanceProperties": {"guestAccelerators": [{"acceleratorCount": "4"}]}}}`))(t)
 	wantJSON(t, checked.Inputs.Value(), `{"description":"[unknown]","name":"capacity-0a1b2c3","project":"fleet-project",`+
 		`"specificReservation":{"count":"2","instanceProperties":{"guestAccelerators":[{"acceleratorCount":4}]}},"zone":"europe-west1-b"}`)
-	if want := "https://www.googleapis.com/compute/alpha/projects/fleet-project/zones/europe-west1-b/reservations/capacity-0a1b2c3"; checked.ID != want {
-		t.Errorf("the id is %s, want %s", checked.ID, want)
+	const link = "https://www.googleapis.com/compute/alpha/projects/fleet-project/zones/europe-west1-b/reservations/capacity-0a1b2c3"
+	if checked.ID != link {
+		t.Errorf("the id is %s, want %s", checked.ID, link)
 	}
 }
 
@@ -102,16 +104,17 @@ func TestIdentityAndNeedsIgnoreSpelling(t *testing.T) {
 		"//compute.googleapis.com/projects/fleet-project/global/networks/net",
 	} {
 		needs := must(w.declare("compute/v1:Firewall", "f").check(fmt.Sprintf(`{"network":%q}`, reference)))(t).Needs
-		if want := (provider.Need{Identity: network.Identity, Bound: true}); needs[len(needs)-1] != want {
+		if want := (provider.Need{Identity: network.Identity, Bound: true}); !slices.Contains(needs, want) {
 			t.Errorf("%s: got %v, want %v", reference, needs, want)
 		}
 	}
 	image := must(w.declare("compute/v1:Disk", "d").check(`{"sourceImage":"global/images/base"}`))(t).Needs
-	if want := (provider.Need{Identity: "//compute.googleapis.com/projects/fleet-project/global/images/base"}); image[len(image)-1] != want {
+	if want := (provider.Need{Identity: "//compute.googleapis.com/projects/fleet-project/global/images/base"}); !slices.Contains(image, want) {
 		t.Errorf("a disk outlives its image: got %v", image)
 	}
 	ring := must(w.declare("cloudkms/v1:KeyRing", "r").check(`{"keyRingId":"ring","location":"us"}`))(t)
-	key := must(w.declare("cloudkms/v1:CryptoKey", "k").check(`{"keyRingId":"projects/fleet-project/locations/us/keyRings/ring","location":"us"}`))(t)
+	key := must(w.declare("cloudkms/v1:CryptoKey",
+		"k").check(`{"keyRingId":"projects/fleet-project/locations/us/keyRings/ring","location":"us"}`))(t)
 	if want := (provider.Need{Identity: ring.Identity, Bound: true}); key.Needs[0] != want {
 		t.Errorf("got %v, want %v", key.Needs, want)
 	}
@@ -131,7 +134,7 @@ func TestDefaultProject(t *testing.T) {
 	if wantJSON(t, kept.Inputs["project"], `"named"`); kept.Defaults["project"] != "named" {
 		t.Errorf("the defaults of the existing object are %v", kept.Defaults)
 	}
-	w.Provider = must(google.New(w.options)(provider.Config{Settings: value.Object{"project": value.String("stack")}}))(t)
+	w.Provider = must(google.New(w.options)(w.t.Context(), provider.Config{Settings: value.Object{"project": value.String("stack")}}))(t)
 	wantJSON(t, must(r.check(`{}`))(t).Inputs["project"], `"stack"`)
 
 	w.options.Getenv, r.state = environment(), nil
@@ -143,7 +146,7 @@ func TestDefaultProject(t *testing.T) {
 	w.restart()
 	wantJSON(t, must(r.check(`{}`))(t).Inputs["project"], `"sandbox"`)
 
-	w.Provider = must(google.New(w.options)(provider.Config{Settings: value.Object{"project": value.Unknown()}}))(t)
+	w.Provider = must(google.New(w.options)(w.t.Context(), provider.Config{Settings: value.Object{"project": value.Unknown()}}))(t)
 	if unknown := must(r.check(`{}`))(t); unknown.Identity != "" || !unknown.Inputs["project"].IsUnknown() {
 		t.Errorf("got %v under an unknown project", unknown)
 	}

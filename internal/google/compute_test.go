@@ -46,7 +46,8 @@ func TestReservationResizes(t *testing.T) {
 	outOfStock := true
 	w.setTamper(func(c call, pass func(call) reply) reply {
 		if c.verb == http.MethodPost && outOfStock {
-			return ok(`{"status":"DONE","httpErrorStatusCode":503,"error":{"errors":[{"code":"ZONE_RESOURCE_POOL_EXHAUSTED","message":"no stock"}]}}`)
+			return ok(`{"status":"DONE","httpErrorStatusCode":503,"error":{"errors":[{"code":"ZONE_RESOURCE_POOL_EXHAUSTED",` +
+				`"message":"no stock"}]}}`)
 		} else if c.path == reservationURL {
 			return edit(pass(c), "specificReservation.inUseCount", value.String("1"))
 		}
@@ -78,13 +79,15 @@ func TestReservationPlans(t *testing.T) {
 			t.Errorf("%s: warned %q", want, diff.Warnings)
 		}
 	}
-	r.wantPlan(reservation(2, `"specificReservationRequired":false`, `"shareSettings":{"shareType":"LOCAL"}`, `"requestId":"7c9e6679-7425-40de-944b-e07fc1f90ae7"`))
+	r.wantPlan(reservation(2, `"specificReservationRequired":false`, `"shareSettings":{"shareType":"LOCAL"}`,
+		`"requestId":"7c9e6679-7425-40de-944b-e07fc1f90ae7"`))
 	_, err := r.diff(reservation(2, `"description":"new"`))
 	wantError(t, err, "description: compute/alpha offers no known way to change it")
 
 	resized := must(r.check(reservation(3)))(t).Object
-	outputs := must(r.Preview(t.Context(), provider.PreviewRequest{URN: r.urn, Old: r.state, New: resized}))(t).Outputs
-	wantJSON(t, value.List(outputs["name"], outputs["status"], outputs.Get("specificReservation", "count"), outputs.Get("specificReservation", "assuredCount")),
+	outputs := must(r.Plan(t.Context(), provider.PlanRequest{URN: r.urn, Old: r.state, New: &resized}))(t).Outputs
+	wantJSON(t, value.List(outputs["name"], outputs["status"], outputs.Get("specificReservation", "count"),
+		outputs.Get("specificReservation", "assuredCount")),
 		`["r",null,"3","[unknown]"]`)
 }
 
@@ -135,7 +138,8 @@ func TestRequestIDs(t *testing.T) {
 }
 
 func (w *world) template(name string) *resource {
-	return w.declare("compute/alpha:InstanceTemplate", name).up(`{"properties":{"machineType":"n2-standard-4","networkInterfaces":[{"network":"global/networks/default"}],
+	return w.declare("compute/alpha:InstanceTemplate", name).up(`{"properties":{"machineType":"n2-standard-4",
+		"networkInterfaces":[{"network":"global/networks/default"}],
 		"disks":[{"boot":true,"initializeParams":{"sourceImage":"projects/debian-cloud/global/images/family/debian-12"}}]}}`)
 }
 
@@ -177,7 +181,8 @@ func TestAutoscaler(t *testing.T) {
 	w.writes()
 	r.up(inputs(`"minNumReplicas":0,"maxNumReplicas":9`))
 	put := w.writes()[0]
-	if !strings.HasPrefix(put.String(), "PUT /autoscalers?autoscaler=a {") || put.body.Get("autoscalingPolicy", "minNumReplicas").Text() != "0" || !put.body.Get("selfLink").IsNull() {
+	if !strings.HasPrefix(put.String(), "PUT /autoscalers?autoscaler=a {") ||
+		put.body.Get("autoscalingPolicy", "minNumReplicas").Text() != "0" || !put.body.Get("selfLink").IsNull() {
 		t.Errorf("sent %s", put)
 	}
 	policy := w.server("GET", zonal+"/autoscalers/a", "").Get("autoscalingPolicy")
@@ -202,7 +207,8 @@ func TestNodeTemplateIsReplaced(t *testing.T) {
 	old.wantPlan(fmt.Sprintf(inputs, "web"), "nodeAffinityLabels.workload!")
 	w.declare("compute/beta:NodeTemplate", "successor").up(fmt.Sprintf(inputs, "web"))
 	old.destroy()
-	items := w.server("GET", "/compute.googleapis.com/compute/beta/projects/"+project+"/regions/us-central1/nodeTemplates", "").Get("items").Items()
+	items := w.server("GET", "/compute.googleapis.com/compute/beta/projects/"+project+"/regions/us-central1/nodeTemplates",
+		"").Get("items").Items()
 	if len(items) != 1 || items[0].Get("nodeAffinityLabels", "workload").Text() != "web" {
 		t.Errorf("the server has %v", items)
 	}
@@ -210,9 +216,11 @@ func TestNodeTemplateIsReplaced(t *testing.T) {
 
 func TestDriftIsShownAndRepaired(t *testing.T) {
 	const url = "/compute.googleapis.com/compute/v1/projects/" + project + "/global/firewalls/f"
-	const inputs = `{"name":"f","network":"global/networks/net","description":"ours","sourceRanges":["10.0.0.0/8","10.1.0.0/16"],"allowed":[{"IPProtocol":"tcp","ports":["22"]}]}`
+	const inputs = `{"name":"f","network":"global/networks/net","description":"ours","sourceRanges":["10.0.0.0/8",` +
+		`"10.1.0.0/16"],"allowed":[{"IPProtocol":"tcp","ports":["22"]}]}`
 	w := emulated(t)
-	w.declare("compute/v1:Network", "net").up(`{"name":"net","autoCreateSubnetworks":false}`).up(`{"name":"net","autoCreateSubnetworks":false,"mtu":1500}`)
+	w.declare("compute/v1:Network",
+		"net").up(`{"name":"net","autoCreateSubnetworks":false}`).up(`{"name":"net","autoCreateSubnetworks":false,"mtu":1500}`)
 	wantJSON(t, w.writes()[0].body, `{"autoCreateSubnetworks":false,"name":"net"}`)
 	r := w.declare("compute/v1:Firewall", "f").up(inputs)
 	w.server("PATCH", url, `{"priority":5,"sourceRanges":["10.1.0.0/16","10.0.0.0/8"]}`)
@@ -221,7 +229,8 @@ func TestDriftIsShownAndRepaired(t *testing.T) {
 	r.wantPlan(inputs, "allowed[0].ports[0]", "description")
 	r.up(inputs)
 	live := w.server("GET", url, "")
-	wantJSON(t, value.List(live.Get("description"), live.Get("priority"), live.Get("allowed")), `["ours",5,[{"IPProtocol":"tcp","ports":["22"]}]]`)
+	wantJSON(t, value.List(live.Get("description"), live.Get("priority"), live.Get("allowed")),
+		`["ours",5,[{"IPProtocol":"tcp","ports":["22"]}]]`)
 	w.server("DELETE", url, "")
 	if r.refresh(); r.state != nil {
 		t.Errorf("it was deleted, yet the read gave %v", r.state)
@@ -232,7 +241,8 @@ func TestLabelDrift(t *testing.T) {
 	const inputs = `{"name":"d","sizeGb":10,"labels":{"team":"a"}}`
 	w := emulated(t)
 	r := w.declare("compute/alpha:Disk", "d").up(inputs)
-	w.server("POST", zonal+"/disks/d/setLabels", `{"labels":{"team":"b","theirs":"x"},"labelFingerprint":`+r.state.Outputs["labelFingerprint"].String()+`}`)
+	w.server("POST", zonal+"/disks/d/setLabels",
+		`{"labels":{"team":"b","theirs":"x"},"labelFingerprint":`+r.state.Outputs["labelFingerprint"].String()+`}`)
 	r.wantPlan(inputs, "labels.team")
 	r.up(inputs)
 	wantJSON(t, w.server("GET", zonal+"/disks/d", "").Get("labels"), `{"team":"a","theirs":"x"}`)
@@ -244,8 +254,10 @@ func TestLookup(t *testing.T) {
 	made := w.declare(reservationType, "capacity").up(inputs).state
 	r := w.declare(reservationType, "adopted")
 	const name = "projects/" + project + "/zones/us-central1-a/reservations/r"
-	for _, id := range []string{made.ID, name, "r", "zones/us-central1-a/reservations/r", "https://compute.googleapis.com/compute/v1/" + name} {
-		if r.state = must(r.lookup(id))(t); r.state.ID != made.ID || r.state.Identity != made.Identity {
+	for _, id := range []string{made.ID, name, "r", "zones/us-central1-a/reservations/r",
+		"https://compute.googleapis.com/compute/v1/" + name} {
+		r.state = must(r.lookup(id))(t)
+		if r.state.ID != made.ID || r.state.Identity != made.Identity {
 			t.Errorf("%s: found %v", id, r.state)
 		}
 		r.wantPlan(r.state.Inputs.Value().String())
@@ -257,11 +269,11 @@ func TestLookup(t *testing.T) {
 	_, err := r.lookup("projects/p/global/networks/r")
 	wantError(t, err, "projects/PROJECT/zones/ZONE/reservations/ID")
 
-	for _, req := range []provider.PreviewRequest{{}, {Quick: true}, {Vacating: true}} {
-		req.URN, req.New = r.urn, like
-		_, err := r.Preview(t.Context(), req)
-		if _, taken := errors.AsType[*provider.ExistsError](err); taken == (req.Quick || req.Vacating) {
-			t.Errorf("quick %v, vacating %v: got %v", req.Quick, req.Vacating, err)
+	for _, req := range []provider.PlanRequest{{}, {Effort: provider.Quick}, {Vacating: true}} {
+		req.URN, req.New = r.urn, &like
+		_, err := r.Plan(t.Context(), req)
+		if _, taken := errors.AsType[*provider.ExistsError](err); taken == (req.Effort == provider.Quick || req.Vacating) {
+			t.Errorf("effort %v, vacating %v: got %v", req.Effort, req.Vacating, err)
 		}
 	}
 	w.writes()
@@ -276,7 +288,8 @@ func TestNameThatLingersAfterDelete(t *testing.T) {
 	ghost, reads, creates := w.server("GET", reservationURL, "").String(), 0, 0
 	w.setTamper(func(c call, pass func(call) reply) reply {
 		if c.verb == http.MethodPost {
-			if creates++; creates < 3 {
+			creates++
+			if creates < 3 {
 				return refuse(409, "alreadyExists")
 			}
 		}

@@ -48,12 +48,15 @@ func TestWhichCredentialIsSent(t *testing.T) {
 	}{
 		"endpoint alone":        {endpoint: true, env: []string{"GOOGLE_CREDENTIALS", key}},
 		"endpoint with a token": {endpoint: true, env: []string{"GOOGLE_OAUTH_ACCESS_TOKEN", "given"}, want: "Bearer given"},
-		"sandbox":               {endpoint: true, sandbox: true, env: []string{"GOOGLE_OAUTH_ACCESS_TOKEN", "given"}, settings: `"accessToken":"set"`},
-		"token before key":      {env: []string{"GOOGLE_CREDENTIALS", key}, settings: `"accessToken":"set"`, want: "Bearer set"},
+		"sandbox": {endpoint: true, sandbox: true, env: []string{"GOOGLE_OAUTH_ACCESS_TOKEN", "given"},
+			settings: `"accessToken":"set"`},
+		"token before key": {env: []string{"GOOGLE_CREDENTIALS", key}, settings: `"accessToken":"set"`, want: "Bearer set"},
 		"own key before the environment's token": {
-			env: []string{"GOOGLE_OAUTH_ACCESS_TOKEN", "given"}, settings: fmt.Sprintf(`"credentials":%q`, key), want: "Bearer refreshed", wantQuota: "payer",
+			env: []string{"GOOGLE_OAUTH_ACCESS_TOKEN", "given"}, settings: fmt.Sprintf(`"credentials":%q`, key), want: "Bearer refreshed",
+			wantQuota: "payer",
 		},
-		"impersonation": {settings: `"accessToken":"set","impersonateServiceAccount":"sa@x","quotaProject":"q"`, want: "Bearer acting for Bearer set", wantQuota: "q"},
+		"impersonation": {settings: `"accessToken":"set","impersonateServiceAccount":"sa@x","quotaProject":"q"`,
+			want: "Bearer acting for Bearer set", wantQuota: "q"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var sent http.Header
@@ -71,7 +74,7 @@ func TestWhichCredentialIsSent(t *testing.T) {
 			if !tc.endpoint {
 				w.options.Endpoint, w.options.Transport = "", inProcess{w}
 			}
-			w.Provider = must(google.New(w.options)(provider.Config{Settings: tree("{" + tc.settings + "}"), ReadOnly: true}))(t)
+			w.Provider = must(google.New(w.options)(w.t.Context(), provider.Config{Settings: tree("{" + tc.settings + "}"), ReadOnly: true}))(t)
 			must(w.declare("compute/v1:Network", "n").lookup("projects/p/global/networks/n"))(t)
 			got := sent.Get("Authorization")
 			if first := w.calls[0]; strings.HasSuffix(first.path, "generateAccessToken") {
@@ -94,17 +97,17 @@ func TestBadConfiguration(t *testing.T) {
 		t.Errorf("nothing was sent, so the outcome is known: %v", err)
 	}
 
-	w.Provider = must(google.New(w.options)(provider.Config{Settings: tree(`{"credentials":"mangled-private-key"}`)}))(t)
+	w.Provider = must(google.New(w.options)(w.t.Context(), provider.Config{Settings: tree(`{"credentials":"mangled-private-key"}`)}))(t)
 	if _, err = r.lookup("n"); err == nil || strings.Contains(err.Error(), "mangled") {
 		t.Errorf("got %v, want an error that does not quote the key", err)
 	}
-	w.Provider = must(google.New(w.options)(provider.Config{ReadOnly: true}))(t)
+	w.Provider = must(google.New(w.options)(w.t.Context(), provider.Config{ReadOnly: true}))(t)
 	wantError(t, r.try(`{}`), "read-only")
 
-	_, err = google.New(w.options)(provider.Config{Settings: tree(`{"projet":"p"}`)})
+	_, err = google.New(w.options)(w.t.Context(), provider.Config{Settings: tree(`{"projet":"p"}`)})
 	wantError(t, err, "projet: the Google provider has no such setting")
 	w.options.Sandbox = true
-	_, err = google.New(w.options)(provider.Config{})
+	_, err = google.New(w.options)(w.t.Context(), provider.Config{})
 	wantError(t, err, "no emulator")
 }
 
@@ -186,7 +189,8 @@ func TestEndlessServerErrors(t *testing.T) {
 	})
 	r := w.declare("compute/v1:Network", "n")
 	err := r.try(`{}`)
-	if wantError(t, err, "gave up", "internalError"); !isFailure(err) || len(w.statuses) != posts-1 || !strings.Contains(w.statuses[1], "retry 2 in") {
+	wantError(t, err, "gave up", "internalError")
+	if !isFailure(err) || len(w.statuses) != posts-1 || !strings.Contains(w.statuses[1], "retry 2 in") {
 		t.Fatalf("%d calls, statuses %q, error %v", posts, w.statuses, err)
 	}
 	cancelAt = posts + 2

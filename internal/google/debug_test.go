@@ -27,13 +27,17 @@ func TestDebugLogWithholdsSecrets(t *testing.T) {
 				return ok(`{"name":"n","description":"in the reply"}`)
 			})
 			var log strings.Builder
-			w.options.Log = &httplog.Log{Print: func(entry string) { log.WriteString(entry + "\n") }, Scrub: func(text string) string { return text }}
+			w.options.Log = &httplog.Log{Print: func(entry string) {
+				log.WriteString(entry + "\n")
+			}, Scrub: func(text string) string { return text }}
 			w.options.Endpoint, w.options.Transport, w.options.FindCredentials = "", inProcess{w}, noDefaultCredentials
-			w.Provider = must(google.New(w.options)(provider.Config{Settings: tree(`{"accessToken":"token-given","impersonateServiceAccount":"sa@x"}`)}))(t)
+			w.Provider = must(google.New(w.options)(w.t.Context(),
+				provider.Config{Settings: tree(`{"accessToken":"token-given","impersonateServiceAccount":"sa@x"}`)}))(t)
 			r := w.declare(tc.token, "n")
 			must(w.Read(t.Context(), provider.Stored{URN: r.urn, Object: must(r.check(tc.inputs))(t).Object}))(t)
 			text := log.String()
-			if !strings.Contains(text, ":generateAccessToken: 200") || strings.Contains(text, "token-") || strings.Contains(text, "in the reply") != tc.shown {
+			if !strings.Contains(text, ":generateAccessToken: 200") || strings.Contains(text, "token-") ||
+				strings.Contains(text, "in the reply") != tc.shown {
 				t.Errorf("want the token call without its token, and the reply shown: %v; got\n%s", tc.shown, text)
 			}
 		})

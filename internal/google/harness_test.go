@@ -56,7 +56,8 @@ type reply struct {
 }
 
 func refuse(status int, reason string) reply {
-	return reply{status: status, body: fmt.Sprintf(`{"error":{"code":%d,"message":"it is %s","errors":[{"reason":%q}]}}`, status, reason, reason)}
+	return reply{status: status,
+		body: fmt.Sprintf(`{"error":{"code":%d,"message":"it is %s","errors":[{"reason":%q}]}}`, status, reason, reason)}
 }
 
 func ok(body string) reply { return reply{status: http.StatusOK, body: body} }
@@ -66,7 +67,7 @@ type tamper func(c call, pass func(call) reply) reply
 
 // world is a provider, the server behind it, and all that went between them.
 type world struct {
-	Provider
+	provider.Provider
 	t       *testing.T
 	options google.Options
 	backend http.Handler
@@ -114,7 +115,7 @@ func environment(pairs ...string) func(string) string {
 
 func (w *world) restart() {
 	w.t.Helper()
-	w.Provider = must(google.New(w.options)(provider.Config{}))(w.t)
+	w.Provider = must(google.New(w.options)(w.t.Context(), provider.Config{}))(w.t)
 }
 
 func (w *world) setTamper(f tamper) {
@@ -262,14 +263,15 @@ func (r *resource) refresh() {
 	}
 }
 
-func (r *resource) diff(inputs string) (provider.Diff, error) {
+func (r *resource) diff(inputs string) (provider.Plan, error) {
 	r.t.Helper()
 	r.refresh()
-	return r.Diff(r.t.Context(), provider.DiffRequest{URN: r.urn, Old: *r.state, New: must(r.check(inputs))(r.t).Object})
+	return r.Plan(r.t.Context(),
+		provider.PlanRequest{URN: r.urn, Old: r.state, New: new(must(r.check(inputs))(r.t).Object), Effort: provider.ChangesOnly})
 }
 
 // wantPlan takes the changed paths, each followed by ! if it replaces.
-func (r *resource) wantPlan(inputs string, want ...string) provider.Diff {
+func (r *resource) wantPlan(inputs string, want ...string) provider.Plan {
 	r.t.Helper()
 	diff := must(r.diff(inputs))(r.t)
 	var got []string
@@ -321,7 +323,7 @@ func (r *resource) try(inputs string) error {
 func (r *resource) up(inputs string) *resource {
 	r.t.Helper()
 	m := r.mutation(inputs)
-	preview := must(r.Preview(r.t.Context(), provider.PreviewRequest{URN: r.urn, Old: m.Old, New: *m.New, Quick: true}))(r.t)
+	preview := must(r.Plan(r.t.Context(), provider.PlanRequest{URN: r.urn, Old: m.Old, New: m.New, Effort: provider.Quick}))(r.t)
 	if err := r.perform(r.t.Context(), m); err != nil {
 		r.t.Fatal(err)
 	}
@@ -386,6 +388,3 @@ func edit(answer reply, path string, v value.Value) reply {
 	}
 	return answer
 }
-
-// Provider keeps the name of an embedded field until the package has Plan.
-type Provider = provider.Legacy

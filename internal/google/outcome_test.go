@@ -111,7 +111,8 @@ func TestNamesakeInAListIsNoEvidence(t *testing.T) {
 		stays, goes := w.declare(token, "stays").up(pair[0]), w.declare(token, "goes").up(pair[1])
 		before := goes.state
 		goes.destroy()
-		if goes.state = before; must(goes.read())(t) != nil {
+		goes.state = before
+		if must(goes.read())(t) != nil {
 			t.Errorf("%s: it was found", token)
 		}
 		w.inject(emulator.Fault{Method: "*.get", Status: 404, Count: emulator.Always})
@@ -150,14 +151,16 @@ func TestOneFalse404AtEveryCall(t *testing.T) {
 				if strings.Contains(c.path, "cloudresourcemanager") {
 					return pass(c)
 				}
-				if calls++; calls != target {
+				calls++
+				if calls != target {
 					return pass(c)
 				}
 				refusedCreate = s.before == "" && c.verb == http.MethodPost
 				return refuse(404, "notFound")
 			})
 			err := r.perform(t.Context(), m)
-			if hit = calls >= target; refusedCreate && isFailure(err) && r.state == nil {
+			hit = calls >= target
+			if refusedCreate && isFailure(err) && r.state == nil {
 				continue
 			}
 			if err != nil || !s.want(r.world) {

@@ -20,7 +20,8 @@ type knownGap struct{ file, failure, cause string }
 
 func knownGaps() []knownGap {
 	return []knownGap{
-		{"compute-instancegroupmanager.log", "/resize, but the log has [PATCH", "the log patches targetSize, and the provider resizes; Compute documents both"},
+		{"compute-instancegroupmanager.log", "/resize, but the log has [PATCH",
+			"the log patches targetSize, and the provider resizes; Compute documents both"},
 	}
 }
 
@@ -50,7 +51,8 @@ func TestRecordings(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			result, err := recording.Replay(t.Context(), file, string(must(os.ReadFile(filepath.Join(dir, file)))(t)))
 			t.Logf("%s:%s, %d updates, deleted: %t", result.Module, result.Type, result.Updates, result.Deleted)
-			if ran++; real[file] {
+			ran++
+			if real[file] {
 				realRan++
 			}
 			if real[file] && err == nil {
@@ -106,7 +108,8 @@ func wantRecorded(t *testing.T, proved map[string][]string) {
 	for _, entry := range catalog.Entries() {
 		types := proved[entry.Module()]
 		slices.Sort(types)
-		if types = slices.Compact(types); !slices.Equal(types, quirks.Recorded(entry.Module())) {
+		types = slices.Compact(types)
+		if !slices.Equal(types, quirks.Recorded(entry.Module())) {
 			t.Errorf("quirks/recorded.yaml should have %s: [%s]", entry.Module(), strings.Join(types, ", "))
 		}
 	}

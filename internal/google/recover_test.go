@@ -30,7 +30,8 @@ func stories() map[string]story {
 			for _, p := range sharedWith {
 				numbers = append(numbers, w.number(p))
 			}
-			return live.Get("specificReservation", "count").Text() == count && slices.Equal(live.Get("shareSettings", "projectMap").Fields().Keys(), numbers)
+			return live.Get("specificReservation", "count").Text() == count &&
+				slices.Equal(live.Get("shareSettings", "projectMap").Fields().Keys(), numbers)
 		}
 	}
 	deployed := func(bucket string) func(*world) bool {
@@ -39,11 +40,13 @@ func stories() map[string]story {
 		}
 	}
 	onePolicy := func(w *world) bool {
-		return len(w.server("GET", "/compute.googleapis.com/compute/v1/locations/global/firewallPolicies?parentId=organizations/1", "").Get("items").Items()) == 1
+		return len(w.server("GET", "/compute.googleapis.com/compute/v1/locations/global/firewallPolicies?parentId=organizations/1",
+			"").Get("items").Items()) == 1
 	}
 	return map[string]story{
-		"create":                      {reservationType, "", reservation(1), reserved("1")},
-		"update in three calls":       {reservationType, reservation(1, sharedWith("project-x")), reservation(2, sharedWith("project-y")), reserved("2", "project-y")},
+		"create": {reservationType, "", reservation(1), reserved("1")},
+		"update in three calls": {reservationType, reservation(1, sharedWith("project-x")), reservation(2, sharedWith("project-y")),
+			reserved("2", "project-y")},
 		"delete":                      {reservationType, reservation(1), "", reserved("")},
 		"create without a request id": {deploymentType, "", deployment("new"), deployed("new")},
 		"update of an unread field":   {deploymentType, deployment("old"), deployment("new"), deployed("new")},
@@ -216,7 +219,8 @@ func TestSecretsAreScrubbedFromErrors(t *testing.T) {
 		if c.verb == http.MethodGet {
 			return refuse(404, "notFound")
 		}
-		return reply{status: 400, body: value.Object{"error": value.Object{"message": value.String("bad " + c.body.String())}.Value()}.Value().String()}
+		return reply{status: 400,
+			body: value.Object{"error": value.Object{"message": value.String("bad " + c.body.String())}.Value()}.Value().String()}
 	})
 	err := w.declare("compute/v1:Network", "n").try(`{"description":{"$secret":"can\"ary"}}`)
 	if wantError(t, err, "[secret]"); strings.Contains(err.Error(), "ary") {
@@ -226,7 +230,8 @@ func TestSecretsAreScrubbedFromErrors(t *testing.T) {
 
 func TestOperationThatFailsAndLeavesTheObject(t *testing.T) {
 	w := emulated(t)
-	w.backend.(*emulator.Server).Inject(emulator.Fault{Method: "compute.*.insert", Count: 2, FailOperation: true, KeepWrite: true, Message: "half done"})
+	w.backend.(*emulator.Server).Inject(emulator.Fault{Method: "compute.*.insert", Count: 2, FailOperation: true, KeepWrite: true,
+		Message: "half done"})
 	const template = `{"region":"us-central1","nodeType":"n2-node-80-640"}`
 	repairable, fixed := w.declare(reservationType, "r"), w.declare("compute/beta:NodeTemplate", "t")
 	for r, inputs := range map[*resource]string{repairable: reservation(1), fixed: template} {

@@ -45,7 +45,8 @@ func TestWaysOfUpdating(t *testing.T) {
 			want:   []string{instance + `setTags {"fingerprint":"CCCC","items":["web"]}`},
 		},
 		"a wrapper that takes one change a call": {
-			token: "container/v1:Cluster", first: `{"name":"x","location":"l","fleet":{"project":"p"}}`, second: `{"name":"x","location":"l","locations":["a"]}`,
+			token: "container/v1:Cluster", first: `{"name":"x","location":"l","fleet":{"project":"p"}}`,
+			second: `{"name":"x","location":"l","locations":["a"]}`,
 			states: []string{`{"fleet":{"project":"p"}}`, `{}`, `{"locations":["a"]}`},
 			want:   []string{cluster + `{"update":{"desiredFleet":{}}}`, cluster + `{"update":{"desiredLocations":["a"]}}`},
 		},
@@ -61,18 +62,21 @@ func TestWaysOfUpdating(t *testing.T) {
 			states: append(slices.Repeat([]string{`{"rules":[{"action":"allow","priority":1},{"action":"allow","priority":2},` + last + `]}`}, 3),
 				`{"rules":[{"action":"allow"},{"action":"deny(403)","priority":2},`+last+`]}`),
 			want: []string{
-				policy + `patchRule?priority=2 {"action":"deny(403)","priority":2}`, policy + `addRule {"action":"allow","priority":0}`, policy + "removeRule?priority=1",
+				policy + `patchRule?priority=2 {"action":"deny(403)","priority":2}`, policy + `addRule {"action":"allow","priority":0}`,
+				policy + "removeRule?priority=1",
 			},
 		},
 		"a mask of listed leaves": {
-			token: "cloudtasks/v2:Queue", quirks: "all: {update: {paths: [rateLimits.maxConcurrentDispatches], snakeCase: true, maskPrefix: queue.}}",
-			first: `{"name":"x","location":"l"}`, second: `{"name":"x","location":"l","rateLimits":{"maxConcurrentDispatches":2}}`,
+			token:  "cloudtasks/v2:Queue",
+			quirks: "all: {update: {paths: [rateLimits.maxConcurrentDispatches], snakeCase: true, maskPrefix: queue.}}",
+			first:  `{"name":"x","location":"l"}`, second: `{"name":"x","location":"l","rateLimits":{"maxConcurrentDispatches":2}}`,
 			states: []string{`{}`, `{"rateLimits":{"maxConcurrentDispatches":2}}`},
 			want: []string{"PATCH /cloudtasks.googleapis.com/v2/projects/" + project + "/locations/l/queues/x" +
 				`?updateMask=queue.rate_limits.max_concurrent_dispatches {"rateLimits":{"maxConcurrentDispatches":2}}`},
 		},
 		"zero, false and empty": {
-			token: "compute/v1:Firewall", first: `{"name":"x","priority":5,"disabled":true,"description":"d"}`, second: `{"name":"x","priority":0,"disabled":false,"description":""}`,
+			token: "compute/v1:Firewall", first: `{"name":"x","priority":5,"disabled":true,"description":"d"}`,
+			second: `{"name":"x","priority":0,"disabled":false,"description":""}`,
 			states: []string{`{"priority":5,"disabled":true,"description":"d"}`, `{}`},
 			want:   []string{"PATCH " + globalPath + `/firewalls/x {"description":"","disabled":false,"priority":0}`},
 		},
@@ -89,7 +93,8 @@ func TestWaysOfUpdating(t *testing.T) {
 
 func TestZerosReachTheCreate(t *testing.T) {
 	const inputs = `{"description":"","disabled":false,"name":"x","priority":0}`
-	scripted(t, linked(replay(`{"status":"DONE"}`, ``, `{}`))).declare("compute/v1:Firewall", "x").up(inputs).wantWrites("POST " + globalPath + "/firewalls " + inputs)
+	scripted(t, linked(replay(`{"status":"DONE"}`, ``, `{}`))).declare("compute/v1:Firewall",
+		"x").up(inputs).wantWrites("POST " + globalPath + "/firewalls " + inputs)
 }
 
 func TestAChangeWithNoRouteIsRefusedInThePlan(t *testing.T) {
@@ -107,7 +112,8 @@ func TestAChangeWithNoRouteIsRefusedInThePlan(t *testing.T) {
 func TestWhatCannotBeDeletedIsForgotten(t *testing.T) {
 	w := scripted(t, replay(`{}`, ``, `{}`), withQuirks(t, "cloudtasks", "all: {forget: true, replace: [rateLimits]}"))
 	r := w.declare("cloudtasks/v2:Queue", "x").up(`{"name":"x","location":"l"}`)
-	if warnings := r.state.DeleteWarnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "only forgets it") {
+	if warnings := must(r.Plan(t.Context(), provider.PlanRequest{URN: r.urn, Old: r.state}))(t).Warnings; len(warnings) != 1 ||
+		!strings.Contains(warnings[0], "only forgets it") {
 		t.Errorf("the plan would say %q", warnings)
 	}
 	_, err := r.diff(`{"name":"x","location":"l","rateLimits":{"maxConcurrentDispatches":2}}`)
@@ -118,7 +124,8 @@ func TestWhatCannotBeDeletedIsForgotten(t *testing.T) {
 }
 
 func TestReadsThatLagBehindACreate(t *testing.T) {
-	answers := []reply{refuse(403, "forbidden"), ok(`{}`), refuse(403, "forbidden"), ok(`{}`), refuse(404, "notFound"), ok(`{}`), ok(`{}`), ok(`{"uniqueId":"7"}`)}
+	answers := []reply{refuse(403, "forbidden"), ok(`{}`), refuse(403, "forbidden"), ok(`{}`), refuse(404, "notFound"), ok(`{}`), ok(`{}`),
+		ok(`{"uniqueId":"7"}`)}
 	w := scripted(t, func(call) (next reply) {
 		next, answers = answers[0], answers[1:]
 		return next
@@ -151,12 +158,14 @@ func (h *hostRecorder) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func TestRegionalHost(t *testing.T) {
-	for location, want := range map[string]string{"us-east1": "us-east1-pubsublite", "us-east1-b": "us-east1-pubsublite", "a.test@b": "pubsublite"} {
+	for location, want := range map[string]string{"us-east1": "us-east1-pubsublite", "us-east1-b": "us-east1-pubsublite",
+		"a.test@b": "pubsublite"} {
 		recorder := &hostRecorder{}
 		w := scripted(t, nil, func(o *google.Options) {
 			o.Endpoint, o.Transport, o.Getenv = "", recorder, environment("GOOGLE_OAUTH_ACCESS_TOKEN", "test")
 		})
-		_, err := w.Lookup(t.Context(), provider.LookupRequest{URN: w.declare("pubsublite/v1:Topic", "x").urn, ID: "admin/projects/p/locations/" + location + "/topics/t"})
+		_, err := w.Lookup(t.Context(),
+			provider.LookupRequest{URN: w.declare("pubsublite/v1:Topic", "x").urn, ID: "admin/projects/p/locations/" + location + "/topics/t"})
 		if _, called := recorder.hosts.Load(want + ".googleapis.com"); err != nil || !called {
 			t.Errorf("%s: %s was not called: %v", location, want, err)
 		}

@@ -51,21 +51,26 @@ func TestStylesOfCall(t *testing.T) {
 		wantPoll                     string
 	}{
 		"id in the query, mask in the query, etag": {
-			token: "secretmanager/v1:Secret", first: `{"secretId":"s","ttl":"60s"}`, second: `{"secretId":"s","ttl":"60s","labels":{"a":"b"}}`, answer: `{}`,
-			states: []string{`{"name":"projects/42/secrets/s","etag":"1","labels":{"theirs":"x"}}`, `{"name":"projects/42/secrets/s","labels":{"a":"b","theirs":"x"}}`},
+			token: "secretmanager/v1:Secret", first: `{"secretId":"s","ttl":"60s"}`, second: `{"secretId":"s","ttl":"60s","labels":{"a":"b"}}`,
+			answer: `{}`,
+			states: []string{`{"name":"projects/42/secrets/s","etag":"1","labels":{"theirs":"x"}}`,
+				`{"name":"projects/42/secrets/s","labels":{"a":"b","theirs":"x"}}`},
 			want: []string{
 				`POST /secretmanager.googleapis.com/v1/projects/fleet-project/secrets?secretId=s {"ttl":"60s"}`,
-				`PATCH /secretmanager.googleapis.com/v1/projects/fleet-project/secrets/s?updateMask=labels {"etag":"1","labels":{"a":"b","theirs":"x"},"name":"projects/42/secrets/s"}`,
+				`PATCH /secretmanager.googleapis.com/v1/projects/fleet-project/secrets/s?updateMask=labels {"etag":"1","labels":{"a":"b",` +
+					`"theirs":"x"},"name":"projects/42/secrets/s"}`,
 				`DELETE /secretmanager.googleapis.com/v1/projects/fleet-project/secrets/s`,
 			},
 		},
 		"id in the path, mask in a wrapper, snake case": {
 			token: "pubsub/v1:Topic", quirks: "all: {update: {snakeCase: true}}", answer: `{}`,
 			first: `{"topicId":"top","messageRetentionDuration":"600s"}`, second: `{"topicId":"top"}`,
-			states: []string{`{"name":"projects/fleet-project/topics/top","messageRetentionDuration":"600.000s"}`, `{"name":"projects/fleet-project/topics/top"}`},
+			states: []string{`{"name":"projects/fleet-project/topics/top","messageRetentionDuration":"600.000s"}`,
+				`{"name":"projects/fleet-project/topics/top"}`},
 			want: []string{
 				`PUT /pubsub.googleapis.com/v1/projects/fleet-project/topics/top {"messageRetentionDuration":"600s"}`,
-				`PATCH /pubsub.googleapis.com/v1/projects/fleet-project/topics/top {"topic":{"name":"projects/fleet-project/topics/top"},"updateMask":"message_retention_duration"}`,
+				`PATCH /pubsub.googleapis.com/v1/projects/fleet-project/topics/top {"topic":{"name":"projects/fleet-project/topics/top"},` +
+					`"updateMask":"message_retention_duration"}`,
 				`DELETE /pubsub.googleapis.com/v1/projects/fleet-project/topics/top`,
 			},
 		},
@@ -75,14 +80,16 @@ func TestStylesOfCall(t *testing.T) {
 			second: `{"instanceId":"i1","name":"projects/p/instances/i1","config":"c","displayName":"d","nodeCount":2}`,
 			states: []string{`{"displayName":"d","nodeCount":1}`, `{"displayName":"d","nodeCount":2}`},
 			want: []string{
-				`POST /spanner.googleapis.com/v1/projects/fleet-project/instances {"instance":{"config":"c","displayName":"d","name":"projects/p/instances/i1","nodeCount":1},"instanceId":"i1"}`,
+				`POST /spanner.googleapis.com/v1/projects/fleet-project/instances {"instance":{"config":"c","displayName":"d",` +
+					`"name":"projects/p/instances/i1","nodeCount":1},"instanceId":"i1"}`,
 				`PATCH /spanner.googleapis.com/v1/projects/fleet-project/instances/i1 {"fieldMask":"nodeCount","instance":{"nodeCount":2}}`,
 				`DELETE /spanner.googleapis.com/v1/projects/fleet-project/instances/i1`,
 			},
 			wantPoll: "/spanner.googleapis.com/v1/projects/p/instances/i/operations/o",
 		},
 		"merge patch with a null, project in the query": {
-			token: "storage/v1:Bucket", first: `{"name":"logs","labels":{"a":"1","b":"2"}}`, second: `{"name":"logs","labels":{"b":"3"}}`, answer: `{}`,
+			token: "storage/v1:Bucket", first: `{"name":"logs","labels":{"a":"1","b":"2"}}`, second: `{"name":"logs","labels":{"b":"3"}}`,
+			answer: `{}`,
 			states: []string{`{"name":"logs","labels":{"a":"1","b":"2"}}`, `{"name":"logs","labels":{"b":"3"}}`},
 			want: []string{
 				`POST /storage.googleapis.com/storage/v1/b?project=fleet-project {"labels":{"a":"1","b":"2"},"name":"logs"}`,
@@ -92,11 +99,15 @@ func TestStylesOfCall(t *testing.T) {
 		},
 		"labels that only a setter sets, and a link to another host": {
 			token: "compute/v1:GlobalAddress", first: `{"name":"a","labels":{"k":"v"}}`, second: `{"name":"a","labels":{"k":"v"}}`,
-			answer: `{"name":"o","status":"RUNNING","selfLink":"https://elsewhere.invalid/compute/v1/projects/p/global/operations/o"}`, polled: `{"status":"DONE"}`,
-			states: []string{`{"name":"a","labelFingerprint":"AA==","selfLink":"https://www.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a"}`, `{"name":"a","labels":{"k":"v"},"selfLink":"https://www.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a"}`},
+			answer: `{"name":"o","status":"RUNNING","selfLink":"https://elsewhere.invalid/compute/v1/projects/p/global/operations/o"}`,
+			polled: `{"status":"DONE"}`,
+			states: []string{`{"name":"a","labelFingerprint":"AA==",` +
+				`"selfLink":"https://www.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a"}`,
+				`{"name":"a","labels":{"k":"v"},"selfLink":"https://www.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a"}`},
 			want: []string{
 				`POST /compute.googleapis.com/compute/v1/projects/fleet-project/global/addresses {"labels":{"k":"v"},"name":"a"}`,
-				`POST /compute.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a/setLabels {"labelFingerprint":"AA==","labels":{"k":"v"}}`,
+				`POST /compute.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a/setLabels {"labelFingerprint":"AA==",` +
+					`"labels":{"k":"v"}}`,
 				`DELETE /compute.googleapis.com/compute/v1/projects/fleet-project/global/addresses/a`,
 			},
 			wantPoll: "/compute.googleapis.com/compute/v1/projects/p/global/operations/o",
@@ -127,11 +138,14 @@ func TestStylesOfCall(t *testing.T) {
 
 func TestOperationThatEndsInAnError(t *testing.T) {
 	for token, tc := range map[string]struct{ inputs, answer, polled string }{
-		"compute/v1:Network":     {`{}`, `{"name":"o"}`, `{"status":"DONE","httpErrorStatusCode":503,"error":{"errors":[{"code":"X","message":"out of stock"}]}}`},
-		"run/v2:Job":             {`{"location":"l","template":{"template":{}}}`, `{"done":true,"error":{"code":8,"message":"out of stock"}}`, ``},
-		"container/v1:Cluster":   {`{"location":"l"}`, `{"name":"o"}`, `{"status":"DONE","statusMessage":"out of stock"}`},
-		"sqladmin/v1:Instance":   {`{}`, `{"name":"o"}`, `{"status":"DONE","error":{"errors":[{"message":"out of stock"}]}}`},
-		"spanner/v1:Instance":    {`{"name":"n","config":"c","displayName":"d"}`, `{"name":"operations/o"}`, `{"done":true,"error":{"message":"out of stock"}}`},
+		"compute/v1:Network": {`{}`, `{"name":"o"}`,
+			`{"status":"DONE","httpErrorStatusCode":503,"error":{"errors":[{"code":"X","message":"out of stock"}]}}`},
+		"run/v2:Job": {`{"location":"l","template":{"template":{}}}`, `{"done":true,"error":{"code":8,"message":"out of stock"}}`,
+			``},
+		"container/v1:Cluster": {`{"location":"l"}`, `{"name":"o"}`, `{"status":"DONE","statusMessage":"out of stock"}`},
+		"sqladmin/v1:Instance": {`{}`, `{"name":"o"}`, `{"status":"DONE","error":{"errors":[{"message":"out of stock"}]}}`},
+		"spanner/v1:Instance": {`{"name":"n","config":"c","displayName":"d"}`, `{"name":"operations/o"}`,
+			`{"done":true,"error":{"message":"out of stock"}}`},
 		"compute/alpha:Firewall": {`{}`, `{"status":"DONE","error":{"errors":[{"message":"out of stock"}]}}`, ``},
 	} {
 		t.Run(token, func(t *testing.T) {
@@ -156,7 +170,8 @@ func (n *namer) answer(c call) reply {
 	switch {
 	case c.verb == http.MethodPost:
 		item := c.body.With(value.Keys("name"), value.String(n.prefix+strings.Repeat("7", len(n.items)+1)))
-		if n.items = append(n.items, item); n.lose {
+		n.items = append(n.items, item)
+		if n.lose {
 			return reply{}
 		}
 		return ok(item.String())
@@ -235,7 +250,8 @@ func testOneChangeAtATime(t *testing.T, scope string) {
 }
 
 func TestProjectQuirks(t *testing.T) {
-	w := scripted(t, replay(`{}`, ``, `{"location":"US"}`), withQuirks(t, "storage", "versions: {v1: {types: {Bucket: {replace: [location], caseless: [location]}}}}"))
+	w := scripted(t, replay(`{}`, ``, `{"location":"US"}`),
+		withQuirks(t, "storage", "versions: {v1: {types: {Bucket: {replace: [location], caseless: [location]}}}}"))
 	r := w.declare("storage/v1:Bucket", "b").up(`{"location":"us"}`)
 	r.wantPlan(`{"location":"US"}`)
 	r.wantPlan(`{"location":"eu","storageClass":"COLDLINE"}`, "location!", "storageClass")
@@ -286,9 +302,12 @@ func TestQuirksThatOverruleTheDocument(t *testing.T) {
 
 func TestOtherWaysOfNaming(t *testing.T) {
 	for token, tc := range map[string]struct{ inputs, want string }{
-		"iam/v1:ServiceAccount":          {`{"accountId":"builder"}`, "v1/projects/fleet-project/serviceAccounts/builder@fleet-project.iam.gserviceaccount.com"},
-		"cloudtasks/v2:Queue":            {`{"name":"projects/other-project/locations/us-central1/queues/q"}`, "v2/projects/other-project/locations/us-central1/queues/q"},
-		"dataproc/v1:Cluster":            {`{"clusterName":"c1","region":"us-central1"}`, "v1/projects/fleet-project/regions/us-central1/clusters/c1"},
+		"iam/v1:ServiceAccount": {`{"accountId":"builder"}`,
+			"v1/projects/fleet-project/serviceAccounts/builder@fleet-project.iam.gserviceaccount.com"},
+		"cloudtasks/v2:Queue": {`{"name":"projects/other-project/locations/us-central1/queues/q"}`,
+			"v2/projects/other-project/locations/us-central1/queues/q"},
+		"dataproc/v1:Cluster": {`{"clusterName":"c1","region":"us-central1"}`,
+			"v1/projects/fleet-project/regions/us-central1/clusters/c1"},
 		"cloudresourcemanager/v2:Folder": {`{"parent":"organizations/1","displayName":"team"}`, "v2/folders/"},
 	} {
 		t.Run(token, func(t *testing.T) {
@@ -297,7 +316,8 @@ func TestOtherWaysOfNaming(t *testing.T) {
 				t.Errorf("the id is %s, want %s", r.state.ID, tc.want)
 			}
 			made := r.state
-			if r.state = must(r.lookup(made.ID))(t); r.state.Identity != made.Identity {
+			r.state = must(r.lookup(made.ID))(t)
+			if r.state.Identity != made.Identity {
 				t.Errorf("found %s, want %s", r.state.Identity, made.Identity)
 			}
 			r.wantPlan(r.state.Inputs.Value().String())

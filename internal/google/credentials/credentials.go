@@ -134,7 +134,8 @@ func fromKey(key string, options *detect.DetectOptions) (*auth.Credentials, erro
 	data := []byte(key)
 	if !strings.HasPrefix(strings.TrimSpace(key), "{") {
 		var err error
-		if data, err = textfile.Read(key, largestKey); err != nil {
+		data, err = textfile.Read(key, largestKey)
+		if err != nil {
 			if failure, ok := errors.AsType[*fs.PathError](err); ok {
 				return nil, fmt.Errorf("the file cannot be read: %w", failure.Err)
 			}

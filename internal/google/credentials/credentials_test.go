@@ -85,7 +85,8 @@ func TestIdentities(t *testing.T) {
 	robot := fmt.Sprintf(`{"type":"service_account","client_email":"robot@p","token_uri":%q,"private_key":%q}`,
 		tokenURL, pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
 	user := func(refresh string) string {
-		return fmt.Sprintf(`{"type":"authorized_user","client_id":"c","client_secret":"s","refresh_token":%q,"quota_project_id":"payer"}`, refresh)
+		return fmt.Sprintf(`{"type":"authorized_user","client_id":"c","client_secret":"s","refresh_token":%q,"quota_project_id":"payer"}`,
+			refresh)
 	}
 	federated := func(more string) string {
 		return fmt.Sprintf(`{"type":"external_account","audience":"pool","subject_token_type":"urn:ietf:params:oauth:token-type:jwt",
@@ -101,15 +102,17 @@ func TestIdentities(t *testing.T) {
 		Config
 		token, quota, failure string
 	}{
-		"an access token":           {Config: Config{Token: "given\n"}, token: "given"},
-		"application default":       {Config: Config{FindDefault: signedIn}, token: "user", quota: "payer"},
-		"another quota project":     {Config: Config{FindDefault: signedIn, QuotaProject: "q"}, token: "user", quota: "q"},
-		"a key file":                {Config: Config{Key: write(t, robot)}, token: "robot"},
-		"a key file with a BOM":     {Config: Config{Key: write(t, "\uFEFF"+robot)}, token: "robot"},
-		"a key as text":             {Config: Config{Key: robot}, token: "robot"},
-		"workload identity":         {Config: Config{Key: federated("")}, token: "federated"},
-		"workload identity, acting": {Config: Config{Key: federated(`,"service_account_impersonation_url":"http://127.0.0.1/ci@p:generateAccessToken"`)}, token: "federated/as/ci@p"},
-		"impersonation":             {Config: Config{Key: robot, Impersonate: "admin@p", QuotaProject: "q"}, token: "robot/as/admin@p", quota: "q"},
+		"an access token":       {Config: Config{Token: "given\n"}, token: "given"},
+		"application default":   {Config: Config{FindDefault: signedIn}, token: "user", quota: "payer"},
+		"another quota project": {Config: Config{FindDefault: signedIn, QuotaProject: "q"}, token: "user", quota: "q"},
+		"a key file":            {Config: Config{Key: write(t, robot)}, token: "robot"},
+		"a key file with a BOM": {Config: Config{Key: write(t, "\uFEFF"+robot)}, token: "robot"},
+		"a key as text":         {Config: Config{Key: robot}, token: "robot"},
+		"workload identity":     {Config: Config{Key: federated("")}, token: "federated"},
+		"workload identity, acting": {Config: Config{Key: federated(`,` +
+			`"service_account_impersonation_url":"http://127.0.0.1/ci@p:generateAccessToken"`)}, token: "federated/as/ci@p"},
+		"impersonation": {Config: Config{Key: robot, Impersonate: "admin@p", QuotaProject: "q"}, token: "robot/as/admin@p",
+			quota: "q"},
 
 		"no credentials":      {failure: "gcloud auth application-default login"},
 		"a revoked sign-in":   {Config: Config{Key: user("revoked-canary")}, failure: "sign in again"},
@@ -119,7 +122,8 @@ func TestIdentities(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			service := &tokenService{key: key}
-			if c.HTTP = (&http.Client{Transport: service}); c.FindDefault == nil {
+			c.HTTP = (&http.Client{Transport: service})
+			if c.FindDefault == nil {
 				c.FindDefault = signedOut
 			}
 			authorize, header := Authorizer(c.Config), http.Header{}
@@ -130,7 +134,8 @@ func TestIdentities(t *testing.T) {
 				}
 				return
 			}
-			if token, quota := header.Get("Authorization"), header.Get("X-Goog-User-Project"); err != nil || token != "Bearer "+c.token || quota != c.quota {
+			if token, quota := header.Get("Authorization"), header.Get("X-Goog-User-Project"); err != nil || token != "Bearer "+c.token ||
+				quota != c.quota {
 				t.Errorf("got %q for %q, %v; want %q for %q", token, quota, err, c.token, c.quota)
 			}
 			calls := service.calls.Load()

@@ -62,7 +62,7 @@ func newFactory(env registry.Env, find credentials.Finder) (provider.Factory, er
 		}
 		options.Endpoint = address
 	}
-	return provider.Adapt(lifecycle.New(options)), nil
+	return google.New(options), nil
 }
 
 func ambient(env registry.Env, _ value.Object) provider.Defaults {

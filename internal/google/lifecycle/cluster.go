@@ -14,7 +14,7 @@ import (
 const kubeconfigOutput = "kubeconfig"
 
 // cluster adds a kubeconfig to the outputs of a GKE cluster.
-type cluster struct{ Provider }
+type cluster struct{ Lifecycle }
 
 // kubeconfig names the program that fetches tokens, and so holds no credential.
 func kubeconfig(object *provider.Object) value.Value {
@@ -57,14 +57,14 @@ func withKubeconfig(object *provider.Object, err error) (*provider.Object, error
 	return object, err
 }
 
-// Preview keeps the kubeconfig known in an update, so that what runs on the cluster can be planned.
-func (p cluster) Preview(ctx context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	preview, err := p.Provider.Preview(ctx, req)
+// Predict keeps the kubeconfig known in an update, so that what runs on the cluster can be planned.
+func (p cluster) Predict(ctx context.Context, req provider.PlanRequest, changes []provider.Change) (provider.Plan, error) {
+	preview, err := p.Lifecycle.Predict(ctx, req, changes)
 	if req.Old == nil || err != nil {
 		return preview, err
 	}
 	known := kubeconfig(req.Old)
-	for _, change := range req.Changes {
+	for _, change := range changes {
 		if top := change.Path.Top(); top == "controlPlaneEndpointsConfig" || top == "privateClusterConfig" {
 			known = value.Value{} // the endpoint may move
 		}
@@ -74,28 +74,25 @@ func (p cluster) Preview(ctx context.Context, req provider.PreviewRequest) (prov
 }
 
 func (p cluster) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	return withKubeconfig(p.Provider.Read(ctx, stored))
+	return withKubeconfig(p.Lifecycle.Read(ctx, stored))
 }
 
 func (p cluster) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	return withKubeconfig(p.Provider.Lookup(ctx, req))
+	return withKubeconfig(p.Lifecycle.Lookup(ctx, req))
 }
 
 func (p cluster) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	return withKubeconfig(p.Provider.Recover(ctx, m))
+	return withKubeconfig(p.Lifecycle.Recover(ctx, m))
 }
 
 func (p cluster) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	object, err := p.Provider.Create(ctx, m)
+	object, err := p.Lifecycle.Create(ctx, m)
 	_, err = withKubeconfig(&object, err)
 	return object, err
 }
 
 func (p cluster) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	object, err := p.Provider.Update(ctx, m)
+	object, err := p.Lifecycle.Update(ctx, m)
 	_, err = withKubeconfig(&object, err)
 	return object, err
 }
-
-// Provider keeps the name of an embedded field until the package has Plan.
-type Provider = provider.Legacy

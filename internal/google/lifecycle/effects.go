@@ -1,7 +1,7 @@
 package lifecycle
 
 import (
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -16,7 +16,7 @@ func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, 
 	if resource.REST != nil && resource.REST.Create == "" {
 		return func(path value.Path) provider.Effect { return ownEffect(resource.Lifecycle, path.Top()) }, nil
 	}
-	plain, err := google.Effects(schemas, quirksDir, token)
+	plain, err := rest.Effects(schemas, quirksDir, token)
 	if err != nil {
 		return nil, err
 	}

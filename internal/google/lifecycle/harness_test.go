@@ -10,7 +10,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/google/googletest"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -18,7 +17,7 @@ import (
 
 // world is a provider and the emulator behind it.
 type world struct {
-	Provider
+	provider.Provider
 	t       *testing.T
 	google  *emulator.Server
 	options google.Options
@@ -41,7 +40,7 @@ func (w *world) must(err error) {
 // restart begins a new run.
 func (w *world) restart() {
 	var err error
-	w.Provider, err = lifecycle.New(w.options)(provider.Config{})
+	w.Provider, err = google.New(w.options)(w.t.Context(), provider.Config{})
 	w.must(err)
 }
 
@@ -107,13 +106,13 @@ func (w *world) remove(stored provider.Stored) {
 }
 
 // drift returns the diff from a fresh read back to the stored inputs, and false if the object is gone.
-func (w *world) drift(stored provider.Stored) (provider.Diff, bool) {
+func (w *world) drift(stored provider.Stored) (provider.Plan, bool) {
 	w.t.Helper()
 	live, err := w.Read(w.t.Context(), stored)
 	if w.must(err); live == nil {
-		return provider.Diff{}, false
+		return provider.Plan{}, false
 	}
-	diff, err := w.Diff(w.t.Context(), provider.DiffRequest{URN: stored.URN, Old: *live, New: stored.Object})
+	diff, err := w.Plan(w.t.Context(), provider.PlanRequest{URN: stored.URN, Old: live, New: &stored.Object, Effort: provider.ChangesOnly})
 	w.must(err)
 	return diff, true
 }
@@ -134,6 +133,3 @@ func (w *world) interrupted(m provider.Mutation, fault emulator.Fault) (*provide
 	m.Progress, m.Tracker = saved.progress, new(tracker)
 	return w.Recover(w.t.Context(), m)
 }
-
-// Provider keeps the name of an embedded field until the package has Plan.
-type Provider = provider.Legacy

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -24,7 +24,7 @@ const (
 // iam manages a member, a binding or a whole policy. Each is a set of grants that
 // it wants, and differs in which other grants it revokes.
 type iam struct {
-	*kind
+	*apiType
 	ledger *ledger
 }
 
@@ -87,8 +87,8 @@ func (p iam) identify(target resname.Name, inputs value.Object) (id, identity st
 	return id, identity
 }
 
-// Brief implements provider.Briefed.
-func (p iam) Brief(stored provider.Stored) {
+// observeStored enters the grants of an object in state in the ledger.
+func (p iam) observeStored(stored provider.Stored) {
 	if target, ok := p.placeOf(&stored.Object); ok {
 		p.ledger.store(p.claimOf(target, &stored.Object))
 	}
@@ -100,7 +100,7 @@ func (p iam) Check(ctx context.Context, req provider.CheckRequest) (provider.Che
 		return provider.Checked{}, err
 	}
 	if req.Old != nil {
-		p.Brief(provider.Stored{URN: req.URN, Object: *req.Old})
+		p.observeStored(provider.Stored{URN: req.URN, Object: *req.Old})
 	}
 	inputs := checked.Inputs
 	if target.Segments == nil || slices.ContainsFunc(p.keyArgs(), func(arg string) bool { return inputs[arg].HasUnknown() }) {
@@ -129,17 +129,18 @@ func (p iam) needs(ctx context.Context, target resname.Name, inputs value.Object
 		_, domain, _ := strings.Cut(email, "@")
 		if project, ok := strings.CutSuffix(domain, ".iam.gserviceaccount.com"); ok && isAccount {
 			// A new account of the same name does not inherit the grant.
-			bound[resname.Name{Service: "iam", Segments: []string{"projects", project, "serviceAccounts", email}}.Identity()] = p.form() == schema.IAMMember
+			bound[resname.Name{Service: "iam",
+				Segments: []string{"projects", project, "serviceAccounts", email}}.Identity()] = p.form() == schema.IAMMember
 		}
 	}
 	for _, need := range p.boundTo(ctx, target) {
 		bound[need.Identity] = true
 	}
-	return google.Needs(bound)
+	return model.Needs(bound)
 }
 
-func (p iam) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, error) {
-	diff := provider.Diff{Changes: p.moved(p.self, req)}
+func (p iam) Compare(_ context.Context, req provider.PlanRequest) (provider.Plan, error) {
+	diff := provider.Plan{Changes: p.placeChanges(p.self, req)}
 	old, next := req.Old.Inputs, req.New.Inputs
 	for _, change := range changes(req, true, p.keyArgs()...) {
 		same := change.Path.Top() == "member" && fold(change.Old.Text()) == fold(change.New.Text()) ||
@@ -157,7 +158,8 @@ func (p iam) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, e
 	case len(diff.Changes) > 0:
 		diff.Changes = append(diff.Changes, changes(req, false, p.listArg())...)
 	case change.New.HasUnknown():
-		if diff.Changes = append(diff.Changes, change); len(lost) > 0 {
+		diff.Changes = append(diff.Changes, change)
+		if len(lost) > 0 {
 			diff.Warnings = append(diff.Warnings, "removes, unless they turn out to be listed: "+lost.String())
 		}
 	case len(lost) > 0:
@@ -171,21 +173,22 @@ func (p iam) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, e
 	return diff, nil
 }
 
-func (p iam) Preview(ctx context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	preview := provider.Preview{Outputs: req.New.Inputs}
+func (p iam) Predict(ctx context.Context, req provider.PlanRequest, _ []provider.Change) (provider.Plan, error) {
+	preview := provider.Plan{Outputs: req.New.Inputs}
 	additive := p.form() == schema.IAMMember
-	if req.Old != nil || additive && (req.Quick || req.Vacating) {
+	if req.Old != nil || additive && (req.Effort != provider.Thorough || req.Vacating) {
 		return preview, nil
 	}
 	var policy value.Object
-	target, _ := p.placeOf(&req.New)
+	target, _ := p.placeOf(req.New)
 	if req.New.Identity != "" && !p.host.Offline() {
 		var err error
-		if policy, err = p.readPolicy(ctx, target); err != nil && !mayBeEarly(err) {
+		policy, err = p.readPolicy(ctx, target)
+		if err != nil && !mayBeEarly(err) {
 			return preview, err
 		}
 	}
-	c, live := p.claimOf(target, &req.New), grantsIn(policy["bindings"].Items()...)
+	c, live := p.claimOf(target, req.New), grantsIn(policy["bindings"].Items()...)
 	switch revoked := c.unwanted(live); {
 	case additive:
 		return preview, p.checkFree(c, live, req.New.ID)

@@ -103,7 +103,8 @@ func (p iam) inputsNamed(target resname.Name, key []string, title string, policy
 	}
 	var scopes []scope
 	for g := range grantsIn(policy["bindings"].Items()...) {
-		if g.role == key[0] && strings.Join(strings.Fields(g.title), " ") == title && (len(key) == 1 || g.member == fold(key[1])) && !slices.Contains(scopes, g.scope) {
+		if g.role == key[0] && strings.Join(strings.Fields(g.title), " ") == title && (len(key) == 1 || g.member == fold(key[1])) &&
+			!slices.Contains(scopes, g.scope) {
 			scopes = append(scopes, g.scope)
 		}
 	}
@@ -111,7 +112,10 @@ func (p iam) inputsNamed(target resname.Name, key []string, title string, policy
 	case len(scopes) == 0:
 		return nil, nil
 	case len(scopes) > 1:
-		return nil, &diag.Error{Cause: fmt.Errorf("%d conditions on %s have the title %q", len(scopes), key[0], title), Next: "give them different titles first"}
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("%d conditions on %s have the title %q", len(scopes), key[0], title),
+			Next:  "give them different titles first",
+		}
 	case len(key) > 1:
 		inputs["member"] = value.String(key[1])
 	}

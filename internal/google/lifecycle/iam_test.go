@@ -42,10 +42,11 @@ func viewers(members ...string) string {
 
 func TestConditionsOnEachKindOfGetter(t *testing.T) {
 	for token, target := range map[string]struct{ name, verb, path, body string }{
-		member:                           {name: "projects/acme"},
-		"pubsub/v1:TopicIamMember":       {"jobs", "PUT", "/pubsub.googleapis.com/v1/projects/acme/topics/jobs", `{}`},
-		"storage/v1:BucketIamMember":     {"logs", "POST", "/storage.googleapis.com/storage/v1/b?project=acme", `{"name":"logs"}`},
-		"iam/v1:ServiceAccountIamMember": {"robots@acme.iam.gserviceaccount.com", "POST", "/iam.googleapis.com/v1/projects/acme/serviceAccounts", `{"accountId":"robots"}`},
+		member:                       {name: "projects/acme"},
+		"pubsub/v1:TopicIamMember":   {"jobs", "PUT", "/pubsub.googleapis.com/v1/projects/acme/topics/jobs", `{}`},
+		"storage/v1:BucketIamMember": {"logs", "POST", "/storage.googleapis.com/storage/v1/b?project=acme", `{"name":"logs"}`},
+		"iam/v1:ServiceAccountIamMember": {"robots@acme.iam.gserviceaccount.com", "POST",
+			"/iam.googleapis.com/v1/projects/acme/serviceAccounts", `{"accountId":"robots"}`},
 		"compute/v1:DiskIamMember": {
 			"https://www.googleapis.com/compute/v1/projects/acme/zones/us-central1-a/disks/d", "POST",
 			"/compute.googleapis.com/compute/v1/projects/acme/zones/us-central1-a/disks", `{"name":"d","sizeGb":"10"}`,
@@ -105,10 +106,12 @@ func TestDriftOfABinding(t *testing.T) {
 		"case and order": {live: []string{"user:bob@example.com", "user:ann@example.com"}},
 		"deleted member": {live: []string{"user:ann@example.com", "user:bob@example.com", "deleted:user:x@example.com?uid=1"}},
 		"one is missing": {live: []string{"user:ann@example.com"}, changes: 1},
-		"one too many":   {[]string{"user:ann@example.com", "user:bob@example.com", "user:eve@example.com"}, 1, "removes user:eve@example.com (roles/viewer)"},
+		"one too many": {[]string{"user:ann@example.com", "user:bob@example.com", "user:eve@example.com"}, 1,
+			"removes user:eve@example.com (roles/viewer)"},
 	} {
 		w := newWorld(t)
-		stored := w.create(w.declare(binding, "b", `{"name":"acme","role":"roles/viewer","members":["user:Ann@example.com","user:bob@example.com"]}`))
+		stored := w.create(w.declare(binding, "b",
+			`{"name":"acme","role":"roles/viewer","members":["user:Ann@example.com","user:bob@example.com"]}`))
 		w.setBindings(owner, viewers(c.live...))
 		if diff, exists := w.drift(stored); !exists || len(diff.Changes) != c.changes || strings.Join(diff.Warnings, "") != c.warnings {
 			t.Errorf("%s: exists %v, diff %+v", name, exists, diff)
@@ -124,7 +127,9 @@ func TestPolicyRevokesOnlyWhatItGranted(t *testing.T) {
 	if diff, _ := w.drift(stored); len(diff.Changes) > 0 || w.policy().Get("auditConfigs").IsZero() {
 		t.Errorf("the policy is %s, with the changes %v", w.policy(), diff.Changes)
 	}
-	if got := fmt.Sprint(stored.Object.DeleteWarnings()); !strings.HasSuffix(got, "stay: user:boss@example.com (roles/owner)]") {
+	deletion, err := w.Plan(t.Context(), provider.PlanRequest{URN: stored.URN, Old: &stored.Object})
+	w.must(err)
+	if got := fmt.Sprint(deletion.Warnings); !strings.HasSuffix(got, "stay: user:boss@example.com (roles/owner)]") {
 		t.Errorf("the plan of its delete says %s", got)
 	}
 	w.remove(stored)
@@ -135,7 +140,7 @@ func TestNobodyIsRemovedUnseen(t *testing.T) {
 	w := newWorld(t)
 	w.setBindings(viewers("user:old@example.com"))
 	m := w.declare(binding, "b", `{"name":"acme","role":"roles/viewer","members":["user:ann@example.com"]}`)
-	_, err := w.Preview(t.Context(), provider.PreviewRequest{URN: m.URN, New: *m.New})
+	_, err := w.Plan(t.Context(), provider.PlanRequest{URN: m.URN, New: m.New})
 	w.must(err)
 	late := viewers("user:late@example.com", "user:old@example.com")
 	w.setBindings(late)
@@ -186,9 +191,10 @@ func TestBadInputs(t *testing.T) {
 func TestSharedGrantGoesWithItsLastHolder(t *testing.T) {
 	w := newWorld(t)
 	w.setBindings(owner)
-	all := w.create(w.declare(binding, "all", `{"name":"acme","role":"roles/viewer","members":["user:ann@example.com","user:bob@example.com"]}`))
+	all := w.create(w.declare(binding, "all",
+		`{"name":"acme","role":"roles/viewer","members":["user:ann@example.com","user:bob@example.com"]}`))
 	w.restart()
-	w.Provider.(provider.Briefed).Brief(all)
+	w.Provider.(provider.StateObserver).ObserveStored(all)
 	one := w.create(w.declare(member, "ann", ann))
 
 	// The binding's delete is cut short, and recovered by a run that has seen no program.

@@ -21,7 +21,8 @@ func (p iam) validate(inputs value.Object) error {
 		return nil
 	}
 	if inputs[list].IsZero() {
-		return fieldError(list, "name who is granted, or remove the resource from the program", "it is empty, and Purlin writes no empty policy or binding")
+		return fieldError(list, "name who is granted, or remove the resource from the program",
+			"it is empty, and Purlin writes no empty policy or binding")
 	}
 	for i, binding := range p.bindings(inputs) {
 		prefix, members := "", list
@@ -35,7 +36,8 @@ func (p iam) validate(inputs value.Object) error {
 }
 
 func validateBinding(binding value.Value, prefix, members string) (problems []error) {
-	if role := binding.Get("role"); !role.IsUnknown() && (!strings.Contains(role.Text(), "roles/") || strings.ContainsAny(role.Text(), " \t\n")) {
+	if role := binding.Get("role"); !role.IsUnknown() &&
+		(!strings.Contains(role.Text(), "roles/") || strings.ContainsAny(role.Text(), " \t\n")) {
 		problems = append(problems, fieldError(prefix+"role", "write it like roles/viewer or projects/P/roles/R", "%s is not a role", role))
 	}
 	if c := binding.Get("condition"); !c.IsNull() && !c.HasUnknown() && (c.Get("title").IsZero() || c.Get("expression").IsZero()) {
@@ -48,7 +50,8 @@ func validateBinding(binding value.Value, prefix, members string) (problems []er
 		kind, rest, _ := strings.Cut(member.Text(), ":")
 		everyone := member.Text() == "allUsers" || member.Text() == "allAuthenticatedUsers"
 		if !member.IsUnknown() && !everyone && (rest == "" || kind == "deleted" || strings.ContainsAny(member.Text(), " \t\n")) {
-			problems = append(problems, fieldError(members, "write it like user:NAME@example.com or serviceAccount:EMAIL", "%s is not a member that can be granted a role", member))
+			problems = append(problems, fieldError(members, "write it like user:NAME@example.com or serviceAccount:EMAIL",
+				"%s is not a member that can be granted a role", member))
 		}
 	}
 	return problems

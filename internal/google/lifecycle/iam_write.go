@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -25,79 +27,94 @@ const progressRevoke = "revoke"
 
 // policyEdit is one mutation of a policy.
 type policyEdit struct {
-	*attempt
-	iam    iam
-	target resname.Name
-	claim  claim
+	attempt *rest.Attempt
+	iam     iam
+	target  resname.Name
+	claim   claim
 	// saved is the progress as it was last put on disk.
 	saved value.Object
 }
 
 // edit runs a mutation while no other of this run touches the policy.
 func (p iam) edit(ctx context.Context, m provider.Mutation, object *provider.Object, run func(*policyEdit) error) error {
-	e := &policyEdit{attempt: p.begin(m), iam: p, saved: m.Progress}
+	e := &policyEdit{attempt: p.host.Begin(m), iam: p, saved: m.Progress}
 	var err error
-	if e.target, err = p.storedPlace(p.self, object); err != nil {
+	e.target, err = p.storedPlace(p.self, object)
+	if err != nil {
 		return provider.Failed(err, nil)
 	}
 	e.claim = p.claimOf(e.target, object)
 	release, err := p.host.Client().Limits.Acquire(ctx, "policy "+e.claim.target, 1, nil)
 	if err != nil {
-		return e.conclude(err)
+		return e.attempt.Conclude(e.attempt.InDoubt(err), nil)
 	}
 	defer release()
-	return e.conclude(run(e))
+	return e.attempt.Conclude(run(e), nil)
 }
 
 // rewrite reads the policy and writes what change makes of it, from the start
 // again whenever another writer came between. A nil policy from change needs no write.
 func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Object) (value.Object, error)) error {
-	lag := e.host.Retrying(e.mutation.Tracker.Status)
-	lag.Budget = accountLag
-	var failure error // of the last write, once there will be no other
-	for missed := false; ; {
-		policy, err := e.readPolicy(ctx, e.target)
+	a := e.attempt
+	pending := func() (policy, next value.Object, err error) {
+		policy, err = e.iam.readPolicy(ctx, e.target)
 		if err != nil {
-			return err
+			return nil, nil, a.InDoubt(err)
 		}
-		next, err := change(policy)
-		if next == nil || err != nil {
-			return err
-		}
-		if failure != nil {
-			return refusal{failure}
-		}
-		if err := e.save(ctx, e.saved); err != nil {
-			return err
-		}
-		reply, err := e.send(logged(ctx), e.policyWrite(e.target, policy, next))
-		backoff := e.backoff
-		switch {
-		case err == nil:
-			return verify(policy, next, reply.Fields())
-		case isUnknownAccount(err):
-			backoff = lag
-		case transport.Code(err) == http.StatusNotFound && !missed:
-			missed = true // the next read tells whether the target is gone
-		case !transport.Transient(err) && !transport.Stale(err) && transport.Code(err) != http.StatusConflict:
-			failure = err
-		}
-		if !e.unsure { // the write did not happen, so it gave us nothing
-			e.saved = nil
-		}
-		if failure == nil {
-			failure = backoff.After(ctx, err)
-		}
-		// If a write is in doubt, one more read tells whether it was made.
-		if failure != nil && (!e.unsure || !e.isFinal(ctx, failure)) {
-			return failure
-		}
+		next, err = change(policy)
+		return policy, next, err
 	}
+	lag := e.iam.host.Retrying(a.Status)
+	lag.Budget = accountLag
+	writeFailed, missed := false, false
+	return a.Run(ctx, rest.Call{
+		Try: func() error {
+			writeFailed = false
+			policy, next, err := pending()
+			if next == nil || err != nil {
+				return err
+			}
+			if err := a.Save(ctx, e.saved); err != nil {
+				return err
+			}
+			reply, err := a.Send(logged(ctx), e.iam.policyWrite(e.target, policy, next))
+			if err != nil {
+				writeFailed = true
+				return err
+			}
+			return verify(policy, next, reply.Fields())
+		},
+		Judge: func(failure error) rest.Verdict {
+			if !writeFailed {
+				return rest.Verdict{Known: true, Err: failure}
+			}
+			if !a.Unsure { // the write did not happen, so it gave us nothing
+				e.saved = nil
+			}
+			switch code := transport.Code(failure); {
+			case isUnknownAccount(failure):
+				return rest.Verdict{Retry: true, Backoff: lag}
+			case code == http.StatusNotFound && !missed:
+				missed = true // the next read tells whether the target is gone
+				return rest.Verdict{Retry: true}
+			case code == http.StatusConflict || transport.Stale(failure):
+				return rest.Verdict{Retry: true}
+			}
+			return rest.Usual(failure)
+		},
+		Settle: func(failure error) error {
+			if _, next, err := pending(); next == nil || err != nil {
+				return err
+			}
+			return failure
+		},
+	})
 }
 
 func isUnknownAccount(err error) bool {
 	e, ok := errors.AsType[*transport.Error](err)
-	return ok && e.Code == http.StatusBadRequest && strings.Contains(e.Message, "gserviceaccount.com") && strings.Contains(e.Message, "does not exist")
+	return ok && e.Code == http.StatusBadRequest && strings.Contains(e.Message, "gserviceaccount.com") &&
+		strings.Contains(e.Message, "does not exist")
 }
 
 // verify fails if the service accepted a write and left out part of it.
@@ -107,12 +124,12 @@ func verify(read, sent, stored value.Object) error {
 	maps.Copy(ignored, before.minus(after).where(got.has))
 	switch {
 	case len(ignored) > 0:
-		return refusal{&diag.Error{
+		return &diag.Error{
 			Cause: fmt.Errorf("the service accepted the policy, but did not change %s", ignored),
 			Next:  "name each member by its primary address, not by an alias",
-		}}
+		}
 	case !sameAudit(read["auditConfigs"], sent["auditConfigs"]) && !sameAudit(sent["auditConfigs"], stored["auditConfigs"]):
-		return refusal{fieldError("auditConfigs", "remove it, as this service may not keep it", "the service accepted the policy, but did not change it")}
+		return fieldError("auditConfigs", "remove it, as this service may not keep it", "the service accepted the policy, but did not change it")
 	}
 	return nil
 }
@@ -139,17 +156,17 @@ func (p iam) Update(ctx context.Context, m provider.Mutation) (provider.Object, 
 func (p iam) warnOfDelete(target resname.Name, object *provider.Object) {
 	c := p.claimOf(target, object)
 	if kept := c.wants.minus(c.owns); len(kept) > 0 {
-		object.Private[provider.DeleteWarningKey] = value.String("these grants were there before it, and stay: " + kept.String())
+		object.Private[model.DeleteWarningKey] = value.String("these grants were there before it, and stay: " + kept.String())
 	} else if c.form == schema.IAMPolicy && !object.Private[privateFoundEmpty].Bool() {
-		object.Private[provider.DeleteWarningKey] = value.String("the policy would be left empty, so these grants stay: " + c.wants.String())
+		object.Private[model.DeleteWarningKey] = value.String("the policy would be left empty, so these grants stay: " + c.wants.String())
 	}
 }
 
 // grant makes the policy what the program wants, and notes which grants are then ours.
 func (e *policyEdit) grant(policy value.Object) (value.Object, error) {
-	m, c := e.mutation, e.claim
+	m, c := e.attempt.Mutation, e.claim
 	if policy == nil {
-		return nil, refusal{fieldError(e.rest.IDArg, "create it first, or correct the name", "%s does not exist", resname.Join(e.target.Segments))}
+		return nil, fieldError(e.iam.rest.IDArg, "create it first, or correct the name", "%s does not exist", resname.Join(e.target.Segments))
 	}
 	live, before := grantsIn(policy["bindings"].Items()...), e.saved
 	if m.Old != nil {
@@ -184,16 +201,16 @@ func (e *policyEdit) grant(policy value.Object) (value.Object, error) {
 // checkShown fails if a write would revoke a grant that the plan did not list.
 func (e *policyEdit) checkShown(remove grants) error {
 	shown, known := e.iam.ledger.shown(e.claim)
-	if old := e.mutation.Old; old != nil {
+	if old := e.attempt.Mutation.Old; old != nil {
 		shown, known = grantsIn(e.iam.bindings(old.Inputs)...), true
-	} else if revoke := e.mutation.Progress[progressRevoke]; !revoke.IsNull() {
+	} else if revoke := e.attempt.Mutation.Progress[progressRevoke]; !revoke.IsNull() {
 		shown, known = grantsIn(revoke.Items()...), true
 	}
 	if unseen := remove.minus(shown); known && len(unseen) > 0 {
-		return refusal{&diag.Error{
+		return &diag.Error{
 			Cause: fmt.Errorf("the policy has changed since the plan, and applying it would also remove %s", unseen),
 			Next:  "run the command again to see the new plan",
-		}}
+		}
 	}
 	return nil
 }
@@ -222,8 +239,9 @@ func (e *policyEdit) revoke(policy value.Object, revoke grants) value.Object {
 	switch {
 	case policy == nil || value.Equal(bindings, edited(policy["bindings"], nil, nil)):
 		return nil
-	case e.claim.form == schema.IAMPolicy && len(grantsIn(bindings.Items()...)) == 0 && !e.mutation.Old.Private[privateFoundEmpty].Bool():
-		e.mutation.Tracker.Status("the policy stays as it is, since revoking its grants would leave it empty")
+	case e.claim.form == schema.IAMPolicy && len(grantsIn(bindings.Items()...)) == 0 &&
+		!e.attempt.Mutation.Old.Private[privateFoundEmpty].Bool():
+		e.attempt.Mutation.Tracker.Status("the policy stays as it is, since revoking its grants would leave it empty")
 		return nil
 	}
 	return policy.With(value.Keys("bindings"), bindings)

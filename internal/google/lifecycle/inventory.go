@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
 )
 
@@ -39,7 +39,7 @@ func (inv *inventory) add(stored provider.Stored) {
 }
 
 // containers returns the identities of all that takes an object along, near or far.
-func (inv *inventory) containers(host google.Host, object provider.Object) []string {
+func (inv *inventory) containers(host rest.Host, object provider.Object) []string {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
 	for _, stored := range inv.unread {
@@ -60,7 +60,7 @@ func (inv *inventory) containers(host google.Host, object provider.Object) []str
 	return slices.Sorted(maps.Keys(found))
 }
 
-func (inv *inventory) learn(host google.Host, stored provider.Stored) {
+func (inv *inventory) learn(host rest.Host, stored provider.Stored) {
 	identity := stored.Object.Identity
 	for _, project := range projectsOf(stored.Object) {
 		inv.link(identity, project)

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"context"
 
-	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -16,18 +15,18 @@ const privateIssued = "issued"
 
 // issued keeps what only the reply to a create holds, such as a private key.
 type issued struct {
-	Provider
-	kind *kind
+	Lifecycle
+	kind *apiType
 }
 
 func (p issued) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
 	k, inputs := p.kind, m.New.Inputs
-	a := k.begin(m)
+	a := k.host.Begin(m)
 	parents := k.self[:len(k.self)-2]
 	names := variables(parents)
 	parent, _, err := k.locate(parents, names[len(names)-1], inputs, nil)
 	if err != nil {
-		return provider.Object{}, a.conclude(err)
+		return provider.Object{}, a.Conclude(a.InDoubt(err), nil)
 	}
 	create, body := k.request(k.rest.Create, member(k.self, parent, "-")), value.Object{}
 	for _, arg := range k.resource.Args {
@@ -36,22 +35,23 @@ func (p issued) Create(ctx context.Context, m provider.Mutation) (provider.Objec
 		}
 	}
 	create.Body = body.Value()
-	reply, err := a.minted(ctx, mint{create: create}, parent)
+	reply, err := k.minted(ctx, a, mint{create: create}, parent)
 	if err != nil {
-		return provider.Object{}, a.conclude(err)
+		return provider.Object{}, a.Conclude(err, nil)
 	}
 	id := resname.Join(member(k.self, parent, lastSegment(reply["name"].Text())).Segments)
-	object, err := a.appeared(ctx, func() (*provider.Object, error) {
-		return lookupTwice(ctx, p.Provider, provider.LookupRequest{URN: m.URN, ID: id, Like: m.New})
+	object, err := appeared(ctx, k.host, a, func() (*provider.Object, error) {
+		return lookupTwice(ctx, p.Lifecycle, provider.LookupRequest{URN: m.URN, ID: id, Like: m.New})
 	})
 	if transport.Refused(err) { // the reply has all that there is to keep, the private key included
 		made := provider.Object{ID: k.version + id, Inputs: inputs, Outputs: reply, AutoNamed: true}
 		if made, unnamed := Restore(k.host, k.api, k.resource, provider.Stored{URN: m.URN, Object: made}); unnamed == nil {
-			return provider.Object{}, provider.Failed(google.Explain(m, err), &made)
+			return provider.Object{}, a.Conclude(err, &made)
 		}
+		err = a.InDoubt(err)
 	}
 	if err != nil {
-		return provider.Object{}, a.conclude(err)
+		return provider.Object{}, a.Conclude(err, nil)
 	}
 	only := without(reply, object.Outputs.Keys()...)
 	object.Inputs, object.Outputs = inputs, over(object.Outputs, only)
@@ -63,13 +63,13 @@ func (p issued) Create(ctx context.Context, m provider.Mutation) (provider.Objec
 func (p issued) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
 	old := stored.Object
 	stored.Object.Outputs = without(old.Outputs, texts(old.Private[privateIssued])...)
-	object, err := p.Provider.Read(ctx, stored)
+	object, err := p.Lifecycle.Read(ctx, stored)
 	keepIssued(object, &old)
 	return object, err
 }
 
 func (p issued) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	object, err := p.Provider.Update(ctx, m)
+	object, err := p.Lifecycle.Update(ctx, m)
 	keepIssued(&object, m.Old)
 	keepIssued(leftBy(err), m.Old)
 	return object, err
@@ -79,7 +79,7 @@ func (p issued) Recover(ctx context.Context, m provider.Mutation) (*provider.Obj
 	if m.Old == nil {
 		return redo(ctx, p, m)
 	}
-	object, err := p.Provider.Recover(ctx, m)
+	object, err := p.Lifecycle.Recover(ctx, m)
 	keepIssued(object, m.Old)
 	keepIssued(leftBy(err), m.Old)
 	return object, err

@@ -88,7 +88,8 @@ func (l *ledger) others(c claim) (wanted, owned, held grants) {
 	l.with(c.target, func(s *stakes) {
 		declared := map[string]bool{}
 		for _, other := range s.declared {
-			if declared[other.identity] = true; other.identity != c.identity {
+			declared[other.identity] = true
+			if other.identity != c.identity {
 				for g, member := range other.wants {
 					wanted[g], held[g] = member, member
 				}
@@ -99,7 +100,8 @@ func (l *ledger) others(c claim) (wanted, owned, held grants) {
 				if other.identity == c.identity {
 					break
 				}
-				if owned[g] = member; !declared[other.identity] {
+				owned[g] = member
+				if !declared[other.identity] {
 					held[g] = member
 				}
 			}

@@ -1,151 +1,129 @@
-// Package lifecycle is the Google provider as a whole: it hands plain types to
-// package google, and manages those whose schema names another lifecycle, such as
-// IAM grants and enabled services. It chooses by that name and never by type, and
-// makes every call through the plain provider's client.
+// Package lifecycle manages the types whose schema names a lifecycle other than the plain one,
+// such as IAM grants and enabled services. It chooses by that name and never by type, and makes
+// every call through package rest.
 package lifecycle
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// New returns the factory of Google providers for one run. Its providers share
-// what they learn of the stack's grants, services and records.
-func New(options google.Options) provider.LegacyFactory {
-	configure, grants, services := google.NewHosts(options), newLedger(), new(declaredServices)
-	inventory := newInventory()
-	return func(config provider.Config) (provider.Legacy, error) {
-		host, err := configure(config)
-		if err != nil {
-			return nil, err
-		}
-		return &router{host: host, schemas: options.Schemas, grants: grants, services: services, inventory: inventory}, nil
-	}
+// Lifecycle manages one sort of type. The methods that it shares with provider.Provider mean the same.
+type Lifecycle interface {
+	Check(context.Context, provider.CheckRequest) (provider.Checked, error)
+	// Compare returns the part of an update's plan that says what changes.
+	Compare(context.Context, provider.PlanRequest) (provider.Plan, error)
+	// Predict returns the outputs and warnings of a create, or of an update with the given changes.
+	Predict(context.Context, provider.PlanRequest, []provider.Change) (provider.Plan, error)
+	Read(context.Context, provider.Stored) (*provider.Object, error)
+	Lookup(context.Context, provider.LookupRequest) (*provider.Object, error)
+	Create(context.Context, provider.Mutation) (provider.Object, error)
+	Update(context.Context, provider.Mutation) (provider.Object, error)
+	Delete(context.Context, provider.Mutation) error
+	Recover(context.Context, provider.Mutation) (*provider.Object, error)
 }
 
-// router passes each request to the lifecycle of its type.
-type router struct {
-	host      google.Host
-	schemas   schema.Source
+// Memory is what the providers of one run learn of the stack's grants, services and records.
+type Memory struct {
 	grants    *ledger
 	services  *declaredServices
 	inventory *inventory
 }
 
-// route returns the provider of a resource. Its kind is nil if the schema is
-// missing, which the plain provider either copes with or reports.
-func (r *router) route(u urn.URN) (provider.Legacy, *kind) {
-	plain := r.host.Plain()
-	api, resource, err := r.schemas.Resource(u.Type())
-	if err != nil || resource.REST == nil {
-		return plain, nil
-	}
-	k := newKind(r.host, api, resource)
-	switch resource.Lifecycle {
-	case schema.IAMMember, schema.IAMBinding, schema.IAMPolicy:
-		return iam{k, r.grants}, k
-	case schema.Service:
-		return service{k, r.services}, k
-	case schema.Version:
-		return version{k}, k
-	case schema.ReadOnly:
-		return readOnly{k}, k
-	case schema.Media:
-		return media{plain, k}, k
-	case schema.Issued:
-		return issued{plain, k}, k
-	case schema.Cluster:
-		return cluster{plain}, k
-	}
-	return plain, k
+// NewMemory returns the memory of a run that has just begun.
+func NewMemory() *Memory {
+	return &Memory{grants: newLedger(), services: new(declaredServices), inventory: newInventory()}
 }
 
-// Brief implements provider.Briefed.
-func (r *router) Brief(stored provider.Stored) {
-	r.inventory.add(stored)
+// Route is the lifecycle of one type.
+type Route struct {
+	Lifecycle
+	// kind is nil if the schema is missing, which the plain lifecycle either copes with or reports.
+	kind     *apiType
+	services *declaredServices
+}
+
+// Route returns the lifecycle of the type with a token.
+func (m *Memory) Route(host rest.Host, token string) Route {
+	api, resource, err := host.Schemas().Resource(token)
+	if err != nil || resource.REST == nil {
+		return Route{Lifecycle: host.Plain(), services: m.services}
+	}
+	k := newAPIType(host, api, resource)
+	return Route{Lifecycle: m.lifecycleOf(k), kind: k, services: m.services}
+}
+
+func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
+	plain := k.host.Plain()
+	switch k.resource.Lifecycle {
+	case schema.IAMMember, schema.IAMBinding, schema.IAMPolicy:
+		return iam{k, m.grants}
+	case schema.Service:
+		return service{k, m.services}
+	case schema.Version:
+		return version{k}
+	case schema.ReadOnly:
+		return readOnly{k}
+	case schema.Media:
+		return media{plain, k}
+	case schema.Issued:
+		return issued{plain, k}
+	case schema.Cluster:
+		return cluster{plain}
+	}
+	return plain
+}
+
+// Observe is told of each object in state before anything is planned.
+func (m *Memory) Observe(host rest.Host, stored provider.Stored) {
+	m.inventory.add(stored)
 	if stored.Object.Private[privateOwns].IsNull() { // spares the others the loading of their schemas
 		return
 	}
-	p, _ := r.route(stored.URN)
-	if briefed, ok := p.(provider.Briefed); ok {
-		briefed.Brief(stored)
+	if grants, ok := m.Route(host, stored.URN.Type()).Lifecycle.(iam); ok {
+		grants.observeStored(stored)
 	}
 }
 
-func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	p, k := r.route(req.URN)
-	checked, err := p.Check(ctx, req)
-	k.needService(&checked.Object)
-	if checked.Inputs["project"].IsUnknown() { // a parent will give it, and most often gives the default
-		likely := provider.Object{Inputs: value.Object{"project": r.host.Default("project")}, Needs: checked.Needs}
-		k.needService(&likely)
-		checked.Needs = likely.Needs
+// Containers is as in provider.Nester.
+func (m *Memory) Containers(host rest.Host, stored provider.Stored) []string {
+	return m.inventory.containers(host, stored.Object)
+}
+
+// NeedService orders an object, which may be nil, after the enabling of its API if the program declares that.
+func (r Route) NeedService(object *provider.Object) { r.kind.needService(object) }
+
+// AwaitsService reports whether a create made nothing because a declared service is not on everywhere yet.
+func (r Route) AwaitsService(object *provider.Object, err error) bool {
+	return r.services.awaited(r.kind, object, err)
+}
+
+// Listable reports whether the plain lifecycle can list the type. A missing schema is its to report.
+func (r Route) Listable() bool { return r.kind == nil || r.kind.rest.Create != "" }
+
+// IDFrom returns the id of the object that a function's arguments name. The argument id is its own
+// id or its whole name, and the others, such as zone, are the parts of the name above it.
+func (r Route) IDFrom(arguments value.Object) (string, error) {
+	k := r.kind
+	if k == nil || k.resource.Lifecycle.IsIAM() {
+		return "", fmt.Errorf("it has no such function: %w", errors.ErrUnsupported)
 	}
-	return checked, err
-}
-
-func (r *router) Diff(ctx context.Context, req provider.DiffRequest) (provider.Diff, error) {
-	p, _ := r.route(req.URN)
-	return p.Diff(ctx, req)
-}
-
-func (r *router) Preview(ctx context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	p, _ := r.route(req.URN)
-	return p.Preview(ctx, req)
-}
-
-func (r *router) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	p, k := r.route(stored.URN)
-	object, err := p.Read(ctx, stored)
-	k.needService(object)
-	return object, err
-}
-
-func (r *router) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	p, k := r.route(req.URN)
-	object, err := p.Lookup(ctx, req)
-	k.needService(object)
-	return object, err
-}
-
-// Create tries again while a service that the stack enables still answers that it is off.
-func (r *router) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	p, k := r.route(m.URN)
-	for backoff := r.host.Retrying(m.Tracker.Status); ; {
-		object, err := p.Create(ctx, m)
-		k.needService(&object)
-		if !r.services.awaited(k, m.New, err) {
-			return object, err
-		}
-		if err := backoff.After(ctx, err); err != nil {
-			return object, err
+	known := variables(k.self)
+	known[len(known)-1] = "id"
+	for _, name := range arguments.Keys() {
+		if !slices.Contains(known, name) {
+			return "", fieldError(name, "use only "+strings.Join(known, ", "), "the function has no such argument")
 		}
 	}
+	name, _, err := k.locate(k.self, "id", arguments, nil)
+	return resname.Join(name.Segments), err
 }
-
-func (r *router) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	p, k := r.route(m.URN)
-	object, err := p.Update(ctx, m)
-	k.needService(&object)
-	return object, err
-}
-
-func (r *router) Delete(ctx context.Context, m provider.Mutation) error {
-	p, _ := r.route(m.URN)
-	return p.Delete(ctx, m)
-}
-
-func (r *router) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	p, k := r.route(m.URN)
-	object, err := p.Recover(ctx, m)
-	k.needService(object)
-	return object, err
-}
-
-// Host lends the connection to a caller that needs a call which no resource type makes.
-func (r *router) Host() google.Host { return r.host }

@@ -9,10 +9,10 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider"
 )
 
-func (w *world) loss(token, fields string, vanished bool) provider.Loss {
+func (w *world) loss(token, fields string, vanished bool) provider.Plan {
 	w.t.Helper()
 	stored := provider.Stored{URN: address(token, "x"), Object: provider.Object{Inputs: w.tree(fields), Outputs: w.tree(fields)}}
-	loss, err := w.Provider.(provider.Appraiser).Loss(w.t.Context(), provider.LossRequest{Stored: stored, Vanished: vanished})
+	loss, err := w.Plan(w.t.Context(), provider.PlanRequest{URN: stored.URN, Old: &stored.Object, Vanished: vanished})
 	w.must(err)
 	return loss
 }
@@ -37,11 +37,11 @@ func TestLossDependsOnTheObject(t *testing.T) {
 		{"storage/v1:BucketObject", `{"content":"abc","size":"3"}`, false, false},
 		{"storage/v1:BucketObject", `{"size":"3"}`, false, true},
 	} {
-		if loss := w.loss(tc.token, tc.fields, tc.vanished); (loss.Data != "") != tc.want || loss.Hosts != "" {
+		if loss := w.loss(tc.token, tc.fields, tc.vanished); (loss.Destroys != "") != tc.want || loss.Hosts != "" {
 			t.Errorf("%+v: got %+v", tc, loss)
 		}
 	}
-	if loss := w.loss("container/v1:Cluster", `{}`, false); loss != (provider.Loss{Data: provider.OwnData, Hosts: "kubernetes"}) {
+	if loss := w.loss("container/v1:Cluster", `{}`, false); loss.Destroys != provider.OwnData || loss.Hosts != "kubernetes" {
 		t.Errorf("a cluster's loss is %+v", loss)
 	}
 }
@@ -53,7 +53,7 @@ func TestAProjectOverridesWhatHoldsData(t *testing.T) {
 	}
 	w.restart()
 	for name, want := range map[string]string{"Topic": provider.OwnData, "Subscription": "", "Novel": ""} {
-		if got := w.loss("pubsub/v1:"+name, `{}`, false).Data; got != want {
+		if got := w.loss("pubsub/v1:"+name, `{}`, false).Destroys; got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
@@ -88,7 +88,7 @@ func TestContainers(t *testing.T) {
 	create("machine", "compute/v1:Instance", `{"name":"m","machineType":"zones/us-east1-b/machineTypes/e2-small","networkInterfaces":[{}],
 		"disks":[{"boot":true,"autoDelete":true,"source":"zones/us-east1-b/disks/boot"},{"source":"zones/us-east1-b/disks/data"}]}`)
 	for _, stored := range made {
-		w.Provider.(provider.Briefed).Brief(stored)
+		w.Provider.(provider.StateObserver).ObserveStored(stored)
 	}
 	for name, want := range map[string]string{
 		"project": "[]", "instance": "[project]", "database": "[instance project]", "user": "[instance project]",
@@ -96,7 +96,7 @@ func TestContainers(t *testing.T) {
 		"key":  "[project]", // a ring is only forgotten
 		"boot": "[machine project]", "data": "[project]",
 	} {
-		containers := w.Provider.(provider.Appraiser).Containers(made[name])
+		containers := w.Provider.(provider.Nester).Containers(made[name])
 		var got []string
 		for other, stored := range made {
 			if slices.Contains(containers, stored.Object.Identity) {
@@ -127,7 +127,7 @@ func TestALowerLimitDestroysData(t *testing.T) {
 		old := w.checked(tc.token, "{"+place[tc.token]+","+tc.before+"}", nil).Object
 		old.Outputs = old.Inputs
 		next := w.checked(tc.token, "{"+place[tc.token]+","+tc.after+"}", &old).Object
-		diff, err := w.Diff(t.Context(), provider.DiffRequest{URN: address(tc.token, "x"), Old: old, New: next})
+		diff, err := w.Plan(t.Context(), provider.PlanRequest{URN: address(tc.token, "x"), Old: &old, New: &next, Effort: provider.ChangesOnly})
 		if w.must(err); (diff.Destroys != "") != tc.want {
 			t.Errorf("%+v: it destroys %q", tc, diff.Destroys)
 		}

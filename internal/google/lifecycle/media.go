@@ -19,6 +19,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -34,8 +35,8 @@ const (
 // media uploads an object's content, and leaves the rest of it to the plain provider.
 // Content is never downloaded: its hashes show drift.
 type media struct {
-	Provider
-	kind *kind
+	Lifecycle
+	kind *apiType
 }
 
 func decodeBytes(text string) []byte {
@@ -61,7 +62,8 @@ func checksum(data []byte) string {
 // holds reports whether an object has this content, by each hash that it shows.
 func holds(live value.Object, data []byte) bool {
 	digest := md5.Sum(data)
-	for field, want := range map[string]string{"crc32c": checksum(data), "md5Hash": base64.StdEncoding.EncodeToString(digest[:]), "size": fmt.Sprint(len(data))} {
+	for field, want := range map[string]string{"crc32c": checksum(data), "md5Hash": base64.StdEncoding.EncodeToString(digest[:]),
+		"size": fmt.Sprint(len(data))} {
 		if got := live[field]; !got.IsNull() && got.Text() != want {
 			return false
 		}
@@ -97,7 +99,7 @@ func (p media) Check(ctx context.Context, req provider.CheckRequest) (provider.C
 	if !req.Inputs[contentText].IsNull() && !req.Inputs[contentBytes].IsNull() {
 		return provider.Checked{}, fieldError(contentBytes, "set one of the two", "it is set along with %s", contentText)
 	}
-	return p.Provider.Check(ctx, req)
+	return p.Lifecycle.Check(ctx, req)
 }
 
 // reuploads reports whether an update gives new content. Without any, the content is left alone.
@@ -119,31 +121,31 @@ func bare(object provider.Object) provider.Object {
 	return object
 }
 
-func (p media) Diff(ctx context.Context, req provider.DiffRequest) (provider.Diff, error) {
-	diff, err := p.Provider.Diff(ctx, provider.DiffRequest{URN: req.URN, Old: bare(req.Old), New: bare(req.New)})
-	if _, arg := contentOf(req.New.Inputs); arg == "" || reuploads(&req.Old, req.New.Inputs) {
+func (p media) Compare(ctx context.Context, req provider.PlanRequest) (provider.Plan, error) {
+	diff, err := p.Lifecycle.Compare(ctx, provider.PlanRequest{URN: req.URN, Old: new(bare(*req.Old)), New: new(bare(*req.New))})
+	if _, arg := contentOf(req.New.Inputs); arg == "" || reuploads(req.Old, req.New.Inputs) {
 		diff.Changes = append(diff.Changes, changes(req, false, contentText, contentBytes)...)
 	}
 	return diff, err
 }
 
-func (p media) Preview(ctx context.Context, req provider.PreviewRequest) (provider.Preview, error) {
+func (p media) Predict(ctx context.Context, req provider.PlanRequest, changes []provider.Change) (provider.Plan, error) {
 	if req.Old == nil || !reuploads(req.Old, req.New.Inputs) {
-		return p.Provider.Preview(ctx, req)
+		return p.Lifecycle.Predict(ctx, req, changes)
 	}
 	outputs := value.Object{}
 	for _, name := range []string{"bucket", "name", contentText, contentBytes} {
 		outputs = outputs.With(value.Keys(name), req.New.Inputs[name])
 	}
-	return provider.Preview{Outputs: outputs.With(value.Keys("selfLink"), req.Old.Outputs["selfLink"])}, nil
+	return provider.Plan{Outputs: outputs.With(value.Keys("selfLink"), req.Old.Outputs["selfLink"])}, nil
 }
 
 func (p media) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	return observed(p.Provider.Read(ctx, stored))
+	return observed(p.Lifecycle.Read(ctx, stored))
 }
 
 func (p media) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	object, err := observed(p.Provider.Lookup(ctx, req))
+	object, err := observed(p.Lifecycle.Lookup(ctx, req))
 	if object != nil && req.Like == nil { // they follow from the content, so a program has no business setting them
 		object.Inputs = without(object.Inputs, "crc32c", "md5Hash")
 	}
@@ -158,54 +160,54 @@ func (p media) Update(ctx context.Context, m provider.Mutation) (provider.Object
 	if reuploads(m.Old, m.New.Inputs) {
 		return p.upload(ctx, m, m.Old.Outputs["generation"].Text())
 	}
-	object, err := p.Provider.Update(ctx, m)
+	object, err := p.Lifecycle.Update(ctx, m)
 	_, err = observed(&object, err)
 	return object, err
 }
 
 func (p media) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
 	if m.New == nil || m.Old != nil && !reuploads(m.Old, m.New.Inputs) {
-		return observed(p.Provider.Recover(ctx, m))
+		return observed(p.Lifecycle.Recover(ctx, m))
 	}
 	return redo(ctx, p, m)
 }
 
 // upload writes the object if it is still at the given generation, where 0 is none.
 func (p media) upload(ctx context.Context, m provider.Mutation, generation string) (provider.Object, error) {
-	a := p.kind.begin(m)
+	a := p.kind.host.Begin(m)
 	data, _ := contentOf(m.New.Inputs)
 	lookup := provider.LookupRequest{URN: m.URN, ID: m.New.Identity, Like: m.New}
-	if m.Old == nil && !a.unsure { // that the name was free is what lets recovery claim the object
-		if taken, err := lookupTwice(ctx, p.Provider, lookup); err != nil {
-			return provider.Object{}, a.conclude(err)
+	if m.Old == nil && !a.Unsure { // that the name was free is what lets recovery claim the object
+		if taken, err := lookupTwice(ctx, p.Lifecycle, lookup); err != nil {
+			return provider.Object{}, a.Conclude(err, nil)
 		} else if taken != nil {
-			return provider.Object{}, a.conclude(&provider.ExistsError{ID: taken.ID})
+			return provider.Object{}, a.Conclude(&provider.ExistsError{ID: taken.ID}, nil)
 		}
 	}
-	if err := a.save(ctx, sending()); err != nil {
+	if err := a.Save(ctx, sending()); err != nil {
 		return provider.Object{}, err
 	}
-	reply, failure := a.repeat(ctx, p.uploadRequest(m.New.Inputs, data, generation))
+	reply, failure := repeat(ctx, a, p.uploadRequest(m.New.Inputs, data, generation))
 	overtaken := transport.Code(failure) == http.StatusPreconditionFailed
-	if failure != nil && !overtaken && (!a.unsure || !a.isFinal(ctx, failure)) {
-		return provider.Object{}, a.conclude(failure)
+	if rest.IsUnsettled(failure) || failure != nil && !overtaken && !a.Unsure {
+		return provider.Object{}, a.Conclude(failure, nil)
 	}
-	object, unread := lookupTwice(ctx, p.Provider, lookup)
+	object, unread := lookupTwice(ctx, p.Lifecycle, lookup)
 	if failure == nil {
 		return p.uploaded(ctx, m, reply.Fields(), object)
 	}
 	switch {
-	case unread != nil && a.unsure:
+	case unread != nil && a.Unsure:
 		return provider.Object{}, unread
-	case object != nil && a.unsure && holds(object.Outputs, data): // a lost call made it
+	case object != nil && a.Unsure && holds(object.Outputs, data): // a lost call made it
 		return p.uploaded(ctx, m, object.Outputs, object)
 	case !overtaken:
-		return provider.Object{}, a.conclude(refusal{failure})
+		return provider.Object{}, a.Conclude(failure, nil)
 	case object != nil && m.Old == nil:
-		return provider.Object{}, a.conclude(&provider.ExistsError{ID: object.ID})
+		return provider.Object{}, a.Conclude(&provider.ExistsError{ID: object.ID}, nil)
 	}
 	changed := fieldError(contentText, "run the command again to see the new plan", "someone else has changed the object since it was read")
-	return provider.Object{}, a.conclude(refusal{errors.Join(changed, unread)})
+	return provider.Object{}, a.Conclude(errors.Join(changed, unread), nil)
 }
 
 // uploaded returns the object as the answer to its upload shows it, so that whatever has happened since is drift.
@@ -261,6 +263,7 @@ func (p media) uploadRequest(inputs value.Object, data []byte, generation string
 	return transport.Request{
 		Verb: http.MethodPost, URL: k.api.RootURL + "upload/" + k.api.ServicePath + resname.Join(segments), Query: query,
 		ContentType: "multipart/related; boundary=" + boundary,
-		Raw:         slices.Concat(part("application/json; charset=utf-8")[2:], metadata.Value().JSON(), part(contentType), data, []byte("\r\n--"+boundary+"--\r\n")),
+		Raw: slices.Concat(part("application/json; charset=utf-8")[2:], metadata.Value().JSON(), part(contentType), data,
+			[]byte("\r\n--"+boundary+"--\r\n")),
 	}
 }

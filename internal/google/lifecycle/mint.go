@@ -7,8 +7,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -22,15 +23,16 @@ const (
 
 // mint is a create that the server names, and that a repeat would duplicate.
 type mint struct {
-	*attempt
+	kind         *apiType
+	attempt      *rest.Attempt
 	create, list transport.Request
-	// recognise reports whether a new name is of this create, and is nil if nothing can tell.
-	recognise func(ctx context.Context, name string) (bool, error)
+	// recognize reports whether a new name is of this create, and is nil if nothing can tell.
+	recognize func(ctx context.Context, name string) (bool, error)
 }
 
 // run returns the reply to the create. If that was lost it has the name alone.
 func (m mint) run(ctx context.Context) (value.Object, error) {
-	progress := m.mutation.Progress.Clone()
+	a, progress := m.attempt, m.attempt.Mutation.Progress.Clone()
 	if reply := progress[progressReply]; !reply.IsNull() {
 		return reply.Fields(), nil
 	}
@@ -41,36 +43,45 @@ func (m mint) run(ctx context.Context) (value.Object, error) {
 			return nil, err
 		}
 		progress[progressKnown] = textList(known)
-		if err := m.save(ctx, progress); err != nil {
+		if err := a.Save(ctx, progress); err != nil {
 			return nil, err
 		}
 	}
-	for {
-		if m.unsure {
-			if name, err := m.find(ctx, texts(progress[progressKnown])); name != "" || err != nil {
-				return value.Object{"name": value.String(name)}, err
+	var made value.Object
+	lookForLost := func() error {
+		name, err := m.find(ctx, texts(progress[progressKnown]))
+		if name != "" {
+			made = value.Object{"name": value.String(name)}
+		}
+		return a.InDoubt(err)
+	}
+	err := a.Run(ctx, rest.Call{
+		Try: func() error {
+			if a.Unsure {
+				if err := lookForLost(); made != nil || err != nil {
+					return err
+				}
 			}
-		}
-		reply, err := m.send(ctx, m.create)
-		if err == nil {
-			m.unsure = true // until it is in state
-			progress[progressReply] = google.MarkSecrets(m.api, m.resource, reply.Fields()).Value()
-			return progress[progressReply].Fields(), m.save(ctx, progress)
-		}
-		if transport.Transient(err) || transport.Unsure(err) || transport.Stale(err) {
-			err = m.backoff.After(ctx, err)
-		}
-		if err == nil {
-			continue
-		}
-		if !m.unsure || !m.isFinal(ctx, err) {
-			return nil, err
-		}
-		if name, unknown := m.find(ctx, texts(progress[progressKnown])); name != "" || unknown != nil {
-			return value.Object{"name": value.String(name)}, unknown
-		}
-		return nil, refusal{err}
-	}
+			reply, err := a.Send(ctx, m.create)
+			if err != nil {
+				return err
+			}
+			a.Unsure = true // until it is in state
+			made = model.MarkSecrets(m.kind.api, m.kind.resource, reply.Fields())
+			progress[progressReply] = made.Value()
+			return a.Save(ctx, progress)
+		},
+		Judge: func(failure error) rest.Verdict {
+			return rest.Verdict{Retry: rest.Usual(failure).Retry || transport.Stale(failure)}
+		},
+		Settle: func(failure error) error {
+			if err := lookForLost(); made != nil || err != nil {
+				return err
+			}
+			return failure
+		},
+	})
+	return made, err
 }
 
 // find returns what a create whose reply was lost made, or "" if it made nothing.
@@ -84,8 +95,9 @@ func (m mint) find(ctx context.Context, known []string) (string, error) {
 	var candidates []string
 	for _, name := range names {
 		ours := !slices.Contains(known, name)
-		if ours && m.recognise != nil {
-			if ours, err = m.recognise(ctx, name); mayBeEarly(err) {
+		if ours && m.recognize != nil {
+			ours, err = m.recognize(ctx, name)
+			if mayBeEarly(err) {
 				return "", &provider.AmbiguousError{Candidates: slices.DeleteFunc(names, func(n string) bool { return slices.Contains(known, n) })}
 			} else if err != nil {
 				return "", err
@@ -98,7 +110,7 @@ func (m mint) find(ctx context.Context, known []string) (string, error) {
 	switch {
 	case len(candidates) == 0:
 		return "", nil
-	case len(candidates) == 1 && m.recognise != nil:
+	case len(candidates) == 1 && m.recognize != nil:
 		return candidates[0], nil
 	}
 	return "", &provider.AmbiguousError{Candidates: candidates}
@@ -106,9 +118,9 @@ func (m mint) find(ctx context.Context, known []string) (string, error) {
 
 // names lists the collection that the create adds to. One that does not exist is empty.
 func (m mint) names(ctx context.Context) (names []string, err error) {
-	pages, err := m.host.Pages(ctx, m.list)
+	pages, err := m.kind.host.Pages(ctx, m.list)
 	if transport.Code(err) == http.StatusNotFound { // one such answer may be false
-		pages, err = m.host.Pages(ctx, m.list)
+		pages, err = m.kind.host.Pages(ctx, m.list)
 	}
 	for _, item := range listedItems(pages) {
 		if name := item.Get("name").Text(); name != "" {
@@ -116,7 +128,7 @@ func (m mint) names(ctx context.Context) (names []string, err error) {
 		}
 	}
 	if err != nil && transport.Code(err) != http.StatusNotFound {
-		return names, google.Advise(err)
+		return names, rest.Advise(err)
 	}
 	return names, nil
 }
@@ -131,13 +143,13 @@ func listedItems(pages []value.Value) (items []value.Value) {
 }
 
 // minted runs a create under parent, one at a time so that each can tell what it made.
-func (a *attempt) minted(ctx context.Context, m mint, parent resname.Name) (value.Object, error) {
-	release, err := a.host.Client().Limits.Acquire(ctx, "mint "+parent.Identity(), 1, nil)
+func (k *apiType) minted(ctx context.Context, a *rest.Attempt, m mint, parent resname.Name) (value.Object, error) {
+	release, err := k.host.Client().Limits.Acquire(ctx, "mint "+parent.Identity(), 1, nil)
 	if err != nil {
-		return nil, err
+		return nil, a.InDoubt(err)
 	}
 	defer release()
-	m.attempt, m.list = a, a.request(a.rest.List, member(a.self, parent, "-"))
+	m.kind, m.attempt, m.list = k, a, k.request(k.rest.List, member(k.self, parent, "-"))
 	return m.run(ctx)
 }
 
@@ -148,19 +160,22 @@ func member(self resname.Template, parent resname.Name, id string) resname.Name 
 }
 
 // appeared reads a new object, allowing for reads that lag.
-func (a *attempt) appeared(ctx context.Context, read func() (*provider.Object, error)) (*provider.Object, error) {
-	for pace := a.host.Polling(accountLag); ; {
-		if object, err := read(); object != nil {
+func appeared(ctx context.Context, host rest.Host, a *rest.Attempt, read func() (*provider.Object, error)) (*provider.Object, error) {
+	for pace := host.Polling(accountLag); ; {
+		object, err := read()
+		switch {
+		case object != nil:
 			return object, nil
-		} else if err != nil && (pace.Spent() || !errors.Is(err, google.ErrContradicted)) {
+		case transport.Refused(err):
 			return nil, fmt.Errorf("it was created, but cannot be read back: %w", err)
+		case err != nil && (pace.Spent() || !errors.Is(err, rest.ErrContradicted)):
+			return nil, a.InDoubt(fmt.Errorf("it was created, but cannot be read back: %w", err))
+		case pace.Spent():
+			return nil, errors.New("it was created, and has been deleted since")
 		}
-		if pace.Spent() {
-			return nil, refusal{errors.New("it was created, and has been deleted since")}
-		}
-		a.mutation.Tracker.Status("waiting for it to become readable")
+		a.Status("waiting for it to become readable")
 		if err := pace.Pause(ctx); err != nil {
-			return nil, err
+			return nil, a.InDoubt(err)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
+	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -29,7 +29,7 @@ func (w *world) checked(token, inputs string, old *provider.Object) provider.Che
 // configure begins a new run with the given settings.
 func (w *world) configure(settings string) {
 	var err error
-	w.Provider, err = lifecycle.New(w.options)(provider.Config{Settings: w.tree(settings)})
+	w.Provider, err = google.New(w.options)(w.t.Context(), provider.Config{Settings: w.tree(settings)})
 	w.must(err)
 }
 
@@ -132,7 +132,8 @@ func (w *world) checkFamily(f family) {
 	want := resname.Vars{}
 	var above []string
 	for i, part := range f.parent {
-		if want[part.Var] = fmt.Sprintf("other%d", i); part.Var != "" && i < len(f.parent)-1 {
+		want[part.Var] = fmt.Sprintf("other%d", i)
+		if part.Var != "" && i < len(f.parent)-1 {
 			above = append(above, part.Var)
 		}
 	}
@@ -206,7 +207,8 @@ func TestAnExistingChildIsMovedOnlyOutOfTheWrongParent(t *testing.T) {
 		}
 	}
 	moved := w.checked(database, `{"name":"d","instance":"projects/prod/instances/i"}`, &old)
-	diff, err := w.Diff(t.Context(), provider.DiffRequest{URN: address(database, "x"), Old: old, New: moved.Object})
+	diff, err := w.Plan(t.Context(),
+		provider.PlanRequest{URN: address(database, "x"), Old: &old, New: &moved.Object, Effort: provider.ChangesOnly})
 	if w.must(err); len(diff.Changes) != 1 || !diff.Changes[0].Replace || !strings.Contains(fmt.Sprint(moved.Warnings), "give that id alone") {
 		t.Errorf("got the changes %v and the warnings %q", diff.Changes, moved.Warnings)
 	}

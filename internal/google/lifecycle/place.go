@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -28,7 +28,7 @@ func variables(t resname.Template) (names []string) {
 }
 
 // match reads a link or a relative name that fits the template.
-func (k *kind) match(t resname.Template, text string) (resname.Vars, bool) {
+func (k *apiType) match(t resname.Template, text string) (resname.Vars, bool) {
 	name, ok := resname.Parse(text)
 	if !ok || !name.MayBeOf(k.service, k.api.Name) {
 		return nil, false
@@ -38,9 +38,13 @@ func (k *kind) match(t resname.Template, text string) (resname.Vars, bool) {
 
 // locate works out the name that inputs point to. The argument idArg holds the last
 // id of the template, or the whole name. The inputs come back with the defaults
-// that were used, and the name has no segments while part of it is unknown. Preferred
-// values, by argument, come before the configured defaults.
-func (k *kind) locate(t resname.Template, idArg string, inputs, preferred value.Object) (resname.Name, value.Object, error) {
+// that were used, and the name has no segments while part of it is unknown. Without
+// a chooser, the configured defaults are used.
+func (k *apiType) locate(t resname.Template, idArg string, inputs value.Object, defaults *model.DefaultChooser) (resname.Name,
+	value.Object, error) {
+	if defaults == nil {
+		defaults = k.host.DefaultsFor(k.service, model.Child{}, nil)
+	}
 	inputs, names := inputs.Clone(), variables(t)
 	whole, isWhole := k.match(t, inputs[idArg].Text())
 	at := resname.Vars{}
@@ -51,7 +55,7 @@ func (k *kind) locate(t resname.Template, idArg string, inputs, preferred value.
 			arg = idArg
 		}
 		if inputs[arg].IsNull() && !isWhole && !inputs[idArg].IsUnknown() {
-			inputs = inputs.With(value.Keys(arg), k.defaultFor(arg, preferred))
+			inputs = inputs.With(value.Keys(arg), defaults.Choose(arg))
 		}
 		v := inputs[arg]
 		at[variable] = t.ShortID(variable, v.Text())
@@ -59,14 +63,15 @@ func (k *kind) locate(t resname.Template, idArg string, inputs, preferred value.
 		case v.HasSecret():
 			problems = append(problems, secretInID(arg))
 		case isWhole && arg != idArg && contradicts(at[variable], whole[variable]):
-			problems = append(problems, fieldError(idArg, "give the id alone, or leave "+arg+" unset", "%s is not in the %s %s", inputs[idArg], arg, v))
+			problems = append(problems,
+				fieldError(idArg, "give the id alone, or leave "+arg+" unset", "%s is not in the %s %s", inputs[idArg], arg, v))
 		case isWhole && (arg == idArg || at[variable] == ""):
 			at[variable] = whole[variable]
 		case v.IsUnknown() || inputs[idArg].IsUnknown():
 		case v.IsNull():
 			problems = append(problems, fieldError(arg, fmt.Sprintf("set it, or give %s as %s", idArg, t), "no %s is set", arg))
 		}
-		if (at[variable] != "" || v.Kind() == value.KindString) && !resname.IsID(at[variable]) && !v.HasSecret() {
+		if isBadID(at[variable], v) {
 			problems = append(problems, fieldError(arg, "give an id, or the name as "+t.String(), "%s cannot be part of a resource's name", v))
 		}
 	}
@@ -80,29 +85,23 @@ func contradicts(own, named string) bool {
 	return own != "" && named != "-" && !strings.EqualFold(own, named) && resname.IsNumber(own) == resname.IsNumber(named)
 }
 
-func (k *kind) defaultFor(arg string, preferred value.Object) value.Value {
-	if v := preferred[arg]; !v.IsNull() {
-		return v
-	}
-	return k.host.Default(arg)
-}
-
 func fieldError(field, next, format string, args ...any) error {
 	return &diag.Error{Field: field, Cause: fmt.Errorf(format, args...), Next: next}
 }
 
 func secretInID(field string) error {
-	return fieldError(field, "give a value that is not secret", "it is secret, but says which resource is meant, which is stored and shown in clear")
+	return fieldError(field, "give a value that is not secret",
+		"it is secret, but says which resource is meant, which is stored and shown in clear")
 }
 
 // place is the start of every Check: it coerces the inputs and finds the name that they point to.
-func (k *kind) place(ctx context.Context, t resname.Template, req provider.CheckRequest) (resname.Name, provider.Checked, error) {
-	inputs, err := google.Coerce(k.api, k.resource, req.Inputs)
+func (k *apiType) place(ctx context.Context, t resname.Template, req provider.CheckRequest) (resname.Name, provider.Checked, error) {
+	inputs, err := model.Coerce(k.api, k.resource, req.Inputs)
 	if err != nil {
 		return resname.Name{}, provider.Checked{}, err
 	}
 	names, id := variables(t), inputs[k.rest.IDArg]
-	child := google.Child{Label: req.URN.Label(), Template: t, Args: map[string]string{names[len(names)-1]: k.rest.IDArg}, Inputs: inputs}
+	child := model.Child{Label: req.URN.Label(), Template: t, Args: map[string]string{names[len(names)-1]: k.rest.IDArg}, Inputs: inputs}
 	if req.Old != nil {
 		child.Old = req.Old.Inputs
 	}
@@ -113,14 +112,10 @@ func (k *kind) place(ctx context.Context, t resname.Template, req provider.Check
 	if !id.IsUnknown() && !k.fits(t, id.Text()) { // a whole name needs no other argument
 		child.Inputs = over(inputs, inherited.Inputs)
 	}
-	// An existing object stays where an earlier default put it.
-	name, filled, err := k.locate(t, k.rest.IDArg, child.Inputs, over(child.Old, k.host.DefaultsFor(k.service, child)))
+	defaults := k.host.DefaultsFor(k.service, child, req.Old)
+	name, filled, err := k.locate(t, k.rest.IDArg, child.Inputs, defaults)
 	checked := provider.Checked{Object: provider.Object{Inputs: filled, Private: placed(name)}, Warnings: inherited.Warnings}
-	for _, arg := range names {
-		if child.Inputs[arg].IsNull() && !filled[arg].IsNull() {
-			google.NoteDefault(&checked, arg, child.Old[arg])
-		}
-	}
+	checked.Defaults = defaults.Recorded
 	return name, checked, err
 }
 
@@ -132,7 +127,7 @@ func placed(name resname.Name) value.Object {
 }
 
 // placeOf returns the name that an object's inputs point to, and false while that is unknown.
-func (k *kind) placeOf(object *provider.Object) (resname.Name, bool) {
+func (k *apiType) placeOf(object *provider.Object) (resname.Name, bool) {
 	name := resname.Name{Service: k.service}
 	for segment := range strings.SplitSeq(object.Private[privatePlace].Text(), "/") {
 		plain, err := url.PathUnescape(segment)
@@ -145,7 +140,7 @@ func (k *kind) placeOf(object *provider.Object) (resname.Name, bool) {
 }
 
 // storedPlace is placeOf for an object that must have a name that fits the template.
-func (k *kind) storedPlace(t resname.Template, object *provider.Object) (resname.Name, error) {
+func (k *apiType) storedPlace(t resname.Template, object *provider.Object) (resname.Name, error) {
 	name, ok := k.placeOf(object)
 	if _, fits := t.Match(name.Segments); !ok || !fits {
 		return name, &diag.Error{
@@ -156,8 +151,8 @@ func (k *kind) storedPlace(t resname.Template, object *provider.Object) (resname
 	return name, nil
 }
 
-// moved returns the changes that make inputs point elsewhere, or may.
-func (k *kind) moved(t resname.Template, req provider.DiffRequest) []provider.Change {
+// placeChanges returns the changes that make inputs point elsewhere, or may.
+func (k *apiType) placeChanges(t resname.Template, req provider.PlanRequest) []provider.Change {
 	if next := req.New.Private[privatePlace]; !next.IsNull() && value.Equal(next, req.Old.Private[privatePlace]) {
 		return nil
 	}
@@ -171,7 +166,7 @@ func (k *kind) moved(t resname.Template, req provider.DiffRequest) []provider.Ch
 
 // named reads the id that a user gave: a link, a relative name, or what is left of
 // one without the project and place that the settings give.
-func (k *kind) named(t resname.Template, id string) (resname.Name, error) {
+func (k *apiType) named(t resname.Template, id string) (resname.Name, error) {
 	names := variables(t)
 	last, open := names[len(names)-1], t[0].Multi // an open template takes any name
 	if inProject := "projects/" + k.host.Default("project").Text() + "/" + id; !open && !k.fits(t, id) && k.fits(t, inProject) {
@@ -187,14 +182,14 @@ func (k *kind) named(t resname.Template, id string) (resname.Name, error) {
 	return name, nil
 }
 
-func (k *kind) fits(t resname.Template, text string) bool {
+func (k *apiType) fits(t resname.Template, text string) bool {
 	_, ok := k.match(t, text)
 	return ok
 }
 
 // boundTo returns the need of something that does not outlive what name stands for.
 // Some services answer with a project's number where the program wrote its id.
-func (k *kind) boundTo(ctx context.Context, name resname.Name) []provider.Need {
+func (k *apiType) boundTo(ctx context.Context, name resname.Name) []provider.Need {
 	needs := []provider.Need{{Identity: name.Identity(), Bound: true}}
 	if project := k.host.Default("project").Text(); resname.IsNumber(name.Project()) && project != name.Project() &&
 		!k.host.Offline() && k.host.SameProject(ctx, project, name.Project()) {
@@ -202,4 +197,10 @@ func (k *kind) boundTo(ctx context.Context, name resname.Name) []provider.Need {
 		needs = append(needs, provider.Need{Identity: name.Identity(), Bound: true})
 	}
 	return needs
+}
+
+// isBadID reports whether an id, taken from the argument given, cannot be part of a name. A secret is refused as such.
+func isBadID(id string, given value.Value) bool {
+	isSet := id != "" || given.Kind() == value.KindString
+	return isSet && !resname.IsID(id) && !given.HasSecret()
 }

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -101,7 +101,8 @@ func (gs grants) minus(other grants) grants {
 
 func (gs grants) sorted() []grant {
 	return slices.SortedFunc(maps.Keys(gs), func(a, b grant) int {
-		return slices.Compare([]string{a.role, a.title, a.expression, a.description, a.member}, []string{b.role, b.title, b.expression, b.description, b.member})
+		return slices.Compare([]string{a.role, a.title, a.expression, a.description, a.member},
+			[]string{b.role, b.title, b.expression, b.description, b.member})
 	})
 }
 
@@ -127,7 +128,8 @@ func edited(bindings value.Value, add, remove grants) value.Value {
 	var out []value.Value
 	keep := func(binding value.Value, members []string) {
 		s := scopeOf(binding)
-		if members = append(members, pending[s]...); len(members) > 0 {
+		members = append(members, pending[s]...)
+		if len(members) > 0 {
 			out = append(out, binding.With(value.Keys("members"), textList(members)))
 		}
 		delete(pending, s)
@@ -172,7 +174,7 @@ func canonical(v value.Value) value.Value {
 func sameAudit(a, b value.Value) bool { return value.Equal(canonical(a), canonical(b)) }
 
 // readPolicy returns the policy of a target with its conditions, or nil if the target is gone.
-func (k *kind) readPolicy(ctx context.Context, target resname.Name) (value.Object, error) {
+func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Object, error) {
 	m, req := k.api.Methods[k.rest.Get], k.request(k.rest.Get, target)
 	for _, param := range m.Query {
 		if strings.HasSuffix(strings.ToLower(param.Name), "requestedpolicyversion") {
@@ -194,9 +196,9 @@ func (k *kind) readPolicy(ctx context.Context, target resname.Name) (value.Objec
 	live, err := k.host.Client().Retry(httplog.Show(ctx, httplog.Nothing), req, k.host.Retrying(nil))
 	switch {
 	case err == nil && !k.host.ShowsDeleted(k.api, live):
-		return nil, google.Contradicted("the policy of "+resname.Join(target.Segments), "the resource itself can be read")
+		return nil, rest.Contradicted("the policy of "+resname.Join(target.Segments), "the resource itself can be read")
 	case err != nil && !transport.Refused(err):
-		return nil, google.Advise(err)
+		return nil, rest.Advise(err)
 	}
 	return nil, nil
 }
@@ -207,7 +209,7 @@ func logged(ctx context.Context) context.Context {
 }
 
 // policyWrite returns the call that puts next in the place of the policy that was read.
-func (k *kind) policyWrite(target resname.Name, read, next value.Object) transport.Request {
+func (k *apiType) policyWrite(target resname.Name, read, next value.Object) transport.Request {
 	conditional := func(binding value.Value) bool { return scopeOf(binding).conditional() }
 	if slices.ContainsFunc(slices.Concat(read["bindings"].Items(), next["bindings"].Items()), conditional) {
 		next = next.With(value.Keys("version"), value.Int(conditionsVersion))

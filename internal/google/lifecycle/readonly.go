@@ -5,14 +5,14 @@ import (
 	"fmt"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // readOnly looks up what no program can create, such as a machine type.
-type readOnly struct{ *kind }
+type readOnly struct{ *apiType }
 
 func (p readOnly) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
 	name, err := p.named(p.self, req.ID)
@@ -37,7 +37,7 @@ func (p readOnly) read(ctx context.Context, name resname.Name) (*provider.Object
 	}
 	object := &provider.Object{
 		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(),
-		Inputs: value.Object{}, Outputs: google.MarkSecrets(p.api, p.resource, live), Private: placed(name),
+		Inputs: value.Object{}, Outputs: model.MarkSecrets(p.api, p.resource, live), Private: placed(name),
 	}
 	if link := live["selfLink"].Text(); link != "" {
 		object.ID = link
@@ -56,12 +56,12 @@ func (p readOnly) Check(context.Context, provider.CheckRequest) (provider.Checke
 	return provider.Checked{}, p.refuse()
 }
 
-func (p readOnly) Diff(context.Context, provider.DiffRequest) (provider.Diff, error) {
-	return provider.Diff{}, p.refuse()
+func (p readOnly) Compare(context.Context, provider.PlanRequest) (provider.Plan, error) {
+	return provider.Plan{}, p.refuse()
 }
 
-func (p readOnly) Preview(context.Context, provider.PreviewRequest) (provider.Preview, error) {
-	return provider.Preview{}, p.refuse()
+func (p readOnly) Predict(context.Context, provider.PlanRequest, []provider.Change) (provider.Plan, error) {
+	return provider.Plan{}, p.refuse()
 }
 
 func (p readOnly) Create(context.Context, provider.Mutation) (provider.Object, error) {

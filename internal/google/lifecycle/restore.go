@@ -1,21 +1,22 @@
 package lifecycle
 
 import (
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/model"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // Restore completes an object of which another tool kept the id, inputs and outputs,
-// as google.Host's does for a plain type. Whatever its Private holds already stands.
-func Restore(host google.Host, api *schema.API, resource *schema.Resource, stored provider.Stored) (provider.Object, error) {
-	k := newKind(host, api, resource)
+// as rest.Host's does for a plain type. Whatever its Private holds already stands.
+func Restore(host rest.Host, api *schema.API, resource *schema.Resource, stored provider.Stored) (provider.Object, error) {
+	k := newAPIType(host, api, resource)
 	var object provider.Object
 	var err error
 	switch {
 	case resource.Lifecycle.IsIAM():
-		object, err = iam{kind: k}.restore(stored.Object)
+		object, err = iam{apiType: k}.restore(stored.Object)
 	case resource.REST.Create == "": // only Purlin has such a type, and it has kept the rest
 		return stored.Object, nil
 	default:
@@ -36,7 +37,7 @@ func Restore(host google.Host, api *schema.API, resource *schema.Resource, store
 
 // restore takes the grants that the inputs ask for to be the resource's own.
 func (p iam) restore(object provider.Object) (provider.Object, error) {
-	inputs, _ := google.Coerce(p.api, p.resource, object.Inputs) // the service once took them
+	inputs, _ := model.Coerce(p.api, p.resource, object.Inputs) // the service once took them
 	target, inputs, err := p.locate(p.self, p.rest.IDArg, inputs, nil)
 	if err != nil {
 		return provider.Object{}, err
@@ -50,7 +51,7 @@ func (p iam) restore(object provider.Object) (provider.Object, error) {
 
 // issuedIn lists the outputs that no later read may show: the secrets, and the
 // arguments that said how to make them.
-func (k *kind) issuedIn(outputs value.Object) value.Value {
+func (k *apiType) issuedIn(outputs value.Object) value.Value {
 	var names []string
 	for _, f := range k.api.Objects[k.resource.Object].Fields {
 		if !outputs[f.Name].IsNull() && (f.Flags.Has(schema.Secret) || k.resource.Args.Find(f.Name) != nil && f.Type.Enum != nil) {

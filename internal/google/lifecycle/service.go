@@ -8,7 +8,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/purlin-iac/purlin/internal/google/model"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -19,7 +22,7 @@ import (
 type declaredServices struct{ sync.Map }
 
 // serviceOf returns the identity of the service that an object's API must have enabled, if that is known.
-func (k *kind) serviceOf(object *provider.Object) string {
+func (k *apiType) serviceOf(object *provider.Object) string {
 	if k == nil || object == nil || k.resource.Lifecycle == schema.Service {
 		return ""
 	}
@@ -34,14 +37,14 @@ func (k *kind) serviceOf(object *provider.Object) string {
 }
 
 // needService orders an object after the enabling of its API, if the program declares that.
-func (k *kind) needService(object *provider.Object) {
+func (k *apiType) needService(object *provider.Object) {
 	if need := (provider.Need{Identity: k.serviceOf(object)}); need.Identity != "" && !slices.Contains(object.Needs, need) {
 		object.Needs = append(slices.Clone(object.Needs), need)
 	}
 }
 
 // awaited reports whether a create made nothing because a declared service is not on everywhere yet.
-func (d *declaredServices) awaited(k *kind, object *provider.Object, err error) bool {
+func (d *declaredServices) awaited(k *apiType, object *provider.Object, err error) bool {
 	failure, known := errors.AsType[*provider.Failure](err)
 	refused, answered := errors.AsType[*transport.Error](err)
 	if !known || failure.Left != nil || !answered || refused.Code != http.StatusForbidden {
@@ -54,7 +57,7 @@ func (d *declaredServices) awaited(k *kind, object *provider.Object, err error) 
 
 // service turns an API on for a project.
 type service struct {
-	*kind
+	*apiType
 	declared *declaredServices
 }
 
@@ -78,7 +81,7 @@ func (p service) objectAt(name resname.Name, inputs, live value.Object) provider
 		Needs: []provider.Need{{Identity: project.Identity(), Bound: true}},
 	}
 	if !inputs["disableOnDestroy"].Bool() {
-		object.Private[provider.DeleteWarningKey] = value.String("the service stays enabled")
+		object.Private[model.DeleteWarningKey] = value.String("the service stays enabled")
 	}
 	if live != nil { // the rest of its configuration is large, and none of the project's
 		object.Outputs = over(without(live, "config"), inputs).With(value.Keys("config", "name"), live.Get("config", "name"))
@@ -86,15 +89,16 @@ func (p service) objectAt(name resname.Name, inputs, live value.Object) provider
 	return object
 }
 
-func (p service) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, error) {
-	return provider.Diff{Changes: append(p.moved(p.self, req), changes(req, false, "disableDependentServices", "disableOnDestroy")...)}, nil
+func (p service) Compare(_ context.Context, req provider.PlanRequest) (provider.Plan, error) {
+	return provider.Plan{Changes: append(p.placeChanges(p.self, req),
+		changes(req, false, "disableDependentServices", "disableOnDestroy")...)}, nil
 }
 
-func (p service) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
+func (p service) Predict(_ context.Context, req provider.PlanRequest, _ []provider.Change) (provider.Plan, error) {
 	if req.Old != nil {
-		return provider.Preview{Outputs: p.updated(*req.Old, req.New).Outputs}, nil
+		return provider.Plan{Outputs: p.updated(*req.Old, *req.New).Outputs}, nil
 	}
-	return provider.Preview{Outputs: req.New.Inputs}, nil
+	return provider.Plan{Outputs: req.New.Inputs}, nil
 }
 
 // enabled returns the object, or nil if the service is off.
@@ -107,12 +111,10 @@ func (p service) enabled(ctx context.Context, name resname.Name, inputs value.Ob
 	return &object, nil
 }
 
-// isTurned returns a test of whether the service is on, or off.
-func (p service) isTurned(ctx context.Context, name resname.Name, on bool) func() (bool, error) {
-	return func() (bool, error) {
-		object, err := p.enabled(ctx, name, nil)
-		return err == nil && (object != nil) == on, err
-	}
+// isTurned reports whether the service is on, or off.
+func (p service) isTurned(ctx context.Context, name resname.Name, on bool) (bool, error) {
+	object, err := p.enabled(ctx, name, nil)
+	return err == nil && (object != nil) == on, err
 }
 
 func (p service) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
@@ -136,23 +138,37 @@ func (p service) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 
 // Create takes a service that is on already as it is, since projects start with many.
 func (p service) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	a := p.begin(m)
-	name, err := p.storedPlace(p.self, m.New)
-	for sent, pace := false, p.host.Polling(accountLag); err == nil; sent = true {
-		var object *provider.Object
-		switch object, err = p.enabled(ctx, name, m.New.Inputs); {
-		case object != nil:
-			return *object, nil
-		case err != nil:
-		case !sent:
-			err = a.operate(ctx, p.rest.Write, name, value.Object{}, p.isTurned(ctx, name, true))
-		case pace.Spent():
-			err = refusal{fieldError(p.rest.IDArg, "try again later", "the call to enable %s succeeded, but it is still off", name.Last())}
-		default:
-			err = pace.Pause(ctx)
+	a := p.host.Begin(m)
+	object, err := p.enable(ctx, a)
+	if err != nil {
+		return provider.Object{}, a.Conclude(err, nil)
+	}
+	return *object, nil
+}
+
+func (p service) enable(ctx context.Context, a *rest.Attempt) (*provider.Object, error) {
+	wanted := a.Mutation.New
+	name, err := p.storedPlace(p.self, wanted)
+	if err != nil {
+		return nil, a.InDoubt(err)
+	}
+	if object, err := p.enabled(ctx, name, wanted.Inputs); object != nil || err != nil {
+		return object, a.InDoubt(err)
+	}
+	if err := p.turn(ctx, a, name, true, value.Object{}); err != nil {
+		return nil, err
+	}
+	for pace := p.host.Polling(accountLag); ; {
+		if object, err := p.enabled(ctx, name, wanted.Inputs); object != nil || err != nil {
+			return object, a.InDoubt(err)
+		}
+		if pace.Spent() {
+			return nil, fieldError(p.rest.IDArg, "try again later", "the call to enable %s succeeded, but it is still off", name.Last())
+		}
+		if err := pace.Pause(ctx); err != nil {
+			return nil, a.InDoubt(err)
 		}
 	}
-	return provider.Object{}, a.conclude(err)
 }
 
 // Update makes no call: all that can change is what a delete does.
@@ -163,7 +179,7 @@ func (p service) Update(_ context.Context, m provider.Mutation) (provider.Object
 }
 
 // updated returns an object with new arguments, and its other outputs as they were.
-func (k *kind) updated(old, next provider.Object) provider.Object {
+func (k *apiType) updated(old, next provider.Object) provider.Object {
 	old.Outputs, old.Inputs = over(without(old.Outputs, old.Inputs.Keys()...), next.Inputs), next.Inputs
 	return old
 }
@@ -172,15 +188,70 @@ func (p service) Delete(ctx context.Context, m provider.Mutation) error {
 	if !m.Old.Inputs["disableOnDestroy"].Bool() {
 		return nil
 	}
-	a := p.begin(m)
+	a := p.host.Begin(m)
 	live, err := p.Read(ctx, provider.Stored{URN: m.URN, Object: *m.Old})
-	if name, _ := p.placeOf(m.Old); live != nil && err == nil {
-		body := value.Object{}.With(value.Keys("disableDependentServices"), m.Old.Inputs["disableDependentServices"])
-		err = a.operate(ctx, p.rest.Delete, name, body, p.isTurned(ctx, name, false))
+	if live == nil || err != nil {
+		return a.Conclude(a.InDoubt(err), nil)
 	}
-	return a.conclude(err)
+	name, _ := p.placeOf(m.Old)
+	body := value.Object{}.With(value.Keys("disableDependentServices"), m.Old.Inputs["disableDependentServices"])
+	return a.Conclude(p.turn(ctx, a, name, false, body), nil)
 }
 
 func (p service) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
 	return redo(ctx, p, m)
+}
+
+// turn enables or disables a service, and waits for the operation. The call is safe to repeat.
+func (p service) turn(ctx context.Context, a *rest.Attempt, name resname.Name, on bool, body value.Object) error {
+	if err := a.Save(ctx, sending()); err != nil {
+		return err
+	}
+	method := p.rest.Delete
+	if on {
+		method = p.rest.Write
+	}
+	req := p.request(method, name)
+	req.Body = body.Value()
+	return a.Run(ctx, rest.Call{
+		Try: func() error {
+			operation, err := a.Send(ctx, req)
+			if err != nil {
+				return err
+			}
+			err = p.await(ctx, a, operation)
+			if rest.CannotFollow(err) && p.becomes(ctx, name, on) {
+				return nil
+			}
+			return err
+		},
+		Settle: func(failure error) error {
+			if turned, err := p.isTurned(ctx, name, on); turned || err != nil {
+				return a.InDoubt(err)
+			}
+			return failure
+		},
+	})
+}
+
+func (p service) await(ctx context.Context, a *rest.Attempt, operation value.Value) error {
+	if operation.Get("done").Bool() {
+		return model.Outcome(quirks.Conventions{}, schema.LongRunning, operation)
+	}
+	name := operation.Get("name").Text()
+	poll := transport.Request{Verb: http.MethodGet, URL: p.url(resname.Join(strings.Split(name, "/")))}
+	_, err := a.Await(ctx, rest.Operation{Name: name, Style: schema.LongRunning, Poll: poll, Pace: new(transport.Pace)})
+	return err
+}
+
+// becomes waits for the service to be on, or off, where its operation cannot be read.
+func (p service) becomes(ctx context.Context, name resname.Name, on bool) bool {
+	for pace := p.host.Polling(accountLag); ; {
+		if turned, _ := p.isTurned(ctx, name, on); turned {
+			return true
+		}
+		if pace.Spent() || pace.Pause(ctx) != nil {
+			return false
+		}
+	}
 }

@@ -40,12 +40,13 @@ func without(object value.Object, names ...string) value.Object {
 }
 
 // changed returns the change of one top-level input.
-func changed(req provider.DiffRequest, name string, replace bool) provider.Change {
-	return provider.Change{Change: value.Change{Path: value.Keys(name), Old: req.Old.Inputs[name], New: req.New.Inputs[name]}, Replace: replace}
+func changed(req provider.PlanRequest, name string, replace bool) provider.Change {
+	return provider.Change{Change: value.Change{Path: value.Keys(name), Old: req.Old.Inputs[name], New: req.New.Inputs[name]},
+		Replace: replace}
 }
 
 // changes returns those of the named inputs that differ.
-func changes(req provider.DiffRequest, replace bool, names ...string) (found []provider.Change) {
+func changes(req provider.PlanRequest, replace bool, names ...string) (found []provider.Change) {
 	for _, name := range names {
 		if next := req.New.Inputs[name]; next.HasUnknown() || !value.Equal(req.Old.Inputs[name], next) {
 			found = append(found, changed(req, name, replace))

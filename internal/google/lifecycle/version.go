@@ -7,8 +7,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/resname"
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -18,7 +19,7 @@ import (
 const privateNumber = "number"
 
 // version is a payload that is added to a secret and never changes.
-type version struct{ *kind }
+type version struct{ *apiType }
 
 func (p version) parents() resname.Template { return p.self[:len(p.self)-2] }
 
@@ -47,23 +48,24 @@ func (p version) Check(ctx context.Context, req provider.CheckRequest) (provider
 	case parent.Segments != nil:
 		checked.Needs = p.boundTo(ctx, parent)
 	}
-	if checked.Inputs = checked.Inputs.With(value.Keys("payload"), checked.Inputs["payload"].SecretIf(true)); req.Old != nil {
+	checked.Inputs = checked.Inputs.With(value.Keys("payload"), checked.Inputs["payload"].SecretIf(true))
+	if req.Old != nil {
 		checked.Private = over(checked.Private, without(req.Old.Private, privatePlace))
 	}
 	checked.AutoNamed = true
 	return checked, nil
 }
 
-func (p version) Diff(_ context.Context, req provider.DiffRequest) (provider.Diff, error) {
-	diff := provider.Diff{Changes: p.moved(p.parents(), req)}
+func (p version) Compare(_ context.Context, req provider.PlanRequest) (provider.Plan, error) {
+	diff := provider.Plan{Changes: p.placeChanges(p.parents(), req)}
 	if payloadUnknown(req.New.Inputs) || !bytes.Equal(payloadOf(req.Old.Inputs), payloadOf(req.New.Inputs)) {
 		diff.Changes = append(diff.Changes, changes(req, true, "payload", "secretData")...)
 	}
 	return diff, nil
 }
 
-func (p version) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	return provider.Preview{Outputs: req.New.Inputs}, nil
+func (p version) Predict(_ context.Context, req provider.PlanRequest, _ []provider.Change) (provider.Plan, error) {
+	return provider.Plan{Outputs: req.New.Inputs}, nil
 }
 
 // read returns a version of parent, or nil if it is gone or destroyed.
@@ -86,11 +88,11 @@ func isDestroyed(live value.Value) bool {
 func (p version) checkUnlisted(ctx context.Context, parent resname.Name, number string) error {
 	pages, err := p.host.Pages(ctx, p.request(p.rest.List, member(p.self, parent, "-")))
 	if err != nil && !transport.Refused(err) {
-		return google.Advise(err)
+		return rest.Advise(err)
 	}
 	for _, item := range listedItems(pages) {
 		if name := item.Get("name").Text(); lastSegment(name) == number && !isDestroyed(item) {
-			return google.Contradicted(name, "a list of its collection has it")
+			return rest.Contradicted(name, "a list of its collection has it")
 		}
 	}
 	return nil
@@ -100,7 +102,7 @@ func (p version) objectFrom(ctx context.Context, parent resname.Name, inputs, li
 	name := member(p.self, parent, lastSegment(live["name"].Text())) // the number may have been an alias
 	return &provider.Object{
 		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(), AutoNamed: true, Needs: p.boundTo(ctx, parent),
-		Inputs: inputs, Outputs: over(google.MarkSecrets(p.api, p.resource, live), inputs),
+		Inputs: inputs, Outputs: over(model.MarkSecrets(p.api, p.resource, live), inputs),
 		Private: over(placed(parent), value.Object{privateNumber: value.String(name.Last())}),
 	}
 }
@@ -138,7 +140,8 @@ func (p version) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 		return nil, err
 	}
 	object.Inputs = value.Object{p.rest.IDArg: value.String(resname.Join(parent.Segments)), "payload": payload}
-	if like := req.Like; like != nil && value.Equal(like.Private[privatePlace], object.Private[privatePlace]) && bytes.Equal(payloadOf(like.Inputs), payloadOf(object.Inputs)) {
+	if like := req.Like; like != nil && value.Equal(like.Private[privatePlace], object.Private[privatePlace]) &&
+		bytes.Equal(payloadOf(like.Inputs), payloadOf(object.Inputs)) {
 		object.Inputs = like.Inputs
 	}
 	object.Outputs = over(object.Outputs, object.Inputs)
@@ -149,31 +152,32 @@ func (p version) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 }
 
 func (p version) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	a, data := p.begin(m), payloadOf(m.New.Inputs)
+	a, data := p.host.Begin(m), payloadOf(m.New.Inputs)
 	parent, err := p.storedPlace(p.parents(), m.New)
 	if err != nil {
-		return provider.Object{}, a.conclude(err)
+		return provider.Object{}, a.Conclude(a.InDoubt(err), nil)
 	}
 	create := p.request(p.rest.Write, member(p.self, parent, "-"))
-	create.Body = value.Object{"payload": m.New.Inputs["payload"]}.With(value.Keys("payload", "data"), value.String(base64.StdEncoding.EncodeToString(data))).Value()
-	reply, err := a.minted(ctx, mint{create: create, recognise: func(ctx context.Context, name string) (bool, error) {
+	create.Body = value.Object{"payload": m.New.Inputs["payload"]}.With(value.Keys("payload", "data"),
+		value.String(base64.StdEncoding.EncodeToString(data))).Value()
+	reply, err := p.minted(ctx, a, mint{create: create, recognize: func(ctx context.Context, name string) (bool, error) {
 		payload, err := p.access(ctx, member(p.self, parent, lastSegment(name)))
 		if err == nil && payload.Get("data").IsNull() {
-			err = google.Contradicted(name, "a list of its collection has it")
+			err = rest.Contradicted(name, "a list of its collection has it")
 		}
 		return bytes.Equal(decodeBytes(payload.Get("data").Text()), data), err
 	}}, parent)
 	if err != nil {
-		return provider.Object{}, a.conclude(err)
+		return provider.Object{}, a.Conclude(err, nil)
 	}
-	object, err := a.appeared(ctx, func() (*provider.Object, error) {
+	object, err := appeared(ctx, p.host, a, func() (*provider.Object, error) {
 		return p.read(ctx, parent, lastSegment(reply["name"].Text()), m.New.Inputs)
 	})
 	if transport.Refused(err) {
-		return provider.Object{}, provider.Failed(google.Explain(m, err), p.objectFrom(ctx, parent, m.New.Inputs, reply))
+		return provider.Object{}, a.Conclude(err, p.objectFrom(ctx, parent, m.New.Inputs, reply))
 	}
 	if err != nil {
-		return provider.Object{}, a.conclude(err)
+		return provider.Object{}, a.Conclude(err, nil)
 	}
 	return *object, nil
 }
@@ -184,34 +188,41 @@ func (p version) Update(_ context.Context, m provider.Mutation) (provider.Object
 }
 
 func (p version) Delete(ctx context.Context, m provider.Mutation) error {
-	a, stored := p.begin(m), provider.Stored{URN: m.URN, Object: *m.Old}
-	if err := a.save(ctx, sending()); err != nil {
+	a, stored := p.host.Begin(m), provider.Stored{URN: m.URN, Object: *m.Old}
+	if err := a.Save(ctx, sending()); err != nil {
 		return err
 	}
 	parent, err := p.storedPlace(p.parents(), m.Old)
 	if err != nil {
-		return a.conclude(err)
+		return a.Conclude(a.InDoubt(err), nil)
 	}
 	req := p.request(p.rest.Delete, member(p.self, parent, m.Old.Private[privateNumber].Text()))
 	req.Body = value.Object{}.Value()
-	for missed := false; ; missed = true {
-		_, failure := a.repeat(ctx, req)
-		if failure == nil {
-			return nil
-		}
-		final := a.isFinal(ctx, failure)
-		switch live, err := p.Read(ctx, stored); {
-		case err != nil:
-			return a.conclude(failure)
-		case live == nil: // the service refuses to destroy one twice
-			return nil
-		case transport.Code(failure) == http.StatusNotFound && !missed: // the answer was false
-		case final:
-			return a.conclude(refusal{failure})
-		default:
-			return a.conclude(failure)
-		}
+	missed := false
+	failure := a.Run(ctx, rest.Call{
+		Try: func() error {
+			_, err := a.Send(ctx, req)
+			return err
+		},
+		Judge: func(failure error) rest.Verdict {
+			if transport.Code(failure) == http.StatusNotFound && !missed { // one such answer may be false
+				missed = true
+				return rest.Verdict{Retry: true}
+			}
+			return rest.Usual(failure)
+		},
+	})
+	if failure == nil {
+		return nil
 	}
+	live, err := p.Read(ctx, stored)
+	switch {
+	case err != nil:
+		return a.Conclude(a.InDoubt(failure), nil)
+	case live == nil: // the service refuses to destroy one twice
+		return nil
+	}
+	return a.Conclude(failure, nil)
 }
 
 func (p version) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {

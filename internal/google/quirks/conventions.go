@@ -26,6 +26,7 @@ type Conventions struct {
 	OperationDone       []string          `yaml:"operationDone"`
 	OperationMessages   []string          `yaml:"operationMessages"`
 	NamePattern         string            `yaml:"namePattern"`
+	DeploymentTarget    string            `yaml:"deploymentTarget"`
 }
 
 var builtInConventions = sync.OnceValue(func() Conventions {
@@ -52,6 +53,7 @@ func (c Conventions) extend(more Conventions) Conventions {
 	c.OperationTargets = replaced(c.OperationTargets, more.OperationTargets)
 	c.OperationDone = replaced(c.OperationDone, more.OperationDone)
 	c.OperationMessages = replaced(c.OperationMessages, more.OperationMessages)
+	c.DeploymentTarget = cmp.Or(more.DeploymentTarget, c.DeploymentTarget)
 	c.NamePattern = cmp.Or(more.NamePattern, c.NamePattern)
 	if more.CollectionAliases != nil {
 		c.CollectionAliases = more.CollectionAliases

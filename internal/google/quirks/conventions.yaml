@@ -28,3 +28,5 @@ operationDone: [DONE]
 operationMessages: [statusMessage, httpErrorMessage]
 # The rule for an automatic name where the API states none, from RFC 1035.
 namePattern: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
+# The input whose config.content lists resources in Deployment Manager's format. An update deletes those that it drops.
+deploymentTarget: target

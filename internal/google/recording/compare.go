@@ -15,7 +15,7 @@ import (
 func (st *story) compareCreate(c call) error {
 	recorded, m := c.twins[0], st.method(c.method)
 	var problems []error
-	if c.host != recorded.host && !strings.HasPrefix(recorded.host, "www.") && !strings.HasPrefix(c.host, "www.") && !strings.Contains(recorded.host, ".rep.") {
+	if !mayBeSameHost(c.host, recorded.host) {
 		problems = append(problems, fmt.Errorf("the create went to %s, but the log's to %s", c.host, recorded.host))
 	}
 	ours, theirs := st.parameters(c.exchange), st.parameters(recorded.exchange)
@@ -123,7 +123,7 @@ func (st *story) compareSetter(c call) (problem error) {
 			if want.At(path).IsNull() && st.echoesRead(path, v) {
 				return
 			}
-			if recorded := want.At(path); !within(v, recorded) && !within(recorded, v) || recorded.IsNull() && len(path) == 1 && len(want.Fields()) == 1 && !v.IsZero() {
+			if recorded := want.At(path); departsFrom(want, path, v) {
 				problem = fmt.Errorf("%s has %s as %s, but the log has %s", c.method, path, v, recorded)
 			}
 		})
@@ -146,3 +146,19 @@ func (st *story) compareSetter(c call) (problem error) {
 
 // everShows reports whether the first read has a field, which the scrubber may have deleted.
 func (st *story) everShows(name string) bool { return !st.rounds[0].reads[0].reply.Get(name).IsNull() }
+
+// mayBeSameHost allows for the host that many APIs share, and for a recording made through a regional endpoint.
+func mayBeSameHost(ours, recorded string) bool {
+	isShared := strings.HasPrefix(ours, "www.") || strings.HasPrefix(recorded, "www.")
+	return ours == recorded || isShared || strings.Contains(recorded, ".rep.")
+}
+
+// departsFrom reports whether a value that a setter sends at path contradicts the recorded body.
+func departsFrom(body value.Value, path value.Path, sent value.Value) bool {
+	recorded := body.At(path)
+	if !within(sent, recorded) && !within(recorded, sent) {
+		return true
+	}
+	// The recorded call has one field, and it is another.
+	return recorded.IsNull() && len(path) == 1 && len(body.Fields()) == 1 && !sent.IsZero()
+}

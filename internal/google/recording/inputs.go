@@ -122,7 +122,8 @@ func (r *revision) asRequested(element value.Value) {
 	for _, path := range r.changed {
 		for i, item := range r.inputs.At(path).Items() {
 			differs := func(key string) bool {
-				return element.Get(key).Text()+item.Get(key).Text() != "" && !within(element.Get(key), item.Get(key)) || item.Get(key).Kind() == value.KindNumber && element.Get(key).IsNull() && !item.Get(key).IsZero()
+				return element.Get(key).Text()+item.Get(key).Text() != "" && !within(element.Get(key), item.Get(key)) ||
+					item.Get(key).Kind() == value.KindNumber && element.Get(key).IsNull() && !item.Get(key).IsZero()
 			}
 			shared := slices.ContainsFunc(element.Fields().Keys(), func(key string) bool { return item.Get(key).Text() != "" })
 			if shared && !slices.ContainsFunc(slices.Concat(element.Fields().Keys(), item.Fields().Keys()), differs) {
@@ -149,7 +150,8 @@ func (r *revision) set(path value.Path, v value.Value) {
 
 func (r *revision) moved(path value.Path) bool {
 	before, after := r.before.At(path), r.after.At(path)
-	return !within(before, after) || !within(after, before) || before.IsNull() != after.IsNull() && cmp.Or(before.Kind(), after.Kind()) == value.KindObject
+	return !within(before, after) || !within(after, before) ||
+		before.IsNull() != after.IsNull() && cmp.Or(before.Kind(), after.Kind()) == value.KindObject
 }
 
 func (r *revision) fromResource(asked value.Value, mask *mask) {

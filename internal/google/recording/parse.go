@@ -102,7 +102,8 @@ func newExchange(verb, target string) (*exchange, error) {
 // payload returns the JSON object that follows a message's headers, if any does.
 func payload(message string) (value.Value, error) {
 	_, text, _ := strings.Cut(message, "\n\n")
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "{") {
 		return value.Value{}, nil
 	}
 	return decode([]byte(text))

@@ -37,7 +37,8 @@ func Replay(ctx context.Context, file, log string) (Result, error) {
 	}
 	r := replay{Result: Result{Module: subject.api.Module(), Type: subject.resource.Name}}
 	r.urn = urn.New("dev", "recording", "", subject.api.Token(r.Type), "subject")
-	if r.story, err = subject.tell(); err != nil {
+	r.story, err = subject.tell()
+	if err != nil {
 		return r.Result, err
 	}
 	r.cloud, err = google.New(google.Options{
@@ -45,7 +46,7 @@ func Replay(ctx context.Context, file, log string) (Result, error) {
 		Getenv: func(name string) string {
 			return map[string]string{"GOOGLE_PROJECT": projectID, "GOOGLE_OAUTH_ACCESS_TOKEN": "recorded"}[name]
 		},
-	})(provider.Config{})
+	})(ctx, provider.Config{})
 	if err == nil {
 		err = r.run(ctx)
 	}
@@ -56,7 +57,7 @@ func Replay(ctx context.Context, file, log string) (Result, error) {
 type replay struct {
 	server
 	Result
-	cloud provider.Legacy
+	cloud provider.Provider
 	urn   urn.URN
 	state *provider.Object
 }
@@ -130,7 +131,7 @@ func (r *replay) plan(ctx context.Context, from provider.Object, inputs value.Ob
 	if err != nil {
 		return wanted, nil, err
 	}
-	diff, err := r.cloud.Diff(ctx, provider.DiffRequest{URN: r.urn, Old: from, New: wanted})
+	diff, err := r.cloud.Plan(ctx, provider.PlanRequest{URN: r.urn, Old: &from, New: &wanted, Effort: provider.ChangesOnly})
 	return wanted, diff.Changes, err
 }
 
@@ -145,7 +146,8 @@ func (r *replay) noDrift(ctx context.Context, after *round) error {
 		for _, change := range changes {
 			err = errors.Join(err, fmt.Errorf("%s has drifted from %s to %s", change.Path, change.New, change.Old))
 		}
-		if r.state = live; err != nil {
+		r.state = live
+		if err != nil {
 			return err
 		}
 	}
@@ -163,7 +165,8 @@ func (r *replay) imports(ctx context.Context, checked func(value.Path) bool) err
 		return r.outcome(errors.Join(fmt.Errorf("an import does not find %s", r.state.ID), err))
 	}
 	for _, change := range value.Diff(found.Inputs.Value(), like.Inputs.Value()) {
-		if checked(change.Path) && !change.New.IsNull() && !r.isAddress(change.Path) && !scrubbedAway(like.Inputs[change.Path.Top()], found.Inputs[change.Path.Top()]) &&
+		if checked(change.Path) && !change.New.IsNull() && !r.isAddress(change.Path) &&
+			!scrubbedAway(like.Inputs[change.Path.Top()], found.Inputs[change.Path.Top()]) &&
 			!scrubbedAway(change.New, change.Old) {
 			err = errors.Join(err, fmt.Errorf("%s was sent as %s, and reads as %s", change.Path, change.New, change.Old))
 		}
@@ -221,7 +224,8 @@ func (r *replay) remove(ctx context.Context) error {
 	if err := r.outcome(r.cloud.Delete(ctx, r.mutation(nil))); err != nil {
 		return err
 	}
-	if r.Deleted = r.calls != nil; !r.Deleted {
+	r.Deleted = r.calls != nil
+	if !r.Deleted {
 		return fmt.Errorf("the provider sent nothing, but the log has %s", r.delete.writes)
 	}
 	return nil

@@ -60,7 +60,8 @@ func TestACorruptedLogFails(t *testing.T) {
 }
 
 func TestALogWithNoSubjectFails(t *testing.T) {
-	for file, log := range map[string]string{"compute-network.log": sampleLog(), "pubsub-secret.log": sampleLog(), "secretmanager-secret.log": ""} {
+	for file, log := range map[string]string{"compute-network.log": sampleLog(), "pubsub-secret.log": sampleLog(),
+		"secretmanager-secret.log": ""} {
 		if _, err := Replay(t.Context(), file, log); err == nil || !strings.Contains(err.Error(), "no subject") {
 			t.Errorf("%s: got %v", file, err)
 		}

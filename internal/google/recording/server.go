@@ -45,7 +45,8 @@ func (s *server) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.Body != nil {
 		defer req.Body.Close()
 		data, _ := io.ReadAll(req.Body) // it is in memory
-		if e.body, err = decode(data); err != nil {
+		e.body, err = decode(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -96,7 +97,8 @@ func (s *server) answerWrite(e *exchange) (int, value.Value) {
 	var recorded []*write
 	for i, r := range s.ahead {
 		recorded = append(recorded, r.writes...)
-		if c.twins = s.twins(c, r); c.twins == nil {
+		c.twins = s.twins(c, r)
+		if c.twins == nil {
 			continue
 		}
 		s.calls, s.reached, s.ahead = append(s.calls, c), r, s.ahead[i:]

@@ -22,13 +22,15 @@ func (s *subject) walk(v value.Value, t schema.Type, visit func(value.Value, *sc
 			items = append(items, s.walk(visit(item, &schema.Field{Type: *t.Elem}), *t.Elem, visit))
 		}
 		return value.List(items...)
-	case v.Kind() != value.KindObject || t.Elem == nil && (t.Kind != schema.Struct || s.api.Objects[t.Ref] == nil || s.api.Objects[t.Ref].Open):
+	case v.Kind() != value.KindObject ||
+		t.Elem == nil && (t.Kind != schema.Struct || s.api.Objects[t.Ref] == nil || s.api.Objects[t.Ref].Open):
 		return v
 	}
 	out := value.Object{}
 	for key, inner := range v.Fields() {
 		f := s.fieldOf(t, key)
-		if inner = visit(inner, f); f != nil {
+		inner = visit(inner, f)
+		if f != nil {
 			key, inner = f.Name, s.walk(inner, f.Type, visit)
 		}
 		if !inner.IsNull() {

@@ -42,10 +42,12 @@ func (s *subject) write(i int, method string) *write {
 func (s *subject) tell() (*story, error) {
 	rest := s.resource.REST
 	st := &story{subject: s, inputs: s.createInputs(), rounds: []*round{{writes: []*write{s.write(s.created, rest.Create)}}}}
-	if st.name = st.findName(); st.name == nil {
+	st.name = st.findName()
+	if st.name == nil {
 		return nil, fmt.Errorf("the log never names the new %s", s.resource.Name)
 	}
-	if rest.IDStyle == schema.IDInQuery && st.inputs.At(s.idPath()).IsNull() && !slices.ContainsFunc(s.log[:s.created], func(e *exchange) bool { return samePath(e.name(), st.name) }) {
+	if rest.IDStyle == schema.IDInQuery && st.inputs.At(s.idPath()).IsNull() &&
+		!slices.ContainsFunc(s.log[:s.created], func(e *exchange) bool { return samePath(e.name(), st.name) }) {
 		st.inputs = st.inputs.With(s.idPath(), value.String(st.name[len(st.name)-1]))
 	}
 	for i, e := range s.log {
@@ -70,7 +72,9 @@ func (s *subject) tell() (*story, error) {
 // afterDelete returns the last read of the deleted subject, or nil.
 func (st *story) afterDelete() *exchange {
 	reads := st.delete.reads
-	namesake := slices.ContainsFunc(st.log[:st.created], func(e *exchange) bool { return isWrite(e) && samePath(e.name(), st.log[st.created].name()) })
+	namesake := slices.ContainsFunc(st.log[:st.created], func(e *exchange) bool {
+		return isWrite(e) && samePath(e.name(), st.log[st.created].name())
+	})
 	if reads == nil || namesake || reads[len(reads)-1].reply.Get("state").Kind() == value.KindNumber {
 		return nil
 	}
@@ -94,7 +98,8 @@ func (st *story) add(i int) (again bool, err error) {
 		return true, nil
 	case method == rest.Delete:
 		st.delete = &round{writes: []*write{st.write(i, method)}}
-	case !own && !st.isGeneral(method) || strings.Contains(verb, ".") || strings.Contains(verb, "Iam") || method == rest.Create && !st.isGeneral(method):
+	case !own && !st.isGeneral(method) || strings.Contains(verb, ".") || strings.Contains(verb, "Iam") ||
+		method == rest.Create && !st.isGeneral(method):
 	case len(st.rounds) > 1 && st.rounds[len(st.rounds)-1].reads == nil:
 		last := st.rounds[len(st.rounds)-1]
 		last.writes = append(last.writes, st.write(i, method))
@@ -132,7 +137,8 @@ func (st *story) mentions(e *exchange) bool {
 
 func (st *story) everRead(e *exchange) bool {
 	return slices.ContainsFunc(st.log, func(other *exchange) bool {
-		return other != e && (samePath(other.name(), e.name()) || strings.Contains(other.body.String()+other.reply.String(), e.segments[len(e.segments)-1]))
+		return other != e &&
+			(samePath(other.name(), e.name()) || strings.Contains(other.body.String()+other.reply.String(), e.segments[len(e.segments)-1]))
 	})
 }
 

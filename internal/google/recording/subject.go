@@ -47,7 +47,8 @@ func findSubject(file string, log []*exchange) (*subject, error) {
 		}
 	}
 	if best == nil {
-		return nil, fmt.Errorf("no subject: the log creates no type of the catalog that is called %s", strings.Join(words[:min(2, len(words))], " "))
+		return nil, fmt.Errorf("no subject: the log creates no type of the catalog that is called %s",
+			strings.Join(words[:min(2, len(words))], " "))
 	}
 	return best, nil
 }
@@ -102,7 +103,8 @@ func (s *subject) fitsName(words []string) (fit int) {
 	for end := 2; end <= len(words); end++ {
 		word := singular(strings.Join(words[1:end], ""))
 		for _, name := range names {
-			switch name = singular(name); {
+			name = singular(name)
+			switch {
 			case word == name || word == words[0]+name:
 				fit = max(fit, 1000+len(name))
 			case end > 2 || len(word) < 3 || s.isCompound(word, name):
@@ -199,7 +201,8 @@ func (s *subject) polls(write int) []*exchange {
 			}
 			continue
 		}
-		if polls = append(polls, e); finished(e.reply) {
+		polls = append(polls, e)
+		if finished(e.reply) {
 			break
 		}
 	}

@@ -113,7 +113,8 @@ func (t Template) String() string {
 func (t Template) Source() string {
 	segments := make([]string, len(t))
 	for i, part := range t {
-		switch segments[i] = part.Literal; {
+		segments[i] = part.Literal
+		switch {
 		case part.Multi:
 			segments[i] = "{+" + part.Var + "}" + part.Literal
 		case part.Var != "":

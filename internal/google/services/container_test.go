@@ -25,7 +25,8 @@ func TestGKETakesOneOperationAtATime(t *testing.T) {
 // An upgrade that GKE starts by itself makes it answer 400, which is otherwise final.
 func TestGKEWaitsForAnothersOperation(t *testing.T) {
 	w := newWorld(t)
-	w.cloud.Inject(emulator.Fault{Method: "*.nodePools.create", Count: 3, Status: http.StatusBadRequest, Message: "Cluster is running incompatible operation operation-1."})
+	w.cloud.Inject(emulator.Fault{Method: "*.nodePools.create", Count: 3, Status: http.StatusBadRequest,
+		Message: "Cluster is running incompatible operation operation-1."})
 	w.take(gkeCluster(1))
 	if left := w.cloud.Faults(); len(left) > 0 {
 		t.Errorf("the cluster was never busy: %v", left)

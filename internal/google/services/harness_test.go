@@ -199,7 +199,8 @@ func lacks(at value.Path, got, want value.Value) string {
 		for i := range want.Items() {
 			steps = append(steps, value.Index(i))
 		}
-	case value.Equal(got, want), want.Text() != "" && got.Text() == want.Text(), open && !got.IsNull() && strings.HasSuffix(got.Text(), suffix):
+	case value.Equal(got, want), want.Text() != "" && got.Text() == want.Text(), open && !got.IsNull() &&
+		strings.HasSuffix(got.Text(), suffix):
 	case want.IsNull() && len(got.Items())+len(got.Fields()) == 0 && got.Text() == "":
 	default:
 		return fmt.Sprintf("%s is %s, want %s", at, got, want)

@@ -12,7 +12,8 @@ import (
 // sqlInstance declares an instance with as many databases as users.
 func sqlInstance(children int) step {
 	declared := map[string]map[string]any{
-		"main sqladmin/v1:Instance": {"databaseVersion": "POSTGRES_16", "rootPassword": "root-canary", "settings": map[string]any{"tier": "db-f1-micro"}},
+		"main sqladmin/v1:Instance": {"databaseVersion": "POSTGRES_16", "rootPassword": "root-canary",
+			"settings": map[string]any{"tier": "db-f1-micro"}},
 	}
 	for i := range children {
 		declared[fmt.Sprintf("db%d sqladmin/v1:Database", i)] = map[string]any{"instance": "${main.name}"}

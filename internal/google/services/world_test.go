@@ -17,8 +17,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/google"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/google/googletest"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
-	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
@@ -39,7 +37,8 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{t: t, cloud: googletest.Emulator(t, emulator.Options{LogSize: 10000}), program: program{}}
-	w.options = googletest.Options(t, w.cloud, map[string]string{"GOOGLE_PROJECT": "demo", "GOOGLE_REGION": "us-central1", "GOOGLE_ZONE": "us-central1-a"})
+	w.options = googletest.Options(t, w.cloud,
+		map[string]string{"GOOGLE_PROJECT": "demo", "GOOGLE_REGION": "us-central1", "GOOGLE_ZONE": "us-central1-a"})
 	w.options.Sandbox = true
 	w.stack = w.newStack()
 	return w
@@ -52,7 +51,7 @@ func (w *world) newStack() *engine.Stack {
 	return &engine.Stack{
 		Project: "stories", Name: "dev", Store: store, Keyring: keyring,
 		NewBox:   func() (*secrets.Box, error) { return keyring.NewBox(nil) },
-		Packages: engine.PackagesOf(map[string]engine.Package{"google-native": {New: provider.Adapt(lifecycle.New(w.options))}}),
+		Packages: engine.PackagesOf(map[string]engine.Package{"google-native": {New: google.New(w.options)}}),
 	}
 }
 

@@ -30,10 +30,11 @@ func TestReadOnlyRefusesWrites(t *testing.T) {
 
 func TestPausesStartShortAndGrowToTheLongest(t *testing.T) {
 	var pauses []time.Duration
-	backoff := Backoff{First: 20 * time.Millisecond, Longest: time.Second, Budget: time.Minute, Sleep: func(_ context.Context, d time.Duration) error {
-		pauses = append(pauses, d)
-		return nil
-	}}
+	backoff := Backoff{First: 20 * time.Millisecond, Longest: time.Second, Budget: time.Minute,
+		Sleep: func(_ context.Context, d time.Duration) error {
+			pauses = append(pauses, d)
+			return nil
+		}}
 	for !backoff.Spent() {
 		if err := backoff.Pause(t.Context()); err != nil {
 			t.Fatal(err)

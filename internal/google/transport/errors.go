@@ -20,6 +20,9 @@ type Error struct {
 	Message    string
 	RetryAfter time.Duration
 	Passing    bool // the caller knows that this refusal does not last
+	// fromRPC is set if Code stands for the gRPC code of an operation. Such a status alone is no
+	// reason to try again: a quota that has failed a cluster after half an hour would fail the next one.
+	fromRPC bool
 }
 
 func (e *Error) Error() string {
@@ -112,6 +115,7 @@ func NewError(call string, code int, body value.Value) *Error {
 	if rpc, ok := body.Get("code").Int(); ok && code == 0 {
 		var reason string
 		e.Code, reason = rpcStatus(rpc)
+		e.fromRPC = true
 		e.addReason(value.String(reason))
 	}
 	return e
@@ -123,17 +127,33 @@ func (e *Error) addReason(reason value.Value) {
 	}
 }
 
-// rpcStatus translates the gRPC codes that callers act on.
+// rpcStatus returns the HTTP status and the name of a gRPC code, as google.rpc.Code pairs them.
 func rpcStatus(code int64) (int, string) {
-	switch code {
-	case 5:
-		return http.StatusNotFound, "NOT_FOUND"
-	case 6:
-		return http.StatusConflict, "ALREADY_EXISTS"
-	case 10:
-		return http.StatusConflict, "ABORTED"
+	statuses := [...]struct {
+		http int
+		name string
+	}{
+		1:  {499, "CANCELLED"}, //nolint:misspell // Google spells it so
+		2:  {http.StatusInternalServerError, "UNKNOWN"},
+		3:  {http.StatusBadRequest, "INVALID_ARGUMENT"},
+		4:  {http.StatusGatewayTimeout, "DEADLINE_EXCEEDED"},
+		5:  {http.StatusNotFound, "NOT_FOUND"},
+		6:  {http.StatusConflict, "ALREADY_EXISTS"},
+		7:  {http.StatusForbidden, "PERMISSION_DENIED"},
+		8:  {http.StatusTooManyRequests, "RESOURCE_EXHAUSTED"},
+		9:  {http.StatusBadRequest, "FAILED_PRECONDITION"},
+		10: {http.StatusConflict, "ABORTED"},
+		11: {http.StatusBadRequest, "OUT_OF_RANGE"},
+		12: {http.StatusNotImplemented, "UNIMPLEMENTED"},
+		13: {http.StatusInternalServerError, "INTERNAL"},
+		14: {http.StatusServiceUnavailable, "UNAVAILABLE"},
+		15: {http.StatusInternalServerError, "DATA_LOSS"},
+		16: {http.StatusUnauthorized, "UNAUTHENTICATED"},
 	}
-	return 0, fmt.Sprintf("code %d", code)
+	if code < 1 || code >= int64(len(statuses)) {
+		return 0, fmt.Sprintf("code %d", code)
+	}
+	return statuses[code].http, statuses[code].name
 }
 
 // Code returns the status of a failure that the service reported, or 0.
@@ -150,8 +170,11 @@ func Transient(err error) bool {
 		return true
 	}
 	e, ok := errors.AsType[*Error](err)
-	return ok && (e.Passing || slices.Contains([]int{408, 429, 500, 502, 503, 504}, e.Code) ||
-		e.has("ratelimitexceeded", "userratelimitexceeded", "operationinprogress", "resourcenotready"))
+	if !ok {
+		return false
+	}
+	overloaded := !e.fromRPC && slices.Contains([]int{408, 429, 500, 502, 503, 504}, e.Code)
+	return e.Passing || overloaded || e.has("ratelimitexceeded", "userratelimitexceeded", "operationinprogress", "resourcenotready")
 }
 
 // Unsure reports whether a call that failed may have taken effect all the same.

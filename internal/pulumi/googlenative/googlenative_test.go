@@ -8,7 +8,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/google"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
@@ -147,7 +146,7 @@ func TestAdoptedStatePlansNothing(t *testing.T) {
 	} {
 		t.Run(tc.kind, func(t *testing.T) {
 			d, u := googlenative.New(options()), address(tc.kind)
-			through, err := provider.Adapt(lifecycle.New(options()))(t.Context(), provider.Config{ReadOnly: true})
+			through, err := google.New(options())(t.Context(), provider.Config{ReadOnly: true})
 			must(t, err)
 			g, err := d.Goal(goal.Goal{URN: u, Kind: goal.Managed, Inputs: tree(t, tc.program)}, nil)
 			must(t, err)

@@ -94,7 +94,7 @@ func (s *Server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	}
 	// A change that cannot be made is left for Update to refuse, even in a preview,
 	// since the engine may yet turn it into a replacement.
-	diff, refusal := r.through.Diff(r.ctx, provider.DiffRequest{URN: r.urn, Old: *old, New: *next})
+	diff, refusal := r.through.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old, New: next, Effort: provider.ChangesOnly})
 	if refusal != nil && (len(diff.Changes) == 0 || slices.ContainsFunc(diff.Changes, replaces)) {
 		return nil, refusal
 	}

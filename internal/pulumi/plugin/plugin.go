@@ -16,7 +16,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google"
-	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
@@ -27,7 +26,7 @@ import (
 type Server struct {
 	rpc.UnimplementedResourceProviderServer
 	dialect *googlenative.Dialect
-	factory provider.LegacyFactory
+	factory provider.Factory
 	schema  func() (string, error)
 
 	configured atomic.Pointer[configured]
@@ -40,13 +39,13 @@ type Server struct {
 }
 
 type configured struct {
-	provider.Legacy
+	provider.Provider
 	settings value.Object // in Pulumi's form
 }
 
 // New returns a provider that has yet to be configured.
 func New(options google.Options) *Server {
-	s := &Server{dialect: googlenative.New(options), factory: lifecycle.New(options), schema: sync.OnceValues(googlenative.Schema)}
+	s := &Server{dialect: googlenative.New(options), factory: google.New(options), schema: sync.OnceValues(googlenative.Schema)}
 	s.canceled, s.cancel = context.WithCancel(context.Background())
 	return s
 }
@@ -109,8 +108,8 @@ func (s *Server) configure(args *structpb.Struct) (*configured, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.factory(provider.Config{Settings: own})
-	return &configured{Legacy: p, settings: settings}, err
+	p, err := s.factory(s.canceled, provider.Config{Settings: own})
+	return &configured{Provider: p, settings: settings}, err
 }
 
 // failures words each problem for the engine. Spell, if given, translates its field.

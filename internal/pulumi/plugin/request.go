@@ -67,7 +67,7 @@ func (r *request) load(id string, inputs, outputs *structpb.Struct) (*provider.O
 	if err := errors.Join(problems[:]...); err != nil {
 		return nil, err
 	}
-	object, err := r.dialect.Adopt(r.ctx, r.stored, r.through.settings, provider.Adapted(r.through))
+	object, err := r.dialect.Adopt(r.ctx, r.stored, r.through.settings, r.through)
 	return &object, err
 }
 

@@ -36,7 +36,7 @@ func (s *Server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 	}
 	if req.GetPreview() {
 		// The engine does not say whether the name's holder is about to be deleted.
-		outputs, err := r.preview(provider.PreviewRequest{New: *next, Vacating: true})
+		outputs, err := r.preview(provider.PlanRequest{New: next, Vacating: true})
 		return &rpc.CreateResponse{Properties: outputs}, err
 	}
 	m := r.mutation(nil, next)
@@ -48,9 +48,12 @@ func (s *Server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 	return &rpc.CreateResponse{Id: object.ID, Properties: encode(outputs)}, err
 }
 
-func (r *request) preview(req provider.PreviewRequest) (*structpb.Struct, error) {
+func (r *request) preview(req provider.PlanRequest) (*structpb.Struct, error) {
 	req.URN = r.urn
-	preview, err := r.through.Preview(r.ctx, req)
+	preview, err := r.through.Plan(r.ctx, req)
+	if req.Old != nil && !req.InPlace(preview.Changes) { // there is nothing to update
+		preview.Outputs = req.Old.Outputs
+	}
 	r.warn(preview.Warnings)
 	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, goal.Result{Outputs: preview.Outputs, ToBeCreated: req.Old == nil}).Outputs), err
 }
@@ -79,7 +82,7 @@ func (s *Server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 		return nil, err
 	}
 	if req.GetPreview() {
-		outputs, err := r.preview(provider.PreviewRequest{Old: old, New: *next, Changes: changes})
+		outputs, err := r.preview(provider.PlanRequest{Old: old, New: next})
 		return &rpc.UpdateResponse{Properties: outputs}, err
 	}
 	object := *old
@@ -108,7 +111,7 @@ func (r *request) inPlace(w wish, old *provider.Object) (*provider.Object, []pro
 	if err != nil {
 		return nil, nil, err
 	}
-	diff, err := r.through.Diff(r.ctx, provider.DiffRequest{URN: r.urn, Old: *old, New: *next})
+	diff, err := r.through.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old, New: next, Effort: provider.ChangesOnly})
 	if i := slices.IndexFunc(diff.Changes, replaces); i >= 0 && err == nil {
 		err = &diag.Error{
 			Field: r.spell(diff.Changes[i].Path).String(), Cause: errors.New("it differs from what the state says, and only a replacement could change it"),
@@ -129,6 +132,8 @@ func (s *Server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	if err != nil {
 		return nil, err
 	}
-	r.warn(old.DeleteWarnings())
+	// Only the warnings count here, and they hold even with an error.
+	plan, _ := r.through.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old})
+	r.warn(plan.Warnings)
 	return &emptypb.Empty{}, r.through.Delete(r.ctx, r.mutation(old, nil).Mutation)
 }

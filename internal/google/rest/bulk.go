@@ -1,0 +1,84 @@
+package rest
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/google/model"
+	"github.com/purlin-iac/purlin/internal/httplog"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// readsPerPage is how many reads a page of a list must stand to save.
+const readsPerPage = 8
+
+// batch is the stored objects of one collection, by relative name.
+type batch struct {
+	kind    *model.Kind
+	at      model.Address
+	indexes map[string][]int
+}
+
+// ReadAll returns, in order, what Read would for each object. A list only saves reads:
+// whatever it does not show, for any reason, is read by name.
+func (c *Plain) ReadAll(ctx context.Context, stored []provider.Stored) []provider.ReadResult {
+	results := make([]provider.ReadResult, len(stored))
+	batches := slices.Collect(maps.Values(c.batches(stored)))
+	c.run.Each(len(batches), func(n int) {
+		b := batches[n]
+		for name, live := range c.listed(ctx, b) {
+			for _, i := range b.indexes[name] {
+				at, _ := b.kind.Names.AddressOf(stored[i].Object) // batches has found it
+				results[i].Object = c.comparer(ctx, b.kind, at).Observer().Refreshed(stored[i].Object, live)
+			}
+		}
+	})
+	c.run.Each(len(stored), func(i int) {
+		if results[i].Object == nil {
+			results[i].Object, results[i].Err = c.Read(ctx, stored[i])
+		}
+	})
+	return results
+}
+
+func (c *Plain) batches(stored []provider.Stored) map[string]*batch {
+	batches := map[string]*batch{}
+	for i, s := range stored {
+		k, at, err := c.locate(s.URN.Type(), s.Object)
+		if c.offline || err != nil || !k.Rules.ListsWhole || k.Rules.Qualifiers != nil {
+			continue
+		}
+		name := k.Names.Relative(at)
+		key := s.URN.Type() + " " + name[:strings.LastIndexByte(name, '/')+1]
+		if batches[key] == nil {
+			batches[key] = &batch{k, at, map[string][]int{}}
+		}
+		batches[key].indexes[name] = append(batches[key].indexes[name], i)
+	}
+	return batches
+}
+
+// listed returns what a list shows of a batch. It stops once another page would cost more than it could save.
+func (c *Plain) listed(ctx context.Context, b *batch) map[string]value.Object {
+	req, holder, err := b.kind.Requests.ListRequest(b.at, nil)
+	found := map[string]value.Object{}
+	ctx = httplog.Show(ctx, httplog.Nothing) // other objects may hold secrets
+	for pages := 1; err == nil && len(b.indexes)-len(found) >= readsPerPage && pages*readsPerPage <= len(b.indexes); pages++ {
+		var page value.Value
+		page, err = c.client.Do(ctx, req)
+		for _, item := range page.Get(holder).Items() {
+			if at, ok := b.kind.Names.AddressInReply(item, b.at); ok && b.indexes[b.kind.Names.Relative(at)] != nil &&
+				!model.IsGone(b.kind.Rules, item) {
+				found[b.kind.Names.Relative(at)] = item.Fields()
+			}
+		}
+		if page.Get("nextPageToken").IsZero() {
+			break
+		}
+		req.Query.Set("pageToken", page.Get("nextPageToken").Text())
+	}
+	return found
+}

@@ -1,0 +1,181 @@
+package google
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/google/lifecycle"
+	"github.com/purlin-iac/purlin/internal/google/rest"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// router passes each request to the lifecycle of its type.
+type router struct {
+	provider.InProcess
+	host   Host
+	run    *provider.Run
+	memory *lifecycle.Memory
+}
+
+var (
+	_ provider.BulkReader    = (*router)(nil)
+	_ provider.StateObserver = (*router)(nil)
+	_ provider.Nester        = (*router)(nil)
+	_ provider.Lister        = (*router)(nil)
+	_ provider.Invoker       = (*router)(nil)
+)
+
+func (r *router) route(u urn.URN) lifecycle.Route { return r.memory.Route(r.host, u.Type()) }
+
+// Host lends the connection to a caller that needs a call which no resource type makes.
+func (r *router) Host() Host { return r.host }
+
+func (r *router) ObserveStored(stored provider.Stored) { r.memory.Observe(r.host, stored) }
+
+func (r *router) Containers(stored provider.Stored) []string {
+	return r.memory.Containers(r.host, stored)
+}
+
+func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
+	route := r.route(req.URN)
+	checked, err := route.Check(ctx, req)
+	route.NeedService(&checked.Object)
+	if checked.Inputs["project"].IsUnknown() { // a parent will give it, and most often gives the default
+		likely := provider.Object{Inputs: value.Object{"project": r.host.Default("project")}, Needs: checked.Needs}
+		route.NeedService(&likely)
+		checked.Needs = likely.Needs
+	}
+	return checked, err
+}
+
+func (r *router) Plan(ctx context.Context, req provider.PlanRequest) (provider.Plan, error) {
+	if req.New == nil {
+		return lifecycle.PlanDelete(r.host, req)
+	}
+	route := r.route(req.URN)
+	var plan provider.Plan
+	if req.Old != nil {
+		var err error
+		plan, err = route.Compare(ctx, req)
+		if err != nil || !req.InPlace(plan.Changes) {
+			return plan, err
+		}
+	}
+	if req.Effort == provider.ChangesOnly {
+		return plan, nil
+	}
+	predicted, err := route.Predict(ctx, req, plan.Changes)
+	plan.Outputs, plan.Warnings = predicted.Outputs, append(plan.Warnings, predicted.Warnings...)
+	return plan, err
+}
+
+func (r *router) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
+	route := r.route(stored.URN)
+	object, err := route.Read(ctx, stored)
+	route.NeedService(object)
+	return object, err
+}
+
+func (r *router) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
+	route := r.route(req.URN)
+	object, err := route.Lookup(ctx, req)
+	route.NeedService(object)
+	return object, err
+}
+
+// Create tries again while a service that the stack enables still answers that it is off.
+func (r *router) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	route := r.route(m.URN)
+	for backoff := r.host.Retrying(m.Tracker.Status); ; {
+		object, err := route.Create(ctx, m)
+		route.NeedService(&object)
+		if !route.AwaitsService(m.New, err) {
+			return object, err
+		}
+		if err := backoff.After(ctx, err); err != nil {
+			return object, err
+		}
+	}
+}
+
+func (r *router) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	route := r.route(m.URN)
+	object, err := route.Update(ctx, m)
+	route.NeedService(&object)
+	return object, err
+}
+
+func (r *router) Delete(ctx context.Context, m provider.Mutation) error {
+	route := r.route(m.URN)
+	return route.Delete(ctx, m)
+}
+
+func (r *router) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	route := r.route(m.URN)
+	object, err := route.Recover(ctx, m)
+	route.NeedService(object)
+	return object, err
+}
+
+// ReadAll reads the plain types together, by list where that pays, and the others one by one.
+func (r *router) ReadAll(ctx context.Context, stored []provider.Stored) []provider.ReadResult {
+	var plain []provider.Stored
+	var plainIndexes, otherIndexes []int
+	routes := make([]lifecycle.Route, len(stored))
+	for i, s := range stored {
+		routes[i] = r.route(s.URN)
+		if _, isPlain := routes[i].Lifecycle.(*rest.Plain); isPlain {
+			plain, plainIndexes = append(plain, s), append(plainIndexes, i)
+		} else {
+			otherIndexes = append(otherIndexes, i)
+		}
+	}
+	results := make([]provider.ReadResult, len(stored))
+	var others sync.WaitGroup // both halves stay within the run's limit
+	others.Go(func() {
+		r.run.Each(len(otherIndexes), func(n int) {
+			i := otherIndexes[n]
+			results[i].Object, results[i].Err = r.Read(ctx, stored[i])
+		})
+	})
+	for n, result := range r.host.Plain().ReadAll(ctx, plain) {
+		i := plainIndexes[n]
+		routes[i].NeedService(result.Object)
+		results[i] = result
+	}
+	others.Wait()
+	return results
+}
+
+func (r *router) List(ctx context.Context, req provider.ListRequest) ([]provider.Listed, error) {
+	if !r.memory.Route(r.host, req.Token).Listable() {
+		return nil, fmt.Errorf("%s cannot be listed: %w", req.Token, errors.ErrUnsupported)
+	}
+	return r.host.Plain().List(ctx, req)
+}
+
+// Invoke has one function for each type, which reads an object: compute/v1:getNetwork for compute/v1:Network.
+func (r *router) Invoke(ctx context.Context, req provider.InvokeRequest) (value.Object, error) {
+	token := strings.Replace(req.Token, ":get", ":", 1)
+	if token == req.Token {
+		return nil, fmt.Errorf("there is no function %s: %w", req.Token, errors.ErrUnsupported)
+	}
+	id, err := r.memory.Route(r.host, token).IDFrom(req.Arguments)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", req.Token, err)
+	}
+	object, err := r.Lookup(ctx, provider.LookupRequest{URN: urn.New("", "", "", token, id), ID: id})
+	if err != nil {
+		return nil, err
+	}
+	if object == nil {
+		return nil, &diag.Error{Field: "id", Cause: fmt.Errorf("%s does not exist", id), Next: "correct the arguments"}
+	}
+	return object.Outputs, nil
+}
