@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -17,77 +19,112 @@ import (
 
 var errNoLongerDeclared = errors.New("the program no longer declares it")
 
-// applying is the pass that carries a plan out.
+// applying is the handler of the pass that carries a plan's steps out.
 type applying struct {
-	*pass
-	plan    *plan.Plan
-	steps   map[urn.URN]*plan.Step
-	remover *remover
+	plan *plan.Plan
+	base *state.Snapshot
+	// narrowed is set when the run leaves resources out.
+	narrowed bool
 
-	keysMu sync.Mutex
-	keys   map[urn.URN]state.Key // of the resources that are done
+	journal   *journal
+	keys      *keys
+	events    *events
+	tally     *tally
+	providers *providers
+	finder    *finder
+	decider   *decider
+	mutator   *mutator
+	remover   *remover
+
+	steps map[urn.URN]*plan.Step
+	// stream and idle are nil for a program that lists its resources ahead.
+	stream *stream
+	// idle holds the steps that make no call and come after none, so that none need wait for them.
+	idle map[urn.URN]bool
+
+	mu   sync.Mutex
+	done map[urn.URN]state.Key
 }
 
-func (s *session) apply(p *plan.Plan) error {
-	a := &applying{pass: s.newPass(), plan: p, steps: map[urn.URN]*plan.Step{}, keys: map[urn.URN]state.Key{}, remover: s.newRemover(p)}
-	if p.Mode == plan.Up {
-		if err := a.applySteps(); err != nil {
-			return err
-		}
-	}
-	if err := a.remover.removeRest(); err != nil {
-		return err
-	}
-	if p.Mode == plan.Destroy && len(p.OutputChanges) > 0 {
-		s.storeOutputs(nil)
-	}
-	return nil
-}
-
-// applySteps runs the program for real. Nothing is deleted for being absent or
-// replaced unless all of that succeeds.
-func (a *applying) applySteps() error {
+// run runs the program for real, and stores its outputs.
+func (a *applying) run(runner *runner) error {
+	a.steps, a.done = make(map[urn.URN]*plan.Step, len(a.plan.Steps)), map[urn.URN]state.Key{}
 	for _, step := range a.plan.Steps {
-		a.steps[step.URN], a.planned = step, append(a.planned, step.URN)
+		a.steps[step.URN] = step
 	}
-	a.declare, a.handle = a.begin, a.applyGoal
-	a.waitsFor = func(u urn.URN) []urn.URN {
-		if step := a.steps[u]; step != nil {
-			return slices.Concat(step.Implied, step.After)
-		}
-		return nil
-	}
-	err := a.run(a.ctx, false)
+	pass := runner.newApply(a)
+	out := pass.relayPrints(nil)
+	err := pass.run()
+	out.stop()
+	out.flush()
 	if errors.Is(err, errDeferred) && !a.journal.broken() {
-		return a.unplanned()
+		return a.unfinished()
 	}
 	if err != nil || a.journal.broken() {
 		if slices.ContainsFunc(a.plan.Deletes, (*plan.Step).Notable) {
-			a.emit(Event{Type: Notice, Text: "the planned deletions wait for a run in which every other step succeeds"})
+			a.events.notice("the planned deletions wait for a run in which every other step succeeds")
 		}
 		return errors.Join(err, errNotRun)
 	}
-	outputs := a.storableOutputs(a.exports)
+	outputs := a.keys.storableOutputs(pass.exports, a.base.Outputs)
 	for name, output := range outputs {
 		if !output.HasUnknown() {
 			continue
 		}
 		// It comes from a resource that this run left out.
-		if outputs[name] = a.base.Outputs[name]; outputs[name].IsNull() {
+		outputs[name] = a.base.Outputs[name]
+		if outputs[name].IsNull() {
 			delete(outputs, name)
 		}
 	}
 	if !value.Identical(outputs.Value(), a.base.Outputs.Value()) {
-		a.storeOutputs(outputs)
+		a.journal.storeOutputs(outputs)
 	}
 	return nil
 }
 
-// begin checks that the program declares what it did for the plan, and then renames
-// every moved record in one entry, so that two never share a URN. An object that is
+// unfinished says why steps were put off. Unless a further round would get further, that ends the run.
+func (a *applying) unfinished() error {
+	deferred := a.stream.deferrals()
+	unplanned := slices.DeleteFunc(slices.Clone(deferred), func(u urn.URN) bool { return a.steps[u] != nil })
+	late, absent := a.stream.overdueResources()
+	if len(unplanned)+len(late) > 0 {
+		return &unfinishedError{unplanned: unplanned, late: late}
+	}
+	return &diag.Error{
+		Cause: plan.Refuse(plan.NoOrder, "%s must wait for %s, which the program declares only once that is done",
+			listLabels(deferred), listLabels(absent)),
+		Next: "declare the one that is waited for first, outside any callback on the other",
+	}
+}
+
+func (a *applying) expectStream(s *stream) []urn.URN {
+	a.stream, a.idle = s, plan.Idle(a.steps)
+	return slices.Collect(maps.Keys(a.steps))
+}
+
+func (a *applying) waitsFor(u urn.URN) []urn.URN {
+	step := a.steps[u]
+	if step == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Concat(step.Implied, step.After), func(other urn.URN) bool { return a.idle[other] })
+}
+
+// outOfOrder reports whether a step's record may be written before one that it depends on.
+func (a *applying) outOfOrder(step *plan.Step) bool {
+	return a.narrowed || slices.ContainsFunc(step.Implied, func(u urn.URN) bool { return a.idle[u] })
+}
+
+func (*applying) checkSettings(value.Object, goal.SettingUse) error { return nil }
+
+// declare checks that the program declares what it did for the plan, and then renames
+// the records of renamed resources in one entry, so that two never share a URN. An object that is
 // to be replaced gets its new RetainOnDelete in that entry too.
-func (a *applying) begin(resources []urn.URN) error {
+func (a *applying) declare(resources []urn.URN) error {
+	declared := make(map[urn.URN]bool, len(resources))
 	for _, u := range resources {
+		declared[u] = true
 		if a.steps[u] == nil {
 			return diag.About(u, "", plan.Deviation("", errors.New("the program now declares it")))
 		}
@@ -99,17 +136,17 @@ func (a *applying) begin(resources []urn.URN) error {
 		claimed[step.Key] = true
 	}
 	for _, step := range a.plan.Steps {
-		if !a.unseen[step.URN] {
+		if !declared[step.URN] {
 			return diag.About(step.URN, step.Source, plan.Deviation("", errNoLongerDeclared))
 		}
 		if r := a.base.Records[step.Key]; r != nil {
-			moves := r.URN != step.URN || r.Doomed
-			if moves || step.KeepsOld && !r.Retain {
+			renamed := r.URN != step.URN || r.Doomed
+			if renamed || step.KeepsOld && !r.Retain {
 				next := *r
 				next.URN, next.Doomed, next.Retain = step.URN, false, r.Retain || step.KeepsOld
 				entry.Put = append(entry.Put, &next)
 			}
-			if moves {
+			if renamed {
 				entry.Notes = append(entry.Notes, state.Note{URN: step.URN, Action: "move"})
 			}
 		}
@@ -126,12 +163,19 @@ func (a *applying) begin(resources []urn.URN) error {
 }
 
 func (a *applying) keyOf(u urn.URN) state.Key {
-	a.keysMu.Lock()
-	defer a.keysMu.Unlock()
-	return a.keys[u]
+	if a.idle[u] {
+		return a.steps[u].Key
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.done[u]
 }
 
-func (a *applying) applyGoal(g goal.Goal) (result goal.Result, err error) {
+func (a *applying) recordFor(step *plan.Step) *state.Record {
+	return recordFor(step, a.keyOf, a.providers)
+}
+
+func (a *applying) handle(g goal.Goal) (result goal.Result, err error) {
 	planned := a.steps[g.URN]
 	if planned == nil || a.stream.holdsBack(g) {
 		return result, errDeferred
@@ -143,7 +187,7 @@ func (a *applying) applyGoal(g goal.Goal) (result goal.Result, err error) {
 		return result, plan.Deviation("", fmt.Errorf("it is now %s", g.Kind))
 	}
 	if g.Kind == goal.Provider {
-		if err := a.declareProvider(g, step.Key); err != nil {
+		if err := a.providers.declare(g, step.Key); err != nil {
 			return result, err
 		}
 	}
@@ -151,19 +195,23 @@ func (a *applying) applyGoal(g goal.Goal) (result goal.Result, err error) {
 	case planned.Skipped:
 		result = skippedResult(old)
 	case g.Inputs.Value().HasUnknown() || g.ID.IsUnknown():
-		err = &diag.Error{Cause: plan.Refuse(plan.LeftOut, "it needs a value from a resource that this run leaves out"), Next: "include that resource in the run"}
+		err = &diag.Error{
+			Cause: plan.Refuse(plan.LeftOut, "it needs a value from a resource that this run leaves out"),
+			Next:  "include that resource in the run",
+		}
 	case g.Kind == goal.Managed:
 		result, err = a.applyManaged(step, planned, old)
 	case g.Kind == goal.External:
-		if _, result, err = a.readExternal(g); err == nil {
+		_, result, err = a.finder.readExternal(g)
+		if err == nil {
 			a.keep(step, old)
 		}
 	default:
 		a.keep(step, old)
 	}
-	a.keysMu.Lock()
-	defer a.keysMu.Unlock()
-	a.keys[g.URN] = step.Key
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.done[g.URN] = step.Key
 	return result, err
 }
 
@@ -172,19 +220,19 @@ func (a *applying) keep(step *plan.Step, old *state.Record, notes ...state.Note)
 	if old == nil {
 		step.Key = a.journal.newKey()
 	}
-	if next := a.recordFor(step, step.Key, a.keyOf); old == nil || differs(old, next) {
+	if next := a.recordFor(step); old == nil || differs(old, next) {
 		a.journal.append(func(now *state.Snapshot) state.Entry {
-			return state.Entry{Put: link(now, next, a.req.Selection.Narrows()), Notes: notes}
+			return state.Entry{Put: link(now, next, a.outOfOrder(step)), Notes: notes}
 		})
 	}
 }
 
 func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (goal.Result, error) {
-	var force *plan.Force
+	d := &decision{step: step, old: old, effort: provider.ChangesOnly}
 	if planned.Action == plan.Replace && !planned.Maybe {
-		force = &plan.Force{For: planned.MakesWayFor}
+		d.force = &plan.Force{For: planned.MakesWayFor}
 	}
-	d, err := a.decide(step, old, force, provider.ChangesOnly)
+	err := a.decider.decide(d)
 	if err != nil {
 		return goal.Result{}, err
 	}
@@ -195,7 +243,8 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 		return goal.Result{}, err
 	}
 	if step.Import {
-		if old, err = a.adopt(d); err != nil {
+		old, err = a.adopt(d)
+		if err != nil {
 			return goal.Result{}, err
 		}
 	}
@@ -208,17 +257,30 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 		}
 		a.keep(step, old, notes...)
 	case plan.Update:
-		object, err = a.update(d, a.recordFor(step, step.Key, a.keyOf))
+		object, err = a.mutator.update(d, a.recordFor(step), a.outOfOrder(step))
 	default:
-		if err = a.remover.evict(planned.Evicts); err == nil {
-			object, err = a.createObject(d)
-		}
+		object, err = a.create(d, planned.Evicts)
 	}
 	if err != nil {
 		return goal.Result{}, err
 	}
-	a.count(step.URN, step.Action)
-	return resultOf(object), nil
+	a.tally.count(step.URN, step.Action)
+	return resultOf(object), checkResult(planned, d, object)
+}
+
+// checkResult holds a step's object against what its provider said in the plan, and just before the write.
+func checkResult(planned *plan.Step, d *decision, object *provider.Object) error {
+	if d.step.Action == plan.Same {
+		return nil
+	}
+	// The marks keep secrets out of the error.
+	outputs := (&state.Record{Object: *object, SecretOutputs: d.step.SecretOutputs}).Concealed().Object.Outputs
+	if planned.Action == d.step.Action { // or else a replacement has turned out to be an update
+		if err := plan.CheckResult(planned.Predicted, outputs); err != nil {
+			return err
+		}
+	}
+	return plan.CheckResult(secrets.Spread(d.planned.Outputs, d.step.Object.Inputs), outputs)
 }
 
 // adopt stores an imported object as it was found.
@@ -242,8 +304,15 @@ func (a *applying) unclaimed(r *state.Record) error {
 	return nil
 }
 
-func (a *applying) createObject(d *decision) (*provider.Object, error) {
+func (a *applying) create(d *decision, evicts []plan.Removal) (*provider.Object, error) {
 	step, replaces := d.step, d.step.Key
+	// The plan comes first, so that nothing is deleted for a create that the provider refuses.
+	if err := d.planCreate(len(evicts) > 0); err != nil {
+		return nil, err
+	}
+	if err := a.remover.evict(evicts); err != nil {
+		return nil, err
+	}
 	if step.Vanished {
 		// Otherwise another step could take the new object for the old, and evict it.
 		if err := a.remover.evict([]plan.Removal{{Key: replaces}}); err != nil {
@@ -254,9 +323,9 @@ func (a *applying) createObject(d *decision) (*provider.Object, error) {
 	if old := a.journal.record(replaces); old == nil || old.Exists() {
 		step.Key = a.journal.newKey()
 	}
-	next := a.recordFor(step, step.Key, a.keyOf)
+	next := a.recordFor(step)
 	if err := a.unclaimed(next); err != nil {
 		return nil, err
 	}
-	return a.create(d, next, replaces)
+	return a.mutator.create(d, next, replaces, a.outOfOrder(step))
 }

@@ -1,17 +1,16 @@
 package engine
 
 import (
-	"errors"
-
-	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// conceal marks as secret whatever in an object repeats a secret of its own inputs
-// or of the given ones, whether or not its provider remembered to.
-func (s *session) conceal(object provider.Object, inputs ...value.Object) *provider.Object {
+// conceal marks as secret whatever in an object repeats a secret of its own inputs or of
+// the given ones, whether or not its provider remembered to. The scrubber learns them all.
+func conceal(scrubber *secrets.Scrubber, object provider.Object, inputs ...value.Object) *provider.Object {
 	for _, model := range append(inputs, object.Inputs) {
 		if model.Value().HasSecret() {
 			object.Inputs = object.Inputs.Value().SecretLike(model.Value()).Fields()
@@ -20,30 +19,34 @@ func (s *session) conceal(object provider.Object, inputs ...value.Object) *provi
 		}
 	}
 	for _, tree := range []value.Object{object.Inputs, object.Outputs, object.Private} {
-		s.scrubber.Learn(tree.Value())
+		scrubber.Learn(tree.Value())
 	}
-	object.Problem = s.scrubber.Scrub(object.Problem)
+	object.Problem = scrubber.Scrub(object.Problem)
 	return &object
 }
 
-func (s *session) scrub(err error) error {
-	clean := s.scrubber.Scrub
-	if clean(err.Error()) == err.Error() {
-		return err
+// concealPlanned marks what a plan says of a record's object, as the record itself would be marked.
+func concealPlanned(scrubber *secrets.Scrubber, planned provider.Planned, r *state.Record) provider.Planned {
+	if len(planned.Outputs)+len(planned.Private) == 0 {
+		return provider.Planned{}
 	}
-	var e *diag.Error
-	if errors.As(err, &e) && e.Error() == err.Error() {
-		cause := scrubbedError{clean(e.Cause.Error()), e.Cause}
-		return &diag.Error{Resource: e.Resource, Source: e.Source, Field: clean(e.Field), Cause: cause, Next: clean(e.Next)}
-	}
-	return scrubbedError{clean(err.Error()), err}
+	object := conceal(scrubber, provider.Object{Inputs: r.Object.Inputs, Outputs: planned.Outputs, Private: planned.Private})
+	marked := withObject(r, object).Concealed().Object
+	return provider.Planned{Outputs: marked.Outputs, Private: marked.Private}
 }
 
-// scrubbedError is still of its original's kind for errors.Is, but does not unwrap to its words.
-type scrubbedError struct {
-	text     string
-	original error
+// scrubPlan takes the secrets out of a plan's free text.
+func scrubPlan(scrubber *secrets.Scrubber, p *plan.Plan) {
+	for i, warning := range p.Warnings {
+		p.Warnings[i] = scrubber.Scrub(warning)
+	}
+	for _, step := range p.All() {
+		step.Repairs, step.DataLoss = scrubber.Scrub(step.Repairs), scrubber.Scrub(step.DataLoss)
+		for i, warning := range step.Warnings {
+			step.Warnings[i] = scrubber.Scrub(warning)
+		}
+		for i, change := range step.Changes {
+			step.Changes[i].Note = scrubber.Scrub(change.Note)
+		}
+	}
 }
-
-func (e scrubbedError) Error() string        { return e.text }
-func (e scrubbedError) Is(target error) bool { return errors.Is(e.original, target) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -20,6 +21,11 @@ type Placement struct {
 	// Selectors are the settings that point a provider at another part of the environment,
 	// as a kubeconfig's context does. One that sets any does not share the stack's defaults.
 	Selectors []string
+}
+
+// DefaultSettings picks those of the default provider out of a stack's config.
+func (p Package) DefaultSettings(config value.Object) value.Object {
+	return goal.Settings(config, p.ConfigPrefixes)
 }
 
 // place is where one provider's resources go by default.
@@ -101,8 +107,8 @@ func (ps *places) get(o owner) (p place, ok bool) {
 	return p, ok
 }
 
-// over returns what is recorded for a provider, with what was learned for the other keys.
-func (ps *places) over(o owner, recorded provider.Defaults) provider.Defaults {
+// withLearned returns what is recorded for a provider, with what was learned for the other keys.
+func (ps *places) withLearned(o owner, recorded provider.Defaults) provider.Defaults {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	return overlaid(ps.learned[o], recorded)

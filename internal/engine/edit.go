@@ -35,27 +35,37 @@ func (e *Editor) Commit(entry state.Entry) error {
 	return nil
 }
 
-// Import adopts an existing object under a name at the top of the stack. Before it is
-// stored, accept sees the record and may refuse it.
-func (e *Editor) Import(token, name, id string, accept func(*state.Record) error) error {
+// ImportEntry returns the entry that adopts an existing object under a name at the top of
+// the stack. Its one record has its secrets in clear. Nothing is stored.
+func (e *Editor) ImportEntry(token, name, id string) (state.Entry, error) {
 	s := e.s
-	r := &state.Record{URN: urn.New(s.Name, s.Project, "", token, name), Kind: goal.Managed}
+	r := &state.Record{URN: urn.New(s.stack.Name, s.stack.Project, "", token, name), Kind: goal.Managed}
 	if s.base.Current()[r.URN] != nil {
-		return &diag.Error{Resource: r.URN, Cause: errors.New("the stack has a resource of that type and name"), Next: "choose another name"}
+		cause := errors.New("the stack has a resource of that type and name")
+		return state.Entry{}, &diag.Error{Resource: r.URN, Cause: cause, Next: "choose another name"}
 	}
 	object, err := e.find(r, provider.LookupRequest{URN: r.URN, ID: id})
 	if err != nil {
-		return err
+		return state.Entry{}, err
 	}
 	r.Key, r.Object = s.journal.newKey(), *object
-	if err := accept(r); err != nil {
+	entry := state.Entry{Put: []*state.Record{r}, Notes: []state.Note{{URN: r.URN, Action: "import"}}}
+	if pkg := goal.PackageOf(token); s.endpoints.unrecorded(pkg) && len(s.endpoints.witnesses(pkg)) == 0 {
+		meta := s.base.Meta
+		meta.Endpoints = overlaid(meta.Endpoints, map[string]string{pkg: s.endpoints.of(pkg).Name})
+		entry.Meta = &meta
+	}
+	return entry, nil
+}
+
+// Import stores what ImportEntry returns, unless accept refuses its record.
+func (e *Editor) Import(token, name, id string, accept func(*state.Record) error) error {
+	entry, err := e.ImportEntry(token, name, id)
+	if err != nil {
 		return err
 	}
-	entry := state.Entry{Put: []*state.Record{r}, Notes: []state.Note{{URN: r.URN, Action: "import"}}}
-	if name := goal.PackageOf(token); s.lacksEndpoint(name) && len(s.witnesses(name)) == 0 {
-		meta := s.base.Meta
-		meta.Endpoints = overlaid(meta.Endpoints, map[string]string{name: s.endpoint(name).Name})
-		entry.Meta = &meta
+	if err := accept(entry.Put[0]); err != nil {
+		return err
 	}
 	return e.Commit(entry)
 }
@@ -67,14 +77,17 @@ func (e *Editor) Resolve(key state.Key, id string) error {
 		return err
 	}
 	intent := e.s.base.Intents[key]
-	m := e.s.recovery(intent)
+	m := e.s.mutator.resume(intent, e.s.base.Snapshot)
 	if intent.Op != state.Create {
-		return &diag.Error{Resource: m.subject.URN, Cause: fmt.Errorf("its open %s needs no help", intent.Op), Next: "run `purlin up`, which settles it"}
+		return &diag.Error{
+			Resource: m.subject.URN, Cause: fmt.Errorf("its open %s needs no help", intent.Op), Next: "run `purlin up`, which settles it",
+		}
 	}
 	var object *provider.Object
 	if id != "" {
 		var err error
-		if object, err = e.find(m.subject, provider.LookupRequest{URN: m.subject.URN, ID: id, Like: &m.subject.Object}); err != nil {
+		object, err = e.find(m.subject, provider.LookupRequest{URN: m.subject.URN, ID: id, Like: &m.subject.Object})
+		if err != nil {
 			return err
 		}
 	}
@@ -87,7 +100,7 @@ func (e *Editor) Resolve(key state.Key, id string) error {
 func (e *Editor) Rekey(box *secrets.Box) error {
 	err := e.s.openSecrets()
 	entry := e.s.base.AsEntry()
-	if rest, ok := withoutLostOutputs(e.s.base); ok && e.s.lacksKey(err) {
+	if rest, ok := withoutLostOutputs(e.s.base.Snapshot); ok && e.s.keys.noteIfMissing(err) {
 		entry, err = rest.AsEntry(), nil
 	}
 	if err != nil {
@@ -100,14 +113,14 @@ func (e *Editor) Rekey(box *secrets.Box) error {
 
 // find looks up an object that the stack does not manage yet.
 func (e *Editor) find(r *state.Record, req provider.LookupRequest) (*provider.Object, error) {
-	if err := e.s.checkEndpoints(); err != nil {
+	if err := e.s.endpoints.check(); err != nil {
 		return nil, err
 	}
-	through, err := e.s.providerOf(r)
+	through, err := e.s.providers.forRecord(r)
 	if err != nil {
 		return nil, diag.About(r.URN, "", err)
 	}
-	object, err := e.s.lookup(e.s.ctx, through, req)
+	object, err := e.s.finder.find(through, req)
 	if err != nil {
 		return nil, diag.About(r.URN, "", err)
 	}

@@ -21,48 +21,56 @@ type Endpoint struct {
 	Advice string
 }
 
-// endpoint returns a package's server, or nil if it has none to keep to.
-func (s *session) endpoint(name string) *Endpoint {
-	if find := s.pkg(name).Endpoint; find != nil {
+// endpoints keeps each package's calls to the server that has the stack's objects.
+type endpoints struct {
+	packages *packages
+	base     *baseline
+	held     *heldBack
+	reads    *reads
+}
+
+// of returns a package's server, or nil if it has none to keep to.
+func (es *endpoints) of(name string) *Endpoint {
+	if find := es.packages.orEmpty(name).Endpoint; find != nil {
 		return find()
 	}
 	return nil
 }
 
-// checkEndpoints refuses a run whose calls would go to another server than the stack's objects are on.
-func (s *session) checkEndpoints() error {
+// check refuses a run whose calls would go to another server than the stack's objects are on.
+func (es *endpoints) check() error {
 	var problems []error
-	for _, name := range slices.Sorted(maps.Keys(s.base.Endpoints)) {
-		if endpoint := s.endpoint(name); endpoint != nil {
-			problems = append(problems, endpoint.Check(s.base.Endpoints[name]))
+	for _, name := range slices.Sorted(maps.Keys(es.base.Endpoints)) {
+		if endpoint := es.of(name); endpoint != nil {
+			problems = append(problems, endpoint.Check(es.base.Endpoints[name]))
 		}
 	}
 	return errors.Join(problems...)
 }
 
-// lacksEndpoint reports whether a package has a server to record, and the stack has recorded none.
-func (s *session) lacksEndpoint(name string) bool {
-	endpoint := s.endpoint(name)
-	return endpoint != nil && endpoint.Name != "" && s.base.Endpoints[name] == ""
+// unrecorded reports whether a package has a server to record, and the stack has recorded none.
+func (es *endpoints) unrecorded(name string) bool {
+	endpoint := es.of(name)
+	return endpoint != nil && endpoint.Name != "" && es.base.Endpoints[name] == ""
 }
 
-// findEndpoints returns the servers to record, by package, given the steps of a plan. A stack
+// toRecord returns the servers to record, by package, given the steps of a plan. A stack
 // that has objects already, from an adoption or an earlier release, must find them there.
-func (s *session) findEndpoints(steps []*plan.Step) (map[string]string, error) {
+func (es *endpoints) toRecord(steps []*plan.Step) (map[string]string, error) {
 	found := map[string]string{}
 	names := map[string]bool{}
-	for _, r := range s.base.Records {
-		names[goal.PackageOf(r.URN.Type())] = r.Exists() || names[goal.PackageOf(r.URN.Type())]
+	for _, r := range es.base.Records {
+		names[goal.PackageOf(r.URN.Type())] = true
 	}
 	for _, step := range steps {
 		names[goal.PackageOf(step.URN.Type())] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if !s.lacksEndpoint(name) {
+		if !es.unrecorded(name) {
 			continue
 		}
-		endpoint, witnesses := s.endpoint(name), s.witnesses(name)
-		present, missing := s.countPresent(witnesses)
+		endpoint, witnesses := es.of(name), es.witnesses(name)
+		present, missing := es.countPresent(witnesses)
 		uses := func(step *plan.Step) bool { return step.Counts() && goal.PackageOf(step.URN.Type()) == name }
 		switch {
 		case missing > present: // a few kinds, such as an enabled service, are on every server
@@ -77,10 +85,10 @@ func (s *session) findEndpoints(steps []*plan.Step) (map[string]string, error) {
 }
 
 // witnesses returns some of a package's records whose objects should exist.
-func (s *session) witnesses(name string) (records []*state.Record) {
+func (es *endpoints) witnesses(name string) (records []*state.Record) {
 	const enough = 32
-	for _, r := range s.base.Sorted() {
-		settled := r.Exists() && s.base.Intents[r.Key] == nil && !s.req.Selection.Held[r.URN]
+	for _, r := range es.base.Sorted() {
+		settled := r.Exists() && es.base.Intents[r.Key] == nil && !es.held.has(r.URN)
 		if settled && len(records) < enough && goal.PackageOf(r.URN.Type()) == name {
 			records = append(records, r)
 		}
@@ -89,10 +97,10 @@ func (s *session) witnesses(name string) (records []*state.Record) {
 }
 
 // countPresent reads records. One that cannot be read is neither present nor missing.
-func (s *session) countPresent(records []*state.Record) (present, missing int) {
-	s.prefetch(records)
+func (es *endpoints) countPresent(records []*state.Record) (present, missing int) {
+	es.reads.prefetch(records)
 	for _, r := range records {
-		switch live, err := s.liveAsStored(r); {
+		switch live, err := es.reads.liveAsStored(r); {
 		case live != nil:
 			present++
 		case err == nil:

@@ -128,49 +128,31 @@ type Outcome struct {
 }
 
 // Preview returns the plan. It waits for no lock and needs to write nothing.
-func (st *Stack) Preview(ctx context.Context, req Request) (*plan.Plan, error) {
+func (st *Stack) Preview(ctx context.Context, req Request) (p *plan.Plan, err error) {
 	snapshot, unmade, err := st.loadOrMake(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := st.newSession(ctx, req, snapshot, nil, "preview")
-	defer s.close()
+	defer func() { err = errors.Join(err, s.scrubber.ScrubError(s.close())) }()
 	if err := s.start(); err != nil {
 		return nil, err
 	}
-	s.learnCredentials(req.Mode != plan.Up)
-	p, err := s.makePlan()
+	if req.Mode != plan.Up {
+		s.learnCredentials()
+	}
+	p, _, err = s.makePlan()
 	if p != nil {
 		p.Unmade = unmade
 	}
-	return p, s.report(s.withHeld(err))
+	return p, s.report(s.held.addReasons(err))
 }
 
 // Apply locks the stack, settles open intents, plans, and carries the plan out.
 func (st *Stack) Apply(ctx context.Context, req Request) (outcome Outcome, err error) {
 	err = st.locked(ctx, req, string(req.Mode), true, func(s *session) error {
-		defer func() { outcome = Outcome{Summary: s.summary, Outputs: s.journal.outputs()} }()
-		return s.withHeld(s.run())
+		defer func() { outcome = Outcome{Summary: s.tally.summary, Outputs: s.journal.outputs()} }()
+		return s.held.addReasons(s.run())
 	})
 	return outcome, err
-}
-
-// start does what comes before any call to a provider.
-func (s *session) start() error {
-	if err := s.checkEndpoints(); err != nil {
-		return err
-	}
-	s.holdExcludedIntents()
-	return s.openOrHoldSecrets()
-}
-
-func (s *session) run() error {
-	if err := s.start(); err != nil {
-		return err
-	}
-	s.learnCredentials(s.req.Mode != plan.Up || len(s.base.Intents) > 0)
-	if err := s.recoverAll(); err != nil {
-		return err
-	}
-	return s.runRounds()
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -64,26 +63,7 @@ func (f *failures) join() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	slices.SortStableFunc(f.errors, func(a, b *diag.Error) int { return cmp.Compare(a.Resource, b.Resource) })
-	var firsts []*diag.Error
-	others := map[[3]string][]urn.URN{}
-	gist := func(e *diag.Error) [3]string { return [3]string{e.Field, e.Cause.Error(), e.Next} }
-	for _, e := range f.errors {
-		if others[gist(e)] == nil {
-			firsts = append(firsts, e)
-		}
-		if seen := others[gist(e)]; len(seen) == 0 || seen[len(seen)-1] != e.Resource {
-			others[gist(e)] = append(seen, e.Resource)
-		}
-	}
-	joined := make([]error, len(firsts))
-	for i, e := range firsts {
-		told := *e
-		if rest := others[gist(e)][1:]; len(rest) > 0 {
-			told.Cause = fmt.Errorf("%w\nthe same for %s", e.Cause, listLabels(rest))
-		}
-		joined[i] = &told
-	}
-	return errors.Join(joined...)
+	return errors.Join(diag.Group(f.errors, listLabels)...)
 }
 
 func listLabels(resources []urn.URN) string {
@@ -96,23 +76,4 @@ func listLabels(resources []urn.URN) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(labels, ", "), len(resources)-most)
 	}
 	return strings.Join(labels, ", ")
-}
-
-// report makes a run's error fit to show: without secrets, and without the noise of
-// calls that were cut short on purpose.
-func (s *session) report(err error) error {
-	var problems []error
-	for _, problem := range diag.Split(err) {
-		if errors.Is(problem, errNotRun) || s.stopped() && (errors.Is(problem, context.Canceled) || errors.Is(problem, ErrInterrupted)) {
-			continue
-		}
-		problems = append(problems, s.scrub(problem))
-	}
-	if err != nil && s.stopped() {
-		problems = append(problems, cmp.Or(s.ctx.Err(), ErrInterrupted))
-	}
-	if err != nil && len(problems) == 0 {
-		return err
-	}
-	return errors.Join(problems...)
 }

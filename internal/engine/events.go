@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"sync"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
@@ -33,12 +35,21 @@ type Event struct {
 	Elapsed   time.Duration
 }
 
-func (s *session) emit(event Event) {
-	if s.Events == nil {
+// events passes a run's events on, one at a time and without secrets.
+type events struct {
+	listener func(Event)
+	scrubber *secrets.Scrubber
+	mu       sync.Mutex
+}
+
+func (e *events) emit(event Event) {
+	if e.listener == nil {
 		return
 	}
-	event.Text = s.scrubber.Scrub(event.Text)
-	s.eventMu.Lock()
-	defer s.eventMu.Unlock()
-	s.Events(event)
+	event.Text = e.scrubber.Scrub(event.Text)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.listener(event)
 }
+
+func (e *events) notice(text string) { e.emit(Event{Type: Notice, Text: text}) }

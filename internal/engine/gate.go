@@ -48,7 +48,8 @@ func (g *gate[K]) end(key K, ok bool) {
 	var ready []*waiter
 	for _, w := range g.waiting[key] {
 		w.failed = w.failed || !ok
-		if w.left--; w.left == 0 {
+		w.left--
+		if w.left == 0 {
 			ready = append(ready, w)
 		}
 	}

@@ -34,7 +34,8 @@ func (j *journal) gather() {
 
 // enqueued ends a gathering that a new entry has made pointless. The caller holds mu.
 func (j *journal) enqueued(intents int) {
-	if j.queuedIntents += intents; j.enough != nil && !j.gathering() {
+	j.queuedIntents += intents
+	if j.enough != nil && !j.gathering() {
 		close(j.enough)
 		j.enough = nil
 	}

@@ -28,30 +28,40 @@ type Consent struct {
 
 // dataGuard finds the steps of a run's plans that lose data, and keeps track of consent.
 type dataGuard struct {
+	consent   Consent
+	config    func() (value.Object, error)
+	base      *baseline
+	providers *providers
+	reads     *reads
+	control   *control
+	warnings  *warnings
+
 	// granted holds the records that an earlier round had consent for, and used the patterns
 	// that have matched in any round.
 	granted map[state.Key]bool
 	used    map[string]bool
 }
 
-// guardData marks the steps that lose data, and refuses those that no consent can allow.
-func (s *session) guardData(p *plan.Plan) error {
-	losses := s.appraise(plan.AtStake(p, s.base))
-	plan.MarkLosses(losses, s.base)
-	plan.PrepareConsent(p, s.base)
-	return errors.Join(s.grantConsent(p), plan.CheckContainers(p, s.base, losses, s.containersOf, s.stillExists))
+// review marks the steps that lose data, and refuses those that no consent can allow.
+func (g *dataGuard) review(p *plan.Plan) error {
+	base := g.base.Snapshot
+	losses := g.planDeletes(plan.AtStake(p, base))
+	plan.MarkLosses(losses, base)
+	plan.PrepareConsent(p, base)
+	exists := func(r *state.Record) bool { return p.Selection.Held[r.URN] || g.mayExist(r) }
+	return errors.Join(g.grantConsent(p), plan.CheckContainers(p, base, losses, g.containersOf, exists))
 }
 
-// appraise asks the providers what would go with each step's object.
-func (s *session) appraise(steps []*plan.Step) plan.Losses {
+// planDeletes asks the providers what would go with each step's object.
+func (g *dataGuard) planDeletes(steps []*plan.Step) plan.Losses {
 	losses := make(plan.Losses, len(steps))
-	holder := plan.Holders(s.base)
+	holder := plan.Holders(g.base.Snapshot)
 	managed := func(identity string) bool { return holder(identity) != nil }
 	var mu sync.Mutex
-	workers := s.newPool()
+	workers := g.control.newPool()
 	for _, step := range steps {
 		workers.add(step.URN.Type(), func() {
-			loss, err := s.lossOf(s.base.Records[step.Key], step.Vanished, managed)
+			loss, err := g.planDelete(g.base.Records[step.Key], step.Vanished, managed)
 			if err != nil { // when in doubt, it holds data
 				why, _, _ := strings.Cut(err.Error(), "\n")
 				loss.Destroys = fmt.Sprintf("whatever it holds, which could not be checked (%s)", why)
@@ -65,27 +75,26 @@ func (s *session) appraise(steps []*plan.Step) plan.Losses {
 	return losses
 }
 
-func (s *session) lossOf(r *state.Record, vanished bool, managed func(string) bool) (loss provider.Plan, err error) {
-	through, err := s.providerOf(r)
+func (g *dataGuard) planDelete(r *state.Record, vanished bool, managed func(string) bool) (provider.Plan, error) {
+	through, err := g.providers.forRecord(r)
 	if err != nil {
-		return loss, err
+		return provider.Plan{}, err
 	}
 	req := provider.PlanRequest{URN: r.URN, Old: &r.Object, Vanished: vanished, Managed: managed}
 	if !vanished {
 		// A read that fails is reported by the step that needs it.
-		if live, _ := s.live(through, r, r.URN); live != nil {
+		if live, _ := g.reads.live(through, r, r.URN); live != nil {
 			req.Old = live
 		}
 	}
-	s.withSlot(func() { loss, err = through.Plan(s.askCtx, req) })
-	return loss, err
+	return through.plan(req)
 }
 
 // containersOf returns the identities of what holds a record's object.
-func (s *session) containersOf(r *state.Record) []string {
-	if through, _ := s.providerOf(r); through != nil {
-		if appraiser, ok := through.Provider.(provider.Nester); ok {
-			return appraiser.Containers(provider.Stored{URN: r.URN, Object: r.Object})
+func (g *dataGuard) containersOf(r *state.Record) []string {
+	if through, _ := g.providers.forRecord(r); through != nil {
+		if nester, ok := through.provider.(provider.Nester); ok {
+			return nester.Containers(provider.Stored{URN: r.URN, Object: r.Object})
 		}
 	}
 	// With nobody to ask, whatever it cannot do without may hold it.
@@ -98,35 +107,32 @@ func (s *session) containersOf(r *state.Record) []string {
 	return identities
 }
 
-// stillExists is false only on evidence.
-func (s *session) stillExists(r *state.Record) bool {
-	if s.req.Selection.Held[r.URN] {
-		return true
-	}
-	live, err := s.liveAsStored(r)
+// mayExist is false only on evidence.
+func (g *dataGuard) mayExist(r *state.Record) bool {
+	live, err := g.reads.liveAsStored(r)
 	return live != nil || err != nil
 }
 
 // grantConsent applies to a plan all the consent that was given ahead, and warns of any that is of no use.
-func (s *session) grantConsent(p *plan.Plan) error {
+func (g *dataGuard) grantConsent(p *plan.Plan) error {
 	if p.Mode == plan.Destroy {
 		return nil
 	}
-	consent := s.req.Consent
+	consent := g.consent
 	for _, step := range p.LosingData() {
-		step.Consented = step.Consented || consent.All || s.guard.granted[step.Key] || slices.Contains(consent.Resources, step.URN)
+		step.Consented = step.Consented || consent.All || g.granted[step.Key] || slices.Contains(consent.Resources, step.URN)
 	}
-	for _, pattern := range s.guard.grant(p, consent.Patterns) {
-		s.warn([]string{fmt.Sprintf("data loss is allowed for %q, which matches no step that loses any", pattern)})
+	for _, pattern := range g.grant(p, consent.Patterns) {
+		g.warnings.add(fmt.Sprintf("data loss is allowed for %q, which matches no step that loses any", pattern))
 	}
-	listed, err := s.listedConsent()
-	spent := s.guard.grant(p, listed)
+	listed, err := g.listedConsent()
+	spent := g.grant(p, listed)
 	if p.Mode != plan.Up || p.Selection.Narrows() {
 		return err // the entry may be for what this run leaves out
 	}
 	for _, pattern := range spent {
-		s.warn([]string{fmt.Sprintf("the entry %q of %s is spent: no step needs it; remove it from the stack's settings, "+
-			"or it will also allow a later mistake", pattern, goal.AllowDataLoss)})
+		g.warnings.add(fmt.Sprintf("the entry %q of %s is spent: no step needs it; remove it from the stack's settings, "+
+			"or it will also allow a later mistake", pattern, goal.AllowDataLoss))
 	}
 	return err
 }
@@ -145,8 +151,8 @@ func (g *dataGuard) grant(p *plan.Plan, patterns []string) (unused []string) {
 }
 
 // listedConsent returns the patterns in the stack's settings.
-func (s *session) listedConsent() ([]string, error) {
-	config, err := s.config()
+func (g *dataGuard) listedConsent() ([]string, error) {
+	config, err := g.config()
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +170,8 @@ func consentPatterns(setting value.Value) ([]string, error) {
 	}
 	patterns := make([]string, len(items))
 	for i, item := range items {
-		if patterns[i] = item.Text(); patterns[i] == "" || setting.HasSecret() {
+		patterns[i] = item.Text()
+		if patterns[i] == "" || setting.HasSecret() {
 			return nil, &diag.Error{Field: goal.AllowDataLoss, Cause: errors.New("the setting is not a list of resources"),
 				Next: "write it like [db, 'storage/v1:Bucket::logs'], in clear"}
 		}
@@ -172,19 +179,13 @@ func consentPatterns(setting value.Value) ([]string, error) {
 	return patterns, nil
 }
 
-// approve lets a plan go ahead once it has its approval, and consent for all that it loses.
-// The approval comes first, since it may obtain that consent.
-func (s *session) approve(p *plan.Plan) error {
-	if s.req.Approve != nil {
-		if err := s.req.Approve(p); err != nil {
-			return err
-		}
-	}
+// admit lets a plan go ahead if it has consent for all that it loses, which then holds for later rounds.
+func (g *dataGuard) admit(p *plan.Plan) error {
 	if err := lackingConsent(p); err != nil {
 		return err
 	}
 	for _, step := range p.LosingData() {
-		s.guard.granted[step.Key] = step.Key != 0
+		g.granted[step.Key] = step.Key != 0
 	}
 	return nil
 }

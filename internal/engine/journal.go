@@ -65,7 +65,8 @@ func newJournal(ctx context.Context, st *Stack, snapshot *state.Snapshot, writer
 		if envelope != "" {
 			return st.Keyring.Open(envelope)
 		}
-		if box, err = st.NewBox(); err == nil {
+		box, err = st.NewBox()
+		if err == nil {
 			j.envelope = box.Envelope()
 		}
 		return box, err

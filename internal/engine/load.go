@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -40,12 +41,16 @@ func (st *Stack) loadOwn(ctx context.Context) (*state.Snapshot, error) {
 	stored, err := st.Store.Load(ctx, st.Name)
 	switch {
 	case errors.Is(err, state.ErrNoStack):
-		return nil, fmt.Errorf("%q: %w\nnext: `purlin stack list` shows the stacks, and `purlin up` makes one", st.Name, err)
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("%q: %w", st.Name, err),
+			Next:  "`purlin stack list` shows the stacks, and `purlin up` makes one",
+		}
 	case err == nil && stored.Project != st.Project:
 		// Going on would plan to delete all that the other project has.
-		return nil, fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q\n"+
-			"next: give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
-			st.Name, stored.Project, st.Project)
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q", st.Name, stored.Project, st.Project),
+			Next:  "give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
+		}
 	case err == nil && stored.Move != nil:
 		return nil, stored.CheckHere(st.Name)
 	}
@@ -63,7 +68,8 @@ func (st *Stack) newState(seed string) *state.Snapshot {
 // loadOrMake makes a new stack if it can, so that the automatic names in a preview are
 // those of a later apply. If it cannot, the state that it returns is stored nowhere.
 func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unmade bool, err error) {
-	if snapshot, err = st.Load(ctx); !isUnmade(err) {
+	snapshot, err = st.Load(ctx)
+	if !isUnmade(err) {
 		return snapshot, false, err
 	}
 	hurried := *st
@@ -72,7 +78,8 @@ func (st *Stack) loadOrMake(ctx context.Context) (snapshot *state.Snapshot, unma
 	if _, held := errors.AsType[*state.LockedError](err); err != nil && !held && !errors.Is(err, state.ErrReadOnly) {
 		return nil, false, err
 	}
-	if snapshot, err = st.Load(ctx); !isUnmade(err) {
+	snapshot, err = st.Load(ctx)
+	if !isUnmade(err) {
 		return snapshot, false, err
 	}
 	st.notify("this stack is new and its state cannot be written now, so the automatic names shown hold only for a saved plan")

@@ -3,10 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -23,7 +23,7 @@ func (st *Stack) Lock(ctx context.Context, command string, stop <-chan struct{})
 			return writer, err
 		}
 		if !time.Now().Before(deadline) {
-			return nil, fmt.Errorf("%w\nnext: wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing", err)
+			return nil, &diag.Error{Cause: err, Next: "wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing"}
 		}
 		// Between two holders there may be no name to read, which is no news.
 		if now := held.Error(); now != told && (told == "" || held.Holder.User != "") {
@@ -71,23 +71,20 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	}
 	req.Approve = st.sparingTwins(ctx, stored, req.Approve)
 	s := st.newSession(ctx, req, stored, writer, command)
-	defer s.close()
 	if st.BeforeApply != nil && stored.IsEmpty() {
-		s.Stack = st.recordingFirst(s.journal)
+		s.beforeApply = recordingFirst(s.journal, st.BeforeApply)
 	}
 	err = work(s)
-	return s.report(errors.Join(err, s.journal.finish(err == nil)))
+	return s.report(errors.Join(err, s.journal.finish(err == nil), s.close()))
 }
 
-// recordingFirst returns st with a BeforeApply that first puts the run's start on disk. Admit can
+// recordingFirst returns a BeforeApply that first puts the run's start on disk. Admit can
 // then tell this state from a preview's seed, even if the run makes nothing or is killed at once.
-func (st *Stack) recordingFirst(j *journal) *Stack {
-	recording := *st
-	recording.BeforeApply = func() error {
+func recordingFirst(j *journal, beforeApply func() error) func() error {
+	return func() error {
 		if err := j.add(state.Entry{}).wait(); err != nil {
 			return err
 		}
-		return st.BeforeApply()
+		return beforeApply()
 	}
-	return &recording
 }

@@ -95,17 +95,11 @@ func (l *lookedUp) markExports(exports value.Object) value.Object {
 // answer handles a goal, with the secrets of the program's lookups marked in it.
 func (p *pass) answer(g goal.Goal) (goal.Result, error) {
 	if p.lookedUp.IsEmpty() {
-		return p.handle(g)
+		return p.handler.handle(g)
 	}
-	g = p.lookedUp.markGoal(g, func(inputs value.Object) (provider.Checked, error) {
-		through, err := p.providerFor(g)
-		if err != nil {
-			return provider.Checked{}, err
-		}
-		return through.Check(p.askCtx, provider.CheckRequest{URN: g.URN, Inputs: inputs, Suffix: p.suffix(g.URN)})
-	})
-	p.scrubber.Learn(g.Inputs.Value())
-	result, err := p.handle(g)
+	g = p.lookedUp.markGoal(g, func(inputs value.Object) (provider.Checked, error) { return p.runner.providers.check(g, inputs, nil) })
+	p.runner.scrubber.Learn(g.Inputs.Value())
+	result, err := p.handler.handle(g)
 	p.lookedUp.noteOpen(result)
 	return result, err
 }

@@ -3,7 +3,7 @@ package engine
 import (
 	"maps"
 
-	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -17,23 +17,25 @@ func (j *journal) editMeta(edit func(*state.Meta)) {
 	})
 }
 
-func (s *session) storeOutputs(outputs value.Object) {
-	s.journal.editMeta(func(meta *state.Meta) { meta.Outputs = outputs })
+func (j *journal) storeOutputs(outputs value.Object) {
+	j.editMeta(func(meta *state.Meta) { meta.Outputs = outputs })
 }
 
-// recordHome stores where the stack lives, ahead of the plan's steps, if there is any news in that.
-func (s *session) recordHome(mode plan.Mode) {
-	before := s.base.Meta
-	endpoints, defaults := overlaid(before.Endpoints, s.newEndpoints), before.Defaults
-	if mode == plan.Up { // only the program shows which resources go by defaults
-		defaults = s.places.ofStack(defaults)
-	}
-	settingsFile := before.SettingsFile || s.hasSettingsFile
-	sameDefaults := maps.EqualFunc(defaults, before.Defaults, maps.Equal)
+// home is what a plan has found out about where the stack lives, for its apply to record.
+type home struct {
+	newEndpoints    map[string]string
+	defaults        map[string]provider.Defaults
+	hasSettingsFile bool
+}
+
+// record stores the home ahead of the plan's steps, if there is any news in it.
+func (h home) record(before state.Meta, j *journal) {
+	endpoints, settingsFile := overlaid(before.Endpoints, h.newEndpoints), before.SettingsFile || h.hasSettingsFile
+	sameDefaults := maps.EqualFunc(h.defaults, before.Defaults, maps.Equal)
 	if sameDefaults && maps.Equal(endpoints, before.Endpoints) && settingsFile == before.SettingsFile {
 		return
 	}
-	s.journal.editMeta(func(meta *state.Meta) {
-		meta.Endpoints, meta.Defaults, meta.SettingsFile = endpoints, defaults, settingsFile
+	j.editMeta(func(meta *state.Meta) {
+		meta.Endpoints, meta.Defaults, meta.SettingsFile = endpoints, h.defaults, settingsFile
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -28,7 +29,8 @@ type side struct {
 }
 
 func readSide(ctx context.Context, store state.Store, stack string) (s side, err error) {
-	if s.Snapshot, err = store.Load(ctx, stack); errors.Is(err, state.ErrNoStack) {
+	s.Snapshot, err = store.Load(ctx, stack)
+	if errors.Is(err, state.ErrNoStack) {
 		return side{}, nil
 	}
 	if err == nil {
@@ -79,7 +81,8 @@ func (st *Stack) Migrate(ctx context.Context, to Migration) (moved *state.Snapsh
 }
 
 func (m *migrating) readSource(ctx context.Context) (err error) {
-	if m.source, err = readSide(ctx, m.stack.Store, m.stack.Name); err != nil {
+	m.source, err = readSide(ctx, m.stack.Store, m.stack.Name)
+	if err != nil {
 		return err
 	}
 	if m.source.Snapshot == nil || !m.source.HasLeft() {
@@ -91,7 +94,8 @@ func (m *migrating) readSource(ctx context.Context) (err error) {
 // readTarget fails unless the move may write over what the target has.
 func (m *migrating) readTarget(ctx context.Context) (err error) {
 	name := m.stack.Name
-	if m.target, err = readSide(ctx, m.Store, name); err != nil {
+	m.target, err = readSide(ctx, m.Store, name)
+	if err != nil {
 		return err
 	}
 	source, target := m.source, m.target
@@ -103,10 +107,15 @@ func (m *migrating) readTarget(ctx context.Context) (err error) {
 	case source.HasLeft(), target.Snapshot == nil:
 		return nil
 	case target.Move == nil && target.Seed == source.Seed:
-		return fmt.Errorf("%s has stack %q already, so it is this same store or a copy of it; nothing was changed\n"+
-			"next: give another store", m.To, name)
+		return &diag.Error{
+			Cause: fmt.Errorf("%s has stack %q already, so it is this same store or a copy of it; nothing was changed", m.To, name),
+			Next:  "give another store",
+		}
 	case !target.givesWayTo(source):
-		return fmt.Errorf("%s has a different stack named %q; nothing was changed\nnext: give another store, or remove that stack there with `purlin stack rm`", m.To, name)
+		return &diag.Error{
+			Cause: fmt.Errorf("%s has a different stack named %q; nothing was changed", m.To, name),
+			Next:  "give another store, or remove that stack there with `purlin stack rm`",
+		}
 	}
 	return nil
 }
@@ -157,16 +166,19 @@ func (m *migrating) leave(ctx context.Context, writer state.Writer, id string) e
 // writeTarget appends an entry, and checks that the target then reads as the source does.
 func (m *migrating) writeTarget(ctx context.Context, writer state.Writer, entry state.Entry) (err error) {
 	want, got := m.source.Clone(), m.target.Snapshot
-	if want.Move, want.Serial = entry.Meta.Move, entry.After(0); got != nil {
+	want.Move, want.Serial = entry.Meta.Move, entry.After(0)
+	if got != nil {
 		want.Serial = entry.After(got.Serial)
 	}
 	if err := writer.Append(ctx, entry); err != nil {
 		return err
 	}
-	if m.target, err = readSide(ctx, m.Store, m.stack.Name); err != nil {
+	m.target, err = readSide(ctx, m.Store, m.stack.Name)
+	if err != nil {
 		return err
 	}
-	if got = m.target.Snapshot; got == nil || got.Serial != want.Serial ||
+	got = m.target.Snapshot
+	if got == nil || got.Serial != want.Serial ||
 		!sameJSON([]state.Entry{got.AsEntry()}, []state.Entry{want.AsEntry()}) || !sameJSON(m.target.notes, m.source.notes) {
 		return fmt.Errorf("the copy in %s does not read back as it was written", m.To)
 	}

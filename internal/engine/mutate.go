@@ -14,19 +14,34 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
+
+// mutator makes a run's writes to clouds, each between an intent and a result in the journal.
+type mutator struct {
+	journal  *journal
+	control  *control
+	keys     *keys
+	events   *events
+	scrubber *secrets.Scrubber
+	// urnsAtStart indexes the current records of the stored state.
+	urnsAtStart func() map[urn.URN]*state.Record
+}
 
 // mutation is one write to a cloud, from its intent to its result. It is the
 // provider's Tracker.
 type mutation struct {
-	*session
+	mutator *mutator
+	through *instance
 	intent  state.Intent
 	subject *state.Record // the intent's goal, or what it deletes
 	// old is the object before, for an update or a delete.
 	old       *provider.Object
 	changes   []provider.Change
 	replacing bool
+	// outOfOrder is set when records that the subject depends on may not have been written yet.
+	outOfOrder bool
 	// recovering is set when an earlier run opened the intent.
 	recovering bool
 	// failure is set when the mutation failed after it had changed the object.
@@ -43,23 +58,40 @@ func returning(method func(context.Context, provider.Mutation) (provider.Object,
 	}
 }
 
-func (s *session) create(d *decision, next *state.Record, replaces state.Key) (*provider.Object, error) {
-	m := &mutation{session: s, subject: next, replacing: d.step.Action == plan.Replace, changes: d.changes(),
-		intent: state.Intent{Key: next.Key, Op: state.Create, Goal: next, Replaces: replaces}}
-	return m.perform(returning(d.through.Create))
+func (mr *mutator) create(d *decision, next *state.Record, replaces state.Key, outOfOrder bool) (*provider.Object, error) {
+	m := &mutation{
+		mutator: mr, through: d.through, subject: next, changes: d.changes(), replacing: d.step.Action == plan.Replace, outOfOrder: outOfOrder,
+		intent: state.Intent{Key: next.Key, Op: state.Create, Goal: next, Replaces: replaces, Planned: d.planned.Planned()},
+	}
+	return m.perform(returning(d.through.provider.Create))
 }
 
-func (s *session) update(d *decision, next *state.Record) (*provider.Object, error) {
-	m := &mutation{session: s, subject: next, old: d.current, changes: d.changes(),
-		intent: state.Intent{Key: next.Key, Op: state.Update, Goal: next}}
-	return m.perform(returning(d.through.Update))
+func (mr *mutator) update(d *decision, next *state.Record, outOfOrder bool) (*provider.Object, error) {
+	m := &mutation{
+		mutator: mr, through: d.through, subject: next, old: d.current, changes: d.changes(), outOfOrder: outOfOrder,
+		intent: state.Intent{Key: next.Key, Op: state.Update, Goal: next, Planned: d.planned.Planned()},
+	}
+	return m.perform(returning(d.through.provider.Update))
+}
+
+// resume returns the mutation that an earlier run's intent stands for.
+func (mr *mutator) resume(intent *state.Intent, base *state.Snapshot) *mutation {
+	m := &mutation{mutator: mr, intent: *intent, subject: base.Subject(intent), recovering: true}
+	if intent.Op != state.Create {
+		m.old = &base.Records[intent.Key].Object
+	}
+	return m
 }
 
 // perform writes the intent, and only then makes the call.
 func (m *mutation) perform(ask call) (object *provider.Object, err error) {
 	m.intent.RequestID = uuid.NewString()
-	m.withSlot(func() {
-		if m.halted() || m.Save(m.ctx, nil) != nil {
+	m.intent.Planned = concealPlanned(m.mutator.scrubber, m.intent.Planned, m.subject)
+	if m.mutator.keys.cannotStore(m.intent.Planned.Outputs, m.intent.Planned.Private) {
+		return nil, m.mutator.keys.needed()
+	}
+	m.mutator.control.calls.Do(func() {
+		if m.mutator.control.halted() || m.Save(m.mutator.control.writeCtx, nil) != nil {
 			err = errNotRun
 			return
 		}
@@ -78,10 +110,10 @@ func (m *mutation) perform(ask call) (object *provider.Object, err error) {
 // resolve makes the call, and closes the intent if that reveals the outcome.
 func (m *mutation) resolve(ask call) (*provider.Object, error) {
 	timeout := cmp.Or(m.subject.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeout(m.ctx, timeout)
+	ctx, cancel := context.WithTimeout(m.mutator.control.writeCtx, timeout)
 	defer cancel()
 	request := provider.Mutation{URN: m.subject.URN, Old: m.old, RequestID: m.intent.RequestID,
-		Replacement: m.intent.Replaces != 0, Progress: m.intent.Progress, Tracker: m}
+		Replacement: m.intent.Replaces != 0, Planned: m.intent.Planned, Progress: m.intent.Progress, Tracker: m}
 	if m.intent.Goal != nil {
 		request.New = &m.intent.Goal.Object
 	}
@@ -93,9 +125,10 @@ func (m *mutation) resolve(ask call) (*provider.Object, error) {
 	if errors.As(err, &failure) {
 		object = failure.Left
 	}
+	known := err == nil || failure != nil
 	switch {
-	case object != nil && (err == nil || failure != nil) && m.cannotStore(object.Inputs, object.Outputs, object.Private):
-		return nil, m.needsKey() // the intent stays open for a run that has the key
+	case known && object != nil && m.mutator.keys.cannotStore(object.Inputs, object.Outputs, object.Private):
+		return nil, m.mutator.keys.needed() // the intent stays open for a run that has the key
 	case err == nil:
 		return m.settle(object, !m.recovering), nil
 	case failure != nil && failure.Left != nil:
@@ -103,16 +136,17 @@ func (m *mutation) resolve(ask call) (*provider.Object, error) {
 		m.settle(failure.Left, false)
 		return nil, settled{failure.Err}
 	case failure != nil:
-		m.journal.add(state.Entry{Close: []state.Key{m.intent.Key}})
+		m.mutator.journal.add(state.Entry{Close: []state.Key{m.intent.Key}})
 		return nil, settled{failure.Err}
-	case m.journal.broken():
+	case m.mutator.journal.broken():
 		return nil, errNotRun
-	case ctx.Err() != nil && m.ctx.Err() == nil:
+	case ctx.Err() != nil && m.mutator.control.writeCtx.Err() == nil:
 		err = &diag.Error{Cause: fmt.Errorf("the %s did not end within %s: %w", m.intent.Op, timeout, err),
 			Next: "run the command again, which picks it up where it is; the Timeout option allows more time"}
 	}
-	if !m.recovering && m.ctx.Err() == nil {
-		m.emit(Event{Type: Notice, Text: fmt.Sprintf("%s: the outcome of the %s is unknown; the next run settles it", m.subject.URN.Label(), m.intent.Op)})
+	if !m.recovering && m.mutator.control.writeCtx.Err() == nil {
+		text := fmt.Sprintf("%s: the outcome of the %s is unknown; the next run settles it", m.subject.URN.Label(), m.intent.Op)
+		m.mutator.events.notice(text)
 	}
 	return nil, err
 }
@@ -125,15 +159,15 @@ func (s settled) Unwrap() []error { return []error{s.cause} }
 
 // Save implements provider.Tracker.
 func (m *mutation) Save(_ context.Context, progress value.Object) error {
-	if m.cannotStore(progress) {
-		return m.needsKey()
+	if m.mutator.keys.cannotStore(progress) {
+		return m.mutator.keys.needed()
 	}
 	return m.reopen(progress).wait()
 }
 
 // Note implements provider.Tracker.
 func (m *mutation) Note(progress value.Object) {
-	if !m.cannotStore(progress) {
+	if !m.mutator.keys.cannotStore(progress) {
 		m.reopen(progress)
 	}
 }
@@ -141,8 +175,8 @@ func (m *mutation) Note(progress value.Object) {
 func (m *mutation) reopen(progress value.Object) *write {
 	intent := m.intent
 	intent.Progress = secrets.Spread(progress, m.subject.Object.Inputs)
-	m.scrubber.Learn(progress.Value())
-	return m.journal.add(state.Entry{Open: []*state.Intent{&intent}})
+	m.mutator.scrubber.Learn(progress.Value())
+	return m.mutator.journal.add(state.Entry{Open: []*state.Intent{&intent}})
 }
 
 // Status implements provider.Tracker.
@@ -150,5 +184,5 @@ func (m *mutation) Status(text string) { m.tell(Event{Type: Status, Text: text})
 
 func (m *mutation) tell(event Event) {
 	event.URN, event.Action, event.Replacing = m.subject.URN, plan.Action(m.intent.Op), m.replacing
-	m.emit(event)
+	m.mutator.events.emit(event)
 }

@@ -12,23 +12,44 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// pass is one run of the program, for a plan or an apply. It is the program's
-// goal.Monitor.
+// runner runs the user's program, once for each pass.
+type runner struct {
+	program        goal.Program
+	project, stack string
+	config         func() (value.Object, error)
+
+	control   *control
+	events    *events
+	scrubber  *secrets.Scrubber
+	providers *providers
+	finder    *finder
+}
+
+// handler is what a pass is for: planning, applying, or learning credentials.
+type handler interface {
+	// expectStream is called first if the program does not list its resources ahead.
+	// It returns those that must come, which then stand for the list.
+	expectStream(*stream) []urn.URN
+	// declare sees the list of resources, and may refuse the program.
+	declare([]urn.URN) error
+	// waitsFor names what a goal must wait for besides its dependencies. Only an apply may name any.
+	waitsFor(urn.URN) []urn.URN
+	// handle answers one goal. It is called concurrently.
+	handle(goal.Goal) (goal.Result, error)
+	// checkSettings sees, at the end, which of the stack's settings the program read.
+	checkSettings(config value.Object, use goal.SettingUse) error
+}
+
+// pass is one run of the program. It is the program's goal.Monitor.
 type pass struct {
-	*session
-	// declare sees the list of resources, handle one goal, and waitsFor names what a
-	// goal must wait for besides its dependencies. Only handle is required.
-	declare  func([]urn.URN) error
-	handle   func(goal.Goal) (goal.Result, error)
-	waitsFor func(urn.URN) []urn.URN
-	// planned, in an apply, stands for the list of a program that streams.
-	planned []urn.URN
-	// quiet leaves it to the caller to show what the program prints.
-	quiet bool
+	runner  *runner
+	handler handler
+	preview bool
 
 	workers  *pool
 	gate     *gate[urn.URN]
@@ -53,33 +74,44 @@ type pass struct {
 	settings goal.SettingUse
 }
 
-func (s *session) newPass() *pass {
-	return &pass{session: s, workers: s.newPool(), gate: newGate[urn.URN](), sources: map[urn.URN]string{}}
+func (r *runner) newApply(h handler) *pass {
+	return &pass{runner: r, handler: h, workers: r.control.newPool(), gate: newGate[urn.URN](), sources: map[urn.URN]string{}}
+}
+
+func (r *runner) newPreview(h handler) *pass {
+	p := r.newApply(h)
+	p.preview = true
+	return p
 }
 
 // run runs the program, and returns once all its steps have ended.
-func (p *pass) run(ctx context.Context, preview bool) error {
-	config, err := p.config()
+func (p *pass) run() error {
+	r := p.runner
+	config, err := r.config()
 	if err != nil {
 		return err
 	}
-	if !p.quiet {
-		out := p.relayPrints(nil)
-		defer out.flush()
-		defer out.stop()
+	ctx := r.control.writeCtx
+	if p.preview {
+		ctx = r.control.askCtx
 	}
-	err = p.req.Program.Run(ctx, goal.Info{Project: p.Project, Stack: p.Name, Preview: preview, Config: config}, p)
+	err = r.program.Run(ctx, goal.Info{Project: r.project, Stack: r.stack, Preview: p.preview, Config: config}, p)
 	p.over.Store(true)
 	p.stream.close()
 	p.workers.wait()
 	p.finished = err == nil && !p.failures.happened()
-	if isPlan := preview && p.declare != nil; isPlan && !p.stopped() {
-		err = errors.Join(err, p.checkSettings(config, p.settings))
+	if !r.control.stopped() {
+		err = errors.Join(err, p.handler.checkSettings(config, p.settings))
 	}
+	return p.verdict(err)
+}
+
+// verdict returns the error of the pass, given that of the program.
+func (p *pass) verdict(err error) error {
 	switch {
 	case p.refusal != nil:
 		return p.refusal
-	case p.stopped() && (preview || p.failures.happened()):
+	case p.runner.control.stopped() && (p.preview || p.failures.happened()):
 		return errors.Join(p.failures.join(), ErrInterrupted)
 	case p.stream.defers() && !p.failures.caused():
 		return errDeferred // a fault of the program's own shows again in the next plan
@@ -117,15 +149,13 @@ func (p *pass) Declare(resources []urn.URN) error {
 		}
 		p.unseen[u] = true
 	}
-	if p.declare != nil {
-		p.refusal = p.declare(resources)
-	}
+	p.refusal = p.handler.declare(resources)
 	return p.refusal
 }
 
 func (p *pass) Stream() {
-	p.stream = &stream{heard: map[urn.URN]bool{}, deferred: map[urn.URN]bool{}, gate: p.gate, troubled: p.failures.happened}
-	_ = p.Declare(p.planned) // it is kept as the refusal
+	p.stream = newStream(p.gate, p.failures.happened)
+	_ = p.Declare(p.handler.expectStream(p.stream)) // it is kept as the refusal
 }
 
 // expected reports whether u was declared and is heard of for the first time.
@@ -156,7 +186,10 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 		return
 	}
 	if !p.expected(g.URN) {
-		p.failures.add(g.URN, g.Source, &diag.Error{Cause: errors.New("the program registered it twice, or without declaring it"), Next: "give each resource a name of its own"})
+		p.failures.add(g.URN, g.Source, &diag.Error{
+			Cause: errors.New("the program registered it twice, or without declaring it"),
+			Next:  "give each resource a name of its own",
+		})
 		reply(goal.Result{Failed: true})
 		return
 	}
@@ -164,35 +197,36 @@ func (p *pass) Register(g goal.Goal, reply func(goal.Result)) {
 	p.mu.Lock()
 	p.sources[g.URN] = g.Source
 	p.mu.Unlock()
-	p.scrubber.Learn(g.Inputs.Value())
-	var waits []urn.URN
-	if p.waitsFor != nil {
-		waits = p.waitsFor(g.URN)
-	}
+	p.runner.scrubber.Learn(g.Inputs.Value())
 	defer p.stream.busy()()
-	p.gate.after(waits, func(ready bool) {
+	p.gate.after(p.handler.waitsFor(g.URN), func(ready bool) {
 		idle := p.stream.busy()
 		p.workers.add(g.URN.Type(), func() {
 			defer idle()
-			result, err := goal.Result{}, errNotRun
-			if ready && !p.over.Load() && !p.halted() {
-				result, err = p.answer(g)
-			}
-			switch {
-			case errors.Is(err, errDeferred), !ready && p.stream.defers():
-				p.stream.putOff(g.URN)
-				result = goal.Result{Failed: true, Deferred: true}
-			case err != nil:
-				p.failures.add(g.URN, g.Source, err)
-				result = goal.Result{Failed: true}
-			}
-			if p.waitsFor != nil {
-				p.gate.end(g.URN, err == nil)
-			}
-			reply(result)
+			reply(p.take(g, ready))
 			p.answered.Add(1)
 		})
 	})
+}
+
+// take runs a goal's step, if all that it waited for has succeeded, and lets its followers go.
+func (p *pass) take(g goal.Goal, ready bool) goal.Result {
+	result, err := goal.Result{}, errNotRun
+	if ready && !p.over.Load() && !p.runner.control.halted() {
+		result, err = p.answer(g)
+	}
+	switch {
+	case errors.Is(err, errDeferred), !ready && p.stream.defers():
+		p.stream.putOff(g.URN)
+		result = goal.Result{Failed: true, Deferred: true}
+	case err != nil:
+		p.failures.add(g.URN, g.Source, err)
+		result = goal.Result{Failed: true}
+	}
+	if !p.preview {
+		p.gate.end(g.URN, err == nil)
+	}
+	return result
 }
 
 func (p *pass) Abandon(u urn.URN) {
@@ -209,13 +243,14 @@ func (p *pass) Lookup(ctx context.Context, token, id string, settings value.Obje
 			Next:  "bring the stack's key or passphrase here",
 		}
 	}
-	through, err := p.configure(token, settings)
+	through, err := p.runner.providers.forLookup(token, settings)
 	if err != nil {
 		return nil, err
 	}
-	object, err := p.lookup(ctx, through, provider.LookupRequest{URN: urn.New(p.Name, p.Project, "", token, id), ID: id})
+	request := provider.LookupRequest{URN: urn.New(p.runner.stack, p.runner.project, "", token, id), ID: id}
+	object, err := p.runner.finder.findWithin(ctx, through, request)
 	if err != nil {
-		return nil, p.scrub(err)
+		return nil, p.runner.scrubber.ScrubError(err)
 	}
 	if token != goal.StackOutput { // the program gets that one as an Output, mark and all
 		p.Follow(object.Outputs.Value())
@@ -230,16 +265,16 @@ func (p *pass) Export(outputs value.Object) {
 			p.refuses(p.lookedUp.checkName("an export", name), "")
 		}
 	}
-	p.scrubber.Learn(outputs.Value())
+	p.runner.scrubber.Learn(outputs.Value())
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.exports = outputs
 }
 
-func (p *pass) Conceal(secrets value.Value) { p.scrubber.Learn(secrets) }
+func (p *pass) Conceal(secrets value.Value) { p.runner.scrubber.Learn(secrets) }
 
 func (p *pass) Follow(secrets value.Value) {
-	p.scrubber.Learn(p.lookedUp.Follow(secrets, p.Project, p.Name))
+	p.runner.scrubber.Learn(p.lookedUp.Follow(secrets, p.runner.project, p.runner.stack))
 }
 
 func (p *pass) Settings(use goal.SettingUse) { p.settings = use }

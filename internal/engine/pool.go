@@ -21,10 +21,6 @@ type lane struct {
 	workers int
 }
 
-func (s *session) newPool() *pool {
-	return &pool{limit: s.calls.Parallel(), byName: map[string]*lane{}}
-}
-
 func (p *pool) add(name string, task func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

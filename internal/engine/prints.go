@@ -72,7 +72,7 @@ func (p *pass) relayPrints(told []string) *printRelay {
 // after an interrupt shows its lines, since an apply goes on waiting for it.
 func (r *printRelay) watch() {
 	defer close(r.over)
-	p, interrupt := r.pass, r.pass.req.Stop
+	p, interrupt := r.pass, r.pass.runner.control.stop
 	for {
 		silent, answered := p.printed.isEmpty(), p.answered.Load()
 		select {
@@ -84,11 +84,11 @@ func (r *printRelay) watch() {
 		}
 		switch {
 		case p.heard.Load() != answered: // it was the engine that had work in hand
-		case p.stopped() && !p.quiet:
+		case p.runner.control.stopped() && !p.preview:
 			r.show(false)
-		case !p.stopped() && !silent && !slices.Contains(r.told, heldNotice):
+		case !p.runner.control.stopped() && !silent && !slices.Contains(r.told, heldNotice):
 			r.told = append(r.told, heldNotice)
-			p.emit(Event{Type: Notice, Text: heldNotice})
+			p.runner.events.notice(heldNotice)
 		}
 	}
 }
@@ -109,19 +109,18 @@ func (r *printRelay) show(finished bool) {
 	p := r.pass
 	lines, dropped := p.printed.take()
 	if dropped > 0 {
-		p.emit(Event{Type: Notice,
-			Text: fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped)})
+		p.runner.events.notice(fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped))
 	}
 	guessed := false
 	for _, line := range lines {
 		if !finished {
-			known := p.scrubber.Scrub(line)
+			known := p.runner.scrubber.Scrub(line)
 			line = secrets.MaskLikely(known)
 			guessed = guessed || line != known
 		}
-		p.emit(Event{Type: Printed, Text: line})
+		p.runner.events.emit(Event{Type: Printed, Text: line})
 	}
 	if guessed {
-		p.emit(Event{Type: Notice, Text: guessNotice})
+		p.runner.events.notice(guessNotice)
 	}
 }

@@ -3,24 +3,33 @@ package engine
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// providers holds a session's configured providers.
+// providers knows which provider serves each resource, and with which settings.
 type providers struct {
+	project, stack string
+	config         func() (value.Object, error)
+
+	packages  *packages
+	instances *instances
+	places    *places
+	base      *baseline
+	journal   *journal
+	keys      *keys
+	warnings  *warnings
+	control   *control
+
 	mu sync.Mutex
-	// instances has one provider for each package and settings, so that connections
-	// and reads are shared between the plan and the apply.
-	instances map[instanceID]*instance
 	// defaults holds each package's default provider.
 	defaults map[string]*instance
 	// declared and byRecord hold explicit providers as the program last set them up.
@@ -28,221 +37,190 @@ type providers struct {
 	byRecord map[state.Key]*instance
 }
 
-func newProviders() providers {
-	return providers{
-		instances: map[instanceID]*instance{}, defaults: map[string]*instance{},
-		declared: map[urn.URN]*instance{}, byRecord: map[state.Key]*instance{},
-	}
-}
-
-// instanceID keeps the default provider apart from an explicit one that only looks the
-// same because its credentials were not stored.
-type instanceID struct {
-	pkg, settings string
-	isDefault     bool
-}
-
-type instance struct{ provider.Provider }
-
-// DefaultSettings picks those of the default provider out of a stack's config.
-func (p Package) DefaultSettings(config value.Object) value.Object {
-	return goal.Settings(config, p.ConfigPrefixes)
-}
-
-func (s *session) pkg(name string) Package {
-	pkg, _ := s.Packages(name)
-	return pkg
-}
-
-// configure returns the provider for a token's package. Nil settings ask for the default one.
-func (s *session) configure(token string, settings value.Object) (*instance, error) {
-	name := goal.PackageOf(token)
-	if settings == nil {
-		return s.defaultProvider(name)
-	}
-	// A lookup gives an explicit provider by its settings alone.
-	g := goal.Goal{URN: urn.New(s.Name, s.Project, "", goal.ProviderType+name, "lookup"), Inputs: settings}
-	stored, _ := s.storable(g)
-	for _, r := range s.base.Records {
-		if r.Kind == goal.Provider && r.URN.Type() == g.URN.Type() && value.Equal(r.Object.Inputs.Value(), stored.Value()) {
-			return s.open(name, s.placeExplicit(r.URN, settings, r.Defaults).settings)
-		}
-	}
-	return s.open(name, s.placeExplicit(g.URN, settings, nil).settings)
-}
-
-func (s *session) defaultProvider(name string) (*instance, error) {
-	s.providers.mu.Lock()
-	made := s.providers.defaults[name]
-	s.providers.mu.Unlock()
-	if made != nil {
-		return made, nil
-	}
-	place, err := s.placeDefault(name)
-	if err != nil {
-		return nil, err
-	}
-	if place.settings.Value().HasUnknown() {
-		return nil, s.needsKey() // nothing else makes a stack's setting unknown
-	}
-	if made, err = s.openAs(instanceID{pkg: name, isDefault: true}, place.settings); err != nil {
-		return nil, err
-	}
-	s.warn(place.warnings)
-	s.providers.mu.Lock()
-	defer s.providers.mu.Unlock()
-	s.providers.defaults[name] = made
-	return made, nil
-}
-
-// open returns the one explicit provider of a package that has these settings.
-func (s *session) open(name string, settings value.Object) (*instance, error) {
-	return s.openAs(instanceID{pkg: name}, settings)
-}
-
-func (s *session) openAs(id instanceID, settings value.Object) (*instance, error) {
-	name := id.pkg
-	pkg, err := s.Packages(name)
-	if err != nil {
-		return nil, err
-	}
-	text, _ := settings.MarshalJSON() // it cannot fail
-	id.settings = string(text)
-	p := &s.providers
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if existing := p.instances[id]; existing != nil {
-		return existing, nil
-	}
-	s.scrubber.Learn(settings.Value())
-	made, err := pkg.New(s.ctx, provider.Config{Settings: settings, ReadOnly: s.journal.writer == nil, Run: s.calls})
-	if err != nil {
-		return nil, err
-	}
-	p.instances[id] = &instance{made}
-	return p.instances[id], nil
-}
-
-// placeDefault works out, once, where a package's default provider puts things.
-func (s *session) placeDefault(name string) (place, error) {
-	o, pkg := owner{pkg: name}, s.pkg(name)
-	if known, ok := s.places.get(o); ok {
-		return known, nil
-	}
-	config, err := s.config()
-	if err != nil {
-		return place{}, err
-	}
-	found := pkg.place(pkg.DefaultSettings(config), s.places.over(o, s.base.Defaults[name]), func(key string) string {
-		return fmt.Sprintf("run `purlin config set %s%s VALUE`", pkg.ConfigPrefixes[len(pkg.ConfigPrefixes)-1], key)
-	})
-	s.places.set(o, found)
-	return found, nil
-}
-
-// placeExplicit works out where an explicit provider puts things, given its recorded defaults.
-func (s *session) placeExplicit(u urn.URN, settings value.Object, recorded provider.Defaults) place {
-	name := goal.PackageOf(u.Type())
-	recorded = s.places.over(owner{name, u}, recorded)
-	if s.pkg(name).Placement.sharesStack(settings) {
-		recorded = overlaid(s.places.over(owner{pkg: name}, s.base.Defaults[name]), recorded)
-	}
-	return s.pkg(name).place(settings, recorded, func(string) string { return "set it on the provider " + strconv.Quote(u.Name()) })
-}
-
-// declareProvider sets up an explicit provider, whose record has the given key if any.
-func (s *session) declareProvider(g goal.Goal, key state.Key) error {
+// forGoal returns the provider that the program gives a resource.
+func (ps *providers) forGoal(g goal.Goal) (*instance, error) {
 	name := goal.PackageOf(g.URN.Type())
-	var recorded provider.Defaults
-	if r := s.base.Records[key]; r != nil {
-		recorded = r.Defaults
-	}
-	place := s.placeExplicit(g.URN, g.Inputs.Clone(), recorded)
-	made, err := s.open(name, place.settings)
-	if err != nil {
-		return err
-	}
-	s.places.set(owner{name, g.URN}, place)
-	s.warn(place.warnings)
-	if s.pkg(name).Placement.sharesStack(g.Inputs) {
-		// The stack records its own defaults too, for the providers that come later.
-		if _, err := s.placeDefault(name); err != nil {
-			return err
-		}
-	}
-	s.providers.mu.Lock()
-	defer s.providers.mu.Unlock()
-	s.providers.declared[g.URN] = made
-	if key != 0 {
-		s.providers.byRecord[key] = made
-	}
-	return nil
-}
-
-// ownerOf names the provider of a goal.
-func ownerOf(g goal.Goal) owner { return owner{goal.PackageOf(g.URN.Type()), g.Provider} }
-
-// learnDefaults reports whether existing objects have shown other defaults than the plan was
-// made with. The providers are then set up anew.
-func (s *session) learnDefaults() bool {
-	if !s.places.learn() {
-		return false
-	}
-	s.providers.mu.Lock()
-	clear(s.providers.defaults)
-	s.providers.mu.Unlock()
-	s.tallyMu.Lock()
-	clear(s.warnings)
-	s.tallyMu.Unlock()
-	s.brief()
-	return true
-}
-
-// providerFor returns the provider that the program gives a resource.
-func (s *session) providerFor(g goal.Goal) (*instance, error) {
 	if g.Provider == "" {
-		return s.configure(g.URN.Type(), nil)
+		return ps.byDefault(name)
 	}
-	s.providers.mu.Lock()
-	defer s.providers.mu.Unlock()
-	if declared := s.providers.declared[g.Provider]; declared != nil && goal.PackageOf(g.Provider.Type()) == goal.PackageOf(g.URN.Type()) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	if declared := ps.declared[g.Provider]; declared != nil && declared.pkg == name {
 		return declared, nil
 	}
 	return nil, &diag.Error{Field: "Provider", Cause: fmt.Errorf("%s is not a provider of this type", g.Provider.Label())}
 }
 
-// providerOf returns the provider that manages a record: as the program sets it up
-// now, or else as it was stored.
-func (s *session) providerOf(r *state.Record) (*instance, error) {
-	if r.Provider == 0 {
-		return s.configure(r.URN.Type(), nil)
+// forRecord returns the provider that manages a record, unless that is too old for it.
+func (ps *providers) forRecord(r *state.Record) (*instance, error) {
+	through, err := ps.forKey(goal.PackageOf(r.URN.Type()), r.Provider)
+	if err != nil {
+		return nil, err
 	}
-	s.providers.mu.Lock()
-	current := s.providers.byRecord[r.Provider]
-	s.providers.mu.Unlock()
+	if err := through.understands(r); err != nil {
+		return nil, err
+	}
+	return through, nil
+}
+
+// forKey returns the provider whose record has a key: as the program sets it up now, or else as it was stored.
+func (ps *providers) forKey(name string, key state.Key) (*instance, error) {
+	if key == 0 {
+		return ps.byDefault(name)
+	}
+	ps.mu.Lock()
+	current := ps.byRecord[key]
+	ps.mu.Unlock()
 	if current != nil {
 		return current, nil
 	}
-	stored := s.journal.record(r.Provider)
-	if s.cannotStore(stored.Object.Inputs) {
-		return nil, s.needsKey()
+	stored := ps.journal.record(key)
+	if ps.keys.cannotStore(stored.Object.Inputs) {
+		return nil, ps.keys.needed()
 	}
-	return s.open(goal.PackageOf(r.URN.Type()), s.placeExplicit(stored.URN, stored.Object.Inputs.Clone(), stored.Defaults).settings)
+	return ps.instances.open(name, ps.placeExplicit(stored.URN, stored.Object.Inputs.Clone(), stored.Defaults).settings, false)
 }
 
-// brief shows every stored object to the providers that need to know them all.
-func (s *session) brief() {
-	for r, through := range s.withProviders(s.base.Sorted()) {
-		if briefed, ok := through.Provider.(provider.StateObserver); ok {
-			briefed.ObserveStored(provider.Stored{URN: r.URN, Object: r.Object})
+// forLookup returns the provider of a lookup, which gives an explicit one by its settings
+// alone, and the default one by nil.
+func (ps *providers) forLookup(token string, settings value.Object) (*instance, error) {
+	name := goal.PackageOf(token)
+	if settings == nil {
+		return ps.byDefault(name)
+	}
+	g := goal.Goal{URN: urn.New(ps.stack, ps.project, "", goal.ProviderType+name, "lookup"), Inputs: settings}
+	stored, _ := ps.storable(g)
+	for _, r := range ps.base.Records {
+		if r.Kind == goal.Provider && r.URN.Type() == g.URN.Type() && value.Equal(r.Object.Inputs.Value(), stored.Value()) {
+			return ps.instances.open(name, ps.placeExplicit(r.URN, settings, r.Defaults).settings, false)
+		}
+	}
+	return ps.instances.open(name, ps.placeExplicit(g.URN, settings, nil).settings, false)
+}
+
+func (ps *providers) byDefault(name string) (*instance, error) {
+	ps.mu.Lock()
+	made := ps.defaults[name]
+	ps.mu.Unlock()
+	if made != nil {
+		return made, nil
+	}
+	place, err := ps.placeDefault(name)
+	if err != nil {
+		return nil, err
+	}
+	if place.settings.Value().HasUnknown() {
+		return nil, ps.keys.needed() // nothing else makes a stack's setting unknown
+	}
+	made, err = ps.instances.open(name, place.settings, true)
+	if err != nil {
+		return nil, err
+	}
+	ps.warnings.add(place.warnings...)
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.defaults[name] = made
+	return made, nil
+}
+
+// placeDefault works out, once, where a package's default provider puts things.
+func (ps *providers) placeDefault(name string) (place, error) {
+	o := owner{pkg: name}
+	if known, ok := ps.places.get(o); ok {
+		return known, nil
+	}
+	config, err := ps.config()
+	if err != nil {
+		return place{}, err
+	}
+	pkg := ps.packages.orEmpty(name)
+	found := pkg.place(pkg.DefaultSettings(config), ps.places.withLearned(o, ps.base.Defaults[name]), func(key string) string {
+		return fmt.Sprintf("run `purlin config set %s%s VALUE`", pkg.ConfigPrefixes[len(pkg.ConfigPrefixes)-1], key)
+	})
+	ps.places.set(o, found)
+	return found, nil
+}
+
+// placeExplicit works out where an explicit provider puts things, given its recorded defaults.
+func (ps *providers) placeExplicit(u urn.URN, settings value.Object, recorded provider.Defaults) place {
+	name := goal.PackageOf(u.Type())
+	pkg := ps.packages.orEmpty(name)
+	recorded = ps.places.withLearned(owner{name, u}, recorded)
+	if pkg.Placement.sharesStack(settings) {
+		recorded = overlaid(ps.places.withLearned(owner{pkg: name}, ps.base.Defaults[name]), recorded)
+	}
+	return pkg.place(settings, recorded, func(string) string { return "set it on the provider " + strconv.Quote(u.Name()) })
+}
+
+// declare sets up an explicit provider, whose record has the given key if any.
+func (ps *providers) declare(g goal.Goal, key state.Key) error {
+	name := goal.PackageOf(g.URN.Type())
+	var recorded provider.Defaults
+	if r := ps.base.Records[key]; r != nil {
+		recorded = r.Defaults
+	}
+	place := ps.placeExplicit(g.URN, g.Inputs.Clone(), recorded)
+	made, err := ps.instances.open(name, place.settings, false)
+	if err != nil {
+		return err
+	}
+	ps.places.set(owner{name, g.URN}, place)
+	ps.warnings.add(place.warnings...)
+	if ps.packages.orEmpty(name).Placement.sharesStack(g.Inputs) {
+		// The stack records its own defaults too, for the providers that come later.
+		if _, err := ps.placeDefault(name); err != nil {
+			return err
+		}
+	}
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.declared[g.URN] = made
+	if key != 0 {
+		ps.byRecord[key] = made
+	}
+	return nil
+}
+
+// learnDefaults reports whether existing objects have shown other defaults than the plan was
+// made with. The providers are then set up anew.
+func (ps *providers) learnDefaults() bool {
+	if !ps.places.learn() {
+		return false
+	}
+	ps.mu.Lock()
+	clear(ps.defaults)
+	ps.mu.Unlock()
+	ps.warnings.clear()
+	ps.showState()
+	return true
+}
+
+// check has a goal's provider check some inputs for it.
+func (ps *providers) check(g goal.Goal, inputs value.Object, old *provider.Object) (provider.Checked, error) {
+	through, err := ps.forGoal(g)
+	if err != nil {
+		return provider.Checked{}, err
+	}
+	request := provider.CheckRequest{URN: g.URN, Inputs: inputs, Old: old, Suffix: plan.Suffix(ps.base.Snapshot, g.URN)}
+	checked, err := through.provider.Check(ps.control.askCtx, request)
+	if err == nil {
+		checked.Object = through.stamped(g.URN, checked.Object)
+	}
+	return checked, err
+}
+
+// showState shows every stored object to the providers that need to know them all.
+func (ps *providers) showState() {
+	for r, through := range ps.serving(ps.base.Sorted()) {
+		if observer, ok := through.provider.(provider.StateObserver); ok {
+			observer.ObserveStored(provider.Stored{URN: r.URN, Object: r.Object})
 		}
 	}
 }
 
-// withProviders yields the records of existing objects with their providers, each of
-// which it looks for once. It leaves out those whose provider cannot be set up: whoever
-// needs one meets the error again.
-func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record, *instance] {
+// serving yields the records of existing objects with their providers, each of which it
+// looks for once. It leaves out those that forRecord refuses: whoever needs one meets the error there.
+func (ps *providers) serving(records []*state.Record) iter.Seq2[*state.Record, *instance] {
 	type source struct {
 		pkg      string
 		explicit state.Key
@@ -256,10 +234,13 @@ func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record
 			from := source{goal.PackageOf(r.URN.Type()), r.Provider}
 			through, asked := found[from]
 			if !asked {
-				through, _ = s.providerOf(r)
+				through, _ = ps.forKey(from.pkg, from.explicit)
 				found[from] = through
 			}
-			if through != nil && !yield(r, through) {
+			if through == nil || through.understands(r) != nil {
+				continue
+			}
+			if !yield(r, through) {
 				return
 			}
 		}
@@ -268,9 +249,9 @@ func (s *session) withProviders(records []*state.Record) iter.Seq2[*state.Record
 
 // storable splits an explicit provider's settings into those that state keeps and
 // the names of those that it must not.
-func (s *session) storable(g goal.Goal) (kept value.Object, withheld []string) {
+func (ps *providers) storable(g goal.Goal) (kept value.Object, withheld []string) {
 	kept = g.Inputs.Clone()
-	if find := s.pkg(goal.PackageOf(g.URN.Type())).Credentials; find != nil {
+	if find := ps.packages.orEmpty(goal.PackageOf(g.URN.Type())).Credentials; find != nil {
 		withheld = find(g.Inputs)
 	}
 	for _, name := range withheld {
@@ -279,28 +260,12 @@ func (s *session) storable(g goal.Goal) (kept value.Object, withheld []string) {
 	return kept, withheld
 }
 
-// learnCredentials runs the program against the stored outputs, if needed is set
-// and some provider's credentials are to be had from it alone.
-func (s *session) learnCredentials(needed bool) {
-	if !needed || s.req.Program == nil || !slices.ContainsFunc(s.base.Sorted(), func(r *state.Record) bool { return len(r.Withheld) > 0 }) {
-		return
-	}
-	current := s.base.Current()
-	pass := s.newPass()
-	pass.quiet = true
-	pass.handle = func(g goal.Goal) (goal.Result, error) {
-		r := current[g.URN]
-		if g.Kind == goal.External {
-			_, result, err := s.readExternal(g)
-			return result, err
-		}
-		if g.Kind == goal.Provider && !g.Inputs.Value().HasUnknown() {
-			return goal.Result{}, s.declareProvider(g, keyOf(r))
-		}
-		return skippedResult(r), nil
-	}
-	// A program that no longer works must not stand in the way of a destroy.
-	if err := pass.run(s.askCtx, true); err != nil && !s.stopped() {
-		s.emit(Event{Type: Notice, Text: "the program failed, so its providers take their credentials from the environment: " + err.Error()})
-	}
+// fillRecord adds what an explicit provider's record holds to it.
+func (ps *providers) fillRecord(r *state.Record, g goal.Goal) {
+	r.Object.Inputs, r.Withheld = ps.storable(g)
+	place, _ := ps.places.get(owner{goal.PackageOf(g.URN.Type()), g.URN})
+	r.Defaults = place.defaults
 }
+
+// ownerOf names the provider of a goal.
+func ownerOf(g goal.Goal) owner { return owner{goal.PackageOf(g.URN.Type()), g.Provider} }

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
@@ -11,8 +12,13 @@ import (
 // reads holds a session's reads of live objects. Each is made once, so the apply
 // works from what the plan showed.
 type reads struct {
-	mu   sync.Mutex
-	made map[readID]*read
+	providers *providers
+	control   *control
+	scrubber  *secrets.Scrubber
+
+	mu         sync.Mutex
+	made       map[readID]*read
+	background sync.WaitGroup
 }
 
 type readID struct {
@@ -21,22 +27,30 @@ type readID struct {
 	token   string
 }
 
+// read is one record's object, read as the type of a URN.
 type read struct {
+	through *instance
+	record  *state.Record
+	as      urn.URN
+
 	done chan struct{}
 	provider.ReadResult
 }
 
-// claim returns a read, and whether the caller is the one to make it. The caller expects to claim so many.
-func (rs *reads) claim(id readID, expected int) (r *read, first bool) {
+func (r *read) stored() provider.Stored { return provider.Stored{URN: r.as, Object: r.record.Object} }
+
+// claim returns a read, and whether the caller is the one to make it. The first claim sizes the index.
+func (rs *reads) claim(through *instance, record *state.Record, as urn.URN, expected int) (r *read, first bool) {
+	id := readID{through, record.Key, as.Type()}
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	if r = rs.made[id]; r != nil {
-		return r, false
+	if earlier := rs.made[id]; earlier != nil {
+		return earlier, false
 	}
 	if rs.made == nil {
 		rs.made = make(map[readID]*read, expected)
 	}
-	r = &read{done: make(chan struct{})}
+	r = &read{through: through, record: record, as: as, done: make(chan struct{})}
 	rs.made[id] = r
 	return r, true
 }
@@ -47,90 +61,91 @@ func (rs *reads) forget() {
 	rs.made = nil
 }
 
-// live returns a record's object as it is now, read as the type of u, or nil.
-func (s *session) live(through *instance, r *state.Record, u urn.URN) (*provider.Object, error) {
-	if !r.Exists() {
+// wait returns once nothing that prefetch started is running.
+func (rs *reads) wait() { rs.background.Wait() }
+
+// live returns a record's object as it is now, read as the type of a URN, or nil.
+func (rs *reads) live(through *instance, record *state.Record, as urn.URN) (*provider.Object, error) {
+	if !record.Exists() {
 		return nil, nil
 	}
-	pending, first := s.reads.claim(readID{through, r.Key, u.Type()}, 1)
+	r, first := rs.claim(through, record, as, 1)
 	if first {
-		s.readOne(pending, through, r, u)
+		rs.readOne(r)
 	}
-	<-pending.done
-	return pending.Object, pending.Err
+	<-r.done
+	return r.Object, r.Err
 }
 
 // liveAsStored reads a record through its own provider.
-func (s *session) liveAsStored(r *state.Record) (*provider.Object, error) {
-	through, err := s.providerOf(r)
+func (rs *reads) liveAsStored(record *state.Record) (*provider.Object, error) {
+	through, err := rs.providers.forRecord(record)
 	if err != nil {
 		return nil, err
 	}
-	return s.live(through, r, r.URN)
+	return rs.live(through, record, record.URN)
 }
 
 // readOne reads an object, and once more if it is not found: one 404 is no proof.
-func (s *session) readOne(pending *read, through *instance, r *state.Record, u urn.URN) {
-	result := s.askFor(through, r, u)
+func (rs *reads) readOne(r *read) {
+	result := rs.ask(r)
 	if result.Missing() {
-		result = s.askFor(through, r, u)
+		result = rs.ask(r)
 	}
-	s.finishRead(pending, r, result)
+	rs.finish(r, result)
 }
 
-func (s *session) askFor(through *instance, r *state.Record, u urn.URN) (result provider.ReadResult) {
-	s.withSlot(func() { result.Object, result.Err = through.Read(s.askCtx, provider.Stored{URN: u, Object: r.Object}) })
+func (rs *reads) ask(r *read) (result provider.ReadResult) {
+	rs.control.calls.Do(func() {
+		result.Err = rs.control.askCtx.Err() // what was queued when the run ended is dropped
+		if result.Err == nil {
+			result.Object, result.Err = r.through.provider.Read(rs.control.askCtx, r.stored())
+		}
+	})
 	return result
 }
 
-func (s *session) finishRead(pending *read, r *state.Record, result provider.ReadResult) {
+func (rs *reads) finish(r *read, result provider.ReadResult) {
 	if result.Object != nil {
-		result.Object = s.conceal(*result.Object, r.Object.Inputs)
+		result.Object = conceal(rs.scrubber, r.through.stamped(r.as, *result.Object), r.record.Object.Inputs)
 	}
-	pending.ReadResult = result
-	close(pending.done)
+	r.ReadResult = result
+	close(r.done)
 }
 
 // prefetch starts reading records in the background, in bulk where the provider can.
-func (s *session) prefetch(records []*state.Record) {
-	type batch struct {
-		records []*state.Record
-		pending []*read
-	}
-	batches := map[*instance]*batch{}
-	for r, through := range s.withProviders(records) {
-		if pending, first := s.reads.claim(readID{through, r.Key, r.URN.Type()}, len(records)); first {
-			if batches[through] == nil {
-				batches[through] = &batch{}
-			}
-			b := batches[through]
-			b.records, b.pending = append(b.records, r), append(b.pending, pending)
+func (rs *reads) prefetch(records []*state.Record) {
+	batches := map[*instance][]*read{}
+	for record, through := range rs.providers.serving(records) {
+		if r, first := rs.claim(through, record, record.URN, len(records)); first {
+			batches[through] = append(batches[through], r)
 		}
 	}
-	for through, b := range batches {
-		if bulk, ok := through.Provider.(provider.BulkReader); ok {
-			go s.readBulk(through, bulk, b.records, b.pending)
-			continue
-		}
-		workers := s.newPool()
-		for i, r := range b.records {
-			workers.add(r.URN.Type(), func() { s.readOne(b.pending[i], through, r, r.URN) })
-		}
+	for through, batch := range batches {
+		rs.background.Go(func() { rs.readBatch(through, batch) })
 	}
 }
 
-func (s *session) readBulk(through *instance, bulk provider.BulkReader, records []*state.Record, pending []*read) {
-	stored := make([]provider.Stored, len(records))
-	for i, r := range records {
-		stored[i] = provider.Stored{URN: r.URN, Object: r.Object}
+func (rs *reads) readBatch(through *instance, batch []*read) {
+	workers := rs.control.newPool()
+	defer workers.wait()
+	bulk, ok := through.provider.(provider.BulkReader)
+	if !ok {
+		for _, r := range batch {
+			workers.add(r.as.Type(), func() { rs.readOne(r) })
+		}
+		return
 	}
-	workers := s.newPool()
-	for i, result := range bulk.ReadAll(s.askCtx, stored) {
-		r := records[i]
+	stored := make([]provider.Stored, len(batch))
+	for i, r := range batch {
+		stored[i] = r.stored()
+	}
+	for i, result := range bulk.ReadAll(rs.control.askCtx, stored) {
+		r := batch[i]
 		if result.Missing() {
-			workers.add(r.URN.Type(), func() { s.finishRead(pending[i], r, s.askFor(through, r, r.URN)) })
+			workers.add(r.as.Type(), func() { rs.finish(r, rs.ask(r)) })
 		} else {
-			s.finishRead(pending[i], r, result)
+			rs.finish(r, result)
 		}
 	}
 }

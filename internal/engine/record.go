@@ -25,8 +25,8 @@ func newStep(g goal.Goal, old *state.Record) *plan.Step {
 }
 
 // recordFor returns the record that a step leaves, given the keys of the others.
-func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) state.Key) *state.Record {
-	r := &state.Record{Key: key, URN: step.URN, Kind: step.Kind, Parent: keyOf(step.Parent), Provider: keyOf(step.Provider)}
+func recordFor(step *plan.Step, keyOf func(urn.URN) state.Key, providers *providers) *state.Record {
+	r := &state.Record{Key: step.Key, URN: step.URN, Kind: step.Kind, Parent: keyOf(step.Parent), Provider: keyOf(step.Provider)}
 	for _, u := range slices.Concat(step.Dependencies, step.Implied) {
 		if dependency := keyOf(u); dependency != 0 {
 			r.Dependencies = append(r.Dependencies, dependency)
@@ -39,9 +39,7 @@ func (s *session) recordFor(step *plan.Step, key state.Key, keyOf func(urn.URN) 
 		r.Object, r.Protect, r.Retain, r.Timeout = step.Object, step.Protect, step.RetainOnDelete, step.Timeout
 		r.SecretOutputs, r.Disposable = step.SecretOutputs, step.Disposable
 	case goal.Provider:
-		r.Object.Inputs, r.Withheld = s.storable(step.Goal)
-		place, _ := s.places.get(owner{goal.PackageOf(step.URN.Type()), step.URN})
-		r.Defaults = place.defaults
+		providers.fillRecord(r, step.Goal)
 	}
 	return r
 }
@@ -65,7 +63,8 @@ func sameOptions(a, b *state.Record) bool {
 
 func sameObject(a, b provider.Object) bool {
 	sameTrees := value.Identical(a.Inputs.Value(), b.Inputs.Value()) && value.Identical(a.Private.Value(), b.Private.Value())
-	return sameTrees && a.AutoNamed == b.AutoNamed && a.Problem == b.Problem && slices.Equal(a.Needs, b.Needs)
+	sameSchema := a.Version.Schema == b.Version.Schema // a new release alone is not worth a write
+	return sameTrees && sameSchema && a.AutoNamed == b.AutoNamed && a.Problem == b.Problem && slices.Equal(a.Needs, b.Needs)
 }
 
 func withObject(r *state.Record, object *provider.Object) *state.Record {

@@ -14,51 +14,43 @@ import (
 // recoverAll settles the intents that earlier runs left open. One that cannot be settled
 // holds its resource back, since a plan for that could duplicate an object.
 func (s *session) recoverAll() error {
-	intents := slices.DeleteFunc(s.base.OpenIntents(), func(i *state.Intent) bool { return s.req.Selection.Held[s.base.Subject(i).URN] })
+	intents := slices.DeleteFunc(s.base.OpenIntents(), func(i *state.Intent) bool { return s.held.has(s.base.Subject(i).URN) })
 	if len(intents) == 0 {
 		return nil
 	}
-	s.brief()
-	if _, err := s.findEndpoints(nil); err != nil {
+	s.providers.showState()
+	if _, err := s.endpoints.toRecord(nil); err != nil {
 		return err
 	}
 	problems := make([]error, len(intents))
-	workers := s.newPool()
+	workers := s.control.newPool()
 	for i, intent := range intents {
 		workers.add(s.base.Subject(intent).URN.Type(), func() { problems[i] = s.recoverOne(intent) })
 	}
 	workers.wait()
-	if s.halted() {
+	if s.control.halted() {
 		return errNotRun
 	}
 	for i, intent := range intents {
 		if problems[i] != nil {
-			s.holdRecord(s.base.Subject(intent), problems[i])
+			s.held.holdRecord(s.base.Subject(intent), problems[i])
 		}
 	}
-	s.base = s.journal.freeze()
-	s.reads.forget()
+	s.rebase()
 	return nil
 }
 
-func (s *session) recovery(intent *state.Intent) *mutation {
-	m := &mutation{session: s, intent: *intent, subject: s.base.Subject(intent), recovering: true}
-	if intent.Op != state.Create {
-		m.old = &s.base.Records[intent.Key].Object
-	}
-	return m
-}
-
 func (s *session) recoverOne(intent *state.Intent) error {
-	m := s.recovery(intent)
-	through, err := s.providerOf(m.subject)
+	m := s.mutator.resume(intent, s.base.Snapshot)
+	through, err := s.providers.forRecord(m.subject)
 	if err != nil {
 		return err
 	}
-	if s.halted() {
+	if s.control.halted() {
 		return errNotRun
 	}
-	object, err := m.resolve(through.Recover)
+	m.through = through
+	object, err := m.resolve(through.provider.Recover)
 	var ambiguous *provider.AmbiguousError
 	name := diag.ShellWord(string(m.subject.URN))
 	text := "the object does not exist"

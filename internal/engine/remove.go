@@ -14,42 +14,48 @@ import (
 
 // remover deletes a run's objects, each at most once and after its dependents.
 type remover struct {
-	*session
 	plan *plan.Plan
+	base *state.Snapshot
+
+	journal   *journal
+	control   *control
+	providers *providers
+	reads     *reads
+	mutator   *mutator
+	tally     *tally
+
 	// deletes holds the records that the plan shows as deleted; any other that
 	// goes is the old half of a replacement.
 	deletes map[state.Key]bool
 	// sources holds the places of the resources that the program still declares.
 	sources map[urn.URN]string
-
-	mu sync.Mutex
+	// planned holds what the providers' plans said of the deletions.
+	planned map[state.Key]provider.Planned
 	// evictions are shared by the steps that need the same object out of the way.
-	evictions map[state.Key]func() error
+	evictions onceEach[state.Key, struct{}]
 }
 
-func (s *session) newRemover(p *plan.Plan) *remover {
-	r := &remover{session: s, plan: p, deletes: map[state.Key]bool{}, evictions: map[state.Key]func() error{},
-		sources: make(map[urn.URN]string, len(p.Steps))}
-	for _, step := range p.Steps {
+// index comes before any removal.
+func (r *remover) index() {
+	r.deletes, r.planned = map[state.Key]bool{}, map[state.Key]provider.Planned{}
+	r.sources = make(map[urn.URN]string, len(r.plan.Steps))
+	for _, step := range r.plan.Steps {
 		r.sources[step.URN] = step.Source
+		if step.Action == plan.Replace {
+			r.planned[step.Key] = step.OldPlanned
+		}
 	}
-	for _, step := range p.Deletes {
-		r.deletes[step.Key] = !step.Skipped && !s.replaced[step.Key]
+	for _, step := range r.plan.Deletes {
+		r.deletes[step.Key], r.planned[step.Key] = !step.Skipped && !r.tally.replaced[step.Key], step.OldPlanned
 	}
-	return r
 }
 
 // evict deletes the objects that are in a create's way. Their records stay until
 // the end of the run, because others may still have edges to them.
 func (r *remover) evict(removals []plan.Removal) error {
 	return r.inOrder(removals, func(key state.Key) error {
-		r.mu.Lock()
-		if r.evictions[key] == nil {
-			r.evictions[key] = sync.OnceValue(func() error { return r.remove(key, true) })
-		}
-		once := r.evictions[key]
-		r.mu.Unlock()
-		return once()
+		_, err := r.evictions.get(key, func() (struct{}, error) { return struct{}{}, r.remove(key, true) })
+		return err
 	})
 }
 
@@ -79,7 +85,7 @@ func (r *remover) inOrder(removals []plan.Removal, remove func(state.Key) error)
 	}
 	var failed failures
 	var left sync.WaitGroup
-	workers, order := r.newPool(), newGate[state.Key]()
+	workers, order := r.control.newPool(), newGate[state.Key]()
 	left.Add(len(removals))
 	for _, removal := range removals {
 		u := r.journal.record(removal.Key).URN
@@ -87,7 +93,7 @@ func (r *remover) inOrder(removals []plan.Removal, remove func(state.Key) error)
 			workers.add(u.Type(), func() {
 				defer left.Done()
 				err := errNotRun
-				if ready && !r.halted() {
+				if ready && !r.control.halted() {
 					err = remove(removal.Key)
 				}
 				if err != nil {
@@ -106,10 +112,14 @@ func (r *remover) inOrder(removals []plan.Removal, remove func(state.Key) error)
 
 func (r *remover) remove(key state.Key, makesWay bool) error {
 	record := r.journal.record(key)
-	m := &mutation{session: r.session, subject: record, replacing: !r.deletes[key], intent: state.Intent{Key: key, Op: state.Delete, MakesWay: makesWay}}
+	m := &mutation{
+		mutator: r.mutator, subject: record, replacing: !r.deletes[key],
+		intent: state.Intent{Key: key, Op: state.Delete, MakesWay: makesWay, Planned: r.planned[key]},
+	}
 	var err error
 	if record.Exists() && !record.Retain {
-		if m.old, err = r.liveAsStored(record); err != nil {
+		m.old, err = r.reads.liveAsStored(record)
+		if err != nil {
 			return err
 		}
 	}
@@ -122,19 +132,21 @@ func (r *remover) remove(key state.Key, makesWay bool) error {
 		r.journal.add(state.Entry{Remove: []state.Key{key}})
 	}
 	// An evicted record passes here twice, and counts when its object goes.
-	if err == nil && record.Kind == goal.Managed && r.deletes[key] && (record.Exists() || r.base.Records[key].Gone) {
-		r.count(record.URN, plan.Delete)
+	shown := record.Kind == goal.Managed && r.deletes[key]
+	if err == nil && shown && (record.Exists() || r.base.Records[key].Gone) {
+		r.tally.count(record.URN, plan.Delete)
 	}
 	return err
 }
 
 func (r *remover) deleteObject(m *mutation) error {
-	through, err := r.providerOf(m.subject)
+	through, err := r.providers.forRecord(m.subject)
 	if err != nil {
 		return err
 	}
+	m.through = through
 	_, err = m.perform(func(ctx context.Context, request provider.Mutation) (*provider.Object, error) {
-		return nil, through.Delete(ctx, request)
+		return nil, through.provider.Delete(ctx, request)
 	})
 	return err
 }

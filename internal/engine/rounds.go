@@ -7,47 +7,53 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
 // maxRounds bounds how deep declarations may nest in callbacks.
 const maxRounds = 10
 
-// unplannedError lists, sorted, the resources that an apply met and its plan did not have.
-type unplannedError struct{ resources []urn.URN }
-
-func (e *unplannedError) Error() string {
-	return "the program declares " + listLabels(e.resources) + ", which the plan did not show"
+// unfinishedError ends an apply that has left steps for a further round.
+type unfinishedError struct {
+	// unplanned lists, sorted, the resources that the apply met and its plan did not have.
+	unplanned []urn.URN
+	// late lists those that the program declared only after the steps that wait for them were put off.
+	late []urn.URN
 }
 
-func (e *unplannedError) lists(step *plan.Step) bool {
-	_, found := slices.BinarySearch(e.resources, step.URN)
-	return found
+func (e *unfinishedError) Error() string {
+	if len(e.unplanned) == 0 {
+		return "the program declared " + listLabels(e.late) + " too late for the steps that come after it"
+	}
+	return "the program declares " + listLabels(e.unplanned) + ", which the plan did not show"
 }
 
-func (e *unplannedError) refuse(why, next string) error {
+// isCoveredBy reports whether the next round's plan gets any further.
+func (e *unfinishedError) isCoveredBy(p *plan.Plan) bool {
+	return len(e.unplanned) == 0 || slices.ContainsFunc(p.Steps, func(step *plan.Step) bool {
+		_, found := slices.BinarySearch(e.unplanned, step.URN)
+		return found
+	})
+}
+
+func (e *unfinishedError) refuse(why, next string) error {
 	return &diag.Error{Cause: fmt.Errorf("%s; %s, so the run stopped short of that and of its deletions", e.Error(), why), Next: next}
-}
-
-func (a *applying) unplanned() error {
-	return &unplannedError{slices.DeleteFunc(a.stream.deferrals(), func(u urn.URN) bool { return a.steps[u] != nil })}
 }
 
 // runRounds plans and applies. That takes one round, unless the program declares
 // resources in callbacks, which no plan sees until the callback's values exist.
 func (s *session) runRounds() error {
 	const moveOut = "declare the resource outside the callback, and pass it the output as an argument"
-	var pending *unplannedError
+	var pending *unfinishedError
 	for round := 1; ; round++ {
-		p, err := s.makePlan()
+		p, found, err := s.makePlan()
 		if err != nil {
 			return err
 		}
-		if pending != nil && !slices.ContainsFunc(p.Steps, pending.lists) {
+		if pending != nil && !pending.isCoveredBy(p) {
 			return pending.refuse("no preview shows it", "make the program declare the same resources in a preview as in an update")
 		}
-		switch err := s.carryOut(p); {
+		switch err := s.carryOut(p, found); {
 		case !errors.As(err, &pending):
 			return err
 		case s.req.OneRound:
@@ -55,54 +61,127 @@ func (s *session) runRounds() error {
 		case round == maxRounds:
 			return pending.refuse(fmt.Sprintf("a run has at most %d rounds", maxRounds), "run `purlin up` again, or "+moveOut)
 		}
-		s.emit(Event{Type: Notice, Text: pending.Error() + "; planning again, and deletions wait until then"})
-		s.nextRound()
+		s.events.notice(pending.Error() + "; planning again, and deletions wait until then")
+		before := s.base.Snapshot
+		s.rebase()
+		s.tally.endRound(before, s.base.Snapshot)
+		s.warnings.clear()
 	}
 }
 
-func (s *session) carryOut(p *plan.Plan) error {
-	if err := s.approve(p); err != nil {
+// makePlan plans the request and shows the plan, if it got as far as having one.
+func (s *session) makePlan() (p *plan.Plan, found home, err error) {
+	s.providers.showState()
+	if s.req.Mode == plan.Up && s.stack.SettingsFile != nil {
+		found.hasSettingsFile, err = s.stack.SettingsFile(s.base.SettingsFile)
+	}
+	if err == nil {
+		p, err = s.planner.makePlan()
+	}
+	if p != nil && !s.control.stopped() {
+		var elsewhere error
+		found.newEndpoints, elsewhere = s.endpoints.toRecord(p.Steps)
+		err = errors.Join(err, elsewhere, s.guard.review(p))
+	}
+	if s.control.stopped() {
+		return nil, found, ErrInterrupted
+	}
+	if p == nil {
+		return nil, found, err
+	}
+	found.defaults = s.base.Defaults
+	if p.Mode == plan.Up { // only the program shows which resources go by defaults
+		found.defaults = s.providers.places.ofStack(found.defaults)
+	}
+	s.show(p)
+	return p, found, err
+}
+
+// show gives a plan the run's warnings, and passes it to whoever asked to see it.
+func (s *session) show(p *plan.Plan) {
+	for _, intent := range s.base.OpenIntents() {
+		if u := s.base.Subject(intent).URN; !s.held.has(u) {
+			s.warnings.add(fmt.Sprintf("an earlier run did not finish its %s of %s; `purlin up` settles that first, and may then have less to do",
+				intent.Op, u.Label()))
+		}
+	}
+	p.Warnings = append(s.warnings.all(), s.held.warnings()...)
+	scrubPlan(s.scrubber, p)
+	slices.Sort(p.Warnings)
+	if s.req.Show != nil {
+		s.req.Show(p)
+	}
+}
+
+// prepare obtains all that must come before a plan's first write.
+func (s *session) prepare(p *plan.Plan) error {
+	// The approval comes before the guard, since it may obtain consent.
+	if s.req.Approve != nil {
+		if err := s.req.Approve(p); err != nil {
+			return err
+		}
+	}
+	if err := s.guard.admit(p); err != nil {
 		return err
 	}
+	if p.Mode != plan.Up {
+		return nil
+	}
 	// A missing key must stop the run now, not once a result cannot be stored.
-	if p.Mode == plan.Up && p.HasWork() && storesSecrets(p) {
+	if p.HasWork() && storesSecrets(p) {
 		if _, err := s.journal.vault.Box(); err != nil {
 			return err
 		}
 	}
-	if p.Mode == plan.Up && s.BeforeApply != nil {
-		if err := s.BeforeApply(); err != nil {
-			return err
-		}
+	if s.beforeApply != nil {
+		return s.beforeApply()
 	}
-	s.recordHome(p.Mode)
+	return nil
+}
+
+func (s *session) carryOut(p *plan.Plan, found home) error {
+	if err := s.prepare(p); err != nil {
+		return err
+	}
+	found.record(s.base.Meta, s.journal)
 	switch {
 	case !p.HasWork():
 		for _, step := range p.Steps {
 			if step.Counts() {
-				s.count(step.URN, plan.Same)
+				s.tally.count(step.URN, plan.Same)
 			}
 		}
 		return nil
 	case p.Mode == plan.Refresh:
-		s.applyRefresh(p)
+		applyRefresh(p, s.base.Snapshot, s.journal)
+		s.tally.summary = p.Summary()
 		return nil
 	}
 	return s.apply(p)
 }
 
-// nextRound starts from the state as it is now, with nothing read.
-func (s *session) nextRound() {
-	now := s.journal.freeze()
-	if s.replaced == nil {
-		s.replaced = map[state.Key]bool{}
+// apply takes the program's steps, and only if all of them succeed deletes what is absent or replaced.
+func (s *session) apply(p *plan.Plan) error {
+	base := s.base.Snapshot
+	remover := &remover{
+		plan: p, base: base, journal: s.journal, control: s.control,
+		providers: s.providers, reads: s.reads, mutator: s.mutator, tally: s.tally,
 	}
-	for key, r := range now.Records {
-		if before := s.base.Records[key]; r.Doomed && before != nil && !before.Doomed && s.changed[r.URN] {
-			s.replaced[key] = true
+	remover.index()
+	if p.Mode == plan.Up {
+		a := &applying{
+			plan: p, base: base, narrowed: s.held.selection.Narrows(), journal: s.journal, keys: s.keys, events: s.events, tally: s.tally,
+			providers: s.providers, finder: s.finder, decider: s.decider, mutator: s.mutator, remover: remover,
+		}
+		if err := a.run(s.runner); err != nil {
+			return err
 		}
 	}
-	s.base, s.summary.Same = now, 0
-	clear(s.warnings)
-	s.reads.forget()
+	if err := remover.removeRest(); err != nil {
+		return err
+	}
+	if p.Mode == plan.Destroy && len(p.OutputChanges) > 0 {
+		s.journal.storeOutputs(nil)
+	}
+	return nil
 }

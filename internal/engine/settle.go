@@ -18,13 +18,15 @@ func (m *mutation) settle(object *provider.Object, complete bool) *provider.Obje
 		if m.old != nil && !complete {
 			models = append(models, m.old.Inputs)
 		}
-		object = m.conceal(*object, models...)
-		object.Problem = m.scrubber.Scrub(object.Problem)
+		object = conceal(m.mutator.scrubber, *object, models...)
+		if m.through != nil { // or else it comes from a lookup, stamped already
+			*object = m.through.stamped(m.subject.URN, *object)
+		}
 		if m.intent.Op == state.Create || complete {
 			object.Needs, object.AutoNamed = m.subject.Object.Needs, m.subject.Object.AutoNamed
 		}
 	}
-	m.journal.append(func(now *state.Snapshot) state.Entry {
+	m.mutator.journal.append(func(now *state.Snapshot) state.Entry {
 		entry := m.result(now, object, complete)
 		entry.Close = []state.Key{m.intent.Key}
 		if len(entry.Put)+len(entry.Remove) > 0 {
@@ -38,7 +40,7 @@ func (m *mutation) settle(object *provider.Object, complete bool) *provider.Obje
 // result returns what the mutation's outcome does to the records.
 func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete bool) (entry state.Entry) {
 	intent := m.intent
-	careful := !complete || m.req.Selection.Narrows()
+	careful := !complete || m.outOfOrder
 	switch {
 	case object == nil && intent.Op == state.Create:
 	case object == nil && intent.Op == state.Update:
@@ -50,7 +52,7 @@ func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete
 	case intent.Op == state.Create:
 		made := withObject(intent.Goal, object)
 		if m.recovering {
-			m.followMoves(now, made)
+			m.followRenames(now, made)
 		}
 		entry.Put = link(now, made, careful)
 		entry.Put = append(entry.Put, m.superseded(now, entry.Put, object)...)
@@ -64,7 +66,7 @@ func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete
 		}
 		if intent.Op == state.Update && m.failure != nil {
 			// The new values may be stored and yet not in force, so no comparison can clear this.
-			why, _, _ := strings.Cut(m.scrub(m.failure).Error(), "\n")
+			why, _, _ := strings.Cut(m.mutator.scrubber.ScrubError(m.failure).Error(), "\n")
 			next.FailedUpdate = "the last update failed: " + why
 		}
 		entry.Put = link(now, next, true)
@@ -72,13 +74,13 @@ func (m *mutation) result(now *state.Snapshot, object *provider.Object, complete
 	return entry
 }
 
-// followMoves keeps URNs unique, since runs may have moved records while the create was held
+// followRenames keeps URNs unique, since runs may have renamed records while the create was held
 // back. A replacement takes the place that the old record has now. A first create whose URN
 // has been taken is doomed.
-func (m *mutation) followMoves(now *state.Snapshot, made *state.Record) {
+func (m *mutation) followRenames(now *state.Snapshot, made *state.Record) {
 	if old := now.Records[m.intent.Replaces]; old != nil {
 		made.URN, made.Doomed = old.URN, old.Doomed
-	} else if m.urnsAtStart()[made.URN] != nil {
+	} else if m.mutator.urnsAtStart()[made.URN] != nil {
 		made.Doomed = true
 	}
 }
@@ -101,7 +103,7 @@ func (m *mutation) superseded(now *state.Snapshot, linked []*state.Record, objec
 		old.Doomed = true
 		changed = append(changed, &old)
 	}
-	if holder := m.journal.holderOf(object.Identity); holder != nil && holder.Key != m.intent.Key {
+	if holder := m.mutator.journal.holderOf(object.Identity); holder != nil && holder.Key != m.intent.Key {
 		stale := latest(holder.Key)
 		changed = append(changed, gone(&stale))
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -242,4 +243,35 @@ func TestUnknownOutputIsNoChangeByItself(t *testing.T) {
 	if p, err := w.stack(1).Preview(t.Context(), engine.Request{Mode: plan.Up, Program: program}); err != nil || p.HasWork() {
 		t.Errorf("the second plan is %+v, %v", p, err)
 	}
+}
+
+func TestASlowCallbackDoesNotChangeTheOrder(t *testing.T) {
+	for _, delay := range []time.Duration{0, 6 * time.Second, time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			w := newWorld(moment{})
+			_, err := w.up(streaming(func(r *streamRun) {
+				r.add(declare("user", "ref", "a/x"), nil)
+				time.Sleep(delay)
+				r.add(declare("used", "name", "x"), nil)
+			}))
+			if err != nil || w.story() != "create used, create user" {
+				t.Errorf("after %s: %q, %v", delay, w.story(), err)
+			}
+		})
+	}
+}
+
+func TestAWaitThatCannotEndFailsClearly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(moment{})
+		_, err := w.up(streaming(func(r *streamRun) {
+			if !r.add(declare("user", "ref", "a/x"), nil)().Failed {
+				r.add(declare("used", "name", "x"), nil)
+			}
+		}))
+		wantError(t, err, `"used", which the program declares only once that is done`)
+		if !errors.Is(err, plan.NoOrder) || w.story() != "" {
+			t.Errorf("%q, %v", w.story(), err)
+		}
+	})
 }

@@ -6,25 +6,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/value"
 )
-
-// checkSettings holds the stack's settings against those that the program read. A
-// mistyped key leaves the real one at its default, and a default may delete things.
-func (s *session) checkSettings(config value.Object, use goal.SettingUse) error {
-	if use.Source != nil {
-		use.Source = sync.OnceValue(use.Source)
-	}
-	own := config.Clone()
-	maps.DeleteFunc(own, func(key string, _ value.Value) bool { return !s.IsProgramSetting(key) })
-	warnings, err := judgeUnread(s.Project, own, use)
-	s.warn(append(warnings, secretsInClear(own, use)...))
-	return err
-}
 
 // IsProgramSetting reports whether a key is neither a provider's nor the engine's.
 func (st *Stack) IsProgramSetting(key string) bool {

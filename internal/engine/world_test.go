@@ -96,6 +96,9 @@ type world struct {
 	// unsettled is how many more recoveries will fail.
 	unsettled int
 
+	// keepsMarks is set for a cloud that keeps the contract in full.
+	keepsMarks bool
+
 	recording  bool
 	moments    []moment
 	calls      []call
@@ -366,6 +369,14 @@ func (w *world) edit(id string) thing {
 	return t
 }
 
+// asStored drops the marks of secrecy, as a careless provider would, so that the engine must restore them.
+func (w *world) asStored(inputs value.Object) value.Object {
+	if w.keepsMarks {
+		return inputs
+	}
+	return inputs.Value().Reveal().Fields()
+}
+
 func (c cloud) put(t thing, m provider.Mutation) (provider.Object, error) {
 	for _, id := range t.uses() {
 		if _, exists := c.things[id]; !exists {
@@ -383,8 +394,7 @@ func (c cloud) Create(ctx context.Context, m provider.Mutation) (provider.Object
 			return provider.Object{}, &provider.ExistsError{ID: m.New.ID}
 		}
 		c.uids++
-		// The cloud knows nothing of secrecy, so the engine must restore the marks.
-		return c.put(thing{uid: fmt.Sprint("u", c.uids), inputs: m.New.Inputs.Value().Reveal().Fields(), requestID: m.RequestID, broken: f == halfDone}, m)
+		return c.put(thing{uid: fmt.Sprint("u", c.uids), inputs: c.asStored(m.New.Inputs), requestID: m.RequestID, broken: f == halfDone}, m)
 	})
 }
 
@@ -394,7 +404,7 @@ func (c cloud) Update(ctx context.Context, m provider.Mutation) (provider.Object
 		if t.uid != m.Old.Outputs["uid"].Text() || m.Old.ID != m.New.ID {
 			c.violate("%s updates an object that is not its own", m.URN)
 		}
-		t.inputs, t.broken = m.New.Inputs.Value().Reveal().Fields(), f == halfDone
+		t.inputs, t.broken = c.asStored(m.New.Inputs), f == halfDone
 		t.lastUpdate, t.stalled = m.RequestID, f == stalls && !c.anonymous
 		return c.put(t, m)
 	})

@@ -27,3 +27,20 @@ func Order(steps map[urn.URN]*Step) []urn.URN {
 	}
 	return order
 }
+
+// Idle returns the steps that make no call, keep their record, and come after no step that does otherwise.
+func Idle(steps map[urn.URN]*Step) map[urn.URN]bool {
+	idle := make(map[urn.URN]bool, len(steps))
+	var busy func(urn.URN) bool
+	busy = func(u urn.URN) bool {
+		if _, known := idle[u]; !known {
+			step := steps[u]
+			idle[u] = step.Action == Same && step.Key != 0 && !slices.ContainsFunc(step.predecessors(), busy)
+		}
+		return !idle[u]
+	}
+	for u := range steps {
+		busy(u)
+	}
+	return idle
+}

@@ -134,6 +134,9 @@ func (s *Step) Waits() []urn.URN {
 	return slices.DeleteFunc(waits, func(u urn.URN) bool { return u == "" })
 }
 
+// predecessors returns all that s waits for: what the program says, and what the plan has added.
+func (s *Step) predecessors() []urn.URN { return slices.Concat(s.Waits(), s.Implied, s.After) }
+
 // Notable reports whether the step changes something that a user should review.
 func (s *Step) Notable() bool {
 	return !s.Skipped && s.Kind == goal.Managed && (s.Action != Same || s.MovedFrom != "" || s.Import || len(s.Options) > 0)

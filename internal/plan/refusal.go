@@ -22,6 +22,7 @@ const (
 	LeftOut        Reason = "a step needs one that is left out of the run"
 	NoSuchResource Reason = "a pattern matches nothing"
 	HeldBack       Reason = "a resource cannot be managed in this run"
+	NewerSchema    Reason = "a later release of the provider stored the resource"
 	Elsewhere      Reason = "the stack lives on another server"
 )
 

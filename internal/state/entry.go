@@ -103,7 +103,7 @@ func (s *Snapshot) Convert(convert Convert) (*Snapshot, error) {
 func (s *Snapshot) HasSecret() bool {
 	found := s.Outputs.Value().HasSecret()
 	for _, r := range s.Sorted() { // they lie in memory in this order
-		found = found || anySecret(r.trees())
+		found = found || r.HasSecret()
 	}
 	for _, intent := range s.Intents {
 		found = found || intent.HasSecret()
@@ -111,9 +111,12 @@ func (s *Snapshot) HasSecret() bool {
 	return found
 }
 
+// HasSecret reports whether the record holds a secret.
+func (r *Record) HasSecret() bool { return anySecret(r.trees()) }
+
 // HasSecret reports whether the intent or its goal holds a secret.
 func (i *Intent) HasSecret() bool {
-	return anySecret(i.trees()) || i.Goal != nil && anySecret(i.Goal.trees())
+	return anySecret(i.trees()) || i.Goal != nil && i.Goal.HasSecret()
 }
 
 func anySecret(trees []*value.Object) bool {

@@ -1,0 +1,40 @@
+package diag
+
+import (
+	"fmt"
+
+	"github.com/purlin-iac/purlin/internal/urn"
+)
+
+// Group tells once each problem that strikes several resources alike, such as missing
+// credentials. It keeps the first, and adds "the same for" and what describe says of the other resources.
+func Group(problems []*Error, describe func(others []urn.URN) string) []error {
+	type wording struct{ field, cause, next string }
+	type group struct {
+		first  *Error
+		others []urn.URN
+		struck map[urn.URN]bool
+	}
+	var groups []*group
+	byWording := map[wording]*group{}
+	for _, e := range problems {
+		key := wording{e.Field, e.Cause.Error(), e.Next}
+		g := byWording[key]
+		if g == nil {
+			g = &group{first: e, struck: map[urn.URN]bool{}}
+			byWording[key], groups = g, append(groups, g)
+		} else if !g.struck[e.Resource] {
+			g.others = append(g.others, e.Resource)
+		}
+		g.struck[e.Resource] = true
+	}
+	told := make([]error, len(groups))
+	for i, g := range groups {
+		first := *g.first
+		if len(g.others) > 0 {
+			first.Cause = fmt.Errorf("%w\nthe same for %s", first.Cause, describe(g.others))
+		}
+		told[i] = &first
+	}
+	return told
+}
