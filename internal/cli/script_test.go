@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 }
 
 // goEnvironment lets the scripts' builds share this build's cache.
-func goEnvironment(t *testing.T) []string {
+func goEnvironment(t testing.TB) []string {
 	names := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOFLAGS", "CGO_ENABLED", "GOTOOLCHAIN"}
 	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
 	if err != nil {
@@ -58,7 +58,7 @@ func goEnvironment(t *testing.T) []string {
 	return append(names, "GOPROXY=off")
 }
 
-func newShop(t *testing.T, goEnv []string) string {
+func newShop(t testing.TB, goEnv []string) string {
 	dir := filepath.Join(t.TempDir(), "shop")
 	for _, args := range [][]string{{"new", dir}, {"-C", dir, "add", "--facts-only", "storage/v1:Bucket"}} {
 		cmd := exec.Command("purlin", args...)
