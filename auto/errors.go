@@ -43,7 +43,7 @@ func Errors(err error) (problems []*Error) {
 	for _, problem := range diag.Split(err) {
 		tied, ok := problem.(*Error) //nolint:errorlint // one that is wrapped has more to say
 		if !ok {
-			tied = &Error{Cause: problem}
+			tied = errorOf(diag.Parts(problem))
 		}
 		problems = append(problems, tied)
 	}
@@ -61,7 +61,7 @@ func publicError(err error) error {
 
 func publicProblem(problem error) error {
 	parts := diag.Parts(problem)
-	public := &Error{Resource: URN(parts.Resource), Source: parts.Source, Field: parts.Field, Cause: parts.Cause, Next: parts.Next}
+	public := errorOf(parts)
 	_, isTyped := errors.AsType[*diag.Error](problem)
 	held, isLocked := errors.AsType[*state.LockedError](problem)
 	switch {
@@ -77,6 +77,10 @@ func publicProblem(problem error) error {
 		return problem
 	}
 	return public
+}
+
+func errorOf(parts diag.Error) *Error {
+	return &Error{Resource: URN(parts.Resource), Source: parts.Source, Field: parts.Field, Cause: parts.Cause, Next: parts.Next}
 }
 
 // marked is an error that keeps its words and matches a public one.

@@ -1,7 +1,7 @@
 package diag
 
 import (
-	"errors"
+	"slices"
 	"strings"
 )
 
@@ -11,18 +11,23 @@ const nextLabel = "next: "
 // error, such as the last remark of a command; an error sets Error.Next.
 func NextLine(step string) string { return nextLabel + step }
 
-// Next returns the next step of one problem, however often it was wrapped, or "".
+// Next returns the next step of one problem, however often it was wrapped, or "". If a
+// wrapper holds several, it is the last, which is the one that ends the problem's text.
 func Next(problem error) string {
-	for {
-		typed, ok := errors.AsType[*Error](problem)
-		if !ok {
-			return ""
-		}
-		if typed.Next != "" {
-			return typed.Next
-		}
-		problem = typed.Cause
+	if typed, ok := problem.(*Error); ok && typed.Next != "" { //nolint:errorlint // this walks the wrappers itself
+		return typed.Next
 	}
+	switch wrapper := problem.(type) { //nolint:errorlint // likewise
+	case interface{ Unwrap() error }:
+		return Next(wrapper.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, inner := range slices.Backward(wrapper.Unwrap()) {
+			if next := Next(inner); next != "" {
+				return next
+			}
+		}
+	}
+	return ""
 }
 
 // Parts takes one problem apart, so that Next holds its next step and Cause does not repeat it.
@@ -37,9 +42,12 @@ func Parts(problem error) Error {
 		return parts
 	}
 	parts.Next = Next(parts.Cause)
-	if parts.Next != "" {
-		text := strings.Replace(parts.Cause.Error(), "\n"+NextLine(parts.Next), "", 1)
-		parts.Cause = &reworded{text: text, original: parts.Cause}
+	if parts.Next == "" {
+		return parts
+	}
+	text, line := parts.Cause.Error(), "\n"+NextLine(parts.Next)
+	if at := strings.LastIndex(text, line); at >= 0 {
+		parts.Cause = &reworded{text: text[:at] + text[at+len(line):], original: parts.Cause}
 	}
 	return parts
 }

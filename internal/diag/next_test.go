@@ -18,7 +18,10 @@ func TestPartsFindsTheNextStepThroughWrappers(t *testing.T) {
 		"typed":              {typed, "EOF", "retry"},
 		"wrapped":            {wrapped, "opening: EOF", "retry"},
 		"tied to a resource": {Split(About(logs, "m.go:1", wrapped))[0], "opening: EOF", "retry"},
-		"wrapped twice":      {fmt.Errorf("a: %w", &Error{Field: "b", Cause: wrapped}), "a: b: opening: EOF", "retry"},
+		"two in one wrapper": {
+			fmt.Errorf("a: %w", errors.Join(typed, &Error{Cause: io.EOF, Next: "wait"})), "a: EOF\nnext: retry\nEOF", "wait",
+		},
+		"wrapped twice": {fmt.Errorf("a: %w", &Error{Field: "b", Cause: wrapped}), "a: b: opening: EOF", "retry"},
 	} {
 		parts := Parts(tc.problem)
 		if parts.Cause.Error() != tc.cause || parts.Next != tc.next {

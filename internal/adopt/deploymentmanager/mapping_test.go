@@ -116,7 +116,8 @@ func TestArguments(t *testing.T) {
 
 func TestSecrets(t *testing.T) {
 	m := &member{target: target{id: "projects/p/secrets/visible"}, object: provider.Object{Inputs: guessSecrets(object(t, `{
-		secret: visible, env: {DB_PASSWORD: hunter2, MODE: fast, PIN_TOKEN: fa}, ref: {secret: visible}, script: 'login hunter2', url: 'db://me:swordfish@host',
+		secret: visible, env: {DB_PASSWORD: hunter2, MODE: fast, PIN_TOKEN: fa}, ref: {secret: visible},
+		script: 'login hunter2', url: 'db://me:swordfish@host',
 		items: [{key: api-key, value: abc}, {name: SECRET, value: def}, {key: colour, value: red}]}`))}}
 	traceSecrets([]*member{m, {resource: resource{final: object(t, "{password: swordfish}")}}})
 	var got []string

@@ -98,8 +98,10 @@ Stopped with 1 created.
 func TestJSON(t *testing.T) {
 	var out strings.Builder
 	play(&JSON{Out: &out})
-	expect(t, &out, strings.ReplaceAll(`{"type":"plan","urn":"@new","action":"create","inputs":{"data":"[secret]","ref":"[unknown]","rules":[{"port":22}]}}
-{"type":"plan","urn":"@edit","action":"update","changes":[{"path":"size","old":1,"new":2,"drift":true},{"path":"key","old":"[secret]","new":"[secret]"},{"path":"script","old":"a\nb\n","new":"a\nc\n"}]}
+	expect(t, &out, strings.ReplaceAll(`{"type":"plan","urn":"@new","action":"create",`+
+		`"inputs":{"data":"[secret]","ref":"[unknown]","rules":[{"port":22}]}}
+{"type":"plan","urn":"@edit","action":"update","changes":[{"path":"size","old":1,"new":2,"drift":true},`+
+		`{"path":"key","old":"[secret]","new":"[secret]"},{"path":"script","old":"a\nb\n","new":"a\nc\n"}]}
 {"type":"plan","urn":"@swap","action":"replace","inputs":{},"changes":[{"path":"zone","old":"a","new":"b","replace":true}]}
 {"type":"plan","urn":"@old","action":"delete","id":"things/old"}
 {"type":"start","urn":"@new","action":"create"}

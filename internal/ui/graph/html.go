@@ -29,7 +29,8 @@ func (g *Graph) HTML() string {
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; `+
+		`base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>%s</title>
 <style>%s</style>
@@ -47,7 +48,8 @@ func (g *Graph) HTML() string {
 	p.content()
 	p.printf(`<g id="traces"></g>
 </svg>
-<footer><span>%s</span><button id="out" aria-label="Zoom out">−</button><button id="in" aria-label="Zoom in">+</button><button id="fit">Fit</button></footer>
+<footer><span>%s</span><button id="out" aria-label="Zoom out">−</button>`+
+		`<button id="in" aria-label="Zoom in">+</button><button id="fit">Fit</button></footer>
 </main>
 `, p.note())
 	p.list()
@@ -63,7 +65,8 @@ func digest(text string) string {
 // list writes each node's detail, the riskiest first.
 func (p *picture) list() {
 	p.printf(`<aside>
-<div id="finder"><input id="search" type="search" placeholder="Search names, types and fields  ( / )" aria-label="Search"><output id="found"></output></div>
+<div id="finder"><input id="search" type="search" placeholder="Search names, types and fields  ( / )" aria-label="Search">` +
+		`<output id="found"></output></div>
 <div id="list">
 `)
 	for _, warning := range p.warnings {

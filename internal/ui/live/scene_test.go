@@ -90,13 +90,17 @@ func TestFrames(t *testing.T) {
 		"stopping": {stopping, Size{80, 24}, `⠋ Stopping  0/5 done  1m5s
   a/v1:T "site"
   └ + a/v1:T "net"  creating 1m5s`},
-		"a replacement counts when both halves are done": {play(shop(), append(made, "start create db", "done create db", "start delete user")...), Size{80, 24}, `⠋ Applying  2/5 done  1m5s
+		"a replacement counts when both halves are done": {
+			play(shop(), append(made, "start create db", "done create db", "start delete user")...),
+			Size{80, 24}, `⠋ Applying  2/5 done  1m5s
   - a/v1:T "db" (old)  queued
   - a/v1:T "user"      deleting 1m5s
   - a/v1:T "used"      after T "user"`},
-		"a replacement that was not needed": {play(shop(), append(made, "answer db", "start delete user", "done delete user")...), Size{80, 24}, `⠋ Applying  4/5 done  1m5s
+		"a replacement that was not needed": {play(shop(), append(made, "answer db", "start delete user", "done delete user")...),
+			Size{80, 24}, `⠋ Applying  4/5 done  1m5s
   - a/v1:T "used"  queued`},
-		"a failure drops what waited for it": {play(shop(), "start create net", "failed create net"), Size{80, 24}, `⠋ Applying  0/5 done, 1 failed  1m5s
+		"a failure drops what waited for it": {play(shop(), "start create net", "failed create net"),
+			Size{80, 24}, `⠋ Applying  0/5 done, 1 failed  1m5s
   - a/v1:T "user"  after the other steps
   - a/v1:T "used"  after the other steps`},
 	} {
