@@ -18,14 +18,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 )
 
-// Binary is a built program. It stays as it was built, whatever other commands build
-// in the same project, so the plan and the apply run the same code.
-type Binary struct {
-	dir  string
-	path string
-	held *flock.Flock // keeps other commands from clearing path away
-}
-
 // Build compiles the main package in dir, without using the network.
 func Build(ctx context.Context, dir string) (*Binary, error) {
 	dir, err := filepath.Abs(dir)
@@ -101,14 +93,6 @@ func leaveStamp(build *exec.Cmd, sources []byte, target, stampFile string) {
 	}
 }
 
-// Path returns where the binary lies until it is closed.
-func (b *Binary) Path() string { return b.path }
-
-// Close removes the binary. If nobody calls it, a build by a later command does.
-func (b *Binary) Close() error {
-	return errors.Join(b.held.Close(), os.RemoveAll(filepath.Dir(b.path)))
-}
-
 func executable() string {
 	if runtime.GOOS == "windows" {
 		return "program.exe"
@@ -177,51 +161,4 @@ func environment(cmd *exec.Cmd) []string {
 		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY",
 			"PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"}, strings.ToUpper(name))
 	})
-}
-
-const heldPrefix = "run-"
-
-// hold gives the latest binary a second name. Go replaces its output and never
-// rewrites it, so that name keeps today's contents.
-func hold(dir, latest string) (*Binary, error) {
-	folder, err := os.MkdirTemp(filepath.Dir(latest), heldPrefix)
-	if err != nil {
-		return nil, err
-	}
-	b := &Binary{dir: dir, path: filepath.Join(folder, executable()), held: flock.New(filepath.Join(folder, "lock"))}
-	err = b.held.Lock()
-	if err == nil {
-		err = linkOrCopy(latest, b.path)
-	}
-	if err != nil {
-		return nil, errors.Join(err, b.Close())
-	}
-	return b, nil
-}
-
-func linkOrCopy(from, to string) error {
-	if os.Link(from, to) == nil {
-		return nil
-	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(to, data, 0o700)
-}
-
-// clearUnheld removes the binaries of commands that have ended.
-func clearUnheld(bin string) {
-	entries, _ := os.ReadDir(bin)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), heldPrefix) {
-			continue
-		}
-		folder := filepath.Join(bin, entry.Name())
-		lock := flock.New(filepath.Join(folder, "lock"))
-		if free, _ := lock.TryLock(); free {
-			_ = lock.Close()
-			_ = os.RemoveAll(folder)
-		}
-	}
 }

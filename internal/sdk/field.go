@@ -27,9 +27,10 @@ func eachField(v reflect.Value, visit func(field)) {
 		}
 		name, options, hasOptions := strings.Cut(f.tag.Get("json"), ",")
 		inner := reflect.Indirect(f.value)
+		embedsStruct := declared.Anonymous && inner.Kind() == reflect.Struct
 		switch {
 		case name == "-" && !hasOptions:
-		case declared.Anonymous && name == "" && inner.Kind() == reflect.Struct && inner.Type() != t:
+		case embedsStruct && name == "" && inner.Type() != t:
 			eachField(inner, visit)
 		case declared.IsExported():
 			f.name = name

@@ -73,7 +73,7 @@ func (r *reader) path(v value.Value) (string, error) {
 	path := v.Get("path").Text()
 	if uri := v.Get("uri").Text(); uri != "" {
 		parsed, err := url.Parse(uri)
-		if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
+		if err != nil || !isLocal(parsed) {
 			return "", &diag.Error{
 				Cause: errors.New("remote assets and archives are not supported"),
 				Next:  "download the file, and use a FileAsset or FileArchive",
@@ -117,4 +117,8 @@ func (r *reader) spend(bytes int) error {
 		}
 	}
 	return nil
+}
+
+func isLocal(uri *url.URL) bool {
+	return uri.Scheme == "file" && (uri.Host == "" || uri.Host == "localhost")
 }

@@ -12,7 +12,6 @@ import (
 // where a reader can cut them out. The line is ordinary JSON either way:
 //
 //	{"register":{"resource":0,"kind":"managed","inputs":{"data":{"a":"b"}}}}
-//	                                                    ^ cut out here   ^
 //
 // BenchmarkRegister shows that this halves the work: about 10 ms less for 1,000 ConfigMaps,
 // which is a twentieth of their plan.

@@ -42,7 +42,7 @@ func (s *Store) TryLock(ctx context.Context, stack string, holder state.Holder) 
 	}
 	w := &writer{store: s, stack: stack}
 	refusal := &state.LockedError{Stack: stack}
-	err = s.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
+	err = s.pool.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
 		if err := s.checkSession(ctx, conn); err != nil {
 			return false, err
 		}

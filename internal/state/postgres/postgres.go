@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"sync"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -24,10 +23,7 @@ type Store struct {
 	project string
 	// made is set once the tables have been seen.
 	made atomic.Bool
-
-	mu     sync.Mutex
-	idle   *pgconn.PgConn
-	closed bool
+	pool pool
 }
 
 // Open connects to the database at a postgres:// URL, and writes nothing. Tables that
@@ -37,8 +33,8 @@ func Open(ctx context.Context, url, project string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{address: address, project: project}
-	err = s.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
+	s := &Store{address: address, project: project, pool: pool{config: address.config}}
+	err = s.pool.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
 		_, err = s.recognize(ctx, conn)
 		return false, err
 	})
@@ -46,6 +42,12 @@ func Open(ctx context.Context, url, project string) (*Store, error) {
 		return nil, s.explain(err)
 	}
 	return s, nil
+}
+
+// Close implements state.Store. A lock has its own connection, which Unlock ends.
+func (s *Store) Close() error {
+	s.pool.close()
+	return nil
 }
 
 // Stacks implements state.Store.
@@ -133,7 +135,7 @@ func decode(snapshot *state.Snapshot, table, number string, body []byte) error {
 
 // read returns no rows if the tables are not made yet.
 func (s *Store) read(ctx context.Context, sql string, args ...argument) (rows []row, err error) {
-	err = s.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
+	err = s.pool.borrow(ctx, func(conn *pgconn.PgConn) (kept bool, err error) {
 		made, err := s.recognize(ctx, conn)
 		if made && err == nil {
 			rows, err = query(ctx, conn, sql, args...)

@@ -51,7 +51,11 @@ func concurrentReaders(s suite) {
 				if err != nil {
 					return err
 				}
-				if count := int64(len(got.Records)); count%2 != 0 || got.Serial != count+1 || got.Serial < serial || last && count != 60 {
+				count := int64(len(got.Records))
+				isTorn := count%2 != 0 || got.Serial != count+1
+				wentBack := got.Serial < serial
+				lacksWrites := last && count != 60
+				if isTorn || wentBack || lacksWrites {
 					return fmt.Errorf("read %d records at serial %d, after serial %d", count, got.Serial, serial)
 				}
 				serial = got.Serial

@@ -44,7 +44,7 @@ func (s *Server) answer(r *http.Request, body []byte) (int, []byte) {
 	target := strings.TrimPrefix(r.URL.RequestURI(), "/storage.googleapis.com")
 	token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 	reads := r.Method == http.MethodGet
-	if token == StrangerToken || token == ReadOnlyToken && !reads {
+	if token == StrangerToken || (token == ReadOnlyToken && !reads) {
 		return refusal(http.StatusForbidden, "forbidden", "the caller lacks the permission")
 	}
 	if reads {
