@@ -6,6 +6,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -67,15 +68,10 @@ func Written(r dialect.Resource) value.Object {
 // put it in a name field beside the id, which no program sets, and so is dropped.
 func (k resourceType) automatic(inputs value.Object) (_ value.Object, isID bool) {
 	path := k.idPath()
-	if path.Top() == "name" || !endsInSuffix(inputs["name"].Text()) {
+	if path.Top() == "name" || !autoname.HasSuffix(inputs["name"].Text()) {
 		return inputs, true
 	}
-	return inputs.With(value.Keys("name"), value.Value{}), path == nil || endsInSuffix(inputs.At(path).Text())
-}
-
-func endsInSuffix(name string) bool {
-	suffix := name[strings.LastIndexByte(name, '-')+1:]
-	return len(suffix) == 7 && suffix != name && strings.Trim(suffix, "0123456789abcdef") == ""
+	return inputs.With(value.Keys("name"), value.Value{}), path == nil || autoname.HasSuffix(inputs.At(path).Text())
 }
 
 // ownOutputs takes stored outputs, whose names upstream leaves as on the wire.

@@ -38,7 +38,7 @@ func (c *cloud) get(id string) *provider.Object {
 
 // region is the cloud's provider.
 type region struct {
-	provider.Legacy
+	provider.InProcess
 	*cloud
 	name value.Value
 }
@@ -48,15 +48,21 @@ func (r region) Check(_ context.Context, req provider.CheckRequest) (provider.Ch
 	return provider.Checked{Object: provider.Object{ID: id, Identity: id, Inputs: req.Inputs}}, nil
 }
 
-func (region) Diff(_ context.Context, req provider.DiffRequest) (diff provider.Diff, _ error) {
-	for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
-		diff.Changes = append(diff.Changes, provider.Change{Change: change})
+func (region) Plan(_ context.Context, req provider.PlanRequest) (plan provider.Plan, _ error) {
+	if req.New == nil {
+		return plan, nil
 	}
-	return diff, nil
+	if req.Old != nil {
+		for _, change := range value.Diff(req.Old.Inputs.Value(), req.New.Inputs.Value()) {
+			plan.Changes = append(plan.Changes, provider.Change{Change: change})
+		}
+	}
+	plan.Outputs = value.Object{"name": req.New.Inputs["name"], "status": value.Object{"ip": value.Unknown()}.Value()}
+	return plan, nil
 }
 
-func (region) Preview(_ context.Context, req provider.PreviewRequest) (provider.Preview, error) {
-	return provider.Preview{Outputs: value.Object{"name": req.New.Inputs["name"], "status": value.Object{"ip": value.Unknown()}.Value()}}, nil
+func (region) Recover(context.Context, provider.Mutation) (*provider.Object, error) {
+	return nil, errors.New("no write to this cloud has an unknown outcome")
 }
 
 func (r region) Read(_ context.Context, stored provider.Stored) (*provider.Object, error) {
@@ -73,8 +79,8 @@ func (r region) Create(_ context.Context, m provider.Mutation) (provider.Object,
 		return object, provider.Failed(errors.New("out of stock"), nil)
 	}
 	object.Outputs = object.Inputs.Value().Reveal().Fields().Clone()
-	object.Outputs["status"], object.Outputs["token"] = value.Object{"ip": value.String("10.0.0.1")}.Value(), value.String("minted-for-"+
-		object.ID)
+	object.Outputs["status"] = value.Object{"ip": value.String("10.0.0.1")}.Value()
+	object.Outputs["token"] = value.String("minted-for-" + object.ID)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.things[object.ID] = object

@@ -60,7 +60,7 @@ func newStack(t *testing.T) *stack {
 		Config: func() (value.Object, error) { return s.object(`{"toy:region":"home","toy:flavour":"plain"}`), nil },
 		Packages: engine.PackagesOf(map[string]engine.Package{
 			"toy": {ConfigPrefixes: []string{"toy:"}, New: func(_ context.Context, c provider.Config) (provider.Provider, error) {
-				return provider.Adapted(region{cloud: s.cloud, name: c.Settings["region"]}), nil
+				return region{cloud: s.cloud, name: c.Settings["region"]}, nil
 			}},
 			stackref.Package: {New: stackref.New(func(context.Context, string, string) (value.Object, error) {
 				outputs := s.object(`{"login":{"password":{"$secret":"hunter2"}}}`)

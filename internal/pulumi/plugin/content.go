@@ -29,22 +29,23 @@ func withoutElided(inputs value.Object) value.Object {
 	return inputs
 }
 
-// withoutContent takes a hashed source out of a wish, and compares it by that hash.
-func (r *request) withoutContent(w wish) (wish, []provider.Change) {
+// withoutContent takes a hashed source out of what is desired, and compares it by that hash.
+func (r *request) withoutContent(want desired) (desired, []provider.Change) {
 	path := value.Keys(googlenative.SourceKey)
-	before, after := googlenative.Written(r.stored).At(path), w.given.At(path)
+	before := googlenative.Written(r.stored).At(path)
+	after := want.given.At(path)
 	if !property.IsContent(after) || after.Get("hash").IsZero() {
-		return w, nil
+		return want, nil
 	}
-	for name := range w.goal.Inputs {
+	for name := range want.goal.Inputs {
 		if r.spell(value.Keys(name)).Top() == path.Top() {
-			w.goal.Inputs = w.goal.Inputs.With(value.Keys(name), value.Value{})
+			want.goal.Inputs = want.goal.Inputs.With(value.Keys(name), value.Value{})
 		}
 	}
 	if value.Equal(before.Get("hash"), after.Get("hash")) {
-		return w, nil
+		return want, nil
 	}
-	return w, []provider.Change{{Change: value.Change{Path: path, Old: before, New: after}}}
+	return want, []provider.Change{{Change: value.Change{Path: path, Old: before, New: after}}}
 }
 
 // withoutStaleSource drops from written inputs a source that someone has since overwritten.

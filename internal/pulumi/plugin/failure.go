@@ -17,8 +17,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// lastLook is how long to look for the object of a create that has run out of time.
-const lastLook = 10 * time.Second
+// lookupTimeout is how long to look for the object of a create that has run out of time.
+const lookupTimeout = 10 * time.Second
 
 // mutation is a write and its own tracker. Pulumi has no place for progress, so
 // that lasts only as long as the call.
@@ -29,9 +29,12 @@ type mutation struct {
 	saved   value.Object
 }
 
-func (r *request) mutation(old, next *provider.Object) *mutation {
+func (r *request) mutation(old, next *provider.Object, planned provider.Plan) *mutation {
 	m := &mutation{request: r}
-	m.Mutation = provider.Mutation{URN: r.urn, Old: old, New: next, RequestID: uuid.NewString(), Tracker: m}
+	m.Mutation = provider.Mutation{
+		URN: r.urn, Old: old, New: next, Changes: planned.Changes, Planned: planned.Planned(),
+		RequestID: uuid.NewString(), Tracker: m,
+	}
 	return m
 }
 
@@ -53,12 +56,12 @@ func (m *mutation) Status(text string) {
 
 // failed returns the error of a create or an update. If that left an object, the
 // error carries it, so that the engine records it and tries an update next time.
-func (r *request) failed(m *mutation, w wish, cause error) error {
-	left, cause := r.remains(m, cause)
+func (r *request) failed(m *mutation, want desired, cause error) error {
+	left, cause := r.leftBehind(m, cause)
 	if left == nil {
 		return cause
 	}
-	inputs, outputs, err := r.save(*left, w.given, m.New.Inputs)
+	inputs, outputs, err := r.save(*left, want.given, m.New.Inputs)
 	if err != nil {
 		return errors.Join(cause, err)
 	}
@@ -70,8 +73,8 @@ func (r *request) failed(m *mutation, w wish, cause error) error {
 	return detailed.Err()
 }
 
-// remains finds out what a failed write has left, and adds the next step to its error.
-func (r *request) remains(m *mutation, cause error) (*provider.Object, error) {
+// leftBehind finds out what a failed write has left, and adds the next step to its error.
+func (r *request) leftBehind(m *mutation, cause error) (*provider.Object, error) {
 	if taken, ok := errors.AsType[*provider.ExistsError](cause); ok {
 		return nil, &diag.Error{Cause: taken, Next: "give it another name, or take the object over with `pulumi import` and that id"}
 	}
@@ -82,25 +85,25 @@ func (r *request) remains(m *mutation, cause error) (*provider.Object, error) {
 	m.Progress, m.Changes = m.saved, nil
 	m.mu.Unlock()
 	if r.ctx.Err() == nil {
-		if left, err := r.through.Recover(r.ctx, m.Mutation); err == nil {
+		if left, err := r.provider.Recover(r.ctx, m.Mutation); err == nil {
 			return left, cause
 		}
 	}
 	if m.Old != nil {
 		return nil, &diag.Error{Cause: cause, Next: "the update may yet take effect: run `pulumi refresh`"}
 	}
-	return r.underWay(m, cause)
+	return r.unfinishedCreate(m, cause)
 }
 
-// underWay looks for the object of a create that is not over. Progress shows that its name was free.
-func (r *request) underWay(m *mutation, cause error) (*provider.Object, error) {
+// unfinishedCreate looks for the object of a create that is not over. Progress shows that its name was free.
+func (r *request) unfinishedCreate(m *mutation, cause error) (*provider.Object, error) {
 	if len(m.Progress) == 0 {
 		return nil, cause
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), lastLook)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), lookupTimeout)
 	defer cancel()
 	if id := cmp.Or(m.New.ID, m.New.Identity); id != "" {
-		if left, _ := r.through.Lookup(ctx, provider.LookupRequest{URN: r.urn, ID: id, Like: m.New}); left != nil {
+		if left, _ := r.provider.Lookup(ctx, provider.LookupRequest{URN: r.urn, ID: id, Like: m.New}); left != nil {
 			left.Inputs = m.New.Inputs
 			return left, cause
 		}

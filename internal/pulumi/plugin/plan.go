@@ -3,14 +3,13 @@ package plugin
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -30,7 +29,7 @@ func (s *Server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 }
 
 func (r *request) complete(req *rpc.CheckRequest) (value.Object, error) {
-	w, err := r.wish(req.GetNews(), nil)
+	want, err := r.desired(req.GetNews(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -40,12 +39,14 @@ func (r *request) complete(req *rpc.CheckRequest) (value.Object, error) {
 			return nil, err
 		}
 	}
-	checked, err := r.through.Check(r.ctx, provider.CheckRequest{URN: r.urn, Inputs: w.goal.Inputs, Old: old, Suffix: suffix(req.GetRandomSeed())})
+	checked, err := r.provider.Check(r.ctx, provider.CheckRequest{
+		URN: r.urn, Inputs: want.goal.Inputs, Old: old, Suffix: suffix(req.GetRandomSeed()),
+	})
 	if err != nil {
 		return nil, err
 	}
 	r.warn(checked.Warnings)
-	return r.dialect.Completed(r.urn, w.given, checked.Object)
+	return r.dialect.Completed(r.urn, want.given, checked.Object)
 }
 
 // suffix returns the end of an automatic name. The seed makes an update plan repeat it.
@@ -53,22 +54,21 @@ func suffix(seed []byte) string {
 	if len(seed) == 0 {
 		seed = []byte(rand.Text())
 	}
-	sum := sha256.Sum256(seed)
-	return hex.EncodeToString(sum[:])[:7]
+	return autoname.Suffix(seed)
 }
 
 // target returns the object that inputs from Check describe. Old is nil for a create.
-func (r *request) target(w wish, old *provider.Object) (*provider.Object, error) {
-	inputs := w.goal.Inputs
+func (r *request) target(want desired, old *provider.Object) (*provider.Object, error) {
+	inputs := want.goal.Inputs
 	if old != nil {
-		ignored, err := plan.Paths("ignoreChanges", w.goal.IgnoreChanges)
+		ignored, err := plan.Paths("ignoreChanges", want.goal.IgnoreChanges)
 		if err != nil {
 			return nil, err
 		}
 		inputs = plan.Ignore(inputs, old.Inputs, ignored)
 	}
-	checked, err := r.through.Check(r.ctx, provider.CheckRequest{URN: r.urn, Inputs: inputs, Old: old, Suffix: suffix(nil)})
-	checked.AutoNamed = checked.AutoNamed || googlenative.IsAutoNamed(w.given)
+	checked, err := r.provider.Check(r.ctx, provider.CheckRequest{URN: r.urn, Inputs: inputs, Old: old, Suffix: suffix(nil)})
+	checked.AutoNamed = checked.AutoNamed || googlenative.IsAutoNamed(want.given)
 	return &checked.Object, err
 }
 
@@ -83,25 +83,35 @@ func (s *Server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if err != nil {
 		return nil, err
 	}
-	w, err := r.wish(req.GetNews(), req.GetIgnoreChanges())
+	want, err := r.desired(req.GetNews(), req.GetIgnoreChanges())
 	if err != nil {
 		return nil, err
 	}
-	w, content := r.withoutContent(w)
-	next, err := r.target(w, old)
+	want, content := r.withoutContent(want)
+	next, err := r.target(want, old)
 	if err != nil {
 		return nil, err
 	}
-	// A change that cannot be made is left for Update to refuse, even in a preview,
+	planned, err := r.provider.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old, New: next, Effort: provider.ChangesOnly})
+	// An update that cannot be made is left for Update to refuse, even in a preview,
 	// since the engine may yet turn it into a replacement.
-	diff, refusal := r.through.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old, New: next, Effort: provider.ChangesOnly})
-	if refusal != nil && (len(diff.Changes) == 0 || slices.ContainsFunc(diff.Changes, replaces)) {
-		return nil, refusal
+	isUpdate := len(planned.Changes) > 0 && !slices.ContainsFunc(planned.Changes, replaces)
+	leftForUpdate := isUpdate && provider.IsNotInPlace(err)
+	if err != nil && !leftForUpdate {
+		return nil, err
 	}
-	r.warn(diff.Warnings)
-	response := describe(append(diff.Changes, content...), r.spell)
-	response.DeleteBeforeReplace = diff.Clash != "" || !next.AutoNamed && (next.Identity == "" || next.Identity == old.Identity)
+	r.warn(planned.Warnings)
+	response := describe(append(planned.Changes, content...), r.spell)
+	response.DeleteBeforeReplace = planned.Clash != "" || mayKeepName(old, next)
 	return response, nil
+}
+
+// mayKeepName reports whether a replacement may need the name that the old object holds.
+func mayKeepName(old, next *provider.Object) bool {
+	if next.AutoNamed {
+		return false
+	}
+	return next.Identity == "" || next.Identity == old.Identity
 }
 
 func replaces(change provider.Change) bool { return change.Replace }

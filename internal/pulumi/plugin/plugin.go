@@ -45,7 +45,9 @@ type configured struct {
 
 // New returns a provider that has yet to be configured.
 func New(options google.Options) *Server {
-	s := &Server{dialect: googlenative.New(options), factory: google.New(options), schema: sync.OnceValues(googlenative.Schema)}
+	s := &Server{
+		dialect: googlenative.New(options), factory: google.New(options), schema: sync.OnceValues(googlenative.Schema),
+	}
 	s.canceled, s.cancel = context.WithCancel(context.Background())
 	return s
 }
@@ -68,8 +70,11 @@ func (s *Server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 }
 
 // CheckConfig finds fault with settings, and calls nobody.
-func (s *Server) CheckConfig(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	_, err := s.configure(req.GetNews())
+func (s *Server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
+	c, err := s.open(ctx, req.GetNews())
+	if err == nil {
+		err = c.Close()
+	}
 	return &rpc.CheckResponse{Inputs: req.GetNews(), Failures: failures(err, nil)}, nil
 }
 
@@ -90,8 +95,8 @@ func (s *Server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffR
 }
 
 // Configure takes the settings. Credentials are looked for at first need.
-func (s *Server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	c, err := s.configure(req.GetArgs())
+func (s *Server) Configure(ctx context.Context, req *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
+	c, err := s.open(ctx, req.GetArgs())
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +104,15 @@ func (s *Server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.C
 	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
 }
 
-func (s *Server) configure(args *structpb.Struct) (*configured, error) {
+// Close ends the provider's run, once every call has returned.
+func (s *Server) Close() error {
+	if c := s.configured.Swap(nil); c != nil {
+		return c.Close()
+	}
+	return nil
+}
+
+func (s *Server) open(ctx context.Context, args *structpb.Struct) (*configured, error) {
 	settings, err := property.Decode(args)
 	if err != nil {
 		return nil, err
@@ -108,8 +121,11 @@ func (s *Server) configure(args *structpb.Struct) (*configured, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.factory(s.canceled, provider.Config{Settings: own})
-	return &configured{Provider: p, settings: settings}, err
+	p, err := s.factory(ctx, provider.Config{Settings: own})
+	if err != nil {
+		return nil, err
+	}
+	return &configured{Provider: p, settings: settings}, nil
 }
 
 // failures words each problem for the engine. Spell, if given, translates its field.
@@ -120,7 +136,8 @@ func failures(err error, spell func(value.Path) value.Path) (list []*rpc.CheckFa
 	for _, problem := range diag.Split(err) {
 		failure := &rpc.CheckFailure{Reason: problem.Error()}
 		if detail, ok := errors.AsType[*diag.Error](problem); ok {
-			failure.Property, failure.Reason = detail.Field, (&diag.Error{Cause: detail.Cause, Next: detail.Next}).Error()
+			failure.Property = detail.Field
+			failure.Reason = (&diag.Error{Cause: detail.Cause, Next: detail.Next}).Error()
 			if path, err := value.ParsePath(detail.Field); err == nil && spell != nil {
 				failure.Property = spell(path).String()
 			}

@@ -57,7 +57,9 @@ func newSlowWorld(t *testing.T, kind string, opTime time.Duration) *world {
 	connection := must(grpc.NewClient("passthrough:///"+listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials())))
 	t.Cleanup(func() { connection.Close() })
 	w.ResourceProviderClient = rpc.NewResourceProviderClient(connection)
-	must(w.Configure(w.ctx, &rpc.ConfigureRequest{Args: wire(`{"project": "acme", "zone": "us-central1-a", "region": "us-central1", "version": "0.32.0"}`)}))
+	must(w.Configure(w.ctx, &rpc.ConfigureRequest{
+		Args: wire(`{"project": "acme", "zone": "us-central1-a", "region": "us-central1", "version": "0.32.0"}`),
+	}))
 	return w
 }
 
@@ -91,7 +93,9 @@ func (w *world) diff(program string) *rpc.DiffResponse {
 
 func (w *world) update(program string, ignored ...string) {
 	news := w.check(program)
-	w.outputs = must(w.Update(w.ctx, &rpc.UpdateRequest{Urn: w.urn, Id: w.id, Olds: w.outputs, OldInputs: w.inputs, News: news, IgnoreChanges: ignored})).Properties
+	w.outputs = must(w.Update(w.ctx, &rpc.UpdateRequest{
+		Urn: w.urn, Id: w.id, Olds: w.outputs, OldInputs: w.inputs, News: news, IgnoreChanges: ignored,
+	})).Properties
 	w.inputs = news
 }
 
@@ -130,7 +134,8 @@ func TestLifeOnUpstreamsState(t *testing.T) {
 	name, id := w.live("name").Text(), w.live("id").Text()
 	// Upstream stores the body as it was read, its inputs as one secret, and defaults.
 	stored := must(value.FromAny(must(w.google.Objects())[0].Body)).Fields()
-	stored["__inputs"], stored["__defaults"] = must(property.Decode(w.inputs)).Value().Secret(), value.Object{"kept": value.String("yes")}.Value()
+	stored["__inputs"], stored["__defaults"] = must(property.Decode(w.inputs)).Value().
+		Secret(), value.Object{"kept": value.String("yes")}.Value()
 	w.outputs = property.Encode(stored, property.Options{})
 	if diff := w.diff(reservation("2", "n2-standard-2")); diff.Changes != rpc.DiffResponse_DIFF_NONE {
 		t.Errorf("the same program differs: %v", diff)
@@ -153,7 +158,8 @@ func TestLifeOnUpstreamsState(t *testing.T) {
 	w.refresh()
 	w.expect("the refreshed count", at(w.inputs, "specificReservation.count"), "9")
 	must(w.Delete(w.ctx, &rpc.DeleteRequest{Urn: w.urn, Id: w.id, Properties: w.outputs, OldInputs: w.inputs}))
-	if w.refresh(); w.id != "" || !w.live("name").IsNull() {
+	w.refresh()
+	if w.id != "" || !w.live("name").IsNull() {
 		t.Errorf("%s is still there", w.id)
 	}
 }
@@ -161,14 +167,16 @@ func TestLifeOnUpstreamsState(t *testing.T) {
 func TestSecretsAndIgnoredDrift(t *testing.T) {
 	w := newWorld(t, "pubsub/v1:Topic")
 	program := func(team string) string {
-		return `{"topicId": "events", "labels": {"owner": "a", "team": {"` + property.TagKey + `": "` + string(property.Secret) + `", "value": "` + team + `"}}}`
+		return `{"topicId": "events", "labels": {"owner": "a", "team": {"` + property.TagKey + `": "` +
+			string(property.Secret) + `", "value": "` + team + `"}}}`
 	}
 	w.create(program("one"))
 	must(0, w.google.Edit("topics/events", map[string]any{"labels.owner": "b"}))
 	w.update(program("two"), "labels.owner")
 	w.expect("the ignored label", w.live("labels.owner"), "b")
 	w.expect("the changed label", w.live("labels.team"), "two")
-	if w.refresh(); !at(w.outputs, "labels.team").IsSecret() || !at(w.inputs, "labels.team").IsSecret() {
+	w.refresh()
+	if !at(w.outputs, "labels.team").IsSecret() || !at(w.inputs, "labels.team").IsSecret() {
 		t.Error("the label is no longer secret")
 	}
 }
@@ -190,7 +198,8 @@ func TestContentIsComparedByHash(t *testing.T) {
 	w.update(program(`"text": "the second", "hash": "2"`))
 	w.expect("the size", at(w.outputs, "size"), "10")
 	must(0, w.google.Edit("o/a", map[string]any{"crc32c": "AAAAAA=="}))
-	if w.refresh(); w.diff(program(`"hash": "2"`)).DetailedDiff["source"] == nil {
+	w.refresh()
+	if w.diff(program(`"hash": "2"`)).DetailedDiff["source"] == nil {
 		t.Error("overwritten content is no change")
 	}
 }
@@ -237,7 +246,8 @@ func TestGetKubeconfig(t *testing.T) {
 	w := newWorld(t, "container/v1:Cluster")
 	w.create(`{"name": "apps", "initialNodeCount": 1}`)
 	call := &rpc.CallRequest{Tok: "google-native:container/v1:Cluster/getKubeconfig", Args: wire(`{"__self__": "` + w.id + `"}`)}
-	if config := at(must(w.Call(w.ctx, call)).Return, "kubeconfig").Text(); !strings.Contains(config, "https://"+at(w.outputs, "endpoint").Text()+"\n") {
+	config := at(must(w.Call(w.ctx, call)).Return, "kubeconfig").Text()
+	if !strings.Contains(config, "https://"+at(w.outputs, "endpoint").Text()+"\n") {
 		t.Errorf("the kubeconfig is %q", config)
 	}
 }

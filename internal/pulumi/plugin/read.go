@@ -33,7 +33,7 @@ func (s *Server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 	if err != nil {
 		return nil, err
 	}
-	live, err := r.through.Read(r.ctx, provider.Stored{URN: r.urn, Object: *old})
+	live, err := r.provider.Read(r.ctx, provider.Stored{URN: r.urn, Object: *old})
 	if live == nil {
 		return &rpc.ReadResponse{}, err
 	}
@@ -42,7 +42,7 @@ func (s *Server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 }
 
 func (r *request) find(id string) (*rpc.ReadResponse, error) {
-	object, err := r.through.Lookup(r.ctx, provider.LookupRequest{URN: r.urn, ID: id})
+	object, err := r.provider.Lookup(r.ctx, provider.LookupRequest{URN: r.urn, ID: id})
 	if object == nil {
 		return &rpc.ReadResponse{}, err
 	}
@@ -68,7 +68,7 @@ func (s *Server) invoke(ctx context.Context, token string, args *structpb.Struct
 		return nil, err
 	}
 	defer r.end()
-	call := dialect.Invocation{Token: token, Settings: r.through.settings, Lookup: r.lookup}
+	call := dialect.Invocation{Token: token, Settings: r.provider.settings, Lookup: r.lookup}
 	if call.Args, err = property.Decode(args); err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (s *Server) invoke(ctx context.Context, token string, args *structpb.Struct
 }
 
 func (r *request) lookup(ctx context.Context, token, id string) (value.Object, error) {
-	object, err := r.through.Lookup(ctx, provider.LookupRequest{URN: urn.New("stack", "project", "", token, id), ID: id})
+	object, err := r.provider.Lookup(ctx, provider.LookupRequest{URN: urn.New("stack", "project", "", token, id), ID: id})
 	switch {
 	case err != nil:
 		return nil, err

@@ -26,20 +26,20 @@ const (
 
 // request is one call about one resource.
 type request struct {
-	server  *Server
-	dialect *googlenative.Dialect
-	through *configured
-	ctx     context.Context
-	end     func()
-	urn     urn.URN
+	server   *Server
+	dialect  *googlenative.Dialect
+	provider *configured
+	ctx      context.Context
+	end      func()
+	urn      urn.URN
 	// stored is what the engine holds of the resource, if load was called.
 	stored dialect.Resource
 }
 
 // begin starts a request, which ends after the given seconds unless they are 0.
 func (s *Server) begin(ctx context.Context, resource string, seconds float64) (*request, error) {
-	r := &request{server: s, dialect: s.dialect, through: s.configured.Load()}
-	if r.through == nil {
+	r := &request{server: s, dialect: s.dialect, provider: s.configured.Load()}
+	if r.provider == nil {
 		return nil, errors.New("the provider has not been configured")
 	}
 	if resource != "" {
@@ -67,31 +67,32 @@ func (r *request) load(id string, inputs, outputs *structpb.Struct) (*provider.O
 	if err := errors.Join(problems[:]...); err != nil {
 		return nil, err
 	}
-	object, err := r.dialect.Adopt(r.ctx, r.stored, r.through.settings, r.through)
+	object, err := r.dialect.Adopt(r.ctx, r.stored, r.provider.settings, r.provider)
 	return &object, err
 }
 
-// wish is what a program wants of a resource.
-type wish struct {
+// desired is what a program wants of a resource.
+type desired struct {
 	given value.Object // its inputs in Pulumi's form
 	goal  goal.Goal    // in Purlin's
 }
 
-func (r *request) wish(news *structpb.Struct, ignoreChanges []string) (wish, error) {
+func (r *request) desired(news *structpb.Struct, ignoreChanges []string) (desired, error) {
 	given, err := property.Decode(news)
 	if err != nil {
-		return wish{}, err
+		return desired{}, err
 	}
 	inlined, err := asset.Inline(withoutElided(given), ".") // the engine starts plugins in the program's folder
 	if err != nil {
-		return wish{}, err
+		return desired{}, err
 	}
-	g, err := r.dialect.Goal(goal.Goal{URN: r.urn, Kind: goal.Managed, Inputs: inlined, IgnoreChanges: ignoreChanges}, r.through.settings)
-	return wish{given: given, goal: g}, err
+	g, err := r.dialect.Goal(goal.Goal{URN: r.urn, Kind: goal.Managed, Inputs: inlined, IgnoreChanges: ignoreChanges}, r.provider.settings)
+	return desired{given: given, goal: g}, err
 }
 
-// save returns the outputs that the engine is to store for an object. Its inputs stay
-// as written in Pulumi's form, but where the object's differ from meant, their meaning.
+// save returns the inputs and outputs that the engine is to store for an object. Written holds
+// the inputs in Pulumi's form, and meant the same in Purlin's. The inputs are stored as written,
+// except where the object's differ from meant, as after drift.
 func (r *request) save(object provider.Object, written, meant value.Object) (inputs, outputs value.Object, err error) {
 	exported, err := r.dialect.Export(r.urn, object)
 	if err != nil {

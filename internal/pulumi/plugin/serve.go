@@ -49,7 +49,8 @@ func Serve(ctx context.Context, s *Server, args []string, out io.Writer) error {
 	if _, err := fmt.Fprintln(out, listener.Addr().(*net.TCPAddr).Port); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	return server.Serve(listener)
+	err = server.Serve(listener)
+	return errors.Join(err, s.Close())
 }
 
 // engineAddress finds the engine among the logging and tracing flags, which it follows.

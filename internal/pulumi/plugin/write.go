@@ -23,39 +23,46 @@ func (s *Server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 		return nil, err
 	}
 	defer r.end()
-	w, err := r.wish(req.GetProperties(), nil)
+	want, err := r.desired(req.GetProperties(), nil)
 	if err != nil {
 		return nil, err
 	}
-	if isElided(w.given[googlenative.SourceKey]) {
+	if isElided(want.given[googlenative.SourceKey]) {
 		return nil, &diag.Error{Field: googlenative.SourceKey, Cause: errors.New("only its hash is known"), Next: "take it out of ignoreChanges"}
 	}
-	next, err := r.target(w, nil)
+	next, err := r.target(want, nil)
 	if err != nil {
 		return nil, err
 	}
-	if req.GetPreview() {
-		// The engine does not say whether the name's holder is about to be deleted.
-		outputs, err := r.preview(provider.PlanRequest{New: next, Vacating: true})
-		return &rpc.CreateResponse{Properties: outputs}, err
-	}
-	m := r.mutation(nil, next)
-	object, err := r.through.Create(r.ctx, m.Mutation)
+	// The engine does not say whether the name's holder is about to be deleted.
+	planned, err := r.provider.Plan(r.ctx, provider.PlanRequest{URN: r.urn, New: next, Effort: effort(req.GetPreview()), Vacating: true})
 	if err != nil {
-		return nil, r.failed(m, w, err)
+		return nil, err
 	}
-	_, outputs, err := r.save(object, w.given, next.Inputs)
+	r.warn(planned.Warnings)
+	if req.GetPreview() {
+		return &rpc.CreateResponse{Properties: r.predicted(goal.Result{Outputs: planned.Outputs, ToBeCreated: true})}, nil
+	}
+	m := r.mutation(nil, next, planned)
+	object, err := r.provider.Create(r.ctx, m.Mutation)
+	if err != nil {
+		return nil, r.failed(m, want, err)
+	}
+	_, outputs, err := r.save(object, want.given, next.Inputs)
 	return &rpc.CreateResponse{Id: object.ID, Properties: encode(outputs)}, err
 }
 
-func (r *request) preview(req provider.PlanRequest) (*structpb.Struct, error) {
-	req.URN = r.urn
-	preview, err := r.through.Plan(r.ctx, req)
-	if req.Old != nil && !req.InPlace(preview.Changes) { // there is nothing to update
-		preview.Outputs = req.Old.Outputs
+// effort spends requests on a preview only: a write finds its own faults.
+func effort(isPreview bool) provider.Effort {
+	if isPreview {
+		return provider.Thorough
 	}
-	r.warn(preview.Warnings)
-	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, goal.Result{Outputs: preview.Outputs, ToBeCreated: req.Old == nil}).Outputs), err
+	return provider.ChangesOnly
+}
+
+// predicted returns a preview's outputs in Pulumi's form.
+func (r *request) predicted(result goal.Result) *structpb.Struct {
+	return encode(r.dialect.Result(goal.Goal{URN: r.urn}, result).Outputs)
 }
 
 // Update changes an object in place, or predicts that. It starts from a fresh read,
@@ -73,52 +80,62 @@ func (s *Server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	if err != nil {
 		return nil, err
 	}
-	w, err := r.wish(req.GetNews(), req.GetIgnoreChanges())
+	want, err := r.desired(req.GetNews(), req.GetIgnoreChanges())
 	if err != nil {
 		return nil, err
 	}
-	next, changes, err := r.inPlace(w, old)
+	next, err := r.target(want, old)
 	if err != nil {
 		return nil, err
 	}
+	update := provider.PlanRequest{URN: r.urn, Old: old, New: next, Effort: effort(req.GetPreview())}
+	planned, err := r.planInPlace(update)
+	if err != nil {
+		return nil, err
+	}
+	needsWrite := update.InPlace(planned.Changes)
 	if req.GetPreview() {
-		outputs, err := r.preview(provider.PlanRequest{Old: old, New: next})
-		return &rpc.UpdateResponse{Properties: outputs}, err
+		outputs := old.Outputs
+		if needsWrite {
+			outputs = planned.Outputs
+		}
+		return &rpc.UpdateResponse{Properties: r.predicted(goal.Result{Outputs: outputs})}, nil
 	}
 	object := *old
-	if object.Inputs = next.Inputs; len(changes) > 0 || old.Problem != "" {
-		m := r.mutation(old, next)
-		m.Changes = changes
-		if object, err = r.through.Update(r.ctx, m.Mutation); err != nil {
-			return nil, r.failed(m, w, err)
+	object.Inputs = next.Inputs
+	if needsWrite {
+		m := r.mutation(old, next, planned)
+		if object, err = r.provider.Update(r.ctx, m.Mutation); err != nil {
+			return nil, r.failed(m, want, err)
 		}
 	}
-	_, outputs, err := r.save(object, w.given, next.Inputs)
+	_, outputs, err := r.save(object, want.given, next.Inputs)
 	return &rpc.UpdateResponse{Properties: encode(outputs)}, err
 }
 
 func (r *request) reread(old *provider.Object) (*provider.Object, error) {
-	live, err := r.through.Read(r.ctx, provider.Stored{URN: r.urn, Object: *old})
+	live, err := r.provider.Read(r.ctx, provider.Stored{URN: r.urn, Object: *old})
 	if live == nil && err == nil {
 		err = &diag.Error{Cause: fmt.Errorf("%s no longer exists", old.ID), Next: "run `pulumi refresh`, and the next update makes it again"}
 	}
 	return live, err
 }
 
-// inPlace returns the way from an object to a wish, and fails if it is no update.
-func (r *request) inPlace(w wish, old *provider.Object) (*provider.Object, []provider.Change, error) {
-	next, err := r.target(w, old)
+// planInPlace plans an update, and fails if it would take a replacement.
+func (r *request) planInPlace(update provider.PlanRequest) (provider.Plan, error) {
+	planned, err := r.provider.Plan(r.ctx, update)
 	if err != nil {
-		return nil, nil, err
+		return planned, err
 	}
-	diff, err := r.through.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old, New: next, Effort: provider.ChangesOnly})
-	if i := slices.IndexFunc(diff.Changes, replaces); i >= 0 && err == nil {
-		err = &diag.Error{
-			Field: r.spell(diff.Changes[i].Path).String(), Cause: errors.New("it differs from what the state says, and only a replacement could change it"),
-			Next: "run `pulumi refresh` to see the new plan",
+	if i := slices.IndexFunc(planned.Changes, replaces); i >= 0 {
+		return planned, &diag.Error{
+			Field: r.spell(planned.Changes[i].Path).String(),
+			Cause: errors.New("it differs from what the state says, and only a replacement could change it"),
+			Next:  "run `pulumi refresh` to see the new plan",
 		}
 	}
-	return next, diff.Changes, err
+	r.warn(planned.Warnings)
+	return planned, nil
 }
 
 // Delete removes an object. One that is gone already is no error.
@@ -132,8 +149,8 @@ func (s *Server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	if err != nil {
 		return nil, err
 	}
-	// Only the warnings count here, and they hold even with an error.
-	plan, _ := r.through.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old})
-	r.warn(plan.Warnings)
-	return &emptypb.Empty{}, r.through.Delete(r.ctx, r.mutation(old, nil).Mutation)
+	// Pulumi asks no consent, so only the warnings count here, and they hold even with an error.
+	planned, _ := r.provider.Plan(r.ctx, provider.PlanRequest{URN: r.urn, Old: old, Effort: provider.ChangesOnly})
+	r.warn(planned.Warnings)
+	return &emptypb.Empty{}, r.provider.Delete(r.ctx, r.mutation(old, nil, planned).Mutation)
 }
