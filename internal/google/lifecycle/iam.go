@@ -24,11 +24,11 @@ const (
 // iam manages a member, a binding or a whole policy. Each is a set of grants that
 // it wants, and differs in which other grants it revokes.
 type iam struct {
-	*apiType
+	kind   *apiType
 	ledger *ledger
 }
 
-func (p iam) form() schema.Lifecycle { return p.resource.Lifecycle }
+func (p iam) form() schema.Lifecycle { return p.kind.resource.Lifecycle }
 
 // listArg returns the argument that lists who is granted.
 func (p iam) listArg() string {
@@ -89,13 +89,13 @@ func (p iam) identify(target resname.Name, inputs value.Object) (id, identity st
 
 // observeStored enters the grants of an object in state in the ledger.
 func (p iam) observeStored(stored provider.Stored) {
-	if target, ok := p.placeOf(&stored.Object); ok {
+	if target, ok := p.kind.placeOf(&stored.Object); ok {
 		p.ledger.store(p.claimOf(target, &stored.Object))
 	}
 }
 
 func (p iam) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	target, checked, err := p.place(ctx, p.self, req)
+	target, checked, err := p.kind.place(ctx, p.kind.self, req)
 	if err := errors.Join(err, p.validate(checked.Inputs)); err != nil {
 		return provider.Checked{}, err
 	}
@@ -133,14 +133,14 @@ func (p iam) needs(ctx context.Context, target resname.Name, inputs value.Object
 				Segments: []string{"projects", project, "serviceAccounts", email}}.Identity()] = p.form() == schema.IAMMember
 		}
 	}
-	for _, need := range p.boundTo(ctx, target) {
+	for _, need := range p.kind.boundTo(ctx, target) {
 		bound[need.Identity] = true
 	}
 	return model.Needs(bound)
 }
 
 func (p iam) Compare(_ context.Context, req provider.PlanRequest) (provider.Plan, error) {
-	diff := provider.Plan{Changes: p.placeChanges(p.self, req)}
+	diff := provider.Plan{Changes: p.kind.placeChanges(p.kind.self, req)}
 	old, next := req.Old.Inputs, req.New.Inputs
 	for _, change := range changes(req, true, p.keyArgs()...) {
 		same := change.Path.Top() == "member" && fold(change.Old.Text()) == fold(change.New.Text()) ||
@@ -180,10 +180,10 @@ func (p iam) Predict(ctx context.Context, req provider.PlanRequest, _ []provider
 		return preview, nil
 	}
 	var policy value.Object
-	target, _ := p.placeOf(req.New)
-	if req.New.Identity != "" && !p.host.Offline() {
+	target, _ := p.kind.placeOf(req.New)
+	if req.New.Identity != "" && !p.kind.host.Offline() {
 		var err error
-		policy, err = p.readPolicy(ctx, target)
+		policy, err = p.kind.readPolicy(ctx, target)
 		if err != nil && !mayBeEarly(err) {
 			return preview, err
 		}

@@ -15,15 +15,15 @@ import (
 
 func (p iam) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
 	object := stored.Object
-	target, err := p.storedPlace(p.self, &object)
+	target, err := p.kind.storedPlace(p.kind.self, &object)
 	if err != nil {
 		return nil, err
 	}
 	c := p.claimOf(target, &object)
-	if p.ledger.store(c); p.host.Offline() {
+	if p.ledger.store(c); p.kind.host.Offline() {
 		return &object, nil
 	}
-	policy, err := p.readPolicy(ctx, target)
+	policy, err := p.kind.readPolicy(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -62,15 +62,15 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 	words, needed := strings.Fields(req.ID), max(1, len(p.keyArgs()))
 	if len(words) < needed || p.form() == schema.IAMPolicy && len(words) > 1 {
 		return nil, &diag.Error{
-			Cause: fmt.Errorf("the id %q does not say which %s is meant", req.ID, p.resource.Name),
-			Next:  "write it as " + strings.Join([]string{p.self.String(), "ROLE", "MEMBER"}[:needed], " ") + ", with spaces between",
+			Cause: fmt.Errorf("the id %q does not say which %s is meant", req.ID, p.kind.resource.Name),
+			Next:  "write it as " + strings.Join([]string{p.kind.self.String(), "ROLE", "MEMBER"}[:needed], " ") + ", with spaces between",
 		}
 	}
-	target, err := p.named(p.self, words[0])
+	target, err := p.kind.named(p.kind.self, words[0])
 	if err != nil {
 		return nil, err
 	}
-	policy, err := p.readPolicy(ctx, target)
+	policy, err := p.kind.readPolicy(ctx, target)
 	if policy == nil {
 		return nil, err
 	}
@@ -97,14 +97,15 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 
 // inputsNamed returns the inputs that an id stands for, or nil if the policy has no such scope.
 func (p iam) inputsNamed(target resname.Name, key []string, title string, policy value.Object) (value.Object, error) {
-	inputs := value.Object{p.rest.IDArg: value.String(resname.Join(target.Segments))}
+	inputs := value.Object{p.kind.rest.IDArg: value.String(resname.Join(target.Segments))}
 	if len(key) == 0 {
 		return inputs, nil
 	}
 	var scopes []scope
 	for g := range grantsIn(policy["bindings"].Items()...) {
-		if g.role == key[0] && strings.Join(strings.Fields(g.title), " ") == title && (len(key) == 1 || g.member == fold(key[1])) &&
-			!slices.Contains(scopes, g.scope) {
+		inScope := g.role == key[0] && strings.Join(strings.Fields(g.title), " ") == title
+		isMember := len(key) == 1 || g.member == fold(key[1])
+		if inScope && isMember && !slices.Contains(scopes, g.scope) {
 			scopes = append(scopes, g.scope)
 		}
 	}

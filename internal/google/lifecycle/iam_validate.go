@@ -36,8 +36,9 @@ func (p iam) validate(inputs value.Object) error {
 }
 
 func validateBinding(binding value.Value, prefix, members string) (problems []error) {
-	if role := binding.Get("role"); !role.IsUnknown() &&
-		(!strings.Contains(role.Text(), "roles/") || strings.ContainsAny(role.Text(), " \t\n")) {
+	role := binding.Get("role")
+	isRole := strings.Contains(role.Text(), "roles/") && !strings.ContainsAny(role.Text(), " \t\n")
+	if !role.IsUnknown() && !isRole {
 		problems = append(problems, fieldError(prefix+"role", "write it like roles/viewer or projects/P/roles/R", "%s is not a role", role))
 	}
 	if c := binding.Get("condition"); !c.IsNull() && !c.HasUnknown() && (c.Get("title").IsZero() || c.Get("expression").IsZero()) {

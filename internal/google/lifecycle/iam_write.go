@@ -37,14 +37,14 @@ type policyEdit struct {
 
 // edit runs a mutation while no other of this run touches the policy.
 func (p iam) edit(ctx context.Context, m provider.Mutation, object *provider.Object, run func(*policyEdit) error) error {
-	e := &policyEdit{attempt: p.host.Begin(m), iam: p, saved: m.Progress}
+	e := &policyEdit{attempt: p.kind.host.Begin(m), iam: p, saved: m.Progress}
 	var err error
-	e.target, err = p.storedPlace(p.self, object)
+	e.target, err = p.kind.storedPlace(p.kind.self, object)
 	if err != nil {
 		return provider.Failed(err, nil)
 	}
 	e.claim = p.claimOf(e.target, object)
-	release, err := p.host.Client().Limits.Acquire(ctx, "policy "+e.claim.target, 1, nil)
+	release, err := p.kind.host.Client().Limits.Acquire(ctx, "policy "+e.claim.target, 1, nil)
 	if err != nil {
 		return e.attempt.Conclude(e.attempt.InDoubt(err), nil)
 	}
@@ -57,14 +57,14 @@ func (p iam) edit(ctx context.Context, m provider.Mutation, object *provider.Obj
 func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Object) (value.Object, error)) error {
 	a := e.attempt
 	pending := func() (policy, next value.Object, err error) {
-		policy, err = e.iam.readPolicy(ctx, e.target)
+		policy, err = e.iam.kind.readPolicy(ctx, e.target)
 		if err != nil {
 			return nil, nil, a.InDoubt(err)
 		}
 		next, err = change(policy)
 		return policy, next, err
 	}
-	lag := e.iam.host.Retrying(a.Status)
+	lag := e.iam.kind.host.Retrying(a.Status)
 	lag.Budget = accountLag
 	writeFailed, missed := false, false
 	return a.Run(ctx, rest.Call{
@@ -77,7 +77,7 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 			if err := a.Save(ctx, e.saved); err != nil {
 				return err
 			}
-			reply, err := a.Send(logged(ctx), e.iam.policyWrite(e.target, policy, next))
+			reply, err := a.Send(logged(ctx), e.iam.kind.policyWrite(e.target, policy, next))
 			if err != nil {
 				writeFailed = true
 				return err
@@ -166,7 +166,8 @@ func (p iam) warnOfDelete(target resname.Name, object *provider.Object) {
 func (e *policyEdit) grant(policy value.Object) (value.Object, error) {
 	m, c := e.attempt.Mutation, e.claim
 	if policy == nil {
-		return nil, fieldError(e.iam.rest.IDArg, "create it first, or correct the name", "%s does not exist", resname.Join(e.target.Segments))
+		return nil, fieldError(e.iam.kind.rest.IDArg, "create it first, or correct the name", "%s does not exist",
+			resname.Join(e.target.Segments))
 	}
 	live, before := grantsIn(policy["bindings"].Items()...), e.saved
 	if m.Old != nil {

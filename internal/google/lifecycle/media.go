@@ -62,8 +62,12 @@ func checksum(data []byte) string {
 // holds reports whether an object has this content, by each hash that it shows.
 func holds(live value.Object, data []byte) bool {
 	digest := md5.Sum(data)
-	for field, want := range map[string]string{"crc32c": checksum(data), "md5Hash": base64.StdEncoding.EncodeToString(digest[:]),
-		"size": fmt.Sprint(len(data))} {
+	wanted := map[string]string{
+		"crc32c":  checksum(data),
+		"md5Hash": base64.StdEncoding.EncodeToString(digest[:]),
+		"size":    fmt.Sprint(len(data)),
+	}
+	for field, want := range wanted {
 		if got := live[field]; !got.IsNull() && got.Text() != want {
 			return false
 		}

@@ -191,8 +191,9 @@ func (k *apiType) fits(t resname.Template, text string) bool {
 // Some services answer with a project's number where the program wrote its id.
 func (k *apiType) boundTo(ctx context.Context, name resname.Name) []provider.Need {
 	needs := []provider.Need{{Identity: name.Identity(), Bound: true}}
-	if project := k.host.Default("project").Text(); resname.IsNumber(name.Project()) && project != name.Project() &&
-		!k.host.Offline() && k.host.SameProject(ctx, project, name.Project()) {
+	project := k.host.Default("project").Text()
+	isOtherSpelling := resname.IsNumber(name.Project()) && project != name.Project()
+	if isOtherSpelling && !k.host.Offline() && k.host.SameProject(ctx, project, name.Project()) {
 		name.Segments = slices.Concat([]string{"projects", project}, name.Segments[2:])
 		needs = append(needs, provider.Need{Identity: name.Identity(), Bound: true})
 	}

@@ -12,10 +12,10 @@ import (
 )
 
 // readOnly looks up what no program can create, such as a machine type.
-type readOnly struct{ *apiType }
+type readOnly struct{ kind *apiType }
 
 func (p readOnly) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	name, err := p.named(p.self, req.ID)
+	name, err := p.kind.named(p.kind.self, req.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -23,21 +23,21 @@ func (p readOnly) Lookup(ctx context.Context, req provider.LookupRequest) (*prov
 }
 
 func (p readOnly) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	name, err := p.storedPlace(p.self, &stored.Object)
-	if err != nil || p.host.Offline() {
+	name, err := p.kind.storedPlace(p.kind.self, &stored.Object)
+	if err != nil || p.kind.host.Offline() {
 		return &stored.Object, err
 	}
 	return p.read(ctx, name)
 }
 
 func (p readOnly) read(ctx context.Context, name resname.Name) (*provider.Object, error) {
-	live, err := p.get(ctx, name)
+	live, err := p.kind.get(ctx, name)
 	if live == nil {
 		return nil, err
 	}
 	object := &provider.Object{
-		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(),
-		Inputs: value.Object{}, Outputs: model.MarkSecrets(p.api, p.resource, live), Private: placed(name),
+		ID: p.kind.version + resname.Join(name.Segments), Identity: name.Identity(),
+		Inputs: value.Object{}, Outputs: model.MarkSecrets(p.kind.api, p.kind.resource, live), Private: placed(name),
 	}
 	if link := live["selfLink"].Text(); link != "" {
 		object.ID = link
@@ -47,8 +47,8 @@ func (p readOnly) read(ctx context.Context, name resname.Name) (*provider.Object
 
 func (p readOnly) refuse() error {
 	return &diag.Error{
-		Cause: fmt.Errorf("a %s can only be looked up", p.resource.Name),
-		Next:  fmt.Sprintf("use Get%[1]s or Lookup%[1]s", p.resource.Name),
+		Cause: fmt.Errorf("a %s can only be looked up", p.kind.resource.Name),
+		Next:  fmt.Sprintf("use Get%[1]s or Lookup%[1]s", p.kind.resource.Name),
 	}
 }
 

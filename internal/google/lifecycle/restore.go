@@ -16,7 +16,7 @@ func Restore(host rest.Host, api *schema.API, resource *schema.Resource, stored 
 	var err error
 	switch {
 	case resource.Lifecycle.IsIAM():
-		object, err = iam{apiType: k}.restore(stored.Object)
+		object, err = iam{kind: k}.restore(stored.Object)
 	case resource.REST.Create == "": // only Purlin has such a type, and it has kept the rest
 		return stored.Object, nil
 	default:
@@ -37,8 +37,8 @@ func Restore(host rest.Host, api *schema.API, resource *schema.Resource, stored 
 
 // restore takes the grants that the inputs ask for to be the resource's own.
 func (p iam) restore(object provider.Object) (provider.Object, error) {
-	inputs, _ := model.Coerce(p.api, p.resource, object.Inputs) // the service once took them
-	target, inputs, err := p.locate(p.self, p.rest.IDArg, inputs, nil)
+	inputs, _ := model.Coerce(p.kind.api, p.kind.resource, object.Inputs) // the service once took them
+	target, inputs, err := p.kind.locate(p.kind.self, p.kind.rest.IDArg, inputs, nil)
 	if err != nil {
 		return provider.Object{}, err
 	}

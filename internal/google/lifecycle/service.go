@@ -51,23 +51,24 @@ func (d *declaredServices) awaited(k *apiType, object *provider.Object, err erro
 		return false
 	}
 	_, declared := d.Load(k.serviceOf(object))
-	return declared && (slices.Contains(refused.Reasons, "SERVICE_DISABLED") || slices.Contains(refused.Reasons, "accessNotConfigured") ||
-		strings.Contains(refused.Message, "has not been used in project")) // not every service gives a reason
+	hasReason := slices.Contains(refused.Reasons, "SERVICE_DISABLED") || slices.Contains(refused.Reasons, "accessNotConfigured")
+	hasMessage := strings.Contains(refused.Message, "has not been used in project") // not every service gives a reason
+	return declared && (hasReason || hasMessage)
 }
 
 // service turns an API on for a project.
 type service struct {
-	*apiType
+	kind     *apiType
 	declared *declaredServices
 }
 
 func (p service) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	name, checked, err := p.place(ctx, p.self, req)
+	name, checked, err := p.kind.place(ctx, p.kind.self, req)
 	if err != nil || name.Segments == nil {
 		return checked, err
 	}
 	if !strings.Contains(name.Last(), ".") || strings.ContainsAny(name.Last(), "/ ") {
-		return checked, fieldError(p.rest.IDArg, "write it like compute.googleapis.com", "%q is not the name of a service", name.Last())
+		return checked, fieldError(p.kind.rest.IDArg, "write it like compute.googleapis.com", "%q is not the name of a service", name.Last())
 	}
 	checked.Object = p.objectAt(name, checked.Inputs, nil)
 	p.declared.Store(checked.Identity, true)
@@ -77,7 +78,7 @@ func (p service) Check(ctx context.Context, req provider.CheckRequest) (provider
 func (p service) objectAt(name resname.Name, inputs, live value.Object) provider.Object {
 	project := resname.Name{Service: "cloudresourcemanager", Segments: name.Segments[:2]}
 	object := provider.Object{
-		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(), Inputs: inputs, Private: placed(name),
+		ID: p.kind.version + resname.Join(name.Segments), Identity: name.Identity(), Inputs: inputs, Private: placed(name),
 		Needs: []provider.Need{{Identity: project.Identity(), Bound: true}},
 	}
 	if !inputs["disableOnDestroy"].Bool() {
@@ -90,20 +91,20 @@ func (p service) objectAt(name resname.Name, inputs, live value.Object) provider
 }
 
 func (p service) Compare(_ context.Context, req provider.PlanRequest) (provider.Plan, error) {
-	return provider.Plan{Changes: append(p.placeChanges(p.self, req),
-		changes(req, false, "disableDependentServices", "disableOnDestroy")...)}, nil
+	stored := changes(req, false, "disableDependentServices", "disableOnDestroy")
+	return provider.Plan{Changes: append(p.kind.placeChanges(p.kind.self, req), stored...)}, nil
 }
 
 func (p service) Predict(_ context.Context, req provider.PlanRequest, _ []provider.Change) (provider.Plan, error) {
 	if req.Old != nil {
-		return provider.Plan{Outputs: p.updated(*req.Old, *req.New).Outputs}, nil
+		return provider.Plan{Outputs: p.kind.updated(*req.Old, *req.New).Outputs}, nil
 	}
 	return provider.Plan{Outputs: req.New.Inputs}, nil
 }
 
 // enabled returns the object, or nil if the service is off.
 func (p service) enabled(ctx context.Context, name resname.Name, inputs value.Object) (*provider.Object, error) {
-	live, err := p.fetchTwice(ctx, p.request(p.rest.Get, name))
+	live, err := p.kind.fetchTwice(ctx, p.kind.request(p.kind.rest.Get, name))
 	if live["state"].Text() != "ENABLED" {
 		return nil, err
 	}
@@ -118,27 +119,27 @@ func (p service) isTurned(ctx context.Context, name resname.Name, on bool) (bool
 }
 
 func (p service) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	name, err := p.storedPlace(p.self, &stored.Object)
-	if err != nil || p.host.Offline() {
+	name, err := p.kind.storedPlace(p.kind.self, &stored.Object)
+	if err != nil || p.kind.host.Offline() {
 		return &stored.Object, err
 	}
 	return p.enabled(ctx, name, stored.Object.Inputs)
 }
 
 func (p service) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	name, err := p.named(p.self, req.ID)
+	name, err := p.kind.named(p.kind.self, req.ID)
 	if err != nil {
 		return nil, err
 	}
 	if req.Like != nil && req.Like.Identity == name.Identity() {
 		return p.enabled(ctx, name, req.Like.Inputs)
 	}
-	return p.enabled(ctx, name, value.Object{"project": value.String(name.Project()), p.rest.IDArg: value.String(name.Last())})
+	return p.enabled(ctx, name, value.Object{"project": value.String(name.Project()), p.kind.rest.IDArg: value.String(name.Last())})
 }
 
 // Create takes a service that is on already as it is, since projects start with many.
 func (p service) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	a := p.host.Begin(m)
+	a := p.kind.host.Begin(m)
 	object, err := p.enable(ctx, a)
 	if err != nil {
 		return provider.Object{}, a.Conclude(err, nil)
@@ -148,7 +149,7 @@ func (p service) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 
 func (p service) enable(ctx context.Context, a *rest.Attempt) (*provider.Object, error) {
 	wanted := a.Mutation.New
-	name, err := p.storedPlace(p.self, wanted)
+	name, err := p.kind.storedPlace(p.kind.self, wanted)
 	if err != nil {
 		return nil, a.InDoubt(err)
 	}
@@ -158,12 +159,12 @@ func (p service) enable(ctx context.Context, a *rest.Attempt) (*provider.Object,
 	if err := p.turn(ctx, a, name, true, value.Object{}); err != nil {
 		return nil, err
 	}
-	for pace := p.host.Polling(accountLag); ; {
+	for pace := p.kind.host.Polling(accountLag); ; {
 		if object, err := p.enabled(ctx, name, wanted.Inputs); object != nil || err != nil {
 			return object, a.InDoubt(err)
 		}
 		if pace.Spent() {
-			return nil, fieldError(p.rest.IDArg, "try again later", "the call to enable %s succeeded, but it is still off", name.Last())
+			return nil, fieldError(p.kind.rest.IDArg, "try again later", "the call to enable %s succeeded, but it is still off", name.Last())
 		}
 		if err := pace.Pause(ctx); err != nil {
 			return nil, a.InDoubt(err)
@@ -173,7 +174,7 @@ func (p service) enable(ctx context.Context, a *rest.Attempt) (*provider.Object,
 
 // Update makes no call: all that can change is what a delete does.
 func (p service) Update(_ context.Context, m provider.Mutation) (provider.Object, error) {
-	object := p.updated(*m.Old, *m.New)
+	object := p.kind.updated(*m.Old, *m.New)
 	object.Private = m.New.Private
 	return object, nil
 }
@@ -188,12 +189,12 @@ func (p service) Delete(ctx context.Context, m provider.Mutation) error {
 	if !m.Old.Inputs["disableOnDestroy"].Bool() {
 		return nil
 	}
-	a := p.host.Begin(m)
+	a := p.kind.host.Begin(m)
 	live, err := p.Read(ctx, provider.Stored{URN: m.URN, Object: *m.Old})
 	if live == nil || err != nil {
 		return a.Conclude(a.InDoubt(err), nil)
 	}
-	name, _ := p.placeOf(m.Old)
+	name, _ := p.kind.placeOf(m.Old)
 	body := value.Object{}.With(value.Keys("disableDependentServices"), m.Old.Inputs["disableDependentServices"])
 	return a.Conclude(p.turn(ctx, a, name, false, body), nil)
 }
@@ -207,11 +208,11 @@ func (p service) turn(ctx context.Context, a *rest.Attempt, name resname.Name, o
 	if err := a.Save(ctx, sending()); err != nil {
 		return err
 	}
-	method := p.rest.Delete
+	method := p.kind.rest.Delete
 	if on {
-		method = p.rest.Write
+		method = p.kind.rest.Write
 	}
-	req := p.request(method, name)
+	req := p.kind.request(method, name)
 	req.Body = body.Value()
 	return a.Run(ctx, rest.Call{
 		Try: func() error {
@@ -239,14 +240,14 @@ func (p service) await(ctx context.Context, a *rest.Attempt, operation value.Val
 		return model.Outcome(quirks.Conventions{}, schema.LongRunning, operation)
 	}
 	name := operation.Get("name").Text()
-	poll := transport.Request{Verb: http.MethodGet, URL: p.url(resname.Join(strings.Split(name, "/")))}
+	poll := transport.Request{Verb: http.MethodGet, URL: p.kind.url(resname.Join(strings.Split(name, "/")))}
 	_, err := a.Await(ctx, rest.Operation{Name: name, Style: schema.LongRunning, Poll: poll, Pace: new(transport.Pace)})
 	return err
 }
 
 // becomes waits for the service to be on, or off, where its operation cannot be read.
 func (p service) becomes(ctx context.Context, name resname.Name, on bool) bool {
-	for pace := p.host.Polling(accountLag); ; {
+	for pace := p.kind.host.Polling(accountLag); ; {
 		if turned, _ := p.isTurned(ctx, name, on); turned {
 			return true
 		}

@@ -19,9 +19,9 @@ import (
 const privateNumber = "number"
 
 // version is a payload that is added to a secret and never changes.
-type version struct{ *apiType }
+type version struct{ kind *apiType }
 
-func (p version) parents() resname.Template { return p.self[:len(p.self)-2] }
+func (p version) parents() resname.Template { return p.kind.self[:len(p.kind.self)-2] }
 
 func lastSegment(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
 
@@ -37,7 +37,7 @@ func payloadUnknown(inputs value.Object) bool {
 }
 
 func (p version) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
-	parent, checked, err := p.place(ctx, p.parents(), req)
+	parent, checked, err := p.kind.place(ctx, p.parents(), req)
 	switch inputs := checked.Inputs; {
 	case err != nil:
 		return checked, err
@@ -46,7 +46,7 @@ func (p version) Check(ctx context.Context, req provider.CheckRequest) (provider
 	case !payloadUnknown(inputs) && len(payloadOf(inputs)) == 0:
 		return checked, fieldError("secretData", "set it to text, or payload.data to bytes", "the version has no payload")
 	case parent.Segments != nil:
-		checked.Needs = p.boundTo(ctx, parent)
+		checked.Needs = p.kind.boundTo(ctx, parent)
 	}
 	checked.Inputs = checked.Inputs.With(value.Keys("payload"), checked.Inputs["payload"].SecretIf(true))
 	if req.Old != nil {
@@ -57,7 +57,7 @@ func (p version) Check(ctx context.Context, req provider.CheckRequest) (provider
 }
 
 func (p version) Compare(_ context.Context, req provider.PlanRequest) (provider.Plan, error) {
-	diff := provider.Plan{Changes: p.placeChanges(p.parents(), req)}
+	diff := provider.Plan{Changes: p.kind.placeChanges(p.parents(), req)}
 	if payloadUnknown(req.New.Inputs) || !bytes.Equal(payloadOf(req.Old.Inputs), payloadOf(req.New.Inputs)) {
 		diff.Changes = append(diff.Changes, changes(req, true, "payload", "secretData")...)
 	}
@@ -70,7 +70,7 @@ func (p version) Predict(_ context.Context, req provider.PlanRequest, _ []provid
 
 // read returns a version of parent, or nil if it is gone or destroyed.
 func (p version) read(ctx context.Context, parent resname.Name, number string, inputs value.Object) (*provider.Object, error) {
-	live, err := p.fetchTwice(ctx, p.request(p.rest.Get, member(p.self, parent, number)))
+	live, err := p.kind.fetchTwice(ctx, p.kind.request(p.kind.rest.Get, member(p.kind.self, parent, number)))
 	if live == nil && err == nil {
 		return nil, p.checkUnlisted(ctx, parent, number)
 	}
@@ -86,7 +86,7 @@ func isDestroyed(live value.Value) bool {
 
 // checkUnlisted fails if the list of a secret's versions has one that a read has missed.
 func (p version) checkUnlisted(ctx context.Context, parent resname.Name, number string) error {
-	pages, err := p.host.Pages(ctx, p.request(p.rest.List, member(p.self, parent, "-")))
+	pages, err := p.kind.host.Pages(ctx, p.kind.request(p.kind.rest.List, member(p.kind.self, parent, "-")))
 	if err != nil && !transport.Refused(err) {
 		return rest.Advise(err)
 	}
@@ -99,26 +99,26 @@ func (p version) checkUnlisted(ctx context.Context, parent resname.Name, number 
 }
 
 func (p version) objectFrom(ctx context.Context, parent resname.Name, inputs, live value.Object) *provider.Object {
-	name := member(p.self, parent, lastSegment(live["name"].Text())) // the number may have been an alias
+	name := member(p.kind.self, parent, lastSegment(live["name"].Text())) // the number may have been an alias
 	return &provider.Object{
-		ID: p.version + resname.Join(name.Segments), Identity: name.Identity(), AutoNamed: true, Needs: p.boundTo(ctx, parent),
-		Inputs: inputs, Outputs: over(model.MarkSecrets(p.api, p.resource, live), inputs),
+		ID: p.kind.version + resname.Join(name.Segments), Identity: name.Identity(), AutoNamed: true, Needs: p.kind.boundTo(ctx, parent),
+		Inputs: inputs, Outputs: over(model.MarkSecrets(p.kind.api, p.kind.resource, live), inputs),
 		Private: over(placed(parent), value.Object{privateNumber: value.String(name.Last())}),
 	}
 }
 
 // access returns the payload of a version, marked secret.
 func (p version) access(ctx context.Context, name resname.Name) (value.Value, error) {
-	req := p.request(p.rest.Get, name)
+	req := p.kind.request(p.kind.rest.Get, name)
 	req.URL += ":access"
-	reply, err := p.fetchTwice(ctx, req)
+	reply, err := p.kind.fetchTwice(ctx, req)
 	return value.Object{"data": reply.Get("payload", "data")}.Value().Secret(), err
 }
 
 func (p version) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
 	old := &stored.Object
-	parent, err := p.storedPlace(p.parents(), old)
-	if err != nil || p.host.Offline() {
+	parent, err := p.kind.storedPlace(p.parents(), old)
+	if err != nil || p.kind.host.Offline() {
 		return old, err
 	}
 	return p.read(ctx, parent, old.Private[privateNumber].Text(), old.Inputs)
@@ -126,7 +126,7 @@ func (p version) Read(ctx context.Context, stored provider.Stored) (*provider.Ob
 
 // Lookup reads the payload too, which is what a program most often looks a version up for.
 func (p version) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	name, err := p.named(p.self, req.ID)
+	name, err := p.kind.named(p.kind.self, req.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -135,13 +135,14 @@ func (p version) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 	if object == nil {
 		return nil, err
 	}
-	payload, err := p.access(ctx, member(p.self, parent, object.Private[privateNumber].Text()))
+	payload, err := p.access(ctx, member(p.kind.self, parent, object.Private[privateNumber].Text()))
 	if err != nil {
 		return nil, err
 	}
-	object.Inputs = value.Object{p.rest.IDArg: value.String(resname.Join(parent.Segments)), "payload": payload}
-	if like := req.Like; like != nil && value.Equal(like.Private[privatePlace], object.Private[privatePlace]) &&
-		bytes.Equal(payloadOf(like.Inputs), payloadOf(object.Inputs)) {
+	object.Inputs = value.Object{p.kind.rest.IDArg: value.String(resname.Join(parent.Segments)), "payload": payload}
+	like := req.Like
+	sameSecret := like != nil && value.Equal(like.Private[privatePlace], object.Private[privatePlace])
+	if sameSecret && bytes.Equal(payloadOf(like.Inputs), payloadOf(object.Inputs)) {
 		object.Inputs = like.Inputs
 	}
 	object.Outputs = over(object.Outputs, object.Inputs)
@@ -152,16 +153,16 @@ func (p version) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 }
 
 func (p version) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	a, data := p.host.Begin(m), payloadOf(m.New.Inputs)
-	parent, err := p.storedPlace(p.parents(), m.New)
+	a, data := p.kind.host.Begin(m), payloadOf(m.New.Inputs)
+	parent, err := p.kind.storedPlace(p.parents(), m.New)
 	if err != nil {
 		return provider.Object{}, a.Conclude(a.InDoubt(err), nil)
 	}
-	create := p.request(p.rest.Write, member(p.self, parent, "-"))
+	create := p.kind.request(p.kind.rest.Write, member(p.kind.self, parent, "-"))
 	create.Body = value.Object{"payload": m.New.Inputs["payload"]}.With(value.Keys("payload", "data"),
 		value.String(base64.StdEncoding.EncodeToString(data))).Value()
-	reply, err := p.minted(ctx, a, mint{create: create, recognize: func(ctx context.Context, name string) (bool, error) {
-		payload, err := p.access(ctx, member(p.self, parent, lastSegment(name)))
+	reply, err := p.kind.minted(ctx, a, mint{create: create, recognize: func(ctx context.Context, name string) (bool, error) {
+		payload, err := p.access(ctx, member(p.kind.self, parent, lastSegment(name)))
 		if err == nil && payload.Get("data").IsNull() {
 			err = rest.Contradicted(name, "a list of its collection has it")
 		}
@@ -170,7 +171,7 @@ func (p version) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 	if err != nil {
 		return provider.Object{}, a.Conclude(err, nil)
 	}
-	object, err := appeared(ctx, p.host, a, func() (*provider.Object, error) {
+	object, err := appeared(ctx, p.kind.host, a, func() (*provider.Object, error) {
 		return p.read(ctx, parent, lastSegment(reply["name"].Text()), m.New.Inputs)
 	})
 	if transport.Refused(err) {
@@ -184,19 +185,19 @@ func (p version) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 
 // Update makes no call: it only follows a payload that was unknown and turned out the same.
 func (p version) Update(_ context.Context, m provider.Mutation) (provider.Object, error) {
-	return p.updated(*m.Old, *m.New), nil
+	return p.kind.updated(*m.Old, *m.New), nil
 }
 
 func (p version) Delete(ctx context.Context, m provider.Mutation) error {
-	a, stored := p.host.Begin(m), provider.Stored{URN: m.URN, Object: *m.Old}
+	a, stored := p.kind.host.Begin(m), provider.Stored{URN: m.URN, Object: *m.Old}
 	if err := a.Save(ctx, sending()); err != nil {
 		return err
 	}
-	parent, err := p.storedPlace(p.parents(), m.Old)
+	parent, err := p.kind.storedPlace(p.parents(), m.Old)
 	if err != nil {
 		return a.Conclude(a.InDoubt(err), nil)
 	}
-	req := p.request(p.rest.Delete, member(p.self, parent, m.Old.Private[privateNumber].Text()))
+	req := p.kind.request(p.kind.rest.Delete, member(p.kind.self, parent, m.Old.Private[privateNumber].Text()))
 	req.Body = value.Object{}.Value()
 	missed := false
 	failure := a.Run(ctx, rest.Call{

@@ -73,8 +73,9 @@ func (d Draft) overlay(path value.Path, live, input value.Value, all bool) value
 			live = live.With(value.Keys(key), d.overlay(path.Append(value.Key(key)), live.Get(key), inner, all))
 		}
 		return live
-	case all || !d.kind.readable(path) ||
-		live.IsNull() && (d.compare.holds(path, input, live) || d.kind.Shape.fieldAt(path).Flags.Has(schema.Secret)):
+	case all || !d.kind.readable(path):
+		return input
+	case live.IsNull() && (d.compare.holds(path, input, live) || d.kind.Shape.fieldAt(path).Flags.Has(schema.Secret)):
 		return input
 	case input.Kind() == value.KindList && d.compare.holds(path, input, live) && !d.compare.unordered(path):
 		for i, item := range input.Items() {
@@ -135,9 +136,11 @@ func (d Draft) General(all bool) (transport.Request, error) {
 func (d Draft) partial(u *Updater, merged value.Object, paths []value.Path) value.Object {
 	body := value.Object{}
 	for _, path := range []value.Path{value.Keys("name"), d.kind.Names.IDPath} {
+		if path == nil || d.kind.Shape.Outputs.Find(path.Top()) == nil {
+			continue
+		}
 		// A bare id that the server chose would fail the rule for names.
-		if path != nil && d.kind.Shape.Outputs.Find(path.Top()) != nil &&
-			(d.kind.Names.IDPath != nil || strings.Contains(d.Read.At(path).Text(), "/")) {
+		if d.kind.Names.IDPath != nil || strings.Contains(d.Read.At(path).Text(), "/") {
 			body = body.With(path, d.Read.At(path))
 		}
 	}

@@ -22,6 +22,7 @@ type Comparer struct {
 	trustNumbers bool
 }
 
+// SameProject reports whether two ids or numbers are of one project.
 func (c Comparer) SameProject(a, b string) bool {
 	if a == b || resname.IsNumber(a) == resname.IsNumber(b) || a == "" || b == "" {
 		return a == b
@@ -55,8 +56,7 @@ func (c Comparer) holds(path value.Path, want, live value.Value) bool {
 		return c.holdsFields(path, want, c.rekey(path, live, want))
 	case want.IsNull() && live.Kind() == value.KindObject:
 		return true
-	case live.IsNull() && want.Kind() == value.KindString && c.kind.Shape.fieldAt(path).Type.Kind == schema.String &&
-		c.isDefault(path, want, false):
+	case live.IsNull() && c.isDefaultWord(path, want):
 		return true // reads may leave out a word that is the default
 	case want.IsNull() || live.IsNull():
 		return c.kind.Shape.isZero(path, want) && c.kind.Shape.isZero(path, live)
@@ -236,4 +236,10 @@ func (c Comparer) isShortFor(word string, name resname.Name) bool {
 // NewComparer returns the comparer of the object at an address. Number gives a project's number.
 func NewComparer(k *Kind, at Address, number func(project string) (string, error)) Comparer {
 	return Comparer{kind: k, At: at, number: number}
+}
+
+// isDefaultWord reports whether a value is the text that a rule says the service takes for an unset field.
+func (c Comparer) isDefaultWord(path value.Path, v value.Value) bool {
+	isText := v.Kind() == value.KindString && c.kind.Shape.fieldAt(path).Type.Kind == schema.String
+	return isText && c.isDefault(path, v, false)
 }

@@ -10,6 +10,7 @@ import (
 // StampPath is the label that marks an object whose name the server picks.
 func StampPath() value.Path { return value.Keys("labels", "purlin-create") }
 
+// Stamped reports whether a create labels its object, so that it can be found if the reply that names it is lost.
 func (k *Kind) Stamped() bool {
 	labels := k.Shape.Args.Find("labels")
 	return k.Names.IDPath == nil && labels != nil && labels.Type.Kind == schema.Map && k.readable(value.Keys("labels")) && k.REST.List != ""

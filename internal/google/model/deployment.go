@@ -54,12 +54,21 @@ func deployedIn(content value.Value) []deployed {
 func (k *Kind) droppedFromDeployment(old provider.Object, inputs value.Object) string {
 	field := k.Rules.Conventions.DeploymentTarget
 	before, after := old.Inputs[field], inputs[field]
-	if k.Shape.fieldAt(value.Keys(field, "config", "content")).Type.Kind != schema.String || value.Equal(before, after) {
+	if k.Shape.fieldAt(value.Keys(field, "config", "content")).Type.Kind != schema.String {
 		return ""
 	}
 	holding, err := k.library.Holding(k.API.Token(k.Name), "")
-	abandons := slices.ContainsFunc(holding.Except, func(c quirks.Condition) bool { return c.MetBy(inputs) })
-	if err == nil && (!holding.Data || abandons) {
+	abandons := func(inputs value.Object) bool {
+		return slices.ContainsFunc(holding.Except, func(c quirks.Condition) bool { return c.MetBy(inputs) })
+	}
+	if err == nil && (!holding.Data || abandons(inputs)) {
+		return ""
+	}
+	// A drop that was only previewed, or whose update failed, is still to come. Under ABANDON it was not consented to.
+	if abandons(old.Inputs) && (k.Routes.Staged(old.Inputs) || updateFailed(old)) {
+		return "the data of any resource that its unfinished update drops, which was to be abandoned"
+	}
+	if value.Equal(before, after) {
 		return ""
 	}
 	if before.IsNull() && !old.Private[privateSinceImport].IsNull() {

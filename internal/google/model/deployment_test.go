@@ -42,6 +42,7 @@ func TestDroppingFromADeploymentDestroysData(t *testing.T) {
 		"another type":           {target("", logs), target("", "{name: logs, type: compute.v1.network}"), "logs"},
 		"abandoned":              {both, policy(target("", network), "ABANDON"), ""},
 		"no longer abandoned":    {policy(both, "ABANDON"), policy(target("", network), "DELETE"), "logs"},
+		"a previewed drop":       {policy(both, "ABANDON").With(value.Keys("preview"), value.Bool(true)), both, "unfinished update"},
 		"a provider's bucket":    {target("", "{name: b, type: 'gcp-types/storage-v1:buckets'}"), target("", network), "drops: b"},
 		"a provider's address":   {target("", "{name: a, type: 'gcp-types/compute-v1:addresses'}"), target("", network), ""},
 		"an unknown type":        {target("", "{name: c, type: 'p/composite:c'}"), target("", network), "drops: c"},

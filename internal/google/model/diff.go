@@ -77,8 +77,8 @@ func (d Differ) Diff(req provider.PlanRequest) (provider.Plan, error) {
 // warnings returns what the quirks say of the fields that change in place.
 func (k *Kind) warnings(edits []Edit) (warnings []string) {
 	for _, f := range k.Rules.Fields {
-		if f.Warning != "" &&
-			slices.ContainsFunc(edits, func(e Edit) bool { return e.Route.Calls() && e.Path.Overlaps(f.Path) && e.touches(f.Path) }) {
+		changesField := func(e Edit) bool { return e.Route.Calls() && e.Path.Overlaps(f.Path) && e.touches(f.Path) }
+		if f.Warning != "" && slices.ContainsFunc(edits, changesField) {
 			warnings = append(warnings, f.Path.String()+": "+f.Warning)
 		}
 	}
@@ -174,8 +174,8 @@ func (d Differ) changes(path value.Path, before, after value.Value) []value.Chan
 			changes = append(changes, d.changes(path.Append(value.Key(key)), before.Get(key), after.Get(key))...)
 		}
 	case before.Kind() == value.KindList && after.Kind() == value.KindList && len(before.Items()) == len(after.Items()):
-		if d.compare.unordered(path) &&
-			d.compare.pair(path, before, after, func(at value.Path, a, b value.Value) bool { return d.changes(at, a, b) == nil }) {
+		unchanged := func(at value.Path, a, b value.Value) bool { return d.changes(at, a, b) == nil }
+		if d.compare.unordered(path) && d.compare.pair(path, before, after, unchanged) {
 			break
 		}
 		for i := range after.Items() {
@@ -225,8 +225,8 @@ func (d Differ) alreadyHolds(e Edit, live value.Object, drastic bool) bool {
 
 // lostOnImport reports whether an input must have been given at the create, yet no read tells it.
 func (k *Kind) lostOnImport(path value.Path) bool {
-	return k.Shape.fieldAt(path).Flags.Has(schema.Required) && !k.readable(path) && !k.Names.Self.Has(path.Top()) &&
-		!path.Covers(k.Names.IDPath)
+	inName := k.Names.Self.Has(path.Top()) || path.Covers(k.Names.IDPath)
+	return !inName && k.Shape.fieldAt(path).Flags.Has(schema.Required) && !k.readable(path)
 }
 
 // isDefault reports whether v is what the service takes for an unset field. Where

@@ -69,8 +69,10 @@ func (d drifter) drift(path value.Path, input, live value.Value, e echo) value.V
 
 // stands is holds, for a value whose very presence may count: an entry of a map, or an empty structure.
 func (c Comparer) stands(path value.Path, input, live value.Value) bool {
-	if live.IsNull() && (c.kind.Shape.inEntry(path) ||
-		c.kind.Shape.fieldAt(path).Type.Kind == schema.Struct && c.kind.Routes.inPlace(value.Change{Path: path, New: input})) {
+	if live.IsNull() && c.kind.Shape.inEntry(path) {
+		return false
+	}
+	if live.IsNull() && c.kind.Shape.fieldAt(path).Type.Kind == schema.Struct && c.kind.Routes.inPlace(value.Change{Path: path, New: input}) {
 		return false
 	}
 	return c.holds(path, input, live)

@@ -84,8 +84,10 @@ func renamed(path string, m *schema.Method) resname.Template {
 
 // readable reports whether a read shows the input at path.
 func (k *Kind) readable(path value.Path) bool {
-	return k.Shape.Outputs.Find(path.Top()) != nil && !k.Rules.Unread.Cover(path) &&
-		!k.Shape.fieldAt(path).Flags.Has(schema.InputOnly|schema.Parameter) && !k.Names.identifies(path)
+	if k.Shape.Outputs.Find(path.Top()) == nil || k.Rules.Unread.Cover(path) {
+		return false
+	}
+	return !k.Shape.fieldAt(path).Flags.Has(schema.InputOnly|schema.Parameter) && !k.Names.identifies(path)
 }
 
 // assemble completes a shape and names, and hands each other part what it needs.

@@ -10,6 +10,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// Forgetting returns the warning for a type that cannot be deleted.
 func (k *Kind) Forgetting() string {
 	return fmt.Sprintf("Google has no way to delete a %s: Purlin only forgets it, and it stays in the cloud under its name",
 		cmp.Or(k.Name, "resource of this type"))

@@ -280,6 +280,7 @@ func (n *Names) AddressInOperation(operation value.Value, near Address) (Address
 	return nil, false
 }
 
+// AddressInReply returns the address of the object that a reply shows. Its parents are those of near.
 func (n *Names) AddressInReply(resource value.Value, near Address) (Address, bool) {
 	for _, path := range slices.Concat([]string{cmp.Or(n.rest.IDField, "name")}, n.rules.Conventions.LinkFields) {
 		if at, ok := n.addressNamed(resource.At(dotted(path)).Text(), near); ok {

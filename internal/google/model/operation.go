@@ -17,6 +17,7 @@ type operationFailure struct{ error }
 
 func (f operationFailure) Unwrap() error { return f.error }
 
+// IsOperationFailure reports whether an error is that of an operation that has ended.
 func IsOperationFailure(err error) bool {
 	_, ok := errors.AsType[operationFailure](err)
 	return ok

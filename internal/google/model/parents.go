@@ -17,6 +17,7 @@ type Child struct {
 	OldNumber string
 }
 
+// Arg returns the argument that fills a variable of the template.
 func (c Child) Arg(variable string) string {
 	if arg, renamed := c.Args[variable]; renamed {
 		return arg

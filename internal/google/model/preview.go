@@ -8,6 +8,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// AfterCreate returns the outputs that are certain before a create.
 func (k *Kind) AfterCreate(at Address, inputs value.Object) value.Object {
 	outputs := k.Shape.arguments(inputs)
 	if k.REST.IDStyle == schema.IDInBody && len(k.Names.IDPath) == 1 {
@@ -19,6 +20,7 @@ func (k *Kind) AfterCreate(at Address, inputs value.Object) value.Object {
 	return outputs
 }
 
+// AfterUpdate returns the outputs that are certain before an update.
 func (d Differ) AfterUpdate(old provider.Object, inputs value.Object) value.Object {
 	edits := d.Edits(old, inputs)
 	outputs := d.kind.Shape.arguments(inputs)

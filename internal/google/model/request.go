@@ -29,6 +29,7 @@ type Requests struct {
 // dnsLabel is what can be a part of a host's name.
 const dnsLabel = `[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?`
 
+// ErrNoList is the cause when a type has no list method that Purlin can call.
 var ErrNoList = errors.New("the API cannot list resources of this type")
 
 // CreateRequest builds the call that makes an object. A stamp, if given, becomes a label to know it by.
@@ -118,9 +119,12 @@ func (q *Requests) Request(m *schema.Method, at Address, inputs value.Object) (t
 	vars := Address{}
 	for i, part := range own {
 		vars[part.Var] = named[part.Var]
-		// A twin collection, as a manager's instance group is in, has the id in the same place.
-		if i > 0 && i < len(self) && self[i].Var != "" &&
-			(own[i-1].Literal == self[i-1].Literal || self[i].Var == OwnID && vars[part.Var] == "") {
+		if i == 0 || i >= len(self) || self[i].Var == "" {
+			continue
+		}
+		// A method of a twin collection has the id in the same place: instanceGroups/x for instanceGroupManagers/x.
+		isTwin := self[i].Var == OwnID && vars[part.Var] == ""
+		if own[i-1].Literal == self[i-1].Literal || isTwin {
 			vars[part.Var] = at[self[i].Var]
 		}
 	}
@@ -186,6 +190,7 @@ func (q *Requests) TakesRequestID(m *schema.Method) bool {
 	return m.Query.Find(RequestID) != nil || m.Request != q.shape.Object && q.shape.Fields(m.Request).Find(RequestID) != nil
 }
 
+// WithRequestID adds a request id to a call, if its method takes one.
 func (q *Requests) WithRequestID(req transport.Request, m *schema.Method, id string) transport.Request {
 	if m.Query.Find(RequestID) != nil {
 		req.Query.Set(RequestID, id)
@@ -257,8 +262,8 @@ func (q *Requests) OperationName(m *schema.Method, req transport.Request, operat
 	if m.Operation == schema.Container && strings.Contains(called, "/locations/") {
 		link = nil // it has the old form, with zones
 	}
-	if start := slices.IndexFunc(link, func(s string) bool { return resname.IsRoot(s) || s == "locations" }); start >= 0 &&
-		slices.Contains(link[start:], "operations") {
+	start := slices.IndexFunc(link, func(s string) bool { return resname.IsRoot(s) || s == "locations" })
+	if start >= 0 && slices.Contains(link[start:], "operations") {
 		return resname.Join(link[start:]), nil
 	}
 	return ScopeOf(called) + "/operations/" + resname.Join([]string{name}), nil

@@ -50,6 +50,7 @@ func (rs *Routes) Sibling(name string) *schema.Method {
 // way is how a change is made.
 type way uint8
 
+// Route is how one change is made.
 type Route struct {
 	way    way
 	setter *quirks.Setter
@@ -93,6 +94,7 @@ func (rs *Routes) Updater() *Updater {
 
 // route says how to make a change. Nothing is replaced for want of knowing better,
 // unless the type has no update at all.
+// Route is how one change is made.
 func (rs *Routes) route(change value.Change) Route {
 	path := change.Path
 	shrink := rs.rules.Field(path).Shrink

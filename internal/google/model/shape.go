@@ -174,10 +174,12 @@ func (s *Shape) withLocks(body value.Object, fields schema.Fields, read value.Ob
 	return body
 }
 
+// HoldsSecret reports whether any part of an object, which may be nil, is secret.
 func HoldsSecret(object *provider.Object) bool {
 	return object != nil && value.List(object.Inputs.Value(), object.Outputs.Value(), object.Private.Value()).HasSecret()
 }
 
+// HasSecretField reports whether the schema calls any of the fields secret, at any depth. Seen holds the types already visited.
 func (s *Shape) HasSecretField(fields schema.Fields, seen map[string]bool) bool {
 	return slices.ContainsFunc(fields, func(f schema.Field) bool {
 		t := f.Type.Innermost()

@@ -97,6 +97,7 @@ func (u *Update) result(inputs, live value.Object, base Baseline) provider.Objec
 	return object
 }
 
+// MethodOf returns the method that a step calls.
 func (u *Update) MethodOf(s Step) *schema.Method {
 	switch {
 	case s.Setter != nil:

@@ -13,26 +13,26 @@ import (
 
 // compareCreate checks the host, the parameters and the body. The server has checked the verb and the path.
 func (st *story) compareCreate(c call) error {
-	recorded, m := c.twins[0], st.method(c.method)
+	recorded, m := c.twins[0], st.subject.method(c.method)
 	var problems []error
 	if !mayBeSameHost(c.host, recorded.host) {
 		problems = append(problems, fmt.Errorf("the create went to %s, but the log's to %s", c.host, recorded.host))
 	}
 	ours, theirs := st.parameters(c.exchange), st.parameters(recorded.exchange)
-	if id := st.resource.REST.IDArg; !theirs.Has(id) && ours.Get(id) == st.inputs[id].Text() {
+	if id := st.subject.resource.REST.IDArg; !theirs.Has(id) && ours.Get(id) == st.inputs[id].Text() {
 		ours.Del(id)
 	}
 	if ours.Encode() != theirs.Encode() {
 		problems = append(problems, fmt.Errorf("the create has the parameters %q, but the log has %q", ours.Encode(), theirs.Encode()))
 	}
-	sent, want := st.writable(c.body, m.Request), st.writable(recorded.body, m.Request)
+	sent, want := st.subject.writable(c.body, m.Request), st.subject.writable(recorded.body, m.Request)
 	for _, change := range value.Diff(want.Fields().Clone().Value(), sent.Fields().Clone().Value()) {
 		path := change.Path
-		if len(path) > 1 && path.Top() == st.resource.REST.Wrapper {
+		if len(path) > 1 && path.Top() == st.subject.resource.REST.Wrapper {
 			path = path[1:]
 		}
-		isID := st.idPath().Covers(path) && st.place[ownID] == "" && !change.Old.IsNull()
-		repeats := st.isAddress(path) && (!isID && (change.Old.IsNull() || change.New.IsNull()) || within(change.New, change.Old))
+		isID := st.subject.idPath().Covers(path) && st.subject.place[ownID] == "" && !change.Old.IsNull()
+		repeats := st.subject.isAddress(path) && (!isID && (change.Old.IsNull() || change.New.IsNull()) || within(change.New, change.Old))
 		if !repeats && !isStamp(path, change) && (len(change.Old.Fields()) > 0 || change.Old.Kind() != value.KindObject || len(change.Path) > 1) {
 			problems = append(problems, fmt.Errorf("the create has %s as %s, but the log has %s", change.Path, change.New, change.Old))
 		}
@@ -46,8 +46,8 @@ func (st *story) parameters(e *exchange) url.Values {
 	for name, values := range query {
 		if isClientParameter(name, values[0]) {
 			delete(query, name)
-		} else if arg := st.argument(name); arg != nil && arg.Type.Elem == nil {
-			query.Set(name, st.parameter(values, arg).Text())
+		} else if arg := st.subject.argument(name); arg != nil && arg.Type.Elem == nil {
+			query.Set(name, st.subject.parameter(values, arg).Text())
 		}
 	}
 	return query
@@ -59,7 +59,7 @@ func (st *story) compareUpdate(calls []call, rev *revision) error {
 	var general []call
 	changed := rev.changed
 	for _, c := range calls {
-		if _, carries := st.resourceIn(c.method, c.body); carries {
+		if _, carries := st.subject.resourceIn(c.method, c.body); carries {
 			general = append(general, c)
 		} else {
 			problems = append(problems, st.compareSetter(c))
@@ -73,7 +73,7 @@ func (st *story) compareUpdate(calls []call, rev *revision) error {
 	}
 	for _, path := range changed { // the rest went by setters
 		if slices.ContainsFunc(general, func(c call) bool {
-			v, _ := st.resourceIn(c.method, c.body)
+			v, _ := st.subject.resourceIn(c.method, c.body)
 			return within(rev.inputs.At(path), v.At(path)) && !v.At(path).IsNull()
 		}) {
 			problems = append(problems, st.compareField(general, path, rev.inputs.At(path)))
@@ -85,11 +85,11 @@ func (st *story) compareUpdate(calls []call, rev *revision) error {
 // compareField checks that some call of the general update changes a field as the log's does.
 func (st *story) compareField(calls []call, path value.Path, want value.Value) (problem error) {
 	for _, c := range calls {
-		sent, _ := st.resourceIn(c.method, c.body)
-		ours := st.maskOf(c.method, c.exchange)
+		sent, _ := st.subject.resourceIn(c.method, c.body)
+		ours := st.subject.maskOf(c.method, c.exchange)
 		var theirs []*mask
 		for _, w := range c.twins {
-			if m := st.maskOf(w.method, w.exchange); m != nil && w.method == c.method {
+			if m := st.subject.maskOf(w.method, w.exchange); m != nil && w.method == c.method {
 				theirs = append(theirs, m)
 			}
 		}
@@ -114,11 +114,11 @@ func (st *story) compareField(calls []call, path value.Path, want value.Value) (
 // compareSetter checks that each field and parameter that a call shares with a
 // recorded one has the recorded value, and that it lacks no lock.
 func (st *story) compareSetter(c call) (problem error) {
-	m := st.method(c.method)
-	sent := st.writable(c.body, m.Request)
+	m := st.subject.method(c.method)
+	sent := st.subject.writable(c.body, m.Request)
 	for _, w := range c.twins {
 		problem = nil
-		want := st.writable(w.body, m.Request)
+		want := st.subject.writable(w.body, m.Request)
 		leaves(nil, sent, func(path value.Path, v value.Value) {
 			if want.At(path).IsNull() && st.echoesRead(path, v) {
 				return

@@ -72,8 +72,9 @@ func (s *subject) parameter(texts []string, arg *schema.Field) value.Value {
 // isAddress reports whether a field only repeats which resource is meant.
 func (s *subject) isAddress(path value.Path) bool {
 	rest, top := s.resource.REST, path.Top()
-	return top == "name" && (rest.IDField == "name" || rest.IDField == "") || top == "parent" || s.idPath().Covers(path) ||
-		s.place[top] != "" || s.place[strings.TrimSuffix(top, "Id")] != ""
+	isName := top == "name" && (rest.IDField == "name" || rest.IDField == "")
+	isPlace := top == "parent" || s.place[top] != "" || s.place[strings.TrimSuffix(top, "Id")] != ""
+	return isName || isPlace || s.idPath().Covers(path)
 }
 
 // resourceIn returns the resource that a general update carries, and false if it carries another form.
@@ -148,7 +149,7 @@ func (r *revision) set(path value.Path, v value.Value) {
 	}
 }
 
-func (r *revision) moved(path value.Path) bool {
+func (r *revision) changed(path value.Path) bool {
 	before, after := r.before.At(path), r.after.At(path)
 	return !within(before, after) || !within(after, before) ||
 		before.IsNull() != after.IsNull() && cmp.Or(before.Kind(), after.Kind()) == value.KindObject
@@ -158,12 +159,12 @@ func (r *revision) fromResource(asked value.Value, mask *mask) {
 	leaves(nil, asked, func(path value.Path, v value.Value) {
 		was := r.before.At(path)
 		unseen := was.IsNull() && !v.IsZero() && mask != nil && mask.names(path)
-		if r.moved(path) && (!within(v, was) || within(v, r.after.At(path))) || unseen {
+		if r.changed(path) && (!within(v, was) || within(v, r.after.At(path))) || unseen {
 			r.set(path, v)
 		}
 	})
 	leaves(nil, r.old.Value(), func(path value.Path, _ value.Value) {
-		if asked.At(path).IsNull() && r.moved(path) && (r.after.At(path).IsZero() || mask != nil && mask.covers(path)) {
+		if asked.At(path).IsNull() && r.changed(path) && (r.after.At(path).IsZero() || mask != nil && mask.covers(path)) {
 			r.set(path, value.Value{})
 		}
 	})
@@ -181,7 +182,7 @@ func (r *revision) fromEffects(w *write) {
 	}
 	var all, spelled []value.Path
 	note := func(path value.Path, _ value.Value) {
-		if !r.moved(path) || r.after.At(path).IsNull() && r.old.At(path).IsNull() {
+		if !r.changed(path) || r.after.At(path).IsNull() && r.old.At(path).IsNull() {
 			return
 		}
 		all = append(all, path)

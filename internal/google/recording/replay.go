@@ -118,7 +118,7 @@ func (r *replay) create(ctx context.Context) error {
 	r.state = &object
 	problems := []error{r.compareCreate(r.calls[0])}
 	for _, c := range r.calls[1:] {
-		if !r.isGeneral(c.method) {
+		if !r.subject.isGeneral(c.method) {
 			problems = append(problems, r.compareSetter(c))
 		}
 	}
@@ -165,7 +165,7 @@ func (r *replay) imports(ctx context.Context, checked func(value.Path) bool) err
 		return r.outcome(errors.Join(fmt.Errorf("an import does not find %s", r.state.ID), err))
 	}
 	for _, change := range value.Diff(found.Inputs.Value(), like.Inputs.Value()) {
-		if checked(change.Path) && !change.New.IsNull() && !r.isAddress(change.Path) &&
+		if checked(change.Path) && !change.New.IsNull() && !r.subject.isAddress(change.Path) &&
 			!scrubbedAway(like.Inputs[change.Path.Top()], found.Inputs[change.Path.Top()]) &&
 			!scrubbedAway(change.New, change.Old) {
 			err = errors.Join(err, fmt.Errorf("%s was sent as %s, and reads as %s", change.Path, change.New, change.Old))
@@ -176,7 +176,7 @@ func (r *replay) imports(ctx context.Context, checked func(value.Path) bool) err
 
 func (r *replay) update(ctx context.Context, next *round) error {
 	before := r.read
-	rev := r.revise(r.inputs, before.reply, next)
+	rev := r.subject.revise(r.inputs, before.reply, next)
 	wanted, changes, err := r.plan(ctx, *r.state, rev.inputs)
 	if err != nil {
 		return err
@@ -204,7 +204,7 @@ func (r *replay) update(ctx context.Context, next *round) error {
 	r.state = &object
 	r.Updates++
 	rev.changed = slices.DeleteFunc(rev.changed, func(path value.Path) bool {
-		return !slices.ContainsFunc(changes, func(c provider.Change) bool { return c.Path.Overlaps(path) }) && !rev.moved(path)
+		return !slices.ContainsFunc(changes, func(c provider.Change) bool { return c.Path.Overlaps(path) }) && !rev.changed(path)
 	})
 	return errors.Join(r.compareUpdate(r.calls, rev), r.noDrift(ctx, next), r.shows(ctx, rev))
 }

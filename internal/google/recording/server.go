@@ -58,20 +58,20 @@ func (s *server) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (s *server) answer(e *exchange) (int, value.Value) {
-	rest, name := s.resource.REST, e.name()
+	rest, name := s.subject.resource.REST, e.name()
 	switch {
-	case e.verb == s.method(rest.Get).Verb && mayBePath(name, s.name):
+	case e.verb == s.subject.method(rest.Get).Verb && mayBePath(name, s.name):
 		if s.read == nil {
 			return http.StatusNotFound, value.Object{}.With(value.Keys("error", "code"), value.Int(http.StatusNotFound)).Value()
 		}
-		return s.read.status, s.plain(s.read.reply, s.resource.Object)
+		return s.read.status, s.subject.plain(s.read.reply, s.subject.resource.Object)
 	case e.verb != http.MethodGet:
 		return s.answerWrite(e)
 	case len(name) == 2 && name[0] == "projects":
 		return s.answerProject(name)
 	case operationName(e) != nil && len(s.calls) > 0:
 		return s.answerPoll(e)
-	case rest.List != "" && s.methodOf(e) == rest.List:
+	case rest.List != "" && s.subject.methodOf(e) == rest.List:
 		return http.StatusOK, value.Value{}
 	}
 	return s.complain("the provider sent %s, but the log reads %s", e, &exchange{verb: "it", segments: s.name})
@@ -83,7 +83,7 @@ func (s *server) complain(format string, args ...any) (int, value.Value) {
 }
 
 func (s *server) answerProject(name []string) (int, value.Value) {
-	for _, e := range s.log {
+	for _, e := range s.subject.log {
 		if e.succeeded() && slices.Equal(e.name(), name) && !e.reply.Get("projectNumber").IsNull() {
 			return e.status, e.reply
 		}
@@ -93,7 +93,7 @@ func (s *server) answerProject(name []string) (int, value.Value) {
 }
 
 func (s *server) answerWrite(e *exchange) (int, value.Value) {
-	c := call{exchange: e, method: s.methodOf(e)}
+	c := call{exchange: e, method: s.subject.methodOf(e)}
 	var recorded []*write
 	for i, r := range s.ahead {
 		recorded = append(recorded, r.writes...)
@@ -110,7 +110,7 @@ func (s *server) answerWrite(e *exchange) (int, value.Value) {
 				s.read = r.reads[0]
 			}
 		}
-		return c.twins[0].status, s.plain(c.twins[0].reply, s.method(c.twins[0].method).Response)
+		return c.twins[0].status, s.subject.plain(c.twins[0].reply, s.subject.method(c.twins[0].method).Response)
 	}
 	return s.complain("the provider sent %s, but the log has %s", e, recorded)
 }
@@ -123,7 +123,7 @@ func (s *server) twins(c call, r *round) (twins []*write) {
 		}
 	}
 	for _, w := range r.writes {
-		if twins == nil && s.isGeneral(w.method) && s.isGeneral(c.method) && mayBePath(w.name(), c.name()) {
+		if twins == nil && s.subject.isGeneral(w.method) && s.subject.isGeneral(c.method) && mayBePath(w.name(), c.name()) {
 			twins = append(twins, w)
 		}
 	}
@@ -135,8 +135,8 @@ func (s *server) answerPoll(e *exchange) (int, value.Value) {
 	if len(w.polls) > 0 && !mayBePath(operationName(w.polls[0]), e.name()) {
 		return s.complain("the provider polled %s, but the log has %s", e, w.polls[0])
 	}
-	m := s.method(w.method)
-	operation := s.plain(w.outcome, m.Response)
+	m := s.subject.method(w.method)
+	operation := s.subject.plain(w.outcome, m.Response)
 	switch {
 	case finished(operation):
 	case cmp.Or(m.Operation, schema.LongRunning) == schema.LongRunning:

@@ -14,12 +14,12 @@ import (
 
 // story is what a log tells of its subject.
 type story struct {
-	*subject
-	inputs value.Object
-	name   []string  // the path that reads it
-	absent *exchange // the read before the create, if any
-	rounds []*round  // the create, then each update
-	delete *round    // nil if the log has none
+	subject *subject
+	inputs  value.Object
+	name    []string  // the path that reads it
+	absent  *exchange // the read before the create, if any
+	rounds  []*round  // the create, then each update
+	delete  *round    // nil if the log has none
 }
 
 // round is a run of writes, and the reads that follow them.
@@ -72,8 +72,8 @@ func (s *subject) tell() (*story, error) {
 // afterDelete returns the last read of the deleted subject, or nil.
 func (st *story) afterDelete() *exchange {
 	reads := st.delete.reads
-	namesake := slices.ContainsFunc(st.log[:st.created], func(e *exchange) bool {
-		return isWrite(e) && samePath(e.name(), st.log[st.created].name())
+	namesake := slices.ContainsFunc(st.subject.log[:st.subject.created], func(e *exchange) bool {
+		return isWrite(e) && samePath(e.name(), st.subject.log[st.subject.created].name())
 	})
 	if reads == nil || namesake || reads[len(reads)-1].reply.Get("state").Kind() == value.KindNumber {
 		return nil
@@ -83,28 +83,28 @@ func (st *story) afterDelete() *exchange {
 
 // add files a write that concerns the subject, and reports whether it makes it anew.
 func (st *story) add(i int) (again bool, err error) {
-	e, rest := st.log[i], st.resource.REST
-	method := st.methodOf(e)
+	e, rest := st.subject.log[i], st.subject.resource.REST
+	method := st.subject.methodOf(e)
 	verb, own := strings.CutPrefix(method, rest.Collection+".")
 	switch {
-	case e.host != st.log[st.created].host || !st.mentions(e):
+	case e.host != st.subject.log[st.subject.created].host || !st.mentions(e):
 		if method == rest.Delete && method != "" && !st.everRead(e) {
 			return false, fmt.Errorf("the log deletes %s, which it never made", e)
 		}
 		return st.delete != nil && method == rest.Create, nil
 	case method == "":
-		return false, fmt.Errorf("the recorded %s is no method of %s", e, st.api.Module())
+		return false, fmt.Errorf("the recorded %s is no method of %s", e, st.subject.api.Module())
 	case st.delete != nil:
 		return true, nil
 	case method == rest.Delete:
-		st.delete = &round{writes: []*write{st.write(i, method)}}
-	case !own && !st.isGeneral(method) || strings.Contains(verb, ".") || strings.Contains(verb, "Iam") ||
-		method == rest.Create && !st.isGeneral(method):
+		st.delete = &round{writes: []*write{st.subject.write(i, method)}}
+	case !own && !st.subject.isGeneral(method) || strings.Contains(verb, ".") || strings.Contains(verb, "Iam") ||
+		method == rest.Create && !st.subject.isGeneral(method):
 	case len(st.rounds) > 1 && st.rounds[len(st.rounds)-1].reads == nil:
 		last := st.rounds[len(st.rounds)-1]
-		last.writes = append(last.writes, st.write(i, method))
+		last.writes = append(last.writes, st.subject.write(i, method))
 	default:
-		st.rounds = append(st.rounds, &round{writes: []*write{st.write(i, method)}})
+		st.rounds = append(st.rounds, &round{writes: []*write{st.subject.write(i, method)}})
 	}
 	return false, nil
 }
@@ -136,7 +136,7 @@ func (st *story) mentions(e *exchange) bool {
 }
 
 func (st *story) everRead(e *exchange) bool {
-	return slices.ContainsFunc(st.log, func(other *exchange) bool {
+	return slices.ContainsFunc(st.subject.log, func(other *exchange) bool {
 		return other != e &&
 			(samePath(other.name(), e.name()) || strings.Contains(other.body.String()+other.reply.String(), e.segments[len(e.segments)-1]))
 	})
@@ -146,9 +146,9 @@ func (st *story) everRead(e *exchange) bool {
 func (st *story) fillReads() error {
 	for i, r := range st.rounds {
 		last := r.writes[len(r.writes)-1]
-		switch m := st.method(last.method); {
+		switch m := st.subject.method(last.method); {
 		case r.reads != nil:
-		case m.Response == st.resource.Object:
+		case m.Response == st.subject.resource.Object:
 			r.reads = []*exchange{{status: http.StatusOK, reply: last.reply}}
 		case len(last.outcome.Get("response").Fields()) > 1:
 			r.reads = []*exchange{{status: http.StatusOK, reply: last.outcome.Get("response").With(value.Keys("@type"), value.Value{})}}
@@ -160,7 +160,7 @@ func (st *story) fillReads() error {
 			st.rounds = slices.Delete(st.rounds, 1, 2)
 			return st.fillReads()
 		default:
-			return fmt.Errorf("the log never shows the new %s", st.resource.Name)
+			return fmt.Errorf("the log never shows the new %s", st.subject.resource.Name)
 		}
 	}
 	return nil
@@ -168,8 +168,8 @@ func (st *story) fillReads() error {
 
 // findName returns the path by which the log reads the subject.
 func (st *story) findName() []string {
-	rest, created := st.resource.REST, st.rounds[0].writes[0]
-	get, given := st.method(rest.Get), lastSegment(st.inputs.At(st.idPath()).Text())
+	rest, created := st.subject.resource.REST, st.rounds[0].writes[0]
+	get, given := st.subject.method(rest.Get), lastSegment(st.inputs.At(st.subject.idPath()).Text())
 	ids := []string{given}
 	for _, v := range []value.Value{created.outcome.Get("response"), created.outcome, created.outcome.Get("metadata")} {
 		for _, path := range []string{cmp.Or(rest.IDField, "name"), "targetLink", "targetId", "target", "id"} {
@@ -177,8 +177,8 @@ func (st *story) findName() []string {
 		}
 	}
 	var first []string
-	for _, e := range st.log[st.created+1:] {
-		vars, ok := st.match(rest.SelfPath, get, e)
+	for _, e := range st.subject.log[st.subject.created+1:] {
+		vars, ok := st.subject.match(rest.SelfPath, get, e)
 		if !ok || !e.succeeded() || !st.isInPlace(vars) || e.verb != get.Verb && e.verb != http.MethodDelete {
 			continue
 		}
@@ -195,13 +195,13 @@ func (st *story) findName() []string {
 	for name, input := range st.inputs {
 		vars[name] = input.Text()
 	}
-	_, self := resname.ParseTemplate(st.api.ServicePath + rest.SelfPath).Split()
+	_, self := resname.ParseTemplate(st.subject.api.ServicePath + rest.SelfPath).Split()
 	first, _ = self.Fill(vars)
 	return first
 }
 
 func (st *story) isInPlace(vars resname.Vars) bool {
-	for name, text := range st.place {
+	for name, text := range st.subject.place {
 		if other, ok := vars[name]; ok && name != ownID && text != "-" && !samePath([]string{name + "s", text}, []string{name + "s", other}) {
 			return false
 		}

@@ -66,12 +66,15 @@ func (c *Plain) listed(ctx context.Context, b *batch) map[string]value.Object {
 	req, holder, err := b.kind.Requests.ListRequest(b.at, nil)
 	found := map[string]value.Object{}
 	ctx = httplog.Show(ctx, httplog.Nothing) // other objects may hold secrets
-	for pages := 1; err == nil && len(b.indexes)-len(found) >= readsPerPage && pages*readsPerPage <= len(b.indexes); pages++ {
+	for pages := 1; err == nil && pages*readsPerPage <= len(b.indexes); pages++ {
+		if len(b.indexes)-len(found) < readsPerPage {
+			break
+		}
 		var page value.Value
 		page, err = c.client.Do(ctx, req)
 		for _, item := range page.Get(holder).Items() {
-			if at, ok := b.kind.Names.AddressInReply(item, b.at); ok && b.indexes[b.kind.Names.Relative(at)] != nil &&
-				!model.IsGone(b.kind.Rules, item) {
+			at, ok := b.kind.Names.AddressInReply(item, b.at)
+			if ok && b.indexes[b.kind.Names.Relative(at)] != nil && !model.IsGone(b.kind.Rules, item) {
 				found[b.kind.Names.Relative(at)] = item.Fields()
 			}
 		}
