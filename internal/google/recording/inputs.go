@@ -149,7 +149,7 @@ func (r *revision) set(path value.Path, v value.Value) {
 	}
 }
 
-func (r *revision) changed(path value.Path) bool {
+func (r *revision) differs(path value.Path) bool {
 	before, after := r.before.At(path), r.after.At(path)
 	return !within(before, after) || !within(after, before) ||
 		before.IsNull() != after.IsNull() && cmp.Or(before.Kind(), after.Kind()) == value.KindObject
@@ -159,12 +159,12 @@ func (r *revision) fromResource(asked value.Value, mask *mask) {
 	leaves(nil, asked, func(path value.Path, v value.Value) {
 		was := r.before.At(path)
 		unseen := was.IsNull() && !v.IsZero() && mask != nil && mask.names(path)
-		if r.changed(path) && (!within(v, was) || within(v, r.after.At(path))) || unseen {
+		if r.differs(path) && (!within(v, was) || within(v, r.after.At(path))) || unseen {
 			r.set(path, v)
 		}
 	})
 	leaves(nil, r.old.Value(), func(path value.Path, _ value.Value) {
-		if asked.At(path).IsNull() && r.changed(path) && (r.after.At(path).IsZero() || mask != nil && mask.covers(path)) {
+		if asked.At(path).IsNull() && r.differs(path) && (r.after.At(path).IsZero() || mask != nil && mask.covers(path)) {
 			r.set(path, value.Value{})
 		}
 	})
@@ -182,7 +182,7 @@ func (r *revision) fromEffects(w *write) {
 	}
 	var all, spelled []value.Path
 	note := func(path value.Path, _ value.Value) {
-		if !r.changed(path) || r.after.At(path).IsNull() && r.old.At(path).IsNull() {
+		if !r.differs(path) || r.after.At(path).IsNull() && r.old.At(path).IsNull() {
 			return
 		}
 		all = append(all, path)

@@ -204,7 +204,7 @@ func (r *replay) update(ctx context.Context, next *round) error {
 	r.state = &object
 	r.Updates++
 	rev.changed = slices.DeleteFunc(rev.changed, func(path value.Path) bool {
-		return !slices.ContainsFunc(changes, func(c provider.Change) bool { return c.Path.Overlaps(path) }) && !rev.changed(path)
+		return !slices.ContainsFunc(changes, func(c provider.Change) bool { return c.Path.Overlaps(path) }) && !rev.differs(path)
 	})
 	return errors.Join(r.compareUpdate(r.calls, rev), r.noDrift(ctx, next), r.shows(ctx, rev))
 }
