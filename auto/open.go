@@ -60,11 +60,13 @@ func (p Project) check() error {
 	case !project.CanName(p.Name):
 		return &Error{Field: "Project.Name", Cause: fmt.Errorf("%q cannot name a project", p.Name), Next: "use letters, digits, '.', '_' and '-'"}
 	case p.State == "":
-		return &Error{Field: "Project.State", Cause: errors.New("there is no place for the state"), Next: "give the path of a SQLite file, or a postgres:// or gs:// URL"}
+		return &Error{Field: "Project.State", Cause: errors.New("there is no place for the state"),
+			Next: "give the path of a SQLite file, or a postgres:// or gs:// URL"}
 	case err != nil:
 		return &Error{Field: "Project.State", Cause: err}
 	case p.Sandbox != nil && location.Backend == state.GCS:
-		return &Error{Field: "Project.State", Cause: errors.New("a sandbox cannot keep its state in Cloud Storage"), Next: "give it a SQLite file of its own"}
+		return &Error{Field: "Project.State", Cause: errors.New("a sandbox cannot keep its state in Cloud Storage"),
+			Next: "give it a SQLite file of its own"}
 	case p.Files != nil && !workspace.HasProjectFiles(p.Files):
 		// Going on would quietly use the built-in schemas.
 		return &Error{Field: "Project.Files", Cause: errors.New("it has no schema under gen and no file under quirks"),

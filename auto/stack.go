@@ -101,7 +101,8 @@ func (s Stack) Resources(ctx context.Context) (resources []Resource, err error) 
 		if err != nil {
 			return err
 		}
-		if stored, err = stored.Convert(w.Stack.Keyring.Vault(stored.Envelope).Open); err != nil {
+		stored, err = stored.Convert(w.Stack.Keyring.Vault(stored.Envelope).Open)
+		if err != nil {
 			return err
 		}
 		resources = resourcesOf(stored)

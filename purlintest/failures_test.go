@@ -58,7 +58,8 @@ func TestEveryAssertionCanFail(t *testing.T) {
 		test func()
 		want []string
 	}{
-		"wrong action":      {func() { moving.Want(purlintest.Actions{"logs": auto.Update}) }, []string{"Bucket::logs: the plan has replace, want update", shownChange}},
+		"wrong action": {func() { moving.Want(purlintest.Actions{"logs": auto.Update}) },
+			[]string{"Bucket::logs: the plan has replace, want update", shownChange}},
 		"unlisted change":   {func() { moving.Want(nil) }, []string{"has replace, want same", shownChange}},
 		"one of many":       {func() { moving.Want(purlintest.Actions{"*": auto.Replace}) }, []string{"assets: the plan has same"}},
 		"mistyped pattern":  {func() { moving.Want(purlintest.Actions{"logs": auto.Replace, "asets": auto.Same}) }, []string{`matches "asets"`}},

@@ -36,7 +36,8 @@ func TestAStacksLife(t *testing.T) {
 	if got := purlintest.Fields[bucketValue](stack, "storage/v1:Bucket::logs"); got.Labels["key"] != "hunter2" || got.Metageneration < 1 {
 		t.Errorf("the bucket is %+v", got)
 	}
-	if purlintest.Output[int](stack, "count") != 2 || purlintest.Output[string](stack, "key") != "hunter2" || !purlintest.Output[auto.Value](stack, "key").HasSecret() {
+	if purlintest.Output[int](stack, "count") != 2 || purlintest.Output[string](stack, "key") != "hunter2" ||
+		!purlintest.Output[auto.Value](stack, "key").HasSecret() {
 		t.Error("an output is wrong")
 	}
 	seen := 0
@@ -123,7 +124,8 @@ func TestNothingRealIsReached(t *testing.T) {
 	}))
 	defer outside.Close()
 	dir := t.TempDir()
-	kubeconfig := fmt.Sprintf(`{"current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],"clusters":[{"name":"c","cluster":{"server":%q}}]}`, outside.URL)
+	kubeconfig := fmt.Sprintf(`{"current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],`+
+		`"clusters":[{"name":"c","cluster":{"server":%q}}]}`, outside.URL)
 	if err := os.WriteFile(filepath.Join(dir, "kubeconfig"), []byte(kubeconfig), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +138,8 @@ func TestNothingRealIsReached(t *testing.T) {
 	program := func(ctx *purlin.Context) error {
 		credentials := fmt.Sprintf(`{"type":"authorized_user","refresh_token":"r","token_uri":%q}`, outside.URL)
 		google, googleErr := purlin.NewGoogleProvider(ctx, "google", &purlin.GoogleProviderArgs{Credentials: purlin.String(credentials)})
-		cluster, clusterErr := purlin.NewKubernetesProvider(ctx, "cluster", &purlin.KubernetesProviderArgs{Kubeconfig: purlin.String(kubeconfig), Context: purlin.String("c")})
+		cluster, clusterErr := purlin.NewKubernetesProvider(ctx, "cluster",
+			&purlin.KubernetesProviderArgs{Kubeconfig: purlin.String(kubeconfig), Context: purlin.String("c")})
 		return errors.Join(googleErr, clusterErr, buckets(ctx), configMap(ctx, purlin.Provider(cluster)),
 			declare(ctx, "google-native:pubsub/v1:Topic", "events", args{}, purlin.Provider(google)))
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/auto"
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
@@ -95,7 +96,10 @@ func only[T any](items []T, pattern string, address func(T) auto.URN) (none T, e
 	case 1:
 		return matching[0], nil
 	}
-	return none, fmt.Errorf("%q matches more than one resource:%s\nnext: write TYPE::NAME, or a URN", pattern, listed(matching, address))
+	return none, &diag.Error{
+		Cause: fmt.Errorf("%q matches more than one resource:%s", pattern, listed(matching, address)),
+		Next:  "write TYPE::NAME, or a URN",
+	}
 }
 
 func noMatch[T any](items []T, pattern string, address func(T) auto.URN) error {

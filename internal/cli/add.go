@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -28,7 +29,7 @@ func (a *app) addCommand() *cobra.Command {
 		),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 && from == "" && !regenerate {
-				return errors.New("no type was given\nnext: find one with `purlin types WORD`")
+				return &diag.Error{Cause: errors.New("no type was given"), Next: "find one with `purlin types WORD`"}
 			}
 			for _, word := range args {
 				if err := checkIsToken(a.packages, word); err != nil && from == "" {
@@ -57,8 +58,10 @@ func (a *app) addCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&from, "from", "", "take the types from a Discovery document or a file of CRDs, at this `path or URL`; the word cluster asks the stack's cluster")
-	cmd.Flags().StringVar(&allowHost, "allow-host", "", "agree that this `host` outside googleapis.com, named in the document, gets your Google token")
+	cmd.Flags().StringVar(&from, "from", "",
+		"take the types from a Discovery document or a file of CRDs, at this `path or URL`; the word cluster asks the stack's cluster")
+	cmd.Flags().StringVar(&allowHost, "allow-host", "",
+		"agree that this `host` outside googleapis.com, named in the document, gets your Google token")
 	cmd.Flags().BoolVar(&regenerate, "again", false, "also generate anew every type that the project has")
 	factsOnlyFlag(cmd, &request.FactsOnly)
 	return cmd

@@ -91,7 +91,8 @@ func (a *app) root() *cobra.Command {
 	flags.DurationVar(&a.lockTimeout, "lock-timeout", 5*time.Minute, "how long to wait for another run on the same stack")
 	section(root, "Write a program", a.newCommand(), a.typesCommand(), a.explainCommand(), a.addCommand(), a.sdkCommand())
 	section(root, "Run it", a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(), a.graphCommand())
-	section(root, "Manage stacks", a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(), a.importCommand(), a.adoptCommand())
+	section(root, "Manage stacks", a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(),
+		a.importCommand(), a.adoptCommand())
 	root.AddCommand(a.doctorCommand(), a.emulatorCommand(), a.versionCommand(root))
 	addBuiltIns(root)
 	adviseOnMisuse(root)

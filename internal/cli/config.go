@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/program"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -42,11 +43,13 @@ func (a *app) configCommand() *cobra.Command {
 			Example: examples("purlin config get google:project", "purlin config get dbPassword --show-secrets")}),
 		read(&cobra.Command{Use: "list", Short: "Print every setting", Args: cobra.NoArgs,
 			Example: examples("purlin config list --stack prod")}),
-		acceptYes(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1), Example: examples("purlin config rm replicas"),
+		acceptYes(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1),
+			Example: examples("purlin config rm replicas"),
 			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 				return w.Settings.Set(a.ctx, w.Settings.Key(args[0]), value.Value{})
 			})}),
-		acceptYes(&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK", Args: cobra.NoArgs,
+		acceptYes(&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK",
+			Args:    cobra.NoArgs,
 			Example: examples("purlin config import --stack prod"), RunE: a.inWorkspace(a.importConfig)}),
 	)
 }
@@ -74,7 +77,10 @@ func (a *app) configSetCommand() *cobra.Command {
 				return err
 			}
 			if key == "" || !utf8.ValidString(key) || !utf8.ValidString(text) {
-				return errors.New("a key must not be empty, and keys and values must be UTF-8 text\nnext: store binary data as base64")
+				return &diag.Error{
+					Cause: errors.New("a key must not be empty, and keys and values must be UTF-8 text"),
+					Next:  "store binary data as base64",
+				}
 			}
 			present, err := w.Settings.Read(sealed)
 			if err != nil {
@@ -129,7 +135,10 @@ func settingText(args []string) (string, error) {
 	case len(data) > limit:
 		return "", fmt.Errorf("the value is over the limit of %d MiB", limit>>20)
 	case len(data) == 0 && err == nil:
-		return "", errors.New("no value was given, and standard input is empty\nnext: give the value after the key, or '' for an empty one")
+		return "", &diag.Error{
+			Cause: errors.New("no value was given, and standard input is empty"),
+			Next:  "give the value after the key, or '' for an empty one",
+		}
 	}
 	text := string(data)
 	if line, ok := strings.CutSuffix(text, "\n"); ok && !strings.Contains(line, "\n") {

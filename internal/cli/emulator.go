@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/project"
@@ -34,7 +35,8 @@ func (a *app) emulatorCommand() *cobra.Command {
 			}
 			switch found, err := project.Find(a.dir); {
 			case err == nil:
-				if options.Schemas, err = gen.Open(found.Dir, a.packages); err != nil {
+				options.Schemas, err = gen.Open(found.Dir, a.packages)
+				if err != nil {
 					return err
 				}
 				if a.sandbox {
@@ -50,7 +52,8 @@ func (a *app) emulatorCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&options.OpTime, "op-time", 0, "how long each operation runs")
 	cmd.Flags().DurationVar(&options.Latency, "latency", 0, "a delay for every call")
 	cmd.Flags().StringVar(&options.DataDir, "data", "", "keep the data in this `folder` instead of in memory")
-	cmd.Flags().StringArrayVar(&disabled, "start-disabled", nil, "a `service` that answers 403 in each project until it is enabled there (repeatable)")
+	cmd.Flags().StringArrayVar(&disabled, "start-disabled", nil,
+		"a `service` that answers 403 in each project until it is enabled there (repeatable)")
 	return cmd
 }
 
@@ -67,7 +70,7 @@ func (a *app) serve(address string, options emulator.Options, disabled []string)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return fmt.Errorf("%w\nnext: give --listen a free address, such as 127.0.0.1:0", err)
+		return &diag.Error{Cause: err, Next: "give --listen a free address, such as 127.0.0.1:0"}
 	}
 	endpoint := "http://" + listener.Addr().String()
 	if a.json {

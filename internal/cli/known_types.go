@@ -44,7 +44,10 @@ func (k knownTypes) search(query string, lookups bool) ([]string, error) {
 	found, err := explain.Search(k.packages, tokens, query)
 	if err != nil {
 		if others, _ := explain.Search(k.packages, k.packages.Lookups(), query); len(others) > 0 {
-			return nil, fmt.Errorf("no type matches %q, but for some that can only be looked up, such as %s\nnext: add --lookups", query, others[0])
+			return nil, &diag.Error{
+				Cause: fmt.Errorf("no type matches %q, but for some that can only be looked up, such as %s", query, others[0]),
+				Next:  "add --lookups",
+			}
 		}
 	}
 	return found, err

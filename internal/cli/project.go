@@ -25,7 +25,9 @@ func (a *app) newCommand() *cobra.Command {
 func (a *app) newProject(dir string, factsOnly bool) (*project.Project, error) {
 	made, err := project.New(dir)
 	if err == nil {
-		_, err = gen.Add(a.ctx, gen.AddRequest{Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly})
+		_, err = gen.Add(a.ctx, gen.AddRequest{
+			Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly,
+		})
 	}
 	return made, err
 }

@@ -156,6 +156,7 @@ func (a *app) rekeyCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringArrayVar(&recipients, "recipient", nil, "an age public `key` that may open the secrets, besides yours; these replace the present ones (repeatable)")
+	cmd.Flags().StringArrayVar(&recipients, "recipient", nil,
+		"an age public `key` that may open the secrets, besides yours; these replace the present ones (repeatable)")
 	return acceptYes(cmd)
 }

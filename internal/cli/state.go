@@ -16,8 +16,10 @@ import (
 
 func (a *app) stateCommand() *cobra.Command {
 	return group("state", "Inspect and repair a stack's state; none of this touches a cloud",
-		&cobra.Command{Use: "list", Short: "List the resources", Args: cobra.NoArgs, Example: examples("purlin state list"), RunE: a.inState(a.listState)},
-		&cobra.Command{Use: "check", Short: "Check the state's invariants", Args: cobra.NoArgs, Example: examples("purlin state check --stack prod"),
+		&cobra.Command{Use: "list", Short: "List the resources", Args: cobra.NoArgs, Example: examples("purlin state list"),
+			RunE: a.inState(a.listState)},
+		&cobra.Command{Use: "check", Short: "Check the state's invariants", Args: cobra.NoArgs,
+			Example: examples("purlin state check --stack prod"),
 			RunE: a.inState(func(_ *workspace.Workspace, stored *state.Snapshot, _ []string) error {
 				a.say("The state is sound: %d records, %d open intents.", len(stored.Records), len(stored.Intents))
 				return nil // loading it has checked it
@@ -100,7 +102,8 @@ func (a *app) stateShowCommand() *cobra.Command {
 				shown["problem"] = value.String(problem)
 			}
 			if reveal {
-				if shown, err = w.Stack.Keyring.Vault(stored.Envelope).Open(shown); err != nil {
+				shown, err = w.Stack.Keyring.Vault(stored.Envelope).Open(shown)
+				if err != nil {
 					return err
 				}
 			}

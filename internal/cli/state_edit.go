@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/cli/repair"
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -16,7 +17,8 @@ func (a *app) editState(command string, change func(*state.Snapshot, []string) (
 	return a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 		var entry state.Entry
 		err := w.Stack.Edit(a.ctx, command, false, func(e *engine.Editor) (err error) {
-			if entry, err = change(e.State(), args); err != nil {
+			entry, err = change(e.State(), args)
+			if err != nil {
 				return err
 			}
 			return e.Commit(entry)
@@ -46,7 +48,8 @@ func (a *app) stateRemoveCommand() *cobra.Command {
 
 func (a *app) stateMoveCommand() *cobra.Command {
 	return acceptYes(&cobra.Command{
-		Use: "mv RESOURCE NAME|URN", Short: "Give a resource another name or URN", Args: cobra.ExactArgs(2), Example: examples("purlin state mv logs audit-logs"),
+		Use: "mv RESOURCE NAME|URN", Short: "Give a resource another name or URN", Args: cobra.ExactArgs(2),
+		Example: examples("purlin state mv logs audit-logs"),
 		RunE: a.editState("state mv", func(stored *state.Snapshot, args []string) (state.Entry, error) {
 			return repair.Move(stored, args[0], args[1])
 		}),
@@ -85,7 +88,7 @@ func (a *app) stateResolveCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("id", "none")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if id == "" && !*none {
-			return errors.New("say what the create made\nnext: give --id with the object's id, or --none")
+			return &diag.Error{Cause: errors.New("say what the create made"), Next: "give --id with the object's id, or --none"}
 		}
 		return nil
 	}

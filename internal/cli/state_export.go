@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	adopt "github.com/purlin-iac/purlin/internal/adopt/pulumi"
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/pulumi"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
@@ -35,9 +36,12 @@ func (a *app) stateExportCommand() *cobra.Command {
 			case format == "pulumi":
 				data, err = a.pulumiExport(w, reveal)
 			case format != "purlin":
-				err = fmt.Errorf("there is no export format %q\nnext: use purlin or pulumi", format)
+				err = &diag.Error{Cause: fmt.Errorf("there is no export format %q", format), Next: "use purlin or pulumi"}
 			case reveal:
-				err = errors.New("an export in this format keeps its secrets encrypted\nnext: leave out --show-secrets, or add --format pulumi")
+				err = &diag.Error{
+					Cause: errors.New("an export in this format keeps its secrets encrypted"),
+					Next:  "leave out --show-secrets, or add --format pulumi",
+				}
 			default:
 				data, err = stored.Export()
 			}
@@ -74,8 +78,10 @@ func (a *app) pulumiExport(w *workspace.Workspace, inClear bool) ([]byte, error)
 		return nil, err
 	}
 	sealing := checkpoint.Secrets{InClear: inClear}
-	if slices.ContainsFunc(resources, func(r checkpoint.Resource) bool { return r.Inputs.Value().HasSecret() || r.Outputs.Value().HasSecret() }) {
-		if sealing.Cipher, err = exportCipher(w, inClear); err != nil {
+	hasSecret := func(r checkpoint.Resource) bool { return r.Inputs.Value().HasSecret() || r.Outputs.Value().HasSecret() }
+	if slices.ContainsFunc(resources, hasSecret) {
+		sealing.Cipher, err = exportCipher(w, inClear)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -90,10 +96,13 @@ func exportCipher(w *workspace.Workspace, inClear bool) (*passphrase.Cipher, err
 		return nil, err
 	case phrase != "" || set:
 	case inClear:
-		w.Stack.Events(engine.Event{Type: engine.Notice, Text: "warning: " + passphrase.Variable + " is not set, so Pulumi will import this export under the empty passphrase"})
+		w.Stack.Events(engine.Event{Type: engine.Notice,
+			Text: "warning: " + passphrase.Variable + " is not set, so Pulumi will import this export under the empty passphrase"})
 	default:
-		return nil, fmt.Errorf("the stack has secrets, and there is no passphrase to encrypt them with\n"+
-			"next: set %s to the Pulumi stack's passphrase", passphrase.Variable)
+		return nil, &diag.Error{
+			Cause: errors.New("the stack has secrets, and there is no passphrase to encrypt them with"),
+			Next:  "set " + passphrase.Variable + " to the Pulumi stack's passphrase",
+		}
 	}
 	return passphrase.New(phrase)
 }

@@ -144,7 +144,8 @@ func (c *change) record(ctx context.Context) ([]string, error) {
 		dir := c.Packages.Naming(token.Package).Dir(token.Module)
 		names[dir] = append(names[dir], token.Name)
 		if c.whole[dir] == nil {
-			if c.whole[dir], err = c.describe(ctx, token.Package, token.Module); err != nil {
+			c.whole[dir], err = c.describe(ctx, token.Package, token.Module)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -39,7 +39,8 @@ func snapshot(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if files[path] = ""; err == nil && !entry.IsDir() {
+		files[path] = ""
+		if err == nil && !entry.IsDir() {
 			files[path] = string(must(os.ReadFile(filepath.Join(dir, path))))
 		}
 		return err
@@ -147,7 +148,8 @@ func TestAFailedAddLeavesNoTrace(t *testing.T) {
 		"a file as folder": {"gen/kubernetes", "notes", "core/v1:Secret", "kubernetes"},
 		"newer format":     {"gen/google/a/v1/" + namesFile, `{"format": 99}`, "core/v1:Secret", "upgrade Purlin"},
 		"merge conflict":   {"gen/google/a/v1/" + schemaFile, "<<<<<<<", "core/v1:Secret", "damaged"},
-		"code as a name":   {"gen/google/a/v1/" + namesFile, `{"format": 1, "names": {"a": "B; c"}}`, "core/v1:Secret", "not an exported Go name"},
+		"code as a name": {"gen/google/a/v1/" + namesFile, `{"format": 1, "names": {"a": "B; c"}}`,
+			"core/v1:Secret", "not an exported Go name"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -209,7 +211,8 @@ func TestATokenKeepsItsCollection(t *testing.T) {
 func TestProseOnlyOnRequest(t *testing.T) {
 	dir := t.TempDir()
 	for _, factsOnly := range []bool{false, true} {
-		must(Add(t.Context(), AddRequest{Packages: packages, Dir: dir, Module: "example", Types: []string{"pubsub/v1:Topic"}, From: []*schema.API{document()}, FactsOnly: factsOnly}))
+		must(Add(t.Context(), AddRequest{Packages: packages, Dir: dir, Module: "example",
+			Types: []string{"pubsub/v1:Topic"}, From: []*schema.API{document()}, FactsOnly: factsOnly}))
 		for _, name := range []string{sourceFile, schemaFile} {
 			if has := strings.Contains(snapshot(t, dir)["gen/google/pubsub/v1/"+name], "Brand new."); has == factsOnly {
 				t.Errorf("with FactsOnly %v, prose in %s: %v", factsOnly, name, has)

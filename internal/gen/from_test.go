@@ -60,7 +60,8 @@ func TestReadFromAURL(t *testing.T) {
 	server := httptest.NewServer(routes)
 	defer server.Close()
 
-	added := must(Add(t.Context(), AddRequest{Packages: packages, Dir: t.TempDir(), Module: "example", From: must(ReadFrom(t.Context(), packages, "", server.URL+"/crd", ""))}))
+	added := must(Add(t.Context(), AddRequest{Packages: packages, Dir: t.TempDir(), Module: "example",
+		From: must(ReadFrom(t.Context(), packages, "", server.URL+"/crd", ""))}))
 	if got := strings.Join(added.Types, " "); got != "kubernetes:example.com/v1:Oven kubernetes:example.com/v1:OvenPatch" {
 		t.Errorf("added %s", got)
 	}

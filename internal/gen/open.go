@@ -104,6 +104,17 @@ func (s *Schemas) Added() ([]string, error) {
 	return tokensOf(apis), nil
 }
 
+// Packages lists, sorted, those of the added types. It passes over a damaged file, which Added reports.
+func (s *Schemas) Packages() []string {
+	var names []string
+	for _, load := range s.apis {
+		if stored, err := load(); err == nil {
+			names = append(names, stored.API.Package)
+		}
+	}
+	return union(names)
+}
+
 // Tokens lists the added types and those of the listed packages, sorted.
 func (s *Schemas) Tokens() ([]string, error) {
 	added, err := s.Added()

@@ -68,7 +68,8 @@ func readRecordsFS(project fs.FS, dir, name string) (map[string]record, error) {
 	records := map[string]record{}
 	for _, file := range files {
 		r := record{file: filepath.Join(dir, filepath.FromSlash(file))}
-		if r.data, err = fs.ReadFile(project, file); err != nil {
+		r.data, err = fs.ReadFile(project, file)
+		if err != nil {
 			return nil, err
 		}
 		if err := r.checkFormat(); err != nil {
@@ -136,7 +137,8 @@ func readFolder(project string, packages registry.Registry) (folder, error) {
 		return f, err
 	}
 	for dir, r := range schemas {
-		if f.schemas[dir], err = r.schema(dir, packages); err != nil {
+		f.schemas[dir], err = r.schema(dir, packages)
+		if err != nil {
 			return f, err
 		}
 	}

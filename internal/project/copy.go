@@ -74,7 +74,8 @@ func (c moduleCopy) read(dir fs.FS, folder, pattern string) (paths []string, err
 		case full == "internal/project/source.go":
 			c.files[full] = []byte(standInSource)
 		default:
-			if c.files[full], err = fs.ReadFile(dir, name); err != nil {
+			c.files[full], err = fs.ReadFile(dir, name)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -91,7 +91,8 @@ func (n needs) meet(file *modfile.File) (string, error) {
 func (n needs) addSums(goSum string) string {
 	var lines []string
 	for line := range strings.Lines(goSum + "\n" + n.sums) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -84,7 +84,10 @@ func load(dir string) (*Project, error) {
 	}
 	module := modfile.ModulePath(data)
 	if module == "" {
-		return nil, &diag.Error{Source: path, Cause: errors.New("there is no module line"), Next: "add one, such as `module " + modulePath(m.Name) + "`"}
+		return nil, &diag.Error{
+			Source: path, Cause: errors.New("there is no module line"),
+			Next: "add one, such as `module " + modulePath(m.Name) + "`",
+		}
 	}
 	p := &Project{Dir: dir, Name: m.Name, Module: module, State: m.State}
 	// A Pulumi.yaml that names no project, or another, is none of this one's business.
@@ -121,7 +124,10 @@ func checkName(path, name string) error {
 	case name == "":
 		return &diag.Error{Source: path, Field: "name", Cause: errors.New("the project has no name"), Next: "add a line such as `name: infra`"}
 	case strings.ContainsFunc(name, isUnfitForName):
-		return &diag.Error{Source: path, Field: "name", Cause: fmt.Errorf("%q cannot name a project", name), Next: "use letters, digits, '.', '_' and '-'"}
+		return &diag.Error{
+			Source: path, Field: "name", Cause: fmt.Errorf("%q cannot name a project", name),
+			Next: "use letters, digits, '.', '_' and '-'",
+		}
 	}
 	return nil
 }

@@ -52,6 +52,7 @@ func (p *Project) CheckOwn() error {
 	if !p.PulumiOnly {
 		return nil
 	}
-	return &diag.Error{Source: p.PulumiFile, Cause: errors.New("this command writes code for Purlin's SDK, and the program here is on Pulumi's; nothing was changed"),
-		Next: fmt.Sprintf("to rewrite it, add a %s with the line `name: %s`, then run `purlin sdk`", FileName, p.Name)}
+	return &diag.Error{Source: p.PulumiFile,
+		Cause: errors.New("this command writes code for Purlin's SDK, and the program here is on Pulumi's; nothing was changed"),
+		Next:  fmt.Sprintf("to rewrite it, add a %s with the line `name: %s`, then run `purlin sdk`", FileName, p.Name)}
 }

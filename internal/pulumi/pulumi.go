@@ -65,6 +65,7 @@ func (s *stack) warnIfUnadopted(ctx context.Context) {
 	}
 	if stored, err := s.host.Load(ctx); errors.Is(err, state.ErrNoStack) || err == nil && len(stored.Records) == 0 {
 		s.host.Notice(fmt.Sprintf("Purlin has no resources for stack %s, which has a %s. If Pulumi has deployed it, take it over first, "+
-			"or a second copy is made: `pulumi stack export --file export.json`, then `purlin adopt pulumi export.json`", s.host.Stack, filepath.Base(file.Path)))
+			"or a second copy is made: `pulumi stack export --file export.json`, then `purlin adopt pulumi export.json`",
+			s.host.Stack, filepath.Base(file.Path)))
 	}
 }

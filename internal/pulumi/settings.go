@@ -69,7 +69,8 @@ func (s *stack) Settings(reveal func(key string) bool) (value.Object, error) {
 	for _, full := range stored.Keys() {
 		key, setting, declaredSecret := s.Key(full), stored[full], slices.Contains(s.project.Secret, full)
 		if reveal(key) {
-			if setting, err = s.open(file, full, setting); err != nil {
+			setting, err = s.open(file, full, setting)
+			if err != nil {
 				return nil, err
 			}
 			setting = setting.SecretIf(declaredSecret)
@@ -155,14 +156,18 @@ func (s *stack) cipherOf(file *files.Stack) (_ *passphrase.Cipher, err error) {
 		return s.cipher, nil
 	}
 	phrase, err := s.Passphrase()
-	if err = errors.Join(file.CheckSecrets(), err); err != nil {
+	err = errors.Join(file.CheckSecrets(), err)
+	if err != nil {
 		return nil, err
 	}
 	switch {
 	case file.Salt != "" || file.Values.Value().HasSecret():
 		s.cipher, err = passphrase.Open(phrase, file.Salt)
 	case phrase == "":
-		err = &diag.Error{Cause: errors.New("a secret in a Pulumi stack's file needs a passphrase, and none is set"), Next: "set " + passphrase.Variable}
+		err = &diag.Error{
+			Cause: errors.New("a secret in a Pulumi stack's file needs a passphrase, and none is set"),
+			Next:  "set " + passphrase.Variable,
+		}
 	default:
 		s.cipher, err = passphrase.New(phrase)
 	}
@@ -177,9 +182,12 @@ func (s *stack) Set(key string, setting value.Value) error {
 	full := files.FullKey(s.project.Name, key)
 	switch {
 	case strings.Count(full, ":") != 1 || strings.HasPrefix(full, ":") || strings.HasSuffix(full, ":"):
-		return fmt.Errorf("%q cannot be a key in a Pulumi stack's file\nnext: write NAME or NAMESPACE:NAME", key)
+		return &diag.Error{Cause: fmt.Errorf("%q cannot be a key in a Pulumi stack's file", key), Next: "write NAME or NAMESPACE:NAME"}
 	case setting.IsNull() && file.Values[full].IsNull():
-		return fmt.Errorf("%s has no setting %q\nnext: `purlin config list` shows the settings, with the project's defaults", file.Path, key)
+		return &diag.Error{
+			Cause: fmt.Errorf("%s has no setting %q", file.Path, key),
+			Next:  "`purlin config list` shows the settings, with the project's defaults",
+		}
 	case setting.IsSecret():
 		cipher, err := s.cipherOf(file)
 		if err != nil {

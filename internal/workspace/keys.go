@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/secrets"
@@ -96,7 +97,10 @@ func (k *Keys) Vault(ctx context.Context) *secrets.Vault {
 func (k *Keys) Rekey(ctx context.Context, recipients []string) error {
 	keyring := k.stack.Keyring
 	if len(recipients) > 0 && keyring.NewPassphrase != "" {
-		return errors.New("a stack is encrypted to recipients or with a passphrase, never both; nothing was changed\nnext: unset PURLIN_NEW_PASSPHRASE, or leave out --recipient")
+		return &diag.Error{
+			Cause: errors.New("a stack is encrypted to recipients or with a passphrase, never both; nothing was changed"),
+			Next:  "unset PURLIN_NEW_PASSPHRASE, or leave out --recipient",
+		}
 	}
 	return k.files.edit(func(file *config.File) error {
 		old := keyring.Vault(file.Envelope)

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/purlin-iac/purlin/internal/project"
-	"slices"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -175,10 +174,8 @@ func endpointForEngine(endpoint *registry.Endpoint) *engine.Endpoint {
 }
 
 func (p *Packages) isProviderSetting(key string) bool {
-	return slices.ContainsFunc(p.Registry.Listed, func(entry *registry.Entry) bool {
-		_, isOwn := entry.Settings.Name(key)
-		return isOwn
-	})
+	entry, _ := p.Registry.Owner(key)
+	return entry != nil
 }
 
 func (p *Packages) onClose(closer func() error) {

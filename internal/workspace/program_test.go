@@ -32,7 +32,8 @@ func TestProgramIsBuiltOnceAndRemoved(t *testing.T) {
 		for range tc.want.runs {
 			err = errors.Join(err, p.Run(t.Context(), goal.Info{}, nil))
 		}
-		if err = errors.Join(err, p.Close()); err != nil || got != tc.want {
+		err = errors.Join(err, p.Close())
+		if err != nil || got != tc.want {
 			t.Errorf("%s: got %+v and %v, want %+v", name, got, err, tc.want)
 		}
 	}

@@ -152,10 +152,8 @@ func (c keyChecker) checkAll() error {
 }
 
 func (c keyChecker) check(key string) error {
-	for _, v := range vocabularies(c.packages) {
-		if name, isOwn := v.Name(key); isOwn {
-			return c.checkName(v, key, name)
-		}
+	if entry, name := c.packages.Owner(key); entry != nil {
+		return c.checkName(vocabulary{entry.Name, entry.Settings}, key, name)
 	}
 	for _, m := range meanings(c.packages, key, c.settings[key]) {
 		given := givenSetting(m.Settings, m.setting, c.settings)

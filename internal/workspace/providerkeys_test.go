@@ -45,7 +45,8 @@ func TestASettingMeantForAProviderIsNotPassedOver(t *testing.T) {
 		}
 		env := map[string]string{"PURLIN_STATE": filepath.Join(t.TempDir(), "state.db")}
 		embedded := &Embedded{Project: "shop", Config: parsed.Fields()}
-		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Stack: "dev", Embedded: embedded, Getenv: func(name string) string { return env[name] }})
+		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Stack: "dev", Embedded: embedded,
+			Getenv: func(name string) string { return env[name] }})
 		if err != nil {
 			t.Fatal(err)
 		}

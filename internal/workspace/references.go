@@ -22,7 +22,8 @@ func (s *Store) outputsOf(ctx context.Context, project, stack string) (outputs v
 	store := s.stack.Store
 	// A file has one set of stacks for all its projects, and a server one for each.
 	if project != s.stack.Project && s.location.Backend != state.SQLite {
-		if store, err = s.open(ctx, s.location, project); err != nil {
+		store, err = s.open(ctx, s.location, project)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, store.Close()) }()
@@ -35,10 +36,14 @@ func (s *Store) outputsOf(ctx context.Context, project, stack string) (outputs v
 		return nil, err
 	}
 	if stored.Move != nil {
-		return nil, &diag.Error{Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, cmp.Or(stored.Move.To, stored.Move.From)),
-			Next: "bring both stacks to one store with `purlin stack migrate`"}
+		elsewhere := cmp.Or(stored.Move.To, stored.Move.From)
+		return nil, &diag.Error{
+			Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, elsewhere),
+			Next:  "bring both stacks to one store with `purlin stack migrate`",
+		}
 	}
-	if outputs, err = s.stack.Keyring.Vault(stored.Envelope).Open(stored.Outputs); err != nil {
+	outputs, err = s.stack.Keyring.Vault(stored.Envelope).Open(stored.Outputs)
+	if err != nil {
 		return nil, &stackref.SealedError{Outputs: stored.Outputs, Cause: err}
 	}
 	return outputs, nil
@@ -58,6 +63,9 @@ func noSuchStack(ctx context.Context, store state.Store, at state.Location, proj
 		}
 		names[i] = owner + "/" + name
 	}
-	return &diag.Error{Cause: fmt.Errorf("this state has no stack %q of the project %q; it has %s", stack, project, cmp.Or(strings.Join(names, ", "), "none of that project")),
-		Next: "check the name, or run `purlin up` on that stack first, with the same state as this one"}
+	has := cmp.Or(strings.Join(names, ", "), "none of that project")
+	return &diag.Error{
+		Cause: fmt.Errorf("this state has no stack %q of the project %q; it has %s", stack, project, has),
+		Next:  "check the name, or run `purlin up` on that stack first, with the same state as this one",
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/project/config"
@@ -115,7 +116,7 @@ func (s *Settings) store(ctx context.Context, key string, setting value.Value) e
 			return s.foreign.Set(key, setting)
 		}
 		if setting.IsNull() && file.Values[key].IsNull() {
-			return fmt.Errorf("%s has no setting %q\nnext: `purlin config list` shows the settings", file.Path, key)
+			return &diag.Error{Cause: fmt.Errorf("%s has no setting %q", file.Path, key), Next: "`purlin config list` shows the settings"}
 		}
 		if setting.IsSecret() {
 			box, err := s.keys.settingBox(ctx, file, key)
@@ -202,8 +203,10 @@ func (s *Settings) Key(typed string) string {
 // its files can go. It returns the keys that it copied.
 func (s *Settings) Import(ctx context.Context) (copied []string, err error) {
 	if s.foreign == nil || s.project.PulumiOnly {
-		return nil, errors.New("settings are imported in a folder with both a Pulumi.yaml and a purlin.yaml of the same name\n" +
-			"next: write purlin.yaml when the program moves to Purlin's SDK; until then Pulumi's files are used as they are")
+		return nil, &diag.Error{
+			Cause: errors.New("settings are imported in a folder with both a Pulumi.yaml and a purlin.yaml of the same name"),
+			Next:  "write purlin.yaml when the program moves to Purlin's SDK; until then Pulumi's files are used as they are",
+		}
 	}
 	own, err := s.files.own()
 	if err != nil {
@@ -211,7 +214,8 @@ func (s *Settings) Import(ctx context.Context) (copied []string, err error) {
 	}
 	isNew := func(key string) bool { return own.Values[key].IsNull() }
 	settings, err := s.foreign.Settings(isNew)
-	if err = errors.Join(err, s.foreign.CheckSettings()); err != nil {
+	err = errors.Join(err, s.foreign.CheckSettings())
+	if err != nil {
 		return nil, err
 	}
 	all := settings.Clone()

@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/purlin-iac/purlin/internal/project"
 	"path/filepath"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -111,10 +112,14 @@ func (s *Store) open(ctx context.Context, at state.Location, project string) (st
 // Migrate moves the stack to the store at a path or URL, and returns its state there.
 func (s *Store) Migrate(ctx context.Context, destination string) (moved *state.Snapshot, to state.Location, err error) {
 	if s.inSandbox {
-		return nil, to, errors.New("a stack in the sandbox cannot move, since its resources exist nowhere else\nnext: leave out --sandbox")
+		return nil, to, &diag.Error{
+			Cause: errors.New("a stack in the sandbox cannot move, since its resources exist nowhere else"),
+			Next:  "leave out --sandbox",
+		}
 	}
 	s.hidePasswords(destination)
-	if to, err = state.ParseLocation(destination, s.projectDir); err != nil {
+	to, err = state.ParseLocation(destination, s.projectDir)
+	if err != nil {
 		return nil, to, err
 	}
 	store := &lazyStore{open: func(ctx context.Context) (state.Store, error) { return s.open(ctx, to, s.stack.Project) }}

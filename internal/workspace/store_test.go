@@ -26,7 +26,8 @@ func TestAStackMovesBetweenStores(t *testing.T) {
 	bucket, home := gcstest.Start(t, gcstest.Options{}), filepath.Join(t.TempDir(), "state.db")
 	open := func(project, location string) *Workspace {
 		env := map[string]string{"PURLIN_STATE": location, "STORAGE_EMULATOR_HOST": bucket.URL()}
-		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Stack: "prod", Embedded: &Embedded{Project: project}, Getenv: func(name string) string { return env[name] }})
+		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Stack: "prod",
+			Embedded: &Embedded{Project: project}, Getenv: func(name string) string { return env[name] }})
 		must(err)
 		t.Cleanup(func() { must(w.Close()) })
 		return w

@@ -26,7 +26,8 @@ func TestTheNoteFollowsAMove(t *testing.T) {
 	must(os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module shop\n"), 0o600))
 	open := func(location string) *Workspace {
 		env := map[string]string{"PURLIN_STATE": location, "STORAGE_EMULATOR_HOST": bucket.URL()}
-		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Dir: dir, Stack: "dev", Getenv: func(name string) string { return env[name] }})
+		w, err := Open(t.Context(), Options{Packages: builtin.Registry(), Dir: dir, Stack: "dev",
+			Getenv: func(name string) string { return env[name] }})
 		must(err)
 		t.Cleanup(func() { must(w.Close()) })
 		return w

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -73,7 +74,7 @@ func Run(ctx context.Context, options Options) []Finding {
 		{"go", e.checkGo}, {"project", e.checkProject}, {"runtime", e.inProject(e.checkRuntime)},
 		{"state", e.inProject(e.checkState)}, {"secrets", e.inProject(e.checkSecrets)},
 	}
-	for _, entry := range options.Packages.Listed {
+	for _, entry := range e.packages() {
 		if entry.Doctor != nil {
 			checks = append(checks, check{entry.Doctor.Check, func(ctx context.Context) Finding { return e.checkPackage(ctx, entry) }})
 		}
@@ -140,13 +141,14 @@ func note(message, next string) Finding { return Finding{Status: Note, Message: 
 
 // broken words an error. Its own next step, if it has one, outranks the given one.
 func broken(err error, next string) Finding {
-	var message, steps []string
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		if step, isStep := strings.CutPrefix(line, "next: "); isStep {
-			steps = append(steps, step)
-		} else {
-			message = append(message, line)
+	var messages, steps []string
+	for _, problem := range diag.Split(err) {
+		parts := diag.Parts(problem)
+		if parts.Next != "" {
+			steps = append(steps, parts.Next)
 		}
+		parts.Next = ""
+		messages = append(messages, parts.Error())
 	}
-	return Finding{Status: Broken, Message: strings.Join(message, "\n"), Next: cmp.Or(strings.Join(steps, "; "), next)}
+	return Finding{Status: Broken, Message: strings.Join(messages, "\n"), Next: cmp.Or(strings.Join(steps, "; "), next)}
 }

@@ -64,7 +64,8 @@ func (fakeGoogle) RoundTrip(r *http.Request) (*http.Response, error) {
 func options(t *testing.T, dir string, env map[string]string) Options {
 	all := map[string]string{"PURLIN_KEY_FILE": filepath.Join(dir, "key.txt"), "GOOGLE_PROJECT": "demo", "GOOGLE_OAUTH_ACCESS_TOKEN": "good"}
 	maps.Copy(all, env)
-	o := Options{Options: workspace.Options{Dir: dir, Stack: "dev", Getenv: func(name string) string { return all[name] }}, Transport: fakeGoogle{}}
+	o := Options{Options: workspace.Options{Dir: dir, Stack: "dev", Getenv: func(name string) string { return all[name] }},
+		Transport: fakeGoogle{}}
 	o.Packages = builtin.Registry()
 	o.Packages.Listed[0] = googleentry.New(func(*detect.DetectOptions) (*auth.Credentials, error) {
 		if env["FIND"] == "" {
@@ -78,7 +79,8 @@ func options(t *testing.T, dir string, env map[string]string) Options {
 func newProject(t *testing.T) string {
 	p, err := project.New(filepath.Join(t.TempDir(), "shop"))
 	must(t, err)
-	_, err = gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true})
+	_, err = gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module,
+		Types: project.StarterTypes, FactsOnly: true})
 	must(t, err)
 	return p.Dir
 }
@@ -121,24 +123,33 @@ func TestFindings(t *testing.T) {
 	}{
 		"a new project": {want: texts{"go": "ok go1.", "project": "ok shop", "runtime": "ok this purlin's", "state": "ok yet to be made",
 			"secrets": "ok a key is made", "google": "ok default project is demo", "cluster": "note no use of it"}},
-		"no project":           {files: texts{"purlin.yaml": ""}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"project": "note purlin new", "google": "note refuses", "cluster": "note no kubeconfig"}},
-		"bad project":          {files: texts{"purlin.yaml": "namme: x"}, want: texts{"project": "broken namme", "state": "note not checked"}},
-		"missing type":         {files: texts{"gen": ""}, want: texts{"project": "broken purlin add"}},
-		"missing runtime":      {files: texts{"purlin-sdk": ""}, want: texts{"project": "broken purlin sdk", "runtime": "broken purlin sdk"}},
-		"other runtime":        {files: texts{wireFile: "package wire\nconst Version = 1\n"}, want: texts{"runtime": "note purlin sdk"}},
-		"newer runtime":        {files: texts{wireFile: "package wire\nconst Version = 99\n"}, want: texts{"runtime": "broken upgrade purlin"}},
-		"damaged state":        {files: texts{"s.db": "junk"}, env: texts{"PURLIN_STATE": "s.db"}, want: texts{"state": "broken backup", "secrets": "note not fully"}},
-		"right key":            {secret: true, want: texts{"secrets": "ok opens"}},
-		"lost key":             {secret: true, files: texts{"key.txt": ""}, want: texts{"secrets": "broken bring that key here"}},
-		"no credentials":       {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "FIND": "1"}, want: texts{"google": "broken gcloud auth application-default login"}},
-		"bad key file":         {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "GOOGLE_CREDENTIALS": filepath.Join(starter, "go.mod")}, want: texts{"google": "broken not a JSON object"}},
-		"expired token":        {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"google": "broken renew"}},
-		"token in settings":    {files: texts{"purlin.dev.yaml": "config: {'google:accessToken': weak}"}, want: texts{"google": "note your roles"}},
-		"no default":           {env: texts{"GOOGLE_PROJECT": ""}, want: texts{"google": "note config set google:project"}},
-		"emulator":             {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": emulated}, want: texts{"google": "ok the emulator at"}},
-		"emulator, no default": {env: texts{"GOOGLE_PROJECT": "", "PURLIN_GOOGLE_ENDPOINT": emulated}, want: texts{"google": "note no default project"}},
-		"emulator is down":     {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": "http://127.0.0.1:1"}, want: texts{"google": "broken purlin emulator"}},
-		"sandbox": {sandbox: true, files: texts{"k.go": kubeImport}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_STATE": "gs://real/state"},
+		"no project": {files: texts{"purlin.yaml": ""}, env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"},
+			want: texts{"project": "note purlin new", "google": "note refuses", "cluster": "note no kubeconfig"}},
+		"bad project":     {files: texts{"purlin.yaml": "namme: x"}, want: texts{"project": "broken namme", "state": "note not checked"}},
+		"missing type":    {files: texts{"gen": ""}, want: texts{"project": "broken purlin add"}},
+		"missing runtime": {files: texts{"purlin-sdk": ""}, want: texts{"project": "broken purlin sdk", "runtime": "broken purlin sdk"}},
+		"other runtime":   {files: texts{wireFile: "package wire\nconst Version = 1\n"}, want: texts{"runtime": "note purlin sdk"}},
+		"newer runtime":   {files: texts{wireFile: "package wire\nconst Version = 99\n"}, want: texts{"runtime": "broken upgrade purlin"}},
+		"damaged state": {files: texts{"s.db": "junk"}, env: texts{"PURLIN_STATE": "s.db"},
+			want: texts{"state": "broken backup", "secrets": "note not fully"}},
+		"right key": {secret: true, want: texts{"secrets": "ok opens"}},
+		"lost key":  {secret: true, files: texts{"key.txt": ""}, want: texts{"secrets": "broken bring that key here"}},
+		"no credentials": {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "FIND": "1"},
+			want: texts{"google": "broken gcloud auth application-default login"}},
+		"bad key file": {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "GOOGLE_CREDENTIALS": filepath.Join(starter, "go.mod")},
+			want: texts{"google": "broken not a JSON object"}},
+		"expired token": {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "old"}, want: texts{"google": "broken renew"}},
+		"token in settings": {files: texts{"purlin.dev.yaml": "config: {'google:accessToken': weak}"},
+			want: texts{"google": "note your roles"}},
+		"no default": {env: texts{"GOOGLE_PROJECT": ""}, want: texts{"google": "note config set google:project"}},
+		"emulator": {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": emulated},
+			want: texts{"google": "ok the emulator at"}},
+		"emulator, no default": {env: texts{"GOOGLE_PROJECT": "", "PURLIN_GOOGLE_ENDPOINT": emulated},
+			want: texts{"google": "note no default project"}},
+		"emulator is down": {env: texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_GOOGLE_ENDPOINT": "http://127.0.0.1:1"},
+			want: texts{"google": "broken purlin emulator"}},
+		"sandbox": {sandbox: true, files: texts{"k.go": kubeImport},
+			env:  texts{"GOOGLE_OAUTH_ACCESS_TOKEN": "", "PURLIN_STATE": "gs://real/state"},
 			want: texts{"google": "ok built in", "state": "ok sandbox"}},
 		"no cluster": {files: texts{"k.go": kubeImport}, want: texts{"cluster": "broken set KUBECONFIG"}},
 		"a cluster":  {files: texts{"k.go": kubeImport}, env: texts{"KUBECONFIG": kubeconfig}, want: texts{"cluster": "ok answers"}},

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/httplog"
@@ -53,4 +54,23 @@ func (e *exam) runCheck(ctx context.Context, entry *registry.Entry) (health regi
 		env.Log = &httplog.Log{Print: e.Debug, Scrub: secrets.NewScrubber(settings).Scrub}
 	}
 	return entry.Doctor.Run(ctx, env, settings)
+}
+
+// packages returns the listed ones, and then any other whose types the project has added.
+func (e *exam) packages() []*registry.Entry {
+	entries := slices.Clone(e.Packages.Listed)
+	if e.w == nil {
+		return entries
+	}
+	schemas, err := e.w.Schemas()
+	if err != nil {
+		return entries // the check of the project reports it
+	}
+	for _, name := range schemas.Packages() {
+		isKnown := slices.ContainsFunc(entries, func(entry *registry.Entry) bool { return entry.Name == name })
+		if entry := e.Packages.Find(name); entry != nil && !isKnown {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }

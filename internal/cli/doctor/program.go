@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 )
@@ -30,7 +31,7 @@ func goTool(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "GO111MODULE=on")
 	out, err := cmd.Output()
 	if err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("go %s: %w\nnext: run this again when the machine is less busy", args[0], errLate)
+		err = &diag.Error{Cause: fmt.Errorf("go %s: %w", args[0], errLate), Next: "run this again when the machine is less busy"}
 	} else if err != nil && complaint.Len() > 0 {
 		err = errors.New(strings.TrimSpace(complaint.String()))
 	}
@@ -123,7 +124,8 @@ func (e *exam) checkRuntime(context.Context) Finding {
 	const refresh = "run `purlin sdk`"
 	switch protocol, found := protocolOf(p); {
 	case protocol > wire.Version:
-		return broken(fmt.Errorf("%s is newer than this purlin: it speaks protocol %d, and this purlin up to %d", project.RuntimeDir, protocol, wire.Version), "upgrade purlin")
+		return broken(fmt.Errorf("%s is newer than this purlin: it speaks protocol %d, and this purlin up to %d",
+			project.RuntimeDir, protocol, wire.Version), "upgrade purlin")
 	case found:
 		return note(project.RuntimeDir+" differs from this purlin's runtime", refresh+" to bring it up to date")
 	}

@@ -37,7 +37,8 @@ func (e *exam) checkState(context.Context) Finding {
 	case stored == nil:
 		return ok("stack %s is yet to be made, in %s", e.Stack, e.w.Store.Location())
 	case len(stored.Intents) > 0:
-		return note(fmt.Sprintf("stack %s has steps that are under way or were cut short", e.Stack), "`purlin state list` shows them, and `purlin up` settles them")
+		return note(fmt.Sprintf("stack %s has steps that are under way or were cut short", e.Stack),
+			"`purlin state list` shows them, and `purlin up` settles them")
 	}
 	return ok("stack %s is sound, in %s", e.Stack, e.w.Store.Location())
 }

@@ -33,7 +33,8 @@ func TestExamplesCompile(t *testing.T) {
 			t.Fatalf("%s: got %+v, %v; want code with %s", token, example, err, want)
 		}
 		request.Types = append(request.Types, strings.TrimPrefix(example.Add, "purlin add "))
-		files[fmt.Sprintf("example%d.go", len(files))] = fmt.Sprintf("package main\n%s\nfunc _(ctx *purlin.Context) error {\n%s\nreturn nil\n}\n", example.Imports, example.Code)
+		const file = "package main\n%s\nfunc _(ctx *purlin.Context) error {\n%s\nreturn nil\n}\n"
+		files[fmt.Sprintf("example%d.go", len(files))] = fmt.Sprintf(file, example.Imports, example.Code)
 	}
 	if _, err := os.Stat(filepath.Join(p.Dir, gen.Folder)); err == nil {
 		t.Error("an example generated its type")

@@ -60,7 +60,8 @@ func TestAProjectsQuirksCount(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(dir, "quirks"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(dir, "quirks", "compute.yaml"), []byte("types: {Autoscaler: {replace: [description]}}"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "quirks", "compute.yaml"), []byte("types: {Autoscaler: {replace: [description]}}"),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := explain(dir, "compute/v1:Autoscaler.description"); err != nil || got.Field.Change != provider.Replaces {
@@ -70,7 +71,8 @@ func TestAProjectsQuirksCount(t *testing.T) {
 
 func TestText(t *testing.T) {
 	for word, wants := range map[string][]string{
-		"compute/beta:NodeTemplate":                   {"Proof: has written quirks.", "region string replaces required", "selfLink string output only"},
+		"compute/beta:NodeTemplate": {"Proof: has written quirks.", "region string replaces required",
+			"selfLink string output only"},
 		"compute/v1:NodeTemplate":                     {"Proof: matches real recordings."},
 		"pubsub/v1:Topic":                             {"name string replaces stands for topicId", "topicId string replaces automatic if unset"},
 		"apps/v1:Deployment.spec":                     {"spec.selector LabelSelector replaces required spec.template"},
@@ -92,7 +94,8 @@ func TestText(t *testing.T) {
 			}
 		}
 	}
-	if _, err := explain("", "compute/v1:Network.routingConfig.routngMode"); err == nil || !strings.Contains(err.Error(), "did you mean routingMode?") {
+	if _, err := explain("", "compute/v1:Network.routingConfig.routngMode"); err == nil ||
+		!strings.Contains(err.Error(), "did you mean routingMode?") {
 		t.Errorf("got %v, want the nearest field", err)
 	}
 }

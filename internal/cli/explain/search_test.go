@@ -31,7 +31,8 @@ func TestSearchPutsTheBestFirst(t *testing.T) {
 		"bucket iam member":   "storage/v1:BucketIamMember",
 		"cloud spanner":       "spanner/v1:",
 	} {
-		if got, err := Search(packages, tokens, query); err != nil || !strings.HasPrefix(urn.ShortType(got[0]), want) || !strings.HasSuffix(want, ":") && urn.ShortType(got[0]) != want {
+		if got, err := Search(packages, tokens, query); err != nil || !strings.HasPrefix(urn.ShortType(got[0]), want) ||
+			!strings.HasSuffix(want, ":") && urn.ShortType(got[0]) != want {
 			t.Errorf("%q finds %v first (%v), want %s", query, got[:min(len(got), 3)], err, want)
 		}
 	}

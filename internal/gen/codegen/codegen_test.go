@@ -73,7 +73,8 @@ func TestAddressOutputsGiveWay(t *testing.T) {
 		"Namespace": {"Name $name", "Namespace Namespace", "NamespaceOutput $namespace"},
 		"$name":     {"Name $name", "Namespace $namespace"},
 	} {
-		crd := `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: a.test, scope: Namespaced, names: {kind: Oven, plural: ovens},
+		crd := `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+			spec: {group: a.test, scope: Namespaced, names: {kind: Oven, plural: ovens},
 			versions: [{name: v1, served: true, schema: {openAPIV3Schema: {properties: {` + field + `: {type: string}}}}}]}}`
 		apis := must(openapi.ParseCRDs([]byte(crd), must(catalog.Load(schema.Kubernetes, "core/v1"))))
 		source := strings.Join(strings.Fields(string(must(Generate(Request{Root: "example/gen", Naming: naming, Added: apis}))[0].Source)), " ")
@@ -114,7 +115,8 @@ func TestUnusableFolders(t *testing.T) {
 func TestANewerDocumentRenamesNothing(t *testing.T) {
 	before := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{document("shapes", `"ratio"`, `"a-b"`)}}))[0]
 	newer := document("shapes", `"Unused"`, `"BulbList"`, `"ratio"`, `"aB": {"$ref": "BulbList"}, "a-b"`)
-	after := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{newer}, Names: map[string]Names{before.Dir: before.Names}}))[0]
+	after := must(Generate(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{newer},
+		Names: map[string]Names{before.Dir: before.Names}}))[0]
 	want := Names{"list/Bulb": "BulbList", "field/Lamp/a-b": "AB", "object/BulbList": "BulbListObject", "field/Lamp/aB": "ABField"}
 	maps.Copy(want, before.Names)
 	for key, name := range want {

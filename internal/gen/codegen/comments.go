@@ -25,7 +25,8 @@ func comment(paragraphs ...string) string {
 func wrap(text string) string {
 	var b strings.Builder
 	width := 0
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+	separates := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || r == unicode.ReplacementChar }
+	for word := range strings.FieldsFuncSeq(text, separates) {
 		// A line starts with a word, so that no tool takes it for a list or a build constraint.
 		if width > 0 && width+len(word) > commentWidth && isLetter(rune(word[0])) {
 			b.WriteByte('\n')

@@ -95,7 +95,7 @@ func (f *file) writeObject(id string, o *schema.Object) {
 	f.printf("%stype %s struct {\n", comment(name+" holds the fields of the API's "+o.Name+" as plain values.", o.Doc), name)
 	for _, field := range o.Fields {
 		plain := f.plainType(field.Type, key(kindEnum, o.Name, field.Name))
-		if field.Type.Kind == schema.Struct && f.use.knot[field.Type.Ref] == f.use.knot[id] {
+		if field.Type.Kind == schema.Struct && f.use.cycle[field.Type.Ref] == f.use.cycle[id] {
 			plain = "*" + plain
 		}
 		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(o.Name, field.Name), plain, tag("purlin", field.Name))

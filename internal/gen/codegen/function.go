@@ -62,7 +62,8 @@ func DeclareAll(req Request, f Function) (Source, error) {
 	var problems []error
 	for i, r := range f.Resources {
 		r.Taken = f.Taken
-		if calls[i], err = w.linkedCall(r); err != nil {
+		calls[i], err = w.linkedCall(r)
+		if err != nil {
 			problems = append(problems, diag.About("", strconv.Quote(r.Name), err))
 		}
 	}
@@ -188,7 +189,8 @@ func (w *function) output(piece Piece) (string, schema.Kind, bool) {
 			code, t = fmt.Sprintf("purlin.Lookup(%s, %q)", code, name), *t.Elem
 		case t.Kind == schema.Struct && isKey:
 			var ok bool
-			if code, t, ok = w.member(code, t.Ref, name); !ok {
+			code, t, ok = w.member(code, t.Ref, name)
+			if !ok {
 				return "", "", false
 			}
 		default:
@@ -202,7 +204,7 @@ func (w *function) output(piece Piece) (string, schema.Kind, bool) {
 func (w *function) member(code, id, name string) (string, schema.Type, bool) {
 	dir, object := splitID(id)
 	field := w.model.object(id).Fields.Find(name)
-	if field == nil || field.Type.Kind == schema.Struct && w.use.knot[field.Type.Ref] == w.use.knot[id] { // that one is a pointer
+	if field == nil || field.Type.Kind == schema.Struct && w.use.cycle[field.Type.Ref] == w.use.cycle[id] { // that one is a pointer
 		return "", schema.Type{}, false
 	}
 	return fmt.Sprintf("purlin.Apply(%s,\nfunc(v %s) (%s, error) { return v.%s, nil })", code, w.objectName(id),

@@ -157,7 +157,9 @@ func freeFormType(v value.Value) string {
 // quote returns a string literal that shows all that it holds: a raw one for lines of plain text.
 func quote(text string) string {
 	hidden := func(r rune) bool { return !strconv.IsPrint(r) && r != '\n' && r != '\t' }
-	if strings.Contains(strings.TrimSpace(text), "\n") && strconv.CanBackquote(strings.ReplaceAll(text, "\n", " ")) && !strings.ContainsFunc(text, hidden) {
+	hasLines := strings.Contains(strings.TrimSpace(text), "\n")
+	fitsRaw := strconv.CanBackquote(strings.ReplaceAll(text, "\n", " ")) && !strings.ContainsFunc(text, hidden)
+	if hasLines && fitsRaw {
 		return "`" + text + "`"
 	}
 	return strconv.Quote(text)

@@ -129,7 +129,8 @@ func (s *snippet) fields(h holder, path value.Path, v value.Value) string {
 		case field == nil:
 			s.refuse(at, "the object has this field, and the type's schema does not")
 		case !field.Flags.Has(unsettable | schema.Constant):
-			members = append(members, s.namers[h.dir].field(h.object, name)+": "+s.input(field.Type, place{at, h.dir, h.enumKey(*field)}, v.Get(name)))
+			input := s.input(field.Type, place{at, h.dir, h.enumKey(*field)}, v.Get(name))
+			members = append(members, s.namers[h.dir].field(h.object, name)+": "+input)
 		}
 	}
 	for _, field := range h.fields {

@@ -71,7 +71,8 @@ func TestSnippetsOfTheCatalogParse(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s, err := Declare(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{api}}, Declaration{Token: tokens[i], Name: "n", Inputs: sample(api, r.Args, 3)})
+		s, err := Declare(Request{Root: "example/gen", Naming: naming, Added: []*schema.API{api}},
+			Declaration{Token: tokens[i], Name: "n", Inputs: sample(api, r.Args, 3)})
 		if err != nil {
 			t.Errorf("%s: %v", tokens[i], err)
 		} else if formatted, err := format.Source([]byte(s.source())); err != nil || string(formatted) != s.source() {
@@ -83,7 +84,8 @@ func TestSnippetsOfTheCatalogParse(t *testing.T) {
 func TestSnippetsCompile(t *testing.T) {
 	t.Parallel()
 	apis := must(openapi.ParseCRDs(must(os.ReadFile("testdata/crd.yaml")), must(catalog.Load(schema.Kubernetes, "core/v1"))))
-	req := Request{Root: "example/gen", Naming: naming, Added: append(apis, document("shapes"), document("recursion"), document("clashes"), document("hostile"))}
+	req := Request{Root: "example/gen", Naming: naming,
+		Added: append(apis, document("shapes"), document("recursion"), document("clashes"), document("hostile"))}
 	project := t.TempDir()
 	for _, p := range must(Generate(req)) {
 		write(t, filepath.Join(project, "gen", p.Dir, "gen.go"), p.Source)
@@ -103,7 +105,8 @@ func TestSnippetsCompile(t *testing.T) {
 // vetProject makes a module of a folder, with the given main.go, and vets it.
 func vetProject(t *testing.T, project, main string) {
 	t.Helper()
-	goMod := "module example\ngo 1.26.8\nrequire " + runtimePath + " v0.0.0\nreplace " + runtimePath + " => \"" + filepath.ToSlash(must(filepath.Abs("../../.."))) + "\"\n"
+	goMod := "module example\ngo 1.26.8\nrequire " + runtimePath + " v0.0.0\nreplace " + runtimePath +
+		" => \"" + filepath.ToSlash(must(filepath.Abs("../../.."))) + "\"\n"
 	write(t, filepath.Join(project, "go.mod"), []byte(goMod))
 	write(t, filepath.Join(project, "main.go"), []byte(main))
 	vet := exec.CommandContext(t.Context(), "go", "vet", "./...")
@@ -127,7 +130,8 @@ func declareSecret(inputs value.Object, taken ...string) (Snippet, error) {
 }
 
 func TestSecretsGoToSettings(t *testing.T) {
-	s := must(declareSecret(allSecret(value.Object{"data": value.Object{"root": value.String("aHVudGVy")}.Value(), "type": value.String("hunter")}), "my.db.type"))
+	s := must(declareSecret(allSecret(value.Object{"data": value.Object{"root": value.String("aHVudGVy")}.Value(),
+		"type": value.String("hunter")}), "my.db.type"))
 	want := `if _, err := corev1.NewSecret(ctx, "my:db", &corev1.SecretArgs{
 	Data: purlin.RequireSecretConfig[map[string][]byte](ctx, "my.db.data"),
 	Type: purlin.RequireSecretConfig[string](ctx, "my.db.type.2"),
@@ -146,7 +150,8 @@ func TestSecretsGoToSettings(t *testing.T) {
 
 func TestInputsThatNoCodeCouldGive(t *testing.T) {
 	for field, inputs := range map[string]string{
-		"novel": `{"novel":1}`, "immutable": `{"immutable":"yes"}`, "data.k": `{"data":{"k":"!"}}`, "metadata.labels": `{"metadata":{"labels":[]}}`,
+		"novel": `{"novel":1}`, "immutable": `{"immutable":"yes"}`, "data.k": `{"data":{"k":"!"}}`,
+		"metadata.labels": `{"metadata":{"labels":[]}}`,
 	} {
 		if _, err := declareSecret(must(value.ParseJSON([]byte(inputs))).Fields()); err == nil || !strings.Contains(err.Error(), field) {
 			t.Errorf("%s gave the error %v", inputs, err)
@@ -158,7 +163,8 @@ func TestQuoteKeepsTextAndHidesNothing(t *testing.T) {
 	for _, text := range []string{"", awkward, "a\nb\n", "a\n`b", "a\r\nb", "a\n\u202eb", "a\n\xffb", "a\n\ufeffb", "é\n\tb"} {
 		code := quote(text)
 		literal, ok := must(parser.ParseExpr(code)).(*ast.BasicLit)
-		if !ok || literal.Kind != token.STRING || must(strconv.Unquote(literal.Value)) != text || strings.ContainsAny(code, "\r\x00\x1b\u202e\ufeff") {
+		if !ok || literal.Kind != token.STRING || must(strconv.Unquote(literal.Value)) != text ||
+			strings.ContainsAny(code, "\r\x00\x1b\u202e\ufeff") {
 			t.Errorf("%q became %s", text, code)
 		}
 	}

@@ -10,8 +10,8 @@ type usage struct {
 	dirs     map[string]bool
 	plain    map[string]bool // needs a plain struct
 	settable map[string]bool // needs Args and a List too
-	// knot is equal for objects that would contain each other, were it not for pointers.
-	knot map[string]int
+	// cycle is equal for objects that would contain each other, were it not for pointers: A has a B, which has an A.
+	cycle map[string]int
 }
 
 func (m model) usage() usage {
@@ -23,13 +23,13 @@ func (m model) usage() usage {
 			m.reach(r.Args, unsettable, use.settable)
 		}
 	}
-	knots := knotFinder{model: m, order: map[string]int{}, knot: map[string]int{}}
+	cycles := cycleFinder{model: m, order: map[string]int{}, cycle: map[string]int{}}
 	for id := range use.plain {
 		dir, _ := splitID(id)
 		use.dirs[dir] = true
-		knots.visit(id)
+		cycles.visit(id)
 	}
-	use.knot = knots.knot
+	use.cycle = cycles.cycle
 	return use
 }
 
@@ -42,16 +42,16 @@ func (m model) reach(fields schema.Fields, except schema.Flags, seen map[string]
 	}
 }
 
-// knotFinder finds the strongly connected components, by Tarjan's method, of the
+// cycleFinder finds the strongly connected components, by Tarjan's method, of the
 // graph in which an object leads to those that it holds outside any list or map.
-type knotFinder struct {
-	model       model
-	order, knot map[string]int
-	open        []string
+type cycleFinder struct {
+	model        model
+	order, cycle map[string]int
+	open         []string
 }
 
 // visit returns the earliest open object that id leads to, as its place in order.
-func (k *knotFinder) visit(id string) int {
+func (k *cycleFinder) visit(id string) int {
 	if place, seen := k.order[id]; seen {
 		return place
 	}
@@ -59,13 +59,13 @@ func (k *knotFinder) visit(id string) int {
 	k.order[id], k.open = place, append(k.open, id)
 	earliest := place
 	for _, f := range k.model.object(id).Fields {
-		if f.Type.Kind == schema.Struct && k.knot[f.Type.Ref] == 0 {
+		if f.Type.Kind == schema.Struct && k.cycle[f.Type.Ref] == 0 {
 			earliest = min(earliest, k.visit(f.Type.Ref))
 		}
 	}
 	if earliest == place {
 		for _, member := range k.open[depth:] {
-			k.knot[member] = place
+			k.cycle[member] = place
 		}
 		k.open = k.open[:depth]
 	}

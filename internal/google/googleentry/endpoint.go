@@ -25,7 +25,10 @@ func ParseEndpoint(text string) (string, error) {
 	u, err := url.Parse(text)
 	if err != nil || !transport.IsServer(u) {
 		// The text is not quoted, since it may hold a password.
-		return "", &diag.Error{Cause: errors.New("the endpoint is not the URL of a server"), Next: "write google, or a URL like http://127.0.0.1:8080"}
+		return "", &diag.Error{
+			Cause: errors.New("the endpoint is not the URL of a server"),
+			Next:  "write google, or a URL like http://127.0.0.1:8080",
+		}
 	}
 	return u.Scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
 }

@@ -119,6 +119,9 @@ func facts(schemas schema.Source, _ registry.Project, token schema.Token) (regis
 		API:       api,
 		Effects:   kubernetes.Effects(api, resource.Kube),
 		HoldsData: kubernetes.HoldsData(api, resource),
-		Proof:     registry.Proof{Level: "runs on a real API server", Meaning: "Built-in kinds are tested on a real kube-apiserver, with no kubelet."},
+		Proof: registry.Proof{
+			Level:   "runs on a real API server",
+			Meaning: "Built-in kinds are tested on a real kube-apiserver, with no kubelet.",
+		},
 	}, nil
 }

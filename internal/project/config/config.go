@@ -80,9 +80,11 @@ func parse(path string, data []byte) (*File, error) {
 		return nil, err
 	}
 	if !settings.IsNull() && settings.Kind() != value.KindObject {
-		return nil, textfile.Problem(path, contents.Config.Line, "config", "it is a "+settings.Kind().String(), "write one `key: value` a line under it")
+		return nil, textfile.Problem(path, contents.Config.Line, "config", "it is a "+settings.Kind().String(),
+			"write one `key: value` a line under it")
 	}
-	f := &File{Path: path, Values: settings.Fields().Clone(), Recipients: contents.Recipients, Envelope: contents.Key, document: *document, crlf: len(text) < len(data)}
+	f := &File{Path: path, Values: settings.Fields().Clone(), Recipients: contents.Recipients,
+		Envelope: contents.Key, document: *document, crlf: len(text) < len(data)}
 	allowed, err := decodeSetting(path, value.Keys(goal.AllowDataLoss), &contents.AllowDataLoss)
 	if err != nil {
 		return nil, err
@@ -125,7 +127,8 @@ func decodeSetting(path string, at value.Path, node *yaml.Node) (v value.Value, 
 	case node.Kind == yaml.MappingNode:
 		fields := value.Object{}
 		for _, e := range textfile.Entries(node) {
-			if v, err = decodeSetting(path, append(at, value.Key(e.Key.Value)), e.Value); err != nil {
+			v, err = decodeSetting(path, append(at, value.Key(e.Key.Value)), e.Value)
+			if err != nil {
 				return v, err
 			} else if !v.IsNull() {
 				fields[e.Key.Value] = v
@@ -135,7 +138,8 @@ func decodeSetting(path string, at value.Path, node *yaml.Node) (v value.Value, 
 	case node.Kind == yaml.SequenceNode:
 		items := make([]value.Value, len(node.Content))
 		for i, item := range node.Content {
-			if items[i], err = decodeSetting(path, append(at, value.Index(i)), item); err != nil {
+			items[i], err = decodeSetting(path, append(at, value.Index(i)), item)
+			if err != nil {
 				return v, err
 			} else if items[i].IsNull() {
 				return v, refuse(fmt.Sprintf("item %d of the list is empty", i+1), `remove it, or write ""`)

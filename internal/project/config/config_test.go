@@ -20,8 +20,9 @@ func load(t *testing.T, text string) (*File, error) {
 func TestValuesStayAsTyped(t *testing.T) {
 	for text, want := range map[string]string{
 		"": `{}`, "config:\n": `{}`, "\ufeffconfig:\r\n  a: |\r\n    x\r\n    y\r\n": `{"a":"x\ny\n"}`,
-		"config: {a: no, b: 1.10, c: 007, d: 2024-01-02, 5: 1e3, e: null, f: ''}": `{"5":"1e3","a":"no","b":"1.10","c":"007","d":"2024-01-02","f":""}`,
-		"config: {a: &a {k: !secret x}, b: {<<: *a, l: [1]}}":                     `{"a":{"k":{"$sealed":"x"}},"b":{"k":{"$sealed":"x"},"l":["1"]}}`,
+		"config: {a: no, b: 1.10, c: 007, d: 2024-01-02, 5: 1e3, e: null, f: ''}": `{"5":"1e3","a":"no",` +
+			`"b":"1.10","c":"007","d":"2024-01-02","f":""}`,
+		"config: {a: &a {k: !secret x}, b: {<<: *a, l: [1]}}": `{"a":{"k":{"$sealed":"x"}},"b":{"k":{"$sealed":"x"},"l":["1"]}}`,
 	} {
 		f, err := load(t, text)
 		if err != nil {
@@ -40,7 +41,8 @@ func TestLoadRefuses(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"version: 2\nnovel: 1": "upgrade Purlin", "confg: {}": `did you mean "config"`, "config: [a]": "it is a list",
-		"config:\n  a: 1\n  a: 2": "yaml:3: a: this key is set on line 2 too", "config:\n\ta: 1": "yaml:2", "config: {a: !secrt x}": "!secrt is unknown",
+		"config:\n  a: 1\n  a: 2": "yaml:3: a: this key is set on line 2 too",
+		"config:\n\ta: 1":         "yaml:2", "config: {a: !secrt x}": "!secrt is unknown",
 		"config: {a: [x, null]}": "item 2 of the list is empty", "config: {}\n---\nconfig: {}": "second YAML document",
 		"config: {a: !secret {user: x}}": "holds only", "config: &a {b: *a}": "contains itself", bomb: "limit of 16 MiB",
 		"config: {a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}": "limit of 200",
@@ -59,7 +61,8 @@ func TestEdit(t *testing.T) {
 		a      value.Value
 		after  string
 	}{
-		"comments":        {"# top\n" + head + "  # above\n  a: 1 # beside\n  b: 007\n", x, "# top\n" + head + "  # above\n  a: x # beside\n  b: 007\n"},
+		"comments": {"# top\n" + head + "  # above\n  a: 1 # beside\n  b: 007\n", x,
+			"# top\n" + head + "  # above\n  a: x # beside\n  b: 007\n"},
 		"comments alone":  {"# top\n", x, "# top\n" + head + "  a: x\n"},
 		"empty config":    {"version: 1\nconfig: # none\n", x, "version: 1\nconfig: # none\n  a: x\n"},
 		"list to text":    {head + "  a: # beside\n    - 1\n", x, head + "  a: x # beside\n"},
@@ -87,7 +90,8 @@ func TestEdit(t *testing.T) {
 
 func TestAnyTextSurvives(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 7))
-	pieces := []string{"", " ", "\n", "\r\n", "\t", "#", ": ", "- ", "<<", "~", "null", "1.0", "!secret", "*", "&", "'", `"`, "é", "\u2028", "\x00", "---", "a"}
+	pieces := []string{"", " ", "\n", "\r\n", "\t", "#", ": ", "- ", "<<", "~", "null", "1.0", "!secret",
+		"*", "&", "'", `"`, "é", "\u2028", "\x00", "---", "a"}
 	text := func() string { return pieces[r.IntN(len(pieces))] + pieces[r.IntN(len(pieces))] }
 	f, err := Load(Path(t.TempDir(), "dev"))
 	if err != nil {
@@ -137,7 +141,8 @@ func TestConsentIsReadFromTheTopAndFromConfig(t *testing.T) {
 		if err := f.Save(); err != nil {
 			t.Fatal(err)
 		}
-		if f, err = Load(path); err != nil {
+		f, err = Load(path)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if got := string(f.Values.Value().JSON()); got != step.want {

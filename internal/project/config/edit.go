@@ -19,7 +19,8 @@ import (
 
 // Set gives a key a value, or with null removes it.
 func (f *File) Set(key string, v value.Value) {
-	if f.Values[key] = v; v.IsNull() {
+	f.Values[key] = v
+	if v.IsNull() {
 		delete(f.Values, key)
 	}
 	settings := entry(f.root(), "config")
@@ -44,7 +45,8 @@ func (f *File) Reseal(reseal func(value.Value) (value.Value, error)) error {
 	replaced := map[string]value.Value{}
 	for queue := []*yaml.Node{&f.document}; len(queue) > 0; queue = queue[1:] {
 		node := queue[0]
-		if queue = append(queue, node.Content...); node.Kind != yaml.ScalarNode || node.Tag != secretTag {
+		queue = append(queue, node.Content...)
+		if node.Kind != yaml.ScalarNode || node.Tag != secretTag {
 			continue
 		}
 		if replaced[node.Value].IsNull() {

@@ -35,7 +35,8 @@ func put(mapping *yaml.Node, key string, node *yaml.Node) {
 		// The comment at a line's end belongs to a scalar, or to the key of a block.
 		name := mapping.Content[i]
 		comment := cmp.Or(mapping.Content[i+1].LineComment, name.LineComment)
-		if name.LineComment = ""; node.Kind == yaml.ScalarNode {
+		name.LineComment = ""
+		if node.Kind == yaml.ScalarNode {
 			node.LineComment = comment
 		} else {
 			name.LineComment = comment

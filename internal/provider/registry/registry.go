@@ -36,7 +36,7 @@ type Entry struct {
 // Registry finds the entry of a package.
 type Registry struct {
 	// Listed are the packages that are known in advance. They are the ones that a search
-	// covers, that doctor checks and whose settings are spell-checked.
+	// covers, and whose names are known well enough to catch a misspelled config key.
 	Listed []*Entry
 	// Resolve, if set, is asked for any other package. It returns nil if there is none.
 	Resolve func(name string) *Entry

@@ -74,13 +74,27 @@ func (s Settings) Has(name string) bool {
 	return slices.Contains(s.Names, name) || s.Takes != nil && s.Takes(name)
 }
 
-// IsCredential reports whether a setting of a default provider grants access.
-func (r Registry) IsCredential(key, text string) bool {
-	for _, entry := range r.Listed {
-		name, isOwn := entry.Settings.Name(key)
-		if isOwn && entry.Settings.Credentials != nil {
-			return len(entry.Settings.Credentials(value.Object{name: value.String(text)})) > 0
+// Owner returns the package whose default provider a config key is for, and the setting's name. The entry is nil for any other key.
+func (r Registry) Owner(key string) (*Entry, string) {
+	candidates := r.Listed
+	if pkg, _, hasPrefix := strings.Cut(key, ":"); hasPrefix {
+		if entry := r.Find(pkg); entry != nil {
+			candidates = []*Entry{entry}
 		}
 	}
-	return false
+	for _, entry := range candidates {
+		if name, isOwn := entry.Settings.Name(key); isOwn {
+			return entry, name
+		}
+	}
+	return nil, ""
+}
+
+// IsCredential reports whether a setting of a default provider grants access.
+func (r Registry) IsCredential(key, text string) bool {
+	entry, name := r.Owner(key)
+	if entry == nil || entry.Settings.Credentials == nil {
+		return false
+	}
+	return len(entry.Settings.Credentials(value.Object{name: value.String(text)})) > 0
 }

@@ -77,7 +77,7 @@ func Metadata(builtin *schema.API) map[string]*schema.Object {
 }
 
 // kindsByModule groups kinds by group and version.
-type kindsByModule map[string][]kind
+type kindsByModule map[string][]storedKind
 
 func readCRDs(data []byte) (kindsByModule, error) {
 	objects, err := readObjects(data)
@@ -118,8 +118,8 @@ func (modules kindsByModule) add(data []byte) error {
 	for _, version := range spec.Versions {
 		if module := spec.Group + "/" + version.Name; version.Served {
 			// Of two copies the later wins, as it would in the cluster.
-			others := slices.DeleteFunc(modules[module], func(k kind) bool { return k.Kind == spec.Names.Kind })
-			modules[module] = append(others, kind{
+			others := slices.DeleteFunc(modules[module], func(k storedKind) bool { return k.Kind == spec.Names.Kind })
+			modules[module] = append(others, storedKind{
 				groupVersionKind: groupVersionKind{spec.Group, version.Name, spec.Names.Kind},
 				plural:           spec.Names.Plural,
 				namespaced:       spec.Scope == "Namespaced",

@@ -101,7 +101,8 @@ func plain(n *yaml.Node) (decoded any, err error) {
 	case n.Kind == yaml.MappingNode:
 		fields := map[string]any{}
 		for _, e := range textfile.Entries(n) {
-			if fields[e.Key.Value], err = plain(e.Value); err != nil {
+			fields[e.Key.Value], err = plain(e.Value)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -109,7 +110,8 @@ func plain(n *yaml.Node) (decoded any, err error) {
 	case n.Kind == yaml.SequenceNode:
 		items := make([]any, len(n.Content))
 		for i, item := range n.Content {
-			if items[i], err = plain(item); err != nil {
+			items[i], err = plain(item)
+			if err != nil {
 				return nil, err
 			}
 		}

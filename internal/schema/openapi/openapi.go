@@ -43,8 +43,8 @@ type operation struct {
 
 type groupVersionKind struct{ Group, Version, Kind string }
 
-// kind is a type of object that the server stores.
-type kind struct {
+// storedKind is a type of object that the server stores.
+type storedKind struct {
 	groupVersionKind
 	plural     string
 	namespaced bool
@@ -95,7 +95,7 @@ func errTooLarge() error { return fmt.Errorf("it is larger than the limit of %d 
 
 // kinds returns the kinds that can be created, read, patched and deleted, and the
 // qualifier that the names of their schemas start with.
-func (d *document) kinds() (kinds []kind, qualifier string) {
+func (d *document) kinds() (kinds []storedKind, qualifier string) {
 	names := map[groupVersionKind]string{}
 	for _, name := range slices.Sorted(maps.Keys(d.Components.Schemas)) {
 		if n := d.Components.Schemas[name]; n != nil {
@@ -111,7 +111,7 @@ func (d *document) kinds() (kinds []kind, qualifier string) {
 		}
 		_, hasStatus := d.Paths[path+"/{name}/status"]
 		qualifier, _ = splitName(names[create.Kind])
-		kinds = append(kinds, kind{
+		kinds = append(kinds, storedKind{
 			groupVersionKind: create.Kind,
 			plural:           path[strings.LastIndexByte(path, '/')+1:],
 			namespaced:       strings.Contains(path, "/{namespace}/"),

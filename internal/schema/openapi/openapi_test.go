@@ -76,7 +76,8 @@ func TestBuiltInKinds(t *testing.T) {
 		{"DeploymentSpec", "template", *ref("core/v1.PodTemplateSpec"), schema.Required},
 		{"ControllerRevision", "data", schema.Type{Kind: schema.Any}, 0},
 	})
-	if diff := cmp.Diff(&schema.Kube{Kind: "ConfigMap", Plural: "configmaps", Namespaced: true, Patch: true}, core.Resources["ConfigMapPatch"].Kube); diff != "" {
+	if diff := cmp.Diff(&schema.Kube{Kind: "ConfigMap", Plural: "configmaps", Namespaced: true, Patch: true},
+		core.Resources["ConfigMapPatch"].Kube); diff != "" {
 		t.Error(diff)
 	}
 	if core.Resources["Namespace"].Kube.Namespaced || core.Resources["Binding"] != nil || apis["authorization.k8s.io/v1"] != nil {
@@ -158,7 +159,8 @@ func TestCRDFileMatchesTheServersDocument(t *testing.T) {
 	checkFields(t, apis[1], []fieldCase{{"Widget", "spec", schema.Type{Kind: schema.Any}, 0}})
 
 	body, _ := yaml.YAMLToJSON([]byte(widgets))
-	if status, reply := cluster.Do(t, "POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", string(body)); status != http.StatusCreated {
+	if status, reply := cluster.Do(t, "POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
+		string(body)); status != http.StatusCreated {
 		t.Fatal(reply)
 	}
 	for _, api := range apis {
@@ -190,15 +192,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		wide = append(wide, b, 0)
 	}
 	for name, file := range map[string]string{
-		"BOM and CRLF":   "\ufeff" + strings.ReplaceAll(widgets, "\n", "\r\n"),
-		"UTF-16":         string(wide),
-		"among others":   "---\n# nothing\n---\nkind: Shelf\nitems: 3\n---\n" + widgets + "...\n---\n",
-		"twice":          widgets + "---\n" + widgets,
-		"a List":         "kind: List\nitems:\n- kind: Pod\n- " + strings.ReplaceAll(widgets, "\n", "\n  "),
-		"JSON":           "\ufeff" + strings.ReplaceAll(tabbed.String(), "\n", "\r\n"),
-		"a JSON List":    `{"kind": "List", "items": [` + string(compact) + `]}`,
-		"JSON in a row":  `{"kind": "Pod", "note": "\ud83d\ude00"}` + "\n" + string(compact),
-		"with an anchor": strings.NewReplacer("{a: {type: string}}", "{a: &text {type: string}}", "{phase: {type: string}}", "{phase: {<<: *text}}").Replace(widgets),
+		"BOM and CRLF":  "\ufeff" + strings.ReplaceAll(widgets, "\n", "\r\n"),
+		"UTF-16":        string(wide),
+		"among others":  "---\n# nothing\n---\nkind: Shelf\nitems: 3\n---\n" + widgets + "...\n---\n",
+		"twice":         widgets + "---\n" + widgets,
+		"a List":        "kind: List\nitems:\n- kind: Pod\n- " + strings.ReplaceAll(widgets, "\n", "\n  "),
+		"JSON":          "\ufeff" + strings.ReplaceAll(tabbed.String(), "\n", "\r\n"),
+		"a JSON List":   `{"kind": "List", "items": [` + string(compact) + `]}`,
+		"JSON in a row": `{"kind": "Pod", "note": "\ud83d\ude00"}` + "\n" + string(compact),
+		"with an anchor": strings.NewReplacer("{a: {type: string}}", "{a: &text {type: string}}",
+			"{phase: {type: string}}", "{phase: {<<: *text}}").Replace(widgets),
 	} {
 		if diff := cmp.Diff(parse(widgets), parse(file)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
@@ -214,10 +217,11 @@ func TestBadCRDFiles(t *testing.T) {
 		"in a List":      {"kind: List\r\nitems:\r\n- kind: Pod\r\n- kind: CustomResourceDefinition\r\n", "line 4: "},
 		"in a JSON List": {"{\"kind\": \"List\", \"items\": [\n{},\n{\"kind\": \"CustomResourceDefinition\"}]}", "line 3: "},
 		"no spec":        {"apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n", `spec.group is ""`},
-		"wrong type":     {"# one\n---\n" + strings.Replace(widgets, "served: true", "served: [1]", 1), `line 3: the CRD "widgets.example.test": versions.served cannot be of type array`},
-		"a key twice":    {widgets + "kind: Other\n", "kind: this key is set on line 2 too"},
-		"old version":    {strings.Replace(widgets, "k8s.io/v1", "k8s.io/v1beta1", 1), "only apiextensions.k8s.io/v1"},
-		"path as name":   {strings.Replace(widgets, "group: example.test", "group: ../up", 1), `spec.group is "../up"`},
+		"wrong type": {"# one\n---\n" + strings.Replace(widgets, "served: true", "served: [1]", 1),
+			`line 3: the CRD "widgets.example.test": versions.served cannot be of type array`},
+		"a key twice":  {widgets + "kind: Other\n", "kind: this key is set on line 2 too"},
+		"old version":  {strings.Replace(widgets, "k8s.io/v1", "k8s.io/v1beta1", 1), "only apiextensions.k8s.io/v1"},
+		"path as name": {strings.Replace(widgets, "group: example.test", "group: ../up", 1), `spec.group is "../up"`},
 		"too deep": {strings.Replace(widgets, "{x-kubernetes-int-or-string: true}",
 			strings.Repeat("{type: array, items: ", 250)+"{}"+strings.Repeat("}", 250), 1), "limit of 200"},
 	} {

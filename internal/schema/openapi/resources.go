@@ -17,7 +17,7 @@ const (
 
 // build makes the API of kinds that share a group and version. It starts with the
 // shared objects, which a CRD does not describe itself.
-func build(kinds []kind, schemas map[string]*node, qualifier string, shared map[string]*schema.Object) (*schema.API, error) {
+func build(kinds []storedKind, schemas map[string]*node, qualifier string, shared map[string]*schema.Object) (*schema.API, error) {
 	b := builder{schemas: schemas, qualifier: qualifier, reserved: map[string]bool{}, api: &schema.API{
 		Package:   schema.Kubernetes,
 		Name:      cmp.Or(kinds[0].Group, "core"),
@@ -26,7 +26,7 @@ func build(kinds []kind, schemas map[string]*node, qualifier string, shared map[
 		Objects:   map[string]*schema.Object{},
 	}}
 	maps.Copy(b.api.Objects, shared)
-	slices.SortFunc(kinds, func(x, y kind) int { return strings.Compare(x.Kind, y.Kind) })
+	slices.SortFunc(kinds, func(x, y storedKind) int { return strings.Compare(x.Kind, y.Kind) })
 	for _, k := range kinds {
 		b.reserved[k.Kind], b.reserved[k.Kind+"Patch"] = true, true
 	}
@@ -42,7 +42,7 @@ func build(kinds []kind, schemas map[string]*node, qualifier string, shared map[
 	return b.api, b.err
 }
 
-func (b *builder) kindObject(k kind) *schema.Object {
+func (b *builder) kindObject(k storedKind) *schema.Object {
 	root := k.root.withTypeMeta()
 	if root.PreserveUnknown { // or else a kind with no schema could be given nothing
 		for _, name := range []string{"spec", "status"} {
@@ -68,7 +68,7 @@ func markKind(object *schema.Object, gvk groupVersionKind, hasStatus bool) {
 	}
 }
 
-func resource(k kind, object *schema.Object, patch bool) *schema.Resource {
+func resource(k storedKind, object *schema.Object, patch bool) *schema.Resource {
 	r := &schema.Resource{
 		Name:   k.Kind,
 		Doc:    object.Doc,
