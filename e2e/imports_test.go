@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -60,7 +63,7 @@ func TestImportRules(t *testing.T) {
 		"google/lifecycle":  {"google/emulator"},
 		"google/emulator":   {"provider", "engine", "state", "google/quirks", "google/resname", "google/transport"},
 		"gen/codegen":       {"provider", "engine", "net/http"},
-		"workspace":         {"ui", "cli", "pulumi", "google.golang.org/grpc", "kubernetes", "google/emulator", "provider/builtin"},
+		"workspace":         {"ui", "cli", "pulumi", "google.golang.org/grpc", "kubernetes/kubeapi", "google/emulator", "provider/builtin"},
 		"pulumi":            {"cli", "github.com/pulumi/pulumi/sdk/v3/go"},
 		"pulumi/dialect":    append([]string{"pulumi", "google.golang.org"}, clouds...),
 		"provider/registry": append([]string{"engine", "state", "gen", "pulumi"}, clouds...),
@@ -80,7 +83,10 @@ func TestDirectImportRules(t *testing.T) {
 	imports := listImports(t, "Imports")
 	io := []string{"os", "io/fs", "net/http", "database/sql", "syscall"}
 	checkRules(t, map[string][]string{"plan": imports["plan"]}, map[string][]string{"plan": io}) // planfile, below it, saves plans
-	checkRules(t, imports, map[string][]string{"cli/doctor": {"google", "kubernetes"}})
+	checkRules(t, imports, map[string][]string{
+		"google/model": {"os", "io/fs", "context", "google/rest", "google/credentials"},
+		"cli/doctor":   {"google", "kubernetes"},
+	})
 
 	for pkg, all := range imports {
 		uses := func(cloud string) bool {
@@ -89,6 +95,23 @@ func TestDirectImportRules(t *testing.T) {
 		mayUseBoth := withinAny(pkg, []string{"provider/builtin", "purlin/bench"})
 		if uses("google") && uses("kubernetes") && !mayUseBoth {
 			t.Errorf("%s imports both clouds; ask their registry entries instead", pkg)
+		}
+	}
+}
+
+// The model describes requests and reads replies, so it imports their types. It must name nothing that sends one.
+func TestTheGoogleModelSendsNothing(t *testing.T) {
+	t.Parallel()
+	sends := regexp.MustCompile(`\b(http|transport)\.(Client|DefaultClient|NewHTTP|Transport|Get|Head|Post|Sleep|Backoff)\b`)
+	files, err := filepath.Glob("../internal/google/model/*.go")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("the model has no files: %v", err)
+	}
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		must(t, err)
+		if found := sends.Find(source); found != nil {
+			t.Errorf("%s uses %s", file, found)
 		}
 	}
 }

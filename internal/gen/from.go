@@ -13,9 +13,11 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/schema/discovery"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
+
+// maxDescription is the most bytes that ReadFrom takes, whatever their format.
+const maxDescription = 256 << 20
 
 // ReadFrom reads a description of types, such as a Discovery document, from a path or an
 // http(s) URL. AllowHost is a host that the user agrees may be sent credentials.
@@ -52,14 +54,14 @@ func readLimited(open func() (io.ReadCloser, error)) ([]byte, error) {
 		return nil, err
 	}
 	defer reader.Close()
-	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", discovery.MaxSize>>20)
+	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", maxDescription>>20)
 	if file, ok := reader.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > discovery.MaxSize {
+		if info, err := file.Stat(); err == nil && info.Size() > maxDescription {
 			return nil, tooLarge
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, discovery.MaxSize+1))
-	if len(data) > discovery.MaxSize {
+	data, err := io.ReadAll(io.LimitReader(reader, maxDescription+1))
+	if len(data) > maxDescription {
 		return nil, tooLarge
 	}
 	return data, err

@@ -48,7 +48,7 @@ func TestFullCopyIsWhatGoNeeds(t *testing.T) {
 	p := &Project{Dir: t.TempDir()}
 	put(t, filepath.Join(p.Dir, "go.mod"), "module m\n")
 	if err := p.WriteFullRuntime(internal.Source()); err != nil || !p.HasFullRuntime() {
-		t.Fatalf("%v\nadd what is missing to source.go or internal/source.go", err)
+		t.Fatalf("%v\nadd what is missing to source.go", err)
 	}
 	var got []string
 	err := fs.WalkDir(os.DirFS(filepath.Join(p.Dir, RuntimeDir)), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -63,7 +63,7 @@ func TestFullCopyIsWhatGoNeeds(t *testing.T) {
 	want := imported(t, ".", `{{if eq .Module.Path "`+runtimeModule+`"}}`+files+"{{end}}")
 	want = slices.DeleteFunc(want, func(name string) bool { return name == runtimeModule+"/source.go" })
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
-		t.Errorf("the copy differs from the source; see source.go and internal/source.go: %v\n%s", err, diff)
+		t.Errorf("the copy differs from the source; see source.go: %v\n%s", err, diff)
 	}
 	// This fails if the project's go.mod or go.sum lacks a line.
 	goList(t, p.Dir, "-deps", runtimeModule+"/purlintest")
