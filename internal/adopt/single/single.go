@@ -40,20 +40,16 @@ func (s *Source) Result() Result { return s.result }
 
 // Records implements adopt.Source.
 func (s *Source) Records(ctx context.Context, draft *adopt.Draft) ([]adopt.Import, error) {
-	envelope := draft.State().Envelope
-	err := draft.Stack.Edit(ctx, Command, false, func(e *engine.Editor) error {
-		return e.Import(s.Token, s.Name, s.ID, func(r *state.Record) error {
-			s.result.Record = r
-			return nil
-		})
+	var entry state.Entry
+	err := draft.Stack.Edit(ctx, Command, false, func(e *engine.Editor) (err error) {
+		entry, err = e.ImportEntry(s.Token, s.Name, s.ID)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	// The record goes back in clear, to be sealed at the write under the key that its settings get.
-	meta := draft.State().Meta
-	meta.Envelope = envelope
-	return nil, draft.Add(ctx, state.Entry{Meta: &meta, Put: []*state.Record{s.result.Record}})
+	s.result.Record = entry.Put[0]
+	return nil, draft.Add(ctx, entry)
 }
 
 // WriteCode implements adopt.Source.

@@ -35,13 +35,13 @@ func (p *page) change(c value.Change, color Color, note string) {
 			p.line(map[byte]Color{'+': Green, '-': Red, '@': Faint}[line[0]], indent+"    %s", line)
 		}
 	default:
-		before, after := withoutLikeEnds(show(c.Old), show(c.New))
+		before, after := trimCommonEnds(show(c.Old), show(c.New))
 		p.line(color, indent+"~ %s: %s → %s%s", c.Path, before, after, note)
 	}
 }
 
-// withoutLikeEnds cuts from two long values what both start and end with, but for some context.
-func withoutLikeEnds(before, after string) (string, string) {
+// trimCommonEnds cuts from two long values what both start and end with, but for some context.
+func trimCommonEnds(before, after string) (string, string) {
 	const long, context = 200, 30
 	if min(len(before), len(after)) <= long || before == after {
 		return before, after

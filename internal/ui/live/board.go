@@ -109,8 +109,8 @@ func (b *board) link(t *task, step *plan.Step) {
 	}
 }
 
-// hear takes in an event, and reports whether the picture says all that it does.
-func (b *board) hear(e engine.Event, now time.Time) (passing bool) {
+// update applies an event. It reports whether the board shows all of it, so that it needs no line of its own.
+func (b *board) update(e engine.Event, now time.Time) (passing bool) {
 	t := b.tasks[taskID{e.URN, e.Action == plan.Delete}]
 	if t == nil || t.over || t.action == "" {
 		return false
@@ -136,8 +136,8 @@ func (b *board) hear(e engine.Event, now time.Time) (passing bool) {
 	return false
 }
 
-// answer ends a step that the engine has finished with, though it made no call.
-func (b *board) answer(u urn.URN, ok bool) {
+// endWithoutCall ends a step that the engine has finished with, though it made no call.
+func (b *board) endWithoutCall(u urn.URN, ok bool) {
 	if t := b.tasks[taskID{urn: u}]; t != nil && !t.over {
 		if t.other != nil && t.other.started.IsZero() {
 			t.other.over = true

@@ -41,9 +41,9 @@ func (s *scene) declare(count int) {
 	}
 }
 
-func (s *scene) answer(u urn.URN, ok bool) {
+func (s *scene) endWithoutCall(u urn.URN, ok bool) {
 	if s.answered++; s.board != nil {
-		s.board.answer(u, ok)
+		s.board.endWithoutCall(u, ok)
 	}
 }
 

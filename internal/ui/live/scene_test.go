@@ -48,10 +48,10 @@ func play(p *plan.Plan, events ...string) *scene {
 	for _, event := range events {
 		words := append(strings.SplitN(event, " ", 4), "")
 		if words[0] == "answer" {
-			s.answer(named(words[1]), true)
+			s.endWithoutCall(named(words[1]), true)
 			continue
 		}
-		s.board.hear(engine.Event{Type: engine.EventType(words[0]), Action: plan.Action(words[1]), URN: named(words[2]), Text: words[3]}, s.since)
+		s.board.update(engine.Event{Type: engine.EventType(words[0]), Action: plan.Action(words[1]), URN: named(words[2]), Text: words[3]}, s.since)
 	}
 	return s
 }

@@ -115,7 +115,7 @@ func (v *View) Apply(p *plan.Plan) {
 func (v *View) Event(e engine.Event) {
 	passing := false
 	v.change(func(s *scene) {
-		passing = s.board != nil && s.board.hear(e, time.Now())
+		passing = s.board != nil && s.board.update(e, time.Now())
 	})
 	if !passing {
 		v.text.Event(e)

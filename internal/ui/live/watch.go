@@ -42,7 +42,7 @@ func (t tap) Stream() {
 func (t tap) Register(g goal.Goal, reply func(goal.Result)) {
 	u := g.URN
 	t.Monitor.Register(g, func(result goal.Result) {
-		t.view.change(func(s *scene) { s.answer(u, !result.Failed) })
+		t.view.change(func(s *scene) { s.endWithoutCall(u, !result.Failed) })
 		reply(result)
 	})
 }
