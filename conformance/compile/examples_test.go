@@ -22,7 +22,9 @@ func TestExplainsExamplesCompile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	request := gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: slices.Clone(project.StarterTypes), FactsOnly: true}
+	request := gen.AddRequest{
+		Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: slices.Clone(project.StarterTypes), FactsOnly: true,
+	}
 	kinds := map[string]int{}
 	for i, token := range sampleOfTypes() {
 		example, err := explain.ExampleOf(t.Context(), builtin.Registry(), p.Dir, p.Module, token)

@@ -14,7 +14,9 @@ func TestNewProjectRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true}); err != nil {
+	if _, err := gen.Add(t.Context(), gen.AddRequest{
+		Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module, Types: project.StarterTypes, FactsOnly: true,
+	}); err != nil {
 		t.Fatal(err)
 	}
 	r := &recorder{outputs: object(t, `{"selfLink":"https://link"}`)}
