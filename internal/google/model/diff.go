@@ -166,6 +166,7 @@ func (d Differ) changes(path value.Path, before, after value.Value) []value.Chan
 	var changes []value.Change
 	switch list, keyed := d.compare.membersAt(path); {
 	case value.Equal(before, after) && !after.HasUnknown():
+	case d.kind.Shape.fieldAt(path).Flags.Has(schema.OutputOnly): // it was recorded as an input before a rule marked it
 	case keyed && !after.IsUnknown():
 		return list.differences(before, after)
 	case opens(before, after) || opens(after, before):
