@@ -5,174 +5,224 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/kubernetes/cluster"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kinds"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
+	"github.com/purlin-iac/purlin/internal/kubernetes/patch"
+	"github.com/purlin-iac/purlin/internal/kubernetes/peers"
+	"github.com/purlin-iac/purlin/internal/kubernetes/quirks"
+	"github.com/purlin-iac/purlin/internal/kubernetes/record"
+	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// maxAutoName fits the kinds whose controllers add to the name: CronJob, StatefulSet.
-const maxAutoName = 52
+// Inputs that ask for another tool's behavior. Check moves them to Private, so the
+// stored inputs are the same with or without them.
+const (
+	// CreatesTargetInput makes a patch create a target that is missing.
+	CreatesTargetInput = "$createsTarget"
+	// DeadlineWinsInput lets a mutation's deadline outrank the timeout annotation.
+	DeadlineWinsInput = "$deadlineWins"
+)
+
+// checker makes resources of what a program or a user gives: it validates, names and places them.
+type checker struct {
+	cluster   *cluster.Cluster
+	kinds     *kinds.Resolver
+	peers     *peers.Registry
+	namespace value.Value // the setting
+	used      cluster.Used
+	kept      keptNamespaces
+}
 
 // Check implements provider.Provider. It connects, to learn the cluster's id.
 func (p *Provider) Check(ctx context.Context, request provider.CheckRequest) (provider.Checked, error) {
-	s, err := p.blank(ctx, request.URN, request.Old, request.Suffix)
+	return p.checker.check(ctx, request)
+}
+
+func (c *checker) check(ctx context.Context, request provider.CheckRequest) (provider.Checked, error) {
+	r, err := c.blank(ctx, request.URN, request.Old, request.Suffix)
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	request.Inputs = s.takeHabits(request.Inputs)
-	var problems []error
-	for key, constant := range map[string]string{"apiVersion": s.addr.apiVersion, "kind": s.addr.kind} {
-		if given := request.Inputs.Get(key); given.Kind() == value.KindString && given.Text() != constant {
-			cause := fmt.Errorf("it is always %q for this type, not %s", constant, given)
-			problems = append(problems, &diag.Error{Field: key, Cause: cause, Next: "leave it out"})
-		}
-		request.Inputs[key] = value.String(constant) // takeHabits made a copy
-	}
-	coerced, warnings, invalid := s.shape.coerce(s.withoutPlaceholders(request.Inputs), s.patch)
-	problems = append(problems, invalid...)
-	s.inputs = withoutAnnotations(s.shape.markSecrets(coerced.Value()), creationAnnotation).Fields()
-	if err := errors.Join(append(problems, s.checkDirectives(), s.name(request))...); err != nil {
+	warnings, problems := setInputs(r, request.Inputs)
+	if err := errors.Join(append(problems, checkDirectives(r), setName(r, request))...); err != nil {
 		return provider.Checked{}, err
 	}
-	defaults, err := s.place(ctx, request.Old)
+	client, defaults, err := c.place(ctx, r, request.Old)
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	s.manager = cmp.Or(directive(s.inputs, managerDirective).Text(), s.manager)
-	s.introduce()
-	s.define()
-	return provider.Checked{Object: s.declared(), Warnings: warnings, Defaults: defaults}, nil
+	r.Manager = cmp.Or(meta.Annotation(r.Inputs, meta.ManagerDirective).Text(), r.Manager)
+	r.Introduce()
+	if r.Quirks.Defines && !r.Patch {
+		c.kinds.Define(client, r.Inputs)
+	}
+	return provider.Checked{Object: r.Declared(), Warnings: warnings, Defaults: defaults}, nil
 }
 
-// withoutPlaceholders drops the empty fields that generators of manifests leave for
-// the cluster to fill in.
-func (s *subject) withoutPlaceholders(inputs value.Object) value.Object {
-	empty := func(field string) bool {
-		kind := inputs[field].Kind()
-		return (kind == value.KindObject || kind == value.KindList) && inputs[field].IsZero()
-	}
-	if empty("status") {
-		inputs = inputs.With(value.Keys("status"), value.Value{})
-	}
-	if q := s.quirks; q.derived != "" && empty(q.derived) && !inputs[q.derivedBy].IsNull() {
-		inputs = inputs.With(value.Keys(q.derived), value.Value{})
-	}
-	return inputs
-}
-
-// blank returns the subject for a type, with what carries over from old and no inputs yet.
-func (p *Provider) blank(ctx context.Context, resource urn.URN, old *provider.Object, suffix string) (*subject, error) {
-	var stored record
+// blank returns a resource of a type, with what carries over from old and no inputs yet.
+func (c *checker) blank(ctx context.Context, name urn.URN, old *provider.Object, suffix string) (*resource.Resource, error) {
+	var stored record.Record
 	if old != nil {
-		stored = readRecord(old.Private)
+		stored = record.Read(old.Private)
 	}
-	found, err := p.schemaOf(ctx, canonical(resource.Type()), stored)
+	found, err := c.kinds.Find(ctx, name.Type(), stored)
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{provider: p, urn: resource, shape: found.shape}
-	if stored.patch == found.kube.Patch {
-		s.record = stored
+	r := &resource.Resource{URN: name, Shape: found.Shape, Addr: found.Address(), Registry: c.peers}
+	if stored.Patch == found.Kube.Patch {
+		r.Record = stored
 	}
-	s.plural, s.namespaced, s.patch = found.kube.Plural, found.kube.Namespaced, found.kube.Patch
-	s.aggregated = s.aggregated || found.aggregated
-	if s.patch {
-		s.manager = cmp.Or(s.manager, patchManagerPrefix+suffix)
+	r.Plural, r.Namespaced, r.Patch = found.Kube.Plural, found.Kube.Namespaced, found.Kube.Patch
+	r.Aggregated = r.Aggregated || found.Aggregated
+	if r.Patch {
+		r.Manager = cmp.Or(r.Manager, record.PatchManagerPrefix+suffix)
 	} else {
-		s.manager = cmp.Or(s.manager, objectManager)
+		r.Manager = cmp.Or(r.Manager, record.ObjectManager)
 	}
-	key, _ := keyOf(canonical(resource.Type()))
-	s.addr = address{apiVersion: key.apiVersion(), kind: found.kube.Kind, plural: s.plural, namespaced: s.namespaced}
-	s.quirks = quirksOf(s.addr)
-	return s, nil
+	r.Quirks = quirks.Of(r.Addr.Group(), r.Addr.Kind)
+	return r, nil
 }
 
-// name checks the given name, or makes one.
-func (s *subject) name(request provider.CheckRequest) error {
-	path := metaPath("name")
-	name, prefix := s.inputs.At(path), s.inputs.Get("metadata", "generateName")
-	switch s.autoNamed = name.IsNull(); {
-	case !s.autoNamed:
-	case s.patch:
-		return &diag.Error{Field: path.String(), Cause: errors.New("a patch needs the name of the object to change"), Next: "set it"}
-	case s.quirks.fixedName:
-		return &diag.Error{Field: path.String(), Cause: fmt.Errorf("a %s cannot have an automatic name", s.addr.kind), Next: "set it"}
-	case request.Old != nil && request.Old.AutoNamed:
-		name = request.Old.Inputs.At(path)
-	case prefix.IsUnknown():
-		name = prefix
-	case prefix.Text() != "": // a name that the server picked could not be found after a crash
-		name = value.String(prefix.Text() + request.Suffix).SecretIf(prefix.IsSecret())
-	default:
-		name = value.String(autoName(s.urn.Name(), request.Suffix))
+// setInputs gives a resource the program's inputs, in wire form and with their secrets marked.
+func setInputs(r *resource.Resource, given value.Object) (warnings []string, problems []error) {
+	inputs := given.Clone()
+	r.MakesTarget, r.DeadlineWins = inputs[CreatesTargetInput].Bool(), inputs[DeadlineWinsInput].Bool()
+	delete(inputs, CreatesTargetInput)
+	delete(inputs, DeadlineWinsInput)
+	for _, constant := range []struct{ key, text string }{{"apiVersion", r.Addr.APIVersion}, {"kind", r.Addr.Kind}} {
+		if stated := inputs[constant.key]; stated.Kind() == value.KindString && stated.Text() != constant.text {
+			cause := fmt.Errorf("it is always %q for this type, not %s", constant.text, stated)
+			problems = append(problems, &diag.Error{Field: constant.key, Cause: cause, Next: "leave it out"})
+		}
+		inputs[constant.key] = value.String(constant.text)
 	}
-	if s.autoNamed {
-		s.inputs = s.inputs.With(path, name)
-	}
-	return checkName(path, name, s.quirks.checkName)
+	dropPlaceholders(inputs, r.Quirks)
+	coerced, warnings, invalid := r.Shape.Coerce(inputs, r.Patch)
+	r.Inputs = meta.WithoutAnnotations(r.Shape.MarkSecrets(coerced.Value()), meta.CreationAnnotation).Fields()
+	return warnings, append(problems, invalid...)
 }
 
-func autoName(logical, suffix string) string {
-	words := strings.FieldsFunc(strings.ToLower(logical), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	stem := strings.Join(words, "-")
-	if stem == "" || stem[0] < 'a' {
-		stem = "r" + stem
+// dropPlaceholders deletes the empty fields that generators of manifests leave for the cluster to fill in.
+func dropPlaceholders(inputs value.Object, kind *quirks.Kind) {
+	empty := func(field string) bool {
+		v := inputs[field]
+		return (v.Kind() == value.KindObject || v.Kind() == value.KindList) && v.IsZero()
 	}
-	return strings.TrimRight(stem[:min(len(stem), maxAutoName-len(suffix)-1)], "-") + "-" + suffix
+	if empty("status") {
+		delete(inputs, "status")
+	}
+	if kind.Derived != "" && empty(kind.Derived) && !inputs[kind.DerivedBy].IsNull() {
+		delete(inputs, kind.Derived)
+	}
 }
 
-func checkName(path value.Path, name value.Value, rule func(string) []string) error {
-	text := name.Text()
-	var faults []string
-	switch {
-	case name.IsSecret():
-		return &diag.Error{Field: path.String(), Cause: errors.New("it cannot be secret, since it identifies the object"), Next: "use a value that is not secret"}
-	case name.Kind() != value.KindString:
-	case text == "" || text == "." || text == ".." || strings.ContainsAny(text, "/%"):
-		faults = []string{`it may not be empty, "." or "..", or contain "/" or "%"`}
-	case rule != nil:
-		faults = rule(text)
+func checkDirectives(r *resource.Resource) error {
+	if r.Patch {
+		return errors.Join(meta.CheckDirectives(r.Inputs), patch.CheckRemovals(r))
 	}
-	if faults == nil {
-		return nil
+	for _, name := range []string{meta.CreateDirective, meta.RemoveDirective} {
+		if !meta.Annotation(r.Inputs, name).IsNull() {
+			return &diag.Error{
+				Field: meta.AnnotationPath(name).String(),
+				Cause: errors.New("only a patch has this option"),
+				Next:  "remove it, or use the type " + r.Addr.Kind + "Patch",
+			}
+		}
 	}
-	return &diag.Error{Field: path.String(), Cause: fmt.Errorf("%q is not a valid name: %s", text, strings.Join(faults, "; ")), Next: "choose another"}
+	return meta.CheckDirectives(r.Inputs)
 }
 
-// place settles the cluster and the namespace. It returns the default that an existing object keeps.
-func (s *subject) place(ctx context.Context, old *provider.Object) (kept provider.Defaults, err error) {
-	path := metaPath("namespace")
-	namespace := s.inputs.At(path)
-	if namespace.IsZero() {
-		namespace = s.provider.config.Settings[namespaceSetting].Reveal()
+// place settles the cluster and the namespace. It returns the client, which is nil while
+// the cluster is unknown, and the default that an existing object keeps.
+func (c *checker) place(ctx context.Context, r *resource.Resource, old *provider.Object) (*kubeapi.Client, provider.Defaults, error) {
+	path := meta.Path("namespace")
+	given := r.Inputs.At(path)
+	namespace := given
+	if given.IsZero() {
+		namespace = c.namespace
 	}
-	if s.namespaced && !namespace.IsZero() {
+	if r.Namespaced && !namespace.IsZero() {
 		if err := checkName(path, namespace, validation.IsDNS1123Label); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	if !s.provider.offline() {
-		if s.client, err = s.provider.Client(ctx); err != nil {
-			return nil, err
+	client, err := c.admittedClient(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if client != nil {
+		r.BindTo(client)
+	}
+	var kept provider.Defaults
+	switch {
+	case !r.Namespaced: // it is dropped, as kubectl does, since charts often set one
+		r.Inputs = r.Inputs.With(path, value.Value{})
+	case given.IsZero():
+		if namespace.IsZero() {
+			namespace, kept = c.defaultNamespace(r.URN, old, client)
 		}
-		if err := s.provider.stack.admit(s.client); err != nil {
-			return nil, err
+		r.Inputs = r.Inputs.With(path, namespace)
+	}
+	r.Addr = r.Address(r.Inputs)
+	return client, kept, nil
+}
+
+// admittedClient returns nil while the cluster is unknown, and refuses one that is not the stack's.
+func (c *checker) admittedClient(ctx context.Context) (client *kubeapi.Client, err error) {
+	if c.cluster.Unknown() {
+		return nil, nil
+	}
+	if client, err = c.cluster.Client(ctx); err != nil {
+		return nil, err
+	}
+	return client, c.used.Admit(client)
+}
+
+// defaultNamespace returns where an object goes if neither it nor the settings name a namespace.
+// One that exists stays where it is, since anyone may have switched the kubeconfig's context.
+func (c *checker) defaultNamespace(name urn.URN, old *provider.Object, client *kubeapi.Client) (value.Value, provider.Defaults) {
+	if client == nil {
+		if old == nil {
+			return value.Unknown(), nil
 		}
-		s.moveTo(s.client)
+		return old.Inputs.Get("metadata", "namespace"), nil
 	}
-	if !s.namespaced { // as kubectl does, since charts often set one
-		namespace = value.Value{}
-	} else if namespace.IsZero() {
-		namespace, kept = s.provider.defaultNamespace(s.urn, old, s.client)
+	if c.cluster.Sandboxed() { // its context never changes
+		return value.String(client.Namespace), nil
 	}
-	if given := s.inputs.At(path); given.IsZero() || !s.namespaced {
-		s.inputs = s.inputs.With(path, namespace)
+	if kept := c.kept.of(name, old); kept != "" {
+		return value.String(kept), provider.Defaults{namespaceSetting: kept}
 	}
-	s.addr = addressOf(s.inputs, s.record)
-	return kept, nil
+	return value.String(client.Namespace), nil
+}
+
+// keptNamespaces remembers where existing objects are, so that their replacements go there too.
+type keptNamespaces struct {
+	mu    sync.Mutex
+	byURN map[urn.URN]string
+}
+
+// of returns the namespace of a resource's existing object, if it has one.
+func (k *keptNamespaces) of(name urn.URN, old *provider.Object) string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if old == nil {
+		return k.byURN[name]
+	}
+	if k.byURN == nil {
+		k.byURN = map[urn.URN]string{}
+	}
+	k.byURN[name] = old.Inputs.Get("metadata", "namespace").Text()
+	return k.byURN[name]
 }

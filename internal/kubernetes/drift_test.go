@@ -250,7 +250,7 @@ func TestDroppingAFieldThatOthersOwnToo(t *testing.T) {
 	w.do("APPLY", configMaps+"/c?fieldManager=operator", `{apiVersion: v1, kind: ConfigMap, data: {b: x}}`)
 	w.do("PATCH", configMaps+"/c?fieldManager=kubectl-edit", `data: {c: edited}`)
 	step := r.diff(`metadata: {name: c}`)
-	diff, err := w.plan.Diff(t.Context(), provider.DiffRequest{URN: r.urn, Old: *step.Old, New: step.New})
+	diff, err := w.planOf(step.with(provider.ChangesOnly))
 	if w.must(err); len(diff.Warnings) != 2 {
 		t.Errorf("the warnings are %q", diff.Warnings)
 	}

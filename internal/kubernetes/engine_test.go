@@ -13,7 +13,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state/sqlite"
@@ -84,7 +83,7 @@ func (s stack) command() *engine.Stack {
 	return &engine.Stack{
 		Project: "test", Name: "dev", Store: s.store, Keyring: &secrets.Keyring{},
 		Config:   func() (value.Object, error) { return config, nil },
-		Packages: engine.PackagesOf(map[string]engine.Package{"kubernetes": {New: provider.Adapt(factory), ConfigPrefixes: []string{"kubernetes:"}}}),
+		Packages: engine.PackagesOf(map[string]engine.Package{"kubernetes": {New: factory, ConfigPrefixes: []string{"kubernetes:"}}}),
 	}
 }
 

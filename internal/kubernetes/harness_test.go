@@ -43,7 +43,7 @@ type world struct {
 	*testing.T
 	namespace  string
 	settings   value.Object
-	plan, live provider.Legacy
+	plan, live provider.Provider
 
 	mu       sync.Mutex
 	requests []string // each a method, a space and a URL
@@ -73,10 +73,10 @@ func (w *world) configure(opts kubernetes.Options) {
 	if opts.Getenv = noEnv; opts.Schemas == nil {
 		opts.Schemas = catalog.Source()
 	}
-	factory := kubernetes.New(opts)
+	factory, run := kubernetes.New(opts), provider.NewRun(8)
 	var err1, err2 error
-	w.plan, err1 = factory(provider.Config{Settings: w.settings, ReadOnly: true})
-	w.live, err2 = factory(provider.Config{Settings: w.settings})
+	w.plan, err1 = factory(w.Context(), provider.Config{Run: run, Settings: w.settings, ReadOnly: true})
+	w.live, err2 = factory(w.Context(), provider.Config{Run: run, Settings: w.settings})
 	w.must(errors.Join(err1, err2))
 }
 
@@ -268,13 +268,33 @@ func (r *resource) check(inputs string, old *provider.Object) (provider.Checked,
 	return r.plan.Check(r.Context(), provider.CheckRequest{URN: r.urn, Inputs: r.parse(inputs).Fields(), Old: old, Suffix: r.suffix})
 }
 
-func (r *resource) diff(inputs string) provider.PreviewRequest {
+// plannedStep is a create or an update, between its check and its write.
+type plannedStep struct {
+	URN      urn.URN
+	Old      *provider.Object
+	New      provider.Object
+	Changes  []provider.Change
+	Effort   provider.Effort
+	Vacating bool
+}
+
+func (s plannedStep) with(effort provider.Effort) plannedStep {
+	s.Effort = effort
+	return s
+}
+
+func (w *world) planOf(s plannedStep) (provider.Plan, error) {
+	return w.plan.Plan(w.Context(), provider.PlanRequest{URN: s.URN, Old: s.Old, New: &s.New, Effort: s.Effort, Vacating: s.Vacating})
+}
+
+func (r *resource) diff(inputs string) plannedStep {
 	r.Helper()
-	step := provider.PreviewRequest{URN: r.urn, Old: r.read()}
+	step := plannedStep{URN: r.urn, Old: r.read()}
 	checked, err := r.check(inputs, step.Old)
 	r.must(err)
-	if step.New = checked.Object; step.Old != nil {
-		diff, err := r.plan.Diff(r.Context(), provider.DiffRequest{URN: r.urn, Old: *step.Old, New: step.New})
+	step.New = checked.Object
+	if step.Old != nil {
+		diff, err := r.planOf(step.with(provider.ChangesOnly))
 		r.must(err)
 		step.Changes = diff.Changes
 	}
@@ -301,12 +321,12 @@ func (r *resource) wantPlan(inputs, want string) {
 	}
 }
 
-func (r *resource) preview(inputs string) (provider.Preview, error) {
+func (r *resource) preview(inputs string) (provider.Plan, error) {
 	r.Helper()
-	return r.plan.Preview(r.Context(), r.diff(inputs))
+	return r.planOf(r.diff(inputs))
 }
 
-func (r *resource) write(step provider.PreviewRequest) error {
+func (r *resource) write(step plannedStep) error {
 	r.mutation = provider.Mutation{URN: r.urn, Old: step.Old, New: &step.New, Changes: step.Changes, RequestID: uuid.NewString(), Tracker: r}
 	r.saved = nil
 	write := r.live.Update
@@ -326,7 +346,7 @@ func (r *resource) write(step provider.PreviewRequest) error {
 func (r *resource) up(inputs string) *resource {
 	r.Helper()
 	step := r.diff(inputs)
-	_, err := r.plan.Preview(r.Context(), step)
+	_, err := r.planOf(step)
 	r.must(err)
 	r.must(r.write(step))
 	r.wantPlan(inputs, "")
@@ -359,7 +379,7 @@ func (r *resource) recover() {
 func (r *resource) wantNameTaken() {
 	r.Helper()
 	rival := *r
-	err := rival.write(provider.PreviewRequest{New: *r.mutation.New})
+	err := rival.write(plannedStep{New: *r.mutation.New})
 	if _, ok := errors.AsType[*provider.ExistsError](err); !ok {
 		r.Fatalf("a second create: %v", err)
 	}

@@ -24,11 +24,11 @@ func (r *resource) stored() provider.Stored { return provider.Stored{URN: r.urn,
 // loss asks in the current command, whose stack manages the given resources.
 func (r *resource) loss(managed ...*resource) string {
 	r.Helper()
-	loss, err := r.plan.(provider.Appraiser).Loss(r.Context(), provider.LossRequest{Stored: r.stored(), Managed: func(identity string) bool {
+	deletion, err := r.plan.Plan(r.Context(), provider.PlanRequest{URN: r.urn, Old: r.state, Managed: func(identity string) bool {
 		return slices.ContainsFunc(managed, func(m *resource) bool { return m.state.Identity == identity })
 	}})
 	r.must(err)
-	return loss.Data
+	return deletion.Destroys
 }
 
 // wantLoss asks in a new command. It wants a text with the given part, or none if that is empty.
@@ -36,7 +36,7 @@ func (r *resource) wantLoss(part string, managed ...*resource) {
 	r.Helper()
 	r.configure(kubernetes.Options{SkipAwait: true})
 	for _, m := range managed {
-		r.plan.(provider.Briefed).Brief(m.stored())
+		r.plan.(provider.StateObserver).ObserveStored(m.stored())
 	}
 	if got := r.loss(managed...); !strings.Contains(got, strings.ReplaceAll(part, "NS", r.namespace)) || part == "" && got != "" {
 		r.Fatalf("deleting %s destroys %q, want %q", r.urn.Label(), got, part)
@@ -185,11 +185,11 @@ func TestCustomResourcesAndTheirDefinition(t *testing.T) {
 	gadget.wantLoss("cannot be seen")
 	owned.wantLoss("")
 
-	appraiser := w.plan.(provider.Appraiser)
-	if got := appraiser.Containers(owned.stored()); !slices.Contains(got, gadget.state.Identity) {
+	nester := w.plan.(provider.Nester)
+	if got := nester.Containers(owned.stored()); !slices.Contains(got, gadget.state.Identity) {
 		t.Errorf("what holds an owned object: %q", got)
 	}
-	got := appraiser.Containers(gadget.stored())
+	got := nester.Containers(gadget.stored())
 	if len(got) != 2 || got[0] != crd.state.Identity || !strings.HasSuffix(got[1], "/Namespace/"+w.namespace) {
 		t.Errorf("what holds a custom resource: %q", got)
 	}
@@ -203,7 +203,7 @@ func TestAStatefulSetWhoseClaimsGoWithIt(t *testing.T) {
 	r.wantLoss("")
 	destroys := func(inputs string) string {
 		step := r.diff(inputs)
-		diff, err := w.plan.Diff(t.Context(), provider.DiffRequest{URN: r.urn, Old: *step.Old, New: step.New})
+		diff, err := w.planOf(step.with(provider.ChangesOnly))
 		w.must(err)
 		return diff.Destroys
 	}

@@ -1,80 +1,145 @@
 package kubernetes
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/kubernetes/applier"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
+	"github.com/purlin-iac/purlin/internal/kubernetes/object"
+	"github.com/purlin-iac/purlin/internal/kubernetes/readiness"
+	"github.com/purlin-iac/purlin/internal/kubernetes/record"
+	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
+	"github.com/purlin-iac/purlin/internal/kubernetes/shape"
+	"github.com/purlin-iac/purlin/internal/kubernetes/wait"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // Create implements provider.Provider.
 func (p *Provider) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	return p.put(ctx, m)
+	return p.Update(ctx, m) // both are an apply, and the writers tell them apart by m.Old
 }
 
 // Update implements provider.Provider.
 func (p *Provider) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	return p.put(ctx, m)
-}
-
-func (p *Provider) put(ctx context.Context, m provider.Mutation) (provider.Object, error) {
-	s, err := p.open(ctx, m.URN, *m.New)
+	started, err := p.start(ctx, m)
 	if err != nil {
 		return provider.Object{}, provider.Failed(err, nil)
 	}
-	live, err := carryOut(ctx, s, m)
-	if refused(err) {
-		return provider.Object{}, afterRefusal(ctx, s, m, err)
-	}
+	return started.put(ctx)
+}
+
+// Delete implements provider.Provider.
+func (p *Provider) Delete(ctx context.Context, m provider.Mutation) error {
+	started, err := p.start(ctx, m)
 	if err != nil {
-		return provider.Object{}, s.outcome(err)
+		return provider.Failed(err, nil)
 	}
-	if err := s.verify(ctx, m, live); err != nil {
-		left := s.written(live)
+	_, err = started.write(ctx)
+	return started.outcome(ctx, err)
+}
+
+// Recover implements provider.Provider.
+func (p *Provider) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	started, err := p.start(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return started.recover(ctx)
+}
+
+// mutation is one create, update or delete under way.
+type mutation struct {
+	request provider.Mutation
+	res     *resource.Resource
+	old     *resource.Resource // nil for a create
+	conn    applier.Connection
+	ready   readiness.Rule
+}
+
+func (p *Provider) start(ctx context.Context, request provider.Mutation) (*mutation, error) {
+	r, conn, err := p.loader.open(ctx, request.URN, *cmp.Or(request.New, request.Old))
+	if err != nil {
+		return nil, err
+	}
+	conn.Status = request.Tracker.Status
+	m := &mutation{request: request, res: r, conn: conn, ready: p.readiness(r)}
+	if request.Old == nil {
+		r.Continue(record.Record{})
+		return m, nil
+	}
+	m.old = p.loader.describe(request.URN, *request.Old)
+	r.Continue(m.old.Record)
+	return m, nil
+}
+
+// put carries out a create or an update, and waits until the object is ready.
+func (m *mutation) put(ctx context.Context) (provider.Object, error) {
+	live, err := m.write(ctx)
+	if err != nil {
+		return provider.Object{}, m.outcome(ctx, err)
+	}
+	if err := m.verify(ctx, live); err != nil {
+		left := m.res.Written(live)
 		left.Problem = "the API server did not store what was sent"
 		return provider.Object{}, provider.Failed(err, &left)
 	}
-	live, problem, err := s.awaitReady(ctx, live, m.Tracker)
-	object := s.written(live)
-	if object.Problem = problem; err != nil {
-		return provider.Object{}, provider.Failed(err, &object)
+	m.res.UID = meta.UID(live)
+	waiter := wait.New(m.conn.For(m.res), m.conn.Status, m.res.Inputs, m.res.DeadlineWins)
+	live, problem, err := waiter.Ready(ctx, live, m.ready)
+	written := m.res.Written(live)
+	written.Problem = problem
+	if err != nil {
+		return provider.Object{}, provider.Failed(err, &written)
 	}
-	return object, nil
+	return written, nil
 }
 
-// put makes the writes of a create or an update. Repeating it is harmless.
-func (s *subject) put(ctx context.Context, m provider.Mutation) (value.Value, error) {
-	var previous value.Object
-	s.status = m.Tracker.Status
-	if s.continues(&subject{}); m.Old != nil {
-		previous = m.Old.Inputs
-		s.continues(s.provider.describe(m.URN, *m.Old))
+// write makes the mutation's writes. After an internal error of the server's it makes
+// them once more, to tell a passing fault from a refusal.
+func (m *mutation) write(ctx context.Context) (value.Value, error) {
+	tracker, atStart := &recallingTracker{m.request.Tracker, m.request.Progress}, *m.res
+	attempt := func() (value.Value, error) {
+		*m.res = atStart
+		request := m.request
+		request.Tracker, request.Progress = tracker, tracker.saved
+		if request.New == nil {
+			return value.Value{}, writerFor(m.res, m.conn).Delete(ctx)
+		}
+		return writerFor(m.res, m.conn).Write(ctx, request)
 	}
-	switch {
-	case s.patch:
-		return s.putPatch(ctx, m, previous)
-	case m.Old == nil:
-		return s.create(ctx, m.RequestID)
+	live, first := attempt()
+	if !applier.Unsettled(first) || !kubeapi.Status(first).Final() {
+		return live, first
 	}
-	return s.update(ctx, previous)
+	live, second := attempt()
+	if second == nil {
+		return live, nil
+	}
+	if status := kubeapi.Status(second); status.Final() {
+		return live, refusal{status}
+	}
+	return live, first
 }
 
 // verify fails if the server accepted a change and did not make it. It takes such
 // changes out of the inputs, so that the next plan shows them again.
-func (s *subject) verify(ctx context.Context, m provider.Mutation, live value.Value) error {
-	paths := dropped(make(value.Path, 0, 8), s.shape, s.body(s.inputs), live)
+func (m *mutation) verify(ctx context.Context, live value.Value) error {
+	r := m.res
+	paths := shape.Unstored(r.Shape, r.Body(r.Inputs), live)
 	slices.SortFunc(paths, func(a, b value.Path) int { return strings.Compare(b.String(), a.String()) })
 	var problems []error
-	if m.Old != nil {
-		problems = append(problems, checkDrops(ctx, s, m.Old.Inputs, live))
+	if m.old != nil && !r.Patch {
+		problems = append(problems, object.New(r, m.conn).CheckDrops(ctx, m.old.Inputs, live))
 	}
 	for _, path := range paths {
-		s.inputs = s.inputs.With(path, value.Value{})
+		r.Inputs = r.Inputs.With(path, value.Value{})
 		problems = append(problems, &diag.Error{
 			Field: path.String(),
 			Cause: errors.New("the API server accepted the field but did not store it"),
@@ -84,75 +149,13 @@ func (s *subject) verify(ctx context.Context, m provider.Mutation, live value.Va
 	return errors.Join(problems...)
 }
 
-// Delete implements provider.Provider.
-func (p *Provider) Delete(ctx context.Context, m provider.Mutation) error {
-	s, err := p.open(ctx, m.URN, *m.Old)
-	if err != nil {
-		return provider.Failed(err, nil)
-	}
-	if _, err = carryOut(ctx, s, m); refused(err) {
-		return afterRefusal(ctx, s, m, err)
-	}
-	return s.outcome(err)
+// recallingTracker keeps the progress that was saved last, for a second attempt to go on from.
+type recallingTracker struct {
+	provider.Tracker
+	saved value.Object
 }
 
-func (s *subject) remove(ctx context.Context, tracker provider.Tracker) error {
-	if s.status = tracker.Status; s.patch {
-		return s.withdraw(ctx, tracker)
-	}
-	return s.delete(ctx, tracker)
-}
-
-// Recover implements provider.Provider. A lost request may still arrive, so it
-// repeats the mutation, which every one of them allows, and reports what is there.
-func (p *Provider) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	declared := m.New
-	if declared == nil {
-		declared = m.Old
-	}
-	s, err := p.open(ctx, m.URN, *declared)
-	if err != nil {
-		return nil, err
-	}
-	live, err := carryOut(ctx, s, m)
-	if _, open := errors.AsType[unsettled](err); open || err != nil && ctx.Err() != nil {
-		return nil, err
-	}
-	if err != nil { // the repeat was refused, which says nothing of the first attempt
-		return s.survey(ctx, m)
-	}
-	if m.New == nil {
-		return nil, nil
-	}
-	return s.recovered(ctx, m, live), nil
-}
-
-func (s *subject) recovered(ctx context.Context, m provider.Mutation, live value.Value) *provider.Object {
-	_ = s.verify(ctx, m, live) // what it drops from the inputs shows in the next plan
-	object := s.written(live)
-	object.Problem = s.readiness()(live).Reason
-	return &object
-}
-
-// survey reports what is in force, by reading alone.
-func (s *subject) survey(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	live, err := s.getOurs(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", s.addr, err)
-	}
-	switch {
-	case live.IsNull():
-		return nil, nil
-	case m.Old != nil:
-		old := s.provider.describe(m.URN, *m.Old)
-		old.earlier, old.removed = s.earlier, s.removed
-		object := old.refreshed(*m.Old, live)
-		if m.New != nil { // fields that only the new inputs set may have been written
-			object.Problem = "its last update was interrupted"
-		}
-		return object, nil
-	case s.patch && (s.holdsFields(live) || len(s.removed) > 0), !s.patch && s.made(live):
-		return s.recovered(ctx, m, live), nil
-	}
-	return nil, nil
+func (t *recallingTracker) Save(ctx context.Context, progress value.Object) error {
+	t.saved = progress
+	return t.Tracker.Save(ctx, progress)
 }

@@ -143,8 +143,8 @@ func TestAReplacementIsValidatedBeforeAnythingIsDeleted(t *testing.T) {
 	w.resource("core/v1:ConfigMap", "c").up(`{metadata: {name: c}, immutable: true}`)
 	for key, valid := range map[string]bool{"good": true, "b a d": false} {
 		step := w.resource("core/v1:ConfigMap", "c").diff(`{metadata: {name: c}, data: {` + key + `: x}}`)
-		step.Vacating, step.Quick = true, true
-		if _, err := w.plan.Preview(t.Context(), step); (err == nil) != valid {
+		step.Vacating, step.Effort = true, provider.Quick
+		if _, err := w.planOf(step); (err == nil) != valid {
 			t.Errorf("%s: %v", key, err)
 		}
 	}

@@ -93,8 +93,8 @@ func TestForceAtEachLevelListsWhatItTakes(t *testing.T) {
 		w.do("PATCH", configMaps+"/"+level+"?fieldManager=ops", `data: {a: theirs, b: theirs}`)
 		for key, r := range map[string]*resource{"a": object, "b": w.resource(configMapPatch, level)} {
 			step := r.diff(`{` + metadata + `, data: {` + key + `: ours}}`)
-			step.Quick = true
-			preview, err := w.plan.Preview(t.Context(), step)
+			step.Effort = provider.Quick
+			preview, err := w.planOf(step)
 			w.must(err)
 			w.wantWarning(preview.Warnings, `data.`+key+` is taken from the field manager "ops"`)
 			w.must(r.write(step))

@@ -1,24 +1,26 @@
-// Package kubernetes manages objects of any kind, and patches of them, by
-// server-side apply. An object is created only if its name is free, and is never
-// confused with another of the same name or on another cluster. A patch owns just
-// the fields it declares, creates its target only if asked, never deletes it, and
-// gives back what it took. What differs between kinds is in the schema and in
-// quirks.go.
+// Package kubernetes is the provider for objects of any kind, and for patches of them, by server-side apply.
+// It holds the steps that both take: check, plan, read, mutate and recover. Packages object and patch
+// make the writes of each, and what differs between kinds is in the schema and in quirks/quirks.yaml.
 package kubernetes
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"slices"
-	"strings"
-	"sync"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/httplog"
+	"github.com/purlin-iac/purlin/internal/kubernetes/applier"
+	"github.com/purlin-iac/purlin/internal/kubernetes/cluster"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kinds"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/loss"
+	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
+	"github.com/purlin-iac/purlin/internal/kubernetes/object"
+	"github.com/purlin-iac/purlin/internal/kubernetes/patch"
+	"github.com/purlin-iac/purlin/internal/kubernetes/peers"
+	"github.com/purlin-iac/purlin/internal/kubernetes/readiness"
+	"github.com/purlin-iac/purlin/internal/kubernetes/record"
+	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
+	"github.com/purlin-iac/purlin/internal/kubernetes/wait"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -38,105 +40,103 @@ type Options struct {
 	// Log, if set, is told of every call.
 	Log *httplog.Log
 	// Connections, if set, holds those that the providers open, for the caller to close.
+	// They outlive a run: the next one uses them again.
 	Connections *kubeapi.Connections
 }
 
-// New returns a factory. Use one for a whole command, its plan and its apply, so
-// that resources which share an object know of each other.
-func New(opts Options) provider.LegacyFactory {
+// runMemory is what the providers of one run know together, and the next run must not.
+type runMemory struct {
+	peers       peers.Registry
+	definitions kinds.Definitions
+}
+
+// New returns a factory, which may serve any number of runs. Its providers connect at first need.
+func New(opts Options) provider.Factory {
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
 	}
-	known, defined := &neighbours{}, &definitions{byKind: map[definedKind]*definition{}}
-	return func(config provider.Config) (provider.Legacy, error) {
+	if opts.Connections == nil {
+		opts.Connections = &kubeapi.Connections{}
+	}
+	return func(_ context.Context, config provider.Config) (provider.Provider, error) {
 		if err := checkSettings(config.Settings); err != nil {
 			return nil, err
 		}
-		return &Provider{opts: opts, config: config, neighbours: known, definitions: defined}, nil
+		return newProvider(opts, config), nil
 	}
 }
 
-// Provider manages the objects of one cluster.
+// Provider manages the objects of one cluster, for one run. It hands each call to the part that does the work.
 type Provider struct {
-	opts        Options
-	config      provider.Config
-	neighbours  *neighbours
-	definitions *definitions
-	discovery   discovery
-	stack       stackObjects
-	homes       homes
-	inventory   sharedInventory
-
-	connecting sync.Mutex
-	client     *kubeapi.Client
-	clientErr  error
+	provider.InProcess
+	run       *provider.Run
+	loader    loader
+	checker   *checker
+	appraiser *loss.Appraiser
+	skipWaits bool // no object's readiness is waited for, unless others depend on it
 }
 
-var _ provider.BulkReader = (*Provider)(nil)
+var (
+	_ provider.BulkReader    = (*Provider)(nil)
+	_ provider.Lister        = (*Provider)(nil)
+	_ provider.Nester        = (*Provider)(nil)
+	_ provider.StateObserver = (*Provider)(nil)
+)
 
-// checkSettings refuses a misspelt key, which would mean the wrong cluster.
-func checkSettings(settings value.Object) error {
-	texts := []string{"kubeconfig", "context", "cluster", "namespace"}
-	switches := []string{"enablePatchForce", "skipAwait"}
-	// The rest are Pulumi's, and have no meaning here.
-	others := []string{"version", "enableServerSideApply", "enableConfigMapMutable", "enableSecretMutable",
-		"kubeClientSettings", "helmReleaseSettings", "suppressDeprecationWarnings", "suppressHelmHookWarnings", "clusterIdentifier", "strictMode"}
-	var problems []error
-	for _, key := range settings.Keys() {
-		switch setting := settings[key]; {
-		case setting.IsNull() || setting.IsUnknown() || slices.Contains(others, key):
-		case slices.Contains(switches, key):
-			if !enabled(setting) && !strings.EqualFold(setting.Text(), "false") {
-				problems = append(problems, &diag.Error{Field: key, Cause: fmt.Errorf("%s is not a boolean", setting), Next: "use true or false"})
-			}
-		case !slices.Contains(texts, key):
-			problems = append(problems, &diag.Error{
-				Field: key, Cause: errors.New("the Kubernetes provider has no such setting"),
-				Next: "use " + cmp.Or(diag.Nearest(key, slices.Concat(texts, switches)), "kubeconfig, context, cluster, namespace, enablePatchForce or skipAwait"),
-			})
-		case setting.Kind() != value.KindString:
-			problems = append(problems, &diag.Error{Field: key, Cause: fmt.Errorf("want a string, got a value of kind %s", setting.Kind())})
-		}
+func newProvider(opts Options, config provider.Config) *Provider {
+	settings := config.Settings
+	memory := provider.Shared(config.Run, func() *runMemory { return &runMemory{} })
+	access := kubeapi.Config{Getenv: opts.Getenv, ReadOnly: config.ReadOnly, Log: opts.Log, Connections: opts.Connections}
+	target := cluster.New(access, settings, opts.Sandbox)
+	resolver := kinds.NewResolver(opts.Schemas, target, &memory.definitions)
+	return &Provider{
+		run: config.Run,
+		loader: loader{
+			cluster: target, kinds: resolver, peers: &memory.peers,
+			choices: applier.Connection{Force: opts.Force || meta.Enabled(settings[forceSetting]), Logged: opts.Log != nil},
+		},
+		checker:   &checker{cluster: target, kinds: resolver, peers: &memory.peers, namespace: settings[namespaceSetting].Reveal()},
+		appraiser: loss.New(target),
+		skipWaits: opts.SkipAwait || target.Sandboxed() || meta.Enabled(settings[skipAwaitSetting]),
 	}
-	return errors.Join(problems...)
 }
 
-// offline reports whether the cluster will be known only in the apply.
-func (p *Provider) offline() bool {
-	return p.opts.Sandbox == nil && clusterUnknown(p.config.Settings)
+// ObserveStored implements provider.StateObserver.
+func (p *Provider) ObserveStored(stored provider.Stored) {
+	r := record.Read(stored.Object.Private)
+	if r.Cluster == "" {
+		return
+	}
+	p.checker.used.Add(r)
+	if !r.Patch {
+		p.appraiser.Observe(r.UID, stored.Object)
+	}
 }
 
-// Client connects at first need. A failure is remembered, so that every resource
-// gets the same error at once.
-func (p *Provider) Client(ctx context.Context) (*kubeapi.Client, error) {
-	p.connecting.Lock()
-	defer p.connecting.Unlock()
-	if p.client != nil || p.clientErr != nil {
-		return p.client, p.clientErr
-	}
-	client, err := p.connect(ctx)
-	if err == nil || ctx.Err() == nil { // one caller's deadline says nothing of the cluster
-		p.client, p.clientErr = client, err
-	}
-	return client, err
+// Containers implements provider.Nester.
+func (p *Provider) Containers(stored provider.Stored) []string {
+	return p.appraiser.Containers(stored.Object)
 }
 
-func (p *Provider) connect(ctx context.Context) (*kubeapi.Client, error) {
-	config := kubeapi.Config{Getenv: p.opts.Getenv, ReadOnly: p.config.ReadOnly, Log: p.opts.Log, Connections: p.opts.Connections}
-	switch s := p.config.Settings; {
-	case p.opts.Sandbox != nil:
-		kubeconfig, err := p.opts.Sandbox(ctx)
-		if err != nil {
-			return nil, err
-		}
-		config.Kubeconfig, config.Getenv = string(kubeconfig), func(string) string { return "" }
-	case p.offline():
-		return nil, &diag.Error{
-			Cause: errors.New("the Kubernetes cluster is not known until the apply"),
-			Next:  "create the cluster first, with --target",
-		}
-	default:
-		config.Kubeconfig, config.Context, config.Cluster = s["kubeconfig"].Text(), s["context"].Text(), s["cluster"].Text()
+// readiness returns the rule by which a resource is healthy.
+func (p *Provider) readiness(r *resource.Resource) readiness.Rule {
+	return wait.RuleFor(r.Quirks, r.Inputs, r.Patch, p.skipWaits)
+}
+
+// writer is what an object and a patch do each in its own way.
+type writer interface {
+	// Try makes the dry run of a create or an update.
+	Try(context.Context, provider.PlanRequest) (applier.Proposal, error)
+	// Write makes the writes of a create or an update. It can be repeated, as can Delete.
+	Write(context.Context, provider.Mutation) (live value.Value, err error)
+	Delete(context.Context) error
+	// Wrote reports whether a create whose outcome is unknown has left its mark on live.
+	Wrote(live value.Value) bool
+}
+
+func writerFor(r *resource.Resource, conn applier.Connection) writer {
+	if r.Patch {
+		return patch.New(r, conn)
 	}
-	return kubeapi.Connect(ctx, config)
+	return object.New(r, conn)
 }

@@ -40,7 +40,7 @@ func TestCheckRefusesBadInput(t *testing.T) {
 		_, err := w.resource(tc.token, "r").check(tc.inputs, nil)
 		w.wantError(err, tc.want)
 	}
-	_, err := kubernetes.New(kubernetes.Options{})(provider.Config{Settings: value.Object{"contxt": value.String("a")}})
+	_, err := kubernetes.New(kubernetes.Options{})(t.Context(), provider.Config{Settings: value.Object{"contxt": value.String("a")}})
 	w.wantError(err, "contxt", "use context")
 }
 
@@ -80,7 +80,7 @@ func TestClusterIdentity(t *testing.T) {
 	// Nothing new goes there either, even if no old object is read.
 	w.settings["kubeconfig"] = value.String(string(other.Kubeconfig()))
 	w.configure(kubernetes.Options{})
-	w.plan.(provider.Briefed).Brief(provider.Stored{URN: r.urn, Object: *r.state})
+	w.plan.(provider.StateObserver).ObserveStored(provider.Stored{URN: r.urn, Object: *r.state})
 	_, err = w.resource("core/v1:ConfigMap", "new").check(`{}`, nil)
 	w.wantError(err, "the stack's objects are on another cluster")
 	_, err = r.check(inputs, r.state)

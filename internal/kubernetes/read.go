@@ -4,130 +4,134 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/purlin-iac/purlin/internal/kubernetes/applier"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
+	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 const (
-	listFrom      = 4   // objects in one collection that make listing it worth while
-	pageSize      = 500 // objects in one reply
-	parallelReads = 32
+	listFrom = 4   // objects in one collection that make listing it worth while
+	pageSize = 500 // objects in one reply
 )
 
-// Read implements provider.Provider.
+// Read implements provider.Provider. While the cluster is unknown it returns what is stored.
 func (p *Provider) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	result := p.ReadAll(ctx, []provider.Stored{stored})[0]
-	return result.Object, result.Err
+	if p.loader.cluster.Unknown() {
+		return &stored.Object, nil
+	}
+	r, conn, err := p.loader.open(ctx, stored.URN, stored.Object)
+	if err != nil {
+		return nil, err
+	}
+	one := reading{stored: stored.Object, res: r, client: conn.Client}
+	one.fetch(ctx)
+	return p.finish(&one)
 }
 
-// ReadAll implements provider.BulkReader. While the cluster is unknown it returns
-// what is stored.
+// ReadAll implements provider.BulkReader. It lists each collection that holds several of the objects.
 func (p *Provider) ReadAll(ctx context.Context, stored []provider.Stored) []provider.ReadResult {
-	results, subjects := make([]provider.ReadResult, len(stored)), make([]*subject, len(stored))
-	collections := map[string][]*subject{}
-	for i, one := range stored {
-		if p.offline() {
+	results := make([]provider.ReadResult, len(stored))
+	if p.loader.cluster.Unknown() {
+		for i, one := range stored {
 			results[i].Object = &one.Object
-		} else if subjects[i], results[i].Err = p.open(ctx, one.URN, one.Object); subjects[i] != nil {
-			collection := subjects[i].addr.collection()
-			collections[collection] = append(collections[collection], subjects[i])
 		}
+		return results
 	}
-	listings := listAll(ctx, collections)
+	readings := make([]*reading, len(stored))
+	p.run.Do(func() { // opening may connect, or ask about a kind
+		for i, one := range stored {
+			r, conn, err := p.loader.open(ctx, one.URN, one.Object)
+			readings[i] = &reading{stored: one.Object, res: r, client: conn.Client, err: err}
+		}
+	})
+	lists := worthListing(readings)
+	p.run.Each(len(lists), func(i int) { findInList(ctx, lists[i]) })
 
-	var reads errgroup.Group
-	reads.SetLimit(parallelReads)
-	for i, s := range subjects {
-		if s == nil {
-			continue
-		}
-		l := listings[s.addr.collection()]
-		read := func() error {
-			live, err := l.get(ctx, s)
-			if err != nil {
-				results[i].Err = fmt.Errorf("reading %s: %w", s.addr, err)
-			} else if s.is(live) {
-				results[i].Object = s.refreshed(stored[i].Object, live)
-			}
-			return nil
-		}
-		if !l.found[s.addr.name].IsNull() { // there is nothing to wait for, and a goroutine would cost more than the work
-			_ = read()
-		} else {
-			reads.Go(read)
-		}
+	// An object that a list lacks is read by itself: a cache or a proxy may have left it out.
+	unlisted := slices.DeleteFunc(slices.Clone(readings), func(r *reading) bool { return r.err != nil || !r.live.IsNull() })
+	p.run.Each(len(unlisted), func(i int) { unlisted[i].fetch(ctx) })
+	for i, one := range readings {
+		results[i].Object, results[i].Err = p.finish(one)
 	}
-	_ = reads.Wait() // each error is in its result
 	return results
 }
 
-// listing is what listing one collection found of the objects wanted from it.
-type listing struct{ found map[string]value.Value }
-
-func listAll(ctx context.Context, collections map[string][]*subject) map[string]*listing {
-	listings := make(map[string]*listing, len(collections))
-	var lists errgroup.Group
-	lists.SetLimit(parallelReads)
-	for collection, wanted := range collections {
-		l := &listing{}
-		if listings[collection] = l; len(wanted) >= listFrom {
-			lists.Go(func() error { l.fill(ctx, wanted); return nil })
-		}
-	}
-	_ = lists.Wait() // after a failure the objects are read one by one
-	return listings
+// reading is the read of one stored object.
+type reading struct {
+	stored provider.Object
+	res    *resource.Resource
+	client *kubeapi.Client
+	live   value.Value
+	err    error
 }
 
-// fill gives up on a collection that is mostly others' objects, or that the user
-// may not list.
-func (l *listing) fill(ctx context.Context, wanted []*subject) {
-	l.found = make(map[string]value.Value, len(wanted))
-	for _, s := range wanted {
-		l.found[s.addr.name] = value.Value{}
+// fetch asks once, since the engine asks again before it believes that an object is gone.
+func (r *reading) fetch(ctx context.Context) {
+	var err error
+	if r.live, err = applier.Fetch(ctx, r.client, r.res.Addr); err != nil {
+		r.err = fmt.Errorf("reading %s: %w", r.res.Addr, err)
 	}
-	first, query := wanted[0], url.Values{"limit": {strconv.Itoa(pageSize)}}
-	for pages := 1 + len(wanted)/25; pages > 0; pages-- {
-		page, err := first.client.Get(ctx, first.addr.collection(), query)
+}
+
+func (p *Provider) finish(r *reading) (*provider.Object, error) {
+	if r.err != nil || !meta.Is(r.live, r.res.UID) {
+		return nil, r.err
+	}
+	refreshed := r.res.Refreshed(r.stored.Outputs, r.live)
+	if r.stored.Problem != "" {
+		refreshed.Problem = p.readiness(r.res)(r.live).Reason
+	}
+	return &refreshed, nil
+}
+
+// worthListing groups the readings by collection, and returns the large groups.
+func worthListing(readings []*reading) (groups [][]*reading) {
+	byCollection := map[string][]*reading{}
+	for _, r := range readings {
+		if r.err == nil {
+			collection := r.res.Addr.Collection()
+			byCollection[collection] = append(byCollection[collection], r)
+		}
+	}
+	for _, group := range byCollection {
+		if len(group) >= listFrom {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// findInList lists the collection of the wanted objects, and gives each what it finds. It gives
+// up on a collection that is mostly others' objects, or that the user may not list.
+func findInList(ctx context.Context, wanted []*reading) {
+	byName := make(map[string][]*reading, len(wanted)) // an object and its patches share a name
+	for _, r := range wanted {
+		byName[r.res.Addr.Name] = append(byName[r.res.Addr.Name], r)
+	}
+	client, addr := wanted[0].client, wanted[0].res.Addr
+	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
+	for range 1 + len(wanted)/25 {
+		page, err := client.Get(ctx, addr.Collection(), query)
 		if err != nil || page.Get("metadata").IsNull() {
 			return
 		}
 		for _, item := range page.Get("items").Items() {
-			name := item.Get("metadata", "name").Text()
-			if _, ours := l.found[name]; ours {
+			for _, r := range byName[item.Get("metadata", "name").Text()] {
 				fields := item.Fields().Clone() // the items of a built-in kind's list do not state their type
-				fields["apiVersion"], fields["kind"] = value.String(first.addr.apiVersion), value.String(first.addr.kind)
-				l.found[name] = fields.Value()
+				fields["apiVersion"], fields["kind"] = value.String(addr.APIVersion), value.String(addr.Kind)
+				r.live = fields.Value()
 			}
 		}
-		if query.Set("continue", page.Get("metadata", "continue").Text()); query.Get("continue") == "" {
+		next := page.Get("metadata", "continue").Text()
+		if next == "" {
 			return
 		}
+		query.Set("continue", next)
 	}
-}
-
-// get reads an object that the list lacks: a cache or a proxy may have left it out.
-func (l *listing) get(ctx context.Context, s *subject) (value.Value, error) {
-	if live := l.found[s.addr.name]; !live.IsNull() {
-		return live, nil
-	}
-	return fetch(ctx, s.client, s.addr) // the engine asks twice
-}
-
-// refreshed returns a stored object brought up to date with the live one.
-func (s *subject) refreshed(stored provider.Object, live value.Value) *provider.Object {
-	outputs := s.outputs(live)
-	d := drift{subject: s, fresh: comparisonOf(s, outputs.Value(), live), stored: stored}
-	s.inputs = d.rewritten()
-	d.noteReturns(outputs.Value())
-	s.uid, s.changedBy = uidOf(live), d.changedBy
-	object := s.declared()
-	object.Outputs = outputs
-	if stored.Problem != "" {
-		object.Problem = s.readiness()(live).Reason
-	}
-	return &object
 }

@@ -146,7 +146,7 @@ func (w *world) deploy(kind, logical, manager, inputs string) *checkpoint.Resour
 func (w *world) stack() *engine.Stack {
 	stack := w.model
 	stack.Packages = engine.PackagesOf(map[string]engine.Package{"kubernetes": {
-		New: provider.Adapt(native.New(native.Options{Schemas: catalog.Source(), Getenv: noEnv})), ConfigPrefixes: []string{"kubernetes:"},
+		New: native.New(native.Options{Schemas: catalog.Source(), Getenv: noEnv}), ConfigPrefixes: []string{"kubernetes:"},
 		Credentials: func(value.Object) []string { return []string{"kubeconfig"} },
 	}})
 	return &stack

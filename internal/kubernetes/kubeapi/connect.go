@@ -113,9 +113,8 @@ func newClient(config Config) (*Client, error) {
 		return nil, err
 	}
 	connection.UserAgent = "purlin"
-	connection.Dial = config.Connections.dialer()
 	connection.DisableCompression = connection.DisableCompression || net.ParseIP(server.Hostname()).IsLoopback()
-	transport, err := rest.TransportFor(connection)
+	transport, err := config.Connections.transport(connection)
 	if err != nil {
 		return nil, err
 	}

@@ -23,11 +23,13 @@ func TestCloseEndsTheConnectionOfEachClient(t *testing.T) {
 	}
 	server.StartTLS()
 	defer server.Close()
-	kubeconfig := fmt.Sprintf(`{"apiVersion": "v1", "kind": "Config", "current-context": "c", "contexts": [{"name": "c", "context": {"cluster": "c"}}],
-		"clusters": [{"name": "c", "cluster": {"server": %q, "insecure-skip-tls-verify": true}}]}`, server.URL)
+	const template = `{"apiVersion": "v1", "kind": "Config", "current-context": "c",
+		"contexts": [{"name": "c", "context": {"cluster": "c", "user": "u"}}], "users": [{"name": "u", "user": {"token": "user-%d"}}],
+		"clusters": [{"name": "c", "cluster": {"server": %q, "insecure-skip-tls-verify": true}}]}`
 
 	var open kubeapi.Connections
-	for range clients {
+	for i := range clients { // clients with other credentials share no connection
+		kubeconfig := fmt.Sprintf(template, i, server.URL)
 		if _, err := kubeapi.Connect(t.Context(), kubeapi.Config{Kubeconfig: kubeconfig, Connections: &open}); err != nil {
 			t.Fatal(err)
 		}

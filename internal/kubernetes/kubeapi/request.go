@@ -55,12 +55,12 @@ func (c *Client) Do(ctx context.Context, request Request) (Reply, error) {
 		status := Status(err)
 		passing := status.Code >= http.StatusInternalServerError || utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err)
 		throttled := status.Code == http.StatusTooManyRequests && attempt <= 20
-		again := throttled || passing && request.Method == http.MethodGet && attempt <= 3
+		retry := throttled || passing && request.Method == http.MethodGet && attempt <= 3
 		wait := max(status.retryAfter, time.Duration(attempt)*50*time.Millisecond)
-		if again && request.Status != nil {
+		if retry && request.Status != nil {
 			request.Status(fmt.Sprintf("retry %d in %s: %v", attempt, wait, err))
 		}
-		if !again || Pause(ctx, wait) != nil {
+		if !retry || Pause(ctx, wait) != nil {
 			return reply, err
 		}
 	}

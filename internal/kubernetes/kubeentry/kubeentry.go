@@ -54,7 +54,7 @@ func newFactory(env registry.Env) (provider.Factory, error) {
 			return []byte(kubeconfig), err
 		}
 	}
-	return provider.Adapt(kubernetes.New(options)), nil
+	return kubernetes.New(options), nil
 }
 
 // connections returns a set that is closed with the stack.

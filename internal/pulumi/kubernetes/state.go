@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	native "github.com/purlin-iac/purlin/internal/kubernetes"
+	"github.com/purlin-iac/purlin/internal/kubernetes/record"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -49,7 +50,7 @@ func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object,
 	}
 	switch {
 	case live == nil: // whatever takes its name from now on is not ours
-		object.Outputs, object.Private = nil, native.Lost(object.Private)
+		object.Outputs, object.Private = nil, record.Lost(object.Private)
 	case value.Equal(live.Inputs.Value(), object.Inputs.Value()):
 		object = *live
 	default: // the plan judges drift, once it knows which of it is the work of the stack's own patches
@@ -76,9 +77,9 @@ func (k objectType) inherit(r dialect.Resource) (provider.Object, error) {
 			Next:  "run `pulumi refresh`, and export again",
 		}
 	}
-	heritage := native.Heritage{Manager: cmp.Or(r.Outputs["__fieldManager"].Text(), clientSideManager), Patch: k.patch}
+	handover := record.Handover{Manager: cmp.Or(r.Outputs["__fieldManager"].Text(), clientSideManager), Patch: k.patch}
 	if !k.patch {
-		heritage.Predecessors = []string{clientSideManager, clientSideManager + ".exe", "pulumi-resource-kubernetes", "before-first-apply"}
+		handover.Predecessors = []string{clientSideManager, clientSideManager + ".exe", "pulumi-resource-kubernetes", "before-first-apply"}
 	}
 	autoNamed := !k.patch && (inputs.At(autoNamedPath()).Text() == "true" || inputs.Get("metadata", "name").IsNull())
 	for _, mark := range []struct {
@@ -88,7 +89,7 @@ func (k objectType) inherit(r dialect.Resource) (provider.Object, error) {
 		if inputs.At(mark.path).Text() != mark.text {
 			continue
 		}
-		heritage.Marks = heritage.Marks.With(mark.path, value.String(mark.text))
+		handover.Marks = handover.Marks.With(mark.path, value.String(mark.text))
 		inputs = inputs.With(mark.path, value.Value{})
 		if group := mark.path[:2]; inputs.At(group).IsZero() {
 			inputs = inputs.With(group, value.Value{})
@@ -98,20 +99,20 @@ func (k objectType) inherit(r dialect.Resource) (provider.Object, error) {
 	if qualified {
 		inputs = inputs.With(value.Keys("metadata", "namespace"), value.String(namespace))
 	}
-	return provider.Object{Inputs: inputs, AutoNamed: autoNamed, Private: heritage.Private()}, nil
+	return provider.Object{Inputs: inputs, AutoNamed: autoNamed, Private: handover.Private()}, nil
 }
 
 // Export implements dialect.Dialect.
 func (translator) Export(u urn.URN, object provider.Object) (dialect.Resource, error) {
 	k := typeOf(u.Type(), object.Inputs)
-	heritage := native.HeritageOf(object.Private)
-	inputs := k.fromWire(heritage.Mark(native.Encoded(object.Inputs.Value())).Fields())
+	handover := record.HandoverOf(object.Private)
+	inputs := k.fromWire(handover.Mark(native.Encoded(object.Inputs.Value())).Fields())
 	if object.AutoNamed {
 		inputs = inputs.With(autoNamedPath(), value.String("true"))
 	}
 	outputs := k.fromWire(withoutPrefixed(native.Encoded(object.Outputs.Value()).Fields(), "$"))
 	outputs[dialect.InputsKey] = inputs.Value()
 	outputs["__initialApiVersion"] = inputs["apiVersion"]
-	outputs["__fieldManager"] = value.String(heritage.Manager)
+	outputs["__fieldManager"] = value.String(handover.Manager)
 	return dialect.Resource{URN: u, ID: object.ID, Inputs: inputs, Outputs: outputs}, nil
 }

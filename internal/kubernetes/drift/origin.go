@@ -1,0 +1,80 @@
+package drift
+
+import (
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/kubernetes/managed"
+	"github.com/purlin-iac/purlin/internal/kubernetes/quirks"
+	"github.com/purlin-iac/purlin/internal/kubernetes/shape"
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// SetByClients returns the part of contents that clients set, with what the schema requires. It leaves out what the
+// server and its controllers assigned, which could not be sent again. live is the same object as the server sent it.
+func SetByClients(s shape.Shape, contents, live value.Value) value.Value {
+	return clientFieldsOf(live).keep(nil, s, contents)
+}
+
+// clientFields says, for each path that a client set something in, whether it set
+// the whole of it.
+type clientFields map[string]bool
+
+// clientFieldsOf returns nil where managedFields cannot tell.
+func clientFieldsOf(live value.Value) clientFields {
+	ledger, err := managed.Read(live)
+	if err != nil {
+		return nil
+	}
+	claims := ledger.Claims()
+	claims = slices.DeleteFunc(claims, func(c managed.Claim) bool { return quirks.IsControlPlane(c.Manager) || c.Subresource == "status" })
+	// The fields of another version may have other names.
+	inAnotherVersion := func(c managed.Claim) bool { return c.APIVersion != live.Get("apiVersion").Text() }
+	if len(claims) == 0 || slices.ContainsFunc(claims, inAnotherVersion) {
+		return nil
+	}
+	set := clientFields{"apiVersion": true, "kind": true, "metadata": false, "metadata.name": true, "metadata.namespace": true}
+	for _, claim := range claims {
+		path, _ := managed.Locate(claim.Field, live)
+		for n := 1; n <= len(path); n++ {
+			text := path[:n].String()
+			set[text] = set[text] || n == len(path) && claim.Leaf
+		}
+	}
+	return set
+}
+
+// keep returns the part of v that clients set, with what the schema requires.
+func (set clientFields) keep(at value.Path, s shape.Shape, v value.Value) value.Value {
+	if set == nil || set[at.String()] {
+		return v
+	}
+	switch v.Kind() {
+	case value.KindObject:
+		fields := value.Object{}
+		for key, field := range v.Fields() {
+			path, child := at.Append(value.Key(key)), s.Child(value.Key(key))
+			if _, touched := set[path.String()]; touched {
+				fields[key] = set.keep(path, child, field)
+			} else if s.Kind == schema.Struct && child.Flags.Has(schema.Required) {
+				fields[key] = field
+			}
+		}
+		return fields.Value().SecretIf(v.IsSecret())
+	case value.KindList:
+		var items []value.Value
+		for i, item := range v.Items() {
+			path := at.Append(value.Index(i))
+			if _, touched := set[path.String()]; !touched {
+				continue
+			}
+			kept := set.keep(path, s.Child(value.Index(i)), item)
+			for _, key := range s.ListKeys {
+				kept = kept.With(value.Keys(key), item.Get(key))
+			}
+			items = append(items, kept)
+		}
+		return value.List(items...).SecretIf(v.IsSecret())
+	}
+	return v
+}
