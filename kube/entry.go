@@ -74,7 +74,8 @@ func (e *entry) place(fallback purlin.Input[string]) error {
 	if given != nil && !isLiteral {
 		return nil
 	}
-	if e.namespace, e.home = text, text; text != "" || fallback == nil || e.stage() == first {
+	e.namespace, e.home = text, text
+	if text != "" || fallback == nil || e.stage() == first {
 		return nil
 	}
 	e.home, _ = sdk.Literal(fallback)

@@ -94,7 +94,8 @@ func readEntries(component *sdk.Resource, args *ManifestsArgs) (entries []*entry
 		}
 		identity := [3]string{e.groupKind(), cmp.Or(e.home, e.namespace), e.name}
 		if other, repeated := sources[identity]; repeated {
-			return nil, component.Fail(e.Source, fmt.Sprintf("the %s %q is at %s too", e.kind, e.id(), other), "remove one of them, or skip it in a Transform")
+			return nil, component.Fail(e.Source, fmt.Sprintf("the %s %q is at %s too", e.kind, e.id(), other),
+				"remove one of them, or skip it in a Transform")
 		}
 		sources[identity], entries = e.Source, append(entries, e)
 	}

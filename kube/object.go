@@ -93,7 +93,8 @@ func set(node any, path value.Path, depth int, leaf any) (any, error) {
 		if fields == nil {
 			fields = map[string]any{}
 		}
-		if fields[key] = below; below == nil {
+		fields[key] = below
+		if below == nil {
 			delete(fields, key)
 		}
 		return fields, nil

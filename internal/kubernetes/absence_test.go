@@ -79,7 +79,8 @@ func TestOneFalse404ChangesNothing(t *testing.T) {
 	w.want(w.get(configMaps+"/c").Get("data"), `{a: "3"}`)
 
 	w.answer("GET .*/configmaps$", -1, http.StatusOK, `{"metadata": {}, "items": []}`)
-	for _, result := range w.plan.(provider.BulkReader).ReadAll(t.Context(), []provider.Stored{r.stored(), r.stored(), r.stored(), r.stored()}) {
+	for _, result := range w.plan.(provider.BulkReader).ReadAll(t.Context(),
+		[]provider.Stored{r.stored(), r.stored(), r.stored(), r.stored()}) {
 		if w.must(result.Err); result.Object == nil {
 			t.Fatal("a list that lacks the object was believed")
 		}

@@ -43,12 +43,14 @@ func TestAnObjectStaysInItsNamespace(t *testing.T) {
 	w.configure(kubernetes.Options{})
 	for _, old := range []*provider.Object{r.state, nil} { // the second check is a replacement's
 		checked, err := r.check(`metadata: {name: c}`, old)
-		if w.must(err); checked.ID != r.state.ID || checked.Defaults["namespace"] != w.namespace {
+		w.must(err)
+		if checked.ID != r.state.ID || checked.Defaults["namespace"] != w.namespace {
 			t.Errorf("it goes to %s, with the defaults %v", checked.ID, checked.Defaults)
 		}
 	}
 	checked, err := r.check(`metadata: {name: c, namespace: NS}`, r.state)
-	if w.must(err); checked.Defaults != nil {
+	w.must(err)
+	if checked.Defaults != nil {
 		t.Errorf("a namespace that the program names gave the defaults %v", checked.Defaults)
 	}
 	w.settings["namespace"] = value.String("other")

@@ -36,16 +36,20 @@ func (r *resource) forgetBaseline() {
 func TestChangesInsideWhatTheProgramOwnsWhole(t *testing.T) {
 	w := newWorld(t)
 	w.install(`{type: object, properties: {
-		whole: {type: object, x-kubernetes-map-type: atomic, properties: {a: {type: string}, b: {type: string}, mode: {type: string, default: auto}}},
+		whole: {type: object, x-kubernetes-map-type: atomic,
+  properties: {a: {type: string}, b: {type: string}, mode: {type: string, default: auto}}},
 		parts: {type: object, additionalProperties: {type: string}},
 		rules: {type: array, items: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}`, "Gadget")
 	const policies, gadgets = "/apis/networking.k8s.io/v1/namespaces/NS/networkpolicies", "/apis/NS.test/v1/namespaces/NS/gadgets"
 	gadget := w.namespace + ".test/v1:Gadget"
 	for i, tc := range []struct{ token, collection, spec, edit, plan string }{
-		{"core/v1:Service", services, `{selector: {app: web}, ports: [{port: 80}]}`, `{selector: {track: canary}}`, "spec.selector.track" + byOps},
-		{"networking.k8s.io/v1:NetworkPolicy", policies, `{podSelector: {}}`, `{podSelector: {matchLabels: {a: b}}}`, "spec.podSelector.matchLabels" + byOps},
+		{"core/v1:Service", services, `{selector: {app: web}, ports: [{port: 80}]}`, `{selector: {track: canary}}`,
+			"spec.selector.track" + byOps},
+		{"networking.k8s.io/v1:NetworkPolicy", policies, `{podSelector: {}}`, `{podSelector: {matchLabels: {a: b}}}`,
+			"spec.podSelector.matchLabels" + byOps},
 		{"networking.k8s.io/v1:NetworkPolicy", policies, `{podSelector: {}, ingress: [{from: [{podSelector: {}}], ports: [{port: 80}]}]}`,
-			`{ingress: [{from: [{podSelector: {}, namespaceSelector: {}}], ports: [{port: 80}]}]}`, "spec.ingress[0].from[0].namespaceSelector" + byOps},
+			`{ingress: [{from: [{podSelector: {}, namespaceSelector: {}}], ports: [{port: 80}]}]}`,
+			"spec.ingress[0].from[0].namespaceSelector" + byOps},
 		{"networking.k8s.io/v1:NetworkPolicy", policies, `{podSelector: {}, ingress: []}`, `{ingress: [{}]}`, "spec.ingress[0]" + byOps},
 		{gadget, gadgets, `{whole: {a: x}}`, `{whole: {b: x}}`, "spec.whole.b" + byOps},
 		{gadget, gadgets, `{rules: [{a: x}]}`, `{rules: [{a: x, b: x}]}`, "spec.rules[0].b" + byOps},
@@ -148,7 +152,8 @@ func (w *world) mutate(patch func(object, old value.Value) string) {
 		rules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [deployments]}]}`)
 	hook = hook.With(value.Keys("clientConfig"), value.Object{"url": value.String(server.URL), "caBundle": value.String(authority)}.Value())
 	configuration := w.parse(`metadata: {name: NS}`).With(value.Keys("webhooks"), value.List(hook))
-	if status, reply := cluster.Do(w, "POST", "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations", configuration.String()); status >= 300 {
+	if status, reply := cluster.Do(w, "POST", "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations",
+		configuration.String()); status >= 300 {
 		w.Fatal(reply)
 	}
 	w.eventually(func() bool {
@@ -239,8 +244,10 @@ func TestDroppingAServiceAccount(t *testing.T) {
 	r.up(with(""))
 	wantAccount("null")
 
-	const job = `{metadata: {` + skipAwait + `}, spec: {suspend: true, template: {spec: {%s restartPolicy: Never, containers: [{name: a, image: i}]}}}}`
-	w.resource("batch/v1:Job", "j").up(fmt.Sprintf(job, "serviceAccountName: a,")).wantPlan(fmt.Sprintf(job, ""), "spec.template.spec.serviceAccountName!")
+	const job = `{metadata: {` + skipAwait +
+		`}, spec: {suspend: true, template: {spec: {%s restartPolicy: Never, containers: [{name: a, image: i}]}}}}`
+	w.resource("batch/v1:Job", "j").up(fmt.Sprintf(job, "serviceAccountName: a,")).wantPlan(fmt.Sprintf(job, ""),
+		"spec.template.spec.serviceAccountName!")
 }
 
 func TestDroppingAFieldThatOthersOwnToo(t *testing.T) {
@@ -251,7 +258,8 @@ func TestDroppingAFieldThatOthersOwnToo(t *testing.T) {
 	w.do("PATCH", configMaps+"/c?fieldManager=kubectl-edit", `data: {c: edited}`)
 	step := r.diff(`metadata: {name: c}`)
 	diff, err := w.planOf(step.with(provider.ChangesOnly))
-	if w.must(err); len(diff.Warnings) != 2 {
+	w.must(err)
+	if len(diff.Warnings) != 2 {
 		t.Errorf("the warnings are %q", diff.Warnings)
 	}
 	w.wantWarning(diff.Warnings, `data.b leaves the program but stays in the cluster, since the field manager "operator" sets it`)
@@ -268,5 +276,6 @@ func TestDroppingWhatTheServerFillsIn(t *testing.T) {
 	address := w.get(services+"/s").Get("spec", "clusterIP").Text()
 	r.up(`{metadata: {name: s}, spec: {clusterIP: ` + address + `, sessionAffinity: None, ports: [{port: 80, protocol: TCP}]}}`).up(plain)
 
-	w.resource("core/v1:Service", "h").up(`spec: {clusterIP: None, ports: [{port: 80}]}`).wantPlan(`spec: {ports: [{port: 80}]}`, "spec.clusterIP!")
+	w.resource("core/v1:Service", "h").up(`spec: {clusterIP: None, ports: [{port: 80}]}`).wantPlan(`spec: {ports: [{port: 80}]}`,
+		"spec.clusterIP!")
 }

@@ -54,7 +54,8 @@ func (p waves) Run(_ context.Context, _ goal.Info, monitor goal.Monitor) error {
 }
 
 func (w *world) goal(token, name, inputs string, after ...goal.Goal) goal.Goal {
-	g := goal.Goal{URN: w.resource(strings.ReplaceAll(token, "NS", w.namespace), name).urn, Kind: goal.Managed, Inputs: w.parse(inputs).Fields()}
+	g := goal.Goal{URN: w.resource(strings.ReplaceAll(token, "NS", w.namespace), name).urn, Kind: goal.Managed,
+		Inputs: w.parse(inputs).Fields()}
 	for _, other := range after {
 		g.Dependencies = append(g.Dependencies, other.URN)
 	}

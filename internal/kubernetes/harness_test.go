@@ -56,7 +56,8 @@ type world struct {
 func noEnv(string) string { return "" }
 
 func kubeconfigFor(server string) value.Value {
-	return value.String(fmt.Sprintf("current-context: c\nclusters: [{name: c, cluster: {server: %q}}]\ncontexts: [{name: c, context: {cluster: c}}]", server))
+	return value.String(fmt.Sprintf("current-context: c\nclusters: [{name: c, cluster: {server: %q}}]\ncontexts: [{name: c, "+
+		"context: {cluster: c}}]", server))
 }
 
 func newWorld(t *testing.T) *world {
@@ -70,7 +71,8 @@ func newWorld(t *testing.T) *world {
 
 // configure starts a new command, which remembers nothing of the last.
 func (w *world) configure(opts kubernetes.Options) {
-	if opts.Getenv = noEnv; opts.Schemas == nil {
+	opts.Getenv = noEnv
+	if opts.Schemas == nil {
 		opts.Schemas = catalog.Source()
 	}
 	factory, run := kubernetes.New(opts), provider.NewRun(8)
@@ -356,7 +358,8 @@ func (r *resource) up(inputs string) *resource {
 func (r *resource) destroy() error {
 	r.mutation, r.saved = provider.Mutation{URN: r.urn, Old: r.state, RequestID: uuid.NewString(), Tracker: r}, nil
 	var err error
-	if sent := r.during(func() { err = r.live.Delete(r.Context(), r.mutation) }); strings.HasSuffix(r.urn.Type(), "Patch") && strings.Contains(sent, "DELETE") {
+	sent := r.during(func() { err = r.live.Delete(r.Context(), r.mutation) })
+	if strings.HasSuffix(r.urn.Type(), "Patch") && strings.Contains(sent, "DELETE") {
 		r.Errorf("deleting %s made the requests %s", r.urn.Label(), sent)
 	}
 	if err == nil {
@@ -397,5 +400,6 @@ const (
 )
 
 func deploymentSpec(app, container string) string {
-	return fmt.Sprintf(`selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: main, %s}]}}`, app, container)
+	return fmt.Sprintf(`selector: {matchLabels: {app: %s}}, `+
+		`template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: main, %s}]}}`, app, container)
 }

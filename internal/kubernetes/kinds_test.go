@@ -57,18 +57,22 @@ func TestManifestsWithoutSchemasOnAnEmptyCluster(t *testing.T) {
 	for i := range 600 { // larger than an annotation may be
 		properties = append(properties, fmt.Sprintf(`p%d: {type: string, description: %s}`, i, strings.Repeat("word", 150)))
 	}
-	large := w.goal(definitionType, "large", definitionOf("Gadget", "Namespaced", `{type: object, properties: {`+strings.Join(properties, ", ")+`}}`))
+	large := w.goal(definitionType, "large",
+		definitionOf("Gadget", "Namespaced", `{type: object, properties: {`+strings.Join(properties, ", ")+`}}`))
 	global := w.goal(definitionType, "global", definitionOf("Zone", "Cluster", freeForm))
 	namespace := w.goal("core/v1:Namespace", "n", `{metadata: {name: NS-new, creationTimestamp: null}, spec: {}, status: {}}`)
 	program := waves{{large, global, namespace}, {
 		w.goal("NS.test/v1:Gadget", "g", `{metadata: {name: g, namespace: NS-new}, spec: {p1: a}, status: {}}`, large),
 		w.goal("NS.test/v1:GadgetPatch", "p", `{metadata: {name: g, namespace: NS-new}, spec: {p2: b}}`, large),
-		w.goal("NS.test/v1:Zone", "z", `{metadata: {name: z, namespace: NS-new, annotations: null}, spec: {template: {metadata: {creationTimestamp: null}}}}`, global),
-		w.goal("apps/v1:Deployment", "d", `{metadata: {name: d, namespace: NS-new, labels: {}}, status: {}, spec: {strategy: {}, selector: {matchLabels: {a: b}},
+		w.goal("NS.test/v1:Zone", "z", `{metadata: {name: z, namespace: NS-new, annotations: null}, `+
+			`spec: {template: {metadata: {creationTimestamp: null}}}}`, global),
+		w.goal("apps/v1:Deployment", "d", `{metadata: {name: d, namespace: NS-new, labels: {}}, status: {},
+  spec: {strategy: {}, selector: {matchLabels: {a: b}},
 			template: {metadata: {creationTimestamp: null, labels: {a: b}}, spec: {containers: [{name: c, image: i, resources: {}, args: []}]}}}}`),
 		w.goal("rbac.authorization.k8s.io/v1:ClusterRole", "sum", `{metadata: {name: NS-sum, namespace: NS-new}, rules: [],
 			aggregationRule: {clusterRoleSelectors: [{matchLabels: {part: NS}}]}}`),
-		w.goal("rbac.authorization.k8s.io/v1:ClusterRole", "part", `{metadata: {labels: {part: NS}}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`),
+		w.goal("rbac.authorization.k8s.io/v1:ClusterRole", "part",
+			`{metadata: {labels: {part: NS}}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`),
 	}}
 	s := w.stack()
 	for _, call := range w.calls(func() { s.preview(program) }) {
@@ -98,7 +102,8 @@ func TestPlanningACRDChangeWritesNothing(t *testing.T) {
 	s.up(program("old"))
 	const path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/gadgets.NS.test"
 	before := w.get(path).Get("spec")
-	writes := slices.DeleteFunc(w.calls(func() { s.preview(program("new")) }), func(call string) bool { return strings.HasPrefix(call, "GET ") })
+	writes := slices.DeleteFunc(w.calls(func() { s.preview(program("new")) }),
+		func(call string) bool { return strings.HasPrefix(call, "GET ") })
 	if len(writes) == 0 || slices.ContainsFunc(writes, func(call string) bool { return !strings.Contains(call, "dryRun=All") }) {
 		t.Errorf("the writes were %q", writes)
 	}
@@ -169,7 +174,8 @@ func TestNameOutputs(t *testing.T) {
 		w.want(names(found.Inputs), `[null, null]`)
 	}
 	preview, err := w.resource("core/v1:ConfigMap", "r").preview(`metadata: {name: d, namespace: {$unknown: true}}`)
-	if w.must(err); preview.Outputs["$name"].Text() != "d" || !preview.Outputs["$namespace"].IsUnknown() {
+	w.must(err)
+	if preview.Outputs["$name"].Text() != "d" || !preview.Outputs["$namespace"].IsUnknown() {
 		t.Errorf("got %s", names(preview.Outputs))
 	}
 }

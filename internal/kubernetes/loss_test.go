@@ -76,7 +76,8 @@ func TestHoldsData(t *testing.T) {
 		}
 	}
 	for kube, want := range map[schema.Kube]string{
-		{Group: "snapshot.storage.k8s.io", Kind: "VolumeSnapshot"}: "yes", {Group: "gateway.networking.k8s.io", Kind: "Gateway"}: "if it owns claims",
+		{Group: "snapshot.storage.k8s.io", Kind: "VolumeSnapshot"}: "yes",
+		{Group: "gateway.networking.k8s.io", Kind: "Gateway"}:      "if it owns claims",
 	} {
 		if got := kubernetes.HoldsData(nil, &schema.Resource{Kube: &kube}); got != want {
 			t.Errorf("%s: got %q, want %q", kube.Kind, got, want)
@@ -171,7 +172,8 @@ func TestCustomResourcesAndTheirDefinition(t *testing.T) {
 	crd := w.resource(definitionType, "d").up(definitionOf("Gadget", "Namespaced", freeForm))
 	w.eventually(func() bool { return !w.get("/apis/NS.test/v1").IsNull() })
 	gadget := w.resource(w.namespace+".test/v1:Gadget", "g").up(`metadata: {name: g}`)
-	child := w.do("POST", gadgets, `{apiVersion: NS.test/v1, kind: Gadget, metadata: {name: child, `+ownedBy(gadget.state.Outputs.Value())+`}}`)
+	child := w.do("POST", gadgets, `{apiVersion: NS.test/v1, kind: Gadget, `+
+		`metadata: {name: child, `+ownedBy(gadget.state.Outputs.Value())+`}}`)
 	gadget.wantLoss("")
 	crd.wantLoss("", gadget)
 
@@ -224,7 +226,8 @@ func TestAStatefulSetWhoseClaimsGoWithIt(t *testing.T) {
 		}
 	}
 	preview, err := w.resource("apps/v1:StatefulSetPatch", "down").preview(`{metadata: {name: db, ` + force + `}, spec: {replicas: 0}}`)
-	if w.must(err); !strings.Contains(preview.Destroys, "3 of its 3 Pods") {
+	w.must(err)
+	if !strings.Contains(preview.Destroys, "3 of its 3 Pods") {
 		t.Errorf("a new patch that scales down destroys %q", preview.Destroys)
 	}
 	patch := w.resource("apps/v1:StatefulSetPatch", "p").up(`{metadata: {name: db, ` + force + `}, spec: {replicas: 5}}`)

@@ -93,7 +93,8 @@ func TestDrift(t *testing.T) {
 	w.do("PATCH", deployments+"/web/scale?fieldManager=scaler", `spec: {replicas: 5}`)
 	w.do("APPLY", deployments+"/web?fieldManager=ops&force=true", `{apiVersion: apps/v1, kind: Deployment,
 		spec: {template: {spec: {containers: [{name: main, image: two}]}}}}`)
-	r.wantPlan(inputs("1000m"), `spec.replicas changed by the field manager "scaler", spec.template.spec.containers[0].image changed by the field manager "ops"`)
+	r.wantPlan(inputs("1000m"), `spec.replicas changed by the field manager "scaler", `+
+		`spec.template.spec.containers[0].image changed by the field manager "ops"`)
 
 	r.up(strings.Replace(inputs("1000m"), "replicas: 2, ", "", 1))
 	spec := w.get(deployments + "/web").Get("spec")
@@ -119,12 +120,14 @@ func TestReplacementNeedsEvidence(t *testing.T) {
 	binding := `roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: %s}`
 	for _, tc := range []struct{ token, before, after, plan, previewError string }{
 		{"core/v1:ConfigMap", `data: {a: x}`, `{data: {a: z}, immutable: true}`, "data.a, immutable", ""},
-		{"core/v1:ConfigMap", `{data: {a: x}, immutable: true}`, `{data: {a: z}, immutable: true, metadata: {labels: {l: v}}}`, "data.a!, metadata.labels", ""},
+		{"core/v1:ConfigMap", `{data: {a: x}, immutable: true}`, `{data: {a: z}, immutable: true, metadata: {labels: {l: v}}}`,
+			"data.a!, metadata.labels", ""},
 		{"core/v1:Secret", `stringData: {a: x}`, `{stringData: {a: x}, type: Opaque}`, "type", ""},
 		{"core/v1:Secret", `stringData: {a: x}`, `{stringData: {a: x}, type: mine}`, "type!", ""},
 		{"apps/v1:Deployment", workload("a", ""), workload("b", ""), "spec.selector.matchLabels.app!, spec.template.metadata.labels.app", ""},
 		{"apps/v1:Deployment", workload("a", ""), workload("a", "replicas: -1, "), "spec.replicas", "spec.replicas: the API server refuses it"},
-		{"apps/v1:Deployment", workload("a", ""), workload(`{$unknown: true}`, ""), "spec.selector.matchLabels.app!, spec.template.metadata.labels.app", ""},
+		{"apps/v1:Deployment", workload("a", ""), workload(`{$unknown: true}`, ""),
+			"spec.selector.matchLabels.app!, spec.template.metadata.labels.app", ""},
 		{"apps/v1:StatefulSet", workload("a", "serviceName: a, "), workload("a", "serviceName: b, "), "spec.serviceName!", ""},
 		{"rbac.authorization.k8s.io/v1:RoleBinding", fmt.Sprintf(binding, "a"), fmt.Sprintf(binding, "b"), "roleRef.name!", ""},
 		{"discovery.k8s.io/v1:EndpointSlice", `{addressType: IPv4, endpoints: []}`, `{addressType: IPv6, endpoints: []}`, "addressType!", ""},
@@ -180,7 +183,8 @@ func TestSecrets(t *testing.T) {
 
 func TestImport(t *testing.T) {
 	w := newWorld(t)
-	w.do("POST", deployments+"?fieldManager=kubectl-create", `{metadata: {name: web, labels: {a: b, c: d}}, spec: {`+deploymentSpec("web", "image: one")+`}}`)
+	w.do("POST", deployments+"?fieldManager=kubectl-create",
+		`{metadata: {name: web, labels: {a: b, c: d}}, spec: {`+deploymentSpec("web", "image: one")+`}}`)
 	r := w.resource("apps/v1:Deployment", "web")
 	lookup := func(id string, like *provider.Object) (*provider.Object, error) {
 		return w.plan.Lookup(t.Context(), provider.LookupRequest{URN: r.urn, ID: id, Like: like})
@@ -237,7 +241,8 @@ func TestReadiness(t *testing.T) {
 	w := newWorld(t)
 	const path = "/api/v1/namespaces/NS/services/lb"
 	inputs := `{metadata: {name: lb, annotations: {pulumi.com/timeoutSeconds: "%d"}}, spec: {type: LoadBalancer, ports: [{port: 80}]}}`
-	w.do("POST", "/api/v1/namespaces/NS/events", `{metadata: {name: e}, type: Warning, reason: NoQuota, involvedObject: {kind: Pod, namespace: NS, name: lb-1}}`)
+	w.do("POST", "/api/v1/namespaces/NS/events",
+		`{metadata: {name: e}, type: Warning, reason: NoQuota, involvedObject: {kind: Pod, namespace: NS, name: lb-1}}`)
 	r := w.resource("core/v1:Service", "lb")
 	w.wantError(r.write(r.diff(fmt.Sprintf(inputs, 1))), "no address yet", "timed out", "Pod lb-1: NoQuota")
 	if r.state == nil || r.read().Problem == "" {
@@ -248,7 +253,8 @@ func TestReadiness(t *testing.T) {
 	_, err := w.live.Update(t.Context(), provider.Mutation{URN: r.urn, Old: step.Old, New: &step.New, Tracker: onStatus{r, func() {
 		w.do("PATCH", path+"/status", `status: {loadBalancer: {ingress: [{hostname: lb.invalid}]}}`)
 	}}})
-	if w.must(err); r.read().Problem != "" {
+	w.must(err)
+	if r.read().Problem != "" {
 		t.Error("the problem outlived its cause")
 	}
 }
@@ -280,7 +286,8 @@ func TestAFieldThatTheServerDropsIsAnError(t *testing.T) {
 func TestAFieldThatTheServerDoesNotKnowIsRefused(t *testing.T) {
 	w := newWorld(t)
 	w.install(`{type: object, properties: {size: {type: integer}}}`, "Gadget")
-	for token, collection := range map[string]string{"core/v1:ConfigMap": configMaps, w.namespace + ".test/v1:Gadget": "/apis/NS.test/v1/namespaces/NS/gadgets"} {
+	for token, collection := range map[string]string{"core/v1:ConfigMap": configMaps,
+		w.namespace + ".test/v1:Gadget": "/apis/NS.test/v1/namespaces/NS/gadgets"} {
 		for _, path := range []value.Path{value.Keys("newer"), value.Keys("spec", "newer"), value.Keys("metadata", "newer")} {
 			r := w.resource(token, "a")
 			step := r.diff(`metadata: {name: a}`)

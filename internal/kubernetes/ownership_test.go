@@ -17,13 +17,16 @@ import (
 
 func TestThePlanWarnsOfAReleaseThatWouldBeInvalid(t *testing.T) {
 	w := newWorld(t)
-	before := w.do("APPLY", deployments+"/web?fieldManager=helm", `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {`+deploymentSpec("web", "image: one")+`}}`)
+	before := w.do("APPLY", deployments+"/web?fieldManager=helm",
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {`+deploymentSpec("web", "image: one")+`}}`)
 	s := w.stack()
 	for _, onDelete := range []string{"release", "restore"} {
-		s.up(waves{{w.goal("apps/v1:DeploymentPatch", "p", `{metadata: {name: web, annotations: {pulumi.com/patchForce: "true", purlin/onDelete: `+onDelete+`}},
+		s.up(waves{{w.goal("apps/v1:DeploymentPatch", "p",
+			`{metadata: {name: web, annotations: {pulumi.com/patchForce: "true", purlin/onDelete: `+onDelete+`}},
 			spec: {template: {spec: {containers: [{name: main, image: two}]}}}}`)}})
 		var warnings []string
-		_, err := s.command().Apply(t.Context(), engine.Request{Mode: plan.Destroy, Show: func(p *plan.Plan) { warnings = p.Deletes[0].Warnings }})
+		_, err := s.command().Apply(t.Context(),
+			engine.Request{Mode: plan.Destroy, Show: func(p *plan.Plan) { warnings = p.Deletes[0].Warnings }})
 		if onDelete == "release" {
 			w.wantWarning(warnings, "would be invalid")
 			w.wantError(err, "would be invalid", "kube.Keep")
@@ -37,7 +40,8 @@ func TestThePlanWarnsOfAReleaseThatWouldBeInvalid(t *testing.T) {
 func TestAFieldCanBeGivenUpWithoutResettingIt(t *testing.T) {
 	w := newWorld(t)
 	program := func(image string, ignored ...string) waves {
-		g := w.goal("apps/v1:Deployment", "web", `{metadata: {name: web, `+skipAwait+`}, spec: {replicas: 2, `+deploymentSpec("web", "image: "+image)+`}}`)
+		g := w.goal("apps/v1:Deployment", "web",
+			`{metadata: {name: web, `+skipAwait+`}, spec: {replicas: 2, `+deploymentSpec("web", "image: "+image)+`}}`)
 		g.IgnoreChanges = ignored
 		return waves{{g}}
 	}
@@ -107,7 +111,8 @@ func TestAnEditThatLeavesTheStatusAloneDoesNotWait(t *testing.T) {
 	w := newWorld(t)
 	w.install(freeForm, "Gadget")
 	inputs := func(labels string, size int) string {
-		return fmt.Sprintf(`{metadata: {name: g, labels: {%s}, annotations: {pulumi.com/waitFor: condition=Synced}}, spec: {size: %d}}`, labels, size)
+		return fmt.Sprintf(`{metadata: {name: g, labels: {%s}, annotations: {pulumi.com/waitFor: condition=Synced}}, spec: {size: %d}}`,
+			labels, size)
 	}
 	r := w.resource(w.namespace+".test/v1:Gadget", "g")
 	write := func(inputs string, generation int) (waited bool) {
@@ -116,15 +121,18 @@ func TestAnEditThatLeavesTheStatusAloneDoesNotWait(t *testing.T) {
 		if step.Old == nil {
 			mutate = w.live.Create
 		}
-		object, err := mutate(t.Context(), provider.Mutation{URN: r.urn, Old: step.Old, New: &step.New, RequestID: "id", Tracker: onStatus{r, func() {
-			waited = true
-			w.do("PATCH", "/apis/NS.test/v1/namespaces/NS/gadgets/g/status", fmt.Sprintf(`status: {conditions: [{type: Synced, status: "True", observedGeneration: %d}]}`, generation))
-		}}})
+		object, err := mutate(t.Context(), provider.Mutation{URN: r.urn, Old: step.Old, New: &step.New, RequestID: "id",
+			Tracker: onStatus{r, func() {
+				waited = true
+				w.do("PATCH", "/apis/NS.test/v1/namespaces/NS/gadgets/g/status",
+					fmt.Sprintf(`status: {conditions: [{type: Synced, status: "True", observedGeneration: %d}]}`, generation))
+			}}})
 		w.must(err)
 		r.state = &object
 		return waited
 	}
-	if got := []bool{write(inputs("a: b", 1), 1), write(inputs("", 1), 1), write(inputs("", 2), 2)}; !slices.Equal(got, []bool{true, false, true}) {
+	if got := []bool{write(inputs("a: b", 1), 1), write(inputs("", 1), 1), write(inputs("", 2), 2)}; !slices.Equal(got,
+		[]bool{true, false, true}) {
 		t.Errorf("the create, the label's removal and the new spec waited: %v", got)
 	}
 }
@@ -149,8 +157,10 @@ func TestTheServersBackOffIsHonoured(t *testing.T) {
 func TestLookedUpInputsMakeTheObjectAgain(t *testing.T) {
 	w := newWorld(t)
 	for _, tc := range []struct{ token, collection, object, assigned string }{
-		{"batch/v1:Job", "/apis/batch/v1/namespaces/NS/jobs", `spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: a, image: given}]}}}`, "controller-uid"},
-		{"core/v1:Service", "/api/v1/namespaces/NS/services", `spec: {type: NodePort, selector: {a: given}, ports: [{port: 80}]}`, "clusterIP nodePort"},
+		{"batch/v1:Job", "/apis/batch/v1/namespaces/NS/jobs",
+			`spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: a, image: given}]}}}`, "controller-uid"},
+		{"core/v1:Service", "/api/v1/namespaces/NS/services", `spec: {type: NodePort, selector: {a: given}, ports: [{port: 80}]}`,
+			"clusterIP nodePort"},
 	} {
 		for _, method := range []string{"POST", "APPLY"} {
 			name, path := strings.ToLower(method), tc.collection
@@ -158,7 +168,8 @@ func TestLookedUpInputsMakeTheObjectAgain(t *testing.T) {
 				path += "/" + name
 			}
 			apiVersion, kind, _ := strings.Cut(strings.TrimPrefix(tc.token, "core/"), ":")
-			w.do(method, path+"?fieldManager=ops", fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {name: %s}, %s}`, apiVersion, kind, name, tc.object))
+			w.do(method, path+"?fieldManager=ops",
+				fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {name: %s}, %s}`, apiVersion, kind, name, tc.object))
 			r := w.resource(tc.token, name)
 			found, err := w.plan.Lookup(t.Context(), provider.LookupRequest{URN: r.urn, ID: name})
 			w.must(err)
@@ -184,7 +195,8 @@ func TestAWorkloadNeedsItsServiceAccount(t *testing.T) {
 		"batch/v1:CronJob":   `spec: {schedule: s, jobTemplate: {spec: {template: {` + pod + `}}}}`,
 	} {
 		checked, err := w.resource(token, "r").check(inputs, nil)
-		if w.must(err); !slices.Contains(checked.Needs, provider.Need{Identity: account.Identity}) {
+		w.must(err)
+		if !slices.Contains(checked.Needs, provider.Need{Identity: account.Identity}) {
 			t.Errorf("%s needs %v", token, checked.Needs)
 		}
 	}

@@ -56,12 +56,14 @@ func TestPatchesShareAnObject(t *testing.T) {
 	first.up(`{metadata: {name: c}, data: {a: "2"}}`)
 	object.wantPlan(base, "")
 	w.want(w.get(configMaps+"/c").Get("data"), `{owner: us, a: "2"}`)
-	if !slices.Contains(first.state.Needs, provider.Need{Identity: object.state.Identity, Bound: true}) || first.state.Identity == second.state.Identity {
+	if !slices.Contains(first.state.Needs, provider.Need{Identity: object.state.Identity, Bound: true}) ||
+		first.state.Identity == second.state.Identity {
 		t.Errorf("identities and needs: %v", first.state)
 	}
 
 	_, err := w.resource(configMapPatch, "third").preview(`{metadata: {name: c}, data: {a: "3", owner: them}}`)
-	w.wantError(err, "data.a: conflict", `ConfigMapPatch "first"`, "data.owner: conflict", `ConfigMap "c"`, "kube.Force()", "--force-conflicts", "IgnoreChanges")
+	w.wantError(err, "data.a: conflict", `ConfigMapPatch "first"`, "data.owner: conflict", `ConfigMap "c"`, "kube.Force()",
+		"--force-conflicts", "IgnoreChanges")
 
 	w.must(first.destroy())
 	w.want(w.get(configMaps+"/c").Get("binaryData"), `{b: AAE=}`)
@@ -125,7 +127,8 @@ func TestDeletingAForcedPatch(t *testing.T) {
 		if err := r.write(r.diff(`{metadata: {name: ` + name + `}, data: {k: new}}`)); !isFailure(err) {
 			t.Fatalf("an unforced patch: %v", err)
 		}
-		inputs := `{metadata: {name: ` + name + `, annotations: {pulumi.com/patchForce: "true", purlin/onDelete: ` + tc.onDelete + `}}, data: {k: %s, added: z}}`
+		inputs := `{metadata: {name: ` + name + `, annotations: {pulumi.com/patchForce: "true", purlin/onDelete: ` + tc.onDelete +
+			`}}, data: {k: %s, added: z}}`
 		r.up(fmt.Sprintf(inputs, "first")).up(fmt.Sprintf(inputs, "new"))
 		if tc.meanwhile != "" {
 			w.do("PATCH", path+"?fieldManager=kubectl-edit", tc.meanwhile)

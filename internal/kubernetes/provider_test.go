@@ -47,7 +47,8 @@ func TestCheckRefusesBadInput(t *testing.T) {
 func TestCheckPutsInputsInWireForm(t *testing.T) {
 	w := newWorld(t)
 	r := w.resource("core/v1:Service", "9 "+strings.Repeat("x", 80))
-	checked, err := r.check(`{metadata: {uid: old, resourceVersion: "7"}, status: {}, spec: {ports: [{port: 80, targetPort: "8080"}], type: null}}`, nil)
+	checked, err := r.check(`{metadata: {uid: old, resourceVersion: "7"}, status: {}, `+
+		`spec: {ports: [{port: 80, targetPort: "8080"}], type: null}}`, nil)
 	w.must(err)
 	w.want(checked.Inputs.Value(), `{apiVersion: v1, kind: Service, spec: {ports: [{port: 80, targetPort: 8080}]},
 		metadata: {namespace: NS, name: r9-`+strings.Repeat("x", 41)+`-`+r.suffix+`}}`)
@@ -111,7 +112,8 @@ func TestNoCluster(t *testing.T) {
 	w.configure(kubernetes.Options{})
 	r.wantPlan(`data: {a: c}`, "data.a")
 	preview, err := w.resource("core/v1:ConfigMap", "new").preview(`{}`)
-	if w.must(err); len(preview.Warnings) != 1 || !preview.Outputs.Get("metadata", "uid").IsUnknown() {
+	w.must(err)
+	if len(preview.Warnings) != 1 || !preview.Outputs.Get("metadata", "uid").IsUnknown() {
 		t.Errorf("got %v", preview)
 	}
 }
@@ -138,7 +140,8 @@ func TestPlanningWithReadRightsOnly(t *testing.T) {
 	const rbac = "/apis/rbac.authorization.k8s.io/v1/namespaces/NS"
 	w.do("POST", "/api/v1/namespaces/NS/serviceaccounts", `metadata: {name: reader}`)
 	w.do("POST", rbac+"/roles", `{metadata: {name: reader}, rules: [{apiGroups: [""], resources: [configmaps], verbs: [get]}]}`)
-	w.do("POST", rbac+"/rolebindings", `{metadata: {name: reader}, roleRef: {kind: Role, name: reader}, subjects: [{kind: ServiceAccount, name: reader}]}`)
+	w.do("POST", rbac+"/rolebindings", `{metadata: {name: reader}, roleRef: {kind: Role, name: reader}, `+
+		`subjects: [{kind: ServiceAccount, name: reader}]}`)
 	token := w.do("POST", "/api/v1/namespaces/NS/serviceaccounts/reader/token", `{}`).Get("status", "token").Text()
 	admin := string(cluster.Get(t).Kubeconfig())
 	w.settings["kubeconfig"] = value.String(admin)
@@ -150,7 +153,8 @@ func TestPlanningWithReadRightsOnly(t *testing.T) {
 	w.configure(kubernetes.Options{})
 	r.wantPlan(`data: {a: c}`, "data.a")
 	preview, err := r.preview(`data: {a: c}`)
-	if w.must(err); len(preview.Warnings) != 1 || !strings.Contains(preview.Warnings[0], "not validated") {
+	w.must(err)
+	if len(preview.Warnings) != 1 || !strings.Contains(preview.Warnings[0], "not validated") {
 		t.Errorf("got %v", preview.Warnings)
 	}
 }
@@ -171,7 +175,8 @@ func TestANamespaceACRDAndItsInstanceInOneRun(t *testing.T) {
 		spec: {group: NS.test, scope: Namespaced, names: {kind: Gadget, plural: gadgets}, versions: [{name: v1, served: true, storage: true,
 		schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {size: {type: integer},
 		class: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: fixed}]}}}}}}}]}}`
-	const instance, path = `{metadata: {name: g, namespace: NS-new}, spec: {size: 1, class: a}}`, "/apis/NS.test/v1/namespaces/NS-new/gadgets/g"
+	const instance, path = `{metadata: {name: g, namespace: NS-new}, spec: {size: 1, class: a}}`,
+		"/apis/NS.test/v1/namespaces/NS-new/gadgets/g"
 	core, _, err := catalog.Source().Resource("kubernetes:core/v1:ConfigMap")
 	w.must(err)
 	apis, err := openapi.ParseCRDs(w.parse(definition).JSON(), core)

@@ -35,7 +35,8 @@ func lives() map[string]life {
 	const theirs, forced = `{a: "0", b: "0"}`, `pulumi.com/patchForce: "true"`
 	return map[string]life{
 		"object": {"core/v1:ConfigMap", "", "", []step{{forced, `{a: "1", b: "1"}`, `{a: "1", b: "1"}`}, {forced, `{a: "2"}`, `{a: "2"}`}}},
-		"patch":  {configMapPatch, theirs, theirs, []step{{forced, `{a: "1", b: "1"}`, `{a: "1", b: "1"}`}, {forced, `{a: "2"}`, `{a: "2", b: "0"}`}}},
+		"patch": {configMapPatch, theirs, theirs,
+			[]step{{forced, `{a: "1", b: "1"}`, `{a: "1", b: "1"}`}, {forced, `{a: "2"}`, `{a: "2", b: "0"}`}}},
 		"removal": {configMapPatch, theirs, theirs, []step{
 			{`purlin/remove: '["data.a"]'`, `{c: "1"}`, `{b: "0", c: "1"}`}, {`purlin/remove: '["data.b"]'`, `{c: "1"}`, `{a: "0", c: "1"}`},
 		}},

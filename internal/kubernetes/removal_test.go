@@ -53,7 +53,8 @@ func TestARemovedKeyThatReturnsIsDrift(t *testing.T) {
 	s.up(program)
 	before := w.do("PATCH", configMaps+"/c?fieldManager=cron", `data: {old: "2"}`)
 	changes := s.preview(program).Steps[0].Changes
-	if len(changes) != 1 || changes[0].Path.String() != "data.old" || !changes[0].Drift || !changes[0].New.IsNull() || !strings.Contains(changes[0].Note, `"cron"`) {
+	if len(changes) != 1 || changes[0].Path.String() != "data.old" || !changes[0].Drift || !changes[0].New.IsNull() ||
+		!strings.Contains(changes[0].Note, `"cron"`) {
 		t.Fatalf("the changes are %v", changes)
 	}
 	s.apply(engine.Request{Mode: plan.Refresh})
@@ -73,7 +74,8 @@ func TestDeletingAPatchThatRemoved(t *testing.T) {
 		"keep":    {"keep", "", `{b: z}`},
 	} {
 		path := services + "/" + name // a selector has one owner for all its keys
-		before := w.do("APPLY", path+"?fieldManager=helm", `{apiVersion: v1, kind: Service, metadata: {name: `+name+`}, spec: {clusterIP: None, selector: {a: x, b: z}}}`)
+		before := w.do("APPLY", path+"?fieldManager=helm",
+			`{apiVersion: v1, kind: Service, metadata: {name: `+name+`}, spec: {clusterIP: None, selector: {a: x, b: z}}}`)
 		r := w.resource("core/v1:ServicePatch", name)
 		r.up(`metadata: {name: ` + name + `, annotations: {purlin/remove: '["spec.selector.a"]', purlin/onDelete: ` + tc.onDelete + `}}`)
 		if tc.meanwhile != "" {
@@ -182,9 +184,11 @@ func TestCreateIfMissing(t *testing.T) {
 func TestADeclaredTargetIsNotThePatchsToMake(t *testing.T) {
 	w := newWorld(t)
 	for name, annotations := range map[string]string{"plain": "{}", "named": "{pulumi.com/patchFieldManager: team}"} {
-		_, err := w.resource("apps/v1:Deployment", name).preview(`{metadata: {name: ` + name + `, annotations: ` + annotations + `}, spec: {` + deploymentSpec("web", "image: one") + `}}`)
+		_, err := w.resource("apps/v1:Deployment", name).preview(`{metadata: {name: ` + name + `, annotations: ` + annotations +
+			`}, spec: {` + deploymentSpec("web", "image: one") + `}}`)
 		w.must(err)
-		preview, err := w.resource("apps/v1:DeploymentPatch", name).preview(`{metadata: {name: ` + name + `, annotations: {purlin/createIfMissing: "true"}}, spec: {replicas: 2}}`)
+		preview, err := w.resource("apps/v1:DeploymentPatch",
+			name).preview(`{metadata: {name: ` + name + `, annotations: {purlin/createIfMissing: "true"}}, spec: {replicas: 2}}`)
 		w.must(err)
 		w.wantWarning(preview.Warnings, "its target does not exist yet")
 	}

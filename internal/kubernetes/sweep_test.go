@@ -33,7 +33,8 @@ func TestEveryKind(t *testing.T) {
 		t.Run(token, func(t *testing.T) {
 			w := newWorld(t)
 			w.configure(kubernetes.Options{SkipAwait: true})
-			w.do("APPLY", "/api/v1/namespaces/NS/serviceaccounts/default?fieldManager=test", `{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}`)
+			w.do("APPLY", "/api/v1/namespaces/NS/serviceaccounts/default?fieldManager=test",
+				`{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}`)
 			inputs := w.parse(text).Get(token)
 			if inputs.IsNull() {
 				t.Fatal("testdata/kinds.yaml lacks the kind")
@@ -56,7 +57,8 @@ func sweep(w *world, token string, inputs value.Value) {
 	r.wantPlan(edited, "metadata.labels")
 	r.up(edited)
 
-	patch := w.resource(token+"Patch", "p").up(`metadata: {name: ` + r.state.Inputs.Get("metadata", "name").String() + `, labels: {patched: x}}`)
+	patch := w.resource(token+"Patch", "p").up(`metadata: {name: ` + r.state.Inputs.Get("metadata",
+		"name").String() + `, labels: {patched: x}}`)
 	w.want(lookup().Outputs.At(labels).Get("patched"), "x")
 	r.wantPlan(edited, "")
 	w.must(patch.destroy())

@@ -45,7 +45,8 @@ func install(ctx context.Context, opts LocateOptions, path []string) (Binaries, 
 		if _, installed := findBinaries(bin); installed || program == "" {
 			continue
 		}
-		opts.Progress(fmt.Sprintf("installing Kubernetes %s and etcd into %s with %s; this happens once", kubernetesVersion, opts.CacheDir, tool.name))
+		opts.Progress(fmt.Sprintf("installing Kubernetes %s and etcd into %s with %s; this happens once", kubernetesVersion,
+			opts.CacheDir, tool.name))
 		if err := tool.fill(ctx, program, opts.CacheDir); err != nil {
 			failures = append(failures, fmt.Errorf("%s could not install them: %w", tool.name, err))
 		}

@@ -63,7 +63,8 @@ func Locate(ctx context.Context, opts LocateOptions) (Binaries, error) {
 	}
 	return Binaries{}, &diag.Error{
 		Cause: fmt.Errorf("%w: etcd and kube-apiserver are not in KUBEBUILDER_ASSETS, on the PATH or in the cache, and %w", ErrUnavailable, err),
-		Next:  "install micromamba, mamba or conda, or set KUBEBUILDER_ASSETS to a folder that holds etcd, kube-apiserver and kube-controller-manager",
+		Next: "install micromamba, mamba or conda, or set KUBEBUILDER_ASSETS to a folder that holds etcd, " +
+			"kube-apiserver and kube-controller-manager",
 	}
 }
 

@@ -24,7 +24,8 @@ func machine(t *testing.T) (opts controlplane.LocateOptions, path, assets string
 	root := t.TempDir()
 	path, assets = filepath.Join(root, "path"), filepath.Join(root, "assets")
 	env := map[string]string{"PATH": path, "KUBEBUILDER_ASSETS": assets}
-	return controlplane.LocateOptions{Getenv: func(key string) string { return env[key] }, CacheDir: filepath.Join(root, "cache")}, path, assets
+	return controlplane.LocateOptions{Getenv: func(key string) string { return env[key] }, CacheDir: filepath.Join(root, "cache")},
+		path, assets
 }
 
 func TestLocateOrder(t *testing.T) {

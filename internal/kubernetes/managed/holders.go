@@ -52,7 +52,8 @@ func (h *Holders) At(object value.Value, path value.Path) Hold {
 		object, hold = object.At(value.Path{step}), Hold{}
 		byParts := false
 		for i := range nodes {
-			if nodes[i] = h.child(nodes[i], step, object); !nodes[i].IsNull() {
+			nodes[i] = h.child(nodes[i], step, object)
+			if !nodes[i].IsNull() {
 				hold.Managers = append(hold.Managers, h.entries[i].Get("manager").Text())
 				byParts = byParts || len(nodes[i].Fields()) > 0
 			}

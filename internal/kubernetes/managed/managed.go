@@ -40,7 +40,9 @@ func OwnerOf(v value.Value) Owner {
 
 // Object returns o in the form of a managedFields entry.
 func (o Owner) Object() value.Object {
-	object := value.Object{"manager": value.String(o.Manager), "operation": value.String(o.Operation), "apiVersion": value.String(o.APIVersion)}
+	object := value.Object{
+		"manager": value.String(o.Manager), "operation": value.String(o.Operation), "apiVersion": value.String(o.APIVersion),
+	}
 	if o.Subresource != "" {
 		object["subresource"] = value.String(o.Subresource)
 	}

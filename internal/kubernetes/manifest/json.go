@@ -55,7 +55,8 @@ func (r *jsonReader) node() *yaml.Node {
 	case bool:
 		node.Value = strconv.FormatBool(token)
 	case json.Delim:
-		if node.Kind = yaml.SequenceNode; token == '{' {
+		node.Kind = yaml.SequenceNode
+		if token == '{' {
 			node.Kind = yaml.MappingNode
 		}
 		for r.More() {

@@ -65,7 +65,8 @@ func (p *parser) document(root *yaml.Node) error {
 // collect adds an object, or the items of a list. The node serves only for lines.
 func (p *parser) collect(tree value.Value, node *yaml.Node) error {
 	if tree.Kind() != value.KindObject {
-		return p.fail(node.Line, fmt.Sprintf("this is a %s, not a Kubernetes object", tree.Kind()), "write objects with apiVersion, kind and metadata, and --- between them")
+		return p.fail(node.Line, fmt.Sprintf("this is a %s, not a Kubernetes object", tree.Kind()),
+			"write objects with apiVersion, kind and metadata, and --- between them")
 	}
 	itemKind, named := strings.CutSuffix(tree.Get("kind").Text(), "List")
 	items := tree.Get("items")
@@ -104,7 +105,10 @@ func member(mapping *yaml.Node, key string) *yaml.Node {
 }
 
 func (p *parser) add(tree value.Value, line int) error {
-	for _, path := range []value.Path{value.Keys("apiVersion"), value.Keys("kind"), value.Keys("metadata", "name"), value.Keys("metadata", "namespace")} {
+	identifying := []value.Path{
+		value.Keys("apiVersion"), value.Keys("kind"), value.Keys("metadata", "name"), value.Keys("metadata", "namespace"),
+	}
+	for _, path := range identifying {
 		switch v := tree.At(path); {
 		case !v.IsNull() && v.Kind() != value.KindString:
 			return p.fail(line, fmt.Sprintf("%s is read as a %s, not a string", path, v.Kind()), "put it in quotes")

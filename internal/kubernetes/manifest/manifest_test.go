@@ -61,16 +61,18 @@ func TestLayouts(t *testing.T) {
 
 func TestValuesAreReadAsKubectlReadsThem(t *testing.T) {
 	for text, want := range map[string]string{
-		`[yes, No, on, OFF, y, n, True, yEs, "yes", 'no', !!str on, !!bool yes]`:   `[true,false,true,false,true,false,true,"yEs","yes","no","on",true]`,
-		`[0644, 0o17, 0x1F, 0b11, 1_000, +1, -0, 089, "0644"]`:                     `[420,15,31,3,1000,1,0,89,"0644"]`,
-		`[9007199254740993, 18446744073709551615, 100000000000000000000000]`:       `[9007199254740993,18446744073709551615,1e+23]`,
-		`[1.10, 1.0, 1e3, .5, 1.2.3, 12:30:45, 500m, =, <<]`:                       `[1.1,1,1000,0.5,"1.2.3","12:30:45","500m","=","<<"]`,
-		`[2024-01-02, 2024-01-02T03:04:05Z, 2024-1-2 03:04:05]`:                    `["2024-01-02","2024-01-02T03:04:05Z","2024-1-2 03:04:05"]`,
-		`[~, null, "", !!binary aGk=, !!float 2]`:                                  `[null,null,"","hi",2]`,
-		`{8080: a, 0x10: b, yes: c, 1.5: d, "<<": e}`:                              `{"1.5":"d","16":"b","8080":"a","<<":"e","true":"c"}`,
-		`[&a {p: 1, q: 1}, &b {q: 2, r: 2}, {<<: [*a, *b], p: 3}, {p: 3, <<: *a}]`: `[{"p":1,"q":1},{"q":2,"r":2},{"p":3,"q":1,"r":2},{"p":1,"q":1}]`,
-		"|\r\n  yes\r\n  ---\r\n":                                                  `"yes\n---\n"`,
-		">-\n  no\n":                                                               `"no"`,
+		`[yes, No, on, OFF, y, n, True, yEs, "yes", 'no', !!str on, ` +
+			`!!bool yes]`: `[true,false,true,false,true,false,true,"yEs","yes","no","on",true]`,
+		`[0644, 0o17, 0x1F, 0b11, 1_000, +1, -0, 089, "0644"]`:               `[420,15,31,3,1000,1,0,89,"0644"]`,
+		`[9007199254740993, 18446744073709551615, 100000000000000000000000]`: `[9007199254740993,18446744073709551615,1e+23]`,
+		`[1.10, 1.0, 1e3, .5, 1.2.3, 12:30:45, 500m, =, <<]`:                 `[1.1,1,1000,0.5,"1.2.3","12:30:45","500m","=","<<"]`,
+		`[2024-01-02, 2024-01-02T03:04:05Z, 2024-1-2 03:04:05]`:              `["2024-01-02","2024-01-02T03:04:05Z","2024-1-2 03:04:05"]`,
+		`[~, null, "", !!binary aGk=, !!float 2]`:                            `[null,null,"","hi",2]`,
+		`{8080: a, 0x10: b, yes: c, 1.5: d, "<<": e}`:                        `{"1.5":"d","16":"b","8080":"a","<<":"e","true":"c"}`,
+		`[&a {p: 1, q: 1}, &b {q: 2, r: 2}, {<<: [*a, *b], p: 3}, {p: 3, <<: *a}]`: `[{"p":1,"q":1},{"q":2,"r":2},{"p":3,"q":1,"r":2},` +
+			`{"p":1,"q":1}]`,
+		"|\r\n  yes\r\n  ---\r\n": `"yes\n---\n"`,
+		">-\n  no\n":              `"no"`,
 	} {
 		got := only(t, head+"v: "+text).Get("v")
 		if wanted, _ := value.ParseJSON([]byte(want)); !value.Equal(got, wanted) {
@@ -85,7 +87,8 @@ func TestValuesAreReadAsKubectlReadsThem(t *testing.T) {
 
 func TestTextStaysAsTypedWhereTextIsWanted(t *testing.T) {
 	const typed, kept = "{a: no, b: 1.10, 007: 007, on: true}", `{"007":"007","a":"no","b":"1.10","on":"true"}`
-	const pod = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: a}, spec: {replicas: &n 010, paused: no, template: {spec: {containers: [
+	const pod = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: a},
+  spec: {replicas: &n 010, paused: no, template: {spec: {containers: [
   {args: [1.10, yes, *n], env: [{name: ON, value: 007}], resources: {limits: {cpu: 0.50}}, readinessProbe: {httpGet: {port: 80}}}]}}}}`
 	for _, c := range []struct{ text, path, want string }{
 		{head + "data: " + typed, "data", kept},
@@ -96,7 +99,8 @@ func TestTextStaysAsTypedWhereTextIsWanted(t *testing.T) {
 		{"apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: a}\n  data: " + typed, "data", kept},
 		{"kind: List\nitems:\n- {apiVersion: a.test/v1, kind: A, metadata: {name: a, labels: " + typed + "}}", "metadata.labels", kept},
 		{"{apiVersion: a.test/v1, kind: A, metadata: {name: a}, spec: {data: [no, 1.10]}}", "spec.data", `[false,1.1]`},
-		{pod, "spec", `{"paused":false,"replicas":8,"template":{"spec":{"containers":[{"args":["1.10","yes","010"],"env":[{"name":"ON","value":"007"}],` +
+		{pod, "spec", `{"paused":false,"replicas":8,"template":{"spec":{"containers":[{"args":["1.10","yes","010"],` +
+			`"env":[{"name":"ON","value":"007"}],` +
 			`"readinessProbe":{"httpGet":{"port":80}},"resources":{"limits":{"cpu":0.5}}}]}}}`},
 	} {
 		path, _ := value.ParsePath(c.path)
@@ -116,9 +120,12 @@ func TestJSONThatIsNotYAML(t *testing.T) {
 }
 
 func TestAnExportedSecret(t *testing.T) {
-	got := only(t, `{apiVersion: v1, kind: Secret, status: {a: 1}, type: null, data: {a: aGk=}, stringData: {b: hi}, metadata: {name: s, uid: u,
-  resourceVersion: "1", creationTimestamp: null, managedFields: [{}], annotations: {kubectl.kubernetes.io/last-applied-configuration: hi, k: v}}}`)
-	const want = `{"apiVersion":"v1","data":{"$secret":{"a":"aGk="}},"kind":"Secret","metadata":{"annotations":{"k":"v"},"name":"s"},"stringData":{"$secret":{"b":"hi"}}}`
+	got := only(t, `{apiVersion: v1, kind: Secret, status: {a: 1}, type: null, data: {a: aGk=}, stringData: {b: hi},
+  metadata: {name: s, uid: u,
+  resourceVersion: "1", creationTimestamp: null, managedFields: [{}],
+  annotations: {kubectl.kubernetes.io/last-applied-configuration: hi, k: v}}}`)
+	const want = `{"apiVersion":"v1","data":{"$secret":{"a":"aGk="}},"kind":"Secret","metadata":{"annotations":{"k":"v"},"name":"s"},` +
+		`"stringData":{"$secret":{"b":"hi"}}}`
 	if tagged, _ := got.MarshalJSON(); string(tagged) != want {
 		t.Errorf("got %s", tagged)
 	}
@@ -183,7 +190,8 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		objects, err := Parse("f", text)
-		if problem := (*diag.Error)(nil); err != nil && (!errors.As(err, &problem) || !strings.HasPrefix(problem.Source, "f:") || problem.Source == "f:0") {
+		if problem := (*diag.Error)(nil); err != nil &&
+			(!errors.As(err, &problem) || !strings.HasPrefix(problem.Source, "f:") || problem.Source == "f:0") {
 			t.Fatalf("the error has no line: %v", err)
 		}
 		for _, o := range objects {

@@ -80,10 +80,13 @@ func otherKind(apiVersion, kind string) shape {
 	texts := schema.Type{Kind: schema.Map, Elem: &text}
 	fields := schema.Fields{{Name: "metadata", Type: schema.Type{Kind: schema.Struct, Ref: "metadata"}}}
 	if itemKind, isList := strings.CutSuffix(kind, "List"); isList {
-		fields = append(fields, schema.Field{Name: "items", Type: schema.Type{Kind: schema.List, Elem: &schema.Type{Kind: wholeObject, Format: apiVersion, Ref: itemKind}}})
+		item := schema.Type{Kind: wholeObject, Format: apiVersion, Ref: itemKind}
+		fields = append(fields, schema.Field{Name: "items", Type: schema.Type{Kind: schema.List, Elem: &item}})
 	}
 	return shape{map[string]*schema.Object{
-		"object":   {Fields: fields},
-		"metadata": {Fields: schema.Fields{{Name: "annotations", Type: texts}, {Name: "labels", Type: texts}, {Name: "name", Type: text}, {Name: "namespace", Type: text}}},
+		"object": {Fields: fields},
+		"metadata": {Fields: schema.Fields{
+			{Name: "annotations", Type: texts}, {Name: "labels", Type: texts}, {Name: "name", Type: text}, {Name: "namespace", Type: text},
+		}},
 	}, schema.Type{Kind: schema.Struct, Ref: "object"}}
 }

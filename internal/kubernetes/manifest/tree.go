@@ -27,7 +27,8 @@ func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 		return value.Value{}, textfile.TooDeep(p.name, node.Line)
 	}
 	if at.aliasLine > 0 {
-		if p.aliasBudget -= textfile.NodeCost + len(node.Value); p.aliasBudget < 0 {
+		p.aliasBudget -= textfile.NodeCost + len(node.Value)
+		if p.aliasBudget < 0 {
 			return value.Value{}, textfile.TooManyAliases(p.name, at.aliasLine)
 		}
 	}
@@ -77,7 +78,8 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 			return v, err
 		}
 		if first, repeated := lines[key]; repeated {
-			return v, p.fail(keyNode.Line, fmt.Sprintf("this key is set on line %d too", first), "remove one of them, or put --- between two objects")
+			return v, p.fail(keyNode.Line, fmt.Sprintf("this key is set on line %d too", first),
+				"remove one of them, or put --- between two objects")
 		}
 		fields[key], lines[key] = v, keyNode.Line
 	}

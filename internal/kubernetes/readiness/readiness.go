@@ -136,7 +136,8 @@ func Parse(text string) (Rule, error) {
 	}
 	rules := make([]Rule, len(texts))
 	for i, text := range texts {
-		if rules[i] = parseOne(text); rules[i] == nil {
+		rules[i] = parseOne(text)
+		if rules[i] == nil {
 			return nil, fmt.Errorf("%q is not of the form condition=TYPE[=STATUS] or jsonpath={.a.b}[=VALUE]", text)
 		}
 	}

@@ -8,7 +8,8 @@ func Deployment(object value.Value) Verdict {
 	if object.Get("spec", "paused").Bool() {
 		return observed(object)
 	}
-	return All(observed, failsOn("Progressing", "False"), reaches("updatedReplicas", want), reaches("availableReplicas", want), noSurplus)(object)
+	return All(observed, failsOn("Progressing", "False"), reaches("updatedReplicas", want), reaches("availableReplicas", want),
+		noSurplus)(object)
 }
 
 func noSurplus(object value.Value) Verdict {

@@ -61,7 +61,8 @@ func (s Shape) FillsIn(key string, v value.Value) bool {
 // ImmutableAt reports whether the schema forbids changing path, or something around it.
 func (s Shape) ImmutableAt(path value.Path) bool {
 	for _, step := range path {
-		if s = s.Child(step); s.Flags.Has(schema.Immutable) {
+		s = s.Child(step)
+		if s.Flags.Has(schema.Immutable) {
 			return true
 		}
 	}
