@@ -39,8 +39,7 @@ func checkRules(t *testing.T, imports, rules map[string][]string) {
 		}
 		for pkg, all := range imports {
 			for _, dep := range all {
-				// Package dialect is only the contract that a registry entry's hook returns.
-				if within(pkg, root) && withinAny(dep, forbidden) && dep != "pulumi/dialect" {
+				if within(pkg, root) && withinAny(dep, forbidden) {
 					t.Errorf("%s depends on %s", pkg, dep)
 				}
 			}
@@ -65,7 +64,7 @@ func TestImportRules(t *testing.T) {
 		"gen/codegen":       {"provider", "engine", "net/http"},
 		"workspace":         {"ui", "cli", "pulumi", "google.golang.org/grpc", "kubernetes/kubeapi", "google/emulator", "provider/builtin"},
 		"pulumi":            {"cli", "github.com/pulumi/pulumi/sdk/v3/go"},
-		"pulumi/dialect":    append([]string{"pulumi", "google.golang.org"}, clouds...),
+		"provider/dialect":  append([]string{"pulumi", "google.golang.org"}, clouds...),
 		"provider/registry": append([]string{"engine", "state", "gen", "pulumi"}, clouds...),
 		"gen":               clouds,
 		"cli/explain":       clouds,

@@ -1,7 +1,7 @@
 package pulumi
 
 import (
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 

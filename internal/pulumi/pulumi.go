@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/host"
 	"github.com/purlin-iac/purlin/internal/pulumi/passphrase"

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/program"
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/monitor"
 	"github.com/purlin-iac/purlin/internal/value"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"

@@ -17,7 +17,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/purlin-iac/purlin/internal/goal"
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 )
 
 // Options describe one run of a program.

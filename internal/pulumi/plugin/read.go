@@ -11,7 +11,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/urn"

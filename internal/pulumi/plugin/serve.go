@@ -16,7 +16,7 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 
-	"github.com/purlin-iac/purlin/internal/pulumi/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 )
 
 // watchEvery is how often the plugin makes sure that its engine is still there.
