@@ -41,6 +41,6 @@ func (a *app) stacksInUse(w *workspace.Workspace) []string {
 	names, _ := w.Stack.Store.Stacks(a.ctx)
 	return slices.DeleteFunc(names, func(name string) bool {
 		stored, err := w.Stack.Store.Load(a.ctx, name)
-		return err != nil || stored.Move != nil || stored.Project != w.Project.Name
+		return err != nil || stored.Migration != nil || stored.Project != w.Project.Name
 	})
 }

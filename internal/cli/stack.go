@@ -64,9 +64,9 @@ func (a *app) listStacks(w *workspace.Workspace, _ []string) error {
 		}
 		row, line := map[string]any{"name": name, "resources": objects(snapshot)}, counted(objects(snapshot), "resource")
 		if snapshot.HasLeft() {
-			row["movedTo"], line = snapshot.Move.To, "moved to "+snapshot.Move.To
+			row["movedTo"], line = snapshot.Migration.To, "moved to "+snapshot.Migration.To
 		} else if snapshot.IsArriving() {
-			row["movingFrom"], line = snapshot.Move.From, "unfinished move from "+snapshot.Move.From
+			row["movingFrom"], line = snapshot.Migration.From, "unfinished move from "+snapshot.Migration.From
 		}
 		if err := a.report(row, name+"\t"+line); err != nil {
 			return err

@@ -7,7 +7,8 @@ import (
 )
 
 // Group tells once each problem that strikes several resources alike, such as missing
-// credentials. It keeps the first, and adds "the same for" and what describe says of the other resources.
+// credentials. It keeps the first, and adds "the same for" and what describe says of the other
+// resources. A nil describe leaves them unmentioned.
 func Group(problems []*Error, describe func(others []urn.URN) string) []error {
 	type wording struct{ field, cause, next string }
 	type group struct {
@@ -31,7 +32,7 @@ func Group(problems []*Error, describe func(others []urn.URN) string) []error {
 	told := make([]error, len(groups))
 	for i, g := range groups {
 		first := *g.first
-		if len(g.others) > 0 {
+		if len(g.others) > 0 && describe != nil {
 			first.Cause = fmt.Errorf("%w\nthe same for %s", first.Cause, describe(g.others))
 		}
 		told[i] = &first

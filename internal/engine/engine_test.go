@@ -87,9 +87,11 @@ func TestOrderOfCalls(t *testing.T) {
 		"DeleteBeforeReplace": {script{declare("a", "shape", "1")}, script{first}, "delete a, create a"},
 		"a reference written out orders too": {
 			nil, script{declare("b", "ref", "a/x"), declare("a", "name", "x")}, "create a, create b"},
-		"a rename is a move":        {script{declare("a", "name", "x")}, script{declare("b", "name", "x")}, ""},
-		"swapped names are moves":   {script{declare("a", "name", "x"), declare("b", "name", "y")}, script{declare("a", "name", "y"), declare("b", "name", "x")}, ""},
-		"the old name is used anew": {script{declare("a", "name", "x")}, script{declare("b", "name", "x"), declare("a", "name", "y")}, "create a"},
+		"a rename is a move": {script{declare("a", "name", "x")}, script{declare("b", "name", "x")}, ""},
+		"swapped names are moves": {script{declare("a", "name", "x"), declare("b", "name", "y")},
+			script{declare("a", "name", "y"), declare("b", "name", "x")}, ""},
+		"the old name is used anew": {script{declare("a", "name", "x")},
+			script{declare("b", "name", "x"), declare("a", "name", "y")}, "create a"},
 		"a possible replacement may come to nothing": {
 			script{declare("a", "size", "1", "word", "w"), declare("b", "pin", "a.word")},
 			script{declare("a", "size", "2", "word", "w"), declare("b", "pin", "a.word")}, "update a"},
@@ -106,9 +108,10 @@ func TestPlansThatAreRefused(t *testing.T) {
 		before, after script
 		want          string
 	}{
-		"one object twice":            {nil, script{declare("a", "name", "x"), declare("b", "name", "x")}, "the same object"},
-		"a reference to nothing":      {nil, script{declare("a", "ref", "a/x")}, "missing reference"},
-		"deleting what is still used": {script{declare("a", "name", "x"), declare("b", "ref", "a/x")}, script{declare("b", "ref", "a/x")}, "which the plan deletes"},
+		"one object twice":       {nil, script{declare("a", "name", "x"), declare("b", "name", "x")}, "the same object"},
+		"a reference to nothing": {nil, script{declare("a", "ref", "a/x")}, "missing reference"},
+		"deleting what is still used": {script{declare("a", "name", "x"), declare("b", "ref", "a/x")},
+			script{declare("b", "ref", "a/x")}, "which the plan deletes"},
 	} {
 		w := worldWith(t, c.before)
 		_, err := w.up(c.after)
@@ -222,7 +225,8 @@ func TestStopLetsRunningStepsFinish(t *testing.T) {
 		close(stop)
 		return ctx.Err()
 	}
-	_, err := w.stack(8).Apply(context.Background(), engine.Request{Mode: plan.Up, Stop: stop, Program: script{declare("a"), declare("b", "note", "a.uid")}})
+	_, err := w.stack(8).Apply(context.Background(), engine.Request{Mode: plan.Up, Stop: stop,
+		Program: script{declare("a"), declare("b", "note", "a.uid")}})
 	if !errors.Is(err, engine.ErrInterrupted) || w.story() != "create a" || len(w.stored.Records) != 1 || len(w.stored.Intents) != 0 {
 		t.Errorf("%v after %q, with %d records and %d intents", err, w.story(), len(w.stored.Records), len(w.stored.Intents))
 	}
@@ -284,7 +288,8 @@ func layers(n int) script {
 	const width = 100
 	program := make(script, n)
 	for i := range program {
-		if program[i] = declare(fmt.Sprint("r", i)); i >= width {
+		program[i] = declare(fmt.Sprint("r", i))
+		if i >= width {
 			program[i] = declare(fmt.Sprint("r", i), "ref", fmt.Sprint("r", i-width, ".id"), "note", fmt.Sprint("r", i/width*width-1, ".uid"))
 		}
 	}

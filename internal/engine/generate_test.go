@@ -78,7 +78,8 @@ func rarely(t *rapid.T, label string, oneIn int) bool { return evenly(t, label, 
 // tweak changes one aspect of a resource.
 func tweak(t *rapid.T, s *spec) {
 	links := []*int{&s.Ref, &s.Ref, &s.Base, &s.Pin, &s.Note, &s.After, &s.NameFrom, &s.Parent}
-	flags := []*bool{&s.Literal, &s.Grouped, &s.Explicit, &s.Secret, &s.Protect, &s.Retain, &s.DeleteFirst, &s.Import, &s.IgnoreSize, &s.ReplaceOnSize,
+	flags := []*bool{&s.Literal, &s.Grouped, &s.Explicit, &s.Secret, &s.Protect, &s.Retain, &s.DeleteFirst,
+		&s.Import, &s.IgnoreSize, &s.ReplaceOnSize,
 		&s.Vault, &s.Disposable}
 	switch evenly(t, "aspect", 9) {
 	case 0:
@@ -118,7 +119,8 @@ func (src *source) edit(t *rapid.T, add bool) {
 	case 1:
 		src.Specs = slices.Delete(src.Specs, i, i+1)
 	case 2:
-		if s.Alias = ""; rapid.Bool().Draw(t, "alias") {
+		s.Alias = ""
+		if rapid.Bool().Draw(t, "alias") {
 			s.Alias = s.Name
 		}
 		s.Name = rapid.SampledFrom(free).Draw(t, "name")
@@ -185,13 +187,15 @@ func (src source) script(things map[string]thing) script {
 		program = append(program, declaration{Goal: goal.Goal{URN: group, Kind: goal.Component}})
 	}
 	if slices.ContainsFunc(src.Specs, func(s spec) bool { return s.Explicit }) {
-		program = append(program, declaration{Goal: goal.Goal{URN: explicit, Kind: goal.Provider, Inputs: value.Object{"zone": value.String(src.Zone)}}})
+		settings := value.Object{"zone": value.String(src.Zone)}
+		program = append(program, declaration{Goal: goal.Goal{URN: explicit, Kind: goal.Provider, Inputs: settings}})
 	}
 	urns, fixedIDs, taken := map[int]urn.URN{}, map[int]string{}, map[string]bool{}
 	for _, s := range src.Specs {
 		d := declaration{from: map[string]output{}, Goal: goal.Goal{
 			Kind: goal.Managed, Parent: urns[s.Parent], Protect: s.Protect, RetainOnDelete: s.Retain, DeleteBeforeReplace: s.DeleteFirst,
-			Inputs: value.Object{"size": value.Int(int64(s.Size)), "shape": value.Int(int64(s.Shape)), "word": value.String("canary-word").SecretIf(s.Secret)},
+			Inputs: value.Object{"size": value.Int(int64(s.Size)), "shape": value.Int(int64(s.Shape)),
+				"word": value.String("canary-word").SecretIf(s.Secret)},
 		}}
 		d.Inputs["vault"], d.Disposable = value.Bool(s.Vault), s.Disposable
 		zone := "a"

@@ -148,7 +148,8 @@ func TestConsentInTheSettingsIsWarnedOfOnceSpent(t *testing.T) {
 		if err := w.apply(req, listed); err != nil || w.story() != "delete db" {
 			t.Errorf("%s: %q, %v", setting, w.story(), err)
 		}
-		if warnings := w.preview(t, req, listed).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], `"db" of allowDataLoss is spent`) {
+		warnings := w.preview(t, req, listed).Warnings
+		if len(warnings) != 1 || !strings.Contains(warnings[0], `"db" of allowDataLoss is spent`) {
 			t.Errorf("%s is spent, and yet: %q", setting, warnings)
 		}
 	}

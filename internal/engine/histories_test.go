@@ -78,7 +78,8 @@ func TestRandomHistories(t *testing.T) {
 // refusals are the errors with which a run may rightly turn down a sound program, besides
 // provider.ExistsError and provider.AmbiguousError.
 var refusals = []error{
-	plan.Protected, plan.HoldsKept, plan.NameRetained, plan.AliasClash, plan.ImportDiffers, plan.NameTaken, plan.NoOrder, plan.Emptied, plan.HeldBack,
+	plan.Protected, plan.HoldsKept, plan.NameRetained, plan.AliasClash, plan.ImportDiffers,
+	plan.NameTaken, plan.NoOrder, plan.Emptied, plan.HeldBack,
 }
 
 // mishaps are those that faults, a narrowed run or a lack of consent may add.
@@ -95,7 +96,8 @@ func (h *history) fatalf(format string, args ...any) {
 	var dump strings.Builder
 	if h.stored != nil {
 		for _, r := range h.stored.Sorted() {
-			fmt.Fprintf(&dump, "\n  %d %s %s edges=%v doomed=%v gone=%v retain=%v", r.Key, r.URN.Label(), r.Object.ID, r.Edges(), r.Doomed, r.Gone, r.Retain)
+			fmt.Fprintf(&dump, "\n  %d %s %s edges=%v doomed=%v gone=%v retain=%v",
+				r.Key, r.URN.Label(), r.Object.ID, r.Edges(), r.Doomed, r.Gone, r.Retain)
 		}
 	}
 	for id, t := range h.things {
@@ -152,7 +154,8 @@ func (h *history) guarded(r round) (records []*state.Record) {
 // the things still exists.
 func (h *history) checkDataKept(guarded []*state.Record, things map[string]thing) {
 	for _, before := range guarded {
-		if now := h.stored.Records[before.Key]; now == nil || !now.Exists() || !value.Equal(now.Object.Outputs["uid"], before.Object.Outputs["uid"]) {
+		now := h.stored.Records[before.Key]
+		if now == nil || !now.Exists() || !value.Equal(now.Object.Outputs["uid"], before.Object.Outputs["uid"]) {
 			h.fatalf("%s was given up without consent", before.URN)
 		}
 	}
@@ -177,7 +180,8 @@ func (h *history) mustStay(guarded []*state.Record) map[string]thing {
 	}
 	for _, r := range h.stored.Records {
 		base := r.Object.Inputs["base"].Text()
-		if holder, exists := h.things[base]; exists && h.owns(r) && (r.Protect || r.Retain) && h.notFound[r.Object.ID] <= 1 && base != r.Object.ID {
+		holder, exists := h.things[base]
+		if exists && h.owns(r) && (r.Protect || r.Retain) && h.notFound[r.Object.ID] <= 1 && base != r.Object.ID {
 			things[base] = holder
 		}
 	}
@@ -244,7 +248,9 @@ func (h *history) run(r round) error {
 }
 
 func (h *history) allow(allowed map[call]bool, step *plan.Step, mode plan.Mode) {
-	ops := map[plan.Action][]state.Op{plan.Create: {state.Create}, plan.Update: {state.Update}, plan.Delete: {state.Delete}, plan.Replace: {state.Create, state.Delete}}[step.Action]
+	ops := map[plan.Action][]state.Op{
+		plan.Create: {state.Create}, plan.Update: {state.Update}, plan.Delete: {state.Delete}, plan.Replace: {state.Create, state.Delete},
+	}[step.Action]
 	if step.Maybe {
 		ops = append(ops, state.Update)
 	}
@@ -300,7 +306,8 @@ func (h *history) resolve(err error) bool {
 		if h.things[id].requestID != intent.RequestID {
 			id = ""
 		}
-		if err := h.stack(1).Edit(context.Background(), "state resolve", false, func(e *engine.Editor) error { return e.Resolve(intent.Key, id) }); err != nil {
+		resolve := func(e *engine.Editor) error { return e.Resolve(intent.Key, id) }
+		if err := h.stack(1).Edit(context.Background(), "state resolve", false, resolve); err != nil {
 			h.fatalf("resolving: %v", err)
 		}
 	}
@@ -371,7 +378,8 @@ func (h *history) checkCloud(program script) map[string]bool {
 func (h *history) checkSecrets(program script) {
 	current := h.stored.Current()
 	for _, d := range program {
-		if stored := current[d.URN].Object; d.Inputs["word"].IsSecret() && (!stored.Inputs["word"].IsSecret() || !stored.Outputs["word"].IsSecret()) {
+		stored := current[d.URN].Object
+		if d.Inputs["word"].IsSecret() && (!stored.Inputs["word"].IsSecret() || !stored.Outputs["word"].IsSecret()) {
 			h.fatalf("%s has a secret in clear", d.URN)
 		}
 	}

@@ -42,7 +42,8 @@ func TestTheEnvironmentMovesNothing(t *testing.T) {
 		targets []string
 	}{"recorded": {}, "learned": {format1: true}, "learned in a targeted run": {true, []string{"p", "q", "r"}}} {
 		w := worldWith(t, before)
-		if w.zone = "b"; c.format1 {
+		w.zone = "b"
+		if c.format1 {
 			w.asFormat1()
 		}
 		req := upTo(after)
@@ -104,7 +105,9 @@ func TestAStackKeepsToItsServer(t *testing.T) {
 			home.asFormat1()
 		}
 		away := newWorld(moment{stored: home.stored})
-		for _, req := range []engine.Request{upTo(program), {Mode: plan.Refresh}, {Mode: plan.Destroy}, {Mode: plan.Up, Program: program, TrustState: true}} {
+		for _, req := range []engine.Request{
+			upTo(program), {Mode: plan.Refresh}, {Mode: plan.Destroy}, {Mode: plan.Up, Program: program, TrustState: true},
+		} {
 			if err := away.apply(req, onServer("away")); !errors.Is(err, plan.Elsewhere) || away.stored.Serial != home.stored.Serial {
 				t.Errorf("%s elsewhere, with format 1 %v: %q, %v", req.Mode, format1, away.story(), err)
 			}

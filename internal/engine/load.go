@@ -51,7 +51,7 @@ func (st *Stack) loadOwn(ctx context.Context) (*state.Snapshot, error) {
 			Cause: fmt.Errorf("stack %q in this state belongs to the project %q, and this is %q", st.Name, stored.Project, st.Project),
 			Next:  "give each project its own state; if the project was renamed, export the state under the old name and import it under the new",
 		}
-	case err == nil && stored.Move != nil:
+	case err == nil && stored.Migration != nil:
 		return nil, stored.CheckHere(st.Name)
 	}
 	return stored, err

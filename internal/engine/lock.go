@@ -23,7 +23,9 @@ func (st *Stack) Lock(ctx context.Context, command string, stop <-chan struct{})
 			return writer, err
 		}
 		if !time.Now().Before(deadline) {
-			return nil, &diag.Error{Cause: err, Next: "wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing"}
+			return nil, &diag.Error{
+				Cause: err, Next: "wait for that run, or raise --lock-timeout; a lock ends with its holder and never needs removing",
+			}
 		}
 		// Between two holders there may be no name to read, which is no news.
 		if now := held.Error(); now != told && (told == "" || held.Holder.User != "") {

@@ -100,13 +100,13 @@ func (m *migrating) readTarget(ctx context.Context) (err error) {
 	}
 	source, target := m.source, m.target
 	switch {
-	case source.HasLeft() && target.Snapshot != nil && target.Move == nil && target.Seed == source.Seed:
+	case source.HasLeft() && target.Snapshot != nil && target.Migration == nil && target.Seed == source.Seed:
 		return nil // it is done already
-	case source.HasLeft() && (target.Snapshot == nil || !target.IsArriving() || target.Move.ID != source.Move.ID):
+	case source.HasLeft() && (target.Snapshot == nil || !target.IsArriving() || target.Migration.ID != source.Migration.ID):
 		return source.CheckHere(name)
 	case source.HasLeft(), target.Snapshot == nil:
 		return nil
-	case target.Move == nil && target.Seed == source.Seed:
+	case target.Migration == nil && target.Seed == source.Seed:
 		return &diag.Error{
 			Cause: fmt.Errorf("%s has stack %q already, so it is this same store or a copy of it; nothing was changed", m.To, name),
 			Next:  "give another store",
@@ -126,20 +126,20 @@ func (s side) givesWayTo(source side) bool {
 	if s.Project != source.Project || len(s.notes) > len(source.notes) || !sameJSON(s.notes, source.notes[:len(s.notes)]) {
 		return false
 	}
-	if s.Move == nil {
+	if s.Migration == nil {
 		return len(s.notes) == 0 && s.IsEmpty()
 	}
 	return s.Seed == source.Seed || len(s.notes) > 0 // an import changes the seed, and keeps the history
 }
 
 func (m *migrating) move(ctx context.Context, sourceWriter, targetWriter state.Writer) error {
-	if m.source.HasLeft() && m.target.Move == nil {
+	if m.source.HasLeft() && m.target.Migration == nil {
 		return nil
 	}
 	if !m.source.HasLeft() {
 		id := rand.Text()
 		entry := m.source.AsEntry().Over(m.target.Snapshot)
-		entry.Meta.Move, entry.Notes = &state.Move{ID: id, From: m.From}, m.source.notes[len(m.target.notes):]
+		entry.Meta.Migration, entry.Notes = &state.Migration{ID: id, From: m.From}, m.source.notes[len(m.target.notes):]
 		entry.Serial = m.source.Serial - 1 // the last write makes it the source's own
 		if err := m.writeTarget(ctx, targetWriter, entry); err != nil {
 			return err
@@ -149,14 +149,14 @@ func (m *migrating) move(ctx context.Context, sourceWriter, targetWriter state.W
 		}
 	}
 	meta := m.source.Meta
-	meta.Move = nil
+	meta.Migration = nil
 	return m.writeTarget(ctx, targetWriter, state.Entry{Meta: &meta, Notes: m.source.notes[min(len(m.target.notes), len(m.source.notes)):]})
 }
 
 // leave marks the source. Its records stay, in case the new store is lost.
 func (m *migrating) leave(ctx context.Context, writer state.Writer, id string) error {
 	meta, holder := m.source.Meta, state.NewHolder(migrateCommand)
-	meta.Move = &state.Move{ID: id, To: m.To}
+	meta.Migration = &state.Migration{ID: id, To: m.To}
 	entry := state.Entry{Meta: &meta, Notes: []state.Note{{Time: holder.Since, Start: &holder}, {Time: holder.Since, Result: "succeeded"}}}
 	m.source.Apply(entry)
 	m.source.notes = append(m.source.notes, entry.Notes...)
@@ -166,7 +166,7 @@ func (m *migrating) leave(ctx context.Context, writer state.Writer, id string) e
 // writeTarget appends an entry, and checks that the target then reads as the source does.
 func (m *migrating) writeTarget(ctx context.Context, writer state.Writer, entry state.Entry) (err error) {
 	want, got := m.source.Clone(), m.target.Snapshot
-	want.Move, want.Serial = entry.Meta.Move, entry.After(0)
+	want.Migration, want.Serial = entry.Meta.Migration, entry.After(0)
 	if got != nil {
 		want.Serial = entry.After(got.Serial)
 	}

@@ -37,7 +37,8 @@ func grow(t *testing.T, st *engine.Stack) {
 			return &state.Record{Key: key, Kind: goal.Managed, URN: urn.New("dev", "p", "", "g:a/v1:T", fmt.Sprint(key))}
 		}
 		key := e.State().LastKey() + 1
-		return e.Commit(state.Entry{Put: []*state.Record{record(key)}, Open: []*state.Intent{{Key: key + 1, Op: state.Create, Goal: record(key + 1)}}})
+		return e.Commit(state.Entry{Put: []*state.Record{record(key)},
+			Open: []*state.Intent{{Key: key + 1, Op: state.Create, Goal: record(key + 1)}}})
 	})
 	if err != nil {
 		t.Fatal(err)

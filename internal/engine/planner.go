@@ -72,7 +72,7 @@ func (pr *planner) planUp() (*plan.Plan, error) {
 		if pr.providers.learnDefaults() {
 			hints = plan.NewHints()
 			pr.reads.prefetch(toRead[0])
-		} else if !errors.Is(err, plan.ErrAgain) {
+		} else if !errors.Is(err, plan.ErrReplan) {
 			out.flush()
 			placeDeletes(p, pr.base.Snapshot)
 			return p, err
@@ -116,7 +116,7 @@ func (pr *planner) runPass(pass *pass, pl *planning) (*plan.Plan, error) {
 		}
 	}
 	err := plan.Finish(p, base, pl.hints)
-	if errors.Is(err, plan.ErrAgain) {
+	if errors.Is(err, plan.ErrReplan) {
 		return nil, err
 	}
 	for _, step := range p.Steps {

@@ -185,8 +185,9 @@ func (pl *planning) reasonToHold(step *plan.Step, result goal.Result) error {
 	for _, identity := range identities {
 		if maker := pl.unsettled[identity]; maker != "" {
 			return &diag.Error{
-				Cause: plan.Refuse(plan.HeldBack, "it names the object that an unsettled create of %s may have made, so it was left out", maker.Label()),
-				Next:  "settle that create first",
+				Cause: plan.Refuse(plan.HeldBack, "it names the object that an unsettled create of %s may have made, so it was left out",
+					maker.Label()),
+				Next: "settle that create first",
 			}
 		}
 	}

@@ -109,7 +109,8 @@ func (d declaration) resolve(results map[urn.URN]goal.Result) (goal.Goal, bool) 
 	g.Inputs, g.Dependencies = g.Inputs.Clone(), d.dependencies()
 	for field, source := range d.from {
 		result := results[source.of]
-		if g.Inputs[field] = result.Outputs[source.name]; g.Inputs[field].IsNull() && result.Partial {
+		g.Inputs[field] = result.Outputs[source.name]
+		if g.Inputs[field].IsNull() && result.Partial {
 			g.Inputs[field] = value.Unknown()
 		}
 	}

@@ -99,7 +99,8 @@ func TestFurtherRounds(t *testing.T) {
 			nil, nested(2, declare("a")), "create a, create n0, create n1", 3, plan.Summary{Create: 3}},
 		"what exists is seen at once": {nested(2, declare("a")), nested(2, declare("a")), "", 1, plan.Summary{Same: 3}},
 		"a resource that a preview cannot see is not deleted": {
-			nested(1, declare("a", "shape", "1")), nested(1, declare("a", "shape", "2")), "create a, delete a", 2, plan.Summary{Replace: 1, Same: 1}},
+			nested(1, declare("a", "shape", "1")), nested(1, declare("a", "shape", "2")),
+			"create a, delete a", 2, plan.Summary{Replace: 1, Same: 1}},
 		"deletions come last": {
 			nested(0, declare("old")), nested(1, declare("a")), "create a, create n0, delete old", 2, plan.Summary{Create: 2, Delete: 1}},
 		"a planned step may wait for an unplanned one": {nil, func(r *streamRun) {
@@ -121,7 +122,8 @@ func TestFurtherRounds(t *testing.T) {
 		}
 		plans := 0
 		w.calls = nil
-		outcome, err := w.stack(8).Apply(t.Context(), engine.Request{Mode: plan.Up, Program: c.after, Approve: func(*plan.Plan) error { plans++; return nil }})
+		outcome, err := w.stack(8).Apply(t.Context(), engine.Request{Mode: plan.Up, Program: c.after,
+			Approve: func(*plan.Plan) error { plans++; return nil }})
 		if err != nil || w.story() != c.story || plans != c.plans || outcome.Summary != c.summary {
 			t.Errorf("%s: %q in %d plans, %+v, %v; want %q in %d, %+v", name, w.story(), plans, outcome.Summary, err, c.story, c.plans, c.summary)
 		}
@@ -148,7 +150,8 @@ func TestRoundsThatAreRefused(t *testing.T) {
 		want    string
 		creates int
 	}{
-		"a saved plan":        {engine.Request{Program: nested(1, declare("a")), OneRound: true}, `"n0", which the plan did not show; a saved plan`, 1},
+		"a saved plan": {engine.Request{Program: nested(1, declare("a")), OneRound: true},
+			`"n0", which the plan did not show; a saved plan`, 1},
 		"the user":            {engine.Request{Program: nested(1, declare("a")), Approve: onlyFirst}, "the user said no", 1},
 		"endless nesting":     {engine.Request{Program: nested(20, declare("a"))}, "at most 10 rounds", 10},
 		"only in the update":  {engine.Request{Program: only(false)}, "no preview shows it", 1},

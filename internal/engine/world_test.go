@@ -310,7 +310,9 @@ func (c cloud) Lookup(_ context.Context, req provider.LookupRequest) (*provider.
 }
 
 // mutate checks that the intent is on disk, and runs do unless a fault prevents it.
-func (c cloud) mutate(ctx context.Context, op state.Op, m provider.Mutation, do func(*state.Intent, fault) (provider.Object, error)) (provider.Object, error) {
+func (c cloud) mutate(ctx context.Context, op state.Op, m provider.Mutation,
+	do func(*state.Intent, fault) (provider.Object, error),
+) (provider.Object, error) {
 	if c.hook != nil {
 		if err := c.hook(ctx, call{op, m.URN}); err != nil {
 			return provider.Object{}, err
@@ -437,7 +439,8 @@ func (w *world) userOf(id string) string {
 }
 
 func (w *world) leadsTo(from, to string, steps int) bool {
-	return from == to || steps > 0 && slices.ContainsFunc(w.things[from].uses(), func(next string) bool { return w.leadsTo(next, to, steps-1) })
+	onward := func(next string) bool { return w.leadsTo(next, to, steps-1) }
+	return from == to || steps > 0 && slices.ContainsFunc(w.things[from].uses(), onward)
 }
 
 func (c cloud) Recover(_ context.Context, m provider.Mutation) (*provider.Object, error) {

@@ -1,13 +1,12 @@
 package plan
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strconv"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -17,8 +16,7 @@ import (
 // generation: it is the same in a preview and the apply that follows it, and has
 // moved on by the time of any later replacement.
 func Suffix(snapshot *state.Snapshot, u urn.URN) string {
-	sum := sha256.Sum256([]byte(snapshot.Seed + "\n" + string(u) + "\n" + strconv.FormatInt(snapshot.Serial, 10)))
-	return hex.EncodeToString(sum[:4])[:7]
+	return autoname.Suffix([]byte(snapshot.Seed + "\n" + string(u) + "\n" + strconv.FormatInt(snapshot.Serial, 10)))
 }
 
 // Paths parses the field paths given to an option.
@@ -26,7 +24,8 @@ func Paths(option string, texts []string) ([]value.Path, error) {
 	paths := make([]value.Path, len(texts))
 	for i, text := range texts {
 		var err error
-		if paths[i], err = value.ParsePath(text); err != nil {
+		paths[i], err = value.ParsePath(text)
+		if err != nil {
 			return nil, &diag.Error{Field: option, Cause: err}
 		}
 	}
@@ -68,7 +67,8 @@ func Annotate(changes []provider.Change, replaceOn []value.Path, drift []value.C
 	annotated := make([]Change, len(changes))
 	for i, change := range changes {
 		change.Replace = change.Replace || slices.ContainsFunc(replaceOn, change.Touches)
-		annotated[i] = Change{Change: change, Drift: slices.ContainsFunc(drift, func(d value.Change) bool { return d.Path.Overlaps(change.Path) })}
+		drifted := slices.ContainsFunc(drift, func(d value.Change) bool { return d.Path.Overlaps(change.Path) })
+		annotated[i] = Change{Change: change, Drift: drifted}
 	}
 	return annotated
 }

@@ -15,23 +15,7 @@ import (
 // targeted deletion takes along its dependents that go anyway. A record stays while
 // something that is left out of the run depends on it.
 func (w *whole) addDeletes() {
-	wanted := map[state.Key]bool{}
-	var want func(state.Key)
-	want = func(key state.Key) {
-		if step := w.byKey[key]; wanted[key] || step != nil && step.Action != Replace {
-			return
-		}
-		wanted[key] = true
-		for _, user := range w.dependents()[key] {
-			want(user)
-		}
-	}
-	for _, r := range w.records {
-		if w.byKey[r.Key] != nil || w.evicted[r.Key] || w.Selection.Covers(w.snapshot, r) {
-			want(r.Key)
-		}
-	}
-
+	wanted := w.selectedRecords()
 	// holds reports whether a record, with its present edges, outlasts the run.
 	var holds func(state.Key) bool
 	holds = func(key state.Key) bool {
@@ -61,12 +45,32 @@ func (w *whole) addDeletes() {
 	}
 }
 
+// selectedRecords returns those that the run may delete: the ones that it covers, and their dependents.
+func (w *whole) selectedRecords() map[state.Key]bool {
+	wanted := map[state.Key]bool{}
+	var want func(state.Key)
+	want = func(key state.Key) {
+		if step := w.byKey[key]; wanted[key] || step != nil && step.Action != Replace {
+			return
+		}
+		wanted[key] = true
+		for _, user := range w.dependents()[key] {
+			want(user)
+		}
+	}
+	for _, r := range w.records {
+		if w.byKey[r.Key] != nil || w.evicted[r.Key] || w.Selection.Covers(w.snapshot, r) {
+			want(r.Key)
+		}
+	}
+	return wanted
+}
+
 func deletion(r *state.Record, skipped, first bool) *Step {
-	step := &Step{
+	return &Step{
 		Goal:   goal.Goal{URN: r.URN, Kind: r.Kind, RetainOnDelete: r.Retain},
 		Action: Delete, Key: r.Key, Object: r.Object, Vanished: r.Gone, Skipped: skipped, DeleteFirst: first, KeepsOld: r.Retain,
 	}
-	return step
 }
 
 // pinnedRecords returns the records that open intents refer to, each with the resource of one such intent.
@@ -125,12 +129,29 @@ func (w *whole) checkGuards() {
 		if r.Protect || step.Protect {
 			w.refuse(step, Refuse(Protected, "it is protected, and the plan would %s it", step.Action), lift)
 		}
-		// A name that is not yet known may turn out to be the same.
-		mayStay := step.Maybe && step.Object.Identity == "" && !step.Object.AutoNamed
-		if heir := w.byIdentity[r.Object.Identity]; !w.retains(r) && !mayStay && (!w.held[r.Key] || w.evicted[r.Key]) && (heir == nil || heir.Skipped) {
+		if w.losesName(step, r) {
 			lost[r.Object.Identity] = step
 		}
 	}
+	w.checkNotUsed(lost)
+}
+
+// losesName reports whether, once a step has deleted or replaced a record's object, none has that identity.
+func (w *whole) losesName(step *Step, r *state.Record) bool {
+	switch successor := w.byIdentity[r.Object.Identity]; {
+	case w.retains(r):
+		return false
+	case step.Maybe && step.nameIsUnknown(): // it may turn out to be the same
+		return false
+	case w.held[r.Key] && !w.evicted[r.Key]:
+		return false
+	default:
+		return successor == nil || successor.Skipped
+	}
+}
+
+// checkNotUsed refuses the steps that read or use one of the lost objects, given by identity.
+func (w *whole) checkNotUsed(lost map[string]*Step) {
 	for _, step := range w.Steps {
 		if identity := step.Object.Identity; step.Kind == goal.External && identity != "" && lost[identity] != nil {
 			w.refuse(step, Refuse(StillUsed, "the program reads this object, and the plan deletes it as %s", lost[identity].URN.Label()),
@@ -138,7 +159,8 @@ func (w *whole) checkGuards() {
 		}
 		for _, need := range step.Object.Needs {
 			if owner := lost[need.Identity]; owner != nil && need.Bound && !step.Absent() {
-				w.refuse(step, Refuse(StillUsed, "it uses %s, which the plan deletes as %s", w.snapshot.Records[owner.Key].Object.ID, owner.URN.Label()),
+				id := w.snapshot.Records[owner.Key].Object.ID
+				w.refuse(step, Refuse(StillUsed, "it uses %s, which the plan deletes as %s", id, owner.URN.Label()),
 					"refer to that resource through its outputs, or stop using it; to stop managing it and keep it, run `purlin state rm` on it")
 			}
 		}
@@ -181,7 +203,8 @@ func (w *whole) suggestAliases() {
 			continue
 		}
 		step.Warnings = append(step.Warnings, fmt.Sprintf(
-			"this looks like %s, which the plan deletes; if it was renamed or moved, give it the Aliases option with its old name and parent to keep the object", candidates[i].URN.Label()))
+			"this looks like %s, which the plan deletes; if it was renamed or moved, "+
+				"give it the Aliases option with its old name and parent to keep the object", candidates[i].URN.Label()))
 		candidates[i] = candidates[0]
 		deleted[step.URN.Type()] = candidates[1:]
 	}

@@ -98,18 +98,20 @@ func (e *eviction) mustGo(user, used *state.Record) bool {
 	case !bound:
 		return false
 	case owner.Skipped:
-		e.refuse(e.step, Refuse(LeftOut, "replacing it deletes %s first, which %s uses, and that is left out of this run", used.URN.Label(), user.URN.Label()),
-			"include both in the run, or give the replacement another name")
+		cause := Refuse(LeftOut, "replacing it deletes %s first, which %s uses, and that is left out of this run",
+			used.URN.Label(), user.URN.Label())
+		e.refuse(e.step, cause, "include both in the run, or give the replacement another name")
 		return false
 	case owner.Action != Replace && !boundTo(owner.Object.Needs, identity) && e.order(owner, e.step):
-		return false // its update lets go in time
+		// The user is updated first, so it no longer refers to the old object when that is deleted.
+		return false
 	case !e.order(e.step, owner) && (e.step.Maybe || boundTo(owner.Object.Needs, identity)):
 		e.refuse(e.step, Refuse(NoOrder, "it must be deleted before it is replaced, but it waits for %s, which uses it", user.URN.Label()),
 			"give the replacement another name, or make the change in two runs")
 		return false
 	}
 	if force, ok := e.hints.Forced[user.Key]; !ok || force.Maybe && !e.step.Maybe {
-		e.hints.Forced[user.Key], e.again = Force{For: e.step.URN, Maybe: e.step.Maybe}, true
+		e.hints.Forced[user.Key], e.hinted = Force{For: e.step.URN, Maybe: e.step.Maybe}, true
 	}
 	return true
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
-// ErrAgain means that Finish added hints, and the steps must be planned anew.
-var ErrAgain = errors.New("plan again")
+// ErrReplan means that Finish added hints, and the steps must be planned anew.
+var ErrReplan = errors.New("plan again")
 
 // whole is a plan being looked at as a whole.
 type whole struct {
@@ -35,25 +35,30 @@ type whole struct {
 	// pinned holds the records that an unsettled step rests on, with that step's resource.
 	pinned map[state.Key]urn.URN
 
-	again    bool
+	// hinted is set once a hint has been added, so that the steps must be planned anew.
+	hinted   bool
 	problems []error
 }
 
 // Finish completes a plan whose Steps were each planned alone: it finds moves,
 // orders replacements, adds deletions and checks the result. With any error but
-// ErrAgain the plan is still fit to show.
+// ErrReplan the plan is still fit to show.
 func Finish(p *Plan, snapshot *state.Snapshot, hints *Hints) error {
-	w := &whole{Plan: p, snapshot: snapshot, hints: hints, records: snapshot.Sorted(),
+	w := &whole{
+		Plan: p, snapshot: snapshot, hints: hints, records: snapshot.Sorted(),
 		dependents: sync.OnceValue(snapshot.Dependents), holder: Holders(snapshot),
-		byURN: make(map[urn.URN]*Step, len(p.Steps)), byKey: make(map[state.Key]*Step, len(p.Steps)), byIdentity: make(map[string]*Step, len(p.Steps)),
-		evicted: map[state.Key]bool{}, held: map[state.Key]bool{}, pinned: pinnedRecords(snapshot)}
+		byURN: make(map[urn.URN]*Step, len(p.Steps)), byKey: make(map[state.Key]*Step, len(p.Steps)),
+		byIdentity: make(map[string]*Step, len(p.Steps)),
+		evicted:    map[state.Key]bool{}, held: map[state.Key]bool{}, pinned: pinnedRecords(snapshot),
+	}
 	maps.DeleteFunc(w.pinned, func(_ state.Key, user urn.URN) bool { return !p.Selection.Held[user] })
 	stages := []func(){
 		w.index, w.matchByIdentity, w.includeNeeded, w.linkNeeds, w.makeWay, w.addDeletes, w.checkGuards, w.checkNotEmptied, w.suggestAliases,
 	}
 	for _, stage := range stages {
-		if stage(); w.again {
-			return ErrAgain
+		stage()
+		if w.hinted {
+			return ErrReplan
 		}
 	}
 	return errors.Join(append(w.problems, p.Selection.Check(snapshot, p.Steps))...)
@@ -115,7 +120,11 @@ func (w *whole) leaving(r *state.Record) bool {
 // vacates reports whether a record's name is free for another resource to claim. One
 // whose new name is unknown cannot keep the old, if the program is sound.
 func (w *whole) vacates(r *state.Record) bool {
-	return w.leaving(r) || w.byKey[r.Key].Makes() && w.byKey[r.Key].Object.Identity == "" && !w.byKey[r.Key].Object.AutoNamed
+	if w.leaving(r) {
+		return true
+	}
+	step := w.byKey[r.Key]
+	return step.Makes() && step.nameIsUnknown()
 }
 
 // matchByIdentity turns the creation of an object that the plan also gives up
@@ -127,11 +136,12 @@ func (w *whole) matchByIdentity() {
 	}
 	for _, step := range w.Steps {
 		_, matched := w.hints.Matched[step.URN]
-		if seeks := step.Makes() || step.Import || step.Absent() && step.Kind == goal.Managed; !seeks || matched {
+		leftOut := step.Absent() && step.Kind == goal.Managed
+		if seeks := step.Makes() || step.Import || leftOut; !seeks || matched {
 			continue
 		}
 		if holder := w.holder(step.Object.Identity); holder != nil && holder.Key != step.Key && !taken[holder.Key] && w.vacates(holder) {
-			w.hints.Matched[step.URN], taken[holder.Key], w.again = holder.Key, true, true
+			w.hints.Matched[step.URN], taken[holder.Key], w.hinted = holder.Key, true, true
 			clear(w.hints.Forced) // they were worked out for a replacement that may now be none
 		}
 	}
@@ -150,7 +160,7 @@ func (w *whole) includeNeeded() {
 		}
 		for _, other := range needed {
 			if other != nil && other.Absent() && !other.Excluded && !w.hints.Included[other.URN] {
-				w.hints.Included[other.URN], w.again = true, true
+				w.hints.Included[other.URN], w.hinted = true, true
 				include(other)
 			}
 		}
@@ -164,13 +174,13 @@ func (w *whole) includeNeeded() {
 
 // linkNeeds orders each step after the declared objects that it refers to.
 func (w *whole) linkNeeds() {
-	tangled := w.tangles()
+	leadsToCycle := w.cycleFinder()
 	for _, step := range w.Steps {
 		if step.Skipped {
 			continue
 		}
 		for _, other := range w.needed(step) {
-			if !tangled(step) || !w.reaches(other, step, map[*Step]bool{}) {
+			if !leadsToCycle(step) || !w.reaches(other, step, map[*Step]bool{}) {
 				step.Implied = append(step.Implied, other.URN)
 			}
 		}
@@ -199,21 +209,21 @@ func (w *whole) needed(step *Step) (others []*Step) {
 	return others
 }
 
-// tangles returns a test of whether a step would lead to a cycle if every need were
+// cycleFinder returns a test of whether a step would lead to a cycle if every need were
 // linked. It looks at each step once, and spares all others a search for each need.
-func (w *whole) tangles() (tangled func(*Step) bool) {
+func (w *whole) cycleFinder() (leadsToCycle func(*Step) bool) {
 	verdicts := map[*Step]bool{}
-	tangled = func(step *Step) bool {
+	leadsToCycle = func(step *Step) bool {
 		if verdict, seen := verdicts[step]; seen {
 			return verdict
 		}
 		verdicts[step] = true // for a path that comes back here
-		verdict := slices.ContainsFunc(w.needed(step), tangled) ||
-			slices.ContainsFunc(slices.Concat(step.Waits(), step.Implied, step.After), func(u urn.URN) bool { return tangled(w.byURN[u]) })
+		verdict := slices.ContainsFunc(w.needed(step), leadsToCycle) ||
+			slices.ContainsFunc(step.predecessors(), func(u urn.URN) bool { return leadsToCycle(w.byURN[u]) })
 		verdicts[step] = verdict
 		return verdict
 	}
-	return tangled
+	return leadsToCycle
 }
 
 // reaches reports whether from is to, or waits for it however indirectly.
@@ -225,7 +235,7 @@ func (w *whole) reaches(from, to *Step, seen map[*Step]bool) bool {
 		return false
 	}
 	seen[from] = true
-	waits := slices.Concat(from.Waits(), from.Implied, from.After)
+	waits := from.predecessors()
 	return slices.Contains(waits, to.URN) || slices.ContainsFunc(waits, func(u urn.URN) bool { return w.reaches(w.byURN[u], to, seen) })
 }
 

@@ -19,7 +19,8 @@ func Deviation(field string, what error) error {
 	return &diag.Error{
 		Field: field,
 		Cause: fmt.Errorf("%w, %w", what, ErrDeviation),
-		Next:  "run `purlin up` again to see a new plan; if this repeats, make the program give the same result on every run (no clock, no random numbers)",
+		Next: "run `purlin up` again to see a new plan; " +
+			"if this repeats, make the program give the same result on every run (no clock, no random numbers)",
 	}
 }
 

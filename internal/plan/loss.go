@@ -57,7 +57,9 @@ func MarkLosses(losses Losses, snapshot *state.Snapshot) {
 // CheckContainers refuses to delete an object that holds one which Protect or RetainOnDelete
 // keeps. Containers gives the identities of what holds a record's object, and exists reports
 // whether that object is still there.
-func CheckContainers(p *Plan, snapshot *state.Snapshot, losses Losses, containers func(*state.Record) []string, exists func(*state.Record) bool) error {
+func CheckContainers(p *Plan, snapshot *state.Snapshot, losses Losses,
+	containers func(*state.Record) []string, exists func(*state.Record) bool,
+) error {
 	deleting := map[string]*Step{}
 	hosts := map[state.Key]*Step{}
 	for step, loss := range losses {
@@ -92,7 +94,8 @@ func CheckContainers(p *Plan, snapshot *state.Snapshot, losses Losses, container
 		for _, holder := range holders {
 			problems = append(problems, &diag.Error{
 				Resource: holder.URN, Source: holder.Source,
-				Cause: Refuse(HoldsKept, "the plan would %s it, and so destroy %s inside it, which has %s", holder.Action, kept.URN.Label(), kept.option),
+				Cause: Refuse(HoldsKept, "the plan would %s it, and so destroy %s inside it, which has %s",
+					holder.Action, kept.URN.Label(), kept.option),
 				Next: "give this resource RetainOnDelete too, or leave it out with --exclude; " +
 					"to lose both, first apply the program without that " + kept.option,
 			})

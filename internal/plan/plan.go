@@ -134,6 +134,9 @@ func (s *Step) Waits() []urn.URN {
 	return slices.DeleteFunc(waits, func(u urn.URN) bool { return u == "" })
 }
 
+// nameIsUnknown reports whether the program names the object by a value that is not yet known.
+func (s *Step) nameIsUnknown() bool { return s.Object.Identity == "" && !s.Object.AutoNamed }
+
 // predecessors returns all that s waits for: what the program says, and what the plan has added.
 func (s *Step) predecessors() []urn.URN { return slices.Concat(s.Waits(), s.Implied, s.After) }
 

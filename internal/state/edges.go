@@ -30,7 +30,8 @@ func (s *Snapshot) Forget(keys ...Key) Entry {
 			continue
 		}
 		intent := *open
-		if intent.Goal = s.splice(open.Goal, dropped); dropped[intent.Replaces] {
+		intent.Goal = s.splice(open.Goal, dropped)
+		if dropped[intent.Replaces] {
 			intent.Replaces = 0
 		}
 		entry.Open = append(entry.Open, &intent)

@@ -30,7 +30,8 @@ func (s *Snapshot) Export() ([]byte, error) {
 	if err := s.AsEntry().Storable(); err != nil {
 		return nil, err
 	}
-	data, err := json.MarshalIndent(export{Format: Format, Meta: s.Meta, Serial: s.Serial, Records: s.Sorted(), Intents: s.OpenIntents()}, "", "  ")
+	whole := export{Format: Format, Meta: s.Meta, Serial: s.Serial, Records: s.Sorted(), Intents: s.OpenIntents()}
+	data, err := json.MarshalIndent(whole, "", "  ")
 	return append(data, '\n'), err
 }
 
@@ -90,8 +91,9 @@ func ParseExport(data []byte) (*Snapshot, error) {
 func (s *Snapshot) Replacing(old *Snapshot, stack, project string) Entry {
 	entry := s.AsEntry()
 	fresh := NewMeta(project)
-	entry.Meta.Project, entry.Meta.Seed, entry.Meta.Move, entry.Serial = fresh.Project, fresh.Seed, nil, s.Serial+1
-	if entry.Meta.Twins = nil; old != nil {
+	entry.Meta.Project, entry.Meta.Seed, entry.Meta.Migration, entry.Serial = fresh.Project, fresh.Seed, nil, s.Serial+1
+	entry.Meta.Twins = nil
+	if old != nil {
 		entry.Meta.Twins = old.Twins
 	}
 	rehome := func(r Record) *Record {

@@ -59,7 +59,8 @@ func TestExportRefusesSecretsInClear(t *testing.T) {
 // What is accepted must export as itself, and be fit to take another stack's place.
 func FuzzParseExport(f *testing.F) {
 	f.Add([]byte(sampleExport(f)))
-	f.Add([]byte(`{"format":1,"seed":"s","records":[{"key":1,"urn":"urn:pulumi:s::p::t::n","kind":"managed"}],"intents":[{"key":1,"op":"delete"}]}`))
+	f.Add([]byte(`{"format":1,"seed":"s","records":[{"key":1,"urn":"urn:pulumi:s::p::t::n","kind":"managed"}],` +
+		`"intents":[{"key":1,"op":"delete"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := state.ParseExport(data)
 		if err != nil {

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
 )
 
 // Backend is a kind of store.
@@ -49,7 +51,10 @@ func ParseLocation(text, dir string) (Location, error) {
 	switch scheme {
 	case "sqlite", "file":
 		if rest == "" || mayHoldPassword(rest) {
-			return Location{}, errors.New("the place of the state is neither a file's path nor a URL\nnext: give " + locationForms)
+			return Location{}, &diag.Error{
+				Cause: errors.New("the place of the state is neither a file's path nor a URL"),
+				Next:  "give " + locationForms,
+			}
 		}
 		if !filepath.IsAbs(rest) {
 			rest = filepath.Join(dir, rest)
@@ -90,7 +95,9 @@ func shownScheme(scheme string) string {
 func parseURL(text string) *url.URL {
 	u, err := url.Parse(text)
 	_, rest, _ := strings.Cut(text, "://")
-	if afterHost := strings.IndexAny(rest, "/?"); err != nil || strings.Contains(rest, "#") || afterHost >= 0 && strings.Contains(rest[afterHost:], "@") {
+	hostEnd := strings.IndexAny(rest, "/?")
+	atAfterHost := hostEnd >= 0 && strings.Contains(rest[hostEnd:], "@")
+	if err != nil || atAfterHost || strings.Contains(rest, "#") {
 		return nil
 	}
 	if _, err := url.ParseQuery(u.RawQuery); err != nil || strings.Contains(strings.ToLower(u.Host+u.Path), "password=") {

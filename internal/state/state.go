@@ -114,9 +114,9 @@ type Meta struct {
 	// Seed is random. It tells this stack from every other, and seeds automatic names.
 	Seed string `json:"seed"`
 	// Envelope is the encrypted key that seals this state's secrets.
-	Envelope string       `json:"envelope,omitempty"`
-	Outputs  value.Object `json:"outputs,omitempty"`
-	Move     *Move        `json:"move,omitempty"`
+	Envelope  string       `json:"envelope,omitempty"`
+	Outputs   value.Object `json:"outputs,omitempty"`
+	Migration *Migration   `json:"move,omitempty"`
 
 	// Defaults are those of each package's default provider.
 	Defaults map[string]provider.Defaults `json:"defaults,omitempty"`

@@ -8,6 +8,8 @@ import (
 	"os/user"
 	"regexp"
 	"time"
+
+	"github.com/purlin-iac/purlin/internal/diag"
 )
 
 // Store keeps the stacks of one project. It is safe for concurrent use, also from
@@ -81,18 +83,30 @@ func (e *LockedError) Error() string {
 type NewerError struct{ Format int }
 
 func (e *NewerError) Error() string {
-	return fmt.Sprintf("the state has format %d, and this Purlin reads up to format %d; it was left untouched\nnext: upgrade Purlin", e.Format, Format)
+	return e.Unwrap().Error()
+}
+
+// Unwrap returns the same problem as a *diag.Error.
+func (e *NewerError) Unwrap() error {
+	cause := fmt.Errorf("the state has format %d, and this Purlin reads up to format %d; it was left untouched", e.Format, Format)
+	return &diag.Error{Cause: cause, Next: "upgrade Purlin"}
 }
 
 // Corrupt returns the error for a state that cannot be read or breaks an invariant.
 func Corrupt(where string, cause error) error {
-	return fmt.Errorf("the state in %s is damaged, and was left untouched: %w\nnext: restore it from a backup, or move it aside and run `purlin state import` with an export", where, cause)
+	return &diag.Error{
+		Cause: fmt.Errorf("the state in %s is damaged, and was left untouched: %w", where, cause),
+		Next:  "restore it from a backup, or move it aside and run `purlin state import` with an export",
+	}
 }
 
 // CheckName rejects a stack name that is unsafe in a file name, a URL or a URN.
 func CheckName(stack string) error {
 	if ok, _ := regexp.MatchString(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$`, stack); !ok {
-		return fmt.Errorf("%q is not a stack name\nnext: use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit", stack)
+		return &diag.Error{
+			Cause: fmt.Errorf("%q is not a stack name", stack),
+			Next:  "use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit",
+		}
 	}
 	return nil
 }

@@ -35,8 +35,8 @@ func (s *Store) outputsOf(ctx context.Context, project, stack string) (outputs v
 	if err != nil {
 		return nil, err
 	}
-	if stored.Move != nil {
-		elsewhere := cmp.Or(stored.Move.To, stored.Move.From)
+	if stored.Migration != nil {
+		elsewhere := cmp.Or(stored.Migration.To, stored.Migration.From)
 		return nil, &diag.Error{
 			Cause: fmt.Errorf("stack %q of the project %q is no longer, or not yet, in this state: see %s", stack, project, elsewhere),
 			Next:  "bring both stacks to one store with `purlin stack migrate`",

@@ -137,7 +137,7 @@ func (s *Store) Migrate(ctx context.Context, destination string) (moved *state.S
 // it also returns the copy that a migration has left behind.
 func (s *Store) LoadUnguarded(ctx context.Context, evenMigrated bool) (*state.Snapshot, error) {
 	stored, err := s.stack.Store.Load(ctx, s.stack.Name)
-	if err == nil && stored.Project == s.stack.Project && (stored.Move == nil || evenMigrated) {
+	if err == nil && stored.Project == s.stack.Project && (stored.Migration == nil || evenMigrated) {
 		return stored, nil
 	}
 	return s.stack.Load(ctx) // for its refusals

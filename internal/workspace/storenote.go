@@ -82,7 +82,7 @@ func (n *storeNote) isLeftover(noted string) bool {
 
 // tellsOf reports whether there is a note, and stored is surely the state that it means.
 func (n *storeNote) tellsOf(ctx context.Context, stored *state.Snapshot) (bool, error) {
-	if n == nil || stored.Move != nil {
+	if n == nil || stored.Migration != nil {
 		return false, nil
 	}
 	noted, err := config.ReadNote(n.path)

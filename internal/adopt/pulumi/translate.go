@@ -51,15 +51,14 @@ func (s *Source) readObjects(ctx context.Context) error {
 
 // summarize reports each distinct problem once.
 func summarize(g *graph, problems []error) error {
-	var distinct []error
-	seen := map[string]bool{}
+	var tied []*diag.Error
 	for i, err := range problems {
-		if err != nil && !seen[err.Error()] && len(distinct) < maxProblems {
-			seen[err.Error()] = true
-			distinct = append(distinct, diag.About(g.nodes[i].URN, "", err))
+		for _, problem := range diag.Split(diag.About(g.nodes[i].URN, "", err)) {
+			tied = append(tied, new(diag.Parts(problem)))
 		}
 	}
-	return errors.Join(distinct...)
+	distinct := diag.Group(tied, nil)
+	return errors.Join(distinct[:min(len(distinct), maxProblems)]...)
 }
 
 func (s *Source) adoptObject(ctx context.Context, n *node, connect connection) error {

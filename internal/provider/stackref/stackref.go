@@ -33,6 +33,8 @@ type SealedError struct {
 
 func (e *SealedError) Error() string { return e.Cause.Error() }
 
+func (e *SealedError) Unwrap() error { return e.Cause }
+
 // New returns the package's provider.Factory.
 func New(source Outputs) provider.Factory {
 	return func(context.Context, provider.Config) (provider.Provider, error) {
@@ -100,7 +102,7 @@ func (r *reader) one(ctx context.Context, id string) (value.Object, error) {
 			Next: "check the name, or export it from that stack and run `purlin up` there"}
 	}
 	if noKey && output.HasSecret() {
-		why, _, _ := strings.Cut(err.Error(), "\nnext: ")
+		why := diag.Parts(err).Cause
 		return nil, &diag.Error{Cause: fmt.Errorf("it is secret, and needs that stack's key: %s", why),
 			Next: "have a holder of the key add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient` on that stack; " +
 				"or, if it has a passphrase, set PURLIN_PASSPHRASE to it"}

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/urn"
 )
 
 // toldElsewhere ends the errors whose cause the user hears of from Purlin, so that the
@@ -96,26 +97,9 @@ func (o *outcome) verdict(programErr error, complete bool) error {
 // condense sorts refusals, and tells once each that strikes several resources alike.
 func condense(refusals []error) []error {
 	slices.SortFunc(refusals, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-	var firsts []*diag.Error
-	counts := map[string]int{}
-	gist := func(e *diag.Error) string { return e.Field + "\n" + e.Cause.Error() }
-	for _, refusal := range refusals {
-		e, ok := refusal.(*diag.Error) //nolint:errorlint // a wrapped one must keep its wrapper's words
-		if !ok {
-			e = &diag.Error{Cause: refusal}
-		}
-		counts[gist(e)]++
-		if counts[gist(e)] == 1 {
-			firsts = append(firsts, e)
-		}
+	problems := make([]*diag.Error, len(refusals))
+	for i, refusal := range refusals {
+		problems[i] = new(diag.Parts(refusal))
 	}
-	condensed := make([]error, len(firsts))
-	for i, e := range firsts {
-		told := *e
-		if others := counts[gist(e)] - 1; others > 0 && e.Resource != "" {
-			told.Cause = fmt.Errorf("%w\nthe same for %d more", e.Cause, others)
-		}
-		condensed[i] = &told
-	}
-	return condensed
+	return diag.Group(problems, func(others []urn.URN) string { return fmt.Sprintf("%d more", len(others)) })
 }
