@@ -10,7 +10,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -77,10 +76,12 @@ func expect(p *plan.Plan, want plan.Action) error {
 // Import adopts an object, and fails unless the inputs found for it plan nothing.
 func (r *Resource) Import(ctx context.Context, id string) error {
 	err := r.stack.Edit(ctx, "import", true, func(e *engine.Editor) error {
-		return e.Import(r.token(), logicalName, id, func(record *state.Record) error {
-			r.Object = record.Object
-			return nil
-		})
+		entry, err := e.ImportEntry(r.token(), logicalName, id)
+		if err != nil {
+			return err
+		}
+		r.Object = entry.Put[0].Object
+		return e.Commit(entry)
 	})
 	if err != nil {
 		return err

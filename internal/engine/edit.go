@@ -58,18 +58,6 @@ func (e *Editor) ImportEntry(token, name, id string) (state.Entry, error) {
 	return entry, nil
 }
 
-// Import stores what ImportEntry returns, unless accept refuses its record.
-func (e *Editor) Import(token, name, id string, accept func(*state.Record) error) error {
-	entry, err := e.ImportEntry(token, name, id)
-	if err != nil {
-		return err
-	}
-	if err := accept(entry.Put[0]); err != nil {
-		return err
-	}
-	return e.Commit(entry)
-}
-
 // Resolve settles an open create by a user's word: it made the object with the
 // given id, or if id is empty it made none.
 func (e *Editor) Resolve(key state.Key, id string) error {

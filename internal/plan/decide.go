@@ -1,12 +1,13 @@
 package plan
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strconv"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -16,7 +17,8 @@ import (
 // generation: it is the same in a preview and the apply that follows it, and has
 // moved on by the time of any later replacement.
 func Suffix(snapshot *state.Snapshot, u urn.URN) string {
-	return autoname.Suffix([]byte(snapshot.Seed + "\n" + string(u) + "\n" + strconv.FormatInt(snapshot.Serial, 10)))
+	sum := sha256.Sum256([]byte(snapshot.Seed + "\n" + string(u) + "\n" + strconv.FormatInt(snapshot.Serial, 10)))
+	return hex.EncodeToString(sum[:4])[:7]
 }
 
 // Paths parses the field paths given to an option.

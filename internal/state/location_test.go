@@ -48,7 +48,7 @@ func TestAWrongLocationIsRefusedWithoutItsPassword(t *testing.T) {
 func TestAnImportNeverLowersTheSerial(t *testing.T) {
 	for _, tc := range []struct{ here, exported, want int64 }{{0, 40, 41}, {7, 40, 41}, {90, 40, 91}} {
 		here, exported := NewSnapshot(), NewSnapshot()
-		here.Serial, exported.Serial, exported.Migration = tc.here, tc.exported, &Move{To: "elsewhere"}
+		here.Serial, exported.Serial, exported.Migration = tc.here, tc.exported, &Migration{To: "elsewhere"}
 		if here.Apply(exported.Replacing(here, "dev", "p")); here.Serial != tc.want || here.Migration != nil {
 			t.Errorf("%v: got serial %d and the mark %v", tc, here.Serial, here.Migration)
 		}

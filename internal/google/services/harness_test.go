@@ -235,9 +235,10 @@ func (w *world) importAll() {
 			d := w.program[name]
 			d.adopts = record.Object.ID
 			adopting[name] = d
-			if err := e.Import(d.token, name, d.adopts, printed.accept); err != nil {
-				return err
-			}
+			entry, err := e.ImportEntry(d.token, name, d.adopts)
+			w.check(err)
+			w.check(printed.accept(entry.Put[0]))
+			w.check(e.Commit(entry))
 		}
 		return nil
 	}))
