@@ -51,7 +51,8 @@ func play(p *plan.Plan, events ...string) *scene {
 			s.endWithoutCall(named(words[1]), true)
 			continue
 		}
-		s.board.update(engine.Event{Type: engine.EventType(words[0]), Action: plan.Action(words[1]), URN: named(words[2]), Text: words[3]}, s.since)
+		s.board.update(engine.Event{Type: engine.EventType(words[0]), Action: plan.Action(words[1]), URN: named(words[2]), Text: words[3]},
+			s.since)
 	}
 	return s
 }
