@@ -63,17 +63,25 @@ func ParseLocation(text, dir string) (Location, error) {
 		return Location{SQLite, path}, err
 	case "postgres", "postgresql":
 		if parseURL(text) == nil {
-			return Location{}, errors.New("the state's PostgreSQL URL is not well formed\n" +
-				"next: write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with signs inside a part percent-encoded, as %40 for @ and %2F for /")
+			return Location{}, &diag.Error{
+				Cause: errors.New("the state's PostgreSQL URL is not well formed"),
+				Next:  "write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with signs inside a part percent-encoded, as %40 for @ and %2F for /",
+			}
 		}
 		return Location{Postgres, text}, nil
 	case "gs":
 		if u := parseURL(text); u == nil || u.Host == "" || u.User != nil || len(Passwords(text)) > 0 {
-			return Location{}, errors.New("the state's Cloud Storage URL is not well formed\nnext: write gs://BUCKET/PREFIX, and no credentials")
+			return Location{}, &diag.Error{
+				Cause: errors.New("the state's Cloud Storage URL is not well formed"),
+				Next:  "write gs://BUCKET/PREFIX, and no credentials",
+			}
 		}
 		return Location{GCS, text}, nil
 	}
-	return Location{}, fmt.Errorf("cannot keep state at a URL that starts with %s://\nnext: give %s", shownScheme(scheme), locationForms)
+	return Location{}, &diag.Error{
+		Cause: fmt.Errorf("cannot keep state at a URL that starts with %s://", shownScheme(scheme)),
+		Next:  "give " + locationForms,
+	}
 }
 
 // mayHoldPassword spots a URL with a slip in its start, or PostgreSQL's KEY=VALUE form,
