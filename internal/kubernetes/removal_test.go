@@ -162,9 +162,14 @@ func TestCreateIfMissing(t *testing.T) {
 	if w.wantWarning(preview.Warnings, "the patch makes it"); len(preview.Missing) > 0 || !w.get(configMaps+"/c").IsNull() {
 		t.Fatalf("the preview misses %v, or made the target", preview.Missing)
 	}
-	w.wantWarning(r.up(inputs).state.DeleteWarnings(), "stays in the cluster")
+	deleteWarnings := func(r *resource) []string {
+		planned, err := w.plan.Plan(t.Context(), provider.PlanRequest{URN: r.urn, Old: r.state, Managed: func(string) bool { return false }})
+		w.must(err)
+		return planned.Warnings
+	}
+	w.wantWarning(deleteWarnings(r.up(inputs)), "stays in the cluster")
 	second := w.resource(configMapPatch, "second").up(`{` + metadata + `, data: {b: x}}`)
-	if warnings := second.state.DeleteWarnings(); warnings != nil {
+	if warnings := deleteWarnings(second); warnings != nil {
 		t.Errorf("a patch that found its target warns %q", warnings)
 	}
 	w.must(r.destroy())
