@@ -45,7 +45,7 @@ func TestAStackMovesInAndOut(t *testing.T) {
 	same := plan.Summary{Same: 6}
 	rewritten := u.rewritten("shop", "purlin", "compute/alpha:Reservation", "compute/beta:NodeTemplate",
 		"core/v1:ConfigMap", "core/v1:ConfigMapPatch", "core/v1:Secret", "core/v1:Service")
-	rewritten.purlin(0, "stack", "new", rewritten.stack)
+	rewritten.write("purlin."+rewritten.stack+".yaml", "config: {}\n")
 	rewritten.purlin(0, "config", "set", "google:project", "acme")
 	rewritten.purlin(0, "config", "set", "--secret", "token", u.secret)
 	rewritten.purlin(0, "config", "set", "size", "3")

@@ -178,6 +178,7 @@ func (engine) Declare([]urn.URN) error                       { return nil }
 func (engine) Abandon(urn.URN)                               {}
 func (engine) Stream()                                       {}
 func (engine) Conceal(value.Value)                           {}
+func (engine) Settings(goal.SettingUse)                      {}
 func (engine) Export(value.Object)                           {}
 func (engine) Register(_ goal.Goal, reply func(goal.Result)) { reply(goal.Result{}) }
 
