@@ -1,0 +1,100 @@
+// Package helm loads charts and renders them with the real helm program. That program gets no credentials for
+// the cluster and nothing of Purlin's environment, reads values from its standard input, and can write
+// nothing to the cluster. Applying what it renders is the caller's job.
+package helm
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/conda"
+	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
+)
+
+// Helm is the program, found. It is safe for concurrent use.
+type Helm struct {
+	Path string
+	// Archives is the folder that keeps downloaded charts. If empty, it is purlin/charts in the user's cache.
+	Archives string
+
+	getenv func(string) string
+}
+
+// LocateOptions say where to look for the program.
+type LocateOptions = conda.LocateOptions
+
+// Locate finds helm on the PATH or in the user's cache. Failing that it installs it from conda-forge.
+func Locate(ctx context.Context, opts LocateOptions) (*Helm, error) {
+	if opts.Getenv == nil {
+		opts.Getenv = os.Getenv
+	}
+	path, err := conda.Program{Name: "helm", Package: "kubernetes-helm=4"}.Locate(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Helm{Path: path, getenv: opts.Getenv}, nil
+}
+
+// inherit returns those of the named variables that are set. Helm gets no others.
+func (h *Helm) inherit(names ...string) []string {
+	env := []string{}
+	for _, name := range append(names, "PATH", "SystemRoot", "TMPDIR", "TMP", "TEMP") {
+		if text := h.getenv(name); text != "" {
+			env = append(env, name+"="+text)
+		}
+	}
+	return env
+}
+
+// run returns what helm printed, even if it failed. The error is in helm's words, which may quote a value.
+func (h *Helm) run(ctx context.Context, dir string, env []string, stdin []byte, args ...string) ([]byte, error) {
+	var stdout, stderr limitedBuffer
+	command := exec.CommandContext(ctx, h.Path, args...)
+	command.Dir, command.Env = dir, env
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(stdin), &stdout, &stderr
+	err := command.Run()
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case stdout.full:
+		return nil, fmt.Errorf("what it renders is over the limit of %d MiB", manifest.MaxBytes>>20)
+	case err != nil && stderr.data.Len() > 0:
+		err = errors.New(complaint(stderr.data.String()))
+	}
+	return stdout.data.Bytes(), err
+}
+
+var (
+	complaintStart = regexp.MustCompile(`(?m)^Error: `)
+	complaintEnd   = regexp.MustCompile(`(?m)^(helm\.go:\d+: |level=|time=|Use --debug)`)
+)
+
+// complaint picks the error from among helm's log lines.
+func complaint(stderr string) string {
+	if at := complaintStart.FindStringIndex(stderr); at != nil {
+		stderr = stderr[at[1]:]
+		if at = complaintEnd.FindStringIndex(stderr); at != nil {
+			stderr = stderr[:at[0]]
+		}
+	}
+	return strings.TrimSpace(stderr)
+}
+
+type limitedBuffer struct {
+	data bytes.Buffer
+	full bool
+}
+
+func (b *limitedBuffer) Write(data []byte) (int, error) {
+	if b.data.Len()+len(data) > manifest.MaxBytes {
+		b.full = true
+		return 0, bytes.ErrTooLarge
+	}
+	return b.data.Write(data)
+}

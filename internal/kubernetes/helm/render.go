@@ -1,0 +1,189 @@
+package helm
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
+)
+
+// Request says how to render a chart.
+type Request struct {
+	Release, Namespace string
+	Upgrade            bool
+	Revision           int // 1 if zero
+	// ValuesFiles are absolute paths. Each is merged over the one before, and Values over them all.
+	ValuesFiles []string
+	Values      map[string]any
+	// Secrets are the texts that no error may quote.
+	Secrets []string
+	Cluster *kubeapi.Client
+}
+
+// Rendered holds a chart's objects, in the order of their files' names.
+type Rendered struct {
+	CRDs, Manifests, Hooks []manifest.Object
+	// LookedUp is the decoded data of the Secrets that templates read from the cluster.
+	LookedUp []string
+}
+
+// Render renders a chart as `helm install` or `helm upgrade` would on the cluster, and changes nothing there.
+func (h *Helm) Render(ctx context.Context, chart *Chart, request Request) (*Rendered, error) {
+	values, err := mergedValues(request.ValuesFiles, request.Values)
+	if err != nil {
+		return nil, err
+	}
+	work, err := os.MkdirTemp("", "purlin-helm-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(work)
+	r := &rendering{helm: h, chart: chart, request: request, values: values, work: work}
+	if err = r.readCRDs(ctx); err == nil {
+		err = r.readTemplates(ctx)
+	}
+	if err == nil {
+		return &r.result, nil
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if worded, ok := errors.AsType[*diag.Error](err); ok { // the parser's, which quotes nothing
+		return nil, &diag.Error{Source: worded.Source, Field: worded.Field, Cause: fmt.Errorf("as rendered: %w", worded.Cause),
+			Next: "correct the values, or the template"}
+	}
+	message := scrub(err.Error(), slices.Concat(request.Secrets, r.result.LookedUp))
+	return nil, &diag.Error{Cause: fmt.Errorf("helm cannot render %s %s: %s", chart.Name, chart.Version, message),
+		Next: "correct the values, or the chart"}
+}
+
+type rendering struct {
+	helm    *Helm
+	chart   *Chart
+	request Request
+	values  []byte
+	work    string // helm's home
+	result  Rendered
+}
+
+// readCRDs renders the chart without its templates, since the values decide whose crds/ count among the dependencies.
+func (r *rendering) readCRDs(ctx context.Context) error {
+	content, hasCRDs := files{}, false
+	for name, data := range r.chart.files {
+		inner := withinOwnChart(name)
+		hasCRDs = hasCRDs || strings.HasPrefix(inner, "crds/")
+		if !strings.HasPrefix(inner, "templates/") {
+			content[name] = data
+		}
+	}
+	if !hasCRDs {
+		return nil
+	}
+	version, err := r.request.Cluster.Get(ctx, "/version", nil)
+	if err != nil {
+		return err
+	}
+	output, err := r.template(ctx, content, nil, "--include-crds", "--kube-version="+version.Get("gitVersion").Text())
+	if err != nil {
+		return err
+	}
+	r.result.CRDs, err = parseOutput(output)
+	return err
+}
+
+// readTemplates renders on the cluster. There helm would go on to check the objects, and refuse those whose kind is
+// not served yet or which it does not own. One more template, whose output is not YAML, stops it before that,
+// and with --debug it then prints all that it has rendered.
+func (r *rendering) readTemplates(ctx context.Context) error {
+	content := maps.Clone(r.chart.files)
+	// Helm has no flag for the revision, but it renders the deepest template first, and all share .Release.
+	content["templates/"+strings.Repeat("z/", 4*maxChartDepth)+stopTemplate] =
+		[]byte(`{{ $_ := set .Release "Revision" ` + strconv.Itoa(max(r.request.Revision, 1)) + ` }}[`)
+	cluster, err := startProxy(r.request.Cluster, kindsDefinedBy(r.result.CRDs))
+	if err != nil {
+		return err
+	}
+	output, err := r.template(ctx, content, []string{"HELM_KUBEAPISERVER=" + cluster.address}, "--dry-run=server", "--debug", "--no-hooks")
+	r.result.LookedUp = cluster.stop()
+	if !bytes.Contains(output, []byte("/"+stopTemplate+"\n[")) {
+		if err == nil {
+			return errors.New("it did not print the templates; Purlin needs Helm 3.13 or later")
+		}
+		return errors.New(strings.ReplaceAll(err.Error(), cluster.address, r.request.Cluster.Server))
+	}
+	objects, err := parseOutput(output)
+	for _, object := range objects {
+		if object.Fields["metadata"].Get("annotations", "helm.sh/hook").IsNull() {
+			r.result.Manifests = append(r.result.Manifests, object)
+		} else {
+			r.result.Hooks = append(r.result.Hooks, object)
+		}
+	}
+	return err
+}
+
+const stopTemplate = "purlin-stop"
+
+func (r *rendering) template(ctx context.Context, content files, env []string, flags ...string) ([]byte, error) {
+	archive, err := content.pack()
+	if err != nil {
+		return nil, err
+	}
+	chart := filepath.Join(r.work, "chart.tgz")
+	if err := os.WriteFile(chart, archive, 0o600); err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"HOME", "USERPROFILE", "HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"} {
+		env = append(env, name+"="+r.work)
+	}
+	args := slices.Concat([]string{"template"}, flags, []string{
+		"--values=-", "--namespace=" + r.request.Namespace, "--is-upgrade=" + strconv.FormatBool(r.request.Upgrade),
+		"--burst-limit=1000", "--qps=1000", "--", r.request.Release, chart,
+	})
+	return r.helm.run(ctx, r.work, append(env, r.helm.inherit()...), r.values, args...)
+}
+
+var (
+	fileHeader = regexp.MustCompile(`(?m)^---\n# Source: (.*)\n`)
+	// Helm needs no line break after the dashes, and templates that trim white space rely on that.
+	documentSeparator = regexp.MustCompile(`(?m)^---`)
+)
+
+// parseOutput returns the objects in what helm printed.
+func parseOutput(output []byte) ([]manifest.Object, error) {
+	text := string(output)
+	headers := fileHeader.FindAllStringSubmatchIndex(text, -1)
+	documents := map[string][]string{}
+	for i, header := range headers {
+		name, end := text[header[2]:header[3]], len(text)
+		if i+1 < len(headers) {
+			end = headers[i+1][0]
+		}
+		if strings.HasSuffix(name, "/"+stopTemplate) {
+			continue
+		}
+		for _, document := range documentSeparator.Split(text[header[1]:end], -1) {
+			documents[name] = append(documents[name], strings.TrimSpace(document)+"\n")
+		}
+	}
+	var all []manifest.Object
+	for _, name := range slices.Sorted(maps.Keys(documents)) {
+		objects, err := manifest.Parse(name, []byte(strings.Join(documents[name], "---\n")))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	return all, nil
+}
