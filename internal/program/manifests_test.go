@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,12 +68,42 @@ func TestManifestOrder(t *testing.T) {
 		crd("A") + crd("B") + document("v1", "Namespace", "one", "") + document("v1", "Namespace", "two", "")
 	r := mustRun(t, func(ctx *purlin.Context) { _, _ = kube.NewManifests(ctx, "m", &kube.ManifestsArgs{Text: text}) })
 	for name, want := range map[string]string{
-		"crdA": "", "one": "", "one/instance": "crdA one", "anywhere": "one two", "other/outside": "", "two/operator": "crdA crdB two",
-		"other/pod": "crdA crdB other/sa", "hook": "crdA crdB one two other/sa one/instance anywhere other/outside two/operator other/pod",
+		"crdA": "", "one": "", "one/instance": "crdA one other/sa two/operator",
+		"anywhere": "one two", "other/outside": "", "two/operator": "crdA crdB two",
+		"other/pod": "crdA crdB other/sa", "hook": "crdA crdB one two other/sa anywhere other/outside one/instance",
 	} {
 		g, ok := r.goals["m/"+name]
 		if got := strings.ReplaceAll(names(g.Dependencies), "m/", ""); !ok || got != want {
 			t.Errorf("%s waits for %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestManifestOrderOfOperatorsJobsAndWebhooks(t *testing.T) {
+	const rbac, admission = "rbac.authorization.k8s.io/v1", "admissionregistration.k8s.io/v1"
+	pod := func(rest string) string { return "spec: {template: {spec: {containers: [], " + rest + "}}}" }
+	hook := func(name, policy, resource string) string {
+		return document(admission, "MutatingWebhookConfiguration", name,
+			"webhooks: [{failurePolicy: "+policy+", rules: [{apiGroups: ['*'], resources: ["+resource+"]}]}]")
+	}
+	text := document("a.test/v1", "A", "instance", "") + document("b.test/v1", "B", "foreign", "") +
+		hook("onPods", "Fail", "pods") + hook("lenient", "Ignore", "pods") + hook("onIngresses", "Fail", "ingresses") +
+		document("apiextensions.k8s.io/v1", "CustomResourceDefinition", "crd",
+			"spec: {group: a.test, names: {kind: A}, conversion: {webhook: {clientConfig: {service: {name: convert}}}}}") +
+		document("apps/v1", "StatefulSet", "operator", pod("serviceAccountName: sa, volumes: [{configMap: {name: used}}]")) +
+		document("apps/v1", "Deployment", "app", pod("")) + document("batch/v1", "Job", "job", pod("serviceAccountName: sa")) +
+		document(rbac, "ClusterRole", "role", "rules: [{apiGroups: [a.test], verbs: [patch]}]") +
+		document(rbac, "RoleBinding", "binding", "roleRef: {name: role}, subjects: [{name: sa}]") +
+		configMap("used") + configMap("unused") + document("v1", "Service", "convert", "") + document("v1", "Service", "balancer", "")
+	r := mustRun(t, func(ctx *purlin.Context) { _, _ = kube.NewManifests(ctx, "m", &kube.ManifestsArgs{Text: text}) })
+	const passive = "balancer binding convert crd foreign instance role unused used"
+	for name, want := range map[string]string{
+		"instance": "binding convert crd operator role used", "foreign": "", "job": "crd", "app": "crd",
+		"lenient": passive, "onIngresses": passive, "onPods": "app balancer binding convert crd foreign instance operator role unused used",
+	} {
+		waits := strings.Fields(strings.ReplaceAll(names(r.goals["m/"+name].Dependencies), "m/", ""))
+		if slices.Sort(waits); strings.Join(waits, " ") != want {
+			t.Errorf("%s waits for %q, want %q", name, waits, want)
 		}
 	}
 }
