@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -18,9 +19,19 @@ type place struct {
 	depth     int
 	aliasLine int // of the outermost alias on the way, if there is one
 	want      shape
+	isEntry   bool // it is in a map or a list, and not a field, which a null leaves unset
 }
 
-func (at place) below(want shape) place { return place{at.depth + 1, at.aliasLine, want} }
+func (at place) below(want shape) place {
+	return place{depth: at.depth + 1, aliasLine: at.aliasLine, want: want}
+}
+
+// inside is below for a value in a container.
+func (at place) inside(container, want shape) place {
+	inner := at.below(want)
+	inner.isEntry = container.Kind == schema.Map || container.Kind == schema.List
+	return inner
+}
 
 func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 	if at.depth > value.MaxDepth {
@@ -44,11 +55,14 @@ func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 		items := make([]value.Value, len(node.Content))
 		for i, child := range node.Content {
 			var err error
-			if items[i], err = p.tree(child, at.below(at.want.item())); err != nil {
+			if items[i], err = p.tree(child, at.inside(at.want, at.want.item())); err != nil {
 				return value.Value{}, err
 			}
 		}
 		return value.List(items...), nil
+	}
+	if at.isEntry && at.want.wantsText() && textfile.IsNull(node) { // the API server stores it as empty text
+		return value.String(""), nil
 	}
 	if at.want.wantsText() && node.Style == 0 && !textfile.IsNull(node) {
 		return value.String(node.Value), nil
@@ -63,7 +77,7 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 		if keyNode.Tag != "!!merge" {
 			inner = want.field(keyNode.Value)
 		}
-		v, err := p.tree(node.Content[i+1], at.below(inner))
+		v, err := p.tree(node.Content[i+1], at.inside(want, inner))
 		if err != nil {
 			return v, err
 		}
@@ -77,7 +91,8 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 		if err != nil {
 			return v, err
 		}
-		if first, repeated := lines[key]; repeated {
+		// As in kubectl, the last of a repeated key counts. But two objects that lack --- between them would lose one.
+		if first, repeated := lines[key]; repeated && at.want.Kind == wholeObject && isAnotherObject(node, key, fields[key], v) {
 			return v, p.fail(keyNode.Line, fmt.Sprintf("this key is set on line %d too", first),
 				"remove one of them, or put --- between two objects")
 		}
@@ -85,6 +100,20 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 	}
 	maps.DeleteFunc(fields, func(_ string, v value.Value) bool { return v.IsNull() })
 	return fields.Value(), nil
+}
+
+// isAnotherObject reports whether a key that a document repeats, with these values, belongs to a second object.
+func isAnotherObject(document *yaml.Node, key string, first, second value.Value) bool {
+	kinds := 0
+	for i := 0; i < len(document.Content); i += 2 {
+		if document.Content[i].Value == "kind" {
+			kinds++
+		}
+	}
+	if key == "metadata" && !value.Equal(first.Get("name"), second.Get("name")) {
+		return true
+	}
+	return kinds > 1 && !value.Equal(first, second)
 }
 
 // merge applies a << key. As in kubectl, it overrides the keys above it, and of several
