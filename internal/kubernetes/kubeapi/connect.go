@@ -25,7 +25,10 @@ import (
 	"github.com/purlin-iac/purlin/internal/httplog"
 )
 
-const probeTimeout = 30 * time.Second
+const (
+	probePath    = "/api/v1/namespaces/kube-system"
+	probeTimeout = 30 * time.Second
+)
 
 // Config says which cluster to reach. Getenv finds the kubeconfig if none is given.
 type Config struct {
@@ -48,6 +51,9 @@ type Client struct {
 	// Authority is a digest of the cluster's certificate authority, or else of its
 	// address: a weaker way to tell clusters apart.
 	Authority string
+
+	presence presence
+	signsIn  bool // it gets its token from an auth provider
 }
 
 // Connect loads the kubeconfig, and makes one request to learn which cluster answers.
@@ -61,11 +67,12 @@ func Connect(ctx context.Context, config Config) (*Client, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	system, err := client.Get(ctx, "/api/v1/namespaces/kube-system", nil)
+	system, err := client.Get(ctx, probePath, nil)
 	if code := Status(err).Code; err != nil && code != http.StatusForbidden {
 		next := "check that the cluster is running and that the kubeconfig's context is the right one; state is unchanged. " +
 			"If the cluster is gone for good, `purlin state rm` forgets its resources"
-		if code == http.StatusUnauthorized {
+		signInFailed := client.signsIn && code == 0 && !disconnected(err)
+		if code == http.StatusUnauthorized || signInFailed {
 			next = "renew the credentials in the kubeconfig; state is unchanged"
 		}
 		return nil, &diag.Error{Cause: fmt.Errorf("the Kubernetes cluster at %s is unreachable: %w", client.Server, err), Next: next}
@@ -85,12 +92,12 @@ func Namespace(config Config) (string, error) {
 }
 
 func choose(config Config) (clientcmd.ClientConfig, error) {
-	raw, err := loadKubeconfig(config)
+	raw, files, err := loadKubeconfig(config)
 	if err != nil {
 		return nil, err
 	}
 	overrides := &clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Cluster: config.Cluster}}
-	return clientcmd.NewNonInteractiveClientConfig(*raw, config.Context, overrides, nil), nil
+	return clientcmd.NewNonInteractiveClientConfig(*raw, config.Context, overrides, files), nil
 }
 
 func newClient(config Config) (*Client, error) {
@@ -129,6 +136,7 @@ func newClient(config Config) (*Client, error) {
 		Server:    strings.TrimSuffix(server.String(), "/"),
 		Namespace: namespace,
 		Authority: authority(connection),
+		signsIn:   connection.AuthProvider != nil,
 	}, nil
 }
 
@@ -141,13 +149,14 @@ func authority(connection *rest.Config) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-func loadKubeconfig(config Config) (*clientcmdapi.Config, error) {
+// loadKubeconfig also returns the way to write to its files, if it has any.
+func loadKubeconfig(config Config) (*clientcmdapi.Config, clientcmd.ConfigAccess, error) {
 	if text := strings.TrimSpace(config.Kubeconfig); strings.Contains(text, "\n") || strings.HasPrefix(text, "{") {
 		raw, err := clientcmd.Load([]byte(text))
 		if err != nil { // the parser's words may quote a credential
-			return nil, errors.New("the kubeconfig setting is neither a path nor a valid kubeconfig")
+			return nil, nil, errors.New("the kubeconfig setting is neither a path nor a valid kubeconfig")
 		}
-		return raw, nil
+		return raw, nil, nil
 	}
 	home := cmp.Or(config.Getenv("HOME"), config.Getenv("USERPROFILE"))
 	paths := filepath.SplitList(cmp.Or(config.Kubeconfig, config.Getenv("KUBECONFIG")))
@@ -155,18 +164,19 @@ func loadKubeconfig(config Config) (*clientcmdapi.Config, error) {
 		paths = []string{filepath.Join(home, ".kube", "config")}
 	}
 	if len(paths) == 0 {
-		return nil, errors.New("there is no kubeconfig")
+		return nil, nil, errors.New("there is no kubeconfig")
 	}
 	for i, path := range paths {
 		if inHome, ok := strings.CutPrefix(path, "~/"); ok && home != "" {
 			paths[i] = filepath.Join(home, inHome)
 		}
 	}
-	raw, err := (&clientcmd.ClientConfigLoadingRules{Precedence: paths}).Load()
+	files := &clientcmd.ClientConfigLoadingRules{Precedence: paths}
+	raw, err := files.Load()
 	if err == nil && clientcmdapi.IsConfigEmpty(raw) {
 		err = fmt.Errorf("there is no kubeconfig at %s", strings.Join(paths, " or "))
 	}
-	return raw, err
+	return raw, files, err
 }
 
 // ErrReadOnly is the transport's answer to a write during a preview.

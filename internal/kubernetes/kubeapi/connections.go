@@ -52,14 +52,14 @@ func (c *Connections) transport(connection *rest.Config) (http.RoundTripper, err
 	connection.Dial = c.dialer()
 	key, shareable := keyOf(connection)
 	if c == nil || !shareable {
-		return rest.TransportFor(connection)
+		return newTransport(connection)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if known := c.transports[key]; known != nil {
 		return known, nil
 	}
-	made, err := rest.TransportFor(connection)
+	made, err := newTransport(connection)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -47,16 +48,15 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values) (value.
 	return reply.Object, err
 }
 
-// Do sends a request. It is repeated when the server asks for that, and a read
-// also after a passing failure. A write that may have happened is never repeated.
+// Do sends a request. It is repeated when the server asks for that. A read, or a write that was never
+// sent, also outlasts an outage of a server that has answered before. A write that may have happened is never repeated.
 func (c *Client) Do(ctx context.Context, request Request) (Reply, error) {
+	const longestPause = 2 * time.Second
+	retries := retrier{client: c, readOnly: request.Method == http.MethodGet || request.Query.Has("dryRun")}
 	for attempt := 1; ; attempt++ {
 		reply, err := c.once(ctx, request)
-		status := Status(err)
-		passing := status.Code >= http.StatusInternalServerError || utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err)
-		throttled := status.Code == http.StatusTooManyRequests && attempt <= 20
-		retry := throttled || passing && request.Method == http.MethodGet && attempt <= 3
-		wait := max(status.retryAfter, time.Duration(attempt)*50*time.Millisecond)
+		retry := retries.again(ctx, request.Method, err)
+		wait := max(Status(err).retryAfter, min(time.Duration(attempt)*50*time.Millisecond, longestPause))
 		if retry && request.Status != nil {
 			request.Status(fmt.Sprintf("retry %d in %s: %v", attempt, wait, err))
 		}
@@ -82,6 +82,9 @@ func (c *Client) once(ctx context.Context, request Request) (Reply, error) {
 		return Reply{}, err
 	}
 	defer response.Body.Close()
+	if response.StatusCode < http.StatusInternalServerError {
+		c.presence.noteAnswer()
+	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, value.MaxBytes+1))
 	if err != nil {
 		return Reply{}, fmt.Errorf("reading the API server's reply: %w", err)
@@ -133,9 +136,7 @@ func (c *Client) send(ctx context.Context, request Request) (*http.Response, err
 func (c *Client) AwaitChange(ctx context.Context, collection, name, version string) {
 	watchCtx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	response, err := c.send(watchCtx, Request{Method: http.MethodGet, Path: collection, Query: url.Values{
-		"watch": {"true"}, "resourceVersion": {version}, "fieldSelector": {"metadata.name=" + name},
-	}})
+	response, err := c.watch(watchCtx, collection, name, version)
 	if err == nil {
 		defer response.Body.Close()
 		start := make([]byte, len(`{"type":"ERROR"`))
@@ -145,4 +146,34 @@ func (c *Client) AwaitChange(ctx context.Context, collection, name, version stri
 		}
 	}
 	_ = Pause(watchCtx, 500*time.Millisecond) // where watching fails, this makes it polling
+}
+
+func (c *Client) watch(ctx context.Context, collection, name, version string) (*http.Response, error) {
+	return c.send(ctx, Request{Method: http.MethodGet, Path: collection, Query: url.Values{
+		"watch": {"true"}, "resourceVersion": {version}, "fieldSelector": {"metadata.name=" + name},
+	}})
+}
+
+// LastState returns an object as it was when it was deleted, from the events since it was seen. It is null if those cannot be had.
+func (c *Client) LastState(ctx context.Context, collection string, seen value.Value) value.Value {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	response, err := c.watch(ctx, collection, seen.Get("metadata", "name").Text(), seen.Get("metadata", "resourceVersion").Text())
+	if err != nil {
+		return value.Value{}
+	}
+	defer response.Body.Close()
+	for events := json.NewDecoder(io.LimitReader(response.Body, value.MaxBytes)); ; {
+		var event struct {
+			Type   string
+			Object json.RawMessage
+		}
+		if events.Decode(&event) != nil {
+			return value.Value{}
+		}
+		if event.Type == "DELETED" {
+			last, _ := value.ParseJSON(event.Object) // null if it cannot be read
+			return last
+		}
+	}
 }

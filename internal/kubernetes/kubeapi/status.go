@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -64,6 +63,17 @@ func (e *StatusError) Final() bool {
 	return e.says("conversion webhook") || !e.says("etcd", "rpc error", "timeout", "timed out", "deadline exceeded", "context canceled")
 }
 
+// AdmissionPending reports whether a write failed on a webhook that does not answer, or on a quota that is being counted.
+func (e *StatusError) AdmissionPending() bool {
+	switch e.Code {
+	case http.StatusInternalServerError:
+		return e.says("failed calling webhook", "conversion webhook")
+	case http.StatusConflict: // writes to one namespace race to update its quota
+		return e.Details.Kind == "resourcequotas"
+	}
+	return e.Forbidden() && e.says("status unknown for quota")
+}
+
 // Unconvertible reports whether the object has fields that the version of one of its managers lacks.
 func (e *StatusError) Unconvertible() bool {
 	return e.Code == http.StatusInternalServerError && e.says("field not declared in schema") && !e.Invalid()
@@ -107,7 +117,7 @@ func (e *StatusError) Immutable() []string {
 
 // Unwritten reports whether a write that ended in err certainly changed nothing.
 func Unwritten(err error) bool {
-	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" || errors.Is(err, ErrReadOnly) {
+	if unsent(err) || errors.Is(err, ErrReadOnly) {
 		return true
 	}
 	status := Status(err)
