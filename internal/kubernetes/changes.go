@@ -85,6 +85,17 @@ func rerun(r *resource.Resource, live value.Value) []provider.Change {
 	return []provider.Change{{Change: change, Replace: true, Note: meta.ReplaceUnreadyDirective + " is set"}}
 }
 
+// afterExpiry returns the changes of an object that the cluster has deleted after its run. Only a new one can have them.
+func afterExpiry(old, next *resource.Resource, changes []provider.Change) []provider.Change {
+	if !replaces(changes) && value.Equal(old.Body(old.Inputs), old.Body(next.Inputs)) { // only directives differ
+		return nil
+	}
+	for i := range changes {
+		changes[i].Replace, changes[i].Note = true, "it has finished and expired, so it runs again"
+	}
+	return changes
+}
+
 // overrides warns of each input to which a patch has given another value.
 func overrides(r *resource.Resource) (warnings []string) {
 	for _, path := range r.ChangedBy.Keys() {

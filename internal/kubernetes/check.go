@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -108,9 +109,10 @@ func setInputs(r *resource.Resource, given value.Object) (warnings []string, pro
 		inputs[constant.key] = value.String(constant.text)
 	}
 	dropPlaceholders(inputs, r.Quirks)
-	coerced, warnings, invalid := r.Shape.Coerce(inputs, r.Patch)
+	coerced, warnings, invalid := r.Shape.Coerce(inputs, func(field string) bool { return r.Patch || quirks.Omittable(field) })
+	coerced, unfoldable := r.Shape.FoldRepeats(coerced, r.Quirks.Repeatable)
 	r.Inputs = meta.WithoutAnnotations(r.Shape.MarkSecrets(coerced.Value()), meta.CreationAnnotation).Fields()
-	return warnings, append(problems, invalid...)
+	return warnings, slices.Concat(problems, invalid, unfoldable)
 }
 
 // dropPlaceholders deletes the empty fields that generators of manifests leave for the cluster to fill in.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/applier"
@@ -92,6 +93,7 @@ func (m *mutation) put(ctx context.Context) (provider.Object, error) {
 	}
 	m.res.UID = meta.UID(live)
 	waiter := wait.New(m.conn.For(m.res), m.conn.Status, m.res.Inputs, m.res.DeadlineWins)
+	waiter.Expires = m.res.Quirks.Expires(live)
 	live, problem, err := waiter.Ready(ctx, live, m.ready)
 	written := m.res.Written(live)
 	written.Problem = problem
@@ -105,7 +107,7 @@ func (m *mutation) put(ctx context.Context) (provider.Object, error) {
 // them once more, to tell a passing fault from a refusal.
 func (m *mutation) write(ctx context.Context) (value.Value, error) {
 	tracker, atStart := &recallingTracker{m.request.Tracker, m.request.Progress}, *m.res
-	attempt := func() (value.Value, error) {
+	once := func() (value.Value, error) {
 		*m.res = atStart
 		request := m.request
 		request.Tracker, request.Progress = tracker, tracker.saved
@@ -114,6 +116,7 @@ func (m *mutation) write(ctx context.Context) (value.Value, error) {
 		}
 		return writerFor(m.res, m.conn).Write(ctx, request)
 	}
+	attempt := func() (value.Value, error) { return untilAdmitted(ctx, m.conn.Status, once) }
 	live, first := attempt()
 	if !applier.Unsettled(first) || !kubeapi.Status(first).Final() {
 		return live, first
@@ -126,6 +129,27 @@ func (m *mutation) write(ctx context.Context) (value.Value, error) {
 		return live, refusal{status}
 	}
 	return live, first
+}
+
+// admissionPatience is how long a write is repeated for a webhook that is starting, or waits for its certificate.
+const admissionPatience = 2 * time.Minute
+
+// untilAdmitted repeats a write for as long as admission fails for a reason that passes.
+func untilAdmitted(ctx context.Context, status func(string), write func() (value.Value, error)) (value.Value, error) {
+	giveUp := time.Now().Add(admissionPatience)
+	if deadline, has := ctx.Deadline(); has && deadline.Before(giveUp) {
+		giveUp = deadline.Add(-time.Second) // a write that the deadline cuts short has no known outcome
+	}
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 3*time.Second) {
+		live, err := write()
+		if !kubeapi.Status(err).AdmissionPending() || time.Until(giveUp) < pause {
+			return live, err
+		}
+		status("waiting: " + kubeapi.Status(err).Message)
+		if kubeapi.Pause(ctx, pause) != nil {
+			return live, err
+		}
+	}
 }
 
 // verify fails if the server accepted a change and did not make it. It takes such

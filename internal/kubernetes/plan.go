@@ -68,6 +68,10 @@ func (p *planner) findChanges(ctx context.Context) {
 		changes = append(changes, rerun(next, stored.Outputs.Value())...)
 	}
 	changes = append(changes, inputChanges(old, next)...)
+	if old.Expired {
+		p.plan.Changes = afterExpiry(old, next, changes)
+		return
+	}
 	p.plan.Changes = changes
 	p.warn(overrides(old)...)
 	if len(changes) == 0 {

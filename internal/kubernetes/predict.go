@@ -40,6 +40,9 @@ func predictPayload(r *resource.Resource, result value.Value) value.Object {
 	if result.IsNull() || r.Patch || !meta.Annotation(r.Inputs, meta.WaitForDirective).IsNull() {
 		return nil
 	}
+	if !r.Quirks.Readiness()(result).Ready() { // a controller will add to it
+		return nil
+	}
 	payload, sent, stored := value.Object{}, r.Body(r.Inputs), r.Contents(result)
 	for _, field := range r.Quirks.Payload {
 		if !value.Equal(sent.Get(field), stored[field]) {

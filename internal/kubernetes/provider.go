@@ -97,7 +97,7 @@ func newProvider(opts Options, config provider.Config) *Provider {
 		},
 		checker:   &checker{cluster: target, kinds: resolver, peers: &memory.peers, namespace: settings[namespaceSetting].Reveal()},
 		appraiser: loss.New(target),
-		skipWaits: opts.SkipAwait || target.Sandboxed() || meta.Enabled(settings[skipAwaitSetting]),
+		skipWaits: opts.SkipAwait || meta.Enabled(settings[skipAwaitSetting]),
 	}
 }
 
@@ -120,7 +120,8 @@ func (p *Provider) Containers(stored provider.Stored) []string {
 
 // readiness returns the rule by which a resource is healthy.
 func (p *Provider) readiness(r *resource.Resource) readiness.Rule {
-	return wait.RuleFor(r.Quirks, r.Inputs, r.Patch, p.skipWaits)
+	neverReady := p.loader.cluster.Sandboxed() && !r.Quirks.ReadyWithoutPods
+	return wait.RuleFor(r.Quirks, r.Inputs, r.Patch, p.skipWaits || neverReady)
 }
 
 // writer is what an object and a patch do each in its own way.

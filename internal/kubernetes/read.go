@@ -79,7 +79,23 @@ func (r *reading) fetch(ctx context.Context) {
 	}
 }
 
+// expired reports whether a missing object is one that did its work, and had asked to be deleted afterwards.
+// One that was not waited for counts as done, unless it was seen to fail.
+func (r *reading) expired() bool {
+	last := r.stored.Outputs.Value()
+	if r.res.Patch || r.stored.Problem != "" || !r.res.Quirks.Expires(last) {
+		return false
+	}
+	return !last.Get("spec", "suspend").Bool() && !r.res.Quirks.Readiness()(last).Failed
+}
+
 func (p *Provider) finish(r *reading) (*provider.Object, error) {
+	if r.err == nil && r.live.IsNull() && r.expired() {
+		kept := r.stored
+		r.res.Expired = true
+		kept.Private = r.res.Private()
+		return &kept, nil
+	}
 	if r.err != nil || !meta.Is(r.live, r.res.UID) {
 		return nil, r.err
 	}

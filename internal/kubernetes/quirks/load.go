@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 //go:embed quirks.yaml
@@ -21,6 +23,8 @@ type file struct {
 	HoldsData             map[string][]string
 	BuiltinGroups         []string
 	OrderedLists          []string
+	RepeatableInPods      Paths
+	Omittable             []string
 	ControlPlaneManagers  []string
 	ControllerAnnotations []string
 }
@@ -46,6 +50,11 @@ func parse(data []byte) (*file, error) {
 	for group, byName := range f.Kinds {
 		for name, kind := range byName {
 			kind.Holds = cmp.Or(kind.Holds, f.ordinary(group).Holds)
+			if kind.PodSpec != nil {
+				for _, path := range f.RepeatableInPods {
+					kind.Repeatable = append(kind.Repeatable, value.Keys(kind.PodSpec...).Append(path...))
+				}
+			}
 			if err := kind.check(); err != nil {
 				return nil, fmt.Errorf("%s in %s: %w", name, group, err)
 			}
@@ -107,6 +116,9 @@ func BuiltinGroup(group string) bool { return loaded().builtin(group) }
 
 // OrderMatters reports whether the list with keys that a field holds is read from first to last.
 func OrderMatters(field string) bool { return slices.Contains(loaded().OrderedLists, field) }
+
+// Omittable reports whether it is left to the API server to say if a field with this name is required.
+func Omittable(field string) bool { return slices.Contains(loaded().Omittable, field) }
 
 // IsControlPlane reports whether a field manager is part of Kubernetes itself.
 func IsControlPlane(manager string) bool {

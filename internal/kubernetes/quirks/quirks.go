@@ -23,6 +23,7 @@ type Kind struct {
 	Exhaustive        bool    // nothing else is immutable, so no dry run is needed to tell
 	Sticky            *Sticky // a value that only a new object loses
 	RunsOnce          bool    // it runs to an end, and only a new one runs again
+	ExpiresBy         Paths   // if one of these is set, the cluster deletes the object some time after that end
 	AtStake           string  // what a replacement destroys besides the object
 
 	// PlainText is an input whose entries the server keeps, in base64, under Encoded.
@@ -30,11 +31,13 @@ type Kind struct {
 	Payload            []string // the outputs that hold its data, which no controller defaults
 	VoidIfZero         Paths    // fields whose zero value means the same as their absence
 	Assigned           Paths    // fields for which the server picks a value, so any that it keeps will do
+	Repeatable         Paths    // lists that may repeat a key; those of its Pod are added on loading
 	// Derived is a field that a controller fills in once the field DerivedBy is set.
 	Derived, DerivedBy string
 
 	PodSpec              []string // the keys that lead to the Pod that it runs
 	AdmissionSetsAccount bool     // it gets a service account that no manager owns
+	AccountIn            Paths    // where it names a service account that must exist, other than its Pod's
 	Defines              bool     // the object defines a kind
 
 	// Ready names one of readinessRules. Without it the usual conditions decide.
@@ -42,6 +45,8 @@ type Kind struct {
 	// Essential is set when others cannot be created until the object is ready, and
 	// the API server alone makes it so. That wait is never skipped.
 	Essential bool
+	// ReadyWithoutPods is set when the control plane's controllers make the object ready, so the sandbox can wait for it.
+	ReadyWithoutPods bool
 
 	// Holds says what is deleted with the object. Of fills it in where the file does not.
 	Holds Holding
@@ -75,11 +80,16 @@ const (
 var readinessRules = map[string]readiness.Rule{
 	"": readiness.Conventional, "always": readiness.Always, "daemonSet": readiness.DaemonSet, "definition": readiness.Definition,
 	"deployment": readiness.Deployment, "job": readiness.Job, "pod": readiness.Pod, "replicaSet": readiness.ReplicaSet,
-	"service": readiness.Service, "statefulSet": readiness.StatefulSet,
+	"secret": readiness.Secret, "service": readiness.Service, "statefulSet": readiness.StatefulSet,
 }
 
 // Readiness returns the kind's own rule for when an object is ready.
 func (k *Kind) Readiness() readiness.Rule { return readinessRules[k.Ready] }
+
+// Expires reports whether the cluster deletes an object by itself once that has run to its end.
+func (k *Kind) Expires(object value.Value) bool {
+	return slices.ContainsFunc(k.ExpiresBy, func(path value.Path) bool { return !object.At(path).IsNull() })
+}
 
 // FixedName reports whether an object's contents dictate its name.
 func (k *Kind) FixedName() bool { return k.Names == "fixed" }

@@ -22,6 +22,14 @@ kinds:
     Node:
       names: subdomain
       ready: always # only a kubelet makes it ready
+    PersistentVolume:
+      # The server refuses a new source under the name spec.persistentvolumesource, which is no field
+      # (ValidatePersistentVolumeUpdate in pkg/apis/core/validation).
+      immutable:
+        [spec.awsElasticBlockStore, spec.azureDisk, spec.azureFile, spec.cephfs, spec.cinder, spec.csi, spec.fc, spec.flexVolume,
+         spec.flocker, spec.gcePersistentDisk, spec.glusterfs, spec.hostPath, spec.iscsi, spec.local, spec.nfs,
+         spec.photonPersistentDisk, spec.portworxVolume, spec.quobyte, spec.rbd, spec.scaleIO, spec.storageos, spec.vsphereVolume,
+         spec.nodeAffinity, spec.volumeMode]
     PersistentVolumeClaim:
       atStake: the data in its volume, unless that is retained
       immutable:
@@ -43,6 +51,9 @@ kinds:
       plainText: stringData
       encoded: data
       payload: [data, binaryData]
+      ready: secret
+      readyWithoutPods: true
+      accountIn: ['metadata.annotations["kubernetes.io/service-account.name"]'] # the token controller deletes it if that is missing
     Service:
       names: label
       immutable: [spec.clusterIP, spec.clusterIPs, spec.loadBalancerClass]
@@ -51,6 +62,7 @@ kinds:
       ready: service
     ServiceAccount:
       inEveryNamespace: [default]
+      repeatable: [secrets]
   apiextensions.k8s.io:
     CustomResourceDefinition:
       names: fixed
@@ -91,10 +103,13 @@ kinds:
       podSpec: [spec, jobTemplate, spec, template, spec]
     Job:
       names: subdomain
-      immutable: [spec.completionMode, spec.completions, spec.podFailurePolicy, spec.selector, spec.template]
+      immutable:
+        [spec.backoffLimitPerIndex, spec.completionMode, spec.completions, spec.managedBy, spec.podFailurePolicy, spec.selector,
+         spec.successPolicy, spec.template]
       assigned: [metadata.labels, spec.selector, spec.template.metadata.labels]
       podSpec: [spec, template, spec]
       runsOnce: true
+      expiresBy: [spec.ttlSecondsAfterFinished]
       ready: job
   cilium.io:
     CiliumEndpoint:
@@ -128,6 +143,12 @@ kinds:
     PriorityClass:
       immutable: [preemptionPolicy, value]
   storage.k8s.io:
+    CSIDriver:
+      immutable: [spec.attachRequired, spec.volumeLifecycleModes] # the server's refusal misspells the first
+    VolumeAttachment:
+      immutable: [spec]
+    VolumeAttributesClass:
+      immutable: [driverName, parameters] # refused as "forbidden", not as immutable
     StorageClass:
       immutable: [parameters, provisioner, reclaimPolicy, volumeBindingMode]
 
@@ -186,6 +207,18 @@ builtinGroups:
 # Lists with keys whose order matters, in whatever kind they are: a variable can use an earlier
 # one, and init containers and mutating webhooks run in turn.
 orderedLists: [env, initContainers, webhooks]
+
+# Lists in a Pod's spec in which the API server accepts a repeated key, though a server-side apply does not.
+repeatableInPods:
+  - containers[*].env
+  - containers[*].ports
+  - initContainers[*].env
+  - initContainers[*].ports
+  - hostAliases
+  - imagePullSecrets
+
+# Fields that a schema may call required though the API server does without, as for an HTTP header with no value. It judges them.
+omittable: [serviceName, value]
 
 # An import leaves out the fields of these managers, and these annotations.
 controlPlaneManagers: [kube-apiserver, kube-controller-manager, kube-scheduler, kubelet]

@@ -71,6 +71,14 @@ func Service(object value.Value) Verdict {
 	return Verdict{}
 }
 
+// Secret is ready at once, unless it waits for the token of a service account.
+func Secret(object value.Value) Verdict {
+	if object.Get("type").Text() == "kubernetes.io/service-account-token" && object.Get("data", "token").IsZero() {
+		return pending("the cluster has not filled in the service account's token yet")
+	}
+	return Verdict{}
+}
+
 // Definition is the rule of a CustomResourceDefinition.
 func Definition(object value.Value) Verdict {
 	return All(failsOn("NamesAccepted", "False"), Condition("Established", "True"))(object)

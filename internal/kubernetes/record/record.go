@@ -42,6 +42,7 @@ type Record struct {
 	Removed       value.Object // the keys that a patch removed, by path
 	MadeTarget    bool
 	DeleteWarning string
+	Expired       bool         // from the last read: it ran to its end, and the cluster has deleted it as it asked
 	ChangedBy     value.Object // from the last read: the manager of each drifted input, by path
 }
 
@@ -68,6 +69,7 @@ func Read(private value.Object) Record {
 		Removed:       private["removed"].Fields(),
 		MadeTarget:    private["madeTarget"].Bool(),
 		DeleteWarning: private["deleteWarning"].Text(),
+		Expired:       private["expired"].Bool(),
 		ChangedBy:     private["changedBy"].Fields(),
 	}
 }
@@ -99,6 +101,7 @@ func (r Record) Private() value.Object {
 	put("baseline", r.Baseline.Exceptions)
 	put("earlier", r.Earlier.stored())
 	put("changedBy", r.ChangedBy.Value())
+	put("expired", value.Bool(r.Expired))
 	put("removed", r.Removed.Value())
 	put("madeTarget", value.Bool(r.MadeTarget))
 	put("deleteWarning", value.String(r.DeleteWarning))

@@ -91,11 +91,16 @@ func (r *Resource) Declared() provider.Object {
 
 func (r *Resource) needs() []provider.Need {
 	needs := r.Addr.Needs(r.Patch)
-	name := account.Of(r.Quirks.PodSpec).In(r.Inputs.Value())
-	runsAs := r.Addr
-	runsAs.APIVersion, runsAs.Kind, runsAs.Name = "v1", "ServiceAccount", name.Text()
-	if !name.IsSecret() && runsAs.Identity() != "" {
-		needs = append(needs, provider.Need{Identity: runsAs.Identity()})
+	names := []value.Value{account.Of(r.Quirks.PodSpec).In(r.Inputs.Value())}
+	for _, path := range r.Quirks.AccountIn {
+		names = append(names, r.Inputs.At(path))
+	}
+	for _, name := range names {
+		needed := r.Addr
+		needed.APIVersion, needed.Kind, needed.Name = "v1", "ServiceAccount", name.Text()
+		if !name.IsSecret() && needed.Identity() != "" {
+			needs = append(needs, provider.Need{Identity: needed.Identity()})
+		}
 	}
 	return needs
 }
@@ -112,7 +117,7 @@ func (r *Resource) NoteAnswer(live value.Value) {
 
 // Written returns the resource as it stands after a write whose reply was live.
 func (r *Resource) Written(live value.Value) provider.Object {
-	r.UID, r.ChangedBy = meta.UID(live), nil
+	r.UID, r.ChangedBy, r.Expired = meta.UID(live), nil, false
 	r.Introduce()
 	written := r.Declared()
 	written.Outputs = r.Outputs(live)
@@ -124,7 +129,7 @@ func (r *Resource) Refreshed(storedOutputs value.Object, live value.Value) provi
 	outputs := r.Outputs(live)
 	stored := drift.Stored{Record: r.Record, Inputs: r.Inputs, Outputs: storedOutputs}
 	r.Inputs, r.ChangedBy = drift.Compare(r.Shape, r.Quirks, r.Patch, outputs.Value(), live).Detect(stored, r.Peers().IsPatch)
-	r.UID = meta.UID(live)
+	r.UID, r.Expired = meta.UID(live), false
 	refreshed := r.Declared()
 	refreshed.Outputs = outputs
 	return refreshed

@@ -21,12 +21,14 @@ var wording = coerce.Wording{
 	},
 }
 
-// Coerce puts inputs in wire form. If they are partial, as a patch's are, no field is required.
-func (s Shape) Coerce(inputs value.Object, partial bool) (coerced value.Object, warnings []string, problems []error) {
+// Coerce puts inputs in wire form. mayOmit excuses a required field.
+func (s Shape) Coerce(inputs value.Object, mayOmit func(field string) bool) (coerced value.Object, warnings []string, problems []error) {
 	coerced, problems = coerce.Object(inputs, s.Object(), coerce.Options{
 		API: s.API, Scalar: scalar, Wording: wording,
 		// The server itself leaves out an empty list or map, so it must judge those.
-		MayOmit: func(_ value.Path, field schema.Field) bool { return partial || field.Type.Elem != nil },
+		MayOmit: func(_ value.Path, field schema.Field) bool {
+			return field.Type.Elem != nil || mayOmit(field.Name)
+		},
 		// An unlisted value is only a warning, since a newer cluster may know it.
 		Validate: func(at value.Path, v value.Value, t schema.Type) []*diag.Error {
 			if len(t.Enum) > 0 && v.Text() != "" && !slices.Contains(t.Enum, v.Text()) {

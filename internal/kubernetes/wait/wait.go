@@ -39,11 +39,23 @@ func RuleFor(kind *quirks.Kind, inputs value.Object, patch, skip bool) readiness
 
 // DefaultRule returns the rule for an object of a kind, unless it asks for another.
 func DefaultRule(kind *quirks.Kind) readiness.Rule {
-	return readiness.All(readiness.Staying, kind.Readiness())
+	own, staying := kind.Readiness(), readiness.All(readiness.Staying, kind.Readiness())
+	if !kind.RunsOnce {
+		return staying
+	}
+	return func(object value.Value) readiness.Verdict {
+		if verdict := own(object); verdict.Ready() || verdict.Failed { // its end counts, whatever becomes of it next
+			return verdict
+		}
+		return staying(object)
+	}
 }
 
 // Waiter watches one object.
 type Waiter struct {
+	// Expires is set if the cluster may delete the object as soon as it is done. Its last state is then judged.
+	Expires bool
+
 	api     applier.Applier
 	status  func(string)
 	timeout value.Value // in seconds; null leaves it to the context's deadline
@@ -87,6 +99,12 @@ func (w Waiter) follow(ctx context.Context, live value.Value, judge readiness.Ru
 		next, err := w.api.GetOurs(ctx)
 		if err != nil {
 			return live, verdict, err
+		}
+		if next.IsNull() && w.Expires {
+			last := w.api.Client.LastState(ctx, w.api.Addr.Collection(), live)
+			if verdict = judge(last); !last.IsNull() && (verdict.Ready() || verdict.Failed) {
+				return last, verdict, nil
+			}
 		}
 		verdict = judge(next)
 		if !next.IsNull() {
