@@ -24,6 +24,7 @@ func checkRequest(req Request) (tree.Object, error) {
 	if err := checkPath(req.Match); err != nil {
 		return nil, err
 	}
+	respellQuery(req)
 	if err := checkQuery(req); err != nil {
 		return nil, err
 	}
@@ -52,6 +53,25 @@ func checkPath(m *route.Match) error {
 		}
 	}
 	return nil
+}
+
+// respellQuery renames a parameter such as repository_id to repositoryId. The APIs that are
+// made from protocol buffers take both, and their errors have a status.
+func respellQuery(req Request) {
+	if req.API.Rules.Errors == wire.Reasons {
+		return
+	}
+	for _, name := range tree.Keys(req.Query) {
+		if !strings.Contains(name, "_") || req.Method.Query.Find(name) != nil {
+			continue
+		}
+		for _, f := range req.Method.Query {
+			if strings.ToLower(f.Name) == strings.ReplaceAll(name, "_", "") {
+				req.Query[f.Name] = req.Query[name]
+				delete(req.Query, name)
+			}
+		}
+	}
 }
 
 func checkQuery(req Request) error {

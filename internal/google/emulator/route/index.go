@@ -136,6 +136,10 @@ func (x *Index) Load(module string) (*API, error) {
 // X-Goog-Api-Version header, which tells apart versions that share their URLs.
 func (x *Index) Find(verb, escapedPath, pinned string) (*Match, error) {
 	host, path, _ := strings.Cut(strings.TrimPrefix(escapedPath, "/"), "/")
+	if !strings.Contains(host, ".") {
+		// Some clients keep only the address of an endpoint, and ask for /dns/v1/… there.
+		host, path = sharedHost, host+"/"+path
+	}
 	var unpinned *Match
 	for _, e := range x.candidates(host, path, pinned) {
 		api, err := e.load()
