@@ -41,9 +41,9 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 		Name: name, Files: files, State: filepath.Join(t.TempDir(), "state.db"), Key: key.String(),
 		Getenv: func(string) string { return "" },
 	}}
-	c.sandbox.GoogleEndpoint, err = c.start(t, schema.Google)
+	c.sandbox.GoogleEndpoint, err = c.start(t, schema.Google, options)
 	if err == nil && options.Kubernetes {
-		c.sandbox.Kubeconfig, err = c.start(t, schema.Kubernetes)
+		c.sandbox.Kubeconfig, err = c.start(t, schema.Kubernetes, options)
 	}
 	return c, err
 }
@@ -69,13 +69,14 @@ func surroundings() (name string, files fs.FS, err error) {
 }
 
 // start runs a package's stand-in until the test ends, and returns its address.
-func (c *cloud) start(t testing.TB, pkg string) (string, error) {
+func (c *cloud) start(t testing.TB, pkg string, options Options) (string, error) {
 	packages := builtin.Registry()
 	schemas, err := gen.OpenFS(c.project.Files, packages)
 	if err != nil {
 		return "", err
 	}
-	standIn, err := packages.Find(pkg).Sandbox.Start(t.Context(), registry.Site{Schemas: schemas, Notice: func(text string) { t.Log(text) }})
+	site := registry.Site{Schemas: schemas, Realistic: options.Realistic, Notice: func(text string) { t.Log(text) }}
+	standIn, err := packages.Find(pkg).Sandbox.Start(t.Context(), site)
 	if err != nil {
 		return "", err
 	}

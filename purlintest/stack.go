@@ -36,6 +36,9 @@ type Options struct {
 	// installed as for `purlin up --sandbox`, and runs no Pod. Without it, a Kubernetes
 	// resource is an error.
 	Kubernetes bool
+	// Realistic gives the Google emulator the delays and passing errors of a new project, as
+	// `purlin emulator --realistic` does. A run then takes seconds.
+	Realistic bool
 	// Files is as in [auto.Project]. The default is the project that holds the test.
 	Files fs.FS
 }

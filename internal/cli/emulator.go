@@ -51,6 +51,7 @@ func (a *app) emulatorCommand() *cobra.Command {
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:8085", "the `address` to serve on; port 0 picks a free one")
 	cmd.Flags().DurationVar(&options.OpTime, "op-time", 0, "how long each operation runs")
 	cmd.Flags().DurationVar(&options.Latency, "latency", 0, "a delay for every call")
+	cmd.Flags().BoolVar(&options.Realistic, "realistic", false, "add the delays and passing errors of a new project on the real cloud")
 	cmd.Flags().StringVar(&options.DataDir, "data", "", "keep the data in this `folder` instead of in memory")
 	cmd.Flags().StringArrayVar(&disabled, "start-disabled", nil,
 		"a `service` that answers 403 in each project until it is enabled there (repeatable)")

@@ -5,6 +5,7 @@
 package emulator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google/emulator/cloud"
 	"github.com/purlin-iac/purlin/internal/google/emulator/route"
+	"github.com/purlin-iac/purlin/internal/google/emulator/rules"
 	"github.com/purlin-iac/purlin/internal/google/emulator/store"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
@@ -25,8 +27,10 @@ type Options struct {
 	// Schemas outranks the catalog. For types and APIs that the catalog lacks, it
 	// must also list its own tokens with a method Added() ([]string, error).
 	Schemas schema.Source
-	LogSize int              // how many of the latest calls Requests keeps
-	Now     func() time.Time // the clock that operations run by; time.Now if nil
+	// Realistic adds the delays and errors of rules/realistic.yaml, and an OpTime if there is none.
+	Realistic bool
+	LogSize   int              // how many of the latest calls Requests keeps
+	Now       func() time.Time // the clock that operations run by; time.Now if nil
 }
 
 // ErrInUse is the cause when another emulator has the data folder open.
@@ -41,6 +45,7 @@ type Server struct {
 	log     requestLog
 	uploads uploads
 	control http.Handler
+	realism *realism // nil unless the mode is on
 }
 
 // New returns an emulator, which the caller serves over HTTP and then closes.
@@ -48,6 +53,13 @@ func New(opts Options) (*Server, error) {
 	apis, err := route.NewIndex(opts.Schemas)
 	if err != nil {
 		return nil, err
+	}
+	var realistic *rules.Realistic
+	if opts.Realistic {
+		if realistic, err = rules.LoadRealistic(); err != nil {
+			return nil, err
+		}
+		opts.OpTime = cmp.Or(opts.OpTime, realistic.OpTime)
 	}
 	data, err := store.Open(opts.DataDir)
 	if err != nil {
@@ -63,6 +75,9 @@ func New(opts Options) (*Server, error) {
 	s := &Server{apis: apis, latency: opts.Latency, log: requestLog{size: opts.LogSize}}
 	s.cloud = cloud.New(data, s.apis, opts.OpTime, opts.Now)
 	s.control = s.newControl()
+	if opts.Realistic {
+		s.realism = newRealism(realistic, s.cloud, opts)
+	}
 	return s, nil
 }
 

@@ -47,11 +47,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		entry.Method, style = match.ID(), match.API.Rules.Errors
 		fault = s.faults.take(entry)
+		if fault.Method == "" && s.realism != nil {
+			fault = s.realism.fault(entry, match)
+		}
 		reply, err = s.call(r, match, body, upload, fault)
 	}
 	if err != nil {
 		refusal := wire.AsError(err)
 		reply = response{status: refusal.HTTP, body: refusal.Body(style)}
+	}
+	if entry.Method != "" && s.realism != nil {
+		reply = s.realism.observe(entry, match, reply)
 	}
 	entry.Status, entry.Lost = reply.status, fault.LoseReply
 	s.log.add(entry)

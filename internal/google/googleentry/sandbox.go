@@ -1,6 +1,7 @@
 package googleentry
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,18 +9,32 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
+// realisticVariable turns on the realistic mode of the sandbox's emulator.
+const realisticVariable = "PURLIN_SANDBOX_REALISTIC"
+
 func startEmulator(_ context.Context, site registry.Site) (registry.StandIn, error) {
-	standIn, err := Serve(emulator.Options{DataDir: site.Dir, Schemas: site.Schemas})
+	if site.Getenv == nil {
+		site.Getenv = os.Getenv
+	}
+	setting := cmp.Or(site.Getenv(realisticVariable), "false")
+	realistic, err := strconv.ParseBool(setting)
+	if err != nil {
+		return registry.StandIn{}, &diag.Error{Field: realisticVariable, Cause: fmt.Errorf("%q is not a boolean", setting), Next: "use 1 or 0"}
+	}
+	standIn, err := Serve(emulator.Options{DataDir: site.Dir, Schemas: site.Schemas, Realistic: realistic || site.Realistic})
 	if err != nil {
 		return standIn, fmt.Errorf("starting the sandbox's emulator: %w", err)
 	}

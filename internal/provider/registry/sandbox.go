@@ -22,6 +22,8 @@ type Site struct {
 	Dir     string
 	Schemas schema.Source
 	Getenv  func(string) string // os.Getenv if nil
+	// Realistic asks for the delays and passing errors of the real server, where the stand-in has them.
+	Realistic bool
 	// Notice is told of anything that takes time.
 	Notice func(string)
 }
