@@ -109,9 +109,6 @@ func (m *mutation) perform(ask call) (object *provider.Object, err error) {
 
 // resolve makes the call, and closes the intent if that reveals the outcome.
 func (m *mutation) resolve(ask call) (*provider.Object, error) {
-	timeout := cmp.Or(m.subject.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeout(m.mutator.control.writeCtx, timeout)
-	defer cancel()
 	request := provider.Mutation{URN: m.subject.URN, Old: m.old, RequestID: m.intent.RequestID,
 		Replacement: m.intent.Replaces != 0, Planned: m.intent.Planned, Progress: m.intent.Progress, Tracker: m}
 	if m.intent.Goal != nil {
@@ -120,6 +117,12 @@ func (m *mutation) resolve(ask call) (*provider.Object, error) {
 	if m.intent.Op == state.Update {
 		request.Changes = m.changes
 	}
+	request.DependsOn = dependenciesOf(m.mutator.journal, m.subject)
+	ctx, leave := admit(m.mutator.control.writeCtx, m.through.provider, request)
+	defer leave()
+	timeout := cmp.Or(m.subject.Timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
 	object, err := ask(ctx, request)
 	var failure *provider.Failure
 	if errors.As(err, &failure) {

@@ -26,6 +26,7 @@ type router struct {
 var (
 	_ provider.BulkReader    = (*router)(nil)
 	_ provider.StateObserver = (*router)(nil)
+	_ provider.Admitter      = (*router)(nil)
 	_ provider.Nester        = (*router)(nil)
 	_ provider.Lister        = (*router)(nil)
 	_ provider.Invoker       = (*router)(nil)
@@ -56,6 +57,9 @@ func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider
 
 func (r *router) Plan(ctx context.Context, req provider.PlanRequest) (provider.Plan, error) {
 	if req.New == nil {
+		if !req.Vanished {
+			rest.NoteDoomed(r.host, *req.Old)
+		}
 		return lifecycle.PlanDelete(r.host, req)
 	}
 	route := r.route(req.URN)
@@ -89,37 +93,35 @@ func (r *router) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 	return object, err
 }
 
-// Create tries again while a service that the stack enables still answers that it is off.
+func (r *router) Admit(ctx context.Context, m provider.Mutation) (context.Context, func()) {
+	return rest.Admit(ctx, r.host, m)
+}
+
 func (r *router) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
 	route := r.route(m.URN)
-	for backoff := r.host.Retrying(m.Tracker.Status); ; {
-		object, err := route.Create(ctx, m)
-		route.NeedService(&object)
-		if !route.AwaitsService(m.New, err) {
-			return object, err
-		}
-		if err := backoff.After(ctx, err); err != nil {
-			return object, err
-		}
-	}
+	object, err := route.Create(route.Patient(ctx, m), m)
+	route.Finish(m, &object, err)
+	return object, err
 }
 
 func (r *router) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
 	route := r.route(m.URN)
-	object, err := route.Update(ctx, m)
-	route.NeedService(&object)
+	object, err := route.Update(route.Patient(ctx, m), m)
+	route.Finish(m, &object, err)
 	return object, err
 }
 
 func (r *router) Delete(ctx context.Context, m provider.Mutation) error {
 	route := r.route(m.URN)
-	return route.Delete(ctx, m)
+	err := route.Delete(route.Patient(ctx, m), m)
+	route.Finish(m, nil, err)
+	return err
 }
 
 func (r *router) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
 	route := r.route(m.URN)
-	object, err := route.Recover(ctx, m)
-	route.NeedService(object)
+	object, err := route.Recover(route.Patient(ctx, m), m)
+	route.Finish(m, object, err)
 	return object, err
 }
 

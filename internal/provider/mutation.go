@@ -22,6 +22,8 @@ type Mutation struct {
 	RequestID string
 	// Replacement is set on a create that is not the resource's first.
 	Replacement bool
+	// DependsOn holds the identities of the objects that the resource depends on.
+	DependsOn []string
 	// Progress is what Tracker.Save last stored. Only Recover gets any.
 	Progress value.Object
 	Tracker  Tracker

@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -82,7 +84,11 @@ func (id identity) authorize(ctx context.Context, header http.Header) error {
 
 func temporary(err error) bool {
 	refused, ok := errors.AsType[*auth.Error](err)
-	return ok && refused.Temporary() || transport.Transient(err)
+	if ok && refused.Temporary() {
+		return true
+	}
+	_, isNetwork := errors.AsType[*net.OpError](err)
+	return isNetwork || errors.Is(err, io.EOF) || errors.Is(err, context.DeadlineExceeded) || transport.Transient(err)
 }
 
 func (c Config) identity() (identity, error) {
@@ -100,6 +106,7 @@ func (c Config) identity() (identity, error) {
 	if c.Impersonate != "" {
 		client := &transport.Client{HTTP: c.HTTP, Authorize: id.authorize, Limits: new(transport.Limits)}
 		id.tokens = auth.NewCachedTokenProvider(impersonation{client, c.Impersonate}, nil)
+		id.quotaProject = c.QuotaProject // the account may have no right to use the one of the person's sign-in
 	}
 	return id, nil
 }

@@ -67,6 +67,7 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 	lag := e.iam.kind.host.Retrying(a.Status)
 	lag.Budget = accountLag
 	writeFailed, missed := false, false
+	var etags []string // that each write was sent with
 	return a.Run(ctx, rest.Call{
 		Try: func() error {
 			writeFailed = false
@@ -77,6 +78,7 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 			if err := a.Save(ctx, e.saved); err != nil {
 				return err
 			}
+			etags = append(etags, policy["etag"].Text())
 			reply, err := a.Send(logged(ctx), e.iam.kind.policyWrite(e.target, policy, next))
 			if err != nil {
 				writeFailed = true
@@ -92,6 +94,11 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 				e.saved = nil
 			}
 			switch code := transport.Code(failure); {
+			case code == http.StatusPreconditionFailed && endsUnchanged(etags):
+				if !a.Unsure {
+					return rest.Verdict{Known: true, Err: forbiddenByPolicy(failure)}
+				}
+				return rest.Verdict{}
 			case isUnknownAccount(failure):
 				return rest.Verdict{Retry: true, Backoff: lag}
 			case code == http.StatusNotFound && !missed:
@@ -109,6 +116,21 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 			return failure
 		},
 	})
+}
+
+// endsUnchanged reports whether the last three writes had one etag, so that no other writer is the cause
+// of their refusal. Two are too few, since a read may trail the other's write.
+func endsUnchanged(etags []string) bool {
+	last := etags[max(0, len(etags)-3):]
+	return len(last) == 3 && last[0] == last[1] && last[1] == last[2]
+}
+
+// forbiddenByPolicy is the error of a failed precondition that no other writer explains.
+func forbiddenByPolicy(refusal error) error {
+	return &diag.Error{
+		Cause: refusal,
+		Next:  "a policy, such as public access prevention or one of the organization's, forbids this: change the resource, or that policy",
+	}
 }
 
 func isUnknownAccount(err error) bool {

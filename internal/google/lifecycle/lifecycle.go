@@ -35,31 +35,31 @@ type Lifecycle interface {
 // Memory is what the providers of one run learn of the stack's grants, services and records.
 type Memory struct {
 	grants    *ledger
-	services  *declaredServices
+	recent    *recentWrites
 	inventory *inventory
 }
 
 // NewMemory returns the memory of a run that has just begun.
 func NewMemory() *Memory {
-	return &Memory{grants: newLedger(), services: new(declaredServices), inventory: newInventory()}
+	return &Memory{grants: newLedger(), recent: new(recentWrites), inventory: newInventory()}
 }
 
 // Route is the lifecycle of one type.
 type Route struct {
 	Lifecycle
 	// kind is nil if the schema is missing, which the plain lifecycle either copes with or reports.
-	kind     *apiType
-	services *declaredServices
+	kind   *apiType
+	recent *recentWrites
 }
 
 // Route returns the lifecycle of the type with a token.
 func (m *Memory) Route(host rest.Host, token string) Route {
 	api, resource, err := host.Schemas().Resource(token)
 	if err != nil || resource.REST == nil {
-		return Route{Lifecycle: host.Plain(), services: m.services}
+		return Route{Lifecycle: host.Plain(), recent: m.recent}
 	}
 	k := newAPIType(host, api, resource)
-	return Route{Lifecycle: m.lifecycleOf(k), kind: k, services: m.services}
+	return Route{Lifecycle: m.lifecycleOf(k), kind: k, recent: m.recent}
 }
 
 func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
@@ -68,7 +68,7 @@ func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
 	case schema.IAMMember, schema.IAMBinding, schema.IAMPolicy:
 		return iam{k, m.grants}
 	case schema.Service:
-		return service{k, m.services}
+		return service{k, m.recent}
 	case schema.Version:
 		return version{k}
 	case schema.ReadOnly:
@@ -101,11 +101,6 @@ func (m *Memory) Containers(host rest.Host, stored provider.Stored) []string {
 
 // NeedService orders an object, which may be nil, after the enabling of its API if the program declares that.
 func (r Route) NeedService(object *provider.Object) { r.kind.needService(object) }
-
-// AwaitsService reports whether a create made nothing because a declared service is not on everywhere yet.
-func (r Route) AwaitsService(object *provider.Object, err error) bool {
-	return r.services.awaited(r.kind, object, err)
-}
 
 // Listable reports whether the plain lifecycle can list the type. A missing schema is its to report.
 func (r Route) Listable() bool { return r.kind == nil || r.kind.rest.Create != "" }

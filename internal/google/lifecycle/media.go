@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/md5"
 	"encoding/base64"
@@ -10,11 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"mime"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/google/uuid"
 
@@ -207,11 +206,28 @@ func (p media) upload(ctx context.Context, m provider.Mutation, generation strin
 		return p.uploaded(ctx, m, object.Outputs, object)
 	case !overtaken:
 		return provider.Object{}, a.Conclude(failure, nil)
+	}
+	return provider.Object{}, a.Conclude(explainOvertaken(m, generation, object, failure, unread), nil)
+}
+
+// explainOvertaken says why the precondition of an upload failed, given the read that followed.
+func explainOvertaken(m provider.Mutation, generation string, object *provider.Object, failure, unread error) error {
+	switch {
+	case unread == nil && generationOf(object) == generation: // nobody came between
+		return forbiddenByPolicy(failure)
 	case object != nil && m.Old == nil:
-		return provider.Object{}, a.Conclude(&provider.ExistsError{ID: object.ID}, nil)
+		return &provider.ExistsError{ID: object.ID}
 	}
 	changed := fieldError(contentText, "run the command again to see the new plan", "someone else has changed the object since it was read")
-	return provider.Object{}, a.Conclude(errors.Join(changed, unread), nil)
+	return errors.Join(changed, unread)
+}
+
+// generationOf is 0 for an object that does not exist, as in a precondition.
+func generationOf(object *provider.Object) string {
+	if object == nil {
+		return "0"
+	}
+	return object.Outputs["generation"].Text()
 }
 
 // uploaded returns the object as the answer to its upload shows it, so that whatever has happened since is drift.
@@ -250,9 +266,9 @@ func (p media) uploadRequest(inputs value.Object, data []byte, generation string
 	if !inputs[contentText].IsNull() {
 		contentType = "text/plain; charset=utf-8"
 	}
-	if given := inputs["contentType"].Text(); given != "" {
-		// The metadata carries it as it is. In a header it must not be able to add another.
-		contentType = cmp.Or(mime.FormatMediaType(strings.TrimSpace(strings.Split(given, ";")[0]), nil), contentType)
+	// Storage wants the same text here as in the metadata. In a header it must not be able to add another.
+	if given := inputs["contentType"].Text(); given != "" && !strings.ContainsFunc(given, unicode.IsControl) {
+		contentType = given
 	}
 	boundary := uuid.NewString()
 	part := func(contentType string) []byte {

@@ -176,15 +176,16 @@ func sameAudit(a, b value.Value) bool { return value.Equal(canonical(a), canonic
 // readPolicy returns the policy of a target with its conditions, or nil if the target is gone.
 func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Object, error) {
 	m, req := k.api.Methods[k.rest.Get], k.request(k.rest.Get, target)
+	version := cmp.Or(k.rules().PolicyVersion, conditionsVersion)
 	for _, param := range m.Query {
 		if strings.HasSuffix(strings.ToLower(param.Name), "requestedpolicyversion") {
-			req.Query.Set(param.Name, strconv.Itoa(conditionsVersion))
+			req.Query.Set(param.Name, strconv.Itoa(version))
 		}
 	}
 	if request := k.api.Objects[m.Request]; request != nil {
 		req.Body = value.Object{}.Value()
 		if request.Fields.Find("options") != nil {
-			req.Body = req.Body.With(value.Keys("options", "requestedPolicyVersion"), value.Int(conditionsVersion))
+			req.Body = req.Body.With(value.Keys("options", "requestedPolicyVersion"), value.Int(int64(version)))
 		}
 	}
 	policy, err := k.fetchTwice(logged(ctx), req)
@@ -192,7 +193,7 @@ func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Ob
 		return policy, err
 	}
 	// Only the loss of its target takes a policy away. Not every target can be read, so a failure is no evidence.
-	req = transport.Request{Verb: http.MethodGet, URL: k.url(resname.Join(target.Segments)), APIVersion: m.APIVersion}
+	req = transport.Request{Verb: http.MethodGet, URL: k.url(resname.Join(target.Segments)), APIVersion: m.APIVersion, Host: req.Host}
 	live, err := k.host.Client().Retry(httplog.Show(ctx, httplog.Nothing), req, k.host.Retrying(nil))
 	switch {
 	case err == nil && !k.host.ShowsDeleted(k.api, live):

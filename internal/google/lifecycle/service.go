@@ -2,11 +2,9 @@ package lifecycle
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/purlin-iac/purlin/internal/google/model"
 	"github.com/purlin-iac/purlin/internal/google/quirks"
@@ -17,9 +15,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
-
-// declaredServices holds the identities of the services that the program enables.
-type declaredServices struct{ sync.Map }
 
 // serviceOf returns the identity of the service that an object's API must have enabled, if that is known.
 func (k *apiType) serviceOf(object *provider.Object) string {
@@ -43,23 +38,10 @@ func (k *apiType) needService(object *provider.Object) {
 	}
 }
 
-// awaited reports whether a create made nothing because a declared service is not on everywhere yet.
-func (d *declaredServices) awaited(k *apiType, object *provider.Object, err error) bool {
-	failure, known := errors.AsType[*provider.Failure](err)
-	refused, answered := errors.AsType[*transport.Error](err)
-	if !known || failure.Left != nil || !answered || refused.Code != http.StatusForbidden {
-		return false
-	}
-	_, declared := d.Load(k.serviceOf(object))
-	hasReason := slices.Contains(refused.Reasons, "SERVICE_DISABLED") || slices.Contains(refused.Reasons, "accessNotConfigured")
-	hasMessage := strings.Contains(refused.Message, "has not been used in project") // not every service gives a reason
-	return declared && (hasReason || hasMessage)
-}
-
 // service turns an API on for a project.
 type service struct {
-	kind     *apiType
-	declared *declaredServices
+	kind   *apiType
+	recent *recentWrites
 }
 
 func (p service) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
@@ -71,7 +53,7 @@ func (p service) Check(ctx context.Context, req provider.CheckRequest) (provider
 		return checked, fieldError(p.kind.rest.IDArg, "write it like compute.googleapis.com", "%q is not the name of a service", name.Last())
 	}
 	checked.Object = p.objectAt(name, checked.Inputs, nil)
-	p.declared.Store(checked.Identity, true)
+	p.recent.declare(checked.Identity, p.kind.rules().Settles)
 	return checked, nil
 }
 
@@ -205,6 +187,12 @@ func (p service) Recover(ctx context.Context, m provider.Mutation) (*provider.Ob
 
 // turn enables or disables a service, and waits for the operation. The call is safe to repeat.
 func (p service) turn(ctx context.Context, a *rest.Attempt, name resname.Name, on bool, body value.Object) error {
+	waiting := func() { a.Status("waiting for other services of " + name.Project()) }
+	release, err := p.kind.host.Client().Limits.Acquire(ctx, "services "+name.Project(), p.kind.rules().Limits.Parent, waiting)
+	if err != nil {
+		return a.InDoubt(err)
+	}
+	defer release()
 	if err := a.Save(ctx, sending()); err != nil {
 		return err
 	}

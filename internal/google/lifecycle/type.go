@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/google/model"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/google/transport"
@@ -31,6 +33,8 @@ func newAPIType(host rest.Host, api *schema.API, resource *schema.Resource) *api
 	return k
 }
 
+func (k *apiType) rules() *quirks.Rules { return rest.RulesOf(k.host, k.api, k.resource) }
+
 func (k *apiType) url(path string) string {
 	return k.api.RootURL + k.api.ServicePath + k.version + path
 }
@@ -48,14 +52,15 @@ func (k *apiType) request(method string, name resname.Name) transport.Request {
 	for _, part := range own[min(len(own), len(k.self)):] {
 		segments = append(segments, part.Literal)
 	}
-	return transport.Request{Verb: m.Verb, URL: k.url(resname.Join(segments) + verb), Query: url.Values{}, APIVersion: m.APIVersion}
+	return transport.Request{Verb: m.Verb, URL: k.url(resname.Join(segments) + verb), Query: url.Values{}, APIVersion: m.APIVersion,
+		Host: model.RegionalHost(k.rules(), segments)}
 }
 
 // fetch sends a call that changes nothing. The reply is nil if there is no such thing.
 func (k *apiType) fetch(ctx context.Context, req transport.Request) (value.Object, error) {
 	req.Reads = true
 	reply, err := k.host.Client().Retry(ctx, req, k.host.Retrying(nil))
-	if transport.Code(err) == http.StatusNotFound {
+	if transport.Code(err) == http.StatusNotFound || err != nil && model.IsAmong(k.rules().MissingWhen, err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, rest.Advise(err)

@@ -62,15 +62,8 @@ func Outcome(conventions quirks.Conventions, style schema.OperationStyle, operat
 
 // Classify marks a failure that the quirks know to pass.
 func (k *Kind) Classify(err error) error {
-	e, ok := errors.AsType[*transport.Error](err)
-	if !ok {
-		return err
-	}
-	for _, retry := range k.Rules.Retry {
-		hasStatus := retry.Status == 0 || retry.Status == e.Code
-		if hasStatus && strings.Contains(strings.ToLower(e.Message), strings.ToLower(retry.Message)) {
-			e.Passing = true
-		}
+	if e, ok := errors.AsType[*transport.Error](err); ok && IsAmong(k.Rules.Retry, e) {
+		e.Passing = true
 	}
 	return err
 }

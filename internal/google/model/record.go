@@ -109,12 +109,7 @@ func (o Observer) Refreshed(old provider.Object, live value.Object) *provider.Ob
 
 // IsGone reports whether a read is of an object that has been deleted.
 func IsGone(rules *quirks.Rules, read value.Value) bool {
-	for field, states := range rules.Gone {
-		if slices.Contains(states, read.Get(field).Text()) {
-			return true
-		}
-	}
-	return false
+	return ShowsState(rules.Gone, read)
 }
 
 // ObjectFrom returns what state keeps of an object that was just read, given what it was before.
@@ -153,5 +148,8 @@ func (k *Kind) ProblemIn(live value.Object) error {
 // SaysMissing reports whether the failure of a read stands for an object that does not exist.
 func (k *Kind) SaysMissing(err error) bool {
 	code := transport.Code(err)
-	return code == http.StatusNotFound || slices.Contains(k.Rules.Missing, code) && !transport.Barred(err)
+	if code == http.StatusNotFound || IsAmong(k.Rules.MissingWhen, err) {
+		return true
+	}
+	return slices.Contains(k.Rules.Missing, code) && !transport.Barred(err)
 }

@@ -146,7 +146,7 @@ func (q *Requests) Request(m *schema.Method, at Address, inputs value.Object) (t
 func (q *Requests) newRequest(m *schema.Method, segments []string, inputs value.Object) transport.Request {
 	req := transport.Request{Verb: m.Verb, URL: q.api.RootURL + q.api.ServicePath + resname.Join(segments), Query: url.Values{},
 		APIVersion: m.APIVersion}
-	req.Host = q.regionalHost(segments)
+	req.Host = RegionalHost(q.rules, segments)
 	for _, arg := range q.shape.Args {
 		param := m.Query.Find(q.names.wireName(arg.Name))
 		if param == nil || arg.Name == RequestID {
@@ -161,19 +161,6 @@ func (q *Requests) newRequest(m *schema.Method, segments []string, inputs value.
 		}
 	}
 	return req
-}
-
-// regionalHost returns the host that serves a path's region, where the API's own does not.
-func (q *Requests) regionalHost(segments []string) string {
-	i := slices.Index(segments, "locations")
-	if q.rules.RegionalHost == "" || i < 0 || i+1 == len(segments) || segments[i+1] == "global" || !q.shape.matches(dnsLabel, segments[i+1]) {
-		return ""
-	}
-	region := segments[i+1]
-	if q.shape.matches(`.*\d-[a-z]`, region) { // a zone
-		region = region[:len(region)-2]
-	}
-	return strings.ReplaceAll(q.rules.RegionalHost, "{region}", region) + ".googleapis.com"
 }
 
 func setQuery(query url.Values, name string, v value.Value) {
@@ -295,5 +282,5 @@ func (q *Requests) pollRoot() string {
 // PollRequest returns the call that reads an operation of a method.
 func (q *Requests) PollRequest(m *schema.Method, name string) transport.Request {
 	return transport.Request{Verb: http.MethodGet, URL: q.pollRoot() + name, APIVersion: m.APIVersion,
-		Host: q.regionalHost(strings.Split(name, "/"))}
+		Host: RegionalHost(q.rules, strings.Split(name, "/"))}
 }

@@ -66,6 +66,15 @@ type Rules struct {
 	ConfirmReads int      `yaml:"confirmReads"`
 	Retry        []Retry  `yaml:"retry"`
 
+	Settles      *Settling `yaml:"settles"`      // after a create
+	GrantsSettle *Settling `yaml:"grantsSettle"` // after a write of an IAM type
+	// RepairWith holds the query parameters of an update that sends the same values again.
+	RepairWith    map[string]string   `yaml:"repairWith"`
+	ParentStopped map[string][]string `yaml:"parentStopped"` // the parent's states in which it cannot be read
+	MissingWhen   []Retry             `yaml:"missingWhen"`   // answers that stand for a 404
+	HoldsName     string              `yaml:"holdsName"`     // how long a deleted one keeps its name: 30 days
+	PolicyVersion int                 `yaml:"policyVersion"` // the highest that its IAM methods take, if not 3
+
 	IDSuffix      string              `yaml:"idSuffix"`
 	RegionalHost  string              `yaml:"regionalHost"`
 	LinkRoot      string              `yaml:"linkRoot"`
@@ -147,6 +156,7 @@ type Clash struct {
 type Retry struct {
 	Status  int    `yaml:"status"`  // 0 for any
 	Message string `yaml:"message"` // a part of it
+	Reason  string `yaml:"reason"`
 }
 
 // Set puts a field's value in a setter's call.

@@ -131,7 +131,7 @@ func (r Rules) validate() error {
 	case slices.ContainsFunc(r.Takes, func(taken Taken) bool { return taken.If == "" }):
 		return errors.New("takes needs, under if, the field that says whether the object is deleted too")
 	}
-	return r.paths().validate()
+	return cmp.Or(r.validateTiming(), r.paths().validate())
 }
 
 func (f Field) validate() error {

@@ -31,12 +31,12 @@ func (c *Plain) getConfirmed(ctx context.Context, k *model.Kind, at model.Addres
 	status func(string)) (value.Object, error) {
 	live, miss := c.fetch(ctx, k, at, status)
 	if !k.SaysMissing(miss) {
-		return live, Advise(miss)
+		return live, Advise(askParent(ctx, c, k, at, miss))
 	}
 	listed, err := c.isListed(ctx, k, at, inputs, status)
 	switch {
 	case transport.Code(err) == http.StatusForbidden && transport.Code(miss) == http.StatusForbidden:
-		return nil, Advise(miss) // it is the right that is missing
+		return nil, Advise(askParent(ctx, c, k, at, miss)) // with a parent, it is the right that is missing
 	case err != nil && (transport.Transient(err) || ctx.Err() != nil):
 		return nil, Advise(fmt.Errorf("a read did not find it, and that cannot be confirmed: %w", err))
 	}

@@ -74,7 +74,7 @@ func (a *Attempt) Run(ctx context.Context, call Call) error {
 	}
 	backoff := a.cloud.retrying(a.Status)
 	for {
-		failure := call.Try()
+		failure := transport.Classify(ctx, call.Try())
 		if failure == nil || IsUnsettled(failure) {
 			return a.settle(call, failure)
 		}

@@ -2,11 +2,9 @@ package rest
 
 import (
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/google/model"
-	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -24,8 +22,7 @@ func (w *write) appeared(ctx context.Context) (value.Object, error) {
 		if live == nil {
 			found = 0
 		}
-		hidden := w.progress.Hidden && transport.Code(err) == http.StatusForbidden
-		if found >= max(1, w.kind.Rules.ConfirmReads) || err != nil && !hidden || pace.Spent() {
+		if found >= max(1, w.kind.Rules.ConfirmReads) || err != nil && !w.mayBeUnseen(err) || pace.Spent() {
 			return live, err
 		}
 		w.Status("waiting for it to become readable")
@@ -66,6 +63,11 @@ func (c *creation) complete(ctx context.Context, object provider.Object, live va
 	if slices.ContainsFunc(edits, func(e model.Edit) bool { return !e.Route.Calls() }) {
 		return &object, c.write.compare.Differ().Ignored(edits, wanted, live)
 	}
+	return c.amend(ctx, object, edits)
+}
+
+// amend updates a new object within its create.
+func (c *creation) amend(ctx context.Context, object provider.Object, edits []model.Edit) (*provider.Object, error) {
 	if c.write.progress.Name == "" {
 		c.write.progress = progress{Sent: c.write.progress.Sent, Name: c.kind.Names.Relative(c.write.compare.At)}
 	}

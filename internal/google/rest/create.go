@@ -79,7 +79,8 @@ func (c *creation) create(ctx context.Context) (*provider.Object, error) {
 		return nil, err
 	}
 	if err != nil {
-		return c.remains(ctx, err)
+		left, err := c.remains(ctx, err)
+		return c.outwait(ctx, left, err)
 	}
 	firstRead := len(c.write.reads)
 	live, err := c.write.appeared(ctx)
@@ -147,6 +148,9 @@ func (c *creation) judgeCreate(ctx context.Context, failure error, nameWait *tra
 	case c.mayBeTaken(failure):
 		if found, err := c.findOurs(ctx); found || err != nil {
 			return Verdict{Known: true, Err: err}
+		}
+		if showsDeleted(ctx, c.write.cloud, c.kind, c.write.compare.At) {
+			return Verdict{Known: true, Err: model.NameHeld(c.kind, c.write.compare.At)}
 		}
 		if model.IsOperationFailure(failure) && !strings.Contains(failure.Error(), c.kind.Names.Relative(c.write.compare.At)) {
 			return Verdict{} // what exists is something that the create would have made on the side

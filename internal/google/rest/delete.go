@@ -58,7 +58,7 @@ func (d *deletion) remove(ctx context.Context) error {
 				return Verdict{Known: true}
 			}
 			if !d.kind.SaysMissing(failure) {
-				return Usual(failure)
+				return d.judgeRefusal(ctx, failure)
 			}
 			missed++
 			err := d.unlessGone(ctx, failure)

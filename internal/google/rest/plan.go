@@ -33,7 +33,15 @@ func (c *Plain) Compare(ctx context.Context, req provider.PlanRequest) (provider
 	if err != nil {
 		return provider.Plan{}, err
 	}
-	return c.comparer(ctx, k, k.Names.AddressIn(req.Old.Inputs)).Differ().Diff(req)
+	at := k.Names.AddressIn(req.Old.Inputs)
+	plan, err := c.comparer(ctx, k, at).Differ().Diff(req)
+	keepsName := req.New.Identity != "" && req.New.Identity == req.Old.Identity
+	replaces := req.Replacing || len(plan.Changes) > 0 && !req.InPlace(plan.Changes)
+	if err == nil && k.Rules.HoldsName != "" && keepsName && replaces {
+		return plan, model.NameWouldBeHeld(k, at)
+	}
+	plan.Warnings = append(plan.Warnings, c.stopped().warnings(*req.Old)...)
+	return plan, err
 }
 
 // Predict returns the part of a plan that says what a create or an update will lead to.
@@ -47,15 +55,29 @@ func (c *Plain) Predict(ctx context.Context, req provider.PlanRequest, _ []provi
 	if req.Old != nil {
 		return provider.Plan{Outputs: c.comparer(ctx, k, at).Differ().AfterUpdate(*req.Old, inputs)}, nil
 	}
-	if _, named := k.Names.NameAt(at); named && !req.Vacating && req.Effort == provider.Thorough && !c.offline {
-		live, err := c.get(ctx, k, at, nil)
-		if live != nil {
-			return provider.Plan{}, &provider.ExistsError{ID: k.Names.ID(at, live)}
-		}
-		// The same plan may make the project, enable the API or grant the right.
-		if code := transport.Code(err); err != nil && code != http.StatusForbidden && code != http.StatusBadRequest {
+	if _, named := k.Names.NameAt(at); named {
+		if err := checkNameFree(ctx, c, k, at, req); err != nil {
 			return provider.Plan{}, err
 		}
 	}
 	return provider.Plan{Outputs: k.AfterCreate(at, inputs)}, nil
+}
+
+// checkNameFree fails if a planned create would find its name taken.
+func checkNameFree(ctx context.Context, c *Plain, k *model.Kind, at model.Address, req provider.PlanRequest) error {
+	if req.Vacating || req.Effort != provider.Thorough || c.offline {
+		return nil
+	}
+	live, err := c.fetch(ctx, k, at, nil)
+	switch code := transport.Code(err); {
+	case live != nil:
+		return &provider.ExistsError{ID: k.Names.ID(at, live)}
+	case err == nil && model.HoldsName(k):
+		return model.NameHeld(k, at)
+	case k.SaysMissing(err):
+		return nil
+	case code == http.StatusForbidden || code == http.StatusBadRequest:
+		return nil // the same plan may make the project, enable the API or grant the right
+	}
+	return Advise(err)
 }

@@ -19,6 +19,9 @@ func (c *Plain) Read(ctx context.Context, stored provider.Stored) (*provider.Obj
 		return nil, err
 	}
 	live, err := c.getConfirmed(c.logging(ctx, stored.URN, &old), k, at, old.Inputs, nil)
+	if c.stopped().keepsUnread(stored, err) {
+		return &old, nil
+	}
 	if live == nil {
 		return nil, err
 	}

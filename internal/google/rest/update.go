@@ -159,7 +159,7 @@ func (u *updating) try(ctx context.Context, s model.Step, m *schema.Method) erro
 		req, err = d.General(u.kind.Routes.Staged(u.plan.Old.Inputs) || u.kind.Routes.Staged(u.plan.New.Inputs))
 	}
 	if err == nil && m != nil {
-		_, err = u.write.send(ctx, m, req)
+		_, err = u.write.send(ctx, m, u.asRepair(req, m))
 	}
 	return err
 }

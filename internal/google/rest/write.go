@@ -76,6 +76,9 @@ func (c *Plain) begin(ctx context.Context, m provider.Mutation) (w *write, end f
 
 // admit takes the narrowest limit first, so that waiting for it holds up no other work.
 func (w *write) admit(ctx context.Context) (end func(), err error) {
+	if ctx.Value(admittedKey{}) != nil {
+		return func() {}, nil
+	}
 	parent, _ := w.kind.Names.Self[:max(0, len(w.kind.Names.Self)-2)].Fill(w.compare.At)
 	holder := w.holder()
 	var held []func()

@@ -39,6 +39,8 @@ type Backoff struct {
 
 	pause, spent time.Duration
 	retries      int
+	// excused is the part of spent that does not count against Budget, and horizon is its limit under a deadline.
+	excused, horizon time.Duration
 	// due is when a Pace expects the end. The pauses lead there, and only then start to grow.
 	due time.Duration
 }
@@ -57,8 +59,7 @@ func (b *Backoff) After(ctx context.Context, failure error) error {
 		pause = max(pause, e.RetryAfter)
 	}
 	b.retries++
-	lost, ok := errors.AsType[*LostError](failure)
-	if b.Budget > 0 && b.spent+pause > b.Budget || ok && lost.Unsent && b.spent > unreachableFor {
+	if !b.allows(ctx, failure, pause) {
 		return fmt.Errorf("gave up after try %d: %w", b.retries, failure)
 	}
 	if b.Status != nil && ctx.Err() == nil {

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
 
@@ -39,6 +40,8 @@ type Client struct {
 	Limits    *Limits
 	// Lists lets callers that want the same list at the same time share one.
 	Lists singleflight.Group
+
+	reached atomic.Bool // a call has been answered
 }
 
 // Request is one call.
@@ -85,6 +88,11 @@ func (c *Client) Retry(ctx context.Context, req Request, backoff *Backoff) (valu
 
 // Do sends a call once. An empty reply is an empty object.
 func (c *Client) Do(ctx context.Context, req Request) (value.Value, error) {
+	reply, err := c.send(ctx, req)
+	return reply, c.assess(ctx, err)
+}
+
+func (c *Client) send(ctx context.Context, req Request) (value.Value, error) {
 	call := req.Verb + " " + req.URL
 	if c.ReadOnly && !req.Reads && req.Verb != http.MethodGet {
 		return value.Value{}, fmt.Errorf("%s was not sent: %w", call, ErrReadOnly)

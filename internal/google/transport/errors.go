@@ -23,6 +23,8 @@ type Error struct {
 	// fromRPC is set if Code stands for the gRPC code of an operation. Such a status alone is no
 	// reason to try again: a quota that has failed a cluster after half an hour would fail the next one.
 	fromRPC bool
+	judged  bool          // by Classify
+	lasts   time.Duration // how long a passing refusal may last, if that is known
 }
 
 func (e *Error) Error() string {
@@ -49,9 +51,10 @@ func (e *Error) has(reasons ...string) bool {
 
 // LostError is a call that got no answer.
 type LostError struct {
-	Call   string
-	Err    error
-	Unsent bool // no connection was made
+	Call    string
+	Err     error
+	Unsent  bool // no connection was made
+	reached bool // the client has had answers before, so its address is right
 }
 
 func (e *LostError) Error() string { return fmt.Sprintf("%s got no answer: %v", e.Call, e.Err) }

@@ -1,3 +1,4 @@
+all: {evidence: terraform google_bigquery_table_iam, policyVersion: 1}
 types:
   Dataset:
     evidence: judgment

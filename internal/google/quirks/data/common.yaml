@@ -7,6 +7,12 @@ all:
     state: [DELETED, DELETE_REQUESTED]
     lifecycleState: [DELETE_REQUESTED]
     deleted: ["true"]
+  # Google's page on access change propagation says 2 minutes, and potentially 7.
+  grantsSettle:
+    within: 7m
+    dependents: true
+    writesOnly: true
+    refusals: [{status: 403}, {message: permission}, {message: does not have access}]
   owners:
     projects: cloudresourcemanager
     folders: cloudresourcemanager

@@ -1,3 +1,5 @@
+all: {evidence: terraform google_dialogflow_cx_agent, regionalHost: "{region}-dialogflow"}
+
 holdings:
   evidence: judgment model-labelled
   data: [Agent, AgentDocument, AgentKnowledgeBase, CompanionAgent, Conversation, ConversationDataset, ConversationModel, Document,

@@ -1,3 +1,5 @@
+all: {evidence: terraform google_discovery_engine_data_store, regionalHost: "{region}-discoveryengine"}
+
 holdings:
   evidence: judgment model-labelled
   data: [Agent, AlphaEvolveExperiment, AlphaEvolveProgram, CollectionConversation, CollectionDataStore, CollectionDocument,

@@ -8,9 +8,23 @@ types:
     update: {paths: [displayName, description]}
     setters:
       - {methods: {"true": disable, "false": enable}, sets: [{path: disabled}]}
+    also:
+      - evidence: terraform google_service_account
+        settles:
+          within: 90s
+          mention: email
+          refusals: [{status: 403}, {status: 404}, {status: 400, message: does not exist}, {status: 400, message: not found}]
+  Key:
+    evidence: terraform google_service_account_key
+    missingWhen: [{status: 403, message: may not exist}]
+  WorkloadIdentityPool: &held {evidence: discovery its delete method, holdsName: 30 days}
+  Provider: *held
+  WorkforcePool: *held
+  WorkforcePoolProvider: *held
   Role: &role
     evidence: judgment
     replaceWarning: bindings to the old role stop granting anything, and its id stays taken for weeks
+    holdsName: up to 37 days
     echoed: [title]
     unordered: [includedPermissions]
     fields:

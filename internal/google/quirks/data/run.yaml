@@ -1,10 +1,13 @@
 versions:
+  v1:
+    all: {evidence: terraform google_cloud_run_service, regionalHost: "{region}-run"}
   v2:
     all:
       evidence: judgment
       # A read gives the stage of the features in use, whichever was asked for.
       unread: [launchStage]
       echoed: [annotations]
+      also: [{evidence: discovery its patch method, repairWith: {forceNewRevision: "true"}}]
     types:
       Service:
         evidence: judgment

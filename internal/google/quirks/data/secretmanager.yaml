@@ -1,6 +1,7 @@
 all:
   evidence: judgment
   createOnly: [tags] # no tag is worth a secret's versions
+  also: [{evidence: terraform google_secret_manager_regional_secret, regionalHost: "secretmanager.{region}.rep"}]
 types:
   Secret:
     evidence: judgment

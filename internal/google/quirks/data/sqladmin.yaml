@@ -39,6 +39,10 @@ types:
     evidence: judgment
     replaceWarning: every table in the database is deleted with it
     caseless: [charset]
+    also:
+      - &stopped
+        evidence: terraform google_sql_database
+        parentStopped: {settings.activationPolicy: [NEVER], state: [STOPPED, SUSPENDED]}
   User:
     evidence: judgment
     qualifiers: [host]
@@ -48,6 +52,7 @@ types:
     unordered: [databaseRoles]
     fields:
       - {path: type, assumed: BUILT_IN}
+    also: [*stopped]
 
 collections:
   users: {evidence: judgment, id: body}
