@@ -66,6 +66,7 @@ func (t *tx) spawn(api *route.API, kind *route.Kind, owner *object) {
 				o.Owner, o.Free = owner.key(), rule.Free
 				t.save(o)
 				links = append(links, o.link())
+				t.showInOwner(owner, o, rule)
 			}
 		}
 		if rule.Into != "" {
@@ -86,6 +87,10 @@ func (t *tx) share(o *object) {
 		return
 	}
 	for _, rule := range api.Rules.Kinds[owner.Word].Spawns {
+		if rule.Back != nil {
+			t.showInOwner(owner, o, rule)
+			t.save(owner)
+		}
 		for _, field := range rule.Shares {
 			tree.Set(owner.Body, field, o.Body[field])
 			t.save(owner)
@@ -121,6 +126,12 @@ func (t *tx) spawnAll(api *route.API, owner *object, rule rules.Spawn) (made []*
 func spawnMembers(api *route.API, owner *object, rule rules.Spawn) (members []any) {
 	if rule.From != "" {
 		members, _ = tree.Get(owner.Body, rule.From).([]any)
+		entries, _ := tree.Get(owner.Body, rule.From).(tree.Object)
+		for _, key := range tree.Keys(entries) {
+			entry, _ := tree.CloneValue(entries[key]).(tree.Object)
+			tree.Merge(entry, tree.Object{"key": key})
+			members = append(members, entry)
+		}
 		return members
 	}
 	for _, member := range membersOf(api, rule.Each) {

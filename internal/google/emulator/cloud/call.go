@@ -162,6 +162,7 @@ func (c *call) customHandler(m *rules.Method) handler {
 	}
 	return map[string]handler{
 		"missing":       nil, // the generic behaviour would be a false success
+		"update":        c.updater.update,
 		"deploy":        c.deployments.insertDeployment,
 		"redeploy":      c.deployments.updateDeployment,
 		"undeploy":      c.deployments.deleteDeployment,

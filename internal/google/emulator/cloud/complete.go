@@ -51,7 +51,7 @@ func (c *completer) complete(o, before *object) error {
 		}
 	})
 	if before != nil {
-		if err := cmp.Or(c.validator.checkImmutable(o, before), c.validator.checkGrows(o, before)); err != nil {
+		if err := cmp.Or(c.validator.checkImmutable(o, before), c.validator.checkGrows(o, before), checkRises(o, before, r.Rises)); err != nil {
 			return err
 		}
 	}

@@ -81,7 +81,8 @@ func (c *customVerbs) custom(m *rules.Method) (tree.Object, error) {
 	s.assign(m.Set, mirror)
 	s.assign(m.Update, overwrite)
 	s.assign(m.Merge, overlay)
-	if err := cmp.Or(c.lists.editList(o, m), c.lists.editMembers(o, m)); err != nil {
+	raise(o, m, c.req.Body)
+	if err := cmp.Or(c.lists.editList(o, m), c.lists.editMembers(o, m), modify(o, m, c.req.Body)); err != nil {
 		return nil, err
 	}
 	if err := c.completer.complete(o, before); err != nil {

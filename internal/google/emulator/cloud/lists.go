@@ -22,14 +22,18 @@ func (l *listEditor) editList(o *object, m *rules.Method) error {
 	if field == "" {
 		return nil
 	}
-	id := l.req.Query.Get(m.By)
+	holder, err := l.holder(o, m)
+	if err != nil {
+		return err
+	}
+	id := l.req.Query.Get(cmp.Or(m.Param, m.By))
 	if m.Add != "" {
 		id = tree.Text(l.req.Body[m.By])
 	}
-	if id == "" {
+	if id == "" && !m.Named {
 		return wire.Missing(m.By)
 	}
-	list, _ := o.Body[field].([]any)
+	list, _ := holder[field].([]any)
 	at := slices.IndexFunc(list, func(e any) bool { return tree.Text(tree.Get(e, m.By)) == id })
 	switch {
 	case m.Add != "" && at >= 0:
@@ -49,8 +53,23 @@ func (l *listEditor) editList(o *object, m *rules.Method) error {
 		}
 		tree.Merge(element, l.req.Body)
 	}
-	o.Body[field] = list
+	holder[field] = list
 	return nil
+}
+
+// holder returns what has the list that a method edits: the resource, or an element of one of its lists.
+func (l *listEditor) holder(o *object, m *rules.Method) (tree.Object, error) {
+	field, parameter, nested := strings.Cut(m.Within, ":")
+	if !nested {
+		return o.Body, nil
+	}
+	name := l.req.Query.Get(parameter)
+	for _, slot := range tree.Present(o.Body, field+".*") {
+		if element, ok := slot.Value.(tree.Object); ok && element["name"] == name {
+			return element, nil
+		}
+	}
+	return nil, wire.Invalid(parameter, name, "No element of "+field+" has this name.")
 }
 
 // editMembers serves methods such as addInstance, on lists of plain names.

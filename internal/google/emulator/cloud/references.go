@@ -151,6 +151,9 @@ func (rs *resolver) checkSole(o, other *object, field string) error {
 // that the service made for it, such as the instance group of a manager.
 func (t *tx) checkUnused(o *object) error {
 	for key := range t.store.Referrers(o.key()) {
+		if key == o.Owner { // it goes with its owner, as a boot disk does
+			continue
+		}
 		user := read[object](t, key)
 		if user.Owner != o.key() {
 			return wire.Errorf(http.StatusBadRequest, "The %s resource '%s' is already being used by '%s'",

@@ -83,9 +83,13 @@ func knownTo(t *testing.T, x *Index, module, word string) func(string) bool {
 
 func hasPath(api *API, object, path string) bool {
 	t := schema.Type{Kind: schema.Struct, Ref: object}
+	if strings.HasPrefix(path, "_") { // the emulator's own note, which no read shows
+		return true
+	}
 	var ok bool
 	for step := range strings.SplitSeq(path, ".") {
-		if step == "*" && t.Elem != nil {
+		isElement := step == "*" || strings.Trim(step, "0123456789") == ""
+		if isElement && t.Elem != nil {
 			t = *t.Elem
 		} else if _, t, ok = api.Codec.Member(t, strings.TrimSuffix(step, "?")); !ok {
 			return false
@@ -96,7 +100,7 @@ func hasPath(api *API, object, path string) bool {
 
 func pathsOf(k *rules.Kind) []string {
 	paths := slices.Concat(k.Unique, k.UpdateOmits, k.Writable, k.InputOnly, k.Dropped, k.Protection, k.Immutable, k.SetterOnly,
-		k.Grows, k.KeptZeros, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply),
+		k.Grows, k.Rises, k.KeptZeros, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply),
 		tree.Keys(k.Children),
 		k.MaskPaths, k.MustRepeat, tree.Keys(k.References), tree.Keys(k.Transforms), tree.Keys(k.Initial))
 	for _, c := range append([]rules.Case{k.Case}, k.Cases...) {

@@ -87,6 +87,7 @@ type Kind struct {
 
 	Immutable   []string // an update that changes one is refused
 	Grows       []string // numbers and address ranges that no write may make smaller
+	Rises       []string // versions that no write may lower
 	UpdateCases []Case   // checks of the general update, on {body, query, resource}
 	SetterOnly  []string // the general update leaves these as they are
 	MaskPaths   []string // if set, the only paths that a mask may name
@@ -157,6 +158,8 @@ type Spawn struct {
 	Body   tree.Object
 	Shares []string // fields that the owner has from it, after a write to it
 	Into   string   // a list field of the owner that collects links to them
+
+	Back tree.Object // fields of the owner, as templates on the new resource; they are renewed after a write to it
 }
 
 // Method is a custom method, or a standard one that behaves in its own way.
@@ -181,6 +184,12 @@ type Method struct {
 	Cases     []Case            // likewise, each under its condition
 	AddAll    map[string]string // a list of strings, and the path in the request of what it gains
 	RemoveAll map[string]string // likewise, what it loses
+
+	Raise  map[string]string // a number, and the path in the request of what it gains
+	Param  string            // the query parameter that identifies the element, if it is not By
+	Within string            // the list, and after a colon the query parameter that names its element, which holds the edited list
+	Modify string            // a map that the request's modifications create, update and drop entries of
+	Named  bool              // an added element may leave By to the service
 }
 
 // Load returns the rules of an API. One without a file has the zero rules.

@@ -41,6 +41,11 @@ func (s Slot) follow(step string) []Slot {
 	if step == "*" {
 		return s.elements()
 	}
+	if list, isList := s.Value.([]any); isList {
+		if i, err := strconv.Atoi(step); err == nil {
+			return s.elements()[min(i, len(list)):min(i+1, len(list))]
+		}
+	}
 	name, optional := strings.CutSuffix(step, "?")
 	child := s.field(name)
 	if optional && child.Value == nil {

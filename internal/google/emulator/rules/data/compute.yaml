@@ -143,6 +143,8 @@ kinds:
     references:
       nodeTemplate: {to: nodeTemplates, local: true}
     setterOnly: [nodeTemplate]
+    methods:
+      addNodes: {check: {required: [body.additionalNodeCount], ranges: {body.additionalNodeCount: [1, 100]}}, raise: {size: additionalNodeCount}}
 
   # Groups of machines.
   instanceTemplates:
@@ -228,6 +230,15 @@ kinds:
   # Single machines.
   instances:
     required: [machineType, disks, networkInterfaces]
+    initial: {disks.0.diskSizeGb: '{.disks.0.initializeParams.diskSizeGb}'}
+    spawns:
+      - unless: [disks.0.source]
+        name: '{scope}/disks/{id}'
+        body: {name: '{id}', sizeGb: '{.disks.0.diskSizeGb}'}
+        back: {disks.0.source: '{api}{name}', disks.0.diskSizeGb: '{.sizeGb}'}
+    cases:
+      - when: {networkInterfaces.*.accessConfigs.1: ''}
+        refuse: "Invalid value for field 'resource.networkInterfaces'. An interface has one access config at most."
     defaults:
       deletionProtection: false
       canIpForward: false
@@ -242,6 +253,7 @@ kinds:
       networkInterfaces.*.name: nic{key}
       networkInterfaces.*.networkIP: 10.128.{key}.{octet}
       networkInterfaces.*.accessConfigs.*.type: ONE_TO_ONE_NAT
+      networkInterfaces.*.accessConfigs.*.name: external-nat
       networkInterfaces.*.accessConfigs.*.natIP: 203.0.113.{octet}
     computed:
       tags.fingerprint: '{.tags.items|digest}'
@@ -271,6 +283,11 @@ kinds:
       setServiceAccount: {from: *stopped, set: {serviceAccounts: [{email: '{body.email}', scopes: '{body.scopes}'}]}}
       attachDisk: {add: disks, by: source}
       detachDisk: {remove: disks, by: deviceName}
+      addAccessConfig: {add: accessConfigs, by: name, named: true, within: 'networkInterfaces:networkInterface'}
+      deleteAccessConfig: {remove: accessConfigs, by: name, param: accessConfig, within: 'networkInterfaces:networkInterface'}
+      addNetworkInterface:
+        {add: networkInterfaces, by: name, named: true, check: {required: [body.vlan, body.parentNicName], ranges: {body.vlan: [2, 255]}}}
+      deleteNetworkInterface: {remove: networkInterfaces, by: name, param: networkInterfaceName}
       addResourcePolicies: &addPolicies {addAll: {resourcePolicies: 'resourcePolicies.*'}}
       removeResourcePolicies: &removePolicies {removeAll: {resourcePolicies: 'resourcePolicies.*'}}
   disks:

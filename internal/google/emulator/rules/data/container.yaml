@@ -22,6 +22,7 @@ kinds:
     defaults:
       network: default
       subnetwork: default
+      currentMasterVersion: 1.36.2-gke.100
       endpoint: '203.0.113.{octet}'
       location: '{location}'
       masterAuth.clusterCaCertificate: '{caCertificate}'
@@ -32,6 +33,10 @@ kinds:
       databaseEncryption.state: DECRYPTED
     transforms: {network: last, subnetwork: last, locations: sorted}
     children: {nodePools: nodePools}
+    initial: {currentMasterVersion: '{.initialClusterVersion}'}
+    synonyms:
+      currentMasterVersion: {latest: 1.37.1-gke.100, '-': 1.36.2-gke.100, '1.37': 1.37.1-gke.100, '1.36': 1.36.2-gke.100, '1.35': 1.35.3-gke.100}
+    rises: [currentMasterVersion]
     spawns:
       - {from: nodePools, name: '{name}/nodePools/{each.name}', free: true}
       - {unless: [nodePools], name: '{name}/nodePools/default-pool', free: true, body: {name: default-pool, initialNodeCount: '{.initialNodeCount}', config: '{.nodeConfig}'}}

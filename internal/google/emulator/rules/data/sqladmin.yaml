@@ -40,6 +40,11 @@ kinds:
     references:
       masterInstanceName: {to: instances, short: '{collection}', keep: true}
     grows: [settings.dataDiskSizeGb]
+    rises: [databaseVersion]
+    spawns: # the engine's administrator
+      - {when: {databaseVersion: MYSQL.*}, name: '{name}/users/root@%25', free: true, body: {name: root, host: '%'}}
+      - {when: {databaseVersion: POSTGRES.*}, name: '{name}/users/postgres', free: true, body: {name: postgres}}
+      - {when: {databaseVersion: SQLSERVER.*}, name: '{name}/users/sqlserver', free: true, body: {name: sqlserver}}
     updateCases:
       - {changed: [databaseVersion, maintenanceVersion], when: {body.settings: ''}, refuse: An upgrade cannot be made together with other changes.}
     protection: [settings.deletionProtectionEnabled]
