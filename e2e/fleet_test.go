@@ -157,6 +157,7 @@ func reservationIsReplaced(p *project) {
 func deploymentPreviewsAndDeploys(p *project) {
 	p.edit("name: fleet-logs", "name: fleet-audit", "&deploymentmanager.DeploymentArgs{",
 		"&deploymentmanager.DeploymentArgs{\nPreview: purlin.Bool(true),")
+	p.ok("config", "set", "allowDataLoss", "logs") // the bucket of the old name goes
 	p.up(plan.Summary{Update: 1})
 	has(p.t, p.only("b"), "name", `"fleet-logs"`)
 
