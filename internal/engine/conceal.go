@@ -11,16 +11,20 @@ import (
 // conceal marks as secret whatever in an object repeats a secret of its own inputs or of
 // the given ones, whether or not its provider remembered to. The scrubber learns them all.
 func conceal(scrubber *secrets.Scrubber, object provider.Object, inputs ...value.Object) *provider.Object {
+	secretInputs := false
 	for _, model := range append(inputs, object.Inputs) {
 		if model.Value().HasSecret() {
+			secretInputs = true
 			object.Inputs = object.Inputs.Value().SecretLike(model.Value()).Fields()
 			object.Outputs = secrets.Spread(object.Outputs, model)
 			object.Private = secrets.Spread(object.Private, model)
 		}
 	}
-	for _, tree := range []value.Object{object.Inputs, object.Outputs, object.Private} {
-		scrubber.Learn(tree.Value())
+	if secretInputs {
+		scrubber.Learn(object.Inputs.Value())
 	}
+	scrubber.Learn(object.Outputs.Value())
+	scrubber.Learn(object.Private.Value())
 	object.Problem = scrubber.Scrub(object.Problem)
 	return &object
 }

@@ -167,7 +167,10 @@ func (dr *decider) compare(d *decision, live *provider.Object) error {
 	if err != nil {
 		return err
 	}
-	d.current = conceal(dr.scrubber, *live, wanted.Inputs)
+	d.current = new(*live) // its own secrets were marked when it was read
+	if wanted.Inputs.Value().HasSecret() {
+		d.current = conceal(dr.scrubber, *live, wanted.Inputs)
+	}
 	if d.old != nil {
 		d.current.Problem = cmp.Or(d.current.Problem, d.old.FailedUpdate)
 	}

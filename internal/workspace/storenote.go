@@ -57,7 +57,9 @@ func (n *storeNote) admit(ctx context.Context, stored *state.Snapshot) error {
 		return n.refusal(noted, "has no state for it")
 	}
 	leftover := n.isLeftover(noted)
-	if !leftover && !stored.IsEmpty() {
+	// Only an apply records defaults, so they spare an emptied stack the reading of its history.
+	applied := !stored.IsEmpty() || len(stored.Defaults) > 0
+	if !leftover && applied {
 		return nil
 	}
 	past, err := n.readPast(ctx)

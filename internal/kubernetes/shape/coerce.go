@@ -24,7 +24,7 @@ var wording = coerce.Wording{
 // Coerce puts inputs in wire form. If they are partial, as a patch's are, no field is required.
 func (s Shape) Coerce(inputs value.Object, partial bool) (coerced value.Object, warnings []string, problems []error) {
 	coerced, problems = coerce.Object(inputs, s.Object(), coerce.Options{
-		API: s.API, Scalar: scalar, Wording: wording,
+		API: s.API, Scalar: scalar, Wording: wording, EnumsOnly: true,
 		// The server itself leaves out an empty list or map, so it must judge those.
 		MayOmit: func(_ value.Path, field schema.Field) bool { return partial || field.Type.Elem != nil },
 		// An unlisted value is only a warning, since a newer cluster may know it.

@@ -22,6 +22,8 @@ type Options struct {
 	// Validate is asked about each scalar of the right type. v is marked secret if a message must
 	// mask it, and at is valid only during the call. A problem's Field is filled in afterwards.
 	Validate func(at value.Path, v value.Value, t schema.Type) []*diag.Error
+	// EnumsOnly says that Validate judges nothing but enums, so that plain text can pass unseen.
+	EnumsOnly bool
 	// MayOmit excuses a required field that is not set. at is the field's path.
 	MayOmit func(at value.Path, field schema.Field) bool
 	// Ignored are top-level fields that are no inputs, and are dropped without complaint.
@@ -164,6 +166,9 @@ func (w *walker) entries(at place, v value.Value, element schema.Type) value.Val
 	if v.IsSecret() && at.secretMap == nil {
 		at.secretMap = slices.Clone(at.path)
 	}
+	if element.Kind == schema.String && w.EnumsOnly && isPlainText(v, element) {
+		return v // labels and data are most of many objects, and need no copy
+	}
 	out := make(value.Object, len(v.Fields()))
 	for _, key := range v.Fields().Keys() {
 		if entry := v.Get(key); !entry.IsNull() {
@@ -214,4 +219,17 @@ func (w Wording) unknownField(key string, described *schema.Object) *diag.Error 
 		next = "did you mean " + nearest + "?"
 	}
 	return &diag.Error{Cause: fmt.Errorf("%s has no such field", cmp.Or(w.Owner, described.Name)), Next: next}
+}
+
+// isPlainText reports whether a map of strings is in wire form as it is.
+func isPlainText(v value.Value, element schema.Type) bool {
+	if v.IsSecret() || element.Format != "" || len(element.Enum) > 0 {
+		return false
+	}
+	for _, entry := range v.Fields() {
+		if entry.Kind() != value.KindString {
+			return false
+		}
+	}
+	return true
 }
