@@ -81,7 +81,8 @@ func (a *app) markTwin(w *workspace.Workspace, exported *state.Snapshot) (string
 	}
 	source := *w.Stack
 	source.Name, source.Admit = records[0].URN.Stack(), nil
-	if source.Name == a.stack || state.CheckName(source.Name) != nil {
+	isStackName := state.CheckName(source.Name) == nil
+	if source.Name == a.stack || !isStackName {
 		return "", nil
 	}
 	stored, _ := source.Load(a.ctx) // one that has moved or is damaged can delete nothing here

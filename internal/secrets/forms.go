@@ -105,7 +105,7 @@ func spellings(text string) []string {
 	}
 	if len(text) >= shortest && len(text) <= longestInHex {
 		inHex := hex.EncodeToString([]byte(text))
-		all = append(all, inHex, strings.ToUpper(inHex), strings.Trim(fmt.Sprint([]byte(text)), "[]")) // as Go prints a Secret's data
+		all = append(all, inHex, strings.ToUpper(inHex), strings.Trim(fmt.Sprintf("%d", []byte(text)), "[]")) // as Go prints a Secret's data
 	}
 	return append(all, embedded(text)...)
 }

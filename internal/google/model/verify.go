@@ -58,7 +58,7 @@ func (u *Update) inForce(live value.Object, ignored []Edit) value.Object {
 			return slices.ContainsFunc(s.Edits, func(other Edit) bool { return slices.Equal(other.Path, e.Path) })
 		})
 		// A read may well hold a list without showing that a field has left one of its elements.
-		shown := u.Shows(e, live) && !(e.New.IsNull() && u.kept(e, live))
+		shown := u.Shows(e, live) && (!e.New.IsNull() || !u.kept(e, live))
 		if taken || e.Route.way == noCall || shown {
 			inputs = u.withEntry(inputs, path)
 		}

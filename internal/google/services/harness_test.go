@@ -237,7 +237,7 @@ func (w *world) importAll() {
 			adopting[name] = d
 			entry, err := e.ImportEntry(d.token, name, d.adopts)
 			w.check(err)
-			w.check(printed.accept(entry.Put[0]))
+			printed.accept(entry.Put[0])
 			w.check(e.Commit(entry))
 		}
 		return nil

@@ -95,9 +95,8 @@ type program map[string]declaration
 
 var outputPattern = regexp.MustCompile(`\$\{([\w-]+)\.([^}]+)\}`)
 
-func (p program) accept(r *state.Record) error {
+func (p program) accept(r *state.Record) {
 	p[r.URN.Name()] = declaration{token: r.URN.Type(), inputs: r.Object.Inputs}
-	return nil
 }
 
 func (p program) urn(name string) urn.URN { return urn.New("dev", "stories", "", p[name].token, name) }

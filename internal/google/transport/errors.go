@@ -133,7 +133,7 @@ func rpcStatus(code int64) (int, string) {
 		http int
 		name string
 	}{
-		1:  {499, "CANCELLED"}, //nolint:misspell // Google spells it so
+		1:  {499, "CANCELLED"},
 		2:  {http.StatusInternalServerError, "UNKNOWN"},
 		3:  {http.StatusBadRequest, "INVALID_ARGUMENT"},
 		4:  {http.StatusGatewayTimeout, "DEADLINE_EXCEEDED"},

@@ -103,7 +103,7 @@ func (r *reader) one(ctx context.Context, id string) (value.Object, error) {
 	}
 	if noKey && output.HasSecret() {
 		why := diag.Parts(err).Cause
-		return nil, &diag.Error{Cause: fmt.Errorf("it is secret, and needs that stack's key: %s", why),
+		return nil, &diag.Error{Cause: fmt.Errorf("it is secret, and needs that stack's key: %w", why),
 			Next: "have a holder of the key add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient` on that stack; " +
 				"or, if it has a passphrase, set PURLIN_PASSPHRASE to it"}
 	}
