@@ -24,7 +24,7 @@ var wording = coerce.Wording{
 // Coerce puts inputs in wire form. mayOmit excuses a required field.
 func (s Shape) Coerce(inputs value.Object, mayOmit func(field string) bool) (coerced value.Object, warnings []string, problems []error) {
 	coerced, problems = coerce.Object(inputs, s.Object(), coerce.Options{
-		API: s.API, Scalar: scalar, Wording: wording,
+		API: s.API, Scalar: scalar, Wording: wording, EnumsOnly: true,
 		// The server itself leaves out an empty list or map, so it must judge those.
 		MayOmit: func(_ value.Path, field schema.Field) bool {
 			return field.Type.Elem != nil || mayOmit(field.Name)
