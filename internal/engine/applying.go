@@ -26,15 +26,16 @@ type applying struct {
 	// narrowed is set when the run leaves resources out.
 	narrowed bool
 
-	journal   *journal
-	keys      *keys
-	events    *events
-	tally     *tally
-	providers *providers
-	finder    *finder
-	decider   *decider
-	mutator   *mutator
-	remover   *remover
+	journal    *journal
+	keys       *keys
+	events     *events
+	tally      *tally
+	providers  *providers
+	finder     *finder
+	decider    *decider
+	mutator    *mutator
+	remover    *remover
+	expansions *expansions
 
 	steps map[urn.URN]*plan.Step
 	// stream and idle are nil for a program that lists its resources ahead.
@@ -66,7 +67,17 @@ func (a *applying) run(runner *runner) error {
 		}
 		return errors.Join(err, errNotRun)
 	}
-	outputs := a.keys.storableOutputs(pass.exports, a.base.Outputs)
+	if charts := a.expansions.awaited(); len(charts) > 0 {
+		return &unfinishedError{unplanned: charts}
+	}
+	if !a.expansions.anyPutOff() { // or else the program has exported nothing
+		a.storeOutputs(pass.exports)
+	}
+	return nil
+}
+
+func (a *applying) storeOutputs(exports value.Object) {
+	outputs := a.keys.storableOutputs(exports, a.base.Outputs)
 	for name, output := range outputs {
 		if !output.HasUnknown() {
 			continue
@@ -80,7 +91,6 @@ func (a *applying) run(runner *runner) error {
 	if !value.Identical(outputs.Value(), a.base.Outputs.Value()) {
 		a.journal.storeOutputs(outputs)
 	}
-	return nil
 }
 
 // unfinished says why steps were put off. Unless a further round would get further, that ends the run.
@@ -125,7 +135,7 @@ func (a *applying) declare(resources []urn.URN) error {
 	declared := make(map[urn.URN]bool, len(resources))
 	for _, u := range resources {
 		declared[u] = true
-		if a.steps[u] == nil {
+		if a.steps[u] == nil && !a.expansions.isPutOff(u) {
 			return diag.About(u, "", plan.Deviation("", errors.New("the program now declares it")))
 		}
 	}
@@ -176,6 +186,9 @@ func (a *applying) recordFor(step *plan.Step) *state.Record {
 }
 
 func (a *applying) handle(g goal.Goal) (result goal.Result, err error) {
+	if g, err = a.expansions.inApply(g); err != nil {
+		return result, err
+	}
 	planned := a.steps[g.URN]
 	if planned == nil || a.stream.holdsBack(g) {
 		return result, errDeferred

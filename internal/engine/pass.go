@@ -23,11 +23,12 @@ type runner struct {
 	project, stack string
 	config         func() (value.Object, error)
 
-	control   *control
-	events    *events
-	scrubber  *secrets.Scrubber
-	providers *providers
-	finder    *finder
+	control    *control
+	events     *events
+	scrubber   *secrets.Scrubber
+	providers  *providers
+	finder     *finder
+	expansions *expansions
 }
 
 // handler is what a pass is for: planning, applying, or learning credentials.
@@ -216,6 +217,9 @@ func (p *pass) take(g goal.Goal, ready bool) goal.Result {
 		result, err = p.answer(g)
 	}
 	switch {
+	case errors.Is(err, errUnexpanded):
+		p.runner.expansions.putOff(g.URN)
+		result = goal.Result{Failed: true}
 	case errors.Is(err, errDeferred), !ready && p.stream.defers():
 		p.stream.putOff(g.URN)
 		result = goal.Result{Failed: true, Deferred: true}
@@ -230,13 +234,21 @@ func (p *pass) take(g goal.Goal, ready bool) goal.Result {
 }
 
 func (p *pass) Abandon(u urn.URN) {
-	if p.expected(u) {
-		p.failures.add(u, "", errNotRun)
-		p.gate.end(u, false)
+	if !p.expected(u) {
+		return
 	}
+	if p.runner.expansions.anyPutOff() && !p.failures.happened() {
+		p.runner.expansions.putOff(u)
+	} else {
+		p.failures.add(u, "", errNotRun)
+	}
+	p.gate.end(u, false)
 }
 
 func (p *pass) Lookup(ctx context.Context, token, id string, settings value.Object) (value.Object, error) {
+	if token == goal.Expansion {
+		return p.runner.expansions.contents(urn.URN(id)), nil
+	}
 	if settings.Value().HasUnknown() {
 		return nil, &diag.Error{
 			Cause: errors.New("its provider has a secret setting that cannot be decrypted"),

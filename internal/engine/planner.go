@@ -63,7 +63,9 @@ func (pr *planner) planUp() (*plan.Plan, error) {
 	hints, toRead := plan.NewHints(), pr.recordsToRead()
 	pr.reads.prefetch(toRead[0])
 	var notices []string
+	pr.runner.expansions.reset()
 	for {
+		pr.runner.expansions.beginPass()
 		pl := pr.newPlanning(hints, toRead)
 		pass := pr.runner.newPreview(pl)
 		out := pass.relayPrints(notices)
@@ -71,6 +73,7 @@ func (pr *planner) planUp() (*plan.Plan, error) {
 		notices = out.stop()
 		if pr.providers.learnDefaults() {
 			hints = plan.NewHints()
+			pr.runner.expansions.reset()
 			pr.reads.prefetch(toRead[0])
 		} else if !errors.Is(err, plan.ErrReplan) {
 			out.flush()
@@ -96,16 +99,25 @@ func (pr *planner) recordsToRead() map[state.Key][]*state.Record {
 
 // runPass runs the program once, and makes a whole of its steps.
 func (pr *planner) runPass(pass *pass, pl *planning) (*plan.Plan, error) {
-	if err := pass.run(); err != nil {
+	err := pass.run()
+	charts := pr.runner.expansions
+	if charts.needAnotherPass() && !pr.runner.control.stopped() {
+		return nil, plan.ErrReplan // what failed may have lacked the chart's objects
+	}
+	if err != nil {
 		return nil, err
 	}
+	pl.hints.PutOff = charts.later
+	pr.warnings.add(charts.warnings()...)
 	base, streamed := pr.base.Snapshot, pass.stream != nil
 	p := pr.emptyPlan()
 	if streamed {
 		pl.order = plan.Order(pl.steps)
 	}
 	for _, u := range pl.order {
-		p.Steps = append(p.Steps, pl.steps[u])
+		if !charts.isPutOff(u) {
+			p.Steps = append(p.Steps, pl.steps[u])
+		}
 	}
 	if streamed && pr.keys.missing() {
 		// Had it known the secrets, the program might have declared the others in a callback.
@@ -115,7 +127,7 @@ func (pr *planner) runPass(pass *pass, pl *planning) (*plan.Plan, error) {
 			}
 		}
 	}
-	err := plan.Finish(p, base, pl.hints)
+	err = plan.Finish(p, base, pl.hints)
 	if errors.Is(err, plan.ErrReplan) {
 		return nil, err
 	}
@@ -124,7 +136,9 @@ func (pr *planner) runPass(pass *pass, pl *planning) (*plan.Plan, error) {
 			step.Rewrites = differs(old, recordFor(step, pl.keyOf, pr.providers))
 		}
 	}
-	p.OutputChanges = outputChanges(base.Outputs, pr.keys.storableOutputs(pass.exports, base.Outputs))
+	if !charts.anyPutOff() { // or else the program has exported nothing
+		p.OutputChanges = outputChanges(base.Outputs, pr.keys.storableOutputs(pass.exports, base.Outputs))
+	}
 	pr.held.holdSecretOutputs(pass.exports, pr.keys)
 	if streamed && !p.HasChanges() {
 		// Pulumi's SDKs take an absent field for an unknown one, though nothing will change it.

@@ -24,14 +24,15 @@ type planning struct {
 	// toRead holds the records to read once their provider is declared, by its key.
 	toRead map[state.Key][]*state.Record
 
-	base      *state.Snapshot
-	held      *heldBack
-	keys      *keys
-	warnings  *warnings
-	providers *providers
-	reads     *reads
-	finder    *finder
-	decider   *decider
+	base       *state.Snapshot
+	held       *heldBack
+	keys       *keys
+	warnings   *warnings
+	providers  *providers
+	reads      *reads
+	finder     *finder
+	decider    *decider
+	expansions *expansions
 
 	// holder and pending know the identities of objects that are ours, or may be.
 	holder  func(identity string) *state.Record
@@ -53,7 +54,7 @@ func (pr *planner) newPlanning(hints *plan.Hints, toRead map[state.Key][]*state.
 	pl := &planning{
 		project: pr.runner.project, isProgramSetting: pr.isProgramSetting, hints: hints, toRead: toRead,
 		base: base, held: pr.held, keys: pr.keys, warnings: pr.warnings,
-		providers: pr.providers, reads: pr.reads, finder: pr.finder, decider: pr.decider,
+		providers: pr.providers, reads: pr.reads, finder: pr.finder, decider: pr.decider, expansions: pr.runner.expansions,
 		holder: plan.Holders(base), pending: map[string]bool{}, unsettled: map[string]urn.URN{},
 		steps: make(map[urn.URN]*plan.Step, len(base.Records)), changing: map[urn.URN]bool{},
 	}
@@ -111,6 +112,13 @@ func (pl *planning) handle(g goal.Goal) (result goal.Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	var notes []string
+	if g.URN.Type() == goal.ChartRelease {
+		if notes, err = pl.expand(step); err != nil {
+			return result, err
+		}
+	}
+	step.Inputs = pl.expansions.masked(step.Goal)
 	switch {
 	case g.Kind == goal.Provider:
 		err = pl.providers.declare(g, step.Key)
@@ -122,7 +130,7 @@ func (pl *planning) handle(g goal.Goal) (result goal.Result, err error) {
 	case g.Kind == goal.Managed:
 		result, err = pl.planManaged(step, old)
 		if reason := pl.reasonToHold(step, result); reason != nil {
-			step = newStep(g, old)
+			step = newStep(step.Goal, old)
 			pl.mu.Lock()
 			pl.held.holdStep(step, reason)
 			pl.mu.Unlock()
@@ -137,6 +145,7 @@ func (pl *planning) handle(g goal.Goal) (result goal.Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	step.Warnings = append(step.Warnings, notes...)
 	pl.mu.Lock()
 	defer pl.mu.Unlock()
 	pl.steps[g.URN] = step

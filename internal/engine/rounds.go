@@ -56,6 +56,8 @@ func (s *session) runRounds() error {
 		switch err := s.carryOut(p, found); {
 		case !errors.As(err, &pending):
 			return err
+		case s.req.OneRound && s.runner.expansions.anyPutOff():
+			return pending.refuse("a saved plan allows no further round", "save and apply another plan, which will show the chart")
 		case s.req.OneRound:
 			return pending.refuse("a saved plan allows no further round", "run `purlin up` without --plan, or "+moveOut)
 		case round == maxRounds:
@@ -172,6 +174,7 @@ func (s *session) apply(p *plan.Plan) error {
 		a := &applying{
 			plan: p, base: base, narrowed: s.held.selection.Narrows(), journal: s.journal, keys: s.keys, events: s.events, tally: s.tally,
 			providers: s.providers, finder: s.finder, decider: s.decider, mutator: s.mutator, remover: remover,
+			expansions: s.runner.expansions,
 		}
 		if err := a.run(s.runner); err != nil {
 			return err

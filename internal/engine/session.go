@@ -74,6 +74,7 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 	s.runner = &runner{
 		program: req.Program, project: st.Project, stack: st.Name, config: config,
 		control: s.control, events: s.events, scrubber: s.scrubber, providers: s.providers, finder: s.finder,
+		expansions: new(expansions),
 	}
 	s.decider = &decider{
 		trustState: req.TrustState, providers: s.providers, reads: s.reads, finder: s.finder, scrubber: s.scrubber, warnings: s.warnings,

@@ -15,7 +15,7 @@ import (
 // targeted deletion takes along its dependents that go anyway. A record stays while
 // something that is left out of the run depends on it.
 func (w *whole) addDeletes() {
-	wanted := w.selectedRecords()
+	wanted, isPutOff := w.selectedRecords(), w.putOffFinder()
 	// holds reports whether a record, with its present edges, outlasts the run.
 	var holds func(state.Key) bool
 	holds = func(key state.Key) bool {
@@ -30,7 +30,7 @@ func (w *whole) addDeletes() {
 		}
 		switch {
 		case step == nil:
-			held = held || !wanted[key] || w.Selection.excludes(w.snapshot, r)
+			held = held || !wanted[key] || isPutOff(r) || w.Selection.excludes(w.snapshot, r)
 			w.Deletes = append(w.Deletes, deletion(r, held && !w.evicted[key], w.evicted[key]))
 		case held && step.Action == Replace && !step.DeleteFirst:
 			step.Warnings = append(step.Warnings, "the old object stays until a run covers all that depends on it")
@@ -43,6 +43,25 @@ func (w *whole) addDeletes() {
 	for _, r := range slices.Backward(w.records) {
 		holds(r.Key)
 	}
+}
+
+// putOffFinder returns a test of whether a further round decides on a record. That covers the siblings of
+// a chart's release, which are its objects, and whatever may have been renamed to a resource that is put off.
+func (w *whole) putOffFinder() func(*state.Record) bool {
+	if len(w.hints.PutOff) == 0 {
+		return func(*state.Record) bool { return false }
+	}
+	charts, newTypes, current := map[state.Key]bool{}, map[string]bool{}, w.snapshot.Current()
+	for u := range w.hints.PutOff {
+		newTypes[u.Type()] = newTypes[u.Type()] || current[u] == nil
+	}
+	isPutOff := func(r *state.Record) bool { return w.hints.PutOff[r.URN] || newTypes[r.URN.Type()] }
+	for _, r := range w.records {
+		if r.URN.Type() == goal.ChartRelease && w.byKey[r.Key] == nil && isPutOff(r) {
+			charts[r.Parent] = true
+		}
+	}
+	return func(r *state.Record) bool { return isPutOff(r) || charts[r.Parent] }
 }
 
 // selectedRecords returns those that the run may delete: the ones that it covers, and their dependents.
@@ -170,7 +189,7 @@ func (w *whole) checkNotUsed(lost map[string]*Step) {
 // checkNotEmptied refuses a program that declares no cloud object, for a stack that has some.
 // That is most often an early return or a missing setting.
 func (w *whole) checkNotEmptied() {
-	if w.Mode != Up || len(w.Selection.Targets) > 0 {
+	if w.Mode != Up || len(w.Selection.Targets) > 0 || len(w.hints.PutOff) > 0 {
 		return
 	}
 	if slices.ContainsFunc(w.Steps, func(s *Step) bool { return s.Kind == goal.Managed }) {

@@ -19,6 +19,8 @@ type Hints struct {
 	Forced map[state.Key]Force
 	// Included holds resources that a targeted one needs, and that do not exist.
 	Included map[urn.URN]bool
+	// PutOff holds declared resources that have no step, since they wait for a chart that a further round plans.
+	PutOff map[urn.URN]bool
 }
 
 // Force is the reason for a replacement that no field of the resource asks for.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/purlin-iac/purlin/internal/kubernetes"
+	"github.com/purlin-iac/purlin/internal/kubernetes/chart"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -54,7 +55,7 @@ func newFactory(env registry.Env) (provider.Factory, error) {
 			return []byte(kubeconfig), err
 		}
 	}
-	return kubernetes.New(options), nil
+	return chart.Serve(kubernetes.New(options), env.Getenv), nil
 }
 
 // connections returns a set that is closed with the stack.

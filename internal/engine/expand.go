@@ -1,0 +1,222 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// errUnexpanded ends the step of a chart whose objects the program has not declared. It is no failure.
+var errUnexpanded = errors.New("the chart is not rendered yet")
+
+// maxExpansions bounds how often a chart's inputs may change from one pass of a plan to the next.
+const maxExpansions = 5
+
+// expansions holds a round's rendered charts. A program learns a chart's values only once it has declared all its
+// resources. So one pass gives the engine the values, and the next pass, and then the apply, gets the objects.
+type expansions struct {
+	mu       sync.Mutex
+	byURN    map[urn.URN]*expansion
+	byParent map[urn.URN]*expansion
+	// fresh is set when a chart has been rendered that the running program has not seen.
+	fresh bool
+	// later holds the resources that the plan leaves for a further round: charts, and what depends on them.
+	later map[urn.URN]bool
+}
+
+// expansion is one chart, as it was rendered from some inputs.
+type expansion struct {
+	provider.Expansion
+	goal goal.Goal
+	// drawn holds the JSON of each of Drawn.
+	drawn map[string]bool
+	count int
+	// skipped is set if the run leaves the chart out, so that no further round would get to it.
+	skipped bool
+}
+
+func (x *expansions) reset() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.byURN, x.byParent, x.later, x.fresh = map[urn.URN]*expansion{}, map[urn.URN]*expansion{}, map[urn.URN]bool{}, false
+}
+
+func (x *expansions) get(u urn.URN) *expansion {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.byURN[u]
+}
+
+func (x *expansions) put(e *expansion) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	earlier := x.byURN[e.goal.URN]
+	x.fresh = x.fresh || e.Later == "" || (earlier != nil && earlier.Later == "")
+	x.byURN[e.goal.URN], x.byParent[e.goal.Parent] = e, e
+}
+
+// contents answers the program's lookup.
+func (x *expansions) contents(u urn.URN) value.Object {
+	if e := x.get(u); e != nil {
+		return e.Contents
+	}
+	return nil
+}
+
+// needAnotherPass reports whether the pass that has just ended rendered a chart.
+func (x *expansions) needAnotherPass() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.fresh
+}
+
+func (x *expansions) beginPass() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.fresh = false
+	clear(x.later)
+}
+
+func (x *expansions) putOff(u urn.URN) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.later != nil { // it is nil in a pass that makes no plan
+		x.later[u] = true
+	}
+}
+
+func (x *expansions) isPutOff(u urn.URN) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.later[u]
+}
+
+func (x *expansions) anyPutOff() bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return len(x.later) > 0
+}
+
+// awaited returns the charts that are put off, and that a further round can plan.
+func (x *expansions) awaited() (charts []urn.URN) {
+	for _, u := range slices.Sorted(maps.Keys(x.later)) {
+		if e := x.byURN[u]; e != nil && !e.skipped {
+			charts = append(charts, u)
+		}
+	}
+	return charts
+}
+
+// warnings say what the plan does not show.
+func (x *expansions) warnings() (warnings []string) {
+	var followers []urn.URN
+	for _, u := range slices.Sorted(maps.Keys(x.later)) {
+		switch e := x.byURN[u]; {
+		case e == nil:
+			followers = append(followers, u)
+		case !e.skipped:
+			warnings = append(warnings, fmt.Sprintf("the chart %q is planned in a further round, since %s", u.Name(), e.Later))
+		}
+	}
+	if len(warnings) > 0 && len(followers) > 0 {
+		warnings = append(warnings, "what depends on such a chart is planned after it: "+listLabels(followers))
+	}
+	return warnings
+}
+
+// masked returns a goal's inputs with unknowns for the values that its chart has just drawn.
+// A saved plan thus holds for the run that applies it, which draws others.
+func (x *expansions) masked(g goal.Goal) value.Object {
+	x.mu.Lock()
+	e := x.byParent[g.Parent]
+	x.mu.Unlock()
+	if e == nil || len(e.drawn) == 0 {
+		return g.Inputs
+	}
+	return g.Inputs.Value().Transform(func(at value.Path, v value.Value) (value.Value, bool) {
+		isName := len(at) == 2 && at.String() == "metadata.name"
+		if len(at) == 0 || isName || !e.drawn[string(v.JSON())] {
+			return v, false
+		}
+		return value.Unknown().SecretIf(v.HasSecret()), true
+	}).Fields()
+}
+
+// inApply returns a goal as the apply takes it.
+func (x *expansions) inApply(g goal.Goal) (goal.Goal, error) {
+	if x.isPutOff(g.URN) {
+		return g, errUnexpanded
+	}
+	e := x.get(g.URN)
+	if e == nil {
+		return g, nil
+	}
+	if !value.Equal(e.goal.Inputs.Value(), g.Inputs.Value()) {
+		return g, plan.Deviation("", errors.New("the chart's arguments have changed"))
+	}
+	g.Inputs = e.Inputs
+	return g, nil
+}
+
+// expand gives a chart's step its inputs, if the program has declared the chart's objects. Otherwise it renders the chart.
+func (pl *planning) expand(step *plan.Step) (warnings []string, err error) {
+	earlier := pl.expansions.get(step.URN)
+	if earlier != nil && earlier.Later == "" && value.Identical(earlier.goal.Inputs.Value(), step.Inputs.Value()) {
+		step.Inputs = earlier.Inputs
+		return earlier.Warnings, nil
+	}
+	e := &expansion{goal: step.Goal, skipped: step.Skipped, drawn: map[string]bool{}}
+	if earlier != nil && earlier.Later == "" {
+		e.count = earlier.count + 1
+	}
+	if e.count == maxExpansions {
+		return nil, &diag.Error{
+			Cause: errors.New("the chart's arguments differ each time that the program runs"),
+			Next:  "make the program give the same values on every run (no clock, no random numbers)",
+		}
+	}
+	if e.Expansion, err = pl.askToExpand(step); err != nil {
+		return nil, err
+	}
+	for _, v := range e.Drawn {
+		e.drawn[string(v.JSON())] = true
+	}
+	pl.decider.scrubber.Learn(e.Contents.Value())
+	pl.expansions.put(e)
+	return nil, errUnexpanded
+}
+
+func (pl *planning) askToExpand(step *plan.Step) (expanded provider.Expansion, err error) {
+	if step.Inputs.Value().HasUnknown() {
+		return provider.Expansion{Later: "its arguments are not known yet"}, nil
+	}
+	through, err := pl.providers.forGoal(step.Goal)
+	if err != nil {
+		return expanded, err
+	}
+	expander, ok := through.provider.(provider.Expander)
+	if !ok {
+		return expanded, errors.New("its provider cannot render charts")
+	}
+	request := provider.ExpandRequest{URN: step.URN, Inputs: step.Inputs}
+	for _, r := range pl.base.Records {
+		if r.Exists() && goal.PackageOf(r.URN.Type()) == through.pkg {
+			request.Stored = append(request.Stored, provider.Stored{URN: r.URN, Object: r.Object})
+		}
+	}
+	pl.mu.Lock()
+	request.Coming = slices.DeleteFunc(step.Waits(), func(u urn.URN) bool { return !pl.steps[u].Makes() })
+	pl.mu.Unlock()
+	control := pl.providers.control
+	control.calls.Do(func() { expanded, err = expander.Expand(control.askCtx, request) })
+	return expanded, err
+}

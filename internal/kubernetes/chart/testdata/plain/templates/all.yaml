@@ -1,0 +1,35 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings}
+data:
+  greeting: {{ .Values.greeting | quote }}
+  count: {{ .Values.count | toJson | quote }}
+  dropped: {{ .Values.dropped | default "gone" | quote }}
+  revision: "{{ .Release.Revision }} {{ .Release.IsUpgrade }}"
+  {{- with .Values.token }}
+  url: "https://app:{{ . }}@example.com"
+  hash: {{ sha256sum . | quote }}
+  {{- end }}
+{{- if .Values.keep }}
+---
+apiVersion: charts.example.com/v1
+kind: Widget
+metadata:
+  name: kept
+  annotations: {helm.sh/resource-policy: keep}
+{{- end }}
+{{- if .Values.random }}
+{{- $password := randAlphaNum 20 }}
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: login
+  annotations: {rendered: {{ now | unixEpoch | quote }}}
+data:
+  password: {{ b64enc $password }}
+  {{- if ne .Values.greeting "hello" }}
+  again: {{ printf "user:%s" $password | b64enc }}
+  copy: {{ b64enc $password }}
+  {{- end }}
+{{- end }}
