@@ -30,6 +30,9 @@ type Explanation struct {
 	Field     *Field   `json:"field,omitempty"`   // the field asked for, if any
 	Fields    []Field  `json:"fields"`            // those inside it, or the type's own
 	Example   *Example `json:"example,omitempty"` // for the caller to add, from ExampleOf
+
+	// Evidence is that of the facts about the whole type.
+	Evidence []registry.Evidence `json:"evidence,omitempty"`
 }
 
 // Field describes one field.
@@ -43,6 +46,8 @@ type Field struct {
 	// Change is empty for a field that cannot be set.
 	Change provider.Effect `json:"change,omitempty"`
 	Doc    string          `json:"doc,omitempty"`
+
+	Evidence []registry.Evidence `json:"evidence,omitempty"`
 }
 
 // Example is the least that uses a type. It compiles, and its values are placeholders.
@@ -78,11 +83,12 @@ func Explain(packages registry.Registry, schemas schema.Source, project registry
 	}
 	api := facts.API
 	resource := api.Resources[parsed.Name]
-	e := explainer{api: api, resource: resource, effects: facts.Effects}
+	e := explainer{api: api, resource: resource, effects: facts.Effects, evidence: facts.Evidence}
 	told := Explanation{
 		Token: token, Proof: facts.Proof.Level, ProofMeaning: facts.Proof.Meaning, HoldsData: facts.HoldsData, Doc: resource.Doc,
 	}
 	at := node{settable: true, members: topFields(api, resource)}
+	told.Evidence = e.evidenceOf(at)
 	for name := range strings.FieldsFuncSeq(field, func(r rune) bool { return r == '.' }) {
 		name, _, _ = strings.Cut(name, "[")
 		member, err := find(at, name)
@@ -142,6 +148,14 @@ type explainer struct {
 	api      *schema.API
 	resource *schema.Resource
 	effects  provider.Effects
+	evidence func(value.Path, schema.Flags) []registry.Evidence // may be nil
+}
+
+func (e explainer) evidenceOf(n node) []registry.Evidence {
+	if e.evidence == nil {
+		return nil
+	}
+	return e.evidence(n.path, n.Flags)
 }
 
 // node is a field in its place.
@@ -171,7 +185,7 @@ func (e explainer) child(parent node, f schema.Field) node {
 }
 
 func (e explainer) describe(n node) Field {
-	f := Field{Path: n.shown, Type: e.typeName(n.Type), Values: n.Type.Enum, Doc: n.Doc}
+	f := Field{Path: n.shown, Type: e.typeName(n.Type), Values: n.Type.Enum, Doc: n.Doc, Evidence: e.evidenceOf(n)}
 	for _, mark := range []struct {
 		flag schema.Flags
 		text string

@@ -34,6 +34,7 @@ func (e Explanation) Text() string {
 	if e.Field != nil && len(e.Field.Values) > 0 {
 		b.WriteString("\n\nValues: " + strings.Join(e.Field.Values, ", "))
 	}
+	b.WriteString(e.evidenceText(fields))
 	if x := e.Example; x != nil {
 		fmt.Fprintf(&b, "\n\nExample, with placeholders in capitals:\n\n%s\n\n%s\n%s", x.Add, x.Imports, strings.TrimSuffix(x.Code, "\n"))
 	}

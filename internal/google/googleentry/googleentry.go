@@ -97,5 +97,9 @@ func facts(schemas schema.Source, project registry.Project, token schema.Token) 
 		return registry.Facts{}, err
 	}
 	holdsData, err := lifecycle.HoldsData(api, resource, rules.Dir)
-	return registry.Facts{API: api, Effects: effects, HoldsData: holdsData, Proof: proofOf(token)}, err
+	if err != nil {
+		return registry.Facts{}, err
+	}
+	ruled, err := rules.Facts(api.Name, api.Version, resource.Name)
+	return registry.Facts{API: api, Effects: effects, HoldsData: holdsData, Proof: proofOf(token), Evidence: evidence(ruled).of}, err
 }

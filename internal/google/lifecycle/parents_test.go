@@ -60,7 +60,10 @@ func (withoutRequirements) Resource(token string) (*schema.API, *schema.Resource
 			bare.Args[i].Flags &^= schema.Required
 		}
 	}
-	return api, &bare, nil
+	with := *api
+	with.Resources = maps.Clone(api.Resources)
+	with.Resources[bare.Name] = &bare
+	return &with, &bare, nil
 }
 
 // family is a type that has a parent, and inputs that lack only that parent.

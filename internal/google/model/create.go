@@ -13,7 +13,10 @@ func StampPath() value.Path { return value.Keys("labels", "purlin-create") }
 // Stamped reports whether a create labels its object, so that it can be found if the reply that names it is lost.
 func (k *Kind) Stamped() bool {
 	labels := k.Shape.Args.Find("labels")
-	return k.Names.IDPath == nil && labels != nil && labels.Type.Kind == schema.Map && k.readable(value.Keys("labels")) && k.REST.List != ""
+	if labels == nil || labels.Type.Kind != schema.Map || !slices.Contains(k.Rules.Conventions.FreeLabels, labels.Name) {
+		return false
+	}
+	return k.Names.IDPath == nil && k.readable(value.Keys("labels")) && k.REST.List != ""
 }
 
 // Contradicts reports whether an object differs from our inputs where the service echoes them.

@@ -25,6 +25,7 @@ type Conventions struct {
 	OperationTargets    Paths             `yaml:"operationTargets"`
 	OperationDone       []string          `yaml:"operationDone"`
 	OperationMessages   []string          `yaml:"operationMessages"`
+	FreeLabels          []string          `yaml:"freeLabels"`
 	NamePattern         string            `yaml:"namePattern"`
 	DeploymentTarget    string            `yaml:"deploymentTarget"`
 }
@@ -53,6 +54,7 @@ func (c Conventions) extend(more Conventions) Conventions {
 	c.OperationTargets = replaced(c.OperationTargets, more.OperationTargets)
 	c.OperationDone = replaced(c.OperationDone, more.OperationDone)
 	c.OperationMessages = replaced(c.OperationMessages, more.OperationMessages)
+	c.FreeLabels = replaced(c.FreeLabels, more.FreeLabels)
 	c.DeploymentTarget = cmp.Or(more.DeploymentTarget, c.DeploymentTarget)
 	c.NamePattern = cmp.Or(more.NamePattern, c.NamePattern)
 	if more.CollectionAliases != nil {

@@ -26,6 +26,8 @@ operationTargets: [targetLink, metadata.target, metadata.name, targetId]
 operationDone: [DONE]
 # The fields that explain a failed operation whose error has no message.
 operationMessages: [statusMessage, httpErrorMessage]
+# The maps that take any key. If `labels` is one, and the server picks the name, a create adds the label that recovery looks for.
+freeLabels: [labels]
 # The rule for an automatic name where the API states none, from RFC 1035.
 namePattern: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
 # The input whose config.content lists resources in Deployment Manager's format. An update deletes those that it drops.

@@ -2,6 +2,7 @@ package quirks
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -15,14 +16,27 @@ import (
 func builtInDocuments(t *testing.T) map[string]checked {
 	t.Helper()
 	documents := map[string]checked{}
-	for _, entry := range must(builtIn.ReadDir("data")) {
-		data := must(builtIn.ReadFile("data/" + entry.Name()))
-		if _, err := parse(entry.Name(), data); err != nil {
-			t.Fatal(err)
-		}
-		documents[strings.TrimSuffix(entry.Name(), ".yaml")] = decoded(t, string(data))
+	for _, name := range builtInNames("") {
+		documents[name] = builtInDocument(t, name)
 	}
 	return documents
+}
+
+// builtInNames lists the files of a folder of data, as builtInFile takes them.
+func builtInNames(folder string) (names []string) {
+	for _, path := range must(fs.Glob(builtIn, "data/"+folder+"*.yaml")) {
+		names = append(names, strings.TrimSuffix(strings.TrimPrefix(path, "data/"), ".yaml"))
+	}
+	return names
+}
+
+func builtInDocument(t *testing.T, name string) checked {
+	t.Helper()
+	data := must(builtIn.ReadFile("data/" + name + ".yaml"))
+	if _, err := parse(name, data); err != nil {
+		t.Fatal(err)
+	}
+	return decoded(t, string(data))
 }
 
 // A correction that is misspelled, outdated or not yet packed would do nothing, in silence.

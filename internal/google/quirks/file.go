@@ -38,7 +38,8 @@ type rawSection = section[yaml.Node, yaml.Node, yaml.Node]
 // file is one rule file.
 type file struct {
 	document[yaml.Node, yaml.Node, yaml.Node]
-	path string // empty for a built-in file
+	path      string // empty for a built-in file
+	extracted bool
 }
 
 // sections returns the parts of the file that hold for a version, the general one first.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -14,7 +15,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
-//go:embed data/*.yaml
+//go:embed data/*.yaml data/extracted/*.yaml
 var builtIn embed.FS
 
 // Folder is where a project keeps its own files.
@@ -23,6 +24,8 @@ const Folder = "quirks"
 const (
 	common       = "common" // the file whose rules hold for every API
 	maxFileBytes = 4 << 20
+	// extracted is the folder of the built-in facts that were taken in bulk from Terraform's provider and Discovery's text.
+	extracted = "extracted/"
 )
 
 // cache computes the value for each key once. It is safe for concurrent use.
@@ -42,7 +45,7 @@ var builtInFiles cache[*file]
 func builtInFile(api string) (*file, error) {
 	return builtInFiles.get(api, func() (f *file, err error) {
 		if data, missing := builtIn.ReadFile("data/" + api + ".yaml"); missing == nil {
-			f = &file{}
+			f = &file{extracted: strings.HasPrefix(api, extracted)}
 			err = yaml.Unmarshal(data, &f.document)
 		}
 		return f, err
@@ -72,7 +75,7 @@ func (l *Library) For(api, version, name string) (*Rules, error) {
 func (l *Library) merge(api, version, name string) (*merged, error) {
 	key := api + "/" + version + ":" + name
 	return l.types.get(key, func() (*merged, error) {
-		files, err := l.filesOf(common, api)
+		files, err := l.filesOfTypes(api)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +101,7 @@ func (l *Library) merge(api, version, name string) (*merged, error) {
 // applyBlocks applies a block and those under it. It returns the keys under a project's not that missed.
 func (m *merged) applyBlocks(node *yaml.Node, f *file) (missed []string, err error) {
 	for _, one := range blocksOf(node) {
-		keys, err := m.apply(one, f.path != "")
+		keys, err := m.apply(one, f)
 		if err != nil {
 			return nil, err
 		}
@@ -107,6 +110,19 @@ func (m *merged) applyBlocks(node *yaml.Node, f *file) (missed []string, err err
 		}
 	}
 	return missed, nil
+}
+
+// filesOfTypes returns the files that say how an API's types behave. The extracted facts come first, so that every other rule wins.
+func (l *Library) filesOfTypes(api string) ([]*file, error) {
+	files, err := l.filesOf(common, api)
+	if err != nil {
+		return nil, err
+	}
+	facts, err := builtInFile(extracted + api)
+	if facts == nil {
+		return files, err
+	}
+	return slices.Insert(files, 0, facts), err
 }
 
 // filesOf returns the files with the given names in the order that they apply: the built-in ones, then the project's.

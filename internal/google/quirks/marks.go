@@ -27,6 +27,7 @@ type mark struct {
 	set  bool
 
 	byProject bool
+	extracted bool
 }
 
 func (m Marks) list(set bool) (marks []mark) {
@@ -51,6 +52,10 @@ func (m Marks) paths() (paths Paths) {
 
 // notInput holds the flags of a field that a program cannot set.
 const notInput = schema.OutputOnly | schema.Lock
+
+// keepsGoField reports whether generated code passes over the mark. An import writes every argument
+// that a read shows into the program, which must still compile once one is known to be the service's.
+func (m mark) keepsGoField() bool { return m.extracted && m.flag.Has(notInput) }
 
 func (m mark) put(f *schema.Field) {
 	if !m.set {

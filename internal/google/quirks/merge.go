@@ -188,11 +188,12 @@ func isList(t reflect.Type) bool {
 type merged struct {
 	rules  Rules
 	marks  []mark
+	blocks []appliedBlock
 	missed []string // warnings of what a project takes out, although it is not there
 }
 
 // apply lays one block over the rules so far, and returns what takeOut does.
-func (m *merged) apply(node *yaml.Node, byProject bool) (missed []string, err error) {
+func (m *merged) apply(node *yaml.Node, f *file) (missed []string, err error) {
 	var says struct {
 		Replace    Paths `yaml:"replace"`
 		CreateOnly Paths `yaml:"createOnly"`
@@ -211,9 +212,10 @@ func (m *merged) apply(node *yaml.Node, byProject bool) (missed []string, err er
 	m.rules.CreateOnly = m.rules.CreateOnly.outside(says.Mutable)
 	m.rules.Mutable = m.rules.Mutable.outside(says.Replace, says.CreateOnly, says.Marks.Immutable)
 	for _, one := range slices.Concat(says.Not.list(false), says.Marks.list(true)) {
-		one.byProject = byProject
+		one.byProject, one.extracted = f.path != "", f.extracted
 		m.marks = append(m.marks, one)
 	}
+	m.blocks = append(m.blocks, appliedBlock{node, f.path})
 	return missed, add(&m.rules, node)
 }
 

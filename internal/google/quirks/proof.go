@@ -23,6 +23,9 @@ func Recorded(module string) []string {
 // Written reports whether the built-in rules say how the types of an API, such as compute, behave.
 // A file that only mends the Discovery document, or lists holdings, does not.
 func Written(api string) bool {
+	if facts, _ := builtInFile(extracted + api); facts != nil {
+		return true
+	}
 	f, err := builtInFile(api)
 	if err != nil || f == nil || api == common {
 		return false

@@ -12,12 +12,7 @@ import (
 
 // A rule with a misspelt name would do nothing, in silence.
 func TestBuiltInRulesNameRealThings(t *testing.T) {
-	entries, err := builtIn.ReadDir("data")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		name := strings.TrimSuffix(entry.Name(), ".yaml")
+	for _, name := range builtInNames("") {
 		f, err := builtInFile(name)
 		if err != nil {
 			t.Fatal(err)

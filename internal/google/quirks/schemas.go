@@ -138,8 +138,12 @@ func (l *Library) layOver(api *schema.API, names []string, keepShapes bool) (*sc
 		if err != nil {
 			return nil, err
 		}
-		if len(m.marks) > 0 {
-			marks[name] = m.marks
+		wanted := m.marks
+		if keepShapes {
+			wanted = slices.DeleteFunc(slices.Clone(wanted), mark.keepsGoField)
+		}
+		if len(wanted) > 0 {
+			marks[name] = wanted
 		}
 		resources = append(resources, api.Resources[name])
 	}

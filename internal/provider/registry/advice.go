@@ -26,6 +26,14 @@ type Facts struct {
 	// HoldsData is "yes", "no", or says what the answer depends on.
 	HoldsData string
 	Proof     Proof
+	// Evidence, if set, says where the facts about a field come from, or with an empty path those about the whole type.
+	Evidence func(path value.Path, flags schema.Flags) []Evidence
+}
+
+// Evidence is a fact about a type or field, and its source.
+type Evidence struct {
+	Fact   string `json:"fact"`   // in the words of the provider's rules: immutable
+	Source string `json:"source"` // terraform google_redis_instance
 }
 
 // Proof is how far Purlin's handling of a type is borne out.

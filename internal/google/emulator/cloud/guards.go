@@ -20,9 +20,15 @@ type validator struct {
 }
 
 func (vd *validator) checkExclusive(sent tree.Object) error {
-	for _, group := range vd.kind.Rules.Exclusive {
-		held := slices.DeleteFunc(slices.Clone(group), func(path string) bool { return tree.Get(sent, path) == nil })
-		if len(held) > 1 {
+	isAbsent := func(path string) bool { return tree.Get(sent, path) == nil }
+	// The sources do not say whether a zero counts, and Terraform sends zeros for what it leaves unset.
+	isZero := func(path string) bool { return tree.Empty(nonZero(tree.Get(sent, path))) }
+	return cmp.Or(atMostOne(vd.kind.Rules.Exclusive, isAbsent), atMostOne(vd.kind.Facts.Exclusive, isZero))
+}
+
+func atMostOne(groups [][]string, isUnset func(path string) bool) error {
+	for _, group := range groups {
+		if held := slices.DeleteFunc(slices.Clone(group), isUnset); len(held) > 1 {
 			return wire.Errorf(http.StatusBadRequest, "Only one of these fields can be set: %s.", strings.Join(held, ", "))
 		}
 	}
@@ -48,6 +54,9 @@ func (vd *validator) checkRequired(object string, body tree.Object) (err error) 
 		if err != nil || !f.Flags.Has(schema.Required) || f.Flags.Has(schema.OutputOnly) {
 			return
 		}
+		if slices.Contains(vd.kind.Facts.Optional, path) {
+			return
+		}
 		v, kind := parent[f.Name], f.Type.Kind
 		hasLength := slices.Contains([]schema.Kind{schema.String, schema.Bytes, schema.List, schema.Map}, kind)
 		if kind == schema.Struct && v == nil || hasLength && tree.Empty(v) {
@@ -64,6 +73,10 @@ func (vd *validator) checkImmutable(o, before *object) error {
 			paths = append(paths, path)
 		}
 	})
+	return checkUnchanged(paths, o, before)
+}
+
+func checkUnchanged(paths []string, o, before *object) error {
 	for _, path := range paths {
 		if !tree.Same(valuesAt(before.Body, path), valuesAt(o.Body, path)) {
 			return wire.Errorf(http.StatusBadRequest, "Invalid value for field 'resource.%s'. The field is immutable and cannot be changed.", path)

@@ -47,6 +47,9 @@ func (u *updater) update() (tree.Object, error) {
 	if err := u.completer.complete(o, before); err != nil {
 		return nil, err
 	}
+	if err := checkUnchanged(u.req.Kind.Facts.Immutable, o, before); err != nil {
+		return nil, err
+	}
 	if err := checkCases(u.tx, u.req, u.req.Kind.Rules.UpdateCases, o, before); err != nil {
 		return nil, err
 	}

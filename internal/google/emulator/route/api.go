@@ -32,7 +32,8 @@ type Kind struct {
 	Get      *Route
 	Resource *schema.Resource // nil if a client cannot create one
 	Rules    *rules.Kind
-	Emulated bool // it can be created, or its rules say what it holds
+	Facts    rules.Facts // of the type, where Rules are of all collections with its word
+	Emulated bool        // it can be created, or its rules say what it holds
 }
 
 // Route is one method.
@@ -61,6 +62,9 @@ func newAPI(source *schema.API) (*API, error) {
 			kind := a.addKind(a.routes[rest.Get])
 			kind.Resource, kind.Emulated = source.Resources[name], true
 		}
+	}
+	if err := a.learnFacts(); err != nil {
+		return nil, err
 	}
 	for _, route := range a.routes {
 		route.Kind = a.Kinds[route.Collection]

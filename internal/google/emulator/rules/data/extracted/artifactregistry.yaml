@@ -1,0 +1,27 @@
+types:
+  Repository:
+    - evidence: terraform google_artifact_registry_repository
+      immutable: [format, kmsKeyName]
+versions:
+  v1:
+    types:
+      Repository:
+        - evidence: terraform google_artifact_registry_repository
+          exclusive:
+            - [remoteRepositoryConfig, virtualRepositoryConfig]
+            - [remoteRepositoryConfig.aptRepository, remoteRepositoryConfig.commonRepository, remoteRepositoryConfig.dockerRepository,
+              remoteRepositoryConfig.mavenRepository, remoteRepositoryConfig.npmRepository, remoteRepositoryConfig.pythonRepository,
+              remoteRepositoryConfig.yumRepository]
+            - [remoteRepositoryConfig.dockerRepository.customRepository, remoteRepositoryConfig.dockerRepository.publicRepository]
+            - [remoteRepositoryConfig.mavenRepository.customRepository, remoteRepositoryConfig.mavenRepository.publicRepository]
+            - [remoteRepositoryConfig.npmRepository.customRepository, remoteRepositoryConfig.npmRepository.publicRepository]
+            - [remoteRepositoryConfig.pythonRepository.customRepository, remoteRepositoryConfig.pythonRepository.publicRepository]
+          immutable: [mavenConfig.allowSnapshotOverwrites, mavenConfig.versionPolicy, mode, remoteRepositoryConfig.description,
+            remoteRepositoryConfig.aptRepository, remoteRepositoryConfig.dockerRepository, remoteRepositoryConfig.mavenRepository,
+            remoteRepositoryConfig.npmRepository, remoteRepositoryConfig.pythonRepository, remoteRepositoryConfig.yumRepository,
+            remoteRepositoryConfig.commonRepository, remoteRepositoryConfig.noCache]
+  v1beta2:
+    types:
+      Repository:
+        - evidence: terraform google_artifact_registry_repository
+          immutable: [mavenConfig.allowSnapshotOverwrites, mavenConfig.versionPolicy]

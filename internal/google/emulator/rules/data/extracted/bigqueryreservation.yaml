@@ -1,0 +1,15 @@
+types:
+  CapacityCommitment:
+    - evidence: discovery projects.locations.capacityCommitments.patch
+      maskPaths: [plan, renewalPlan]
+    - evidence: terraform google_bigquery_capacity_commitment
+      immutable: [slotCount]
+versions:
+  v1:
+    types:
+      CapacityCommitment:
+        - evidence: terraform google_bigquery_capacity_commitment
+          immutable: [edition]
+      Reservation:
+        - evidence: terraform google_bigquery_reservation
+          immutable: [edition]

@@ -1,0 +1,4 @@
+types:
+  Budget:
+    - evidence: terraform google_billing_budget
+      exclusive: [[amount.lastPeriodAmount, amount.specifiedAmount]]

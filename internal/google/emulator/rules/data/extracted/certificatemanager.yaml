@@ -1,0 +1,9 @@
+types:
+  Certificate:
+    - evidence: terraform google_certificate_manager_certificate
+      exclusive: [[managed, selfManaged]]
+      immutable: [managed]
+  CertificateMapEntry:
+    - evidence: terraform google_certificate_manager_certificate_map_entry
+      exclusive: [[hostname, matcher]]
+      immutable: [hostname, matcher]

@@ -1,0 +1,4 @@
+types:
+  CryptoKey:
+    - evidence: terraform google_kms_crypto_key
+      immutable: [versionTemplate.protectionLevel]

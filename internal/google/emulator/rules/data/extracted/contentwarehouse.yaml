@@ -1,0 +1,4 @@
+types:
+  SynonymSet:
+    - evidence: discovery projects.locations.synonymSets.patch
+      wholePatch: true

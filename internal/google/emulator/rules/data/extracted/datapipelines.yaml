@@ -1,0 +1,4 @@
+types:
+  Pipeline:
+    - evidence: terraform google_data_pipeline_pipeline
+      immutable: [state, schedulerServiceAccountEmail]

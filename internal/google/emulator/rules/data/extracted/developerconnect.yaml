@@ -1,0 +1,5 @@
+types:
+  InsightsConfig:
+    - evidence: terraform google_developer_connect_insights_config
+      exclusive: [[appHubApplication, projects]]
+      immutable: [projects]

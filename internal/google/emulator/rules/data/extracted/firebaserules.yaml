@@ -1,0 +1,4 @@
+types:
+  Release:
+    - evidence: discovery projects.releases.patch
+      maskPaths: [rulesetName]

@@ -1,0 +1,4 @@
+types:
+  Endpoint:
+    - evidence: terraform google_cloud_ids_endpoint
+      immutable: [network, description, severity]

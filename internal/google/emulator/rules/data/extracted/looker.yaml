@@ -1,0 +1,4 @@
+types:
+  Instance:
+    - evidence: terraform google_looker_instance
+      immutable: [platformEdition]

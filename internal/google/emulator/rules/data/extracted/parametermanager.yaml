@@ -1,0 +1,4 @@
+types:
+  Parameter:
+    - evidence: terraform google_parameter_manager_parameter
+      immutable: [format]

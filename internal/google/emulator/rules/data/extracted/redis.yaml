@@ -1,0 +1,13 @@
+types:
+  AclPolicy:
+    - evidence: discovery projects.locations.aclPolicies.patch
+      maskPaths: [etag, rules]
+  Cluster:
+    - evidence: terraform google_redis_cluster
+      exclusive: [[gcsSource, managedBackupSource]]
+      immutable: [gcsSource, managedBackupSource, authorizationMode, transitEncryptionMode]
+  Instance:
+    - evidence: terraform google_redis_instance
+      immutable: [alternativeLocationId, authorizedNetwork, connectMode, locationId, reservedIpRange, tier, transitEncryptionMode,
+        customerManagedKey]
+      setters: [{method: upgrade, field: redisVersion}]

@@ -1,0 +1,4 @@
+types:
+  Model:
+    - evidence: discovery projects.locations.catalogs.models.patch
+      maskPaths: [filteringOption, periodicTuningState]

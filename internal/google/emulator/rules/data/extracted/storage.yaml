@@ -1,0 +1,4 @@
+types:
+  AnywhereCache:
+    - evidence: terraform google_storage_anywhere_cache
+      immutable: [zone]

@@ -1,0 +1,4 @@
+types:
+  AgentPool:
+    - evidence: discovery projects.agentPools.patch
+      maskPaths: [bandwidthLimit, displayName]

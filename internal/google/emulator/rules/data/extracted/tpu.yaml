@@ -1,0 +1,21 @@
+versions:
+  v2:
+    types:
+      Node:
+        - evidence: discovery projects.locations.nodes.patch
+          maskPaths: [description, labels, metadata, networkConfig.enableExternalIps, tags]
+        - evidence: terraform google_tpu_v2_vm
+          exclusive: [[networkConfig, networkConfigs]]
+          immutable: [runtimeVersion, acceleratorType, cidrBlock, networkConfig.network, networkConfig.subnetwork,
+            networkConfig.canIpForward, networkConfig.queueCount, networkConfigs, serviceAccount, schedulingConfig,
+            shieldedInstanceConfig, acceleratorConfig]
+  v2alpha1:
+    types:
+      Node:
+        - evidence: discovery projects.locations.nodes.patch
+          maskPaths: [description, labels, metadata, networkConfig.enableExternalIps, tags]
+        - evidence: terraform google_tpu_v2_vm
+          exclusive: [[networkConfig, networkConfigs]]
+          immutable: [runtimeVersion, acceleratorType, cidrBlock, networkConfig.network, networkConfig.subnetwork,
+            networkConfig.canIpForward, networkConfig.queueCount, networkConfigs, serviceAccount, schedulingConfig,
+            shieldedInstanceConfig, acceleratorConfig]

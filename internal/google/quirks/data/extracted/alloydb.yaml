@@ -1,0 +1,13 @@
+types:
+  Backup:
+    evidence: terraform google_alloydb_backup
+    immutable: [clusterName, encryptionConfig.kmsKeyName]
+  Cluster:
+    evidence: terraform google_alloydb_cluster
+    immutable: [encryptionConfig.kmsKeyName]
+  Instance:
+    evidence: terraform google_alloydb_instance
+    immutable: [instanceType, networkConfig.allocatedIpRangeOverride]
+  User:
+    evidence: terraform google_alloydb_user
+    immutable: [userType]

@@ -1,0 +1,21 @@
+types:
+  ApplicationDomainMapping:
+    evidence: terraform google_app_engine_domain_mapping
+    limits: {parent: 1}
+  DomainMapping:
+    evidence: terraform google_app_engine_domain_mapping
+    limits: {parent: 1}
+  IngressRule:
+    evidence: terraform google_app_engine_firewall_rule
+    limits: {parent: 1}
+  Version:
+    evidence: terraform google_app_engine_flexible_app_version
+    limits: {parent: 1}
+    unordered: [inboundServices]
+    unread: [betaSettings, envVariables, deployment, entrypoint]
+    also:
+      - evidence: terraform google_app_engine_standard_app_version
+        immutable: [appEngineApis, appEngineBundledServices]
+        limits: {parent: 1}
+        unordered: [inboundServices, appEngineBundledServices]
+        unread: [threadsafe, envVariables]

@@ -1,0 +1,10 @@
+types:
+  BackupPlan:
+    evidence: terraform google_backup_dr_backup_plan
+    immutable: [backupVault, logRetentionDays]
+  BackupPlanAssociation:
+    evidence: discovery projects.locations.backupPlanAssociations.patch
+    update: {paths: [backupPlan]}
+  BackupVault:
+    evidence: terraform google_backup_dr_backup_vault
+    unread: [backupRetentionInheritance, encryptionConfig]

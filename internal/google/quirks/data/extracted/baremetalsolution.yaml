@@ -1,0 +1,4 @@
+types:
+  NfsShare:
+    evidence: discovery projects.locations.nfsShares.patch
+    update: {paths: [allowedClients, labels]}

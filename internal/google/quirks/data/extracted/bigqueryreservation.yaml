@@ -1,0 +1,17 @@
+types:
+  CapacityCommitment:
+    evidence: discovery projects.locations.capacityCommitments.patch
+    update: {paths: [plan, renewalPlan]}
+    also:
+      - evidence: terraform google_bigquery_capacity_commitment
+        immutable: [slotCount]
+versions:
+  v1:
+    types:
+      CapacityCommitment:
+        evidence: terraform google_bigquery_capacity_commitment
+        immutable: [edition]
+      Reservation:
+        evidence: terraform google_bigquery_reservation
+        immutable: [edition]
+        sticky: [edition]

@@ -1,0 +1,4 @@
+types:
+  BillingAccount:
+    evidence: discovery billingAccounts.patch
+    update: {paths: [displayName]}

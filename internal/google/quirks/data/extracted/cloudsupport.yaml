@@ -1,0 +1,4 @@
+types:
+  SupportEventSubscription:
+    evidence: discovery organizations.supportEventSubscriptions.patch
+    update: {paths: [pubSubTopic]}

@@ -1,0 +1,133 @@
+types:
+  BackendService:
+    evidence: terraform google_compute_backend_service
+    secret: [securitySettings.awsV4Authentication.accessKey]
+  OrganizationSecurityPolicy:
+    evidence: discovery SecurityPolicy.labels
+    conventions: {freeLabels: []}
+  RegionBackendService:
+    evidence: terraform google_compute_backend_service
+    secret: [securitySettings.awsV4Authentication.accessKey]
+  RegionCommitment:
+    evidence: discovery regionCommitments.update
+    update: {paths: [autoRenew, plan]}
+  RegionSslCertificate:
+    evidence: terraform google_compute_ssl_certificate
+    secret: [certificate]
+  Router:
+    evidence: judgment model-labelled
+    secret: ["md5AuthenticationKeys[*].key"]
+  SslCertificate:
+    evidence: terraform google_compute_ssl_certificate
+    secret: [certificate]
+versions:
+  alpha:
+    types:
+      OrganizationSecurityPolicy:
+        evidence: discovery SecurityPolicy.type
+        immutable: [type]
+  beta:
+    types:
+      OrganizationSecurityPolicy:
+        evidence: discovery SecurityPolicy.type
+        immutable: [type]
+  preview:
+    types:
+      OrganizationSecurityPolicy:
+        evidence: discovery SecurityPolicy.type
+        immutable: [type]
+  v1:
+    types:
+      BackendService:
+        evidence: terraform google_compute_backend_service
+        immutable: [dynamicForwarding.ipPortSelection.enabled]
+        unordered: [cdnPolicy.cacheKeyPolicy.queryStringBlacklist, cdnPolicy.cacheKeyPolicy.queryStringWhitelist]
+      Disk:
+        evidence: terraform google_compute_disk
+        outputOnly: [sourceImageEncryptionKey.sha256, diskEncryptionKey.sha256, sourceSnapshotEncryptionKey.sha256]
+      ForwardingRule:
+        evidence: terraform google_compute_forwarding_rule
+        immutable: [serviceDirectoryRegistrations]
+        sticky: [serviceDirectoryRegistrations]
+      GlobalForwardingRule:
+        evidence: terraform google_compute_global_forwarding_rule
+        immutable: [serviceDirectoryRegistrations, sourceIpRanges]
+        sticky: [serviceDirectoryRegistrations]
+      Image:
+        evidence: terraform google_compute_image
+        immutable: [params]
+        outputOnly: [archiveSizeBytes]
+      Interconnect:
+        evidence: terraform google_compute_interconnect
+        immutable: [linkType, interconnectType, customerName, remoteLocation, requestedFeatures]
+      InterconnectAttachment:
+        evidence: terraform google_compute_interconnect_attachment
+        immutable: [interconnect, edgeAvailabilityDomain, type, router, candidateSubnets, vlanTag8021q, ipsecInternalAddresses,
+          encryption, subnetLength, candidateCloudRouterIpAddress, candidateCustomerRouterIpAddress, candidateCloudRouterIpv6Address,
+          candidateCustomerRouterIpv6Address]
+        sticky: [edgeAvailabilityDomain, type, vlanTag8021q]
+        not: {required: [l2Forwarding.network, l2Forwarding.tunnelEndpointIpAddress]}
+      Network:
+        evidence: terraform google_compute_network
+        createOnly: [description]
+      NetworkAttachment:
+        evidence: terraform google_compute_network_attachment
+        immutable: [connectionPreference]
+      OrganizationSecurityPolicy:
+        evidence: terraform google_compute_organization_security_policy
+        immutable: [shortName, type]
+        sticky: [type]
+        unordered: [advancedOptionsConfig.jsonCustomConfig.contentTypes, advancedOptionsConfig.userIpRequestHeaders]
+      PacketMirroring:
+        evidence: terraform google_compute_packet_mirroring
+        createOnly: [description]
+        immutable: [network]
+        unordered: [mirroredResources.subnetworks, mirroredResources.instances]
+      RegionBackendService:
+        evidence: terraform google_compute_region_backend_service
+        immutable: [dynamicForwarding.ipPortSelection.enabled, dynamicForwarding.forwardProxy.enabled]
+        unordered: [cdnPolicy.cacheKeyPolicy.queryStringBlacklist, cdnPolicy.cacheKeyPolicy.queryStringWhitelist]
+      RegionDisk:
+        evidence: terraform google_compute_region_disk
+        outputOnly: [diskEncryptionKey.sha256, sourceImageEncryptionKey.sha256, sourceSnapshotEncryptionKey.sha256]
+      RegionHealthSource:
+        evidence: terraform google_compute_region_health_source
+        immutable: [sourceType]
+      RegionSecurityPolicy:
+        evidence: terraform google_compute_region_security_policy
+        unordered: [advancedOptionsConfig.jsonCustomConfig.contentTypes]
+      RegionTargetHttpsProxy:
+        evidence: terraform google_compute_region_target_https_proxy
+        createOnly: [description]
+      Reservation:
+        evidence: terraform google_compute_reservation
+        createOnly: [description]
+        immutable: [deleteAfterDuration.nanos]
+      ResourcePolicy:
+        evidence: terraform google_compute_resource_policy
+        immutable: [groupPlacementPolicy.gpuTopology, workloadPolicy.type, workloadPolicy.maxTopologyDistance,
+          workloadPolicy.acceleratorTopology, workloadPolicy.acceleratorTopologyMode]
+        unordered: [snapshotSchedulePolicy.schedule.weeklySchedule.dayOfWeeks, snapshotSchedulePolicy.snapshotProperties.storageLocations]
+      Route:
+        evidence: terraform google_compute_route
+        outputOnly: [nextHopNetwork]
+      ServiceAttachment:
+        evidence: terraform google_compute_service_attachment
+        immutable: [domainNames]
+        unordered: [natSubnets, consumerRejectLists, consumerAcceptLists]
+      Snapshot:
+        evidence: terraform google_compute_snapshot
+        outputOnly: [snapshotEncryptionKey.sha256]
+      StoragePool:
+        evidence: terraform google_compute_storage_pool
+        createOnly: [description]
+        immutable: [storagePoolType, capacityProvisioningType, performanceProvisioningType, params]
+        sticky: [capacityProvisioningType, performanceProvisioningType]
+      TargetHttpsProxy:
+        evidence: terraform google_compute_target_https_proxy
+        createOnly: [description]
+      VpnTunnel:
+        evidence: terraform google_compute_vpn_tunnel
+        outputOnly: [sharedSecretHash]
+        unordered: [localTrafficSelector, remoteTrafficSelector]
+        unread: [sharedSecret]

@@ -1,0 +1,6 @@
+types:
+  EvaluationJob:
+    evidence: discovery projects.evaluationJobs.patch
+    update:
+      paths: [evaluationJobConfig.humanAnnotationConfig.instruction, evaluationJobConfig.exampleCount,
+        evaluationJobConfig.exampleSamplePercentage]

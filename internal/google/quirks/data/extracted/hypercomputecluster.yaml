@@ -1,0 +1,5 @@
+types:
+  Cluster:
+    evidence: terraform google_hypercomputecluster_cluster
+    immutable: [orchestrator.slurm.loginNodes.zone]
+    not: {required: ["orchestrator.slurm.nodeSets[*].computeId"]}

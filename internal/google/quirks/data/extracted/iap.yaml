@@ -1,0 +1,4 @@
+types:
+  IdentityAwareProxyClient:
+    evidence: judgment model-labelled
+    secret: [secret]

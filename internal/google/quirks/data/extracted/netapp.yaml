@@ -1,0 +1,29 @@
+types:
+  ActiveDirectory:
+    evidence: terraform google_netapp_active_directory
+    unread: [password]
+  Backup:
+    evidence: terraform google_netapp_backup
+    immutable: [sourceVolume, ontapSource]
+  HostGroup:
+    evidence: terraform google_netapp_host_group
+    immutable: [type, osType]
+  Replication:
+    evidence: terraform google_netapp_volume_replication
+    immutable: [destinationVolumeParameters.storagePool, destinationVolumeParameters.volumeId, destinationVolumeParameters.shareName,
+      destinationVolumeParameters.description]
+    sticky: [destinationVolumeParameters.volumeId, destinationVolumeParameters.shareName]
+    not: {required: [destinationVolumeParameters]}
+  StoragePool:
+    evidence: terraform google_netapp_storage_pool
+    immutable: [serviceLevel, network, kmsConfig, ldapEnabled, customPerformanceEnabled, type, scaleType, mode]
+    sticky: [customPerformanceEnabled, type, scaleType, mode]
+    unread: [enableHotTierAutoResize]
+  Volume:
+    evidence: terraform google_netapp_volume
+    immutable: [shareName, protocols, securityStyle, kerberosEnabled, restoreParameters, largeCapacity]
+    sticky: [securityStyle]
+    not:
+      required: [shareName, hybridReplicationParameters.replication, hybridReplicationParameters.peerVolumeName,
+        hybridReplicationParameters.peerClusterName, hybridReplicationParameters.peerSvmName, hybridReplicationParameters.peerIpAddresses,
+        cacheParameters.peerVolumeName, cacheParameters.peerClusterName, cacheParameters.peerSvmName, cacheParameters.peerIpAddresses]

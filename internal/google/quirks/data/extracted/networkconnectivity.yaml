@@ -1,0 +1,34 @@
+types:
+  GatewayAdvertisedRoute:
+    evidence: terraform google_network_connectivity_gateway_advertised_route
+    createOnly: [labels, description]
+  InternalRange:
+    evidence: terraform google_network_connectivity_internal_range
+    immutable: [allocationOptions, immutable]
+  ServiceConnectionMap:
+    evidence: judgment model-labelled
+    secret: [token]
+  ServiceConnectionPolicy:
+    evidence: terraform google_network_connectivity_service_connection_policy
+    immutable: [serviceClass, network]
+  ServiceConnectionToken:
+    evidence: judgment model-labelled
+    secret: [token]
+versions:
+  v1:
+    types:
+      Hub:
+        evidence: terraform google_network_connectivity_hub
+        immutable: [presetTopology, policyMode]
+        sticky: [presetTopology, policyMode]
+      Spoke:
+        evidence: terraform google_network_connectivity_spoke
+        immutable: [group, linkedVpnTunnels.uris, linkedVpnTunnels.siteToSiteDataTransfer, linkedInterconnectAttachments.uris,
+          linkedInterconnectAttachments.siteToSiteDataTransfer, linkedRouterApplianceInstances.siteToSiteDataTransfer,
+          linkedVpcNetwork.uri, gateway.ipRangeReservations]
+        sticky: [group]
+  v1alpha1:
+    types:
+      Spoke:
+        evidence: terraform google_network_connectivity_spoke
+        immutable: [hub]

@@ -1,0 +1,4 @@
+types:
+  CustomConstraint:
+    evidence: discovery organizations.customConstraints.patch
+    update: {whole: true}

@@ -1,0 +1,12 @@
+types:
+  Certificate:
+    evidence: discovery projects.locations.caPools.certificates.patch
+    update: {paths: [labels]}
+    also:
+      - evidence: terraform google_privateca_certificate
+        not: {required: [config.subjectKeyId.keyId, config.publicKey.key]}
+  CertificateAuthority:
+    evidence: terraform google_privateca_certificate_authority
+    not:
+      required: [config.subjectKeyId.keyId, subordinateConfig.certificateAuthority, subordinateConfig.pemIssuerChain,
+        subordinateConfig.pemIssuerChain.pemCertificates]

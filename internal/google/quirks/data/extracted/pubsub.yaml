@@ -1,0 +1,6 @@
+versions:
+  v1:
+    types:
+      Topic:
+        evidence: terraform google_pubsub_topic
+        not: {required: [ingestionDataSourceSettings.confluentCloud.clusterId]}

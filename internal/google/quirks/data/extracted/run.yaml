@@ -1,0 +1,29 @@
+types:
+  NamespaceService:
+    evidence: terraform google_cloud_run_service
+    immutable: ["spec.template.spec.containers[*].workingDir"]
+    unordered: ["spec.template.spec.containers[*].env"]
+    not: {required: ["spec.template.spec.containers[*].env[*].name"]}
+versions:
+  v1:
+    types:
+      Service:
+        evidence: terraform google_cloud_run_service
+        immutable: ["spec.template.spec.containers[*].workingDir"]
+        unordered: ["spec.template.spec.containers[*].env"]
+        not: {required: ["spec.template.spec.containers[*].env[*].name"]}
+  v2:
+    types:
+      Job:
+        evidence: terraform google_cloud_run_v2_job
+        unordered: ["template.template.containers[*].env"]
+      Service:
+        evidence: terraform google_cloud_run_v2_service
+        outputOnly: [multiRegionSettings.multiRegionId]
+        unordered: ["template.containers[*].env", "template.volumes[*].cloudSqlInstance.instances", "template.sandboxes.templates[*].env"]
+        not: {required: [template.sandboxes.templates, multiRegionSettings.regions]}
+      WorkerPool:
+        evidence: terraform google_cloud_run_v2_worker_pool
+        immutable: ["template.containers[*].dependsOn"]
+        unordered: ["template.containers[*].env", "template.volumes[*].cloudSqlInstance.instances"]
+        unread: [scaling.scalingMode]

@@ -1,0 +1,4 @@
+types:
+  Repo:
+    evidence: terraform google_sourcerepo_repository
+    outputOnly: [url, size]

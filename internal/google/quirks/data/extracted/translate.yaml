@@ -1,0 +1,6 @@
+versions:
+  v3:
+    types:
+      Glossary:
+        evidence: discovery projects.locations.glossaries.patch
+        update: {paths: [displayName, inputConfig]}

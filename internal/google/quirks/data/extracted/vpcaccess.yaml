@@ -1,0 +1,5 @@
+types:
+  Connector:
+    evidence: terraform google_vpc_access_connector
+    immutable: [network, ipCidrRange, minThroughput, maxThroughput, subnet]
+    sticky: [network, minThroughput, maxThroughput]
