@@ -26,7 +26,7 @@ read := purlin.Lookup(ok(corev1.GetSecret(ctx, "read", purlin.String("canary/the
 readText := purlin.Apply(read, func(data []byte) (string, error) { return string(data), nil })
 
 ok(compute.NewFirewall(ctx, "wall", &compute.FirewallArgs{Allowed: compute.FirewallAllowedItemList{{IPProtocol: purlin.String("tcp")}},
-	Description: purlin.Sprintf("%s %s %s", setting, marked, password)}))
+	SourceRanges: purlin.StringList{purlin.String("10.0.0.0/8")}, Description: purlin.Sprintf("%s %s %s", setting, marked, password)}))
 ok(compute.NewNetwork(ctx, "public", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false),
 	Description: purlin.String("for all to see")}))
 ok(deploymentmanager.NewDeployment(ctx, "d", &deploymentmanager.DeploymentArgs{

@@ -36,6 +36,7 @@ ok(compute.NewSubnetwork(ctx, "fixed", &compute.SubnetworkArgs{Name: purlin.Stri
 	Region: purlin.String("us-central1"), Network: fixed.SelfLink,
 	IpCidrRange: purlin.String("10.1.0.0/24")}))
 ok(compute.NewFirewall(ctx, "wall", &compute.FirewallArgs{Network: purlin.String("global/networks/default"), Description: edit,
+	SourceRanges: purlin.StringList{purlin.String("10.0.0.0/8")},
 	Allowed: compute.FirewallAllowedItemList{{IPProtocol: purlin.String("tcp")}}}))
 
 // Operations, no request id, and objects of its own.

@@ -103,7 +103,7 @@ func TestIdentityAndNeedsIgnoreSpelling(t *testing.T) {
 		"https://compute.googleapis.com/compute/alpha/projects/fleet-project/global/networks/net",
 		"//compute.googleapis.com/projects/fleet-project/global/networks/net",
 	} {
-		needs := must(w.declare("compute/v1:Firewall", "f").check(fmt.Sprintf(`{"network":%q}`, reference)))(t).Needs
+		needs := must(w.declare("compute/v1:Firewall", "f").check(fmt.Sprintf(`{"network":%q,"sourceTags":["a"]}`, reference)))(t).Needs
 		if want := (provider.Need{Identity: network.Identity, Bound: true}); !slices.Contains(needs, want) {
 			t.Errorf("%s: got %v, want %v", reference, needs, want)
 		}

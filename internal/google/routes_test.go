@@ -75,9 +75,9 @@ func TestWaysOfUpdating(t *testing.T) {
 				`?updateMask=queue.rate_limits.max_concurrent_dispatches {"rateLimits":{"maxConcurrentDispatches":2}}`},
 		},
 		"zero, false and empty": {
-			token: "compute/v1:Firewall", first: `{"name":"x","priority":5,"disabled":true,"description":"d"}`,
-			second: `{"name":"x","priority":0,"disabled":false,"description":""}`,
-			states: []string{`{"priority":5,"disabled":true,"description":"d"}`, `{}`},
+			token: "compute/v1:Firewall", first: `{"name":"x","sourceTags":["a"],"priority":5,"disabled":true,"description":"d"}`,
+			second: `{"name":"x","sourceTags":["a"],"priority":0,"disabled":false,"description":""}`,
+			states: []string{`{"sourceTags":["a"],"priority":5,"disabled":true,"description":"d"}`, `{"sourceTags":["a"]}`},
 			want:   []string{"PATCH " + globalPath + `/firewalls/x {"description":"","disabled":false,"priority":0}`},
 		},
 	} {
@@ -92,8 +92,8 @@ func TestWaysOfUpdating(t *testing.T) {
 }
 
 func TestZerosReachTheCreate(t *testing.T) {
-	const inputs = `{"description":"","disabled":false,"name":"x","priority":0}`
-	scripted(t, linked(replay(`{"status":"DONE"}`, ``, `{}`))).declare("compute/v1:Firewall",
+	const inputs = `{"description":"","disabled":false,"name":"x","priority":0,"sourceTags":["a"]}`
+	scripted(t, linked(replay(`{"status":"DONE"}`, ``, `{"sourceTags":["a"]}`))).declare("compute/v1:Firewall",
 		"x").up(inputs).wantWrites("POST " + globalPath + "/firewalls " + inputs)
 }
 

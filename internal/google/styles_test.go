@@ -146,7 +146,7 @@ func TestOperationThatEndsInAnError(t *testing.T) {
 		"sqladmin/v1:Instance": {`{}`, `{"name":"o"}`, `{"status":"DONE","error":{"errors":[{"message":"out of stock"}]}}`},
 		"spanner/v1:Instance": {`{"name":"n","config":"c","displayName":"d"}`, `{"name":"operations/o"}`,
 			`{"done":true,"error":{"message":"out of stock"}}`},
-		"compute/alpha:Firewall": {`{}`, `{"status":"DONE","error":{"errors":[{"message":"out of stock"}]}}`, ``},
+		"compute/alpha:Firewall": {`{"sourceTags":["a"]}`, `{"status":"DONE","error":{"errors":[{"message":"out of stock"}]}}`, ``},
 	} {
 		t.Run(token, func(t *testing.T) {
 			w := scripted(t, replay(tc.answer, tc.polled))

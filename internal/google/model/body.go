@@ -54,7 +54,7 @@ func (d Draft) withCreateOnlyAsLive(merged value.Object) value.Object {
 	}
 	for _, pattern := range rules.Mutable {
 		for _, path := range slices.Concat(merged.Value().Expand(pattern), d.live.Value().Expand(pattern)) {
-			if rules.CreateOnly.Cover(path) && !isCreateOnly(rules, path) {
+			if rules.CreateOnly.Cover(path) && !isCreateOnly(rules, path) && innerSetter(rules, path) == nil {
 				body = body.With(path, merged.At(path))
 			}
 		}
@@ -176,6 +176,7 @@ func withNull(object value.Object, path value.Path) value.Object {
 func (u *Update) NewDraft(s Step, read value.Object) Draft {
 	d := Draft{kind: u.kind, compare: u.compare, Step: s, inputs: u.New.Inputs, live: u.kind.Requests.copied(read, u.New.Inputs), Read: read,
 		Locks: read}
-	d.resends = updateFailed(u.Old) && storedPaths(u.Old.Private[privateUnfinished]).Overlap(s.Paths()[0])
+	d.inputs = growth{u.kind}.kept(u.Old.Inputs, u.New.Inputs, read)
+	d.resends = updateFailed(u.Old) && slices.ContainsFunc(s.Paths(), storedPaths(u.Old.Private[privateUnfinished]).Overlap)
 	return d
 }

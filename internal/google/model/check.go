@@ -46,6 +46,7 @@ func (ch *Checker) Finish(defaults *DefaultChooser) (provider.Checked, error) {
 	ch.checkID()
 	ch.checkRequestID()
 	ch.checkListKeys()
+	ch.checkEverything()
 	if err := ch.coercer.err(); err != nil {
 		return provider.Checked{}, err
 	}

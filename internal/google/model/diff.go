@@ -54,7 +54,11 @@ func (d Differ) Diff(req provider.PlanRequest) (provider.Plan, error) {
 	}
 	if !slices.ContainsFunc(diff.Changes, func(c provider.Change) bool { return c.Replace }) {
 		diff.Warnings = append(k.warnings(edits), d.lingering(*req.Old, req.New.Inputs)...)
+		diff.Warnings = slices.Concat(diff.Warnings, growth{k}.warnings(*req.Old, req.New.Inputs), importWarnings(k, *req.Old, req.New.Inputs))
 		if lost := k.destroyedBy(edits, req.Old.Outputs, req.New.Inputs); lost != "" && k.mayHoldData() {
+			diff.Destroys = lost
+		}
+		if lost := droppedEntries(k, req.Old.Inputs, req.New.Inputs); lost != "" {
 			diff.Destroys = lost
 		}
 		if lost := k.droppedFromDeployment(*req.Old, req.New.Inputs); lost != "" {
@@ -94,10 +98,23 @@ func (e Edit) touches(pattern value.Path) bool {
 }
 
 func (k *Kind) refuse(change value.Change) error {
+	if err := (growth{k}).refusal(change); err != nil {
+		return err
+	}
+	if err := refuseRewrite(k, change); err != nil {
+		return err
+	}
 	const keep = "set the field back or use IgnoreChanges"
 	next := fmt.Sprintf("to make the resource anew, add ReplaceOnChanges(%q); to keep it, %s", change.Path, keep)
 	if k.mayHoldData() {
 		next = keep + ", or declare a second resource and move the data to it"
+	}
+	if method := unrecorded(k.API, k.Rules, change.Path); method != "" {
+		return &diag.Error{
+			Field: change.Path.String(),
+			Cause: fmt.Errorf("it changes through %s, which the project's copy of %s lacks", method, k.API.Module()),
+			Next:  fmt.Sprintf("run `purlin add %s` again", k.API.Token(k.Name)),
+		}
 	}
 	return &diag.Error{
 		Field: change.Path.String(),
@@ -126,7 +143,14 @@ func (d Differ) Edits(old provider.Object, inputs value.Object) []Edit {
 			continue
 		}
 		for _, change := range d.changes(value.Keys(name), old.Inputs[name], inputs[name]) {
-			if e := (Edit{change, d.kind.Routes.route(change)}); !d.needless(e, old.Outputs) {
+			if (growth{d.kind}).met(change, old) || predatesImport(d.kind, change, old) {
+				continue
+			}
+			e := Edit{change, d.kind.Routes.route(change)}
+			if actual := (growth{d.kind}).fromCurrent(change, old.Outputs); falls(d.kind.Rules.Field(change.Path), actual) {
+				e = Edit{actual, d.kind.Routes.route(actual)}
+			}
+			if !d.needless(e, old.Outputs) {
 				edits = append(edits, e)
 			}
 		}
@@ -142,7 +166,7 @@ func (d Differ) WithRepairs(edits []Edit, inputs value.Object) []Edit {
 			route := d.kind.Routes.route(change)
 			edited := slices.ContainsFunc(edits, func(e Edit) bool { return e.Path.Overlaps(change.Path) })
 			change.Old = change.New
-			if !edited && route.Calls() {
+			if !edited && route.Calls() && d.kind.Rules.Field(change.Path).ShownAs == nil {
 				all = append(all, Edit{change, route})
 			}
 		}
@@ -156,20 +180,26 @@ func keysOf(a, b value.Object) []string {
 	return all.Keys()
 }
 
+// opens reports whether an object is compared field by field. One that comes or goes whole is one change,
+// unless its parts go different ways.
+func opens(routes *Routes, path value.Path, object, other value.Value) bool {
+	if object.Kind() != value.KindObject {
+		return false
+	}
+	return other.Kind() == value.KindObject || other.IsNull() && routes.splits(path, object)
+}
+
 // changes compares two inputs. Unset differs from zero here.
 func (d Differ) changes(path value.Path, before, after value.Value) []value.Change {
-	isObject := func(v value.Value) bool { return v.Kind() == value.KindObject }
-	// An object that comes or goes whole is one change, unless its parts go different ways.
-	opens := func(object, other value.Value) bool {
-		return isObject(object) && (isObject(other) || other.IsNull() && d.kind.Routes.splits(path, object))
-	}
 	var changes []value.Change
 	switch list, keyed := d.compare.membersAt(path); {
 	case value.Equal(before, after) && !after.HasUnknown():
 	case d.kind.Shape.fieldAt(path).Flags.Has(schema.OutputOnly): // it was recorded as an input before a rule marked it
 	case keyed && !after.IsUnknown():
 		return list.differences(before, after)
-	case opens(before, after) || opens(after, before):
+	case appendAt(d.kind.Routes, path) != nil && !after.IsUnknown():
+		return tailChanges(d, path, before, after)
+	case opens(d.kind.Routes, path, before, after) || opens(d.kind.Routes, path, after, before):
 		before = d.compare.rekey(path, before, after)
 		for _, key := range keysOf(before.Fields(), after.Fields()) {
 			changes = append(changes, d.changes(path.Append(value.Key(key)), before.Get(key), after.Get(key))...)

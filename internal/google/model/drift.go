@@ -26,6 +26,7 @@ type drifter struct {
 // drifted returns inputs with the live value wherever that is neither the input nor the service's form of it.
 func (o Observer) drifted(inputs value.Object, base Baseline, live value.Object) value.Object {
 	d, out := drifter{o.kind, o.compare, base}, inputs
+	live = growth{o.kind}.hidden(inputs, live)
 	for name, input := range inputs {
 		path := value.Keys(name)
 		if now := d.drift(path, input, live[name], echo{}); now.IsNull() || !value.Identical(now, input) {

@@ -49,7 +49,7 @@ func (k *Kind) allInputs(live value.Object, project value.Value) value.Object {
 
 // inputsLike returns the declared inputs, with the live value wherever that means something else.
 func (o Observer) inputsLike(declared, live value.Object) value.Object {
-	inputs := declared
+	inputs, live := declared, growth{o.kind}.hidden(declared, live)
 	for name, input := range declared {
 		path := value.Keys(name)
 		inputs = inputs.With(path, o.observed(path, input, live[name]))

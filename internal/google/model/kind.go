@@ -5,6 +5,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -93,6 +94,9 @@ func (k *Kind) readable(path value.Path) bool {
 // assemble completes a shape and names, and hands each other part what it needs.
 func assemble(shape *Shape, names *Names, rest *schema.REST, rules quirks.Rules) *Kind {
 	rules.Conventions = rules.Conventions.OrBuiltIn()
+	for _, drop := range rules.Drops { // the child is there only after the create
+		rules.Late = slices.Concat(rules.Late, quirks.Paths{value.Keys(drop.Argument)})
+	}
 	api := shape.api
 	names.api, names.rest, names.rules, names.shape = api, rest, &rules, shape
 	return &Kind{

@@ -22,7 +22,20 @@ type members struct {
 
 func (c Comparer) membersAt(path value.Path) (members, bool) {
 	list := c.kind.Routes.listAround(path)
-	return members{c.kind, c, list}, list != nil && len(list.Path) == len(path)
+	if list == nil || len(list.Path) != len(path) {
+		return members{}, false
+	}
+	return members{c.kind, c, placed(list, path)}, true
+}
+
+// placed returns the rule of a list with the wildcards of its path filled in from a path at or in the list.
+func placed(list *quirks.List, at value.Path) *quirks.List {
+	if slices.Equal(list.Path, at[:len(list.Path)]) {
+		return list
+	}
+	one := *list
+	one.Path = at[:len(list.Path)]
+	return &one
 }
 
 func (m members) elementPath() value.Path { return m.Path.Append(value.Index(0)) }
@@ -202,8 +215,11 @@ func (d Draft) ElementRequest(call elementCall) (*schema.Method, transport.Reque
 		return nil, req, err
 	}
 	_, key := m.key(element)
-	if method.Query.Find(m.Key) != nil {
-		req.Query.Set(m.Key, key.Text())
+	if parameter := cmp.Or(m.KeyAs, m.Key); method.Query.Find(parameter) != nil {
+		req.Query.Set(parameter, key.Text())
+	}
+	for parameter, field := range m.Within {
+		req.Query.Set(parameter, d.Read.At(m.Path[:len(m.Path)-1]).Get(field).Text())
 	}
 	if mask := d.kind.Routes.maskAmong(method.Query, ""); mask != nil && cleared != nil {
 		req.Query.Set(mask.Name, strings.Join(cleared, ","))

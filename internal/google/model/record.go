@@ -139,8 +139,8 @@ func (k *Kind) ObjectFrom(at Address, before provider.Object, inputs, live value
 
 // ProblemIn returns the failure of the last operation that a read shows, if any.
 func (k *Kind) ProblemIn(live value.Object) error {
-	if k.Rules.LastOperation == "" {
-		return nil
+	if err := failedState(k, live); err != nil || k.Rules.LastOperation == "" {
+		return err
 	}
 	return operationError(k.Rules.Conventions, live[k.Rules.LastOperation])
 }

@@ -24,7 +24,8 @@ func (u *Update) learned(live value.Object, ignored []Edit) Baseline {
 		for _, e := range s.Edits {
 			path := u.kind.unit(e.Path, u.New.Inputs)
 			failed := i == u.Done && (!u.Shows(e, live) || e.New.IsNull() || value.Equal(e.Old, e.New))
-			if s.Element != nil || failed || slices.ContainsFunc(ignored, func(other Edit) bool { return path.Covers(other.Path) }) {
+			learnedApart := s.Element != nil && !inList(s.Element.list.Path)
+			if learnedApart || failed || slices.ContainsFunc(ignored, func(other Edit) bool { return path.Covers(other.Path) }) {
 				continue
 			}
 			base.forget(path)

@@ -80,7 +80,7 @@ func (u *Update) MarkFailed(object *provider.Object, failure error, doubted []va
 // Paths returns the inputs that a step sends.
 func (s Step) Paths() (paths []value.Path) {
 	if s.Element != nil {
-		return []value.Path{s.Element.list.Path}
+		return []value.Path{wholeList(s.Element.list.Path)}
 	}
 	for _, e := range s.Edits {
 		paths = append(paths, wholeList(e.Path))

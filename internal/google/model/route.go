@@ -29,6 +29,7 @@ const (
 	byUpdate
 	bySetter
 	byElement // a call for each element of a list
+	byPart    // likewise, at the end of a list or for a child
 	byReplacing
 )
 
@@ -36,7 +37,11 @@ const (
 // fills in as it goes, such as the size of an attached disk, must never lead to anything harsher.
 func (rs *Routes) inPlace(change value.Change) bool {
 	r := rs.route(change)
-	return r.Calls() && (r.way != byElement || rs.listAround(change.Path).Patch != "" || !inList(change.Path))
+	if r.way != byElement {
+		return r.Calls()
+	}
+	list := rs.listAround(change.Path)
+	return list.Patch != "" || len(change.Path) == len(list.Path)
 }
 
 // Sibling returns another method of the type's collection, or nil. A name with a dot says its own collection.
@@ -57,7 +62,7 @@ type Route struct {
 }
 
 // Calls reports whether the change is made in place, by a call.
-func (r Route) Calls() bool { return r.way == byUpdate || r.way == bySetter || r.way == byElement }
+func (r Route) Calls() bool { return r.way != noWay && r.way != noCall && r.way != byReplacing }
 
 // Updater is a type's general update method and its dialect.
 type Updater struct {
@@ -97,12 +102,19 @@ func (rs *Routes) Updater() *Updater {
 // Route is how one change is made.
 func (rs *Routes) route(change value.Change) Route {
 	path := change.Path
-	shrink := rs.rules.Field(path).Shrink
+	field := rs.rules.Field(path)
+	part, isPart := partRoute(rs, change)
 	switch {
-	case rs.mustReplace(change), shrink == "replace" && shrinks(change):
+	case rs.mustReplace(change), field.Shrink == "replace" && falls(field, change):
 		return Route{way: byReplacing}
-	case isCreateOnly(rs.rules, path), shrink == "refuse" && shrinks(change):
+	case isCreateOnly(rs.rules, path), field.Shrink == "refuse" && falls(field, change):
 		return Route{way: noWay}
+	case unrecorded(rs.api, rs.rules, path) != "":
+		return Route{way: noWay}
+	case isPart:
+		return Route{way: part}
+	case innerSetter(rs.rules, path) != nil:
+		return Route{way: bySetter, setter: innerSetter(rs.rules, path)}
 	case rs.listAround(path) != nil:
 		return Route{way: byElement}
 	}
@@ -202,12 +214,20 @@ func (rs *Routes) steers(arg string) bool {
 
 // splits reports whether some rule tells the parts of an object at path apart.
 func (rs *Routes) splits(path value.Path, object value.Value) bool {
+	if rule := mapAround(rs, path); rule != nil && len(path) > len(rule.Path) {
+		return false // an entry comes and goes whole
+	}
 	paths := slices.Concat(rs.rules.Replace, rs.rules.CreateOnly, rs.rules.Mutable, rs.rules.Update.Paths, quirks.Paths{rs.names.IDPath})
 	for _, setter := range rs.rules.Setters {
 		paths = append(paths, setPaths(setter)...)
 	}
 	for _, list := range rs.rules.Lists {
 		paths = append(paths, list.Path)
+	}
+	for _, field := range rs.rules.Fields {
+		if field.Shrink != "" {
+			paths = append(paths, field.Path)
+		}
 	}
 	if slices.ContainsFunc(paths, func(p value.Path) bool { return len(p) > len(path) && path.Covers(p) }) {
 		return true
@@ -296,6 +316,8 @@ func (rs *Routes) stays(e Edit) bool {
 func (rs *Routes) canRepeat(e Edit) bool {
 	switch {
 	case !e.Route.Calls():
+		return false
+	case e.Route.way == bySetter && rs.rules.Field(e.Path).ShownAs != nil: // the object may be past the value
 		return false
 	case e.Route.way == bySetter && rs.rules.Field(e.Path).Shrink != "": // such a method only grows
 		return false

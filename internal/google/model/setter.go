@@ -25,7 +25,17 @@ func (d Draft) Set(setter *quirks.Setter) (transport.Request, error) {
 	if setter.Methods != nil { // the method itself says the value
 		return d.Custom(d.kind.Routes.methodFor(setter, d.inputs.At(setter.Sets[0].Path)), nil)
 	}
-	return d.Custom(setter.Method, setter.Sets)
+	if setter.On != nil || setter.With != nil { // the call goes to another object, which does not share this one's locks
+		d.Locks = nil
+	}
+	if setter.On != nil {
+		return setOn(d, setter)
+	}
+	req, err := d.Custom(setter.Method, setter.Sets)
+	if err != nil {
+		return req, err
+	}
+	return withFixed(d, setter, req)
 }
 
 // Custom builds a call of a method other than the general update.
@@ -41,7 +51,10 @@ func (d Draft) Custom(name string, sets []quirks.Set) (transport.Request, error)
 	merged, body := d.merged(false), d.kind.Shape.withLocks(nil, d.kind.Shape.Fields(m.Request), d.Locks)
 	var masked []string
 	for _, set := range sets {
-		v, edited := d.toSet(set.Path, merged)
+		v, edited, err := d.toSet(set, merged)
+		if err != nil {
+			return req, err
+		}
 		place, t, inRequest := d.kind.Shape.placeIn(m.Request, set.As)
 		switch {
 		case set.As == "": // a part of the resource, with a fingerprint of its own
@@ -70,16 +83,20 @@ func (d Draft) Custom(name string, sets []quirks.Set) (transport.Request, error)
 }
 
 // toSet returns the value that a setter sends for a field, and whether this step changes it.
-func (d Draft) toSet(path value.Path, merged value.Object) (v value.Value, edited bool) {
+func (d Draft) toSet(set quirks.Set, merged value.Object) (v value.Value, edited bool, err error) {
+	path := set.Path
 	v = merged.At(path)
-	if !d.kind.Shape.InBody(path.Top()) {
+	if !d.kind.Shape.InBody(path.Top()) || inList(path) {
 		v = d.inputs.At(path)
 	}
 	edited = slices.ContainsFunc(d.Step.Edits, func(e Edit) bool { return e.Path.Overlaps(path) })
 	if edited {
 		v = d.kind.Routes.orAssumed(path, v)
 	}
-	return v, edited
+	if set.Increase {
+		v, err = increase(d, path, v)
+	}
+	return v, edited, err
 }
 
 func zeroOf(t schema.Type) value.Value {

@@ -13,6 +13,7 @@ type Step struct {
 	Name    string // the same in a later run, for recovery
 	Setter  *quirks.Setter
 	Element *elementCall
+	Part    PartCall
 	Edits   []Edit // those that are complete once it is
 }
 
@@ -41,15 +42,16 @@ func (d Differ) steps(edits []Edit, before, after value.Object) []Step {
 	for i := range d.kind.Rules.Lists {
 		list := &d.kind.Rules.Lists[i]
 		own := only(edits, func(e Edit) bool { return e.Route.way == byElement && d.kind.Routes.listAround(e.Path) == list })
-		if len(own) == 0 {
-			continue
-		}
-		if calls := (members{d.kind, d.compare, list}).steps(before.At(list.Path), after.At(list.Path)); len(calls) > 0 {
-			calls[len(calls)-1].Edits = own
-			steps = append(steps, calls...)
+		for len(own) > 0 { // a list inside another has a place in each element
+			m := members{d.kind, d.compare, placed(list, own[0].Path)}
+			if calls := m.steps(before.At(m.Path), after.At(m.Path)); len(calls) > 0 {
+				calls[len(calls)-1].Edits = only(own, func(e Edit) bool { return m.Path.Covers(e.Path) })
+				steps = append(steps, calls...)
+			}
+			own = only(own, func(e Edit) bool { return !m.Path.Covers(e.Path) })
 		}
 	}
-	return steps
+	return append(steps, partSteps(d.kind, edits, before, after)...)
 }
 
 func only(edits []Edit, wanted func(Edit) bool) []Edit {

@@ -81,6 +81,7 @@ func (u *Update) UnreadResult(failure error, doubted []value.Path) *provider.Obj
 			object.Inputs, doubted = u.withEntry(object.Inputs, path), append(doubted, path)
 		}
 	}
+	object.Inputs = withAppended(object.Inputs, u.New.Inputs, u.Steps[:u.Done])
 	u.MarkFailed(&object, failure, doubted)
 	return &object
 }
@@ -102,6 +103,8 @@ func (u *Update) MethodOf(s Step) *schema.Method {
 	switch {
 	case s.Setter != nil:
 		return u.kind.Routes.Sibling(u.kind.Routes.methodFor(s.Setter, u.New.Inputs.At(s.Setter.Sets[0].Path)))
+	case s.Part != nil:
+		return s.Part.method()
 	case s.Element != nil:
 		return u.kind.Routes.Sibling(s.Element.list.Add) // a list's methods have one style of operation
 	}

@@ -49,6 +49,7 @@ func (u *Update) Unmoved(e Edit, live value.Object) bool {
 // inForce returns the inputs that hold after an update that did not go all the way.
 func (u *Update) inForce(live value.Object, ignored []Edit) value.Object {
 	inputs := u.compare.Observer().drifted(u.Old.Inputs, u.base, live)
+	inputs = withAppended(inputs, u.New.Inputs, u.Steps[:u.Done])
 	for _, e := range u.edits {
 		path := wholeList(e.Path)
 		if slices.ContainsFunc(ignored, func(other Edit) bool { return path.Covers(other.Path) }) {

@@ -56,6 +56,12 @@ type Rules struct {
 	Staging *Staging `yaml:"staging"`
 	Clashes []Clash  `yaml:"clashes"`
 
+	Appends    []Append     `yaml:"appends" merge:"first"`
+	Maps       []Map        `yaml:"maps" merge:"first"`
+	Drops      []Drop       `yaml:"drops"`
+	Everything []Everything `yaml:"everything"`
+	Wait       *Wait        `yaml:"wait"`
+
 	// HoldsData overrides the holdings, which Library.Holding reads.
 	HoldsData *bool   `yaml:"holdsData"`
 	Takes     []Taken `yaml:"takes"`
@@ -97,10 +103,15 @@ type Field struct {
 	Assumed  string     `yaml:"assumed"`  // what the service takes when the field is unset
 	Names    string     `yaml:"names"`    // the collection that a bare name lies in: global/networks
 	Synonyms [][]string `yaml:"synonyms"` // groups of values that mean the same
-	Form     string     `yaml:"form"`     // duration or portRange
-	Shrink   string     `yaml:"shrink"`   // replace or refuse: what a smaller number or range does
+	Form     string     `yaml:"form"`     // duration, portRange or version
+	Shrink   string     `yaml:"shrink"`   // replace or refuse: what a lower number, range or version does
 	Warning  string     `yaml:"warning"`  // shown in a plan that changes it
 	Keeps    string     `yaml:"keeps"`    // the stored data that is destroyed when this limit is lowered
+
+	Order   []string   `yaml:"order"`   // its values from the lowest up, if they are no numbers or versions
+	Grows   bool       `yaml:"grows"`   // the service raises it by itself
+	GrowsIf value.Path `yaml:"growsIf"` // likewise, while a read has true there
+	ShownAs value.Path `yaml:"shownAs"` // the output that has its current value, if a read lacks the field itself
 }
 
 // Taken is a reference to an object of the same API that is deleted with the referrer.
@@ -130,6 +141,8 @@ type Setter struct {
 	// Methods, in place of Method, gives one for each value of the only field.
 	Methods map[string]string `yaml:"methods"`
 	Sets    []Set             `yaml:"sets"`
+	With    []Fixed           `yaml:"with"`
+	On      value.Path        `yaml:"on"` // the field of a read that links to the object that takes the call, if it is another
 }
 
 // List is a list whose elements come, change and go by methods of their own.
@@ -141,6 +154,10 @@ type List struct {
 	Remove string     `yaml:"remove"`
 	As     string     `yaml:"as"`   // where an element goes in the request; empty if it is the request
 	Keep   []string   `yaml:"keep"` // the keys of elements that the service makes
+
+	KeyAs string `yaml:"keyAs"` // the parameter that takes the key, if it has another name
+	// Within serves a list inside the elements of another. It gives parameters, and the field of that element that each takes.
+	Within map[string]string `yaml:"within"`
 }
 
 // Clash is a condition under which two objects cannot exist at once, whatever their
@@ -163,6 +180,8 @@ type Retry struct {
 type Set struct {
 	Path value.Path `yaml:"path"`
 	As   string     `yaml:"as"` // a query parameter or a path in the request; empty if the value is the request
+
+	Increase bool `yaml:"increase"` // the call takes how much the number grows
 }
 
 // Staging describes a resource whose changes can be stored without taking effect.
@@ -191,7 +210,7 @@ func (r *Rules) Field(path value.Path) Field {
 				Assumed: cmp.Or(f.Assumed, all.Assumed), Names: cmp.Or(f.Names, all.Names),
 				Synonyms: slices.Concat(all.Synonyms, f.Synonyms),
 				Form:     cmp.Or(f.Form, all.Form), Shrink: cmp.Or(f.Shrink, all.Shrink), Warning: cmp.Or(f.Warning, all.Warning),
-			}
+			}.withGrowth(all, f)
 		}
 	}
 	return all
@@ -212,6 +231,7 @@ func (r Rules) paths() Paths {
 	for _, list := range r.Lists {
 		paths = append(paths, list.Path)
 	}
+	paths = append(paths, r.lifetimePaths()...)
 	for _, taken := range r.Takes {
 		paths = append(paths, taken.Path)
 	}
@@ -231,6 +251,12 @@ func (r Rules) Methods() (methods []string) {
 	}
 	for _, list := range r.Lists {
 		methods = append(methods, list.Add, list.Patch, list.Remove)
+	}
+	for _, rule := range r.Appends {
+		methods = append(methods, rule.Add, rule.Remove)
+	}
+	for _, rule := range r.Maps {
+		methods = append(methods, rule.Methods()...)
 	}
 	return slices.DeleteFunc(methods, func(method string) bool { return method == "" })
 }

@@ -54,7 +54,9 @@ func validateBlock[F facts](b block[F]) error {
 	return errors.Join(problems...)
 }
 
-func (t typeFacts) validate() error { return cmp.Or(t.Rules.validate(), t.Marks.paths().validate()) }
+func (t typeFacts) validate() error {
+	return cmp.Or(t.Rules.validate(), t.Rules.validateLifetime(), t.Marks.paths().validate())
+}
 
 func (t typeFacts) validatePartial() error { return t.Marks.paths().validate() }
 
@@ -138,8 +140,8 @@ func (f Field) validate() error {
 	if _, err := regexp.Compile(f.Pattern); err != nil {
 		return fmt.Errorf("the pattern of %s: %w", f.Path, err)
 	}
-	if !slices.Contains([]string{"", "duration", "portRange"}, f.Form) {
-		return fmt.Errorf("the form of %s is %q, not duration or portRange", f.Path, f.Form)
+	if !slices.Contains([]string{"", "duration", "portRange", "version"}, f.Form) {
+		return fmt.Errorf("the form of %s is %q, not duration, portRange or version", f.Path, f.Form)
 	}
 	if !slices.Contains([]string{"", "replace", "refuse"}, f.Shrink) {
 		return fmt.Errorf("shrink of %s is %q, not replace or refuse", f.Path, f.Shrink)

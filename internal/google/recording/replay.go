@@ -2,6 +2,7 @@ package recording
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"math"
@@ -16,6 +17,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
+
+//go:embed rules
+var rules embed.FS
 
 // Result says what a replay covered, as far as it got.
 type Result struct {
@@ -43,6 +47,7 @@ func Replay(ctx context.Context, file, log string) (Result, error) {
 	}
 	r.cloud, err = google.New(google.Options{
 		Schemas: catalog.Source(), Transport: &r.server, Sleep: func(ctx context.Context, _ time.Duration) error { return ctx.Err() },
+		QuirksDir: "rules", QuirksFS: rules,
 		Getenv: func(name string) string {
 			return map[string]string{"GOOGLE_PROJECT": projectID, "GOOGLE_OAUTH_ACCESS_TOKEN": "recorded"}[name]
 		},

@@ -9,9 +9,14 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// appeared reads an object that should exist. For a while a read may still miss
-// it, be forbidden as it was for the free name, or find it only now and then.
+// appeared reads a new object, once it is in a state that its rules wait for.
 func (w *write) appeared(ctx context.Context) (value.Object, error) {
+	return awaitState(ctx, w, w.firstSight)
+}
+
+// firstSight reads an object that should exist. For a while a read may still miss
+// it, be forbidden as it was for the free name, or find it only now and then.
+func (w *write) firstSight(ctx context.Context) (value.Object, error) {
 	for pace, found := w.cloud.polling(nameLag), 0; ; {
 		read := w.get
 		if pace.Spent() {

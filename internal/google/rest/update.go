@@ -73,7 +73,7 @@ func (u *updating) run(ctx context.Context, end int) (*provider.Object, error) {
 	if IsUnsettled(failure) || failure != nil && u.plan.Done == 0 && doubted == nil {
 		return nil, failure
 	}
-	live, ignored, err := u.readBack(ctx)
+	live, ignored, err := u.readBack(ctx, failure == nil)
 	switch {
 	case transport.Refused(err):
 		failure = errors.Join(failure, fmt.Errorf("it cannot be read back: %w", err))
@@ -152,11 +152,16 @@ func (u *updating) try(ctx context.Context, s model.Step, m *schema.Method) erro
 	var req transport.Request
 	if s.Setter != nil {
 		req, err = d.Set(s.Setter)
+	} else if s.Part != nil {
+		req, err = s.Part.Request(d)
 	} else if s.Element != nil {
 		m, req, err = d.ElementRequest(*s.Element)
 	} else if d, err = u.unstage(ctx, d); err == nil {
 		// What was only staged is not in the live object.
 		req, err = d.General(u.kind.Routes.Staged(u.plan.Old.Inputs) || u.kind.Routes.Staged(u.plan.New.Inputs))
+	}
+	if model.NeedsNoCall(err) {
+		return nil
 	}
 	if err == nil && m != nil {
 		_, err = u.write.send(ctx, m, u.asRepair(req, m))
@@ -177,7 +182,7 @@ func (u *updating) draft(ctx context.Context, s model.Step) (model.Draft, error)
 		return model.Draft{}, errGone()
 	}
 	d := u.plan.NewDraft(s, live)
-	if s.Setter != nil && strings.Contains(s.Setter.Method, ".") {
+	if s.Setter != nil && model.LocksElsewhere(s.Setter) {
 		d.Locks, err = u.readTwin(ctx, s.Setter.Method)
 	}
 	return d, u.write.InDoubt(err)
@@ -216,10 +221,14 @@ func (u *updating) unstage(ctx context.Context, d model.Draft) (model.Draft, err
 	return u.draft(ctx, d.Step)
 }
 
-// readBack reads the object, and lists the edits of finished steps that it does not show.
-func (u *updating) readBack(ctx context.Context) (live value.Object, ignored []model.Edit, err error) {
+// readBack reads the object, and lists the edits of finished steps that it does not show. After a success it waits for the object's state.
+func (u *updating) readBack(ctx context.Context, succeeded bool) (live value.Object, ignored []model.Edit, err error) {
 	for pace := u.write.cloud.polling(readLag); ; {
-		live, err = u.write.settled(ctx)
+		if succeeded {
+			live, err = awaitState(ctx, u.write, u.write.settled)
+		} else {
+			live, err = u.write.settled(ctx)
+		}
 		if live == nil || u.kind.Routes.Staged(u.plan.New.Inputs) || u.kind.ProblemIn(live) != nil {
 			return live, nil, err
 		}

@@ -25,6 +25,9 @@ func TestGKESettersAllTakeEffect(t *testing.T) {
 			w.take(gkeCluster(1))
 			for _, setter := range must(new(quirks.Library).For("container", "v1", typeName))(t).Setters {
 				for _, set := range setter.Sets {
+					if set.Path.String() == "initialClusterVersion" { // a read shows it elsewhere; the story "cluster" upgrades it
+						continue
+					}
 					w.at = set.Path.String()
 					sample := sampleOf(api, typeAt(api, resource.Object, set.Path))
 					w.apply(name, set.Path, sample)

@@ -72,7 +72,7 @@ func (cr *customRequest) checkSingle(m *rules.Method) error {
 // checkSetterLocks wants the fingerprint that a setter's request has room for.
 func (cr *customRequest) checkSetterLocks(before *object, m *rules.Method) error {
 	for _, f := range cr.req.API.Codec.Fields(cr.req.Method.Request) {
-		if !f.Flags.Has(schema.Lock) {
+		if !f.Flags.Has(schema.Lock) || m.Named { // the fingerprint of a new element is ignored
 			continue
 		}
 		path := f.Name

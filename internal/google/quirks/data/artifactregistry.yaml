@@ -1,6 +1,10 @@
 types:
   Repository:
     evidence: judgment
+    everything:
+      - {path: cleanupPolicies.*.condition.tagPrefixes, means: every tag}
+      - {path: cleanupPolicies.*.condition.packageNamePrefixes, means: every package}
+      - {path: cleanupPolicies.*.condition.versionNamePrefixes, means: every version}
     replace:
       - format
       - mode

@@ -80,6 +80,11 @@ types:
     setters:
       - method: setNodeTemplate
         sets: [{path: nodeTemplate, as: nodeTemplate}]
+    also:
+      # To shrink, a call must name the nodes that go.
+      - evidence: discovery nodeGroups.addNodes
+        fields: [{path: initialNodeCount, shownAs: size, shrink: refuse, grows: true}]
+        setters: [{method: addNodes, sets: [{path: initialNodeCount, as: additionalNodeCount, increase: true}]}]
 
   # Machines.
   Instance:
@@ -148,6 +153,36 @@ types:
         sets: [{path: metadata}]
       - method: setDeletionProtection
         sets: [{path: deletionProtection, as: deletionProtection}]
+    also:
+      - evidence: discovery instances.addAccessConfig
+        lists:
+          - path: "networkInterfaces[*].accessConfigs"
+            key: name
+            keyAs: accessConfig
+            within: {networkInterface: name}
+            add: addAccessConfig
+            remove: deleteAccessConfig
+        fields: [{path: "networkInterfaces[*].accessConfigs", warning: an ephemeral external address that is changed or removed is lost}]
+      # Only a dynamic interface, which has a VLAN tag, can join a machine that exists.
+      - evidence: discovery instances.addNetworkInterface
+        appends:
+          - path: networkInterfaces
+            needs: vlan
+            add: addNetworkInterface
+            remove: deleteNetworkInterface
+            key: name
+            keyAs: networkInterfaceName
+      - evidence: discovery disks.resize
+        mutable: ["disks[0].initializeParams.diskSizeGb", "disks[0].diskSizeGb"]
+        sticky: ["disks[0].initializeParams.diskSizeGb", "disks[0].diskSizeGb"]
+        fields:
+          - {path: "disks[0].initializeParams.diskSizeGb", shownAs: "disks[0].diskSizeGb", shrink: refuse, grows: true}
+          - {path: "disks[0].diskSizeGb", shrink: refuse}
+        setters:
+          - {method: disks.resize, "on": "disks[0].source", sets: [{path: "disks[0].initializeParams.diskSizeGb", as: sizeGb}]}
+          - {method: disks.resize, "on": "disks[0].source", sets: [{path: "disks[0].diskSizeGb", as: sizeGb}]}
+      - evidence: judgment # the service fills these in
+        sticky: ["networkInterfaces[*].networkIP", "networkInterfaces[*].stackType"]
 
   InstanceTemplate: &template
     evidence: judgment
@@ -229,6 +264,7 @@ types:
     fields:
       - {path: sizeGb, min: 1, shrink: refuse}
       - {path: physicalBlockSizeBytes, assumed: "4096"}
+    wait: &ready {path: status, until: [READY, UNAVAILABLE], failed: [FAILED]}
     update:
       mask: paths
       paths: [provisionedIops, provisionedThroughput, accessMode, architecture, licenses, guestOsFeatures]
@@ -264,6 +300,7 @@ types:
       - sourceSnapshotEncryptionKey
     update:
       paths: [family, description]
+    wait: *ready
 
   Snapshot: &snapshot
     evidence: judgment
@@ -272,6 +309,7 @@ types:
     unread: [snapshotEncryptionKey.rawKey, snapshotEncryptionKey.rsaEncryptedKey, sourceDiskEncryptionKey]
     fields:
       - {path: snapshotType, assumed: STANDARD}
+    wait: *ready
   RegionSnapshot: *snapshot
 
   # Networks. A description that no method can change is refused, not worth a replacement.
@@ -332,6 +370,21 @@ types:
       - {path: direction, assumed: INGRESS}
       - {path: network, assumed: global/networks/default}
       - {path: priority, min: 0, max: 65535}
+    also:
+      - evidence: terraform google_compute_firewall
+        everything:
+          - path: sourceRanges
+            means: every address on the internet
+            spelled: 0.0.0.0/0
+            unless: [sourceTags, sourceServiceAccounts]
+            except: {direction: EGRESS}
+      - evidence: discovery
+        everything:
+          - {path: destinationRanges, means: every destination}
+          - {path: targetTags, means: &machines every machine in the network, unless: [targetServiceAccounts]}
+          - {path: targetServiceAccounts, means: *machines, unless: [targetTags]}
+          - {path: "allowed[*].ports", means: every port}
+          - {path: "denied[*].ports", means: every port}
 
   Router:
     evidence: judgment
@@ -359,6 +412,11 @@ types:
     unordered: [tags]
     fields:
       - {path: priority, assumed: "1000", min: 0, max: 65535}
+    everything: [{path: tags, means: *machines}]
+
+  PacketMirroring:
+    evidence: discovery
+    everything: [{path: filter.cidrRanges, means: all IPv4 traffic}, {path: filter.IPProtocols, means: every protocol}]
 
   Address: &address
     evidence: judgment
@@ -393,6 +451,11 @@ types:
       - "rules[*].match.srcIpRanges"
       - "rules[*].match.destIpRanges"
     caseless: ["rules[*].match.layer4Configs[*].ipProtocol"]
+    everything:
+      - {path: "rules[*].match.layer4Configs[*].ports", means: every port}
+      - {path: "rules[*].targetResources", means: every network}
+      - {path: "rules[*].targetServiceAccounts", means: *machines, unless: [targetSecureTags]}
+      - {path: "rules[*].targetSecureTags", means: *machines, unless: [targetServiceAccounts]}
     fields:
       - {path: policyType, assumed: VPC_POLICY}
       - {path: "rules[*].priority", min: 0, max: 2147483647}

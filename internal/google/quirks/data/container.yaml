@@ -92,6 +92,18 @@ types:
       - {method: update, sets: [{path: privateClusterConfig.masterGlobalAccessConfig, as: update.desiredPrivateClusterConfig.masterGlobalAccessConfig}]}
       - {method: setMaintenancePolicy, sets: [{path: maintenancePolicy, as: maintenancePolicy}]}
       - {method: setNetworkPolicy, sets: [{path: networkPolicy, as: networkPolicy}]}
+    also:
+      - evidence: terraform google_container_cluster
+        wait: {path: status, until: [RUNNING, DEGRADED], failed: [ERROR], reason: conditions}
+        # The version is a minimum, since GKE upgrades the control plane by itself too.
+        setters: [{method: update, sets: [{path: initialClusterVersion, as: update.desiredMasterVersion}]}]
+        fields:
+          - path: initialClusterVersion
+            shownAs: currentMasterVersion
+            form: version
+            shrink: refuse
+            grows: true
+            warning: the control plane is upgraded, which cannot be undone; a zonal one is away for some minutes
   NodePool: &pool
     evidence: judgment
     replace:
@@ -144,7 +156,8 @@ types:
       - {path: config.imageType, assumed: COS_CONTAINERD, warning: *recreates}
       - {path: config.diskSizeGb, warning: *recreates}
       - {path: config.diskType, warning: *recreates}
-      - {path: version, warning: *recreates}
+      - {path: version, warning: *recreates, form: version, growsIf: management.autoUpgrade}
+    wait: {path: status, until: [RUNNING, RUNNING_WITH_ERROR], failed: [ERROR], reason: conditions}
     setters:
       - {method: setManagement, sets: [{path: management, as: management}]}
       - {method: setSize, sets: [{path: initialNodeCount, as: nodeCount}]}

@@ -3,9 +3,40 @@ types:
     evidence: judgment
     fields:
       - {path: retentionDays, assumed: "30", keeps: the log entries that are older than the new retention}
+    also:
+      - evidence: discovery
+        unordered: [restrictedFields, indexConfigs]
+        fields:
+          - {path: retentionDays, min: 0, max: 3650}
+          - {path: locked, order: ["false", "true"], assumed: "false", shrink: refuse, warning: "a lock is final, and fixes the retention"}
+          - {path: analyticsEnabled, order: ["false", "true"], assumed: "false", shrink: refuse}
+        # A locked bucket refuses a new retention, so the lock goes last.
+        setters: [{method: patch, sets: [{path: locked, as: locked}]}]
   BillingAccountBucket: *bucket
   FolderBucket: *bucket
   OrganizationBucket: *bucket
+  Sink: &sink
+    evidence: discovery
+    echoed: [filter]
+    unordered: [exclusions]
+    also:
+      - evidence: terraform google_logging_project_sink
+        defaults: {uniqueWriterIdentity: "true"}
+  BillingAccountSink: *sink
+  FolderSink: *sink
+  OrganizationSink: *sink
+  Metric:
+    evidence: terraform google_logging_metric
+    replace: [metricDescriptor.metricKind, metricDescriptor.valueType]
+    unordered: [metricDescriptor.labels]
+    limits: {parent: 1}
+    fields:
+      - {path: metricDescriptor.unit, assumed: "1"}
+      - {path: "metricDescriptor.labels[*].valueType", assumed: STRING}
+    also:
+      - evidence: discovery
+        fields: [{path: metricDescriptor.metricKind, assumed: DELTA}, {path: metricDescriptor.valueType, assumed: INT64}]
+      - {evidence: judgment, replaceWarning: the metric's history is lost}
 
 collections:
   projects.metrics: {evidence: judgment, id: body}

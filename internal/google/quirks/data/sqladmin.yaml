@@ -6,8 +6,8 @@ types:
     evidence: judgment
     replace: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
     replaceWarning: every database and user of the instance is deleted with it, and so are its backups unless settings.retainBackupsOnDelete is on; the new instance has another address
-    # A patch passes over the password, and only a promotion or switchover moves a replica.
-    createOnly: [rootPassword, masterInstanceName, tags]
+    # Only a promotion or switchover moves a replica.
+    createOnly: [masterInstanceName, tags]
     sticky: [settings.collation, settings.dataDiskSizeGb, databaseVersion, maintenanceVersion, rootPassword]
     bound: [masterInstanceName]
     echoed: [settings.userLabels]
@@ -18,9 +18,10 @@ types:
       - {path: name, pattern: '[a-z](?:[-a-z0-9]{0,96}[a-z0-9])?'}
       - {path: masterInstanceName, names: "projects/{project}/instances"}
       - {path: region, assumed: us-central1}
-      - {path: databaseVersion, warning: "an upgrade takes the instance down for a while, and cannot be undone"}
+      - {path: databaseVersion, form: version, shrink: refuse, warning: "an upgrade takes the instance down for a while, and cannot be undone"}
       - {path: settings.tier, warning: the instance restarts}
-      - {path: settings.dataDiskSizeGb, shrink: refuse}
+      - {path: settings.dataDiskSizeGb, shrink: refuse, growsIf: settings.storageAutoResize}
+      - {path: maintenanceVersion, form: version, grows: true}
       - path: settings.backupConfiguration.backupRetentionSettings.retainedBackups
         assumed: "7"
         keeps: the oldest automatic backups
@@ -35,6 +36,20 @@ types:
     setters:
       - {method: patch, sets: [{path: databaseVersion, as: databaseVersion}]}
       - {method: patch, sets: [{path: maintenanceVersion, as: maintenanceVersion}]}
+    wait: {path: state, until: [RUNNABLE, SUSPENDED, MAINTENANCE, ONLINE_MAINTENANCE, REPAIRING], failed: [FAILED]}
+    also:
+      # A patch passes over the password. It belongs to a user, whose name depends on the engine.
+      - evidence: terraform google_sql_database_instance
+        replace: [settings.dataDiskType]
+        sticky: [settings.dataDiskType]
+        setters:
+          - method: users.update
+            sets: [{path: rootPassword, as: password}]
+            with:
+              - {as: name, value: root, when: {databaseVersion: MYSQL.*}}
+              - {as: host, value: "%", when: {databaseVersion: MYSQL.*}}
+              - {as: name, value: postgres, when: {databaseVersion: POSTGRES.*}}
+              - {as: name, value: sqlserver, when: {databaseVersion: SQLSERVER.*}}
   Database:
     evidence: judgment
     replaceWarning: every table in the database is deleted with it

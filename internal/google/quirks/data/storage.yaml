@@ -1,6 +1,11 @@
 types:
+  Notification: {evidence: discovery, everything: [{path: event_types, means: every event}]}
   Bucket:
     evidence: judgment
+    everything:
+      - {path: "lifecycle.rule[*].condition.matchesPrefix", means: every object}
+      - {path: "lifecycle.rule[*].condition.matchesSuffix", means: every object}
+      - {path: "lifecycle.rule[*].condition.matchesStorageClass", means: every object}
     replace: [location, customPlacementConfig, hierarchicalNamespace]
     replaceWarning: the new bucket starts empty and without the old one's IAM policy, and the old one cannot be deleted while it holds objects
     caseless: [location, "customPlacementConfig.dataLocations[*]"]

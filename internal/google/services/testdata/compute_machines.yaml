@@ -106,7 +106,7 @@ instance:
     plan: ["update vm serviceAccounts[0].email"]
     warns: restarts
     holds: {vm: {serviceAccounts: [{email: app@demo.iam.gserviceaccount.com}]}}
-  - set: {"vm.networkInterfaces[0].accessConfigs": null}
+  - set: {"vm.networkInterfaces[0].nicType": GVNIC}
     fails: no known way
     calls: []
   - set: {vm.deletionProtection: true}
@@ -131,7 +131,7 @@ instance disks:
     plan: [update vm disks]
     calls: [instances.attachDisk]
     holds: {vm: {disks: [{boot: true}, {source: "*/disks/data"}]}}
-  - set: {"vm.disks[0].initializeParams.diskSizeGb": 40}
+  - set: {"vm.disks[0].initializeParams.diskSizeGb": 10}
     fails: diskSizeGb
     calls: []
   - set: {"vm.disks[0].autoDelete": false}

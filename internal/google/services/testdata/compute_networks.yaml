@@ -176,7 +176,7 @@ replacing a network of a fixed name:
   - declare:
       vpc compute/v1:Network: {name: vpc, autoCreateSubnetworks: true}
       router compute/v1:Router: {name: router, region: us-central1, network: "${vpc.selfLink}"}
-      ssh compute/v1:Firewall: {name: ssh, network: "${vpc.selfLink}", allowed: [{IPProtocol: tcp, ports: ["22"]}]}
+      ssh compute/v1:Firewall: {name: ssh, network: "${vpc.selfLink}", sourceTags: [bastion], allowed: [{IPProtocol: tcp, ports: ["22"]}]}
   - set: {vpc.autoCreateSubnetworks: false}
     plan: [replace vpc autoCreateSubnetworks, replace router, replace ssh]
     holds: {vpc: {autoCreateSubnetworks: false}, router: {network: "*/vpc"}, ssh: {network: "*/vpc"}}

@@ -29,8 +29,8 @@ instance:
     fails: settings.dataDiskSizeGb
     calls: []
   - set: {main.rootPassword: "secret:other"}
-    fails: rootPassword
-    calls: []
+    plan: [update main rootPassword]
+    calls: [users.update]
   - set: {main.tags: {123/env: prod}}
     fails: tags
     calls: []

@@ -1,0 +1,24 @@
+sink and metric:
+  - declare:
+      audit logging/v2:Sink: {destination: storage.googleapis.com/audit, exclusions: [{name: a, filter: a}, {name: b, filter: b}]}
+      errors logging/v2:Metric: {filter: severity>=ERROR}
+  - set: {audit.exclusions: [{name: b, filter: b}, {name: a, filter: a}], errors.metricDescriptor: {metricKind: DELTA, valueType: INT64}}
+    calls: []
+  - set: {audit.filter: severity>=WARNING}
+    plan: [update audit filter]
+    holds: {audit: {filter: severity>=WARNING, destination: storage.googleapis.com/audit}}
+  - set: {errors.metricDescriptor.valueType: DISTRIBUTION}
+    plan: [replace errors metricDescriptor.valueType]
+    warns: history
+
+bucket:
+  - declare:
+      logs logging/v2:Bucket: {location: global, retentionDays: 60}
+  - set: {logs.retentionDays: 90, logs.locked: true}
+    plan: [update logs locked retentionDays]
+    warns: a lock is final
+    calls: [buckets.patch, buckets.patch]
+    holds: {logs: {locked: true, retentionDays: 90}}
+  - set: {logs.locked: null}
+    fails: can only rise
+    calls: []
