@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/program"
@@ -106,7 +107,7 @@ func (s Stack) run(ctx context.Context, mode plan.Mode, options Options, operate
 		}
 	}
 	r := &run{Options: options}
-	r.wanted, r.stop = context.WithCancelCause(ctx)
+	r.wanted, r.stop = context.WithCancelCause(conda.WithInstalls(ctx, false))
 	defer r.stop(nil)
 	req := r.request(mode)
 	req.Consent = engine.Consent{Patterns: options.AllowDataLoss, All: s.Project.Sandbox != nil && s.Project.Sandbox.Disposable}

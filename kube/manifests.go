@@ -16,7 +16,7 @@ type ManifestsArgs struct {
 	// Files are paths, globs and folders, relative to the project's folder. A folder
 	// stands for the .yaml, .yml and .json files directly in it.
 	Files []string
-	// Text is YAML or JSON, such as what `helm template` prints.
+	// Text is YAML or JSON.
 	Text string
 	// Namespace is for objects that name none. Without it they get the provider's.
 	Namespace purlin.Input[string]
@@ -45,15 +45,33 @@ type Resource struct {
 // namespace and their CRD; webhook configurations and APIServices wait for the rest.
 // Options apply to each object, but for Parent and Aliases, which are the component's.
 func NewManifests(ctx *purlin.Context, name string, args *ManifestsArgs, opts ...purlin.Option) (*Manifests, error) {
+	args = cmp.Or(args, &ManifestsArgs{})
+	return declareManifests(ctx, "purlin:kube:Manifests", name, args, opts, func(component *sdk.Resource) ([]sdk.Document, error) {
+		documents, err := component.Parse(args.Files, args.Text)
+		if err == nil && len(documents) == 0 { // or a tool that printed nothing would delete everything
+			err = component.Fail("", "the manifests hold no object", "set Files or Text, or remove the resource")
+		}
+		return documents, err
+	})
+}
+
+// declareManifests declares a component of a type, and in it the objects that read returns.
+func declareManifests(
+	ctx *purlin.Context, token, name string, args *ManifestsArgs, opts []purlin.Option, read func(*sdk.Resource) ([]sdk.Document, error),
+) (*Manifests, error) {
 	core, shared := (*sdk.Context)(ctx), sdk.Gather(opts)
 	own := *shared
 	own.Directives = nil
 	own.Lifecycle = wire.Lifecycle{Protect: shared.Protect, RetainOnDelete: shared.RetainOnDelete, Disposable: shared.Disposable}
-	component, err := core.Declare(sdk.Declaration{Kind: wire.Component, Token: "purlin:kube:Manifests", Name: name, Skip: 1}, &own)
+	component, err := core.Declare(sdk.Declaration{Kind: wire.Component, Token: token, Name: name, Skip: 2}, &own)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := readEntries(component, cmp.Or(args, &ManifestsArgs{}))
+	documents, err := read(component)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := newEntries(component, documents, args)
 	if err != nil {
 		return nil, err
 	}
@@ -75,15 +93,8 @@ func NewManifests(ctx *purlin.Context, name string, args *ManifestsArgs, opts ..
 	return m, nil
 }
 
-// readEntries returns the objects to declare, in the order of their stages.
-func readEntries(component *sdk.Resource, args *ManifestsArgs) (entries []*entry, err error) {
-	documents, err := component.Parse(args.Files, args.Text)
-	if err != nil {
-		return nil, err
-	}
-	if len(documents) == 0 { // or a tool that printed nothing would delete everything
-		return nil, component.Fail("", "the manifests hold no object", "set Files or Text, or remove the resource")
-	}
+// newEntries returns the objects to declare, in the order of their stages.
+func newEntries(component *sdk.Resource, documents []sdk.Document, args *ManifestsArgs) (entries []*entry, err error) {
 	sources := map[[3]string]string{}
 	for _, document := range documents {
 		e, err := newEntry(component, document, args)

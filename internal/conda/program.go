@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 )
@@ -23,6 +24,36 @@ type LocateOptions struct {
 	Progress func(string)
 	// NoInstall makes Locate only look.
 	NoInstall bool
+}
+
+type installsKey struct{}
+
+// WithInstalls says whether Locate may install under a context. The first caller to say so decides.
+func WithInstalls(ctx context.Context, allowed bool) context.Context {
+	if ctx.Value(installsKey{}) != nil {
+		return ctx
+	}
+	return context.WithValue(ctx, installsKey{}, allowed)
+}
+
+// Inherit returns, as an environment, those of the named variables that are set, and the few that any program needs.
+// It is never nil, which would hand over the whole environment with its keys.
+func Inherit(getenv func(string) string, names ...string) []string {
+	env := []string{}
+	for _, name := range slices.Concat(names, []string{"PATH", "SystemRoot", "TMPDIR", "TMP", "TEMP"}) {
+		if text := getenv(name); text != "" {
+			env = append(env, name+"="+text)
+		}
+	}
+	return env
+}
+
+// NetworkSettings names the variables by which a program finds the user's logins, proxies and certificate authorities.
+func NetworkSettings() []string {
+	return []string{
+		"HOME", "USERPROFILE", "APPDATA", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+		"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_DIR", "SSL_CERT_FILE",
+	}
 }
 
 // Locate finds the program on the PATH or in the user's cache. Failing that it installs it into the cache.
@@ -50,7 +81,7 @@ func (p Program) cached(ctx context.Context, opts LocateOptions) (string, error)
 	}
 	prefix := filepath.Join(cache, "purlin", p.Name)
 	if _, err := os.Stat(filepath.Join(prefix, "complete")); err != nil {
-		if opts.NoInstall {
+		if opts.NoInstall || ctx.Value(installsKey{}) == false {
 			return "", errors.New("it has not been installed yet")
 		}
 		if opts.Progress != nil {

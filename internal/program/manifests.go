@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,14 +9,15 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kustomize"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 // parse reads a program's manifests. It reports the first problem of each file.
-func (s *session) parse(request *wire.Parse) *wire.Found {
-	objects, problems := readManifests(request)
+func (s *session) parse(ctx context.Context, request *wire.Parse) *wire.Found {
+	objects, problems := readManifests(ctx, request)
 	found := &wire.Found{Call: request.Call}
 	for _, err := range problems {
 		problem := diag.Parts(err)
@@ -33,12 +35,15 @@ func (s *session) parse(request *wire.Parse) *wire.Found {
 	return found
 }
 
-func readManifests(request *wire.Parse) (objects []manifest.Object, problems []error) {
+func readManifests(ctx context.Context, request *wire.Parse) (objects []manifest.Object, problems []error) {
 	keep := func(parsed []manifest.Object, err error) {
 		objects = append(objects, parsed...)
 		if err != nil {
 			problems = append(problems, err)
 		}
+	}
+	if request.Kustomization != "" {
+		keep(kustomize.Build(ctx, request.Dir, request.Kustomization))
 	}
 	seen := map[string]bool{}
 	for _, pattern := range request.Files {

@@ -125,7 +125,7 @@ func (s *session) handle(ctx context.Context, message wire.FromProgram) error {
 		s.out.Send(wire.FromEngine{Found: &wire.Found{Call: message.Conceal.Call}})
 		return nil
 	case message.Parse != nil:
-		s.out.Send(wire.FromEngine{Found: s.parse(message.Parse)})
+		s.out.Send(wire.FromEngine{Found: s.parse(ctx, message.Parse)})
 		return nil
 	case message.Declare != nil && !s.isDeclared:
 		return s.declare(message.Declare.URNs)

@@ -13,8 +13,17 @@ type Document struct {
 
 // Parse has the engine read the manifests of a component. Its errors fail the run.
 func (r *Resource) Parse(files []string, text string) ([]Document, error) {
+	return r.parse(&wire.Parse{Files: files, Text: []byte(text), TextName: r.place() + " Text"})
+}
+
+// Kustomize is Parse for what Kustomize builds from a folder.
+func (r *Resource) Kustomize(folder string) ([]Document, error) {
+	return r.parse(&wire.Parse{Kustomization: folder})
+}
+
+func (r *Resource) parse(request *wire.Parse) ([]Document, error) {
 	c := r.node.owner
-	request := &wire.Parse{Dir: c.dir, Files: files, Text: []byte(text), TextName: r.place() + " Text"}
+	request.Dir = c.dir
 	found, err := c.ask(&request.Call, wire.FromProgram{Parse: request})
 	if err != nil {
 		return nil, r.Fail("", err.Error(), "")

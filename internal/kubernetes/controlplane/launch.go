@@ -82,6 +82,7 @@ func (c *Cluster) apiServerArgs(etcdURL, port string) []string {
 		"--service-account-key-file=" + c.path(keyFile),
 		"--service-account-signing-key-file=" + c.path(keyFile),
 		"--service-cluster-ip-range=10.96.0.0/16",
+		"--enable-aggregator-routing", // a webhook's cluster IP leads off this machine, so go by endpoints, of which there are none
 		"--allow-privileged=true",
 		"--profiling=false",
 	}

@@ -14,16 +14,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
-
-// downloadSettings are the variables by which helm finds the user's logins, proxies and certificate authorities.
-var downloadSettings = []string{
-	"HOME", "USERPROFILE", "APPDATA", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "DOCKER_CONFIG",
-	"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CACHE", "HELM_REPOSITORY_CONFIG",
-	"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_DIR", "SSL_CERT_FILE",
-}
 
 func digestOf(archive []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(archive)) }
 
@@ -107,7 +101,9 @@ func (h *Helm) download(ctx context.Context, source Source) ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(work)
-	if _, err := h.run(ctx, work, h.inherit(downloadSettings...), nil, pullArguments(source)...); err != nil {
+	env := conda.Inherit(h.getenv, append(conda.NetworkSettings(), "DOCKER_CONFIG",
+		"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CACHE", "HELM_REPOSITORY_CONFIG")...)
+	if _, err := h.run(ctx, work, env, nil, pullArguments(source)...); err != nil {
 		return nil, err
 	}
 	written, err := os.ReadDir(work)

@@ -41,17 +41,6 @@ func Locate(ctx context.Context, opts LocateOptions) (*Helm, error) {
 	return &Helm{Path: path, getenv: opts.Getenv}, nil
 }
 
-// inherit returns those of the named variables that are set. Helm gets no others.
-func (h *Helm) inherit(names ...string) []string {
-	env := []string{}
-	for _, name := range append(names, "PATH", "SystemRoot", "TMPDIR", "TMP", "TEMP") {
-		if text := h.getenv(name); text != "" {
-			env = append(env, name+"="+text)
-		}
-	}
-	return env
-}
-
 // run returns what helm printed, even if it failed. The error is in helm's words, which may quote a value.
 func (h *Helm) run(ctx context.Context, dir string, env []string, stdin []byte, args ...string) ([]byte, error) {
 	var stdout, stderr limitedBuffer

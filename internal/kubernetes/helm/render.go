@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
@@ -151,7 +152,7 @@ func (r *rendering) template(ctx context.Context, content files, env []string, f
 		"--values=-", "--namespace=" + r.request.Namespace, "--is-upgrade=" + strconv.FormatBool(r.request.Upgrade),
 		"--burst-limit=1000", "--qps=1000", "--", r.request.Release, chart,
 	})
-	return r.helm.run(ctx, r.work, append(env, r.helm.inherit()...), r.values, args...)
+	return r.helm.run(ctx, r.work, append(env, conda.Inherit(r.helm.getenv)...), r.values, args...)
 }
 
 var (

@@ -83,6 +83,8 @@ type Parse struct {
 	Text  []byte   `json:"text,omitempty"`
 	// TextName stands for a file's name in the sources of the objects in Text.
 	TextName string `json:"textName,omitempty"`
+	// Kustomization is a folder for Kustomize to build. It stands alone.
+	Kustomization string `json:"kustomization,omitempty"`
 }
 
 // Document is one object of a manifest.
