@@ -157,6 +157,7 @@ func TestNothingRealIsReached(t *testing.T) {
 	}
 	stack.DeleteInCloud("settings")
 	stack.Up(program).Want(purlintest.Actions{"settings": auto.Create})
+	wantAddresses(t, stack.Sibling("edge")) // here, to share the cluster
 	stack.Destroy().Want(purlintest.Actions{"*": auto.Delete})
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
 		t.Errorf("the environment's folder now holds %v", entries)

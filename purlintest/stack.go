@@ -26,6 +26,7 @@ import (
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/auto"
+	"github.com/purlin-iac/purlin/internal/conda"
 )
 
 // Options describe a test's surroundings. The zero value suits most projects.
@@ -84,14 +85,14 @@ func (s *Stack) Auto(program func(*purlin.Context) error) auto.Stack {
 // Preview returns what Up would do, and changes nothing in the cloud.
 func (s *Stack) Preview(program func(*purlin.Context) error) Plan {
 	s.t.Helper()
-	plan, err := s.Auto(program).Preview(context.Background(), auto.Options{})
+	plan, err := s.Auto(program).Preview(runContext(), auto.Options{})
 	return s.succeeded("Preview", auto.Result{Plan: plan}, err)
 }
 
 // Up makes the cloud match the program, and returns the plan that it applied.
 func (s *Stack) Up(program func(*purlin.Context) error) Plan {
 	s.t.Helper()
-	result, err := s.Auto(program).Up(context.Background(), auto.Options{})
+	result, err := s.Auto(program).Up(runContext(), auto.Options{})
 	return s.succeeded("Up", result, err)
 }
 
@@ -99,7 +100,7 @@ func (s *Stack) Up(program func(*purlin.Context) error) Plan {
 // returns the error, for [auto.Errors].
 func (s *Stack) UpFails(program func(*purlin.Context) error, text string) error {
 	s.t.Helper()
-	result, err := s.Auto(program).Up(context.Background(), auto.Options{})
+	result, err := s.Auto(program).Up(runContext(), auto.Options{})
 	switch {
 	case err == nil:
 		s.t.Errorf("Up succeeded, want an error with %q%s", text, shown(result.Plan))
@@ -112,7 +113,7 @@ func (s *Stack) UpFails(program func(*purlin.Context) error, text string) error 
 // Refresh accepts into state what has changed in the cloud, and returns those changes.
 func (s *Stack) Refresh() Plan {
 	s.t.Helper()
-	result, err := s.Auto(nil).Refresh(context.Background(), auto.Options{})
+	result, err := s.Auto(nil).Refresh(runContext(), auto.Options{})
 	return s.succeeded("Refresh", result, err)
 }
 
@@ -120,7 +121,7 @@ func (s *Stack) Refresh() Plan {
 // needs it to clean up.
 func (s *Stack) Destroy() Plan {
 	s.t.Helper()
-	result, err := s.Auto(nil).Destroy(context.Background(), auto.Options{})
+	result, err := s.Auto(nil).Destroy(runContext(), auto.Options{})
 	return s.succeeded("Destroy", result, err)
 }
 
@@ -139,3 +140,6 @@ func (s *Stack) succeeded(operation string, result auto.Result, err error) Plan 
 func worded(err error) string {
 	return strings.ReplaceAll(err.Error(), "set Sandbox.Kubeconfig", "set Kubernetes: true in purlintest.Options")
 }
+
+// runContext lets a run install helm and kustomize, as a test installs its control plane.
+func runContext() context.Context { return conda.WithInstalls(context.Background(), true) }

@@ -18,6 +18,12 @@ type Program struct {
 	Package string // with a version, such as kustomize=5
 }
 
+// Helm renders charts.
+func Helm() Program { return Program{Name: "helm", Package: "kubernetes-helm=4"} }
+
+// Kustomize builds overlays.
+func Kustomize() Program { return Program{Name: "kustomize", Package: "kustomize=5"} }
+
 // LocateOptions say where to look. The zero value serves most callers.
 type LocateOptions struct {
 	Getenv   func(string) string // os.Getenv if nil

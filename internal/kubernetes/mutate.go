@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/applier"
+	"github.com/purlin-iac/purlin/internal/kubernetes/balancer"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
 	"github.com/purlin-iac/purlin/internal/kubernetes/object"
@@ -62,6 +63,8 @@ type mutation struct {
 	old     *resource.Resource // nil for a create
 	conn    applier.Connection
 	ready   readiness.Rule
+	// sandboxed says that no controller of the cluster gives out addresses.
+	sandboxed bool
 }
 
 func (p *Provider) start(ctx context.Context, request provider.Mutation) (*mutation, error) {
@@ -70,7 +73,7 @@ func (p *Provider) start(ctx context.Context, request provider.Mutation) (*mutat
 		return nil, err
 	}
 	conn.Status = request.Tracker.Status
-	m := &mutation{request: request, res: r, conn: conn, ready: p.readiness(r)}
+	m := &mutation{request: request, res: r, conn: conn, ready: p.readiness(r), sandboxed: p.loader.cluster.Sandboxed()}
 	if request.Old == nil {
 		r.Continue(record.Record{})
 		return m, nil
@@ -92,6 +95,13 @@ func (m *mutation) put(ctx context.Context) (provider.Object, error) {
 		return provider.Object{}, provider.Failed(err, &left)
 	}
 	m.res.UID = meta.UID(live)
+	if m.sandboxed {
+		if live, err = balancer.Assign(ctx, m.conn.Client, m.conn.For(m.res).Addr.Path(), live); err != nil {
+			left := m.res.Written(live)
+			left.Problem = "it has no address"
+			return provider.Object{}, provider.Failed(err, &left)
+		}
+	}
 	waiter := wait.New(m.conn.For(m.res), m.conn.Status, m.res.Inputs, m.res.DeadlineWins)
 	waiter.Expires = m.res.Quirks.Expires(live)
 	live, problem, err := waiter.Ready(ctx, live, m.ready)

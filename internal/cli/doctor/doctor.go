@@ -88,7 +88,7 @@ func Run(ctx context.Context, options Options) []Finding {
 		})
 	}
 	running.Wait()
-	return findings
+	return append(findings, e.checkTools(ctx)...)
 }
 
 // close does not wait past the time limit for a store that is still connecting.

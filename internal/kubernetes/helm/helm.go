@@ -34,7 +34,7 @@ func Locate(ctx context.Context, opts LocateOptions) (*Helm, error) {
 	if opts.Getenv == nil {
 		opts.Getenv = os.Getenv
 	}
-	path, err := conda.Program{Name: "helm", Package: "kubernetes-helm=4"}.Locate(ctx, opts)
+	path, err := conda.Helm().Locate(ctx, opts)
 	if err != nil {
 		return nil, err
 	}

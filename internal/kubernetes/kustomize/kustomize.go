@@ -30,7 +30,7 @@ func Build(ctx context.Context, project, folder string) ([]manifest.Object, erro
 			Next:  "name the folder that holds kustomization.yaml; paths start at the project's folder",
 		}
 	}
-	program, err := conda.Program{Name: "kustomize", Package: "kustomize=5"}.Locate(ctx, conda.LocateOptions{})
+	program, err := conda.Kustomize().Locate(ctx, conda.LocateOptions{})
 	if err != nil {
 		return nil, err
 	}
