@@ -29,7 +29,7 @@ func (r *run) chooseDisplay() (title *string, err error) {
 		r.json, r.display = true, &display.JSON{Out: stdout}
 		return new(string), nil
 	case r.format == "markdown":
-		markdown := &display.Markdown{Out: stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}}
+		markdown := &display.Markdown{Out: stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}, Verbose: r.verbose}
 		r.markdown, r.display = true, markdown
 		return &markdown.Title, nil
 	case r.format == "" || r.format == "text":

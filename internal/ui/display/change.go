@@ -11,33 +11,49 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// change writes one line for each leaf that changes, and long text by line.
-func (p *page) change(c value.Change, color Color, note string) {
-	switch whole := c.New; {
-	case c.Old.IsNull() || c.New.IsNull():
-		v := VerbsOf(plan.Create)
-		if whole.IsNull() {
-			v, whole = VerbsOf(plan.Delete), c.Old
-		}
-		leaves(c.Path, whole, func(at value.Path, leaf value.Value) {
-			if !isLongText(leaf) {
-				p.line(v.Color, indent+"%s %s: %s%s", v.Sign, at, show(leaf), note)
-				return
-			}
-			p.line(v.Color, indent+"%s %s:%s", v.Sign, at, note)
+// change returns a field for each leaf that changes, in a resource of a type. Long text is shown by line.
+func (p *page) change(token string, c value.Change, color Color, note string) (fields []field) {
+	if !c.Old.IsNull() && !c.New.IsNull() {
+		return []field{{path: c.Path, sign: "~", note: note, text: p.edited(token, c, color, note)}}
+	}
+	v, whole := VerbsOf(plan.Create), c.New
+	if whole.IsNull() {
+		v, whole = VerbsOf(plan.Delete), c.Old
+	}
+	leaves(c.Path, whole, func(at value.Path, leaf value.Value) {
+		out := p.blank()
+		switch {
+		case bytesAt(token, at, leaf):
+			out.line(v.Color, indent+"%s %s: %s%s", v.Sign, at, showBytes(leaf), note)
+		case isLongText(leaf):
+			out.line(v.Color, indent+"%s %s:%s", v.Sign, at, note)
 			for line := range strings.Lines(leaf.Text()) {
-				p.line(v.Color, indent+"    %s", strings.TrimSuffix(line, "\n"))
+				out.line(v.Color, indent+"    %s", strings.TrimSuffix(line, "\n"))
 			}
-		})
+		default:
+			out.line(v.Color, indent+"%s %s: %s%s", v.Sign, at, show(leaf), note)
+		}
+		fields = append(fields, field{path: at, sign: v.Sign, note: note, text: out.String()})
+	})
+	return fields
+}
+
+// edited returns the lines for a value that gives way to another.
+func (p *page) edited(token string, c value.Change, color Color, note string) string {
+	out := p.blank()
+	switch {
+	case bytesAt(token, c.Path, c.Old, c.New):
+		out.line(color, indent+"~ %s: %s → %s%s", c.Path, showBytes(c.Old), showBytes(c.New), note)
 	case isText(c.Old) && isText(c.New) && (isLongText(c.Old) || isLongText(c.New)):
-		p.line(color, indent+"~ %s:%s", c.Path, note)
+		out.line(color, indent+"~ %s:%s", c.Path, note)
 		for _, line := range lineDiff(c.Old.Text(), c.New.Text()) {
-			p.line(map[byte]Color{'+': Green, '-': Red, '@': Faint}[line[0]], indent+"    %s", line)
+			out.line(map[byte]Color{'+': Green, '-': Red, '@': Faint}[line[0]], indent+"    %s", line)
 		}
 	default:
 		before, after := trimCommonEnds(show(c.Old), show(c.New))
-		p.line(color, indent+"~ %s: %s → %s%s", c.Path, before, after, note)
+		out.line(color, indent+"~ %s: %s → %s%s", c.Path, before, after, note)
 	}
+	return out.String()
 }
 
 // trimCommonEnds cuts from two long values what both start and end with, but for some context.

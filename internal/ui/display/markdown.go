@@ -23,6 +23,8 @@ type Markdown struct {
 	Log Display
 	// Title names the stack.
 	Title string
+	// Verbose summarizes no change. The whole is still cut to fit a comment.
+	Verbose bool
 
 	mu      sync.Mutex
 	plan    *plan.Plan
@@ -70,7 +72,7 @@ func (m *Markdown) End(e Ending) {
 		{title: "Data that is lost for good", items: dataLosses(p), most: mostMarkdown / 5},
 		{title: "Replacements and deletions", items: losses(p), most: mostMarkdown / 3},
 		{title: "Warnings", items: warnings(p), most: mostMarkdown / 10},
-		{title: "Changes", items: changes(p), folded: true, most: mostMarkdown, spare: mostMarkdown / 10},
+		{title: "Changes", items: changes(p, m.Verbose), folded: true, most: mostMarkdown, spare: mostMarkdown / 10},
 		{title: "Skipped", items: skips(p), folded: true, most: mostMarkdown / 30},
 		{title: "Notes, and what the program printed", items: append(m.notices, m.printed...), folded: true, most: mostMarkdown},
 	} {
@@ -142,18 +144,18 @@ func warnings(p *plan.Plan) (items []string) {
 }
 
 // changes has the riskiest steps first, so that those are the last to be cut.
-func changes(p *plan.Plan) (items []string) {
+func changes(p *plan.Plan, verbose bool) (items []string) {
 	for _, action := range []plan.Action{plan.Replace, plan.Delete, plan.Update, plan.Same, plan.Create} {
 		for _, step := range p.All() {
 			if step.Notable() && step.Action == action {
-				diff := page{diff: true}
+				diff := page{diff: true, verbose: verbose}
 				diff.step(step, p.Mode, true)
 				items = append(items, diff.String())
 			}
 		}
 	}
 	if len(p.OutputChanges) > 0 {
-		diff := page{diff: true}
+		diff := page{diff: true, verbose: verbose}
 		diff.outputs(p)
 		items = append(items, diff.String())
 	}

@@ -21,7 +21,7 @@ import (
 
 func markdown(title string, p *plan.Plan, printed string, err error) string {
 	var out strings.Builder
-	m := &Markdown{Out: &out, Log: &Text{Out: io.Discard}, Title: title}
+	m := &Markdown{Out: &out, Log: &Text{Out: io.Discard}, Title: title, Verbose: true}
 	if m.Plan(p); printed != "" {
 		m.Event(engine.Event{Type: engine.Printed, Text: printed})
 	}

@@ -89,7 +89,7 @@ func dataLossLine(step *plan.Step) string {
 	return step.URN.Label()
 }
 
-// StepText returns one step as a plan shows it, with all its fields and no color.
+// StepText returns one step as a plan shows it, with its fields and no color.
 func StepText(step *plan.Step, mode plan.Mode) string {
 	var p page
 	p.step(step, mode, true)
@@ -101,7 +101,7 @@ func (p *page) outputs(pl *plan.Plan) {
 		p.line(Bold, "\n  Outputs")
 	}
 	for _, change := range pl.OutputChanges {
-		p.change(change, Yellow, "")
+		p.fields(p.change("", change, Yellow, ""))
 	}
 }
 
@@ -120,9 +120,10 @@ func (p *page) step(step *plan.Step, mode plan.Mode, detailed bool) {
 	for _, remark := range remarks(step) {
 		p.line(Plain, indent+"%s", remark)
 	}
+	var fields []field
 	switch {
 	case step.Action == plan.Create && detailed:
-		p.change(value.Change{New: step.Object.Inputs.Value()}, Yellow, "")
+		fields = p.change(step.URN.Type(), value.Change{New: step.Object.Inputs.Value()}, Yellow, "")
 	case step.Action == plan.Delete && step.Object.ID != "":
 		p.line(Faint, indent+"%s", step.Object.ID)
 	}
@@ -131,8 +132,9 @@ func (p *page) step(step *plan.Step, mode plan.Mode, detailed bool) {
 		if change.Replace {
 			color = Magenta
 		}
-		p.change(change.Change.Change, color, changeNote(change))
+		fields = append(fields, p.change(step.URN.Type(), change.Change.Change, color, changeNote(change))...)
 	}
+	p.fields(fields)
 	for _, warning := range step.Warnings {
 		p.line(Yellow, indent+"warning: %s", warning)
 	}

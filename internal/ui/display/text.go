@@ -18,7 +18,7 @@ type Text struct {
 	Color bool
 	// Title names the stack.
 	Title string
-	// Verbose lists the fields of new resources however long the plan is.
+	// Verbose lists the fields of new resources however long the plan is, and summarizes no change.
 	Verbose bool
 
 	mu      sync.Mutex
@@ -37,6 +37,8 @@ type page struct {
 	color bool
 	// diff has the lines marked for a fenced diff in markdown.
 	diff bool
+	// verbose has even a very long change shown whole.
+	verbose bool
 }
 
 func (p *page) line(c Color, format string, args ...any) {
@@ -76,7 +78,7 @@ func (t *Text) writeSoon(fill func(*page)) {
 }
 
 func (t *Text) hold(fill func(*page)) {
-	p := page{color: t.Color}
+	p := page{color: t.Color, verbose: t.Verbose}
 	fill(&p)
 	t.held = append(t.held, p.String()...)
 }
