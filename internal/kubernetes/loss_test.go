@@ -216,7 +216,7 @@ func TestAStatefulSetWhoseClaimsGoWithIt(t *testing.T) {
 	for extra, want := range map[string]string{
 		policy + "replicas: 4, ": "",
 		policy + "replicas: 2, ": "1 of its 3 Pods",
-		policy:                   "2 of its 3 Pods",
+		policy:                   "", // dropped replicas keep their value
 		policy + "replicas: 3, ordinals: {start: 1}, ": "1 of its 3 Pods",
 		policy + "replicas: {$unknown: true}, ":        "any Pods",
 		"replicas: 1, ":                                "",

@@ -51,9 +51,18 @@ type planner struct {
 	plan    provider.Plan
 	// patchesImmutable is set if a patch changes a field that the server may not let it change.
 	patchesImmutable bool
+	// handedOver are the dropped fields that keep their values.
+	handedOver quirks.Paths
 }
 
-func (p *planner) warn(warnings ...string) { p.plan.Warnings = append(p.plan.Warnings, warnings...) }
+// warn adds each warning once, though two dry runs may give it.
+func (p *planner) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(p.plan.Warnings, warning) {
+			p.plan.Warnings = append(p.plan.Warnings, warning)
+		}
+	}
+}
 
 // findChanges lists an update's changes. It asks the server, by a dry run, whether they can be made in place.
 func (p *planner) findChanges(ctx context.Context) {
@@ -84,7 +93,11 @@ func (p *planner) findChanges(ctx context.Context) {
 	}
 	// A replaced object is not scaled, and its deletion has a plan of its own.
 	if next.Quirks.Holds == quirks.HoldsTemplated && (next.Patch || !replaces(changes)) {
-		p.plan.Destroys = loss.ScaledAway(stored.Outputs, old.Record, old.Inputs, next.Inputs)
+		after := next.Inputs
+		for _, path := range p.handedOver {
+			after = after.With(path, old.Inputs.At(path))
+		}
+		p.plan.Destroys = loss.ScaledAway(stored.Outputs, old.Record, old.Inputs, after)
 	}
 }
 
@@ -95,13 +108,16 @@ func (p *planner) judgeObjectChanges(ctx context.Context, old, next *resource.Re
 		p.warn("`up` takes back the fields that others changed; to give one up, name it in IgnoreChanges or remove it from the program")
 	}
 	next.Continue(old.Record)
+	var trial object.UpdateTrial
 	if !replaces(changes) {
-		object.MarkReplacements(changes, next, stored, p.tryUpdate(ctx, next, old.Inputs))
+		trial = p.tryUpdate(ctx, next, old.Inputs)
+		object.MarkReplacements(changes, next, stored, trial)
 	}
 	next.Peers().NoteChange(replaces(changes))
 	switch {
 	case !replaces(changes):
-		p.warnOfStaying(ctx, old, next)
+		p.warn(trial.Warnings...)
+		p.warnOfStaying(ctx, old, next, trial.Cleared)
 	case !old.Patch && old.Quirks.AtStake != "":
 		p.warn(fmt.Sprintf("replacing %s deletes %s", old.Addr, old.Quirks.AtStake))
 	}
@@ -119,13 +135,21 @@ func (p *planner) tryUpdate(ctx context.Context, next *resource.Resource, previo
 	return object.New(next, conn).TryUpdate(ctx, previous)
 }
 
-func (p *planner) warnOfStaying(ctx context.Context, old, next *resource.Resource) {
+func (p *planner) warnOfStaying(ctx context.Context, old, next *resource.Resource, cleared quirks.Paths) {
 	if !object.Drops(next, old.Inputs) {
 		return
 	}
-	if conn, err := p.loader.connect(ctx); err == nil { // the update reports any error
-		live, _ := applier.Fetch(ctx, conn.Client, old.Addr)
-		p.warn(object.Staying(next, old.Inputs, live)...)
+	conn, err := p.loader.connect(ctx)
+	if err != nil { // the update reports any error
+		return
+	}
+	live, _ := applier.Fetch(ctx, conn.Client, old.Addr)
+	p.warn(object.Staying(next, old.Inputs, live, cleared)...)
+	p.handedOver, _ = object.New(next, conn).HandedOver(ctx, old.Inputs)
+	for _, path := range p.handedOver {
+		if old.DriftNote(path) == "" { // otherwise it has its new manager already
+			p.warn(path.String() + " leaves the program but keeps its value, for a controller to take over; to reset it, set it instead")
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
@@ -80,7 +81,7 @@ func (p Proposer) Propose(ctx context.Context, live value.Value) (Proposal, erro
 	proposal := Proposal{Body: UnchangedSince(p.next, live)}
 	reply, err := p.api.Apply(ctx, proposal.Body, Options{DryRun: true})
 	if conflicts := kubeapi.Status(err).FieldConflicts(); len(conflicts) > 0 {
-		if err := p.settle(&proposal, conflicts, live); err != nil {
+		if err := p.settle(ctx, &proposal, conflicts, live); err != nil {
 			return proposal, err
 		}
 		reply, err = p.api.Apply(ctx, proposal.Body, Options{DryRun: true, Force: true})
@@ -104,12 +105,13 @@ func (p Proposer) ProposeForWrite(ctx context.Context, live value.Value) (Propos
 	return p.Propose(ctx, live)
 }
 
-func (p Proposer) settle(proposal *Proposal, causes []kubeapi.Cause, live value.Value) error {
+func (p Proposer) settle(ctx context.Context, proposal *Proposal, causes []kubeapi.Cause, live value.Value) error {
 	ledger, err := managed.Read(live)
 	if err != nil {
 		return err
 	}
 	claims, wanted := ledger.Claims(), proposal.Body
+	fresh := sync.OnceValue(func() value.Value { return p.asNew(ctx) })
 	var refusals []error
 	for _, cause := range causes {
 		// The server names the owner in a sentence only.
@@ -124,7 +126,11 @@ func (p Proposer) settle(proposal *Proposal, causes []kubeapi.Cause, live value.
 		if !found || next.IsNull() {
 			field, owner, c = cause.Field, "another manager ("+cause.Message+")", conflict{changed: true}
 		}
-		switch resolve(c, p.api.patch, p.force) {
+		decision := resolve(c, p.api.patch, p.force)
+		if decision == refuse && found && !p.api.patch && holdsDefault(claim, live, fresh) {
+			decision = take
+		}
+		switch decision {
 		case yield:
 			path, _ = managed.Locate(claim.Field, proposal.Body)
 			proposal.Body = proposal.Body.With(path, value.Value{})
@@ -140,6 +146,24 @@ func (p Proposer) settle(proposal *Proposal, causes []kubeapi.Cause, live value.
 		}
 	}
 	return errors.Join(refusals...)
+}
+
+// holdsDefault reports whether a claim is on a value that nobody chose. Whoever makes an object
+// without an apply, as kubectl and Helm do, becomes the owner of all its defaults.
+func holdsDefault(claim managed.Claim, live value.Value, fresh func() value.Value) bool {
+	if claim.Operation == "Apply" || claim.Subresource != "" {
+		return false
+	}
+	_, held := managed.Locate(claim.Field, live)
+	_, byDefault := managed.Locate(claim.Field, fresh())
+	return !held.IsNull() && value.Equal(held, byDefault)
+}
+
+// asNew returns what the server would make of the previous body as a new object, or null if it will not say.
+func (p Proposer) asNew(ctx context.Context) value.Value {
+	body := p.previous.With(meta.Path("name"), value.Value{}).With(meta.Path("generateName"), value.String("sample-"))
+	reply, _ := p.api.DryCreate(ctx, body, false) // the conflict then stands
+	return reply.Object
 }
 
 func (p Proposer) claimOn(claims []managed.Claim, field string) (managed.Claim, bool) {

@@ -9,6 +9,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/drift"
 	"github.com/purlin-iac/purlin/internal/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
+	"github.com/purlin-iac/purlin/internal/kubernetes/quirks"
 	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -23,10 +24,13 @@ func dropsOf(r *resource.Resource, previous value.Object) drift.Drops {
 // Drops reports whether the resource no longer sets a field of its previous inputs.
 func Drops(r *resource.Resource, previous value.Object) bool { return dropsOf(r, previous).Any() }
 
-// Staying warns of the fields that the program drops and other managers keep in live.
-func Staying(r *resource.Resource, previous value.Object, live value.Value) []string {
+// Staying warns of the fields that the program drops and other managers keep in live. Those that the update clears do not stay.
+func Staying(r *resource.Resource, previous value.Object, live value.Value, cleared quirks.Paths) []string {
 	drops := dropsOf(r, previous)
-	ends := func(claim managed.Claim) bool { return takesOver(r, claim, drops.Previous) || r.Lapsed(claim) }
+	ends := func(claim managed.Claim) bool {
+		path, _ := managed.Locate(claim.Field, live)
+		return takesOver(r, claim, drops.Previous) || r.Lapsed(claim) || cleared.Cover(path)
+	}
 	return drops.Staying(live, ends, r.Peers().Describe)
 }
 
@@ -35,8 +39,13 @@ func Staying(r *resource.Resource, previous value.Object, live value.Value) []st
 func (o Object) CheckDrops(ctx context.Context, previous value.Object, live value.Value) error {
 	r := o.res
 	drops, holders := dropsOf(r, previous), managed.HoldersOf(live)
+	handedOver, err := o.HandedOver(ctx, previous)
+	if err != nil {
+		return err
+	}
 	kept := slices.DeleteFunc(drops.LeftIn(live), func(l drift.Leftover) bool {
-		return holders.At(live, l.LivePath).Other(r.Manager) != "" || r.Quirks.Assigned.Cover(l.InputPath)
+		mayStay := r.Quirks.Assigned.Cover(l.InputPath) || handedOver.Cover(l.InputPath)
+		return mayStay || holders.At(live, l.LivePath).Other(r.Manager) != ""
 	})
 	if len(kept) == 0 {
 		return nil

@@ -18,16 +18,36 @@ type UpdateTrial struct {
 	Accepted bool
 	Answer   value.Value  // if it was accepted
 	Refused  quirks.Paths // the fields that the server calls immutable
+	// Cleared are the leftovers in the live object that must go for it to be accepted, and Warnings word them.
+	Cleared  quirks.Paths
+	Warnings []string
 }
 
 // TryUpdate asks the server, by a dry run, whether the object can go from the previous inputs to its own in place.
 func (o Object) TryUpdate(ctx context.Context, previous value.Object) UpdateTrial {
 	body := account.Of(o.res.Quirks.PodSpec).SpelledOut(previous.Value(), o.res.Body(o.res.Inputs))
 	reply, err := o.api().Apply(ctx, applier.WithUID(body, o.res.UID), applier.Options{Force: true, DryRun: true})
+	if mayBeBlocked(err) {
+		return o.tryUnblocked(ctx, previous, body, err)
+	}
 	if err != nil {
 		return UpdateTrial{Refused: quirks.ParsePaths(kubeapi.Status(err).Immutable())}
 	}
 	return UpdateTrial{Accepted: true, Answer: reply.Object}
+}
+
+// tryUnblocked repeats a refused trial without the leftovers that are in its way, if there are any.
+func (o Object) tryUnblocked(ctx context.Context, previous value.Object, body value.Value, refusal error) (trial UpdateTrial) {
+	_ = o.api().WithLive(ctx, func(live value.Value) error { // the update reports any error
+		u := o.unblocker(previous, live, body)
+		found, err := u.find(ctx, refusal)
+		trial = UpdateTrial{Accepted: err == nil, Answer: found.result, Warnings: u.warnings(found)}
+		for _, field := range found.fields {
+			trial.Cleared = append(trial.Cleared, field.Path)
+		}
+		return err
+	})
+	return trial
 }
 
 // MarkReplacements sets Replace on each change to a field that cannot change. The server's word comes

@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
+	"github.com/purlin-iac/purlin/internal/kubernetes/quirks"
 	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -86,16 +87,20 @@ func (o Object) update(ctx context.Context, previous value.Object) (updated valu
 	// Most updates take one request. The rest need to know who owns what.
 	if !changesHands(o.res) && !removes && o.res.UID != "" {
 		updated, err = o.apply(ctx, applier.WithUID(drops.Next, o.res.UID), false)
-		if !needsRead(kubeapi.Status(err)) {
+		if !needsRead(kubeapi.Status(err)) && !mayBeBlocked(err) {
 			return updated, err
 		}
 	}
+	handedOver, err := o.HandedOver(ctx, previous)
+	if err != nil {
+		return value.Value{}, err
+	}
 	err = o.api().WithLive(ctx, func(live value.Value) error {
-		live, err := o.claimFields(ctx, live, drops)
+		live, err := o.claimFields(ctx, live, drops, handedOver)
 		if err != nil {
 			return err
 		}
-		proposal, err := o.conn.Proposer(o.res, previous).ProposeForWrite(ctx, live)
+		proposal, err := o.proposeForWrite(ctx, previous, live)
 		if err != nil {
 			return err
 		}
@@ -112,8 +117,8 @@ func needsRead(status *kubeapi.StatusError) bool {
 	return status.Code == http.StatusConflict || status.Stale() || status.NotFound() || status.Unconvertible()
 }
 
-// claimFields makes ours the fields that the coming apply must be able to remove.
-func (o Object) claimFields(ctx context.Context, live value.Value, drops drift.Drops) (_ value.Value, err error) {
+// claimFields makes ours the fields that the coming apply must be able to remove, and gives up those that it must leave.
+func (o Object) claimFields(ctx context.Context, live value.Value, drops drift.Drops, handedOver quirks.Paths) (_ value.Value, err error) {
 	if changesHands(o.res) {
 		live, err = o.api().Reassign(ctx, live, func(ledger *managed.Ledger) { takeOver(o.res, ledger, drops.Previous) })
 		if err != nil {
@@ -124,6 +129,7 @@ func (o Object) claimFields(ctx context.Context, live value.Value, drops drift.D
 	return o.api().Reassign(ctx, live, func(ledger *managed.Ledger) {
 		drops.Claim(ledger, o.res.Owner())
 		account.Of(o.res.Quirks.PodSpec).Claim(ledger, o.res.Owner(), drops.Previous, drops.Next, notPatch)
+		release(ledger, o.res.Manager, drops.Previous, handedOver)
 	})
 }
 
@@ -134,7 +140,7 @@ func (o Object) Try(ctx context.Context, request provider.PlanRequest) (trial ap
 	}
 	err = o.api().WithLive(ctx, func(live value.Value) (err error) {
 		if !o.res.Inputs.Value().HasUnknown() {
-			trial, err = o.conn.Proposer(o.res, request.Old.Inputs).Propose(ctx, live)
+			trial, err = o.propose(ctx, request.Old.Inputs, live)
 		}
 		return err
 	})

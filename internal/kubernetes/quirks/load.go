@@ -24,6 +24,7 @@ type file struct {
 	BuiltinGroups         []string
 	OrderedLists          []string
 	RepeatableInPods      Paths
+	HandedOver            []*Handover
 	Omittable             []string
 	ControlPlaneManagers  []string
 	ControllerAnnotations []string

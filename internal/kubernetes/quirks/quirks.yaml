@@ -220,6 +220,20 @@ repeatableInPods:
 # Fields that a schema may call required though the API server does without, as for an HTTP header with no value. It judges them.
 omittable: [serviceName, value]
 
+# Fields, in whatever kind, that keep their value when the program drops them, since that is how they pass to a controller.
+handedOver:
+  # An autoscaler may come later, or from another stack. Until it acts, the default of 1 would be an outage
+  # (kubernetes.io, "Migrating Deployments and StatefulSets to horizontal autoscaling").
+  - paths: [spec.replicas]
+    subresource: scale
+  # No call to the webhook would succeed until the injector acts.
+  - paths: [spec.caBundle, spec.conversion.webhook.clientConfig.caBundle, "webhooks[*].clientConfig.caBundle"]
+    annotations:
+      - cert-manager.io/inject-apiserver-ca
+      - cert-manager.io/inject-ca-from
+      - cert-manager.io/inject-ca-from-secret
+      - service.beta.openshift.io/inject-cabundle
+
 # An import leaves out the fields of these managers, and these annotations.
 controlPlaneManagers: [kube-apiserver, kube-controller-manager, kube-scheduler, kubelet]
 controllerAnnotations: [deployment.kubernetes.io/revision]
