@@ -90,7 +90,8 @@ func DeleteBeforeReplace() Option { return func(o *sdk.Options) { o.DeleteBefore
 // Import adopts the object with the given id instead of creating one. An empty id adopts nothing.
 func Import(id string) Option { return func(o *sdk.Options) { o.Import = id } }
 
-// Timeout bounds each create, update and delete of the resource. The default is an hour.
+// Timeout bounds each create, update and delete of the resource. The default is an hour,
+// or more for a type that is known to be slow.
 func Timeout(limit time.Duration) Option { return func(o *sdk.Options) { o.Timeout = limit } }
 
 // Alias is how a resource was declared before. What is left empty was as it is now.

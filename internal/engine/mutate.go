@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,7 +119,7 @@ func (m *mutation) resolve(ask call) (*provider.Object, error) {
 	request.DependsOn = dependenciesOf(m.mutator.journal, m.subject)
 	ctx, leave := admit(m.mutator.control.writeCtx, m.through.provider, request)
 	defer leave()
-	timeout := cmp.Or(m.subject.Timeout, DefaultTimeout)
+	timeout := timeoutOf(m.through.provider, m.subject)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	object, err := ask(ctx, request)

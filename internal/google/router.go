@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google/lifecycle"
@@ -28,6 +29,7 @@ var (
 	_ provider.StateObserver = (*router)(nil)
 	_ provider.Admitter      = (*router)(nil)
 	_ provider.Nester        = (*router)(nil)
+	_ provider.Timer         = (*router)(nil)
 	_ provider.Lister        = (*router)(nil)
 	_ provider.Invoker       = (*router)(nil)
 )
@@ -36,6 +38,8 @@ func (r *router) route(u urn.URN) lifecycle.Route { return r.memory.Route(r.host
 
 // Host lends the connection to a caller that needs a call which no resource type makes.
 func (r *router) Host() Host { return r.host }
+
+func (r *router) Timeout(token string) time.Duration { return r.host.Timeout(token) }
 
 func (r *router) ObserveStored(stored provider.Stored) { r.memory.Observe(r.host, stored) }
 

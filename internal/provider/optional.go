@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -35,6 +36,12 @@ type Nester interface {
 	// Containers returns the identities of all the objects, near or far, whose deletion
 	// takes this one along: a database's instance and project. It does no I/O.
 	Containers(Stored) []string
+}
+
+// Timer is a Provider that knows how long the writes of some types can take.
+type Timer interface {
+	// Timeout returns the limit of a write for which the program gives none, or zero for the engine's. It does no I/O.
+	Timeout(token string) time.Duration
 }
 
 // Invoker is a Provider that has data sources or functions.

@@ -56,6 +56,7 @@ func (c *coercer) inputs(given value.Object) value.Object {
 		},
 	})
 	c.problems = append(c.problems, problems...)
+	c.checkExclusive(coerced)
 	return coerced
 }
 

@@ -30,12 +30,13 @@ func (d Draft) touched(u *Updater, all bool) []value.Path {
 			changed = append(changed, group...)
 		}
 	}
+	depths := slices.Concat(dialect.Paths, dialect.Deep)
 	for _, path := range changed {
-		listed := slices.IndexFunc(dialect.Paths, func(p value.Path) bool { return p.Covers(path) })
+		listed := slices.IndexFunc(depths, func(p value.Path) bool { return p.Covers(path) })
 		switch {
 		case u.mask == nil:
 		case listed >= 0:
-			path = path[:min(len(path), len(dialect.Paths[listed]))]
+			path = path[:min(len(path), len(depths[listed]))]
 		case dialect.MaskStyle != "leaf":
 			path = path[:1]
 		case d.kind.Shape.inEntry(path):

@@ -218,6 +218,7 @@ func (rs *Routes) splits(path value.Path, object value.Value) bool {
 		return false // an entry comes and goes whole
 	}
 	paths := slices.Concat(rs.rules.Replace, rs.rules.CreateOnly, rs.rules.Mutable, rs.rules.Update.Paths, quirks.Paths{rs.names.IDPath})
+	paths = append(paths, rs.rules.Update.Deep...)
 	for _, setter := range rs.rules.Setters {
 		paths = append(paths, setPaths(setter)...)
 	}
@@ -236,10 +237,17 @@ func (rs *Routes) splits(path value.Path, object value.Value) bool {
 	if rs.shape.fieldAt(path).Type.Kind == schema.Map {
 		return true
 	}
-	return slices.ContainsFunc(object.Fields().Keys(), func(key string) bool {
-		inner := path.Append(value.Key(key))
-		return rs.immutable(inner) && !rs.immutable(path)
-	})
+	return !rs.immutable(path) && rs.setsImmutable(path, object)
+}
+
+// setsImmutable reports whether a value at path sets an immutable field, at any depth of structures.
+func (rs *Routes) setsImmutable(path value.Path, v value.Value) bool {
+	for key, inner := range v.Fields() {
+		if at := path.Append(value.Key(key)); rs.immutable(at) || rs.setsImmutable(at, inner) {
+			return true
+		}
+	}
+	return false
 }
 
 // Deleter returns the method that deletes, or nil if the object can only be forgotten.

@@ -110,7 +110,7 @@ func factsIn(entry reflect.Value, key string, evidence Evidence) (facts []Fact) 
 }
 
 func pathsIn(rule reflect.Value) (paths Paths) {
-	if path, ok := rule.Interface().(value.Path); ok {
+	if path, ok := rule.Interface().(value.Path); ok && len(path) > 0 {
 		return Paths{path}
 	}
 	switch rule.Kind() {

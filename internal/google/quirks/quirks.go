@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -55,6 +56,9 @@ type Rules struct {
 	Lists   []List   `yaml:"lists" merge:"first"`
 	Staging *Staging `yaml:"staging"`
 	Clashes []Clash  `yaml:"clashes"`
+
+	Exclusive []Paths       `yaml:"exclusive"` // groups of fields of which one at most may be set
+	Timeout   time.Duration `yaml:"timeout"`   // for each create, update and delete, unless the program gives one
 
 	Appends    []Append     `yaml:"appends" merge:"first"`
 	Maps       []Map        `yaml:"maps" merge:"first"`
@@ -128,6 +132,7 @@ type Update struct {
 	SnakeCase   bool    `yaml:"snakeCase"`
 	Whole       bool    `yaml:"whole"` // a PATCH takes the whole resource
 	Paths       Paths   `yaml:"paths"` // if given, all that it can change, at the depth of the mask
+	Deep        Paths   `yaml:"deep"`  // nested fields that a mask names by their own path
 	With        Paths   `yaml:"with"`  // sent along with changes to their siblings
 	RemoveApart Paths   `yaml:"removeApart"`
 	Together    []Paths `yaml:"together"`   // a mask that names one names all
@@ -220,6 +225,7 @@ func (r *Rules) Field(path value.Path) Field {
 func (r Rules) paths() Paths {
 	paths := slices.Concat(r.Replace, r.Echoed, r.Stable, r.Unread, r.Unordered, r.Caseless, r.Projects, r.Bound, r.Late, r.Sticky,
 		r.CreateOnly, r.Mutable, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit, slices.Concat(r.Update.Together...))
+	paths = slices.Concat(paths, r.Update.Deep, slices.Concat(r.Exclusive...))
 	for _, f := range r.Fields {
 		paths = append(paths, f.Path)
 	}

@@ -44,6 +44,10 @@ func TestBadFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"all: {update: {verb: POST}}":                     "not PATCH, PUT or none",
 		"types: {A: {fields: [{path: a, pattern: '('}]}}": "A: the pattern of a",
+		"all: {exclusive: [[a]]}":                         "two fields or more",
+		"all: {exclusive: [[a, 'b[*].c']]}":               "has a wildcard",
+		"all: {timeout: -1h}":                             "negative",
+		"all: {timeout: 90}":                              "timeout",
 		"all: {replace: ['']}":                            "a field path is empty",
 		"all: {replace: ['a..b']}":                        "not a field path",
 		"versions: {v1: {all: {setters: [{method: m}]}}}": "a setter needs",

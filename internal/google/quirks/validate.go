@@ -108,6 +108,9 @@ func (r Rules) validate() error {
 	if strings.Trim(strings.ReplaceAll(r.RegionalHost, "{region}", ""), "abcdefghijklmnopqrstuvwxyz0123456789.-") != "" {
 		return fmt.Errorf("regionalHost is %q, not the part of a host before .googleapis.com", r.RegionalHost)
 	}
+	if err := r.validateBounds(); err != nil {
+		return err
+	}
 	for _, f := range r.Fields {
 		if err := f.validate(); err != nil {
 			return err
@@ -134,6 +137,21 @@ func (r Rules) validate() error {
 		return errors.New("takes needs, under if, the field that says whether the object is deleted too")
 	}
 	return cmp.Or(r.validateTiming(), r.paths().validate())
+}
+
+func (r Rules) validateBounds() error {
+	if r.Timeout < 0 {
+		return fmt.Errorf("timeout is %s, which is negative", r.Timeout)
+	}
+	for _, group := range r.Exclusive {
+		if len(group) < 2 {
+			return errors.New("a group under exclusive needs two fields or more")
+		}
+		if slices.ContainsFunc(group, func(path value.Path) bool { return slices.Contains(path, value.Any()) }) {
+			return fmt.Errorf("the group %v under exclusive has a wildcard, where each path must name one field", group)
+		}
+	}
+	return nil
 }
 
 func (f Field) validate() error {

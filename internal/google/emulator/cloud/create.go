@@ -45,7 +45,12 @@ func (c *creator) admit(o *object) error {
 		return err
 	}
 	if c.tx.store.Get(o.key()) != nil {
-		return wire.Errorf(http.StatusConflict, "The resource '%s' already exists", o.Name)
+		if !c.req.Kind.Facts.Upsert {
+			return wire.Errorf(http.StatusConflict, "The resource '%s' already exists", o.Name)
+		}
+		if err := checkUnchanged(c.req.Kind.Facts.Immutable, o, read[object](c.tx, o.key())); err != nil {
+			return err
+		}
 	}
 	for _, path := range c.req.Kind.Rules.Dropped {
 		tree.Set(o.Body, path, nil)

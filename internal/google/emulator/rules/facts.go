@@ -21,6 +21,7 @@ type Facts struct {
 	Optional   []string   // flagged as required, but not always
 	MaskPaths  []string
 	WholePatch bool
+	Upsert     bool // a create of a name that exists rewrites the resource
 	Setters    []Setter
 }
 
@@ -61,6 +62,7 @@ func (f Facts) with(more Facts) Facts {
 	return Facts{
 		Immutable: slices.Concat(f.Immutable, more.Immutable), Exclusive: slices.Concat(f.Exclusive, more.Exclusive),
 		Optional: slices.Concat(f.Optional, more.Optional), MaskPaths: slices.Concat(f.MaskPaths, more.MaskPaths),
-		WholePatch: f.WholePatch || more.WholePatch, Setters: slices.Concat(f.Setters, more.Setters),
+		WholePatch: f.WholePatch || more.WholePatch, Upsert: f.Upsert || more.Upsert,
+		Setters: slices.Concat(f.Setters, more.Setters),
 	}
 }

@@ -20,7 +20,7 @@ types:
       - {evidence: recording pubsub-subscription.log, unread: [pushConfig.attributes]}
   Schema:
     evidence: judgment
-    replace: [type]
+    createOnly: [type] # Terraform commits a revision, so a replacement is the user's to ask for
     replaceWarning: the schema's revisions are lost, and a topic that still names the old schema refuses every message
     echoed: [definition]
     setters:

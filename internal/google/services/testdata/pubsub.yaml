@@ -20,8 +20,10 @@ topic and schema:
   - drift: {orders: {labels.team: other}}
     plan: [update orders labels.team]
     holds: {orders: {labels: {team: shop}}}
-  - set: {order.type: PROTOCOL_BUFFER, order.definition: 'syntax = "proto3"; message Order {}'}
-    plan: [replace order type, update orders schemaSettings.schema]
+  - set: {order.type: PROTOCOL_BUFFER, order.definition: &proto 'syntax = "proto3"; message Order {}'}
+    fails: ReplaceOnChanges("type")
+  - set: {order.type: PROTOCOL_BUFFER, order.definition: *proto, order.schemaId: order-proto}
+    plan: [replace order schemaId, update orders schemaSettings.schema]
     warns: revisions are lost
     calls: [schemas.create, topics.patch, schemas.delete]
 

@@ -1,6 +1,7 @@
 types:
   AccessLevel:
     evidence: terraform google_access_context_manager_access_level
+    exclusive: [[basic, custom]]
     limits: {parent: 1}
   AccessPolicy:
     evidence: terraform google_access_context_manager_access_policy
@@ -15,6 +16,9 @@ types:
   GcpUserAccessBinding:
     evidence: discovery organizations.gcpUserAccessBindings.patch
     update: {paths: [accessLevels, dryRunAccessLevels, scopedAccessSettings, sessionSettings]}
+    also:
+      - evidence: terraform google_access_context_manager_gcp_user_access_binding
+        exclusive: [[groupKey, principal]]
   ServicePerimeter:
     evidence: terraform google_access_context_manager_service_perimeter
     immutable: [perimeterType]

@@ -17,6 +17,7 @@ types:
     not: {required: [dedicatedResources]}
   Endpoint:
     evidence: terraform google_vertex_ai_endpoint
+    exclusive: [[dedicatedEndpointEnabled, privateServiceConnectConfig], [network, privateServiceConnectConfig]]
     immutable: [encryptionSpec, network, privateServiceConnectConfig.enablePrivateServiceConnect]
   EntityType:
     evidence: discovery projects.locations.featurestores.entityTypes.patch
@@ -40,6 +41,9 @@ types:
   FeatureOnlineStore:
     evidence: discovery projects.locations.featureOnlineStores.patch
     update: {paths: [bigtable.autoScaling, bigtable, labels]}
+    also:
+      - evidence: terraform google_vertex_ai_feature_online_store
+        exclusive: [[bigtable, optimized]]
   FeatureStoreFeature:
     evidence: discovery projects.locations.featurestores.entityTypes.features.patch
     update: {paths: [description, disableMonitoring, labels, pointOfContact]}
@@ -48,9 +52,15 @@ types:
     update:
       paths: [bigQuerySource.entityIdColumns, bigQuerySource.uri, featureRegistrySource.featureGroups, optimizedConfig.automaticResources,
         syncConfig.cron, bigQuerySource, featureRegistrySource, labels, serviceAgentType, syncConfig]
+    also:
+      - evidence: terraform google_vertex_ai_feature_online_store_featureview
+        exclusive: [[bigQuerySource, featureRegistrySource], [syncConfig.continuous, syncConfig.cron]]
   Featurestore:
     evidence: discovery projects.locations.featurestores.patch
     update: {paths: [onlineServingConfig.fixedNodeCount, onlineServingConfig.scaling, labels, onlineStorageTtlDays]}
+    also:
+      - evidence: terraform google_vertex_ai_featurestore
+        exclusive: [[onlineServingConfig.fixedNodeCount, onlineServingConfig.scaling]]
   GlobalDataset:
     evidence: discovery datasets.patch
     update: {paths: [description, displayName, labels]}
@@ -74,8 +84,12 @@ types:
   GlobalSandboxEnvironment:
     evidence: judgment model-labelled
     secret: [connectionInfo.routingToken]
+  Index:
+    evidence: terraform google_vertex_ai_index
+    timeout: 3h
   IndexEndpoint:
     evidence: terraform google_vertex_ai_index_endpoint
+    exclusive: [[network, privateServiceConnectConfig]]
     immutable: [network, privateServiceConnectConfig.enablePrivateServiceConnect, privateServiceConnectConfig.projectAllowlist,
       publicEndpointEnabled]
   MetadataStore:
@@ -86,6 +100,12 @@ types:
     update:
       paths: [displayName, enableMonitoringPipelineLogs, labels, logTtl, loggingSamplingStrategy,
         modelDeploymentMonitoringObjectiveConfigs, modelDeploymentMonitoringScheduleConfig, modelMonitoringAlertConfig]
+  NotebookExecutionJob:
+    evidence: terraform google_colab_notebook_execution
+    exclusive:
+      - [customEnvironmentSpec, notebookRuntimeTemplateResourceName]
+      - [dataformRepositorySource, directNotebookSource, gcsNotebookSource]
+      - [executionUser, serviceAccount]
   NotebookRuntimeTemplate:
     evidence: terraform google_colab_runtime_template
     createOnly: [description, labels]
@@ -107,6 +127,14 @@ types:
         "contextSpec.memoryBankConfig.customizationConfigs[*].memoryTopics[*].customMemoryTopic.description"]
   Schedule:
     evidence: terraform google_colab_schedule
+    exclusive:
+      - [createNotebookExecutionJobRequest, createPipelineJobRequest]
+      - [createNotebookExecutionJobRequest.notebookExecutionJob.customEnvironmentSpec,
+        createNotebookExecutionJobRequest.notebookExecutionJob.notebookRuntimeTemplateResourceName]
+      - [createNotebookExecutionJobRequest.notebookExecutionJob.dataformRepositorySource,
+        createNotebookExecutionJobRequest.notebookExecutionJob.gcsNotebookSource]
+      - [createNotebookExecutionJobRequest.notebookExecutionJob.executionUser,
+        createNotebookExecutionJobRequest.notebookExecutionJob.serviceAccount]
     not: {required: [createNotebookExecutionJobRequest.parent, createPipelineJobRequest.parent]}
   Tensorboard:
     evidence: terraform google_vertex_ai_tensorboard
@@ -137,10 +165,12 @@ versions:
         secret: ["agentConfigs.*.tools[*].retrieval.externalApi.authConfig.oidcConfig.idToken"]
       GlobalReasoningEngine:
         evidence: terraform google_vertex_ai_reasoning_engine
+        exclusive: [[spec.containerSpec, spec.sourceCodeSpec], [spec.sourceCodeSpec.imageSpec, spec.sourceCodeSpec.pythonSpec]]
         unread: [spec.sourceCodeSpec.inlineSource]
         not: {required: [spec.sourceCodeSpec.inlineSource.sourceArchive, spec.sourceCodeSpec.agentConfigSource.adkConfig]}
       NotebookExecutionJob:
         evidence: terraform google_colab_notebook_execution
+        exclusive: [[workbenchRuntime.vmImage.family, workbenchRuntime.vmImage.name]]
         not: {required: [workbenchRuntime.vmImage.project]}
       NotebookRuntimeTemplate:
         evidence: discovery projects.locations.notebookRuntimeTemplates.patch
@@ -150,6 +180,7 @@ versions:
             encryptionSpec.kmsKeyName, softwareConfig.env, displayName]
       ReasoningEngine:
         evidence: terraform google_vertex_ai_reasoning_engine
+        exclusive: [[spec.containerSpec, spec.sourceCodeSpec], [spec.sourceCodeSpec.imageSpec, spec.sourceCodeSpec.pythonSpec]]
         unread: [spec.sourceCodeSpec.inlineSource]
         not: {required: [spec.sourceCodeSpec.inlineSource.sourceArchive, spec.sourceCodeSpec.agentConfigSource.adkConfig]}
       SandboxEnvironment:
@@ -157,6 +188,12 @@ versions:
         secret: [connectionInfo.routingToken]
   v1beta1:
     types:
+      FeatureOnlineStore:
+        evidence: terraform google_vertex_ai_feature_online_store
+        exclusive: [[embeddingManagement, optimized]]
+      FeatureView:
+        evidence: terraform google_vertex_ai_feature_online_store_featureview
+        exclusive: [[featureRegistrySource, vectorSearchConfig]]
       GlobalReasoningEngine:
         evidence: terraform google_vertex_ai_reasoning_engine
         not:
@@ -165,6 +202,12 @@ versions:
       Memory:
         evidence: discovery projects.locations.reasoningEngines.memories.patch
         update: {paths: [description, displayName, fact]}
+      NotebookRuntimeTemplate:
+        evidence: terraform google_colab_runtime_template
+        update:
+          deep: [encryptionSpec.kmsKeyName, softwareConfig.env, softwareConfig.postStartupScriptConfig.postStartupScript,
+            softwareConfig.postStartupScriptConfig.postStartupScriptUrl, softwareConfig.postStartupScriptConfig.postStartupScriptBehavior,
+            softwareConfig.colabImage.releaseName]
       ReasoningEngine:
         evidence: terraform google_vertex_ai_reasoning_engine
         not:

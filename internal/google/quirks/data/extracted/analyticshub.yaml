@@ -12,10 +12,12 @@ versions:
     types:
       DataExchange:
         evidence: terraform google_bigquery_analytics_hub_data_exchange
+        exclusive: [[sharingEnvironmentConfig.dcrExchangeConfig, sharingEnvironmentConfig.defaultExchangeConfig]]
         immutable: [sharingEnvironmentConfig]
         sticky: [sharingEnvironmentConfig]
       Listing:
         evidence: terraform google_bigquery_analytics_hub_listing
+        exclusive: [[bigqueryDataset, pubsubTopic]]
         immutable: [bigqueryDataset.selectedResources, pubsubTopic.topic]
         unordered: [bigqueryDataset.replicaLocations, pubsubTopic.dataAffinityRegions]
   v1beta1:

@@ -69,6 +69,9 @@ types:
   SecurityAction:
     evidence: discovery organizations.environments.securityActions.patch
     update: {paths: [allow, apiProxies, conditionConfig, deny, description, expireTime, flag, state, ttl]}
+    also:
+      - evidence: terraform google_apigee_security_action
+        exclusive: [[allow, deny, flag], [expireTime, ttl]]
   SecurityMonitoringCondition:
     evidence: discovery organizations.securityMonitoringConditions.patch
     update: {paths: [include, includeAllResources]}

@@ -2,9 +2,11 @@ types:
   ApplicationDomainMapping:
     evidence: terraform google_app_engine_domain_mapping
     limits: {parent: 1}
+    update: {deep: [sslSettings.certificateId]}
   DomainMapping:
     evidence: terraform google_app_engine_domain_mapping
     limits: {parent: 1}
+    update: {deep: [sslSettings.certificateId]}
   IngressRule:
     evidence: terraform google_app_engine_firewall_rule
     limits: {parent: 1}
@@ -19,3 +21,20 @@ types:
         limits: {parent: 1}
         unordered: [inboundServices, appEngineBundledServices]
         unread: [threadsafe, envVariables]
+versions:
+  v1:
+    types:
+      ApplicationDomainMapping:
+        evidence: terraform google_app_engine_domain_mapping
+        update: {deep: [sslSettings.sslManagementType]}
+      DomainMapping:
+        evidence: terraform google_app_engine_domain_mapping
+        update: {deep: [sslSettings.sslManagementType]}
+  v1beta:
+    types:
+      ApplicationDomainMapping:
+        evidence: terraform google_app_engine_domain_mapping
+        update: {deep: [sslSettings.sslManagementType]}
+      DomainMapping:
+        evidence: terraform google_app_engine_domain_mapping
+        update: {deep: [sslSettings.sslManagementType]}

@@ -1,4 +1,9 @@
 versions:
+  v1:
+    types:
+      DataPolicy:
+        evidence: terraform google_bigquery_datapolicy_data_policy
+        exclusive: [[dataMaskingPolicy.predefinedExpression, dataMaskingPolicy.routine]]
   v2:
     types:
       DataPolicy:

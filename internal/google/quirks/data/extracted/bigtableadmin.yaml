@@ -1,6 +1,10 @@
 types:
-  Table:
-    evidence: discovery projects.instances.tables.patch
-    update:
-      paths: [automatedBackupPolicy.frequency, automatedBackupPolicy.locations, automatedBackupPolicy.retentionPeriod,
-        changeStreamConfig.retentionPeriod, automatedBackupPolicy, changeStreamConfig, deletionProtection, rowKeySchema]
+  AppProfile:
+    evidence: terraform google_bigtable_app_profile
+    exclusive: [[dataBoostIsolationReadOnly, standardIsolation], [multiClusterRoutingUseAny, singleClusterRouting]]
+  LogicalView:
+    evidence: terraform google_bigtable_logical_view
+    timeout: 2h
+  MaterializedView:
+    evidence: terraform google_bigtable_materialized_view
+    timeout: 2h

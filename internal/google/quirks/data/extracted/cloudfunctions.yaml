@@ -3,17 +3,17 @@ versions:
     types:
       Function:
         evidence: terraform google_cloudfunctions2_function
+        exclusive: [[serviceConfig.directVpcNetworkInterface, serviceConfig.vpcConnector]]
         immutable: [buildConfig.source.repoSource.projectId]
-        unordered: [eventTrigger.eventFilters]
   v2alpha:
     types:
       Function:
         evidence: terraform google_cloudfunctions2_function
+        exclusive: [[serviceConfig.directVpcNetworkInterface, serviceConfig.vpcConnector]]
         immutable: [buildConfig.source.repoSource.projectId]
-        unordered: [eventTrigger.eventFilters]
   v2beta:
     types:
       Function:
         evidence: terraform google_cloudfunctions2_function
+        exclusive: [[serviceConfig.directVpcNetworkInterface, serviceConfig.vpcConnector]]
         immutable: [buildConfig.source.repoSource.projectId]
-        unordered: [eventTrigger.eventFilters]

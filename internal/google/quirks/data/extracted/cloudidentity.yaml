@@ -8,6 +8,9 @@ types:
   Membership:
     evidence: terraform google_cloud_identity_group_membership
     unordered: [roles]
+    also:
+      - evidence: judgment model-labelled
+        createOnly: [roles]
   Policy:
     evidence: terraform google_cloud_identity_policy
     immutable: [policyQuery]
@@ -26,3 +29,6 @@ versions:
       Group:
         evidence: discovery groups.patch
         update: {paths: [description, displayName, dynamicGroupMetadata, labels, posixGroups]}
+      Membership:
+        evidence: terraform google_cloud_identity_group_membership
+        exclusive: [[memberKey, preferredMemberKey]]

@@ -45,6 +45,14 @@ versions:
       Disk:
         evidence: terraform google_compute_disk
         outputOnly: [sourceImageEncryptionKey.sha256, diskEncryptionKey.sha256, sourceSnapshotEncryptionKey.sha256]
+      Firewall:
+        evidence: terraform google_compute_firewall
+        exclusive:
+          - [allowed, denied]
+          - [sourceServiceAccounts, sourceTags]
+          - [sourceServiceAccounts, targetTags]
+          - [sourceTags, targetServiceAccounts]
+          - [targetServiceAccounts, targetTags]
       ForwardingRule:
         evidence: terraform google_compute_forwarding_rule
         immutable: [serviceDirectoryRegistrations]
@@ -53,6 +61,13 @@ versions:
         evidence: terraform google_compute_global_forwarding_rule
         immutable: [serviceDirectoryRegistrations, sourceIpRanges]
         sticky: [serviceDirectoryRegistrations]
+      GlobalVmExtensionPolicy:
+        evidence: terraform google_compute_global_vm_extension_policy
+        exclusive: [[rolloutOperation.rolloutInput.name, rolloutOperation.rolloutInput.predefinedRolloutPlan]]
+      HealthCheck:
+        evidence: terraform google_compute_health_check
+        exclusive:
+          - [grpcHealthCheck, grpcTlsHealthCheck, http2HealthCheck, httpHealthCheck, httpsHealthCheck, sslHealthCheck, tcpHealthCheck]
       Image:
         evidence: terraform google_compute_image
         immutable: [params]
@@ -73,6 +88,9 @@ versions:
       NetworkAttachment:
         evidence: terraform google_compute_network_attachment
         immutable: [connectionPreference]
+      NodeTemplate:
+        evidence: terraform google_compute_node_template
+        exclusive: [[nodeType, nodeTypeFlexibility]]
       OrganizationSecurityPolicy:
         evidence: terraform google_compute_organization_security_policy
         immutable: [shortName, type]
@@ -85,38 +103,60 @@ versions:
         unordered: [mirroredResources.subnetworks, mirroredResources.instances]
       RegionBackendService:
         evidence: terraform google_compute_region_backend_service
+        exclusive: [[connectionTrackingPolicy, haPolicy], [failoverPolicy, haPolicy], [haPolicy, healthChecks]]
         immutable: [dynamicForwarding.ipPortSelection.enabled, dynamicForwarding.forwardProxy.enabled]
         unordered: [cdnPolicy.cacheKeyPolicy.queryStringBlacklist, cdnPolicy.cacheKeyPolicy.queryStringWhitelist]
       RegionDisk:
         evidence: terraform google_compute_region_disk
         outputOnly: [diskEncryptionKey.sha256, sourceImageEncryptionKey.sha256, sourceSnapshotEncryptionKey.sha256]
+      RegionHealthCheck:
+        evidence: terraform google_compute_region_health_check
+        exclusive:
+          - [grpcHealthCheck, grpcTlsHealthCheck, http2HealthCheck, httpHealthCheck, httpsHealthCheck, sslHealthCheck, tcpHealthCheck]
       RegionHealthSource:
         evidence: terraform google_compute_region_health_source
         immutable: [sourceType]
+      RegionNetworkEndpointGroup:
+        evidence: terraform google_compute_region_network_endpoint_group
+        exclusive: [[appEngine, cloudFunction, cloudRun]]
       RegionSecurityPolicy:
         evidence: terraform google_compute_region_security_policy
         unordered: [advancedOptionsConfig.jsonCustomConfig.contentTypes]
       RegionTargetHttpsProxy:
         evidence: terraform google_compute_region_target_https_proxy
         createOnly: [description]
+      RegionUrlMap:
+        evidence: terraform google_compute_region_url_map
+        exclusive: [[defaultRouteAction, defaultUrlRedirect]]
       Reservation:
         evidence: terraform google_compute_reservation
         createOnly: [description]
         immutable: [deleteAfterDuration.nanos]
       ResourcePolicy:
         evidence: terraform google_compute_resource_policy
+        exclusive:
+          - [diskConsistencyGroupPolicy, groupPlacementPolicy, instanceSchedulePolicy, snapshotSchedulePolicy]
+          - [snapshotSchedulePolicy.schedule.dailySchedule, snapshotSchedulePolicy.schedule.hourlySchedule,
+            snapshotSchedulePolicy.schedule.weeklySchedule]
+          - [workloadPolicy.acceleratorTopology, workloadPolicy.maxTopologyDistance]
+          - [workloadPolicy.acceleratorTopologyMode, workloadPolicy.maxTopologyDistance]
         immutable: [groupPlacementPolicy.gpuTopology, workloadPolicy.type, workloadPolicy.maxTopologyDistance,
           workloadPolicy.acceleratorTopology, workloadPolicy.acceleratorTopologyMode]
         unordered: [snapshotSchedulePolicy.schedule.weeklySchedule.dayOfWeeks, snapshotSchedulePolicy.snapshotProperties.storageLocations]
       Route:
         evidence: terraform google_compute_route
+        exclusive: [[nextHopGateway, nextHopIlb, nextHopInstance, nextHopIp, nextHopVpnTunnel]]
         outputOnly: [nextHopNetwork]
+      Router:
+        evidence: terraform google_compute_router
+        exclusive: [[nccGateway, network]]
       ServiceAttachment:
         evidence: terraform google_compute_service_attachment
         immutable: [domainNames]
         unordered: [natSubnets, consumerRejectLists, consumerAcceptLists]
       Snapshot:
         evidence: terraform google_compute_snapshot
+        exclusive: [[sourceDisk, sourceInstantSnapshot]]
         outputOnly: [snapshotEncryptionKey.sha256]
       StoragePool:
         evidence: terraform google_compute_storage_pool
@@ -126,8 +166,15 @@ versions:
       TargetHttpsProxy:
         evidence: terraform google_compute_target_https_proxy
         createOnly: [description]
+      UrlMap:
+        evidence: terraform google_compute_url_map
+        exclusive:
+          - [defaultRouteAction, defaultUrlRedirect]
+          - [defaultRouteAction.cachePolicy.cacheKeyPolicy.excludedQueryParameters,
+            defaultRouteAction.cachePolicy.cacheKeyPolicy.includedQueryParameters]
       VpnTunnel:
         evidence: terraform google_compute_vpn_tunnel
+        exclusive: [[peerExternalGateway, peerGcpGateway]]
         outputOnly: [sharedSecretHash]
         unordered: [localTrafficSelector, remoteTrafficSelector]
         unread: [sharedSecret]

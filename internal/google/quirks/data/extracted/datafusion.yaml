@@ -4,6 +4,7 @@ types:
     createOnly: [description, displayName]
     immutable: [type, privateInstance, dataprocServiceAccount, networkConfig, zone, cryptoKeyConfig, eventPublishConfig.topic]
     sticky: [zone]
+    timeout: 90m
     not: {required: [networkConfig.privateServiceConnectConfig.networkAttachment]}
 versions:
   v1:

@@ -4,6 +4,9 @@ types:
     not: {required: [workerConfig]}
   Batch:
     evidence: terraform google_dataproc_batch
+    exclusive:
+      - [environmentConfig.executionConfig.networkUri, environmentConfig.executionConfig.subnetworkUri]
+      - [pysparkBatch, sparkBatch, sparkRBatch, sparkSqlBatch]
     not: {required: [pysparkBatch.mainPythonFileUri, sparkRBatch.mainRFileUri, sparkSqlBatch.queryFileUri]}
   Cluster:
     evidence: discovery projects.regions.clusters.patch

@@ -25,8 +25,12 @@ types:
   Playbook:
     evidence: terraform google_dialogflow_cx_playbook
     unread: [playbookType]
+  SecuritySetting:
+    evidence: terraform google_dialogflow_cx_security_settings
+    exclusive: [[retentionStrategy, retentionWindowDays]]
   TestCase:
     evidence: terraform google_dialogflow_cx_test_case
+    exclusive: [[testConfig.flow, testConfig.page]]
     outputOnly: [lastTestResult]
   Tool:
     evidence: terraform google_dialogflow_cx_tool_version

@@ -1,10 +1,37 @@
 types:
+  CollectionControl:
+    evidence: terraform google_discovery_engine_control
+    exclusive:
+      - [boostAction, filterAction, promoteAction, redirectAction, synonymsAction]
+      - [boostAction.fixedBoost, boostAction.interpolationBoostSpec]
+    update:
+      deep: [boostAction.boost, boostAction.filter, boostAction.fixedBoost, boostAction.interpolationBoostSpec, filterAction.filter,
+        redirectAction.redirectUri, synonymsAction.synonyms]
   CollectionDataStore:
     evidence: terraform google_discovery_engine_data_store
     immutable: [solutionTypes]
+  CollectionEngineControl:
+    evidence: terraform google_discovery_engine_control
+    exclusive:
+      - [boostAction, filterAction, promoteAction, redirectAction, synonymsAction]
+      - [boostAction.fixedBoost, boostAction.interpolationBoostSpec]
+    update:
+      deep: [boostAction.boost, boostAction.filter, boostAction.fixedBoost, boostAction.interpolationBoostSpec, filterAction.filter,
+        redirectAction.redirectUri, synonymsAction.synonyms]
   CollectionSchema:
     evidence: terraform google_discovery_engine_schema
     immutable: [jsonSchema]
+  CollectionTargetSite:
+    evidence: terraform google_discovery_engine_target_site
+    timeout: 8h
+  Control:
+    evidence: terraform google_discovery_engine_control
+    exclusive:
+      - [boostAction, filterAction, promoteAction, redirectAction, synonymsAction]
+      - [boostAction.fixedBoost, boostAction.interpolationBoostSpec]
+    update:
+      deep: [boostAction.boost, boostAction.filter, boostAction.fixedBoost, boostAction.interpolationBoostSpec, filterAction.filter,
+        redirectAction.redirectUri, synonymsAction.synonyms]
   DataStore:
     evidence: terraform google_discovery_engine_data_store
     immutable: [solutionTypes]
@@ -19,3 +46,6 @@ types:
   Schema:
     evidence: terraform google_discovery_engine_schema
     immutable: [jsonSchema]
+  TargetSite:
+    evidence: terraform google_discovery_engine_target_site
+    timeout: 8h

@@ -1,6 +1,7 @@
 types:
   DeidentifyTemplate:
     evidence: terraform google_data_loss_prevention_deidentify_template
+    exclusive: [[deidentifyConfig.imageTransformations, deidentifyConfig.infoTypeTransformations, deidentifyConfig.recordTransformations]]
     secret: [
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoDeterministicConfig.cryptoKey.unwrapped.key",
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoHashConfig.cryptoKey.unwrapped.key",
@@ -20,6 +21,7 @@ types:
         "deidentifyConfig.recordTransformations.fieldTransformations[*].primitiveTransformation.cryptoReplaceFfxFpeConfig.cryptoKey"]
   DiscoveryConfig:
     evidence: terraform google_data_loss_prevention_discovery_config
+    exclusive: [[otherCloudStartingLocation.awsLocation.accountId, otherCloudStartingLocation.awsLocation.allAssetInventoryAssets]]
     not:
       required: ["targets[*].bigQueryTarget.filter", "targets[*].cloudStorageTarget.filter.collection.includeRegexes.patterns",
         "targets[*].cloudStorageTarget.filter.collection.includeTags.tagFilters",
@@ -56,6 +58,7 @@ types:
       "actionDetails[*].deidentifyDetails.requestedOptions.snapshotStructuredDeidentifyTemplate.deidentifyConfig.recordTransformations.fieldTransformations[*].primitiveTransformation.dateShiftConfig.cryptoKey.unwrapped.key"]
   GlobalDeidentifyTemplate:
     evidence: terraform google_data_loss_prevention_deidentify_template
+    exclusive: [[deidentifyConfig.imageTransformations, deidentifyConfig.infoTypeTransformations, deidentifyConfig.recordTransformations]]
     secret: [
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoDeterministicConfig.cryptoKey.unwrapped.key",
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoHashConfig.cryptoKey.unwrapped.key",
@@ -105,15 +108,21 @@ types:
     immutable: ["inspectConfig.customInfoTypes[*].surrogateType"]
   GlobalJobTrigger:
     evidence: terraform google_data_loss_prevention_job_trigger
+    exclusive:
+      - [inspectJob.storageConfig.cloudStorageOptions.fileSet.regexFileSet, inspectJob.storageConfig.cloudStorageOptions.fileSet.url]
+      - [inspectJob.storageConfig.timespanConfig.enableAutoPopulationOfTimespanConfig, inspectJob.storageConfig.timespanConfig.startTime]
     outputOnly: ["inspectJob.inspectConfig.customInfoTypes[*].storedType.createTime"]
   InspectTemplate:
     evidence: terraform google_data_loss_prevention_inspect_template
     immutable: ["inspectConfig.customInfoTypes[*].surrogateType"]
   JobTrigger:
     evidence: terraform google_data_loss_prevention_job_trigger
+    exclusive:
+      - [inspectJob.storageConfig.cloudStorageOptions.fileSet.regexFileSet, inspectJob.storageConfig.cloudStorageOptions.fileSet.url]
     outputOnly: ["inspectJob.inspectConfig.customInfoTypes[*].storedType.createTime"]
   OrganizationDeidentifyTemplate:
     evidence: terraform google_data_loss_prevention_deidentify_template
+    exclusive: [[deidentifyConfig.imageTransformations, deidentifyConfig.infoTypeTransformations, deidentifyConfig.recordTransformations]]
     secret: [
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoDeterministicConfig.cryptoKey.unwrapped.key",
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoHashConfig.cryptoKey.unwrapped.key",
@@ -133,6 +142,7 @@ types:
         "deidentifyConfig.recordTransformations.fieldTransformations[*].primitiveTransformation.cryptoReplaceFfxFpeConfig.cryptoKey"]
   OrganizationDiscoveryConfig:
     evidence: terraform google_data_loss_prevention_discovery_config
+    exclusive: [[otherCloudStartingLocation.awsLocation.accountId, otherCloudStartingLocation.awsLocation.allAssetInventoryAssets]]
     not:
       required: ["targets[*].bigQueryTarget.filter", "targets[*].cloudStorageTarget.filter.collection.includeRegexes.patterns",
         "targets[*].cloudStorageTarget.filter.collection.includeTags.tagFilters",
@@ -148,9 +158,13 @@ types:
     immutable: ["inspectConfig.customInfoTypes[*].surrogateType"]
   OrganizationJobTrigger:
     evidence: terraform google_data_loss_prevention_job_trigger
+    exclusive:
+      - [inspectJob.storageConfig.cloudStorageOptions.fileSet.regexFileSet, inspectJob.storageConfig.cloudStorageOptions.fileSet.url]
+      - [inspectJob.storageConfig.timespanConfig.enableAutoPopulationOfTimespanConfig, inspectJob.storageConfig.timespanConfig.startTime]
     outputOnly: ["inspectJob.inspectConfig.customInfoTypes[*].storedType.createTime"]
   OrganizationsDeidentifyTemplate:
     evidence: terraform google_data_loss_prevention_deidentify_template
+    exclusive: [[deidentifyConfig.imageTransformations, deidentifyConfig.infoTypeTransformations, deidentifyConfig.recordTransformations]]
     secret: [
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoDeterministicConfig.cryptoKey.unwrapped.key",
       "deidentifyConfig.infoTypeTransformations.transformations[*].primitiveTransformation.cryptoHashConfig.cryptoKey.unwrapped.key",

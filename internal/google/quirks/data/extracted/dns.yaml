@@ -5,3 +5,6 @@ types:
   Policy:
     evidence: terraform google_dns_policy
     unordered: [alternativeNameServerConfig.targetNameServers, networks]
+  ResponsePolicyRule:
+    evidence: terraform google_dns_response_policy_rule
+    exclusive: [[behavior, localData]]

@@ -7,6 +7,7 @@ types:
     evidence: terraform google_filestore_instance
     immutable: [tier, "fileShares[*].name", "fileShares[*].sourceBackup", "fileShares[*].sourceBackupdrBackup", "networks[*].network",
       "networks[*].modes", "networks[*].reservedIpRange", "networks[*].connectMode", "networks[*].pscConfig.endpointProject", kmsKeyName]
+    timeout: 240h
     not: {required: [performanceConfig.iopsPerTb.maxIopsPerTb, performanceConfig.fixedIops.maxIops]}
   Share:
     evidence: discovery projects.locations.instances.shares.patch

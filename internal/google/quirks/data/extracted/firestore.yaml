@@ -1,7 +1,14 @@
 types:
   BackupSchedule:
     evidence: terraform google_firestore_backup_schedule
+    exclusive: [[dailyRecurrence, weeklyRecurrence]]
     immutable: [dailyRecurrence]
+  ChangeStream:
+    evidence: terraform google_firestore_change_stream
+    exclusive: [[collectionGroupScope, databaseScope]]
+    also:
+      - evidence: judgment model-labelled
+        createOnly: [retentionPeriod, databaseScope, collectionGroupScope]
   Database:
     evidence: terraform google_firestore_database
     immutable: [locationId, firestoreDataAccessMode, mongodbCompatibleDataAccessMode, cmekConfig]

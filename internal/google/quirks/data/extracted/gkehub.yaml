@@ -5,6 +5,9 @@ types:
   Namespace:
     evidence: terraform google_gke_hub_namespace
     immutable: [scope]
+  Rbacrolebinding:
+    evidence: terraform google_gke_hub_scope_rbac_role_binding
+    exclusive: [[group, user], [role.customRole, role.predefinedRole]]
   RolloutSequence:
     evidence: terraform google_gke_hub_rollout_sequence
     unordered: [autoUpgradeConfig.rolloutCreationScope.upgradeTypes]
@@ -23,6 +26,9 @@ versions:
         not:
           required: [fleetDefaultMemberConfig.configmanagement.configSync.git.syncRepo,
             fleetDefaultMemberConfig.configmanagement.configSync.oci.syncRepo]
+      ScopeRbacRoleBinding:
+        evidence: terraform google_gke_hub_scope_rbac_role_binding
+        exclusive: [[group, user], [role.customRole, role.predefinedRole]]
   v1beta:
     types:
       Feature:

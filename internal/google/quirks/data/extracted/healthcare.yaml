@@ -12,6 +12,9 @@ types:
     evidence: terraform google_healthcare_dataset
     immutable: [encryptionSpec]
     sticky: [encryptionSpec]
+  Hl7V2Store:
+    evidence: terraform google_healthcare_hl7_v2_store
+    update: {deep: [parserConfig.allowNullHeader, parserConfig.segmentTerminator, parserConfig.schema]}
   Message:
     evidence: discovery projects.locations.datasets.hl7V2Stores.messages.patch
     update: {paths: [labels]}

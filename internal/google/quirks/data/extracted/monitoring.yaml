@@ -1,21 +1,27 @@
 types:
   AlertPolicy:
     evidence: terraform google_monitoring_alert_policy
-    limits: {parent: 1}
     outputOnly: [creationRecord]
   Dashboard:
     evidence: discovery projects.dashboards.patch
     update: {whole: true}
-  Group:
-    evidence: terraform google_monitoring_group
-    limits: {parent: 1}
   MetricDescriptor:
     evidence: terraform google_monitoring_metric_descriptor
-    unordered: [labels]
-    unread: [metadata]
+    replace: [metricKind, valueType, labels]
+    setters:
+      - method: create
+        sets:
+          - {path: description, as: description}
+          - {path: displayName, as: displayName}
+          - {path: unit, as: unit}
+          - {path: metadata, as: metadata}
+          - {path: launchStage, as: launchStage}
+          - {path: type, as: type}
+          - {path: metricKind, as: metricKind}
+          - {path: valueType, as: valueType}
+          - {path: labels, as: labels}
   NotificationChannel:
     evidence: terraform google_monitoring_notification_channel
-    limits: {parent: 1}
     outputOnly: [verificationStatus]
     also:
       - evidence: discovery NotificationChannel.labels
@@ -25,16 +31,27 @@ types:
     immutable: [basicService.serviceLabels]
   ServiceLevelObjective:
     evidence: terraform google_monitoring_slo
-    limits: {parent: 1}
-    unordered: [serviceLevelIndicator.basicSli.method, serviceLevelIndicator.basicSli.location, serviceLevelIndicator.basicSli.version,
-      serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance.method,
+    exclusive: [[calendarPeriod, rollingPeriod]]
+    unordered: [serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance.method,
       serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance.location,
       serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance.version]
+    update:
+      deep: [serviceLevelIndicator.requestBased.goodTotalRatio.badServiceFilter,
+        serviceLevelIndicator.requestBased.goodTotalRatio.goodServiceFilter,
+        serviceLevelIndicator.requestBased.goodTotalRatio.totalServiceFilter, serviceLevelIndicator.requestBased.distributionCut.range,
+        serviceLevelIndicator.requestBased.distributionCut.distributionFilter, serviceLevelIndicator.windowsBased.windowPeriod,
+        serviceLevelIndicator.windowsBased.goodBadMetricFilter, serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.threshold,
+        serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.performance.goodTotalRatio.badServiceFilter,
+        serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.performance.goodTotalRatio.goodServiceFilter,
+        serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.performance.goodTotalRatio.totalServiceFilter,
+        serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.performance.distributionCut.range,
+        serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.performance.distributionCut.distributionFilter,
+        serviceLevelIndicator.windowsBased.goodTotalRatioThreshold.basicSliPerformance,
+        serviceLevelIndicator.windowsBased.metricMeanInRange.timeSeries, serviceLevelIndicator.windowsBased.metricMeanInRange.range,
+        serviceLevelIndicator.windowsBased.metricSumInRange.timeSeries, serviceLevelIndicator.windowsBased.metricSumInRange.range]
   Snooze:
     evidence: discovery projects.snoozes.patch
     update: {paths: [interval.endTime, interval.startTime, displayName]}
   UptimeCheckConfig:
     evidence: terraform google_monitoring_uptime_check_config
-    immutable: [checkerType, httpCheck.requestMethod, resourceGroup, monitoredResource, syntheticMonitor]
-    limits: {parent: 1}
-    sticky: [checkerType]
+    exclusive: [[monitoredResource, resourceGroup, syntheticMonitor]]

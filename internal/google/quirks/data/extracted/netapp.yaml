@@ -18,12 +18,17 @@ types:
     evidence: terraform google_netapp_storage_pool
     immutable: [serviceLevel, network, kmsConfig, ldapEnabled, customPerformanceEnabled, type, scaleType, mode]
     sticky: [customPerformanceEnabled, type, scaleType, mode]
+    timeout: 2h
     unread: [enableHotTierAutoResize]
   Volume:
     evidence: terraform google_netapp_volume
+    exclusive: [[restoreParameters.sourceBackup, restoreParameters.sourceSnapshot]]
     immutable: [shareName, protocols, securityStyle, kerberosEnabled, restoreParameters, largeCapacity]
     sticky: [securityStyle]
     not:
       required: [shareName, hybridReplicationParameters.replication, hybridReplicationParameters.peerVolumeName,
         hybridReplicationParameters.peerClusterName, hybridReplicationParameters.peerSvmName, hybridReplicationParameters.peerIpAddresses,
         cacheParameters.peerVolumeName, cacheParameters.peerClusterName, cacheParameters.peerSvmName, cacheParameters.peerIpAddresses]
+    update:
+      deep: [backupConfig.backupPolicies, backupConfig.backupVault, backupConfig.scheduledBackupEnabled,
+        tieringPolicy.coolingThresholdDays, tieringPolicy.tierAction, tieringPolicy.hotTierBypassModeEnabled]

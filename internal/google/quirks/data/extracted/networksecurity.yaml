@@ -22,6 +22,7 @@ types:
     immutable: [capacity]
   ProjectSecurityProfile:
     evidence: terraform google_network_security_security_profile
+    exclusive: [[customInterceptProfile, customMirroringProfile, threatPreventionProfile, urlFilteringProfile]]
     unordered: [threatPreventionProfile.severityOverrides, threatPreventionProfile.threatOverrides,
       threatPreventionProfile.antivirusOverrides, urlFilteringProfile.urlFilters]
     not: {required: ["urlFilteringProfile.urlFilters[*].urls"]}
@@ -30,6 +31,7 @@ types:
     limits: {parent: 1}
   SecurityProfile:
     evidence: terraform google_network_security_security_profile
+    exclusive: [[customInterceptProfile, customMirroringProfile, threatPreventionProfile, urlFilteringProfile]]
     unordered: [threatPreventionProfile.severityOverrides, threatPreventionProfile.threatOverrides,
       threatPreventionProfile.antivirusOverrides, urlFilteringProfile.urlFilters]
     not: {required: ["urlFilteringProfile.urlFilters[*].urls"]}

@@ -1,9 +1,11 @@
 types:
   AgentGateway:
     evidence: terraform google_network_services_agent_gateway
+    exclusive: [[googleManaged, selfManaged]]
     immutable: [googleManaged, selfManaged, networkConfig.egress.networkAttachment]
   Gateway:
     evidence: terraform google_network_services_gateway
+    exclusive: [[allPorts, ports]]
     immutable: [addresses, allPorts, scope, network, subnetwork, allowGlobalAccess]
     sticky: [addresses]
     not: {required: [ports]}

@@ -9,6 +9,7 @@ versions:
     types:
       Instance:
         evidence: terraform google_workbench_instance
+        exclusive: [[gceSetup.containerImage, gceSetup.vmImage]]
         immutable: [gceSetup.serviceAccounts, gceSetup.vmImage, gceSetup.bootDisk.diskType, gceSetup.bootDisk.diskEncryption,
           gceSetup.bootDisk.kmsKey, "gceSetup.dataDisks[*].diskType", "gceSetup.dataDisks[*].diskEncryption",
           "gceSetup.dataDisks[*].kmsKey", gceSetup.networkInterfaces, gceSetup.enableIpForwarding, instanceOwners]

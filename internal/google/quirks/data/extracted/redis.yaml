@@ -4,11 +4,6 @@ types:
     update: {paths: [rules]}
   Cluster:
     evidence: terraform google_redis_cluster
-    immutable: [gcsSource, managedBackupSource, authorizationMode, transitEncryptionMode]
+    exclusive: [[gcsSource, managedBackupSource]]
+    timeout: 2h
     unordered: [gcsSource.uris]
-  Instance:
-    evidence: terraform google_redis_instance
-    immutable: [alternativeLocationId, authorizedNetwork, connectMode, locationId, reservedIpRange, tier, transitEncryptionMode,
-      customerManagedKey]
-    setters: [{method: upgrade, sets: [{path: redisVersion, as: redisVersion}]}]
-    sticky: [alternativeLocationId, authorizedNetwork, locationId, reservedIpRange]

@@ -16,9 +16,11 @@ versions:
     types:
       Job:
         evidence: terraform google_cloud_run_v2_job
+        exclusive: [[runExecutionToken, startExecutionToken]]
         unordered: ["template.template.containers[*].env"]
       Service:
         evidence: terraform google_cloud_run_v2_service
+        exclusive: [[template.vpcAccess.connector, template.vpcAccess.networkInterfaces]]
         outputOnly: [multiRegionSettings.multiRegionId]
         unordered: ["template.containers[*].env", "template.volumes[*].cloudSqlInstance.instances", "template.sandboxes.templates[*].env"]
         not: {required: [template.sandboxes.templates, multiRegionSettings.regions]}

@@ -1,10 +1,12 @@
 types:
   BackupSchedule:
     evidence: terraform google_spanner_backup_schedule
+    exclusive: [[encryptionConfig.kmsKeyName, encryptionConfig.kmsKeyNames], [fullBackupSpec, incrementalBackupSpec]]
     immutable: [fullBackupSpec, incrementalBackupSpec]
     not: {required: [spec.cronSpec.text]}
   Database:
     evidence: terraform google_spanner_database
+    exclusive: [[encryptionConfig.kmsKeyName, encryptionConfig.kmsKeyNames]]
     immutable: [encryptionConfig, databaseDialect]
     sticky: [databaseDialect]
   Instance:

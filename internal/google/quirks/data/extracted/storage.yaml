@@ -3,6 +3,7 @@ types:
     evidence: terraform google_storage_anywhere_cache
     immutable: [zone]
     outputOnly: [createTime, updateTime, pendingUpdate, state]
+    timeout: 4h
   BucketAccessControl:
     evidence: terraform google_storage_bucket_access_control
     limits: {parent: 1}

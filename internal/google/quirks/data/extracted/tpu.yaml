@@ -6,6 +6,7 @@ versions:
         update: {paths: [networkConfig.enableExternalIps, description, labels, metadata, tags]}
         also:
           - evidence: terraform google_tpu_v2_vm
+            exclusive: [[networkConfig, networkConfigs]]
             immutable: [runtimeVersion, acceleratorType, cidrBlock, networkConfig.network, networkConfig.subnetwork,
               networkConfig.canIpForward, networkConfig.queueCount, networkConfigs, serviceAccount, schedulingConfig,
               shieldedInstanceConfig, acceleratorConfig]
@@ -17,6 +18,7 @@ versions:
         update: {paths: [networkConfig.enableExternalIps, description, labels, metadata, tags]}
         also:
           - evidence: terraform google_tpu_v2_vm
+            exclusive: [[networkConfig, networkConfigs]]
             immutable: [runtimeVersion, acceleratorType, cidrBlock, networkConfig.network, networkConfig.subnetwork,
               networkConfig.canIpForward, networkConfig.queueCount, networkConfigs, serviceAccount, schedulingConfig,
               shieldedInstanceConfig, acceleratorConfig]

@@ -1,6 +1,7 @@
 types:
   Cluster:
     evidence: terraform google_vmwareengine_cluster
+    timeout: 210m
     not: {required: [nodeTypeConfigs]}
   NetworkPeering:
     evidence: discovery projects.locations.networkPeerings.patch
@@ -17,6 +18,7 @@ types:
     also:
       - evidence: terraform google_vmwareengine_private_cloud
         immutable: [type]
+        timeout: 6h
         not: {required: [managementCluster.nodeTypeConfigs]}
   PrivateConnection:
     evidence: discovery projects.locations.privateConnections.patch

@@ -2,6 +2,10 @@ types:
   Dashboard:
     - evidence: discovery projects.dashboards.patch
       wholePatch: true
+  MetricDescriptor:
+    - evidence: terraform google_monitoring_metric_descriptor
+      immutable: [metricKind, valueType]
+      upsert: true
   Service:
     - evidence: terraform google_monitoring_service
       immutable: [basicService.serviceLabels]

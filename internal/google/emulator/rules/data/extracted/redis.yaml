@@ -10,4 +10,3 @@ types:
     - evidence: terraform google_redis_instance
       immutable: [alternativeLocationId, authorizedNetwork, connectMode, locationId, reservedIpRange, tier, transitEncryptionMode,
         customerManagedKey]
-      setters: [{method: upgrade, field: redisVersion}]

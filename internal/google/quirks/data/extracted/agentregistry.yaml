@@ -1,0 +1,4 @@
+types:
+  Service:
+    evidence: terraform google_agent_registry_service
+    exclusive: [[agentSpec, endpointSpec, mcpServerSpec]]

@@ -1,0 +1,6 @@
+types:
+  Repository:
+    evidence: terraform google_dataform_repository
+    exclusive:
+      - [gitRemoteSettings.authenticationTokenSecretVersion, gitRemoteSettings.gitRepositoryLink,
+        gitRemoteSettings.sshAuthenticationConfig]

@@ -1,0 +1,4 @@
+types:
+  Build:
+    evidence: terraform google_firebase_app_hosting_build
+    exclusive: [[source.codebase, source.container]]
