@@ -1,10 +1,4 @@
 # The types that fail the sweep. The test fails unless this list is exact.
-- cause: The emulator takes every project to exist already, so the name is never free.
-  stage: create
-  types:
-    - cloudresourcemanager/v1:Project
-    - cloudresourcemanager/v1beta1:Project
-    - cloudresourcemanager/v3:Project
 - cause: The reply to the create wraps the resource, and the provider finds no name in it.
   stage: create
   types:

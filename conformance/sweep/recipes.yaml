@@ -4,6 +4,8 @@ artifactregistry:
   Repository: {inputs: {format: DOCKER}}
 cloudkms:
   CryptoKey: {inputs: {purpose: ENCRYPT_DECRYPT}}
+cloudresourcemanager:
+  Project: {gone: DELETE_REQUESTED}
 compute:
   Autoscaler:
     inputs: {target: $$InstanceGroupManager.selfLink, autoscalingPolicy.maxNumReplicas: 3}

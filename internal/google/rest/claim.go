@@ -35,7 +35,7 @@ func (c *creation) findOurs(ctx context.Context) (found bool, err error) {
 		return false, taken
 	case errors.Is(err, ErrContradicted): // its holder is still coming or going
 		return false, nil
-	case live == nil:
+	case live == nil, model.IsAssumed(live):
 		return false, err
 	case !c.write.Unsure:
 		return false, taken

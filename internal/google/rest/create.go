@@ -52,7 +52,7 @@ func (c *creation) survey(ctx context.Context) error {
 		if err != nil && !c.write.progress.Hidden {
 			return err
 		}
-		if live != nil {
+		if live != nil && !model.IsAssumed(live) {
 			return &provider.ExistsError{ID: c.kind.Names.ID(c.write.compare.At, live)}
 		}
 	case !c.kind.Stamped():

@@ -70,6 +70,8 @@ func checkNameFree(ctx context.Context, c *Plain, k *model.Kind, at model.Addres
 	}
 	live, err := c.fetch(ctx, k, at, nil)
 	switch code := transport.Code(err); {
+	case model.IsAssumed(live):
+		return nil
 	case live != nil:
 		return &provider.ExistsError{ID: k.Names.ID(at, live)}
 	case err == nil && model.HoldsName(k):

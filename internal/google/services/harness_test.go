@@ -259,7 +259,8 @@ func (w *world) destroy() {
 		}
 	}
 	for _, o := range must(w.cloud.Objects())(w.t) {
-		if softDeleted := o.Body["deleted"] == true; !softDeleted && !slices.Contains(everlasting, o.API) {
+		softDeleted := o.Body["deleted"] == true || o.Body["state"] == "DELETE_REQUESTED"
+		if !softDeleted && !slices.Contains(everlasting, o.API) {
 			w.fail("%s is left", o.Name)
 		}
 	}

@@ -39,6 +39,7 @@ func (c *completer) complete(o, before *object) error {
 			return err
 		}
 	}
+	dropVanishing(c.kind, o.Body)
 	if err := c.tx.applyRules(c.api, c.kind, o); err != nil {
 		return err
 	}
@@ -46,6 +47,9 @@ func (c *completer) complete(o, before *object) error {
 		return err
 	}
 	c.api.Codec.Walk(c.kind.Object, o.Body, func(parent tree.Object, f *schema.Field, path string) {
+		if slices.Contains(r.Returned, path) {
+			return
+		}
 		if f.Flags.Has(schema.InputOnly) || slices.Contains(r.InputOnly, path) {
 			delete(parent, f.Name)
 		}

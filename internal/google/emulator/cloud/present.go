@@ -15,6 +15,7 @@ func (t *tx) present(api *route.API, kind *route.Kind, o *object) tree.Object {
 		body = shown.Body
 	}
 	shown := api.Codec.Render(kind.Object, body)
+	showReturned(api, kind, body, shown)
 	for _, path := range kind.Rules.KeptZeros {
 		if v := tree.Get(body, path); v != nil && tree.Get(shown, path) == nil {
 			tree.Set(shown, path, v)

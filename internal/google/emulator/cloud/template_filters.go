@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,16 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 )
+
+var zoneLetter = regexp.MustCompile(`-[a-z]$`)
+
+// relativeName returns a link from projects/ on, or nil for a name that has no project.
+func relativeName(link string) any {
+	if _, rest, found := strings.Cut(link, "projects/"); found {
+		return "projects/" + rest
+	}
+	return nil
+}
 
 func (s scope) filter(name string, v any) any {
 	if name == "digest" {
@@ -24,6 +35,10 @@ func (s scope) filter(name string, v any) any {
 	switch name {
 	case "upper":
 		return strings.ToUpper(text)
+	case "relative":
+		return relativeName(text)
+	case "region":
+		return zoneLetter.ReplaceAllString(text, "")
 	case "escaped":
 		return strings.NewReplacer("%252F", "%2F", "%2525", "%25").Replace((&url.URL{Path: text}).EscapedPath())
 	case "lower":

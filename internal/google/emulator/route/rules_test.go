@@ -99,7 +99,8 @@ func hasPath(api *API, object, path string) bool {
 }
 
 func pathsOf(k *rules.Kind) []string {
-	paths := slices.Concat(k.Unique, k.UpdateOmits, k.Writable, k.InputOnly, k.Dropped, k.Protection, k.Immutable, k.SetterOnly,
+	paths := slices.Concat(k.Returned, k.Vanishing,
+		k.Unique, k.UpdateOmits, k.Writable, k.InputOnly, k.Dropped, k.Protection, k.Immutable, k.SetterOnly,
 		k.Grows, k.Rises, k.KeptZeros, slices.Concat(k.Exclusive...), tree.Keys(k.Synonyms), tree.Keys(k.BuiltIn), tree.Keys(k.CreateReply),
 		tree.Keys(k.Children),
 		k.MaskPaths, k.MustRepeat, tree.Keys(k.References), tree.Keys(k.Transforms), tree.Keys(k.Initial))

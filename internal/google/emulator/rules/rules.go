@@ -74,6 +74,8 @@ type Kind struct {
 	KeptZeros   []string // fields whose zero comes back, in an API that omits others
 	Writable    []string // flagged as output-only, but not
 	InputOnly   []string
+	Returned    []string // structs that are flagged as input-only, but come back
+	Vanishing   []string // structs that are not kept when they hold nothing
 	Dropped     []string // a create passes over these
 	References  map[string]Reference
 	Transforms  map[string]string            // a filter for each path

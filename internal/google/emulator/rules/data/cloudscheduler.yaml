@@ -8,4 +8,4 @@ kinds:
     ranges: {retryConfig.retryCount: [0, 5]}
     methods:
       pause: {from: {state: ENABLED}, set: {state: PAUSED}}
-      resume: {from: {state: PAUSED}, set: {state: ENABLED}}
+      resume: {from: {state: PAUSED|ENABLED}, set: {state: ENABLED}} # Terraform resumes each new job

@@ -148,6 +148,7 @@ kinds:
 
   # Groups of machines.
   instanceTemplates:
+    returned: [properties.disks.*.initializeParams]
     defaults:
       properties?.scheduling.automaticRestart: true
       properties?.scheduling.onHostMaintenance: MIGRATE
@@ -172,6 +173,7 @@ kinds:
     required: [targetSize]
     ranges: {targetSize: [0, 10000]}
     writable: [namedPorts]
+    vanishing: [resourcePolicies]
     defaults:
       baseInstanceName: '{id}'
       listManagedInstancesResults: PAGELESS

@@ -33,7 +33,14 @@ kinds:
       databaseEncryption.state: DECRYPTED
     transforms: {network: last, subnetwork: last, locations: sorted}
     children: {nodePools: nodePools}
-    initial: {currentMasterVersion: '{.initialClusterVersion}'}
+    initial:
+      currentMasterVersion: '{.initialClusterVersion}'
+      networkConfig.network: '{.network|relative}'
+      networkConfig.subnetwork: '{.subnetwork|relative}'
+    cases:
+      - defaults: # where the request had bare names
+          networkConfig.network: projects/{project}/global/networks/{.network}
+          networkConfig.subnetwork: projects/{project}/regions/{location|region}/subnetworks/{.subnetwork}
     synonyms:
       currentMasterVersion: {latest: 1.37.1-gke.100, '-': 1.36.2-gke.100, '1.37': 1.37.1-gke.100, '1.36': 1.36.2-gke.100, '1.35': 1.35.3-gke.100}
     rises: [currentMasterVersion]

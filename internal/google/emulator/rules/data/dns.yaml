@@ -11,6 +11,7 @@ kinds:
       creationTime: '{now}'
       nameServers: [ns-cloud-a1.googledomains.com., ns-cloud-a2.googledomains.com., ns-cloud-a3.googledomains.com., ns-cloud-a4.googledomains.com.]
     immutable: [dnsName, visibility]
+    vanishing: [privateVisibilityConfig]
     mustBeEmpty: true
     spawns:
       - name: '{name}/rrsets/{.dnsName}/NS'

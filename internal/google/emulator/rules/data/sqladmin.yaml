@@ -35,7 +35,11 @@ kinds:
     inputOnly: [rootPassword]
     cases:
       - when: {settings.ipConfiguration.ipv4Enabled: 'true'}
-        computed: {ipAddresses: [{type: PRIMARY, ipAddress: '203.0.113.{octet}'}]}
+        computed: {ipAddresses: [&public {type: PRIMARY, ipAddress: '203.0.113.{octet}'}]}
+      - when: {settings.ipConfiguration.privateNetwork: .+}
+        computed: {ipAddresses: [&private {type: PRIVATE, ipAddress: '10.255.0.{octet}'}]}
+      - when: {settings.ipConfiguration.ipv4Enabled: 'true', settings.ipConfiguration.privateNetwork: .+}
+        computed: {ipAddresses: [*public, *private]}
     immutable: [region, diskEncryptionConfiguration.kmsKeyName, settings.collation]
     references:
       masterInstanceName: {to: instances, short: '{collection}', keep: true}
