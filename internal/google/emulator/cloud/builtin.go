@@ -100,6 +100,7 @@ func (t *tx) share(o *object) {
 
 func (t *tx) spawnAll(api *route.API, owner *object, rule rules.Spawn) (made []*object) {
 	s := t.scope(owner)
+	s.extra["asked"] = owner.asked
 	for i, member := range spawnMembers(api, owner, rule) {
 		s.extra["each"], s.extra["index"] = member, strconv.Itoa(i)
 		name := s.text(rule.Name)

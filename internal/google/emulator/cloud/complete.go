@@ -46,6 +46,9 @@ func (c *completer) complete(o, before *object) error {
 	if err := c.resolver.resolveReferences(o, before); err != nil {
 		return err
 	}
+	if before == nil && len(r.Spawns) > 0 {
+		o.asked = tree.Clone(o.Body)
+	}
 	c.api.Codec.Walk(c.kind.Object, o.Body, func(parent tree.Object, f *schema.Field, path string) {
 		if slices.Contains(r.Returned, path) {
 			return

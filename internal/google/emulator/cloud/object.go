@@ -29,6 +29,8 @@ type object struct {
 	Busy  string  `json:",omitempty"` // the key of the operation that is changing it
 	Phase phase   `json:",omitempty"`
 	Next  *object `json:",omitempty"` // what it becomes when an update ends
+
+	asked tree.Object // during a create: the body before its input-only fields go
 }
 
 type phase string

@@ -236,7 +236,7 @@ kinds:
     spawns:
       - unless: [disks.0.source]
         name: '{scope}/disks/{id}'
-        body: {name: '{id}', sizeGb: '{.disks.0.diskSizeGb}'}
+        body: {name: '{id}', sizeGb: '{.disks.0.diskSizeGb}', sourceImage: '{asked.disks.0.initializeParams.sourceImage}'}
         back: {disks.0.source: '{api}{name}', disks.0.diskSizeGb: '{.sizeGb}'}
     cases:
       - when: {networkInterfaces.*.accessConfigs.1: ''}
@@ -262,7 +262,7 @@ kinds:
       metadata.fingerprint: '{.metadata.items|digest}'
     references:
       machineType: {to: machineTypes}
-      disks.*.initializeParams.sourceImage: {to: images, keep: true, loose: true}
+      disks.*.initializeParams.sourceImage: {to: images, loose: true, becomes: '{api}{name}'}
       disks.*.source: {to: disks}
       networkInterfaces.*.network: {to: networks}
       networkInterfaces.*.subnetwork: {to: subnetworks}
