@@ -25,6 +25,7 @@ type mark struct {
 	path value.Path
 	flag schema.Flags
 	set  bool
+	drop *Drop // if set, the mark adds this rule's argument instead
 
 	byProject bool
 	extracted bool
@@ -123,6 +124,10 @@ func (e *editor) copyObject(from, to string) schema.Fields {
 
 // markType puts a mark on the field at a path of a resource: on the argument and on the output.
 func (e *editor) markType(resource *schema.Resource, m mark) {
+	if m.drop != nil {
+		m.drop.addTo(resource)
+		return
+	}
 	name := m.path.Top()
 	shared := e.keepShapes && e.uses[resource.Object] > 1
 	output, arg := e.copyObject(resource.Object, resource.Object).Find(name), resource.Args.Find(name)

@@ -195,11 +195,12 @@ type merged struct {
 // apply lays one block over the rules so far, and returns what takeOut does.
 func (m *merged) apply(node *yaml.Node, f *file) (missed []string, err error) {
 	var says struct {
-		Replace    Paths `yaml:"replace"`
-		CreateOnly Paths `yaml:"createOnly"`
-		Mutable    Paths `yaml:"mutable"`
-		Marks      Marks `yaml:",inline"`
-		Not        Marks `yaml:"not"`
+		Replace    Paths  `yaml:"replace"`
+		CreateOnly Paths  `yaml:"createOnly"`
+		Mutable    Paths  `yaml:"mutable"`
+		Drops      []Drop `yaml:"drops"`
+		Marks      Marks  `yaml:",inline"`
+		Not        Marks  `yaml:"not"`
 	}
 	if err := node.Decode(&says); err != nil {
 		return nil, err
@@ -214,6 +215,9 @@ func (m *merged) apply(node *yaml.Node, f *file) (missed []string, err error) {
 	for _, one := range slices.Concat(says.Not.list(false), says.Marks.list(true)) {
 		one.byProject, one.extracted = f.path != "", f.extracted
 		m.marks = append(m.marks, one)
+	}
+	for _, drop := range says.Drops {
+		m.marks = append(m.marks, mark{path: value.Keys(drop.Argument), drop: &drop, byProject: f.path != ""})
 	}
 	m.blocks = append(m.blocks, appliedBlock{node, f.path})
 	return missed, add(&m.rules, node)

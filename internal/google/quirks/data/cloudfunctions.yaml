@@ -21,7 +21,7 @@ versions:
             wait: {path: state, until: [ACTIVE], failed: [FAILED, UNKNOWN, DETACH_FAILED], reason: stateMessages}
             fields: [{path: serviceConfig.timeoutSeconds, assumed: "60"}, {path: serviceConfig.availableMemory, assumed: 256M}]
           - evidence: judgment
-            replace: [environment, eventTrigger.eventType, eventTrigger.pubsubTopic, eventTrigger.triggerRegion]
+            replace: [environment]
             replaceWarning: events that arrive while the function is made anew are lost
             # The service copies the source to a bucket of its own, and a read shows the copy.
             unread: [buildConfig.source.storageSource]

@@ -95,6 +95,7 @@ types:
     also:
       - evidence: terraform google_container_cluster
         wait: {path: status, until: [RUNNING, DEGRADED], failed: [ERROR], reason: conditions}
+        drops: [{argument: removeDefaultNodePool, collection: nodePools, name: default-pool}]
         # The version is a minimum, since GKE upgrades the control plane by itself too.
         setters: [{method: update, sets: [{path: initialClusterVersion, as: update.desiredMasterVersion}]}]
         fields:

@@ -19,15 +19,11 @@ types:
     evidence: discovery
     echoed: [filter]
     unordered: [exclusions]
-    also:
-      - evidence: terraform google_logging_project_sink
-        defaults: {uniqueWriterIdentity: "true"}
   BillingAccountSink: *sink
   FolderSink: *sink
   OrganizationSink: *sink
   Metric:
     evidence: terraform google_logging_metric
-    replace: [metricDescriptor.metricKind, metricDescriptor.valueType]
     unordered: [metricDescriptor.labels]
     limits: {parent: 1}
     fields:
@@ -35,6 +31,7 @@ types:
       - {path: "metricDescriptor.labels[*].valueType", assumed: STRING}
     also:
       - evidence: discovery
+        createOnly: [metricDescriptor.metricKind, metricDescriptor.valueType]
         fields: [{path: metricDescriptor.metricKind, assumed: DELTA}, {path: metricDescriptor.valueType, assumed: INT64}]
       - {evidence: judgment, replaceWarning: the metric's history is lost}
 

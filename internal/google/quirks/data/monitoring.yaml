@@ -15,7 +15,7 @@ types:
     limits: *oneAtATime
     retry: *concurrent
     fields: [{path: enabled, assumed: "true"}]
-    also: [{evidence: judgment, replace: [type]}]
+    also: [{evidence: judgment, createOnly: [type]}]
   UptimeCheckConfig:
     evidence: terraform google_monitoring_uptime_check_config
     replace: [monitoredResource, resourceGroup, syntheticMonitor, checkerType, httpCheck.requestMethod]

@@ -27,7 +27,8 @@ types:
           - {path: replicaCount, min: 0, max: 5}
   Cluster:
     evidence: terraform google_redis_cluster
-    replace: [authorizationMode, transitEncryptionMode, zoneDistributionConfig, gcsSource, managedBackupSource]
+    replace: [authorizationMode, transitEncryptionMode, gcsSource, managedBackupSource]
+    createOnly: [zoneDistributionConfig]
     unread: [pscConfigs, gcsSource, managedBackupSource]
     sticky: [zoneDistributionConfig, nodeType]
     fields:

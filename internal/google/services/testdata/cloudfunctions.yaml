@@ -13,5 +13,7 @@ function:
     calls: [functions.patch]
     holds: {fn: {buildConfig: {source: {storageSource: {bucket: code, object: two.zip}}}}}
   - set: {fn.eventTrigger.pubsubTopic: projects/demo/topics/other}
-    plan: [replace fn eventTrigger.pubsubTopic]
+    plan: [update fn eventTrigger.pubsubTopic]
+  - set: {fn.environment: GEN_1}
+    plan: [replace fn environment]
     warns: are lost

@@ -8,8 +8,8 @@ sink and metric:
     plan: [update audit filter]
     holds: {audit: {filter: severity>=WARNING, destination: storage.googleapis.com/audit}}
   - set: {errors.metricDescriptor.valueType: DISTRIBUTION}
-    plan: [replace errors metricDescriptor.valueType]
-    warns: history
+    fails: metricDescriptor.valueType
+    calls: []
 
 bucket:
   - declare:

@@ -20,5 +20,5 @@ alert and check:
     plan: [replace home monitoredResource.labels.host]
     warns: another id
   - set: {mail.type: sms, mail.labels: {number: "+15555550100"}}
-    plan: [replace mail type, "update slow notificationChannels[0]"]
-    calls: [notificationChannels.create, alertPolicies.patch, notificationChannels.delete]
+    fails: type
+    calls: []

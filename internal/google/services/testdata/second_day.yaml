@@ -52,9 +52,9 @@ machine:
 
 cluster:
   - declare:
-      main container/v1:Cluster: {initialNodeCount: 1, initialClusterVersion: "1.35"}
+      main container/v1:Cluster: {initialNodeCount: 1, initialClusterVersion: "1.35", removeDefaultNodePool: true}
       work container/v1:NodePool: {clusterId: "${main.name}", initialNodeCount: 1, version: "1.35"}
-    calls: [clusters.create, nodePools.create]
+    calls: [clusters.create, nodePools.delete, nodePools.create]
   - set: {main.initialClusterVersion: "1.36"}
     plan: [update main initialClusterVersion]
     warns: control plane
@@ -67,6 +67,14 @@ cluster:
   - set: {main.initialClusterVersion: "1.9"}
     fails: can only rise
     calls: []
+
+default pool dropped later:
+  - declare:
+      main container/v1:Cluster: {initialNodeCount: 1, removeDefaultNodePool: false}
+    calls: [clusters.create]
+  - set: {main.removeDefaultNodePool: true}
+    plan: [update main removeDefaultNodePool]
+    calls: [nodePools.delete]
 
 database server:
   - declare:

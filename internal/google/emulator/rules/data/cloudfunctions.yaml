@@ -12,4 +12,4 @@ kinds:
           serviceConfig.environmentVariables.LOG_EXECUTION_ID: 'true'
           eventTrigger?.triggerRegion: '{location}'
         ranges: {serviceConfig.timeoutSeconds: [1, 3600]}
-    immutable: [environment, eventTrigger.eventType]
+    immutable: [environment]
