@@ -1,7 +1,7 @@
 # Modules besides the main one, which ./... does not reach.
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/*/go.mod))
 
-.PHONY: build demo test lint conformance soak bench generate dist
+.PHONY: build demo test lint conformance live soak bench generate dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -24,6 +24,10 @@ lint:
 
 conformance:
 	cd conformance && go test -timeout 60m ./...
+
+# Makes and deletes real resources in PROJECT, which must be on the command line. See docs/testing.md.
+live:
+	go run ./scripts/live -project '$(if $(findstring command line,$(origin PROJECT)),$(PROJECT))' -types '$(TYPES)' -out '$(or $(OUT),recordings)'
 
 soak:
 	go test -timeout 0 ./internal/engine -run TestRandomHistories -rapid.checks 100000
