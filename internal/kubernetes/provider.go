@@ -86,7 +86,7 @@ var (
 func newProvider(opts Options, config provider.Config) *Provider {
 	settings := config.Settings
 	memory := provider.Shared(config.Run, func() *runMemory { return &runMemory{} })
-	access := kubeapi.Config{Getenv: opts.Getenv, ReadOnly: config.ReadOnly, Log: opts.Log, Connections: opts.Connections}
+	access := kubeapi.Config{Getenv: opts.Getenv, ReadOnly: config.ReadOnly, Log: opts.Log, Connections: opts.Connections, Run: config.Run}
 	target := cluster.New(access, settings, opts.Sandbox)
 	resolver := kinds.NewResolver(opts.Schemas, target, &memory.definitions)
 	return &Provider{

@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -14,7 +15,10 @@ import (
 const kubeconfigOutput = "kubeconfig"
 
 // cluster adds a kubeconfig to the outputs of a GKE cluster.
-type cluster struct{ Lifecycle }
+type cluster struct {
+	Lifecycle
+	host rest.Host
+}
 
 // kubeconfig names the program that fetches tokens, and so holds no credential.
 func kubeconfig(object *provider.Object) value.Value {
@@ -39,6 +43,9 @@ func kubeconfig(object *provider.Object) value.Value {
 	}
 	plugin := value.Object{
 		"apiVersion": value.String("client.authentication.k8s.io/v1beta1"), "command": value.String("gke-gcloud-auth-plugin"),
+		// Without this, it acts as whoever gcloud is signed in as.
+		"args": value.List(value.String("--use_application_default_credentials")),
+
 		"provideClusterInfo": value.Bool(true), "installHint": value.String("Install it with: gcloud components install gke-gcloud-auth-plugin"),
 	}
 	text, _ := yaml.JSONToYAML(value.Object{ // JSON is always YAML
@@ -50,9 +57,11 @@ func kubeconfig(object *provider.Object) value.Value {
 	return value.String(string(text))
 }
 
-func withKubeconfig(object *provider.Object, err error) (*provider.Object, error) {
+// withKubeconfig also lends our identity to whatever reaches the cluster by it in this run.
+func (p cluster) withKubeconfig(object *provider.Object, err error) (*provider.Object, error) {
 	if object != nil && object.Outputs != nil {
 		object.Outputs = object.Outputs.With(value.Keys(kubeconfigOutput), kubeconfig(object))
+		rest.LendIdentity(p.host, object.Outputs[kubeconfigOutput].Text())
 	}
 	return object, err
 }
@@ -74,25 +83,31 @@ func (p cluster) Predict(ctx context.Context, req provider.PlanRequest, changes 
 }
 
 func (p cluster) Read(ctx context.Context, stored provider.Stored) (*provider.Object, error) {
-	return withKubeconfig(p.Lifecycle.Read(ctx, stored))
+	return p.withKubeconfig(p.Lifecycle.Read(ctx, stored))
 }
 
 func (p cluster) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
-	return withKubeconfig(p.Lifecycle.Lookup(ctx, req))
+	return p.withKubeconfig(p.Lifecycle.Lookup(ctx, req))
 }
 
 func (p cluster) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
-	return withKubeconfig(p.Lifecycle.Recover(ctx, m))
+	return p.withKubeconfig(p.Lifecycle.Recover(ctx, m))
 }
 
 func (p cluster) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
 	object, err := p.Lifecycle.Create(ctx, m)
-	_, err = withKubeconfig(&object, err)
+	_, err = p.withKubeconfig(&object, err)
 	return object, err
 }
 
 func (p cluster) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
 	object, err := p.Lifecycle.Update(ctx, m)
-	_, err = withKubeconfig(&object, err)
+	_, err = p.withKubeconfig(&object, err)
 	return object, err
+}
+
+// lendForStored is for the Kubernetes objects in state, which are read while their cluster still is.
+func (p cluster) lendForStored(object provider.Object) {
+	rest.LendIdentity(p.host, object.Outputs[kubeconfigOutput].Text())
+	rest.LendIdentity(p.host, kubeconfig(&object).Text()) // an earlier release wrote another text
 }

@@ -78,7 +78,7 @@ func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
 	case schema.Issued:
 		return issued{plain, k}
 	case schema.Cluster:
-		return cluster{plain}
+		return cluster{plain, k.host}
 	}
 	return plain
 }
@@ -86,6 +86,11 @@ func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
 // Observe is told of each object in state before anything is planned.
 func (m *Memory) Observe(host rest.Host, stored provider.Stored) {
 	m.inventory.add(stored)
+	if !stored.Object.Outputs[kubeconfigOutput].IsNull() {
+		if gke, ok := m.Route(host, stored.URN.Type()).Lifecycle.(cluster); ok {
+			gke.lendForStored(stored.Object)
+		}
+	}
 	if stored.Object.Private[privateOwns].IsNull() { // spares the others the loading of their schemas
 		return
 	}

@@ -29,7 +29,7 @@ func Restore(host rest.Host, api *schema.API, resource *schema.Resource, stored 
 	case schema.Issued:
 		object.Private = over(object.Private, value.Object{privateIssued: k.issuedIn(object.Outputs)})
 	case schema.Cluster:
-		_, err = withKubeconfig(&object, nil)
+		_, err = cluster{host: host}.withKubeconfig(&object, nil)
 	}
 	k.needService(&object)
 	return object, err

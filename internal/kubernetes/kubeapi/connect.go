@@ -23,6 +23,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/httplog"
+	"github.com/purlin-iac/purlin/internal/provider"
 )
 
 const (
@@ -38,6 +39,8 @@ type Config struct {
 	ReadOnly         bool
 	Log              *httplog.Log
 	Connections      *Connections // if set, holds those of the client
+	// Run may hold the identity of the provider that made the kubeconfig, which then stands in for its plugin.
+	Run *provider.Run
 }
 
 // Client talks to one cluster. It is safe for concurrent use.
@@ -59,6 +62,9 @@ type Client struct {
 // Connect loads the kubeconfig, and makes one request to learn which cluster answers.
 func Connect(ctx context.Context, config Config) (*Client, error) {
 	client, err := newClient(config)
+	if _, explained := errors.AsType[*diag.Error](err); explained {
+		return nil, err
+	}
 	if err != nil {
 		return nil, &diag.Error{
 			Cause: fmt.Errorf("no Kubernetes cluster is configured: %w", err),
@@ -121,7 +127,7 @@ func newClient(config Config) (*Client, error) {
 	}
 	connection.UserAgent = "purlin"
 	connection.DisableCompression = connection.DisableCompression || net.ParseIP(server.Hostname()).IsLoopback()
-	transport, err := config.Connections.transport(connection)
+	transport, err := authenticated(config, connection)
 	if err != nil {
 		return nil, err
 	}
