@@ -113,6 +113,7 @@ func TestIdentities(t *testing.T) {
 			`"service_account_impersonation_url":"http://127.0.0.1/ci@p:generateAccessToken"`)}, token: "federated/as/ci@p"},
 		"impersonation": {Config: Config{Key: robot, Impersonate: "admin@p", QuotaProject: "q"}, token: "robot/as/admin@p",
 			quota: "q"},
+		"impersonation by a person": {Config: Config{FindDefault: signedIn, Impersonate: "admin@p"}, token: "user/as/admin@p"},
 
 		"no credentials":      {failure: "gcloud auth application-default login"},
 		"a revoked sign-in":   {Config: Config{Key: user("revoked-canary")}, failure: "sign in again"},

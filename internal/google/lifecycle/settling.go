@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -44,9 +45,16 @@ func (r Route) Patient(ctx context.Context, m provider.Mutation) context.Context
 	if r.kind == nil {
 		return ctx
 	}
+	deletes := m.New == nil
+	if deletes {
+		r.recent.Delete(m.Old.Identity)
+	}
 	return transport.WithJudge(ctx, func(e *transport.Error) (passing bool, lasts time.Duration) {
 		if model.IsAmong(r.kind.rules().Retry, e) {
 			return true, 0
+		}
+		if deletes && e.Code == http.StatusNotFound { // it is what a delete waits for
+			return false, 0
 		}
 		service := r.kind.serviceOf(m.New)
 		for identity, stored := range r.recent.Range {
@@ -62,13 +70,7 @@ func (r Route) Patient(ctx context.Context, m provider.Mutation) context.Context
 // Finish completes the object that a mutation left, if any, and notes a write that has succeeded.
 func (r Route) Finish(m provider.Mutation, object *provider.Object, err error) {
 	r.NeedService(object)
-	if r.kind == nil || err != nil {
-		return
-	}
-	if object == nil {
-		if m.Old != nil {
-			r.recent.Delete(m.Old.Identity)
-		}
+	if r.kind == nil || err != nil || object == nil {
 		return
 	}
 	var write recentWrite
