@@ -109,7 +109,7 @@ func (x *expansions) anyPutOff() bool {
 // awaited returns the charts that are put off, and that a further round can plan.
 func (x *expansions) awaited() (charts []urn.URN) {
 	for _, u := range slices.Sorted(maps.Keys(x.later)) {
-		if e := x.byURN[u]; e != nil && !e.skipped {
+		if e := x.byURN[u]; e != nil && e.Later != "" && !e.skipped {
 			charts = append(charts, u)
 		}
 	}
@@ -121,7 +121,7 @@ func (x *expansions) warnings() (warnings []string) {
 	var followers []urn.URN
 	for _, u := range slices.Sorted(maps.Keys(x.later)) {
 		switch e := x.byURN[u]; {
-		case e == nil:
+		case e == nil, e.Later == "":
 			followers = append(followers, u)
 		case !e.skipped:
 			warnings = append(warnings, fmt.Sprintf("the chart %q is planned in a further round, since %s", u.Name(), e.Later))
@@ -184,8 +184,12 @@ func (pl *planning) expand(step *plan.Step) (warnings []string, err error) {
 			Next:  "make the program give the same values on every run (no clock, no random numbers)",
 		}
 	}
-	if e.Expansion, err = pl.askToExpand(step); err != nil {
+	e.Expansion, err = pl.askToExpand(step)
+	if err != nil && !step.Skipped {
 		return nil, err
+	}
+	if err != nil { // whatever is wrong with it is not this run's business
+		e.Expansion = provider.Expansion{Later: "the run leaves it out"}
 	}
 	for _, v := range e.Drawn {
 		e.drawn[string(v.JSON())] = true

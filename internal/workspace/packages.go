@@ -41,7 +41,7 @@ func newPackages(
 	p.factories = map[string]func() (provider.Factory, error){}
 	p.shared = registry.Env{
 		Project: registry.Project{Dir: found.Dir}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
-		Log: network.log, Transport: network.pool, OnClose: p.onClose, Outputs: outputs,
+		Log: network.log, Transport: network.pool, OnClose: p.onClose, Outputs: outputs, Notice: options.Notice,
 	}
 	if embedded := options.Embedded; embedded != nil {
 		p.shared.Project.FS, p.givenStandIns = embedded.Files, embedded.StandIns

@@ -12,7 +12,6 @@ import (
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/auto"
-	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/kube"
 )
@@ -125,13 +124,11 @@ func TestUnknownValuesTakeAFurtherRound(t *testing.T) {
 }
 
 func (w *world) helmInstall(args ...string) {
-	found, err := helm.Locate(w.Context(), helm.LocateOptions{})
-	w.must(err)
 	home := w.TempDir()
 	kubeconfig := filepath.Join(home, "kubeconfig")
 	w.must(os.WriteFile(kubeconfig, cluster.Get(w).Kubeconfig(), 0o600))
 	args = append([]string{"install", "app", w.args.Chart, "--namespace", w.namespace, "--skip-crds"}, args...)
-	command := exec.CommandContext(w.Context(), found.Path, args...)
+	command := exec.CommandContext(w.Context(), helmPath, args...)
 	command.Env = []string{"HOME=" + home, "KUBECONFIG=" + kubeconfig}
 	if out, err := command.CombinedOutput(); err != nil {
 		w.Fatalf("%v: %s", err, out)
@@ -176,4 +173,6 @@ func TestBadArguments(t *testing.T) {
 		_, err := w.stack.Preview(t.Context(), auto.Options{})
 		w.contains(fmt.Sprint(err), `"app"`, want)
 	}
+	_, err := w.stack.Up(t.Context(), auto.Options{Excludes: []string{"app"}})
+	w.must(err)
 }

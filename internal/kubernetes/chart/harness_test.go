@@ -3,6 +3,7 @@ package chart_test
 import (
 	"context"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,13 +17,24 @@ import (
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/auto"
 	"github.com/purlin-iac/purlin/internal/kubernetes/controlplane/controlplanetest"
+	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/kube"
 )
 
 var cluster controlplanetest.Shared
 
-func TestMain(m *testing.M) { os.Exit(cluster.Run(m)) }
+// helmPath is found or installed first, since package auto installs nothing.
+var helmPath string
+
+func TestMain(m *testing.M) {
+	found, err := helm.Locate(context.Background(), helm.LocateOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	helmPath = found.Path
+	os.Exit(cluster.Run(m))
+}
 
 // world is a stack with one chart, in a namespace of its own on a real API server.
 type world struct {

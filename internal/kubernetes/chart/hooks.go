@@ -74,6 +74,9 @@ func (o object) runsToEnd() bool {
 	return o.token() == "kubernetes:batch/v1:Job" || o.token() == "kubernetes:core/v1:Pod"
 }
 
+// expires reports whether the cluster deletes the object once it has ended.
+func (o object) expires() bool { return !o.get("spec", "ttlSecondsAfterFinished").IsNull() }
+
 // listed returns the words of an annotation that separates them by commas.
 func (o object) listed(annotation string) []string {
 	text := strings.ToLower(meta.Annotation(value.Object(o), annotation).Text())

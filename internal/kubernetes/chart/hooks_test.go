@@ -2,8 +2,17 @@ package chart_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/auto"
@@ -91,6 +100,40 @@ func TestAnInterruptedHookIsNeitherSkippedNorRepeated(t *testing.T) {
 	interrupt("drain", w.stack.Destroy)
 	w.destroy()
 	w.equal(jobs.take(), "drain:hello sweep:")
+}
+
+func TestAHookThatExpiresUnseenIsNotRepeated(t *testing.T) {
+	w := newWorld(t, "hooked")
+	w.args.Values["expire"] = true
+	jobs := w.runJobs()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	// The run is cut short between the first hook's create and its answer.
+	target, err := url.Parse(cluster.Get(t).URL())
+	w.must(err)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.Transport, proxy.FlushInterval, proxy.ErrorLog = cluster.Get(t).Client().Transport, -1, log.New(io.Discard, "", 0)
+	proxy.ModifyResponse = func(response *http.Response) error {
+		if response.Request.Method == http.MethodPatch && strings.HasSuffix(response.Request.URL.Path, "/z-light") && ctx.Err() == nil {
+			cancel()
+			<-response.Request.Context().Done()
+		}
+		return nil
+	}
+	front := httptest.NewServer(proxy)
+	defer front.Close()
+	w.stack.Config["kubernetes:kubeconfig"] = fmt.Sprintf(
+		`{"current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],"clusters":[{"name":"c","cluster":{"server":%q}}]}`, front.URL)
+	if _, err := w.stack.Up(ctx, auto.Options{Grace: -1}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the run ended with %v", err)
+	}
+	const job = "/apis/batch/v1/NS/jobs/z-light"
+	for w.get(job).Get("status", "conditions").IsNull() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	w.do("DELETE", job+"?propagationPolicy=Background", "")
+	w.up()
+	w.equal(jobs.take(), "z-light: a-heavy: after:hello")
 }
 
 func TestAHookThatHoldsDataNeedsConsent(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/kubernetes/address"
 	"github.com/purlin-iac/purlin/internal/kubernetes/cluster"
+	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
 	"github.com/purlin-iac/purlin/internal/kubernetes/record"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -22,8 +23,8 @@ const hooksType = "kubernetes:helm:Hooks"
 func isOurs(u urn.URN) bool { return u.Type() == goal.ChartRelease || u.Type() == hooksType }
 
 // Serve returns a factory whose providers are those of package kubernetes, with charts.
-func Serve(objects provider.Factory, getenv func(string) string) provider.Factory {
-	tool := &tool{getenv: getenv}
+func Serve(objects provider.Factory, locate helm.LocateOptions) provider.Factory {
+	tool := &tool{locate: locate}
 	return func(ctx context.Context, config provider.Config) (provider.Provider, error) {
 		opened, err := objects(ctx, config)
 		inner, ok := opened.(*kubernetes.Provider)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
@@ -15,6 +16,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
+
+// parallelReads bounds the reads of one chart's objects.
+const parallelReads = 8
 
 // revision is one install or upgrade. A chart is rendered as that same revision until it or its values change.
 type revision struct {
@@ -180,24 +184,30 @@ func (r *release) renderRevision(ctx context.Context) error {
 
 // findExisting reads the objects that the stack does not manage for this release yet, and returns those that it need not make.
 func (r *release) findExisting(ctx context.Context, items []*item) (map[*item]object, error) {
-	existing, definitions := map[*item]object{}, r.history.release["crds"].Items()
-	for _, it := range items {
+	definitions := r.history.release["crds"].Items()
+	items = slices.DeleteFunc(slices.Clone(items), func(it *item) bool {
 		isOwnDefinition := slices.ContainsFunc(definitions, func(name value.Value) bool { return name.Text() == it.name() })
 		held := r.history.holds(it.object, r.namespace)
-		if it.role == roleHook || held && (it.role != roleCRD || isOwnDefinition) {
-			continue
-		}
+		return it.role == roleHook || held && (it.role != roleCRD || isOwnDefinition)
+	})
+	existing := map[*item]object{}
+	var mu sync.Mutex
+	var problem error
+	provider.NewRun(parallelReads).Each(len(items), func(i int) {
+		it := items[i]
 		addr, live, err := r.provider.peek(ctx, it.object, r.namespace)
+		mu.Lock()
+		defer mu.Unlock()
 		switch {
 		case err != nil && !kubeapi.Status(err).Forbidden():
-			return nil, fmt.Errorf("reading %s: %w", it.label(), err)
+			problem = fmt.Errorf("reading %s: %w", it.label(), err)
 		case it.role == roleCRD && !live.IsNull():
 			existing[it] = object(live.Fields())
 		case belongsTo(live, r.name, r.namespace):
 			existing[it], it.importID = object(live.Fields()), addr.ID()
 		}
-	}
-	return existing, nil
+	})
+	return existing, problem
 }
 
 func (r *release) expansion() provider.Expansion {
@@ -245,7 +255,7 @@ func (r *release) warnings() (warnings []string) {
 	}
 	if r.revision.event == upgrade && r.changed && r.renderer.chart.Version != r.history.release["version"].Text() {
 		if own := r.history.release["crds"].Items(); len(own) > 0 {
-			warnings = append(warnings, "as in Helm, an upgrade leaves the CRDs in crds/ as they are; docs/charts.md says how to update them")
+			warnings = append(warnings, "as in Helm, an upgrade leaves the CRDs in crds/ as they are, unless a Transform clears their Options")
 		}
 	}
 	return warnings

@@ -22,7 +22,7 @@ import (
 
 // tool finds helm at first need.
 type tool struct {
-	getenv func(string) string
+	locate helm.LocateOptions
 
 	mu    sync.Mutex
 	found *helm.Helm
@@ -32,7 +32,7 @@ func (t *tool) get(ctx context.Context) (_ *helm.Helm, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.found == nil {
-		t.found, err = helm.Locate(ctx, helm.LocateOptions{Getenv: t.getenv})
+		t.found, err = helm.Locate(ctx, t.locate)
 	}
 	return t.found, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -32,6 +33,8 @@ const cleanupTime = time.Minute
 type progress struct {
 	// done counts the hooks that have succeeded.
 	done int
+	// since is set before a Job that expires is made. It is a version of the cluster from which that Job's end can be watched.
+	since string
 	// made holds the name, uid and version of the next hook's object, once that has been made.
 	made value.Value
 	// failure says why the next hook failed. Only the cleaning up is then left.
@@ -40,11 +43,11 @@ type progress struct {
 
 func readProgress(saved value.Object) progress {
 	done, _ := saved["done"].Int()
-	return progress{done: int(done), made: saved["made"], failure: saved["failure"].Text()}
+	return progress{done: int(done), since: saved["since"].Text(), made: saved["made"], failure: saved["failure"].Text()}
 }
 
 func (p progress) stored() value.Object {
-	return value.Object{"done": value.Int(int64(p.done)), "made": p.made, "failure": value.String(p.failure)}
+	return value.Object{"done": value.Int(int64(p.done)), "since": value.String(p.since), "made": p.made, "failure": value.String(p.failure)}
 }
 
 // run is the hooks of one event, on their way.
@@ -186,12 +189,34 @@ func (r *run) create(ctx context.Context, i int) (value.Value, error) {
 			return live, err
 		}
 	}
+	if hook.expires() {
+		if last, err := r.findExpired(ctx, i, res); err != nil || !last.IsNull() {
+			return last, err
+		}
+	}
 	request := provider.Mutation{URN: name, New: &checked.Object, RequestID: r.requestID(i), Tracker: statusOnly{r.mutation.Tracker}}
 	created, err := objects.Create(ctx, request)
 	if failure, known := errors.AsType[*provider.Failure](err); known {
 		err = certain(ctx, failure.Err)
 	}
 	return created.Outputs.Value(), err
+}
+
+// findExpired returns the last state of a Job that an earlier attempt made without hearing so, and that has come and gone.
+// If there is none, it notes where a later attempt must start to look.
+func (r *run) findExpired(ctx context.Context, i int, res *resource.Resource) (value.Value, error) {
+	collection := res.Addr.Collection()
+	if r.progress.since != "" {
+		start := res.Addr.Skeleton().With(meta.Path("resourceVersion"), value.String(r.progress.since))
+		if last := r.conn.Client.LastState(ctx, collection, start); r.made(i, last) {
+			return last.With(meta.Path("resourceVersion"), value.String(r.progress.since)), nil
+		}
+	}
+	list, err := r.conn.Client.Get(ctx, collection, url.Values{"fieldSelector": {"metadata.name=" + res.Addr.Name}})
+	if err != nil {
+		return value.Value{}, err
+	}
+	return value.Value{}, r.save(ctx, progress{done: i, since: list.Get("metadata", "resourceVersion").Text()})
 }
 
 // await returns once a Job or a Pod has come to its end.
@@ -204,9 +229,8 @@ func (r *run) await(ctx context.Context, hook object) error {
 	if hook.kind() == "Pod" {
 		rule = podEnded
 	}
-	expires := !hook.get("spec", "ttlSecondsAfterFinished").IsNull()
 	if !meta.Is(live, meta.UID(r.progress.made)) {
-		return judgeVanished(r.conn.Client.LastState(ctx, addr.Collection(), r.progress.made), rule, expires)
+		return judgeVanished(r.conn.Client.LastState(ctx, addr.Collection(), r.progress.made), rule, hook.expires())
 	}
 	waiter := wait.New(applier.Applier{Client: r.conn.Client, Addr: addr}, r.conn.Status, value.Object(hook), false)
 	waiter.Expires = true

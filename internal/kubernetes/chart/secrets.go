@@ -45,9 +45,10 @@ func neighbor(r rune) rune {
 	return r
 }
 
-// namesObject reports whether a path is one of those that say which object it is, which are never secret.
-func namesObject(path value.Path) bool {
-	return slices.Contains([]string{"apiVersion", "kind", "metadata.name", "metadata.namespace"}, path.String())
+// staysPlain reports whether a path is one of those that say which object it is, or how Helm treats it.
+func staysPlain(path string) bool {
+	names := slices.Contains([]string{"apiVersion", "kind", "metadata.name", "metadata.namespace"}, path)
+	return names || strings.HasPrefix(path, `metadata.annotations["helm.sh/`)
 }
 
 // markDerived marks what differs in a render from other secrets.
@@ -71,11 +72,12 @@ func markDerived(items, other []*item) {
 }
 
 func (it *item) mark(path value.Path) {
-	if path.String() == "metadata" { // the name in it must stay plain
-		for key := range it.object["metadata"].Fields() {
+	switch text := path.String(); {
+	case text == "metadata", text == "metadata.annotations": // parts of these must stay plain
+		for key := range it.tree().At(path).Fields() {
 			it.mark(path.Append(value.Key(key)))
 		}
-	} else if !namesObject(path) {
+	case !staysPlain(text):
 		it.set(path, it.tree().At(path).Secret())
 	}
 }

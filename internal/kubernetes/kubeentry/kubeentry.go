@@ -3,12 +3,14 @@ package kubeentry
 
 import (
 	"context"
+	"os"
 	"strings"
 
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/kubernetes/chart"
+	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -55,7 +57,19 @@ func newFactory(env registry.Env) (provider.Factory, error) {
 			return []byte(kubeconfig), err
 		}
 	}
-	return chart.Serve(kubernetes.New(options), env.Getenv), nil
+	return chart.Serve(kubernetes.New(options), helmOptions(env)), nil
+}
+
+// helmOptions let the command and a test install helm, but no service that embeds the engine.
+func helmOptions(env registry.Env) helm.LocateOptions {
+	embedded := env.Project.Dir == ""
+	getenv := func(name string) string {
+		if name == "PATH" || env.Getenv == nil { // an embedder's Getenv is about clouds
+			return os.Getenv(name)
+		}
+		return env.Getenv(name)
+	}
+	return helm.LocateOptions{Getenv: getenv, Progress: env.Notice, NoInstall: embedded && !env.InSandbox()}
 }
 
 // connections returns a set that is closed with the stack.

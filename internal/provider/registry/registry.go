@@ -73,6 +73,8 @@ type Env struct {
 	Transport http.RoundTripper
 	// OnClose adds to what is done when the stack is closed.
 	OnClose func(func() error)
+	// Notice, if set, is told of anything that takes time.
+	Notice func(string)
 	// Force is set when the run may take fields that others manage.
 	Force bool
 	// StandIn is nil outside a sandbox. It returns the address of the package's stand-in,

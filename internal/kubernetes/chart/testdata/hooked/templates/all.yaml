@@ -20,6 +20,9 @@ metadata:
     helm.sh/hook-weight: {{ index . 2 | quote }}
     helm.sh/hook-delete-policy: {{ index . 3 | quote }}
 spec:
+  {{- if $.Values.expire }}
+  ttlSecondsAfterFinished: 3600
+  {{- end }}
   managedBy: example.com/test
   template:
     spec:

@@ -1,0 +1,3 @@
+title: Guestbook
+replicas: 1
+image: nginx:1.29
