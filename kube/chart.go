@@ -2,9 +2,7 @@ package kube
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin"
@@ -40,8 +38,9 @@ type ChartArgs struct {
 // Chart is a component that holds a resource for each object of a Helm chart.
 type Chart struct {
 	*purlin.Component
-	release *sdk.Resource
-	objects *Manifests // nil until the chart is rendered
+	objects  *group
+	release  *sdk.Resource
+	rendered bool
 }
 
 // NewChart renders a chart with helm, and declares each object as [NewManifests] does. Hooks run as Helm runs them.
@@ -49,37 +48,37 @@ type Chart struct {
 // Options apply to each object, but for Parent and Aliases, which are the component's.
 func NewChart(ctx *purlin.Context, name string, args *ChartArgs, opts ...purlin.Option) (*Chart, error) {
 	args = cmp.Or(args, &ChartArgs{})
-	d := &chartDeclarer{core: (*sdk.Context)(ctx), name: name, shared: sdk.Gather(opts)}
-	own := *d.shared
-	own.Directives = nil
-	own.Lifecycle = wire.Lifecycle{Protect: own.Protect, RetainOnDelete: own.RetainOnDelete, Disposable: own.Disposable}
-	var err error
-	d.component, err = d.core.Declare(sdk.Declaration{Kind: wire.Component, Token: "purlin:kube:Chart", Name: name, Skip: 1}, &own)
+	g, err := newGroup(ctx, "purlin:kube:Chart", name, opts, 1)
 	if err != nil {
 		return nil, err
 	}
 	inputs := map[string]any{
 		"chart": args.Chart, "repo": args.Repo, "version": args.Version, "release": cmp.Or(args.Release, name),
-		"namespace": args.Namespace, "values": args.Values, "valuesFiles": args.ValuesFiles, "dir": d.core.Dir(),
+		"namespace": args.Namespace, "values": args.Values, "valuesFiles": args.ValuesFiles, "dir": g.core.Dir(),
 	}
 	declaration := sdk.Declaration{Kind: wire.Managed, Token: releaseToken, Name: name, Args: inputs, Skip: 1}
-	d.release, err = d.core.Declare(declaration, &sdk.Options{Parent: d.component, DependsOn: d.shared.DependsOn})
+	release, err := g.core.Declare(declaration, &sdk.Options{Parent: g.component, DependsOn: g.shared.DependsOn})
 	if err != nil {
 		return nil, err
 	}
-	chart := &Chart{Component: &purlin.Component{ResourceBase: baseOf(d.component)}, release: d.release}
-	rendered, err := d.release.Rendered()
+	rendered, err := release.Rendered()
 	if err != nil {
 		return nil, err
 	}
+	chart := &Chart{Component: &purlin.Component{ResourceBase: baseOf(g.component)}, objects: g, release: release, rendered: rendered != nil}
 	if rendered == nil {
 		return chart, nil
 	}
-	chart.objects = &Manifests{component: d.component, byName: map[string][]*entry{}}
-	if err := d.read(rendered, args.Transform); err != nil {
+	contents, err := readChart(g, rendered, args.Transform)
+	if err != nil {
 		return nil, err
 	}
-	if err := d.declareAll(rendered.Hooks, chart.objects.byName); err != nil {
+	// Deletion goes the other way, so "post" runs the pre-delete hooks, and "pre" the post-delete ones.
+	pre, err := contents.declarePhase(g, "pre", contents.ground, release)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := contents.declarePhase(g, "post", contents.rest, pre); err != nil {
 		return nil, err
 	}
 	return chart, nil
@@ -87,53 +86,48 @@ func NewChart(ctx *purlin.Context, name string, args *ChartArgs, opts ...purlin.
 
 // Resource returns one of the chart's objects, as [Manifests.Resource] does. A hook is none.
 func (c *Chart) Resource(kind, name string) (*Resource, error) {
-	if c.objects != nil {
-		return c.objects.Resource(kind, name)
+	if !c.rendered {
+		return resourceOf(c.release), nil // whatever uses it waits until the chart is rendered
 	}
-	r := &Resource{ResourceBase: baseOf(c.release)} // whatever uses it waits until the chart is rendered
-	c.release.Bind(r)
+	r, cause := c.objects.find(kind, name)
+	if r == nil {
+		return nil, c.objects.component.FailAtCaller(cause, nameOneObject)
+	}
 	return r, nil
 }
 
-// chartDeclarer declares the resources of one chart.
-type chartDeclarer struct {
-	core               *sdk.Context
-	name               string
-	shared             *sdk.Options
-	component, release *sdk.Resource
-
+// chartContents are a chart's objects, as the Transform left them.
+type chartContents struct {
 	// ground holds what hooks may need: the chart's Namespaces, and the CRDs in crds/.
 	ground, rest []*entry
 	hooks        []any
+	// revision is what the resources that run hooks are told of the release. It is nil if the chart needs none.
+	revision map[string]any
 }
 
-// read passes the objects through the Transform, and sorts them.
-func (d *chartDeclarer) read(rendered *sdk.Rendered, transform func(*Object) error) error {
-	sources := map[[3]string]string{}
+func readChart(g *group, rendered *sdk.Rendered, transform func(*Object) error) (*chartContents, error) {
+	c := &chartContents{revision: rendered.Hooks}
 	for _, object := range rendered.Objects {
 		args := &ManifestsArgs{Namespace: purlin.String(rendered.Namespace), Transform: withHelmOptions(object, transform)}
-		e, err := newEntry(d.component, object.Document, args)
+		e, err := newEntry(g.component, object.Document, args)
 		switch {
 		case err != nil:
-			return err
+			return nil, err
 		case e == nil:
 			continue
 		case object.Role == "hook":
-			d.hooks = append(d.hooks, e.Content)
+			c.hooks = append(c.hooks, e.Content)
 			continue
 		case object.Role == "crd", e.groupKind() == namespaceKind:
-			d.ground = append(d.ground, e)
+			c.ground = append(c.ground, e)
 		default:
-			d.rest = append(d.rest, e)
+			c.rest = append(c.rest, e)
 		}
-		identity := [3]string{e.groupKind(), cmp.Or(e.home, e.namespace), e.name}
-		if other, repeated := sources[identity]; repeated {
-			return d.component.Fail(e.Source, fmt.Sprintf("the %s %q is at %s too", e.kind, e.id(), other), "skip one of them in a Transform")
+		if err := g.admit(e); err != nil {
+			return nil, err
 		}
-		sources[identity] = e.Source
 	}
-	slices.SortStableFunc(d.rest, func(a, b *entry) int { return cmp.Compare(a.stage(), b.stage()) })
-	return nil
+	return c, nil
 }
 
 // withHelmOptions wraps a Transform, which sees the options that make an object behave as it does under Helm.
@@ -157,44 +151,15 @@ func withHelmOptions(object sdk.ChartObject, transform func(*Object) error) func
 	}
 }
 
-// declareAll puts the objects between the two resources that run hooks. Deletion goes the other way, so the
-// later of the two runs the pre-delete hooks, and the earlier the post-delete ones.
-func (d *chartDeclarer) declareAll(release map[string]any, byName map[string][]*entry) error {
-	order, all := newOrder(), []*sdk.Resource{d.release}
-	gate := d.release
-	for _, stage := range []struct {
-		entries []*entry
-		hooks   string
-	}{{d.ground, "pre"}, {d.rest, "post"}} {
-		for _, e := range stage.entries {
-			if err := d.declareObject(e, append([]*sdk.Resource{gate}, order.before(e)...)); err != nil {
-				return err
-			}
-			order.add(e)
-			all, byName[e.name] = append(all, e.declared), append(byName[e.name], e)
-		}
-		if release == nil {
-			continue
-		}
-		inputs := maps.Clone(release)
-		inputs["phase"], inputs["hooks"] = stage.hooks, d.hooks
-		declaration := sdk.Declaration{Kind: wire.Managed, Token: hooksToken, Name: d.name + "/" + stage.hooks, Args: inputs, Skip: 2}
-		options := &sdk.Options{Parent: d.component, DependsOn: all, Lifecycle: wire.Lifecycle{Timeout: d.shared.Timeout}}
-		var err error
-		if gate, err = d.core.Declare(declaration, options); err != nil {
-			return err
-		}
-		all = []*sdk.Resource{gate}
+// declarePhase declares objects that wait for gate, and then the hooks that wait for them. It returns the next gate.
+func (c *chartContents) declarePhase(g *group, phase string, entries []*entry, gate *sdk.Resource) (*sdk.Resource, error) {
+	objects, err := g.declare(entries, gate)
+	if err != nil || c.revision == nil {
+		return gate, err
 	}
-	return nil
-}
-
-func (d *chartDeclarer) declareObject(e *entry, after []*sdk.Resource) (err error) {
-	inherit := func(o *sdk.Options) {
-		o.Parent, o.DependsOn, o.Directives, o.Lifecycle = d.component, after, slices.Clone(d.shared.Directives), d.shared.Lifecycle
-		o.IgnoreChanges, o.ReplaceOnChanges = slices.Clone(o.IgnoreChanges), slices.Clone(o.ReplaceOnChanges)
-	}
-	declaration := sdk.Declaration{Kind: wire.Managed, Token: e.token(), Name: d.name + "/" + e.id(), Args: e.Content, Source: e.Source}
-	e.declared, err = d.core.Declare(declaration, sdk.Gather(append([]purlin.Option{inherit}, e.Options...)))
-	return err
+	inputs := maps.Clone(c.revision)
+	inputs["phase"], inputs["hooks"] = phase, c.hooks
+	declaration := sdk.Declaration{Kind: wire.Managed, Token: hooksToken, Name: g.name + "/" + phase, Args: inputs, Skip: 2}
+	options := &sdk.Options{Parent: g.component, DependsOn: append(objects, gate), Lifecycle: wire.Lifecycle{Timeout: g.shared.Timeout}}
+	return g.core.Declare(declaration, options)
 }

@@ -56,11 +56,12 @@ func (x *expansions) get(u urn.URN) *expansion {
 	return x.byURN[u]
 }
 
-func (x *expansions) put(e *expansion) {
+func (x *expansions) put(e *expansion, hinted bool) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	earlier := x.byURN[e.goal.URN]
-	x.fresh = x.fresh || e.Later == "" || (earlier != nil && earlier.Later == "")
+	withdrawn := earlier != nil && earlier.Later == ""
+	x.fresh = x.fresh || hinted || e.Later == "" || withdrawn
 	x.byURN[e.goal.URN], x.byParent[e.goal.Parent] = e, e
 }
 
@@ -114,6 +115,18 @@ func (x *expansions) awaited() (charts []urn.URN) {
 		}
 	}
 	return charts
+}
+
+// stuck returns the error for a chart that is put off, when no further round would get further.
+func (x *expansions) stuck() error {
+	charts := x.awaited()
+	if len(charts) == 0 {
+		return nil
+	}
+	return &diag.Error{
+		Resource: charts[0], Cause: plan.Refuse(plan.LeftOut, "it cannot be rendered in this run, since %s", x.byURN[charts[0]].Later),
+		Next: "include in the run all that it depends on",
+	}
 }
 
 // warnings say what the plan does not show.
@@ -195,8 +208,21 @@ func (pl *planning) expand(step *plan.Step) (warnings []string, err error) {
 		e.drawn[string(v.JSON())] = true
 	}
 	pl.decider.scrubber.Learn(e.Contents.Value())
-	pl.expansions.put(e)
+	pl.expansions.put(e, e.Later != "" && pl.includeWaits(step))
 	return nil, errUnexpanded
+}
+
+// includeWaits adds to a targeted run what a chart that is put off needs and does not have, and reports whether there was any.
+// The whole plan does that for the resources that have a step.
+func (pl *planning) includeWaits(step *plan.Step) (included bool) {
+	pl.mu.Lock()
+	defer pl.mu.Unlock()
+	for _, u := range step.Waits() {
+		if other := pl.steps[u]; !step.Skipped && other.Absent() && !other.Excluded && !pl.hints.Included[u] {
+			pl.hints.Included[u], included = true, true
+		}
+	}
+	return included
 }
 
 func (pl *planning) askToExpand(step *plan.Step) (expanded provider.Expansion, err error) {
@@ -218,7 +244,11 @@ func (pl *planning) askToExpand(step *plan.Step) (expanded provider.Expansion, e
 		}
 	}
 	pl.mu.Lock()
-	request.Coming = slices.DeleteFunc(step.Waits(), func(u urn.URN) bool { return !pl.steps[u].Makes() })
+	for _, u := range step.Waits() {
+		if other := pl.steps[u]; other.Counts() && other.Action != plan.Same && goal.PackageOf(u.Type()) == through.pkg {
+			request.Coming = append(request.Coming, provider.Stored{URN: u, Object: other.Object})
+		}
+	}
 	pl.mu.Unlock()
 	control := pl.providers.control
 	control.calls.Do(func() { expanded, err = expander.Expand(control.askCtx, request) })

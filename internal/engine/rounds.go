@@ -51,6 +51,9 @@ func (s *session) runRounds() error {
 			return err
 		}
 		if pending != nil && !pending.isCoveredBy(p) {
+			if err := s.runner.expansions.stuck(); err != nil {
+				return err
+			}
 			return pending.refuse("no preview shows it", "make the program declare the same resources in a preview as in an update")
 		}
 		switch err := s.carryOut(p, found); {
@@ -153,7 +156,7 @@ func (s *session) carryOut(p *plan.Plan, found home) error {
 				s.tally.count(step.URN, plan.Same)
 			}
 		}
-		return nil
+		return s.runner.expansions.stuck()
 	case p.Mode == plan.Refresh:
 		applyRefresh(p, s.base.Snapshot, s.journal)
 		s.tally.summary = p.Summary()

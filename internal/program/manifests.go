@@ -57,7 +57,7 @@ func readManifests(ctx context.Context, request *wire.Parse) (objects []manifest
 		}
 	}
 	keep(manifest.Parse(request.TextName, request.Text))
-	return objects, problems
+	return manifest.WithoutRepeats(objects), problems
 }
 
 func readManifest(dir, path string) ([]manifest.Object, error) {

@@ -19,8 +19,8 @@ type ExpandRequest struct {
 	Inputs value.Object
 	// Stored lists the stack's objects of the provider's package.
 	Stored []Stored
-	// Coming lists the resources that it depends on, and that the plan is yet to create.
-	Coming []urn.URN
+	// Coming lists those that it depends on and that the plan is yet to write, as Check returned them.
+	Coming []Stored
 }
 
 // Expansion is what a resource stands for.

@@ -121,6 +121,61 @@ func TestUnknownValuesTakeAFurtherRound(t *testing.T) {
 		uid = now
 	}
 	w.equal(w.get("/api/v1/NS/configmaps/one").String(), "null")
+
+	source = "three" // a targeted run takes in what the chart needs
+	_, err := w.stack.Up(t.Context(), auto.Options{Targets: []string{"app"}})
+	w.must(err)
+	w.equal(w.setting("greeting"), w.get("/api/v1/NS/configmaps/three").Get("metadata", "uid").Text())
+}
+
+func TestAChartWaitsForWhatItAsksTheClusterFor(t *testing.T) {
+	w := newWorld(t, "plain")
+	text := "{apiVersion: v1, kind: ConfigMap, metadata: {name: lender}, data: {word: lent}}"
+	w.stack.Program = func(ctx *purlin.Context) error {
+		repeated := text + "\n---\n" + text // which counts once
+		first, err := kube.NewManifests(ctx, "first", &kube.ManifestsArgs{Text: repeated, Namespace: w.args.Namespace})
+		w.must(err)
+		_, err = w.chart(ctx, purlin.DependsOn(first))
+		return err
+	}
+	w.contains(w.preview().String(), `"app/settings"`) // it asks for nothing yet
+
+	w.args.Values["borrow"] = "lender"
+	w.contains(w.up(), "it looks up the ConfigMap")
+	w.equal(w.setting("borrowed"), "lent")
+
+	definition, err := os.ReadFile("testdata/plain/crds/widgets.yaml")
+	w.must(err)
+	text = strings.NewReplacer("charts.", "gadgets.", "idget", "izmo").Replace(string(definition))
+	w.args.Values = map[string]any{"gadgets": true}
+	w.contains(w.up(), "it asks whether the cluster serves gadgets.example.com")
+	w.equal(w.setting("gadgets"), "served")
+}
+
+func TestAnUnknownClusterTakesAFurtherRound(t *testing.T) {
+	w := newWorld(t, "hooked")
+	jobs, source := w.runJobs(), "one"
+	w.stack.Program = func(ctx *purlin.Context) error {
+		text := "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + source + "}}"
+		first, err := kube.NewManifests(ctx, "first", &kube.ManifestsArgs{Text: text, Namespace: w.args.Namespace})
+		w.must(err)
+		made, err := first.Resource("ConfigMap", source)
+		w.must(err)
+		kubeconfig := purlin.Apply(kube.Field[string](made, "metadata.uid"), func(string) (string, error) {
+			return string(cluster.Get(t).Kubeconfig()), nil
+		})
+		late, err := purlin.NewKubernetesProvider(ctx, "late", &purlin.KubernetesProviderArgs{Kubeconfig: kubeconfig})
+		w.must(err)
+		_, err = w.chart(ctx, purlin.Provider(late))
+		return err
+	}
+	w.contains(w.up(), "its cluster is not known yet")
+	w.equal(jobs.take(), "z-light: a-heavy: after:hello")
+	source = "two"
+	w.contains(w.up(), "its cluster is not known yet")
+	w.equal(jobs.take(), "")
+	w.destroy()
+	w.equal(jobs.take(), "drain:hello sweep:")
 }
 
 func (w *world) helmInstall(args ...string) {

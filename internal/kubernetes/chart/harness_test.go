@@ -63,13 +63,13 @@ func newWorld(t *testing.T, chart string) *world {
 }
 
 // chart leaves the CRD to the one test that is about it.
-func (w *world) chart(ctx *purlin.Context) (*kube.Chart, error) {
+func (w *world) chart(ctx *purlin.Context, opts ...purlin.Option) (*kube.Chart, error) {
 	args := w.args
 	args.Transform = func(o *kube.Object) error {
 		o.Skip = o.Kind() == "CustomResourceDefinition" && args.Values["keep"] == nil
 		return nil
 	}
-	return kube.NewChart(ctx, "app", &args)
+	return kube.NewChart(ctx, "app", &args, opts...)
 }
 
 func (w *world) must(err error) {

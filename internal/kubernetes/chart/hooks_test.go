@@ -53,6 +53,13 @@ func TestDeleteHooksOutliveTheDeclaration(t *testing.T) {
 	w.up()
 	w.equal(jobs.take(), "") // a takeover that changes nothing
 	w.stack.Program = func(ctx *purlin.Context) error {
+		w.args.Release = "app"
+		_, err := kube.NewChart(ctx, "renamed", &w.args)
+		return err
+	}
+	w.up()
+	w.equal(jobs.take(), "")
+	w.stack.Program = func(ctx *purlin.Context) error {
 		text := "{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}"
 		_, err := kube.NewManifests(ctx, "other", &kube.ManifestsArgs{Text: text, Namespace: w.args.Namespace})
 		return err
@@ -122,8 +129,8 @@ func TestAHookThatExpiresUnseenIsNotRepeated(t *testing.T) {
 	}
 	front := httptest.NewServer(proxy)
 	defer front.Close()
-	w.stack.Config["kubernetes:kubeconfig"] = fmt.Sprintf(
-		`{"current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],"clusters":[{"name":"c","cluster":{"server":%q}}]}`, front.URL)
+	w.stack.Config["kubernetes:kubeconfig"] = fmt.Sprintf(`{"current-context":"c","contexts":[{"name":"c","context":{"cluster":"c"}}],
+		"clusters":[{"name":"c","cluster":{"server":%q}}]}`, front.URL)
 	if _, err := w.stack.Up(ctx, auto.Options{Grace: -1}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("the run ended with %v", err)
 	}

@@ -3,7 +3,6 @@ package chart
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/record"
 	"github.com/purlin-iac/purlin/internal/provider"
-	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -76,12 +74,8 @@ func (h history) next(digest value.Value) (rev revision, changed bool) {
 
 // Expand implements provider.Expander.
 func (p *Provider) Expand(ctx context.Context, request provider.ExpandRequest) (provider.Expansion, error) {
-	isDefinition := func(u urn.URN) bool { return strings.HasSuffix(u.Type(), ":CustomResourceDefinition") }
 	if p.Access().Cluster().Unknown() {
 		return provider.Expansion{Later: "its cluster is not known yet"}, nil
-	}
-	if slices.ContainsFunc(request.Coming, isDefinition) {
-		return provider.Expansion{Later: "it may ask for the kinds that this plan defines before it"}, nil
 	}
 	client, err := p.Access().Cluster().Client(ctx)
 	if err != nil {
@@ -99,25 +93,15 @@ func (p *Provider) Expand(ctx context.Context, request provider.ExpandRequest) (
 	if r.renderer, err = p.tool.newRenderer(ctx, client, request.Inputs, r.namespace); err != nil {
 		return provider.Expansion{}, err
 	}
-	if err := r.render(ctx); err != nil {
-		if slices.ContainsFunc(request.Coming, mayBeLookedUp) && r.history.release == nil && errors.As(err, new(renderError)) {
-			why, _, _ := strings.Cut(err.Error(), "\n")
-			return provider.Expansion{Later: "it may need what this plan makes before it (" + why + ")"}, nil
-		}
+	err = r.render(ctx)
+	if why := r.awaits(request.Coming); why != "" {
+		return provider.Expansion{Later: why}, nil // it may have failed for that very reason
+	}
+	if err != nil {
 		return provider.Expansion{}, err
 	}
 	return r.expansion(), nil
 }
-
-// mayBeLookedUp reports whether a chart could fail for want of a resource, as for a Secret that it is told to use.
-func mayBeLookedUp(u urn.URN) bool {
-	return strings.HasSuffix(u.Type(), "core/v1:Secret") || strings.HasSuffix(u.Type(), "core/v1:ConfigMap")
-}
-
-// renderError is an error of the chart's templates.
-type renderError struct{ error }
-
-func (e renderError) Unwrap() []error { return []error{e.error} }
 
 // release works out what one chart stands for.
 type release struct {
@@ -156,7 +140,7 @@ func (r *release) render(ctx context.Context) (err error) {
 func (r *release) renderRevision(ctx context.Context) error {
 	items, draws, err := r.renderer.render(ctx, r.revision, r.changed)
 	if err != nil {
-		return renderError{err}
+		return err
 	}
 	live, err := r.findExisting(ctx, items)
 	if err != nil {

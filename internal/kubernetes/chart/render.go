@@ -43,6 +43,7 @@ type renderer struct {
 	chart   *helm.Chart
 	request helm.Request
 	values  value.Value
+	reads   reads
 	// digest changes when the chart or its values do. It is secret if a value is, since one could be guessed from it.
 	digest value.Value
 }
@@ -55,6 +56,7 @@ func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs v
 	}
 	r = &renderer{values: inputs["values"]}
 	r.request = helm.Request{Release: inputs["release"].Text(), Namespace: namespace, Cluster: client, Secrets: secretTexts(r.values)}
+	r.request.OnRead = r.reads.note
 	if r.helm, err = t.get(ctx); err != nil {
 		return nil, err
 	}
@@ -122,7 +124,7 @@ func (r *renderer) once(ctx context.Context, rev revision, values value.Value) (
 	}
 	out := output{lookedUp: rendered.LookedUp}
 	add := func(role string, objects []manifest.Object) {
-		for _, o := range objects {
+		for _, o := range manifest.WithoutRepeats(objects) {
 			isDue := object(o.Fields).runsAt(eventsOf["pre"]...) || object(o.Fields).runsAt(eventsOf["post"]...)
 			if role != roleHook || isDue {
 				out.items = append(out.items, &item{object: object(o.Fields), role: role, source: o.Source})

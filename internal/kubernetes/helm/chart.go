@@ -34,6 +34,17 @@ type Chart struct {
 	files files
 }
 
+// AsksFor reports whether a template may ask if the cluster serves an API group: it names the group and the API versions.
+func (c *Chart) AsksFor(group string) bool {
+	for name, data := range c.files {
+		isTemplate := strings.HasPrefix(withinOwnChart(name), "templates/")
+		if isTemplate && bytes.Contains(data, []byte(group)) && bytes.Contains(bytes.ToLower(data), []byte("apiversions")) {
+			return true
+		}
+	}
+	return false
+}
+
 // files are those of a chart, by their path from its root. Each dependency is a folder in charts/.
 type files map[string][]byte
 

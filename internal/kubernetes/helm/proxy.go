@@ -20,6 +20,7 @@ import (
 type proxy struct {
 	cluster *kubeapi.Client
 	coming  comingKinds
+	onRead  func(path string)
 	address string
 	server  *http.Server
 
@@ -27,13 +28,13 @@ type proxy struct {
 	secrets []string
 }
 
-func startProxy(cluster *kubeapi.Client, coming comingKinds) (*proxy, error) {
+func startProxy(cluster *kubeapi.Client, coming comingKinds, onRead func(string)) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	prefix := "/" + rand.Text()
-	p := &proxy{cluster: cluster, coming: coming, address: "http://" + listener.Addr().String() + prefix}
+	p := &proxy{cluster: cluster, coming: coming, onRead: onRead, address: "http://" + listener.Addr().String() + prefix}
 	p.server = &http.Server{Handler: http.StripPrefix(prefix, p), ReadHeaderTimeout: time.Minute}
 	go func() { _ = p.server.Serve(listener) }() // it ends with an error when it is closed
 	return p, nil
@@ -52,6 +53,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet || !strings.HasPrefix(r.URL.Path, "/") {
 		refuse(w, http.StatusMethodNotAllowed, "a render only reads the cluster")
 		return
+	}
+	if p.onRead != nil {
+		p.onRead(r.URL.EscapedPath())
 	}
 	reply, err := p.cluster.Get(r.Context(), r.URL.EscapedPath(), r.URL.Query())
 	code := kubeapi.Status(err).Code

@@ -30,6 +30,8 @@ type Request struct {
 	// Secrets are the texts that no error may quote.
 	Secrets []string
 	Cluster *kubeapi.Client
+	// OnRead, if set, is told of each path that the render asks the cluster for, even if it then fails.
+	OnRead func(path string)
 }
 
 // Rendered holds a chart's objects, in the order of their files' names.
@@ -111,7 +113,7 @@ func (r *rendering) readTemplates(ctx context.Context) error {
 	// Helm has no flag for the revision, but it renders the deepest template first, and all share .Release.
 	content["templates/"+strings.Repeat("z/", 4*maxChartDepth)+stopTemplate] =
 		[]byte(`{{ $_ := set .Release "Revision" ` + strconv.Itoa(max(r.request.Revision, 1)) + ` }}[`)
-	cluster, err := startProxy(r.request.Cluster, kindsDefinedBy(r.result.CRDs))
+	cluster, err := startProxy(r.request.Cluster, kindsDefinedBy(r.result.CRDs), r.request.OnRead)
 	if err != nil {
 		return err
 	}

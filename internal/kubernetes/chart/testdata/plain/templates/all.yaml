@@ -6,6 +6,12 @@ data:
   count: {{ .Values.count | toJson | quote }}
   dropped: {{ .Values.dropped | default "gone" | quote }}
   revision: "{{ .Release.Revision }} {{ .Release.IsUpgrade }}"
+  {{- with .Values.borrow }}
+  borrowed: {{ required "no such ConfigMap" (lookup "v1" "ConfigMap" $.Release.Namespace .).data.word }}
+  {{- end }}
+  {{- if .Capabilities.APIVersions.Has "gadgets.example.com/v1" | and .Values.gadgets }}
+  gadgets: served
+  {{- end }}
   {{- with .Values.token }}
   url: "https://app:{{ . }}@example.com"
   hash: {{ sha256sum . | quote }}
