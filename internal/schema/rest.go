@@ -23,6 +23,8 @@ type Method struct {
 	APIVersion string `json:"apiVersion,omitempty"`
 	// Operation is set when the response is an operation to poll.
 	Operation OperationStyle `json:"operation,omitempty"`
+	// Virtual is set on a method that the API lacks. It gives a type's name a path, and is never sent.
+	Virtual bool `json:"virtual,omitempty"`
 }
 
 // Flat returns the path with each segment spelled out.
@@ -72,6 +74,14 @@ type REST struct {
 	IDField string `json:"idField,omitempty"`
 	// Renamed maps an argument to its name on the wire, where the two differ.
 	Renamed map[string]string `json:"renamed,omitempty"`
+
+	Part *Part `json:"part,omitempty"`
+	// Issued gives, for each secret output, its dotted path in the reply to Create.
+	Issued map[string]string `json:"issued,omitempty"`
+	// BeforeDelete holds the values that Put must give an issued object before Delete takes it.
+	BeforeDelete map[string]string `json:"beforeDelete,omitempty"`
+	// AccessList says that Get and Write are the target's own, and that its grants are in its field access.
+	AccessList bool `json:"accessList,omitempty"`
 }
 
 // NameStandsForID reports whether the id has an argument of its own, such as topicId,
@@ -101,4 +111,5 @@ const (
 	IDInWrapper  IDStyle = "wrapper"  // a field of the request beside the resource
 	IDInPath     IDStyle = "path"     // the last segment of the create URL
 	IDFromServer IDStyle = "server"
+	IDOfParent   IDStyle = "parent" // it has none: the arguments of its path say which object it is
 )

@@ -20,27 +20,40 @@ type assignment struct {
 // derive. Types that can only be looked up come last, and take a name from no other.
 func assignNames(u *unit, recorded Names) *namer {
 	managed := assignment{namer: newNamer(recorded), unit: u, owner: map[string]string{}}
-	lookups := managed
+	lookups, late := managed, managed
 	reached := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(u.resources)) {
-		if r := u.resources[name]; r.Lifecycle == schema.ReadOnly {
+		switch r := u.resources[name]; {
+		case isLate(r):
+			late.resources = append(late.resources, name)
+		case r.Lifecycle == schema.ReadOnly, r.Lifecycle == schema.Singleton: // a singleton keeps the names of its lookup
 			lookups.resources = append(lookups.resources, name)
-		} else {
+		default:
 			managed.resources = append(managed.resources, name)
 			u.reach(r.Object, r.Args, reached)
 		}
 	}
 	managed.findOwners(nil)
 	lookups.findOwners(reached)
+	inOlderCode := maps.Clone(reached)
+	for _, name := range lookups.resources {
+		u.reach(u.resources[name].Object, nil, inOlderCode)
+	}
+	late.findOwners(inOlderCode)
 	for _, name := range slices.Sorted(maps.Keys(u.objects)) {
-		if managed.owner[name] != "" && !reached[name] {
-			lookups.objects = append(lookups.objects, name)
-		} else {
+		switch owner := managed.owner[name]; {
+		case owner == "" || reached[name]:
 			managed.objects = append(managed.objects, name)
+		case isLate(u.resources[owner]):
+			late.objects = append(late.objects, name)
+		default:
+			lookups.objects = append(lookups.objects, name)
 		}
 	}
+	late.grant(late.argsClaims())
 	managed.grantAll()
 	lookups.grantAll()
+	late.grantAll()
 	return managed.namer
 }
 

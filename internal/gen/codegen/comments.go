@@ -59,6 +59,10 @@ func resourceFacts(r *schema.Resource) string {
 		return "It is authoritative for the whole policy: any grant that it does not list is revoked."
 	case r.Lifecycle == schema.ReadOnly:
 		return "It can only be looked up, at " + r.REST.SelfPath + "."
+	case r.Lifecycle == schema.Singleton:
+		return "It always exists, at " + r.REST.SelfPath + ". The resource takes over the fields that it sets."
+	case r.Lifecycle == schema.PartOfParent:
+		return "It is one part of its parent, and leaves the other parts alone."
 	case r.REST != nil:
 		return "It lives at " + strings.Replace(r.REST.SelfPath, "{$id}", "{id}", 1) + "."
 	}

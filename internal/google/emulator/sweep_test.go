@@ -32,7 +32,7 @@ func TestCatalog(t *testing.T) {
 		}
 		s := sweep{client: start(t, emulator.Options{}), api: api, made: map[string]string{}}
 		for _, name := range entry.Types {
-			if api.Resources[name].REST.Create == "" {
+			if r := api.Resources[name]; r.REST.Create == "" || r.REST.IsSingleton() || api.Methods[r.REST.Get].Virtual {
 				continue
 			}
 			if total++; s.create(api.Resources[name]) != "" {
@@ -89,7 +89,8 @@ func (s *sweep) typeAt(child *schema.Resource, collection []string) *schema.Reso
 	for _, name := range tree.Keys(s.api.Resources) {
 		r := s.api.Resources[name]
 		self := strings.Split(r.REST.SelfPath, "/")
-		same := r != child && r.REST.Create != "" && len(self) == len(collection)+1 && len(self) > 3
+		same := r != child && r.REST.IDStyle != schema.IDOfParent && r.REST.Create != "" && !s.api.Methods[r.REST.Get].Virtual &&
+			len(self) == len(collection)+1 && len(self) > 3
 		for i := 0; same && i < len(collection); i++ {
 			same = route.IsVariable(self[i]) || self[i] == collection[i]
 		}
@@ -253,6 +254,9 @@ func TestEveryMethodAnswers(t *testing.T) {
 		slices.Reverse(keys) // delete comes late
 		for _, key := range keys {
 			m := api.Methods[key]
+			if m.Virtual {
+				continue
+			}
 			if reply := s.send(m.Verb+" "+s.fill(nil, cmp.Or(m.FlatPath, m.Path)), "{}"); reply.status == 500 ||
 				strings.Contains(reply.raw, "URL was not found") {
 				t.Errorf("%s: %s", key, reply.raw)

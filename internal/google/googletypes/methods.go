@@ -40,9 +40,9 @@ func serves(key string, method *schema.Method, resource *schema.Resource) bool {
 	switch {
 	case rest == nil || dot < 0:
 		return false
-	case key == rest.Get || key == rest.Write:
+	case slices.Contains(rest.Methods(), key):
 		return true
-	case resource.Lifecycle.IsIAM() || resource.Lifecycle == schema.ReadOnly:
+	case method.Virtual, resource.Lifecycle.IsIAM(), resource.Lifecycle == schema.ReadOnly:
 		return false
 	}
 	collection, name := key[:dot], key[dot+1:]

@@ -41,7 +41,7 @@ func role(r *schema.Resource) string {
 	switch {
 	case r.Lifecycle.IsIAM():
 		return r.REST.Get + " " + string(r.Lifecycle)
-	case r.Lifecycle == schema.ReadOnly && !strings.HasSuffix(r.REST.Get, ".get"):
+	case (r.Lifecycle == schema.ReadOnly || r.Lifecycle == schema.Singleton) && !strings.HasSuffix(r.REST.Get, ".get"):
 		return r.REST.Get
 	}
 	return r.REST.Collection

@@ -84,7 +84,7 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 				writeFailed = true
 				return err
 			}
-			return verify(policy, next, reply.Fields())
+			return verify(policy, next, e.iam.kind.policyIn(reply.Fields()))
 		},
 		Judge: func(failure error) rest.Verdict {
 			if !writeFailed {

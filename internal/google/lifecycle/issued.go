@@ -30,16 +30,21 @@ func (p issued) Create(ctx context.Context, m provider.Mutation) (provider.Objec
 	}
 	create, body := k.request(k.rest.Create, member(k.self, parent, "-")), value.Object{}
 	for _, arg := range k.resource.Args {
+		given := inputs[arg.Name]
 		if !arg.Flags.Has(schema.Parameter) {
-			body = body.With(value.Keys(arg.Name), inputs[arg.Name])
+			body = body.With(value.Keys(arg.Name), given)
+		} else if k.api.Methods[k.rest.Create].Query.Find(arg.Name) != nil && !given.IsNull() {
+			create.Query.Set(arg.Name, given.Text())
 		}
 	}
-	create.Body = body.Value()
+	if k.api.Methods[k.rest.Create].Request != "" {
+		create.Body = body.Value()
+	}
 	reply, err := k.minted(ctx, a, mint{create: create}, parent)
 	if err != nil {
 		return provider.Object{}, a.Conclude(err, nil)
 	}
-	id := resname.Join(member(k.self, parent, lastSegment(reply["name"].Text())).Segments)
+	id := resname.Join(member(k.self, parent, lastSegment(reply[k.idField()].Text())).Segments)
 	object, err := appeared(ctx, k.host, a, func() (*provider.Object, error) {
 		return lookupTwice(ctx, p.Lifecycle, provider.LookupRequest{URN: m.URN, ID: id, Like: m.New})
 	})

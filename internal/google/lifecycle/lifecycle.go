@@ -73,6 +73,10 @@ func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
 		return version{k}
 	case schema.ReadOnly:
 		return readOnly{k}
+	case schema.Generated:
+		return generated{k}
+	case schema.Singleton:
+		return singleton{plain, k}
 	case schema.Media:
 		return media{plain, k}
 	case schema.Issued:
@@ -108,7 +112,9 @@ func (m *Memory) Containers(host rest.Host, stored provider.Stored) []string {
 func (r Route) NeedService(object *provider.Object) { r.kind.needService(object) }
 
 // Listable reports whether the plain lifecycle can list the type. A missing schema is its to report.
-func (r Route) Listable() bool { return r.kind == nil || r.kind.rest.Create != "" }
+func (r Route) Listable() bool {
+	return r.kind == nil || r.kind.rest.Create != "" && r.kind.rest.Part == nil && !r.kind.rest.IsSingleton()
+}
 
 // IDFrom returns the id of the object that a function's arguments name. The argument id is its own
 // id or its whole name, and the others, such as zone, are the parts of the name above it.

@@ -51,7 +51,7 @@ func (m mint) run(ctx context.Context) (value.Object, error) {
 	lookForLost := func() error {
 		name, err := m.find(ctx, texts(progress[progressKnown]))
 		if name != "" {
-			made = value.Object{"name": value.String(name)}
+			made = value.Object{m.kind.idField(): value.String(name)}
 		}
 		return a.InDoubt(err)
 	}
@@ -67,7 +67,7 @@ func (m mint) run(ctx context.Context) (value.Object, error) {
 				return err
 			}
 			a.Unsure = true // until it is in state
-			made = model.MarkSecrets(m.kind.api, m.kind.resource, reply.Fields())
+			made = model.MarkSecrets(m.kind.api, m.kind.resource, m.kind.objectIn(reply))
 			progress[progressReply] = made.Value()
 			return a.Save(ctx, progress)
 		},
@@ -123,7 +123,7 @@ func (m mint) names(ctx context.Context) (names []string, err error) {
 		pages, err = m.kind.host.Pages(ctx, m.list)
 	}
 	for _, item := range listedItems(pages) {
-		if name := item.Get("name").Text(); name != "" {
+		if name := item.Get(m.kind.idField()).Text(); name != "" {
 			names = append(names, name)
 		}
 	}

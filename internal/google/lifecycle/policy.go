@@ -175,6 +175,9 @@ func sameAudit(a, b value.Value) bool { return value.Equal(canonical(a), canonic
 
 // readPolicy returns the policy of a target with its conditions, or nil if the target is gone.
 func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Object, error) {
+	if k.rest.AccessList {
+		return k.readAccess(ctx, target)
+	}
 	m, req := k.api.Methods[k.rest.Get], k.request(k.rest.Get, target)
 	version := cmp.Or(k.rules().PolicyVersion, conditionsVersion)
 	for _, param := range m.Query {
@@ -211,6 +214,9 @@ func logged(ctx context.Context) context.Context {
 
 // policyWrite returns the call that puts next in the place of the policy that was read.
 func (k *apiType) policyWrite(target resname.Name, read, next value.Object) transport.Request {
+	if k.rest.AccessList {
+		return k.accessWrite(target, read, next)
+	}
 	conditional := func(binding value.Value) bool { return scopeOf(binding).conditional() }
 	if slices.ContainsFunc(slices.Concat(read["bindings"].Items(), next["bindings"].Items()), conditional) {
 		next = next.With(value.Keys("version"), value.Int(conditionsVersion))

@@ -208,7 +208,7 @@ func (p service) turn(ctx context.Context, a *rest.Attempt, name resname.Name, o
 			if err != nil {
 				return err
 			}
-			err = p.await(ctx, a, operation)
+			_, err = p.kind.await(ctx, a, operation)
 			if rest.CannotFollow(err) && p.becomes(ctx, name, on) {
 				return nil
 			}
@@ -223,14 +223,14 @@ func (p service) turn(ctx context.Context, a *rest.Attempt, name resname.Name, o
 	})
 }
 
-func (p service) await(ctx context.Context, a *rest.Attempt, operation value.Value) error {
+// await returns the last state of a long-running operation.
+func (k *apiType) await(ctx context.Context, a *rest.Attempt, operation value.Value) (value.Value, error) {
 	if operation.Get("done").Bool() {
-		return model.Outcome(quirks.Conventions{}, schema.LongRunning, operation)
+		return operation, model.Outcome(quirks.Conventions{}, schema.LongRunning, operation)
 	}
 	name := operation.Get("name").Text()
-	poll := transport.Request{Verb: http.MethodGet, URL: p.kind.url(resname.Join(strings.Split(name, "/")))}
-	_, err := a.Await(ctx, rest.Operation{Name: name, Style: schema.LongRunning, Poll: poll, Pace: new(transport.Pace)})
-	return err
+	poll := transport.Request{Verb: http.MethodGet, URL: k.url(resname.Join(strings.Split(name, "/")))}
+	return a.Await(ctx, rest.Operation{Name: name, Style: schema.LongRunning, Poll: poll, Pace: new(transport.Pace)})
 }
 
 // becomes waits for the service to be on, or off, where its operation cannot be read.

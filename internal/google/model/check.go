@@ -194,6 +194,9 @@ func (k *Kind) patternsOf(path value.Path, variable string) []string {
 
 func (ch *Checker) checkID() {
 	old := ch.request.Old
+	if ch.kind.REST.IDStyle == schema.IDOfParent {
+		return
+	}
 	if ch.kind.Names.IDPath == nil {
 		ch.checked.AutoNamed = true
 		return

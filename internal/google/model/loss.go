@@ -12,6 +12,9 @@ import (
 
 // Forgetting returns the warning for a type that cannot be deleted.
 func (k *Kind) Forgetting() string {
+	if k.REST.IsSingleton() {
+		return k.forgettingSingleton()
+	}
 	return fmt.Sprintf("Google has no way to delete a %s: Purlin only forgets it, and it stays in the cloud under its name",
 		cmp.Or(k.Name, "resource of this type"))
 }

@@ -243,7 +243,7 @@ func (n *Names) AddressFrom(id string, inputs, settings value.Object) (Address, 
 				at[part.Var] = inputOrSetting(inputs, settings, part.Var)
 			}
 		}
-		at[OwnID] = strings.TrimSuffix(id, n.idSuffix(at)) + n.idSuffix(at)
+		at[n.lastVariable()] = strings.TrimSuffix(id, n.idSuffix(at)) + n.idSuffix(at)
 	}
 	if name, ok := n.NameAt(at); !ok || slices.Contains(name.Segments, "..") || slices.Contains(name.Segments, ".") {
 		return nil, &diag.Error{
@@ -252,6 +252,16 @@ func (n *Names) AddressFrom(id string, inputs, settings value.Object) (Address, 
 		}
 	}
 	return n.Qualified(at, inputs), nil
+}
+
+// lastVariable returns the variable that a bare id stands for.
+func (n *Names) lastVariable() string {
+	for _, part := range slices.Backward(n.Self) {
+		if part.Var != "" && !n.Self.Has(OwnID) {
+			return part.Var
+		}
+	}
+	return OwnID
 }
 
 func inputOrSetting(inputs, settings value.Object, arg string) string {

@@ -39,8 +39,8 @@ func (k *Kind) private(at Address, before value.Object) value.Object {
 	private := before.Clone()
 	private[privateName] = value.String(k.Names.Relative(at))
 	delete(private, DeleteWarningKey)
-	if k.Routes.Deleter() == nil {
-		private[DeleteWarningKey] = value.String(k.Forgetting())
+	if warning := k.deleteWarning(private); warning != "" {
+		private[DeleteWarningKey] = value.String(warning)
 	}
 	k.remnantOnce.Do(func() {
 		data, _ := json.Marshal(k.remnant()) // strings always encode
@@ -51,6 +51,9 @@ func (k *Kind) private(at Address, before value.Object) value.Object {
 }
 
 func (k *Kind) remnant() remnant {
+	if k.API.Methods[k.REST.Get].Virtual { // no URL reads it, so it needs its schema
+		return remnant{}
+	}
 	version, self := flatPath(k.API.Methods[k.REST.Get]).Split()
 	r := remnant{Root: k.Names.Root, Self: self.Source(), APIVersion: k.API.Methods[k.REST.Get].APIVersion}
 	m := k.Routes.Deleter()

@@ -41,6 +41,7 @@ func (q *Requests) CreateRequest(at Address, inputs value.Object, stamp string) 
 		return transport.Request{}, fmt.Errorf("the inputs do not fill the path %s", q.names.createPath())
 	}
 	req := q.newRequest(m, segments, inputs)
+	q.maskFirstWrite(req, inputs)
 	for _, suffix := range q.rules.Conventions.RepeatSuffixes {
 		for variable, text := range at {
 			repeat := variable + suffix

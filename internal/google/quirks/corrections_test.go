@@ -78,7 +78,7 @@ func collectionEffects(collections map[string]Collection, api *schema.API) map[s
 		shows[collection] = fix.Skip != "" && api.Skipped[collection] == fix.Skip
 	}
 	for _, r := range api.Resources {
-		if fix, ok := collections[r.REST.Collection]; ok && r.REST.Create != "" {
+		if fix, ok := collections[r.REST.Collection]; ok && r.REST.Create != "" && !r.REST.IsSingleton() {
 			shows[r.REST.Collection] = cmp.Or(fix.Name, r.Name) == r.Name && cmp.Or(fix.ID, r.REST.IDStyle) == r.REST.IDStyle &&
 				(fix.IDPattern == "" || r.Args.Find(r.REST.IDArg).Type.Pattern == fix.IDPattern)
 		}

@@ -86,7 +86,7 @@ func (l *Library) Holding(token string, lifecycle schema.Lifecycle) (Holding, er
 		return Holding{}, err
 	case rules.HoldsData != nil:
 		return Holding{Data: *rules.HoldsData}, nil
-	case lifecycle.IsIAM(), lifecycle == schema.ReadOnly: // Purlin deletes no object for these
+	case !lifecycle.MayHoldData():
 		return Holding{}, nil
 	}
 	files, err := l.filesOf(api)

@@ -20,7 +20,7 @@ func TestTheTableOfHoldingsMatchesTheCatalog(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if api.Package != schema.Google || resource.Lifecycle.IsIAM() {
+		if api.Package != schema.Google || !resource.Lifecycle.MayHoldData() {
 			continue
 		}
 		listed, key := table[api.Name], api.Name+":"+resource.Name

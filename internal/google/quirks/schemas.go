@@ -177,7 +177,7 @@ func (e *editor) apply(resources []*schema.Resource, marks map[string][]mark, ow
 			return err
 		}
 		for _, resource := range resources {
-			if c, ok := collections[resource.REST.Collection]; ok && resource.REST.Create != "" {
+			if c, ok := collections[resource.REST.Collection]; ok && resource.REST.Create != "" && !resource.REST.IsSingleton() {
 				c.identify(resource)
 			}
 		}

@@ -42,6 +42,9 @@ func (c *Plain) get(ctx context.Context, k *model.Kind, at model.Address, status
 
 // fetch is get with the service's error as it came. It is nil without one for an object that shows as deleted.
 func (c *Plain) fetch(ctx context.Context, k *model.Kind, at model.Address, status func(string)) (value.Object, error) {
+	if k.API.Methods[k.REST.Get].Virtual {
+		return c.fetchAmongOthers(ctx, k, at, status)
+	}
 	req, err := k.Requests.GetRequest(at)
 	if err != nil {
 		return nil, err

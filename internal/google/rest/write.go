@@ -158,6 +158,14 @@ func (w *write) renew(ctx context.Context) error {
 
 // send makes one call and follows its operation to the end.
 func (w *write) send(ctx context.Context, m *schema.Method, req transport.Request) (value.Value, error) {
+	if w.kind.REST.Part != nil {
+		return sendPart(ctx, w, m, req)
+	}
+	return w.call(ctx, m, req)
+}
+
+// call is send for a method that the API really has.
+func (w *write) call(ctx context.Context, m *schema.Method, req transport.Request) (value.Value, error) {
 	reply, err := w.Send(ctx, w.kind.Requests.WithRequestID(req, m, w.requestID()))
 	if err == nil && model.Finished(w.kind.Rules.Conventions, m.Operation, reply) {
 		w.answer = w.kind.Shape.ResourceIn(m, reply)

@@ -56,6 +56,8 @@ type Request struct {
 	Raw         []byte
 	ContentType string
 	APIVersion  string
+	// IfMatch, if set, is the etag that the object must still have.
+	IfMatch string
 	// Reads is set on a call that changes nothing, whatever its verb.
 	Reads bool
 }
@@ -141,6 +143,9 @@ func (c *Client) prepare(ctx context.Context, req Request) (*http.Request, error
 	prepared.Header.Set("User-Agent", "purlin")
 	if body != nil {
 		prepared.Header.Set("Content-Type", contentType)
+	}
+	if req.IfMatch != "" {
+		prepared.Header.Set("If-Match", req.IfMatch)
 	}
 	if req.APIVersion != "" {
 		prepared.Header.Set("X-Goog-Api-Version", req.APIVersion)

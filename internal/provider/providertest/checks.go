@@ -20,7 +20,7 @@ func checkLifeCycle(d *driver) {
 	d.expect(d.HoldsData == (destroys != ""), "the delete destroys %q, and HoldsData is %t", destroys, d.HoldsData)
 	d.live() // planning the delete must not have made it
 	d.delete()
-	d.expect(d.InStateOnly || d.read(live) == nil, "Read finds the object after its deletion")
+	d.expect(d.InStateOnly || d.Permanent || d.read(live) == nil, "Read finds the object after its deletion")
 }
 
 func checkSecondPlan(d *driver) {
@@ -165,7 +165,7 @@ func checkLookup(d *driver) {
 	}
 	d.delete()
 	d.reopen()
-	d.expect(d.lookup(id, nil) == nil, "Lookup finds the object after its deletion")
+	d.expect(d.Permanent || d.lookup(id, nil) == nil, "Lookup finds the object after its deletion")
 }
 
 func checkBulkRead(d *driver) {
@@ -187,7 +187,9 @@ func checkBulkRead(d *driver) {
 	}
 	compare(d.live())
 	d.delete()
-	compare(nil)
+	if !d.Permanent {
+		compare(nil)
+	}
 }
 
 func checkList(d *driver) {

@@ -35,6 +35,8 @@ type Subject struct {
 	HoldsData bool
 	// InStateOnly is set if objects exist nowhere else, so that none can be looked up, lost or recovered.
 	InStateOnly bool
+	// Permanent is set if the object is always there, so that a delete only gives it up.
+	Permanent bool
 	// Existing is the id of an object that is there already, for a type that can only be read.
 	Existing string
 	// Within says where List looks, if the provider is a Lister.

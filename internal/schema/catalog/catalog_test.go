@@ -69,7 +69,8 @@ func checkAddress(t *testing.T, api *schema.API, name string) {
 		}
 	}
 	top, _, _ := strings.Cut(r.REST.IDArg, ".")
-	if id := r.Args.Find(top); (id == nil) != (r.REST.IDStyle == schema.IDFromServer) || id != nil && id.Flags.Has(schema.Required) {
+	hasNone := r.REST.IDStyle == schema.IDFromServer || r.REST.IDStyle == schema.IDOfParent
+	if id := r.Args.Find(top); (id == nil) != hasNone || id != nil && id.Flags.Has(schema.Required) {
 		t.Errorf("%s: the id is given by %s, in the argument %+v", api.Token(name), r.REST.IDStyle, id)
 	}
 }

@@ -72,5 +72,5 @@ func read(doc *document, collections map[string]quirks.Collection) (*schema.API,
 	}
 	r.readPolicies()
 	r.readLookups()
-	return r.api, nil
+	return r.api, r.readShapes()
 }

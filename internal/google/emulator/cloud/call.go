@@ -106,6 +106,9 @@ func (c *call) run() (tree.Object, error) {
 
 // handler picks the behaviour of the method, or nil if the emulator has none.
 func (c *call) handler() handler {
+	if h := c.partHandler(); h != nil {
+		return h
+	}
 	switch {
 	case c.req.Short == "getIamPolicy":
 		return c.policies.getPolicy
@@ -146,7 +149,7 @@ func (c *call) standardHandler() handler {
 		return c.reader.list
 	case c.req.Short == "aggregatedList":
 		return c.reader.aggregatedList
-	case c.req.Key == rest.Create:
+	case c.req.Key == rest.Create && !rest.IsSingleton():
 		return c.creator.create
 	case c.req.Key == rest.Patch || c.req.Key == rest.Put:
 		return c.updater.update

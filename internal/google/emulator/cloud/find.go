@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/route"
+	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
 	"github.com/purlin-iac/purlin/internal/google/emulator/wire"
 )
 
@@ -18,7 +19,13 @@ func (t *tx) lookup(api *route.API, kind *route.Kind, name string) *object {
 	if o := read[object](t, keyOf(api.Name, name)); o != nil {
 		return o
 	}
-	return t.fixture(api, kind, name)
+	o := t.fixture(api, kind, name)
+	if o == nil && kind.AlwaysExists() {
+		o = newObject(api, kind, name, tree.Object{"name": name})
+		o.UID = ProjectNumber(name) // so that its etag holds until the first write
+		t.fail(t.applyRules(api, kind, o))
+	}
+	return o
 }
 
 // finder finds the resource that a request is about, and its parents.
@@ -31,6 +38,11 @@ type finder struct {
 
 // find returns the resource that the call is about, or the API's 404.
 func (fi *finder) find(name string) (*object, error) {
+	if fi.req.Kind.AlwaysExists() {
+		if err := fi.checkParents(name); err != nil {
+			return nil, err
+		}
+	}
 	fi.target = fi.tx.lookup(fi.req.API, fi.req.Kind, fi.qualify(name))
 	if fi.target == nil {
 		return nil, notFound(fi.req.Kind, name)
@@ -55,7 +67,10 @@ func (fi *finder) findIdle(name string) (*object, error) {
 func (fi *finder) checkParents(name string) error {
 	for parent := parentOf(name); parent != ""; parent = parentOf(parent) {
 		kind := fi.req.API.KindOf(parent)
-		if kind == nil || kind.Resource == nil || kind.Rules.Assumed || isRoot(kind) || strings.Contains(parent+"/", "/-/") {
+		if kind == nil || kind.Resource == nil || kind.AlwaysExists() {
+			continue
+		}
+		if kind.Rules.Assumed || isRoot(kind) || strings.Contains(parent+"/", "/-/") {
 			continue
 		}
 		o := fi.tx.lookup(fi.req.API, kind, parent)

@@ -55,19 +55,20 @@ func newAPI(source *schema.API) (*API, error) {
 	}
 	a := &API{API: source, Rules: r, Kinds: map[string]*Kind{}, routes: map[string]*Route{}}
 	for _, key := range tree.Keys(source.Methods) {
-		a.addRoute(key, source.Methods[key])
+		if m := source.Methods[key]; !m.Virtual {
+			a.addRoute(key, m)
+		}
 	}
 	for _, name := range tree.Keys(source.Resources) {
-		if rest := source.Resources[name].REST; rest != nil && a.routes[rest.Get] != nil && a.routes[rest.Create] != nil {
-			kind := a.addKind(a.routes[rest.Get])
-			kind.Resource, kind.Emulated = source.Resources[name], true
-		}
+		a.addResource(source.Resources[name])
 	}
 	if err := a.learnFacts(); err != nil {
 		return nil, err
 	}
 	for _, route := range a.routes {
-		route.Kind = a.Kinds[route.Collection]
+		if route.Kind == nil {
+			route.Kind = a.Kinds[route.Collection]
+		}
 	}
 	a.Codec = &wire.Codec{API: source, KeepZeros: r.KeepZeros, LinkBase: strings.ReplaceAll(r.Links, "{version}", source.Version)}
 	if r.Links == "" && len(a.prefixes) > 0 {
@@ -101,12 +102,16 @@ func (a *API) addRoute(key string, m *schema.Method) {
 }
 
 func (a *API) addKind(get *Route) *Kind {
+	a.Kinds[get.Collection] = a.newKind(get)
+	return a.Kinds[get.Collection]
+}
+
+func (a *API) newKind(get *Route) *Kind {
 	k := &Kind{Word: get.Word(), Object: get.Response, Get: get}
 	k.Rules, k.Emulated = a.Rules.Kinds[k.Word]
 	if k.Rules == nil {
 		k.Rules = &rules.Kind{}
 	}
-	a.Kinds[get.Collection] = k
 	return k
 }
 

@@ -45,7 +45,7 @@ func (a *API) match(verb, path, custom string) *Match {
 			r = a.open[i]
 		}
 	}
-	if r == nil || len(segments) < len(r.prefix) {
+	if r == nil || r.Virtual || len(segments) < len(r.prefix) {
 		return nil
 	}
 	return &Match{Route: r, API: a, Segments: segments[len(r.prefix):]}

@@ -8,4 +8,5 @@ types:
 
 holdings:
   evidence: judgment model-labelled
-  none: [AccessLevel, AccessPolicy, AuthorizedOrgsDesc, GcpUserAccessBinding, ServicePerimeter]
+  none: [ServicePerimeterDryRunProject, ServicePerimeterProject,
+    AccessLevel, AccessPolicy, AuthorizedOrgsDesc, GcpUserAccessBinding, ServicePerimeter]

@@ -13,7 +13,12 @@ holdings:
     ModelDeploymentMonitoringJob, ModelMonitor, ModelMonitoringJob, NasJob, PersistentResource, PipelineJob, RagCorpus,
     ReasoningEngine, ReasoningEngineMemory, Run, SandboxEnvironment, Session, SpecialistPool, Study, Tensorboard, TimeSeries,
     TrainingPipeline, Trial, TuningJob]
-  none: [AgentAnomalyDetectionScope, BatchPredictionJob, CachedContent, CustomJob, DeploymentResourcePool, Endpoint,
+  none: [IndexEndpointDeployedIndex,
+    AgentAnomalyDetectionScope, BatchPredictionJob, CachedContent, CustomJob, DeploymentResourcePool, Endpoint,
     EvaluationMetric, FeatureMonitor, GlobalBatchPredictionJob, GlobalSandboxEnvironmentTemplate, IndexEndpoint, MetadataSchema,
     NotebookExecutionJob, NotebookRuntimeTemplate, OnlineEvaluator, SandboxEnvironmentTemplate, Schedule,
     SemanticGovernancePolicy, ServingProfile]
+
+types:
+  # The tier that was found may be the unprovisioned one, which deletes every corpus.
+  LocationRagEngineConfig: {evidence: discovery RagManagedDbConfig.unprovisioned, forget: true}

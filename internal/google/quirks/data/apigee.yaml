@@ -33,7 +33,8 @@ holdings:
   data: [Alias, Api, ApiKeyValueMap, AppGroupApp, Appgroup, AppgroupSubscription, DataCollector, Developer, DeveloperApp,
     Environment, EnvironmentKeyValueMap, HostSecurityReport, Instance, KeyValueMap, Keystore, Organization, SecurityReport,
     Sharedflow, Space, Subscription]
-  none: [ApiEntry, ApiProduct, Apicategory, Apidoc, ApimServiceExtension, ArchiveDeployment, CanaryEvaluation, Datastore,
+  none: [ApiRevisionDeployment,
+    ApiEntry, ApiProduct, Apicategory, Apidoc, ApimServiceExtension, ArchiveDeployment, CanaryEvaluation, Datastore,
     DebugSession, DeveloperKey, DnsZone, EndpointAttachment, Entry, Envgroup, EnvgroupAttachment, EnvironmentEntry, Export,
     HostQuery, InstanceAttachment, Key, NatAddress, Override, Query, RatePlan, Reference, Report, Resourcefile, SecurityAction,
     SecurityFeedback, SecurityMonitoringCondition, SecurityProfile, SecurityProfilesV2, TargetServer]

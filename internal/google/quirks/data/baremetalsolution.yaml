@@ -1,4 +1,5 @@
 holdings:
   evidence: judgment model-labelled
   data: [NfsShare, Snapshot]
-  none: [ProvisioningConfig]
+  none: [SshKey,
+    ProvisioningConfig]

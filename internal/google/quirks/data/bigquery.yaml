@@ -48,6 +48,7 @@ collections:
 holdings:
   evidence: judgment model-labelled
   data: [Dataset, Table]
-  none: [Job, Routine, RowAccessPolicy]
+  none: [DatasetAuthorizedView,
+    Job, Routine, RowAccessPolicy]
   except:
     Table: [{path: view}, {path: materializedView}, {path: externalDataConfiguration}]

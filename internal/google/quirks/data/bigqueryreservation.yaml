@@ -1,4 +1,5 @@
 holdings:
   evidence: judgment model-labelled
   data: [CapacityCommitment, Reservation]
-  none: [ReservationGroup]
+  none: [Assignment,
+    ReservationGroup]

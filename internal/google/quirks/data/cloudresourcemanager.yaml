@@ -9,5 +9,6 @@ collections:
 holdings:
   evidence: judgment model-labelled
   data: [Project]
-  none: [Boundary, CapabilityConfig, Folder, FolderBoundary, FolderCapabilityConfig, Lien, OrganizationCapabilityConfig, TagKey,
+  none: [TagBinding, TagHold,
+    Boundary, CapabilityConfig, Folder, FolderBoundary, FolderCapabilityConfig, Lien, OrganizationCapabilityConfig, TagKey,
     TagValue]

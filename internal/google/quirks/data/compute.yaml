@@ -12,6 +12,7 @@ all:
       sets: [{path: labels, as: labels}]
 
 types:
+  NetworkPeering: {evidence: judgment, replace: [peerNetwork], bound: [peerNetwork], fields: [{path: peerNetwork, names: global/networks}]}
   # Capacity.
   Reservation:
     evidence: judgment
@@ -688,10 +689,18 @@ objects:
 
 holdings:
   evidence: judgment model-labelled
-  data: [Disk, FutureReservation, Image, Instance, InstantSnapshot, InstantSnapshotGroup, Interconnect, MachineImage, NodeGroup,
+  data: [InstanceGroupManagerInstanceConfig, RegionInstanceGroupManagerInstanceConfig,
+    Disk, FutureReservation, Image, Instance, InstantSnapshot, InstantSnapshotGroup, Interconnect, MachineImage, NodeGroup,
     RegionCommitment, RegionDisk, RegionInstantSnapshot, RegionInstantSnapshotGroup, RegionSnapshot, Reservation, Snapshot,
     SnapshotGroup, StoragePool, ZoneQueuedResource]
-  none: [AcceleratorInterconnect, AcceleratorPodController, Address, AliasNetworkEndpoint, Autoscaler, BackendBucket,
+  none: [BackendBucketSignedUrlKey, BackendServiceSignedUrlKey, DiskResourcePolicyAttachment, FirewallPolicyAssociationPart,
+    FirewallPolicyRulePart, GlobalNetworkEndpoint, InstanceGroupMembership, InstanceGroupNamedPort,
+    InstanceResourcePolicyAttachment, NetworkFirewallPolicyAssociationPart, NetworkFirewallPolicyRulePart, NetworkPeering,
+    OrganizationSecurityPolicyAssociationPart, OrganizationSecurityPolicyRulePart, RegionDiskResourcePolicyAttachment,
+    RegionNetworkEndpoint, RegionNetworkFirewallPolicyAssociationPart, RegionNetworkFirewallPolicyRulePart,
+    RegionSecurityPolicyRulePart, RouterNamedSetPart, RouterNat, RouterRoutePolicyPart, SecurityPolicyRulePart,
+    SharedVpcHost, SharedVpcService, ZoneNetworkEndpoint,
+    AcceleratorInterconnect, AcceleratorPodController, Address, AliasNetworkEndpoint, Autoscaler, BackendBucket,
     BackendService, CrossSiteNetwork, DhcpOptionsConfig, ExternalVpnGateway, Firewall, FirewallPolicy,
     FolderGlobalVmExtensionPolicy, FolderRolloutPlan, FolderZoneVmExtensionPolicy, ForwardingRule, GlobalAddress,
     GlobalForwardingRule, GlobalNetworkEndpointGroup, GlobalPublicDelegatedPrefix, GlobalVmExtensionPolicy, HaController,

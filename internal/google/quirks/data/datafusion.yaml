@@ -1,3 +1,4 @@
 holdings:
   evidence: judgment model-labelled
+  none: [DnsPeering]
   data: [Instance]

@@ -2,7 +2,8 @@ all: {evidence: terraform google_dialogflow_cx_agent, regionalHost: "{region}-di
 
 holdings:
   evidence: judgment model-labelled
-  data: [Agent, AgentDocument, AgentKnowledgeBase, CompanionAgent, Conversation, ConversationDataset, ConversationModel, Document,
+  data: [EncryptionKey, EssentialsAgent,
+    Agent, AgentDocument, AgentKnowledgeBase, CompanionAgent, Conversation, ConversationDataset, ConversationModel, Document,
     Evaluation, Experiment, Flow, GeneratorEvaluation, GlobalConversation, GlobalConversationModel, GlobalDocument,
     GlobalKnowledgeBase, GlobalVersion, KnowledgeBase, Playbook, PlaybookVersion, ToolVersion, Version]
   none: [Context, ConversationProfile, EntityType, Environment, EnvironmentSessionEntityType, EnvironmentUserContext,

@@ -2,7 +2,8 @@ all: {evidence: terraform google_discovery_engine_data_store, regionalHost: "{re
 
 holdings:
   evidence: judgment model-labelled
-  data: [Agent, AlphaEvolveExperiment, AlphaEvolveProgram, CollectionConversation, CollectionDataStore, CollectionDocument,
+  data: [EncryptionKey,
+    Agent, AlphaEvolveExperiment, AlphaEvolveProgram, CollectionConversation, CollectionDataStore, CollectionDocument,
     CollectionEngineConversation, CollectionEngineSession, CollectionSession, Conversation, DataStore, Document, Engine,
     Evaluation, IdentityMappingStore, LicenseConfig, Notebook, SampleQuerySet, Session]
   none: [Assistant, Authorization, CannedQuery, CollectionControl, CollectionEngineControl, CollectionEngineServingConfig,

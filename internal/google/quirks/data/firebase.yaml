@@ -1,3 +1,4 @@
 holdings:
   evidence: judgment model-labelled
+  none: [Sha]
   data: [AndroidApp, IosApp, WebApp]

@@ -47,5 +47,6 @@ objects:
 holdings:
   evidence: judgment model-labelled
   data: [ScimTenant]
-  none: [Credential, Key, ManagedIdentity, Namespace, OauthClient, OrganizationRole, Provider, Role, ServiceAccount, Token,
+  none: [DenyPolicy,
+    Credential, Key, ManagedIdentity, Namespace, OauthClient, OrganizationRole, Provider, Role, ServiceAccount, Token,
     WorkforcePool, WorkforcePoolKey, WorkforcePoolProvider, WorkloadIdentityPool, WorkloadIdentityPoolKey]

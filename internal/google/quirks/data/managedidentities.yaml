@@ -4,4 +4,5 @@ collections:
 holdings:
   evidence: judgment model-labelled
   data: [Backup, Domain]
-  none: [Peering]
+  none: [DomainTrust,
+    Peering]

@@ -51,4 +51,5 @@ collections:
 holdings:
   evidence: judgment model-labelled
   data: [MetricDescriptor]
-  none: [AlertPolicy, Dashboard, Group, NotificationChannel, Service, ServiceLevelObjective, Snooze, UptimeCheckConfig]
+  none: [MetricsScopeProject,
+    AlertPolicy, Dashboard, Group, NotificationChannel, Service, ServiceLevelObjective, Snooze, UptimeCheckConfig]

@@ -1,4 +1,5 @@
 holdings:
   evidence: judgment model-labelled
   data: [Model, Product]
-  none: [Control, ServingConfig]
+  none: [MerchantCenterAccountLink,
+    Control, ServingConfig]

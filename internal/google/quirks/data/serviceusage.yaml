@@ -15,4 +15,5 @@ types:
 
 holdings:
   evidence: judgment model-labelled
-  none: [Service]
+  none: [AdminOverride, ConsumerOverride,
+    Service]

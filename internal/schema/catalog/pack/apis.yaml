@@ -12,6 +12,8 @@ include:
   - gkehub/v1alpha2
   - integrations/v1alpha
   - sourcerepo/v1
+  # Its document has no date.
+  - securesourcemanager/v1
 
 # These accept Cloud credentials but manage no infrastructure.
 exclude: [addressvalidation, admin, airquality, areainsights, fcm, fcmdata, health, ideahub, libraryagent,

@@ -1,0 +1,3 @@
+holdings:
+  evidence: judgment model-labelled
+  none: [ProducerOverride, ProducerQuotaPolicy]

@@ -1,0 +1,6 @@
+holdings:
+  evidence: judgment model-labelled
+  none: [Connection, PeeredDnsDomain]
+
+types:
+  Connection: {evidence: judgment, unordered: [reservedPeeringRanges], stable: [peering]}
