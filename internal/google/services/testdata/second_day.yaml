@@ -78,7 +78,7 @@ default pool dropped later:
 
 database server:
   - declare:
-      main sqladmin/v1:Instance: {databaseVersion: POSTGRES_15, rootPassword: "secret:one", settings: {tier: db-f1-micro, dataDiskSizeGb: 10}}
+      main sqladmin/v1:Instance: {databaseVersion: MYSQL_8_0, rootPassword: "secret:one", settings: {tier: db-f1-micro, dataDiskSizeGb: 10}}
   - drift: {main: {settings.dataDiskSizeGb: "37"}}
     set: {main.rootPassword: "secret:two", main.settings.userLabels: {v: b}}
     plan: [update main rootPassword settings.userLabels.v]
@@ -90,10 +90,10 @@ database server:
   - set: {main.settings.dataDiskSizeGb: 50}
     plan: [update main settings.dataDiskSizeGb]
     holds: {main: {settings: {dataDiskSizeGb: 50}}}
-  - set: {main.databaseVersion: POSTGRES_9_6}
+  - set: {main.databaseVersion: MYSQL_5_7}
     fails: can only rise
     calls: []
-  - set: {main.databaseVersion: MYSQL_8_4}
+  - set: {main.databaseVersion: POSTGRES_16}
     fails: databaseVersion
     calls: []
 

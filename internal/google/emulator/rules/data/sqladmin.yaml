@@ -46,7 +46,7 @@ kinds:
     grows: [settings.dataDiskSizeGb]
     rises: [databaseVersion]
     spawns: # the engine's administrator
-      - {when: {databaseVersion: MYSQL.*}, name: '{name}/users/root@%25', free: true, body: {name: root, host: '%'}}
+      - {when: {databaseVersion: MYSQL.*}, name: '{name}/users/root@%', free: true, body: {name: root, host: '%'}}
       - {when: {databaseVersion: POSTGRES.*}, name: '{name}/users/postgres', free: true, body: {name: postgres}}
       - {when: {databaseVersion: SQLSERVER.*}, name: '{name}/users/sqlserver', free: true, body: {name: sqlserver}}
     updateCases:
