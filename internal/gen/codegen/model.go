@@ -42,11 +42,13 @@ func gather(apis []*schema.API, namingOf func(pkg string) schema.Naming) model {
 		naming := namingOf(api.Package)
 		home := m.unit(naming, api.Package, api.Module())
 		for name, r := range api.Resources {
-			if home.resources[name] == nil {
-				resource := *r
-				resource.Object, resource.Args = api.Objects[r.Object].Name, withIDs(naming, api, r.Args)
-				home.resources[name] = &resource
+			if known := home.resources[name]; known != nil { // a rule may have given it an argument that the API lacks
+				known.Args = unite(known.Args, withIDs(naming, api, r.Args))
+				continue
 			}
+			resource := *r
+			resource.Object, resource.Args = api.Objects[r.Object].Name, withIDs(naming, api, r.Args)
+			home.resources[name] = &resource
 		}
 		for _, o := range api.Objects {
 			m.unit(naming, api.Package, cmp.Or(o.Module, api.Module())).merge(o, withIDs(naming, api, o.Fields))
