@@ -54,6 +54,10 @@ func TestAnEditByHandThatBlocksItsRepairIsCleared(t *testing.T) {
 		t.Errorf("the ports are %s", ports)
 	}
 
+	w.do("PATCH", services+"/web?fieldManager=ops", `spec: {ports: [{name: http, port: 80, protocol: UDP}]}`)
+	r.upClearing(service, `spec.ports[port=80,protocol="UDP"]`)
+	w.want(w.get(services+"/web").Get("spec", "ports"), `[{name: http, port: 80, protocol: TCP, targetPort: 80}]`)
+
 	inputs := workload(`volumes: [{name: v, emptyDir: {}}], containers: [{name: main, image: i}]`)
 	r = w.resource("apps/v1:Deployment", "web").up(inputs)
 	w.do("PATCH", deployments+"/web?fieldManager=ops", `spec: {template: {spec: {volumes: [{name: v, configMap: {name: c}}]}}}`)
@@ -92,6 +96,24 @@ func TestTheRemainsOfAnImportedObject(t *testing.T) {
 	probe := live.Get("spec", "template", "spec", "containers").Items()[0].Get("livenessProbe")
 	w.want(value.List(live.Get("spec", "strategy"), probe), `[{type: Recreate}, null]`)
 	w.want(live.Get("metadata", "uid"), made.Get("metadata", "uid").String())
+}
+
+func TestImportedListsFollowTheProgram(t *testing.T) {
+	w := newWorld(t)
+	const lists = "ports: [{containerPort: %d}], env: [{name: A, value: a}, {name: A, value: %s}]"
+	first := web("replicas: 2,", fmt.Sprintf(lists, 80, "b"))
+	w.do("POST", deployments+"?fieldManager=helm", strings.Replace(first, skipAwait, "", 1))
+	s, imported := w.stack(), w.goal("apps/v1:Deployment", "web", first)
+	imported.ID = value.String(w.namespace + "/web")
+	if step := s.preview(waves{{imported}}).Steps[0]; len(step.Changes) > 0 {
+		t.Errorf("the import changes %v", step.Changes)
+	}
+	s.apply(engine.Request{Mode: plan.Up, Program: waves{{imported}}})
+	s.up(waves{{w.goal("apps/v1:Deployment", "web", web("", fmt.Sprintf(lists, 81, "c")))}})
+	spec := w.get(deployments + "/web").Get("spec")
+	main := spec.Get("template", "spec", "containers").Items()[0]
+	w.want(value.List(spec.Get("replicas"), main.Get("ports"), main.Get("env")),
+		`[2, [{containerPort: 81, protocol: TCP}], [{name: A, value: c}]]`)
 }
 
 func TestReplicasThatAreHandedOverKeepTheirValue(t *testing.T) {

@@ -140,3 +140,10 @@ func TestListsThatRepeatAKey(t *testing.T) {
 		env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: A, value: "$(A)"}]}]`), nil)
 	w.wantError(err, "containers[0].env", "only the Pod knows")
 }
+
+func TestRequiredFieldsThatTheServerDefaults(t *testing.T) {
+	w := newWorld(t)
+	r := w.resource("rbac.authorization.k8s.io/v1:RoleBinding", "b").up(`roleRef: {kind: Role, name: r}`)
+	w.want(r.state.Outputs.Get("roleRef", "apiGroup"), "rbac.authorization.k8s.io")
+	r.wantPlan(`{roleRef: {kind: Role, name: r}, subjects: [{kind: User, name: u}]}`, "subjects")
+}

@@ -126,7 +126,7 @@ func (m *mutation) write(ctx context.Context) (value.Value, error) {
 		}
 		return writerFor(m.res, m.conn).Write(ctx, request)
 	}
-	attempt := func() (value.Value, error) { return untilAdmitted(ctx, m.conn.Status, once) }
+	attempt := func() (value.Value, error) { return m.untilAdmitted(ctx, once) }
 	live, first := attempt()
 	if !applier.Unsettled(first) || !kubeapi.Status(first).Final() {
 		return live, first
@@ -145,17 +145,21 @@ func (m *mutation) write(ctx context.Context) (value.Value, error) {
 const admissionPatience = 2 * time.Minute
 
 // untilAdmitted repeats a write for as long as admission fails for a reason that passes.
-func untilAdmitted(ctx context.Context, status func(string), write func() (value.Value, error)) (value.Value, error) {
+func (m *mutation) untilAdmitted(ctx context.Context, write func() (value.Value, error)) (value.Value, error) {
 	giveUp := time.Now().Add(admissionPatience)
 	if deadline, has := ctx.Deadline(); has && deadline.Before(giveUp) {
 		giveUp = deadline.Add(-time.Second) // a write that the deadline cuts short has no known outcome
 	}
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 3*time.Second) {
 		live, err := write()
-		if !kubeapi.Status(err).AdmissionPending() || time.Until(giveUp) < pause {
+		status := kubeapi.Status(err)
+		if !status.AdmissionPending() || time.Until(giveUp) < pause {
 			return live, err
 		}
-		status("waiting: " + kubeapi.Status(err).Message)
+		if m.sandboxed && strings.Contains(status.Message, "no endpoints available") { // no Pod will ever serve it
+			return live, err
+		}
+		m.conn.Status("waiting: " + status.Message)
 		if kubeapi.Pause(ctx, pause) != nil {
 			return live, err
 		}

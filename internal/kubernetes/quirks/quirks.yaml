@@ -218,7 +218,7 @@ repeatableInPods:
   - imagePullSecrets
 
 # Fields that a schema may call required though the API server does without, as for an HTTP header with no value. It judges them.
-omittable: [serviceName, value]
+omittable: [apiGroup, lun, preference, served, serviceName, storage, value]
 
 # Fields, in whatever kind, that keep their value when the program drops them, since that is how they pass to a controller.
 handedOver:

@@ -27,13 +27,28 @@ func KeyOfItem(list Shape, item value.Value) value.Object {
 	return key
 }
 
+// withDefaults fills in a key's missing parts, so that a port with no protocol is not taken for one that has UDP.
+func withDefaults(list Shape, key value.Object) value.Object {
+	for _, name := range list.ListKeys {
+		if !key[name].IsNull() {
+			continue
+		}
+		field := list.Child(value.Index(0)).Object().Fields.Find(name)
+		if field != nil && field.Default != "" && field.Type.Kind == schema.String {
+			key[name] = value.String(field.Default)
+		}
+	}
+	return key
+}
+
 // Counterpart returns the step to the element of other that stands for list's ith,
 // which leads past the end if there is none.
 func Counterpart(s Shape, list value.Value, i int, other value.Value) value.Step {
 	item := list.Items()[i]
 	switch key := KeyOfItem(s, item); {
 	case len(key) > 0:
-		// Where a key is left to its default, the position settles which element is meant.
+		key = withDefaults(s, key)
+		// Where the other list leaves a key to its default, the position settles which element is meant.
 		if managed.Find(value.List(other.At(value.Path{value.Index(i)})), key) != 0 {
 			i = managed.Find(other, key)
 		}

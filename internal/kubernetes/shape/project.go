@@ -23,7 +23,11 @@ func Project(s Shape, like, live value.Value) value.Value {
 	case like.Kind() == value.KindList && Pairable(s, like, live):
 		var items []value.Value
 		for i, item := range like.Items() {
-			if found := Project(s.Child(value.Index(i)), item, live.At(value.Path{Counterpart(s, like, i, live)})); !found.IsNull() {
+			step := Counterpart(s, like, i, live)
+			if len(s.ListKeys) > 0 {
+				step = LastWithKey(s, step, live)
+			}
+			if found := Project(s.Child(value.Index(i)), item, live.At(value.Path{step})); !found.IsNull() {
 				items = append(items, found)
 			}
 		}

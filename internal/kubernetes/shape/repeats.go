@@ -32,10 +32,11 @@ func (s Shape) FoldRepeats(inputs value.Object, patterns []value.Path) (value.Ob
 func foldList(s Shape, list value.Value) ([]value.Value, error) {
 	items, latest := slices.Clone(list.Items()), map[string]int{}
 	for i := range items {
-		key, known := fullKey(s, items[i])
-		if !known {
+		parts := withDefaults(s, KeyOfItem(s, items[i])).Value()
+		if parts.IsZero() || parts.HasUnknown() {
 			continue
 		}
+		key := string(parts.JSON())
 		if earlier, repeated := latest[key]; repeated {
 			if err := absorb(s, items[earlier], items[earlier+1:i+1]); err != nil {
 				return nil, fmt.Errorf("the elements %d and %d have the same key, and %w", earlier, i, err)
@@ -45,24 +46,6 @@ func foldList(s Shape, list value.Value) ([]value.Value, error) {
 		latest[key] = i
 	}
 	return slices.DeleteFunc(items, value.Value.IsNull), nil
-}
-
-// fullKey returns what identifies an element, with defaults filled in. That of a set's member is the member.
-func fullKey(list Shape, item value.Value) (key string, known bool) {
-	if len(list.ListKeys) == 0 {
-		return item.Text(), item.Kind() == value.KindString
-	}
-	for _, name := range list.ListKeys {
-		part := item.Get(name)
-		if part.IsUnknown() || item.Kind() != value.KindObject {
-			return "", false
-		}
-		if field := list.Child(value.Index(0)).Object().Fields.Find(name); field != nil && part.IsNull() {
-			part = value.String(field.Default)
-		}
-		key += part.Text() + "\n"
-	}
-	return key, true
 }
 
 // absorb carries the effect of an element over to those after it, the last of which has its key.
