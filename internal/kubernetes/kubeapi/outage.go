@@ -56,13 +56,10 @@ func disconnected(err error) bool {
 	return utilnet.IsProbableEOF(err) || utilnet.IsHTTP2ConnectionLost(err)
 }
 
-// away reports whether an error shows that the server as a whole is away. A 5xx may be about one
+// away reports whether the server as a whole is away. A failure may be of one
 // route only, such as an aggregated API that is down, so a read of something else decides.
-func (c *Client) away(ctx context.Context, err error) bool {
-	if Status(err).Code < http.StatusInternalServerError {
-		return disconnected(err)
-	}
-	_, err = c.once(ctx, Request{Method: http.MethodGet, Path: probePath})
+func (c *Client) away(ctx context.Context) bool {
+	_, err := c.once(ctx, Request{Method: http.MethodGet, Path: probePath})
 	return Status(err).Code >= http.StatusInternalServerError || disconnected(err)
 }
 
@@ -94,7 +91,7 @@ func (r *retrier) again(ctx context.Context, method string, err error) bool {
 	if r.failed++; r.failed <= quickTries {
 		return true
 	}
-	if r.client.away(ctx, err) {
+	if r.client.away(ctx) {
 		r.sawOutage = true
 		return r.client.presence.worthWaiting(ctx)
 	}

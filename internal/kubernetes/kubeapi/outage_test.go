@@ -42,6 +42,9 @@ func TestRefusedConnectionsAreRetriedOnceTheServerHasAnswered(t *testing.T) {
 	if err := errors.Join(send(http.MethodGet, "/", 0), send(http.MethodGet, "/", 5), send(http.MethodPatch, "/", 5)); err != nil {
 		t.Error(err)
 	}
+	if send(http.MethodGet, "/cut", 0) == nil {
+		t.Error("a route that always breaks gave no error")
+	}
 	if err := send(http.MethodPatch, "/cut", 0); err == nil || writes.Load() != 2 {
 		t.Errorf("got %v and %d writes, want each write to arrive once", err, writes.Load())
 	}

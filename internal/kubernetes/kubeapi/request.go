@@ -82,15 +82,15 @@ func (c *Client) once(ctx context.Context, request Request) (Reply, error) {
 		return Reply{}, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode < http.StatusInternalServerError {
-		c.presence.noteAnswer()
-	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, value.MaxBytes+1))
 	if err != nil {
 		return Reply{}, fmt.Errorf("reading the API server's reply: %w", err)
 	}
 	if len(data) > value.MaxBytes {
 		return Reply{}, fmt.Errorf("the API server's reply is larger than the limit of %d MiB", value.MaxBytes>>20)
+	}
+	if response.StatusCode < http.StatusInternalServerError {
+		c.presence.noteAnswer()
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
