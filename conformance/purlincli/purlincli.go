@@ -46,17 +46,25 @@ type CLI struct {
 	Secret string
 }
 
-// Run runs the command, and fails the test unless it ends with the given status.
-func (c CLI) Run(t testing.TB, status int, args ...string) (stdout, stderr string) {
+// Command returns the command, for a test that starts and ends it itself.
+func (c CLI) Command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out, complaints bytes.Buffer
 	cmd := exec.Command(self, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(slices.Clone(c.Env), asPurlin+"=1"), &out, &complaints
-	err = cmd.Run()
+	cmd.Dir, cmd.Env = c.Dir, append(slices.Clone(c.Env), asPurlin+"=1")
+	return cmd
+}
+
+// Run runs the command, and fails the test unless it ends with the given status.
+func (c CLI) Run(t testing.TB, status int, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, complaints bytes.Buffer
+	cmd := c.Command(t, args...)
+	cmd.Stdout, cmd.Stderr = &out, &complaints
+	err := cmd.Run()
 	all := complaints.String() + out.String()
 	if cmd.ProcessState.ExitCode() != status {
 		t.Fatalf("purlin %v: %v, want status %d\n%s", args, err, status, all)

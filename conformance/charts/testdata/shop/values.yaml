@@ -1,0 +1,3 @@
+version: "0"
+cache:
+  enabled: false
