@@ -11,13 +11,17 @@ import (
 )
 
 // wantAddresses runs a program that hands the addresses of a load balancer and an ingress to another resource.
+// Its webhook has no Pod to answer, and must not hold up the update.
 func wantAddresses(t *testing.T, stack *purlintest.Stack) {
 	t.Helper()
 	port := "80"
 	program := func(ctx *purlin.Context) error {
 		edge, err := kube.NewManifests(ctx, "edge", &kube.ManifestsArgs{Text: `
 --- {apiVersion: v1, kind: Service, metadata: {name: lb}, spec: {type: LoadBalancer, ports: [{port: 80, targetPort: ` + port + `}]}}
---- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: in}, spec: {rules: [{host: a.example.com}]}}`})
+--- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: in}, spec: {rules: [{host: a.example.com}]}}
+--- {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: check}, webhooks: [{
+  name: check.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: lb}},
+  rules: [{apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [services]}]}]}`})
 		if err != nil {
 			return err
 		}

@@ -29,19 +29,22 @@ type Options struct {
 	Getenv func(string) string
 	// Progress, if set, is told of anything that takes time.
 	Progress func(string)
+	// NoWebhooks makes the API server store admission webhooks and never call them.
+	NoWebhooks bool
 }
 
 // Cluster is a running control plane.
 type Cluster struct {
-	dir       string
-	temporary bool
-	lock      *flock.Flock
-	keys      credentials
-	url       string
-	client    *http.Client
-	servers   []*server
-	stop      sync.Once
-	stopErr   error
+	dir        string
+	temporary  bool
+	noWebhooks bool
+	lock       *flock.Flock
+	keys       credentials
+	url        string
+	client     *http.Client
+	servers    []*server
+	stop       sync.Once
+	stopErr    error
 }
 
 // startAttempts allows for a port taken between choosing and binding it, and for
@@ -59,7 +62,7 @@ func Start(ctx context.Context, opts Options) (*Cluster, error) {
 			return nil, err
 		}
 	}
-	c := &Cluster{temporary: opts.Dir == ""}
+	c := &Cluster{temporary: opts.Dir == "", noWebhooks: opts.NoWebhooks}
 	if err = c.open(ctx, opts); err == nil {
 		err = c.start(ctx, opts)
 	}

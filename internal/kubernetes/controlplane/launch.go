@@ -66,7 +66,7 @@ func (c *Cluster) etcdArgs(clientURL, peerURL string) []string {
 }
 
 func (c *Cluster) apiServerArgs(etcdURL, port string) []string {
-	return []string{
+	args := []string{
 		"--etcd-servers=" + etcdURL,
 		"--bind-address=" + loopback,
 		"--advertise-address=" + loopback,
@@ -86,6 +86,10 @@ func (c *Cluster) apiServerArgs(etcdURL, port string) []string {
 		"--allow-privileged=true",
 		"--profiling=false",
 	}
+	if c.noWebhooks {
+		args = append(args, "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
+	}
+	return args
 }
 
 func (c *Cluster) controllerManagerArgs() []string {

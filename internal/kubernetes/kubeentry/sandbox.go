@@ -15,7 +15,8 @@ import (
 )
 
 func startCluster(ctx context.Context, site registry.Site) (registry.StandIn, error) {
-	cluster, err := controlplane.Start(ctx, controlplane.Options{Dir: site.Dir, Getenv: site.Getenv, Progress: site.Notice})
+	// No Pod runs to answer a webhook, so an ingress controller's would refuse every Ingress.
+	cluster, err := controlplane.Start(ctx, controlplane.Options{Dir: site.Dir, Getenv: site.Getenv, Progress: site.Notice, NoWebhooks: true})
 	if err != nil {
 		return registry.StandIn{}, err
 	}
