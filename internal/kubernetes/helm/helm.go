@@ -12,6 +12,9 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+	"sync/atomic"
+
+	"golang.org/x/mod/semver"
 
 	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
@@ -23,7 +26,8 @@ type Helm struct {
 	// Archives is the folder that keeps downloaded charts. If empty, it is purlin/charts in the user's cache.
 	Archives string
 
-	getenv func(string) string
+	getenv  func(string) string
+	version atomic.Pointer[string] // once it has been asked for
 }
 
 // LocateOptions say where to look for the program.
@@ -39,6 +43,34 @@ func Locate(ctx context.Context, opts LocateOptions) (*Helm, error) {
 		return nil, err
 	}
 	return &Helm{Path: path, getenv: opts.Getenv}, nil
+}
+
+// serverFlags returns those with which `helm template` asks the cluster, both for its capabilities and in lookups.
+func (h *Helm) serverFlags(ctx context.Context, home string) ([]string, error) {
+	if h.version.Load() == nil {
+		printed, err := h.run(ctx, home, h.isolatedEnv(home), nil, "version", "--short")
+		if err != nil {
+			return nil, err
+		}
+		h.version.Store(new(strings.TrimSpace(string(printed))))
+	}
+	release, _, _ := strings.Cut(*h.version.Load(), "+") // builds add marks that are no valid semver
+	switch {
+	case semver.Compare(semver.MajorMinor(release), "v3.13") < 0:
+		return nil, fmt.Errorf("%s is at version %s; put Helm 3.13 or later on the PATH, or take this one off it", h.Path, release)
+	case semver.Major(release) == "v3":
+		return []string{"--dry-run=server", "--validate"}, nil
+	}
+	return []string{"--dry-run=server"}, nil
+}
+
+// isolatedEnv keeps the user's kubeconfig, plugins and settings from helm.
+func (h *Helm) isolatedEnv(home string) []string {
+	env := conda.Inherit(h.getenv)
+	for _, name := range []string{"HOME", "USERPROFILE", "HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"} {
+		env = append(env, name+"="+home)
+	}
+	return env
 }
 
 // run returns what helm printed, even if it failed. The error is in helm's words, which may quote a value.

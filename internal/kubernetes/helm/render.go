@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
@@ -109,6 +108,10 @@ func (r *rendering) readCRDs(ctx context.Context) error {
 // not served yet or which it does not own. One more template, whose output is not YAML, stops it before that,
 // and with --debug it then prints all that it has rendered.
 func (r *rendering) readTemplates(ctx context.Context) error {
+	flags, err := r.helm.serverFlags(ctx, r.work)
+	if err != nil {
+		return err
+	}
 	content := maps.Clone(r.chart.files)
 	// Helm has no flag for the revision, but it renders the deepest template first, and all share .Release.
 	content["templates/"+strings.Repeat("z/", 4*maxChartDepth)+stopTemplate] =
@@ -117,11 +120,11 @@ func (r *rendering) readTemplates(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	output, err := r.template(ctx, content, []string{"HELM_KUBEAPISERVER=" + cluster.address}, "--dry-run=server", "--debug", "--no-hooks")
+	output, err := r.template(ctx, content, []string{"HELM_KUBEAPISERVER=" + cluster.address}, append(flags, "--debug", "--no-hooks")...)
 	r.result.LookedUp = cluster.stop()
 	if !bytes.Contains(output, []byte("/"+stopTemplate+"\n[")) {
 		if err == nil {
-			return errors.New("it did not print the templates; Purlin needs Helm 3.13 or later")
+			return errors.New("it did not print the templates")
 		}
 		return errors.New(strings.ReplaceAll(err.Error(), cluster.address, r.request.Cluster.Server))
 	}
@@ -147,14 +150,11 @@ func (r *rendering) template(ctx context.Context, content files, env []string, f
 	if err := os.WriteFile(chart, archive, 0o600); err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"HOME", "USERPROFILE", "HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME"} {
-		env = append(env, name+"="+r.work)
-	}
 	args := slices.Concat([]string{"template"}, flags, []string{
 		"--values=-", "--namespace=" + r.request.Namespace, "--is-upgrade=" + strconv.FormatBool(r.request.Upgrade),
 		"--burst-limit=1000", "--qps=1000", "--", r.request.Release, chart,
 	})
-	return r.helm.run(ctx, r.work, append(env, conda.Inherit(r.helm.getenv)...), r.values, args...)
+	return r.helm.run(ctx, r.work, append(env, r.helm.isolatedEnv(r.work)...), r.values, args...)
 }
 
 var (

@@ -196,3 +196,26 @@ func TestPinFormats(t *testing.T) {
 		wantError(t, err, want)
 	}
 }
+
+func TestAPrivateRepositoryGoesByItsName(t *testing.T) {
+	charts, h, project := newPublisher(t), newHelm(t), t.TempDir()
+	charts.publish(t, "1.0.0", "a: 1")
+	private := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "hunter2" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		charts.ServeHTTP(w, r)
+	}))
+	defer private.Close()
+	_, err := h.Load(t.Context(), project, Source{Chart: "app", Repo: private.URL})
+	wantError(t, err, "helm repo add")
+
+	login := []string{"repo", "add", "team", private.URL, "--username=me", "--password=hunter2"}
+	if _, err := h.run(t.Context(), project, []string{"HOME=" + h.getenv("HOME")}, nil, login...); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := h.Load(t.Context(), project, Source{Chart: "app", Repo: "team"}); err != nil {
+		t.Fatal(err)
+	}
+}
