@@ -38,6 +38,36 @@ func TestInstallUpgradeAndDestroy(t *testing.T) {
 	w.equal(w.get(kept).Get("metadata", "uid").String(), uid)
 }
 
+func TestAnUpgradeLeavesCRDsUnlessAsked(t *testing.T) {
+	w := newWorld(t, "plain")
+	w.args.Chart = t.TempDir()
+	w.must(os.CopyFS(w.args.Chart, os.DirFS("testdata/plain")))
+	definition, err := os.ReadFile("testdata/plain/crds/widgets.yaml")
+	w.must(err)
+	follow := false
+	w.stack.Program = func(ctx *purlin.Context) error {
+		w.args.Transform = func(o *kube.Object) error {
+			if follow {
+				o.Options = nil
+			}
+			return nil
+		}
+		_, err := kube.NewChart(ctx, "app", &w.args)
+		return err
+	}
+	upWith := func(shortName string) string {
+		text := strings.NewReplacer("charts.", "upgrades.", "plural:", "shortNames: ["+shortName+"], plural:").Replace(string(definition))
+		w.must(os.WriteFile(filepath.Join(w.args.Chart, "crds", "widgets.yaml"), []byte(text), 0o600))
+		w.up()
+		live := w.get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.upgrades.example.com")
+		return live.Get("spec", "names", "shortNames").String()
+	}
+	w.equal(upWith("old"), `["old"]`)
+	w.equal(upWith("new"), `["old"]`)
+	follow = true
+	w.equal(upWith("new"), `["new"]`)
+}
+
 func TestRandomValuesAreKept(t *testing.T) {
 	w := newWorld(t, "plain")
 	w.args.Values["random"] = true
@@ -56,6 +86,11 @@ func TestRandomValuesAreKept(t *testing.T) {
 	again, err := value.DecodeBytes(after.Get("data", "again").Text())
 	w.must(err)
 	w.equal(string(again), "user:"+string(plain))
+
+	for _, w.args.Values["password"] = range []any{"given", nil} { // the last one that was given stays
+		w.up()
+		w.equal(w.get("/api/v1/NS/secrets/login").Get("data", "password").Text(), "Z2l2ZW4=")
+	}
 }
 
 func TestSecretValuesStaySecret(t *testing.T) {

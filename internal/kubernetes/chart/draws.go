@@ -42,6 +42,8 @@ type field struct {
 	path value.Path
 	// name is the path with list elements by their names, so that it holds when others are added: env[name=TOKEN].value.
 	name string
+	// byPosition is set if an element on the way has no name.
+	byPosition bool
 }
 
 func (f field) key(key string) field {
@@ -49,17 +51,20 @@ func (f field) key(key string) field {
 	if f.name != "" && !strings.HasPrefix(name, "[") {
 		name = "." + name
 	}
-	return field{f.path.Append(value.Key(key)), f.name + name}
+	return field{f.path.Append(value.Key(key)), f.name + name, f.byPosition}
 }
 
-// elements returns the places of a list's elements.
+// elements returns the places of a list's elements. A flag is named by what comes before its value.
 func (f field) elements(list value.Value) []field {
 	fields, seen := make([]field, len(list.Items())), map[string]bool{}
 	for i, element := range list.Items() {
 		name := element.Get("name").Text()
-		fields[i] = field{f.path.Append(value.Index(i)), fmt.Sprintf("%s[name=%s]", f.name, name)}
-		if name == "" || seen[name] || element.Get("name").IsSecret() {
-			fields[i].name = fmt.Sprintf("%s[%d]", f.name, i)
+		if flag, _, hasValue := strings.Cut(element.Text(), "="); hasValue && strings.HasPrefix(flag, "--") {
+			name = flag
+		}
+		fields[i] = field{f.path.Append(value.Index(i)), fmt.Sprintf("%s[name=%s]", f.name, name), f.byPosition}
+		if name == "" || seen[name] {
+			fields[i].name, fields[i].byPosition = fmt.Sprintf("%s[%d]", f.name, i), true
 		}
 		seen[name] = true
 	}

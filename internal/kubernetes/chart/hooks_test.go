@@ -68,6 +68,14 @@ func TestDeleteHooksOutliveTheDeclaration(t *testing.T) {
 	w.equal(jobs.take(), "drain:hello sweep:")
 }
 
+func TestTheSandboxWaitsForNoHook(t *testing.T) {
+	w := newWorld(t, "hooked")
+	w.stack.Project.Sandbox, w.stack.Config = &auto.Sandbox{Kubeconfig: string(cluster.Get(t).Kubeconfig())}, nil
+	w.stack.Project.Getenv = func(string) string { return "" } // as in purlintest
+	w.up()
+	w.equal(w.jobsLeft()+" "+w.setting("greeting"), "a-heavy hello")
+}
+
 func TestAFailedHookStopsTheInstall(t *testing.T) {
 	w := newWorld(t, "hooked")
 	jobs := w.runJobs()

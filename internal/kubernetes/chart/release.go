@@ -31,17 +31,17 @@ type history struct {
 	// phases holds those of its Hooks that exist.
 	phases map[string]bool
 	// held holds the stack's objects on the release's cluster, by kind and id.
-	held map[[2]string]bool
+	held map[[2]string]object
 }
 
 func readHistory(stored []provider.Stored, client *kubeapi.Client, release, namespace string) history {
-	h := history{phases: map[string]bool{}, held: map[[2]string]bool{}}
+	h := history{phases: map[string]bool{}, held: map[[2]string]object{}}
 	for _, one := range stored {
 		inputs, place := one.Object.Inputs, record.Read(one.Object.Private)
 		switch {
 		case !place.On(client), place.Patch:
 		case !isOurs(one.URN):
-			h.held[[2]string{inputs["kind"].Text(), one.Object.ID}] = true
+			h.held[[2]string{inputs["kind"].Text(), one.Object.ID}] = object(inputs)
 		case one.Object.ID != namespace+"/"+release:
 		case one.URN.Type() == goal.ChartRelease:
 			h.release = inputs
@@ -52,9 +52,17 @@ func readHistory(stored []provider.Stored, client *kubeapi.Client, release, name
 	return h
 }
 
-func (h history) holds(o object, namespace string) bool {
-	return h.held[[2]string{o.kind(), o.name()}] || h.held[[2]string{o.kind(), cmp.Or(o.namespace(), namespace) + "/" + o.name()}]
+// stored returns the inputs that the stack has for an object, if it manages that.
+func (h history) stored(o object, namespace string) object {
+	if clusterWide := h.held[[2]string{o.kind(), o.name()}]; clusterWide != nil {
+		return clusterWide
+	}
+	return h.held[[2]string{o.kind(), cmp.Or(o.namespace(), namespace) + "/" + o.name()}]
 }
+
+func (h history) holds(o object, namespace string) bool { return h.stored(o, namespace) != nil }
+
+func isSealed(v value.Value) bool { return v.Kind() == value.KindSealed }
 
 // next returns the revision to render, and whether it is a new one. An install that has not come to its end stays an install.
 func (h history) next(digest value.Value) (rev revision, changed bool) {
@@ -87,7 +95,7 @@ func (p *Provider) Expand(ctx context.Context, request provider.ExpandRequest) (
 		return provider.Expansion{Later: "its namespace is not known yet"}, nil
 	}
 	r.history = readHistory(request.Stored, client, r.name, r.namespace)
-	if r.history.release.Value().Contains(func(v value.Value) bool { return v.Kind() == value.KindSealed }) {
+	if r.history.release.Value().Contains(isSealed) {
 		return provider.Expansion{Later: "its secrets cannot be decrypted"}, nil
 	}
 	if r.renderer, err = p.tool.newRenderer(ctx, client, request.Inputs, r.namespace); err != nil {
@@ -158,6 +166,10 @@ func (r *release) renderRevision(ctx context.Context) error {
 			if !earlier.IsNull() {
 				return earlier
 			}
+		}
+		// The field has become random, as when a password is no longer given. A position in a list may have held anything.
+		if earlier := d.valueIn(r.history.stored(d.item.object, r.namespace)); !d.byPosition && !earlier.Contains(isSealed) {
+			return earlier
 		}
 		return value.Value{}
 	})

@@ -137,6 +137,16 @@ func (r *renderer) once(ctx context.Context, rev revision, values value.Value) (
 	return out, nil
 }
 
+// withOtherSecrets is empty if the chart takes no other secrets. They are then found by their text alone.
+func (r *renderer) withOtherSecrets(ctx context.Context, rev revision) output {
+	for _, alter := range []func(string) string{alterAll, alterEnd} {
+		if other, err := r.once(ctx, rev, withOtherSecrets(r.values, alter)); err == nil {
+			return other
+		}
+	}
+	return output{}
+}
+
 // render returns the chart's objects with their secrets marked, and the fields that it draws at random.
 // With apart set, its two renders fall in different seconds, so that a timestamp counts as random too.
 func (r *renderer) render(ctx context.Context, rev revision, apart bool) ([]*item, []draw, error) {
@@ -145,8 +155,7 @@ func (r *renderer) render(ctx context.Context, rev revision, apart bool) ([]*ite
 	var renders sync.WaitGroup
 	defer renders.Wait()
 	if r.values.HasSecret() {
-		// A chart may refuse these values. The secrets are then found by their text alone.
-		renders.Go(func() { other, _ = r.once(ctx, rev, withOtherSecrets(r.values)) })
+		renders.Go(func() { other = r.withOtherSecrets(ctx, rev) })
 	}
 	renderAgain := func() { second, secondErr = r.once(ctx, rev, r.values) }
 	if !apart {

@@ -23,17 +23,28 @@ func secretTexts(tree value.Value) (texts []string) {
 
 // withOtherSecrets returns values in which each secret differs, and has the same form. Whatever a chart renders
 // differently from them comes from a secret, be it encoded, cut up or hashed.
-func withOtherSecrets(values value.Value) value.Value {
+func withOtherSecrets(values value.Value, alter func(string) string) value.Value {
 	other := values
 	field{}.walk(values, func(at field, v value.Value) bool {
 		if n, whole := v.Int(); v.IsSecret() && v.Kind() == value.KindNumber && whole {
 			other = other.With(at.path, value.Int(n^1))
 		} else if v.IsSecret() && v.Kind() == value.KindString {
-			other = other.With(at.path, value.String(strings.Map(neighbor, v.Text())))
+			other = other.With(at.path, value.String(alter(v.Text())))
 		}
 		return v.HasSecret()
 	})
 	return other
+}
+
+func alterAll(text string) string { return strings.Map(neighbor, text) }
+
+// alterEnd changes the last letter or digit only, for a chart that checks how a secret starts.
+func alterEnd(text string) string {
+	i := strings.LastIndexFunc(text, func(r rune) bool { return neighbor(r) != r })
+	if i < 0 {
+		return text
+	}
+	return text[:i] + alterAll(text[i:])
 }
 
 func neighbor(r rune) rune {

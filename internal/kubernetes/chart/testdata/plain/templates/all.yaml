@@ -13,6 +13,7 @@ data:
   gadgets: served
   {{- end }}
   {{- with .Values.token }}
+  {{- if not (hasPrefix "correct-" .) }}{{ fail "not a token" }}{{ end }}
   url: "https://app:{{ . }}@example.com"
   hash: {{ sha256sum . | quote }}
   {{- end }}
@@ -25,7 +26,7 @@ metadata:
   annotations: {helm.sh/resource-policy: keep}
 {{- end }}
 {{- if .Values.random }}
-{{- $password := randAlphaNum 20 }}
+{{- $password := .Values.password | default (randAlphaNum 20) }}
 ---
 apiVersion: v1
 kind: Secret
