@@ -30,7 +30,3 @@
   types:
     - cloudkms/v1:CryptoKey
     - cloudkms/v1:KeyRing
-- cause: Its inputs are those of its create request, and its update takes none of them.
-  stage: update
-  types:
-    - spanner/v1:Database

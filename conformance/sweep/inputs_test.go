@@ -43,7 +43,8 @@ func (w *world) inputs(r *schema.Resource) (value.Object, error) {
 			return nil, err
 		}
 		for i, s := range split(path) {
-			if name := strings.Trim(s, "{+}"); isVariable(s) && r.Args.Find(name) != nil {
+			name := strings.Trim(s, "{+}")
+			if arg := r.Args.Find(name); isVariable(s) && arg != nil && arg.Type.Kind != schema.Int {
 				inputs[name] = value.String(filled[i])
 			}
 		}
@@ -114,7 +115,8 @@ func (w *world) typeAt(child *schema.Resource, segments []string) *schema.Resour
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.api.Resources)) {
 		r := w.api.Resources[name]
-		if r != child && r.REST.Create != "" && slices.EqualFunc(split(r.REST.SelfPath), segments, func(a, b string) bool {
+		isMade := r.REST.Create != "" && r.REST.Part == nil && !r.REST.IsSingleton()
+		if r != child && isMade && slices.EqualFunc(split(r.REST.SelfPath), segments, func(a, b string) bool {
 			return a == b || isVariable(a) && isVariable(b)
 		}) {
 			return r
@@ -167,6 +169,7 @@ type cookbook map[string]map[string]recipe
 type recipe struct {
 	Inputs map[string]any // by path; one whose argument a version lacks is passed over
 	Update map[string]any // one path and its next value
+	Given  map[string]any // by URL path, the body of a POST to another API that must come first
 	Gone   string         // a pattern for the read of one that is deleted, yet still there
 }
 
@@ -180,6 +183,11 @@ func (w *world) recipe(r *schema.Resource) recipe {
 }
 
 func (w *world) follow(r *schema.Resource, inputs value.Object) (value.Object, error) {
+	for path, body := range w.recipe(r).Given {
+		if err := w.post(path, body); err != nil {
+			return nil, err
+		}
+	}
 	written := w.recipe(r).Inputs
 	for _, text := range slices.Sorted(maps.Keys(written)) {
 		path, err := value.ParsePath(text)

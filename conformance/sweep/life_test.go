@@ -27,6 +27,9 @@ type life struct {
 }
 
 func (w *world) live(r *schema.Resource) outcome {
+	if r.Lifecycle == schema.Generated {
+		return w.generatedTwice(r)
+	}
 	l := &life{world: w, r: r}
 	for _, s := range []struct {
 		name stage
@@ -69,6 +72,10 @@ func (l *life) end() error {
 	if err := l.Destroy(l.t.Context()); err != nil {
 		return err
 	}
+	if l.r.Lifecycle == schema.Singleton {
+		l.notes = append(l.notes, "always exist")
+		return nil
+	}
 	if l.r.REST.Delete == "" && !l.r.Lifecycle.IsIAM() {
 		l.notes = append(l.notes, "only dropped from state, as the API has no delete")
 		return nil
@@ -86,6 +93,9 @@ func (l *life) exists() (bool, error) {
 		return false, err
 	}
 	text := string(live.JSON())
+	if l.r.REST.AccessList { // it names a member by the address alone
+		return strings.Contains(text, strings.TrimPrefix(member(l.r), "user:")), nil
+	}
 	if l.r.Lifecycle.IsIAM() {
 		return strings.Contains(text, member(l.r)) || strings.Contains(text, secondMember(l.r)), nil
 	}

@@ -5,14 +5,27 @@ artifactregistry:
 cloudkms:
   CryptoKey: {inputs: {purpose: ENCRYPT_DECRYPT}}
 cloudresourcemanager:
+  TagBinding: {inputs: {parent: //cloudresourcemanager.googleapis.com/projects/1004, tagValue: $$TagValue.name}}
   Project: {gone: DELETE_REQUESTED}
 compute:
+  RouterNat: {inputs: {sourceSubnetworkIpRangesToNat: ALL_SUBNETWORKS_ALL_IP_RANGES, natIpAllocateOption: AUTO_ONLY}}
+  SharedVpcHost: {inputs: {project: 'host$#'}}
+  SharedVpcService: {inputs: {project: $SharedVpcHost.project}}
+  NetworkPeering: {inputs: {peerNetwork: $$Network.selfLink}}
+  NetworkPeeringRoutesConfig: {inputs: {peering: $NetworkPeering.name}}
+  DiskResourcePolicyAttachment RegionDiskResourcePolicyAttachment InstanceResourcePolicyAttachment:
+    inputs: {resourcePolicy: $ResourcePolicy.selfLink}
+  InstanceGroupMembership: {inputs: {instance: $Instance.selfLink}}
+  FirewallPolicyRulePart NetworkFirewallPolicyRulePart RegionNetworkFirewallPolicyRulePart:
+    inputs: {priority: 1234, action: allow, match.srcIpRanges: [10.0.0.0/8]}
+  SecurityPolicyRulePart RegionSecurityPolicyRulePart OrganizationSecurityPolicyRulePart:
+    inputs: {priority: 1234, action: allow, match.config.srcIpRanges: [10.0.0.0/8]}
   Autoscaler:
     inputs: {target: $$InstanceGroupManager.selfLink, autoscalingPolicy.maxNumReplicas: 3}
   RegionAutoscaler:
     inputs: {target: $$RegionInstanceGroupManager.selfLink, autoscalingPolicy.maxNumReplicas: 3}
   BackendBucket RegionBackendBucket: {inputs: {bucketName: assets}}
-  Firewall: {inputs: {allowed: [{IPProtocol: tcp}]}}
+  Firewall: {inputs: {allowed: [{IPProtocol: tcp}], sourceTags: [a]}}
   ForwardingRule: {inputs: {target: $TargetPool.selfLink}}
   GlobalForwardingRule: {inputs: {target: $TargetHttpProxy.selfLink, portRange: '80'}}
   HealthCheck RegionHealthCheck: {inputs: {type: TCP, tcpHealthCheck.port: 80}}
@@ -73,8 +86,22 @@ secretmanager:
   Secret: {inputs: {replication.automatic: {}}}
   SecretVersion RegionalSecretVersion: {inputs: {secretData: sample}, gone: DESTROYED}
 serviceusage:
+  ServiceIdentity: {inputs: {service: pubsub.googleapis.com}}
   Service: {inputs: {service: pubsub.googleapis.com, disableOnDestroy: true}, gone: DISABLED}
 sqladmin:
   Instance: {inputs: {settings.tier: db-f1-micro}}
 storage:
   BucketObject: {inputs: {content: sample}}
+apigee:
+  OrganizationAddons OrganizationSyncAuthorization: {inputs: {organizationId: $Organization.name}}
+servicenetworking:
+  Connection:
+    given:
+      /compute.googleapis.com/compute/v1/projects/acme-prod/global/addresses:
+        {name: first, purpose: VPC_PEERING, addressType: INTERNAL, prefixLength: 16, network: global/networks/default}
+      /compute.googleapis.com/compute/beta/projects/acme-prod/global/addresses:
+        {name: second, purpose: VPC_PEERING, addressType: INTERNAL, prefixLength: 16, network: global/networks/default}
+    inputs: {network: default, reservedPeeringRanges: [first]}
+    update: {reservedPeeringRanges: [second]}
+spanner:
+  Database: {inputs: {createStatement: CREATE DATABASE sample}}

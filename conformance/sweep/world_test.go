@@ -44,6 +44,9 @@ type made struct {
 	*rig.Resource
 	inputs value.Object
 	read   call
+
+	resource *schema.Resource
+	id       string
 }
 
 func newWorld(t *testing.T, module string, recipes cookbook) *world {
@@ -89,7 +92,8 @@ func (w *world) ask(m *made) (value.Value, error) {
 	w.send(reply, m.read)
 	switch reply.Code {
 	case http.StatusOK:
-		return value.ParseJSON(reply.Body.Bytes())
+		live, err := value.ParseJSON(reply.Body.Bytes())
+		return pickOut(m, live), err
 	case http.StatusNotFound, http.StatusForbidden:
 		return value.Value{}, nil
 	}
@@ -106,12 +110,13 @@ func (w *world) create(r *schema.Resource) (*made, error) {
 		return nil, err
 	}
 	clear(w.calls)
-	m := &made{Resource: w.declare(r), inputs: inputs}
+	m := &made{Resource: w.declare(r), inputs: inputs, resource: r}
 	if err := m.Up(w.t.Context(), plan.Create, inputs); err != nil {
 		return nil, err
 	}
-	if m.read = w.calls[w.api.Name+"."+r.REST.Get]; m.read.Request == nil {
-		return nil, errors.New("it was never read by " + r.REST.Get)
+	m.id, m.read = m.Object.ID, w.calls[w.api.Name+"."+readMethod(r)]
+	if m.read.Request == nil && r.Lifecycle != schema.Generated {
+		return nil, errors.New("it was never read by " + readMethod(r))
 	}
 	return m, nil
 }

@@ -1,7 +1,10 @@
 package google_test
 
 import (
+	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/google"
@@ -98,6 +101,109 @@ func TestSecretsThatOnlyTheCreateReturnsAreKept(t *testing.T) {
 		}
 		if strings.Count(string(r.state.Outputs.Value().JSON()), made.Text()[30:40]) != 1 {
 			t.Errorf("%s is in another output too", output)
+		}
+	}
+}
+
+func TestASingletonGivesBackWhatItFound(t *testing.T) {
+	const path = "/logging.googleapis.com/v2/folders/7/settings"
+	const inputs = `{"folderId":"7","storageLocation":"eu","kmsKeyName":"ours","disableDefaultSink":true}`
+	for name, crashes := range map[string]bool{"a plain run": false, "a lost reply": true} {
+		t.Run(name, func(t *testing.T) {
+			w := emulated(t)
+			w.server("PATCH", path, `{"storageLocation":"us","kmsKeyName":"theirs"}`)
+			r := w.declare("logging/v2:FolderSettings", "s")
+			m := r.mutation(inputs)
+			planned := must(w.Plan(t.Context(), provider.PlanRequest{URN: r.urn, New: m.New, Effort: provider.Thorough}))(t)
+			if warned := strings.Join(planned.Warnings, ""); !strings.Contains(warned, `storageLocation (now "us")`) {
+				t.Errorf("the plan says %q", warned)
+			}
+			err := r.perform(t.Context(), m)
+			if crashes && err == nil {
+				r.state = nil
+				err = r.recover(m)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			w.server("PATCH", path+"?updateMask=kmsKeyName", `{"kmsKeyName":"newer"}`)
+			r.refresh()
+			r.destroy()
+			wantJSON(t, w.server("GET", path, ""), `{"kmsKeyName":"newer","name":"folders/7/settings","storageLocation":"us"}`)
+		})
+	}
+}
+
+func TestDeletingABillingLinkLeavesTheProjectBilled(t *testing.T) {
+	w := emulated(t)
+	w.declare("cloudbilling/v1:ProjectBillingInfo", "b").up(`{"billingAccountName":"billingAccounts/A"}`).destroy()
+	live := w.server("GET", "/cloudbilling.googleapis.com/v1/projects/"+project+"/billingInfo", "")
+	wantJSON(t, live.Get("billingAccountName"), `"billingAccounts/A"`)
+}
+
+func TestAPartSparesAWriteThatCameBetween(t *testing.T) {
+	const path = "/bigquery.googleapis.com/bigquery/v2/projects/" + project + "/datasets/sales"
+	const theirs = `{"role":"READER","view":{"datasetId":"d","projectId":"p","tableId":"theirs"}}`
+	for token, inputs := range map[string]string{
+		"DatasetIamMember":      `{"name":"sales","role":"roles/bigquery.dataViewer","member":"user:ann@example.com"}`,
+		"DatasetAuthorizedView": `{"datasetId":"sales","viewProject":"p","viewDataset":"d","viewTable":"ann"}`,
+	} {
+		t.Run(token, func(t *testing.T) {
+			w := emulated(t)
+			w.declare("bigquery/v2:Dataset", "sales").up(`{"datasetReference":{"datasetId":"sales"}}`)
+			var once sync.Once
+			w.setTamper(func(c call, pass func(call) reply) reply {
+				if c.verb == http.MethodPatch {
+					once.Do(func() { w.server("PATCH", path, `{"access":[`+theirs+`]}`) })
+				}
+				return pass(c)
+			})
+			r := w.declare("bigquery/v2:"+token, "ours").up(inputs)
+			if access := w.server("GET", path, "").Get("access"); len(access.Items()) != 2 || !strings.Contains(access.String(), "ann") {
+				t.Errorf("the list is %s", access)
+			}
+			r.destroy()
+			wantJSON(t, w.server("GET", path, "").Get("access"), "["+theirs+"]")
+		})
+	}
+}
+
+func TestAPartOfAnotherStackIsNotTakenOver(t *testing.T) {
+	w := emulated(t)
+	w.declare("compute/v1:Router", "r").up(`{"name":"r","region":"us-central1","network":"global/networks/default"}`)
+	nat := func(name string) string {
+		return `{"router":"r","region":"us-central1","name":"` + name + `","natIpAllocateOption":"AUTO_ONLY",` +
+			`"sourceSubnetworkIpRangesToNat":"LIST_OF_SUBNETWORKS"}`
+	}
+	theirs, ours := w.declare("compute/v1:RouterNat", "theirs").up(nat("a")), w.declare("compute/v1:RouterNat", "ours")
+	wantError(t, ours.try(nat("a")), "nats/a already exists")
+	ours.up(nat("b")).destroy()
+	theirs.wantPlan(nat("a"))
+	if nats := w.server("GET", computeRoot+"/regions/us-central1/routers/r", "").Get("nats").Items(); len(nats) != 1 {
+		t.Errorf("the router has %v", nats)
+	}
+}
+
+func TestAServiceProjectNeedsItsHost(t *testing.T) {
+	w := emulated(t)
+	host := must(w.declare("compute/v1:SharedVpcHost", "h").check(`{}`))(t)
+	service := must(w.declare("compute/v1:SharedVpcService", "s").check(`{"serviceProject":"team"}`))(t)
+	if !slices.Contains(service.Needs, provider.Need{Identity: host.Identity, Bound: true}) {
+		t.Errorf("%v lacks %s", service.Needs, host.Identity)
+	}
+}
+
+func TestFoldersAndProjectsMove(t *testing.T) {
+	for token, start := range map[string]string{
+		"v3:Folder": `{"displayName":"prod",`, "v2:Folder": `{"displayName":"prod",`, "v3:Project": `{"projectId":"moving-project",`,
+	} {
+		w := emulated(t)
+		r := w.declare("cloudresourcemanager/"+token, "r").up(start + `"parent":"organizations/1"}`)
+		id := r.state.ID
+		r.up(start + `"parent":"folders/2"}`)
+		moved := slices.ContainsFunc(w.writes(), func(c call) bool { return strings.HasSuffix(c.path, ":move") })
+		if !moved || r.state.ID != id || r.state.Outputs["parent"].Text() != "folders/2" {
+			t.Errorf("%s: moved: %t, and it is %s under %s", token, moved, r.state.ID, r.state.Outputs["parent"])
 		}
 	}
 }

@@ -244,6 +244,16 @@ func refusedLocally(code int, status, message string) error {
 	return transport.NewError("the read of its parent", code, body.Value())
 }
 
+// isSoleChild reports whether a part's name, up to an index, is of something that has no id of
+// its own. A service project needs its host, projects/P/xpnHost.
+func (n *Names) isSoleChild(i int) bool {
+	if n.rest.Part == nil || i == 0 || i+1 == len(n.Self) {
+		return false
+	}
+	word := n.Self[i]
+	return word.Var == "" && !resname.IsScope(word.Literal) && n.Self[i-1].Var != "" && n.Self[i+1].Var == ""
+}
+
 // InList returns the item of the pages of a list that is the object at an address, or nil.
 func (n *Names) InList(pages []value.Value, holder string, at Address) value.Object {
 	wanted := n.Identity(at)

@@ -26,6 +26,9 @@ func (r *References) needs(at Address, inputs value.Object) []provider.Need {
 			break
 		}
 		segments, known := r.names.Self[:i+1].Fill(at)
+		if known && r.names.isSoleChild(i) {
+			bound[resname.Name{Service: r.names.Service, Segments: segments}.Identity()] = true
+		}
 		if known && part.Var != "" && i > 0 && !resname.IsScope(r.names.Self[i-1].Literal) {
 			parent := resname.Name{Service: r.names.Service, Segments: segments}
 			if i == 1 && resname.IsRoot(segments[0]) {

@@ -35,6 +35,9 @@ func (r *reader) addPart(name string, entry partEntry) {
 	if r.isTaken(name) || !r.placeCalls(&part, entry.Self) {
 		return
 	}
+	if !r.leadsToField(r.api.Methods[part.Read.Method].Response, part.In) {
+		return
+	}
 	add := r.api.Methods[part.Add.Method]
 	self := versionOf(add) + entry.Self
 	object := &schema.Object{Name: r.addObject(name, nil), Fields: r.partFields(entry)}
@@ -91,6 +94,18 @@ func (r *reader) partArgs(entry partEntry, object *schema.Object, idArg string) 
 		}
 	}
 	return args
+}
+
+// leadsToField reports whether an object has a dotted path, which may be empty.
+func (r *reader) leadsToField(object, path string) bool {
+	for name := range strings.FieldsFuncSeq(path, func(c rune) bool { return c == '.' }) {
+		f := r.api.Fields(object).Find(name)
+		if f == nil {
+			return false
+		}
+		object = f.Type.Ref
+	}
+	return true
 }
 
 // placeCalls gives each call its whole path, and reports whether the API has all their methods.

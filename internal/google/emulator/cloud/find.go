@@ -22,8 +22,14 @@ func (t *tx) lookup(api *route.API, kind *route.Kind, name string) *object {
 	o := t.fixture(api, kind, name)
 	if o == nil && kind.AlwaysExists() {
 		o = newObject(api, kind, name, tree.Object{"name": name})
-		o.UID = ProjectNumber(name) // so that its etag holds until the first write
+		if !strings.Contains(kind.Get.Path, "{+") { // the older APIs have short names
+			o.Body["name"] = lastSegment(name)
+		}
+		o.UID = ProjectNumber(name) // each read before the first write must show the same
 		t.fail(t.applyRules(api, kind, o))
+		for _, field := range []string{"creationTimestamp", "createTime", "updateTime"} {
+			o.Body[field] = "2020-01-01T00:00:00.000Z"
+		}
 	}
 	return o
 }

@@ -15,6 +15,8 @@ apigee:
   organizations.environments.apis.revisions.undeploy: {drop: true}
 
 cloudresourcemanager:
+  folders.move: &move {set: {parent: '{body.destinationParent}'}}
+  projects.move: *move
   tagBindings.create: {behaviour: bindTag}
   tagBindings.list: {behaviour: listTagBindings}
   tagBindings.delete: {behaviour: unbindTag}
