@@ -23,6 +23,10 @@ database:
   - set: {app.extraStatements: [CREATE TABLE a]}
     fails: only grows at its end
     calls: []
+  - drop: [app]
+    fails: enableDropProtection
   - set: {app.enableDropProtection: null}
     plan: [update app enableDropProtection]
     calls: [databases.patch]
+  - drop: [app]
+    calls: [databases.dropDatabase]
