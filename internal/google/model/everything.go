@@ -36,6 +36,16 @@ func (ch *Checker) checkEverything() {
 	}
 }
 
+// spellOutEverything gives the inputs of an adopted object each list that they leave out and a program must set.
+func spellOutEverything(k *Kind, inputs, live value.Object) value.Object {
+	for _, rule := range k.Rules.Everything {
+		if rule.Spelled != "" && !inList(rule.Path) && meansEverything(rule, inputs, rule.Path) && !live.At(rule.Path).IsNull() {
+			inputs = inputs.With(rule.Path, live.At(rule.Path))
+		}
+	}
+	return inputs
+}
+
 // meansEverything reports whether the list at path is known to narrow nothing, with no other field in its place.
 func meansEverything(rule quirks.Everything, inputs value.Object, path value.Path) bool {
 	list, holder := inputs.At(path), inputs.At(path[:len(path)-1])

@@ -15,7 +15,7 @@ func (o Observer) Imported(live value.Object, like *provider.Object, project val
 	inputs := k.allInputs(live, project)
 	if like != nil {
 		before = provider.Object{Private: like.Private, AutoNamed: like.AutoNamed}
-		inputs = o.inputsLike(like.Inputs, live)
+		inputs = spellOutEverything(k, o.inputsLike(like.Inputs, live), live)
 	}
 	for variable, text := range at {
 		if variable != OwnID {
