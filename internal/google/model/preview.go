@@ -30,7 +30,7 @@ func (d Differ) AfterUpdate(old provider.Object, inputs value.Object) value.Obje
 		live, input := old.Outputs[f.Name], inputs[f.Name]
 		touched := slices.ContainsFunc(edits, func(e Edit) bool { return e.Path.Top() == f.Name })
 		switch {
-		case !calls || !touched && (d.kind.Rules.Stable.Has(path) || d.kind.Names.identifies(path)):
+		case !calls || !touched && d.survives(path, edits):
 			outputs = outputs.With(path, live)
 		case !input.IsNull() && d.kind.readable(path) && old.Problem == "" && !d.kind.Routes.Staged(inputs) && !d.kind.Routes.Staged(old.Inputs):
 			if predicted := d.predict(path, input, live, edits); !predicted.IsUnknown() {
@@ -39,6 +39,14 @@ func (d Differ) AfterUpdate(old provider.Object, inputs value.Object) value.Obje
 		}
 	}
 	return outputs
+}
+
+// survives reports whether an output keeps its value through edits of other fields.
+func (d Differ) survives(output value.Path, edits []Edit) bool {
+	if inputs, known := d.kind.Rules.Follows[output.Top()]; known {
+		return !slices.ContainsFunc(edits, func(e Edit) bool { return slices.ContainsFunc(inputs, e.Path.Overlaps) })
+	}
+	return d.kind.Rules.Stable.Has(output) || d.kind.Names.identifies(output)
 }
 
 // predict returns what a read will show for an input, unknown wherever the service has a say.

@@ -37,6 +37,9 @@ type Rules struct {
 	Defaults       map[string]string `yaml:"defaults"` // by parameter
 	Fields         []Field           `yaml:"fields"`
 
+	// Follows maps an output to the inputs that can change it. Any other update leaves it as it is.
+	Follows map[string]Paths `yaml:"follows"`
+
 	Replace   Paths `yaml:"replace"`
 	Echoed    Paths `yaml:"echoed"`
 	Stable    Paths `yaml:"stable"`
@@ -226,6 +229,9 @@ func (r Rules) paths() Paths {
 	paths := slices.Concat(r.Replace, r.Echoed, r.Stable, r.Unread, r.Unordered, r.Caseless, r.Projects, r.Bound, r.Late, r.Sticky,
 		r.CreateOnly, r.Mutable, r.Update.Paths, r.Update.With, r.Update.RemoveApart, r.Update.Omit, slices.Concat(r.Update.Together...))
 	paths = slices.Concat(paths, r.Update.Deep, slices.Concat(r.Exclusive...))
+	for _, output := range slices.Sorted(maps.Keys(r.Follows)) {
+		paths = slices.Concat(paths, Paths{value.Keys(output)}, r.Follows[output])
+	}
 	for _, f := range r.Fields {
 		paths = append(paths, f.Path)
 	}

@@ -19,6 +19,7 @@ types:
     evidence: discovery
     echoed: [filter]
     unordered: [exclusions]
+    also: [{evidence: judgment, follows: {writerIdentity: [destination, uniqueWriterIdentity, customWriterIdentity]}}]
   BillingAccountSink: *sink
   FolderSink: *sink
   OrganizationSink: *sink

@@ -11,6 +11,16 @@ sink and metric:
     fails: metricDescriptor.valueType
     calls: []
 
+sink and its grant:
+  - declare:
+      logs storage/v1:Bucket: {name: logs}
+      audit logging/v2:FolderSink: {folderId: "1234", destination: storage.googleapis.com/logs}
+      writer storage/v1:BucketIamMember: {name: "${logs.name}", role: roles/storage.objectCreator, member: "${audit.writerIdentity}"}
+  - set: {audit.filter: severity>=WARNING}
+    plan: [update audit filter]
+  - set: {audit.destination: storage.googleapis.com/other}
+    plan: [update audit destination, replace writer member]
+
 bucket:
   - declare:
       logs logging/v2:Bucket: {location: global, retentionDays: 60}
