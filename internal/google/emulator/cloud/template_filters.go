@@ -16,6 +16,13 @@ import (
 
 var zoneLetter = regexp.MustCompile(`-[a-z]$`)
 
+var textFilters = map[string]func(string) string{
+	"upper":  strings.ToUpper,
+	"lower":  strings.ToLower,
+	"last":   lastSegment,
+	"region": func(location string) string { return zoneLetter.ReplaceAllString(location, "") },
+}
+
 // relativeName returns a link from projects/ on, or nil for a name that has no project.
 func relativeName(link string) any {
 	if _, rest, found := strings.Cut(link, "projects/"); found {
@@ -32,25 +39,20 @@ func (s scope) filter(name string, v any) any {
 		return nil
 	}
 	text := tree.Text(v)
+	if convert := textFilters[name]; convert != nil {
+		return convert(text)
+	}
 	switch name {
-	case "upper":
-		return strings.ToUpper(text)
 	case "relative":
 		return relativeName(text)
-	case "region":
-		return zoneLetter.ReplaceAllString(text, "")
 	case "escaped":
 		return strings.NewReplacer("%252F", "%2F", "%2525", "%25").Replace((&url.URL{Path: text}).EscapedPath())
-	case "lower":
-		return strings.ToLower(text)
 	case "sorted":
 		list, _ := v.([]any)
 		slices.SortStableFunc(list, func(a, b any) int { return strings.Compare(tree.Text(a), tree.Text(b)) })
 		return list
 	case "duration":
 		return strconv.FormatFloat(toFloat(strings.TrimSuffix(text, "s")), 'f', -1, 64) + "s"
-	case "last":
-		return lastSegment(text)
 	case "projectNumber":
 		if strings.Contains(text, "/") {
 			return withProject(text, s.tx.number)

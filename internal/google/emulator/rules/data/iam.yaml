@@ -21,6 +21,9 @@ kinds:
     id: '{hexId}'
     createReply: {privateKeyData: '{keyFile}', privateKeyType: TYPE_GOOGLE_CREDENTIALS_FILE}
     methods: {disable: {set: {disabled: true}}, enable: {set: {disabled: false}}}
+  workloadIdentityPools: &numbered # a principal must name the project by its number, as these names do
+    reads: {v1: {name: '{name|projectNumber}'}}
+  providers: *numbered
   roles:
     pattern: '[\w.]{3,64}'
     transforms: {includedPermissions: sorted}
