@@ -3,9 +3,12 @@
 package main
 
 import (
+	"time"
+
 	"github.com/purlin-iac/purlin"
 
 	compute "shop/gen/google/compute/v1"
+	serviceusage "shop/gen/google/serviceusage/v1"
 )
 
 func main() { purlin.Run(program) }
@@ -13,6 +16,13 @@ func main() { purlin.Run(program) }
 func program(ctx *purlin.Context) error {
 	region := purlin.Config(ctx, "region", purlin.String("europe-west1"))
 
+	// Each resource waits for its own API. A destroy leaves them on.
+	for _, api := range []string{"cloudresourcemanager", "compute", "iam", "run", "secretmanager", "sqladmin"} {
+		_, err := serviceusage.NewService(ctx, api, &serviceusage.ServiceArgs{Service: purlin.String(api + ".googleapis.com")})
+		if err != nil {
+			return err
+		}
+	}
 	network, err := compute.NewNetwork(ctx, "shop", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false)})
 	if err != nil {
 		return err
@@ -21,7 +31,7 @@ func program(ctx *purlin.Context) error {
 		Network:     network.SelfLink,
 		Region:      region,
 		IpCidrRange: purlin.String("10.8.0.0/24"),
-	})
+	}, purlin.Timeout(3*time.Hour)) // Cloud Run holds its addresses for up to two hours after the service is deleted
 	if err != nil {
 		return err
 	}
