@@ -58,7 +58,7 @@ func answering(a rules.Answer) Fault {
 }
 
 func isMethod(pattern, id string) bool {
-	is, _ := path.Match(pattern, id) // a test checks the patterns
+	is, _ := path.Match(pattern, id) // a bad pattern matches nothing
 	return is
 }
 

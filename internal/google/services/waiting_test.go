@@ -2,6 +2,7 @@ package services_test
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/emulator"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -56,4 +58,20 @@ func TestAClusterLendsTheIdentityOfItsProvider(t *testing.T) {
 			t.Errorf("%s: the token is not lent", how)
 		}
 	}
+}
+
+func TestAForbiddenReadOfADeletedTagMeansGone(t *testing.T) {
+	w := newWorld(t)
+	w.take(declare(map[string]inputs{"env cloudresourcemanager/v3:TagKey": {"parent": "projects/demo", "shortName": "env"}}))
+	w.cloud.Inject(emulator.Fault{Method: "*.tagKeys.*", Count: emulator.Always, Status: http.StatusForbidden, Message: "it may not exist"})
+	w.take(step{Fails: "permissions"}) // the list is forbidden too
+	w.cloud.ClearFaults()
+	w.check(w.cloud.Remove(w.object("env").Name))
+	w.take(step{Plan: []string{"create env"}})
+}
+
+func TestAReplacementCannotReuseAHeldName(t *testing.T) {
+	w := newWorld(t)
+	w.take(declare(map[string]inputs{"ci iam/v1:WorkloadIdentityPool": {"workloadIdentityPoolId": "github", "location": "global"}}))
+	w.take(step{Set: inputs{"ci.mode": "TRUST_DOMAIN"}, Fails: "would be deleted first", Calls: []string{}})
 }
