@@ -147,3 +147,29 @@ func TestRequiredFieldsThatTheServerDefaults(t *testing.T) {
 	w.want(r.state.Outputs.Get("roleRef", "apiGroup"), "rbac.authorization.k8s.io")
 	r.wantPlan(`{roleRef: {kind: Role, name: r}, subjects: [{kind: User, name: u}]}`, "subjects")
 }
+
+func TestOnePortWithTwoNames(t *testing.T) {
+	w := newWorld(t)
+	const both = "{name: http, containerPort: 80}, {name: metrics, containerPort: 80, protocol: TCP}"
+	r := w.resource("apps/v1:Deployment", "web")
+	for _, step := range []struct{ ports, rest, want string }{
+		{both, "", "http metrics"},
+		{both, "args: [a]", "http metrics"},
+		{"{name: first, containerPort: 79}, " + both, "", "first http metrics"},
+		{"{name: metrics, containerPort: 80}", "", "metrics"},
+		{both, "", "http metrics"},
+		{"", "args: [a]", ""},
+	} {
+		r.up(web("", "ports: ["+step.ports+"], "+step.rest))
+		var names []string
+		for _, port := range w.get(deployments+"/web").Get("spec", "template", "spec", "containers").Items()[0].Get("ports").Items() {
+			w.want(port.Get("protocol"), "TCP")
+			names = append(names, port.Get("name").Text())
+		}
+		if got := strings.Join(names, " "); got != step.want {
+			t.Fatalf("the ports are %q, want %q", got, step.want)
+		}
+	}
+	_, err := r.check(web("", "ports: ["+both+", {name: third, containerPort: 80}]"), nil)
+	w.wantError(err, "only one name")
+}

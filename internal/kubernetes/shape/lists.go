@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/kubernetes/managed"
@@ -47,6 +48,9 @@ func Counterpart(s Shape, list value.Value, i int, other value.Value) value.Step
 	item := list.Items()[i]
 	switch key := KeyOfItem(s, item); {
 	case len(key) > 0:
+		if managed.Find(other, key) < 0 { // the server gives an empty part its default too
+			maps.DeleteFunc(key, func(_ string, part value.Value) bool { return value.Equal(part, value.String("")) })
+		}
 		key = withDefaults(s, key)
 		// Where the other list leaves a key to its default, the position settles which element is meant.
 		if managed.Find(value.List(other.At(value.Path{value.Index(i)})), key) != 0 {

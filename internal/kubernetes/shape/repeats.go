@@ -20,7 +20,7 @@ func (s Shape) FoldRepeats(inputs value.Object, patterns []value.Path) (value.Ob
 			items, err := foldList(s.At(path), list)
 			if err != nil {
 				problems = append(problems, &diag.Error{Field: path.String(), Cause: err, Next: "keep one of the two, or rename one"})
-			} else if len(items) < len(list.Items()) {
+			} else if !slices.EqualFunc(items, list.Items(), value.Equal) {
 				inputs = inputs.With(path, value.List(items...).SecretIf(list.IsSecret()))
 			}
 		}
@@ -30,27 +30,46 @@ func (s Shape) FoldRepeats(inputs value.Object, patterns []value.Path) (value.Ob
 
 // foldList keeps the last element with each key, in its place.
 func foldList(s Shape, list value.Value) ([]value.Value, error) {
-	items, latest := slices.Clone(list.Items()), map[string]int{}
+	items, latest, spelledApart := slices.Clone(list.Items()), map[string]int{}, map[string]bool{}
 	for i := range items {
 		parts := withDefaults(s, KeyOfItem(s, items[i])).Value()
 		if parts.IsZero() || parts.HasUnknown() {
 			continue
 		}
 		key := string(parts.JSON())
-		if earlier, repeated := latest[key]; repeated {
-			if err := absorb(s, items[earlier], items[earlier+1:i+1]); err != nil {
-				return nil, fmt.Errorf("the elements %d and %d have the same key, and %w", earlier, i, err)
-			}
-			items[earlier] = value.Value{}
+		earlier, repeated := latest[key]
+		if !repeated {
+			latest[key] = i
+			continue
 		}
-		latest[key] = i
+		err := absorb(s, items[earlier], items[earlier+1:i+1])
+		if err == nil {
+			items[earlier], latest[key] = value.Value{}, i
+			continue
+		}
+		blank := defaultedPart(s, parts)
+		if blank == nil || spelledApart[key] {
+			return nil, fmt.Errorf("the elements %d and %d have the same key, and %w", earlier, i, err)
+		}
+		// One port may have two names. To an apply an empty protocol is another key, and the server defaults it only afterwards.
+		items[i], spelledApart[key] = items[i].With(blank, value.String("")), true
 	}
 	return slices.DeleteFunc(items, value.Value.IsNull), nil
 }
 
+// defaultedPart returns the path of a part of a key that has its default value, or nil.
+func defaultedPart(list Shape, key value.Value) value.Path {
+	for name, byDefault := range withDefaults(list, value.Object{}) {
+		if value.Equal(key.Get(name), byDefault) {
+			return value.Keys(name)
+		}
+	}
+	return nil
+}
+
 // absorb carries the effect of an element over to those after it, the last of which has its key.
 func absorb(list Shape, earlier value.Value, later []value.Value) error {
-	last := &later[len(later)-1]
+	last := later[len(later)-1]
 	if isVariable := list.Child(value.Index(0)).Object().Fields.Find("valueFrom") != nil; isVariable {
 		return substitute(earlier, later)
 	}
@@ -64,8 +83,9 @@ func absorb(list Shape, earlier value.Value, later []value.Value) error {
 		case !before.IsUnknown() && !after.IsUnknown():
 			return fmt.Errorf("a server-side apply can keep only one %s", key)
 		}
-		*last = last.With(value.Keys(key), after)
+		last = last.With(value.Keys(key), after)
 	}
+	later[len(later)-1] = last
 	return nil
 }
 
