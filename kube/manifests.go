@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"reflect"
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/internal/sdk"
@@ -37,7 +38,7 @@ type Resource struct {
 
 // NewManifests reads manifests, and declares each object under its ordinary type, as
 // NAME/NAMESPACE/OBJECT, or NAME/OBJECT if it names no namespace. Objects wait for their
-// namespace and their CRD; webhook configurations and APIServices wait for the rest.
+// namespace, their CRD and its operator; webhook configurations and APIServices wait for what they could block.
 // Options apply to each object, but for Parent and Aliases, which are the component's.
 func NewManifests(ctx *purlin.Context, name string, args *ManifestsArgs, opts ...purlin.Option) (*Manifests, error) {
 	args = cmp.Or(args, &ManifestsArgs{})
@@ -63,7 +64,7 @@ func declareManifests(
 		return nil, err
 	}
 	var entries []*entry
-	for _, document := range documents {
+	for _, document := range withoutCopies(documents) {
 		e, err := newEntry(g.component, document, args)
 		if err != nil {
 			return nil, err
@@ -79,6 +80,19 @@ func declareManifests(
 		return nil, err
 	}
 	return &Manifests{Component: &purlin.Component{ResourceBase: baseOf(g.component)}, objects: g}, nil
+}
+
+// withoutCopies drops each document that repeats an earlier one exactly, as joined manifests often do with a Namespace.
+func withoutCopies(documents []sdk.Document) (distinct []sdk.Document) {
+	first := map[[3]string]map[string]any{}
+	for _, document := range documents {
+		o := Object{Content: document.Content}
+		identity := [3]string{o.Kind(), o.Namespace(), o.Name()}
+		if !reflect.DeepEqual(first[identity], o.Content) {
+			first[identity], distinct = o.Content, append(distinct, document)
+		}
+	}
+	return distinct
 }
 
 // Resource returns the object of a kind and name. Where those fit several, write

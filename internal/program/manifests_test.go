@@ -40,7 +40,7 @@ func TestManifestFiles(t *testing.T) {
 	})
 	r := mustRun(t, func(ctx *purlin.Context) {
 		_, _ = kube.NewManifests(ctx, "m", &kube.ManifestsArgs{
-			Files: []string{"k", "./k/a.yaml", "g/*.yaml", "odd[1].txt"}, Text: "\n" + configMap("t"),
+			Files: []string{"k", "./k/a.yaml", "g/*.yaml", "odd[1].txt"}, Text: "\n" + configMap("t") + configMap("a") + configMap("t"),
 		})
 	})
 	if got := names(r.declared); got != "m m/a m/wide m/ns/x m/odd m/t" {
