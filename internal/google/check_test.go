@@ -39,7 +39,7 @@ func TestCheckRefusesBadInput(t *testing.T) {
 		{reservationType, `{"requestId":"again"}`, "not a valid non-zero UUID"},
 		{"compute/alpha:Autoscaler", `{"target":"g","autoscalingPolicy":{}}`, "autoscalingPolicy.maxNumReplicas: it is required"},
 		{"compute/alpha:Autoscaler", `{"target":"g","autoscalingPolicy":{"maxNumReplicas":3000000000}}`, "fits int32"},
-		{"compute/beta:NodeTemplate", `{}`, "region: it is required"},
+		{"compute/beta:NodeTemplate", `{}`, "region: no region is set"},
 		{deploymentType, `{"labels":[{"key":"Team","value":"a"}]}`, "labels[0].key: "},
 		{deploymentType, `{"name":"9lives"}`, "name: "},
 	} {

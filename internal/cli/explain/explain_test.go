@@ -71,7 +71,7 @@ func TestAProjectsQuirksCount(t *testing.T) {
 
 func TestText(t *testing.T) {
 	for word, wants := range map[string][]string{
-		"compute/beta:NodeTemplate": {"Proof: has written quirks.", "region string replaces required",
+		"compute/beta:NodeTemplate": {"Proof: has written quirks.", "region string replaces",
 			"selfLink string output only"},
 		"compute/v1:NodeTemplate":                     {"Proof: matches real recordings."},
 		"pubsub/v1:Topic":                             {"name string replaces stands for topicId", "topicId string replaces automatic if unset"},
@@ -84,6 +84,8 @@ func TestText(t *testing.T) {
 		"core/v1:PersistentVolumeClaim":               {"Holds data: yes"},
 		"core/v1:ConfigMap":                           {"Holds data: no"},
 		"cloudkms/v1:CryptoKeyVersion":                {"keyRingId string replaces required, a parent's full name gives it"},
+		"file/v1:Instance.tier":                       {"Evidence: terraform google_filestore_instance immutable: tier"},
+		"monitoring/v1:Dashboard":                     {"discovery projects.dashboards.patch update.whole"},
 		"workflows/v1:Workflow":                       {"Proof: generic."},
 		"compute/beta:NodeTemplate.cpuOvercommitType": {"Values: ", "ENABLED"},
 	} {

@@ -75,7 +75,7 @@ func argumentFacts(r *schema.Resource, arg schema.Field) string {
 		return ""
 	case arg.Name == r.REST.IDArg && r.REST.Create == "":
 		return "An id, a relative name or a link."
-	case r.REST.Create == "" && !slices.Contains([]string{"project", "zone", "location"}, arg.Name):
+	case r.REST.Create == "" && !slices.Contains([]string{"project", "region", "zone", "location"}, arg.Name):
 		return ""
 	case arg.Name == r.REST.IDArg:
 		return "Defaults to the resource's name in the program, with a suffix."

@@ -68,7 +68,7 @@ func (d *DefaultChooser) forNew(arg string) value.Value {
 // SettingFor returns the setting that an argument defaults to, if any.
 func SettingFor(argument string) string {
 	switch argument {
-	case "project", "zone":
+	case "project", "region", "zone":
 		return argument
 	case "location":
 		return "region"

@@ -56,7 +56,7 @@ const notInput = schema.OutputOnly | schema.Lock
 
 // keepsGoField reports whether generated code passes over the mark. An import writes every argument
 // that a read shows into the program, which must still compile once one is known to be the service's.
-func (m mark) keepsGoField() bool { return m.extracted && m.flag.Has(notInput) }
+func (m mark) keepsGoField() bool { return m.extracted && m.set && m.flag.Has(notInput) }
 
 func (m mark) put(f *schema.Field) {
 	if !m.set {

@@ -79,7 +79,7 @@ func TestCoreTypes(t *testing.T) {
 	for word, want := range map[string]map[string]schema.Flags{
 		"compute/alpha:Reservation": {"zone": schema.Parameter, "requestId": schema.Parameter, "params": schema.InputOnly, "name": 0},
 		"compute/alpha:Autoscaler":  {"target": schema.Required, "project": schema.Parameter},
-		"compute/beta:NodeTemplate": {"region": schema.Parameter | schema.Required},
+		"compute/beta:NodeTemplate": {"region": schema.Parameter},
 		"deploymentmanager/alpha:Deployment": {
 			"createPolicy": schema.Parameter, "deletePolicy": schema.Parameter, "preview": schema.Parameter,
 			"target": schema.InputOnly, "credential": schema.Secret,

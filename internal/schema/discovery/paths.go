@@ -44,14 +44,14 @@ func (s slot) argument() string {
 	if stem, ok := strings.CutSuffix(name, "Id"); ok && strings.EqualFold(stem, lowerCamel(s.after)) {
 		name = singular(stem) + "Id"
 	}
-	if place := strings.TrimSuffix(name, "Id"); hasDefault(place) || place == "region" {
+	if place := strings.TrimSuffix(name, "Id"); hasDefault(place) {
 		return place
 	}
 	return name
 }
 
 // hasDefault reports whether configuration supplies the argument.
-func hasDefault(name string) bool { return name == "project" || name == "zone" || name == "location" }
+func hasDefault(name string) bool { return slices.Contains([]string{"project", "region", "zone", "location"}, name) }
 
 // readPaths works out CreatePath and SelfPath, and adds an argument for each parent in them.
 func (d *draft) readPaths() error {

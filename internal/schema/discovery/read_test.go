@@ -96,7 +96,7 @@ func TestResources(t *testing.T) {
 		"FolderAisle": {schema.IDInFullName, "name", "v1/folders/{folderId}/aisles/{$id}", "folderId?! name"},
 		"Sale":        {schema.IDFromServer, "", "v1/projects/{project}/sales/{$id}", "name project?"},
 		"Box":         {schema.IDInBody, "boxReference.boxId", "v1/boxes/{$id}", "boxReference project?"},
-		"Till":        {schema.IDInBody, "name", "projects/{project}/regions/{region}/tills/{$id}", "name project? region?!"},
+		"Till":        {schema.IDInBody, "name", "projects/{project}/regions/{region}/tills/{$id}", "name project? region?"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("resources (-want +got):\n%s", diff)

@@ -2,6 +2,7 @@ package route
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/google/emulator/rules"
 	"github.com/purlin-iac/purlin/internal/google/emulator/tree"
@@ -23,6 +24,7 @@ func (k *Kind) learn(facts rules.Facts) {
 	own := *k.Rules
 	k.Facts, k.Rules = facts, &own
 	own.WholePatch = own.WholePatch || facts.WholePatch
+	own.Writable = slices.Concat(own.Writable, facts.Writable)
 	if own.MaskPaths == nil {
 		own.MaskPaths = facts.MaskPaths
 	}

@@ -26,7 +26,7 @@ func TestExtractedFactsFitTheSchemas(t *testing.T) {
 		}
 		for _, kind := range api.Kinds {
 			f := kind.Facts
-			for _, path := range slices.Concat(f.Immutable, f.Optional, f.MaskPaths, slices.Concat(f.Exclusive...)) {
+			for _, path := range slices.Concat(f.Immutable, f.Optional, f.Writable, f.MaskPaths, slices.Concat(f.Exclusive...)) {
 				if !hasPath(api, kind.Object, path) {
 					t.Errorf("%s: %s has no %s", module, kind.Object, path)
 				}

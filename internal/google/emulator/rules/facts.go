@@ -19,6 +19,7 @@ type Facts struct {
 	Immutable  []string   // the general update refuses to change these
 	Exclusive  [][]string // fields of which a request may set one at most
 	Optional   []string   // flagged as required, but not always
+	Writable   []string   // flagged as output-only, but not
 	MaskPaths  []string
 	WholePatch bool
 	Upsert     bool // a create of a name that exists rewrites the resource
@@ -63,6 +64,6 @@ func (f Facts) with(more Facts) Facts {
 		Immutable: slices.Concat(f.Immutable, more.Immutable), Exclusive: slices.Concat(f.Exclusive, more.Exclusive),
 		Optional: slices.Concat(f.Optional, more.Optional), MaskPaths: slices.Concat(f.MaskPaths, more.MaskPaths),
 		WholePatch: f.WholePatch || more.WholePatch, Upsert: f.Upsert || more.Upsert,
-		Setters: slices.Concat(f.Setters, more.Setters),
+		Writable: slices.Concat(f.Writable, more.Writable), Setters: slices.Concat(f.Setters, more.Setters),
 	}
 }

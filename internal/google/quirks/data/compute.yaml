@@ -19,7 +19,6 @@ types:
     listsWhole: true
     replace:
       - specificReservation.instanceProperties
-      - specificReservation.sourceInstanceTemplate
       - specificReservationRequired
       - aggregateReservation.vmFamily
     replaceWarning: >-
@@ -351,7 +350,7 @@ types:
   Firewall:
     evidence: judgment
     listsWhole: true
-    replace: [network, direction]
+    replace: [direction] # Terraform's provider moves a rule to another network in place
     createOnly: [params]
     bound: [network]
     caseless: ["allowed[*].IPProtocol", "denied[*].IPProtocol"]

@@ -92,6 +92,14 @@ types:
     exclusive: [[network, privateServiceConnectConfig]]
     immutable: [network, privateServiceConnectConfig.enablePrivateServiceConnect, privateServiceConnectConfig.projectAllowlist,
       publicEndpointEnabled]
+  IndexEndpointDeployedIndex:
+    evidence: terraform google_vertex_ai_index_endpoint_deployed_index
+    createOnly: [displayName]
+    immutable: [index, enableAccessLogging, deployedIndexAuthConfig.authProvider.audiences,
+      deployedIndexAuthConfig.authProvider.allowedIssuers, reservedIpRanges, deploymentGroup]
+  LocationRagEngineConfig:
+    evidence: terraform google_vertex_ai_rag_engine_config
+    exclusive: [[ragManagedDbConfig.basic, ragManagedDbConfig.scaled, ragManagedDbConfig.unprovisioned]]
   MetadataStore:
     evidence: terraform google_vertex_ai_metadata_store
     not: {required: [encryptionSpec.kmsKeyName]}

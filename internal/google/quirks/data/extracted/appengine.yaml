@@ -1,4 +1,7 @@
 types:
+  AppDispatchRules:
+    evidence: terraform google_app_engine_application_url_dispatch_rules
+    limits: {parent: 1}
   ApplicationDomainMapping:
     evidence: terraform google_app_engine_domain_mapping
     limits: {parent: 1}
@@ -10,6 +13,12 @@ types:
   IngressRule:
     evidence: terraform google_app_engine_firewall_rule
     limits: {parent: 1}
+  Service:
+    evidence: terraform google_app_engine_service_network_settings
+    limits: {parent: 1}
+    also:
+      - evidence: terraform google_app_engine_service_split_traffic
+        limits: {parent: 1}
   Version:
     evidence: terraform google_app_engine_flexible_app_version
     limits: {parent: 1}

@@ -1,4 +1,7 @@
 types:
+  Assignment:
+    evidence: judgment model-labelled
+    createOnly: [assignee, jobType]
   CapacityCommitment:
     evidence: discovery projects.locations.capacityCommitments.patch
     update: {paths: [plan, renewalPlan]}
@@ -8,6 +11,9 @@ types:
 versions:
   v1:
     types:
+      Assignment:
+        evidence: judgment model-labelled
+        createOnly: [principal]
       CapacityCommitment:
         evidence: terraform google_bigquery_capacity_commitment
         immutable: [edition]

@@ -1,3 +1,7 @@
+types:
+  ProjectPolicy:
+    evidence: terraform google_binary_authorization_policy
+    unordered: [clusterAdmissionRules.*.requireAttestationsBy, defaultAdmissionRule.requireAttestationsBy]
 versions:
   v1:
     types:

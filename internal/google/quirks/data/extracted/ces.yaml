@@ -12,4 +12,5 @@ types:
         "scenario.scenarioExpectations[*].toolExpectation.mockToolResponse.toolsetTool.toolset"]
   Toolset:
     evidence: terraform google_ces_toolset
+    outputOnly: [openApiToolset.url]
     not: {required: [openApiToolset.apiAuthentication.bearerTokenConfig.token, mcpToolset.apiAuthentication.bearerTokenConfig.token]}

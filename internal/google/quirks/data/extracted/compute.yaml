@@ -14,6 +14,9 @@ types:
   RegionSslCertificate:
     evidence: terraform google_compute_ssl_certificate
     secret: [certificate]
+  Reservation:
+    evidence: judgment model-labelled
+    createOnly: [specificReservation.sourceInstanceTemplate]
   Router:
     evidence: judgment model-labelled
     secret: ["md5AuthenticationKeys[*].key"]
@@ -101,6 +104,9 @@ versions:
         createOnly: [description]
         immutable: [network]
         unordered: [mirroredResources.subnetworks, mirroredResources.instances]
+      PreviewFeature:
+        evidence: terraform google_compute_preview_feature
+        unread: [rolloutOperation]
       RegionBackendService:
         evidence: terraform google_compute_region_backend_service
         exclusive: [[connectionTrackingPolicy, haPolicy], [failoverPolicy, haPolicy], [haPolicy, healthChecks]]
@@ -122,6 +128,9 @@ versions:
       RegionSecurityPolicy:
         evidence: terraform google_compute_region_security_policy
         unordered: [advancedOptionsConfig.jsonCustomConfig.contentTypes]
+      RegionSecurityPolicyRulePart:
+        evidence: terraform google_compute_region_security_policy_rule
+        not: {required: [match]}
       RegionTargetHttpsProxy:
         evidence: terraform google_compute_region_target_https_proxy
         createOnly: [description]
@@ -150,6 +159,19 @@ versions:
       Router:
         evidence: terraform google_compute_router
         exclusive: [[nccGateway, network]]
+      RouterNat:
+        evidence: terraform google_compute_router_nat
+        immutable: [endpointTypes, type]
+        sticky: [endpointTypes]
+        unordered: [natIps, drainNatIps, subnetworks, "subnetworks[*].sourceIpRangesToNat", "subnetworks[*].secondaryIpRangeNames",
+          nat64Subnetworks, rules, "rules[*].action.sourceNatActiveIps", "rules[*].action.sourceNatDrainIps",
+          "rules[*].action.sourceNatActiveRanges", "rules[*].action.sourceNatDrainRanges"]
+        also:
+          - evidence: terraform google_compute_router_nat_address
+            unordered: [natIps, drainNatIps]
+      SecurityPolicyRulePart:
+        evidence: terraform google_compute_security_policy_rule
+        not: {required: [match]}
       ServiceAttachment:
         evidence: terraform google_compute_service_attachment
         immutable: [domainNames]
@@ -172,6 +194,9 @@ versions:
           - [defaultRouteAction, defaultUrlRedirect]
           - [defaultRouteAction.cachePolicy.cacheKeyPolicy.excludedQueryParameters,
             defaultRouteAction.cachePolicy.cacheKeyPolicy.includedQueryParameters]
+      VpnGateway:
+        evidence: terraform google_compute_ha_vpn_gateway
+        not: {outputOnly: ["vpnInterfaces[*].id"]}
       VpnTunnel:
         evidence: terraform google_compute_vpn_tunnel
         exclusive: [[peerExternalGateway, peerGcpGateway]]

@@ -4,3 +4,6 @@ types:
     exclusive:
       - [gitRemoteSettings.authenticationTokenSecretVersion, gitRemoteSettings.gitRepositoryLink,
         gitRemoteSettings.sshAuthenticationConfig]
+    also:
+      - evidence: discovery Repository.containingFolder
+        createOnly: [containingFolder]

@@ -4,9 +4,16 @@ types:
     immutable: [defaultLanguageCode]
     unread: [enableStackdriverLogging, advancedSettings.loggingSettings, gitIntegrationSettings.githubSettings.accessToken, startPlaybook,
       answerFeedbackSettings]
+  AgentGenerativeSettings:
+    evidence: terraform google_dialogflow_cx_generative_settings
+    unread: [fallbackSettings.promptTemplates]
   ConversationProfile:
     evidence: terraform google_dialogflow_conversation_profile
     unread: [loggingConfig]
+  EssentialsAgent:
+    evidence: terraform google_dialogflow_agent
+    immutable: [defaultLanguageCode]
+    unread: [avatarUri, tier]
   Flow:
     evidence: terraform google_dialogflow_cx_flow
     immutable: [languageCode]

@@ -10,6 +10,7 @@ types:
   CollectionDataStore:
     evidence: terraform google_discovery_engine_data_store
     immutable: [solutionTypes]
+    outputOnly: [documentProcessingConfig.name]
   CollectionEngineControl:
     evidence: terraform google_discovery_engine_control
     exclusive:
@@ -35,6 +36,10 @@ types:
   DataStore:
     evidence: terraform google_discovery_engine_data_store
     immutable: [solutionTypes]
+    outputOnly: [documentProcessingConfig.name]
+  EncryptionKey:
+    evidence: terraform google_discovery_engine_cmek_config
+    immutable: [kmsKey]
   Engine:
     evidence: terraform google_discovery_engine_chat_engine
     immutable: [industryVertical, chatEngineConfig.dialogflowAgentToLink, chatEngineConfig.allowCrossRegion, commonConfig]

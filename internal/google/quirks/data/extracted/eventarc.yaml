@@ -14,5 +14,6 @@ versions:
       Trigger:
         evidence: terraform google_eventarc_trigger
         immutable: ["eventFilters[*].attribute", "eventFilters[*].value", transport, channel]
+        outputOnly: [destination.cloudFunction]
         sticky: [transport]
         not: {required: [destination.cloudRun.region]}

@@ -13,12 +13,19 @@ types:
     evidence: terraform google_firestore_database
     immutable: [locationId, firestoreDataAccessMode, mongodbCompatibleDataAccessMode, cmekConfig]
     sticky: [firestoreDataAccessMode, mongodbCompatibleDataAccessMode]
+  Field:
+    evidence: terraform google_firestore_field
+    unordered: [indexConfig.indexes]
   UserCred:
     evidence: terraform google_firestore_user_creds
     outputOnly: [resourceIdentity]
 versions:
   v1:
     types:
+      Field:
+        evidence: terraform google_firestore_field
+        immutable: [ttlConfig.expirationOffset]
+        sticky: [ttlConfig.expirationOffset]
       Index:
         evidence: terraform google_firestore_index
         not:

@@ -11,6 +11,12 @@ types:
         unordered: [authorizedNetworks]
       - evidence: judgment model-labelled
         secret: ["trusts[*].trustHandshakeSecret"]
+  DomainTrust:
+    evidence: terraform google_active_directory_domain_trust
+    unordered: [targetDnsIpAddresses]
+    also:
+      - evidence: judgment model-labelled
+        createOnly: [targetDnsIpAddresses]
   Peering:
     evidence: discovery projects.locations.global.peerings.patch
     update: {paths: [labels]}

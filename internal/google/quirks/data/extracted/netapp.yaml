@@ -5,6 +5,9 @@ types:
   Backup:
     evidence: terraform google_netapp_backup
     immutable: [sourceVolume, ontapSource]
+  BackupVault:
+    evidence: terraform google_netapp_backup_vault
+    outputOnly: [sourceRegion]
   HostGroup:
     evidence: terraform google_netapp_host_group
     immutable: [type, osType]

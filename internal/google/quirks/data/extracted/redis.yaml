@@ -7,3 +7,10 @@ types:
     exclusive: [[gcsSource, managedBackupSource]]
     timeout: 2h
     unordered: [gcsSource.uris]
+    not:
+      outputOnly: [crossClusterReplicationConfig.clusterRole, crossClusterReplicationConfig.primaryCluster.cluster,
+        "crossClusterReplicationConfig.secondaryClusters[*].cluster"]
+  ClusterConnections:
+    evidence: terraform google_redis_cluster_user_created_connections
+    timeout: 2h
+    not: {required: ["clusterEndpoints[*].connections"]}

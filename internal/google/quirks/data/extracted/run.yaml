@@ -1,4 +1,10 @@
 types:
+  DomainMapping:
+    evidence: terraform google_cloud_run_domain_mapping
+    outputOnly: [status, metadata.generation, metadata.resourceVersion, metadata.selfLink, metadata.uid]
+  NamespaceDomainMapping:
+    evidence: terraform google_cloud_run_domain_mapping
+    outputOnly: [status, metadata.generation, metadata.resourceVersion, metadata.selfLink, metadata.uid]
   NamespaceService:
     evidence: terraform google_cloud_run_service
     immutable: ["spec.template.spec.containers[*].workingDir"]

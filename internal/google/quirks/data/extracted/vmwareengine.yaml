@@ -23,6 +23,9 @@ types:
   PrivateConnection:
     evidence: discovery projects.locations.privateConnections.patch
     update: {paths: [description, routingMode]}
+  Subnet:
+    evidence: terraform google_vmwareengine_subnet
+    outputOnly: [gatewayIp]
   VmwareEngineNetwork:
     evidence: discovery projects.locations.vmwareEngineNetworks.patch
     update: {paths: [description]}

@@ -57,8 +57,8 @@ type NodeTemplateArgs struct {
 	NodeTypeFlexibility purlin.Input[NodeTemplateNodeTypeFlexibility] `purlin:"nodeTypeFlexibility"`
 	// Defaults to the stack's setting, then to the environment.
 	Project purlin.Input[string] `purlin:"project"`
-	// Required.
-	Region        purlin.Input[string]        `purlin:"region" required:"true"`
+	// Defaults to the stack's setting, then to the environment.
+	Region        purlin.Input[string]        `purlin:"region"`
 	RequestId     purlin.Input[string]        `purlin:"requestId"`
 	ServerBinding purlin.Input[ServerBinding] `purlin:"serverBinding"`
 }

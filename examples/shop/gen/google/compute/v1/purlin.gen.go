@@ -169,8 +169,8 @@ type SubnetworkArgs struct {
 	// Defaults to the stack's setting, then to the environment.
 	Project purlin.Input[string]            `purlin:"project"`
 	Purpose purlin.Input[SubnetworkPurpose] `purlin:"purpose"`
-	// Required.
-	Region                purlin.Input[string]                      `purlin:"region" required:"true"`
+	// Defaults to the stack's setting, then to the environment.
+	Region                purlin.Input[string]                      `purlin:"region"`
 	RequestId             purlin.Input[string]                      `purlin:"requestId"`
 	ReservedInternalRange purlin.Input[string]                      `purlin:"reservedInternalRange"`
 	ResolveSubnetMask     purlin.Input[SubnetworkResolveSubnetMask] `purlin:"resolveSubnetMask"`

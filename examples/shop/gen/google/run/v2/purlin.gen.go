@@ -757,9 +757,8 @@ type GoogleCloudRunV2MultiRegionSettings struct {
 
 // GoogleCloudRunV2MultiRegionSettingsArgs, by pointer, is an Input[GoogleCloudRunV2MultiRegionSettings].
 type GoogleCloudRunV2MultiRegionSettingsArgs struct {
-	MultiRegionId purlin.Input[string] `purlin:"multiRegionId"`
-	// Required.
-	Regions purlin.Input[[]string] `purlin:"regions" required:"true"`
+	MultiRegionId purlin.Input[string]   `purlin:"multiRegionId"`
+	Regions       purlin.Input[[]string] `purlin:"regions"`
 }
 
 func (*GoogleCloudRunV2MultiRegionSettingsArgs) PurlinInput(GoogleCloudRunV2MultiRegionSettings) {}
@@ -1009,8 +1008,7 @@ type GoogleCloudRunV2SandboxConfiguration struct {
 
 // GoogleCloudRunV2SandboxConfigurationArgs, by pointer, is an Input[GoogleCloudRunV2SandboxConfiguration].
 type GoogleCloudRunV2SandboxConfigurationArgs struct {
-	// Required.
-	Templates purlin.Input[[]GoogleCloudRunV2SandboxTemplate] `purlin:"templates" required:"true"`
+	Templates purlin.Input[[]GoogleCloudRunV2SandboxTemplate] `purlin:"templates"`
 }
 
 func (*GoogleCloudRunV2SandboxConfigurationArgs) PurlinInput(GoogleCloudRunV2SandboxConfiguration) {}

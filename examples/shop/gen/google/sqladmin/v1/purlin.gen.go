@@ -1967,7 +1967,9 @@ func (SqlServerUserDetailsList) PurlinInput([]SqlServerUserDetails) {}
 
 // SslCertValue holds the fields of the API's SslCert as plain values.
 type SslCertValue struct {
-	Cert             string `purlin:"cert"`
+	Cert string `purlin:"cert"`
+	// Output only. Secret.
+	CertPrivateKey   string `purlin:"certPrivateKey"`
 	CertSerialNumber string `purlin:"certSerialNumber"`
 	CommonName       string `purlin:"commonName"`
 	CreateTime       string `purlin:"createTime"`

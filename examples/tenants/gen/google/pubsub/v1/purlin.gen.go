@@ -350,8 +350,7 @@ type ConfluentCloud struct {
 type ConfluentCloudArgs struct {
 	// Required.
 	BootstrapServer purlin.Input[string] `purlin:"bootstrapServer" required:"true"`
-	// Required.
-	ClusterId purlin.Input[string] `purlin:"clusterId" required:"true"`
+	ClusterId       purlin.Input[string] `purlin:"clusterId"`
 	// Required.
 	GcpServiceAccount purlin.Input[string] `purlin:"gcpServiceAccount" required:"true"`
 	// Required.

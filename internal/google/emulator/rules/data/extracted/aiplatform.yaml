@@ -61,6 +61,13 @@ types:
       exclusive: [[network, privateServiceConnectConfig]]
       immutable: [network, privateServiceConnectConfig.enablePrivateServiceConnect, privateServiceConnectConfig.projectAllowlist,
         publicEndpointEnabled]
+  IndexEndpointDeployedIndex:
+    - evidence: terraform google_vertex_ai_index_endpoint_deployed_index
+      immutable: [index, displayName, enableAccessLogging, deployedIndexAuthConfig.authProvider.audiences,
+        deployedIndexAuthConfig.authProvider.allowedIssuers, reservedIpRanges, deploymentGroup]
+  LocationRagEngineConfig:
+    - evidence: terraform google_vertex_ai_rag_engine_config
+      exclusive: [[ragManagedDbConfig.basic, ragManagedDbConfig.scaled, ragManagedDbConfig.unprovisioned]]
   ModelDeploymentMonitoringJob:
     - evidence: discovery projects.locations.modelDeploymentMonitoringJobs.patch
       maskPaths: [displayName, enableMonitoringPipelineLogs, labels, logTtl, loggingSamplingStrategy,

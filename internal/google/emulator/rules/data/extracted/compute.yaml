@@ -129,6 +129,9 @@ versions:
         - evidence: terraform google_compute_router
           exclusive: [[nccGateway, network]]
           immutable: [network, encryptedInterconnectRouter, nccGateway]
+      RouterNat:
+        - evidence: terraform google_compute_router_nat
+          immutable: [endpointTypes, type]
       ServiceAttachment:
         - evidence: terraform google_compute_service_attachment
           immutable: [domainNames]
@@ -156,6 +159,9 @@ versions:
             - [defaultRouteAction, defaultUrlRedirect]
             - [defaultRouteAction.cachePolicy.cacheKeyPolicy.excludedQueryParameters,
               defaultRouteAction.cachePolicy.cacheKeyPolicy.includedQueryParameters]
+      VpnGateway:
+        - evidence: terraform google_compute_ha_vpn_gateway
+          writable: [vpnInterfaces.*.id]
       VpnTunnel:
         - evidence: terraform google_compute_vpn_tunnel
           exclusive: [[peerExternalGateway, peerGcpGateway]]

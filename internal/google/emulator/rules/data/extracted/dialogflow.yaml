@@ -2,6 +2,9 @@ types:
   Agent:
     - evidence: terraform google_dialogflow_cx_agent
       immutable: [defaultLanguageCode]
+  EssentialsAgent:
+    - evidence: terraform google_dialogflow_agent
+      immutable: [defaultLanguageCode]
   GlobalIntent:
     - evidence: terraform google_dialogflow_intent
       immutable: [parentFollowupIntentName]

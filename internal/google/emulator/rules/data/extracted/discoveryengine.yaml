@@ -23,6 +23,9 @@ types:
   DataStore:
     - evidence: terraform google_discovery_engine_data_store
       immutable: [solutionTypes]
+  EncryptionKey:
+    - evidence: terraform google_discovery_engine_cmek_config
+      immutable: [kmsKey]
   Engine:
     - evidence: terraform google_discovery_engine_chat_engine
       immutable: [industryVertical, chatEngineConfig.dialogflowAgentToLink, chatEngineConfig.allowCrossRegion, commonConfig]

@@ -9,3 +9,9 @@ types:
   Database:
     - evidence: terraform google_firestore_database
       immutable: [locationId, firestoreDataAccessMode, mongodbCompatibleDataAccessMode, cmekConfig]
+versions:
+  v1:
+    types:
+      Field:
+        - evidence: terraform google_firestore_field
+          immutable: [ttlConfig.expirationOffset]

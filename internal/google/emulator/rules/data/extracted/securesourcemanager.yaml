@@ -1,0 +1,4 @@
+types:
+  Repository:
+    - evidence: terraform google_secure_source_manager_repository
+      immutable: [instance]

@@ -1,0 +1,4 @@
+types:
+  Deployment:
+    evidence: discovery Deployment.artifactsGcsBucket
+    createOnly: [artifactsGcsBucket]

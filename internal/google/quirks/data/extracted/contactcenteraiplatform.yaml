@@ -1,0 +1,4 @@
+types:
+  ContactCenter:
+    evidence: discovery ContactCenter.instanceConfig
+    createOnly: [instanceConfig]

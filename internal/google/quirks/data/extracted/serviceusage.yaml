@@ -1,0 +1,4 @@
+types:
+  ConsumerOverride:
+    evidence: terraform google_service_usage_consumer_quota_override
+    immutable: [dimensions]
