@@ -75,3 +75,17 @@ func TestAReplacementCannotReuseAHeldName(t *testing.T) {
 	w.take(declare(map[string]inputs{"ci iam/v1:WorkloadIdentityPool": {"workloadIdentityPoolId": "github", "location": "global"}}))
 	w.take(step{Set: inputs{"ci.mode": "TRUST_DOMAIN"}, Fails: "would be deleted first", Calls: []string{}})
 }
+
+func TestASubnetworkWaitsForCloudRunToLetGo(t *testing.T) {
+	w := newWorld(t)
+	w.take(declare(map[string]inputs{
+		"vpc compute/v1:Network":    {"autoCreateSubnetworks": false},
+		"sub compute/v1:Subnetwork": {"network": "${vpc.selfLink}", "region": "us-central1", "ipCidrRange": "10.0.0.0/24"},
+	}))
+	w.cloud.Inject(emulator.Fault{Method: "*.subnetworks.delete", Count: 100, Status: http.StatusBadRequest,
+		Message: "The subnetwork is already being used by 'projects/demo/regions/us-central1/addresses/serverless-ipv4-1'"})
+	w.take(step{Drop: []string{"sub"}})
+	if got := w.count("subnetworks.delete", http.StatusBadRequest); got != 100 {
+		t.Errorf("it was in use for %d calls", got)
+	}
+}

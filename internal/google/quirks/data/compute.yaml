@@ -330,6 +330,8 @@ types:
     listsWhole: true
     replace: [network, reservedInternalRange, resolveSubnetMask]
     replaceWarning: a subnetwork can be deleted only when empty, so all that has an address in it loses that address
+    # Cloud Run keeps its addresses for an hour or two after the service has gone.
+    retry: [{message: addresses/serverless-}]
     clashes:
       - same: [project, network]
         overlap: [ipCidrRange, "secondaryIpRanges[*].ipCidrRange"]
