@@ -161,8 +161,14 @@ func (s *sweep) deleteAll() {
 		r := s.order[i]
 		if del, self := s.api.Methods[r.REST.Delete], s.made[r.REST.Collection]; del != nil &&
 			sameShape(del, s.api.Methods[r.REST.Get]) && del.Verb == "DELETE" {
+			if r.REST.BeforeDelete != nil {
+				s.send("DELETE "+self, "").refused(400, "")
+				body, _ := json.Marshal(r.REST.BeforeDelete)
+				s.send("PUT "+self, string(body)).refused(200, "")
+			}
 			reply := s.send("DELETE "+self, "")
-			if _, name := cutVersion(self); s.stored()[name] && !strings.Contains(reply.raw, "still holds") && reply.body["deleted"] != true {
+			isMarked := reply.body["deleted"] == true || strings.Contains(s.send("GET "+self, "").raw, "DELETE_REQUESTED")
+			if _, name := cutVersion(self); s.stored()[name] && !strings.Contains(reply.raw, "still holds") && !isMarked {
 				s.t.Errorf("%s outlived its deletion: %s", self, reply.raw)
 			}
 		}

@@ -58,7 +58,7 @@ func checkNoProse(t *testing.T, api *schema.API) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`\{(.*?)\}`)
+var placeholder = regexp.MustCompile(`\{\+?(.*?)\}`)
 
 func checkAddress(t *testing.T, api *schema.API, name string) {
 	t.Helper()

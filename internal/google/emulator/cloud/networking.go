@@ -162,7 +162,8 @@ func (c *connections) find(field string, sent any) (network, connection *object,
 	if stored := read[object](c.tx, connection.key()); stored != nil {
 		connection = stored
 	}
-	if connection.Busy != "" && c.req.Verb != http.MethodGet {
+	isBusy := connection.Busy != "" || network.Busy != "" // a write changes the network's peerings too
+	if isBusy && c.req.Verb != http.MethodGet {
 		return nil, nil, notReady(c.req.API, name)
 	}
 	return network, connection, nil
