@@ -60,16 +60,14 @@ func newFactory(env registry.Env) (provider.Factory, error) {
 	return chart.Serve(kubernetes.New(options), helmOptions(env)), nil
 }
 
-// helmOptions let the command and a test install helm, but no service that embeds the engine.
 func helmOptions(env registry.Env) helm.LocateOptions {
-	embedded := env.Project.Dir == ""
 	getenv := func(name string) string {
 		if name == "PATH" || env.Getenv == nil { // an embedder's Getenv is about clouds
 			return os.Getenv(name)
 		}
 		return env.Getenv(name)
 	}
-	return helm.LocateOptions{Getenv: getenv, Progress: env.Notice, NoInstall: embedded && !env.InSandbox()}
+	return helm.LocateOptions{Getenv: getenv, Progress: env.Notice}
 }
 
 // connections returns a set that is closed with the stack.
