@@ -1,5 +1,9 @@
 # What a schema does not say of a valid resource: by API, then by type names.
 # The keys are those of recipe, and the $ forms those of resolve, in inputs_test.go.
+aiplatform:
+  IndexEndpointDeployedIndex:
+    inputs: {dedicatedResources: {machineSpec: {machineType: e2-standard-2}, minReplicaCount: 1}}
+    update: {dedicatedResources.requiredReplicaCount: 1}
 artifactregistry:
   Repository: {inputs: {format: DOCKER}}
 cloudkms:

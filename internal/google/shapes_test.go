@@ -193,6 +193,15 @@ func TestAServiceProjectNeedsItsHost(t *testing.T) {
 	}
 }
 
+func TestAServiceProjectLeavesOneHostBeforeItJoinsAnother(t *testing.T) {
+	w := emulated(t)
+	w.declare("compute/v1:SharedVpcHost", "h").up(`{}`)
+	r := w.declare("compute/v1:SharedVpcService", "s").up(`{"serviceProject":"team"}`)
+	if must(r.diff(`{"project":"other-host","serviceProject":"team"}`))(t).Clash == "" {
+		t.Error("the replacement would attach the project twice")
+	}
+}
+
 func TestFoldersAndProjectsMove(t *testing.T) {
 	for token, start := range map[string]string{
 		"v3:Folder": `{"displayName":"prod",`, "v2:Folder": `{"displayName":"prod",`, "v3:Project": `{"projectId":"moving-project",`,

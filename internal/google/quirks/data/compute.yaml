@@ -12,7 +12,21 @@ all:
       sets: [{path: labels, as: labels}]
 
 types:
-  NetworkPeering: {evidence: judgment, replace: [peerNetwork], bound: [peerNetwork], fields: [{path: peerNetwork, names: global/networks}]}
+  # Parts of a parent.
+  NetworkPeering:
+    evidence: judgment
+    replace: [peerNetwork]
+    bound: [peerNetwork]
+    clashes: [{same: [network, peerNetwork], reason: a network has one peering with each other network}]
+    fields:
+      - {path: peerNetwork, names: global/networks}
+      - {path: exportSubnetRoutesWithPublicIp, assumed: "true"}
+      - {path: stackType, assumed: IPV4_ONLY}
+  NetworkPeeringRoutesConfig: {evidence: judgment, fields: [{path: exportSubnetRoutesWithPublicIp, assumed: "true"}]}
+  SharedVpcService:
+    evidence: judgment
+    clashes: [{same: [serviceProject], reason: a project can be attached to one host only}]
+
   # Capacity.
   Reservation:
     evidence: judgment
