@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/google"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -118,13 +119,29 @@ func TestEveryChildFollowsItsParentsFullName(t *testing.T) {
 		}
 		if f, isChild := familyOf(api, r); isChild {
 			swept++
-			w.checkFamily(f)
+			w.checkFamily(w.withWhatRulesRequire(f))
 		}
 	}
 	if swept < 1000 {
 		t.Errorf("only %d types were swept", swept)
 	}
 }
+
+// withWhatRulesRequire adds the inputs that a rule requires, which withoutRequirements cannot lift.
+func (w *world) withWhatRulesRequire(f family) family {
+	token, _ := schema.ParseToken(schema.Google + ":" + f.token)
+	api, version := token.API()
+	facts, err := builtInRules.Facts(api, version, token.Name)
+	w.must(err)
+	for _, fact := range facts {
+		if fact.Key == "required" && len(fact.Path) == 1 && f.inputs.At(fact.Path).IsNull() {
+			f.inputs = f.inputs.With(fact.Path, value.Unknown())
+		}
+	}
+	return f
+}
+
+var builtInRules quirks.Library
 
 func (w *world) checkFamily(f family) {
 	check := func(parent value.Value, more value.Object) (provider.Checked, error) {
