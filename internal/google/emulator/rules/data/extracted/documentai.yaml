@@ -1,7 +1,4 @@
 types:
-  ProcessorDefaultVersion:
-    - evidence: terraform google_document_ai_processor_default_version
-      immutable: [defaultProcessorVersion]
   Schema:
     - evidence: discovery projects.locations.schemas.patch
       maskPaths: [displayName, labels]
