@@ -566,8 +566,8 @@ type RegionNetworkEndpointGroupArgs struct {
 	Project          purlin.Input[string]                      `purlin:"project"`
 	PscData          purlin.Input[NetworkEndpointGroupPscData] `purlin:"pscData"`
 	PscTargetService purlin.Input[string]                      `purlin:"pscTargetService"`
-	// Required.
-	Region     purlin.Input[string] `purlin:"region" required:"true"`
+	// Defaults to the stack's setting, then to the environment.
+	Region     purlin.Input[string] `purlin:"region"`
 	RequestId  purlin.Input[string] `purlin:"requestId"`
 	Subnetwork purlin.Input[string] `purlin:"subnetwork"`
 }
@@ -639,8 +639,8 @@ type RouterArgs struct {
 	Params purlin.Input[RouterParams] `purlin:"params"`
 	// Defaults to the stack's setting, then to the environment.
 	Project purlin.Input[string] `purlin:"project"`
-	// Required.
-	Region    purlin.Input[string] `purlin:"region" required:"true"`
+	// Defaults to the stack's setting, then to the environment.
+	Region    purlin.Input[string] `purlin:"region"`
 	RequestId purlin.Input[string] `purlin:"requestId"`
 }
 
@@ -866,8 +866,8 @@ type SubnetworkArgs struct {
 	// Defaults to the stack's setting, then to the environment.
 	Project purlin.Input[string]            `purlin:"project"`
 	Purpose purlin.Input[SubnetworkPurpose] `purlin:"purpose"`
-	// Required.
-	Region                purlin.Input[string]                      `purlin:"region" required:"true"`
+	// Defaults to the stack's setting, then to the environment.
+	Region                purlin.Input[string]                      `purlin:"region"`
 	RequestId             purlin.Input[string]                      `purlin:"requestId"`
 	ReservedInternalRange purlin.Input[string]                      `purlin:"reservedInternalRange"`
 	ResolveSubnetMask     purlin.Input[SubnetworkResolveSubnetMask] `purlin:"resolveSubnetMask"`
@@ -914,7 +914,8 @@ type SubnetworkIamMemberArgs struct {
 	Name purlin.Input[string] `purlin:"name" required:"true"`
 	// Defaults to the stack's setting, then to the environment.
 	Project purlin.Input[string] `purlin:"project"`
-	Region  purlin.Input[string] `purlin:"region"`
+	// Defaults to the stack's setting, then to the environment.
+	Region purlin.Input[string] `purlin:"region"`
 	// Required.
 	Role purlin.Input[string] `purlin:"role" required:"true"`
 }
