@@ -144,6 +144,12 @@
     - {terraform: {direction: EGRESS}, purlin: {direction: EGRESS}}
     - terraform: {network: projects/acme-prod/global/networks/default}
       purlin: {network: projects/acme-prod/global/networks/default}
+      differs:
+        terraform: update
+        purlin: replace
+        evidence: >-
+          Judgment: a rule cannot move between networks, and the provider only lacks the mark. A replacement is right in either
+          case, as a rule holds no data.
     - {terraform: {description: other}, purlin: {description: other}}
 
 - name: google_compute_address

@@ -2,6 +2,7 @@ package route
 
 import (
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ func newAPI(source *schema.API) (*API, error) {
 			route.Kind = a.Kinds[route.Collection]
 		}
 	}
-	a.Codec = &wire.Codec{API: source, KeepZeros: r.KeepZeros, LinkBase: strings.ReplaceAll(r.Links, "{version}", source.Version)}
+	a.Codec = &wire.Codec{API: source, KeepZeros: r.KeepZeros, LinkBase: strings.ReplaceAll(r.Links, "{version}", versionInPaths(source))}
 	if r.Links == "" && len(a.prefixes) > 0 {
 		a.Codec.LinkBase = source.RootURL + a.prefixes[0]
 	}
@@ -165,4 +166,13 @@ func (a *API) KindOf(name string) *Kind {
 		}
 	}
 	return nil
+}
+
+// versionInPaths returns the version as an API's URLs have it. Compute's preview is served at
+// compute/v1, and chosen by a header.
+func versionInPaths(source *schema.API) string {
+	if source.ServicePath == "" {
+		return source.Version
+	}
+	return path.Base(source.ServicePath)
 }

@@ -366,7 +366,7 @@ types:
   Firewall:
     evidence: judgment
     listsWhole: true
-    replace: [direction] # Terraform's provider moves a rule to another network in place
+    replace: [network, direction]
     createOnly: [params]
     bound: [network]
     caseless: ["allowed[*].IPProtocol", "denied[*].IPProtocol"]

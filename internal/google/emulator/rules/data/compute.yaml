@@ -380,7 +380,7 @@ kinds:
       - when: {allowed: '', denied: ''}
         refuse: "Invalid value for field 'resource'. Exactly one of allowed and denied must be specified."
     references: {network: {to: networks}}
-    immutable: [direction]
+    immutable: [network, direction]
     updateCases:
       - when: {resource.allowed: '', body.denied: ''}
         refuse: &action "Invalid value for field 'resource'. The action of a firewall rule cannot be changed."
