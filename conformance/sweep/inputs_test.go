@@ -92,6 +92,7 @@ func (w *world) fill(r *schema.Resource, path string) ([]string, error) {
 		if parent := w.typeAt(r, segments[:i+1]); parent != nil {
 			m, err := w.support(parent)
 			if err == nil {
+				filled[i] = m.Object.ID[strings.LastIndex(m.Object.ID, "/")+1:] // a read by list names only the collection
 				copy(filled[:i+1], w.segments(m))
 			}
 			return filled, err

@@ -82,6 +82,8 @@ iam:
 iap:
   V1IamMember V1IamBinding V1IamPolicy V1beta1IamMember V1beta1IamBinding V1beta1IamPolicy:
     inputs: {name: &web projects/1004/iap_web, v1Id: *web, v1beta1Id: *web}
+osconfig:
+  PatchDeployment: {inputs: {recurringSchedule: null}} # the document requires both schedules, which exclude each other
 pubsub:
   Schema:
     inputs: {type: AVRO, definition: '"string"'}

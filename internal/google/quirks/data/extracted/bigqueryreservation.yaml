@@ -1,7 +1,7 @@
 types:
   Assignment:
     evidence: judgment model-labelled
-    createOnly: [assignee, jobType]
+    replace: [assignee, jobType]
   CapacityCommitment:
     evidence: discovery projects.locations.capacityCommitments.patch
     update: {paths: [plan, renewalPlan]}
@@ -13,7 +13,7 @@ versions:
     types:
       Assignment:
         evidence: judgment model-labelled
-        createOnly: [principal]
+        replace: [principal]
       CapacityCommitment:
         evidence: terraform google_bigquery_capacity_commitment
         immutable: [edition]
