@@ -206,7 +206,8 @@ func TestContentIsComparedByHash(t *testing.T) {
 
 func TestFailuresNameTheSDKsField(t *testing.T) {
 	w := newWorld(t, "compute/v1:Firewall")
-	failures := must(w.Check(w.ctx, &rpc.CheckRequest{Urn: w.urn, News: wire(`{"allowed": [{"ipProtocol": 6}], "sourceTags": ["a"]}`)})).Failures
+	news := wire(`{"allowed": [{"ipProtocol": 6}], "sourceTags": ["a"]}`)
+	failures := must(w.Check(w.ctx, &rpc.CheckRequest{Urn: w.urn, News: news})).Failures
 	if len(failures) != 1 || failures[0].Property != "allowed[0].ipProtocol" {
 		t.Errorf("got %v", failures)
 	}

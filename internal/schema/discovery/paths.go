@@ -51,7 +51,9 @@ func (s slot) argument() string {
 }
 
 // hasDefault reports whether configuration supplies the argument.
-func hasDefault(name string) bool { return slices.Contains([]string{"project", "region", "zone", "location"}, name) }
+func hasDefault(name string) bool {
+	return slices.Contains([]string{"project", "region", "zone", "location"}, name)
+}
 
 // readPaths works out CreatePath and SelfPath, and adds an argument for each parent in them.
 func (d *draft) readPaths() error {
