@@ -23,8 +23,9 @@ lint:
 	GOOS=darwin go build ./...
 	set -e; for module in . conformance internal/state/gcs/gcstest/fakegcs $(EXAMPLES); do (cd $$module && go vet ./... && golangci-lint run --timeout 40m ./...); done
 
+# Several of these tests build and run the binary, which Go's test cache cannot see.
 conformance:
-	cd conformance && go test -timeout 60m ./...
+	cd conformance && go test -count=1 -timeout 60m ./...
 
 # Makes and deletes real resources in PROJECT, which must be on the command line. See docs/testing.md.
 live:

@@ -56,13 +56,15 @@ func (d *Dialect) typeOf(token string) (resourceType, error) {
 
 func newResourceType(api *schema.API, resource *schema.Resource) resourceType {
 	_, self := resname.ParseTemplate(resource.REST.SelfPath).Split()
-	return resourceType{api: api, resource: resource, outputs: api.Objects[resource.Object].Fields, self: self}
+	return resourceType{api: api, resource: resource, outputs: api.Fields(resource.Object), self: self}
 }
 
 // variables yields each variable of the type's name, and what the API's own path calls it.
 func (k resourceType) variables() iter.Seq2[string, string] {
-	get := k.api.Methods[k.resource.REST.Get]
-	_, original := resname.ParseTemplate(cmp.Or(get.FlatPath, get.Path)).Split()
+	original := k.self // a type without a get has no path of the API's own
+	if get := k.api.Methods[k.resource.REST.Get]; get != nil {
+		_, original = resname.ParseTemplate(cmp.Or(get.FlatPath, get.Path)).Split()
+	}
 	return func(yield func(own, original string) bool) {
 		for i, part := range k.self[:min(len(k.self), len(original))] {
 			if part.Var != "" && !yield(part.Var, original[i].Var) {
