@@ -33,7 +33,7 @@ func (l Lifecycle) IsIAM() bool { return l == IAMMember || l == IAMBinding || l 
 // MayHoldData is false if Purlin deletes no object for the type.
 func (l Lifecycle) MayHoldData() bool {
 	switch l {
-	case ReadOnly, Singleton, Generated:
+	case ReadOnly, Singleton, Generated, DataSource, ProviderSettings:
 		return false
 	}
 	return !l.IsIAM()

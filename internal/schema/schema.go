@@ -67,6 +67,8 @@ type Resource struct {
 
 	REST *REST `json:"rest,omitempty"` // for Google
 	Kube *Kube `json:"kube,omitempty"` // for Kubernetes
+
+	Hosted *Hosted `json:"hosted,omitempty"` // for a plugin
 }
 
 // Object is a named structure.
