@@ -24,7 +24,10 @@ func (s Stack) open(ctx context.Context, run workspace.RunOptions, work func(*wo
 	}
 	w, err := workspace.Open(ctx, workspace.Options{
 		Stack: s.Name, Packages: packages, Getenv: s.Project.getenv, State: s.Project.State, Keyring: s.Project.keyring(), Run: run,
-		Embedded: &workspace.Embedded{Project: s.Project.Name, Files: s.Project.Files, Config: config, StandIns: s.Project.Sandbox.standIns()},
+		Embedded: &workspace.Embedded{
+			Project: s.Project.Name, Files: s.Project.Files, Config: config,
+			StandIns: s.Project.Sandbox.standIns(), Harmless: s.Project.Sandbox.harmless(),
+		},
 	})
 	if err != nil {
 		return publicError(err)

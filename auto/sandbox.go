@@ -26,6 +26,16 @@ type Sandbox struct {
 	Kubeconfig string
 	// Disposable lets every run destroy data in the sandbox without consent.
 	Disposable bool
+	// Harmless names the hosted providers, such as "tofu:hashicorp/tls", and the types written in
+	// Go that reach nothing real. They run as they are, and any other is refused.
+	Harmless []string
+}
+
+func (s *Sandbox) harmless() []string {
+	if s == nil {
+		return nil
+	}
+	return s.Harmless
 }
 
 // standIns returns the sandbox's servers by package, or nil if there is no sandbox.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"filippo.io/age"
@@ -26,7 +27,7 @@ type cloud struct {
 }
 
 func startCloud(t testing.TB, options Options) (*cloud, error) {
-	name, files, err := surroundings()
+	found, files, err := surroundings()
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +39,10 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 		return nil, err
 	}
 	c := &cloud{standIns: map[string]registry.StandIn{}, project: auto.Project{
-		Name: name, Files: files, State: filepath.Join(t.TempDir(), "state.db"), Key: key.String(),
+		Name: found.Name, Files: files, State: filepath.Join(t.TempDir(), "state.db"), Key: key.String(),
 		Getenv: func(string) string { return "" },
 	}}
+	c.sandbox.Harmless = slices.Concat(found.Harmless, options.Harmless)
 	c.sandbox.GoogleEndpoint, err = c.start(t, schema.Google, options)
 	if err == nil && options.Kubernetes {
 		c.sandbox.Kubeconfig, err = c.start(t, schema.Kubernetes, options)
@@ -48,24 +50,24 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 	return c, err
 }
 
-// surroundings returns the name and the files of the project that holds the test.
+// surroundings returns the project that holds the test, and its files.
 // A program that embeds Purlin may have a gen folder and no purlin.yaml.
-func surroundings() (name string, files fs.FS, err error) {
-	found, err := project.Find(".")
+func surroundings() (found *project.Project, files fs.FS, err error) {
+	found, err = project.Find(".")
 	if errors.Is(err, project.ErrNotFound) {
 		found, err = &project.Project{Name: "test", Dir: "."}, nil
 	}
 	if err != nil {
-		return "", nil, err
+		return nil, nil, err
 	}
 	dir, err := filepath.Abs(found.Dir)
 	if err != nil {
-		return "", nil, err
+		return nil, nil, err
 	}
 	if files := os.DirFS(dir); workspace.HasProjectFiles(files) {
-		return found.Name, files, nil
+		return found, files, nil
 	}
-	return found.Name, nil, nil
+	return found, nil, nil
 }
 
 // start runs a package's stand-in until the test ends, and returns its address.

@@ -42,6 +42,8 @@ type Options struct {
 	Realistic bool
 	// Files is as in [auto.Project]. The default is the project that holds the test.
 	Files fs.FS
+	// Harmless adds to the list of that name in purlin.yaml, as in [auto.Sandbox].
+	Harmless []string
 }
 
 // Stack is a stack under test. It starts empty.

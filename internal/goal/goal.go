@@ -79,7 +79,7 @@ const (
 )
 
 // ProviderType starts the type of an explicit provider, and its package ends it.
-const ProviderType = "pulumi:providers:"
+const ProviderType = urn.ProviderType
 
 // StackReference is the type of an External goal whose ID names another stack. Its
 // outputs are "name" and "outputs".

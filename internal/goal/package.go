@@ -1,9 +1,6 @@
 package goal
 
-import "strings"
+import "github.com/purlin-iac/purlin/internal/urn"
 
 // PackageOf returns the package of a resource's type, a function's token or a provider's type.
-func PackageOf(token string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(token, ProviderType), ":")
-	return name
-}
+func PackageOf(token string) string { return urn.PackageOf(token) }

@@ -32,6 +32,8 @@ type Project struct {
 	Name   string // a part of every URN
 	Module string // the module path in go.mod
 	State  string // the state URL, or empty for the default
+	// Harmless names the hosted providers and the types written in Go that a sandbox may run.
+	Harmless []string
 
 	// PulumiFile is the folder's Pulumi.yaml, if it has one for a project of this name.
 	PulumiFile string
@@ -41,10 +43,11 @@ type Project struct {
 
 // manifest is the form of purlin.yaml.
 type manifest struct {
-	Version     int    `yaml:"version"`
-	Name        string `yaml:"name"`
-	Description string `yaml:"description,omitempty"`
-	State       string `yaml:"state,omitempty"`
+	Version     int      `yaml:"version"`
+	Name        string   `yaml:"name"`
+	Description string   `yaml:"description,omitempty"`
+	State       string   `yaml:"state,omitempty"`
+	Harmless    []string `yaml:"harmless,omitempty"`
 }
 
 // ErrNotFound is what Find's error wraps when no folder holds a project.
@@ -89,7 +92,7 @@ func load(dir string) (*Project, error) {
 			Next: "add one, such as `module " + modulePath(m.Name) + "`",
 		}
 	}
-	p := &Project{Dir: dir, Name: m.Name, Module: module, State: m.State}
+	p := &Project{Dir: dir, Name: m.Name, Module: module, State: m.State, Harmless: m.Harmless}
 	// A Pulumi.yaml that names no project, or another, is none of this one's business.
 	if foreign, _ := loadPulumi(dir); foreign != nil && foreign.Name == p.Name {
 		p.PulumiFile = foreign.PulumiFile

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
+	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -85,7 +86,7 @@ func (o *Options) providersFor(kind wire.Kind, token string) (all []*Resource, o
 	if o.Parent != nil {
 		all = o.Parent.providers
 	}
-	pkg, _, _ := strings.Cut(token, ":")
+	pkg := urn.PackageOf(token)
 	for _, given := range o.Providers {
 		if kind != wire.Component && given.urn.Type() != ProviderType+pkg {
 			return nil, nil, &flaw{

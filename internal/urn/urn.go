@@ -65,6 +65,9 @@ func (u URN) Label() string { return fmt.Sprintf("%s %q", ShortType(u.Type()), u
 
 // ShortType drops the package from a token whose module has a version.
 func ShortType(token string) string {
+	if strings.HasPrefix(token, ProviderType) {
+		return token
+	}
 	if _, rest, _ := strings.Cut(token, ":"); strings.Contains(rest, "/") {
 		return rest
 	}

@@ -19,6 +19,8 @@ type Embedded struct {
 	// StandIns, unless nil, make this a sandbox whose servers someone else runs. Each
 	// returns the address of a package's stand-in.
 	StandIns map[string]func(context.Context) (string, error)
+	// Harmless is as in purlin.yaml.
+	Harmless []string
 }
 
 // HasProjectFiles reports whether files holds anything that Embedded.Files is for.
@@ -30,7 +32,7 @@ func HasProjectFiles(files fs.FS) bool {
 
 func (o Options) findProject() (*project.Project, error) {
 	if o.Embedded != nil {
-		return &project.Project{Name: o.Embedded.Project}, nil
+		return &project.Project{Name: o.Embedded.Project, Harmless: o.Embedded.Harmless}, nil
 	}
 	return project.Find(o.Dir)
 }

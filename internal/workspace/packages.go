@@ -27,6 +27,7 @@ type Packages struct {
 	force         func() bool
 	sandbox       *sandbox                                         // nil unless the workspace runs the stand-ins
 	givenStandIns map[string]func(context.Context) (string, error) // nil unless someone else does
+	harmless      []string
 
 	mu        sync.Mutex
 	factories map[string]func() (provider.Factory, error) // by package; each is made once
@@ -37,11 +38,12 @@ func newPackages(
 	ctx context.Context, options Options, found *project.Project, schemas func() (*gen.Schemas, error), network network,
 	outputs func(ctx context.Context, project, stack string) (value.Object, error),
 ) *Packages {
-	p := &Packages{Registry: options.Packages, schemas: schemas, force: options.Run.Force}
+	p := &Packages{schemas: schemas, harmless: found.Harmless}
 	p.factories = map[string]func() (provider.Factory, error){}
 	p.shared = registry.Env{
 		Project: registry.Project{Dir: found.Dir}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
 		Log: network.log, Transport: network.pool, OnClose: p.onClose, Outputs: outputs, Notice: options.Notice,
+		CheckHarmless: p.checkHarmless, Offline: options.Embedded != nil || options.Untouched,
 	}
 	if embedded := options.Embedded; embedded != nil {
 		p.shared.Project.FS, p.givenStandIns = embedded.Files, embedded.StandIns
@@ -50,6 +52,8 @@ func newPackages(
 		site := registry.Site{Dir: sandboxDir(found.Dir), Schemas: p.shared.Schemas, Getenv: options.Getenv, Notice: options.Notice}
 		p.sandbox = newSandbox(ctx, site, options.Run.LockTimeout)
 	}
+	p.Registry = options.Packages.For(p.Env)
+	p.force = options.Run.Force // only now, since it must not be asked before a package is used
 	return p
 }
 
@@ -77,7 +81,7 @@ func (open lazySchemas) Added() ([]string, error) {
 func (p *Packages) Env(entry *registry.Entry) registry.Env {
 	env := p.shared
 	env.Force = p.force != nil && p.force()
-	if p.sandbox != nil || p.givenStandIns != nil {
+	if p.inSandbox() {
 		env.StandIn = func(ctx context.Context) (string, error) { return p.standIn(ctx, entry) }
 	}
 	return env
@@ -110,7 +114,7 @@ func noStandIn(pkg string) error {
 // forEngine returns a package as the engine takes it.
 func (p *Packages) forEngine(name string) (engine.Package, error) {
 	entry := p.Registry.Find(name)
-	if entry == nil {
+	if entry == nil || entry.New == nil {
 		return engine.PackagesOf(nil)(name) // for its error
 	}
 	settings := entry.Settings
@@ -148,7 +152,8 @@ func (p *Packages) factory(entry *registry.Entry) (provider.Factory, error) {
 
 func (p *Packages) newFactory(entry *registry.Entry) (provider.Factory, error) {
 	env := p.Env(entry)
-	if env.InSandbox() && !entry.Sandbox.Harmless && !p.hasStandIn(entry) {
+	needsStandIn := !entry.Sandbox.Harmless && !entry.Sandbox.Declared
+	if env.InSandbox() && needsStandIn && !p.hasStandIn(entry) {
 		return nil, noStandIn(entry.Name)
 	}
 	if entry.Types.Load != nil { // so that a damaged gen folder is reported once, and not for each resource

@@ -174,6 +174,9 @@ func (c keyChecker) check(key string) error {
 // checkName is for a key that has the provider's own prefix. The provider would refuse
 // an unknown name too, but only once the program uses it.
 func (c keyChecker) checkName(v vocabulary, key, name string) error {
+	if v.Check != nil {
+		return v.Check(key, c.settings[key])
+	}
 	if v.Has(name) {
 		return nil
 	}

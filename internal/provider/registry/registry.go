@@ -31,6 +31,9 @@ type Entry struct {
 	Sandbox  Sandbox
 	// Dialect translates for programs on Pulumi's SDK.
 	Dialect func(Env) dialect.Dialect
+	// Members is set in place of New if each module of the package is a provider of its own. It is
+	// called for every open stack, so it does no more than list those that the project has added.
+	Members func(env Env, others Registry) Members
 }
 
 // Registry finds the entry of a package.
@@ -80,6 +83,10 @@ type Env struct {
 	// StandIn is nil outside a sandbox. It returns the address of the package's stand-in,
 	// which it starts at first need.
 	StandIn func(context.Context) (string, error)
+	// CheckHarmless fails in a sandbox, unless the project has declared the named provider or type harmless.
+	CheckHarmless func(name string) error
+	// Offline is set if nothing may be downloaded.
+	Offline bool
 	// Outputs reads those of another stack in the same state.
 	Outputs func(ctx context.Context, project, stack string) (value.Object, error)
 }

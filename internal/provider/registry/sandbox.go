@@ -8,12 +8,14 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// Sandbox says how a package runs where nothing real may be reached. One that sets neither field is refused there.
+// Sandbox says how a package runs where nothing real may be reached. One that sets no field is refused there.
 type Sandbox struct {
 	// Start starts a stand-in for the package's server.
 	Start func(context.Context, Site) (StandIn, error)
 	// Harmless is set if the provider reaches nothing, and so needs no stand-in.
 	Harmless bool
+	// Declared is set if only the project can say so. The package then asks Env.CheckHarmless before it runs anything.
+	Declared bool
 }
 
 // Site is where a stand-in runs.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -19,6 +20,10 @@ type Settings struct {
 	Names []string
 	// Takes reports whether the provider accepts a setting that is not among Names.
 	Takes func(name string) bool
+	// Check, if set, takes the place of Names and Takes. It fails if the provider would refuse the setting, which may be sealed.
+	Check func(key string, setting value.Value) error
+	// IsSecret, if set, reports whether a setting must be stored sealed.
+	IsSecret func(name, text string) bool
 	// Credentials names those of the given settings that grant access, and so must not be stored.
 	Credentials func(settings value.Object) []string
 
@@ -77,8 +82,8 @@ func (s Settings) Has(name string) bool {
 // Owner returns the package whose default provider a config key is for, and the setting's name. The entry is nil for any other key.
 func (r Registry) Owner(key string) (*Entry, string) {
 	candidates := r.Listed
-	if pkg, _, hasPrefix := strings.Cut(key, ":"); hasPrefix {
-		if entry := r.Find(pkg); entry != nil {
+	if strings.Contains(key, ":") {
+		if entry := r.Find(urn.PackageOf(key)); entry != nil && len(entry.Settings.Prefixes) > 0 {
 			candidates = []*Entry{entry}
 		}
 	}
@@ -93,6 +98,9 @@ func (r Registry) Owner(key string) (*Entry, string) {
 // IsCredential reports whether a setting of a default provider grants access.
 func (r Registry) IsCredential(key, text string) bool {
 	entry, name := r.Owner(key)
+	if entry != nil && entry.Settings.IsSecret != nil {
+		return entry.Settings.IsSecret(name, text)
+	}
 	if entry == nil || entry.Settings.Credentials == nil {
 		return false
 	}
