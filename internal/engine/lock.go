@@ -77,7 +77,11 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 		s.beforeApply = recordingFirst(s.journal, st.BeforeApply)
 	}
 	err = work(s)
-	return s.report(errors.Join(err, s.journal.finish(err == nil), s.close()))
+	unsaved := s.journal.finish(err == nil)
+	if unsaved == nil {
+		release(s.providers.instances, s.journal)
+	}
+	return s.report(errors.Join(err, unsaved, s.close()))
 }
 
 // recordingFirst returns a BeforeApply that first puts the run's start on disk. Admit can

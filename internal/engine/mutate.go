@@ -86,11 +86,14 @@ func (mr *mutator) resume(intent *state.Intent, base *state.Snapshot) *mutation 
 func (m *mutation) perform(ask call) (object *provider.Object, err error) {
 	m.intent.RequestID = uuid.NewString()
 	m.intent.Planned = concealPlanned(m.mutator.scrubber, m.intent.Planned, m.subject)
-	if m.mutator.keys.cannotStore(m.intent.Planned.Outputs, m.intent.Planned.Private) {
+	if preparer, ok := m.through.provider.(provider.Preparer); ok {
+		m.intent.Progress = preparer.Prepare(m.request())
+	}
+	if m.mutator.keys.cannotStore(m.intent.Planned.Outputs, m.intent.Planned.Private, m.intent.Progress) {
 		return nil, m.mutator.keys.needed()
 	}
 	m.mutator.control.calls.Do(func() {
-		if m.mutator.control.halted() || m.Save(m.mutator.control.writeCtx, nil) != nil {
+		if m.mutator.control.halted() || m.Save(m.mutator.control.writeCtx, m.intent.Progress) != nil {
 			err = errNotRun
 			return
 		}
@@ -106,8 +109,8 @@ func (m *mutation) perform(ask call) (object *provider.Object, err error) {
 	return object, err
 }
 
-// resolve makes the call, and closes the intent if that reveals the outcome.
-func (m *mutation) resolve(ask call) (*provider.Object, error) {
+// request is the mutation as its provider sees it.
+func (m *mutation) request() provider.Mutation {
 	request := provider.Mutation{URN: m.subject.URN, Old: m.old, RequestID: m.intent.RequestID,
 		Replacement: m.intent.Replaces != 0, Planned: m.intent.Planned, Progress: m.intent.Progress, Tracker: m}
 	if m.intent.Goal != nil {
@@ -116,6 +119,12 @@ func (m *mutation) resolve(ask call) (*provider.Object, error) {
 	if m.intent.Op == state.Update {
 		request.Changes = m.changes
 	}
+	return request
+}
+
+// resolve makes the call, and closes the intent if that reveals the outcome.
+func (m *mutation) resolve(ask call) (*provider.Object, error) {
+	request := m.request()
 	request.DependsOn = dependenciesOf(m.mutator.journal, m.subject)
 	ctx, leave := admit(m.mutator.control.writeCtx, m.through.provider, request)
 	defer leave()

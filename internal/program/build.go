@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/purlin-iac/purlin/internal/child"
 	"github.com/purlin-iac/purlin/internal/diag"
 )
 
@@ -105,7 +106,7 @@ func (r recipe) command(ctx context.Context, target string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
 		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
-	cmd.Env = slices.Concat(environment(cmd), r.env, []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH})
+	cmd.Env = slices.Concat(child.WithoutKeys(cmd.Environ()), r.env, []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH})
 	return cmd
 }
 
@@ -152,13 +153,4 @@ func advise(output string) string {
 		return "run `go mod tidy` to fetch the program's modules, since Purlin builds offline"
 	}
 	return "correct the program"
-}
-
-// environment is this process's own, less the keys to the stack's secrets.
-func environment(cmd *exec.Cmd) []string {
-	return slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY",
-			"PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"}, strings.ToUpper(name))
-	})
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/child"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
@@ -121,7 +122,7 @@ func start(path, dir string) (*process, error) {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, theirOutput, theirOutput
 	err := errors.Join(err1, err2, err3)
 	if err == nil {
-		cmd.Env = append(environment(cmd), wire.PipesVariable+"="+isolate(cmd, theirRequests, theirMessages))
+		cmd.Env = append(child.WithoutKeys(cmd.Environ()), wire.PipesVariable+"="+child.Isolate(cmd, theirRequests, theirMessages))
 		err = p.launch(cmd)
 	}
 	if err != nil {
@@ -146,7 +147,7 @@ func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
 		started <- err
 		return
 	}
-	p.kill = sync.OnceFunc(confine(cmd.Process))
+	p.kill = sync.OnceFunc(child.Confine(cmd.Process))
 	started <- nil
 	_ = cmd.Wait() // the state says all that the error would
 	p.kill()

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/purlin-iac/purlin/internal/child"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 )
@@ -26,8 +27,8 @@ func (c Command) Run(ctx context.Context, monitor goal.Monitor) error {
 	}
 	cmd := exec.Command(c.Path, c.Args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, theirOutput, theirOutput
-	cmd.Env = append(environment(cmd), c.Env...)
-	isolate(cmd)
+	cmd.Env = append(child.WithoutKeys(cmd.Environ()), c.Env...)
+	child.Isolate(cmd)
 	p := &process{printed: printed}
 	err = p.launch(cmd)
 	closeAll(theirOutput)

@@ -24,7 +24,7 @@ type Mutation struct {
 	Replacement bool
 	// DependsOn holds the identities of the objects that the resource depends on.
 	DependsOn []string
-	// Progress is what Tracker.Save last stored. Only Recover gets any.
+	// Progress is what Tracker.Save last stored, for Recover. A write gets what a Preparer gave.
 	Progress value.Object
 	Tracker  Tracker
 }

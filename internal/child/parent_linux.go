@@ -1,4 +1,4 @@
-package program
+package child
 
 import "syscall"
 

@@ -1,4 +1,4 @@
-package program
+package child
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// isolate hands the pipes down, and gives the program a process group of its own so
+// Isolate hands the pipes down, and gives the program a process group of its own so
 // that Ctrl-C does not reach it. It returns what the program knows the pipes by.
-func isolate(cmd *exec.Cmd, pipes ...*os.File) string {
+func Isolate(cmd *exec.Cmd, pipes ...*os.File) string {
 	var handles []syscall.Handle
 	var names []string
 	for _, pipe := range pipes {
@@ -27,10 +27,10 @@ func isolate(cmd *exec.Cmd, pipes ...*os.File) string {
 	return strings.Join(names, ",")
 }
 
-// confine returns a function that ends the program and whatever it started. They go in
+// Confine returns a function that ends the program and whatever it started. They go in
 // a job that ends when its handle closes, as it does when this process dies. Where no
 // job can be had, the runtime still exits when its pipe closes.
-func confine(p *os.Process) func() {
+func Confine(p *os.Process) func() {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return func() { _ = p.Kill() }
@@ -44,4 +44,17 @@ func confine(p *os.Process) func() {
 		_ = p.Kill()
 		_ = windows.CloseHandle(job)
 	}
+}
+
+// Detach is Isolate for a process that must outlive this one and its console.
+func Detach(cmd *exec.Cmd, pipes ...*os.File) string {
+	names := Isolate(cmd, pipes...)
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_NO_WINDOW
+	return names
+}
+
+// Inherited opens a pipe that was handed down to this process, and keeps it from this one's own children.
+func Inherited(handle uintptr) *os.File {
+	syscall.CloseOnExec(syscall.Handle(handle))
+	return os.NewFile(handle, "pipe")
 }
