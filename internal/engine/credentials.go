@@ -10,17 +10,20 @@ import (
 )
 
 // learnCredentials runs the program against the stored outputs, if some provider's
-// credentials are to be had from it alone.
+// credentials are to be had from it alone, or may have been rotated since they were stored.
 func (s *session) learnCredentials() {
-	withholds := func(r *state.Record) bool { return len(r.Withheld) > 0 }
-	if s.req.Program == nil || !slices.ContainsFunc(s.base.Sorted(), withholds) {
+	if s.req.Program == nil || !slices.ContainsFunc(s.base.Sorted(), hasCredentials) {
 		return
 	}
 	handler := &credentialsHandler{current: s.base.Current(), providers: s.providers, finder: s.finder}
 	// A program that no longer works must not stand in the way of a destroy.
 	if err := s.runner.newPreview(handler).run(); err != nil && !s.control.stopped() {
-		s.events.notice("the program failed, so its providers take their credentials from the environment: " + err.Error())
+		s.events.notice("the program failed, so its providers take their credentials from state or the environment: " + err.Error())
 	}
+}
+
+func hasCredentials(r *state.Record) bool {
+	return len(r.Withheld) > 0 || r.Kind == goal.Provider && r.Object.Inputs.Value().HasSecret()
 }
 
 // credentialsHandler sets up the program's providers, and answers its other goals from state.

@@ -21,6 +21,9 @@ type Placement struct {
 	// Selectors are the settings that point a provider at another part of the environment,
 	// as a kubeconfig's context does. One that sets any does not share the stack's defaults.
 	Selectors []string
+	// Locators are the settings that say which server or account a provider reaches, and include the
+	// Keys. Each object records them. With any, an explicit provider never shares the stack's defaults.
+	Locators []string
 }
 
 // DefaultSettings picks those of the default provider out of a stack's config.
@@ -71,7 +74,10 @@ func (p Package) place(settings value.Object, recorded provider.Defaults, advice
 
 // sharesStack reports whether an explicit provider starts from the defaults of the stack.
 func (p *Placement) sharesStack(settings value.Object) bool {
-	return p != nil && !slices.ContainsFunc(p.Selectors, func(key string) bool { return !settings[key].IsZero() })
+	if p == nil || len(p.Locators) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(p.Selectors, func(key string) bool { return !settings[key].IsZero() })
 }
 
 // owner names a provider: an explicit one, or else a package's default one.

@@ -85,7 +85,7 @@ func (is *instances) open(name string, settings value.Object, isDefault bool) (*
 		if err != nil {
 			return nil, err
 		}
-		made := &instance{provider: opened, pkg: name, control: is.control}
+		made := &instance{provider: opened, pkg: name, control: is.control, location: pkg.locate(settings)}
 		is.mu.Lock()
 		defer is.mu.Unlock()
 		is.all = append(is.all, made)
@@ -111,6 +111,7 @@ type instance struct {
 	provider provider.Provider
 	pkg      string
 	control  *control
+	location location
 }
 
 func (in *instance) plan(req provider.PlanRequest) (planned provider.Plan, err error) {
@@ -121,6 +122,7 @@ func (in *instance) plan(req provider.PlanRequest) (planned provider.Plan, err e
 // stamped returns an object that came from this provider, with its version.
 func (in *instance) stamped(u urn.URN, object provider.Object) provider.Object {
 	object.Version = in.provider.Version(u.Type())
+	object.Version.Location = in.location.text
 	return object
 }
 

@@ -15,6 +15,7 @@ type reads struct {
 	providers *providers
 	control   *control
 	scrubber  *secrets.Scrubber
+	warnings  *warnings
 
 	mu         sync.Mutex
 	made       map[readID]*read
@@ -106,6 +107,13 @@ func (rs *reads) ask(r *read) (result provider.ReadResult) {
 }
 
 func (rs *reads) finish(r *read, result provider.ReadResult) {
+	warning, elsewhere := r.through.location.checkRead(r.record, result)
+	if elsewhere != nil {
+		result.Err = elsewhere
+	}
+	if warning != "" {
+		rs.warnings.add(warning)
+	}
 	if result.Object != nil {
 		result.Object = conceal(rs.scrubber, r.through.stamped(r.as, *result.Object), r.record.Object.Inputs)
 	}

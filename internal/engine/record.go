@@ -64,6 +64,9 @@ func sameOptions(a, b *state.Record) bool {
 func sameObject(a, b provider.Object) bool {
 	sameTrees := value.Identical(a.Inputs.Value(), b.Inputs.Value()) && value.Identical(a.Private.Value(), b.Private.Value())
 	sameSchema := a.Version.Schema == b.Version.Schema // a new release alone is not worth a write
+	if a.Version.Location != b.Version.Location {
+		return false
+	}
 	return sameTrees && sameSchema && a.AutoNamed == b.AutoNamed && a.Problem == b.Problem && slices.Equal(a.Needs, b.Needs)
 }
 

@@ -65,7 +65,7 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 		defaults:  map[string]*instance{}, declared: map[urn.URN]*instance{}, byRecord: map[state.Key]*instance{},
 	}
 	s.finder = &finder{providers: s.providers, base: s.base, control: s.control, scrubber: s.scrubber}
-	s.reads = &reads{providers: s.providers, control: s.control, scrubber: s.scrubber}
+	s.reads = &reads{providers: s.providers, control: s.control, scrubber: s.scrubber, warnings: s.warnings}
 	s.endpoints = &endpoints{packages: packages, base: s.base, held: s.held, reads: s.reads}
 	s.guard = &dataGuard{
 		consent: req.Consent, config: config, base: s.base, providers: s.providers, reads: s.reads, control: s.control,

@@ -13,6 +13,8 @@ type Version struct {
 	// Schema rises whenever a type is stored in a way that earlier releases would misread.
 	// Read gets objects of earlier schemas, and returns them in its own. The engine refuses later ones.
 	Schema int `json:"schema,omitempty"`
+	// Location holds the provider's settings that say where the object is, if its package names any. The engine sets it.
+	Location string `json:"location,omitempty"`
 }
 
 // InProcess is for a provider that is part of Purlin to embed. It has Purlin's version, and nothing to close.

@@ -128,8 +128,8 @@ func (p *Packages) forEngine(name string) (engine.Package, error) {
 			return factory(ctx, config)
 		},
 	}
-	if len(settings.Defaults) > 0 {
-		pkg.Placement = &engine.Placement{Keys: settings.Defaults, Selectors: settings.Selectors}
+	if len(settings.Defaults)+len(settings.Locators) > 0 {
+		pkg.Placement = &engine.Placement{Keys: settings.Defaults, Selectors: settings.Selectors, Locators: settings.Locators}
 		pkg.Ambient = func(given value.Object) provider.Defaults { return settings.Ambient(p.Env(entry), given) }
 	}
 	if settings.Endpoint != nil {

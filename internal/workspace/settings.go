@@ -149,7 +149,18 @@ func (s *Settings) forProviders(settings value.Object) (value.Object, error) {
 			return nil, err
 		}
 	}
-	return settings, s.keyChecker(settings).checkAll()
+	return s.withSecretsMarked(settings), s.keyChecker(settings).checkAll()
+}
+
+// withSecretsMarked keeps a provider's sensitive setting out of what a run shows and stores, even if it was given in clear.
+func (s *Settings) withSecretsMarked(settings value.Object) value.Object {
+	for key, setting := range settings {
+		entry, name := s.packages.Registry.Owner(key)
+		if entry != nil && entry.Settings.IsSecret != nil && !setting.HasSecret() {
+			settings[key] = setting.SecretIf(entry.Settings.IsSecret(name, setting))
+		}
+	}
+	return settings
 }
 
 func (s *Settings) keyChecker(settings value.Object) keyChecker {

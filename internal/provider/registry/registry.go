@@ -24,6 +24,11 @@ type Entry struct {
 	// New is called once for an open stack, when it turns out to use the package.
 	New func(Env) (provider.Factory, error)
 
+	// Version is set for a provider that is released apart from Purlin. A saved plan holds for that version only.
+	Version string
+	// Prepare, if set, is called beside the build of a program that may use the package, to do ahead what takes time.
+	Prepare func(context.Context)
+
 	Types    Types
 	Settings Settings
 	Explain  Explain

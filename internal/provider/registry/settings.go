@@ -23,7 +23,7 @@ type Settings struct {
 	// Check, if set, takes the place of Names and Takes. It fails if the provider would refuse the setting, which may be sealed.
 	Check func(key string, setting value.Value) error
 	// IsSecret, if set, reports whether a setting must be stored sealed.
-	IsSecret func(name, text string) bool
+	IsSecret func(name string, setting value.Value) bool
 	// Credentials names those of the given settings that grant access, and so must not be stored.
 	Credentials func(settings value.Object) []string
 
@@ -31,6 +31,9 @@ type Settings struct {
 	Defaults []string
 	// Selectors point a provider at another part of the environment, as a kubeconfig's context does.
 	Selectors []string
+	// Locators say which server or account a provider reaches, where it cannot ask. They include the Defaults.
+	// An object that is missing after one of them has changed is not taken to have vanished.
+	Locators []string
 	// Ambient returns what the environment offers for Defaults. It is required with them.
 	Ambient func(env Env, settings value.Object) provider.Defaults
 	// PulumiPrefix starts the keys of another Pulumi provider whose Defaults a Pulumi project lends to this one.
@@ -99,7 +102,7 @@ func (r Registry) Owner(key string) (*Entry, string) {
 func (r Registry) IsCredential(key, text string) bool {
 	entry, name := r.Owner(key)
 	if entry != nil && entry.Settings.IsSecret != nil {
-		return entry.Settings.IsSecret(name, text)
+		return entry.Settings.IsSecret(name, value.String(text))
 	}
 	if entry == nil || entry.Settings.Credentials == nil {
 		return false

@@ -1,0 +1,14 @@
+version: 1
+evidence: model-labelled from what the types are
+holdings:
+  none:
+    - postgresql_default_privileges
+    - postgresql_function
+    - postgresql_grant
+    - postgresql_grant_role
+    - postgresql_role
+    - postgresql_security_label
+    - postgresql_user_mapping
+locators:
+  host: [PGHOST]
+  port: [PGPORT]
