@@ -42,6 +42,9 @@ func WithInstalls(ctx context.Context, allowed bool) context.Context {
 	return context.WithValue(ctx, installsKey{}, allowed)
 }
 
+// MayInstall reports what WithInstalls said, or true.
+func MayInstall(ctx context.Context) bool { return ctx.Value(installsKey{}) != false }
+
 // Inherit returns, as an environment, those of the named variables that are set, and the few that any program needs.
 // It is never nil, which would hand over the whole environment with its keys.
 func Inherit(getenv func(string) string, names ...string) []string {
@@ -87,7 +90,7 @@ func (p Program) cached(ctx context.Context, opts LocateOptions) (string, error)
 	}
 	prefix := filepath.Join(cache, "purlin", p.Name)
 	if _, err := os.Stat(filepath.Join(prefix, "complete")); err != nil {
-		if opts.NoInstall || ctx.Value(installsKey{}) == false {
+		if opts.NoInstall || !MayInstall(ctx) {
 			return "", errors.New("it has not been installed yet")
 		}
 		if opts.Progress != nil {

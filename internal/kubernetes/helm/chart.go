@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/purlin-iac/purlin/internal/archive"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
@@ -91,19 +92,9 @@ func newChart(content files) (*Chart, error) {
 }
 
 // budget counts what one chart has used of the limits.
-type budget struct{ bytes, files int64 }
+type budget = archive.Budget
 
-func (b *budget) spend(size int64) error {
-	b.files++
-	if b.files > maxChartFiles {
-		return fmt.Errorf("it is over the limit of %d files", maxChartFiles)
-	}
-	if size > maxChartBytes-b.bytes {
-		return fmt.Errorf("it is over the limit of %d MiB, unpacked", maxChartBytes>>20)
-	}
-	b.bytes += size
-	return nil
-}
+func newBudget() *budget { return &budget{MaxBytes: maxChartBytes, MaxFiles: maxChartFiles} }
 
 var errTooDeep = fmt.Errorf("its dependencies or links go round in a circle, or pass the limit of %d levels", maxChartDepth)
 
@@ -124,7 +115,7 @@ func readArchive(archive []byte, used *budget, depth int) (files, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("the archive is damaged: %w", err)
 		}
-		if err := used.spend(header.Size); err != nil {
+		if err := used.Spend(header.Size); err != nil {
 			return nil, err
 		}
 		name, err := entryName(header)

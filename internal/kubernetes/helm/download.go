@@ -61,7 +61,7 @@ func (h *Helm) pinnedArchive(ctx context.Context, project string, source Source)
 
 // keep checks a download against the pins, and stores it and its pin. Processes take turns, so that no pin is lost.
 func keep(ctx context.Context, project, cache string, source Source, archive []byte) error {
-	content, err := readArchive(archive, new(budget), 0)
+	content, err := readArchive(archive, newBudget(), 0)
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (r *folderReader) add(name string, links int) error {
 		return err
 	}
 	if info.IsDir() {
-		if err := r.used.spend(0); err != nil {
+		if err := r.used.Spend(0); err != nil {
 			return err
 		}
 		return r.read(name, links)
@@ -78,7 +78,7 @@ func (r *folderReader) add(name string, links int) error {
 	if !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not an ordinary file", onDisk)
 	}
-	if err := r.used.spend(info.Size()); err != nil {
+	if err := r.used.Spend(info.Size()); err != nil {
 		return err
 	}
 	r.content[name], err = os.ReadFile(onDisk)

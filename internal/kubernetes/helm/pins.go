@@ -1,24 +1,19 @@
 package helm
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/pinfile"
 )
 
 const (
-	pinFile     = "purlin.charts.json"
-	pinFormat   = 1
-	maxPinBytes = 1 << 20
+	pinFile   = "purlin.charts.json"
+	pinFormat = 1
 )
 
 // pins are the content of a project's pinFile.
@@ -38,34 +33,12 @@ type pin struct {
 var validDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 
 func readPins(project string) (pins, error) {
-	text, err := textfile.Read(filepath.Join(project, pinFile), maxPinBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return pins{Format: pinFormat}, nil
-	}
-	var read pins
-	if err == nil {
-		err = json.Unmarshal(text, &read)
-	}
-	if read.Format > pinFormat {
-		return pins{}, &diag.Error{Source: pinFile, Next: "upgrade Purlin",
-			Cause: fmt.Errorf("it has format %d, and this release knows formats up to %d", read.Format, pinFormat)}
-	}
-	if bytes.Contains(text, []byte("\n=======")) {
-		err = errors.New("it holds the marks of a merge conflict")
-	}
-	if err == nil {
-		err = read.check()
-	}
-	if err != nil {
-		return pins{}, &diag.Error{Source: pinFile, Cause: err, Next: "correct the file, or restore it from version control"}
-	}
-	return read, nil
+	read := pins{Format: pinFormat}
+	err := pinfile.Read(filepath.Join(project, pinFile), pinFormat, &read)
+	return read, err
 }
 
-func (p pins) check() error {
-	if p.Format != pinFormat {
-		return errors.New("it states no format")
-	}
+func (p pins) Check() error {
 	for _, pinned := range p.Charts {
 		if !validDigest.MatchString(pinned.Digest) {
 			return fmt.Errorf("the digest of %s is not sha256: and 64 hexadecimal digits", pinned.Chart)
@@ -102,12 +75,5 @@ func (p pins) write(project string) error {
 	slices.SortFunc(p.Charts, func(a, b pin) int {
 		return cmp.Or(cmp.Compare(a.Chart, b.Chart), cmp.Compare(a.Requested, b.Requested))
 	})
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false) // ranges hold < and >
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(p); err != nil {
-		return err
-	}
-	return textfile.Write(filepath.Join(project, pinFile), text.Bytes(), 0o644)
+	return pinfile.Write(filepath.Join(project, pinFile), p)
 }

@@ -62,7 +62,7 @@ func (h *Helm) Load(ctx context.Context, dir string, source Source) (*Chart, err
 	if err := source.check(); err != nil {
 		return nil, err
 	}
-	l := &loader{helm: h, project: dir}
+	l := &loader{helm: h, project: dir, used: newBudget()}
 	content, err := l.load(ctx, dir, source, 0)
 	var chart *Chart
 	if err == nil {
@@ -90,7 +90,7 @@ func sameVersion(a, b string) bool { return strings.TrimPrefix(a, "v") == string
 type loader struct {
 	helm    *Helm
 	project string
-	used    budget
+	used    *budget
 }
 
 // load takes a relative path from the folder base.
@@ -103,7 +103,7 @@ func (l *loader) load(ctx context.Context, base string, source Source, depth int
 		if err != nil {
 			return nil, err
 		}
-		return readArchive(archive, &l.used, depth)
+		return readArchive(archive, l.used, depth)
 	}
 	place := source.Chart
 	if !filepath.IsAbs(place) {
@@ -116,9 +116,9 @@ func (l *loader) load(ctx context.Context, base string, source Source, depth int
 		if err != nil {
 			return nil, err
 		}
-		return readArchive(archive, &l.used, depth)
+		return readArchive(archive, l.used, depth)
 	}
-	content, err := readFolder(place, &l.used, depth)
+	content, err := readFolder(place, l.used, depth)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func readArchiveFile(name string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not an ordinary file")
 	}
-	if err := new(budget).spend(info.Size()); err != nil {
+	if err := newBudget().Spend(info.Size()); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(name)

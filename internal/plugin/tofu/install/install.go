@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/plugin/cache"
 )
@@ -111,5 +112,14 @@ func (in *installer) get(ctx context.Context) (Provider, error) {
 	if mirror := in.Getenv(MirrorVariable); mirror != "" {
 		return in.fromMirror(ctx, mirror)
 	}
-	return Provider{}, errors.New("there is no mirror")
+	if found, ok := in.cached(); ok {
+		return in.open(ctx, found, "the cache")
+	}
+	if in.NoDownload || !conda.MayInstall(ctx) {
+		return Provider{}, &diag.Error{
+			Cause: fmt.Errorf("the provider %s is not installed, and this run downloads nothing", in.address),
+			Next:  fmt.Sprintf("run `purlin preview` in %s once, or set %s to a folder that holds it", in.Project, MirrorVariable),
+		}
+	}
+	return in.fromRegistry(ctx)
 }
