@@ -83,10 +83,3 @@ func opened(fate Fate, t ticket, sealed string) (Fate, []byte) {
 	}
 	return Replied, reply
 }
-
-type storedReply []byte
-
-// Replay returns a context in which a call to a Plugin sends nothing, and is answered with a reply from Await.
-func Replay(ctx context.Context, reply []byte) context.Context {
-	return context.WithValue(ctx, routeKey{}, storedReply(reply))
-}

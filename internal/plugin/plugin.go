@@ -113,13 +113,10 @@ func (p *Plugin) failure(what string) error {
 	}
 }
 
-// Invoke implements grpc.ClientConnInterface. A context from Keep or Replay changes where the call goes.
+// Invoke implements grpc.ClientConnInterface. With a context from Keep the call is a write, whose messages must be protobuf's.
 func (p *Plugin) Invoke(ctx context.Context, method string, request, reply any, opts ...grpc.CallOption) error {
-	switch route := ctx.Value(routeKey{}).(type) {
-	case ticket:
-		return p.write(ctx, route, method, request, reply, codecOf(opts))
-	case storedReply:
-		return codecOf(opts).Unmarshal(route, reply)
+	if t, isWrite := ctx.Value(ticketKey{}).(ticket); isWrite {
+		return p.write(ctx, t, method, request, reply)
 	}
 	return p.ask(ctx, method, request, reply, opts)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -22,8 +23,7 @@ const (
 	keyField = "replyKey"
 )
 
-// routeKey holds, in a context, a ticket or a storedReply.
-type routeKey struct{}
+type ticketKey struct{}
 
 // ticket says where the reply to a write is stored, and opens it.
 type ticket struct {
@@ -68,7 +68,7 @@ func (p *Plugin) Keep(ctx context.Context, m provider.Mutation, secret bool) (co
 		}
 		t, _ = ticketOf(m.RequestID, progress)
 	}
-	return context.WithValue(ctx, routeKey{}, t), nil
+	return context.WithValue(ctx, ticketKey{}, t), nil
 }
 
 // Unsent reports whether a write failed before the plugin saw it. After any other error its outcome is unknown.
@@ -82,8 +82,8 @@ func (e unsentError) Error() string { return e.cause.Error() }
 func (e unsentError) Unwrap() []error { return []error{e.cause} }
 
 // write makes a call through the keeper.
-func (p *Plugin) write(ctx context.Context, t ticket, method string, request, reply any, messages codec) error {
-	data, err := messages.Marshal(request)
+func (p *Plugin) write(ctx context.Context, t ticket, method string, request, reply any) error {
+	data, err := proto.Marshal(request.(proto.Message))
 	if err = cmp.Or(p.Err(), ctx.Err(), err); err != nil {
 		return unsentError{err}
 	}
@@ -109,7 +109,7 @@ func (p *Plugin) write(ctx context.Context, t ticket, method string, request, re
 		return unsentError{fmt.Errorf("nothing was sent to the provider %s, because %s", p.name, r.Unsent)}
 	case r.Code != codes.OK:
 		return p.explain(status.Error(r.Code, r.Message))
-	case messages.Unmarshal(r.Reply, reply) != nil:
+	case proto.Unmarshal(r.Reply, reply.(proto.Message)) != nil:
 		p.fail(p.failure(nonsense))
 		return p.Err()
 	}

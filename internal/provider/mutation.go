@@ -65,8 +65,15 @@ func (e *ExistsError) Error() string {
 
 // AmbiguousError is Recover's answer when the server picks the name and there is
 // no way to tell whether one of the candidates, given by id, is our create.
-type AmbiguousError struct{ Candidates []string }
+type AmbiguousError struct {
+	Candidates []string
+	// Why says what became of the reply, for a provider that has no way to list candidates.
+	Why string
+}
 
 func (e *AmbiguousError) Error() string {
+	if len(e.Candidates) == 0 {
+		return "an interrupted create may have made an object: " + e.Why
+	}
 	return "an interrupted create may have made one of: " + strings.Join(e.Candidates, ", ")
 }
