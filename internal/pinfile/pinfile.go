@@ -25,6 +25,17 @@ type Content interface {
 // Read fills content from a file of the given format. It leaves content alone if there is no file.
 func Read(path string, format int, content Content) error {
 	text, err := textfile.Read(path, maxBytes)
+	return parse(filepath.Base(path), text, err, format, content)
+}
+
+// ReadFS is Read for a project that is embedded in a program.
+func ReadFS(files fs.FS, name string, format int, content Content) error {
+	text, err := fs.ReadFile(files, name)
+	return parse(name, textfile.Decode(text), err, format, content)
+}
+
+// parse takes what reading the file gave.
+func parse(name string, text []byte, err error, format int, content Content) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -32,7 +43,7 @@ func Read(path string, format int, content Content) error {
 	if err == nil {
 		err = json.Unmarshal(text, &stated)
 	}
-	problem := &diag.Error{Source: filepath.Base(path), Next: "correct the file, or restore it from version control"}
+	problem := &diag.Error{Source: name, Next: "correct the file, or restore it from version control"}
 	switch {
 	case bytes.Contains(text, []byte("\n=======")):
 		problem.Cause = errors.New("it holds the marks of a merge conflict")

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"runtime"
 
@@ -25,9 +26,10 @@ const (
 	UnsignedVariable = "PURLIN_PROVIDER_UNSIGNED"
 )
 
-// Options say for which project to install, and how. Only Project is required.
+// Options say for which project to install, and how.
 type Options struct {
 	Project  string              // the folder that holds LockFile
+	Files    fs.FS               // holds LockFile if there is no such folder; nothing is then pinned
 	Getenv   func(string) string // os.Getenv if nil
 	Progress func(string)        // told of a download and of a new pin
 	// NoDownload keeps to the mirror and the cache. So does a context from conda.WithInstalls(ctx, false), as auto's is.
@@ -63,7 +65,7 @@ func Get(ctx context.Context, opts Options, address Address, version string) (Pr
 	if err != nil {
 		return Provider{}, err
 	}
-	known, err := readLock(opts.Project)
+	known, err := readLock(opts)
 	if err != nil {
 		return Provider{}, err
 	}
@@ -71,6 +73,10 @@ func Get(ctx context.Context, opts Options, address Address, version string) (Pr
 	in.version = cmp.Or(version, pinned.Version)
 	if pinned.Version == in.version {
 		in.pinned = pinned
+	}
+	if opts.Project == "" && len(in.pinned.Hashes) == 0 {
+		return Provider{}, &diag.Error{Cause: fmt.Errorf("the provider %s is not pinned in the project's files", address),
+			Next: fmt.Sprintf("include %s, which `purlin add` writes, in those files", LockFile)}
 	}
 	provider, err := in.get(ctx)
 	if _, worded := errors.AsType[*diag.Error](err); err != nil && !worded {
@@ -118,7 +124,7 @@ func (in *installer) get(ctx context.Context) (Provider, error) {
 	if in.NoDownload || !conda.MayInstall(ctx) {
 		return Provider{}, &diag.Error{
 			Cause: fmt.Errorf("the provider %s is not installed, and this run downloads nothing", in.address),
-			Next:  fmt.Sprintf("run `purlin preview` in %s once, or set %s to a folder that holds it", in.Project, MirrorVariable),
+			Next:  fmt.Sprintf("run `purlin preview` in the project once on this machine, or set %s to a folder that holds it", MirrorVariable),
 		}
 	}
 	return in.fromRegistry(ctx)

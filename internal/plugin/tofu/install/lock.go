@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -45,9 +46,15 @@ func isHash(text string) bool {
 	return matches
 }
 
-func readLock(project string) (*lock, error) {
+func readLock(opts Options) (*lock, error) {
 	read := &lock{Format: lockFormat}
-	return read, pinfile.Read(filepath.Join(project, LockFile), lockFormat, read)
+	switch {
+	case opts.Project != "":
+		return read, pinfile.Read(filepath.Join(opts.Project, LockFile), lockFormat, read)
+	case opts.Files != nil:
+		return read, pinfile.ReadFS(opts.Files, LockFile, lockFormat, read)
+	}
+	return read, nil
 }
 
 func (l *lock) Check() error {
@@ -118,7 +125,14 @@ func (p pin) admit(platform, where string, hashes []string) error {
 
 // Pinned returns the version of each provider in a project's lock file.
 func Pinned(project string) (map[Address]string, error) {
-	known, err := readLock(project)
+	return pinnedVersions(Options{Project: project})
+}
+
+// PinnedFS is Pinned for a project with no folder.
+func PinnedFS(files fs.FS) (map[Address]string, error) { return pinnedVersions(Options{Files: files}) }
+
+func pinnedVersions(opts Options) (map[Address]string, error) {
+	known, err := readLock(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +145,7 @@ func Pinned(project string) (map[Address]string, error) {
 
 // Pin records a provider from Get in the lock file, in place of any other version. It writes only if there is news.
 func Pin(ctx context.Context, opts Options, provider Provider) error {
-	if len(provider.unpinned) == 0 {
+	if len(provider.unpinned) == 0 || opts.Project == "" {
 		return nil
 	}
 	in, err := newInstaller(opts, provider.Address)
@@ -143,7 +157,7 @@ func Pin(ctx context.Context, opts Options, provider Provider) error {
 		return err
 	}
 	defer unlock()
-	known, err := readLock(opts.Project)
+	known, err := readLock(opts)
 	if err != nil {
 		return err
 	}

@@ -125,3 +125,15 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+func TestEmbeddedProjectKeepsToItsLockFile(t *testing.T) {
+	mirror := t.TempDir()
+	program := putUnpacked(t, mirror, "1.0.0", linux)
+	putUnpacked(t, mirror, "2.0.0", linux)
+	u := newUser(t, "", linux, mirror)
+	u.isRefused("", "is not pinned")
+	u.Files = os.DirFS("testdata/format1")
+	u.gets("", "1.0.0 linux_amd64")
+	write(t, program, []byte("another build"))
+	u.isRefused("", "does not match the hashes")
+}
