@@ -283,7 +283,7 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 
 // checkResult holds a step's object against what its provider said in the plan, and just before the write.
 func checkResult(planned *plan.Step, d *decision, object *provider.Object) error {
-	if d.step.Action == plan.Same {
+	if d.step.Action == plan.Same || d.planned.Inexact {
 		return nil
 	}
 	// The marks keep secrets out of the error.

@@ -75,7 +75,7 @@ func (f *finder) readExternal(g goal.Goal) (string, goal.Result, error) {
 }
 
 func resultOf(object *provider.Object) goal.Result {
-	return goal.Result{ID: value.String(object.ID), Outputs: object.Outputs}
+	return goal.Result{ID: object.IDValue(), Outputs: object.Outputs}
 }
 
 func unknownResult() goal.Result { return goal.Result{ID: value.Unknown(), Partial: true} }

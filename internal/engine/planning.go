@@ -246,9 +246,9 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 	case step.Maybe:
 		return unknownResult(), nil
 	}
-	result, id := unknownResult(), step.Object.ID
+	result, named := unknownResult(), &step.Object
 	if step.Action == plan.Update {
-		id = d.current.ID
+		named = d.current
 	} else {
 		identity := step.Object.Identity
 		result.ToBeCreated = true
@@ -260,8 +260,8 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 	}
 	result.Outputs = conceal(pl.decider.scrubber, provider.Object{Inputs: step.Object.Inputs, Outputs: d.planned.Outputs}).Outputs
 	step.Missing, step.Predicted = d.planned.Missing, result.Outputs
-	if id != "" {
-		result.ID = value.String(id)
+	if named.ID != "" && !d.planned.NewID {
+		result.ID = named.IDValue()
 	}
 	return result, err
 }

@@ -81,7 +81,7 @@ func Decide(changes []Change) (action Action, maybe bool) {
 	action = Same
 	for _, change := range changes {
 		switch {
-		case change.Replace && !change.New.HasUnknown():
+		case change.Regardless, change.Replace && !change.New.HasUnknown():
 			return Replace, false
 		case change.Replace:
 			action, maybe = Replace, true

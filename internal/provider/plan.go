@@ -67,6 +67,10 @@ type Plan struct {
 	// Outputs holds only what is certain: the engine fails a step whose result differs.
 	// An absent top-level output is unknown, and a null one is certain to be absent.
 	Outputs value.Object
+	// Inexact is set by a plugin that is known to depart from its own predictions. The result is then not held against Outputs.
+	Inexact bool
+	// NewID is set on an update that may change the object's ID.
+	NewID bool
 	// Private is the provider's own note to the mutation. It must hold no unknown.
 	Private value.Object
 	// Missing holds, by identity, the needs that do not exist, each with the error
@@ -115,6 +119,8 @@ type Change struct {
 	// Replace is set when the object must be made anew, or must if an unknown New
 	// turns out to differ.
 	Replace bool
+	// Regardless is set with Replace when the object is made anew whatever an unknown New turns out to be.
+	Regardless bool
 	// Note adds to the line in the plan, such as who changed the field.
 	Note string
 }

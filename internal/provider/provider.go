@@ -92,6 +92,17 @@ type Object struct {
 	Version Version `json:"version,omitzero"`
 }
 
+// SecretID is the ID of an object whose real id is a secret. That is then in the output "id".
+const SecretID = "[secret]"
+
+// IDValue returns the id as a program gets it.
+func (o *Object) IDValue() value.Value {
+	if o.ID == SecretID {
+		return o.Outputs["id"].Secret()
+	}
+	return value.String(o.ID)
+}
+
 // Need is a reference to another object. If the program declares that object, the
 // engine orders the two even without DependsOn.
 type Need struct {

@@ -116,8 +116,10 @@ func (d *driver) write(old *provider.Object, inputs value.Object) provider.Mutat
 	for _, tree := range []value.Object{object.Inputs, object.Outputs, object.Private, final.Private} {
 		d.expect(!tree.Value().HasUnknown(), "an unknown would be stored: %v", tree)
 	}
-	d.must("the plan that was shown", plan.CheckResult(shown.Outputs, object.Outputs))
-	d.must("the apply's plan", plan.CheckResult(final.Outputs, object.Outputs))
+	if !final.Inexact {
+		d.must("the plan that was shown", plan.CheckResult(shown.Outputs, object.Outputs))
+		d.must("the apply's plan", plan.CheckResult(final.Outputs, object.Outputs))
+	}
 	return m
 }
 
