@@ -1,0 +1,85 @@
+package tofu
+
+import (
+	"context"
+	"crypto/sha256"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/model"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// declaration is one set of inputs in each of its forms.
+type declaration struct {
+	given  value.Object
+	config cty.Value
+	// stored lacks the write-only values that all has.
+	stored, all value.Object
+}
+
+func (k *kind) declare(given value.Object) (*declaration, error) {
+	config, err := k.body.Config(given)
+	if err != nil {
+		return nil, err
+	}
+	stored, all := k.body.Inputs(config)
+	marked := func(inputs value.Object) value.Object { return inputs.Value().SecretLike(given.Value()).Fields() }
+	return &declaration{given: given, config: config, stored: marked(stored), all: marked(all)}, nil
+}
+
+// declarationOf returns the declaration that Check made an object from.
+func (h *hosted) declarationOf(k *kind, u urn.URN, checked *provider.Object) (*declaration, error) {
+	if d := h.memory.declared.get(u); d != nil && value.Equal(d.stored.Value(), checked.Inputs.Value()) {
+		return d, nil
+	}
+	return k.declare(checked.Inputs)
+}
+
+type digest [sha256.Size]byte
+
+func digestOf(token string, tree value.Object) digest { return sha256.Sum256(tree.AppendJSON([]byte(token))) }
+
+// Check implements provider.Provider.
+func (h *hosted) Check(ctx context.Context, req provider.CheckRequest) (checked provider.Checked, err error) {
+	token := req.URN.Type()
+	k, err := h.resource(token)
+	if err != nil {
+		return checked, err
+	}
+	d := h.memory.declared.get(req.URN)
+	if d == nil || !value.Identical(d.given.Value(), req.Inputs.Value()) {
+		if d, err = k.declare(req.Inputs); err != nil {
+			return checked, err
+		}
+		h.memory.declared.put(req.URN, d)
+		h.memory.noteTimeouts(token, d.stored)
+	}
+	if !h.wasValidated(req, d) {
+		warnings, err := h.memory.validated.get(digestOf(token, d.all), func() ([]string, error) {
+			report := h.report(k, d.all)
+			warnings, err := h.client.ValidateResource(ctx, k.schema, d.config)
+			return report.warnings(warnings), report.error(err)
+		})
+		if err != nil {
+			return checked, err
+		}
+		h.memory.warn(urn.ShortType(token), warnings)
+	}
+	checked.Inputs, checked.Identity = d.stored, model.Identity(h.opts.Source, k.schema.Name, d.stored)
+	if req.Old != nil {
+		checked.ID = req.Old.ID
+	}
+	checked.Warnings = h.memory.takeWarnings()
+	return checked, nil
+}
+
+// wasValidated reports whether this version of the plugin has accepted these very inputs in an earlier run.
+func (h *hosted) wasValidated(req provider.CheckRequest, d *declaration) bool {
+	if req.Old == nil || req.Old.Version.Provider != h.opts.Version || h.memory.upgraded.get(req.URN) {
+		return false
+	}
+	return value.Equal(req.Old.Inputs.Value(), d.all.Value())
+}

@@ -1,0 +1,165 @@
+package tofu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/purlin-iac/purlin/internal/plugin"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/protocol"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Create implements provider.Provider.
+func (h *hosted) Create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	object, err := h.write(ctx, m)
+	if err != nil {
+		return provider.Object{}, err
+	}
+	h.memory.created.put(likeness(m, object), true)
+	return *object, nil
+}
+
+// Update implements provider.Provider.
+func (h *hosted) Update(ctx context.Context, m provider.Mutation) (provider.Object, error) {
+	object, err := h.write(ctx, m)
+	if err != nil {
+		return provider.Object{}, err
+	}
+	return *object, nil
+}
+
+// Delete implements provider.Provider. A resource that was renamed without an alias is created and then deleted. If the
+// create just took the old object over, as many do, the two have one id, and deleting the old would delete the new.
+func (h *hosted) Delete(ctx context.Context, m provider.Mutation) error {
+	if m.Old.Outputs["id"].Text() != "" && h.memory.created.get(likeness(m, m.Old)) {
+		return nil
+	}
+	_, err := h.write(ctx, m)
+	return err
+}
+
+// likeness is equal for two objects of one type with the same id and inputs.
+func likeness(m provider.Mutation, object *provider.Object) digest {
+	return digestOf(m.URN.Type(), value.Object{"id": object.Outputs["id"], "inputs": object.Inputs.Value()}.Value().Reveal().Fields())
+}
+
+// write carries out a mutation, and returns the object that exists afterwards.
+func (h *hosted) write(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
+	k, err := h.resource(m.URN.Type())
+	if err != nil {
+		return nil, provider.Failed(err, nil)
+	}
+	change, err := h.changeFor(ctx, k, m)
+	if err != nil {
+		return nil, provider.Failed(err, nil)
+	}
+	h.memory.planned.drop(planKey{m.URN, m.Old == nil})
+	result, err := h.client.Apply(ctx, k.schema, change)
+	if plugin.Unsent(err) {
+		return nil, provider.Failed(err, nil)
+	}
+	return h.settle(k, m, result, err)
+}
+
+// changeFor returns the request that carries out a mutation.
+func (h *hosted) changeFor(ctx context.Context, k *kind, m provider.Mutation) (protocol.Change, error) {
+	if m.New != nil {
+		p, err := h.planChange(ctx, k, m.URN, m.Old, m.New)
+		if err != nil {
+			return protocol.Change{}, err
+		}
+		return protocol.Change{Prior: p.prior.Object, Config: p.declaration.config, Next: p.Object}, nil
+	}
+	if err := h.ready(ctx); err != nil {
+		return protocol.Change{}, err
+	}
+	p, err := h.priorOf(ctx, k, m.Old)
+	if err != nil {
+		return protocol.Change{}, err
+	}
+	none := cty.NullVal(k.body.Type)
+	change := protocol.Change{Prior: p.Object, Config: none, Next: protocol.Object{State: none, Private: p.Private, Identity: p.Identity}}
+	if !h.catalog.Capabilities.PlanDestroy {
+		return change, nil
+	}
+	result, err := h.client.Plan(ctx, k.schema, change)
+	if err == nil && !result.State.IsNull() {
+		err = fmt.Errorf("%w: its plan for a delete leaves the object", protocol.ErrNonsense)
+	}
+	change.Next.Private = result.Private
+	return change, h.report(k, m.Old.Inputs, m.Old.Outputs).error(err)
+}
+
+// settle turns the reply to a mutation's Apply, fresh or stored, into its outcome: the object that
+// exists afterwards, or an error. That is one from provider.Failed if the outcome is known.
+func (h *hosted) settle(k *kind, m provider.Mutation, result protocol.Result, err error) (*provider.Object, error) {
+	given := h.inputsOf(k, m)
+	trees := []value.Object{given, recordOf(m.Old).Outputs}
+	exists := !result.State.IsNull()
+	if exists && (err != nil || len(result.Warnings) > 0) {
+		trees = append(trees, k.body.Outputs(result.State))
+	}
+	report := h.report(k, trees...)
+	for _, warning := range report.warnings(result.Warnings) {
+		h.tell(m.URN.Label() + ": " + warning)
+	}
+	switch {
+	case err == nil && m.New == nil && exists:
+		err = fmt.Errorf("%w: the object is still there after its deletion", protocol.ErrNonsense)
+	case err == nil && m.New != nil && !exists:
+		err = fmt.Errorf("%w: there is no object after the change", protocol.ErrNonsense)
+	}
+	switch {
+	case err != nil && !exists && errors.As(err, new(protocol.Errors)) && !errors.Is(err, protocol.ErrNonsense):
+		return nil, provider.Failed(report.error(err), nil)
+	case !exists:
+		return nil, report.error(err) // a delete is done, or there is no telling what happened
+	case err != nil && m.Old != nil:
+		return h.settleInPart(k, m, result, given, report.error(err))
+	}
+	object, unfit := h.objectOf(k, m.URN, result.Object, m.Old, given)
+	if unfit != nil {
+		return nil, unfit
+	}
+	object.Inputs = m.New.Inputs
+	if err == nil {
+		return object, nil
+	}
+	recordOf(object).Taint()
+	object.Problem = "its create failed"
+	return nil, provider.Failed(report.error(err), object)
+}
+
+// settleInPart returns the failure of an update or a delete that has left an object.
+func (h *hosted) settleInPart(k *kind, m provider.Mutation, result protocol.Result, given value.Object, cause error) (*provider.Object, error) {
+	left, err := h.changedFrom(k, m.URN, result.Object, m.Old, m.Old.Outputs, given)
+	if err != nil {
+		return nil, errors.Join(cause, err)
+	}
+	if value.Equal(left.Outputs.Value(), m.Old.Outputs.Value()) && value.Equal(left.Private.Value(), m.Old.Private.Value()) {
+		left = nil
+	}
+	return nil, provider.Failed(cause, left)
+}
+
+// inputsOf returns a mutation's inputs, with the write-only ones if this run knows them.
+func (h *hosted) inputsOf(k *kind, m provider.Mutation) value.Object {
+	if m.New == nil {
+		return m.Old.Inputs
+	}
+	if d, err := h.declarationOf(k, m.URN, m.New); err == nil {
+		return d.all
+	}
+	return m.New.Inputs
+}
+
+// tell shows a warning that comes after the plan.
+func (h *hosted) tell(warning string) {
+	if h.opts.Plugin.Notice != nil {
+		h.opts.Plugin.Notice(warning)
+	}
+}
