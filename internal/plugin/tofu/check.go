@@ -40,7 +40,9 @@ func (h *hosted) declarationOf(k *kind, u urn.URN, checked *provider.Object) (*d
 
 type digest [sha256.Size]byte
 
-func digestOf(token string, tree value.Object) digest { return sha256.Sum256(tree.AppendJSON([]byte(token))) }
+func digestOf(token string, tree value.Object) digest {
+	return sha256.Sum256(tree.AppendJSON([]byte(token)))
+}
 
 // Check implements provider.Provider.
 func (h *hosted) Check(ctx context.Context, req provider.CheckRequest) (checked provider.Checked, err error) {

@@ -47,6 +47,9 @@ func (h *hosted) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 	}
 	h.memory.upgraded.put(req.URN, true) // no run has validated its inputs
 	if req.Like != nil {
+		if limits := like["timeouts"]; !limits.HasUnknown() && object.Outputs["timeouts"].IsZero() {
+			object.Outputs = object.Outputs.With(value.Keys("timeouts"), limits) // they exist in state only
+		}
 		object.Inputs = k.body.InputsLike(like, object.Outputs)
 	} else {
 		object.Inputs = importer{h, k, object}.inputs(ctx)

@@ -41,8 +41,8 @@ type memory struct {
 	planned table[planKey, *planned]
 	// upgraded holds the resources that another version of the plugin had stored.
 	upgraded table[urn.URN, bool]
-	// created holds a hash of each object that the run has made.
-	created table[digest, bool]
+	// created holds the resources that the run has made, by the likeness of their objects.
+	created table[digest, urn.URN]
 
 	mu       sync.Mutex
 	timeouts map[string]time.Duration

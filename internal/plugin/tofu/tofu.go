@@ -139,7 +139,9 @@ func (h *hosted) resource(token string) (*kind, error) {
 	return h.kindOf(token, "resource type", h.names.Resource, h.catalog.Resource)
 }
 
-func (h *hosted) kindOf(token, what string, ownName func(string) (string, bool), load func(string) (*protocol.Schema, error)) (*kind, error) {
+func (h *hosted) kindOf(
+	token, what string, ownName func(string) (string, bool), load func(string) (*protocol.Schema, error),
+) (*kind, error) {
 	return h.kinds.get(what+token, func() (*kind, error) {
 		name := token[strings.LastIndex(token, ":")+1:]
 		own, ok := ownName(name)

@@ -19,7 +19,7 @@ func (h *hosted) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 	if err != nil {
 		return provider.Object{}, err
 	}
-	h.memory.created.put(likeness(m, object), true)
+	h.memory.created.put(likeness(m, object), m.URN)
 	return *object, nil
 }
 
@@ -35,7 +35,8 @@ func (h *hosted) Update(ctx context.Context, m provider.Mutation) (provider.Obje
 // Delete implements provider.Provider. A resource that was renamed without an alias is created and then deleted. If the
 // create just took the old object over, as many do, the two have one id, and deleting the old would delete the new.
 func (h *hosted) Delete(ctx context.Context, m provider.Mutation) error {
-	if m.Old.Outputs["id"].Text() != "" && h.memory.created.get(likeness(m, m.Old)) {
+	heir := h.memory.created.get(likeness(m, m.Old))
+	if heir != "" && heir != m.URN && m.Old.Outputs["id"].Text() != "" {
 		return nil
 	}
 	_, err := h.write(ctx, m)
@@ -119,7 +120,7 @@ func (h *hosted) settle(k *kind, m provider.Mutation, result protocol.Result, er
 	case !exists:
 		return nil, report.error(err) // a delete is done, or there is no telling what happened
 	case err != nil && m.Old != nil:
-		return h.settleInPart(k, m, result, given, report.error(err))
+		return nil, h.failedInPart(k, m, result.Object, given, report.error(err))
 	}
 	object, unfit := h.objectOf(k, m.URN, result.Object, m.Old, given)
 	if unfit != nil {
@@ -134,16 +135,16 @@ func (h *hosted) settle(k *kind, m provider.Mutation, result protocol.Result, er
 	return nil, provider.Failed(report.error(err), object)
 }
 
-// settleInPart returns the failure of an update or a delete that has left an object.
-func (h *hosted) settleInPart(k *kind, m provider.Mutation, result protocol.Result, given value.Object, cause error) (*provider.Object, error) {
-	left, err := h.changedFrom(k, m.URN, result.Object, m.Old, m.Old.Outputs, given)
+// failedInPart returns the failure of an update or a delete that has left an object.
+func (h *hosted) failedInPart(k *kind, m provider.Mutation, live protocol.Object, given value.Object, cause error) error {
+	left, err := h.changedFrom(k, m.URN, live, m.Old, m.Old.Outputs, given)
 	if err != nil {
-		return nil, errors.Join(cause, err)
+		return errors.Join(cause, err)
 	}
 	if value.Equal(left.Outputs.Value(), m.Old.Outputs.Value()) && value.Equal(left.Private.Value(), m.Old.Private.Value()) {
 		left = nil
 	}
-	return nil, provider.Failed(cause, left)
+	return provider.Failed(cause, left)
 }
 
 // inputsOf returns a mutation's inputs, with the write-only ones if this run knows them.
