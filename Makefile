@@ -1,5 +1,6 @@
 # Modules besides the main one, which ./... does not reach.
 EXAMPLES := $(patsubst %/go.mod,%,$(wildcard examples/*/go.mod))
+TEST_SERVERS := internal/state/gcs/gcstest/fakegcs internal/plugin/tofu/tofutest/lab
 
 .PHONY: build demo test lint conformance live soak bench generate dist
 
@@ -24,7 +25,7 @@ lint:
 	go build ./...
 	GOOS=windows go build ./...
 	GOOS=darwin go build ./...
-	set -e; for module in . conformance internal/state/gcs/gcstest/fakegcs $(EXAMPLES); do (cd $$module && go vet ./... && golangci-lint run --timeout 40m ./...); done
+	set -e; for module in . conformance $(TEST_SERVERS) $(EXAMPLES); do (cd $$module && go vet ./... && golangci-lint run --timeout 40m ./...); done
 
 # Several of these tests build and run the binary, which Go's test cache cannot see.
 conformance:
