@@ -39,7 +39,8 @@ type Project struct {
 	//	//go:embed gen/*/*/*/purlin-schema.json
 	//	var files embed.FS
 	//
-	// and add quirks to that line if there is such a folder.
+	// and add quirks to that line if there is such a folder, and purlin.providers.json if
+	// the project has hosted providers.
 	Files fs.FS
 
 	// Key is the age identity (AGE-SECRET-KEY-…) that encrypts secrets in state.

@@ -68,8 +68,8 @@ func TestImportRules(t *testing.T) {
 		"provider/registry": append([]string{"engine", "state", "gen", "pulumi"}, clouds...),
 		"gen":               clouds,
 		"cli/explain":       clouds,
-		"purlin/auto":       {"cli", "pulumi", "google.golang.org/grpc"},
-		"purlin/purlintest": {"cli", "pulumi", "google.golang.org/grpc"},
+		"purlin/auto":       {"cli", "pulumi"},
+		"purlin/purlintest": {"cli", "pulumi"},
 	})
 	if !slices.Contains(deps["purlin/binding"], "purlin") {
 		t.Error("the rule for binding no longer covers the root package")

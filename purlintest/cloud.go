@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"filippo.io/age"
@@ -40,7 +41,7 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 	}
 	c := &cloud{standIns: map[string]registry.StandIn{}, project: auto.Project{
 		Name: found.Name, Files: files, State: filepath.Join(t.TempDir(), "state.db"), Key: key.String(),
-		Getenv: func(string) string { return "" },
+		Getenv: providerSources,
 	}}
 	c.sandbox.Harmless = slices.Concat(found.Harmless, options.Harmless)
 	c.sandbox.GoogleEndpoint, err = c.start(t, schema.Google, options)
@@ -48,6 +49,14 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 		c.sandbox.Kubeconfig, err = c.start(t, schema.Kubernetes, options)
 	}
 	return c, err
+}
+
+// providerSources is a test's environment, which says only where hosted providers are to be had.
+func providerSources(name string) string {
+	if strings.HasPrefix(name, "PURLIN_PROVIDER_") {
+		return os.Getenv(name)
+	}
+	return ""
 }
 
 // surroundings returns the project that holds the test, and its files.

@@ -223,7 +223,7 @@ func (r *run) origin(w *workspace.Workspace) (planfile.Origin, error) {
 		return planfile.Origin{}, err
 	}
 	return planfile.Origin{Project: w.Project.Name, Stack: r.stack, Schemas: schemas.Hash(), TrustState: r.request.TrustState,
-		Force: r.force}, nil
+		Force: r.force, Providers: w.Packages.Versions()}, nil
 }
 
 func (r *run) savePlan(w *workspace.Workspace, p *plan.Plan, path string) error {

@@ -27,7 +27,8 @@ type Embedded struct {
 func HasProjectFiles(files fs.FS) bool {
 	schemas, _ := fs.Glob(files, gen.SchemaFiles) // only a bad pattern fails
 	quirks, _ := fs.Glob(files, QuirksDir+"/*.yaml")
-	return len(schemas)+len(quirks) > 0
+	pins, _ := fs.Glob(files, "purlin.*.json")
+	return len(schemas)+len(quirks)+len(pins) > 0
 }
 
 func (o Options) findProject() (*project.Project, error) {

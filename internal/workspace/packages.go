@@ -43,7 +43,7 @@ func newPackages(
 	p.shared = registry.Env{
 		Project: registry.Project{Dir: found.Dir}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
 		Log: network.log, Transport: network.pool, OnClose: p.onClose, Outputs: outputs, Notice: options.Notice,
-		CheckHarmless: p.checkHarmless, Offline: options.Embedded != nil || options.Untouched,
+		CheckHarmless: p.checkHarmless,
 	}
 	if embedded := options.Embedded; embedded != nil {
 		p.shared.Project.FS, p.givenStandIns = embedded.Files, embedded.StandIns

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -56,7 +57,7 @@ func checkBorrowed(described registry.Settings, settings value.Object, borrowed 
 // checkPrefixes refuses one setting that has two values under two prefixes, since one would be passed over.
 func checkPrefixes(described registry.Settings, settings value.Object) error {
 	for _, prefix := range described.Prefixes {
-		for _, name := range described.Names {
+		for _, name := range goal.Settings(settings, []string{prefix}).Keys() {
 			winner, other := settings[described.Prefix()+name], settings[prefix+name]
 			if winner.IsNull() || other.IsNull() {
 				continue

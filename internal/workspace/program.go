@@ -30,7 +30,10 @@ func (w *Workspace) Program() *Program {
 	if w.Project.PulumiOnly {
 		return &Program{build: w.foreign.Build}
 	}
-	return &Program{build: func(ctx context.Context) (Built, error) { return program.Build(ctx, w.Project.Dir) }}
+	return &Program{build: func(ctx context.Context) (Built, error) {
+		w.Packages.prepare(ctx)
+		return program.Build(ctx, w.Project.Dir)
+	}}
 }
 
 // Prepare starts the build now, so that it overlaps the opening of state and keys too.

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,7 +19,7 @@ func (e *exam) checkPackage(ctx context.Context, entry *registry.Entry) Finding 
 	if e.Sandbox && own.InSandbox != "" {
 		return ok("%s", own.InSandbox)
 	}
-	generated := "/" + gen.Folder + "/" + e.Packages.Naming(entry.Name).Folder + "/"
+	generated := "/" + gen.Folder + "/" + cmp.Or(entry.Types.Naming.Folder, entry.Name) + "/"
 	uses := signs{pkg: entry.Name, imports: append([]string{generated}, own.Imports...), explicit: own.Constructors}
 	return e.need(uses).check(func() Finding {
 		health, err := bounded(ctx, func() (registry.Health, error) { return e.runCheck(ctx, entry) })
@@ -58,10 +59,10 @@ func (e *exam) runCheck(ctx context.Context, entry *registry.Entry) (health regi
 
 // packages returns the listed ones, and then any other whose types the project has added.
 func (e *exam) packages() []*registry.Entry {
-	entries := slices.Clone(e.Packages.Listed)
 	if e.w == nil {
-		return entries
+		return e.Packages.Listed
 	}
+	entries := slices.Clone(e.w.Packages.Registry.Listed)
 	schemas, err := e.w.Schemas()
 	if err != nil {
 		return entries // the check of the project reports it

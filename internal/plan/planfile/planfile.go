@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -62,6 +64,8 @@ type Origin struct {
 	Schemas    string `json:"schemas"` // the hash of the gen folder's schemas
 	TrustState bool   `json:"trustState,omitempty"`
 	Force      bool   `json:"force,omitempty"`
+	// Providers holds the version of each hosted provider, by package.
+	Providers map[string]string `json:"providers,omitempty"`
 }
 
 // Save writes a plan. The vault is asked for its key only if the plan has secrets.
@@ -128,6 +132,11 @@ func (f *File) CheckOrigin(now Origin) error {
 		}
 	case f.Schemas != now.Schemas:
 		return stale("", "", "the types in the gen folder have changed")
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Providers)) {
+		if planned := f.Providers[name]; planned != now.Providers[name] {
+			return stale("", "", "it was made with version "+planned+" of "+name+", which the project no longer pins")
+		}
 	}
 	return nil
 }

@@ -19,7 +19,11 @@ const clash = "the two might share a name"
 func (h *hosted) Plan(ctx context.Context, req provider.PlanRequest) (provider.Plan, error) {
 	token := req.URN.Type()
 	if req.New == nil {
-		if h.opts.HoldsData == nil || h.opts.HoldsData(token) {
+		k, err := h.resource(token)
+		if err != nil {
+			return provider.Plan{}, err
+		}
+		if h.opts.HoldsData == nil || h.opts.HoldsData(k.schema.Name) {
 			return provider.Plan{Destroys: provider.OwnData}, nil
 		}
 		return provider.Plan{}, nil

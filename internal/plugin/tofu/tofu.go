@@ -28,8 +28,8 @@ type Options struct {
 	Source, Version string
 	// Plugin says how to start it. Name, Handshake and ReadOnly are filled in.
 	Plugin plugin.Options
-	// HoldsData reports whether deleting an object of a type destroys data. If it is nil, every type holds some.
-	HoldsData func(token string) bool
+	// HoldsData reports whether deleting an object of a type, such as tls_private_key, destroys data. If nil, it always does.
+	HoldsData func(typeName string) bool
 	// SchemaFile, if set, is where the schemas are kept between runs, for a plugin that allows that.
 	// Its name must change with the binary. The file may be deleted at any time.
 	SchemaFile string

@@ -25,7 +25,7 @@ type Entry struct {
 	New func(Env) (provider.Factory, error)
 
 	// Version is set for a provider that is released apart from Purlin. A saved plan holds for that version only.
-	Version string
+	Version func() string
 	// Prepare, if set, is called beside the build of a program that may use the package, to do ahead what takes time.
 	Prepare func(context.Context)
 
@@ -90,8 +90,6 @@ type Env struct {
 	StandIn func(context.Context) (string, error)
 	// CheckHarmless fails in a sandbox, unless the project has declared the named provider or type harmless.
 	CheckHarmless func(name string) error
-	// Offline is set if nothing may be downloaded.
-	Offline bool
 	// Outputs reads those of another stack in the same state.
 	Outputs func(ctx context.Context, project, stack string) (value.Object, error)
 }

@@ -26,6 +26,9 @@ const (
 	UnsignedVariable = "PURLIN_PROVIDER_UNSIGNED"
 )
 
+// ErrNotDownloaded is in the error for a provider that only a download could give, where none is allowed.
+var ErrNotDownloaded = errors.New("this run downloads nothing")
+
 // Options say for which project to install, and how.
 type Options struct {
 	Project  string              // the folder that holds LockFile
@@ -123,7 +126,7 @@ func (in *installer) get(ctx context.Context) (Provider, error) {
 	}
 	if in.NoDownload || !conda.MayInstall(ctx) {
 		return Provider{}, &diag.Error{
-			Cause: fmt.Errorf("the provider %s is not installed, and this run downloads nothing", in.address),
+			Cause: fmt.Errorf("the provider %s is not installed, and %w", in.address, ErrNotDownloaded),
 			Next:  fmt.Sprintf("run `purlin preview` in the project once on this machine, or set %s to a folder that holds it", MirrorVariable),
 		}
 	}

@@ -1,0 +1,132 @@
+package tofuentry
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/purlin-iac/purlin/internal/plugin"
+	"github.com/purlin-iac/purlin/internal/plugin/cache"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofurules"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/schema"
+)
+
+// member is one provider, as one stack has it.
+type member struct {
+	name    string // tofu:hashicorp/tls
+	address install.Address
+	env     registry.Env
+	added   roster
+
+	rules    tofurules.Rules
+	rulesErr error
+
+	mu     sync.Mutex
+	binary install.Provider // zero until it is installed
+}
+
+func newMember(env registry.Env, address install.Address, added roster) *member {
+	m := &member{name: packageOf(address), address: address, env: env, added: added}
+	m.rules, m.rulesErr = tofurules.Load(env.Project.Files(), address.String())
+	return m
+}
+
+func (m *member) entry() *registry.Entry {
+	return &registry.Entry{
+		Name: m.name, New: m.newFactory, Version: m.version, Prepare: m.prepare,
+		Types:    registry.Types{Naming: schema.Naming{Folder: path.Join(tofuschema.Package, m.address.String())}},
+		Settings: settings{m}.describe(), Doctor: m.doctor(), Sandbox: registry.Sandbox{Declared: true},
+	}
+}
+
+func (m *member) newFactory(registry.Env) (provider.Factory, error) {
+	if err := m.env.CheckHarmless(m.name); err != nil {
+		return nil, err
+	}
+	if m.rulesErr != nil {
+		return nil, m.rulesErr
+	}
+	return func(ctx context.Context, config provider.Config) (provider.Provider, error) {
+		binary, err := m.installed(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return tofu.New(m.options(binary))(ctx, config)
+	}, nil
+}
+
+func (m *member) options(binary install.Provider) tofu.Options {
+	options := tofu.Options{
+		Source: m.address.String(), Version: binary.Version,
+		Plugin: plugin.Options{Path: binary.Path, Dir: m.env.Project.Dir, Notice: m.env.Notice},
+		HoldsData: func(typeName string) bool {
+			holds, _ := m.rules.HoldsData(typeName)
+			return holds
+		},
+	}
+	if folder, err := cache.Default(); err == nil { // without one, each run asks the plugin
+		options.SchemaFile = filepath.Join(folder.Path("schemas"), fmt.Sprintf("%x", sha256.Sum256([]byte(binary.Hash))))
+	}
+	return options
+}
+
+// prepare downloads and checks the binary of a provider that has generated code. A failure is left for whoever needs it to meet.
+func (m *member) prepare(ctx context.Context) {
+	if m.added.generated[m.address] && m.env.CheckHarmless(m.name) == nil {
+		_, _ = m.installed(ctx)
+	}
+}
+
+// installed returns the checked binary, and pins it if the project has a folder.
+func (m *member) installed(ctx context.Context) (install.Provider, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.binary.Path != "" {
+		return m.binary, nil
+	}
+	binary, err := install.Ensure(ctx, m.installOptions(), m.address, m.unpinnedVersion())
+	if err == nil {
+		m.binary = binary
+	}
+	return binary, err
+}
+
+func (m *member) installOptions() install.Options {
+	return install.Options{Project: m.env.Project.Dir, Files: m.env.Project.FS, Getenv: m.env.Getenv, Progress: m.env.Notice}
+}
+
+// version returns the one that a run would use, or "" if nothing says.
+func (m *member) version() string {
+	if pinned := m.added.pins[m.address]; pinned != "" {
+		return pinned
+	}
+	return m.unpinnedVersion()
+}
+
+// unpinnedVersion is empty if the lock file decides. Otherwise it is the version that the code was generated from.
+func (m *member) unpinnedVersion() string {
+	if m.added.pins[m.address] != "" {
+		return ""
+	}
+	api, _, err := m.settingsSchema()
+	if err != nil {
+		return ""
+	}
+	return api.Revision
+}
+
+// settingsSchema returns what the gen folder has on the provider's settings.
+func (m *member) settingsSchema() (*schema.API, *schema.Resource, error) {
+	if !m.added.generated[m.address] { // asking would install and start the provider
+		return nil, nil, fmt.Errorf("the project has no code for %s", m.name)
+	}
+	return m.env.Schemas.Resource(m.name + ":" + schema.ProviderName)
+}
