@@ -5,6 +5,7 @@ package cache
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,16 +14,18 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Cache is the absolute path of the folder, which is made when it is first written to.
+// Cache is the absolute path of the folder, which is made when it is first written to. Empty means that the user has none.
 type Cache string
 
+var errNone = errors.New("there is no cache folder, since the environment names no home folder")
+
 // Default returns the folder purlin/plugins in the user's cache.
-func Default() (Cache, error) {
+func Default() Cache {
 	userCache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("there is no cache folder for plugins: %w", err)
+		return "" // a mirror may make one needless
 	}
-	return Cache(filepath.Join(userCache, "purlin", "plugins")), nil
+	return Cache(filepath.Join(userCache, "purlin", "plugins"))
 }
 
 // Path returns where an entry is, or would be.
@@ -30,6 +33,9 @@ func (c Cache) Path(name string) string { return filepath.Join(string(c), name) 
 
 // Lock waits until no other run holds the key.
 func (c Cache) Lock(ctx context.Context, key string) (unlock func(), err error) {
+	if c == "" {
+		return nil, errNone
+	}
 	if err := os.MkdirAll(c.Path("locks"), 0o700); err != nil {
 		return nil, err
 	}
@@ -43,6 +49,9 @@ func (c Cache) Lock(ctx context.Context, key string) (unlock func(), err error) 
 // Fill makes sure that an entry, a file or a folder, passes check. If it is missing or damaged, create makes a new one at
 // the path that it is given, and that takes the entry's place once it passes.
 func (c Cache) Fill(ctx context.Context, name string, check, create func(path string) error) error {
+	if c == "" {
+		return errNone
+	}
 	entry := c.Path(name)
 	if check(entry) == nil {
 		return nil

@@ -23,7 +23,7 @@ func (c Cache) Remember(key string, files []string, hash func() (string, error))
 
 func (c Cache) remember(key string, files []string, settledBy time.Time, hash func() (string, error)) (string, error) {
 	before, ok := fingerprint(files, settledBy)
-	if !ok {
+	if !ok || c == "" {
 		return hash()
 	}
 	note := filepath.Join(c.Path("hashes"), fileFor(key))

@@ -152,7 +152,10 @@ func (in *installer) open(ctx context.Context, from build, where string) (Provid
 	if err != nil {
 		return Provider{}, err
 	}
-	return Provider{Address: in.address, Version: in.version, Path: binary, Hash: from.h1}, nil
+	return Provider{
+		Address: in.address, Version: in.version, Path: binary, Hash: from.h1,
+		isPinned: len(in.pinned.Hashes[in.Platform]) > 0, hashes: platforms{in.Platform: from.hashes()},
+	}, nil
 }
 
 func (in *installer) unpack(ctx context.Context, from build) error {

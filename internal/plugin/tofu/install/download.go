@@ -15,6 +15,9 @@ func zipName(zh string) string { return "tofu-" + strings.TrimPrefix(zh, "zh:") 
 
 // cached finds a pinned build in the cache. One that is damaged counts as missing.
 func (in *installer) cached() (build, bool) {
+	if in.cache == "" {
+		return build{}, false
+	}
 	for _, hash := range in.pinned.Hashes[in.Platform] {
 		name := unpackedName(hash)
 		if strings.HasPrefix(hash, "zh:") {
@@ -55,11 +58,12 @@ func (in *installer) fromRegistry(ctx context.Context) (Provider, error) {
 		return Provider{}, err
 	}
 	provider, err := in.open(ctx, ours, source.String())
-	if err == nil && len(in.pinned.Hashes[in.Platform]) == 0 {
-		hashes.add(in.Platform, ours.h1)
-		provider.unpinned = hashes
+	if err != nil {
+		return Provider{}, err
 	}
-	return provider, err
+	hashes.add(in.Platform, ours.h1)
+	provider.hashes = hashes
+	return provider, nil
 }
 
 // signedHashes returns the hashes of every platform, which the provider's author has signed.

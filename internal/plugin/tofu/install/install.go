@@ -49,16 +49,22 @@ type Provider struct {
 	// Hash is the h1: hash of the package. It changes with the binary, so it can key a stored schema.
 	Hash string
 
-	unpinned platforms // what Pin has to record
+	isPinned bool                // for this platform
+	hashes   platforms           // those known so far
+	mirrored map[string][]string // the paths of a mirror's builds by platform, which only Pin has to read
 }
 
-// Ensure is Get and then Pin. Commands that run a program call it with no version, just before they start the binary.
+// Ensure is Get, and then Pin if this platform has no pin yet. Commands that run a program call it with no version, just
+// before they start the binary.
 func Ensure(ctx context.Context, opts Options, address Address, version string) (Provider, error) {
 	provider, err := Get(ctx, opts, address, version)
-	if err != nil {
+	if err != nil || provider.isPinned {
+		return provider, err
+	}
+	if err := Pin(ctx, opts, provider); err != nil {
 		return Provider{}, err
 	}
-	return provider, Pin(ctx, opts, provider)
+	return provider, nil
 }
 
 // Get returns a provider and leaves the project as it is. An empty version means the pinned one, or else the newest
@@ -110,11 +116,10 @@ func newInstaller(opts Options, address Address) (*installer, error) {
 	}
 	opts.Platform = cmp.Or(opts.Platform, runtime.GOOS+"_"+runtime.GOARCH)
 	in := &installer{Options: opts, cache: cache.Cache(opts.Cache), address: address}
-	var err error
 	if opts.Cache == "" {
-		in.cache, err = cache.Default()
+		in.cache = cache.Default()
 	}
-	return in, err
+	return in, nil
 }
 
 func (in *installer) get(ctx context.Context) (Provider, error) {

@@ -143,9 +143,9 @@ func pinnedVersions(opts Options) (map[Address]string, error) {
 	return versions, nil
 }
 
-// Pin records a provider from Get in the lock file, in place of any other version. It writes only if there is news.
+// Pin records a provider from Get in the lock file, in place of any other version, and for each platform that has no pin yet.
 func Pin(ctx context.Context, opts Options, provider Provider) error {
-	if len(provider.unpinned) == 0 || opts.Project == "" {
+	if opts.Project == "" {
 		return nil
 	}
 	in, err := newInstaller(opts, provider.Address)
@@ -165,20 +165,42 @@ func Pin(ctx context.Context, opts Options, provider Provider) error {
 	if entry.Version != provider.Version {
 		entry = pin{Source: provider.Address.String(), Version: provider.Version, Hashes: platforms{}}
 	}
-	if err := entry.admit(in.Platform, provider.Path, provider.unpinned[in.Platform]); err != nil {
+	if err := entry.admit(in.Platform, provider.Path, provider.hashes[in.Platform]); err != nil {
 		return err // another run pinned it meanwhile
 	}
-	for platform, hashes := range provider.unpinned {
-		if len(entry.Hashes[platform]) == 0 {
-			entry.Hashes.add(platform, hashes...)
-		}
+	news, err := in.unpinned(provider, entry)
+	if err != nil || len(news) == 0 {
+		return err
 	}
-	known.Providers = slices.DeleteFunc(known.Providers, func(other pin) bool { return other.Source == entry.Source })
-	known.Providers = append(known.Providers, entry)
-	slices.SortFunc(known.Providers, func(a, b pin) int { return cmp.Compare(a.Source, b.Source) })
+	maps.Copy(entry.Hashes, news)
+	known.put(entry)
 	if err := pinfile.Write(filepath.Join(opts.Project, LockFile), known); err != nil {
 		return err
 	}
-	in.Progress(fmt.Sprintf("pinned %s %s for %s in %s; commit that file", entry.Source, entry.Version, in.Platform, LockFile))
+	in.Progress(fmt.Sprintf("pinned %s %s in %s; commit that file", entry.Source, entry.Version, LockFile))
 	return nil
+}
+
+// unpinned returns a provider's hashes for the platforms that entry lacks.
+func (in *installer) unpinned(provider Provider, entry pin) (platforms, error) {
+	news := maps.Clone(provider.hashes)
+	for platform, paths := range provider.mirrored {
+		if news[platform] != nil || entry.Hashes[platform] != nil {
+			continue
+		}
+		other, err := readBuild(in.cache, paths[0])
+		if err != nil {
+			return nil, &diag.Error{Cause: fmt.Errorf("cannot pin %s for %s: %w", entry.Source, platform, err),
+				Next: "mend that build in the mirror, or remove it"}
+		}
+		news[platform] = other.hashes()
+	}
+	maps.DeleteFunc(news, func(platform string, _ []string) bool { return entry.Hashes[platform] != nil })
+	return news, nil
+}
+
+func (l *lock) put(entry pin) {
+	l.Providers = slices.DeleteFunc(l.Providers, func(other pin) bool { return other.Source == entry.Source })
+	l.Providers = append(l.Providers, entry)
+	slices.SortFunc(l.Providers, func(a, b pin) int { return cmp.Compare(a.Source, b.Source) })
 }

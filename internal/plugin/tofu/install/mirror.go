@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -83,21 +81,10 @@ func (in *installer) fromMirror(ctx context.Context, mirror string) (Provider, e
 		return Provider{}, err
 	}
 	provider, err := in.open(ctx, ours, ours.path)
-	if err != nil || len(in.pinned.Hashes[in.Platform]) > 0 {
-		return provider, err
+	if err != nil {
+		return Provider{}, err
 	}
-	provider.unpinned = platforms{}
-	for _, platform := range slices.Sorted(maps.Keys(paths)) {
-		if len(in.pinned.Hashes[platform]) > 0 {
-			continue
-		}
-		other, err := readBuild(in.cache, paths[platform][0])
-		if err != nil {
-			return Provider{}, err
-		}
-		provider.unpinned.add(platform, other.hashes()...)
-	}
-	provider.unpinned[in.Platform] = ours.hashes() // what was checked, even if the mirror has changed since
+	provider.mirrored = paths
 	return provider, nil
 }
 

@@ -132,8 +132,25 @@ func TestEmbeddedProjectKeepsToItsLockFile(t *testing.T) {
 	putUnpacked(t, mirror, "2.0.0", linux)
 	u := newUser(t, "", linux, mirror)
 	u.isRefused("", "is not pinned")
-	u.Files = os.DirFS("testdata/format1")
+	u.Files, u.Cache = os.DirFS("testdata/format1"), ""
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} { // as in a bare container
+		t.Setenv(name, "")
+	}
 	u.gets("", "1.0.0 linux_amd64")
 	write(t, program, []byte("another build"))
 	u.isRefused("", "does not match the hashes")
+}
+
+func TestOnlyPinAddsThePlatformsThatAMirrorHasGained(t *testing.T) {
+	mirror := t.TempDir()
+	putUnpacked(t, mirror, "1.0.0", linux)
+	u := newUser(t, t.TempDir(), linux, mirror)
+	u.gets("", "1.0.0 linux_amd64")
+	putPacked(t, mirror, "1.0.0", darwin)
+	provider := u.gets("", "1.0.0 linux_amd64")
+	before := u.lockText()
+	must(t, Pin(t.Context(), u.Options, provider))
+	if strings.Contains(before, darwin) || !strings.Contains(u.lockText(), darwin) {
+		t.Errorf("before Pin:\n%s\nafter:\n%s", before, u.lockText())
+	}
 }

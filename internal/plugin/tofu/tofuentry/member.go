@@ -72,7 +72,7 @@ func (m *member) options(binary install.Provider) tofu.Options {
 			return holds
 		},
 	}
-	if folder, err := cache.Default(); err == nil { // without one, each run asks the plugin
+	if folder := cache.Default(); folder != "" { // without one, each run asks the plugin
 		options.SchemaFile = filepath.Join(folder.Path("schemas"), fmt.Sprintf("%x", sha256.Sum256([]byte(binary.Hash))))
 	}
 	return options
