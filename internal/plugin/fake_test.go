@@ -126,7 +126,7 @@ func prepare(p *plugin.Plugin, id string) provider.Mutation {
 }
 
 func write(ctx context.Context, p *plugin.Plugin, m provider.Mutation, method, text string) (string, error) {
-	ctx, err := p.Keep(ctx, m, true)
+	ctx, err := p.Keep(ctx, m)
 	if err != nil {
 		return "", err
 	}

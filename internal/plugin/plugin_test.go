@@ -108,7 +108,7 @@ func TestAFailedPluginGivesEveryCallTheSameError(t *testing.T) {
 			ctx := t.Context()
 			var err error
 			if tc.isWrite {
-				ctx, err = p.Keep(ctx, prepare(p, "a"), true)
+				ctx, err = p.Keep(ctx, prepare(p, "a"))
 				must(t, err)
 			}
 			if tc.before != nil {

@@ -49,24 +49,20 @@ func (p *Plugin) Prepare(secret bool) value.Object {
 func (p *Plugin) Release(open []value.Object) {
 	needed := map[string]bool{}
 	for _, progress := range open {
+		if progress[logField].Kind() == value.KindSealed {
+			return // it could name any log
+		}
 		needed[progress[logField].Text()] = true
 	}
 	p.logs.keepOnly(needed)
 }
 
-// Keep returns the context for the one call that carries out a mutation. That call goes on if this process dies,
-// and Await then finds its reply. Unless the mutation has its progress from Prepare, Keep first saves some.
-func (p *Plugin) Keep(ctx context.Context, m provider.Mutation, secret bool) (context.Context, error) {
-	if p.logs.own == "" {
-		return nil, unsentError{errors.New("the provider " + p.name + " was started for a run that must not write")}
-	}
+// Keep returns the context for the one call that carries out a mutation, whose stored progress must come
+// from Prepare. That call goes on if this process dies, and Await then finds its reply.
+func (p *Plugin) Keep(ctx context.Context, m provider.Mutation) (context.Context, error) {
 	t, ok := ticketOf(m.RequestID, m.Progress)
 	if !ok || t.log != p.logs.own {
-		progress := p.Prepare(secret)
-		if err := m.Tracker.Save(ctx, progress); err != nil {
-			return nil, err
-		}
-		t, _ = ticketOf(m.RequestID, progress)
+		return nil, unsentError{errors.New("the provider " + p.name + " was not prepared for a write")}
 	}
 	return context.WithValue(ctx, ticketKey{}, t), nil
 }
