@@ -15,6 +15,11 @@ import (
 
 // Lookup implements provider.Provider. The id is the one that `tofu import` takes.
 func (h *hosted) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.Object, error) {
+	return h.lookup(ctx, req, cty.NilVal)
+}
+
+// lookup goes by the identity if the request has no id.
+func (h *hosted) lookup(ctx context.Context, req provider.LookupRequest, identity cty.Value) (*provider.Object, error) {
 	k, err := h.resource(req.URN.Type())
 	if err != nil {
 		return nil, err
@@ -27,7 +32,7 @@ func (h *hosted) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 		like = req.Like.Inputs
 	}
 	report := h.report(k, like)
-	imported, err := h.client.Import(ctx, k.schema, req.ID, cty.NilVal)
+	imported, err := h.client.Import(ctx, k.schema, req.ID, identity)
 	switch {
 	case err != nil:
 		return nil, report.error(err)

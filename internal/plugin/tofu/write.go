@@ -59,6 +59,9 @@ func (h *hosted) write(ctx context.Context, m provider.Mutation) (*provider.Obje
 		return nil, provider.Failed(err, nil)
 	}
 	h.memory.planned.drop(planKey{m.URN, m.Old == nil})
+	if ctx, err = h.keep(ctx, k, m, change); err != nil {
+		return nil, provider.Failed(err, nil)
+	}
 	result, err := h.client.Apply(ctx, k.schema, change)
 	if plugin.Unsent(err) {
 		return nil, provider.Failed(err, nil)
