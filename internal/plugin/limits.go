@@ -10,10 +10,11 @@ import (
 const (
 	timeoutVariable = "PURLIN_PLUGIN_TIMEOUT"
 
-	slowAfter    = 20 * time.Second
-	exitNewsWait = 2 * time.Second
-	shutdownWait = time.Second
-	pollInterval = 25 * time.Millisecond
+	slowAfter       = 20 * time.Second
+	exitNewsWait    = 2 * time.Second
+	shutdownWait    = time.Second
+	keeperStartWait = 30 * time.Second
+	pollInterval    = 25 * time.Millisecond
 	// logLifetime is how long replies are kept that no run has come for.
 	logLifetime = 30 * 24 * time.Hour
 	// maxMessage is far above gRPC's default of 4 MB, which the schemas of large providers exceed.

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/purlin-iac/purlin/internal/child"
 )
@@ -39,9 +40,12 @@ func startKeeper(ctx context.Context, what launch, ended func(string)) (*link, e
 		defer reports.Close()
 		decoder := gob.NewDecoder(reports)
 		var ready readiness
+		// Somebody else's executable may have an init function that blocks or exits.
+		stuck := time.AfterFunc(what.Limits.Start+keeperStartWait, func() { _ = cmd.Process.Kill() })
 		if l.orders.Encode(what) != nil || decoder.Decode(&ready) != nil {
-			ready.Problem = "the process that should watch over it ended at once"
+			ready.Problem = "this executable, run again to watch over it, did not get through its init functions"
 		}
+		stuck.Stop()
 		started <- ready
 		l.receive(decoder, ended)
 		if cmd.Wait() != nil {

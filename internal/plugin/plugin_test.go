@@ -26,7 +26,9 @@ func TestAPluginAnswersAndLeavesNothingBehind(t *testing.T) {
 		t.Setenv(name, "hunter2")
 	}
 	t.Setenv("ACME_TOKEN", "its own")
-	p := start(t, options(dir))
+	opts := options(dir)
+	opts.Env = []string{"PURLIN_NEW_PASSPHRASE=hunter2"}
+	p := start(t, opts)
 	left := tracesIn(t, dir)
 
 	if info, err := os.Stat(left.folder); err != nil || info.Mode().Perm() != 0o700 || p.Protocol() != 6 {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -49,7 +48,7 @@ func startProcess(ctx context.Context, what launch) (*process, error) {
 	}
 	cmd := exec.Command(what.Path, what.Args...)
 	cmd.Dir = what.Dir
-	cmd.Env = slices.Concat(environment(cmd.Environ()), what.Env, what.Handshake.environment(p.folder, host.Certificate))
+	cmd.Env = append(environment(append(cmd.Environ(), what.Env...)), what.Handshake.environment(p.folder, host.Certificate)...)
 	output, err := p.spawn(cmd)
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(p.folder))

@@ -11,14 +11,18 @@ import (
 
 // locate returns the locator by which a planned object will be imported: a string is
 // its id, and an object its identity. It is null if the server has a say in that.
-func locate(k *kind, planned cty.Value) value.Value {
+func locate(k *kind, planned cty.Value, formOf func(typeName string) string) value.Value {
 	known := value.Object{}
 	for _, f := range k.body.Fields {
 		if attribute := planned.GetAttr(f.Name); attribute.Type() == cty.String && attribute.IsKnown() && !attribute.IsNull() && !f.Sensitive {
 			known[f.Name] = value.String(attribute.AsString())
 		}
 	}
-	if id := importid.Of(k.schema.Name, known); id != "" {
+	var form string
+	if formOf != nil {
+		form = formOf(k.schema.Name)
+	}
+	if id := importid.Of(form, known); id != "" {
 		return value.String(id)
 	}
 	if k.schema.Identity == nil {

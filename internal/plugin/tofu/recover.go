@@ -65,7 +65,7 @@ func (h *hosted) keep(ctx context.Context, k *kind, m provider.Mutation, change 
 		m.Progress = h.Prepare(m)
 	}
 	if m.Old == nil {
-		if at := locate(k, change.Next.State); !at.IsNull() && h.isFree(ctx, k, at) {
+		if at := locate(k, change.Next.State, h.opts.ImportID); !at.IsNull() && h.isFree(ctx, k, at) {
 			m.Progress, unsaved = maps.Clone(m.Progress), true
 			m.Progress[freeField] = at
 		}

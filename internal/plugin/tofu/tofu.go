@@ -30,6 +30,8 @@ type Options struct {
 	Plugin plugin.Options
 	// HoldsData reports whether deleting an object of a type, such as tls_private_key, destroys data. If nil, it always does.
 	HoldsData func(typeName string) bool
+	// ImportID, if set, returns the form of a type's id, such as {database}.{name}, or nothing.
+	ImportID func(typeName string) string
 	// SchemaFile, if set, is where the schemas are kept between runs, for a plugin that allows that.
 	// Its name must change with the binary. The file may be deleted at any time.
 	SchemaFile string

@@ -3,37 +3,25 @@
 package importid
 
 import (
-	_ "embed"
+	"cmp"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-//go:embed rules.txt
-var rules string
-
-var patterns = sync.OnceValue(func() map[string]string {
-	byType := map[string]string{}
-	for line := range strings.Lines(rules) {
-		if fields := strings.Fields(line); len(fields) == 2 && fields[0] != "#" {
-			byType[fields[0]] = fields[1]
-		}
-	}
-	return byType
-})
-
 var placeholder = regexp.MustCompile(`\{\w+\}`)
 
-// Of returns the id that follows from the planned attributes of a type such as postgresql_role, or nothing.
-func Of(typeName string, planned value.Object) string {
-	pattern, listed := patterns()[typeName]
-	if !listed {
-		pattern = "{id}"
-	}
+// Valid reports whether a form names an attribute, and has no stray brace.
+func Valid(form string) bool {
+	rest := placeholder.ReplaceAllString(form, "")
+	return rest != form && !strings.ContainsAny(rest, "{}")
+}
+
+// Of fills in a form such as {database}.{name}, and returns nothing if the plan lacks a part. With no form it is the planned id.
+func Of(form string, planned value.Object) string {
 	complete := true
-	id := placeholder.ReplaceAllStringFunc(pattern, func(name string) string {
+	id := placeholder.ReplaceAllStringFunc(cmp.Or(form, "{id}"), func(name string) string {
 		part := planned[strings.Trim(name, "{}")]
 		if part.Kind() != value.KindString || part.IsSecret() || part.Text() == "" {
 			complete = false

@@ -3,6 +3,7 @@
 package tofurules
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/importid"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
@@ -40,6 +42,8 @@ type file struct {
 	Locators map[string][]string `yaml:"locators"`
 	// Secrets are credentials that the provider's schema may not call sensitive.
 	Secrets []string `yaml:"secrets"`
+	// ImportIDs gives, by type, the id that an object is imported by, with attributes in braces.
+	ImportIDs map[string]string `yaml:"importIds"`
 
 	source string
 }
@@ -113,6 +117,14 @@ func (r *Rules) read(files fs.FS, name string) error {
 }
 
 func (f file) check() error {
+	for _, typeName := range slices.Sorted(maps.Keys(f.ImportIDs)) {
+		if form := f.ImportIDs[typeName]; !importid.Valid(form) {
+			return &diag.Error{
+				Source: f.source, Field: "importIds." + typeName, Cause: fmt.Errorf("%q is not the form of an id", form),
+				Next: `put each attribute's name in braces, as in "{database}.{name}"`,
+			}
+		}
+	}
 	for _, pattern := range slices.Concat(f.Holdings.Data, f.Holdings.None) {
 		if pattern == "" || strings.Trim(pattern, "abcdefghijklmnopqrstuvwxyz0123456789_-*") != "" {
 			return &diag.Error{
@@ -149,6 +161,14 @@ func (r Rules) Locators() map[string][]string {
 		maps.Copy(all, f.Locators)
 	}
 	return all
+}
+
+// ImportID returns the form of the id that a type is imported by, or nothing.
+func (r Rules) ImportID(typeName string) (form string) {
+	for _, f := range r.files {
+		form = cmp.Or(f.ImportIDs[typeName], form)
+	}
+	return form
 }
 
 // IsSecret reports whether a rule calls a setting a credential.

@@ -12,3 +12,7 @@ holdings:
 locators:
   host: [PGHOST]
   port: [PGPORT]
+importIds: # model-labelled from the forms of import that the provider takes
+  postgresql_database: "{name}"
+  postgresql_role: "{name}"
+  postgresql_schema: "{database}.{name}"

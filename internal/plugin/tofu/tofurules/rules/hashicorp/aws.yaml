@@ -39,3 +39,14 @@ holdings:
 locators:
   region: [AWS_REGION, AWS_DEFAULT_REGION]
 secrets: [access_key, secret_key, token]
+importIds: # model-labelled from the forms of import that the provider takes
+  aws_cloudwatch_log_group: "{name}"
+  aws_db_instance: "{identifier}"
+  aws_dynamodb_table: "{name}"
+  aws_ecr_repository: "{name}"
+  aws_eks_cluster: "{name}"
+  aws_iam_group: "{name}"
+  aws_iam_role: "{name}"
+  aws_iam_user: "{name}"
+  aws_lambda_function: "{function_name}"
+  aws_s3_bucket: "{bucket}"

@@ -44,3 +44,12 @@ locators:
   region: [GOOGLE_REGION, GCLOUD_REGION, CLOUDSDK_COMPUTE_REGION]
   zone: [GOOGLE_ZONE, GCLOUD_ZONE, CLOUDSDK_COMPUTE_ZONE]
 secrets: [access_token, credentials, external_credentials]
+importIds: # model-labelled from the forms of import that the provider takes
+  google_bigquery_dataset: "projects/{project}/datasets/{dataset_id}"
+  google_compute_network: "projects/{project}/global/networks/{name}"
+  google_dns_managed_zone: "projects/{project}/managedZones/{name}"
+  google_pubsub_subscription: "projects/{project}/subscriptions/{name}"
+  google_pubsub_topic: "projects/{project}/topics/{name}"
+  google_secret_manager_secret: "projects/{project}/secrets/{secret_id}"
+  google_sql_database_instance: "projects/{project}/instances/{name}"
+  google_storage_bucket: "{name}"

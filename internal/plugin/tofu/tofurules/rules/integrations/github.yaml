@@ -33,3 +33,6 @@ locators:
   owner: [GITHUB_OWNER]
   base_url: [GITHUB_BASE_URL]
 secrets: [token, app_auth]
+importIds: # model-labelled from the forms of import that the provider takes
+  github_issue_label: "{repository}:{name}"
+  github_repository: "{name}"
