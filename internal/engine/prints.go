@@ -103,24 +103,27 @@ func (r *printRelay) stop() []string {
 // flush shows the lines, after stop.
 func (r *printRelay) flush() { r.show(r.pass.finished) }
 
+func (r *printRelay) show(finished bool) {
+	r.pass.printed.show(finished, r.pass.runner.scrubber, r.pass.runner.events)
+}
+
 // show emits the held lines. A program that has not finished may not have got as far as
 // marking a secret. Its lines are needed to find out why, so they are masked by guesswork too.
-func (r *printRelay) show(finished bool) {
-	p := r.pass
-	lines, dropped := p.printed.take()
+func (h *heldLines) show(finished bool, scrubber *secrets.Scrubber, events *events) {
+	lines, dropped := h.take()
 	if dropped > 0 {
-		p.runner.events.notice(fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped))
+		events.notice(fmt.Sprintf("the program printed more than can be held, so its first %d lines are left out", dropped))
 	}
 	guessed := false
 	for _, line := range lines {
 		if !finished {
-			known := p.runner.scrubber.Scrub(line)
+			known := scrubber.Scrub(line)
 			line = secrets.MaskLikely(known)
 			guessed = guessed || line != known
 		}
-		p.runner.events.emit(Event{Type: Printed, Text: line})
+		events.emit(Event{Type: Printed, Text: line})
 	}
 	if guessed {
-		p.runner.events.notice(guessNotice)
+		events.notice(guessNotice)
 	}
 }

@@ -56,6 +56,7 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 	s.keys = &keys{keyring: st.Keyring, scrubber: s.scrubber}
 	s.held = &heldBack{selection: req.Selection, base: s.base}
 	config := sync.OnceValues(func() (value.Object, error) { return s.keys.openConfig(st.Config) })
+	s.control.calls.Host = newHost(st, config, s.scrubber, s.events)
 
 	packages := &packages{resolve: st.Packages}
 	s.providers = &providers{

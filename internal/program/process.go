@@ -26,7 +26,7 @@ func (b *Binary) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) 
 		return fmt.Errorf("starting the program: %w", err)
 	}
 	defer context.AfterFunc(ctx, p.kill)()
-	drain := p.relayTo(monitor)
+	drain := p.relayTo(monitor.Print)
 
 	s := newSession(monitor, p.requests)
 	if err = s.serve(ctx, info, p.messages); err != nil {
@@ -72,9 +72,9 @@ func exitError(state *os.ProcessState, crashLine string) error {
 }
 
 // relayTo starts relay. Once the program has exited, drain waits for its result.
-func (p *process) relayTo(monitor goal.Monitor) (drain func() string) {
+func (p *process) relayTo(show func(line string)) (drain func() string) {
 	crash := make(chan string, 1)
-	go func() { crash <- relay(p.printed, monitor) }()
+	go func() { crash <- relay(p.printed, show) }()
 	return func() string {
 		defer closeAll(p.printed)
 		// A daemon that the program started may hold its output open for ever.
@@ -85,7 +85,7 @@ func (p *process) relayTo(monitor goal.Monitor) (drain func() string) {
 
 // relay passes on what the program prints, and returns the line with which Go
 // announced a crash, if it did.
-func relay(printed io.Reader, monitor goal.Monitor) (crashLine string) {
+func relay(printed io.Reader, show func(line string)) (crashLine string) {
 	const longestLine = 1 << 20 // a longer one is passed on in pieces
 	lines := bufio.NewScanner(printed)
 	lines.Buffer(nil, longestLine)
@@ -97,7 +97,7 @@ func relay(printed io.Reader, monitor goal.Monitor) (crashLine string) {
 		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
 			crashLine = line
 		}
-		monitor.Print(line)
+		show(line)
 	}
 	return crashLine
 }

@@ -37,7 +37,7 @@ func (c Command) Run(ctx context.Context, monitor goal.Monitor) error {
 		return fmt.Errorf("starting the program: %w", err)
 	}
 	defer context.AfterFunc(ctx, p.kill)()
-	drain := p.relayTo(monitor)
+	drain := p.relayTo(monitor.Print)
 	<-p.exited
 	switch crashLine := drain(); {
 	case ctx.Err() != nil:

@@ -118,7 +118,7 @@ func testIsStopped(t *testing.T, b *Binary) {
 	}
 	defer closeAll(p.messages, p.printed)
 	_, _ = p.requests.WriteString(`{"start":{"project":"p","stack":"s"}}` + "\n")
-	relay(p.printed, &recorder{onPrint: func(string) { closeAll(p.requests) }})
+	relay(p.printed, func(string) { closeAll(p.requests) })
 	if <-p.exited; p.state.ExitCode() != 1 {
 		t.Errorf("got %v", p.state)
 	}

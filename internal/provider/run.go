@@ -12,6 +12,9 @@ const DefaultParallel = 64
 // Run is what the providers of one run share: the limit on calls in flight, and their memory.
 // A nil Run has the default limit, and remembers nothing.
 type Run struct {
+	// Host is set by the engine before it opens a provider.
+	Host *Host
+
 	slots chan struct{}
 
 	mu     sync.Mutex

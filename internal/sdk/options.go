@@ -19,6 +19,8 @@ type Options struct {
 	Import    string
 	// Directives are the options of package kube.
 	Directives []Directive
+	// Assignments are the Set options. A type that is written in Go takes them out.
+	Assignments []Assignment
 	// Undeclared is set when an option was given a resource that no constructor made.
 	Undeclared bool
 	wire.Lifecycle
@@ -41,6 +43,8 @@ func (o *Options) check(c *Context, kind wire.Kind) *flaw {
 	switch {
 	case o.Undeclared, slices.ContainsFunc(named, isForeign):
 		return &flaw{cause: "an option names a resource that this run did not declare", next: "pass what a constructor returned"}
+	case len(o.Assignments) > 0:
+		return &flaw{cause: "Set applies only to a resource of a type that is written in Go", next: "put the Input in the resource's Args"}
 	case o.Timeout < 0:
 		return &flaw{cause: "the Timeout is negative", next: "give a positive duration"}
 	case len(o.Directives) > 0 && kind != wire.Managed:

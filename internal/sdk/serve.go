@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
@@ -46,8 +45,17 @@ func Serve(in io.Reader, out io.Writer, program func(*Context) error, orphaned f
 	writer, reader := wire.NewWriter(out), wire.NewReader(in, wire.MaxMessage)
 	defer writer.Close()
 	writer.Send(wire.FromProgram{Hello: &wire.Hello{Version: wire.Version}})
-	var first wire.FromEngine
-	if err := reader.Read(&first); err != nil || first.Start == nil {
+	var first struct {
+		wire.FromEngine
+		wire.ToHandlers
+	}
+	err := reader.Read(&first)
+	if err == nil && first.Open != nil {
+		serveHandlers(*first.Open, reader, writer)
+		orphaned()
+		return true
+	}
+	if err != nil || first.Start == nil {
 		return false
 	}
 	lifetime, end := context.WithCancel(context.Background())
@@ -56,8 +64,8 @@ func Serve(in io.Reader, out io.Writer, program func(*Context) error, orphaned f
 		start: *first.Start, lifetime: lifetime, out: writer, results: wire.NewQueue[*wire.Result](),
 		byURN: map[urn.URN]*Resource{}, exports: map[string]*node{}, lookups: map[int]chan *wire.Found{}, settingsAsked: map[string]bool{},
 	}
-	dir, _ := os.Getwd() // without it, sources keep their full paths
-	c.dir = strings.ReplaceAll(dir, string(os.PathSeparator), "/")
+	c.dir = workingDir()
+	c.noteHandlerSettings(describeTypes())
 	go func() {
 		c.listen(reader)
 		orphaned()

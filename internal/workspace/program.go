@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/program"
@@ -17,6 +18,7 @@ type Program struct {
 	built  chan struct{} // closed once binary and err are set
 	binary Built
 	err    error
+	closed atomic.Bool
 }
 
 // Built is a program that is ready to run, until it is closed.
@@ -27,13 +29,15 @@ type Built interface {
 
 // Program returns the project's program, which the caller closes.
 func (w *Workspace) Program() *Program {
-	if w.Project.PulumiOnly {
-		return &Program{build: w.foreign.Build}
-	}
-	return &Program{build: func(ctx context.Context) (Built, error) {
+	p := &Program{build: func(ctx context.Context) (Built, error) {
 		w.Packages.prepare(ctx)
 		return program.Build(ctx, w.Project.Dir)
 	}}
+	if w.Project.PulumiOnly {
+		p.build = w.foreign.Build
+	}
+	w.program.Store(p)
+	return p
 }
 
 // Prepare starts the build now, so that it overlaps the opening of state and keys too.
@@ -51,20 +55,27 @@ func (p *Program) Prepare(ctx context.Context) {
 
 // Run implements goal.Program.
 func (p *Program) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) error {
+	binary, err := p.await(ctx)
+	if err != nil {
+		return err
+	}
+	return binary.Run(ctx, info, monitor)
+}
+
+// await returns the program once it is built.
+func (p *Program) await(ctx context.Context) (Built, error) {
 	p.Prepare(ctx)
 	select {
 	case <-ctx.Done():
-		return context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	case <-p.built:
+		return p.binary, p.err
 	}
-	if p.err != nil {
-		return p.err
-	}
-	return p.binary.Run(ctx, info, monitor)
 }
 
 // Close ends a build that is still running, and removes the binary.
 func (p *Program) Close() error {
+	p.closed.Store(true)
 	if p.built == nil {
 		return nil
 	}

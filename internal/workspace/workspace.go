@@ -9,6 +9,7 @@ import (
 	"errors"
 	"github.com/purlin-iac/purlin/internal/project"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/engine"
@@ -73,6 +74,8 @@ type Workspace struct {
 	Packages *Packages
 
 	foreign ForeignProject // nil unless the folder has one
+	// program is the last that was handed out.
+	program atomic.Pointer[Program]
 }
 
 // Open opens a stack of the project that holds options.Dir.
@@ -100,6 +103,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		return nil, err
 	}
 	w.Packages = newPackages(ctx, options, found, w.Schemas, network, w.Store.outputsOf)
+	w.Packages.shared.Handlers = w.openHandlers
 	w.foreign, err = openForeign(options, found, w.Stack, w.Packages)
 	if err != nil {
 		return nil, errors.Join(err, w.Close())

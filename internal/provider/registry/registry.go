@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
@@ -90,6 +91,8 @@ type Env struct {
 	StandIn func(context.Context) (string, error)
 	// CheckHarmless fails in a sandbox, unless the project has declared the named provider or type harmless.
 	CheckHarmless func(name string) error
+	// Handlers starts the project's program for the types that it writes in Go.
+	Handlers goal.OpenHandlers
 	// Outputs reads those of another stack in the same state.
 	Outputs func(ctx context.Context, project, stack string) (value.Object, error)
 }
