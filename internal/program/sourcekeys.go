@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 // Past these sizes a folder holds more than a program, and is not searched.
@@ -92,11 +92,11 @@ func (s *keySearch) searcherFor(file string) func(text []byte) {
 }
 
 var (
-	purlinReader = regexp.MustCompile(`^(Require)?(Secret)?Config$`)
-	pulumiReader = regexp.MustCompile(`^(Get|Try|Require)(Secret)?(Bool|Int|Float64|Object)?$`)
-	scriptReader = regexp.MustCompile(`\.(?:get|require)(Secret)?(?:Boolean|Number|Object)?(?:<[^()]*>)?` +
+	purlinReader = lazy.Regexp(`^(Require)?(Secret)?Config$`)
+	pulumiReader = lazy.Regexp(`^(Get|Try|Require)(Secret)?(Bool|Int|Float64|Object)?$`)
+	scriptReader = lazy.Regexp(`\.(?:get|require)(Secret)?(?:Boolean|Number|Object)?(?:<[^()]*>)?` +
 		`\(\s*["'\x60]([^"'\x60\n]+)["'\x60]`)
-	scriptString = regexp.MustCompile(`["'\x60]([\w.:/-]+)["'\x60]`)
+	scriptString = lazy.Regexp(`["'\x60]([\w.:/-]+)["'\x60]`)
 )
 
 func (s *keySearch) searchGo(text []byte) {
@@ -127,9 +127,9 @@ func (s *keySearch) searchCall(call *ast.CallExpr, usesPulumi bool) {
 	var keys []ast.Expr
 	function := lastName(call.Fun)
 	switch {
-	case purlinReader.MatchString(function) && len(call.Args) >= 2:
+	case purlinReader().MatchString(function) && len(call.Args) >= 2:
 		keys = call.Args[1:2]
-	case usesPulumi && pulumiReader.MatchString(function):
+	case usesPulumi && pulumiReader().MatchString(function):
 		keys = call.Args[:min(len(call.Args), 2)] // it may follow a context
 	}
 	secret := strings.Contains(function, "Secret")
@@ -165,13 +165,13 @@ func stringOf(expression ast.Expr) (string, bool) {
 }
 
 func (s *keySearch) searchScript(text []byte) {
-	for _, match := range scriptString.FindAllSubmatch(text, -1) {
+	for _, match := range scriptString().FindAllSubmatch(text, -1) {
 		s.Quoted[string(match[1])] = true
 	}
 	if !strings.Contains(string(text), "pulumi") {
 		return
 	}
-	for _, match := range scriptReader.FindAllSubmatch(text, -1) {
+	for _, match := range scriptReader().FindAllSubmatch(text, -1) {
 		s.ask(string(match[2]), len(match[1]) > 0)
 	}
 }

@@ -2,9 +2,10 @@ package secrets
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 // These guess at secrets that nobody has marked, by their names and by their looks.
@@ -24,14 +25,14 @@ var (
 	// So it is before one of these, as in maxTokens.
 	leadingWords = strings.Fields("max min num use enable disable with has require rotate create generate skip public")
 
-	wordPattern = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
+	wordPattern = lazy.Regexp(`[A-Z]+[a-z]*|[a-z]+`)
 	// acronymEnd finds where a word follows capitals, as in APIKey.
-	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
+	acronymEnd = lazy.Regexp(`([A-Z])([A-Z][a-z])`)
 )
 
 // Words splits a name such as dbPassword, APIKey or TLS_KEY_2 into its words, in lower case.
 func Words(name string) []string {
-	words := wordPattern.FindAllString(acronymEnd.ReplaceAllString(name, "$1 $2"), -1)
+	words := wordPattern().FindAllString(acronymEnd().ReplaceAllString(name, "$1 $2"), -1)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}
@@ -108,17 +109,17 @@ func looksRandom(text string) bool {
 
 var (
 	// assignment finds `password=x`, `"token": "x"` and `the secret is x`.
-	assignment  = regexp.MustCompile(`([\w.-]+)(["']?\s*[:=]\s*["']?|\s+is\s+["']?)([^\s"',;&=:]+)`)
-	urlPassword = regexp.MustCompile(`(://[^\s:/@]*:)[^\s/@]+@`)
-	looseWord   = regexp.MustCompile(`[\w+-]+`)
+	assignment  = lazy.Regexp(`([\w.-]+)(["']?\s*[:=]\s*["']?|\s+is\s+["']?)([^\s"',;&=:]+)`)
+	urlPassword = lazy.Regexp(`(://[^\s:/@]*:)[^\s/@]+@`)
+	looseWord   = lazy.Regexp(`[\w+-]+`)
 )
 
 // MaskLikely masks whatever in a line may be a secret. It is for when the secrets are not known.
 func MaskLikely(line string) string {
-	line = urlPassword.ReplaceAllString(line, "${1}"+Mask+"@")
+	line = urlPassword().ReplaceAllString(line, "${1}"+Mask+"@")
 	var masked strings.Builder
 	for {
-		at := assignment.FindStringSubmatchIndex(line)
+		at := assignment().FindStringSubmatchIndex(line)
 		if at == nil {
 			break
 		}
@@ -130,7 +131,7 @@ func MaskLikely(line string) string {
 			line = line[end-start:]
 		}
 	}
-	return looseWord.ReplaceAllStringFunc(masked.String()+line, func(word string) string {
+	return looseWord().ReplaceAllStringFunc(masked.String()+line, func(word string) string {
 		inStackTrace := strings.HasPrefix(strings.TrimPrefix(word, "+"), "0x")
 		if looksRandom(word) && !inStackTrace {
 			return Mask

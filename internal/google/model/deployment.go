@@ -2,13 +2,13 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/lazy"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -16,9 +16,9 @@ import (
 
 var (
 	// typeInTemplate finds `type: storage.v1.bucket` in Jinja, and `'type': 'storage.v1.bucket'` in Python.
-	typeInTemplate = regexp.MustCompile(`\btype['"]?\]?\s*[:=]\s*['"]?([^\s'",]+)`)
+	typeInTemplate = lazy.Regexp(`\btype['"]?\]?\s*[:=]\s*['"]?([^\s'",]+)`)
 	// shapingLine finds the lines of a template that can decide which resources there are.
-	shapingLine = regexp.MustCompile(`\b(name|type)['"]?\]?\s*[:=]|\{%|\{#|\b(for|if|elif|else|while|return|append|extend|resources)\b`)
+	shapingLine = lazy.Regexp(`\b(name|type)['"]?\]?\s*[:=]|\{%|\{#|\b(for|if|elif|else|while|return|append|extend|resources)\b`)
 )
 
 // deployed is one resource in the configuration of a Deployment Manager deployment.
@@ -117,7 +117,7 @@ func (c deploymentChange) templatesMayHoldData() bool {
 		if strings.HasSuffix(file.Get("name").Text(), ".schema") {
 			continue
 		}
-		for _, match := range typeInTemplate.FindAllStringSubmatch(file.Get("content").Text(), -1) {
+		for _, match := range typeInTemplate().FindAllStringSubmatch(file.Get("content").Text(), -1) {
 			if (deployed{typeName: match[1]}).isTemplate() {
 				continue
 			}
@@ -149,7 +149,7 @@ func shapingLines(target value.Value) string {
 	for _, file := range target.Get("imports").Items() {
 		isPython := strings.HasSuffix(file.Get("name").Text(), ".py")
 		for line := range strings.Lines(file.Get("content").Text()) {
-			if shapingLine.MatchString(line) || isPython && strings.Contains(line, "=") {
+			if shapingLine().MatchString(line) || isPython && strings.Contains(line, "=") {
 				lines.WriteString(strings.TrimSpace(line) + "\n")
 			}
 		}

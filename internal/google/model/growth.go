@@ -3,19 +3,19 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/lazy"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // versionRun finds the numbers of a version: 1.33.2 and 100 in 1.33.2-gke.100.
-var versionRun = regexp.MustCompile(`\d+(?:[._]\d+)*`)
+var versionRun = lazy.Regexp(`\d+(?:[._]\d+)*`)
 
 // product returns what comes before a version's first number: POSTGRES_ in POSTGRES_16.
 func product(version string) (name string, numbered bool) {
@@ -30,7 +30,7 @@ func compareVersions(x, y string) (order int, ok bool) {
 	if !xNumbered || !yNumbered || first != second {
 		return 0, false
 	}
-	xs, ys := versionRun.FindAllString(x, -1), versionRun.FindAllString(y, -1)
+	xs, ys := versionRun().FindAllString(x, -1), versionRun().FindAllString(y, -1)
 	for i := range min(len(xs), len(ys)) {
 		a, b := numbersOf(xs[i]), numbersOf(ys[i])
 		shared := min(len(a), len(b))

@@ -1,16 +1,16 @@
 package model
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 var (
-	hostLabel = regexp.MustCompile(`^` + dnsLabel + `$`)
-	zoneName  = regexp.MustCompile(`\d-[a-z]$`)
+	hostLabel = lazy.Regexp(`^` + dnsLabel + `$`)
+	zoneName  = lazy.Regexp(`\d-[a-z]$`)
 )
 
 // RegionalHost returns the host that serves a path's region, where the API's own does not.
@@ -20,10 +20,10 @@ func RegionalHost(rules *quirks.Rules, segments []string) string {
 		return ""
 	}
 	region := segments[i+1]
-	if region == "global" || !hostLabel.MatchString(region) {
+	if region == "global" || !hostLabel().MatchString(region) {
 		return ""
 	}
-	if zoneName.MatchString(region) {
+	if zoneName().MatchString(region) {
 		region = region[:len(region)-2]
 	}
 	return strings.ReplaceAll(rules.RegionalHost, "{region}", region) + ".googleapis.com"

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync/atomic"
 
@@ -18,6 +17,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 // Helm is the program, found. It is safe for concurrent use.
@@ -92,15 +92,15 @@ func (h *Helm) run(ctx context.Context, dir string, env []string, stdin []byte, 
 }
 
 var (
-	complaintStart = regexp.MustCompile(`(?m)^Error: `)
-	complaintEnd   = regexp.MustCompile(`(?m)^(helm\.go:\d+: |level=|time=|Use --debug)`)
+	complaintStart = lazy.Regexp(`(?m)^Error: `)
+	complaintEnd   = lazy.Regexp(`(?m)^(helm\.go:\d+: |level=|time=|Use --debug)`)
 )
 
 // complaint picks the error from among helm's log lines.
 func complaint(stderr string) string {
-	if at := complaintStart.FindStringIndex(stderr); at != nil {
+	if at := complaintStart().FindStringIndex(stderr); at != nil {
 		stderr = stderr[at[1]:]
-		if at = complaintEnd.FindStringIndex(stderr); at != nil {
+		if at = complaintEnd().FindStringIndex(stderr); at != nil {
 			stderr = stderr[:at[0]]
 		}
 	}

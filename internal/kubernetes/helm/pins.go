@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/lazy"
 	"github.com/purlin-iac/purlin/internal/pinfile"
 )
 
@@ -30,7 +30,7 @@ type pin struct {
 	Digest    string `json:"digest"`
 }
 
-var validDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+var validDigest = lazy.Regexp(`^sha256:[0-9a-f]{64}$`)
 
 func readPins(project string) (pins, error) {
 	read := pins{Format: pinFormat}
@@ -40,7 +40,7 @@ func readPins(project string) (pins, error) {
 
 func (p pins) Check() error {
 	for _, pinned := range p.Charts {
-		if !validDigest.MatchString(pinned.Digest) {
+		if !validDigest().MatchString(pinned.Digest) {
 			return fmt.Errorf("the digest of %s is not sha256: and 64 hexadecimal digits", pinned.Chart)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 // Request says how to render a chart.
@@ -158,15 +158,15 @@ func (r *rendering) template(ctx context.Context, content files, env []string, f
 }
 
 var (
-	fileHeader = regexp.MustCompile(`(?m)^---\n# Source: (.*)\n`)
+	fileHeader = lazy.Regexp(`(?m)^---\n# Source: (.*)\n`)
 	// Helm needs no line break after the dashes, and templates that trim white space rely on that.
-	documentSeparator = regexp.MustCompile(`(?m)^---`)
+	documentSeparator = lazy.Regexp(`(?m)^---`)
 )
 
 // parseOutput returns the objects in what helm printed.
 func parseOutput(output []byte) ([]manifest.Object, error) {
 	text := string(output)
-	headers := fileHeader.FindAllStringSubmatchIndex(text, -1)
+	headers := fileHeader().FindAllStringSubmatchIndex(text, -1)
 	documents := map[string][]string{}
 	for i, header := range headers {
 		name, end := text[header[2]:header[3]], len(text)
@@ -176,7 +176,7 @@ func parseOutput(output []byte) ([]manifest.Object, error) {
 		if strings.HasSuffix(name, "/"+stopTemplate) {
 			continue
 		}
-		for _, document := range documentSeparator.Split(text[header[1]:end], -1) {
+		for _, document := range documentSeparator().Split(text[header[1]:end], -1) {
 			documents[name] = append(documents[name], strings.TrimSpace(document)+"\n")
 		}
 	}

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 // Source says where a chart comes from.
@@ -81,9 +81,9 @@ func (h *Helm) Load(ctx context.Context, dir string, source Source) (*Chart, err
 	return chart, nil
 }
 
-var exactVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+]\S+)?$`)
+var exactVersion = lazy.Regexp(`^v?\d+\.\d+\.\d+([-+]\S+)?$`)
 
-func isExact(version string) bool { return exactVersion.MatchString(version) }
+func isExact(version string) bool { return exactVersion().MatchString(version) }
 
 func sameVersion(a, b string) bool { return strings.TrimPrefix(a, "v") == strings.TrimPrefix(b, "v") }
 

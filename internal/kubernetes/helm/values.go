@@ -26,7 +26,7 @@ func mergedValues(paths []string, values map[string]any) ([]byte, error) {
 		if err != nil {
 			return nil, &diag.Error{Field: "ValuesFiles", Cause: err, Next: "correct the path, which starts at the project's folder"}
 		}
-		for _, document := range documentSeparator.Split(string(text), -1) {
+		for _, document := range documentSeparator().Split(string(text), -1) {
 			var layer map[string]any
 			if err := helmyaml.Unmarshal([]byte(document), &layer); err != nil { // Helm's own parser, for which `yes` is true
 				return nil, badValuesFile(path, text)

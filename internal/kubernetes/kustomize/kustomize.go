@@ -9,12 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/conda"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
+	"github.com/purlin-iac/purlin/internal/lazy"
 )
 
 // Build returns the objects of a folder, which may be relative to the project's. To build none is an error,
@@ -74,12 +74,12 @@ func run(ctx context.Context, program, dir string) ([]byte, error) {
 
 // quotedContent matches the ways in which Kustomize's errors quote a file, any of which may hold a secret:
 // a generator's literals, a line of an env file, a patch, an object, and a value that the YAML parser refuses.
-var quotedContent = regexp.MustCompile(`(?s)(literal sources|invalid utf8 bytes:?|\[patch:|patch from|in object) .*|` +
+var quotedContent = lazy.Regexp(`(?s)(literal sources|invalid utf8 bytes:?|\[patch:|patch from|in object) .*|` +
 	"`.*`" + `|map\[.*\]|\{.*\}|"[^"]*" is not a valid key name.*|://[^/@\s]+@`)
 
 func withoutContent(stderr string) string {
 	if _, message, found := strings.Cut(stderr, "Error: "); found { // warnings come first
 		stderr = message
 	}
-	return quotedContent.ReplaceAllString(strings.TrimSpace(stderr), "$1 …")
+	return quotedContent().ReplaceAllString(strings.TrimSpace(stderr), "$1 …")
 }

@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/lazy"
 	"github.com/purlin-iac/purlin/internal/pinfile"
 )
 
@@ -41,10 +41,9 @@ func (p platforms) add(platform string, hashes ...string) {
 	p[platform] = slices.Compact(all)
 }
 
-func isHash(text string) bool {
-	matches, _ := regexp.MatchString(`^(zh:[0-9a-f]{64}|h1:[0-9A-Za-z+/]{43}=)$`, text) // the pattern is sound
-	return matches
-}
+var hashForm = lazy.Regexp(`^(zh:[0-9a-f]{64}|h1:[0-9A-Za-z+/]{43}=)$`)
+
+func isHash(text string) bool { return hashForm().MatchString(text) }
 
 func readLock(opts Options) (*lock, error) {
 	read := &lock{Format: lockFormat}
