@@ -70,6 +70,9 @@ func (dr *decider) sameAsStored(d *decision) bool {
 	if d.old.Object.Version.Schema != d.through.provider.Version(d.old.URN.Type()).Schema {
 		return false // only a read brings it to the provider's schema
 	}
+	if d.old.Object.Version.Location != d.through.location.text {
+		return false // only a read shows that it is there too
+	}
 	trial, step := *d, *d.step
 	trial.step, trial.effort = &step, provider.ChangesOnly
 	if err := dr.compare(&trial, &d.old.Object); err != nil || step.Action != plan.Same {

@@ -62,6 +62,19 @@ func (l location) checkRead(r *state.Record, result provider.ReadResult) (warnin
 	}
 }
 
+// checkIntent refuses to settle a write somewhere else than it was sent to.
+func (l location) checkIntent(r *state.Record) error {
+	before := r.Object.Version.Location
+	if !l.known || l.text == before {
+		return nil
+	}
+	return &diag.Error{
+		Cause: plan.Refuse(plan.Elsewhere, "an earlier run's write is not settled; it was sent with %s, and the provider now has %s",
+			describeLocation(before), describeLocation(l.text)),
+		Next: "set the provider back for one run, or settle the write with `purlin state resolve`",
+	}
+}
+
 func describeLocation(text string) string {
 	if text == "" {
 		return "the default settings"

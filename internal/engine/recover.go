@@ -49,6 +49,9 @@ func (s *session) recoverOne(intent *state.Intent) error {
 	if s.control.halted() {
 		return errNotRun
 	}
+	if err := through.location.checkIntent(m.subject); err != nil {
+		return err
+	}
 	m.through = through
 	object, err := m.resolve(through.provider.Recover)
 	var ambiguous *provider.AmbiguousError
