@@ -15,6 +15,7 @@
 //	list, map       []E, map[string]E    purlin.Input[T]
 //	free-form       any                  purlin.Input[any]
 //	int or string   purlin.IntOrString   purlin.IntOrStringInput
+//	any number      purlin.Number        purlin.NumberInput
 //
 // A type becomes an Input[T] by one empty method, PurlinInput(T): *SArgs for S, SList
 // for []S, and an enum for itself. A field of a plain struct is *S where S would
@@ -29,6 +30,7 @@
 //	purlin:"name"     the wire name, taken whole; every field has one
 //	required:"true"   an argument that must be set, at any depth
 //	required:"name"   the same, and so must its member with that wire name
+//	secret:"true"     an argument that is secret whatever it is given
 //	const:"v1"        a string that is sent unless the field is set; the field may be _ struct{}
 //
 // The functions must be called straight from the function that the user calls, whose

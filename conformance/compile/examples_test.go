@@ -27,7 +27,7 @@ func TestExplainsExamplesCompile(t *testing.T) {
 	}
 	kinds := map[string]int{}
 	for i, token := range sampleOfTypes() {
-		example, err := explain.ExampleOf(t.Context(), builtin.Registry(), p.Dir, p.Module, token)
+		example, err := explain.ExampleOf(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: p.Dir, Module: p.Module}, token)
 		if err != nil {
 			t.Errorf("%s: %v", token, err)
 			continue

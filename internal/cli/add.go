@@ -16,13 +16,15 @@ import (
 )
 
 func (a *app) addCommand() *cobra.Command {
-	request := gen.AddRequest{Packages: a.packages}
+	request := gen.AddRequest{Packages: a.packages, Notice: notice}
 	var from, allowHost string
 	var regenerate bool
 	cmd := &cobra.Command{
 		Use: "add TYPE...", Short: "Generate Go code for resource types",
 		Example: examples(
 			"purlin add storage/v1:Bucket core/v1:ConfigMap",
+			"purlin add tofu:hashicorp/tls:PrivateKey tofu:hashicorp/tls:LookupPublicKey",
+			"purlin add tofu:hashicorp/tls@4.3.0",
 			"purlin add --from compute-api.json compute/v1:Network",
 			"purlin add --from crds.yaml",
 			"purlin add --from cluster cert-manager.io/v1:Certificate",
@@ -118,3 +120,5 @@ func (a *app) addedTypes(found *project.Project) ([]string, error) {
 	}
 	return schemas.Added()
 }
+
+func notice(text string) { remark("%s", text) }

@@ -57,7 +57,8 @@ func (a *app) typesOrFields(typed string) (words []string) {
 	if err != nil {
 		return nil
 	}
-	told, err := known.explain(typed[:strings.LastIndexByte(typed, '.')])
+	known.brief = true
+	told, err := known.explain(a.ctx, typed[:strings.LastIndexByte(typed, '.')])
 	if err != nil { // the dot may be a Kubernetes group's
 		return a.typeNames(true)(typed)
 	}

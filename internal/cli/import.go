@@ -49,7 +49,7 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 	if err != nil {
 		return err
 	}
-	token, err := schemas.Resolve(typeName)
+	token, err := knownTypes{Schemas: schemas, packages: a.packages, dir: w.Project.Dir}.importable(a.ctx, typeName)
 	if err != nil {
 		return err
 	}

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/cli/explain"
@@ -11,6 +13,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // knownTypes are the built-in types, and inside a project those that it has added.
@@ -19,6 +22,8 @@ type knownTypes struct {
 	packages registry.Registry
 	dir      string // empty outside a project
 	module   string
+	// brief is set for completion, which downloads nothing and needs no example.
+	brief bool
 }
 
 func (a *app) knownTypes() (knownTypes, error) {
@@ -33,14 +38,15 @@ func (a *app) knownTypes() (knownTypes, error) {
 	return known, err
 }
 
-func (k knownTypes) search(query string, lookups bool) ([]string, error) {
+func (k knownTypes) search(query string, lookups bool, hosted []string) ([]string, error) {
 	if lookups {
-		return explain.Search(k.packages, k.packages.Lookups(), query)
+		return explain.Search(k.packages, slices.Concat(k.packages.Lookups(), hosted), query)
 	}
 	tokens, err := k.Tokens()
 	if err != nil {
 		return nil, err
 	}
+	tokens = slices.Compact(slices.Sorted(slices.Values(slices.Concat(tokens, hosted))))
 	found, err := explain.Search(k.packages, tokens, query)
 	if err != nil {
 		if others, _ := explain.Search(k.packages, k.packages.Lookups(), query); len(others) > 0 {
@@ -53,16 +59,34 @@ func (k knownTypes) search(query string, lookups bool) ([]string, error) {
 	return found, err
 }
 
-func (k knownTypes) explain(typeAndField string) (explain.Explanation, error) {
+// explain describes a type, with an example, or one of its fields.
+func (k knownTypes) explain(ctx context.Context, typeAndField string) (explain.Explanation, error) {
 	word, field := explain.Split(typeAndField)
-	if err := checkIsToken(k.packages, word); err != nil {
-		return explain.Explanation{}, err
+	request := gen.AddRequest{Packages: k.packages, Dir: k.dir, Module: k.module}
+	var source schema.Source = k
+	var token string
+	if hosted, isHosted := gen.ParseHosted(k.packages, word); isHosted {
+		api, r, err := k.describe(ctx, hosted)
+		if err != nil {
+			return explain.Explanation{}, err
+		}
+		source, token, request.From = oneAPI{api}, api.Token(r.Name), []*schema.API{api}
+	} else {
+		err := checkIsToken(k.packages, word)
+		if err == nil {
+			token, err = k.Resolve(word)
+		}
+		if err != nil {
+			return explain.Explanation{}, err
+		}
 	}
-	token, err := k.Resolve(word)
-	if err != nil {
-		return explain.Explanation{}, err
+	told, err := explain.Explain(k.packages, source, registry.Project{Dir: k.dir}, token, field)
+	if err != nil || told.Field != nil || k.brief {
+		return told, err
 	}
-	return explain.Explain(k.packages, k, registry.Project{Dir: k.dir}, token, field)
+	example, err := explain.ExampleOf(ctx, request, token)
+	told.Example = &example
+	return told, err
 }
 
 // checkIsToken answers a plain word such as Bucket with what a search finds first.

@@ -4,21 +4,22 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/purlin-iac/purlin/internal/cli/explain"
 )
 
 func (a *app) typesCommand() *cobra.Command {
 	var lookups bool
 	cmd := &cobra.Command{
 		Use: "types [WORD...]", Short: "Search the resource types, by token or by product name",
-		Example: examples("purlin types bucket", "purlin types cloud run", "purlin types compute/v1 firewall", "purlin types --lookups image"),
+		Example: examples(
+			"purlin types bucket", "purlin types cloud run", "purlin types compute/v1 firewall", "purlin types --lookups image",
+			"purlin types tofu:hashicorp/tls",
+		),
 		RunE: func(_ *cobra.Command, words []string) error {
 			known, err := a.knownTypes()
 			if err != nil {
 				return err
 			}
-			found, err := known.search(strings.Join(words, " "), lookups)
+			found, err := known.find(a.ctx, words, lookups)
 			if err != nil {
 				return err
 			}
@@ -38,16 +39,9 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			told, err := known.explain(args[0])
+			told, err := known.explain(a.ctx, args[0])
 			if err != nil {
 				return err
-			}
-			if told.Field == nil {
-				example, err := explain.ExampleOf(a.ctx, a.packages, known.dir, known.module, told.Token)
-				if err != nil {
-					return err
-				}
-				told.Example = &example
 			}
 			return a.report(told, told.Text())
 		},

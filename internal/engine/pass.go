@@ -29,6 +29,7 @@ type runner struct {
 	providers  *providers
 	finder     *finder
 	expansions *expansions
+	answers    answers
 }
 
 // handler is what a pass is for: planning, applying, or learning credentials.
@@ -42,6 +43,8 @@ type handler interface {
 	waitsFor(urn.URN) []urn.URN
 	// handle answers one goal. It is called concurrently.
 	handle(goal.Goal) (goal.Result, error)
+	// isUnready reports whether a data source that depends on a resource cannot be read in this pass.
+	isUnready(urn.URN) bool
 	// checkSettings sees, at the end, which of the stack's settings the program read.
 	checkSettings(config value.Object, use goal.SettingUse) error
 }

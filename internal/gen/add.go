@@ -27,6 +27,8 @@ type AddRequest struct {
 	From  []*schema.API // descriptions that outrank the catalog
 	// FactsOnly keeps the vendor's prose out of the comments and the schemas.
 	FactsOnly bool
+	// Notice, if set, is told of anything that takes time, such as the download of a provider.
+	Notice func(string)
 }
 
 // Added reports on an Add.
@@ -85,6 +87,7 @@ type change struct {
 	supplied map[string]*schema.API // From
 	whole    map[string]*schema.API // the untrimmed description of each API that was touched
 	project  registry.Project
+	pins     []func(context.Context) error // one for each provider that was fetched
 }
 
 func newChange(req AddRequest) (*change, error) {
@@ -113,7 +116,11 @@ func (c *change) write(ctx context.Context) ([]codegen.Package, undoLog, error) 
 		return nil, nil, err
 	}
 	var written undoLog
-	if err := commit(c.Dir, files, &written); err != nil {
+	err = commit(c.Dir, files, &written)
+	if err == nil {
+		err = c.pin(ctx)
+	}
+	if err != nil {
 		return nil, nil, errors.Join(err, written.undo())
 	}
 	return packages, written, nil
@@ -134,7 +141,11 @@ func (c *change) record(ctx context.Context) ([]string, error) {
 		}
 		c.supplied[c.dirOf(api)] = api
 	}
-	tokens, err := c.wanted()
+	hosted, others, err := c.recordHosted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := c.wanted(others)
 	if err != nil {
 		return nil, err
 	}
@@ -156,12 +167,13 @@ func (c *change) record(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
-	return tokens, c.store(names)
+	return union(tokens, hosted), c.store(names)
 }
 
 // store adds the named resources of each API to those that are recorded.
 func (c *change) store(names map[string][]string) error {
-	for dir, api := range c.whole {
+	for dir := range names {
+		api := c.whole[dir]
 		stored, ok := c.schemas[dir]
 		if ok {
 			names[dir] = slices.AppendSeq(names[dir], maps.Keys(stored.API.Resources))
@@ -181,8 +193,8 @@ func (c *change) store(names map[string][]string) error {
 	return nil
 }
 
-// wanted returns the tokens that the request names or implies.
-func (c *change) wanted() ([]string, error) {
+// wanted returns the tokens that the words name, or that the request implies.
+func (c *change) wanted(words []string) ([]string, error) {
 	var added []*schema.API
 	for _, stored := range c.schemas {
 		added = append(added, stored.API)
@@ -191,7 +203,7 @@ func (c *change) wanted() ([]string, error) {
 	known := union(offered, tokensOf(added), c.Packages.Tokens(), c.Packages.Lookups())
 	var tokens []string
 	var problems []error
-	for _, word := range c.Types {
+	for _, word := range words {
 		token, err := resolve(c.Packages, word, known)
 		tokens, problems = append(tokens, token), append(problems, err)
 	}

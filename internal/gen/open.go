@@ -115,6 +115,16 @@ func (s *Schemas) Packages() []string {
 	return union(names)
 }
 
+// Hosted returns what is added of each hosted provider. Like Packages, it passes over a damaged file.
+func (s *Schemas) Hosted() (apis []*schema.API) {
+	for _, folder := range slices.Sorted(maps.Keys(s.apis)) {
+		if stored, err := s.apis[folder](); err == nil && s.packages.Types(stored.API.Package).Fetch != nil {
+			apis = append(apis, stored.API)
+		}
+	}
+	return apis
+}
+
 // Tokens lists the added types and those of the listed packages, sorted.
 func (s *Schemas) Tokens() ([]string, error) {
 	added, err := s.Added()

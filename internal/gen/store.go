@@ -21,7 +21,7 @@ import (
 )
 
 // Folder is the name of the folder in a project.
-const Folder = "gen"
+const Folder = registry.GenFolder
 
 // SchemaFiles matches the files of a project that hold its schemas.
 const SchemaFiles = packageFolders + schemaFile
@@ -30,7 +30,7 @@ const packageFolders = Folder + "/*/*/*/"
 
 const (
 	format     = 1 // of the two kinds of record
-	schemaFile = "purlin-schema.json"
+	schemaFile = registry.SchemaFile
 	namesFile  = "purlin-names.json"
 	sourceFile = "purlin.gen.go"
 )

@@ -50,6 +50,9 @@ type Monitor interface {
 	// Lookup returns the outputs of an object that exists. It may come before
 	// Declare, so it takes an explicit provider by its settings, or nil.
 	Lookup(ctx context.Context, token, id string, providerSettings value.Object) (value.Object, error)
+	// Invoke reads a data source, after its provider and dependencies have had their results. The
+	// result has Outputs, or is Partial while the source cannot be read. An error is the program's to report.
+	Invoke(ctx context.Context, call Call) (Result, error)
 	// Export sets the stack's outputs. It is called last, unless something failed.
 	Export(value.Object)
 	// Conceal tells of secrets that the program is about to handle, and might print.

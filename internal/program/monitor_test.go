@@ -72,6 +72,11 @@ func (r *recorder) Lookup(_ context.Context, _, id string, settings value.Object
 	return r.outputs, nil
 }
 
+// Invoke answers with the arguments, as an echo would.
+func (r *recorder) Invoke(_ context.Context, call goal.Call) (goal.Result, error) {
+	return goal.Result{Outputs: call.Arguments}, nil
+}
+
 func (r *recorder) Conceal(v value.Value) {
 	r.concealed = append(r.concealed, v.Text())
 	r.scrubber.Learn(v)

@@ -120,6 +120,8 @@ func (s *session) handle(ctx context.Context, message wire.FromProgram) error {
 	case message.Lookup != nil:
 		s.lookups.Go(func() { s.lookup(ctx, message.Lookup) })
 		return nil
+	case message.Invoke != nil:
+		return s.invoke(ctx, message.Invoke)
 	case message.Conceal != nil:
 		s.monitor.Conceal(message.Conceal.Secrets)
 		s.out.Send(wire.FromEngine{Found: &wire.Found{Call: message.Conceal.Call}})
@@ -196,7 +198,7 @@ func (s *session) goal(r *wire.Register) (g goal.Goal, err error) {
 		if position == nil {
 			return ""
 		}
-		if *position < 0 || *position >= len(s.urns) || s.stages[*position].Load() != succeeded {
+		if !s.hasSucceeded(*position) {
 			err = violation("a resource is registered before one that it waits for")
 			return ""
 		}

@@ -210,7 +210,7 @@ func (c *capturer) fields(v reflect.Value) value.Value {
 	object := value.Object{}
 	eachField(v, func(f field) {
 		if !f.omitted() {
-			if item, keep := c.child(value.Key(f.name), f.value); keep {
+			if item, keep := c.child(value.Key(f.name), f.marked()); keep {
 				object[f.name] = item
 			}
 		}
@@ -222,6 +222,14 @@ func (c *capturer) fields(v reflect.Value) value.Value {
 		}
 	})
 	return object.Value()
+}
+
+// marked returns the field's value, as a secret if it is a generated argument whose tag says so.
+func (f field) marked() reflect.Value {
+	if f.value.Kind() != reflect.Interface || f.tag.Get("secret") != "true" || f.value.IsNil() {
+		return f.value
+	}
+	return reflect.ValueOf(Secret(f.value.Interface()))
 }
 
 // require checks a required tag: "true", or the member of the field that must be set too.

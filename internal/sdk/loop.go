@@ -25,8 +25,9 @@ type loop struct {
 	ctx      *Context
 	tasks    map[*node]*task
 	ready    []*task
-	inFlight int // resources that are registered and have no result yet
-	walks    int // numbers the walks over origins
+	calls    []*task // of data sources, in the order sent
+	inFlight int     // resources and calls that are sent and have no result yet
+	walks    int     // numbers the walks over origins
 }
 
 func newLoop(c *Context) *loop { return &loop{ctx: c, tasks: map[*node]*task{}} }
@@ -97,14 +98,22 @@ func (l *loop) run() {
 			return
 		}
 		for _, result := range results {
-			t := l.tasks[&l.ctx.resources[result.Resource].node]
-			t.failed = result.Failed
-			t.id = result.ID
-			t.cell.value = result.Outputs.Value()
 			l.inFlight--
-			l.settle(t)
+			l.settle(l.take(result))
 		}
 	}
+}
+
+// take stores a result, and returns its task.
+func (l *loop) take(result *wire.Result) *task {
+	if result.Call > 0 {
+		return l.takeAnswer(result)
+	}
+	t := l.tasks[&l.ctx.resources[result.Resource].node]
+	t.failed = result.Failed
+	t.id = result.ID
+	t.cell.value = result.Outputs.Value()
+	return t
 }
 
 func (l *loop) start(t *task) {
@@ -115,8 +124,12 @@ func (l *loop) start(t *task) {
 	case r != nil:
 		t.failed = true
 		l.ctx.out.Send(wire.FromProgram{Abandon: &r.position})
-	case !t.failed:
+	case t.failed:
+	case t.node.call == nil:
 		l.compute(t)
+	case l.invoke(t):
+		l.inFlight++
+		return
 	}
 	l.settle(t)
 }
@@ -137,7 +150,7 @@ func (l *loop) read(o Output) cell {
 		return cell{flaw: &flaw{cause: "the Output belongs to another run of a program", next: "do not keep Outputs in package-level variables"}}
 	}
 	switch t := l.tasks[o.node]; {
-	case o.node.resource == nil:
+	case o.node.resource == nil && o.node.call == nil:
 		return t.cell
 	case o.key == idKey:
 		return cell{value: t.id}.secretIf(false)

@@ -59,6 +59,7 @@ type node struct {
 	owner       *Context // nil if no resource feeds it
 	args        []template
 	resource    *Resource
+	call        *call
 	compute     func(args []cell) (cell, error)
 	callback    bool // compute runs the user's code
 	unconcealed bool // its value is a secret that the engine has yet to hear of

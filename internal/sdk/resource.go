@@ -171,18 +171,24 @@ func (c *Context) add(r *Resource, dependsOn []*Resource) *flaw {
 			next:  "rename one of them; inside a component, start each name with the component's",
 		}
 	}
-	for _, other := range dependsOn {
-		r.dependsOn = append(r.dependsOn, other)
-		if other.kind == wire.Component && !r.isInside(other) {
-			r.dependsOn = other.appendDescendants(r.dependsOn)
-		}
-	}
+	r.dependsOn = withDescendants(dependsOn, r.parent)
 	if r.parent != nil {
 		r.parent.children = append(r.parent.children, r)
 	}
 	r.position, c.byURN[r.urn] = len(c.resources), r
 	c.resources = append(c.resources, r)
 	return nil
+}
+
+// withDescendants adds what is inside each component, unless the dependent, which has the given parent, is inside it too.
+func withDescendants(dependsOn []*Resource, parent *Resource) (all []*Resource) {
+	for _, other := range dependsOn {
+		all = append(all, other)
+		if other.kind == wire.Component && !parent.isInside(other) {
+			all = other.appendDescendants(all)
+		}
+	}
+	return all
 }
 
 func (r *Resource) isInside(other *Resource) bool {
@@ -203,11 +209,13 @@ func (r *Resource) appendDescendants(list []*Resource) []*Resource {
 }
 
 // Bind points the tagged Outputs of the struct that typed points to at r.
-func (r *Resource) Bind(typed any) {
+func (r *Resource) Bind(typed any) { bind(&r.node, typed) }
+
+func bind(n *node, typed any) {
 	v := reflect.ValueOf(typed).Elem()
 	for i, t := 0, v.Type(); i < t.NumField(); i++ {
 		if key, ok := t.Field(i).Tag.Lookup("purlin"); ok {
-			v.Field(i).Set(reflect.ValueOf(Output{node: &r.node, key: key}).Convert(v.Field(i).Type()))
+			v.Field(i).Set(reflect.ValueOf(Output{node: n, key: key}).Convert(v.Field(i).Type()))
 		}
 	}
 }

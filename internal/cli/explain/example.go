@@ -10,15 +10,16 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
-	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// ExampleOf returns an example in the Go names of the project that has a folder and a
-// module. The folder may be "", and nothing is written.
-func ExampleOf(ctx context.Context, packages registry.Registry, dir, module, token string) (Example, error) {
-	types, err := gen.Draft(ctx, gen.AddRequest{Packages: packages, Dir: dir, Module: module, Types: []string{token}, FactsOnly: true})
+// ExampleOf returns an example in the Go names that the request's project would have
+// if it added the type. Its Dir may be "", and nothing is written.
+func ExampleOf(ctx context.Context, project gen.AddRequest, token string) (Example, error) {
+	packages := project.Packages
+	project.Types, project.FactsOnly = []string{token}, true
+	types, err := gen.Draft(ctx, project)
 	if err != nil {
 		return Example{}, err
 	}

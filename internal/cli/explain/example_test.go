@@ -28,7 +28,7 @@ func TestExamplesCompile(t *testing.T) {
 		"kubernetes:autoscaling/v2:HorizontalPodAutoscaler": `MaxReplicas: purlin.Int(1)`,
 		"kubernetes:core/v1:ConfigMapPatch":                 `Name: purlin.String("NAME")`,
 	} {
-		example, err := ExampleOf(t.Context(), packages, p.Dir, p.Module, token)
+		example, err := ExampleOf(t.Context(), gen.AddRequest{Packages: packages, Dir: p.Dir, Module: p.Module}, token)
 		if err != nil || !strings.Contains(strings.Join(strings.Fields(example.Code), " "), want) {
 			t.Fatalf("%s: got %+v, %v; want code with %s", token, example, err, want)
 		}

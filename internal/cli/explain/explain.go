@@ -66,6 +66,9 @@ const unsettable = schema.OutputOnly | schema.Lock | schema.Constant
 // Split separates TYPE.field into its two parts. A Kubernetes group has dots too.
 func Split(word string) (typeWord, field string) {
 	start := strings.LastIndexByte(word, ':') + 1
+	if strings.Contains(word[start:], "@") { // tofu:hashicorp/tls@4.3.0
+		return word, ""
+	}
 	name, field, _ := strings.Cut(word[start:], ".")
 	return word[:start] + name, field
 }
@@ -132,7 +135,7 @@ func topFields(api *schema.API, resource *schema.Resource) schema.Fields {
 func find(at node, name string) (schema.Field, error) {
 	var names []string
 	for _, member := range at.members {
-		if strings.EqualFold(member.Name, name) { // Go spells it with a capital
+		if strings.EqualFold(member.Name, name) || strings.EqualFold(strings.ReplaceAll(member.Name, "_", ""), name) { // as Go spells it
 			return member, nil
 		}
 		names = append(names, member.Name)
@@ -257,6 +260,8 @@ func (e explainer) typeName(t schema.Type) string {
 		return e.api.Objects[t.Ref].Name
 	case len(t.Enum) > 0:
 		return "enum"
+	case t.Format == schema.Decimal:
+		return "number"
 	}
 	return string(t.Kind)
 }

@@ -16,7 +16,7 @@ import (
 // A word may be part of a token, or of a product's common name. With no words it returns
 // the tokens as they are, and with no match an error that suggests another query.
 func Search(packages registry.Registry, tokens []string, query string) ([]string, error) {
-	words := strings.Fields(strings.ToLower(query))
+	words := strings.Fields(strings.ReplaceAll(strings.ToLower(query), "_", " ")) // no token has one, and tls_private_key should match
 	if len(words) == 0 {
 		return tokens, nil
 	}

@@ -19,6 +19,9 @@ type assignment struct {
 // assignNames serves the recorded names, then the API's own, then those that we
 // derive. Types that can only be looked up come last, and take a name from no other.
 func assignNames(u *unit, recorded Names) *namer {
+	if u.isHosted() {
+		return assignHostedNames(u, recorded)
+	}
 	managed := assignment{namer: newNamer(recorded), unit: u, owner: map[string]string{}}
 	lookups, late := managed, managed
 	reached := map[string]bool{}
@@ -174,7 +177,7 @@ func (a assignment) fieldClaims() []claim {
 	var ordinary, odd []claim
 	add := func(object string, fields schema.Fields) {
 		for _, f := range fields {
-			if c := (claim{key(kindField, object, f.Name), exported(f.Name), "Field"}); isOrdinary(f.Name) {
+			if c := (claim{key(kindField, object, f.Name), a.fieldName(f.Name), "Field"}); a.isOrdinary(f.Name) {
 				ordinary = append(ordinary, c)
 			} else {
 				odd = append(odd, c)

@@ -81,6 +81,9 @@ func newTree(req Request) (tree, error) {
 	t := tree{root: req.Root, naming: req.Naming, model: added, use: added.usage(), namers: map[string]*namer{}}
 	for dir := range t.use.dirs {
 		t.namers[dir] = assignNames(whole[dir], req.Names[dir])
+		if added[dir].isHosted() {
+			t.namers[dir].nameHostedFields(added[dir])
+		}
 	}
 	return t, nil
 }

@@ -8,17 +8,16 @@ import (
 )
 
 func (f *file) writeResource(r *schema.Resource) {
-	object := f.unit.objectOf(r)
+	if r.Hosted != nil {
+		f.writeHosted(r)
+		return
+	}
 	token := f.unit.pkg + ":" + f.unit.module + ":" + r.Name
 	name := f.names.of(key(kindResource, r.Name))
 
 	doc := comment(name+" is the resource "+token+".", resourceFacts(r), r.Doc)
 	f.printf("%stype %s struct {\n%s\n\n", doc, name, f.runtime("ResourceBase"))
-	for _, field := range unite(object.Fields, slices.Concat(r.Args, addressOutputs(r))) {
-		output := f.runtime("Output[" + f.plainType(field.Type, f.unit.enumKey(r, field)) + "]")
-		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
-	}
-	f.printf("}\n\n")
+	f.writeOutputs(r)
 	if r.Lifecycle != schema.ReadOnly {
 		f.writeArguments(r)
 	}
@@ -28,6 +27,16 @@ func (f *file) writeResource(r *schema.Resource) {
 			f.writeEnum(f.unit.enumKey(r, arg), name, arg)
 		}
 	}
+}
+
+// writeOutputs writes the fields of a struct that has been opened, and closes it.
+func (f *file) writeOutputs(r *schema.Resource) {
+	object := f.unit.objectOf(r)
+	for _, field := range unite(object.Fields, slices.Concat(r.Args, addressOutputs(r))) {
+		output := f.runtime("Output[" + f.plainType(field.Type, f.unit.enumKey(r, field)) + "]")
+		f.printf("%s%s %s %s\n", outputComment(field), f.names.field(object.Name, field.Name), output, tag("purlin", field.Name))
+	}
+	f.printf("}\n\n")
 }
 
 func (f *file) writeArguments(r *schema.Resource) {
@@ -58,24 +67,33 @@ func (f *file) writeFunctions(r *schema.Resource, name, token string) {
 		f.printf("// %[1]s is the plain value of %[2]s.\ntype %[1]s = %[3]s\n\n", f.names.of(alias), name, value)
 	}
 	if r.Lifecycle != schema.ReadOnly {
-		f.printf(`// %[1]s declares the resource. Args may be nil.
+		f.writeNew(r, name, token)
+	}
+	f.writeGet(r, name, token)
+	f.printf(`// %[1]s reads one now. If there is none, the error wraps purlin.ErrNotFound.
+func %[1]s(ctx *purlin.Context, id string, opts ...purlin.Option) (*%[2]s, error) {
+return binding.Lookup[%[2]s](ctx, %[3]s, id, opts)
+}
+
+`, f.names.of(key(kindLookup, r.Name)), value, token)
+}
+
+func (f *file) writeNew(r *schema.Resource, name, token string) {
+	f.printf(`// %[1]s declares the resource. Args may be nil.
 func %[1]s(ctx *purlin.Context, name string, args *%[3]s, opts ...purlin.Option) (*%[2]s, error) {
 return binding.New[%[2]s](ctx, %[4]s, name, args, opts)
 }
 
 `, f.names.of(key(kindNew, r.Name)), name, f.names.of(key(kindResourceArgs, r.Name)), token)
-	}
+}
+
+func (f *file) writeGet(r *schema.Resource, name, token string) {
 	f.printf(`// %[1]s declares one that exists already and is only read.
-func %[1]s(ctx *purlin.Context, name string, id purlin.Input[string], opts ...purlin.Option) (*%[3]s, error) {
-return binding.Get[%[3]s](ctx, %[5]s, name, id, opts)
+func %[1]s(ctx *purlin.Context, name string, id purlin.Input[string], opts ...purlin.Option) (*%[2]s, error) {
+return binding.Get[%[2]s](ctx, %[3]s, name, id, opts)
 }
 
-// %[2]s reads one now. If there is none, the error wraps purlin.ErrNotFound.
-func %[2]s(ctx *purlin.Context, id string, opts ...purlin.Option) (*%[4]s, error) {
-return binding.Lookup[%[4]s](ctx, %[5]s, id, opts)
-}
-
-`, f.names.of(key(kindGet, r.Name)), f.names.of(key(kindLookup, r.Name)), name, value, token)
+`, f.names.of(key(kindGet, r.Name)), name, token)
 }
 
 func (f *file) writeArgument(object string, arg schema.Field, enumKey, required, facts string) {
@@ -86,6 +104,9 @@ func (f *file) writeArgument(object string, arg schema.Field, enumKey, required,
 	}
 	if required != "" {
 		tags = append(tags, "required", required)
+	}
+	if arg.Flags.Has(schema.Secret) && f.unit.isHosted() {
+		tags = append(tags, "secret", "true")
 	}
 	f.printf("%s%s %s %s\n", inputComment(arg, facts), f.names.field(object, arg.Name), f.inputType(arg.Type, enumKey), tag(tags...))
 }

@@ -78,6 +78,9 @@ func (f *file) plainTypeIn(dir string, t schema.Type, enumKey string) string {
 	case schema.Int:
 		return "int64"
 	case schema.Float:
+		if isDecimal(t) {
+			return f.runtime("Number")
+		}
 		return "float64"
 	case schema.Bytes:
 		return "[]byte"
@@ -101,6 +104,9 @@ func (f *file) plainTypeIn(dir string, t schema.Type, enumKey string) string {
 func (f *file) inputType(t schema.Type, enumKey string) string {
 	if t.Kind == schema.IntOrString {
 		return f.runtime("IntOrStringInput")
+	}
+	if isDecimal(t) {
+		return f.runtime("NumberInput")
 	}
 	return f.runtime("Input[" + f.plainType(t, enumKey) + "]")
 }

@@ -44,7 +44,25 @@ func (s *snippet) element(t schema.Type, p place, v value.Value) string {
 	if t.Kind == schema.IntOrString && !v.IsSecret() {
 		return "purlin.IntOrString(" + quote(v.Text()) + ")"
 	}
+	if isDecimal(t) && !v.IsSecret() && v.Kind() == value.KindNumber {
+		return numberLiteral(v)
+	}
 	return s.input(t, p, v)
+}
+
+func isDecimal(t schema.Type) bool { return t.Kind == schema.Float && t.Format == schema.Decimal }
+
+func numberLiteral(v value.Value) string { return "purlin.Number(" + quote(v.Text()) + ")" }
+
+// decimal returns the plainest literal that keeps every digit.
+func decimal(v value.Value) string {
+	if n, ok := v.Int(); ok {
+		return fmt.Sprintf("purlin.Int(%d)", n)
+	}
+	if f, ok := v.Float(); ok && value.Float(f).Text() == v.Text() {
+		return "purlin.Float(" + v.Text() + ")"
+	}
+	return numberLiteral(v)
 }
 
 func (s *snippet) list(elem schema.Type, p place, v value.Value) string {
@@ -90,6 +108,8 @@ func (s *snippet) scalar(t schema.Type, p place, v value.Value) (code string, ok
 	case t.Kind == schema.Int, t.Kind == schema.IntOrString && !isText:
 		n, ok := v.Int()
 		return fmt.Sprintf("purlin.Int(%d)", n), ok
+	case isDecimal(t):
+		return decimal(v), v.Kind() == value.KindNumber
 	case t.Kind == schema.Float:
 		f, ok := v.Float()
 		return "purlin.Float(" + strconv.FormatFloat(f, 'g', -1, 64) + ")", ok && !math.IsNaN(f) && !math.IsInf(f, 0)

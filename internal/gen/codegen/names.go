@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,8 @@ type namer struct {
 	all   Names
 	used  Names           // those recorded before or written now
 	taken map[string]bool // by scope and name
+	// snakeCase is set if public_key_pem is to be PublicKeyPem.
+	snakeCase bool
 }
 
 func newNamer(recorded Names) *namer {
@@ -110,10 +113,26 @@ func (n *namer) of(key string) string {
 // as it has the first claim on its name whatever else the object comes to hold.
 func (n *namer) field(object, wire string) string {
 	k := key(kindField, object, wire)
-	if isOrdinary(wire) && n.all[k] == capital(wire) {
+	if n.isOrdinary(wire) && n.all[k] == n.fieldName(wire) {
 		return n.all[k]
 	}
 	return n.of(k)
 }
 
-func isOrdinary(wire string) bool { return isPlain(wire) && wire[0] >= 'a' }
+// fieldName returns the name that a field wants.
+func (n *namer) fieldName(wire string) string {
+	if n.snakeCase {
+		wire = strings.ReplaceAll(wire, "_", " ")
+	}
+	return exported(wire)
+}
+
+// isOrdinary reports whether a field is of a form in which no two want the same name.
+func (n *namer) isOrdinary(wire string) bool {
+	if n.snakeCase {
+		return snakeWords.MatchString(wire)
+	}
+	return isPlain(wire) && wire[0] >= 'a'
+}
+
+var snakeWords = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z][a-z0-9]*)*$`)

@@ -80,7 +80,11 @@ func (s *snippet) call(d Declaration) (string, error) {
 	s.Declaration, s.missing, s.problems = d, nil, nil
 	enumKey := func(arg schema.Field) string { return s.model[dir].enumKey(r, arg) }
 	args := s.fields(holder{dir: dir, object: r.Object, fields: r.Args, enumKey: enumKey}, nil, d.Inputs.Value())
-	return fmt.Sprintf("%s(ctx, %s, &%s%s", s.qualified(dir, key(kindNew, r.Name)), strconv.Quote(d.Name),
+	name := strconv.Quote(d.Name) + ", "
+	if r.Lifecycle == schema.DataSource {
+		name = ""
+	}
+	return fmt.Sprintf("%s(ctx, %s&%s%s", s.qualified(dir, key(kindNew, r.Name)), name,
 		s.qualified(dir, key(kindResourceArgs, r.Name)), args), errors.Join(s.problems...)
 }
 

@@ -18,7 +18,12 @@ func (m model) usage() usage {
 	use := usage{dirs: map[string]bool{}, plain: map[string]bool{}, settable: map[string]bool{}}
 	for dir, u := range m {
 		for _, r := range u.resources {
-			m.reach(schema.Fields{{Type: schema.Type{Ref: dir + " " + r.Object}}}, 0, use.plain)
+			outputs := schema.Fields{{Type: schema.Type{Ref: dir + " " + r.Object}}}
+			if r.Hosted != nil { // no function returns it as a plain value
+				outputs = u.objectOf(r).Fields
+			}
+			use.dirs[dir] = true
+			m.reach(outputs, 0, use.plain)
 			m.reach(r.Args, 0, use.plain)
 			m.reach(r.Args, unsettable, use.settable)
 		}

@@ -35,6 +35,8 @@ type Types struct {
 	Parse func(data []byte, allowHost string, project Project) ([]*schema.API, error)
 	// Server is set if `add --from` can ask the package's server.
 	Server *Server
+	// Fetch is set in place of Load if each module is a provider that a project installs and pins.
+	Fetch func(context.Context, FetchRequest) (Fetched, error)
 }
 
 // Server reads types from the server of a stack's default provider.

@@ -33,6 +33,7 @@ type FromProgram struct {
 	Lookup   *Lookup   `json:"lookup,omitempty"`
 	Conceal  *Conceal  `json:"conceal,omitempty"`
 	Parse    *Parse    `json:"parse,omitempty"`
+	Invoke   *Invoke   `json:"invoke,omitempty"`
 	Declare  *Declare  `json:"declare,omitempty"`
 	Register *Register `json:"register,omitempty"`
 	Abandon  *int      `json:"abandon,omitempty"` // a position in Declare
@@ -148,12 +149,16 @@ type Lifecycle struct {
 	Timeout             time.Duration `json:"timeout,omitempty"`
 }
 
-// Result answers a Register.
+// Result answers a Register, or with a Call an Invoke.
 type Result struct {
 	Resource int          `json:"resource"`
 	Failed   bool         `json:"failed,omitempty"`
 	ID       value.Value  `json:"id"`
 	Outputs  value.Object `json:"outputs,omitempty"`
+
+	Call     int        `json:"call,omitempty"`
+	Unknown  bool       `json:"unknown,omitempty"`  // the data source cannot be read yet
+	Problems []*Problem `json:"problems,omitempty"` // why it failed
 }
 
 // Done ends the exchange. Exports are void if there are problems or a step failed.

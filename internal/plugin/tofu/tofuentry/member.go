@@ -2,18 +2,16 @@ package tofuentry
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"path"
-	"path/filepath"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/plugin"
-	"github.com/purlin-iac/purlin/internal/plugin/cache"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofurules"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofutypes"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -64,18 +62,14 @@ func (m *member) newFactory(registry.Env) (provider.Factory, error) {
 }
 
 func (m *member) options(binary install.Provider) tofu.Options {
-	options := tofu.Options{
-		Source: m.address.String(), Version: binary.Version,
+	return tofu.Options{
+		Source: m.address.String(), Version: binary.Version, SchemaFile: tofutypes.SchemaFile(binary),
 		Plugin: plugin.Options{Path: binary.Path, Dir: m.env.Project.Dir, Notice: m.env.Notice},
 		HoldsData: func(typeName string) bool {
 			holds, _ := m.rules.HoldsData(typeName)
 			return holds
 		},
 	}
-	if folder := cache.Default(); folder != "" { // without one, each run asks the plugin
-		options.SchemaFile = filepath.Join(folder.Path("schemas"), fmt.Sprintf("%x", sha256.Sum256([]byte(binary.Hash))))
-	}
-	return options
 }
 
 // prepare downloads and checks the binary of a provider that has generated code. A failure is left for whoever needs it to meet.

@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofutypes"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 )
 
 // New returns the entry of the package tofu.
 func New() *registry.Entry {
-	return &registry.Entry{Name: tofuschema.Package, Members: members, Explain: registry.Explain{Facts: facts}}
+	return &registry.Entry{Name: tofuschema.Package, Types: tofutypes.Types(), Members: members, Explain: registry.Explain{Facts: facts}}
 }
 
 // roster is the providers that a project has added.
@@ -50,7 +50,7 @@ func readRoster(files fs.FS, native registry.Registry) roster {
 	if files == nil {
 		return added
 	}
-	schemas, _ := fs.Glob(files, path.Join(gen.Folder, tofuschema.Package, "*/*", path.Base(gen.SchemaFiles))) // only a bad pattern fails
+	schemas, _ := fs.Glob(files, path.Join(registry.GenFolder, tofuschema.Package, "*/*", registry.SchemaFile)) // only a bad pattern fails
 	for _, file := range schemas {
 		if address, _, err := install.Parse(strings.SplitN(path.Dir(file), "/", 3)[2]); err == nil {
 			added.pins[address], added.generated[address] = "", true

@@ -4,6 +4,7 @@
 package tofuschema
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +15,11 @@ import (
 
 // Package starts the token of each hosted type.
 const Package = "tofu"
+
+// Naming puts hashicorp/tls in the Go package tls.
+func Naming() schema.Naming {
+	return schema.Naming{Folder: Package, PackageName: path.Base}
+}
 
 // Names maps the last part of a token to the provider's own name of the type.
 type Names struct {
