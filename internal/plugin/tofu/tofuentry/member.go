@@ -64,7 +64,8 @@ func (m *member) newFactory(registry.Env) (provider.Factory, error) {
 func (m *member) options(binary install.Provider) tofu.Options {
 	return tofu.Options{
 		Source: m.address.String(), Version: binary.Version, SchemaFile: tofutypes.SchemaFile(binary),
-		Plugin: plugin.Options{Path: binary.Path, Dir: m.env.Project.Dir, Notice: m.env.Notice},
+		Plugin:   plugin.Options{Path: binary.Path, Dir: m.env.Project.Dir, Notice: m.env.Notice},
+		ImportID: m.rules.ImportID,
 		HoldsData: func(typeName string) bool {
 			holds, _ := m.rules.HoldsData(typeName)
 			return holds
