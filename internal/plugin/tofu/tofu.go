@@ -40,20 +40,44 @@ type Options struct {
 // New returns the factory of a hosted provider. Each provider that it opens has a process of its own, until Close.
 func New(opts Options) provider.Factory {
 	return func(ctx context.Context, config provider.Config) (provider.Provider, error) {
-		start := opts.Plugin
-		start.Name, start.ReadOnly = opts.Source+" "+opts.Version, config.ReadOnly
-		start.Handshake = plugin.OpenTofu(path.Base(opts.Source))
-		process, err := plugin.Start(ctx, start)
+		started, err := Start(ctx, opts, config.ReadOnly)
 		if err != nil {
 			return nil, err
 		}
-		h := &hosted{opts: opts, plugin: process, settings: config.Settings}
-		if err := h.open(ctx); err != nil {
-			return nil, errors.Join(err, process.Close())
-		}
-		return h, nil
+		return started.Open(config.Settings)
 	}
 }
+
+// Started is a running plugin that has no settings yet. Call either Open or Close, once.
+type Started struct{ h *hosted }
+
+// Start does the part of opening a provider that takes time, so that it can be done ahead.
+func Start(ctx context.Context, opts Options, readOnly bool) (*Started, error) {
+	start := opts.Plugin
+	start.Name, start.ReadOnly = opts.Source+" "+opts.Version, readOnly
+	start.Handshake = plugin.OpenTofu(path.Base(opts.Source))
+	process, err := plugin.Start(ctx, start)
+	if err != nil {
+		return nil, err
+	}
+	h := &hosted{opts: opts, plugin: process}
+	if err := h.loadSchemas(ctx); err != nil {
+		return nil, errors.Join(err, process.Close())
+	}
+	return &Started{h}, nil
+}
+
+// Open returns the provider, which then owns the process.
+func (s *Started) Open(settings value.Object) (provider.Provider, error) {
+	s.h.settings = settings
+	if err := s.h.takeSettings(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s.h, nil
+}
+
+// Close stops the plugin.
+func (s *Started) Close() error { return s.h.Close() }
 
 // hosted is one plugin under one configuration, for one run.
 type hosted struct {
@@ -77,7 +101,7 @@ type kind struct {
 	body   *model.Body
 }
 
-func (h *hosted) open(ctx context.Context) (err error) {
+func (h *hosted) loadSchemas(ctx context.Context) (err error) {
 	if h.client, err = protocol.New(h.plugin, h.plugin.Protocol()); err != nil {
 		return err
 	}
@@ -85,6 +109,10 @@ func (h *hosted) open(ctx context.Context) (err error) {
 		return h.report(nil).error(err)
 	}
 	h.names = tofuschema.NewNames(path.Base(h.opts.Source), h.catalog.Resources(), h.catalog.DataSources())
+	return nil
+}
+
+func (h *hosted) takeSettings() error {
 	schema, err := h.catalog.Settings()
 	if err != nil {
 		return h.report(nil).error(err)

@@ -28,6 +28,7 @@ type Entry struct {
 	// Version is set for a provider that is released apart from Purlin. A saved plan holds for that version only.
 	Version func() string
 	// Prepare, if set, is called beside the build of a program that may use the package, to do ahead what takes time.
+	// It returns, at the latest, when the context ends.
 	Prepare func(context.Context)
 
 	Types    Types

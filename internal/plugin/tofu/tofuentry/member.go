@@ -26,6 +26,7 @@ type member struct {
 
 	rules    tofurules.Rules
 	rulesErr error
+	early    early
 
 	mu     sync.Mutex
 	binary install.Provider // zero until it is installed
@@ -53,12 +54,23 @@ func (m *member) newFactory(registry.Env) (provider.Factory, error) {
 		return nil, m.rulesErr
 	}
 	return func(ctx context.Context, config provider.Config) (provider.Provider, error) {
-		binary, err := m.installed(ctx)
+		started, err := m.early.take()
+		if started == nil && err == nil {
+			started, err = m.start(ctx, config.ReadOnly)
+		}
 		if err != nil {
 			return nil, err
 		}
-		return tofu.New(m.options(binary))(ctx, config)
+		return started.Open(config.Settings)
 	}, nil
+}
+
+func (m *member) start(ctx context.Context, readOnly bool) (*tofu.Started, error) {
+	binary, err := m.installed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tofu.Start(ctx, m.options(binary), readOnly)
 }
 
 func (m *member) options(binary install.Provider) tofu.Options {
@@ -73,10 +85,15 @@ func (m *member) options(binary install.Provider) tofu.Options {
 	}
 }
 
-// prepare downloads and checks the binary of a provider that has generated code. A failure is left for whoever needs it to meet.
+// prepare installs and starts a provider that has generated code, and stops it again if the run turns out not to need it.
 func (m *member) prepare(ctx context.Context) {
-	if m.added.generated[m.address] && m.env.CheckHarmless(m.name) == nil {
-		_, _ = m.installed(ctx)
+	if !m.added.generated[m.address] || m.env.CheckHarmless(m.name) != nil {
+		return
+	}
+	m.early.fill(func() (*tofu.Started, error) { return m.start(ctx, false) })
+	<-ctx.Done()
+	if unused, _ := m.early.take(); unused != nil {
+		_ = unused.Close() // it was never given anything to do
 	}
 }
 
