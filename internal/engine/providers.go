@@ -201,7 +201,9 @@ func (ps *providers) check(g goal.Goal, inputs value.Object, old *provider.Objec
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	request := provider.CheckRequest{URN: g.URN, Inputs: inputs, Old: old, Suffix: plan.Suffix(ps.base.Snapshot, g.URN)}
+	request := provider.CheckRequest{
+		URN: g.URN, Inputs: inputs, Old: old, Suffix: plan.Suffix(ps.base.Snapshot, g.URN), SecretOutputs: g.SecretOutputs,
+	}
 	checked, err := through.provider.Check(ps.control.askCtx, request)
 	if err == nil {
 		checked.Object = through.stamped(g.URN, checked.Object)

@@ -80,6 +80,9 @@ func (f Facts) changes() []Change {
 // knows of the cloud, with what Check knows of the program.
 func unchanged(live, wanted provider.Object) provider.Object {
 	live.Inputs, live.Needs, live.AutoNamed = wanted.Inputs, wanted.Needs, wanted.AutoNamed
+	if wanted.ID == provider.SecretID { // the program has made a secret of what the id holds
+		live.ID, live.Outputs = wanted.ID, live.Outputs.With(value.Keys("id"), live.Outputs["id"].Secret())
+	}
 	if len(wanted.Private) > 0 {
 		live.Private = live.Private.Clone()
 		maps.Copy(live.Private, wanted.Private)

@@ -128,6 +128,8 @@ type CheckRequest struct {
 	Old *Object
 	// Suffix is seven hex digits for a new automatic name or field manager.
 	Suffix string
+	// SecretOutputs are marked by the engine. They are for a provider that repeats outputs in ID or Private.
+	SecretOutputs []string
 }
 
 // Checked is an object as it should be. It has no Outputs, and ID and Identity

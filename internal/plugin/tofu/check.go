@@ -3,6 +3,7 @@ package tofu
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -26,8 +27,7 @@ func (k *kind) declare(given value.Object) (*declaration, error) {
 		return nil, err
 	}
 	stored, all := k.body.Inputs(config)
-	marked := func(inputs value.Object) value.Object { return inputs.Value().SecretLike(given.Value()).Fields() }
-	return &declaration{given: given, config: config, stored: marked(stored), all: marked(all)}, nil
+	return &declaration{given: given, config: config, stored: model.MarkLike(stored, given), all: model.MarkLike(all, given)}, nil
 }
 
 // declarationOf returns the declaration that Check made an object from.
@@ -68,13 +68,23 @@ func (h *hosted) Check(ctx context.Context, req provider.CheckRequest) (checked 
 		if err != nil {
 			return checked, err
 		}
-		h.memory.warn(urn.ShortType(token), warnings)
+		for _, warning := range warnings {
+			checked.Warnings = append(checked.Warnings, urn.ShortType(token)+": "+warning)
+		}
 	}
 	checked.Inputs, checked.Identity = d.stored, model.Identity(h.opts.Source, k.schema.Name, d.stored)
-	if req.Old != nil {
-		checked.ID = req.Old.ID
+	checked.Private = model.Record{}.WithSecretOutputs(req.SecretOutputs).Private
+	if req.Old == nil {
+		return checked, nil
 	}
-	checked.Warnings = h.memory.takeWarnings()
+	checked.ID = req.Old.ID
+	if len(req.SecretOutputs) > 0 || d.all.Value().HasSecret() {
+		checked.ID = recordOf(req.Old).Conceal(recordOf(&checked.Object), d.all).ID(req.Old.ID)
+	}
+	if h.configure == nil {
+		checked.Warnings = append(checked.Warnings, fmt.Sprintf("the settings of a provider %s are not known yet, so its objects "+
+			"were not read; the apply stops at any that needs more than this plan shows", h.opts.Source))
+	}
 	return checked, nil
 }
 

@@ -41,7 +41,7 @@ func (h *hosted) lookup(ctx context.Context, req provider.LookupRequest, identit
 	case len(imported.Objects) == 0 || imported.Objects[0].State.IsNull():
 		return nil, nil
 	}
-	h.memory.warn(req.URN.Label(), report.warnings(imported.Warnings))
+	h.warn(req.URN.Label(), report.warnings(imported.Warnings))
 	live, err := h.refresh(ctx, k, req.URN, imported.Objects[0], report)
 	if err != nil || live.State.IsNull() {
 		return nil, err
@@ -101,7 +101,7 @@ func (im importer) correct(ctx context.Context, inputs value.Object, refused map
 	if err != nil {
 		return inputs
 	}
-	for _, change := range body.Changes(outputs, p.outputs, inputs, nil) {
+	for _, change := range p.changes(im.kind, outputs, p.outputs) {
 		if !refused[change.Path.String()] {
 			inputs = body.Pin(inputs, outputs, change.Path)
 		}

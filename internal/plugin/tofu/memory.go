@@ -41,12 +41,13 @@ type memory struct {
 	planned table[planKey, *planned]
 	// upgraded holds the resources that another version of the plugin had stored.
 	upgraded table[urn.URN, bool]
-	// created holds the resources that the run has made, by the likeness of their objects.
-	created table[digest, urn.URN]
+	// told holds the warnings that have been shown as notices.
+	told table[string, bool]
+	// created holds what the run has made.
+	created creations
 
 	mu       sync.Mutex
 	timeouts map[string]time.Duration
-	warnings []string
 }
 
 func (m *memory) noteTimeouts(token string, tree value.Object) {
@@ -66,21 +67,4 @@ func (m *memory) longestTimeout(token string) time.Duration {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.timeouts[token]
-}
-
-// warn keeps warnings from a call whose method has no way to return them, until takeWarnings.
-func (m *memory) warn(about string, warnings []string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, warning := range warnings {
-		m.warnings = append(m.warnings, about+": "+warning)
-	}
-}
-
-func (m *memory) takeWarnings() []string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	taken := m.warnings
-	m.warnings = nil
-	return taken
 }

@@ -41,20 +41,18 @@ func (h *hosted) Plan(ctx context.Context, req provider.PlanRequest) (provider.P
 	if err != nil {
 		return provider.Plan{}, err
 	}
-	result := provider.Plan{Inexact: p.LegacyTypeSystem, Warnings: append(h.memory.takeWarnings(), p.warnings...)}
+	result := provider.Plan{Inexact: p.LegacyTypeSystem, Warnings: p.warnings}
 	all := p.declaration.all
 	if req.Old == nil {
 		result.Outputs = k.body.Predict(model.Conceal(p.outputs, nil, all), p.LegacyTypeSystem)
 		return result, nil
 	}
 	next := model.Conceal(p.outputs, req.Old.Outputs, all, req.Old.Inputs)
-	var forcing []value.Path
-	for _, path := range p.RequiresReplace {
-		forcing = append(forcing, k.body.Path(path))
-	}
-	result.Changes, result.Clash = k.body.Changes(p.prior.outputs(k, req.Old), next, req.New.Inputs, forcing), clash
+	result.Changes, result.Clash = p.changes(k, p.prior.outputs(k, req.Old), next), clash
 	if req.InPlace(result.Changes) {
 		result.Outputs = k.body.Predict(next, false)
+		// With no change this repeats an update that failed. The plugin has planned for none, and may yet touch what it computes.
+		result.Inexact = result.Inexact || len(result.Changes) == 0
 		result.NewID = !value.Equal(next["id"], req.Old.Outputs["id"])
 	}
 	return result, nil
@@ -79,10 +77,7 @@ func planUnconfigured(req provider.PlanRequest) provider.Plan {
 	if req.Old == nil {
 		return provider.Plan{}
 	}
-	result := provider.Plan{Changes: inputChanges(req), Clash: clash, NewID: true}
-	result.Warnings = []string{"its provider's settings are not known yet, so it was not read; " +
-		"if it turns out to need more than this plan shows, the apply stops there"}
-	return result
+	return provider.Plan{Changes: inputChanges(req), Clash: clash, NewID: true}
 }
 
 type planKey struct {
@@ -99,6 +94,15 @@ type planned struct {
 	declaration *declaration
 	old         model.Record
 	prior       prior
+}
+
+// changes lists the differences between the prior and the planned outputs.
+func (p *planned) changes(k *kind, prior, next value.Object) []provider.Change {
+	var forcing []value.Path
+	for _, path := range p.RequiresReplace {
+		forcing = append(forcing, k.body.Path(path))
+	}
+	return append(k.body.Changes(prior, next, p.declaration.all, forcing), k.body.WriteOnlyChanges(forcing)...)
 }
 
 func (p *planned) answers(d *declaration, old model.Record) bool {

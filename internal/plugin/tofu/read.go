@@ -58,7 +58,7 @@ func (h *hosted) priorOf(ctx context.Context, k *kind, old *provider.Object) (p 
 	}
 	report := h.report(k, old.Inputs, old.Outputs)
 	state, warnings, err := h.client.UpgradeState(ctx, k.schema, protocol.Stored{Version: version, JSON: text})
-	h.memory.warn(k.schema.Name, report.warnings(warnings))
+	h.warn(k.schema.Name, report.warnings(warnings))
 	p.State, p.upgraded = state, true
 	return p, report.error(err)
 }
@@ -160,9 +160,7 @@ func (p prior) outputs(k *kind, old *provider.Object) value.Object {
 // refresh asks the plugin how an object is now. The state is null if it is gone.
 func (h *hosted) refresh(ctx context.Context, k *kind, u urn.URN, current protocol.Object, report reporter) (protocol.Object, error) {
 	result, err := h.client.Read(ctx, k.schema, current)
-	if len(result.Warnings) > 0 {
-		h.memory.warn(u.Label(), report.warnings(result.Warnings))
-	}
+	h.warn(u.Label(), report.warnings(result.Warnings))
 	if result.Identity.IsNull() {
 		result.Identity = current.Identity
 	}
@@ -201,6 +199,6 @@ func (h *hosted) Invoke(ctx context.Context, req provider.InvokeRequest) (value.
 	if err != nil {
 		return nil, report.error(err)
 	}
-	h.memory.warn(urn.ShortType(req.Token), report.warnings(append(warnings, result.Warnings...)))
+	h.warn(urn.ShortType(req.Token), report.warnings(append(warnings, result.Warnings...)))
 	return model.Conceal(k.body.Outputs(result.State), nil, d.all), nil
 }

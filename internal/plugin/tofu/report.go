@@ -61,6 +61,16 @@ func (r reporter) warnings(diagnostics []protocol.Diagnostic) []string {
 	return texts
 }
 
+// warn shows, once, each warning from a call whose method has no way to return it.
+func (h *hosted) warn(about string, warnings []string) {
+	for _, warning := range warnings {
+		text := about + ": " + warning
+		if _, told := h.memory.told.entries.LoadOrStore(text, true); !told && h.opts.Plugin.Notice != nil {
+			h.opts.Plugin.Notice(text)
+		}
+	}
+}
+
 func (r reporter) field(d protocol.Diagnostic) string {
 	if r.kind == nil {
 		return ""

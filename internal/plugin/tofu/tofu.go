@@ -148,7 +148,7 @@ func (h *hosted) sendSettings(ctx context.Context, k *kind, config cty.Value) er
 		if err != nil {
 			return report.error(err)
 		}
-		h.memory.warn("the provider "+h.opts.Source, report.warnings(warnings))
+		h.warn("the provider "+h.opts.Source, report.warnings(warnings))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -19,7 +20,7 @@ func (h *hosted) Create(ctx context.Context, m provider.Mutation) (provider.Obje
 	if err != nil {
 		return provider.Object{}, err
 	}
-	h.memory.created.put(likeness(m, object), m.URN)
+	h.memory.created.add(provider.Stored{URN: m.URN, Object: *object})
 	return *object, nil
 }
 
@@ -32,20 +33,13 @@ func (h *hosted) Update(ctx context.Context, m provider.Mutation) (provider.Obje
 	return *object, nil
 }
 
-// Delete implements provider.Provider. A resource that was renamed without an alias is created and then deleted. If the
-// create just took the old object over, as many do, the two have one id, and deleting the old would delete the new.
+// Delete implements provider.Provider.
 func (h *hosted) Delete(ctx context.Context, m provider.Mutation) error {
-	heir := h.memory.created.get(likeness(m, m.Old))
-	if heir != "" && heir != m.URN && m.Old.Outputs["id"].Text() != "" {
+	if h.isTakenOver(ctx, provider.Stored{URN: m.URN, Object: *m.Old}) {
 		return nil
 	}
 	_, err := h.write(ctx, m)
 	return err
-}
-
-// likeness is equal for two objects of one type with the same id and inputs.
-func likeness(m provider.Mutation, object *provider.Object) digest {
-	return digestOf(m.URN.Type(), value.Object{"id": object.Outputs["id"], "inputs": object.Inputs.Value()}.Value().Reveal().Fields())
 }
 
 // write carries out a mutation, and returns the object that exists afterwards.
@@ -108,9 +102,7 @@ func (h *hosted) settle(k *kind, m provider.Mutation, result protocol.Result, er
 		trees = append(trees, k.body.Outputs(result.State))
 	}
 	report := h.report(k, trees...)
-	for _, warning := range report.warnings(result.Warnings) {
-		h.tell(m.URN.Label() + ": " + warning)
-	}
+	h.warn(m.URN.Label(), report.warnings(result.Warnings))
 	switch {
 	case err == nil && m.New == nil && exists:
 		err = fmt.Errorf("%w: the object is still there after its deletion", protocol.ErrNonsense)
@@ -125,7 +117,7 @@ func (h *hosted) settle(k *kind, m provider.Mutation, result protocol.Result, er
 	case err != nil && m.Old != nil:
 		return nil, h.failedInPart(k, m, result.Object, given, report.error(err))
 	}
-	object, unfit := h.objectOf(k, m.URN, result.Object, m.Old, given)
+	object, unfit := h.objectOf(k, m.URN, result.Object, earlierOf(m), given)
 	if unfit != nil {
 		return nil, unfit
 	}
@@ -136,6 +128,17 @@ func (h *hosted) settle(k *kind, m provider.Mutation, result protocol.Result, er
 	recordOf(object).Taint()
 	object.Problem = "its create failed"
 	return nil, provider.Failed(report.error(err), object)
+}
+
+// earlierOf returns the old object of a create or an update, which may be empty, with what Check has noted since.
+func earlierOf(m provider.Mutation) *provider.Object {
+	var earlier provider.Object
+	if m.Old != nil {
+		earlier = *m.Old
+	}
+	earlier.Private = earlier.Private.Clone()
+	maps.Copy(earlier.Private, m.New.Private)
+	return &earlier
 }
 
 // failedInPart returns the failure of an update or a delete that has left an object.
@@ -159,11 +162,4 @@ func (h *hosted) inputsOf(k *kind, m provider.Mutation) value.Object {
 		return d.all
 	}
 	return m.New.Inputs
-}
-
-// tell shows a warning that comes after the plan.
-func (h *hosted) tell(warning string) {
-	if h.opts.Plugin.Notice != nil {
-		h.opts.Plugin.Notice(warning)
-	}
 }

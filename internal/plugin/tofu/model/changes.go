@@ -13,7 +13,7 @@ import (
 func (b *Body) Changes(prior, planned, inputs value.Object, requiresReplace []value.Path) []provider.Change {
 	var all, notable []provider.Change
 	for _, difference := range value.Diff(prior.Value(), planned.Value()) {
-		path, computed := b.locate(difference.Path)
+		path, f := b.locate(difference.Path)
 		if len(all) > 0 && slices.Equal(all[len(all)-1].Path, path) {
 			continue // another element of the same set
 		}
@@ -23,8 +23,11 @@ func (b *Body) Changes(prior, planned, inputs value.Object, requiresReplace []va
 		change.Regardless = change.Replace
 		all = append(all, change)
 
+		computed := f != nil && !f.configurable()
 		leftToPlugin := computed || change.New.IsUnknown() && inputs.At(path).IsNull()
-		if !leftToPlugin && !alike(change.Old, change.New) {
+		// The older SDK plans null for "" and the reverse, in fields that the program has not touched.
+		isNoise := alike(change.Old, change.New) && inputs.At(path).IsNull() && (f == nil || !f.IsBlock)
+		if !leftToPlugin && !isNoise {
 			notable = append(notable, change)
 		}
 	}
@@ -41,24 +44,34 @@ func (b *Body) Changes(prior, planned, inputs value.Object, requiresReplace []va
 	return notable
 }
 
-// locate cuts a path off at the first set, whose elements have no place, and reports whether only the plugin sets what is there.
-func (b *Body) locate(path value.Path) (cut value.Path, computed bool) {
+// WriteOnlyChanges returns a change for each write-only field that the plugin says requires replacement.
+// There are no values to compare, so it is taken at its word.
+func (b *Body) WriteOnlyChanges(requiresReplace []value.Path) (changes []provider.Change) {
+	for _, path := range requiresReplace {
+		if _, f := b.locate(path); f != nil && f.WriteOnly {
+			changes = append(changes, provider.Change{Change: value.Change{Path: path, New: value.String("(write-only)")}, Replace: true})
+		}
+	}
+	return changes
+}
+
+// locate cuts a path off at the first set, whose elements have no place, and returns the innermost field on the way, if any.
+func (b *Body) locate(path value.Path) (cut value.Path, innermost *Field) {
 	for i := 0; i < len(path) && b != nil; i++ {
 		name, _ := path[i].Key()
 		f := b.Field(name)
 		if f == nil {
 			break
 		}
-		computed = computed || !f.configurable()
 		if f.Type.IsSetType() && !f.isOne() {
-			return path[:i+1], computed
+			return path[:i+1], f
 		}
 		if f.isCollection() {
 			i++
 		}
-		b = f.Body
+		b, innermost = f.Body, f
 	}
-	return path, computed
+	return path, innermost
 }
 
 // alike reports whether two values are equal, but for null in place of false, 0 or empty. The older SDK does not keep those apart.

@@ -122,7 +122,7 @@ func (b *Body) InputsLike(like, outputs value.Object) value.Object {
 
 // Pin returns inputs that say at a path what the outputs have there, even if that is false or empty: its default may differ.
 func (b *Body) Pin(inputs, outputs value.Object, path value.Path) value.Object {
-	if _, computed := b.locate(path); computed || outputs.At(path).IsNull() {
+	if _, f := b.locate(path); f == nil || !f.configurable() || outputs.At(path).IsNull() {
 		return inputs
 	}
 	// The rest of what holds the value comes along, since some of that may be required.

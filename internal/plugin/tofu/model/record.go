@@ -28,6 +28,8 @@ const (
 	// exactKey holds, as JSON text, each attribute that Outputs cannot give back: one whose type
 	// is dynamic, or that has a null in a map or a fraction of more than 64 bits.
 	exactKey = "exactState"
+	// secretOutputsKey holds the names in the SecretOutputs option.
+	secretOutputsKey = "secretOutputs"
 	// taintKey is set on an object whose create failed.
 	taintKey = "tainted"
 )

@@ -30,6 +30,21 @@ func Conceal(outputs, earlier value.Object, inputs ...value.Object) value.Object
 	return outputs
 }
 
+// MarkLike returns inputs with the secret marks of those that they were made from. The marks are as state will give them
+// back, so that the two compare as identical: a list that holds a secret is one as a whole, and none lies inside another.
+func MarkLike(inputs, given value.Object) value.Object {
+	marked := inputs.Value().SecretLike(inputs.Value()).SecretLike(given.Value())
+	if !marked.HasSecret() {
+		return inputs
+	}
+	return marked.Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+		if !node.IsSecret() {
+			return node, false
+		}
+		return node.Reveal().Secret(), true
+	}).Fields()
+}
+
 // shortestPart is the length below which a secret is in many a text by chance.
 const shortestPart = 4
 
@@ -51,9 +66,31 @@ func repeatsSecret(text string, tree value.Value, secret bool) bool {
 	return false
 }
 
-// Conceal marks what repeats a secret in a record that has just been made. Private data cannot be
+// WithSecretOutputs returns a record with a note of the outputs that the program wants secret, for Conceal.
+func (r Record) WithSecretOutputs(names []string) Record {
+	if len(names) == 0 {
+		return r
+	}
+	texts := make([]value.Value, len(names))
+	for i, name := range names {
+		texts[i] = value.String(name)
+	}
+	r.Private = r.Private.With(value.Keys(secretOutputsKey), value.List(texts...))
+	return r
+}
+
+// Conceal marks what repeats a secret, in a record that follows an earlier one. Private data cannot be
 // searched, so it is secret if anything about the object is, or was.
 func (r Record) Conceal(earlier Record, inputs ...value.Object) Record {
+	r.Outputs, r.Private = r.Outputs.Clone(), r.Private.Clone()
+	if names := earlier.Private[secretOutputsKey]; !names.IsNull() {
+		r.Private[secretOutputsKey] = names
+		for _, name := range names.Items() {
+			if output := r.Outputs[name.Text()]; !output.IsNull() {
+				r.Outputs[name.Text()] = output.Secret()
+			}
+		}
+	}
 	r.Outputs = Conceal(r.Outputs, earlier.Outputs, inputs...)
 	secret := r.Outputs.Value().HasSecret() || earlier.Private.Value().HasSecret()
 	for _, model := range inputs {
