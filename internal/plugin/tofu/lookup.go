@@ -46,7 +46,7 @@ func (h *hosted) lookup(ctx context.Context, req provider.LookupRequest, identit
 	if err != nil || live.State.IsNull() {
 		return nil, err
 	}
-	object, err := h.objectOf(k, req.URN, live, nil, like)
+	object, err := h.objectOf(k, req.URN, live, req.Like, like)
 	if err != nil {
 		return nil, err
 	}

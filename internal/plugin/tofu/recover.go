@@ -44,7 +44,7 @@ func (h *hosted) Release(open []value.Object) { h.plugin.Release(open) }
 // replyIsSecret reports whether the state in a mutation's reply may hold a secret.
 func replyIsSecret(k *kind, m provider.Mutation) bool {
 	hasSecret := func(o *provider.Object) bool {
-		return o != nil && (o.Inputs.Value().HasSecret() || o.Outputs.Value().HasSecret())
+		return o != nil && (o.Inputs.Value().HasSecret() || o.Outputs.Value().HasSecret() || recordOf(o).HasSecretOutputs())
 	}
 	return hasSecret(m.Old) || hasSecret(m.New) || computesSecret(k.body, map[*model.Body]bool{})
 }
@@ -135,7 +135,7 @@ func (h *hosted) settleStored(k *kind, m provider.Mutation, reply []byte) (*prov
 // noteRecovered counts a recovered create among this run's, for Delete.
 func (h *hosted) noteRecovered(m provider.Mutation, object *provider.Object) {
 	if m.Old == nil && object != nil {
-		h.memory.created.put(likeness(m, object), m.URN)
+		h.memory.created.add(provider.Stored{URN: m.URN, Object: *object})
 	}
 }
 

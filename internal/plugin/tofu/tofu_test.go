@@ -24,7 +24,7 @@ func TestNoQuestionIsPutTwice(t *testing.T) {
 	expect(t, "no change", s.calls(func() { s.must(s.try(a)) }), "configure, read a, plan a")
 
 	b := s.resource("Thing", "b", `{"name":"b"}`)
-	c := s.resource("Note", "c", `{"name":"c","text":"@b.id"}`)
+	c := s.resource("Ticket", "c", `{"name":"c","text":"@b.id"}`)
 	expect(t, "an unknown input", s.calls(func() { s.must(s.try(a, b, c)) }),
 		"configure, read a, plan a, plan b, plan c, create b, plan c, create c")
 }

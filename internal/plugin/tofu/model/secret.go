@@ -79,6 +79,9 @@ func (r Record) WithSecretOutputs(names []string) Record {
 	return r
 }
 
+// HasSecretOutputs reports whether WithSecretOutputs has noted any.
+func (r Record) HasSecretOutputs() bool { return !r.Private[secretOutputsKey].IsNull() }
+
 // Conceal marks what repeats a secret, in a record that follows an earlier one. Private data cannot be
 // searched, so it is secret if anything about the object is, or was.
 func (r Record) Conceal(earlier Record, inputs ...value.Object) Record {
