@@ -20,20 +20,21 @@ import (
 	"github.com/purlin-iac/purlin/bench/build"
 	"github.com/purlin-iac/purlin/bench/cluster"
 	"github.com/purlin-iac/purlin/bench/google"
+	"github.com/purlin-iac/purlin/bench/hosted"
 	"github.com/purlin-iac/purlin/bench/measure"
 	"github.com/purlin-iac/purlin/bench/scale"
 )
 
 func main() {
 	log.SetFlags(0)
-	groups := flag.String("rows", "cluster,google,layered,wide,deep,build",
+	groups := flag.String("rows", "cluster,google,hosted,layered,wide,deep,build",
 		"the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
 	cold := flag.Bool("cold", false, "also build Pulumi's SDKs from an empty cache, which takes ten minutes of CPU")
 	runs := flag.Int("runs", 5, "how often to repeat each measurement; those on the cluster take three times as many")
 	flag.Parse()
 	suites := map[string]measure.Suite{
 		"cluster": cluster.Run, "floor": cluster.Floor,
-		"google": google.Run, "layered": scale.Layered, "wide": scale.Wide, "deep": scale.Deep,
+		"google": google.Run, "hosted": hosted.Run, "layered": scale.Layered, "wide": scale.Wide, "deep": scale.Deep,
 		"build": build.Suite(*cold), "rebuild": build.Rebuild,
 	}
 	if err := run(suites, strings.Split(*groups, ","), *runs); err != nil {
