@@ -62,7 +62,8 @@ func (s *session) recoverOne(intent *state.Intent) error {
 		text = "it failed: " + err.Error()
 	case errors.As(err, &ambiguous) && len(ambiguous.Candidates) == 0:
 		return &diag.Error{Cause: ambiguous,
-			Next: fmt.Sprintf("look for the object, then run `purlin state resolve %s --id ID`, or with --none if there is none", name)}
+			Next: fmt.Sprintf("look for the object, then run `purlin state resolve %s --id ID`; "+
+				"use --none if there is none, or once you have deleted one whose type has no import", name)}
 	case errors.As(err, &ambiguous):
 		return &diag.Error{Cause: ambiguous,
 			Next: fmt.Sprintf("look at them, then run `purlin state resolve %s --id ID` with ours, or with --none", name)}
