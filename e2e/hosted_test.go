@@ -55,8 +55,15 @@ func TestHostedProviders(t *testing.T) {
 		t.Errorf("the sandbox reached the provider: %v", calls)
 	}
 
+	p.fails("doctor", "--sandbox").says("has not declared tofu:purlin/lab harmless")
+
+	must(t, os.MkdirAll(filepath.Join(p.dir, "quirks/tofu/purlin"), 0o700))
+	p.write("quirks/tofu/purlin/lab.yaml", "locators: {dir: []}")
 	saved := filepath.Join(p.dir, "plan.json")
 	w.check(p.does(plan.Summary{Create: 2}, "preview", "--out", saved))
+	p.ok("config", "set", "tofu:purlin/lab:dir", t.TempDir())
+	p.fails("up", "--yes", "--plan", saved).says("the saved plan is stale", "location")
+	p.ok("config", "set", "tofu:purlin/lab:dir", world.Dir)
 	w.check(p.does(plan.Summary{Create: 2}, "up", "--yes", "--plan", saved))
 	for _, object := range world.Objects() {
 		pem, _ := object["password"].(string)

@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/project"
@@ -13,10 +14,8 @@ func (p *Packages) checkHarmless(name string) error {
 	if !p.inSandbox() || slices.Contains(p.harmless, name) {
 		return nil
 	}
-	next := fmt.Sprintf("if it reaches nothing real, add the line `harmless: [%s]` to %s", name, project.FileName)
-	if len(p.harmless) > 0 {
-		next = fmt.Sprintf("if it reaches nothing real, add %s to the list `harmless` in %s", name, project.FileName)
-	}
+	all := strings.Join(append(slices.Clone(p.harmless), name), ", ")
+	next := fmt.Sprintf("if it reaches nothing real, list it in %s: `harmless: [%s]`", project.FileName, all)
 	if p.givenStandIns != nil {
 		next += fmt.Sprintf(" (without that file, add %q to Harmless in purlintest.Options or auto.Sandbox)", name)
 	}

@@ -206,7 +206,11 @@ func describe(p *plan.Plan) value.Object {
 		if step.Action == plan.Delete {
 			name = fmt.Sprintf("delete %d", step.Key)
 		}
-		steps[string(step.URN)] = steps[string(step.URN)].With(value.Keys(name), describeStep(planview.StepOf(step)).Value())
+		facts := describeStep(planview.StepOf(step))
+		if location := step.Object.Version.Location; location != "" { // only hosted types have one
+			facts["location"] = value.String(location)
+		}
+		steps[string(step.URN)] = steps[string(step.URN)].With(value.Keys(name), facts.Value())
 	}
 	return steps
 }

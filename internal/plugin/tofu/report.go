@@ -23,6 +23,11 @@ func (h *hosted) report(k *kind, trees ...value.Object) reporter {
 	return reporter{source: h.opts.Source, kind: k, trees: append(trees, h.settings)}
 }
 
+// passedOn is the next step for an error that a plugin has worded.
+func passedOn(source string) string {
+	return fmt.Sprintf("these are the words of the provider %s; mend the cause and run the command again", source)
+}
+
 // error returns one diag.Error for each of the plugin's. Any other error, such as that of a crash, stays as it is.
 func (r reporter) error(err error) error {
 	if err == nil {
@@ -31,8 +36,7 @@ func (r reporter) error(err error) error {
 	var problems []error
 	diagnostics, _ := errors.AsType[protocol.Errors](err)
 	for _, d := range diagnostics {
-		problem := &diag.Error{Field: r.field(d), Cause: errors.New(words(d)),
-			Next: fmt.Sprintf("these are the words of the provider %s; mend the cause and run the command again", r.source)}
+		problem := &diag.Error{Field: r.field(d), Cause: errors.New(words(d)), Next: passedOn(r.source)}
 		problems = append(problems, problem)
 	}
 	if len(problems) == 0 && errors.Is(err, protocol.ErrNonsense) {
@@ -88,6 +92,10 @@ func aboutSettings(source string, err error) error {
 	for _, problem := range diag.Split(err) {
 		parts := diag.Parts(problem)
 		parts.Cause = fmt.Errorf("in the settings of the provider %s: %w", source, parts.Cause)
+		if parts.Next == passedOn(source) {
+			parts.Next = fmt.Sprintf("give the setting with `purlin config set tofu:%s:NAME VALUE`, or in the ProviderArgs of an "+
+				"explicit provider; if the settings are right, check that its server is up", source)
+		}
 		problems = append(problems, &parts)
 	}
 	return errors.Join(problems...)

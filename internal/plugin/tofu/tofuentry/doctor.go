@@ -4,15 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 
+	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 func (m *member) doctor() *registry.Doctor {
 	return &registry.Doctor{
-		Check: m.name,
+		Check: m.name, Imports: []string{"/" + path.Join(gen.Folder, m.folder()) + "\n"}, // the newline ends an import path
 		Run: func(ctx context.Context, _ registry.Env, _ value.Object) (registry.Health, error) {
 			return m.examine(ctx)
 		},
@@ -21,6 +24,9 @@ func (m *member) doctor() *registry.Doctor {
 		},
 	}
 }
+
+// folder is where the provider's code lies below gen.
+func (m *member) folder() string { return path.Join(tofuschema.Package, m.address.String()) }
 
 // examine downloads nothing, writes no pin and starts no plugin.
 func (m *member) examine(ctx context.Context) (registry.Health, error) {

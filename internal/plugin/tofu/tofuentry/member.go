@@ -3,14 +3,12 @@ package tofuentry
 import (
 	"context"
 	"fmt"
-	"path"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/plugin"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofurules"
-	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofutypes"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -41,7 +39,7 @@ func newMember(env registry.Env, address install.Address, added roster) *member 
 func (m *member) entry() *registry.Entry {
 	return &registry.Entry{
 		Name: m.name, New: m.newFactory, Version: m.version, Prepare: m.prepare,
-		Types:    registry.Types{Naming: schema.Naming{Folder: path.Join(tofuschema.Package, m.address.String())}},
+		Types:    registry.Types{Naming: schema.Naming{Folder: m.folder()}},
 		Settings: settings{m}.describe(), Doctor: m.doctor(), Sandbox: registry.Sandbox{Declared: true},
 	}
 }

@@ -26,7 +26,7 @@ const (
 	maxFileSize   = 1 << 20
 )
 
-//go:embed rules
+//go:embed rules/*.yaml rules/*/*.yaml
 var shipped embed.FS
 
 // file is one file of rules. Types have the provider's own names, with * for any text.
