@@ -32,7 +32,8 @@ func (h *hosted) Prepare(m provider.Mutation) value.Object {
 	if err != nil {
 		return nil // the write reports it
 	}
-	progress := h.plugin.Prepare(replyIsSecret(k, m))
+	mayEcho := h.inputsOf(k, m).Value().HasSecret() // an error may quote a write-only value
+	progress := h.plugin.Prepare(mayEcho || replyIsSecret(k, m))
 	progress[releaseField] = value.String(h.opts.Version)
 	progress[schemaField] = value.String(strconv.FormatInt(k.schema.Version, 10))
 	return progress
