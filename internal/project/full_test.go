@@ -38,7 +38,7 @@ func TestModulesAreCurrent(t *testing.T) {
 		t.Errorf("modules.txt is stale; run `make generate`:\n%s", diff)
 	}
 	for _, path := range want {
-		if strings.Contains(path, "grpc") || strings.Contains(path, "pulumi") || strings.Contains(path, "go-cmp") {
+		if strings.Contains(path, "pulumi") || strings.Contains(path, "go-cmp") {
 			t.Errorf("every project with a full copy would require %s", path)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +47,7 @@ func TestNewIsFoundAgain(t *testing.T) {
 	} {
 		want.Dir = filepath.Join(t.TempDir(), folder)
 		made := must(New(want.Dir))
-		if found := must(Find(filepath.Join(want.Dir, RuntimeDir))); *made != want || *found != want {
+		if found := must(Find(filepath.Join(want.Dir, RuntimeDir))); !reflect.DeepEqual(*made, want) || !reflect.DeepEqual(*found, want) {
 			t.Errorf("made %+v and found %+v, want %+v", made, found, want)
 		}
 	}

@@ -29,6 +29,14 @@ const (
 //go:embed rules/*.yaml rules/*/*.yaml
 var shipped embed.FS
 
+// sameAs gives the providers that go by another's rules. conda-forge files others' providers under hashicorp.
+var sameAs = map[string]string{
+	"hashicorp/cloudflare":  "cloudflare/cloudflare",
+	"hashicorp/github":      "integrations/github",
+	"hashicorp/google-beta": "hashicorp/google",
+	"hashicorp/postgresql":  "cyrilgdn/postgresql",
+}
+
 // file is one file of rules. Types have the provider's own names, with * for any text.
 type file struct {
 	Version int `yaml:"version"`
@@ -63,9 +71,7 @@ func Load(project fs.FS, source string) (Rules, error) {
 	if name, ok := strings.CutPrefix(source, "opentofu/"); ok { // OpenTofu's registry has HashiCorp's providers under a second name
 		known = "hashicorp/" + name
 	}
-	if known == "hashicorp/google-beta" {
-		known = "hashicorp/google"
-	}
+	known = cmp.Or(sameAs[known], known)
 	err := errors.Join(rules.read(shipped, "rules/any.yaml"), rules.read(shipped, "rules/"+known+".yaml"))
 	for i := range rules.files {
 		rules.files[i].source = "Purlin's rules: " + rules.files[i].Evidence

@@ -21,6 +21,7 @@ func TestHoldsData(t *testing.T) {
 		{"hashicorp/google-beta", "google_project_iam_member", false},
 		{"hashicorp/google", "google_storage_bucket", true},
 		{"cyrilgdn/postgresql", "postgresql_database", true},
+		{"hashicorp/postgresql", "postgresql_grant", false},
 		{"cyrilgdn/postgresql", "postgresql_grant", false},
 		{"cyrilgdn/postgresql", "postgresql_role", true},
 		{"cyrilgdn/postgresql", "postgresql_extension", false},
