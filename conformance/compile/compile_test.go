@@ -15,16 +15,7 @@ import (
 )
 
 func TestEveryPackageCompiles(t *testing.T) {
-	const module, runtime = "example.com/everything", "github.com/purlin-iac/purlin"
-	dir, tokens := t.TempDir(), slices.Concat(catalog.Tokens(), catalog.LookupTokens())
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	goMod := fmt.Sprintf("module %s\ngo 1.26.8\nrequire %s v0.0.0\nreplace %[2]s => %q\n", module, runtime, root)
-	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	dir, tokens := emptyModule(t), slices.Concat(catalog.Tokens(), catalog.LookupTokens())
 	added, err := gen.Add(t.Context(), gen.AddRequest{Packages: builtin.Registry(), Dir: dir, Module: module, Types: tokens, FactsOnly: true})
 	if err != nil {
 		t.Fatal(err)
@@ -41,6 +32,23 @@ func TestEveryPackageCompiles(t *testing.T) {
 		t.Errorf("the packages hold %d types of %d", types, len(tokens))
 	}
 	t.Logf("%d packages with %d types compile", len(built), types)
+}
+
+const module = "example.com/everything"
+
+// emptyModule returns the folder of one that takes its runtime from this checkout.
+func emptyModule(t *testing.T) string {
+	const runtime = "github.com/purlin-iac/purlin"
+	dir := t.TempDir()
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	goMod := fmt.Sprintf("module %s\ngo 1.26.8\nrequire %s v0.0.0\nreplace %[2]s => %q\n", module, runtime, root)
+	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 // goTool runs go. With -export, list compiles each package that it prints, and fails if one does not.

@@ -29,6 +29,7 @@ func API(namespace, name, version string, catalog Catalog) (*schema.API, error) 
 		Resources: map[string]*schema.Resource{}, Objects: map[string]*schema.Object{},
 	}
 	names := NewNames(name, catalog.Resources(), catalog.DataSources())
+	settings := func(string) (*protocol.Schema, error) { return catalog.Settings() }
 	for _, group := range []struct {
 		names     map[string]string
 		lifecycle schema.Lifecycle
@@ -36,7 +37,7 @@ func API(namespace, name, version string, catalog Catalog) (*schema.API, error) 
 	}{
 		{names.resources, "", catalog.Resource},
 		{names.dataSources, schema.DataSource, catalog.DataSource},
-		{map[string]string{schema.ProviderName: ""}, schema.ProviderSettings, func(string) (*protocol.Schema, error) { return catalog.Settings() }},
+		{map[string]string{schema.ProviderName: ""}, schema.ProviderSettings, settings},
 	} {
 		for _, name := range slices.Sorted(maps.Keys(group.names)) {
 			own := group.names[name]
