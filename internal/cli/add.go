@@ -54,10 +54,11 @@ func (a *app) addCommand() *cobra.Command {
 				request.Types = append(request.Types, had...)
 			}
 			added, err := gen.Add(a.ctx, request)
-			if err == nil {
-				a.sayAdded(added)
+			if err != nil {
+				return err
 			}
-			return err
+			a.sayAdded(added)
+			return a.fitRuntime(found, added.Types)
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "",

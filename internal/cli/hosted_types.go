@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/cli/explain"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
@@ -121,4 +122,21 @@ func (k knownTypes) importable(ctx context.Context, text string) (string, error)
 		}
 	}
 	return api.Token(r.Name), nil
+}
+
+// fitRuntime renews a copy of the runtime that is too old for the types that were just added.
+func (a *app) fitRuntime(p *project.Project, tokens []string) error {
+	isHosted := func(token string) bool {
+		_, hosted := gen.ParseHosted(a.packages, token)
+		return hosted
+	}
+	if !slices.ContainsFunc(tokens, isHosted) || !p.RuntimePredatesHosting() {
+		return nil
+	}
+	wrote, err := writeRuntime(p, p.HasFullRuntime())
+	if err != nil {
+		return &diag.Error{Cause: fmt.Errorf("the new code needs a newer runtime: %w", err), Next: "run `purlin sdk`"}
+	}
+	remark("Wrote %s to %s, as the new code needs this version.", wrote, project.RuntimeDir)
+	return nil
 }

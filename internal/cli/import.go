@@ -62,7 +62,7 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 		return err
 	}
 	adviseAfterImport(a.stack, source.Result())
-	return nil
+	return a.fitRuntime(w.Project, []string{token})
 }
 
 func printImportCode(r single.Result) error {

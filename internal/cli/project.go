@@ -45,12 +45,7 @@ func (a *app) sdkCommand() *cobra.Command {
 			if !cmd.Flags().Changed("full") {
 				full = found.HasFullRuntime()
 			}
-			wrote := "the runtime"
-			if full {
-				wrote, err = "the runtime, auto and purlintest", found.WriteFullRuntime(internal.Source())
-			} else {
-				err = found.WriteRuntime()
-			}
+			wrote, err := writeRuntime(found, full)
 			if err != nil {
 				return err
 			}
@@ -63,4 +58,12 @@ func (a *app) sdkCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&full, "full", false, "also write the packages auto and purlintest; a full copy stays full until --full=false")
 	return cmd
+}
+
+// writeRuntime renews a project's copy of the runtime, and says what that holds.
+func writeRuntime(p *project.Project, full bool) (wrote string, err error) {
+	if full {
+		return "the runtime, auto and purlintest", p.WriteFullRuntime(internal.Source())
+	}
+	return "the runtime", p.WriteRuntime()
 }

@@ -20,3 +20,13 @@ func (p *Project) RuntimeIsCurrent() bool {
 	}
 	return err == nil
 }
+
+// RuntimePredatesHosting reports whether the project has a copy of the runtime with which a hosted provider's code cannot compile.
+func (p *Project) RuntimePredatesHosting() bool {
+	binding := filepath.Join(p.Dir, RuntimeDir, "binding")
+	if _, err := os.Stat(binding); err != nil {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(binding, "hosted.go"))
+	return err != nil
+}

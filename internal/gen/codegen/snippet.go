@@ -43,7 +43,11 @@ func Declare(req Request, d Declaration) (Snippet, error) {
 	if err != nil {
 		return Snippet{}, err
 	}
-	statement, err := format.Source([]byte("if _, err := " + call + "); err != nil {\nreturn err\n}\n"))
+	code := "if _, err := " + call + "); err != nil {\nreturn err\n}\n"
+	if _, r, _ := t.resource(d.Token); !r.Lifecycle.IsResource() { // it is of no use without its result
+		code = "result, err := " + call + ")\nif err != nil {\nreturn err\n}\n_ = result\n"
+	}
+	statement, err := format.Source([]byte(code))
 	imports, importsErr := format.Source([]byte(strings.TrimSuffix(s.importBlock(), "\n")))
 	if err := errors.Join(err, importsErr); err != nil {
 		return Snippet{}, err

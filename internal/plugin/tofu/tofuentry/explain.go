@@ -11,6 +11,8 @@ import (
 // A provider's schema does not say which changes replace an object.
 const askedInPlan provider.Effect = "is the provider's to decide"
 
+var otherEffects = map[schema.Lifecycle]provider.Effect{schema.DataSource: "reads anew", schema.ProviderSettings: "configures anew"}
+
 func facts(schemas schema.Source, project registry.Project, token schema.Token) (registry.Facts, error) {
 	api, resource, err := schemas.Resource(token.String())
 	if err != nil {
@@ -26,6 +28,9 @@ func facts(schemas schema.Source, project registry.Project, token schema.Token) 
 			Level:   "hosted",
 			Meaning: "The provider " + token.Module + " " + api.Revision + " makes the calls, and says in each plan what a change does.",
 		},
+	}
+	if effect := otherEffects[resource.Lifecycle]; effect != "" {
+		told.Effects = func(value.Path) provider.Effect { return effect }
 	}
 	if !resource.Lifecycle.MayHoldData() || resource.Hosted == nil {
 		return told, nil
