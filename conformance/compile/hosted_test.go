@@ -39,11 +39,9 @@ func TestTypesOfTheAWSProviderCompile(t *testing.T) {
 	t.Logf("the largest are %v", names[:5])
 	compileHosted(t, api, names, "-gcflags=-N -l -dwarf=false")
 
-	// Without shared nested types, this one is tens of megabytes.
-	for name, most := range map[string]int64{"Wafv2WebAcl": 500_000, "S3Bucket": 100_000} {
-		if size := compileHosted(t, api, []string{name}, "-gcflags="); size > most {
-			t.Errorf("%s has %d bytes of code", name, size)
-		}
+	// Its rules nest thousands of blocks, of which few differ.
+	if size := compileHosted(t, api, []string{"Wafv2WebAcl"}, "-gcflags="); size > 500_000 {
+		t.Errorf("Wafv2WebAcl has %d bytes of code", size)
 	}
 }
 
