@@ -85,6 +85,8 @@ func TestDirectImportRules(t *testing.T) {
 	checkRules(t, imports, map[string][]string{
 		"google/model": {"os", "io/fs", "context", "google/rest", "google/credentials"},
 		"cli/doctor":   {"google", "kubernetes"},
+
+		"plugin/tofu/model": {"os", "io/fs", "context"},
 	})
 
 	for pkg, all := range imports {

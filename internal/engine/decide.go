@@ -87,6 +87,7 @@ func (dr *decider) check(d *decision, inputs value.Object, old *provider.Object)
 	if err != nil {
 		return checked.Object, err
 	}
+	dr.scrubber.Learn(checked.Unstored.Value())
 	dr.warnings.add(checked.Warnings...)
 	dr.providers.places.note(ownerOf(d.step.Goal), d.step.URN, checked.Defaults)
 	return *conceal(dr.scrubber, checked.Object, inputs), nil

@@ -136,6 +136,8 @@ type CheckRequest struct {
 // are set if they can be told before the create.
 type Checked struct {
 	Object
+	// Unstored holds inputs that the object lacks, such as write-only ones, so that their secrets are masked in text.
+	Unstored value.Object
 	// Warnings are shown once a run for each distinct text.
 	Warnings []string
 	// Defaults are those that the existing object was made with, for each setting that its

@@ -73,6 +73,9 @@ func (h *hosted) Check(ctx context.Context, req provider.CheckRequest) (checked 
 		}
 	}
 	checked.Inputs, checked.Identity = d.stored, model.Identity(h.opts.Source, k.schema.Name, d.stored)
+	if !value.Equal(d.all.Value(), d.stored.Value()) {
+		checked.Unstored = d.all
+	}
 	checked.Private = model.Record{}.WithSecretOutputs(req.SecretOutputs).Private
 	if req.Old == nil {
 		return checked, nil

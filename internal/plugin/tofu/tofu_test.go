@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofutest"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -197,6 +199,22 @@ func TestAWriteOnlyValueIsSentAndNeverKept(t *testing.T) {
 	s.up(with("second", 2))
 	expect(t, "the update", sent(), any("second"))
 	s.expectHidden(`"secret_wo"`) // not even sealed
+}
+
+func TestAWriteOnlySecretThatTheProgramChangesIsNotShown(t *testing.T) {
+	s := newStack(t, tofutest.Lab)
+	a := s.resource("Thing", "a", `{"name":"a","secret_wo":"as-planned"}`)
+	s.BeforeApply = func() error { a.Inputs["secret_wo"] = value.String("as-applied"); return nil }
+	expectError(t, s.try(a), "secret_wo: the value is now", `"[secret]" instead of "[secret]"`)
+}
+
+func TestARefreshWithNoDriftRewritesNothing(t *testing.T) {
+	s := newStack(t, tofutest.Lab)
+	s.up(s.resource("Thing", "a", everything))
+	p, err := s.Preview(t.Context(), engine.Request{Mode: plan.Refresh})
+	s.must(err)
+	expect(t, "the action", p.Steps[0].Action, plan.Same)
+	expect(t, "it rewrites", p.Steps[0].Rewrites, false)
 }
 
 func TestSecretsAreSealedWhereverTheyAreRepeated(t *testing.T) {

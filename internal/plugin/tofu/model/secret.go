@@ -27,17 +27,21 @@ func Conceal(outputs, earlier value.Object, inputs ...value.Object) value.Object
 			outputs["id"] = id.Secret()
 		}
 	}
-	return outputs
+	return outermostMarks(outputs.Value())
 }
 
-// MarkLike returns inputs with the secret marks of those that they were made from. The marks are as state will give them
-// back, so that the two compare as identical: a list that holds a secret is one as a whole, and none lies inside another.
+// MarkLike returns inputs with the secret marks of those that they were made from.
+// As the engine has it, a list that holds a secret is one as a whole.
 func MarkLike(inputs, given value.Object) value.Object {
-	marked := inputs.Value().SecretLike(inputs.Value()).SecretLike(given.Value())
-	if !marked.HasSecret() {
-		return inputs
+	return outermostMarks(inputs.Value().SecretLike(inputs.Value()).SecretLike(given.Value()))
+}
+
+// outermostMarks drops the marks inside a secret. State does too, and a tree that kept them would always seem to differ from it.
+func outermostMarks(tree value.Value) value.Object {
+	if !tree.HasSecret() {
+		return tree.Fields()
 	}
-	return marked.Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+	return tree.Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
 		if !node.IsSecret() {
 			return node, false
 		}
