@@ -59,11 +59,11 @@ func computesSecret(body *model.Body, seen map[*model.Body]bool) bool {
 	return slices.ContainsFunc(body.Fields, func(f *model.Field) bool { return f.Sensitive && f.Computed || computesSecret(f.Body, seen) })
 }
 
-// keep stores what Recover will need, and returns the context for the mutation's Apply.
-func (h *hosted) keep(ctx context.Context, k *kind, m provider.Mutation, change protocol.Change) (context.Context, error) {
+// keep stores what Recover will need as the progress, and returns the context for the mutation's Apply.
+func (h *hosted) keep(ctx context.Context, k *kind, m *provider.Mutation, change protocol.Change) (context.Context, error) {
 	unsaved := len(m.Progress) == 0 // only the engine calls Prepare
 	if unsaved {
-		m.Progress = h.Prepare(m)
+		m.Progress = h.Prepare(*m)
 	}
 	if m.Old == nil {
 		if at := locate(k, change.Next.State, h.opts.ImportID); !at.IsNull() && h.isFree(ctx, k, at) {
@@ -76,7 +76,7 @@ func (h *hosted) keep(ctx context.Context, k *kind, m provider.Mutation, change 
 			return nil, err
 		}
 	}
-	return h.plugin.Keep(ctx, m)
+	return h.plugin.Keep(ctx, *m)
 }
 
 // Recover implements provider.Provider. It never sends the write again, since the protocol has no request id.
@@ -98,7 +98,7 @@ func (h *hosted) Recover(ctx context.Context, m provider.Mutation) (*provider.Ob
 	case plugin.Replied:
 		object, err := h.settleStored(k, m, reply)
 		if !errors.Is(err, errUnreadable) {
-			return object, err
+			return object, h.withUnreported(ctx, k, m, err)
 		}
 		why = "the provider's reply to it made no sense"
 	}

@@ -111,6 +111,19 @@ func TestACreateThatFailsHalfWayIsKeptAndReplaced(t *testing.T) {
 	expect(t, "the objects", len(s.world.Objects()), 1)
 }
 
+func TestACreateThatReportsNoObjectIsLookedForWhereItsIDIsKnown(t *testing.T) {
+	s := newStack(t, tofutest.Lab)
+	a := s.resource("Note", "a", `{"name":"a","text":"ours"}`)
+	s.world.Break("create", tofutest.Lost)
+	expectError(t, s.try(a), "was lost")
+	s.world.Mend("create")
+	expect(t, "the writes", s.writes(func() { s.up(a) }), "")
+
+	s.world.Put("b", map[string]any{"name": "b"})
+	expectError(t, s.try(a, s.resource("Note", "b", `{"name":"b"}`)), "already exists")
+	expect(t, "the records", len(s.stored().Records), 1)
+}
+
 func TestAnUpdateThatFailsHalfWayIsKeptAndTriedAgain(t *testing.T) {
 	s := newStack(t, tofutest.Lab)
 	s.up(s.resource("Thing", "a", `{"name":"a","size":1}`))

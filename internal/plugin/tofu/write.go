@@ -53,14 +53,27 @@ func (h *hosted) write(ctx context.Context, m provider.Mutation) (*provider.Obje
 		return nil, provider.Failed(err, nil)
 	}
 	h.memory.planned.drop(planKey{m.URN, m.Old == nil})
-	if ctx, err = h.keep(ctx, k, m, change); err != nil {
+	kept, err := h.keep(ctx, k, &m, change)
+	if err != nil {
 		return nil, provider.Failed(err, nil)
 	}
-	result, err := h.client.Apply(ctx, k.schema, change)
+	result, err := h.client.Apply(kept, k.schema, change)
 	if plugin.Unsent(err) {
 		return nil, provider.Failed(err, nil)
 	}
-	return h.settle(k, m, result, err)
+	object, err := h.settle(k, m, result, err)
+	return object, h.withUnreported(ctx, k, m, err)
+}
+
+// withUnreported adds to a create's failure the object that it made all the same, if that can be found.
+// A plugin that loses its service's reply reports an error and no state, just as it does for a refusal.
+func (h *hosted) withUnreported(ctx context.Context, k *kind, m provider.Mutation, err error) error {
+	failure, ok := errors.AsType[*provider.Failure](err)
+	if !ok || failure.Left != nil || m.Old != nil {
+		return err
+	}
+	found, _ := h.recoverByImport(ctx, k, m, "") // if it cannot tell, the plugin's word stands
+	return provider.Failed(failure.Err, found)
 }
 
 // changeFor returns the request that carries out a mutation.
