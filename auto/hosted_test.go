@@ -3,6 +3,8 @@ package auto_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -174,6 +176,15 @@ func TestASandboxRunsOnlyHarmlessProviders(t *testing.T) {
 	}
 	stack.Project.Sandbox.Harmless = []string{lab}
 	expecting(t, "")(stack.Up(t.Context(), auto.Options{}))
+}
+
+func TestNoHostedProviderIsDownloaded(t *testing.T) {
+	t.Parallel()
+	registry := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the run asked for %s", r.URL) }))
+	defer registry.Close()
+	stack, env := labStack(t, tofutest.NewWorld(t), "")
+	env[install.MirrorVariable], env[install.RegistryVariable] = "", registry.URL
+	expecting(t, "this run downloads nothing")(stack.Up(t.Context(), auto.Options{}))
 }
 
 func TestAnExplicitHostedProvider(t *testing.T) {
