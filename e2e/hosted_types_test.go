@@ -39,6 +39,8 @@ func TestFindingAndImportingHostedTypes(t *testing.T) {
 	must(t, os.Remove(filepath.Join(p.dir, "purlin-sdk", "binding", "hosted.go")))
 	p.ok("add", "tofu:purlin/lab:Note").says("Wrote the runtime")
 	p.ok("types", "lab_ticket").says("tofu:purlin/lab:Ticket")
+	p.ok("explain", "purlin/lab:Ticket").says("lab.NewTicket(")
+	p.ok("add", "purlin/lab:Ticket").says("Added tofu:purlin/lab:Ticket.")
 
 	p.ok("config", "set", "lab:dir", world.Dir)
 	p.paste(p.imports("tofu:purlin/lab:lab_thing", "a", "t1").says("&lab.ThingNetworkArgs{").omits("imported-password"))

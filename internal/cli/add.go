@@ -42,12 +42,19 @@ func (a *app) addCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			request.Dir, request.Module, request.Types = found.Dir, found.Module, args
+			known, err := a.knownTypes()
+			if err != nil {
+				return err
+			}
+			request.Dir, request.Module = found.Dir, found.Module
+			for _, word := range args {
+				request.Types = append(request.Types, known.withPackage(word))
+			}
 			if err := a.describeFrom(from, allowHost, &request); err != nil {
 				return err
 			}
 			if regenerate {
-				had, err := a.addedTypes(found)
+				had, err := known.Added()
 				if err != nil {
 					return err
 				}
@@ -112,14 +119,6 @@ func (a *app) sayAdded(added gen.Added) {
 		taken[name] = true
 		a.say("  %s %q", name, pkg.ImportPath)
 	}
-}
-
-func (a *app) addedTypes(found *project.Project) ([]string, error) {
-	schemas, err := gen.Open(found.Dir, a.packages)
-	if err != nil {
-		return nil, err
-	}
-	return schemas.Added()
 }
 
 func notice(text string) { remark("%s", text) }

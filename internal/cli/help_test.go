@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"regexp"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofutest"
 	"github.com/purlin-iac/purlin/internal/provider/builtin"
 )
 
@@ -38,13 +41,14 @@ func parse(args []string) (path string, err error) {
 	err = errors.Join(cmd.ValidateArgs(words), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 	if strings.Contains(cmd.Use, "TYPE") && len(words) > 0 && !cmd.Flags().Changed("from") {
 		builtIn, openErr := gen.OpenFS(nil, builtin.Registry())
-		_, typeErr := knownTypes{Schemas: builtIn, packages: builtin.Registry()}.explain(words[0])
+		_, typeErr := knownTypes{Schemas: builtIn, packages: builtin.Registry(), brief: true}.explain(context.Background(), words[0])
 		err = errors.Join(err, openErr, typeErr)
 	}
 	return cmd.CommandPath(), err
 }
 
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
+	t.Setenv(install.MirrorVariable, tofutest.Mirror(t))
 	eachCommand(new(app).root(), func(cmd *cobra.Command) {
 		shown := false
 		for line := range strings.SplitSeq(cmd.Example, "\n") {

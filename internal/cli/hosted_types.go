@@ -36,10 +36,21 @@ func (k knownTypes) added(word gen.HostedWord) *schema.API {
 	return nil
 }
 
+// withPackage completes a word such as hashicorp/tls:PrivateKey, which is how plans show it, if the project has that provider.
+func (k knownTypes) withPackage(word string) string {
+	source, _, _ := strings.Cut(word, ":")
+	for _, api := range k.Hosted() {
+		if api.Module() == (gen.HostedWord{Source: source}).Module() {
+			return api.Package + ":" + word
+		}
+	}
+	return word
+}
+
 // find searches one hosted provider if a word names it, and otherwise all types, with those of the project's providers.
 func (k knownTypes) find(ctx context.Context, words []string, lookups bool) ([]string, error) {
 	for i, text := range words {
-		word, isHosted := gen.ParseHosted(k.packages, text)
+		word, isHosted := gen.ParseHosted(k.packages, k.withPackage(text))
 		if !isHosted {
 			continue
 		}
@@ -101,7 +112,7 @@ func (o oneAPI) Resource(text string) (*schema.API, *schema.Resource, error) {
 
 // importable returns the token of the type that a word of `purlin import` names.
 func (k knownTypes) importable(ctx context.Context, text string) (string, error) {
-	word, isHosted := gen.ParseHosted(k.packages, text)
+	word, isHosted := gen.ParseHosted(k.packages, k.withPackage(text))
 	if !isHosted {
 		return k.Resolve(text)
 	}

@@ -39,7 +39,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			told, err := known.explain(a.ctx, args[0])
+			told, err := known.explain(a.ctx, known.withPackage(args[0]))
 			if err != nil {
 				return err
 			}

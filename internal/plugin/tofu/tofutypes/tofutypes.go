@@ -36,6 +36,13 @@ func fetch(ctx context.Context, req registry.FetchRequest) (registry.Fetched, er
 	if err != nil {
 		return registry.Fetched{}, err
 	}
+	if req.Project.Dir == "" { // looking at a provider from outside any project is like doing so from an empty one
+		req.Project.Dir, err = os.MkdirTemp("", "purlin-types-")
+		if err != nil {
+			return registry.Fetched{}, err
+		}
+		defer func() { _ = os.Remove(req.Project.Dir) }()
+	}
 	pinned, err := install.Pinned(req.Project.Dir)
 	if err != nil {
 		return registry.Fetched{}, err
