@@ -119,6 +119,7 @@ func (p Provider) installFolder(ctx context.Context) (string, error) {
 		return buildLab(ctx, p.Version)
 	}
 	prefix, err := p.prefix(ctx)
+	p.Namespace = "hashicorp" // where conda-forge puts it, whoever publishes it
 	return filepath.Join(prefix, "plugins", p.folder()), err
 }
 

@@ -61,7 +61,7 @@ func (*lab) ValidateProviderConfig(_ context.Context, r *pb.ValidateProviderConf
 
 func (l *lab) ConfigureProvider(_ context.Context, r *pb.ConfigureProviderRequest) (*pb.ConfigureProviderResponse, error) {
 	config := decode(r.Config, settings.ValueType())
-	if l.undecided = config["dir"] == (unknown{}); l.undecided {
+	if _, l.undecided = config["dir"].(unknown); l.undecided {
 		return &pb.ConfigureProviderResponse{}, nil
 	}
 	if l.dir, _ = config["dir"].(string); l.dir == "" {

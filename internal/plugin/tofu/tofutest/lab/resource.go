@@ -168,7 +168,9 @@ func replacing(prior, planned object) []*tftypes.AttributePath {
 func (l *lab) ApplyResourceChange(ctx context.Context, r *pb.ApplyResourceChangeRequest) (*pb.ApplyResourceChangeResponse, error) {
 	schema := resources[r.TypeName]
 	prior, planned := decode(r.PriorState, schema.ValueType()), decode(r.PlannedState, schema.ValueType())
-	if problems := checkPrivate(r.PlannedPrivate, prior); problems != nil {
+	// In a replacement OpenTofu gives the delete the private data that was planned for the create.
+	isReplaced := planned == nil && checkPrivate(r.PlannedPrivate, nil) == nil
+	if problems := checkPrivate(r.PlannedPrivate, prior); problems != nil && !isReplaced {
 		return &pb.ApplyResourceChangeResponse{NewState: r.PriorState, Diagnostics: problems}, nil
 	}
 	reply, result := &pb.ApplyResourceChangeResponse{}, prior
@@ -205,7 +207,7 @@ func (l *lab) write(ctx context.Context, typeName string, prior, planned object)
 	}
 	planned["revision"] = revisionNumber(prior["revision"]) + 1
 	visit(planned, schema.Block, func(attribute *pb.SchemaAttribute, value any) any {
-		if value == (unknown{}) {
+		if _, isUnknown := value.(unknown); isUnknown {
 			return attribute.Name + "-" + strings.ToLower(rand.Text()[:12])
 		}
 		return value

@@ -11,7 +11,7 @@ import (
 // object holds values as encoding/json does with UseNumber, or unknown.
 type object = map[string]any
 
-type unknown struct{}
+type unknown struct{ as tftypes.Type } // the type matters only within a dynamic value
 
 // must panics, so a request that does not fit the schema fails its test loudly.
 func must[T any](value T, err error) T {
@@ -45,7 +45,7 @@ func encode(value object, t tftypes.Type) *pb.DynamicValue {
 func plain(value tftypes.Value) any {
 	switch t := value.Type(); {
 	case !value.IsKnown():
-		return unknown{}
+		return unknown{t}
 	case value.IsNull():
 		return nil
 	case t.Is(text):
@@ -113,6 +113,8 @@ func elementType(t tftypes.Type, index int) tftypes.Type {
 // typeOf gives a dynamic value the type that a literal would have.
 func typeOf(value any) tftypes.Type {
 	switch value := value.(type) {
+	case unknown:
+		return value.as
 	case string:
 		return text
 	case bool:
