@@ -42,7 +42,7 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 			Next:  "give the name that the resource is to have in the program",
 		}
 	}
-	if err := cmp.Or(w.Project.CheckOwn(), checkIsToken(a.packages, typeName)); err != nil {
+	if err := cmp.Or(w.Project.CheckOwn(), refuseGoImport(typeName, id), checkIsToken(a.packages, typeName)); err != nil {
 		return err
 	}
 	schemas, err := w.Schemas()

@@ -62,6 +62,9 @@ func (k knownTypes) search(query string, lookups bool, hosted []string) ([]strin
 // explain describes a type, with an example, or one of its fields.
 func (k knownTypes) explain(ctx context.Context, typeAndField string) (explain.Explanation, error) {
 	word, field := explain.Split(typeAndField)
+	if isGoType(word) {
+		return explainGoType(ctx, k.dir, word, field)
+	}
 	request := gen.AddRequest{Packages: k.packages, Dir: k.dir, Module: k.module}
 	var source schema.Source = k
 	var token string

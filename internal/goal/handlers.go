@@ -14,8 +14,10 @@ type Handlers interface {
 	// Call runs a handler, and may be used concurrently. When ctx ends the handler is told so, and has a
 	// moment to answer. After an error the handler's outcome is unknown, unless the error wraps ErrNotCalled.
 	Call(ctx context.Context, request wire.Handle) (*wire.Handled, error)
-	// Close ends the program, and reports whether it had answered every call. Nothing is printed afterwards.
-	Close() (answeredAll bool)
+	// Ended reports whether the program has ended by itself.
+	Ended() bool
+	// Close ends the program, and returns the type of each call that it never answered. Nothing is printed afterwards.
+	Close() (unanswered []string)
 }
 
 // OpenHandlers starts a program for its handlers. The context bounds the start only.

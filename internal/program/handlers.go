@@ -159,12 +159,11 @@ func (h *handlers) label(call pendingCall) string {
 }
 
 func (h *handlers) Call(ctx context.Context, request wire.Handle) (*wire.Handled, error) {
-	select {
-	case <-h.over:
+	switch {
+	case h.Ended():
 		return nil, notCalled{h.failure}
-	case <-ctx.Done():
+	case ctx.Err() != nil:
 		return nil, notCalled{context.Cause(ctx)}
-	default:
 	}
 	call := pendingCall{request.Type, request.Method, make(chan *wire.Handled, 1)}
 	h.mu.Lock()
@@ -193,13 +192,25 @@ func (h *handlers) Call(ctx context.Context, request wire.Handle) (*wire.Handled
 	}
 }
 
-func (h *handlers) Close() bool {
+func (h *handlers) Ended() bool {
+	select {
+	case <-h.over:
+		return true
+	default:
+		return false
+	}
+}
+
+func (h *handlers) Close() (unanswered []string) {
 	_ = h.end() // it only says that the program was killed
 	<-h.over
 	h.out.Close()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return len(h.waiting) == 0
+	for _, call := range h.waiting {
+		unanswered = append(unanswered, call.token)
+	}
+	return unanswered
 }
 
 // notCalled is an error that also matches goal.ErrNotCalled.

@@ -11,6 +11,19 @@ type Host struct {
 	Conceal func(value.Value)
 	// Print holds a line that the code wrote, since it may repeat a secret that is yet to be known.
 	Print func(line string)
-	// ShowPrinted shows the held lines. Unless the code has finished, whatever looks like a secret is masked too.
-	ShowPrinted func(finished bool)
+	// ShowPrinted shows the held lines.
+	ShowPrinted func(Caution)
 }
+
+// Caution says how far the secrets in what was printed are known.
+type Caution int
+
+// The degrees of caution, from least to most.
+const (
+	// AllKnown masks the secrets that the run knows.
+	AllKnown Caution = iota
+	// MayHoldSecrets also masks whatever looks like one.
+	MayHoldSecrets
+	// MadeSecrets is for code that may have made secrets of any form, and never told of them. Only stack traces are shown.
+	MadeSecrets
+)

@@ -17,7 +17,11 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-const defaultReadTimeout = 2 * time.Minute
+const (
+	defaultReadTimeout = 2 * time.Minute
+	// The pauses between reads of an object that was just written, and is not found.
+	firstPause, longestPause = 100 * time.Millisecond, time.Second
+)
 
 // goType calls the handlers of one type.
 type goType struct {
@@ -130,9 +134,16 @@ func (t *goType) lookup(ctx context.Context, req provider.LookupRequest) (*provi
 
 // readBack returns the object that a write has left. A service may be slow to show it, so a Read that fails is no failure.
 func (t *goType) readBack(ctx context.Context, m provider.Mutation, before, left value.Object) provider.Object {
-	live, _ := t.fetch(ctx, m.URN, left)
+	live, err := t.fetch(ctx, m.URN, left)
+	for pause := firstPause; live == nil && err == nil && pause <= longestPause; pause *= 3 {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+		live, err = t.fetch(ctx, m.URN, left)
+	}
 	if live == nil {
-		live = left
+		return *t.adopted(m.New.Inputs, t.join(m.New.Inputs, left), "")
 	}
 	return *t.afterWrite(m.New.Inputs, before, live)
 }

@@ -14,7 +14,7 @@ import (
 func open(ctx context.Context, config provider.Config) (provider.Provider, error) {
 	config.Run.Host = &provider.Host{
 		Config:  func() (value.Object, error) { return nil, nil },
-		Conceal: func(value.Value) {}, ShowPrinted: func(bool) {},
+		Conceal: func(value.Value) {}, ShowPrinted: func(provider.Caution) {},
 	}
 	return custom.New(program.InlineHandlers, func(string) error { return nil })(ctx, config)
 }

@@ -10,11 +10,14 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// nameWasFree is the key, in a create's progress, of the proof that an object with its name is ours.
-// byName is the key, in its plan, that says that Create is not called before that proof is on disk.
+// Keys in the intent of a write.
 const (
+	// nameWasFree, in a create's progress, is the proof that an object with its name is ours.
 	nameWasFree = "nameWasFree"
-	byName      = "byName"
+	// byName, in its plan, says that Create is not called before that proof is on disk.
+	byName = "byName"
+	// needsKey, in a plan, is a secret. So a run that could not seal a secret output fails before the handler makes one.
+	needsKey = "needsKey"
 )
 
 func (t *goType) create(ctx context.Context, m provider.Mutation) (provider.Object, error) {
@@ -90,11 +93,7 @@ func (t *goType) recoverCreate(ctx context.Context, m provider.Mutation) (*provi
 	case claimed && t.isNamedAhead():
 		live, err = t.fetch(ctx, m.URN, m.New.Inputs)
 	default:
-		err = &diag.Error{
-			Cause: fmt.Errorf("an interrupted create with the token %s may have made an object, and %s (%s) has no Recover method to find it",
-				m.RequestID, t.Token, t.Source),
-			Next: fmt.Sprintf("look for it, then run `purlin state resolve %s --id ID`, or with --none", diag.ShellWord(string(m.URN))),
-		}
+		err = &provider.AmbiguousError{Why: fmt.Sprintf("the type (%s) has no Recover method to find it by its token, %s", t.Source, m.RequestID)}
 	}
 	if err != nil {
 		return nil, err

@@ -36,6 +36,7 @@ type goProvider struct {
 	handlers goal.Handlers
 	failure  error
 	types    map[string]*goType
+	caution  provider.Caution
 }
 
 // typeOf returns the type of a resource, ready to be called.
@@ -186,6 +187,7 @@ func (p *goProvider) Recover(ctx context.Context, m provider.Mutation) (*provide
 	if err != nil {
 		return nil, err
 	}
+	defer p.restartIfEnded()
 	switch {
 	case m.Old == nil:
 		return t.recoverCreate(ctx, m)
@@ -201,6 +203,34 @@ func (p *goProvider) Recover(ctx context.Context, m provider.Mutation) (*provide
 func (p *goProvider) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.host.ShowPrinted(p.handlers != nil && p.handlers.Close())
+	p.stop()
+	p.host.ShowPrinted(p.caution)
 	return nil
+}
+
+// restartIfEnded has the next call start the program anew. So a handler that ends it in every recovery holds back its own resource only.
+func (p *goProvider) restartIfEnded() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.handlers != nil && p.handlers.Ended() {
+		p.stop()
+	}
+}
+
+// stop ends the program, if it runs. The caller holds the lock.
+func (p *goProvider) stop() {
+	if p.failure != nil {
+		p.caution = max(p.caution, provider.MayHoldSecrets)
+	}
+	if p.handlers == nil {
+		return
+	}
+	for _, token := range p.handlers.Close() {
+		p.caution = max(p.caution, provider.MayHoldSecrets)
+		if t := p.types[token]; t == nil || t.hasSecretOutput() {
+			p.caution = provider.MadeSecrets
+		}
+	}
+	p.handlers = nil
+	clear(p.types)
 }

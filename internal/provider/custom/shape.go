@@ -47,6 +47,12 @@ func (s shape) isNamedAhead() bool {
 	return !slices.ContainsFunc(s.idFields(), func(f wire.Field) bool { return f.Role == wire.Output })
 }
 
+func (s shape) hasSecretOutput() bool {
+	return slices.ContainsFunc(s.Fields, func(f wire.Field) bool {
+		return f.Role == wire.Output && slices.ContainsFunc(s.Secret, value.Keys(f.Name).Covers)
+	})
+}
+
 // The parts of an id are joined with slashes, which only the last may hold as they are.
 var (
 	escapePart   = strings.NewReplacer("%", "%25", "/", "%2F")
@@ -148,10 +154,13 @@ func (s shape) plan(req provider.PlanRequest) (plan provider.Plan) {
 			return plan
 		}
 	}
+	plan.Outputs, plan.Private = value.Object{}, value.Object{}
 	if req.Old == nil && s.isNamedAhead() {
-		plan.Private = value.Object{byName: value.Bool(true)}
+		plan.Private[byName] = value.Bool(true)
 	}
-	plan.Outputs = value.Object{}
+	if s.hasSecretOutput() {
+		plan.Private[needsKey] = value.Bool(true).Secret()
+	}
 	for _, f := range s.Fields {
 		switch {
 		case f.Role == wire.Input:
