@@ -100,7 +100,8 @@ func TestResourcesWrittenInGo(t *testing.T) {
 	g.files("*", 4)
 
 	// Note has no Update, so any change that its new struct showed would replace it.
-	p.edit("\tRetired string\n", "\tColor string\n\tSize struct{ Width int }\n", `Retired: "x", `, "", "// more of Read", `n.Color = "default"`)
+	p.edit("\tRetired string\n", "\tColor string\n\tSize struct{ Width int }\n", `Retired: "x", `, "",
+		"// more of Read", `n.Color = "default"`)
 	g.exits(0, "preview", "--expect-no-changes")
 
 	// Neither refresh nor destroy needs the program's function.

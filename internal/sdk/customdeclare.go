@@ -89,8 +89,7 @@ func (t *CustomType) roleAt(path value.Path) wire.Role {
 // checkOnlyInputsSet refuses values that would never reach a handler.
 func (t *CustomType) checkOnlyInputsSet(args reflect.Value) (first *flaw) {
 	for _, f := range reflect.VisibleFields(t.Struct) {
-		hidden := !f.IsExported() || f.Tag.Get("json") == "-"
-		if member, err := args.FieldByIndexErr(f.Index); err == nil && hidden && !f.Anonymous && !member.IsZero() {
+		if member, err := args.FieldByIndexErr(f.Index); err == nil && isHidden(f) && !f.Anonymous && !member.IsZero() {
 			return &flaw{value.Keys(f.Name), "the field is not kept in state, so handlers would find it empty",
 				`export it, or tag it resource:"config" to fill it from the stack's settings`}
 		}

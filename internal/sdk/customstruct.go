@@ -64,7 +64,7 @@ func describeStruct(t reflect.Type, described *wire.Type) (first *flaw) {
 	if t.Kind() != reflect.Struct {
 		return &flaw{cause: t.String() + " is not a struct", next: "put the resource's fields in one"}
 	}
-	if f := checkEmbedded(t); f != nil {
+	if f := checkSkipped(t); f != nil {
 		return f
 	}
 	eachField(reflect.New(t).Elem(), func(f field) {
@@ -113,15 +113,24 @@ func canIdentify(v reflect.Value) bool {
 	return v.Kind() == reflect.String || v.CanInt() || v.CanUint()
 }
 
-// checkEmbedded refuses an embedded pointer, whose fields would come and go with it.
-func checkEmbedded(t reflect.Type) *flaw {
+// checkSkipped looks at the fields that eachField passes over, where a tag would silently do nothing.
+func checkSkipped(t reflect.Type) *flaw {
 	for _, f := range reflect.VisibleFields(t) {
-		if f.Anonymous && f.Type.Kind() == reflect.Pointer && f.Tag.Get("json") == "" {
-			return &flaw{value.Keys(f.Name), "it is an embedded pointer", "embed the struct itself, or give the field a name"}
+		at, tagged := value.Keys(f.Name), f.Tag.Get("resource") != ""
+		flattened := f.Anonymous && f.Tag.Get("json") == ""
+		switch {
+		case flattened && f.Type.Kind() == reflect.Pointer: // its fields would come and go with it
+			return &flaw{at, "it is an embedded pointer", "embed the struct itself, or give the field a name"}
+		case flattened && tagged:
+			return &flaw{at, "an embedded field cannot have a resource tag", "tag the fields inside it, or give it a name"}
+		case tagged && isHidden(f):
+			return &flaw{at, `it has a resource tag, and is unexported or tagged json:"-"`, "export it and give it a name"}
 		}
 	}
 	return nil
 }
+
+func isHidden(f reflect.StructField) bool { return !f.IsExported() || f.Tag.Get("json") == "-" }
 
 // shape gathers the paths at and inside one top-level field.
 type shape struct {
@@ -176,7 +185,7 @@ func (s *shape) add(at value.Path, t reflect.Type) *flaw {
 }
 
 func (s *shape) addMembers(at value.Path, t reflect.Type) *flaw {
-	first := checkEmbedded(t).under(at...)
+	first := checkSkipped(t).under(at...)
 	eachField(reflect.New(t).Elem(), func(f field) {
 		if first != nil {
 			return

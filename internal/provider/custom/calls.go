@@ -159,9 +159,8 @@ func (t *goType) update(ctx context.Context, m provider.Mutation) (provider.Obje
 		return provider.Object{}, a.err
 	}
 	// It may have done a part of its work, so the engine is to try again whatever Read finds.
-	left := *m.Old
-	left.Outputs = t.join(old, t.withID(a.fields, fields))
-	return provider.Object{}, provider.Failed(a.err, &left)
+	left := t.object(m.Old.Inputs, t.withID(a.fields, fields), readNotes(m.Old.Private))
+	return provider.Object{}, provider.Failed(a.err, left)
 }
 
 func (t *goType) delete(ctx context.Context, m provider.Mutation) error {

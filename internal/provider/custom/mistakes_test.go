@@ -28,6 +28,14 @@ type (
 		identified
 		Host purlin.Input[string]
 	}
+	hiddenTag struct {
+		identified
+		Token string `json:"-" resource:"config,secret"`
+	}
+	embeddedTag struct {
+		identified
+		Login `resource:"secret"`
+	}
 	wrongUpdate struct{ identified }
 	readsACopy  struct{ identified }
 	first       struct{ identified }
@@ -45,6 +53,8 @@ var badTypes = map[string]func(*purlin.Context) error{
 	"give it an Output with purlin.Se": declaring(purlin.Define[withInput]("test:WithInput"), withInput{}),
 	"old *wrongUpdate) error":          declaring(purlin.Define[wrongUpdate]("test:WrongUpdate"), wrongUpdate{}),
 	"Read has a value receiver":        declaring(purlin.Define[readsACopy]("test:ReadsACopy"), readsACopy{}),
+	"and is unexported or tagged":      declaring(purlin.Define[hiddenTag]("test:HiddenTag"), hiddenTag{}),
+	"cannot have a resource tag":       declaring(purlin.Define[embeddedTag]("test:EmbeddedTag"), embeddedTag{}),
 	"MODULE:Name":                      declaring(purlin.Define[first]("First"), first{}),
 	"that name is defined at":          declaring(purlin.Define[second]("test:Twice"), second{}),
 	"in a package-level variable": func(ctx *purlin.Context) error {

@@ -63,6 +63,10 @@ func (n notes) neverWrote(fields []value.Path, path value.Path) bool {
 func (s shape) object(inputs, live value.Object, n notes) *provider.Object {
 	object := &provider.Object{Inputs: inputs, Outputs: s.join(inputs, live), Private: n.private(), AutoNamed: !s.isNamedAhead()}
 	object.ID, object.Identity = s.idOf(object.Outputs)
+	if object.ID == provider.SecretID && object.Outputs["id"].IsNull() {
+		id, _ := s.idOf(object.Outputs.Value().Reveal().Fields())
+		object.Outputs["id"] = value.String(id).Secret()
+	}
 	if n.unfinished == finish && s.has(wire.Update) {
 		object.Problem = "its create did not finish"
 	}
@@ -101,7 +105,9 @@ func (s shape) afterRead(stored *provider.Object, baseline, live value.Object) *
 		}
 	}
 	object := s.object(s.pick(inputs, wire.Input), live, n)
-	object.Needs = stored.Needs
+	if object.ID == "" { // the id has gained a part
+		object.ID, object.Identity = stored.ID, stored.Identity
+	}
 	return object
 }
 

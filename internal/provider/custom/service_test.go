@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/purlin-iac/purlin"
 )
@@ -201,3 +202,22 @@ func (t *Tagged) Recover(call *purlin.Call) error {
 	}
 	return purlin.ErrNotFound
 }
+
+// Grant has a secret output, and an id that repeats its secret input.
+type Grant struct {
+	URL    string `resource:"id,output"`
+	Key    string `resource:"secret"`
+	Issued string `resource:"output,secret"`
+}
+
+var grants = purlin.Define[Grant]("test:Grant", purlin.ReadTimeout(200*time.Millisecond))
+
+func (g *Grant) Create(call *purlin.Call) error {
+	g.URL, g.Issued = "grants/"+g.Key, "issued"
+	return serve("Create", call, func() error { return nil })
+}
+
+func (g *Grant) Read(call *purlin.Call) error {
+	return serve("Read", call, func() error { return nil })
+}
+func (g *Grant) Delete(*purlin.Call) error { return nil }

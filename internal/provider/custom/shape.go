@@ -9,7 +9,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
-	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -69,7 +68,7 @@ func (s shape) idOf(fields value.Object) (id, identity string) {
 		case part.IsUnknown() || part.IsZero():
 			return "", ""
 		case part.IsSecret(): // the service's id repeats a secret, and ids are stored in clear
-			return secrets.Mask, ""
+			return provider.SecretID, ""
 		case i < len(all)-1:
 			parts = append(parts, escapePart.Replace(part.Text()))
 		default:

@@ -17,7 +17,8 @@ type actions = purlintest.Actions
 
 func newStack(t *testing.T) *purlintest.Stack {
 	resetService(t)
-	return purlintest.New(t, purlintest.Options{Harmless: []string{"go:test:Record", "go:test:Ticket", "go:test:Tagged"}})
+	harmless := []string{"go:test:Record", "go:test:Ticket", "go:test:Tagged", "go:test:Grant"}
+	return purlintest.New(t, purlintest.Options{Harmless: harmless})
 }
 
 func declaring[T any](of *purlin.Type[T], args T, opts ...purlin.Option) func(*purlin.Context) error {
@@ -193,10 +194,10 @@ func TestAHandlerThatMisbehavesIsNamed(t *testing.T) {
 	for want, fault := range map[string]func(*purlin.Call) error{
 		"stack_test.go:":              func(*purlin.Call) error { panic("oops") },
 		"ended its goroutine":         func(*purlin.Call) error { runtime.Goexit(); return nil },
-		"did not end within 50ms":     func(call *purlin.Call) error { <-call.Done(); return call.Err() },
+		"did not end within 500ms":    func(call *purlin.Call) error { <-call.Done(); return call.Err() },
 		"did not return when it was ": func(*purlin.Call) error { <-release; return errors.New("too late") },
 	} {
-		stack, program := newStack(t), declaring(records, www("a"), purlin.Timeout(50*time.Millisecond))
+		stack, program := newStack(t), declaring(records, www("a"), purlin.Timeout(500*time.Millisecond))
 		once(&service.after, "Create", fault)
 		err := stack.UpFails(program, want)
 		if problems := auto.Errors(err); len(problems) != 1 || !strings.Contains(err.Error(), "service_test.go:") {
@@ -226,4 +227,46 @@ func TestSettingsReachHandlersAndNotState(t *testing.T) {
 	if stored := fmt.Sprintf("%+v", purlintest.Fields[map[string]any](stack, "it")); strings.Contains(stored, "canary") {
 		t.Errorf("state has %s", stored)
 	}
+}
+
+func TestAnIDThatRepeatsASecretIsSecret(t *testing.T) {
+	stack := newStack(t)
+	program := func(ctx *purlin.Context) error {
+		grant, err := grants.New(ctx, "it", &Grant{Key: "hunter2"})
+		ctx.Export("id", grant.ID)
+		return err
+	}
+	stack.Up(program)
+	if id := stack.Resource("it").ID; strings.Contains(id, "hunter2") {
+		t.Errorf("state has the id %q", id)
+	}
+	if id := purlintest.Output[string](stack, "id"); id != "grants/hunter2" {
+		t.Errorf("the program got the id %q", id)
+	}
+	stack.Preview(program).Want(actions{})
+}
+
+func TestNoSecretIsMadeThatCouldNotBeStored(t *testing.T) {
+	keyless := newStack(t).Auto(declaring(grants, Grant{}))
+	keyless.Project.Key = ""
+	if _, err := keyless.Up(t.Context(), auto.Options{}); err == nil || len(tokensOf("Create")) > 0 {
+		t.Errorf("got %v after the calls %v, want an error and no create", err, service.calls)
+	}
+}
+
+func TestAReadThatHangsEndsThePlan(t *testing.T) {
+	stack, program := newStack(t), declaring(grants, Grant{})
+	stack.Up(program)
+	once(&service.before, "Read", func(call *purlin.Call) error { <-call.Done(); return call.Err() })
+	stack.UpFails(program, "did not end within 200ms")
+	stack.Preview(program).Want(actions{})
+}
+
+func TestAnUpdateThatFailsIsTriedAgain(t *testing.T) {
+	stack, program := newStack(t), declaring(records, www("b"))
+	stack.Up(declaring(records, www("a")))
+	once(&service.after, "Update", func(*purlin.Call) error { return errors.New("half way") })
+	stack.UpFails(program, "half way")
+	stack.Up(program).Want(actions{"it": auto.Update})
+	stack.Preview(program).Want(actions{})
 }
