@@ -14,6 +14,7 @@ demo: build
 # SKIP is a pattern of tests to leave out, as for go test -skip.
 test:
 	go test -timeout 30m -skip '$(SKIP)' ./...
+	cd examples/certificates && go test ./...
 	cd examples/custom && go test ./...
 	cd examples/fleet && go test ./...
 	cd examples/landing-zone && go test ./...
@@ -44,7 +45,8 @@ bench:
 	go run ./bench
 
 generate: build
-	set -e; for example in $(EXAMPLES); do bin/purlin -C $$example add --facts-only --again; done
+	set -e; PURLIN_PROVIDER_MIRROR=$$(go run ./scripts/mirror); export PURLIN_PROVIDER_MIRROR; \
+	for example in $(EXAMPLES); do bin/purlin -C $$example add --facts-only --again; done
 	go test ./internal/cli/explain -run TestProofPageIsCurrent -update
 	go test ./internal/project -run TestModulesAreCurrent -update
 
