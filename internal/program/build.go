@@ -106,7 +106,8 @@ func (r recipe) command(ctx context.Context, target string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
 		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
-	cmd.Env = slices.Concat(child.WithoutKeys(cmd.Environ()), r.env, []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH})
+	forThisMachine := []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
+	cmd.Env = slices.Concat(child.WithoutKeys(cmd.Environ()), r.env, forThisMachine)
 	return cmd
 }
 
