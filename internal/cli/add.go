@@ -109,6 +109,10 @@ func (a *app) describeFromServer(entry *registry.Entry, request *gen.AddRequest)
 }
 
 func (a *app) sayAdded(added gen.Added) {
+	if len(added.Types) == 0 {
+		a.say("The project has no types to generate.\n")
+		return
+	}
 	a.say("Added %s. Import:\n", strings.Join(added.Types, ", "))
 	taken := map[string]bool{}
 	for _, pkg := range added.Packages {

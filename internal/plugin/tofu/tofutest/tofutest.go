@@ -127,7 +127,11 @@ func (p Provider) prefix(ctx context.Context) (string, error) {
 	if p == Google { // shared with conformance/terraform
 		return conda.Cached(ctx, "opentofu-google", "opentofu=1.11", "terraform-provider-google=7.33")
 	}
-	return conda.Cached(ctx, filepath.Join("tofutest", p.Name+"-"+p.Version), "terraform-provider-"+p.Name+"="+p.Version)
+	spec := "terraform-provider-" + p.Name + "=" + p.Version
+	if p == TLS || p == Local {
+		spec += "=*_0" // the first build, whose hash examples/certificates pins
+	}
+	return conda.Cached(ctx, filepath.Join("tofutest", p.Name+"-"+p.Version), spec)
 }
 
 // startDir is within the module, or one that requires it, even after a test changes directory.
