@@ -36,6 +36,8 @@ type Entry struct {
 	Explain  Explain
 	Doctor   *Doctor
 	Sandbox  Sandbox
+	// Survey is set if the package can find what exists.
+	Survey *Survey
 	// Dialect translates for programs on Pulumi's SDK.
 	Dialect func(Env) dialect.Dialect
 	// Members is set in place of New if each module of the package is a provider of its own. It is

@@ -1,0 +1,50 @@
+package survey
+
+import (
+	"context"
+
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// Owner is the resource that manages an object.
+type Owner struct {
+	Project string  `json:"project"`
+	Stack   string  `json:"stack"`
+	URN     urn.URN `json:"urn"`
+}
+
+// Owners holds the owner of each managed object, by identity.
+type Owners map[string]Owner
+
+// LoadOwners reads every stack of every project in the open stack's store. It needs none of their keys.
+func LoadOwners(ctx context.Context, w *workspace.Workspace) (Owners, error) {
+	owners := Owners{}
+	return owners, w.Store.EachStack(ctx, owners.Add)
+}
+
+// Add takes in the objects of a stack, with those that an unfinished step may have made.
+func (o Owners) Add(stack string, stored *state.Snapshot) {
+	add := func(r *state.Record) {
+		if r != nil && r.Exists() && r.Object.Identity != "" {
+			o[r.Object.Identity] = Owner{Project: stored.Project, Stack: stack, URN: r.URN}
+		}
+	}
+	for _, r := range stored.Records {
+		add(r)
+	}
+	for _, intent := range stored.Intents {
+		add(intent.Goal)
+	}
+}
+
+func (o Owners) of(seen registry.Seen) (Owner, bool) {
+	for _, identity := range append([]string{seen.Identity}, seen.Aliases...) {
+		if owner, owned := o[identity]; owned {
+			return owner, true
+		}
+	}
+	return Owner{}, false
+}

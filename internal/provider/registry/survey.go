@@ -1,0 +1,69 @@
+package registry
+
+import (
+	"context"
+
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Survey is how a package finds what exists in one of its scopes, managed or not.
+type Survey struct {
+	// Setting is the provider's setting that names a scope, and the word for one: project, namespace.
+	Setting string
+	// ScopeOf returns the scope that a stored object lies in, or "" if it lies in none. It does no I/O.
+	ScopeOf func(provider.Stored) string
+	// Run only reads. Opened is one of the package's providers. What a server refuses goes into the
+	// result, so an error means that nothing can be said of the scope.
+	Run func(ctx context.Context, opened provider.Provider, req SurveyRequest) (Surveyed, error)
+}
+
+// SurveyRequest names a scope. The caller filters the result, so a survey uses Wants, Labels and Name only to spare calls.
+type SurveyRequest struct {
+	Scope string
+	// Calls bounds the calls in flight: make each through Do or Each.
+	Calls *provider.Run
+	// Wants reports whether objects of a type are asked for. It is never nil.
+	Wants func(token string) bool
+	// Labels are those that an object must have. An empty value stands for any.
+	Labels map[string]string
+	// Name is the one name that is asked for, if there is exactly one and it has no wildcard.
+	Name string
+}
+
+// Surveyed is what a survey saw. No object is in it twice.
+type Surveyed struct {
+	Objects  []Seen
+	Refusals []Refusal
+	// Off names the APIs that said they are disabled in the scope.
+	Off []string
+}
+
+// Seen is an object that exists.
+type Seen struct {
+	Token string
+	// ID and Identity are those of the Object that Lookup would return.
+	ID, Identity string
+	// Aliases are other identities under which a stack may manage the object, or a whole that it is part of.
+	Aliases []string
+	// Name is its short name, which a filter matches and a program may call it by.
+	Name   string
+	Labels map[string]string
+	// Parent is the identity of the object that it lies in, if that is not the scope.
+	Parent string
+	// Body is the object as it was listed, if the survey has that. It may hold secrets.
+	Body value.Value
+	// LeftOut, if set, says why the object is not one to manage: "Google makes it with each project".
+	LeftOut string
+}
+
+// Refusal is a part of a scope that could not be searched, and so may hold anything.
+type Refusal struct {
+	// API is the service or group: compute.googleapis.com.
+	API string `json:"api"`
+	// Tokens are the types that may be missing.
+	Tokens []string `json:"types,omitempty"`
+	// Where is the location or parent, if the refusal is not for the whole scope.
+	Where  string `json:"where,omitempty"`
+	Reason string `json:"reason"`
+}
