@@ -21,24 +21,28 @@ import (
 
 // group is an entry of a file in testdata/edits. Each edit gets a resource of its own, whose name replaces every NAME.
 type group struct {
-	Type  string // as OpenTofu has it
-	Base  object
-	Edits map[string]object // each replaces arguments of Base whole; null removes one
+	Type   string // as OpenTofu has it
+	Base   object
+	Ignore []string          // paths whose changes both tools are told to ignore
+	Edits  map[string]object // each replaces arguments of Base whole; null removes one
 }
 
 // seeds are replaced whenever the edits are made or undone, so their results are unknown in those plans.
 // That of seed_new then differs, and that of seed_same turns out as it was.
 var seeds = []group{
-	{"random_string", object{"length": 8, "special": false, "upper": false, "numeric": false}, map[string]object{"seed_new": turned}},
-	{"random_integer", object{"min": 7, "max": 7}, map[string]object{"seed_same": turned}},
+	{Type: "random_string", Base: object{"length": 8, "special": false, "upper": false, "numeric": false}, Edits: turned("seed_new")},
+	{Type: "random_integer", Base: object{"min": 7, "max": 7}, Edits: turned("seed_same")},
 }
 
-var turned = object{"keepers": object{"edited": "yes"}}
+func turned(name string) map[string]object {
+	return map[string]object{name: {"keepers": object{"edited": "yes"}}}
+}
 
 // declaration is a resource for either tool. A text such as ${random_string.seed_new.result} is a reference in both.
 type declaration struct {
 	Type, Token, Name string
-	Arguments         json.RawMessage
+	Arguments         object
+	Ignore            []string
 }
 
 func tokenOf(typeName string, providers []tofutest.Provider) string {
@@ -62,8 +66,9 @@ func declare(t *testing.T, groups []group, providers []tofutest.Provider, edited
 			maps.DeleteFunc(arguments, func(_ string, argument any) bool { return argument == nil })
 			data, err := json.Marshal(arguments)
 			check(t, err)
-			named := strings.ReplaceAll(string(data), "NAME", name)
-			all = append(all, declaration{g.Type, tokenOf(g.Type, providers), name, json.RawMessage(named)})
+			d := declaration{Type: g.Type, Token: tokenOf(g.Type, providers), Name: name, Ignore: g.Ignore}
+			check(t, json.Unmarshal([]byte(strings.ReplaceAll(string(data), "NAME", name)), &d.Arguments))
+			all = append(all, d)
 		}
 	}
 	return all
@@ -115,6 +120,9 @@ func (c *contest) declare(edited bool) {
 	for _, d := range declarations {
 		if resources[d.Type] == nil {
 			resources[d.Type] = object{}
+		}
+		if d.Ignore != nil {
+			d.Arguments["lifecycle"] = object{"ignore_changes": d.Ignore}
 		}
 		resources[d.Type][d.Name] = d.Arguments
 	}
@@ -191,6 +199,9 @@ func TestEditsOfProtocol6(t *testing.T) {
 		"rule_added": {"rule": []any{}}, "network_mtu": {"network": []any{object{"cidr": "other"}}},
 		"logging_added": {"logging": object{"level": "loud"}}, "secret_changed": {"password": secret + "-by-hand"},
 		"secret_removed": {"token": "rotated"}, "write_only_alone": {"secret_wo": "other"},
+		"ignored_number": {"size": 99}, "ignored_key": {"tags": object{"a": "by hand", "b": "1"}}, "ignored_but_not_all": {"color": "red"},
+		"ignored_added": {"password": secret + "-by-hand"}, "ignored_block": {"rule": []any{object{"port": 9}, object{"port": 8}}},
+		"member_removed": {"member": []any{object{"user": "a", "role": "owner"}}}, "dynamic_retyped": {"payload": []any{}},
 	}
 	for _, world := range worlds {
 		for id, thing := range world.Objects() {
@@ -210,7 +221,7 @@ func TestEditsOfProtocol6(t *testing.T) {
 	for _, world := range worlds {
 		world.Break("create.failed", tofutest.Partial)
 	}
-	c.groups = append(c.groups, group{"lab_thing", object{"name": "NAME"}, map[string]object{"failed": {}}})
+	c.groups = append(c.groups, group{Type: "lab_thing", Base: object{"name": "NAME"}, Edits: map[string]object{"failed": {}}})
 	c.names = append(c.names, "failed")
 	c.declare(false)
 	c.ours.run(1, "up", "--yes")
@@ -221,6 +232,13 @@ func TestEditsOfProtocol6(t *testing.T) {
 		world.Mend("create.failed")
 	}
 	c.round("failing half way", "replace")
+
+	c.groups = seeds
+	c.declare(false)
+	c.round("removing", "delete")
+	if left := worlds[0].Objects(); len(left) > 0 {
+		t.Errorf("%v are left over", left)
+	}
 }
 
 func TestEditsOfPostgreSQL(t *testing.T) {

@@ -69,12 +69,13 @@ func main() {
 		var declarations []struct {
 			Type, Token, Name string
 			Arguments         map[string]any
+			Ignore            []string
 		}
 		if err := json.Unmarshal(data, &declarations); err != nil {
 			return err
 		}
 		for _, d := range declarations {
-			r, err := binding.New[resource](ctx, d.Token, d.Name, argsOf(d.Arguments), nil)
+			r, err := binding.New[resource](ctx, d.Token, d.Name, argsOf(d.Arguments), []purlin.Option{purlin.IgnoreChanges(d.Ignore...)})
 			if err != nil {
 				return err
 			}

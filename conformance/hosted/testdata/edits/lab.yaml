@@ -1,3 +1,5 @@
+- {type: random_shuffle, base: {input: [a, b]}, edits: {seed_list: {keepers: {edited: "yes"}}}}
+
 - type: lab_thing
   base: {name: NAME, size: 1, password: hush-hush-1, tags: {a: "1"}, zones: [a, b], ports: [1, 2], secret_wo: hush-hush-2, secret_wo_version: 1}
   edits:
@@ -39,6 +41,9 @@
     unknown_text: {color: "${random_string.seed_new.result}"}
     unknown_in_set: {zones: [a, "${random_string.seed_new.result}"]}
     unknown_in_map: {tags: {a: "${random_string.seed_new.result}"}}
+    unknown_set: {zones: "${random_shuffle.seed_list.result}"}
+    unknown_map: {tags: {a: "1", b: "${random_integer.seed_same.result}"}}
+    unknown_default: {routes: [{path: a, protocol: "${random_string.seed_new.result}"}]}
     unknown_write_only: {secret_wo: "${random_string.seed_new.result}"}
     unknown_dynamic: {payload: {a: "${random_string.seed_new.result}"}}
 
@@ -86,6 +91,29 @@
     volumes_removed: {volume: null}
     logging_emptied: {logging: {}}
     logging_removed: {logging: null}
+
+- type: lab_thing
+  base: {name: NAME, color: "caf\u00e9", tags: {"cl\u00e9": a}, size: 0.1}
+  edits:
+    text_decomposed: {color: "cafe\u0301"}
+    key_decomposed: {tags: {"cle\u0301": a}}
+    fraction_as_text: {size: "0.10"}
+    number_huge: {size: "123456789012345678901234567890"}
+
+- type: lab_thing
+  base: {name: NAME, size: 1, tags: {a: "1", b: "1"}, network: {cidr: a}, rule: [{port: 1}]}
+  ignore: [name, size, password, 'tags["a"]', network, rule]
+  edits:
+    ignored_name: {name: NAME-2}
+    ignored_number: {size: 2}
+    ignored_removed: {size: null}
+    ignored_added: {password: hush-hush-8}
+    ignored_key: {tags: {a: "2", b: "1"}}
+    ignored_key_removed: {tags: {b: "1"}}
+    ignored_other_key: {tags: {a: "2", b: "2"}}
+    ignored_unknown: {name: "${random_string.seed_new.result}"}
+    ignored_block: {network: {cidr: b}, rule: [{port: 2}, {port: 3}]}
+    ignored_but_not_all: {size: 2, color: blue}
 
 # Only what these refer to changes.
 - {type: lab_thing, base: {name: NAME, size: "${random_integer.seed_same.result}"}, edits: {unknown_but_same: {}}}

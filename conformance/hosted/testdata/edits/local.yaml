@@ -88,3 +88,10 @@
     null_untouched: {}
     null_triggered: {triggers: {a: "1"}}
     null_empty_triggers: {triggers: {}}
+
+- type: random_string
+  base: {length: 8, keepers: {a: "1"}}
+  ignore: [length]
+  edits:
+    string_ignored: {length: 9}
+    string_ignored_and_replaced: {length: 9, keepers: {a: "2"}}

@@ -32,3 +32,9 @@
   edits:
     schema_renamed: {name: NAME_2}
     schema_cascade: {drop_cascade: true}
+- type: postgresql_role
+  base: {name: NAME, password: hush-hush-5, roles: [pg_monitor]}
+  ignore: [password, roles]
+  edits:
+    role_ignored: {password: hush-hush-6, roles: []}
+    role_ignored_but_not_all: {password: hush-hush-6, login: true}
