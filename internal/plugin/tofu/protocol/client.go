@@ -8,7 +8,6 @@ package protocol
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/zclconf/go-cty/cty"
 	"google.golang.org/grpc"
@@ -52,7 +51,8 @@ type Client struct {
 }
 
 // New returns a client for the protocol that the plugin's handshake named. The messages that it
-// gives conn are proto.Message values, which the default codec handles.
+// gives conn are proto.Message values, which the default codec handles. Conn sets the limit
+// on their size, which for a large provider's schema must be above gRPC's default.
 func New(conn grpc.ClientConnInterface, protocol int) (*Client, error) {
 	dialect, known := dialects[protocol]
 	if !known {
@@ -68,7 +68,7 @@ func (c *Client) call(ctx context.Context, method string, w *writer, request mes
 	}
 	var in, out emptypb.Empty
 	in.ProtoReflect().SetUnknown([]byte(request))
-	if err := c.conn.Invoke(ctx, c.dialect.service+method, &in, &out, grpc.MaxCallRecvMsgSize(math.MaxInt32)); err != nil {
+	if err := c.conn.Invoke(ctx, c.dialect.service+method, &in, &out); err != nil {
 		return fields{}, err
 	}
 	return new(reader).split(out.ProtoReflect().GetUnknown()), nil
