@@ -1,0 +1,41 @@
+package terraform
+
+import (
+	"context"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Mapper knows which of a provider's resources have native types.
+type Mapper interface {
+	// Map sees all current instances of the public registries' providers, tainted ones too, in the state's order. It answers for those
+	// that it knows, and the rest stay on their own provider, hosted. It only reads. An error ends the adoption.
+	Map(ctx context.Context, instances []*Instance) (map[*Instance]Mapping, error)
+}
+
+// Mapping says what becomes of one instance. With no Objects it is hosted, unless Leave or Covered is set.
+type Mapping struct {
+	// Objects take the instance's place: mostly one, but one for each member of an IAM binding, say.
+	// Several instances may name the same token and id, which is then adopted once.
+	Objects []Native
+	// Covered says that the Objects of other instances hold all that this one managed, so Terraform may forget it.
+	Covered bool
+	// Leave says that it can be neither native nor hosted, and stays Terraform's.
+	Leave bool
+	// Note is shown to the user: why it is left or hosted, or what differs now.
+	Note string
+}
+
+// Native is an object of a native type.
+type Native struct {
+	// Token and ID are as `purlin import` takes them.
+	Token, ID string
+	// Suffix is added to the instance's name, to tell several Objects apart.
+	Suffix string
+	// Inputs are those that only the state knows, since a read does not return them, in the native type's shape.
+	// A secret among them goes to an encrypted setting.
+	Inputs value.Object
+	// Outputs says which output of the native type holds an attribute, such as self_link: selfLink. It is needed only where the
+	// two differ in value or the value is ambiguous; references are otherwise found by value.
+	Outputs map[string]value.Path
+}
