@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -15,7 +14,7 @@ import (
 
 func (m *member) doctor() *registry.Doctor {
 	return &registry.Doctor{
-		Check: m.name, Imports: []string{"/" + path.Join(gen.Folder, m.folder()) + "\n"}, // the newline ends an import path
+		Check: m.name, Imports: []string{"/" + m.folder() + "\n"}, // the newline ends an import path
 		Run: func(ctx context.Context, _ registry.Env, _ value.Object) (registry.Health, error) {
 			return m.examine(ctx)
 		},
