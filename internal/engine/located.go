@@ -48,12 +48,15 @@ func (p Package) locate(settings value.Object) location {
 // that is missing there has not vanished: to make it again would leave a second copy, and to forget it an orphan.
 func (l location) checkRead(r *state.Record, result provider.ReadResult) (warning string, err error) {
 	before := r.Object.Version.Location
-	if !l.known || l.text == before || result.Err != nil {
+	if !l.known || l.text == before {
 		return "", nil
 	}
-	if result.Object != nil {
+	if result.Object != nil && result.Err == nil {
 		return fmt.Sprintf("a provider now has %s in place of %s; the objects that it finds there are taken for the same ones",
 			describeLocation(l.text), describeLocation(before)), nil
+	}
+	if !result.Missing() {
+		return "", nil // the read's own error is reported
 	}
 	return "", &diag.Error{
 		Cause: plan.Refuse(plan.Elsewhere, "it was last seen with %s, and is not there with %s",

@@ -65,7 +65,7 @@ var badTypes = map[string]func(*purlin.Context) error{
 func TestMistakesAreRefusedBeforeAnyHandlerRuns(t *testing.T) {
 	stack := newStack(t)
 	for want, program := range badTypes {
-		stack.UpFails(program, want)
+		_ = stack.UpFails(program, want)
 	}
 	var elsewhere Record
 	for want, program := range map[string]func(*purlin.Context) error{
@@ -84,7 +84,7 @@ func TestMistakesAreRefusedBeforeAnyHandlerRuns(t *testing.T) {
 			return err
 		},
 	} {
-		stack.UpFails(program, want)
+		_ = stack.UpFails(program, want)
 	}
 	if len(service.calls) > 0 {
 		t.Errorf("handlers ran: %v", service.calls)

@@ -107,10 +107,10 @@ func TestAnObjectThatExistsIsImportedAndNeverOverwritten(t *testing.T) {
 	stack := newStack(t)
 	tamper("z/www", func(o *object) { o.value = "theirs" })
 	tamper("7", func(o *object) { o.value = "title" })
-	stack.UpFails(declaring(records, www("ours")), `purlin.Import("z/www")`)
-	stack.UpFails(declaring(records, www("theirs"), purlin.Import("www")), "ZONE/NAME")
+	_ = stack.UpFails(declaring(records, www("ours")), `purlin.Import("z/www")`)
+	_ = stack.UpFails(declaring(records, www("theirs"), purlin.Import("www")), "ZONE/NAME")
 	stack.Up(declaring(records, www("theirs"), purlin.Import("z/www")))
-	stack.Sibling("other").UpFails(declaring(tickets, Ticket{Title: "title"}, purlin.Import("seven")), "seven")
+	_ = stack.Sibling("other").UpFails(declaring(tickets, Ticket{Title: "title"}, purlin.Import("seven")), "seven")
 	stack.Sibling("other").Up(declaring(tickets, Ticket{Title: "title"}, purlin.Import("7")))
 	if writes := append(tokensOf("Create"), tokensOf("Update")...); len(writes) > 0 {
 		t.Errorf("there were %d writes", len(writes))
@@ -120,7 +120,7 @@ func TestAnObjectThatExistsIsImportedAndNeverOverwritten(t *testing.T) {
 func TestASandboxRunsNoHandlerUnlessTheTypeIsHarmless(t *testing.T) {
 	resetService(t)
 	stack := purlintest.New(t, purlintest.Options{Harmless: []string{"go:test:Ticket"}})
-	stack.UpFails(declaring(records, www("a")), "has not declared go:test:Record harmless")
+	_ = stack.UpFails(declaring(records, www("a")), "has not declared go:test:Record harmless")
 	if len(service.calls) > 0 {
 		t.Errorf("handlers ran: %v", service.calls)
 	}
@@ -136,7 +136,7 @@ func TestAnInterruptedCreateLeavesOneObject(t *testing.T) {
 			t.Run(name+", lost "+when, func(t *testing.T) {
 				stack := newStack(t)
 				once(hook, "Create", lose)
-				stack.UpFails(program, "504")
+				_ = stack.UpFails(program, "504")
 				stack.Up(program)
 				wantObjects(t, 1)
 				tokens := tokensOf("Create")
@@ -152,8 +152,8 @@ func TestAnInterruptedCreateLeavesOneObject(t *testing.T) {
 func TestACreateThatNothingCanFindIsHeld(t *testing.T) {
 	stack, program := newStack(t), declaring(tickets, Ticket{Title: "a"})
 	once(&service.after, "Create", lose)
-	stack.UpFails(program, "504")
-	stack.UpFails(program, "purlin state resolve")
+	_ = stack.UpFails(program, "504")
+	_ = stack.UpFails(program, "purlin state resolve")
 	wantObjects(t, 1)
 }
 
@@ -164,9 +164,9 @@ func TestACreateThatFailsHalfWayLeavesNoOrphan(t *testing.T) {
 		stack := newStack(t)
 		refuse := func(*purlin.Call) error { return errors.New("403") }
 		once(&service.before, "Create", refuse)
-		stack.UpFails(program, "403")
+		_ = stack.UpFails(program, "403")
 		once(&service.after, "Create", refuse)
-		stack.UpFails(program, "403")
+		_ = stack.UpFails(program, "403")
 		stack.Up(program).Want(actions{"it": repair})
 		wantObjects(t, 1)
 		stack.Preview(program).Want(actions{})
@@ -181,7 +181,7 @@ func TestUpdatesAndDeletesAreRepeatedWithTheirToken(t *testing.T) {
 		program func(*purlin.Context) error
 	}{{"Update", declaring(records, www("b"))}, {"Delete", nothing}} {
 		once(&service.after, step.method, lose)
-		stack.UpFails(step.program, "504")
+		_ = stack.UpFails(step.program, "504")
 		stack.Up(step.program)
 		if tokens := tokensOf(step.method); len(tokens) != 2 || tokens[0] != tokens[1] {
 			t.Errorf("the tokens of %s are %q", step.method, tokens)
@@ -216,7 +216,7 @@ func TestSettingsReachHandlersAndNotState(t *testing.T) {
 	args.Logins = []Login{{"ann", "hunter2-hunter2"}}
 	stack.Secrets["apiToken"] = "canary-token"
 	once(&service.before, "Create", func(*purlin.Call) error { return errors.New("canary-token hunter2-hunter2") })
-	stack.UpFails(declaring(records, args), "failed: [secret] [secret]")
+	_ = stack.UpFails(declaring(records, args), "failed: [secret] [secret]")
 	plan := stack.Up(declaring(records, args))
 	if text := plan.String(); strings.Contains(text, "hunter2") || len(plan.Warnings) > 0 {
 		t.Errorf("the plan is\n%s", text)
@@ -258,7 +258,7 @@ func TestAReadThatHangsEndsThePlan(t *testing.T) {
 	stack, program := newStack(t), declaring(grants, Grant{})
 	stack.Up(program)
 	once(&service.before, "Read", func(call *purlin.Call) error { <-call.Done(); return call.Err() })
-	stack.UpFails(program, "did not end within 200ms")
+	_ = stack.UpFails(program, "did not end within 200ms")
 	stack.Preview(program).Want(actions{})
 }
 
@@ -266,7 +266,7 @@ func TestAnUpdateThatFailsIsTriedAgain(t *testing.T) {
 	stack, program := newStack(t), declaring(records, www("b"))
 	stack.Up(declaring(records, www("a")))
 	once(&service.after, "Update", func(*purlin.Call) error { return errors.New("half way") })
-	stack.UpFails(program, "half way")
+	_ = stack.UpFails(program, "half way")
 	stack.Up(program).Want(actions{"it": auto.Update})
 	stack.Preview(program).Want(actions{})
 }
