@@ -3,12 +3,13 @@ package terraform
 import (
 	"context"
 
+	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // Mapper knows which of a provider's resources have native types.
 type Mapper interface {
-	// Map sees all current instances of the public registries' providers, tainted ones too, in the state's order. It answers for those
+	// Map sees all sound instances of the public registries' providers, in the state's order. It answers for those
 	// that it knows, and the rest stay on their own provider, hosted. It only reads. An error ends the adoption.
 	Map(ctx context.Context, instances []*Instance) (map[*Instance]Mapping, error)
 }
@@ -35,7 +36,8 @@ type Native struct {
 	// Inputs are those that only the state knows, since a read does not return them, in the native type's shape.
 	// A secret among them goes to an encrypted setting.
 	Inputs value.Object
-	// Outputs says which output of the native type holds an attribute, such as self_link: selfLink. It is needed only where the
-	// two differ in value or the value is ambiguous; references are otherwise found by value.
-	Outputs map[string]value.Path
+	// Secrets are the paths of inputs that are secret, besides those that the provider marks.
+	Secrets []value.Path
+	// Chart is set, in place of Token and ID, for a Helm release.
+	Chart *adopt.Chart
 }
