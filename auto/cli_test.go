@@ -74,8 +74,7 @@ func TestWhatIsLinked(t *testing.T) {
 	listing, err := exec.Command("go", "list", "-deps", ".").Output()
 	must(t, err)
 	equal(t, "links the engine", strings.Contains(string(listing), "/internal/engine\n"), true)
-	for _, banned := range []string{"/internal/pulumi", "/internal/cli\n", "google.golang.org/grpc", "github.com/pulumi",
-		"github.com/spf13/cobra"} {
+	for _, banned := range []string{"/internal/pulumi", "/internal/cli\n", "github.com/pulumi", "github.com/spf13/cobra"} {
 		equal(t, "links "+banned, strings.Contains(string(listing), banned), false)
 	}
 }

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/checkout"
 )
 
 // Passphrase protects the secrets of every stack, unless Env says otherwise.
@@ -72,9 +74,12 @@ func (c *CLI) build(module, pkg string) {
 		c.t.Fatal(err)
 	}
 	defer lock.Close()
-	_, self, _, _ := runtime.Caller(0)
+	source, err := checkout.Path(path.Join("conformance", module))
+	if err != nil {
+		c.t.Fatal(err)
+	}
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", c.tools+string(filepath.Separator), pkg)
-	build.Dir = filepath.Join(filepath.Dir(self), "..", module)
+	build.Dir = source
 	if out, err := build.CombinedOutput(); err != nil {
 		c.t.Fatalf("cannot build %s: %v\n%s", pkg, err, out)
 	}

@@ -13,11 +13,11 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/gofrs/flock"
 
+	"github.com/purlin-iac/purlin/internal/checkout"
 	"github.com/purlin-iac/purlin/internal/conda"
 )
 
@@ -134,22 +134,8 @@ func (p Provider) prefix(ctx context.Context) (string, error) {
 	return conda.Cached(ctx, filepath.Join("tofutest", p.Name+"-"+p.Version), spec)
 }
 
-// startDir is within the module, or one that requires it, even after a test changes directory.
-var startDir, _ = os.Getwd()
-
-// labSource asks the go command, because runtime.Caller gives no real path under -trimpath.
-var labSource = sync.OnceValues(func() (string, error) {
-	list := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/purlin-iac/purlin")
-	list.Dir = startDir
-	root, err := list.Output()
-	if err != nil {
-		return "", fmt.Errorf("finding Purlin's module from %s: %w", startDir, err)
-	}
-	return filepath.Join(strings.TrimSpace(string(root)), "internal", "plugin", "tofu", "tofutest", "lab"), nil
-})
-
 func buildLab(ctx context.Context, version string) (string, error) {
-	source, err := labSource()
+	source, err := checkout.Path("internal/plugin/tofu/tofutest/lab")
 	if err != nil {
 		return "", err
 	}

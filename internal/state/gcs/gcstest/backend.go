@@ -9,11 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"github.com/purlin-iac/purlin/internal/checkout"
 )
 
 // startBackend starts the fake, which ends with the test, and returns its URL.
@@ -49,8 +50,11 @@ func startBackend(t testing.TB) string {
 
 // build returns the program from the user's cache, and builds it if its source is new.
 func build() (string, error) {
-	_, self, _, _ := runtime.Caller(0)
-	source, sum := filepath.Join(filepath.Dir(self), "fakegcs"), sha256.New()
+	source, err := checkout.Path("internal/state/gcs/gcstest/fakegcs")
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.New()
 	for _, name := range []string{"main.go", "go.mod"} {
 		data, err := os.ReadFile(filepath.Join(source, name))
 		if err != nil {
