@@ -76,11 +76,16 @@ func (i *Instance) Text(attribute string) string { return i.Attributes[attribute
 
 // Address returns the instance's address as Terraform writes it.
 func (i *Instance) Address() string {
+	return moduleAddress(i.Module) + i.Type + "." + i.Name + keyText(i.Key)
+}
+
+// moduleAddress ends in a dot, unless it is the root's.
+func moduleAddress(module []ModuleCall) string {
 	var address strings.Builder
-	for _, call := range i.Module {
+	for _, call := range module {
 		address.WriteString("module." + call.Name + keyText(call.Key) + ".")
 	}
-	return address.String() + i.Type + "." + i.Name + keyText(i.Key)
+	return address.String()
 }
 
 // Block returns the address without any keys, which all instances of a resource block share.

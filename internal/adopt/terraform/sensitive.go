@@ -27,7 +27,7 @@ func markPath(attributes value.Value, steps []value.Value) value.Value {
 	if len(steps) == 0 {
 		all := attributes.Fields().Clone()
 		for name, held := range all {
-			all[name] = held.SecretIf(!held.IsNull())
+			all[name] = held.SecretIf(!isEmpty(held))
 		}
 		return all.Value()
 	}
@@ -40,7 +40,7 @@ func markPath(attributes value.Value, steps []value.Value) value.Value {
 		path = path.Append(next)
 	}
 	held := attributes.At(path)
-	if len(path) == 0 || held.IsNull() {
+	if len(path) == 0 || isEmpty(held) {
 		return attributes
 	}
 	return attributes.With(path, held.Secret())
@@ -62,4 +62,9 @@ func follow(node, key value.Value, atTop bool) (value.Step, bool) {
 // isWrapped reports whether a value may be that of an attribute of any type, which is stored with its type.
 func isWrapped(node value.Value) bool {
 	return len(node.Fields()) == 2 && !node.Get("type").IsNull() && !node.Get("value").IsNull()
+}
+
+// isEmpty reports whether there is nothing to hide. A state lists its schema's sensitive attributes even where they are unset.
+func isEmpty(v value.Value) bool {
+	return v.IsZero() && v.Kind() != value.KindBool && v.Kind() != value.KindNumber
 }

@@ -70,13 +70,20 @@ func (h *hosted) identityOf(ctx context.Context, k *kind, old *provider.Object) 
 		return cty.NilVal, nil
 	case stored.Version > schema.Version:
 		return cty.NilVal, h.refuseNewer(old, "its identity", stored.Version, schema.Version)
-	case stored.Version == schema.Version:
+	}
+	identity, err := h.identityFrom(ctx, k, stored)
+	return identity, h.report(k, old.Inputs, old.Outputs).error(err)
+}
+
+// identityFrom returns a stored identity in today's schema.
+func (h *hosted) identityFrom(ctx context.Context, k *kind, stored protocol.Stored) (cty.Value, error) {
+	if schema := k.schema.Identity; stored.Version == schema.Version {
 		if identity, err := ctyjson.Unmarshal(stored.JSON, schema.Type()); err == nil {
 			return identity, nil
 		}
 	}
 	identity, _, err := h.client.UpgradeIdentity(ctx, k.schema, stored)
-	return identity, h.report(k, old.Inputs, old.Outputs).error(err)
+	return identity, err
 }
 
 func (h *hosted) refuseNewer(old *provider.Object, what string, stored, own int64) error {

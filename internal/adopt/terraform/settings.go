@@ -1,0 +1,72 @@
+package terraform
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/value"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// settings are what the user has said about the provider blocks, of which a state holds the names alone.
+type settings struct {
+	// stack has the stack's settings. Only those that may be a provider's are decrypted.
+	stack value.Object
+	flags map[Provider]value.Object
+}
+
+func readSettings(w *workspace.Workspace, state *State, set []string) (settings, error) {
+	blocks := map[string][]Provider{}
+	for _, instance := range state.Instances {
+		if label := instance.Provider.label(); !slices.Contains(blocks[label], instance.Provider) {
+			blocks[label] = append(blocks[label], instance.Provider)
+		}
+	}
+	flags, err := parseSet(set, blocks)
+	if err != nil {
+		return settings{}, err
+	}
+	stack, err := w.Settings.Read(func(key string) bool {
+		prefix, _, _ := strings.Cut(key, ":")
+		return prefix == "tofu" || len(blocks[prefix]) > 0
+	})
+	return settings{stack: stack, flags: flags}, err
+}
+
+func parseSet(set []string, blocks map[string][]Provider) (map[Provider]value.Object, error) {
+	flags := map[Provider]value.Object{}
+	for _, flag := range set {
+		key, text, hasValue := strings.Cut(flag, "=")
+		label, name, _ := strings.Cut(key, ":")
+		if !hasValue || name == "" { // the flag is not quoted, since it may be a bare secret
+			return nil, refuse("write it as in --set postgresql:host=db.internal", "a --set is not of the form PROVIDER:KEY=VALUE")
+		}
+		if len(blocks[label]) == 0 {
+			known := slices.Sorted(maps.Keys(blocks))
+			return nil, &diag.Error{
+				Field: key, Cause: refuse("", "the state has no provider block %q", label), Next: "use one of " + strings.Join(known, ", "),
+			}
+		}
+		for _, block := range blocks[label] {
+			flags[block] = flags[block].With(value.Keys(name), value.String(text))
+		}
+	}
+	return flags, nil
+}
+
+// of returns the settings that --set gives a block.
+func (s settings) of(block Provider) value.Object { return s.flags[block].Clone() }
+
+// inferred says which setting of a provider its resources repeat in an attribute of the same name.
+var inferred = map[string]string{"hashicorp/google": "project", "hashicorp/google-beta": "project", "hashicorp/aws": "region"}
+
+// infer returns the settings that a block's instances give away.
+func infer(block Provider, instances []*Instance) value.Object {
+	name := inferred[block.Source()]
+	if text := commonest(instances, name); text != "" {
+		return value.Object{name: value.String(text)}
+	}
+	return value.Object{}
+}
