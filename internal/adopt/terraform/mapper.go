@@ -36,6 +36,12 @@ type Native struct {
 	// Inputs are those that only the state knows, since a read does not return them, in the native type's shape.
 	// A secret among them goes to an encrypted setting.
 	Inputs value.Object
+	// Omit lists inputs that a read shows and the program must not set, such as a list whose entries are resources of their own.
+	Omit []value.Path
+	// Issued are the outputs that only the create returned, such as a private key.
+	Issued value.Object
+	// Protect and Retain say that Terraform would refuse to delete the object, or would only forget it.
+	Protect, Retain bool
 	// Secrets are the paths of inputs that are secret, besides those that the provider marks.
 	Secrets []value.Path
 	// Chart is set, in place of Token and ID, for a Helm release.
