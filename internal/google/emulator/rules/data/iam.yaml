@@ -1,4 +1,6 @@
 errors: both
+replies:
+  listAttestationRules: {} # no call adds one
 kinds:
   serviceAccounts:
     pattern: '[a-z][-a-z0-9]{4,28}[a-z0-9]'
