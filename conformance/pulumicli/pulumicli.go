@@ -78,7 +78,8 @@ func (c *CLI) build(module, pkg string) {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", c.tools+string(filepath.Separator), pkg)
+	// Without -trimpath, whatever GOFLAGS says, so that these long builds are cached once.
+	build := exec.Command("go", "build", "-buildvcs=false", "-trimpath=false", "-o", c.tools+string(filepath.Separator), pkg)
 	build.Dir = source
 	if out, err := build.CombinedOutput(); err != nil {
 		c.t.Fatalf("cannot build %s: %v\n%s", pkg, err, out)
