@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
@@ -40,16 +41,16 @@ func refuse(next, format string, args ...any) error {
 
 // heading has the keys that tell a state from the files that are taken for one.
 type heading struct {
-	Version         *json.Number `json:"version"`
-	Encrypted       present      `json:"encrypted_data"`
-	Sops            present      `json:"sops"`
-	FormatVersion   present      `json:"format_version"`
-	PlannedValues   present      `json:"planned_values"`
-	Backend         present      `json:"backend"`
-	Lineage         present      `json:"lineage"`
-	Resources       present      `json:"resources"`
-	Modules         present      `json:"modules"`
-	PulumiResources present      `json:"deployment"`
+	Version         json.RawMessage `json:"version"`
+	Encrypted       present         `json:"encrypted_data"`
+	Sops            present         `json:"sops"`
+	FormatVersion   present         `json:"format_version"`
+	PlannedValues   present         `json:"planned_values"`
+	Backend         present         `json:"backend"`
+	Lineage         present         `json:"lineage"`
+	Resources       present         `json:"resources"`
+	Modules         present         `json:"modules"`
+	PulumiResources present         `json:"deployment"`
 }
 
 // present is true if its key is there, whatever the value.
@@ -142,7 +143,7 @@ func (h heading) check() error {
 }
 
 func (h heading) checkVersion() error {
-	version, err := h.Version.Int64()
+	version, err := strconv.Atoi(string(h.Version))
 	isState := h.Lineage || h.Resources || h.Modules
 	switch {
 	case err == nil && version > stateVersion:

@@ -64,8 +64,34 @@ func (h *hosted) Carry(ctx context.Context, u urn.URN, foreign Foreign) (*provid
 	if err != nil {
 		return nil, err
 	}
-	object.Inputs = model.MarkLike(importer{h, k, object}.inputs(ctx), object.Outputs)
+	least := importer{h, k, object}.inputs(ctx)
+	if fuller := h.withOwnValues(ctx, k, least, object.Outputs); !value.Equal(fuller.Value(), least.Value()) {
+		object.Inputs = model.MarkLike(fuller, object.Outputs)
+		if h.checkUnchanged(ctx, k, object) == nil {
+			return object, nil
+		}
+	}
+	object.Inputs = model.MarkLike(least, object.Outputs)
 	return object, h.checkUnchanged(ctx, k, object)
+}
+
+// withOwnValues adds the values for which a create would choose another default. An update keeps them
+// even if they are left out, but a replacement or a second stack would not.
+func (h *hosted) withOwnValues(ctx context.Context, k *kind, inputs, outputs value.Object) value.Object {
+	d, err := k.declare(inputs)
+	if err != nil {
+		return inputs
+	}
+	create, err := h.askPlan(ctx, k, d, nil)
+	if err != nil {
+		return inputs
+	}
+	for _, change := range value.Diff(outputs.Value(), create.outputs.Value()) {
+		if !change.New.IsNull() && !change.New.HasUnknown() {
+			inputs = k.body.Pin(inputs, outputs, change.Path)
+		}
+	}
+	return inputs
 }
 
 func (h *hosted) upgradeForeign(ctx context.Context, k *kind, foreign Foreign) (stored protocol.Object, err error) {
