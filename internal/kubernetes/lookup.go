@@ -4,20 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/address"
-	"github.com/purlin-iac/purlin/internal/kubernetes/drift"
+	"github.com/purlin-iac/purlin/internal/kubernetes/authored"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
 	"github.com/purlin-iac/purlin/internal/kubernetes/object"
-	"github.com/purlin-iac/purlin/internal/kubernetes/quirks"
 	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/kubernetes/shape"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
+
+var replicasPath = value.Keys("spec", "replicas")
 
 // Lookup implements provider.Provider. The id is NAMESPACE/NAME, or a name alone for
 // a cluster-scoped object or one in the default namespace.
@@ -49,6 +49,9 @@ func (p *Provider) Lookup(ctx context.Context, request provider.LookupRequest) (
 	if request.Like != nil && !r.Patch {
 		r.Inputs = object.New(r, conn).WithAdditions(ctx, live)
 	}
+	if request.Like == nil && !r.Inputs.At(replicasPath).IsNull() && p.autoscalers.Scale(ctx, conn.Client, r.Addr) {
+		r.Inputs = r.Inputs.With(replicasPath, value.Value{})
+	}
 	found := r.Declared()
 	found.Outputs = r.Outputs(live)
 	return &found, nil
@@ -71,7 +74,7 @@ func withID(addr address.Address, id string) (address.Address, error) {
 	return addr, nil
 }
 
-// adoptInputs takes the inputs from a live object: those that like has, or else all that clients set.
+// adoptInputs takes the inputs from a live object: those that like has, or else all that people set.
 func adoptInputs(r *resource.Resource, like *provider.Object, live value.Value) {
 	switch {
 	case like != nil:
@@ -82,8 +85,6 @@ func adoptInputs(r *resource.Resource, like *provider.Object, live value.Value) 
 		}
 		r.Inputs = shape.Project(r.Shape, like.Inputs.Value(), known.Value()).Fields()
 	case !r.Patch:
-		noise := slices.Concat(meta.Directives(), quirks.ControllerAnnotations(), []string{meta.LastAppliedAnnotation})
-		set := drift.SetByClients(r.Shape, r.Contents(live).Value(), live)
-		r.Inputs = meta.WithoutAnnotations(r.Shape.Writable(set), noise...).Fields()
+		r.Inputs = authored.Inputs(r.Shape, r.Contents(live), live)
 	}
 }

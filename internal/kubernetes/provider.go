@@ -10,6 +10,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/kubernetes/applier"
 	"github.com/purlin-iac/purlin/internal/kubernetes/cluster"
+	"github.com/purlin-iac/purlin/internal/kubernetes/inventory"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kinds"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/loss"
@@ -69,11 +70,12 @@ func New(opts Options) provider.Factory {
 // Provider manages the objects of one cluster, for one run. It hands each call to the part that does the work.
 type Provider struct {
 	provider.InProcess
-	run       *provider.Run
-	loader    loader
-	checker   *checker
-	appraiser *loss.Appraiser
-	skipWaits bool // no object's readiness is waited for, unless others depend on it
+	run         *provider.Run
+	loader      loader
+	checker     *checker
+	appraiser   *loss.Appraiser
+	autoscalers inventory.Autoscalers
+	skipWaits   bool // no object's readiness is waited for, unless others depend on it
 }
 
 var (

@@ -3,6 +3,8 @@ package survey
 import (
 	"context"
 
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
@@ -22,7 +24,25 @@ type Owners map[string]Owner
 // LoadOwners reads every stack of every project in the open stack's store. It needs none of their keys.
 func LoadOwners(ctx context.Context, w *workspace.Workspace) (Owners, error) {
 	owners := Owners{}
-	return owners, w.Store.EachStack(ctx, owners.Add)
+	return owners, w.Store.EachStack(ctx, func(stack string, stored *state.Snapshot) {
+		owners.Add(stack, stored)
+		owners.addAliases(w.Packages.Registry, stored)
+	})
+}
+
+func (o Owners) addAliases(packages registry.Registry, stored *state.Snapshot) {
+	for _, entry := range packages.Listed {
+		if entry.Survey == nil || entry.Survey.Aliases == nil {
+			continue
+		}
+		for _, r := range stored.Records {
+			if owner, owned := o[r.Object.Identity]; owned && goal.PackageOf(r.URN.Type()) == entry.Name {
+				for _, alias := range entry.Survey.Aliases(provider.Stored{URN: r.URN, Object: r.Object}) {
+					o[alias] = owner
+				}
+			}
+		}
+	}
 }
 
 // Add takes in the objects of a stack, with those that an unfinished step may have made.

@@ -21,6 +21,8 @@ type Request struct {
 	// Settings are those of the provider that searches. If nil, they are the stack's default provider's.
 	Settings value.Object
 	Filter   Filter
+	// Known is as in registry.SurveyRequest.
+	Known *provider.Stored
 	// Owners, if nil, are loaded from the stack's store.
 	Owners Owners
 }
@@ -62,6 +64,7 @@ func Run(ctx context.Context, w *workspace.Workspace, req Request) (result Resul
 	defer func() { err = errors.Join(err, opened.Close()) }()
 	surveyed, err := entry.Survey.Run(ctx, opened, registry.SurveyRequest{
 		Scope: req.Scope, Calls: calls, Wants: req.Filter.wantsType, Labels: req.Filter.labels(), Name: req.Filter.onlyName(),
+		Known: req.Known,
 	})
 	if err != nil {
 		return result, err

@@ -62,6 +62,13 @@ type Proposer struct {
 	force          bool
 	peers          peers.Group
 	lapsed         func(managed.Claim) bool
+	inherited      func(managed.Claim) bool // nil unless a takeover is still to come
+}
+
+// Inheriting returns a proposer for the preview of an update that first makes some claims ours, so that they are no conflict.
+func (p Proposer) Inheriting(inherited func(managed.Claim) bool) Proposer {
+	p.inherited = inherited
+	return p
 }
 
 // Proposer returns the way from a resource's previous inputs, if any, to its present ones.
@@ -127,6 +134,9 @@ func (p Proposer) settle(ctx context.Context, proposal *Proposal, causes []kubea
 			field, owner, c = cause.Field, "another manager ("+cause.Message+")", conflict{changed: true}
 		}
 		decision := resolve(c, p.api.patch, p.force)
+		if decision == refuse && found && p.inherited != nil && p.inherited(claim) {
+			continue
+		}
 		if decision == refuse && found && !p.api.patch && holdsDefault(claim, live, fresh) {
 			decision = take
 		}

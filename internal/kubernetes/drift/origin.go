@@ -16,6 +16,37 @@ func SetByClients(s shape.Shape, contents, live value.Value) value.Value {
 	return clientFieldsOf(live).keep(nil, s, contents)
 }
 
+// TellsClients reports whether an object's managedFields say which fields clients set. If not, SetByClients keeps all.
+func TellsClients(live value.Value) bool { return clientFieldsOf(live) != nil }
+
+// ControllerOf returns the controller that made an object, as far as its field managers tell, or "" if a person did.
+// It needs the metadata only. Anyone may label an object, so those who set its contents decide, if there are any.
+func ControllerOf(live value.Value) string {
+	var ofContents, ofMetadata []string
+	for _, entry := range live.Get("metadata", "managedFields").Items() {
+		owner := managed.OwnerOf(entry)
+		if owner.Subresource != "" || slices.Contains(quirks.OfOrigins().TouchUpManagers, owner.Manager) {
+			continue
+		}
+		setsContents := slices.ContainsFunc(entry.Get("fieldsV1").Fields().Keys(), func(key string) bool {
+			return key != "f:metadata" && key != "f:status"
+		})
+		if setsContents {
+			ofContents = append(ofContents, owner.Manager)
+		} else {
+			ofMetadata = append(ofMetadata, owner.Manager)
+		}
+	}
+	makers := ofContents
+	if len(makers) == 0 {
+		makers = ofMetadata
+	}
+	if len(makers) == 0 || slices.ContainsFunc(makers, func(manager string) bool { return !quirks.IsController(manager) }) {
+		return ""
+	}
+	return makers[0]
+}
+
 // clientFields says, for each path that a client set something in, whether it set
 // the whole of it.
 type clientFields map[string]bool
@@ -27,7 +58,11 @@ func clientFieldsOf(live value.Value) clientFields {
 		return nil
 	}
 	claims := ledger.Claims()
-	claims = slices.DeleteFunc(claims, func(c managed.Claim) bool { return quirks.IsControlPlane(c.Manager) || c.Subresource == "status" })
+	isNoClient := quirks.IsController
+	if ControllerOf(live) != "" { // whoever imports such an object takes the controller's place
+		isNoClient = quirks.IsControlPlane
+	}
+	claims = slices.DeleteFunc(claims, func(c managed.Claim) bool { return isNoClient(c.Manager) || c.Subresource == "status" })
 	// The fields of another version may have other names.
 	inAnotherVersion := func(c managed.Claim) bool { return c.APIVersion != live.Get("apiVersion").Text() }
 	if len(claims) == 0 || slices.ContainsFunc(claims, inAnotherVersion) {

@@ -107,23 +107,45 @@ var errNoKind = errors.New("the cluster has no such kind")
 // InNamespace returns the objects in a namespace, of the kinds that matter. If some could not
 // be listed it returns the others, and the first failure.
 func (v *Inventory) InNamespace(ctx context.Context, namespace string, matters func(Kind) bool) ([]Object, error) {
-	versions, err := v.apiVersions(ctx)
+	kinds, unanswered, err := v.NamespacedKinds(ctx)
 	if err != nil {
 		return nil, err
 	}
-	served, discoveryErr := gather(versions, func(apiVersion string) ([]Kind, error) { return v.kindsIn(ctx, apiVersion) })
-	var kinds []Kind
-	seen := map[[2]string]bool{}
-	for _, kind := range served {
-		if key := [2]string{kind.Group(), kind.Name}; kind.Namespaced && !seen[key] && matters(kind) {
-			seen[key], kinds = true, append(kinds, kind)
-		}
-	}
+	kinds = slices.DeleteFunc(kinds, func(kind Kind) bool { return !matters(kind) })
 	objects, err := gather(kinds, func(kind Kind) ([]Object, error) { return v.List(ctx, kind, namespace) })
-	if err == nil {
-		err = discoveryErr
+	if err == nil && len(unanswered) > 0 {
+		err = unanswered[0].Err
 	}
 	return objects, err
+}
+
+// Unanswered is a group and version that did not say which kinds it has.
+type Unanswered struct {
+	APIVersion string
+	Err        error
+}
+
+// NamespacedKinds returns each kind that namespaces can hold, in the most preferred version that has it.
+func (v *Inventory) NamespacedKinds(ctx context.Context) (kinds []Kind, unanswered []Unanswered, err error) {
+	versions, err := v.apiVersions(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	// This asks about all at once. The loop below gets the remembered answers.
+	_, _ = gather(versions, func(apiVersion string) ([]Kind, error) { return v.kindsIn(ctx, apiVersion) })
+	seen := map[[2]string]bool{}
+	for _, apiVersion := range versions {
+		served, err := v.kindsIn(ctx, apiVersion)
+		if err != nil {
+			unanswered = append(unanswered, Unanswered{apiVersion, err})
+		}
+		for _, kind := range served {
+			if key := [2]string{kind.Group(), kind.Name}; kind.Namespaced && !seen[key] {
+				seen[key], kinds = true, append(kinds, kind)
+			}
+		}
+	}
+	return kinds, unanswered, nil
 }
 
 // gather asks about each item at once. It returns the answers in order, and the first item's failure.

@@ -9,9 +9,11 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/purlin-iac/purlin/internal/kubernetes"
+	"github.com/purlin-iac/purlin/internal/kubernetes/authored"
 	"github.com/purlin-iac/purlin/internal/kubernetes/chart"
 	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
+	"github.com/purlin-iac/purlin/internal/kubernetes/survey"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -44,8 +46,10 @@ func New() *registry.Entry {
 			// Kubernetes seldom calls a spec required, even where it requires what is in it.
 			ExampleFields: []string{"spec"},
 		},
-		Doctor:  doctor(),
-		Sandbox: registry.Sandbox{Start: startCluster},
+		Doctor:     doctor(),
+		Survey:     &registry.Survey{Setting: "namespace", ScopeOf: survey.ScopeOf, Aliases: survey.Aliases, Run: runSurvey},
+		References: authored.References,
+		Sandbox:    registry.Sandbox{Start: startCluster},
 	}
 }
 
@@ -58,6 +62,14 @@ func newFactory(env registry.Env) (provider.Factory, error) {
 		}
 	}
 	return chart.Serve(kubernetes.New(options), helmOptions(env)), nil
+}
+
+func runSurvey(ctx context.Context, opened provider.Provider, req registry.SurveyRequest) (registry.Surveyed, error) {
+	client, err := opened.(*chart.Provider).Access().Cluster().Client(ctx) // newFactory makes no other
+	if err != nil {
+		return registry.Surveyed{}, err
+	}
+	return survey.Namespace(ctx, client, req)
 }
 
 func helmOptions(env registry.Env) helm.LocateOptions {

@@ -136,7 +136,9 @@ func (u unblocker) warnings(found clearing) (warnings []string) {
 
 // propose is the dry run of an update, with any leftovers that block it out of the way.
 func (o Object) propose(ctx context.Context, previous value.Object, live value.Value) (applier.Proposal, error) {
-	proposal, err := o.conn.Proposer(o.res, previous).Propose(ctx, live)
+	body := o.res.Body(previous)
+	inherited := func(claim managed.Claim) bool { return takesOver(o.res, claim, body) }
+	proposal, err := o.conn.Proposer(o.res, previous).Inheriting(inherited).Propose(ctx, live)
 	if !mayBeBlocked(err) {
 		return proposal, err
 	}

@@ -38,6 +38,8 @@ type Entry struct {
 	Sandbox  Sandbox
 	// Survey is set if the package can find what exists.
 	Survey *Survey
+	// References, if set, tells an adoption which inputs of an object name others. Otherwise they are matched by value. It does no I/O.
+	References func(provider.Object) []Reference
 	// Dialect translates for programs on Pulumi's SDK.
 	Dialect func(Env) dialect.Dialect
 	// Members is set in place of New if each module of the package is a provider of its own. It is

@@ -13,6 +13,8 @@ type Survey struct {
 	Setting string
 	// ScopeOf returns the scope that a stored object lies in, or "" if it lies in none. It does no I/O.
 	ScopeOf func(provider.Stored) string
+	// Aliases, if set, returns other identities under which a survey may see a stored object. It does no I/O.
+	Aliases func(provider.Stored) []string
 	// Run only reads. Opened is one of the package's providers. What a server refuses goes into the
 	// result, so an error means that nothing can be said of the scope.
 	Run func(ctx context.Context, opened provider.Provider, req SurveyRequest) (Surveyed, error)
@@ -21,6 +23,8 @@ type Survey struct {
 // SurveyRequest names a scope. The caller filters the result, so a survey uses Wants, Labels and Name only to spare calls.
 type SurveyRequest struct {
 	Scope string
+	// Known, if set, is a stored object of the scope. A survey fails if it has reached another server than that object's.
+	Known *provider.Stored
 	// Calls bounds the calls in flight: make each through Do or Each.
 	Calls *provider.Run
 	// Wants reports whether objects of a type are asked for. It is never nil.
