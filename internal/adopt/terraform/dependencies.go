@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -12,12 +13,16 @@ func (s *Survey) link() {
 	graph := newGraph(s.state)
 	needs := map[string][]string{}
 	for _, instance := range s.state.Instances {
-		if len(s.objects[instance]) == 0 {
+		_, isCovered := s.covered[instance]
+		if len(s.objects[instance]) == 0 && !isCovered {
 			continue
 		}
 		var addresses []string
 		for _, needed := range graph.needs(instance) {
 			addresses = append(addresses, s.objects[needed]...)
+		}
+		if isCovered {
+			s.covered[instance] = addresses
 		}
 		for _, own := range s.objects[instance] {
 			needs[own] = append(needs[own], addresses...)
@@ -44,7 +49,7 @@ type scope struct{ block, module string }
 type group struct {
 	all   []*Instance
 	byKey map[string][]*Instance
-	// byText holds each under the texts that name it.
+	// byText holds each under the texts that name it. A second is kept only to show that a text names none.
 	byText map[string][]*Instance
 }
 
@@ -78,8 +83,9 @@ func (g *group) add(instance *Instance) {
 		g.byKey[key] = append(g.byKey[key], instance)
 	}
 	for _, attribute := range namingAttributes {
-		if text := instance.Text(attribute); text != "" && !slices.Contains(g.byText[text], instance) {
-			g.byText[text] = append(g.byText[text], instance)[:min(len(g.byText[text])+1, 2)] // a second is enough to show that it names none
+		text := instance.Text(attribute)
+		if named := g.byText[text]; text != "" && len(named) < 2 && !slices.Contains(named, instance) {
+			g.byText[text] = append(named, instance)
 		}
 	}
 }
@@ -88,7 +94,7 @@ func (g graph) needs(instance *Instance) (needed []*Instance) {
 	var texts []string
 	instance.Attributes.Value().Walk(func(_ value.Path, node value.Value) bool {
 		if node.Kind() == value.KindString {
-			texts = append(texts, node.Text())
+			texts = append(texts, node.Text(), path.Base(node.Text())) // a grant on the bucket logs says b/logs
 		}
 		return true
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/diag"
 )
 
@@ -62,10 +63,13 @@ func (s *Survey) Handover(managed map[string]bool) Handover {
 }
 
 func (s *Survey) isAdopted(instance *Instance, managed map[string]bool) bool {
-	if s.covered[instance] && len(s.objects[instance]) == 0 {
-		return len(managed) > 0
-	}
 	isMissing := func(address string) bool { return !managed[address] }
+	if needed, isCovered := s.covered[instance]; isCovered {
+		if len(needed) == 0 { // nothing says which object covers it
+			return !slices.ContainsFunc(s.Estate.Objects, func(found adopt.Found) bool { return isMissing(found.Address) })
+		}
+		return !slices.ContainsFunc(needed, isMissing)
+	}
 	return len(s.objects[instance]) > 0 && !slices.ContainsFunc(s.objects[instance], isMissing)
 }
 

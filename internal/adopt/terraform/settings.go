@@ -1,11 +1,14 @@
 package terraform
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -69,4 +72,51 @@ func infer(block Provider, instances []*Instance) value.Object {
 		return value.Object{name: value.String(text)}
 	}
 	return value.Object{}
+}
+
+// addClusterSettings passes what --set gives the default block of the provider kubernetes or helm on to the native provider.
+func (b *builder) addClusterSettings() {
+	for key, first := range b.natives {
+		if key.pkg == schema.Kubernetes && key.provider == "" {
+			for name, setting := range b.settings.flags[first.by.Provider] {
+				b.Estate.Settings[schema.Kubernetes+":"+name] = setting
+			}
+		}
+	}
+}
+
+// addGoogleSettings gives a stack that has nothing on Google Cloud yet the project, region and zone that most of the state is in.
+func (b *builder) addGoogleSettings(ctx context.Context, w *workspace.Workspace, instances []*Instance) {
+	entry := w.Packages.Registry.Find(schema.Google)
+	stored, err := w.Stack.Load(ctx) // trouble with the state is reported when it is locked
+	if entry == nil || err == nil && len(stored.Defaults[schema.Google]) > 0 {
+		return
+	}
+	has := goal.Settings(b.settings.stack, entry.Settings.Prefixes)
+	google := slices.DeleteFunc(slices.Clone(instances), func(i *Instance) bool { return !i.Provider.isGoogle() || len(b.objects[i]) == 0 })
+	for _, name := range []string{"project", "region", "zone"} {
+		if text := commonest(google, name); text != "" && has[name].IsNull() {
+			b.Estate.Settings["google:"+name] = value.String(text)
+		}
+	}
+}
+
+func (p Provider) isGoogle() bool {
+	return p.Namespace == "hashicorp" && (p.Name == "google" || p.Name == "google-beta")
+}
+
+// commonest returns the text that most instances have in an attribute, or "".
+func commonest(instances []*Instance, attribute string) (best string) {
+	counts := map[string]int{}
+	for _, instance := range instances {
+		text := instance.Text(attribute)
+		if text == "" || strings.Contains(text, "/") || instance.Attributes[attribute].IsSecret() {
+			continue
+		}
+		counts[text]++
+		if counts[text] > counts[best] {
+			best = text
+		}
+	}
+	return best
 }

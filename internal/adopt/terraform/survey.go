@@ -40,7 +40,8 @@ type Survey struct {
 	state *State
 	// objects holds the addresses of the found objects that stand for each instance.
 	objects map[*Instance][]string
-	covered map[*Instance]bool
+	// covered holds, for an instance with none of its own, the objects that may stand for it.
+	covered map[*Instance][]string
 }
 
 // NewSurvey decides what becomes of each instance, and has the hosted ones read by their providers, which it pins in the project.
@@ -50,7 +51,7 @@ func NewSurvey(ctx context.Context, w *workspace.Workspace, state *State, option
 		return nil, err
 	}
 	b := &builder{
-		Survey:   &Survey{state: state, objects: map[*Instance][]string{}, covered: map[*Instance]bool{}},
+		Survey:   &Survey{state: state, objects: map[*Instance][]string{}, covered: map[*Instance][]string{}},
 		settings: settings, modules: newModuleNames(), natives: map[nativeKey]taken{}, explicit: map[Provider]bool{},
 	}
 	b.Estate = adopt.Estate{Origin: "a Terraform state", Settings: value.Object{}}
@@ -65,9 +66,8 @@ func NewSurvey(ctx context.Context, w *workspace.Workspace, state *State, option
 			hosted = append(hosted, instance)
 		}
 	}
-	if err := b.addNativeSettings(ctx, w, candidates); err != nil {
-		return nil, err
-	}
+	b.addClusterSettings()
+	b.addGoogleSettings(ctx, w, candidates)
 	if err := (hosting{w: w, options: options, builder: b}).carryAll(ctx, hosted); err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ type builder struct {
 }
 
 // nativeKey is equal for two mentions of one object.
-type nativeKey struct{ token, id, provider string }
+type nativeKey struct{ pkg, token, id, provider string }
 
 // taken says which instance named an object first, and under what address.
 type taken struct {
@@ -159,7 +159,9 @@ func (b *builder) addNative(instance *Instance, mapping Mapping) bool {
 	if mapping.Note != "" {
 		b.Estate.Warnings = append(b.Estate.Warnings, instance.Address()+": "+mapping.Note)
 	}
-	b.covered[instance] = mapping.Covered
+	if mapping.Covered {
+		b.covered[instance] = nil // until link
+	}
 	for n, native := range mapping.Objects {
 		found := b.found(instance)
 		if len(mapping.Objects) > 1 {
@@ -188,7 +190,7 @@ func (b *builder) addOnce(instance *Instance, found adopt.Found) {
 	if given := b.settings.of(instance.Provider); !instance.Provider.isDefault() && len(given) > 0 && pkg == schema.Kubernetes {
 		found.Provider = b.declare(instance.Provider, pkg, given)
 	}
-	key := nativeKey{found.Token, found.ID, found.Provider}
+	key := nativeKey{pkg, found.Token, found.ID, found.Provider}
 	if found.Chart != nil {
 		key.id = found.Chart.Namespace + "/" + found.Chart.Release
 	}
@@ -223,58 +225,6 @@ func (b *builder) declare(block Provider, pkg string, given value.Object) string
 		b.Estate.Providers = append(b.Estate.Providers, adopt.Provider{Name: name, Package: pkg, Settings: given})
 	}
 	return name
-}
-
-// addNativeSettings gives a stack that has nothing on Google Cloud yet the project that most of the state is in.
-func (b *builder) addNativeSettings(ctx context.Context, w *workspace.Workspace, instances []*Instance) error {
-	for block, given := range b.settings.flags {
-		if block.isDefault() && b.hasNative(block, schema.Kubernetes) {
-			for key, setting := range given {
-				b.Estate.Settings[schema.Kubernetes+":"+key] = setting
-			}
-		}
-	}
-	google := slices.DeleteFunc(slices.Clone(instances), func(i *Instance) bool { return !i.Provider.isGoogle() || len(b.objects[i]) == 0 })
-	entry := w.Packages.Registry.Find(schema.Google)
-	project := commonest(google, "project")
-	if entry == nil || project == "" || !goal.Settings(b.settings.stack, entry.Settings.Prefixes)["project"].IsNull() {
-		return nil
-	}
-	stored, err := w.Stack.Load(ctx)
-	if err == nil && len(stored.Defaults[schema.Google]) > 0 {
-		return nil
-	}
-	b.Estate.Settings["google:project"] = value.String(project)
-	return ctx.Err() // any other trouble with the state is reported when it is locked
-}
-
-func (b *builder) hasNative(block Provider, pkg string) bool {
-	for key, first := range b.natives {
-		if first.by.Provider == block && (key.token == "" || goal.PackageOf(key.token) == pkg) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p Provider) isGoogle() bool {
-	return p.Namespace == "hashicorp" && (p.Name == "google" || p.Name == "google-beta")
-}
-
-// commonest returns the text that most instances have in an attribute, or "".
-func commonest(instances []*Instance, attribute string) (best string) {
-	counts := map[string]int{}
-	for _, instance := range instances {
-		text := instance.Text(attribute)
-		if text == "" || strings.Contains(text, "/") || instance.Attributes[attribute].IsSecret() {
-			continue
-		}
-		counts[text]++
-		if counts[text] > counts[best] {
-			best = text
-		}
-	}
-	return best
 }
 
 // reason puts a problem and its next step on one line.

@@ -1,0 +1,3 @@
+package terraform
+
+var NewWorkspace = newWorkspace
