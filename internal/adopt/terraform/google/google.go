@@ -34,7 +34,13 @@ func (Mapper) Map(_ context.Context, instances []*terraform.Instance) (map[*terr
 		}
 		ours, mappings[instance] = append(ours, instance), mapping
 	}
-	shareWithParents(ours, mappings)
+	byID := objectsByID(ours, mappings)
+	shareWithParents(ours, mappings, byID)
+	for _, instance := range ours {
+		if objects := mappings[instance].Objects; len(objects) > 0 {
+			describeBootDisk(&objects[0], instance, byID)
+		}
+	}
 	return mappings, nil
 }
 
@@ -81,7 +87,7 @@ func nativeOf(instance *terraform.Instance, rule rule, found *match) terraform.N
 	native := terraform.Native{
 		Token: found.api.Token(found.resource.Name), ID: resname.Join(found.segments) + rule.query(attributes),
 		Inputs: unreadable(found.api, found.resource.Args, attributes),
-		Omit:   append(paths(rule.Omit), ownLabels(found.resource, attributes)...),
+		Omit:   append(paths(rule.Omit), ownLabels(found.nativeType, attributes)...),
 	}
 	for path, attribute := range rule.Inputs {
 		if given := attributes[attribute]; !given.IsZero() {
@@ -92,6 +98,9 @@ func nativeOf(instance *terraform.Instance, rule rule, found *match) terraform.N
 		if given := attributes[attribute]; !given.IsZero() {
 			native.Issued = native.Issued.With(value.Keys(output), given.Secret())
 		}
+	}
+	if found.resource.Lifecycle == schema.Version {
+		choosePayload(&native, attributes)
 	}
 	native.Protect, native.Retain = deletionOf(attributes)
 	return native
@@ -113,7 +122,7 @@ func mapGrant(instance *terraform.Instance, targetType, form string) (terraform.
 		target, _, _ = strings.Cut(target, "/"+role)
 	}
 	rule := ruleFor(instance.Type)
-	attributes := instance.Attributes.With(value.Keys("target"), value.String(target))
+	attributes := instance.Attributes.With(value.Keys("id"), value.String(target))
 	names := append(rule.names(attributes), spellings(target, attributes)...)
 	found, err := find(moduleOf(targetType, rule), names, func(t nativeType) bool { return t.resource.Lifecycle == grantForms[form] })
 	if found == nil {

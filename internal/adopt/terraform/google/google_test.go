@@ -2,7 +2,9 @@ package google
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,6 +117,13 @@ func TestRulesFitTheCatalog(t *testing.T) {
 	for name, r := range rules().Types {
 		if strings.Contains(r.Type, ":") && !catalog.Has(schema.Google+":"+r.Type) {
 			t.Errorf("%s: the catalog has no %s", name, r.Type)
+		}
+		texts := slices.Concat(r.Omit, slices.Collect(maps.Keys(r.Inputs)))
+		if r.Parent != nil {
+			texts = append(texts, r.Parent.Omit...)
+		}
+		if slices.ContainsFunc(paths(texts), func(path value.Path) bool { return len(path) == 0 }) {
+			t.Errorf("%s: one of %q is no path", name, texts)
 		}
 		if len(r.ID) == 0 || strings.ContainsAny(r.ID[0], "+.") {
 			continue // testdata/states.txt has these

@@ -2,6 +2,7 @@ package google
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/adopt/terraform"
 	"github.com/purlin-iac/purlin/internal/google/resname"
@@ -18,20 +19,26 @@ type parentRule struct {
 	Holds string
 }
 
-// shareWithParents sees to it that each entry has one owner. A parent that is not in the state leaves its entries as they are mapped.
-func shareWithParents(instances []*terraform.Instance, mappings map[*terraform.Instance]terraform.Mapping) {
+type mappingsOf = map[*terraform.Instance]terraform.Mapping
+
+func objectsByID(instances []*terraform.Instance, mappings mappingsOf) map[string]*terraform.Native {
 	byID := map[string]*terraform.Native{}
 	for _, instance := range instances {
 		if objects := mappings[instance].Objects; len(objects) > 0 && !grantType.MatchString(instance.Type) {
 			byID[objects[0].ID] = &objects[0]
 		}
 	}
+	return byID
+}
+
+// shareWithParents sees to it that each entry has one owner. A parent that is not in the state leaves its entries as they are mapped.
+func shareWithParents(instances []*terraform.Instance, mappings mappingsOf, byID map[string]*terraform.Native) {
 	for _, instance := range instances {
 		rule := ruleFor(instance.Type).Parent
 		if rule == nil {
 			continue
 		}
-		segments, _ := fill(rule.ID, instance.Attributes)
+		segments, _ := fill(rule.ID, withProject(instance.Attributes))
 		parent := byID[resname.Join(segments)]
 		if parent == nil {
 			continue
@@ -46,6 +53,33 @@ func shareWithParents(instances []*terraform.Instance, mappings map[*terraform.I
 	}
 }
 
+// withProject takes a project that the attributes lack from the id.
+func withProject(attributes value.Object) value.Object {
+	rest, named := strings.CutPrefix(attributes["id"].Text(), "projects/")
+	if !named || !attributes["project"].IsZero() {
+		return attributes
+	}
+	project, _, _ := strings.Cut(rest, "/")
+	return attributes.With(value.Keys("project"), value.String(project))
+}
+
 func without(all []value.Path, path value.Path) []value.Path {
 	return slices.DeleteFunc(all, func(other value.Path) bool { return slices.Equal(other, path) })
+}
+
+// describeBootDisk has a machine make its boot disk from the image, as it did. A read only links to the disk, which goes
+// with the machine, so a program that said no more could never replace the machine or make it in another stack.
+func describeBootDisk(machine *terraform.Native, instance *terraform.Instance, byID map[string]*terraform.Native) {
+	disk := block(instance.Attributes["boot_disk"])
+	source, made := disk["source"].Text(), block(disk["initialize_params"])
+	image, kind := relative(made["image"].Text()), made["type"].Text()
+	if image == nil || lastSegment(source) != instance.Text("name") || byID[resname.Join(relative(source))] != nil {
+		return
+	}
+	params := value.Object{"sourceImage": value.String(resname.Join(image))}
+	if zone := instance.Text("zone"); kind != "" && zone != "" {
+		params["diskType"] = value.String("zones/" + zone + "/diskTypes/" + lastSegment(kind))
+	}
+	machine.Inputs = machine.Inputs.With(value.Keys("disks"), value.List(value.Object{"initializeParams": params.Value()}.Value()))
+	machine.Omit = append(machine.Omit, pathOf("disks[0].source"))
 }

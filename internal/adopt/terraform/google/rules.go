@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -81,11 +82,31 @@ func (r rule) applies(attributes value.Object) bool {
 // names returns the templates that the attributes can fill.
 func (r rule) names(attributes value.Object) (names [][]string) {
 	for _, template := range r.ID {
-		if segments, ok := fill(template, attributes); ok {
+		if segments, ok := fill(template, withShortID(template, attributes)); ok {
 			names = append(names, segments)
 		}
 	}
 	return names
+}
+
+// withShortID sets a template's attributes from an id that is just their values, such as PROJECT/REGION/ROUTER/NAME.
+// Some types keep a project or region that came from the provider's defaults nowhere else.
+func withShortID(template string, attributes value.Object) value.Object {
+	variables := slices.DeleteFunc(resname.ParseTemplate(template), func(part resname.Part) bool { return part.Var == "" })
+	parts := strings.Split(attributes["id"].Text(), "/")
+	if len(parts) != len(variables) {
+		return attributes
+	}
+	completed := attributes.Clone()
+	for i, variable := range variables {
+		given := attributes[strings.TrimLeft(variable.Var, "=%")].Text()
+		if given == "" {
+			completed[variable.Var] = value.String(parts[i])
+		} else if lastSegment(given) != parts[i] {
+			return attributes
+		}
+	}
+	return completed
 }
 
 func (r rule) query(attributes value.Object) string {
@@ -104,7 +125,6 @@ func (r rule) query(attributes value.Object) string {
 // fill returns the segments of a template, and false if an attribute is unset. A segment is a word, or one of these:
 //
 //	{a}     the last part of the attribute a, which may be a link; {a.b} is b in the block a
-//	{a:N}   its part number N, from 0
 //	{=a}    all of it, as one segment; {%a} if it is percent-encoded
 //	{+a}    the relative name in it
 func fill(template string, attributes value.Object) (segments []string, ok bool) {
@@ -123,23 +143,19 @@ func fill(template string, attributes value.Object) (segments []string, ok bool)
 }
 
 func expand(variable string, attributes value.Object) []string {
-	name, position, hasPosition := strings.Cut(strings.TrimLeft(variable, "=%+"), ":")
+	name := strings.TrimLeft(variable, "=%+")
 	if outer, inner, nested := strings.Cut(name, "."); nested {
 		name, attributes = inner, block(attributes[outer])
 	}
 	text := attributes[name].Text()
-	switch {
-	case variable[0] == '=':
+	switch variable[0] {
+	case '=':
 		return []string{text}
-	case variable[0] == '%':
+	case '%':
 		plain, _ := url.PathUnescape(text) // what is malformed counts as unset
 		return []string{plain}
-	case variable[0] == '+':
+	case '+':
 		return relative(text)
-	case hasPosition:
-		parts := strings.Split(text, "/")
-		index := min(int(position[0]-'0'), len(parts))
-		return parts[index:min(index+1, len(parts))]
 	}
 	return []string{lastSegment(text)}
 }
@@ -152,7 +168,10 @@ func block(v value.Value) value.Object {
 	return v.Fields()
 }
 
-func pathOf(dotted string) value.Path { return value.Keys(strings.Split(dotted, ".")...) }
+func pathOf(text string) value.Path {
+	path, _ := value.ParsePath(text) // a test parses all that types.yaml has
+	return path
+}
 
 func paths(dotted []string) (all []value.Path) {
 	for _, text := range dotted {

@@ -204,7 +204,7 @@ types:
   access_context_manager_access_level_condition: {parent: {id: '{+access_level}', omit: [basic.conditions]}}
 
   # Accounts and roles
-  service_account: {type: 'iam/v1:ServiceAccount'}
+  service_account: {type: 'iam/v1:ServiceAccount', omit: [name]}
   service_account_key: {type: 'iam/v1:Key', issued: {privateKeyData: private_key}}
   project_iam_custom_role: {type: 'iam/v1:Role'}
   organization_iam_custom_role: {type: 'iam/v1:OrganizationRole'}
@@ -212,8 +212,8 @@ types:
   iam_workload_identity_pool:
     id: ['projects/{project}/locations/global/workloadIdentityPools/{workload_identity_pool_id}']
 
-  # Grants whose ids do not start with the target's relative name, which is the attribute `target` here.
-  project_iam: {type: cloudresourcemanager/v3, id: ['projects/{project}', 'projects/{target}']}
+  # Grants whose ids do not start with the target's relative name.
+  project_iam: {type: cloudresourcemanager/v3, id: ['projects/{project}']}
   folder_iam: {type: cloudresourcemanager/v3, id: ['folders/{folder}']}
   organization_iam: {type: cloudresourcemanager/v3, id: ['organizations/{org_id}']}
   billing_account_iam: {type: cloudbilling/v1, id: ['billingAccounts/{billing_account_id}']}
@@ -221,12 +221,15 @@ types:
   access_context_manager_access_policy_iam: {id: ['accessPolicies/{name}']}
   storage_bucket_iam: {id: ['b/{bucket}']}
   storage_managed_folder_iam: {id: ['b/{bucket}/managedFolders/{=managed_folder}']}
+  healthcare_dataset_iam: {id: ['projects/{project}/locations/{location}/datasets/{dataset}']}
+  healthcare_dicom_store_iam: {id: ['projects/{project}/locations/{location}/datasets/{dataset}/dicomStores/{store}']}
+  healthcare_fhir_store_iam: {id: ['projects/{project}/locations/{location}/datasets/{dataset}/fhirStores/{store}']}
+  healthcare_hl7_v2_store_iam: {id: ['projects/{project}/locations/{location}/datasets/{dataset}/hl7V2Stores/{store}']}
   spanner_instance_iam: {id: ['projects/{project}/instances/{instance}']}
   spanner_database_iam: {id: ['projects/{project}/instances/{instance}/databases/{database}']}
-  kms_key_ring_iam: {id: ['{+key_ring_id}', 'projects/{target:0}/locations/{target:1}/keyRings/{target:2}']}
-  kms_crypto_key_iam: {id: ['{+target}', 'projects/{target:0}/locations/{target:1}/keyRings/{target:2}/cryptoKeys/{target:3}']}
+  kms_key_ring_iam: {id: ['projects/{project}/locations/{location}/keyRings/{ring}']}
+  kms_crypto_key_iam: {id: ['projects/{project}/locations/{location}/keyRings/{ring}/cryptoKeys/{key}']}
   bigquery_dataset_iam:
-    id: ['projects/{project}/datasets/{dataset_id}']
     parent: &dataset {id: 'projects/{project}/datasets/{dataset_id}', omit: [access]}
   project_iam_audit_config: &audit {hosted: the native type that sets audit configs would own all grants too}
   folder_iam_audit_config: *audit
@@ -338,7 +341,9 @@ types:
 
   # Logs and monitoring
   logging_metric: {id: ['projects/{project}/metrics/{=name}']}
-  logging_project_sink: &sink {hosted: Google made it and it cannot be deleted, when: {name: [_Default, _Required]}}
+  logging_project_sink:
+    inputs: {uniqueWriterIdentity: unique_writer_identity} # an update fails without it
+    <<: &sink {hosted: Google made it and it cannot be deleted, when: {name: [_Default, _Required]}}
   logging_folder_sink: *sink
   logging_organization_sink: *sink
   logging_billing_account_sink: *sink
@@ -349,6 +354,7 @@ types:
   logging_organization_bucket_config: {<<: *bucket, type: 'logging/v2:OrganizationBucket'}
   logging_billing_account_bucket_config: {<<: *bucket, type: 'logging/v2:BillingAccountBucket'}
   logging_linked_dataset: {type: 'logging/v2:Link'}
+  monitoring_alert_policy: {omit: ['conditions[*].name']}
   monitoring_dashboard: {type: monitoring/v1}
   monitoring_monitored_project:
     type: monitoring/v1:MetricsScopeProject

@@ -3,6 +3,7 @@ package google
 import (
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/adopt/terraform"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -32,20 +33,32 @@ func unreadable(api *schema.API, fields schema.Fields, attributes value.Object) 
 	return inputs
 }
 
+// choosePayload leaves a secret's version with one of its two inputs: the text that the state has, or else the bytes that are read.
+func choosePayload(version *terraform.Native, attributes value.Object) {
+	if attributes["is_secret_data_base64"].Bool() {
+		version.Inputs = nil
+	} else if len(version.Inputs) > 0 {
+		version.Omit = append(version.Omit, value.Keys("payload"))
+	}
+}
+
 const attribution = "goog-terraform-provisioned"
 
 // labelPaths are the places where Terraform's provider puts its own label.
 var labelPaths = []string{"labels", "resourceLabels", "userLabels"}
 
 // ownLabels keeps Terraform's label out of the program. It stays on the object, like any label that a program does not set.
-func ownLabels(resource *schema.Resource, attributes value.Object) (omit []value.Path) {
+func ownLabels(t nativeType, attributes value.Object) (omit []value.Path) {
 	if attributes["effective_labels"].Get(attribution).IsNull() {
 		return nil
 	}
 	for _, name := range labelPaths {
-		if resource.Args.Find(name) != nil {
+		if t.resource.Args.Find(name) != nil {
 			omit = append(omit, value.Keys(name, attribution))
 		}
+	}
+	if properties := t.resource.Args.Find("properties"); properties != nil && t.api.Fields(properties.Type.Ref).Find("labels") != nil {
+		omit = append(omit, value.Keys("properties", "labels", attribution))
 	}
 	return omit
 }
