@@ -53,18 +53,18 @@ func isPattern(text string) bool {
 
 // Matches reports whether the filter lets an object through.
 func (f Filter) Matches(seen registry.Seen) bool {
+	return f.wantsType(seen.Token) && f.picks(seen.Name, seen.Labels)
+}
+
+func (f Filter) picks(name string, labels map[string]string) bool {
 	for _, label := range f.Labels {
 		key, want, hasValue := strings.Cut(label, "=")
-		got, has := seen.Labels[key]
+		got, has := labels[key]
 		if !has || hasValue && got != want {
 			return false
 		}
 	}
-	isNamed := slices.ContainsFunc(f.Names, func(pattern string) bool { return matches(pattern, seen.Name) })
-	if len(f.Names) > 0 && !isNamed {
-		return false
-	}
-	return f.wantsType(seen.Token)
+	return len(f.Names) == 0 || slices.ContainsFunc(f.Names, func(pattern string) bool { return matches(pattern, name) })
 }
 
 func (f Filter) wantsType(token string) bool {

@@ -63,8 +63,8 @@ func Run(ctx context.Context, w *workspace.Workspace, req Request) (result Resul
 	}
 	defer func() { err = errors.Join(err, opened.Close()) }()
 	surveyed, err := entry.Survey.Run(ctx, opened, registry.SurveyRequest{
-		Scope: req.Scope, Calls: calls, Wants: req.Filter.wantsType, Labels: req.Filter.labels(), Name: req.Filter.onlyName(),
-		Known: req.Known,
+		Scope: req.Scope, Calls: calls, Wants: req.Filter.wantsType, Picks: req.Filter.picks,
+		Labels: req.Filter.labels(), Name: req.Filter.onlyName(), Known: req.Known,
 	})
 	if err != nil {
 		return result, err

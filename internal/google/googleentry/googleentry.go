@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/google/googletypes"
 	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/google/quirks"
+	"github.com/purlin-iac/purlin/internal/google/survey"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -41,6 +42,7 @@ func New(find credentials.Finder) *registry.Entry {
 		Explain: registry.Explain{Facts: facts, WellKnown: quirks.Written},
 		Doctor:  doctor(find),
 		Sandbox: registry.Sandbox{Start: startEmulator},
+		Survey:  &registry.Survey{Setting: "project", ScopeOf: survey.ProjectOf, Run: survey.Run},
 	}
 }
 

@@ -21,6 +21,9 @@ const (
 	privateFoundEmpty = "foundEmpty" // the policy had no grant before it
 )
 
+// policySuffix turns the identity of a target into that of its policy.
+const policySuffix = "#iam"
+
 // iam manages a member, a binding or a whole policy. Each is a set of grants that
 // it wants, and differs in which other grants it revokes.
 type iam struct {
@@ -72,7 +75,7 @@ func (p iam) claimOf(target resname.Name, object *provider.Object) claim {
 
 // identify returns the id and identity of the resource with these inputs.
 func (p iam) identify(target resname.Name, inputs value.Object) (id, identity string) {
-	id, identity = resname.Join(target.Segments), target.Identity()+"#iam"
+	id, identity = resname.Join(target.Segments), target.Identity()+policySuffix
 	if p.form() == schema.IAMPolicy {
 		return id, identity
 	}

@@ -173,11 +173,8 @@ func canonical(v value.Value) value.Value {
 
 func sameAudit(a, b value.Value) bool { return value.Equal(canonical(a), canonical(b)) }
 
-// readPolicy returns the policy of a target with its conditions, or nil if the target is gone.
-func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Object, error) {
-	if k.rest.AccessList {
-		return k.readAccess(ctx, target)
-	}
+// policyRequest returns the call that reads a policy with its conditions.
+func (k *apiType) policyRequest(target resname.Name) transport.Request {
 	m, req := k.api.Methods[k.rest.Get], k.request(k.rest.Get, target)
 	version := cmp.Or(k.rules().PolicyVersion, conditionsVersion)
 	for _, param := range m.Query {
@@ -191,12 +188,21 @@ func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Ob
 			req.Body = req.Body.With(value.Keys("options", "requestedPolicyVersion"), value.Int(int64(version)))
 		}
 	}
+	return req
+}
+
+// readPolicy returns the policy of a target with its conditions, or nil if the target is gone.
+func (k *apiType) readPolicy(ctx context.Context, target resname.Name) (value.Object, error) {
+	if k.rest.AccessList {
+		return k.readAccess(ctx, target)
+	}
+	req := k.policyRequest(target)
 	policy, err := k.fetchTwice(logged(ctx), req)
 	if policy != nil || err != nil {
 		return policy, err
 	}
 	// Only the loss of its target takes a policy away. Not every target can be read, so a failure is no evidence.
-	req = transport.Request{Verb: http.MethodGet, URL: k.url(resname.Join(target.Segments)), APIVersion: m.APIVersion, Host: req.Host}
+	req = transport.Request{Verb: http.MethodGet, URL: k.url(resname.Join(target.Segments)), APIVersion: req.APIVersion, Host: req.Host}
 	live, err := k.host.Client().Retry(httplog.Show(ctx, httplog.Nothing), req, k.host.Retrying(nil))
 	switch {
 	case err == nil && !k.host.ShowsDeleted(k.api, live):

@@ -14,6 +14,7 @@ type document[T, O, C any] struct {
 	Section  section[T, O, C]            `yaml:",inline"`
 	Versions map[string]section[T, O, C] `yaml:"versions"`
 	Holdings holdings                    `yaml:"holdings"`
+	Survey   Survey                      `yaml:"survey"` // of a project; the built-in rules are in survey.yaml
 }
 
 func (d *document[T, O, C]) everySection() []section[T, O, C] {

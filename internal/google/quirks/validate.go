@@ -16,7 +16,7 @@ import (
 
 // validate finds the rules that are well formed YAML, yet make no sense.
 func validate(path string, whole checked) error {
-	var problems []error
+	problems := []error{whole.Survey.validate()}
 	for _, s := range whole.everySection() {
 		problems = append(problems, validateBlock(s.All),
 			validateEach(s.Types, validateBlock), validateEach(s.Objects, validateBlock), validateEach(s.Collections, Collection.validate))

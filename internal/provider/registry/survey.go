@@ -20,7 +20,7 @@ type Survey struct {
 	Run func(ctx context.Context, opened provider.Provider, req SurveyRequest) (Surveyed, error)
 }
 
-// SurveyRequest names a scope. The caller filters the result, so a survey uses Wants, Labels and Name only to spare calls.
+// SurveyRequest names a scope. The caller filters the result, so a survey uses the filters here only to spare calls.
 type SurveyRequest struct {
 	Scope string
 	// Known, if set, is a stored object of the scope. A survey fails if it has reached another server than that object's.
@@ -29,6 +29,8 @@ type SurveyRequest struct {
 	Calls *provider.Run
 	// Wants reports whether objects of a type are asked for. It is never nil.
 	Wants func(token string) bool
+	// Picks, if set, reports whether an object with this name and these labels is asked for.
+	Picks func(name string, labels map[string]string) bool
 	// Labels are those that an object must have. An empty value stands for any.
 	Labels map[string]string
 	// Name is the one name that is asked for, if there is exactly one and it has no wildcard.
@@ -53,6 +55,8 @@ type Seen struct {
 	// Name is its short name, which a filter matches and a program may call it by.
 	Name   string
 	Labels map[string]string
+	// Title, if set, is a better name than Name for a program to use, as for a grant, whose Name is its target's.
+	Title string
 	// Parent is the identity of the object that it lies in, if that is not the scope.
 	Parent string
 	// Body is the object as it was listed, if the survey has that. It may hold secrets.

@@ -1,6 +1,8 @@
 package storetest
 
 import (
+	"context"
+	"slices"
 	"testing"
 
 	"github.com/purlin-iac/purlin/internal/state"
@@ -26,6 +28,13 @@ func RunShared(t *testing.T, fresh func(*testing.T) func(project string) (state.
 			s.expectMissing(stores[i], place.stack)
 			writers[i] = s.lock(stores[i], place.stack)
 			s.must(writers[i].Append(s.Context(), first(i)))
+		}
+		projects, err := stores[0].(interface {
+			Projects(context.Context) ([]string, error)
+		}).Projects(s.Context())
+		s.must(err)
+		if want := []string{"shop", "shop-", "shop-x", "shopx"}; !slices.Equal(projects, want) {
+			t.Errorf("the store has the projects %q, want %q", projects, want)
 		}
 		for i, place := range places {
 			s.expectStacks(stores[i], "["+place.stack+"]")
