@@ -46,6 +46,19 @@ func (f Filter) Check() error {
 	return errors.Join(problems...)
 }
 
+// CheckTypes fails for each of the Types that matches none of the tokens, as a misspelled one does.
+func (f Filter) CheckTypes(tokens []string) error {
+	var problems []error
+	for _, pattern := range f.Types {
+		if !slices.ContainsFunc(tokens, func(token string) bool { return matchesType(pattern, token) }) {
+			problems = append(problems, &diag.Error{
+				Field: "--type", Cause: fmt.Errorf("no API or type matches %q", pattern), Next: "run `purlin types WORD` to search the types",
+			})
+		}
+	}
+	return errors.Join(problems...)
+}
+
 func isPattern(text string) bool {
 	_, err := path.Match(text, "")
 	return text != "" && err == nil

@@ -108,6 +108,9 @@ func (s *sweep) create(r *schema.Resource) string {
 	s.made[r.REST.Collection] = ""
 	method, path := s.api.Methods[r.REST.Create], s.fill(r, r.REST.CreatePath)
 	query, body := s.request(r, method, path)
+	if r.Name == "TransferJob" { // its list goes by a field that the document does not require
+		body = strings.Replace(body, "{", `{"projectId":"sample1",`, 1)
+	}
 	before := s.stored()
 	s.pinned = method.APIVersion
 	reply := s.send(method.Verb+" "+path+"?"+query, body)
@@ -152,6 +155,9 @@ func sameShape(a, b *schema.Method) bool {
 func (s *sweep) project(m *schema.Method) string {
 	if m.Query.Find("project") != nil {
 		return "?project=sample1"
+	}
+	if m.Path == "v1/transferJobs" {
+		return "?filter=%7B%22projectId%22:%22sample1%22%7D"
 	}
 	return ""
 }

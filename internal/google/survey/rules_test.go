@@ -49,12 +49,16 @@ func TestRulesNameWhatExists(t *testing.T) {
 				t.Errorf("%s: a rule has the evidence %q", api, one)
 			}
 		}
-		for _, match := range rules.Matches() {
-			for path, pattern := range match {
-				_, pathErr := value.ParsePath(path)
-				if _, err := regexp.Compile(pattern); err != nil || pathErr != nil {
-					t.Errorf("%s: %s: %v, %v", api, path, pathErr, err)
-				}
+		checkPatterns(t, api, rules)
+	}
+}
+
+func checkPatterns(t *testing.T, api string, rules quirks.Survey) {
+	for _, match := range rules.Matches() {
+		for path, pattern := range match {
+			_, pathErr := value.ParsePath(path)
+			if _, err := regexp.Compile(pattern); err != nil || pathErr != nil {
+				t.Errorf("%s: %s: %v, %v", api, path, pathErr, err)
 			}
 		}
 	}

@@ -101,7 +101,8 @@ func policy(role string, members ...string) string {
 }
 
 func machine(name, more string) string {
-	return "POST " + compute + `zones/us-central1-a/instances {"name": "` + name + `", "machineType": "zones/us-central1-a/machineTypes/e2-small",
+	return "POST " + compute + `zones/us-central1-a/instances {"name": "` + name + `",
+		"machineType": "zones/us-central1-a/machineTypes/e2-small",
 		"networkInterfaces": [{}], "disks": [{"boot": true, "initializeParams": {"sourceImage":
 		"projects/debian-cloud/global/images/family/debian-12"}}]` + more + `}`
 }
@@ -144,6 +145,10 @@ func TestWholeProject(t *testing.T) {
 		`POST sqladmin.googleapis.com/v1/projects/demo/instances {"name": "db", "databaseVersion": "POSTGRES_16", "settings": {"tier": "t"}}`,
 		`POST bigquery.googleapis.com/bigquery/v2/projects/demo/datasets {"datasetReference": {"datasetId": "set"}}`,
 		`POST bigquery.googleapis.com/bigquery/v2/projects/demo/datasets/set/tables {"tableReference": {"tableId": "rows"}}`,
+		`POST logging.googleapis.com/v2/projects/demo/sinks {"name": "_Default", "destination": "logging.googleapis.com/x"}`,
+		`POST storagetransfer.googleapis.com/v1/transferJobs {"name": "transferJobs/copy", "projectId": "demo"}`,
+		`POST storagetransfer.googleapis.com/v1/transferJobs {"name": "transferJobs/theirs", "projectId": "other"}`,
+		`POST iam.googleapis.com/v2/policies/cloudresourcemanager.googleapis.com%2Fprojects%2Fdemo/denypolicies?policyId=deny {}`,
 		`POST monitoring.googleapis.com/v3/projects/demo/services?serviceId=shop {"custom": {}}`,
 		`POST serviceusage.googleapis.com/v1/projects/demo/services/dns.googleapis.com:enable {}`,
 	)
@@ -178,7 +183,7 @@ func TestWholeProject(t *testing.T) {
 		"dns/v1:ResourceRecordSet sub.example.com.", "cloudkms/v1:KeyRing ring", "cloudkms/v1:CryptoKey key",
 		"secretmanager/v1:RegionalSecret local", "secretmanager/v1:RegionalSecretVersion 1", "container/v1:Cluster main",
 		"sqladmin/v1:Instance db", "bigquery/v2:Dataset set", "bigquery/v2:Table rows", "monitoring/v3:Service shop",
-		"serviceusage/v1:Service dns.googleapis.com")
+		"serviceusage/v1:Service dns.googleapis.com", "storagetransfer/v1:TransferJob copy", "iam/v2:DenyPolicy deny")
 }
 
 func TestRefusalsAreNotEmpty(t *testing.T) {

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,18 @@ func parseFilter(text string) (filter, error) {
 		return nil, wire.Invalid("filter", text, "Invalid list filter expression.")
 	}
 	return f, nil
+}
+
+// parseJSONFilter reads a filter such as {"projectId":"demo"}, which must have just the given fields.
+func parseJSONFilter(text string, fields []string) (filter, error) {
+	var wanted map[string]string
+	err := json.Unmarshal([]byte(text), &wanted)
+	if err != nil || len(wanted) != len(fields) || slices.ContainsFunc(fields, func(field string) bool { return wanted[field] == "" }) {
+		return nil, wire.Invalid("filter", text, "It must be a JSON object with "+strings.Join(fields, " and ")+".")
+	}
+	return func(item tree.Object) bool {
+		return !slices.ContainsFunc(fields, func(field string) bool { return tree.Text(item[field]) != wanted[field] })
+	}, nil
 }
 
 type filterParser struct {

@@ -40,6 +40,10 @@ func newPage(req *request) (*page, error) {
 	if order := req.Query.Get("orderBy"); order != "" && order != "name" {
 		return nil, wire.Unimplemented("ordering by " + order)
 	}
+	if req.Kind != nil && req.Kind.Rules.JSONFilter != nil {
+		p.filter, err = parseJSONFilter(req.Query.Get("filter"), req.Kind.Rules.JSONFilter)
+		return p, err
+	}
 	p.filter, err = parseFilter(req.Query.Get("filter"))
 	return p, err
 }

@@ -60,7 +60,9 @@ func serveAlone(t *tx, req *request, committer *committer, m *rules.PartMethod) 
 		reply := s.expand(m.Reply).(tree.Object)
 		var children []any
 		for key := range t.store.Keys(o.key() + "/") {
-			children = append(children, read[object](t, key).Body)
+			child := tree.Object{"name": nameOf(key)}
+			tree.Merge(child, read[object](t, key).Body)
+			children = append(children, child)
 		}
 		reply[m.Children] = children
 		return req.API.Codec.Render(req.Response, reply), nil

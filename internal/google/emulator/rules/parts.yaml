@@ -105,6 +105,7 @@ documentai:
 iam:
   policies.createPolicy: {keep: '{body}', at: '{name}/{query.policyId}', once: true}
   policies.get: {fetch: true}
+  policies.listPolicies: {fetch: true, reply: {}, children: policies}
   policies.update: {keep: '{body}'}
   policies.delete: {drop: true}
 

@@ -54,9 +54,12 @@ type Kind struct {
 	Case
 	Cases []Case
 
-	Pattern  string      // for the id
-	IDFrom   string      // the field that holds the id, whatever the schema's reader guessed
-	ID       string      // a template for the id, where it is not the one that was sent
+	Pattern string // for the id
+	IDFrom  string // the field that holds the id, whatever the schema's reader guessed
+	ID      string // a template for the id, where it is not the one that was sent
+	// JSONFilter is set if a list's filter is a JSON object. It must have these fields, which an item must equal.
+	JSONFilter []string
+
 	Assumed  bool        // as a parent, it need not have been created
 	Initial  tree.Object // defaults at creation only, which may use the request
 	Unique   []string    // fields that together no two may share

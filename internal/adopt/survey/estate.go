@@ -1,0 +1,68 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/provider/registry"
+)
+
+// Estate offers the unmanaged objects to a stack. It lists the others with their reasons, but for those that the stack has already.
+// A refusal makes the adoption incomplete.
+func (r Result) Estate(origin, project, stack string) adopt.Estate {
+	estate := adopt.Estate{Origin: origin}
+	addresses := map[string]string{} // by identity
+	for _, seen := range r.Unmanaged {
+		addresses[seen.Identity] = addressOf(seen)
+	}
+	for _, seen := range r.Unmanaged {
+		found := adopt.Found{Address: addressOf(seen), Token: seen.Token, ID: seen.ID, Name: cmp.Or(seen.Title, seen.Name)}
+		if parent := addresses[seen.Parent]; parent != "" {
+			found.DependsOn = []string{parent}
+		}
+		estate.Objects = append(estate.Objects, found)
+	}
+	skip := func(seen registry.Seen, reason string) {
+		estate.LeftOut = append(estate.LeftOut, adopt.LeftOut{Address: addressOf(seen), Type: seen.Token, Reason: reason, Harmless: true})
+	}
+	for _, seen := range r.LeftOut {
+		skip(seen, seen.LeftOut)
+	}
+	for _, managed := range r.Managed {
+		if owner := managed.Owner; owner.Project != project || owner.Stack != stack {
+			skip(managed.Seen, fmt.Sprintf("stack %s of the project %s manages it", owner.Stack, owner.Project))
+		}
+	}
+	for _, refusal := range r.Refusals {
+		estate.LeftOut = append(estate.LeftOut, adopt.LeftOut{Address: refusal.API, Reason: describe(refusal)})
+	}
+	return estate
+}
+
+func addressOf(seen registry.Seen) string { return withoutPackage(seen.Token) + "::" + seen.ID }
+
+func withoutPackage(token string) string {
+	_, short, _ := strings.Cut(token, ":")
+	return short
+}
+
+func describe(refusal registry.Refusal) string {
+	const mostTypes = 3
+	var types []string
+	for _, token := range refusal.Tokens[:min(len(refusal.Tokens), mostTypes)] {
+		types = append(types, withoutPackage(token))
+	}
+	text := "it could not be searched"
+	if len(types) > 0 {
+		text += " for " + strings.Join(types, ", ")
+	}
+	if more := len(refusal.Tokens) - mostTypes; more > 0 {
+		text += fmt.Sprintf(" and %d more", more)
+	}
+	if refusal.Where != "" {
+		text += " in " + refusal.Where
+	}
+	return text + ": " + refusal.Reason
+}

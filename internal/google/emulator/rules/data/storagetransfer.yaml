@@ -1,0 +1,2 @@
+kinds:
+  transferJobs: {jsonFilter: [projectId]}
