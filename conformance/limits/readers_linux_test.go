@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/purlin-iac/purlin"
+	"github.com/purlin-iac/purlin/internal/adopt/terraform"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/google/quirks"
@@ -81,6 +82,8 @@ func readers() map[string]reader {
 			item: `{"key":#,"urn":"urn:pulumi:s::p::a:b:C::n#","kind":"managed","object":{"id":"n#","inputs":@}}`},
 		"Pulumi export": {read: readPulumiExport, limit: 256, head: `{"version":3,"deployment":{"resources":[`, between: ",", tail: "]}}",
 			item: `{"urn":"urn:pulumi:s::p::a:b:C::n#","type":"a:b:C","inputs":@}`},
+		"Terraform state": {read: readTerraformState, limit: 256, head: `{"version":4,"resources":[`, between: ",", tail: "]}",
+			item: `{"mode":"managed","type":"a_b","name":"n#","provider":"provider.a","instances":[{"attributes":{"a":@}}]}`},
 		"saved plan":        {read: readPlan, limit: 256, head: `{"format":1,"seed":"s","steps":{`, item: `"n#":@`, between: ",", tail: "}}"},
 		"Google reply":      object(served(googleReply), false),
 		"Kubernetes reply":  object(served(kubernetesReply), false),
@@ -107,6 +110,15 @@ func findProject(path string) error      { return failure(project.Find(filepath.
 
 func readQuirks(path string) error {
 	return failure((&quirks.Library{Dir: filepath.Dir(path)}).For("a", "v1", "A"))
+}
+
+func readTerraformState(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return failure(terraform.Read(file, path))
 }
 
 func readManifest(path string) error {

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/textfile"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // MaxStateBytes limits a state file.
@@ -112,6 +114,9 @@ func damaged(text []byte, err error) error {
 	syntax, ok := errors.AsType[*json.SyntaxError](err)
 	if !ok {
 		return refuse(pullAgain, "the state is damaged: %w", err)
+	}
+	if strings.Contains(syntax.Error(), "exceeded max depth") {
+		return refuse(pullAgain, "the state is nested past the limit of %d levels", value.MaxDepth)
 	}
 	// A file that is cut short is valid as far as it goes.
 	if err := json.NewDecoder(bytes.NewReader(text)).Decode(new(present)); errors.Is(err, io.ErrUnexpectedEOF) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -64,30 +66,49 @@ func (h *hosted) Carry(ctx context.Context, u urn.URN, foreign Foreign) (*provid
 	if err != nil {
 		return nil, err
 	}
-	least := importer{h, k, object}.inputs(ctx)
-	if fuller := h.withOwnValues(ctx, k, least, object.Outputs); !value.Equal(fuller.Value(), least.Value()) {
-		object.Inputs = model.MarkLike(fuller, object.Outputs)
+	found := importer{h, k, object}.inputs(ctx)
+	if better := h.asWritten(ctx, k, found, object.Outputs); !value.Equal(better.Value(), found.Value()) {
+		object.Inputs = model.MarkLike(better, object.Outputs)
 		if h.checkUnchanged(ctx, k, object) == nil {
 			return object, nil
 		}
 	}
-	object.Inputs = model.MarkLike(least, object.Outputs)
+	object.Inputs = model.MarkLike(found, object.Outputs)
 	return object, h.checkUnchanged(ctx, k, object)
 }
 
-// withOwnValues adds the values for which a create would choose another default. An update keeps them
-// even if they are left out, but a replacement or a second stack would not.
-func (h *hosted) withOwnValues(ctx context.Context, k *kind, inputs, outputs value.Object) value.Object {
-	d, err := k.declare(inputs)
+// namingFields say what an object is called and where it is. A provider may choose them, but people mostly have.
+var namingFields = []string{"name", "region", "zone", "location"}
+
+// asWritten brings inputs closer to what a person wrote, by planning a create without their optional scalars. What that
+// chooses anyway is left out. What it chooses otherwise is put in: an update would keep that unasked, but a replacement would not.
+func (h *hosted) asWritten(ctx context.Context, k *kind, inputs, outputs value.Object) value.Object {
+	bare := inputs.Clone()
+	maps.DeleteFunc(bare, func(name string, _ value.Value) bool {
+		f := k.body.Field(name)
+		return !f.Required && f.Type.IsPrimitiveType()
+	})
+	d, err := k.declare(bare)
 	if err != nil {
 		return inputs
+	}
+	if _, err := h.client.ValidateResource(ctx, k.schema, d.config); err != nil { // a plugin may crash on what it has not accepted
+		if d, err = k.declare(inputs); err != nil {
+			return inputs
+		}
+		bare = inputs
 	}
 	create, err := h.askPlan(ctx, k, d, nil)
 	if err != nil {
 		return inputs
 	}
+	inputs = inputs.Clone()
+	maps.DeleteFunc(inputs, func(name string, input value.Value) bool {
+		return bare[name].IsNull() && value.Equal(input, create.outputs[name])
+	})
 	for _, change := range value.Diff(outputs.Value(), create.outputs.Value()) {
-		if !change.New.IsNull() && !change.New.HasUnknown() {
+		isOwnChoice := !change.New.IsNull() && !change.New.HasUnknown()
+		if isOwnChoice || slices.Contains(namingFields, change.Path.String()) && !change.Old.IsZero() {
 			inputs = k.body.Pin(inputs, outputs, change.Path)
 		}
 	}

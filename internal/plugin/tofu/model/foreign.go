@@ -5,8 +5,15 @@ import "github.com/purlin-iac/purlin/internal/value"
 // MarkFromState returns outputs with the secret marks of the attributes that a Terraform state has for them.
 func MarkFromState(outputs, attributes value.Object) value.Object {
 	marked := markFromState(outputs.Value(), attributes.Value()).Fields()
-	// An upgrade may have moved a secret to another attribute. Under a key that no schema has, only its text counts.
-	return Conceal(marked, nil, value.Object{"(state)": attributes.Value()})
+	// A state leaves a provider's copies of a secret unmarked, such as effective_labels, and an upgrade may have moved one.
+	var secrets []value.Value
+	attributes.Value().Walk(func(_ value.Path, node value.Value) bool {
+		if node.IsSecret() {
+			secrets = append(secrets, node)
+		}
+		return !node.IsSecret()
+	})
+	return Conceal(marked, nil, value.Object{"(secrets)": value.List(secrets...)})
 }
 
 func markFromState(output, attribute value.Value) value.Value {
