@@ -29,6 +29,16 @@ type Source interface {
 	Undo(ctx context.Context) error
 }
 
+// Reviser is a Source that can do without those of its resources that fail their trial.
+// Its methods are called once for each try, and Records returns no Imports.
+type Reviser interface {
+	Source
+	// Judge fails unless a trial plan changes nothing but the state.
+	Judge(*plan.Plan) error
+	// Revise is called, after Undo, with a try's error and its plan, if it got that far. It reports whether to try again.
+	Revise(trial *plan.Plan, err error) bool
+}
+
 // ErrNotEmpty is the cause of the error for a trial plan with changes that nobody accepted.
 var ErrNotEmpty = errors.New("the plan is not empty")
 
@@ -56,6 +66,16 @@ func (p Pipeline) Run(ctx context.Context, source Source) (trial *plan.Plan, err
 	}
 	defer func() { err = errors.Join(err, writer.Unlock()) }()
 
+	for {
+		trial, err = p.runOnce(ctx, source, writer, holder)
+		reviser, ok := source.(Reviser)
+		if err == nil || !ok || ctx.Err() != nil || !reviser.Revise(trial, err) {
+			return trial, err
+		}
+	}
+}
+
+func (p Pipeline) runOnce(ctx context.Context, source Source, writer state.Writer, holder state.Holder) (trial *plan.Plan, err error) {
 	draft, err := newDraft(ctx, p.Stack)
 	if err != nil {
 		return nil, err
@@ -66,7 +86,7 @@ func (p Pipeline) Run(ctx context.Context, source Source) (trial *plan.Plan, err
 	}
 	err = source.WriteCode(ctx)
 	if err == nil {
-		trial, err = p.try(ctx, draft, imports)
+		trial, err = p.try(ctx, draft, source, imports)
 	}
 	// What is left to do outlasts an interrupt.
 	ctx = context.WithoutCancel(ctx)
@@ -80,9 +100,12 @@ func (p Pipeline) Run(ctx context.Context, source Source) (trial *plan.Plan, err
 }
 
 // try plans the program against the draft, once that has the imports too.
-func (p Pipeline) try(ctx context.Context, draft *Draft, imports []Import) (*plan.Plan, error) {
+func (p Pipeline) try(ctx context.Context, draft *Draft, source Source, imports []Import) (*plan.Plan, error) {
 	if p.Trial.Program == nil {
 		return nil, nil
+	}
+	if reviser, ok := source.(Reviser); ok {
+		return complete(ctx, draft, p.Trial, reviser.Judge)
 	}
 	if len(imports) > 0 {
 		if trial, err := importAll(ctx, draft, p.Trial, imports); err != nil {
@@ -94,12 +117,21 @@ func (p Pipeline) try(ctx context.Context, draft *Draft, imports []Import) (*pla
 		return trial, err
 	}
 	if p.Accept == nil {
-		return trial, notEmpty()
+		return trial, NotEmpty()
 	}
 	return trial, p.Accept(trial)
 }
 
-func notEmpty() error {
+// complete applies the program to the draft if judge allows its plan. That gives the records the
+// dependencies and options of the code, and the stack its components and outputs.
+func complete(ctx context.Context, draft *Draft, req engine.Request, judge func(*plan.Plan) error) (trial *plan.Plan, err error) {
+	req.Show, req.Approve, req.Expect = func(p *plan.Plan) { trial = p }, judge, CheckSettled
+	_, err = draft.Stack.Apply(ctx, req)
+	return trial, err
+}
+
+// NotEmpty returns the error for a trial plan with changes.
+func NotEmpty() error {
 	return &diag.Error{
 		Cause: ErrNotEmpty,
 		Next:  "make the program match the cloud, or apply the stack's other changes, and run this again",

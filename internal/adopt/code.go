@@ -34,12 +34,10 @@ func (c *Code) TakenKeys() ([]string, error) {
 
 // StoreSecrets stores, encrypted, the settings that the code reads.
 func (c *Code) StoreSecrets(ctx context.Context, secrets value.Object) error {
-	for _, key := range secrets.Keys() {
-		if err := c.w.Settings.Set(ctx, key, secrets[key]); err != nil {
-			return err
-		}
-		c.Settings = append(c.Settings, key)
+	if err := c.w.Settings.SetSecrets(ctx, secrets); err != nil {
+		return err
 	}
+	c.Settings = append(c.Settings, secrets.Keys()...)
 	return nil
 }
 

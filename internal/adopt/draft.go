@@ -3,9 +3,11 @@ package adopt
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/engine"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/state"
 )
 
@@ -87,10 +89,10 @@ func (d *draftStore) TryLock(_ context.Context, stack string, _ state.Holder) (s
 }
 
 // Append refuses intents. The engine stores one before each change to a cloud, and makes no
-// change whose intent was refused.
+// change whose intent was refused. The exception is what a chart keeps in state alone.
 func (d *draftStore) Append(_ context.Context, entries ...state.Entry) error {
 	for _, entry := range entries {
-		if len(entry.Open) > 0 || len(entry.Close) > 0 {
+		if slices.ContainsFunc(entry.Open, func(intent *state.Intent) bool { return !isChartsOwn(intent) }) {
 			return errOnlyRecords
 		}
 	}
@@ -100,6 +102,17 @@ func (d *draftStore) Append(_ context.Context, entries ...state.Entry) error {
 		d.snapshot.Apply(entry)
 	}
 	return nil
+}
+
+// isChartsOwn reports whether an intent is for the first record of a chart's release or hooks.
+// That makes no call unless a hook is due, which the plan shows, so that the trial fails first.
+func isChartsOwn(intent *state.Intent) bool {
+	return intent.Op == state.Create && IsChartRecord(intent.Goal.URN.Type())
+}
+
+// IsChartRecord reports whether a type is one in which a chart keeps its own state.
+func IsChartRecord(token string) bool {
+	return token == goal.ChartRelease || token == "kubernetes:helm:Hooks"
 }
 
 func (*draftStore) Drop(context.Context) error { return errOnlyRecords }

@@ -40,9 +40,15 @@ type Found struct {
 	DependsOn []string
 	// Secrets are the paths of inputs that are secret, besides those that the provider marks.
 	Secrets []value.Path
+	// Omit are the paths of inputs that are read, and are not this resource's to declare.
+	Omit []value.Path
+	// Protect and Retain give it the options Protect and RetainOnDelete.
+	Protect, Retain bool
 
 	// Inputs are laid over those that are read, for what no read shows, such as a password. Their secret marks count.
 	Inputs value.Object
+	// Outputs and Private are laid over the object's, for what only the reply to its create had, such as a private key.
+	Outputs, Private value.Object
 	// Object, if set, is taken as it is and no Lookup is made. Its Inputs go into the code, and its secret marks count.
 	// It is for a source that has read the object itself, or holds a hosted provider's state of it.
 	Object *provider.Object

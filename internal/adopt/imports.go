@@ -60,7 +60,7 @@ func checkOnlyImports(p *plan.Plan, ids map[urn.URN]string) error {
 		return step.Notable()
 	}
 	if slices.ContainsFunc(p.All(), doesMore) {
-		return notEmpty()
+		return NotEmpty()
 	}
 	return nil
 }

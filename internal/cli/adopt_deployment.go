@@ -3,17 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/purlin-iac/purlin/internal/adopt/deploymentmanager"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/plan"
-	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/ui/display"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -35,10 +30,7 @@ func (a *app) adoptDeploymentCommand() *cobra.Command {
 		Example: examples("purlin adopt deployment web --project my-project", "purlin adopt deployment web --project my-project --abandon"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			d.options.Name = args[0]
-			d.display = &display.Text{Out: stdout, Color: colored(os.Stdout)}
-			if d.json {
-				d.display = &display.JSON{Out: stdout}
-			}
+			d.display = d.plainDisplay()
 			return d.end(d.run())
 		},
 	}
@@ -73,11 +65,7 @@ func (d *deploymentAdoption) run() error {
 
 // startProject makes a project of a folder that is in none and holds only hidden files.
 func (d *deploymentAdoption) startProject() error {
-	if _, err := project.Find(d.dir); !errors.Is(err, project.ErrNotFound) {
-		return nil // opening it reports any other problem
-	}
-	entries, err := os.ReadDir(d.dir)
-	if err != nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) {
+	if needed, err := d.needsProject(); !needed {
 		return err
 	}
 	made, err := d.newProject(d.dir, d.options.FactsOnly)

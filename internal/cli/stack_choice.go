@@ -10,8 +10,8 @@ import (
 
 // checkStack refuses a stack that does not exist, before the command can make it or call it done.
 func (a *app) checkStack(w *workspace.Workspace) error {
-	mayName := []string{"stack new", "state import", "adopt pulumi", "adopt deployment"}
-	if slices.Contains(mayName, a.command) || a.command == "stack list" {
+	mayName := []string{"stack new", "state import", "stack list"}
+	if slices.Contains(mayName, a.command) || strings.HasPrefix(a.command, "adopt ") {
 		return nil
 	}
 	err := w.Stacks.CheckExists(a.ctx)

@@ -34,7 +34,9 @@ func Declare(ctx context.Context, req AddRequest, resource codegen.Declaration) 
 func DeclareAll(ctx context.Context, req AddRequest, function codegen.Function) (source codegen.Source, err error) {
 	var tokens []string
 	for _, resource := range function.Resources {
-		tokens = append(tokens, resource.Token)
+		if token := resource.GeneratedType(); token != "" {
+			tokens = append(tokens, token)
+		}
 	}
 	_, err = withTypes(ctx, req, union(tokens), func(types codegen.Request) (err error) {
 		source, err = codegen.DeclareAll(types, function)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 
 	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/adopt/wiring"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/google"
@@ -176,10 +177,12 @@ func (a *Adoption) find(ctx context.Context) (err error) {
 	}
 	if a.found.IsNull() {
 		// If the program has its function, an earlier run may have abandoned it.
-		_, called, err := findFunction(a.w.Project.Dir, functionName(a.Deployment))
-		a.Gone = called
-		if called || err != nil {
+		program, err := wiring.Read(a.w.Project.Dir)
+		if err != nil {
 			return err
+		}
+		if a.Gone = program.Used[functionName(a.Deployment)]; a.Gone {
+			return nil
 		}
 		return &diag.Error{
 			Cause: fmt.Errorf("the project %s has no deployment %s", a.Project, a.Deployment),

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/internal/adopt/compose"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -115,13 +116,13 @@ func TestArguments(t *testing.T) {
 }
 
 func TestSecrets(t *testing.T) {
-	m := &member{target: target{id: "projects/p/secrets/visible"}, object: provider.Object{Inputs: guessSecrets(object(t, `{
+	m := &member{target: target{id: "projects/p/secrets/visible"}, object: provider.Object{Inputs: compose.GuessSecrets(object(t, `{
 		secret: visible, env: {DB_PASSWORD: hunter2, MODE: fast, PIN_TOKEN: fa}, ref: {secret: visible},
 		script: 'login hunter2', url: 'db://me:swordfish@host',
 		items: [{key: api-key, value: abc}, {name: SECRET, value: def}, {key: colour, value: red}]}`))}}
 	traceSecrets([]*member{m, {resource: resource{final: object(t, "{password: swordfish}")}}})
 	var got []string
-	eachText(m.object.Inputs.Value(), nil, func(path value.Path, v value.Value) {
+	compose.EachText(m.object.Inputs.Value(), nil, func(path value.Path, v value.Value) {
 		if v.IsSecret() {
 			got = append(got, path.String())
 		}
@@ -147,41 +148,14 @@ func TestLink(t *testing.T) {
 	} {
 		outputs := object(t, "{selfLink: link, nics: [{ip: 10.0.0.1}]}").With(value.Keys("key"), value.String("hunter2").Secret())
 		network := shapeOf(t, "compute/v1:Network")
-		linked := link([]*member{
+		function, _ := compose.Arrange(declarations([]*member{
 			{resource: resource{name: "user", written: value.Object{"a": value.String(tc.written)}}, shape: network,
 				object: provider.Object{Inputs: value.Object{"a": tc.input}}},
 			{resource: resource{name: "net"}, shape: network, object: provider.Object{Outputs: outputs}},
-		})
+		}), nil)
+		linked := function.Resources
 		if got := fmt.Sprint(linked[1].Links["a"]); got != tc.want || len(linked[1].After) == 0 || linked[1].After[0] != 0 {
 			t.Errorf("%s: got %s after %v, want %s after the network", tc.written, got, linked[1].After, tc.want)
-		}
-	}
-}
-
-func TestWithCall(t *testing.T) {
-	starter := "package main\n" + programStart + "\tsample()\n}\n"
-	with := func(text string, functions ...string) string {
-		var calls string
-		for _, function := range functions {
-			calls += callOf(function)
-		}
-		return strings.Replace(text, programStart, programStart+calls, 1)
-	}
-	for name, tc := range map[string]struct {
-		text  string
-		empty bool
-		want  string
-	}{
-		"unused samples go":     {starter, true, with(bareMain, "deploymentB")},
-		"applied samples stay":  {starter, false, with(starter, "deploymentB")},
-		"Windows line ends":     {strings.ReplaceAll(starter, "\n", "\r\n"), true, with(bareMain, "deploymentB")},
-		"a second deployment":   {with(bareMain, "deploymentA"), false, with(bareMain, "deploymentA", "deploymentB")},
-		"an edited sample":      {starter + "// mine\n", true, ""},
-		"a call of the user's":  {with(bareMain, "mine"), true, ""},
-		"no main file to go by": {"", true, ""},
-	} {
-		if got, ours := withCall(tc.text, starter, "deploymentB", tc.empty); got != tc.want || ours != (tc.want != "") {
-			t.Errorf("%s: got %t and\n%s\nwant\n%s", name, ours, got, tc.want)
 		}
 	}
 }

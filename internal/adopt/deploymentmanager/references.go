@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/adopt/compose"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -30,7 +30,7 @@ func splitReferences(text string) (pieces []piece) {
 // needs names the resources that r waits for.
 func (r resource) needs() []string {
 	names := slices.Clone(r.dependsOn)
-	eachText(r.written.Value(), nil, func(_ value.Path, v value.Value) {
+	compose.EachText(r.written.Value(), nil, func(_ value.Path, v value.Value) {
 		for _, p := range splitReferences(v.Text()) {
 			if p.resource != "" {
 				names = append(names, p.resource)
@@ -40,72 +40,52 @@ func (r resource) needs() []string {
 	return names
 }
 
-// linker orders members, and turns the references between them into links.
-type linker struct {
-	members  map[string]*member
-	position map[string]int // of those in linked
-	linked   []codegen.Linked
-}
-
-// link returns the members' declarations, each after those that it needs. A reference
-// to any other resource keeps the value that it has now.
-func link(members []*member) []codegen.Linked {
-	l := linker{members: map[string]*member{}, position: map[string]int{}}
-	for _, m := range members {
-		l.members[m.name] = m
+// declarations returns the members' nodes, with the references between them as links. A
+// reference to any other resource keeps the value that it has now.
+func declarations(members []*member) []*compose.Node {
+	nodes, byName := make([]*compose.Node, len(members)), map[string]*compose.Node{}
+	for i, m := range members {
+		nodes[i] = &compose.Node{Token: m.token, Name: m.urn.Name(), Inputs: m.object.Inputs, Object: m.object}
+		byName[m.name] = nodes[i]
 	}
-	seen := map[string]bool{}
-	for _, m := range members {
-		l.visit(m.name, seen)
-	}
-	return l.linked
-}
-
-func (l *linker) visit(name string, seen map[string]bool) {
-	m := l.members[name]
-	if m == nil || seen[name] {
-		return
-	}
-	seen[name] = true
-	linked := codegen.Linked{
-		Declaration: codegen.Declaration{Token: m.token, Name: m.urn.Name(), Inputs: m.object.Inputs},
-		Links:       map[string][]codegen.Piece{},
-	}
-	for _, needed := range m.needs() {
-		l.visit(needed, seen)
-		if i, ok := l.position[needed]; ok {
-			linked.After = append(linked.After, i)
+	linker := compose.NewLinker(nodes)
+	for i, m := range members {
+		for _, name := range m.needs() {
+			if needed := byName[name]; needed != nil {
+				nodes[i].After = append(nodes[i].After, needed)
+			}
 		}
+		compose.EachText(m.shape.unwrap(m.written).Value(), nil, func(path value.Path, v value.Value) {
+			if pieces := linkOf(v.Text(), m.object.Inputs.At(path), byName); pieces != nil {
+				nodes[i].Link(path, pieces...)
+			}
+		})
+		linker.Link(nodes[i], true)
 	}
-	eachText(m.shape.unwrap(m.written).Value(), nil, func(path value.Path, v value.Value) {
-		if pieces := l.pieces(v.Text(), m.object.Inputs.At(path)); pieces != nil {
-			linked.Links[path.String()] = pieces
-		}
-	})
-	l.position[name], l.linked = len(l.linked), append(l.linked, linked)
+	return nodes
 }
 
-// pieces returns the link for a property's text, if it has references and today gives
+// linkOf returns the link for a property's text, if it has references and today gives
 // exactly the input. The text around them must be fit to show.
-func (l *linker) pieces(text string, input value.Value) []codegen.Piece {
-	var pieces []codegen.Piece
+func linkOf(text string, input value.Value, byName map[string]*compose.Node) []compose.Piece {
+	var pieces []compose.Piece
 	var result string
 	var refers, literal, secretOutput bool
 	for _, p := range splitReferences(text) {
 		if p.resource == "" {
-			pieces, result, literal = append(pieces, codegen.Piece{Text: p.text}), result+p.text, true
+			pieces, result, literal = append(pieces, compose.Piece{Text: p.text}), result+p.text, true
 			continue
 		}
-		i, earlier := l.position[p.resource]
+		other := byName[p.resource]
 		path, err := value.ParsePath(p.path)
-		if !earlier || err != nil || len(path) == 0 {
+		if other == nil || err != nil || len(path) == 0 {
 			return nil
 		}
-		output := l.members[p.resource].object.Outputs.At(path)
+		output := other.Object.Outputs.At(path)
 		if output.IsNull() {
 			return nil
 		}
-		pieces, result, refers = append(pieces, codegen.Piece{Resource: i, Output: path}), result+output.Text(), true
+		pieces, result, refers = append(pieces, compose.Piece{Node: other, Output: path}), result+output.Text(), true
 		secretOutput = secretOutput || output.IsSecret()
 	}
 	if !refers || input.IsNull() || result != input.Text() || input.IsSecret() && (literal || !secretOutput) {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/purlin-iac/purlin/internal/adopt/compose"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -106,7 +107,7 @@ func (a *Adoption) complete(ctx context.Context, m *member) error {
 			m.object.Inputs = m.object.Inputs.With(value.Keys(arg.Name), whole.Inputs[arg.Name])
 		}
 	}
-	m.object.Inputs = guessSecrets(m.object.Inputs)
+	m.object.Inputs = compose.GuessSecrets(m.object.Inputs)
 	return nil
 }
 

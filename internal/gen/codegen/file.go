@@ -24,6 +24,8 @@ type file struct {
 	body        bytes.Buffer
 	imports     map[string]string // the local name of each other package, by folder
 	usesRuntime bool
+	usesKube    bool
+	reserved    map[string]bool // names that no import may have
 }
 
 func (f *file) printf(format string, args ...any) { fmt.Fprintf(&f.body, format, args...) }
@@ -49,6 +51,9 @@ func (f *file) importBlock() string {
 	}
 	if f.unit != nil && len(f.unit.resources) > 0 {
 		runtime = append(runtime, strconv.Quote(runtimePath+"/binding"))
+	}
+	if f.usesKube {
+		runtime = append(runtime, strconv.Quote(runtimePath+"/kube"))
 	}
 	for _, dir := range slices.Sorted(maps.Keys(f.imports)) {
 		generated = append(generated, f.imports[dir]+" "+strconv.Quote(f.root+"/"+dir))
@@ -124,7 +129,7 @@ func (f *file) qualified(dir, nameKey string) string {
 	}
 	if f.imports[dir] == "" {
 		local := f.model[dir].packageName()
-		for slices.Contains(slices.Collect(maps.Values(f.imports)), local) {
+		for f.reserved[local] || slices.Contains(slices.Collect(maps.Values(f.imports)), local) {
 			local += "x"
 		}
 		f.imports[dir] = local

@@ -1,212 +1,218 @@
 package codegen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"go/doc"
 	"go/format"
-	"go/token"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// Function is a function of package main that declares several resources.
+// mostInPart bounds the resources of one Go function. The compiler's time grows faster than a function does.
+const mostInPart = 40
+
+// Function is a function of package main that declares several resources. If they are
+// many, or lie in other files, it calls methods that do.
 type Function struct {
 	Name, Doc string
+	File      string
+	// OnlyStack, if set, is the one stack that has the resources.
+	OnlyStack string
 	// Resources come after those that they refer to. Their Taken is not used.
 	Resources []Linked
+	Exports   []Export
 	Taken     []string // as in Declaration
+	// Reserved are the names that the package has at its top already.
+	Reserved map[string]bool
 }
 
-// Linked is a resource that may refer to earlier ones, by their index in the Function.
-type Linked struct {
-	Declaration
-	// Links gives, by path, the inputs that are made of other resources' outputs. One
-	// that the Go types cannot express keeps its literal value.
-	Links map[string][]Piece
-	// After lists the resources to wait for. Those that a link uses need no option.
-	After []int
+// Export is an output of the stack.
+type Export struct {
+	Name  string
+	Value value.Value
+	Links map[string][]Piece // as in Linked
 }
 
-// Piece is a part of an input: Text, or if Output is set, that output of a resource.
-type Piece struct {
-	Text     string
-	Resource int
-	Output   value.Path
-}
-
-// Source is a gofmt-clean file for a user's program.
+// Source is gofmt-clean code for a user's program.
 type Source struct {
-	Text []byte
+	Files map[string][]byte
 	// Secrets are the settings that it reads in place of secret inputs, by key.
 	Secrets value.Object
 }
 
-// DeclareAll is Declare for a whole function, in a file of its own.
+// ResourceError is why one of a Function's resources has no code.
+type ResourceError struct {
+	Index int
+	Name  string
+	Err   error
+}
+
+func (e *ResourceError) Error() string { return strconv.Quote(e.Name) + ": " + e.Err.Error() }
+
+// function is a Function in the making.
+type function struct {
+	*snippet
+	Function
+	files     map[string]*file
+	parts     []*part
+	partOf    []*part // by resource
+	current   *part   // nil in the function itself, unless that is the only part
+	variables []string
+	// used holds the resources whose variables are read, and shared those that are read in another part.
+	used, shared map[int]bool
+}
+
+// part is a run of resources that one Go function declares.
+type part struct {
+	name, file string
+	first, end int
+}
+
+// DeclareAll is Declare for a whole function, in files of its own. Its error holds a ResourceError for each resource to blame.
 func DeclareAll(req Request, f Function) (Source, error) {
 	t, err := newTree(req)
 	if err != nil {
 		return Source{}, err
 	}
-	w := &function{snippet: newSnippet(t), resources: f.Resources, used: map[int]bool{}}
-	if err := w.nameVariables(); err != nil {
-		return Source{}, err
-	}
+	w := &function{snippet: newSnippet(t), Function: f, files: map[string]*file{}, used: map[int]bool{}, shared: map[int]bool{}}
+	w.variables = nameVariables(t, f.Resources)
+	w.divide()
 	calls := make([]string, len(f.Resources))
 	var problems []error
 	for i, r := range f.Resources {
-		r.Taken = f.Taken
-		calls[i], err = w.linkedCall(r)
-		if err != nil {
-			problems = append(problems, diag.About("", strconv.Quote(r.Name), err))
+		w.enter(w.partOf[i].file, w.partOf[i])
+		if calls[i], err = w.linkedCall(r); err != nil {
+			problems = append(problems, &ResourceError{Index: i, Name: r.Name, Err: err})
 		}
 	}
 	if len(problems) > 0 {
 		return Source{}, errors.Join(problems...)
 	}
+	if w.isWhole() {
+		w.writeWhole(calls)
+	} else {
+		w.writeParts(calls)
+	}
+	return w.source()
+}
+
+// divide starts a new part wherever the file changes, or a part is full.
+func (w *function) divide() {
+	names := map[string]bool{}
+	var last *part
+	for i, r := range w.Resources {
+		file := cmp.Or(r.File, w.File)
+		if last == nil || last.file != file || i-last.first == mostInPart {
+			name := "declare" + capital(Identifier(strings.TrimSuffix(file, ".go")))
+			if token, ok := schema.ParseToken(r.Token); ok && names[name] {
+				name += exported(token.Name)
+			}
+			last = &part{name: numbered(name, func(name string) bool { return names[name] }), file: file, first: i}
+			names[last.name], w.parts = true, append(w.parts, last)
+		}
+		last.end, w.partOf = i+1, append(w.partOf, last)
+	}
+}
+
+// isWhole reports whether the function declares all the resources itself.
+func (w *function) isWhole() bool { return len(w.parts) == 1 && w.parts[0].file == w.File }
+
+// enter goes on writing in a file.
+func (w *function) enter(name string, current *part) {
+	if w.files[name] == nil {
+		w.files[name] = &file{tree: w.tree, imports: map[string]string{}, usesRuntime: true, reserved: w.Reserved}
+	}
+	w.file, w.current = w.files[name], current
+}
+
+// variable returns the code that stands for a resource in the current part.
+func (w *function) variable(i int) string {
+	if w.partOf[i] == w.current {
+		return w.variables[i]
+	}
+	return "r." + w.variables[i]
+}
+
+func (w *function) markUsed(i int) {
+	w.used[i] = true
+	if w.partOf[i] != w.current {
+		w.shared[i] = true
+	}
+}
+
+func (w *function) writeWhole(calls []string) {
+	w.enter(w.File, w.parts[0])
+	exports := w.exports()
+	w.writeFunction(w.statements(w.parts[0], calls) + exports)
+}
+
+func (w *function) writeParts(calls []string) {
+	w.enter(w.File, nil)
+	exports := w.exports()
+	holder := numbered(w.Function.Name+"Resources", func(name string) bool { return w.Reserved[name] })
+	body := "var r " + holder + "\n"
+	for _, p := range w.parts {
+		body += Checked("r." + p.name + "(ctx)")
+	}
+	w.writeFunction(body + "\n" + exports)
+	w.printf("\n// %s holds those that are used outside the function that declares them.\ntype %[1]s struct {", holder)
+	for _, i := range slices.Sorted(maps.Keys(w.shared)) {
+		w.printf("\n%s *%s", w.variables[i], w.goType(w.Resources[i]))
+	}
+	w.printf("}\n")
+	for _, p := range w.parts {
+		w.enter(p.file, p)
+		w.printf("\nfunc (r *%s) %s(ctx *purlin.Context) error {\n%sreturn nil\n}\n", holder, p.name, w.statements(p, calls))
+	}
+}
+
+func (w *function) writeFunction(body string) {
+	if w.OnlyStack != "" {
+		body = fmt.Sprintf("if ctx.Stack() != %q {\nreturn nil // the project's other stacks do not have them\n}\n\n", w.OnlyStack) + body
+	}
+	w.printf("%sfunc %s(ctx *purlin.Context) error {\n%sreturn nil\n}\n", comment(w.Doc), w.Function.Name, body)
+}
+
+func (w *function) statements(p *part, calls []string) string {
 	var body strings.Builder
-	for i, call := range calls {
+	for i := p.first; i < p.end; i++ {
+		variable := "_"
 		if w.used[i] {
-			fmt.Fprintf(&body, "%s, err := %s\nif err != nil {\nreturn err\n}\n\n", w.variables[i], call)
-		} else {
-			fmt.Fprintf(&body, "if _, err := %s; err != nil {\nreturn err\n}\n\n", call)
+			variable = w.variables[i]
 		}
+		body.WriteString(assigned(variable, calls[i]))
+		if w.shared[i] {
+			fmt.Fprintf(&body, "r.%s = %[1]s\n", variable)
+		}
+		body.WriteString("\n")
 	}
-	text, err := format.Source(fmt.Appendf(nil, "package main\n\n%s%sfunc %s(ctx *purlin.Context) error {\n%sreturn nil\n}\n",
-		w.importBlock(), comment(f.Doc), f.Name, &body))
-	return Source{Text: text, Secrets: w.secrets}, err
+	return body.String()
 }
 
-// Identifier returns an unexported Go name made of the words in some text.
-func Identifier(text string) string {
-	name := exported(strings.Join(words(text), "-"))
-	return strings.ToLower(name[:1]) + name[1:]
+func (w *function) exports() string {
+	var body strings.Builder
+	for _, export := range w.Exports {
+		w.Declaration = Declaration{Name: "output " + export.Name, Taken: w.Function.Taken}
+		w.follow(export.Links, map[int]bool{})
+		fmt.Fprintf(&body, "ctx.Export(%q, %s)\n", export.Name, w.freeForm(nil, export.Value))
+	}
+	return body.String()
 }
 
-// function is a Function in the making.
-type function struct {
-	*snippet
-	resources []Linked
-	variables []string
-	used      map[int]bool // the resources whose variables are read
-}
-
-// nameVariables gives each resource a name that hides nothing.
-func (w *function) nameVariables() error {
-	for _, r := range w.resources {
-		dir, resource, err := w.resource(r.Token)
+func (w *function) source() (Source, error) {
+	source := Source{Files: map[string][]byte{}, Secrets: w.secrets}
+	for name, f := range w.files {
+		text, err := format.Source(append([]byte("package main\n\n"+f.importBlock()), f.body.Bytes()...))
 		if err != nil {
-			return err
+			return Source{}, fmt.Errorf("the code for %s: %w", name, err)
 		}
-		w.qualified(dir, key(kindResource, resource.Name))
+		source.Files[name] = text
 	}
-	reserved := append(slices.Collect(maps.Values(w.imports)), "ctx", "err", "purlin")
-	taken := func(name string) bool {
-		return token.IsKeyword(name) || doc.IsPredeclared(name) || slices.Contains(reserved, name) || slices.Contains(w.variables, name)
-	}
-	for _, r := range w.resources {
-		parsed, _ := schema.ParseToken(r.Token)
-		name := Identifier(r.Name)
-		if taken(name) {
-			name += exported(parsed.Name)
-		}
-		for stem, i := name, 2; taken(name); i++ {
-			name = stem + strconv.Itoa(i)
-		}
-		w.variables = append(w.variables, name)
-	}
-	return nil
-}
-
-func (w *function) linkedCall(r Linked) (string, error) {
-	linked := map[int]bool{}
-	w.computed = func(t schema.Type, path value.Path) (string, bool) {
-		pieces := r.Links[path.String()]
-		code, ok := w.link(t, pieces)
-		for _, piece := range pieces {
-			if ok && piece.Output != nil {
-				linked[piece.Resource], w.used[piece.Resource] = true, true
-			}
-		}
-		return code, ok
-	}
-	call, err := w.call(r.Declaration)
-	var after []string
-	for _, i := range r.After {
-		if !linked[i] {
-			after, linked[i], w.used[i] = append(after, w.variables[i]), true, true
-		}
-	}
-	if len(after) > 0 {
-		call += ", purlin.DependsOn(" + strings.Join(after, ", ") + ")"
-	}
-	return call + ")", err
-}
-
-// link returns an Input of type t that is made of the pieces.
-func (w *function) link(t schema.Type, pieces []Piece) (string, bool) {
-	if len(pieces) == 0 || len(t.Enum) > 0 {
-		return "", false
-	}
-	var layout, operands string
-	for _, piece := range pieces {
-		if piece.Output == nil {
-			layout += strings.ReplaceAll(piece.Text, "%", "%%")
-			continue
-		}
-		code, kind, ok := w.output(piece)
-		if !ok {
-			return "", false
-		}
-		if len(pieces) == 1 && kind == t.Kind {
-			return code, true
-		}
-		layout, operands = layout+"%v", operands+", "+code
-	}
-	return "purlin.Sprintf(" + quote(layout) + operands + ")", t.Kind == schema.String
-}
-
-// output returns the code of an Output that is a plain string, an integer or a bool.
-func (w *function) output(piece Piece) (string, schema.Kind, bool) {
-	dir, r, _ := w.resource(w.resources[piece.Resource].Token) // nameVariables found it
-	top := unite(w.model[dir].objectOf(r).Fields, r.Args).Find(piece.Output.Top())
-	if top == nil {
-		return "", "", false
-	}
-	code, t := w.variables[piece.Resource]+"."+w.namers[dir].field(r.Object, top.Name), top.Type
-	for _, step := range piece.Output[1:] {
-		name, isKey := step.Key()
-		switch index, isIndex := step.Index(); {
-		case t.Kind == schema.List && isIndex:
-			code, t = fmt.Sprintf("purlin.Index(%s, %d)", code, index), *t.Elem
-		case t.Kind == schema.Map && isKey:
-			code, t = fmt.Sprintf("purlin.Lookup(%s, %q)", code, name), *t.Elem
-		case t.Kind == schema.Struct && isKey:
-			var ok bool
-			code, t, ok = w.member(code, t.Ref, name)
-			if !ok {
-				return "", "", false
-			}
-		default:
-			return "", "", false
-		}
-	}
-	return code, t.Kind, len(t.Enum) == 0 && (t.Kind == schema.String || t.Kind == schema.Int || t.Kind == schema.Bool)
-}
-
-// member returns the code that picks a field from an Output of the struct with the given id.
-func (w *function) member(code, id, name string) (string, schema.Type, bool) {
-	dir, object := splitID(id)
-	field := w.model.object(id).Fields.Find(name)
-	if field == nil || field.Type.Kind == schema.Struct && w.use.cycle[field.Type.Ref] == w.use.cycle[id] { // that one is a pointer
-		return "", schema.Type{}, false
-	}
-	return fmt.Sprintf("purlin.Apply(%s,\nfunc(v %s) (%s, error) { return v.%s, nil })", code, w.objectName(id),
-		w.plainTypeIn(dir, field.Type, key(kindEnum, object, name)), w.namers[dir].field(object, name)), field.Type, true
+	return source, nil
 }

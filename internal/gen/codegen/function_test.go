@@ -14,7 +14,7 @@ func TestDeclareAll(t *testing.T) {
 	const network = "google-native:compute/v1:Network"
 	req := Request{Root: "example/gen", Naming: naming, Added: []*schema.API{must(catalog.Load(schema.Google, "compute/v1"))}}
 	output := func(i int, path string) Piece { return Piece{Resource: i, Output: must(value.ParsePath(path))} }
-	f := Function{Name: "all"}
+	f := Function{Name: "all", File: "all.go"}
 	for _, name := range []string{"err", "nil", "a-b", "a.b", "7", awkward, "", "func"} {
 		f.Resources = append(f.Resources, Linked{Declaration: Declaration{Token: network, Name: name}})
 	}
@@ -30,7 +30,7 @@ func TestDeclareAll(t *testing.T) {
 		},
 		After: []int{0, 1, 2, 3, 4, 5, 6, 7, 7},
 	})
-	source := strings.Join(strings.Fields(string(must(DeclareAll(req, f)).Text)), " ")
+	source := strings.Join(strings.Fields(string(must(DeclareAll(req, f)).Files["all.go"])), " ")
 	for _, want := range []string{
 		`Description: purlin.Sprintf("5%% \"of\" %v", errNetwork.Mtu),`,
 		`Mtu: errNetwork.Mtu,`,

@@ -14,7 +14,7 @@ import (
 // input returns an expression that is an Input of type t. A secret struct or list
 // is taken apart, but a secret map is not, as its keys are secret too.
 func (s *snippet) input(t schema.Type, p place, v value.Value) string {
-	if s.computed != nil {
+	if s.computed != nil && t.Kind != schema.Any {
 		if code, ok := s.computed(t, p.path); ok {
 			return code
 		}
@@ -126,6 +126,11 @@ func (s *snippet) scalar(t schema.Type, p place, v value.Value) (code string, ok
 
 // freeForm returns a plain Go value for purlin.Any.
 func (s *snippet) freeForm(path value.Path, v value.Value) string {
+	if s.computed != nil {
+		if code, ok := s.computed(schema.Type{Kind: schema.Any}, path); ok {
+			return code
+		}
+	}
 	if v.IsSecret() {
 		return s.secret(freeFormType(v), path, v)
 	}

@@ -43,9 +43,9 @@ func Declare(req Request, d Declaration) (Snippet, error) {
 	if err != nil {
 		return Snippet{}, err
 	}
-	code := "if _, err := " + call + "); err != nil {\nreturn err\n}\n"
+	code := assigned("_", call+")")
 	if _, r, _ := t.resource(d.Token); !r.Lifecycle.IsResource() { // it is of no use without its result
-		code = "result, err := " + call + ")\nif err != nil {\nreturn err\n}\n_ = result\n"
+		code = assigned("result", call+")") + "_ = result\n"
 	}
 	statement, err := format.Source([]byte(code))
 	imports, importsErr := format.Source([]byte(strings.TrimSuffix(s.importBlock(), "\n")))

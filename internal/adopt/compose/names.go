@@ -1,0 +1,118 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// named is a node, with the output that has its bare name.
+type named struct {
+	node   *Node
+	output Piece
+}
+
+// scopes are the inputs in which two objects must not differ if one is to name the other by its bare name.
+var scopes = []string{"project", "region", "zone"}
+
+// wording lists, in plain form, the fields that describe an object and refer to none.
+var wording = []string{"description", "displayname", "friendlyname", "title", "labels", "userlabels", "annotations", "tags", "targettags"}
+
+// byBareName links a text that is the whole name of one node. Equal text alone is no reason: a
+// network and a tag may both be "web". The field must be named for the node's type, or else the
+// name must be unusual and the dependency known.
+func (l *Linker) byBareName(r referrer, path value.Path, text string) []Piece {
+	candidates := l.byName[text]
+	if len(candidates) == 0 || isWording(path) {
+		return nil
+	}
+	own, output := r.shortName()
+	if own == text && (output.Output.Covers(path) || path.Top() == "name") {
+		return nil
+	}
+	hint := hintOf(path)
+	var byField, byNeed []named
+	for _, c := range candidates {
+		switch {
+		case c.node == r.Node:
+		case isNamedFor(hint, c.node) && r.mayName(c.node, text):
+			byField = append(byField, c)
+		case r.mayNeed(c.node) && isUnusual(text) && own != text:
+			byNeed = append(byNeed, c)
+		}
+	}
+	if len(byField) > 1 {
+		byField = slices.DeleteFunc(byField, func(c named) bool { return !r.mayNeed(c.node) })
+	} else if len(byField) == 0 {
+		byField = byNeed
+	}
+	if len(byField) != 1 {
+		return nil
+	}
+	return []Piece{byField[0].output}
+}
+
+func isWording(path value.Path) bool {
+	return slices.ContainsFunc(path, func(step value.Step) bool {
+		key, _ := step.Key()
+		return slices.Contains(wording, plain(key))
+	})
+}
+
+// hintOf returns the words by which a field says what it names: bucket for bucketName, and for bucket.name.
+func hintOf(path value.Path) []string {
+	for _, step := range slices.Backward(path) {
+		key, _ := step.Key()
+		hint := splitWords(key)
+		for len(hint) > 0 && slices.Contains([]string{"name", "names", "id", "ids", "ref"}, hint[len(hint)-1]) {
+			hint = hint[:len(hint)-1]
+		}
+		if len(hint) > 0 {
+			return hint
+		}
+	}
+	return nil
+}
+
+// splitWords returns, in lower case, those of managedZone or managed_zone.
+func splitWords(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !isAlphanumeric(r) })
+}
+
+// isNamedFor reports whether a field's words end as the name of a node's type does: logBucket, and StorageBucket.
+func isNamedFor(hint []string, n *Node) bool {
+	kind := splitWords(n.typeName())
+	if len(hint) == 0 || len(kind) == 0 {
+		return false
+	}
+	last := hint[len(hint)-1]
+	return last == kind[len(kind)-1] || last == kind[len(kind)-1]+"s"
+}
+
+// mayName reports whether a bare name, in a field for its type, could mean a node.
+func (r referrer) mayName(n *Node, name string) bool {
+	if r.mayNeed(n) || n.isBucket() && isUnusual(name) || n.typeName() == "Project" {
+		return true // the last two have their names to themselves, the world over
+	}
+	if n.service() != r.service() || n.Provider != r.Provider {
+		return false
+	}
+	return !slices.ContainsFunc(scopes, func(scope string) bool {
+		ours, theirs := r.Object.Inputs[scope], n.Object.Inputs[scope]
+		return !ours.IsNull() && !theirs.IsNull() && !value.Equal(ours, theirs)
+	})
+}
+
+// isUnusual reports whether a name is unlikely to turn up by chance, as main or default would.
+func isUnusual(name string) bool { return len(name) >= 8 && strings.ContainsFunc(name, isNoLetter) }

@@ -1,0 +1,125 @@
+// Package compose decides what the program for some adopted objects looks like: which inputs
+// are secret, which refer to other objects, and the order of the declarations. It does no I/O.
+package compose
+
+import (
+	"slices"
+
+	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// Node is one declaration of the program.
+type Node struct {
+	Form              codegen.Form
+	Token, Name, File string
+	// Inputs are those that the code gives, and Object is as it was read.
+	Inputs value.Object
+	Object provider.Object
+
+	Parent, Provider *Node
+	Protect, Retain  bool
+	// After lists the nodes that it is known to depend on.
+	After []*Node
+	// Links gives, by path, the inputs that are made of other nodes' outputs.
+	Links map[string][]Piece
+}
+
+// Piece is a part of an input: Text, or else an output of a node.
+type Piece struct {
+	Text   string
+	Node   *Node
+	Output value.Path
+}
+
+// Link notes that the input at a path is made of some pieces.
+func (n *Node) Link(path value.Path, pieces ...Piece) {
+	if n.Links == nil {
+		n.Links = map[string][]Piece{}
+	}
+	n.Links[path.String()] = pieces
+}
+
+// Export is an output of the stack.
+type Export struct {
+	Name  string
+	Value value.Value
+	Links map[string][]Piece
+}
+
+// Arrange returns the declarations and exports, and the nodes in the declarations' order. Each
+// comes after those that it needs. A link that would close a cycle, or that leads to a node which
+// is not among them, keeps its literal value.
+func Arrange(nodes []*Node, exports []Export) (codegen.Function, []*Node) {
+	ordered := order(nodes)
+	var f codegen.Function
+	position := make(map[*Node]int, len(nodes))
+	indexOf := func(n *Node) *int {
+		if i, ok := position[n]; ok {
+			return &i
+		}
+		return nil
+	}
+	for _, n := range ordered {
+		r := codegen.Linked{
+			Declaration: codegen.Declaration{Token: n.Token, Name: n.Name, Inputs: n.Inputs}, Form: n.Form, File: n.File,
+			Links: placed(n.Links, position), Parent: indexOf(n.Parent), Provider: indexOf(n.Provider), Protect: n.Protect, Retain: n.Retain,
+		}
+		for _, other := range n.After {
+			if i, ok := position[other]; ok {
+				r.After = append(r.After, i)
+			}
+		}
+		position[n], f.Resources = len(f.Resources), append(f.Resources, r)
+	}
+	dropImplied(f.Resources)
+	for _, export := range exports {
+		f.Exports = append(f.Exports, codegen.Export{Name: export.Name, Value: export.Value, Links: placed(export.Links, position)})
+	}
+	return f, ordered
+}
+
+// placed returns the links whose nodes all have a position.
+func placed(links map[string][]Piece, position map[*Node]int) map[string][]codegen.Piece {
+	all := make(map[string][]codegen.Piece, len(links))
+	for path, pieces := range links {
+		for _, piece := range pieces {
+			i, ok := position[piece.Node]
+			if piece.Node != nil && !ok {
+				delete(all, path)
+				break
+			}
+			all[path] = append(all[path], codegen.Piece{Text: piece.Text, Resource: i, Output: piece.Output})
+		}
+	}
+	return all
+}
+
+// dropImplied takes out of each After what another of its entries waits for. Terraform records
+// a dependency's dependencies too, and nobody would write those.
+func dropImplied(resources []codegen.Linked) {
+	impliedFor := make([]int, len(resources)) // one more than the last resource for which each was implied
+	for i := len(resources) - 1; i >= 0; i-- {
+		r := &resources[i]
+		for _, near := range r.After {
+			for _, far := range resources[near].After {
+				impliedFor[far] = i + 1
+			}
+		}
+		r.After = slices.DeleteFunc(r.After, func(other int) bool { return impliedFor[other] == i+1 })
+	}
+}
+
+// EachText visits the strings of a tree in order. One inside a secret is secret.
+func EachText(v value.Value, path value.Path, visit func(value.Path, value.Value)) {
+	if v.Kind() == value.KindString {
+		visit(path, v)
+	}
+	for _, key := range v.Fields().Keys() {
+		EachText(v.Get(key), path.Append(value.Key(key)), visit)
+	}
+	for i := range v.Items() {
+		EachText(v.At(value.Path{value.Index(i)}), path.Append(value.Index(i)), visit)
+	}
+}

@@ -1,0 +1,211 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/adopt/estate"
+	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/project"
+	"github.com/purlin-iac/purlin/internal/ui/display"
+	"github.com/purlin-iac/purlin/internal/workspace"
+)
+
+// estateAdoption is what the commands that adopt many objects share: their flags, the question, the report and the exit status.
+type estateAdoption struct {
+	*app
+	name           string
+	yes, factsOnly bool
+
+	display display.Display
+	result  adopt.Report
+	// shown holds the lines about what is left out that have been printed.
+	shown map[string]bool
+}
+
+// newEstateAdoption adds the shared flags to a command, which the stack's history calls by the given name.
+func (a *app) newEstateAdoption(cmd *cobra.Command, name string) *estateAdoption {
+	e := &estateAdoption{app: a, name: name, shown: map[string]bool{}}
+	cmd.Flags().BoolVarP(&e.yes, "yes", "y", false, "adopt without asking")
+	factsOnlyFlag(cmd, &e.factsOnly)
+	return e
+}
+
+// run adopts what find returns. If the stack then manages any of it, closing has the last word, unless it is nil.
+func (e *estateAdoption) run(find func(*workspace.Workspace) (adopt.Estate, error), closing func(adopt.Report)) error {
+	e.display = e.plainDisplay()
+	err := e.inProject(func() error { return e.findAndAdopt(find) })
+	e.describe(err)
+	if err == nil && closing != nil && len(e.result.Resources) > 0 {
+		closing(e.result)
+	}
+	if err == nil {
+		err = checkComplete(e.result)
+	}
+	if !e.json {
+		return err
+	}
+	ending := display.Ending{Mode: plan.Up, Err: err, Summary: e.result.Summary}
+	err = errors.Join(err, printJSON(struct {
+		Type string `json:"type"`
+		adopt.Report
+	}{"adoption", e.result}))
+	e.display.End(ending)
+	return err
+}
+
+func (a *app) plainDisplay() display.Display {
+	if a.json {
+		return &display.JSON{Out: stdout}
+	}
+	return &display.Text{Out: stdout, Color: colored(os.Stdout)}
+}
+
+// needsProject reports whether the folder is in no project, and holds only hidden files.
+func (a *app) needsProject() (bool, error) {
+	if _, err := project.Find(a.dir); !errors.Is(err, project.ErrNotFound) {
+		return false, nil // opening it reports any other problem
+	}
+	entries, err := os.ReadDir(a.dir)
+	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }), err
+}
+
+// inProject runs work in the folder's project, which it makes if need be. Unless something is adopted, the folder is left as it was.
+func (e *estateAdoption) inProject(work func() error) error {
+	isNew, err := e.needsProject()
+	if err != nil {
+		return err
+	}
+	var before *estate.Checkpoint
+	if isNew {
+		if before, err = estate.SaveEmpty(e.dir); err == nil {
+			_, err = project.New(e.dir)
+		}
+	} else if found, notFound := project.Find(e.dir); notFound == nil {
+		before, err = estate.Save(found.Dir)
+	}
+	if err == nil {
+		err = work()
+	}
+	if imported(e.result) == 0 {
+		return errors.Join(err, before.Restore())
+	}
+	if isNew {
+		e.say("Made a project in this folder.")
+	}
+	return err
+}
+
+func (e *estateAdoption) findAndAdopt(find func(*workspace.Workspace) (adopt.Estate, error)) error {
+	var found adopt.Estate
+	err := e.open(e.display, func(w *workspace.Workspace) (err error) {
+		if err := w.Project.CheckOwn(); err != nil {
+			return err
+		}
+		found, err = find(w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// The stack is opened again, to see the types and providers that find has added.
+	return e.open(e.display, func(w *workspace.Workspace) (err error) {
+		options := estate.Options{Command: e.name, FactsOnly: e.factsOnly, Stop: e.stop}
+		options.Approve = func(r adopt.Report) error { return e.approve(w, r) }
+		e.result, err = estate.Adopt(e.ctx, w, found, options)
+		return err
+	})
+}
+
+func (e *estateAdoption) approve(w *workspace.Workspace, r adopt.Report) error {
+	var tokens []string
+	var lines strings.Builder
+	for _, resource := range r.Resources {
+		if resource.Imported {
+			tokens = append(tokens, resource.URN.Type())
+			fmt.Fprintf(&lines, "  adopt     %s  %s\n", resource.URN.Label(), oneLine(resource.ID))
+		}
+	}
+	e.say("%s", strings.TrimSuffix(lines.String(), "\n"))
+	e.listLeftOut(r)
+	if err := canAsk(e.name, e.yes); err != nil {
+		return err
+	}
+	if !e.yes {
+		question := fmt.Sprintf("Write the code for %s, and adopt into stack %s? No cloud is changed.", counted(len(tokens), "resource"), e.stack)
+		if err := e.confirm(question); err != nil {
+			return err
+		}
+	}
+	return e.fitRuntime(w.Project, tokens)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// listLeftOut lists what it has not listed before.
+func (e *estateAdoption) listLeftOut(r adopt.Report) {
+	for _, left := range r.LeftOut {
+		verb := "left out"
+		if left.Harmless {
+			verb = "skipped "
+		}
+		if line := fmt.Sprintf("  %s  %s: %s", verb, oneLine(left.Address), oneLine(left.Reason)); !e.shown[line] {
+			e.shown[line] = true
+			e.say("%s", line)
+		}
+	}
+}
+
+func imported(r adopt.Report) (n int) {
+	for _, resource := range r.Resources {
+		if resource.Imported {
+			n++
+		}
+	}
+	return n
+}
+
+func (e *estateAdoption) describe(err error) {
+	r := e.result
+	e.listLeftOut(r)
+	for _, warning := range r.Warnings {
+		e.say("warning: %s", warning)
+	}
+	if r.Differences != nil {
+		e.display.Plan(r.Differences)
+	}
+	if len(r.Files) > 0 {
+		e.say("Wrote %s.", strings.Join(r.Files, ", "))
+	}
+	for _, key := range r.Settings {
+		e.say("A secret is stored, encrypted, in the setting %s.", key)
+	}
+	switch n := imported(r); {
+	case n > 0:
+		e.say("Adopted %s. The plan of stack %s is empty, and no cloud was changed.", counted(n, "resource"), e.stack)
+	case err == nil && len(r.Resources) > 0:
+		e.say("There is nothing new to adopt: stack %s has %s of these already.", e.stack, counted(len(r.Resources), "resource"))
+	case err == nil:
+		e.say("There is nothing to adopt.")
+	}
+}
+
+// checkComplete fails if anything that someone might want is left out.
+func checkComplete(r adopt.Report) error {
+	missed := slices.DeleteFunc(slices.Clone(r.LeftOut), func(left adopt.LeftOut) bool { return left.Harmless })
+	if len(missed) == 0 {
+		return nil
+	}
+	return &diag.Error{
+		Cause: fmt.Errorf("the adoption is incomplete: it left out %d, and the stack has %d", len(missed), len(r.Resources)),
+		Next:  "mend what each reason names and run this again, which adopts only what is new",
+	}
+}

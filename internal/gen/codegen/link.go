@@ -1,0 +1,108 @@
+package codegen
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
+)
+
+// IDOutput is the Output of a Piece that stands for a resource's ID.
+const IDOutput = "$id"
+
+// Piece is a part of an input: Text, or if Output is set, that output of a resource.
+type Piece struct {
+	Text     string
+	Resource int
+	Output   value.Path
+}
+
+// follow has the inputs that links cover written as references, and notes each resource that is referred to.
+func (w *function) follow(links map[string][]Piece, referred map[int]bool) {
+	w.computed = nil
+	if len(links) == 0 {
+		return
+	}
+	w.computed = func(t schema.Type, path value.Path) (string, bool) {
+		pieces := links[path.String()]
+		code, ok := w.link(t, pieces)
+		for _, piece := range pieces {
+			if ok && piece.Output != nil {
+				referred[piece.Resource] = true
+				w.markUsed(piece.Resource)
+			}
+		}
+		return code, ok
+	}
+}
+
+// link returns an Input of type t that is made of the pieces.
+func (w *function) link(t schema.Type, pieces []Piece) (string, bool) {
+	if len(pieces) == 0 || len(t.Enum) > 0 {
+		return "", false
+	}
+	var layout, operands string
+	for _, piece := range pieces {
+		if piece.Output == nil {
+			layout += strings.ReplaceAll(piece.Text, "%", "%%")
+			continue
+		}
+		code, kind, ok := w.output(piece)
+		if !ok {
+			return "", false
+		}
+		if len(pieces) == 1 && (kind == t.Kind || t.Kind == schema.Any) {
+			return code, true
+		}
+		layout, operands = layout+"%v", operands+", "+code
+	}
+	return "purlin.Sprintf(" + quote(layout) + operands + ")", t.Kind == schema.String || t.Kind == schema.Any
+}
+
+// output returns the code of an Output that is a plain string, an integer or a bool.
+func (w *function) output(piece Piece) (string, schema.Kind, bool) {
+	dir, r, err := w.resource(w.Resources[piece.Resource].Token)
+	if err != nil {
+		return "", "", false
+	}
+	if piece.Output.Top() == IDOutput {
+		return w.variable(piece.Resource) + ".ID", schema.String, true
+	}
+	name := piece.Output.Top()
+	top := cmp.Or(w.model[dir].objectOf(r).Fields.Find(name), r.Args.Find(name), addressOutputs(r).Find(name))
+	if top == nil {
+		return "", "", false
+	}
+	code, t := w.variable(piece.Resource)+"."+w.namers[dir].field(r.Object, top.Name), top.Type
+	for _, step := range piece.Output[1:] {
+		name, isKey := step.Key()
+		switch index, isIndex := step.Index(); {
+		case t.Kind == schema.List && isIndex:
+			code, t = fmt.Sprintf("purlin.Index(%s, %d)", code, index), *t.Elem
+		case t.Kind == schema.Map && isKey:
+			code, t = fmt.Sprintf("purlin.Lookup(%s, %q)", code, name), *t.Elem
+		case t.Kind == schema.Struct && isKey:
+			var ok bool
+			code, t, ok = w.member(code, t.Ref, name)
+			if !ok {
+				return "", "", false
+			}
+		default:
+			return "", "", false
+		}
+	}
+	return code, t.Kind, len(t.Enum) == 0 && (t.Kind == schema.String || t.Kind == schema.Int || t.Kind == schema.Bool)
+}
+
+// member returns the code that picks a field from an Output of the struct with the given id.
+func (w *function) member(code, id, name string) (string, schema.Type, bool) {
+	dir, object := splitID(id)
+	field := w.model.object(id).Fields.Find(name)
+	if field == nil || field.Type.Kind == schema.Struct && w.use.cycle[field.Type.Ref] == w.use.cycle[id] { // that one is a pointer
+		return "", schema.Type{}, false
+	}
+	return fmt.Sprintf("purlin.Apply(%s,\nfunc(v %s) (%s, error) { return v.%s, nil })", code, w.objectName(id),
+		w.plainTypeIn(dir, field.Type, key(kindEnum, object, name)), w.namers[dir].field(object, name)), field.Type, true
+}
