@@ -125,6 +125,9 @@ func (s Stack) Remove(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if err := stored.CheckNoTransfer(s.Name); err != nil {
+			return err
+		}
 		if !isEmpty(stored) {
 			return &Error{Cause: fmt.Errorf("stack %q still has resources", s.Name), Next: "call Destroy first"}
 		}

@@ -104,6 +104,16 @@ func TestResourcesWrittenInGo(t *testing.T) {
 		"// more of Read", `n.Color = "default"`)
 	g.exits(0, "preview", "--expect-no-changes")
 
+	// They move to another stack, whose handlers need their own settings, and back.
+	p.ok("stack", "new", "other")
+	g.exits(0, "state", "mv", "*", "--to-stack", "other", "--yes").says("Moved 4 resources")
+	g.exits(1, "up", "--yes").says("it was moved to stack gotypes/other")
+	g.exits(0, "config", "set", "--secret", "apiToken", token, "--stack", "other")
+	g.exits(0, "preview", "--expect-no-changes", "--stack", "other")
+	g.exits(0, "state", "mv", "*", "--stack", "other", "--to-stack", "dev", "--yes")
+	g.exits(0, "up", "--yes")
+	g.files("*", 4)
+
 	// Neither refresh nor destroy needs the program's function.
 	p.env["KEYS"] = "panic"
 	must(t, os.Remove(g.files("note-a", 1)[0]))

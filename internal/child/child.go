@@ -8,7 +8,7 @@ import (
 
 // WithoutKeys returns an environment less the keys to a stack's secrets.
 func WithoutKeys(environ []string) []string {
-	return Without(environ, "PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY",
+	return Without(environ, "PURLIN_PASSPHRASE", "PURLIN_NEW_PASSPHRASE", "PURLIN_KEY", "PURLIN_TO_PASSPHRASE", "PURLIN_TO_KEY",
 		"PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE")
 }
 

@@ -31,7 +31,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 	every := map[string]completer{"add": a.typeNames(true), "state rm": resources, "state unprotect": resources}
 	flags := map[string]cobra.CompletionFunc{
 		"stack": offer(stacks), "target": offer(resources), "exclude": offer(resources), "dir": folders, "data": folders,
-		"out": files, "plan": files, "from": files, "start-disabled": offer(serviceNames),
+		"out": files, "plan": files, "from": files, "start-disabled": offer(serviceNames), "to-stack": offer(stacks), "to-dir": folders,
 	}
 	formats := map[string][]string{
 		"preview": {"text", "json", "markdown"}, "state export": {"purlin", "pulumi"}, "graph": {"html", "svg", "dot", "mermaid"},

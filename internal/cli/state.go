@@ -51,6 +51,7 @@ func marks(stored *state.Snapshot, r *state.Record) []string {
 	note(r.Protect, "protected")
 	note(r.Retain, "retained on delete")
 	note(r.Disposable, "disposable")
+	note(r.ArrivedFrom != "", "moved from "+r.ArrivedFrom+", not yet declared")
 	note(r.Doomed, "replaced, to be deleted")
 	note(r.Gone, "deleted, to be made again")
 	note(r.Object.Problem != "" || r.FailedUpdate != "", "needs repair")

@@ -47,13 +47,33 @@ func (a *app) stateRemoveCommand() *cobra.Command {
 }
 
 func (a *app) stateMoveCommand() *cobra.Command {
-	return acceptYes(&cobra.Command{
-		Use: "mv RESOURCE NAME|URN", Short: "Give a resource another name or URN", Args: cobra.ExactArgs(2),
-		Example: examples("purlin state mv logs audit-logs"),
-		RunE: a.editState("state mv", func(stored *state.Snapshot, args []string) (state.Entry, error) {
-			return repair.Move(stored, args[0], args[1])
-		}),
+	var to destination
+	rename := a.editState("state mv", func(stored *state.Snapshot, args []string) (state.Entry, error) {
+		return repair.Move(stored, args[0], args[1])
 	})
+	transfer := a.inWorkspace(func(w *workspace.Workspace, args []string) error { return a.transfer(w, to, args) })
+	cmd := &cobra.Command{
+		Use: "mv (RESOURCE NAME|URN | RESOURCE... --to-stack STACK)", Short: "Rename a resource, or move resources to another stack",
+		Example: examples("purlin state mv logs audit-logs", "purlin state mv logs 'db-*' --to-stack data",
+			"purlin state mv network --stack prod --to-dir ../platform --to-stack prod"),
+	}
+	leaves := func() bool { return cmd.Flags().Changed("to-stack") || cmd.Flags().Changed("to-dir") }
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if leaves() {
+			return nil
+		}
+		return cobra.ExactArgs(2)(cmd, args)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if leaves() {
+			return transfer(cmd, args)
+		}
+		return rename(cmd, args)
+	}
+	cmd.Flags().StringVar(&to.stack, "to-stack", "", "move the resources to this `stack`")
+	cmd.Flags().StringVar(&to.dir, "to-dir", "", "the `folder` of that stack's project, if it is another")
+	cmd.Flags().BoolVarP(&to.yes, "yes", "y", false, "do not ask before a move to another stack")
+	return cmd
 }
 
 func (a *app) stateUnprotectCommand() *cobra.Command {

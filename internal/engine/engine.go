@@ -75,6 +75,8 @@ type Package struct {
 	// Placement and Endpoint, if set, keep the package's resources where they are.
 	Placement *Placement
 	Endpoint  func() *Endpoint
+	// Apart, if set, reports whether two objects are known to be on servers that no one provider reaches.
+	Apart func(a, b provider.Object) bool
 }
 
 // PackagesOf returns a Stack.Packages for a fixed set.
@@ -131,6 +133,9 @@ type Outcome struct {
 func (st *Stack) Preview(ctx context.Context, req Request) (p *plan.Plan, err error) {
 	snapshot, unmade, err := st.loadOrMake(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := snapshot.CheckNoTransfer(st.Name); err != nil {
 		return nil, err
 	}
 	s := st.newSession(ctx, req, snapshot, nil, "preview")

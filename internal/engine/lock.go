@@ -62,6 +62,9 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	if isNew {
 		stored, err = st.newState(req.Seed), nil
 	}
+	if err == nil {
+		err = stored.CheckNoTransfer(st.Name)
+	}
 	if err == nil && req.Expect != nil {
 		err = req.Expect(stored)
 	}

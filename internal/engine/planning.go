@@ -40,6 +40,7 @@ type planning struct {
 	// unsettled holds those of the pending creates that are held back, with their resources.
 	unsettled map[string]urn.URN
 	matcher   *plan.Matcher
+	departed  plan.Departures
 	order     []urn.URN
 
 	// mu also guards held, since a step can be held back while others are selected.
@@ -56,7 +57,7 @@ func (pr *planner) newPlanning(hints *plan.Hints, toRead map[state.Key][]*state.
 		base: base, held: pr.held, keys: pr.keys, warnings: pr.warnings,
 		providers: pr.providers, reads: pr.reads, finder: pr.finder, decider: pr.decider, expansions: pr.runner.expansions,
 		holder: plan.Holders(base), pending: map[string]bool{}, unsettled: map[string]urn.URN{},
-		steps: make(map[urn.URN]*plan.Step, len(base.Records)), changing: map[urn.URN]bool{},
+		steps: make(map[urn.URN]*plan.Step, len(base.Records)), changing: map[urn.URN]bool{}, departed: plan.DeparturesOf(base),
 	}
 	if pr.quick {
 		pl.effort = provider.Quick
@@ -238,6 +239,9 @@ func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result
 		d.force = &forced
 	}
 	err := pl.decider.decide(d)
+	if moved := pl.departed.Check(step); moved != nil {
+		err = moved // which may well be the cause of any other
+	}
 	switch {
 	case err != nil:
 		return goal.Result{}, err

@@ -52,7 +52,7 @@ func differs(old, next *state.Record) bool {
 
 func samePosition(a, b *state.Record) bool {
 	sameEdges := a.Parent == b.Parent && a.Provider == b.Provider && slices.Equal(a.Dependencies, b.Dependencies)
-	return a.URN == b.URN && a.Doomed == b.Doomed && sameEdges
+	return a.URN == b.URN && a.Doomed == b.Doomed && a.ArrivedFrom == b.ArrivedFrom && sameEdges
 }
 
 func sameOptions(a, b *state.Record) bool {

@@ -86,7 +86,7 @@ func (s *session) makePlan() (p *plan.Plan, found home, err error) {
 	if p != nil && !s.control.stopped() {
 		var elsewhere error
 		found.newEndpoints, elsewhere = s.endpoints.toRecord(p.Steps)
-		err = errors.Join(err, elsewhere, s.guard.review(p))
+		err = errors.Join(err, elsewhere, plan.CheckArrivals(p, s.base.Snapshot), s.guard.review(p))
 	}
 	if s.control.stopped() {
 		return nil, found, ErrInterrupted

@@ -141,7 +141,11 @@ func (s *session) run() error {
 	if err := s.recoverAll(); err != nil {
 		return err
 	}
-	return s.runRounds()
+	if err := s.runRounds(); err != nil {
+		return err
+	}
+	s.forgetDepartures()
+	return nil
 }
 
 // report makes a run's error fit to show: without secrets, and without the noise of

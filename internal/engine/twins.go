@@ -18,10 +18,7 @@ func (st *Stack) sparingTwins(ctx context.Context, stored *state.Snapshot, appro
 	}
 	return func(p *plan.Plan) error {
 		for _, name := range stored.Twins {
-			twin, err := st.Store.Load(ctx, name)
-			if errors.Is(err, state.ErrNoStack) || err == nil && !slices.Contains(twin.Twins, st.Name) {
-				continue // it was removed
-			}
+			twin, err := st.loadTwin(ctx, name)
 			if err != nil {
 				return err
 			}
@@ -39,6 +36,15 @@ func (st *Stack) sparingTwins(ctx context.Context, stored *state.Snapshot, appro
 		}
 		return approve(p)
 	}
+}
+
+// loadTwin returns the state of one of the stack's twins, which is empty if that was removed.
+func (st *Stack) loadTwin(ctx context.Context, name string) (*state.Snapshot, error) {
+	twin, err := st.Store.Load(ctx, name)
+	if errors.Is(err, state.ErrNoStack) || err == nil && !slices.Contains(twin.Twins, st.Name) {
+		return state.NewSnapshot(), nil
+	}
+	return twin, err
 }
 
 // deletedBy returns the records whose objects a plan deletes or replaces.

@@ -24,6 +24,7 @@ const (
 	HeldBack       Reason = "a resource cannot be managed in this run"
 	NewerSchema    Reason = "a later release of the provider stored the resource"
 	Elsewhere      Reason = "the stack lives on another server"
+	Transferred    Reason = "the program has not followed a move between stacks"
 )
 
 // Refuse returns an error with its own words, which errors.Is matches with the reason.

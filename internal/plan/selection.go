@@ -27,9 +27,13 @@ func (s Selection) Narrows() bool { return len(s.Targets)+len(s.Excludes) > 0 ||
 // Matches reports whether a pattern is u's URN, name, type or TYPE::NAME. In a
 // pattern, * stands for any text.
 func Matches(pattern string, u urn.URN) bool {
+	return slices.ContainsFunc(Forms(u), func(form string) bool { return glob(pattern, form) })
+}
+
+// Forms returns the patterns without a * that match u.
+func Forms(u urn.URN) []string {
 	long, short := u.Type(), urn.ShortType(u.Type())
-	forms := []string{string(u), u.Name(), long, short, long + "::" + u.Name(), short + "::" + u.Name()}
-	return slices.ContainsFunc(forms, func(form string) bool { return glob(pattern, form) })
+	return []string{string(u), u.Name(), long, short, long + "::" + u.Name(), short + "::" + u.Name()}
 }
 
 func glob(pattern, text string) bool {

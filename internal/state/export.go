@@ -92,7 +92,10 @@ func (s *Snapshot) Replacing(old *Snapshot, stack, project string) Entry {
 	entry := s.AsEntry()
 	fresh := NewMeta(project)
 	entry.Meta.Project, entry.Meta.Seed, entry.Meta.Migration, entry.Serial = fresh.Project, fresh.Seed, nil, s.Serial+1
-	entry.Meta.Twins = nil
+	entry.Meta.Twins, entry.Meta.Transfer, entry.Meta.Departed = nil, nil, slices.Clone(s.Departed)
+	for i, departure := range s.Departed {
+		entry.Meta.Departed[i].URN = departure.URN.In(stack, project)
+	}
 	if old != nil {
 		entry.Meta.Twins = old.Twins
 	}

@@ -49,6 +49,8 @@ type Record struct {
 	Gone bool `json:"gone,omitempty"`
 	// FailedUpdate says why the last update failed after it had changed something. It stays until an update succeeds.
 	FailedUpdate string `json:"failedUpdate,omitempty"`
+	// ArrivedFrom is the PROJECT/STACK that the resource was moved from. It stays until the program declares the resource.
+	ArrivedFrom string `json:"arrivedFrom,omitempty"`
 	// Withheld names a provider's settings that are credentials, and so not stored.
 	Withheld []string `json:"withheld,omitempty"`
 	// Defaults are those of an explicit provider.
@@ -127,6 +129,10 @@ type Meta struct {
 	// Twins are stacks in the same store that got the same objects when one's export was
 	// imported as the other. Neither may delete what the other still manages.
 	Twins []string `json:"twins,omitempty"`
+	// Transfer is set while resources move from or to the stack.
+	Transfer *Transfer `json:"transfer,omitempty"`
+	// Departed holds what has moved to other stacks since the last whole apply.
+	Departed []Departure `json:"departed,omitempty"`
 }
 
 // NewMeta returns the Meta of a new stack.

@@ -119,7 +119,7 @@ func (p *Packages) forEngine(name string) (engine.Package, error) {
 	}
 	settings := entry.Settings
 	pkg := engine.Package{
-		ConfigPrefixes: settings.Prefixes, Credentials: settings.Credentials,
+		ConfigPrefixes: settings.Prefixes, Credentials: settings.Credentials, Apart: entry.Transfer.Apart,
 		New: func(ctx context.Context, config provider.Config) (provider.Provider, error) {
 			factory, err := p.factory(entry)
 			if err != nil {

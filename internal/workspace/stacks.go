@@ -138,7 +138,8 @@ func (s *Stacks) Create(ctx context.Context) (Creation, error) {
 }
 
 // Remove removes the stack's state and history, if check accepts the state. With
-// evenMigrated, that may be a copy that a migration has left. The store note goes with the state that it tells of.
+// evenMigrated, that may be a copy that a migration has left, or one side of an unfinished move of resources.
+// The store note goes with the state that it tells of.
 func (s *Stacks) Remove(ctx context.Context, evenMigrated bool, check func(*state.Snapshot) error) (err error) {
 	if _, err := s.stack.Store.Load(ctx, s.stack.Name); errors.Is(err, state.ErrNoStack) {
 		_, err = s.stack.Load(ctx) // for its words
@@ -151,6 +152,9 @@ func (s *Stacks) Remove(ctx context.Context, evenMigrated bool, check func(*stat
 	defer func() { err = errors.Join(err, writer.Unlock()) }()
 	stored, err := s.store.LoadUnguarded(ctx, evenMigrated)
 	if err != nil {
+		return err
+	}
+	if err := stored.CheckNoTransfer(s.stack.Name); err != nil && !evenMigrated {
 		return err
 	}
 	if err := check(stored); err != nil {

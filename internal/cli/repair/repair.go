@@ -105,6 +105,7 @@ func findAll(among []*state.Record, patterns []string) (map[state.Key]*state.Rec
 
 // Remove forgets resources. Force allows protected ones.
 func Remove(s *state.Snapshot, patterns []string, force bool) (state.Entry, error) {
+	patterns, departed := splitDeparted(s, s.Departed, patterns)
 	chosen, err := findAll(Resources(s), patterns)
 	if err != nil {
 		return state.Entry{}, err
@@ -119,7 +120,7 @@ func Remove(s *state.Snapshot, patterns []string, force bool) (state.Entry, erro
 				Cause: fmt.Errorf("it still manages %s", r.URN.Label()), Next: "forget that resource too"})
 		}
 	}
-	return s.Forget(slices.Sorted(maps.Keys(chosen))...), errors.Join(problems...)
+	return forgetDeparted(s, departed, s.Forget(slices.Sorted(maps.Keys(chosen))...)), errors.Join(problems...)
 }
 
 // Unprotect lifts Protect.
@@ -157,7 +158,7 @@ func Move(s *state.Snapshot, pattern, to string) (state.Entry, error) {
 		return refuse("an earlier run did not finish", "settle it with `purlin refresh` first")
 	case next.Stack() != r.URN.Stack() || next.Project() != r.URN.Project() || next.Type() != r.URN.Type() && r.Kind != goal.Component:
 		return refuse("the new URN has another stack, project or type",
-			"to move it to another stack, use `purlin state rm` here and `purlin import` there")
+			"to move it to another stack, give --to-stack in place of the URN")
 	case s.Current()[next] != nil:
 		return refuse(next.Label()+" is in the stack already", "choose another name")
 	}
@@ -174,9 +175,19 @@ func Replace(old, exported *state.Snapshot, stack, project string, force bool) (
 	result := state.NewSnapshot()
 	result.Apply(entry)
 	problems := []error{result.Check()}
-	if old == nil || force {
+	if force {
 		return entry, problems[0]
 	}
+	if exported.Transfer != nil {
+		return entry, &diag.Error{
+			Cause: errors.New("the export was made during a move between stacks, so both may have the resources; nothing was changed"),
+			Next:  "import another export; or add --force, and then forget them in one of the two with `purlin state rm`",
+		}
+	}
+	if old == nil {
+		return entry, problems[0]
+	}
+	problems = append(problems, old.CheckNoTransfer(stack))
 	kept := map[[2]string]bool{}
 	for _, r := range Resources(exported) {
 		if r.Exists() {

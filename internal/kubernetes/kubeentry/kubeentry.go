@@ -40,6 +40,7 @@ func New() *registry.Entry {
 				Settings: map[string]string{"ns": "namespace", "config": "kubeconfig", "configpath": "kubeconfig", "configcontext": "context"},
 			},
 		},
+		Transfer: registry.Transfer{Apart: onDifferentClusters, CopyPins: copyChartPins},
 		Explain: registry.Explain{
 			Facts:     facts,
 			WellKnown: func(string) bool { return true },

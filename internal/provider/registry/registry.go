@@ -40,6 +40,8 @@ type Entry struct {
 	Survey *Survey
 	// References, if set, tells an adoption which inputs of an object name others. Otherwise they are matched by value. It does no I/O.
 	References func(provider.Object) []Reference
+	// Transfer is for a move of resources to another stack.
+	Transfer Transfer
 	// Dialect translates for programs on Pulumi's SDK.
 	Dialect func(Env) dialect.Dialect
 	// Members is set in place of New if each module of the package is a provider of its own. It is

@@ -41,6 +41,9 @@ func (m *member) entry() *registry.Entry {
 		Name: m.name, New: m.newFactory, Version: m.version, Prepare: m.prepare,
 		Types:    registry.Types{Naming: schema.Naming{Folder: m.folder()}},
 		Settings: settings{m}.describe(), Doctor: m.doctor(), Sandbox: registry.Sandbox{Declared: true},
+		Transfer: registry.Transfer{CopyPins: func(from, to string, _ []provider.Stored) ([]string, error) {
+			return install.CopyPin(from, to, m.address)
+		}},
 	}
 }
 
