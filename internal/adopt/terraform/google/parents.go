@@ -38,7 +38,7 @@ func shareWithParents(instances []*terraform.Instance, mappings mappingsOf, byID
 		if rule == nil {
 			continue
 		}
-		segments, _ := fill(rule.ID, withProject(instance.Attributes))
+		segments, _ := fill(rule.ID, withPlace(instance.Attributes))
 		parent := byID[resname.Join(segments)]
 		if parent == nil {
 			continue
@@ -53,14 +53,15 @@ func shareWithParents(instances []*terraform.Instance, mappings mappingsOf, byID
 	}
 }
 
-// withProject takes a project that the attributes lack from the id.
-func withProject(attributes value.Object) value.Object {
-	rest, named := strings.CutPrefix(attributes["id"].Text(), "projects/")
-	if !named || !attributes["project"].IsZero() {
-		return attributes
+// withPlace takes a project, region or zone that the attributes lack from the id.
+func withPlace(attributes value.Object) value.Object {
+	segments := strings.Split(attributes["id"].Text(), "/")
+	for i := 0; i+1 < min(len(segments), 4) && segments[0] == "projects"; i += 2 {
+		if name := strings.TrimSuffix(segments[i], "s"); attributes[name].IsZero() {
+			attributes = attributes.With(value.Keys(name), value.String(segments[i+1]))
+		}
 	}
-	project, _, _ := strings.Cut(rest, "/")
-	return attributes.With(value.Keys("project"), value.String(project))
+	return attributes
 }
 
 func without(all []value.Path, path value.Path) []value.Path {
