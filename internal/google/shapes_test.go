@@ -105,6 +105,15 @@ func TestSecretsThatOnlyTheCreateReturnsAreKept(t *testing.T) {
 	}
 }
 
+func TestAnImportHasTheParametersThatAReadShows(t *testing.T) {
+	w := emulated(t)
+	key := w.declare("storage/v1:HmacKey", "k").up(`{"serviceAccountEmail":"a@b.iam.gserviceaccount.com"}`)
+	found := must(w.Provider.Lookup(t.Context(), provider.LookupRequest{URN: key.urn, ID: key.state.ID}))(t)
+	if got := found.Inputs["serviceAccountEmail"].Text(); got != "a@b.iam.gserviceaccount.com" {
+		t.Errorf("the account is %q", got)
+	}
+}
+
 func TestASingletonGivesBackWhatItFound(t *testing.T) {
 	const path = "/logging.googleapis.com/v2/folders/7/settings"
 	const inputs = `{"folderId":"7","storageLocation":"eu","kmsKeyName":"ours","disableDefaultSink":true}`

@@ -42,9 +42,19 @@ func (k *Kind) allInputs(live value.Object, project value.Value) value.Object {
 			inputs = inputs.With(path, project)
 		case k.readable(path) && (arg.Name != k.REST.IDField || arg.Flags.Has(schema.Required)):
 			inputs = inputs.With(path, k.Shape.asInput(path, live[arg.Name]))
+		case k.isShownParameter(arg):
+			inputs = inputs.With(path, live[arg.Name])
 		}
 	}
 	return inputs.With(StampPath(), value.Value{})
+}
+
+// isShownParameter reports whether a create insists on a parameter that a read then has as a field, like an HMAC key's account.
+func (k *Kind) isShownParameter(arg schema.Field) bool {
+	if !arg.Flags.Has(schema.Parameter) || !arg.Flags.Has(schema.Required) {
+		return false
+	}
+	return k.Shape.Outputs.Find(arg.Name) != nil && !k.Names.identifies(value.Keys(arg.Name))
 }
 
 // inputsLike returns the declared inputs, with the live value wherever that means something else.
