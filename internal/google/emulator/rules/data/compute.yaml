@@ -182,12 +182,16 @@ kinds:
       updatePolicy.replacementMethod: SUBSTITUTE
     computed:
       instanceGroup: '{api}{scope}/instanceGroups/{id}'
+      _region: '{ownRegion}' # region itself is set after the cases
       currentActions.none: '{.targetSize}'
       status.isStable: true
+      status.stateful.perInstanceConfigs.allEffective: true
       status.versionTarget.isReached: true
     cases:
       - unless: [versions]
         required: [instanceTemplate]
+      - when: {_region: .+}
+        defaults: {distributionPolicy.targetShape: EVEN}
     references:
       instanceTemplate: {to: instanceTemplates}
       versions.*.instanceTemplate: {to: instanceTemplates}
