@@ -16,6 +16,8 @@ type Estate struct {
 	// postgresql:host. Each is stored, encrypted if it is marked secret, unless the stack has that key.
 	Settings value.Object
 	Outputs  []Output
+	// Secrets are values that the source knows to be secret. Whatever repeats one of them is secret too.
+	Secrets []value.Value
 	// LeftOut lists what the source has seen and does not offer.
 	LeftOut  []LeftOut
 	Warnings []string

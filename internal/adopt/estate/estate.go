@@ -119,7 +119,11 @@ func (s *source) start(ctx context.Context, draft *adopt.Draft, stored *state.Sn
 	if err != nil {
 		return err
 	}
-	findManaged(s.members, stored)
+	twins, err := findTwins(s.members, stored, s.w.Stack.Keyring)
+	if err != nil {
+		return err
+	}
+	findManaged(s.members, stored, twins)
 	s.estate.Outputs = traceSecrets(s.members, s.estate)
 	return nil
 }

@@ -89,10 +89,10 @@ func newMembers(found adopt.Estate) []*member {
 type sighting struct{ identity, token, id, name string }
 
 // findManaged notes which members the stack has, and which repeat another.
-func findManaged(members []*member, stored *state.Snapshot) {
+func findManaged(members []*member, stored *state.Snapshot, twins map[urn.URN]bool) {
 	owners := map[sighting]urn.URN{}
 	for _, r := range stored.Current() {
-		if !r.Exists() {
+		if !r.Exists() || twins[r.URN] {
 			continue
 		}
 		if r.URN.Type() == goal.ChartRelease {
@@ -109,14 +109,14 @@ func findManaged(members []*member, stored *state.Snapshot) {
 	}
 	first := map[string]*member{}
 	for _, m := range members {
-		if m.obstacle != "" {
+		if m.obstacle != "" || m.managed || m.object.Identity == "" && !m.hasTellingID() {
 			continue
 		}
 		seen := sighting{identity: m.object.Identity}
 		if seen.identity == "" {
 			// A hosted provider gives no identity, and its id may be that of many objects.
 			seen = sighting{token: m.Token, id: m.object.ID}
-			if alike[seen] > 1 || slices.Contains([]string{"", "none", provider.SecretID}, seen.id) {
+			if alike[seen] > 1 {
 				seen.name = m.suggestedName()
 			}
 		} else if m.sameAs = first[seen.identity]; m.sameAs == nil {
@@ -129,7 +129,7 @@ func findManaged(members []*member, stored *state.Snapshot) {
 // traceSecrets marks whatever repeats a secret of the estate, and returns the outputs likewise marked.
 func traceSecrets(members []*member, found adopt.Estate) []adopt.Output {
 	var ids []string
-	trees := []value.Value{found.Settings.Value()}
+	trees := []value.Value{found.Settings.Value(), value.List(found.Secrets...)}
 	for _, m := range members {
 		ids, trees = append(ids, m.object.ID), append(trees, m.object.Inputs.Value(), m.object.Outputs.Value())
 	}

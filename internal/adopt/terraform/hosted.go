@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -74,7 +75,25 @@ func (h hosting) carryAll(ctx context.Context, instances []*Instance) error {
 	for _, s := range sources {
 		problems = append(problems, h.carrySource(ctx, s))
 	}
-	return errors.Join(problems...)
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	return h.addTypes(ctx)
+}
+
+// addTypes generates the types of the objects that were carried over.
+func (h hosting) addTypes(ctx context.Context) error {
+	request := adopt.NewCode(h.w, h.options.FactsOnly).Types()
+	for _, found := range h.builder.Estate.Objects {
+		if strings.HasPrefix(found.Token, tofuschema.Package+":") && !slices.Contains(request.Types, found.Token) {
+			request.Types = append(request.Types, found.Token)
+		}
+	}
+	if len(request.Types) == 0 {
+		return nil
+	}
+	_, err := gen.Add(ctx, request)
+	return err
 }
 
 func (h hosting) carrySource(ctx context.Context, s *source) error {

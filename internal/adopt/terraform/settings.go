@@ -1,13 +1,11 @@
 package terraform
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -85,17 +83,11 @@ func (b *builder) addClusterSettings() {
 	}
 }
 
-// addGoogleSettings gives a stack that has nothing on Google Cloud yet the project, region and zone that most of the state is in.
-func (b *builder) addGoogleSettings(ctx context.Context, w *workspace.Workspace, instances []*Instance) {
-	entry := w.Packages.Registry.Find(schema.Google)
-	stored, err := w.Stack.Load(ctx) // trouble with the state is reported when it is locked
-	if entry == nil || err == nil && len(stored.Defaults[schema.Google]) > 0 {
-		return
-	}
-	has := goal.Settings(b.settings.stack, entry.Settings.Prefixes)
+// addGoogleSettings offers the project, region and zone that most of the state is in.
+func (b *builder) addGoogleSettings(instances []*Instance) {
 	google := slices.DeleteFunc(slices.Clone(instances), func(i *Instance) bool { return !i.Provider.isGoogle() || len(b.objects[i]) == 0 })
 	for _, name := range []string{"project", "region", "zone"} {
-		if text := commonest(google, name); text != "" && has[name].IsNull() {
+		if text := commonest(google, name); text != "" {
 			b.Estate.Settings["google:"+name] = value.String(text)
 		}
 	}

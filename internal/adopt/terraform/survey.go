@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -29,6 +30,8 @@ type Options struct {
 	Set []string
 	// Confirm asks the user whether a provider may be run. It is nil if nobody can be asked.
 	Confirm func(question string) error
+	// FactsOnly is as for gen.Add.
+	FactsOnly bool
 	// Notice is told of anything that takes time.
 	Notice func(string)
 }
@@ -67,11 +70,12 @@ func NewSurvey(ctx context.Context, w *workspace.Workspace, state *State, option
 		}
 	}
 	b.addClusterSettings()
-	b.addGoogleSettings(ctx, w, candidates)
+	b.addGoogleSettings(candidates)
 	if err := (hosting{w: w, options: options, builder: b}).carryAll(ctx, hosted); err != nil {
 		return nil, err
 	}
 	b.link()
+	b.Estate.Secrets = state.secrets
 	for _, name := range state.Outputs.Keys() {
 		if output := state.Outputs[name]; !output.IsNull() {
 			b.Estate.Outputs = append(b.Estate.Outputs, adopt.Output{Name: name, Value: output})
@@ -172,6 +176,8 @@ func (b *builder) addNative(instance *Instance, mapping Mapping) bool {
 		}
 		found.Token, found.ID, found.Chart = native.Token, native.ID, native.Chart
 		found.Inputs, found.Secrets = native.Inputs, native.Secrets
+		found.Omit, found.Protect, found.Retain = native.Omit, native.Protect, native.Retain
+		found.Outputs, found.Private = native.Issued, lifecycle.IssuedPrivate(native.Issued)
 		b.addOnce(instance, found)
 	}
 	return mapping.Covered || len(mapping.Objects) > 0

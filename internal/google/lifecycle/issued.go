@@ -99,3 +99,11 @@ func keepIssued(object, old *provider.Object) {
 		object.Outputs = object.Outputs.With(value.Keys(name), old.Outputs[name])
 	}
 }
+
+// IssuedPrivate returns what an object's Private must hold for a read to keep the outputs that only its create returned.
+func IssuedPrivate(outputs value.Object) value.Object {
+	if len(outputs) == 0 {
+		return nil
+	}
+	return value.Object{privateIssued: textList(outputs.Keys())}
+}
