@@ -35,6 +35,8 @@ type Reviser interface {
 	Source
 	// Judge fails unless a trial plan changes nothing but the state.
 	Judge(*plan.Plan) error
+	// Keep is called when a trial has passed, before the state is written.
+	Keep() error
 	// Revise is called, after Undo, with a try's error and its plan, if it got that far. It reports whether to try again.
 	Revise(trial *plan.Plan, err error) bool
 }
@@ -105,7 +107,7 @@ func (p Pipeline) try(ctx context.Context, draft *Draft, source Source, imports 
 		return nil, nil
 	}
 	if reviser, ok := source.(Reviser); ok {
-		return complete(ctx, draft, p.Trial, reviser.Judge)
+		return complete(ctx, draft, p.Trial, reviser)
 	}
 	if len(imports) > 0 {
 		if trial, err := importAll(ctx, draft, p.Trial, imports); err != nil {
@@ -122,12 +124,14 @@ func (p Pipeline) try(ctx context.Context, draft *Draft, source Source, imports 
 	return trial, p.Accept(trial)
 }
 
-// complete applies the program to the draft if judge allows its plan. That gives the records the
+// complete applies the program to the draft if the source allows its plan. That gives the records the
 // dependencies and options of the code, and the stack its components and outputs.
-func complete(ctx context.Context, draft *Draft, req engine.Request, judge func(*plan.Plan) error) (trial *plan.Plan, err error) {
-	req.Show, req.Approve, req.Expect = func(p *plan.Plan) { trial = p }, judge, CheckSettled
-	_, err = draft.Stack.Apply(ctx, req)
-	return trial, err
+func complete(ctx context.Context, draft *Draft, req engine.Request, source Reviser) (trial *plan.Plan, err error) {
+	req.Show, req.Approve, req.Expect = func(p *plan.Plan) { trial = p }, source.Judge, CheckSettled
+	if _, err := draft.Stack.Apply(ctx, req); err != nil {
+		return trial, err
+	}
+	return trial, source.Keep()
 }
 
 // NotEmpty returns the error for a trial plan with changes.

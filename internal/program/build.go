@@ -25,7 +25,11 @@ func Build(ctx context.Context, dir string) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return recipe{home: dir, dir: dir, env: []string{"GOWORK=off", "GOPROXY=off"}, stamped: true, advise: advise}.build(ctx)
+	return ownRecipe(dir).build(ctx)
+}
+
+func ownRecipe(dir string) recipe {
+	return recipe{home: dir, dir: dir, env: []string{"GOWORK=off", "GOPROXY=off"}, stamped: true, advise: advise}
 }
 
 // BuildPulumi compiles the main package in dir, a program on Pulumi's SDK, for the project
@@ -40,6 +44,8 @@ type recipe struct {
 	env       []string
 	// stamped builds are outside any Go workspace, so a stamp can show that one is current.
 	stamped bool
+	// overlay is the file for go build's flag of that name, or "".
+	overlay string
 	// advise gives the next step after the go command's complaint.
 	advise func(output string) string
 }
@@ -104,7 +110,11 @@ func executable() string {
 func (r recipe) command(ctx context.Context, target string) *exec.Cmd {
 	// The standard library keeps Go's default flags, to share the user's build cache.
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
-		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target, ".")
+		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target)
+	if r.overlay != "" {
+		cmd.Args = append(cmd.Args, "-overlay="+r.overlay)
+	}
+	cmd.Args = append(cmd.Args, ".")
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
 	forThisMachine := []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
 	cmd.Env = slices.Concat(child.WithoutKeys(cmd.Environ()), r.env, forThisMachine)

@@ -40,6 +40,16 @@ func (w *Workspace) Program() *Program {
 	return p
 }
 
+// ProgramAsIf is Program for the project as it would be with some files, by name, at its top.
+func (w *Workspace) ProgramAsIf(files map[string][]byte) *Program {
+	p := w.Program()
+	p.build = func(ctx context.Context) (Built, error) {
+		w.Packages.prepare(ctx)
+		return program.BuildAsIf(ctx, w.Project.Dir, files)
+	}
+	return p
+}
+
 // Prepare starts the build now, so that it overlaps the opening of state and keys too.
 // Only Run reports a failure.
 func (p *Program) Prepare(ctx context.Context) {

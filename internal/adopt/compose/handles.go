@@ -153,7 +153,7 @@ func (n *Node) spellings() map[string][]Piece {
 		}
 	}
 	if n.isBucket() {
-		for _, prefix := range []string{"gs://", "storage.googleapis.com/", "projects/_/buckets/"} {
+		for _, prefix := range []string{"b/", "gs://", "storage.googleapis.com/", "projects/_/buckets/"} {
 			all[prefix+name] = []Piece{{Text: prefix}, output}
 		}
 	}

@@ -78,6 +78,18 @@ func (l *Linker) Link(n *Node, byNames bool) {
 	})
 }
 
+// Referred returns the nodes that a node's links lead to, each as often as it is used.
+func (n *Node) Referred() (others []*Node) {
+	for _, pieces := range n.Links {
+		for _, piece := range pieces {
+			if piece.Node != nil {
+				others = append(others, piece.Node)
+			}
+		}
+	}
+	return others
+}
+
 // Export returns an output of the stack with its links. It may depend on any node.
 func (l *Linker) Export(name string, v value.Value) Export {
 	r := referrer{Node: new(Node), byNames: true}

@@ -93,10 +93,8 @@ func connect(nodes []*Node) []*vertex {
 				wait(byIdentity[need.Identity], byKnowledge)
 			}
 		}
-		for _, pieces := range v.Links {
-			for _, piece := range pieces {
-				wait(piece.Node, byText)
-			}
+		for _, n := range v.Referred() {
+			wait(n, byText)
 		}
 	}
 	return vertices

@@ -35,6 +35,11 @@ type code struct {
 	// ordered are the nodes as a codegen.ResourceError counts them.
 	ordered        []*compose.Node
 	files, secrets []string
+	// texts are the files' contents. They reach the project only once they have passed their
+	// trial, so that a killed adoption leaves no code for objects that the stack lacks.
+	texts map[string][]byte
+	// program is as it was when the texts were made.
+	program *wiring.Program
 }
 
 func (c *code) write(ctx context.Context, l *layout) (err error) {
@@ -62,12 +67,21 @@ func (c *code) write(ctx context.Context, l *layout) (err error) {
 		return err
 	}
 	maps.Copy(texts, source.Files)
-	c.files, c.secrets = slices.Sorted(maps.Keys(texts)), project.Settings
+	c.program, c.texts, c.files, c.secrets = program, texts, slices.Sorted(maps.Keys(texts)), project.Settings
+	return nil
+}
+
+// keep writes the files, unless someone has written in one meanwhile.
+func (c *code) keep() error {
 	for _, name := range c.files {
+		path := filepath.Join(c.w.Project.Dir, name)
+		if now, _ := os.ReadFile(path); string(now) != c.program.Text(name) { // a new file reads as empty
+			return &diag.Error{Cause: fmt.Errorf("%s changed during the adoption, so nothing was kept", name), Next: "run this again"}
+		}
 		if err := c.before.Add(name); err != nil {
 			return err
 		}
-		if err := textfile.Write(filepath.Join(dir, name), texts[name], 0o644); err != nil {
+		if err := textfile.Write(path, c.texts[name], 0o644); err != nil {
 			return err
 		}
 	}
@@ -79,9 +93,12 @@ func (c *code) undo() error { return c.before.Restore() }
 // function arranges the layout, under names that the project has not used.
 func (c *code) function(l *layout, program *wiring.Program) (f codegen.Function) {
 	names := fileNames{dir: c.w.Project.Dir, byStem: map[string]string{}, given: map[string]bool{}}
-	own := names.free(functionStem)
 	for _, n := range l.nodes {
 		n.File = names.of(n.File)
+	}
+	own := l.nodes[0].File
+	if len(names.byStem) > 1 {
+		own = names.free(functionStem)
 	}
 	f, c.ordered = compose.Arrange(l.nodes, l.exports)
 	f.Name, f.File, f.Reserved = functionStem, own, program.Defined

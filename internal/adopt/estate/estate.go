@@ -133,7 +133,7 @@ func (s *source) WriteCode(ctx context.Context) error {
 	if err := s.code.write(ctx, s.layout); err != nil {
 		return err
 	}
-	s.program = s.w.Program()
+	s.program = s.w.ProgramAsIf(s.code.texts)
 	s.program.Prepare(ctx)
 	return nil
 }
@@ -142,6 +142,9 @@ func (s *source) WriteCode(ctx context.Context) error {
 func (s *source) Run(ctx context.Context, info goal.Info, monitor goal.Monitor) error {
 	return s.program.Run(ctx, info, monitor)
 }
+
+// Keep implements adopt.Reviser.
+func (s *source) Keep() error { return s.code.keep() }
 
 // Undo implements adopt.Source.
 func (s *source) Undo(context.Context) error { return errors.Join(s.closeProgram(), s.code.undo()) }

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -20,6 +21,9 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
+
+// assigned matches the addresses that the emulator draws.
+var assigned = regexp.MustCompile(`(10\.128|203\.0)\.\d+\.\d+`)
 
 // world is a new project, and an emulator of its own.
 type world struct {
@@ -131,7 +135,7 @@ func (w *world) matchesGolden(name string, files []string) {
 	var got strings.Builder
 	all := w.files()
 	for _, file := range files {
-		got.WriteString("-- " + file + " --\n" + all[file])
+		got.WriteString("-- " + file + " --\n" + assigned.ReplaceAllString(all[file], "ASSIGNED"))
 	}
 	path := filepath.Join("testdata", name+".txtar")
 	if *update {

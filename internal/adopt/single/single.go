@@ -49,6 +49,7 @@ func (s *Source) Records(ctx context.Context, draft *adopt.Draft) ([]adopt.Impor
 		return nil, err
 	}
 	s.result.Record = entry.Put[0]
+	entry.Put = connect(s.result.Record, draft.State())
 	return nil, draft.Add(ctx, entry)
 }
 

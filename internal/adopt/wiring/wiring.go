@@ -104,6 +104,16 @@ func topNames(file *ast.File) (names []*ast.Ident) {
 	return names
 }
 
+// Text returns that of one of the files, or "" if there is none of that name.
+func (p *Program) Text(name string) string {
+	for _, file := range p.files {
+		if file.name == name {
+			return file.text
+		}
+	}
+	return ""
+}
+
 // Calls reports whether the program calls a function by its name alone.
 func (p *Program) Calls(function string) bool {
 	for _, file := range p.files {
@@ -133,12 +143,7 @@ type Edit struct{ File, Text string }
 // IntoStarter adds a call to the main file, if nobody but Purlin has written in it. The
 // sample resources of a new project go, unless the stack may have them.
 func (p *Program) IntoStarter(starter, function string, stackIsEmpty bool) (Edit, bool) {
-	var text string
-	for _, file := range p.files {
-		if file.name == MainFile {
-			text = strings.ReplaceAll(strings.TrimPrefix(file.text, "\ufeff"), "\r\n", "\n")
-		}
-	}
+	text := strings.ReplaceAll(strings.TrimPrefix(p.Text(MainFile), "\ufeff"), "\r\n", "\n")
 	head, body, _ := strings.Cut(text, programStart)
 	anyCall := strings.Replace(regexp.QuoteMeta(Call("NAME")), "NAME", `(?:deployment|adopted)\w*`, 1)
 	calls := regexp.MustCompile(`^(?:` + anyCall + `)*`).FindString(body)

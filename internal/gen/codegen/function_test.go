@@ -36,7 +36,7 @@ func TestDeclareAll(t *testing.T) {
 		`Mtu: errNetwork.Mtu,`,
 		`IPv4Range: purlin.Index(nilNetwork.Subnetworks, 2),`,
 		`Name: purlin.String("kept"),`,
-		`purlin.DependsOn(aB, aBNetwork, x7, a0m, x, funcNetwork))`,
+		`purlin.DependsOn(aBNetwork, aBNetwork2, x7, a0m, network, funcNetwork))`,
 		`if _, err := compute.NewNetwork(ctx, "last"`,
 	} {
 		if !strings.Contains(source, want) {

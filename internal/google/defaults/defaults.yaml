@@ -58,6 +58,8 @@ types:
   compute:Instance:
     deletionProtection: false
     canIpForward: false
+    tags: {}
+    metadata: {}
     scheduling: {provisioningModel: STANDARD, automaticRestart: true, onHostMaintenance: MIGRATE, preemptible: false}
     disks.*.type: PERSISTENT
     disks.*.mode: READ_WRITE
