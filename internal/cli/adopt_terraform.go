@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/adopt/terraform"
 	"github.com/purlin-iac/purlin/internal/adopt/terraform/google"
+	"github.com/purlin-iac/purlin/internal/adopt/terraform/kubernetes"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/ui/display"
@@ -64,10 +65,12 @@ func (t *terraformAdoption) adopt(file string) error {
 	}
 	var survey *terraform.Survey
 	return t.run(func(w *workspace.Workspace) (adopt.Estate, error) {
+		t.options.Mappers = append(t.options.Mappers, kubernetes.Mapper{ProjectDir: w.Project.Dir, ConfigDir: t.options.Dir})
 		if survey, err = terraform.NewSurvey(t.ctx, w, state, t.options); err != nil {
 			return adopt.Estate{}, err
 		}
-		return survey.Estate, nil
+		err = adopt.NewCode(w, t.factsOnly).AddServerTypes(t.ctx, &survey.Estate)
+		return survey.Estate, err
 	}, func(report adopt.Report) { t.handOver(survey, report) })
 }
 
