@@ -27,6 +27,7 @@ const (
 	exitDone    = 0
 	exitFailed  = 1
 	exitChanges = 2
+	exitPartial = 3
 )
 
 var errChanges = errors.New("--expect-no-changes was given, and the plan has changes")
@@ -66,8 +67,12 @@ func MainWith(packages registry.Registry) int {
 		return exitDone
 	}
 	display.Error(os.Stderr, withoutPasswords(err, os.Args[1:]), colored(os.Stderr))
-	if errors.Is(err, errChanges) && stdout.failure() == nil {
+	switch {
+	case stdout.failure() != nil:
+	case errors.Is(err, errChanges), errors.Is(err, errUnmanaged):
 		return exitChanges
+	case errors.Is(err, errIncomplete):
+		return exitPartial
 	}
 	return exitFailed
 }
@@ -92,7 +97,7 @@ func (a *app) root() *cobra.Command {
 	section(root, "Write a program", a.newCommand(), a.typesCommand(), a.explainCommand(), a.addCommand(), a.sdkCommand())
 	section(root, "Run it", a.previewCommand(), a.upCommand(), a.refreshCommand(), a.destroyCommand(), a.outputCommand(), a.graphCommand())
 	section(root, "Manage stacks", a.configCommand(), a.stackCommand(), a.stateCommand(), a.historyCommand(),
-		a.importCommand(), a.adoptCommand())
+		a.importCommand(), a.adoptCommand(), a.unmanagedCommand())
 	root.AddCommand(a.doctorCommand(), a.emulatorCommand(), a.versionCommand(root))
 	addBuiltIns(root)
 	adviseOnMisuse(root)

@@ -159,22 +159,11 @@ func (g *dataGuard) listedConsent() ([]string, error) {
 	return consentPatterns(config[goal.AllowDataLoss])
 }
 
-// consentPatterns reads a list, the JSON text of one, or a single pattern.
 func consentPatterns(setting value.Value) ([]string, error) {
-	items := []value.Value{setting}
-	if parsed, err := value.ParseJSON([]byte(setting.Text())); err == nil && parsed.Kind() == value.KindList {
-		items = parsed.Items()
-	}
-	if setting.IsNull() || setting.Kind() == value.KindList {
-		items = setting.Items()
-	}
-	patterns := make([]string, len(items))
-	for i, item := range items {
-		patterns[i] = item.Text()
-		if patterns[i] == "" || setting.HasSecret() {
-			return nil, &diag.Error{Field: goal.AllowDataLoss, Cause: errors.New("the setting is not a list of resources"),
-				Next: "write it like [db, 'storage/v1:Bucket::logs'], in clear"}
-		}
+	patterns, ok := goal.ListOfTexts(setting)
+	if !ok {
+		return nil, &diag.Error{Field: goal.AllowDataLoss, Cause: errors.New("the setting is not a list of resources"),
+			Next: "write it like [db, 'storage/v1:Bucket::logs'], in clear"}
 	}
 	return patterns, nil
 }

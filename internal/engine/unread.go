@@ -17,7 +17,7 @@ func (st *Stack) IsProgramSetting(key string) bool {
 	if st.IsProviderSetting != nil && st.IsProviderSetting(key) {
 		return false
 	}
-	return key != goal.AllowDataLoss
+	return key != goal.AllowDataLoss && key != goal.AcceptUnmanaged
 }
 
 func judgeUnread(project string, config value.Object, use goal.SettingUse) (warnings []string, err error) {

@@ -27,8 +27,7 @@ func (w *world) adopt(token, want string) *resource {
 	var err error
 	r.state, err = w.plan.Lookup(w.Context(), provider.LookupRequest{URN: r.urn, ID: w.namespace + "/it"})
 	w.must(err)
-	w.want(r.state.Inputs.Value().With(value.Keys("apiVersion"), value.Value{}).With(value.Keys("kind"), value.Value{}).
-		Transform(func(_ value.Path, v value.Value) (value.Value, bool) { return v.Reveal(), false }), want)
+	w.want(r.state.Inputs.Value().With(value.Keys("apiVersion"), value.Value{}).With(value.Keys("kind"), value.Value{}), want)
 	r.wantPlan(want, "")
 	return r
 }
