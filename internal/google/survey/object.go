@@ -126,11 +126,12 @@ func (l listing) addressOf(names *model.Names, item value.Value, near model.Addr
 	if at, ok := names.ListedAs(item, near); ok {
 		return at, true
 	}
-	// An item with a short name may say where it is.
+	// The field with the item's id does not say where it is, so another must.
 	placed := maps.Clone(near)
+	named, _ := names.Parse(cmp.Or(item.Get("resourceName").Text(), item.Get("name").Text()))
 	for variable, text := range near {
 		if text == anyPlace {
-			placed[variable] = cmp.Or(item.Get(variable).Text(), anyPlace)
+			placed[variable] = cmp.Or(named[variable], item.Get(variable).Text(), anyPlace)
 		}
 	}
 	return names.ListedAs(item, placed)
