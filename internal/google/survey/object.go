@@ -143,15 +143,28 @@ func titleOf(o *object) string {
 	case r.Lifecycle == schema.Service:
 		return strings.TrimSuffix(o.Name, domain)
 	case r.Lifecycle == schema.Version:
-		return o.name.Segments[len(o.name.Segments)-3] + "-" + o.Name
+		return plainName(o.name.Segments[len(o.name.Segments)-3]) + "-" + o.Name
 	case r.REST.IDStyle == schema.IDFromServer:
 		return cmp.Or(o.Body.Get("displayName").Text(), o.Body.Get("shortName").Text())
 	case o.node.ownStart() < len(o.node.self)-1: // a record set's type follows its name
 		return o.Name + " " + o.name.Last()
 	}
-	local, _, _ := strings.Cut(o.Name, "@")
-	return local
+	return plainName(o.Name)
 }
+
+var automaticSuffix = regexp.MustCompile(`-[0-9a-f]{7}$`)
+
+// plainName drops the domain of an address, and the suffix of a name that Purlin chose.
+func plainName(name string) string {
+	name, _, _ = strings.Cut(name, "@")
+	if suffix := automaticSuffix.FindString(name); strings.ContainsAny(suffix, "0123456789") {
+		return strings.TrimSuffix(name, suffix)
+	}
+	return name
+}
+
+// agentAddress is that of a service agent, whose domain says more than its number does.
+var agentAddress = regexp.MustCompile(`^(?:service-)?\d+@(?:gcp-sa-)?([^.]+)\.`)
 
 // leaveOutRule returns the first rule that fits an item, or the zero one.
 func (p *project) leaveOutRule(n *node, item value.Value, parent *object) quirks.LeaveOut {
@@ -196,11 +209,15 @@ func (w *walk) readGrants(ctx context.Context, target *object) {
 // grantTitle joins the target, unless it is the project, with who holds the grant and the role.
 func grantTitle(target *object, inputs value.Object) string {
 	_, holder, _ := strings.Cut(inputs["member"].Text(), ":")
-	holder, _, _ = strings.Cut(path.Base(cmp.Or(holder, inputs["member"].Text())), "@")
-	words := []string{holder, path.Base(inputs["role"].Text())}
-	if shapeOf(target.node.self) != "projects/*" {
-		words = slices.Insert(words, 0, cmp.Or(target.Title, target.Name))
+	if agent := agentAddress.FindStringSubmatch(holder); agent != nil {
+		holder = agent[1] + " agent"
 	}
+	holder = plainName(strings.TrimSuffix(path.Base(cmp.Or(holder, inputs["member"].Text())), "]"))
+	role := path.Base(inputs["role"].Text())
+	if shapeOf(target.node.self) == "projects/*" {
+		return holder + " " + role
+	}
+	words := []string{cmp.Or(target.Title, target.Name), holder, role[strings.LastIndexByte(role, '.')+1:]}
 	return strings.Join(slices.Compact(words), " ")
 }
 

@@ -132,12 +132,23 @@ func (p *project) fill(template string, parent *object, item value.Value) string
 	})
 }
 
+// withEitherName is spellings for an identity that has the project further in, or not at all.
+func (p *project) withEitherName(identity string) []string {
+	if p.number == "" {
+		return []string{identity}
+	}
+	respell := func(from, to string) string {
+		return strings.NewReplacer("/projects/"+from+"/", "/projects/"+to+"/", "projects%2F"+from+"/", "projects%2F"+to+"/").Replace(identity)
+	}
+	return slices.Compact([]string{respell(p.number, p.id), respell(p.id, p.number)})
+}
+
 // spellings returns an identity of the project as other types and stacks may have it: by the project's
 // number, and with each word for its place. The first is the same for all of them.
 func (p *project) spellings(identity string) []string {
 	head, tail, inProject := strings.Cut(identity, domain+"/projects/"+p.id)
 	if !inProject || tail != "" && !strings.ContainsAny(tail[:1], "/#") {
-		return []string{identity}
+		return p.withEitherName(identity)
 	}
 	tails := []string{tail}
 	switch parts := strings.SplitN(tail, "/", 4); {
