@@ -57,6 +57,9 @@ func (o Owners) Add(stack string, stored *state.Snapshot) {
 	}
 	for _, intent := range stored.Intents {
 		add(intent.Goal)
+		if intent.Op == state.Create && intent.Goal != nil {
+			o[registry.MadeBy(intent.RequestID)] = Owner{Project: stored.Project, Stack: stack, URN: intent.Goal.URN}
+		}
 	}
 }
 

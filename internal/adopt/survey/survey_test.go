@@ -43,12 +43,14 @@ func TestSortByOwner(t *testing.T) {
 	stored.Records[1], stored.Records[2], stored.Records[3] = record("stored"), record("policy"), record("gone")
 	stored.Records[3].Gone = true
 	stored.Intents[4] = &state.Intent{Op: state.Create, Goal: record("being made")}
+	stored.Intents[5] = &state.Intent{Op: state.Create, RequestID: "r1", Goal: record("")}
 	owners := Owners{}
 	owners.Add("prod", stored)
 
 	result := Sort(registry.Surveyed{Objects: []registry.Seen{
 		{ID: "a", Identity: "stored", LeftOut: "a default"}, {ID: "b", Identity: "grant", Aliases: []string{"policy"}},
 		{ID: "c", Identity: "being made"}, {ID: "d", Identity: "gone"}, {ID: "e", Identity: "default", LeftOut: "a default"},
+		{ID: "f", Identity: "named by the server", Aliases: []string{registry.MadeBy("r1")}},
 	}}, Filter{}, owners)
 	var got []string
 	for _, managed := range result.Managed {
@@ -57,7 +59,7 @@ func TestSortByOwner(t *testing.T) {
 	for _, seen := range slices.Concat(result.Unmanaged, result.LeftOut) {
 		got = append(got, seen.ID+" "+seen.LeftOut)
 	}
-	if want := []string{"a in prod", "b in prod", "c in prod", "d ", "e a default"}; !slices.Equal(got, want) {
+	if want := []string{"a in prod", "b in prod", "c in prod", "f in prod", "d ", "e a default"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

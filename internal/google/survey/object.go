@@ -65,6 +65,9 @@ func (l listing) take(ctx context.Context, item value.Value, near model.Address)
 		return err
 	}
 	o.Body, o.Labels, o.Aliases = item, labelsOf(item), l.project.spellings(o.Identity)
+	if stamp := item.At(model.StampPath()).Text(); stamp != "" {
+		o.Aliases = append(o.Aliases, registry.MadeBy(stamp))
+	}
 	o.Title = titleOf(o)
 	if l.parent != nil {
 		o.Parent = l.parent.Identity
@@ -197,7 +200,7 @@ func (w *walk) readGrants(ctx context.Context, target *object) {
 			Parent: target.Identity, Body: member.Inputs.Value(), Title: grantTitle(target, member.Inputs),
 		}}
 		for _, identity := range append([]string{member.Identity}, member.Wholes...) {
-			for _, spelling := range target.Aliases {
+			for _, spelling := range w.project.spellings(target.Identity) {
 				grant.Aliases = append(grant.Aliases, spelling+strings.TrimPrefix(identity, target.Identity))
 			}
 		}

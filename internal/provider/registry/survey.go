@@ -65,6 +65,10 @@ type Seen struct {
 	LeftOut string
 }
 
+// MadeBy returns the alias of an object that shows which mutation's request made it. A stack knows no other
+// name for it while a create whose id the server picks is unsettled.
+func MadeBy(requestID string) string { return "request " + requestID }
+
 // Refusal is a part of a scope that could not be searched, and so may hold anything.
 type Refusal struct {
 	// API is the service or group: compute.googleapis.com.
