@@ -140,7 +140,8 @@ func compare(t *testing.T, project string, deployed, adopted map[string]*state.R
 	// Some services name a project by its number.
 	byID := map[string]*state.Record{}
 	for identity, r := range deployed {
-		byID[strings.Replace(identity, "projects/"+emulator.ProjectNumber(project), "projects/"+project, 1)] = r
+		name, _, _ := strings.Cut(identity, "#")
+		byID[strings.Replace(name, "projects/"+emulator.ProjectNumber(project), "projects/"+project, 1)+identity[len(name):]] = r
 	}
 	deployed = byID
 	var inProject, back int
