@@ -42,6 +42,8 @@ type Found struct {
 	DependsOn []string
 	// Secrets are the paths of inputs that are secret, besides those that the provider marks.
 	Secrets []value.Path
+	// Sensitive is the source's own record of it, in any shape. An input that repeats a secret in there is secret too.
+	Sensitive value.Object
 	// Omit are the paths of inputs that are read, and are not this resource's to declare.
 	Omit []value.Path
 	// Protect and Retain give it the options Protect and RetainOnDelete.
@@ -54,6 +56,8 @@ type Found struct {
 	// Object, if set, is taken as it is and no Lookup is made. Its Inputs go into the code, and its secret marks count.
 	// It is for a source that has read the object itself, or holds a hosted provider's state of it.
 	Object *provider.Object
+	// Check, if set, sees the outputs that are read, and may refuse the object.
+	Check func(outputs value.Object) error
 	// Chart is set, in place of Token and ID, for a Helm release.
 	Chart *Chart
 }

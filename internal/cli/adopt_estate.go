@@ -24,6 +24,8 @@ type estateAdoption struct {
 	*app
 	name           string
 	yes, factsOnly bool
+	// input names the file in the folder that is being adopted from, if there is one. The folder still counts as empty.
+	input string
 
 	display display.Display
 	result  adopt.Report
@@ -69,18 +71,19 @@ func (a *app) plainDisplay() display.Display {
 	return &display.Text{Out: stdout, Color: colored(os.Stdout)}
 }
 
-// needsProject reports whether the folder is in no project, and holds only hidden files.
-func (a *app) needsProject() (bool, error) {
+// needsProject reports whether the folder is in no project, and holds only hidden files and the named ones.
+func (a *app) needsProject(besides ...string) (bool, error) {
 	if _, err := project.Find(a.dir); !errors.Is(err, project.ErrNotFound) {
 		return false, nil // opening it reports any other problem
 	}
 	entries, err := os.ReadDir(a.dir)
-	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }), err
+	counts := func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") && !slices.Contains(besides, e.Name()) }
+	return err == nil && !slices.ContainsFunc(entries, counts), err
 }
 
 // inProject runs work in the folder's project, which it makes if need be. Unless something is adopted, the folder is left as it was.
 func (e *estateAdoption) inProject(work func() error) error {
-	isNew, err := e.needsProject()
+	isNew, err := e.needsProject(e.input)
 	if err != nil {
 		return err
 	}
@@ -91,6 +94,11 @@ func (e *estateAdoption) inProject(work func() error) error {
 		}
 	} else if found, notFound := project.Find(e.dir); notFound == nil {
 		before, err = estate.Save(found.Dir)
+	} else if errors.Is(notFound, project.ErrNotFound) {
+		err = &diag.Error{
+			Cause: errors.New("this folder is in no project, and is not empty"),
+			Next:  "make an empty folder for the program, and run this there",
+		}
 	}
 	if err == nil {
 		err = work()

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -49,6 +50,12 @@ func (a *app) adoptTerraformCommand() *cobra.Command {
 }
 
 func (t *terraformAdoption) adopt(file string) error {
+	if info, err := os.Stat(t.path(file)); err == nil && info.IsDir() {
+		file = filepath.Join(file, "terraform.tfstate")
+	}
+	if isSameFile(t.path(file), t.path(filepath.Base(file))) {
+		t.input = filepath.Base(file)
+	}
 	state, err := t.read(file)
 	if err == nil {
 		err = t.findConfiguration(file)
@@ -69,9 +76,18 @@ func (t *terraformAdoption) adopt(file string) error {
 		if survey, err = terraform.NewSurvey(t.ctx, w, state, t.options); err != nil {
 			return adopt.Estate{}, err
 		}
+		if t.input != "" && len(survey.Estate.Secrets) > 0 {
+			survey.Estate.Warnings = append(survey.Estate.Warnings, t.input+" holds secrets in clear; do not commit it with the project")
+		}
 		err = adopt.NewCode(w, t.factsOnly).AddServerTypes(t.ctx, &survey.Estate)
 		return survey.Estate, err
 	}, func(report adopt.Report) { t.handOver(survey, report) })
+}
+
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func (t *terraformAdoption) read(file string) (*terraform.State, error) {

@@ -139,6 +139,7 @@ func traceSecrets(members []*member, found adopt.Estate) []adopt.Output {
 	tracer := compose.NewTracer(ids, trees...)
 	for _, m := range members {
 		m.object.Inputs, m.lean = tracer.Mark(m.object.Inputs.Value()).Fields(), tracer.Mark(m.lean.Value()).Fields()
+		m.object.Inputs, m.lean = m.markOwn(m.object.Inputs), m.markOwn(m.lean)
 	}
 	outputs := slices.Clone(found.Outputs)
 	for i, output := range outputs {

@@ -108,6 +108,11 @@ func (m *member) read(reader *engine.Reader, schemas schema.Source) error {
 			return err
 		}
 	}
+	if m.Check != nil {
+		if err := m.Check(object.Outputs); err != nil {
+			return err
+		}
+	}
 	m.object = *object
 	m.object.Outputs, m.object.Private = overlaid(object.Outputs, m.Outputs), overlaid(object.Private, m.Private)
 	m.object.Inputs = compose.GuessSecrets(m.adjusted(object.Inputs))

@@ -60,9 +60,7 @@ func (f stateFile) state() (*State, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the resource %q: %w", resource.Type+"."+resource.Name, err)
 			}
-			if attributes := instance.Attributes.Value(); attributes.HasSecret() {
-				state.secrets = append(state.secrets, attributes)
-			}
+			state.secrets = append(state.secrets, secretTexts(instance.Attributes)...)
 			switch {
 			case resource.Mode != "managed":
 				block := modulePrefix(instance.Module) + resource.Mode + "." + instance.Type + "." + instance.Name

@@ -18,7 +18,7 @@ type State struct {
 	Deposed []*Instance
 	// Outputs are those of the root module. A sensitive one is secret.
 	Outputs value.Object
-	// secrets holds the attributes that have a sensitive value, those of data sources too.
+	// secrets holds the sensitive texts, those of data sources too.
 	secrets []value.Value
 	// data holds the dependencies of each data source, by its address without keys.
 	data map[string][]string

@@ -68,3 +68,14 @@ func isWrapped(node value.Value) bool {
 func isEmpty(v value.Value) bool {
 	return v.IsZero() && v.Kind() != value.KindBool && v.Kind() != value.KindNumber
 }
+
+// secretTexts leaves out collections that are marked whole, as a set is if a single value in it is sensitive.
+func secretTexts(attributes value.Object) (texts []value.Value) {
+	attributes.Value().Walk(func(_ value.Path, node value.Value) bool {
+		if node.IsSecret() && node.Kind() == value.KindString {
+			texts = append(texts, node)
+		}
+		return !node.IsSecret()
+	})
+	return texts
+}

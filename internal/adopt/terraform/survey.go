@@ -175,7 +175,7 @@ func (b *builder) addNative(instance *Instance, mapping Mapping) bool {
 			found.Name += "-" + native.Suffix
 		}
 		found.Token, found.ID, found.Chart = native.Token, native.ID, native.Chart
-		found.Inputs, found.Secrets = native.Inputs, native.Secrets
+		found.Inputs, found.Secrets, found.Sensitive = native.Inputs, native.Secrets, instance.Attributes
 		found.Omit, found.Protect, found.Retain = native.Omit, native.Protect, native.Retain
 		found.Outputs, found.Private = native.Issued, lifecycle.IssuedPrivate(native.Issued)
 		b.addOnce(instance, found)
@@ -195,6 +195,9 @@ func (b *builder) addOnce(instance *Instance, found adopt.Found) {
 	pkg := packageOf(found)
 	if given := b.settings.of(instance.Provider); !instance.Provider.isDefault() && len(given) > 0 && pkg == schema.Kubernetes {
 		found.Provider = b.declare(instance.Provider, pkg, given)
+	}
+	if pkg == schema.Kubernetes && !b.settings.namesCluster(instance.Provider) {
+		found.Check = checkUID(instance)
 	}
 	key := nativeKey{pkg, found.Token, found.ID, found.Provider}
 	if found.Chart != nil {
