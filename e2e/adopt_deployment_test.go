@@ -78,7 +78,7 @@ func TestAdoptDeployment(t *testing.T) {
 	if formatted, err := format.Source([]byte(source)); err != nil || string(formatted) != source {
 		t.Errorf("the program is not gofmt-clean (%v)", err)
 	}
-	result{t: t, stdout: source}.says("computeNetwork.SelfLink", "typeTopic.Name", "purlin.DependsOn(typeTopic)", `"100%% \"of\" %v`,
+	result{t: t, stdout: source}.says("computeNetwork.SelfLink", "typeTopic.Name", "purlin.DependsOn(typeTopic)", `"100%% \"of\" %s`,
 		"purlin.Index(vm.NetworkInterfaces, 0)", "debian-12", `purlin.String("db-password")`, "RequireSecretConfig").omits("purlin.Import")
 
 	got := p.ok(adoptDeployment("web", "--json")...).says(`"imported":true`, `"abandoned":false`).summary()

@@ -71,8 +71,7 @@ func handlesOf(n *Node) map[string]handle {
 			handles[text] = h
 		}
 	}
-	given := map[string]bool{}
-	EachText(n.Object.Inputs.Value(), nil, func(_ value.Path, v value.Value) { given[v.Text()] = true })
+	given := n.givenTexts()
 	for _, name := range n.Object.Outputs.Keys() {
 		output := n.Object.Outputs[name]
 		if output.Kind() != value.KindString {
@@ -96,6 +95,20 @@ func handlesOf(n *Node) map[string]handle {
 		add(text, handle{pieces: pieces, own: true, rank: len(ownOutputs) + 1})
 	}
 	return handles
+}
+
+// givenTexts returns those of the node's inputs. An output that only repeats one, even decoded, is not the node's own.
+func (n *Node) givenTexts() map[string]bool {
+	given := map[string]bool{}
+	EachText(n.Object.Inputs.Value(), nil, func(_ value.Path, v value.Value) {
+		if given[v.Text()] = true; !v.IsSecret() {
+			return
+		}
+		if data, err := value.DecodeBytes(v.Text()); err == nil {
+			given[string(data)] = true
+		}
+	})
+	return given
 }
 
 // standsFor reports whether an output can mean nothing but this node. Given is set if an input has the same text.
@@ -165,6 +178,17 @@ func (n *Node) isBucket() bool {
 }
 
 func (n *Node) selfLink() string { return n.Object.Outputs["selfLink"].Text() }
+
+// usualLink returns the output by which people refer to one of Google's objects, given its relative name.
+func (n *Node) usualLink(relative string) Piece {
+	switch {
+	case n.isBucket():
+		return n.output("name")
+	case relativeName(n.selfLink()) == relative:
+		return n.output("selfLink")
+	}
+	return n.output(codegen.IDOutput)
+}
 
 // relativeName returns a link from its project on, or "".
 func relativeName(link string) string {

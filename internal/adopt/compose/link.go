@@ -10,7 +10,7 @@ import (
 )
 
 // Linker finds the inputs that refer to other nodes. A link gives the same text as the input
-// that it stands for, except that a Google link may change its API's version.
+// that it stands for, except where Google's provider takes any spelling of a name.
 type Linker struct {
 	handles    *dictionary[[]handle]
 	byName     map[string][]named
@@ -108,6 +108,8 @@ func (l *Linker) pieces(r referrer, path value.Path, v value.Value) []Piece {
 	text := v.Text()
 	whole, found := r.choose(l.handles.entries[text], v.IsSecret())
 	switch {
+	case found && whole.node != r.Node && len(whole.pieces) > 1 && r.takesAnySpelling(path):
+		return []Piece{whole.node.usualLink(text)}
 	case found && whole.node != r.Node:
 		return whole.pieces
 	case found || v.IsSecret(): // the text around a secret may be secret too
@@ -117,10 +119,16 @@ func (l *Linker) pieces(r referrer, path value.Path, v value.Value) []Piece {
 	if other != nil && other != r.Node && strings.HasPrefix(r.Token, schema.Google+":") && sameHost(text, other.selfLink()) {
 		return []Piece{other.output("selfLink")}
 	}
-	if pieces := l.inside(r, text); pieces != nil || !r.byNames {
+	if pieces := l.byBareName(r, path, text); pieces != nil {
 		return pieces
 	}
-	return l.byBareName(r, path, text)
+	return l.inside(r, text)
+}
+
+// takesAnySpelling reports whether an input is the target of one of Google's grants, or the secret of a version.
+func (r referrer) takesAnySpelling(path value.Path) bool {
+	isOurs := r.isGrant() || r.typeName() == "SecretVersion"
+	return isOurs && len(path) == 1 && strings.HasPrefix(r.Token, schema.Google+":")
 }
 
 func sameHost(a, b string) bool {

@@ -25,7 +25,7 @@ var wording = []string{"description", "displayname", "friendlyname", "title", "l
 // name must be unusual and the dependency known.
 func (l *Linker) byBareName(r referrer, path value.Path, text string) []Piece {
 	candidates := l.byName[text]
-	if len(candidates) == 0 || isWording(path) {
+	if !r.byNames || len(candidates) == 0 || isWording(path) {
 		return nil
 	}
 	own, output := r.shortName()
@@ -37,7 +37,7 @@ func (l *Linker) byBareName(r referrer, path value.Path, text string) []Piece {
 	for _, c := range candidates {
 		switch {
 		case c.node == r.Node:
-		case isNamedFor(hint, c.node) && r.mayName(c.node, text):
+		case isNamedFor(hint, c.node) && r.mayName(c.node, path, text):
 			byField = append(byField, c)
 		case r.mayNeed(c.node) && isUnusual(text) && own != text:
 			byNeed = append(byNeed, c)
@@ -97,21 +97,33 @@ func isNamedFor(hint []string, n *Node) bool {
 		return false
 	}
 	last := hint[len(hint)-1]
+	if strings.Join(hint, "") == "reservedpeeringranges" { // they are addresses
+		last = "address"
+	}
 	return last == kind[len(kind)-1] || last == kind[len(kind)-1]+"s"
 }
 
 // mayName reports whether a bare name, in a field for its type, could mean a node.
-func (r referrer) mayName(n *Node, name string) bool {
+func (r referrer) mayName(n *Node, path value.Path, name string) bool {
 	if r.mayNeed(n) || n.isBucket() && isUnusual(name) || n.typeName() == "Project" {
 		return true // the last two have their names to themselves, the world over
 	}
-	if n.service() != r.service() || n.Provider != r.Provider {
+	if n.Provider != r.Provider || n.service() != r.service() && !crossesServices(n, path, name) {
 		return false
 	}
 	return !slices.ContainsFunc(scopes, func(scope string) bool {
 		ours, theirs := r.Object.Inputs[scope], n.Object.Inputs[scope]
 		return !ours.IsNull() && !theirs.IsNull() && !value.Equal(ours, theirs)
 	})
+}
+
+// sharedTypes are those of Compute that other services name, and have none of their own of.
+var sharedTypes = []string{"Network", "Subnetwork", "GlobalAddress"}
+
+// crossesServices reports whether a field may name an object of another service: a database's instance is no Compute instance.
+func crossesServices(n *Node, path value.Path, name string) bool {
+	namesService := slices.Contains(splitWords(path.String()), n.service()) // cloudRun.service
+	return namesService || isUnusual(name) && len(path) > 1 || n.service() == "compute" && slices.Contains(sharedTypes, n.typeName())
 }
 
 // isUnusual reports whether a name is unlikely to turn up by chance, as main or default would.

@@ -3,6 +3,7 @@
 package compose
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
@@ -41,6 +42,18 @@ func (n *Node) Link(path value.Path, pieces ...Piece) {
 	n.Links[path.String()] = pieces
 }
 
+// Unlink gives back their literal values to the inputs at, in or around some paths. The order that their links gave stays.
+func (n *Node) Unlink(paths []value.Path) {
+	if len(paths) == 0 {
+		return
+	}
+	n.After = append(n.After, n.Referred()...)
+	maps.DeleteFunc(n.Links, func(text string, _ []Piece) bool {
+		path, _ := value.ParsePath(text) // it was made from one
+		return slices.ContainsFunc(paths, path.Overlaps)
+	})
+}
+
 // Export is an output of the stack.
 type Export struct {
 	Name  string
@@ -66,11 +79,14 @@ func Arrange(nodes []*Node, exports []Export) (codegen.Function, []*Node) {
 			Declaration: codegen.Declaration{Token: n.Token, Name: n.Name, Inputs: n.Inputs}, Form: n.Form, File: n.File,
 			Links: placed(n.Links, position), Parent: indexOf(n.Parent), Provider: indexOf(n.Provider), Protect: n.Protect, Retain: n.Retain,
 		}
-		for _, other := range n.After {
+		// A link that the Go types cannot express still orders the two.
+		for _, other := range slices.Concat(n.After, n.Referred()) {
 			if i, ok := position[other]; ok {
 				r.After = append(r.After, i)
 			}
 		}
+		slices.Sort(r.After)
+		r.After = slices.Compact(r.After)
 		position[n], f.Resources = len(f.Resources), append(f.Resources, r)
 	}
 	dropImplied(f.Resources)
@@ -96,15 +112,21 @@ func placed(links map[string][]Piece, position map[*Node]int) map[string][]codeg
 	return all
 }
 
-// dropImplied takes out of each After what another of its entries waits for. Terraform records
-// a dependency's dependencies too, and nobody would write those.
+// dropImplied takes out of each After what the resource waits for through another. Terraform
+// records a dependency's dependencies too, and nobody would write those.
 func dropImplied(resources []codegen.Linked) {
-	impliedFor := make([]int, len(resources)) // one more than the last resource for which each was implied
-	for i := len(resources) - 1; i >= 0; i-- {
+	impliedFor := make([]int, len(resources)) // one more than the last resource for which each was found implied
+	for i := range resources {
 		r := &resources[i]
-		for _, near := range r.After {
-			for _, far := range resources[near].After {
-				impliedFor[far] = i + 1
+		if len(r.After) < 2 {
+			continue
+		}
+		earliest := slices.Min(r.After)
+		for queue := slices.Clone(r.After); len(queue) > 0; queue = queue[1:] {
+			for _, far := range resources[queue[0]].After {
+				if far >= earliest && impliedFor[far] != i+1 {
+					impliedFor[far], queue = i+1, append(queue, far)
+				}
 			}
 		}
 		r.After = slices.DeleteFunc(r.After, func(other int) bool { return impliedFor[other] == i+1 })

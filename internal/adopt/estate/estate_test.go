@@ -18,6 +18,7 @@ import (
 const (
 	computeAPI = "/compute.googleapis.com/compute/v1/projects/acme/"
 	topicsAPI  = "/pubsub.googleapis.com/v1/projects/"
+	secretsAPI = "/secretmanager.googleapis.com/v1/projects/acme/secrets"
 	robot      = "robot-one@acme.iam.gserviceaccount.com"
 	password   = "hunter2-estate"
 )
@@ -51,6 +52,11 @@ func (w *world) shop() adopt.Estate {
 		"networkInterfaces":[{"subnetwork":"regions/us-central1/subnetworks/web"}],"serviceAccounts":[{"email":"`+robot+`"}],
 		"metadata":{"items":[{"key":"db-password","value":"`+password+`"},{"key":"login","value":"login `+password+`"},
 		{"key":"startup-script","value":"gsutil cp gs://acme-assets/app gs://acme-assets-old/"}]}}`)
+	const grant = `{"policy":{"bindings":[{"role":"roles/viewer","members":["group:web@example.com"]}]}}`
+	w.call("POST", computeAPI+"regions/us-central1/subnetworks/web/setIamPolicy", grant)
+	w.call("POST", secretsAPI+"?secretId=web", `{"replication":{"automatic":{}}}`)
+	w.call("POST", secretsAPI+"/web:addVersion", `{"payload":{"data":"aHVudGVyMi1lc3RhdGU="}}`)
+	w.call("POST", secretsAPI+"/web:setIamPolicy", grant)
 	w.call("PUT", topicsAPI+"acme/topics/events", `{}`)
 	w.call("PUT", topicsAPI+"acme/subscriptions/readers", `{"topic":"projects/acme/topics/events"}`)
 	w.call("PUT", topicsAPI+"other/topics/events", `{}`)
@@ -71,6 +77,10 @@ func (w *world) shop() adopt.Estate {
 		object("viewer", "storage/v1:BucketIamMember", "b/acme-assets roles/storage.objectViewer serviceAccount:"+robot),
 		object("assets", "storage/v1:Bucket", "b/acme-assets"),
 		object("func", "iam/v1:ServiceAccount", "projects/acme/serviceAccounts/"+robot),
+		object("users", "compute/v1:SubnetworkIamMember", "projects/acme/regions/us-central1/subnetworks/web roles/viewer group:web@example.com"),
+		object("accessors", "secretmanager/v1:SecretIamMember", "projects/acme/secrets/web roles/viewer group:web@example.com"),
+		object("first", "secretmanager/v1:SecretVersion", "projects/acme/secrets/web/versions/1"),
+		object("login", "secretmanager/v1:Secret", "projects/acme/secrets/web"),
 		topic("events"), elsewhere,
 	)
 	found.Providers = []adopt.Provider{{Name: "other", Package: "google-native", Settings: value.Object{"project": value.String("other")}}}

@@ -62,6 +62,7 @@ func newLayout(w *workspace.Workspace, stored *state.Snapshot, members []*member
 			}
 		}
 		l.link(linker, m, n)
+		n.Unlink(m.unlinked)
 	}
 	for _, n := range l.providers {
 		linker.Link(n, false)
@@ -162,8 +163,8 @@ func (m *member) suggestedName() string {
 	switch {
 	case len(m.Module) == 0 || strings.HasPrefix(name+"-", prefix+"-"):
 		return name
-	case name == "this": // what Terraform modules call their main resource
-		return prefix
+	case strings.HasPrefix(name+"-", "this-"): // what Terraform modules call their main resource
+		return prefix + strings.TrimPrefix(name, "this")
 	}
 	return prefix + "-" + name
 }
@@ -198,9 +199,6 @@ func (m *member) fileStem() string {
 
 // link turns what a member's inputs say of other nodes into references.
 func (l *layout) link(linker *compose.Linker, m *member, n *compose.Node) {
-	if m.literal {
-		return
-	}
 	if m.Chart != nil {
 		i := slices.IndexFunc(l.nodes, func(other *compose.Node) bool {
 			return other.Token == namespaceToken && other.Object.ID == n.Inputs["namespace"].Text() && other.Provider == n.Provider

@@ -30,7 +30,9 @@ type member struct {
 	placed []string
 
 	urn urn.URN
-	// literal is set once a trial has failed: the code then has every input, and no link.
+	// unlinked lists the inputs in which a trial has found a difference. They get no links.
+	unlinked []value.Path
+	// literal is set once that has not helped: the code then has every input, and no link.
 	literal bool
 
 	// managed is set if the stack has the object already, and sameAs if an earlier member does.

@@ -3,10 +3,12 @@ package estate
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/adopt/compose"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
@@ -60,8 +62,7 @@ func (s *source) owners(p *plan.Plan) map[urn.URN]*member {
 	return owners
 }
 
-// Revise implements adopt.Reviser. A member that is to blame gets one more try with
-// all its inputs as they were read, unless that could not help, and is then left out.
+// Revise implements adopt.Reviser.
 func (s *source) Revise(trial *plan.Plan, err error) bool {
 	if s.code == nil || errors.Is(err, errNothingNew) || errors.Is(err, engine.ErrInterrupted) {
 		return false
@@ -71,14 +72,42 @@ func (s *source) Revise(trial *plan.Plan, err error) bool {
 		faults = s.changesIn(trial)
 	}
 	for m, problems := range faults {
-		n := s.layout.nodeOf[m]
-		differs := len(n.Links) > 0 || !value.Equal(n.Inputs.Value(), m.object.Inputs.Value())
-		if cause := errors.Join(problems...); m.literal || !differs || errors.Is(cause, errGone) {
-			m.leaveOut(cause)
-		}
-		m.literal = true
+		m.retreat(s.layout.nodeOf[m], errors.Join(problems...))
 	}
 	return len(faults) > 0
+}
+
+// retreat takes the smallest step back that could mend a member's code: first the links in the
+// fields that differ go, then all that makes it differ from what was read, and at last the member.
+func (m *member) retreat(tried *compose.Node, cause error) {
+	fewer := compose.Node{Links: maps.Clone(tried.Links)}
+	if changed, ok := errors.AsType[*differenceError](cause); ok {
+		fewer.Unlink(changed.paths)
+		m.unlinked = append(m.unlinked, changed.paths...)
+	}
+	asRead := len(tried.Links) == 0 && value.Equal(tried.Inputs.Value(), m.object.Inputs.Value())
+	switch {
+	case len(fewer.Links) < len(tried.Links):
+	case asRead || m.literal || errors.Is(cause, errGone):
+		m.leaveOut(cause)
+	default:
+		m.literal, m.unlinked = true, []value.Path{nil}
+	}
+}
+
+// differenceError is a step that would change some inputs. It names them alone, since their values may be secret.
+type differenceError struct {
+	action plan.Action
+	what   string
+	paths  []value.Path
+}
+
+func (e *differenceError) Error() string {
+	var fields []string
+	for _, path := range e.paths {
+		fields = append(fields, path.String())
+	}
+	return fmt.Sprintf("its plan would %s %s, for a difference in %s", e.action, e.what, strings.Join(fields, ", "))
 }
 
 // faultsIn returns the problems of an error that are a member's own.
@@ -133,15 +162,15 @@ func (s *source) changesIn(trial *plan.Plan) map[*member][]error {
 	return faults
 }
 
-// describe says what a step would do, by its fields alone: their values may be secret.
+// describe says what a step would do.
 func describe(step *plan.Step, owner *member) error {
 	what := "it"
 	if owner.Chart != nil {
 		what = step.URN.Label()
 	}
-	var fields []string
+	var paths []value.Path
 	for _, change := range step.Changes {
-		fields = append(fields, change.Path.String())
+		paths = append(paths, change.Path)
 	}
 	switch {
 	case step.Vanished:
@@ -150,8 +179,8 @@ func describe(step *plan.Step, owner *member) error {
 		return fmt.Errorf("the chart does not render as Helm deployed it, so its plan %s", strings.Join(step.Warnings, ", "))
 	case step.Repairs != "":
 		return fmt.Errorf("its plan would repair %s: %s", what, step.Repairs)
-	case len(fields) == 0:
+	case len(paths) == 0:
 		return fmt.Errorf("its plan would %s %s", step.Action, what)
 	}
-	return fmt.Errorf("its plan would %s %s, for a difference in %s", step.Action, what, strings.Join(fields, ", "))
+	return &differenceError{step.Action, what, paths}
 }

@@ -56,7 +56,11 @@ func (w *function) link(t schema.Type, pieces []Piece) (string, bool) {
 		if len(pieces) == 1 && (kind == t.Kind || t.Kind == schema.Any) {
 			return code, true
 		}
-		layout, operands = layout+"%v", operands+", "+code
+		verb := "%v"
+		if kind == schema.String {
+			verb = "%s"
+		}
+		layout, operands = layout+verb, operands+", "+code
 	}
 	return "purlin.Sprintf(" + quote(layout) + operands + ")", t.Kind == schema.String || t.Kind == schema.Any
 }
