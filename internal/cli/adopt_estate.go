@@ -77,7 +77,9 @@ func (a *app) needsProject(besides ...string) (bool, error) {
 		return false, nil // opening it reports any other problem
 	}
 	entries, err := os.ReadDir(a.dir)
-	counts := func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") && !slices.Contains(besides, e.Name()) }
+	counts := func(e fs.DirEntry) bool {
+		return !strings.HasPrefix(e.Name(), ".") && !slices.Contains(besides, e.Name())
+	}
 	return err == nil && !slices.ContainsFunc(entries, counts), err
 }
 

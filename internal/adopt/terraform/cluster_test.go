@@ -25,7 +25,9 @@ func TestNamesakesInOtherClusters(t *testing.T) {
 	must(t, err)
 	found, _, left := byAddress(survey)
 	same(t, left["x_y.east"] != "", true)
-	withUID := func(uid string) value.Object { return value.Object{}.With(value.Keys("metadata", "uid"), value.String(uid)) }
+	withUID := func(uid string) value.Object {
+		return value.Object{}.With(value.Keys("metadata", "uid"), value.String(uid))
+	}
 	must(t, found["x_y.here"].Check(withUID("1")))
 	wantError(t, found["x_y.here"].Check(withUID("2")), "--set 'kubernetes:context=NAME'")
 
