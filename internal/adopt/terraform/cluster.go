@@ -11,7 +11,7 @@ import (
 // namesCluster reports whether the user has said which cluster a block is for. Otherwise it is just the one that is current.
 func (s settings) namesCluster(block Provider) bool {
 	for _, name := range []string{"context", "kubeconfig"} {
-		if !s.flags[block][name].IsNull() || block.isDefault() && !s.stack[schema.Kubernetes+":"+name].IsNull() {
+		if !s.cluster[block][name].IsNull() || block.isDefault() && !s.stack[schema.Kubernetes+":"+name].IsNull() {
 			return true
 		}
 	}

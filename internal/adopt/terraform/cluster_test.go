@@ -38,4 +38,7 @@ func TestNamesakesInOtherClusters(t *testing.T) {
 	same(t, found["x_y.east"].Provider, "kubernetes-east")
 	same(t, found["x_y.here"].Check == nil, true)
 	same(t, survey.Estate.Settings["kubernetes:context"].Text(), "west")
+
+	_, err = NewSurvey(t.Context(), w, state, Options{Mappers: []Mapper{allNamespaces{}}, Set: []string{"kubernetes:contxt=west"}})
+	wantError(t, err, "kubernetes:contxt would do nothing")
 }

@@ -51,6 +51,9 @@ func groupBy[K comparable](instances []*Instance, key func(*Instance) K) (groups
 }
 
 func (h hosting) carryAll(ctx context.Context, instances []*Instance) error {
+	if err := h.builder.settings.checkUsed(instances); err != nil {
+		return err
+	}
 	var sources []*source
 	for _, group := range groupBy(instances, func(i *Instance) string { return i.Provider.fullSource() }) {
 		if _, skipped := group[0].Provider.named(h.options.Skip); !skipped {
@@ -154,7 +157,7 @@ func (b *block) carry(ctx context.Context, open provider.Factory) (err error) {
 	stored, added := b.settings()
 	all := added.Clone()
 	maps.Copy(all, stored)
-	for _, name := range b.builder.settings.of(b.Provider).Keys() {
+	for _, name := range b.builder.settings.flags[b.Provider].Keys() {
 		if !value.Equal(all[name], added[name]) {
 			return refuse("change it with `purlin config set`, or leave the --set out", "the stack has another value for %s:%s", b.label(), name)
 		}
@@ -203,7 +206,7 @@ func (b *block) settings() (stored, added value.Object) {
 	if b.isExplicit() {
 		maps.Copy(added, goal.Settings(b.builder.settings.stack, []string{b.label() + ":"}))
 	}
-	maps.Copy(added, b.builder.settings.of(b.Provider))
+	maps.Copy(added, b.builder.settings.flags[b.Provider])
 	for name, setting := range added {
 		field := b.fields().Find(name)
 		isSensitive := field != nil && field.Flags.Has(schema.Secret)

@@ -15,7 +15,8 @@ import (
 type settings struct {
 	// stack has the stack's settings. Only those that may be a provider's are decrypted.
 	stack value.Object
-	flags map[Provider]value.Object
+	// flags holds what --set gives each block, but for the settings of the native Kubernetes provider, which cluster holds.
+	flags, cluster map[Provider]value.Object
 }
 
 func readSettings(w *workspace.Workspace, state *State, set []string) (settings, error) {
@@ -33,7 +34,38 @@ func readSettings(w *workspace.Workspace, state *State, set []string) (settings,
 		prefix, _, _ := strings.Cut(key, ":")
 		return prefix == "tofu" || len(blocks[prefix]) > 0
 	})
-	return settings{stack: stack, flags: flags}, err
+	s := settings{stack: stack, flags: flags, cluster: map[Provider]value.Object{}}
+	if entry := w.Packages.Registry.Find(schema.Kubernetes); entry != nil {
+		s.takeOutCluster(entry.Settings.Names)
+	}
+	return s, err
+}
+
+// takeOutCluster parts the settings of a block whose resources may be both native and hosted.
+func (s settings) takeOutCluster(nativeNames []string) {
+	for block, given := range s.flags {
+		for _, name := range nativeNames {
+			if slices.Contains([]string{"kubernetes", "helm", "kubectl"}, block.Name) && !given[name].IsNull() {
+				s.cluster[block] = s.cluster[block].With(value.Keys(name), given[name])
+				delete(given, name)
+			}
+		}
+	}
+}
+
+// checkUsed fails for a --set that would do nothing, since no resource of its block is hosted.
+func (s settings) checkUsed(hosted []*Instance) error {
+	for block, given := range s.flags {
+		given = given.Clone()
+		if block.isGoogle() && block.isDefault() {
+			maps.DeleteFunc(given, func(name string, _ value.Value) bool { return slices.Contains(googlePlaces, name) })
+		}
+		if len(given) > 0 && !slices.ContainsFunc(hosted, func(i *Instance) bool { return i.Provider.label() == block.label() }) {
+			return refuse("leave it out; a native provider takes the stack's settings, and --set can give a cluster's context or kubeconfig",
+				"--set %s:%s would do nothing, since none of that block's resources stays on its provider", block.label(), given.Keys()[0])
+		}
+	}
+	return nil
 }
 
 func parseSet(set []string, blocks map[string][]Provider) (map[Provider]value.Object, error) {
@@ -57,8 +89,8 @@ func parseSet(set []string, blocks map[string][]Provider) (map[Provider]value.Ob
 	return flags, nil
 }
 
-// of returns the settings that --set gives a block.
-func (s settings) of(block Provider) value.Object { return s.flags[block].Clone() }
+// of returns the settings that --set gives the native provider of a block.
+func (s settings) of(block Provider) value.Object { return s.cluster[block].Clone() }
 
 // inferred says which setting of a provider its resources repeat in an attribute of the same name.
 var inferred = map[string]string{"hashicorp/google": "project", "hashicorp/google-beta": "project", "hashicorp/aws": "region"}
@@ -76,19 +108,27 @@ func infer(block Provider, instances []*Instance) value.Object {
 func (b *builder) addClusterSettings() {
 	for key, first := range b.natives {
 		if key.pkg == schema.Kubernetes && key.provider == "" {
-			for name, setting := range b.settings.flags[first.by.Provider] {
+			for name, setting := range b.settings.cluster[first.by.Provider] {
 				b.Estate.Settings[schema.Kubernetes+":"+name] = setting
 			}
 		}
 	}
 }
 
-// addGoogleSettings offers the project, region and zone that most of the state is in.
+// googlePlaces are the settings that the native and the hosted provider for Google share.
+var googlePlaces = []string{"project", "region", "zone"}
+
+// addGoogleSettings offers the project, region and zone that --set gives, or else those that most of the state is in.
 func (b *builder) addGoogleSettings(instances []*Instance) {
 	google := slices.DeleteFunc(slices.Clone(instances), func(i *Instance) bool { return !i.Provider.isGoogle() || len(b.objects[i]) == 0 })
-	for _, name := range []string{"project", "region", "zone"} {
+	for _, name := range googlePlaces {
 		if text := commonest(google, name); text != "" {
 			b.Estate.Settings["google:"+name] = value.String(text)
+		}
+		for block, given := range b.settings.flags {
+			if block.isGoogle() && block.isDefault() && !given[name].IsNull() {
+				b.Estate.Settings["google:"+name] = given[name]
+			}
 		}
 	}
 }

@@ -241,7 +241,7 @@ func TestHandsOverOnlyWhatIsWhollyAdopted(t *testing.T) {
 		resource(google, "two", `{"attributes": {"id": "c d", "uses": "b"}, "dependencies": ["x_y.keyed"]}`),
 		resource(google, "replaced", `{"attributes": {"id": "e"}, "dependencies": ["x_y.keyed"]}, {"deposed": "01", "attributes": {"id": "f"}}`),
 	)
-	survey, err := NewSurvey(t.Context(), newWorkspace(t), state, Options{Mappers: []Mapper{byIDs{}}})
+	survey, err := NewSurvey(t.Context(), newWorkspace(t), state, Options{Mappers: []Mapper{byIDs{}}, Set: []string{"google:region=us-east1"}})
 	must(t, err)
 	found, managed, left := byAddress(survey)
 	same(t, len(found), 5)
@@ -249,6 +249,7 @@ func TestHandsOverOnlyWhatIsWhollyAdopted(t *testing.T) {
 	same(t, strings.Join(found["x_y.two (1 of 2)"].DependsOn, " "), "x_y.keyed[1]")
 	same(t, strings.Join(found["x_y.replaced"].DependsOn, " "), "x_y.keyed[0] x_y.keyed[1]")
 	same(t, survey.Estate.Settings["google:project"].Text(), "acme")
+	same(t, survey.Estate.Settings["google:region"].Text(), "us-east1")
 
 	delete(managed, "x_y.two (2 of 2)")
 	handover := survey.Handover(managed)
