@@ -311,6 +311,7 @@ retail:
   skip: [{evidence: judgment, types: [Product]}]
 run:
   places: {evidence: discovery its lists take no wildcard, noWildcard: true}
+  leaveOut: [{evidence: judgment its invokers are granted on it, types: [Service], when: {labels.goog-managed-by: cloudfunctions}, open: true, reason: a function makes it}]
 saasservicemgmt:
   skip: [{evidence: judgment, types: [UnitOperation, FlagRevision]}]
 secretmanager:

@@ -68,7 +68,7 @@ func (l listing) take(ctx context.Context, item value.Value, near model.Address)
 	if stamp := item.At(model.StampPath()).Text(); stamp != "" {
 		o.Aliases = append(o.Aliases, registry.MadeBy(stamp))
 	}
-	o.Title = titleOf(o)
+	o.Title = titleOf(o, l.parent)
 	if l.parent != nil {
 		o.Parent = l.parent.Identity
 	}
@@ -137,18 +137,35 @@ func (l listing) addressOf(names *model.Names, item value.Value, near model.Addr
 			placed[variable] = cmp.Or(named[variable], item.Get(variable).Text(), anyPlace)
 		}
 	}
-	return names.ListedAs(item, placed)
+	if at, ok := names.ListedAs(item, placed); ok {
+		return at, true
+	}
+	// Its id may hold slashes, as a log-based metric's does.
+	id := item.Get(strings.Split(cmp.Or(l.node.resource.REST.IDField, "name"), ".")...).Text()
+	if _, own, isFull := strings.Cut(id, "/"+l.node.self[l.node.ownStart()-1].Literal+"/"); isFull && strings.HasPrefix(id, "projects/") {
+		id = own
+	}
+	placed[model.OwnID] = id
+	name, ok := names.NameAt(placed)
+	return placed, ok && !slices.Contains(name.Segments, anyPlace)
 }
 
 // titleOf returns what a program should call an object, where its id would say little.
-func titleOf(o *object) string {
+func titleOf(o, parent *object) string {
 	switch r := o.node.resource; {
 	case r.Lifecycle == schema.Service:
 		return strings.TrimSuffix(o.Name, domain)
 	case r.Lifecycle == schema.Version:
 		return plainName(o.name.Segments[len(o.name.Segments)-3]) + "-" + o.Name
 	case r.REST.IDStyle == schema.IDFromServer:
-		return cmp.Or(o.Body.Get("displayName").Text(), o.Body.Get("shortName").Text())
+		byType := strings.ToLower(r.Name)
+		if parent != nil {
+			byType = parent.Title + " " + byType
+		}
+		if name := o.Body.Get("name").Text(); path.Base(name) != o.Name && name != "" {
+			byType = name // a build trigger has a name beside its id
+		}
+		return cmp.Or(o.Body.Get("displayName").Text(), o.Body.Get("shortName").Text(), byType)
 	case o.node.ownStart() < len(o.node.self)-1: // a record set's type follows its name
 		return o.Name + " " + o.name.Last()
 	}

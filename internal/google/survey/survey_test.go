@@ -126,7 +126,8 @@ func TestWholeProject(t *testing.T) {
 		machine("node", `, "labels": {"goog-gke-node": ""}`),
 		machine("web-x1", `, "metadata": {"items": [{"key": "created-by", "value": "projects/1/zones/z/instanceGroupManagers/web"}]}`),
 		"POST "+compute+"enableXpnHost ",
-		`POST storage.googleapis.com/storage/v1/b?project=demo {"name": "logs"}`,
+		`POST storage.googleapis.com/storage/v1/b?project=demo {"name": "logs",
+			"iamConfiguration": {"uniformBucketLevelAccess": {"enabled": true}}}`,
 		`POST storage.googleapis.com/storage/v1/b?project=other {"name": "theirs"}`,
 		`POST storage.googleapis.com/upload/storage/v1/b/logs/o?uploadType=media&name=line text`,
 		`PUT storage.googleapis.com/storage/v1/b/logs/iam {"bindings": [`+policy("roles/storage.legacyBucketOwner", "projectOwner:demo")+","+
@@ -149,6 +150,10 @@ func TestWholeProject(t *testing.T) {
 		`POST storagetransfer.googleapis.com/v1/transferJobs {"name": "transferJobs/copy", "projectId": "demo"}`,
 		`POST storagetransfer.googleapis.com/v1/transferJobs {"name": "transferJobs/theirs", "projectId": "other"}`,
 		`POST iam.googleapis.com/v2/policies/cloudresourcemanager.googleapis.com%2Fprojects%2Fdemo/denypolicies?policyId=deny {}`,
+		`POST logging.googleapis.com/v2/projects/demo/metrics {"name": "shop/errors", "filter": "x"}`,
+		`POST monitoring.googleapis.com/v3/projects/demo/metricDescriptors {"type": "custom.googleapis.com/shop/carts"}`,
+		`POST storage.googleapis.com/storage/v1/b/logs/managedFolders {"name": "a/b/"}`,
+		`POST cloudbuild.googleapis.com/v1/projects/demo/locations/us-east1/triggers?projectId=demo {"name": "on-push"}`,
 		`POST monitoring.googleapis.com/v3/projects/demo/services?serviceId=shop {"custom": {}}`,
 		`POST serviceusage.googleapis.com/v1/projects/demo/services/dns.googleapis.com:enable {}`,
 	)
@@ -162,11 +167,9 @@ func TestWholeProject(t *testing.T) {
 		}
 	}
 	t.Log(len(w.cloud.Requests()), "calls")
-	var tagKey string
+	named := map[string]string{} // the ids that the server picked
 	for _, seen := range surveyed.Objects {
-		if seen.Title == "env" {
-			tagKey = seen.Name
-		}
+		named[seen.Title] = seen.Name
 		if seen.LeftOut != "" {
 			continue
 		}
@@ -179,11 +182,13 @@ func TestWholeProject(t *testing.T) {
 		"compute/v1:Network auto", "compute/v1:Network vpc", "compute/v1:Subnetwork vpc", "compute/v1:NetworkPeering peer",
 		"compute/v1:Firewall gke-webhooks", "compute/v1:Address ip", "compute/v1:GlobalAddress ip", "compute/v1:Disk data",
 		"compute/v1:Instance pet", "compute/v1:SharedVpcHost xpnHost", "storage/v1:Bucket logs", "storage/v1:BucketIamMember logs",
-		"cloudresourcemanager/v3:ProjectIamMember demo", "cloudresourcemanager/v3:TagKey "+tagKey, "dns/v1:ManagedZone zone",
+		"cloudresourcemanager/v3:ProjectIamMember demo", "cloudresourcemanager/v3:TagKey "+named["env"], "dns/v1:ManagedZone zone",
 		"dns/v1:ResourceRecordSet sub.example.com.", "cloudkms/v1:KeyRing ring", "cloudkms/v1:CryptoKey key",
 		"secretmanager/v1:RegionalSecret local", "secretmanager/v1:RegionalSecretVersion 1", "container/v1:Cluster main",
 		"sqladmin/v1:Instance db", "bigquery/v2:Dataset set", "bigquery/v2:Table rows", "monitoring/v3:Service shop",
-		"serviceusage/v1:Service dns.googleapis.com", "storagetransfer/v1:TransferJob copy", "iam/v2:DenyPolicy deny")
+		"serviceusage/v1:Service dns.googleapis.com", "storagetransfer/v1:TransferJob copy", "iam/v2:DenyPolicy deny",
+		"logging/v2:Metric shop/errors", "monitoring/v3:MetricDescriptor custom.googleapis.com/shop/carts",
+		"storage/v1:ManagedFolder a/b/", "cloudbuild/v1:Trigger "+named["on-push"])
 }
 
 func TestRefusalsAreNotEmpty(t *testing.T) {
