@@ -28,7 +28,7 @@ func TestTwoTeams(t *testing.T) {
 		}
 	}
 	store := "PURLIN_STATE=" + filepath.Join(t.TempDir(), "shared.db")
-	web, data := newFolder(t, cloud, "web", store), newFolder(t, cloud, "data", store, "PURLIN_STACK=prod")
+	web, data := newFolder(t, cloud, "web", store), newFolder(t, cloud, "data", store)
 	adopt := func(f folder, status int, want string, flags ...string) {
 		t.Helper()
 		said := f.purlin(status, append([]string{"adopt", "project", "acme", "--yes", "--facts-only"}, flags...)...)
@@ -48,9 +48,9 @@ func TestTwoTeams(t *testing.T) {
 	adopt(data, 1, `Adopted 1 resource
 		topics/orders: stack dev of the project web manages it
 		storage.googleapis.com: it could not be searched
-		1 API disabled in the project, and so not searched: redis`)
+		1 API disabled in the project, and so not searched: redis`, "--stack", "prod")
 	cloud.ClearFaults()
-	adopt(data, 0, "Adopted 1 resource", "--name", "acme-*")
-	data.purlin(0, "preview", "--expect-no-changes")
-	data.purlin(0, "unmanaged")
+	adopt(data, 0, "Adopted 1 resource", "--name", "acme-*", "--stack", "prod")
+	data.purlin(0, "preview", "--expect-no-changes", "--stack", "prod")
+	data.purlin(0, "unmanaged", "--stack", "prod")
 }

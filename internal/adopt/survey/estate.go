@@ -13,19 +13,23 @@ import (
 // A refusal makes the adoption incomplete.
 func (r Result) Estate(origin, project, stack string) adopt.Estate {
 	estate := adopt.Estate{Origin: origin}
+	skip := func(seen registry.Seen, reason string) {
+		estate.LeftOut = append(estate.LeftOut, adopt.LeftOut{Address: addressOf(seen), Type: seen.Token, Reason: reason, Harmless: true})
+	}
 	addresses := map[string]string{} // by identity
 	for _, seen := range r.Unmanaged {
 		addresses[seen.Identity] = addressOf(seen)
 	}
 	for _, seen := range r.Unmanaged {
+		if seen.Withheld != "" {
+			skip(seen, seen.Withheld)
+			continue
+		}
 		found := adopt.Found{Address: addressOf(seen), Token: seen.Token, ID: seen.ID, Name: cmp.Or(seen.Title, seen.Name)}
 		if parent := addresses[seen.Parent]; parent != "" {
 			found.DependsOn = []string{parent}
 		}
 		estate.Objects = append(estate.Objects, found)
-	}
-	skip := func(seen registry.Seen, reason string) {
-		estate.LeftOut = append(estate.LeftOut, adopt.LeftOut{Address: addressOf(seen), Type: seen.Token, Reason: reason, Harmless: true})
 	}
 	for _, seen := range r.LeftOut {
 		skip(seen, seen.LeftOut)

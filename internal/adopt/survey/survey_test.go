@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"maps"
 	"slices"
 	"testing"
 
@@ -61,5 +62,26 @@ func TestSortByOwner(t *testing.T) {
 	}
 	if want := []string{"a in prod", "b in prod", "c in prod", "f in prod", "d ", "e a default"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEstate(t *testing.T) {
+	seen := func(id string) registry.Seen { return registry.Seen{Token: "toy:desk:Note", ID: id, Identity: id} }
+	child, risky := seen("child"), seen("risky")
+	child.Parent, risky.Withheld = "parent", "it is risky"
+	estate := Result{
+		Unmanaged: []registry.Seen{child, seen("parent"), risky},
+		Managed:   []Managed{{seen("ours"), Owner{Project: "shop", Stack: "dev"}}, {seen("theirs"), Owner{Project: "bank", Stack: "dev"}}},
+		Refusals:  []registry.Refusal{{API: "desk", Reason: "it is locked"}},
+	}.Estate("the desk", "shop", "dev")
+	if len(estate.Objects) != 2 || !slices.Equal(estate.Objects[0].DependsOn, []string{"desk:Note::parent"}) {
+		t.Errorf("it offers %+v", estate.Objects)
+	}
+	harmless := map[string]bool{}
+	for _, left := range estate.LeftOut {
+		harmless[left.Address] = left.Harmless
+	}
+	if want := map[string]bool{"desk:Note::risky": true, "desk:Note::theirs": true, "desk": false}; !maps.Equal(harmless, want) {
+		t.Errorf("it leaves out %v, want %v", harmless, want)
 	}
 }

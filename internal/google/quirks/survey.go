@@ -69,6 +69,8 @@ type LeaveOut struct {
 	Reason   string            `yaml:"reason"`
 	// Open says that what lies in such an object, and its grants, may still be the user's.
 	Open bool `yaml:"open"`
+	// Withhold says that the object is the user's after all, and so unmanaged, but is not to be adopted along with others.
+	Withhold bool `yaml:"withhold"`
 }
 
 // Makes describes the objects that another one makes and links to.

@@ -89,6 +89,11 @@ cloudresourcemanager:
       id: 'tagBindings/%2F%2Fcloudresourcemanager.googleapis.com%2Fprojects%2F{number}/tagValues/{.tagValue}'
   leaveOut:
     - {evidence: judgment, types: [Project], open: true, reason: 'it is the project itself, which `purlin import` can adopt'}
+    - evidence: judgment
+      types: [ProjectIamMember]
+      when: {role: roles/owner}
+      withhold: true
+      reason: a destroy would revoke it and could lock everyone out; `purlin import` can adopt it
     - {evidence: judgment, types: [Lien], when: {origin: '.*\.googleapis\.com'}, reason: a Google service places it}
     - evidence: judgment
       types: [ProjectIamMember]

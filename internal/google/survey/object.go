@@ -29,6 +29,14 @@ type object struct {
 	name resname.Name
 }
 
+func (o *object) apply(rule quirks.LeaveOut) {
+	if rule.Withhold {
+		o.Withheld = rule.Reason
+	} else {
+		o.LeftOut = rule.Reason
+	}
+}
+
 var labelKey = regexp.MustCompile(`^[-\w]+$`)
 
 // labelPaths are where the APIs keep an object's labels.
@@ -73,7 +81,7 @@ func (l listing) take(ctx context.Context, item value.Value, near model.Address)
 		o.Parent = l.parent.Identity
 	}
 	rule := l.project.leaveOutRule(n, item, l.parent)
-	o.LeftOut = rule.Reason
+	o.apply(rule)
 	l.report.add(o)
 	if o.LeftOut != "" && !rule.Open {
 		return nil
@@ -221,7 +229,7 @@ func (w *walk) readGrants(ctx context.Context, target *object) {
 				grant.Aliases = append(grant.Aliases, spelling+strings.TrimPrefix(identity, target.Identity))
 			}
 		}
-		grant.LeftOut = w.project.leaveOutRule(n, grant.Body, target).Reason
+		grant.apply(w.project.leaveOutRule(n, grant.Body, target))
 		w.report.add(grant)
 	}
 }

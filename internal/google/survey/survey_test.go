@@ -85,7 +85,7 @@ func wantOffered(t *testing.T, surveyed registry.Surveyed, want ...string) {
 	t.Helper()
 	var got []string
 	for _, seen := range surveyed.Objects {
-		if seen.LeftOut == "" {
+		if seen.LeftOut+seen.Withheld == "" {
 			got = append(got, strings.TrimPrefix(seen.Token, "google-native:")+" "+seen.Name)
 		}
 	}
@@ -134,6 +134,7 @@ func TestWholeProject(t *testing.T) {
 			policy("roles/storage.objectViewer", "allUsers")+`]}`,
 		`POST cloudresourcemanager.googleapis.com/v3/projects/demo:setIamPolicy {"policy": {"bindings": [`+
 			policy("roles/editor", "user:ann@example.com", "serviceAccount:"+number+"@cloudservices.gserviceaccount.com")+","+
+			policy("roles/owner", "user:bo@example.com")+","+
 			policy("roles/run.serviceAgent", "serviceAccount:service-"+number+"@serverless-robot-prod.iam.gserviceaccount.com")+`]}}`,
 		`POST cloudresourcemanager.googleapis.com/v3/tagKeys {"parent": "projects/demo", "shortName": "env"}`,
 		`POST dns.googleapis.com/dns/v1/projects/demo/managedZones {"name": "zone", "dnsName": "example.com.", "description": "x"}`,
@@ -153,7 +154,7 @@ func TestWholeProject(t *testing.T) {
 		`POST logging.googleapis.com/v2/projects/demo/metrics {"name": "shop/errors", "filter": "x"}`,
 		`POST monitoring.googleapis.com/v3/projects/demo/metricDescriptors {"type": "custom.googleapis.com/shop/carts"}`,
 		`POST storage.googleapis.com/storage/v1/b/logs/managedFolders {"name": "a/b/"}`,
-		`POST cloudbuild.googleapis.com/v1/projects/demo/locations/us-east1/triggers?projectId=demo {"name": "on-push"}`,
+		`POST cloudbuild.googleapis.com/v1/projects/demo/locations/us-east1/triggers?projectId=demo {}`,
 		`POST monitoring.googleapis.com/v3/projects/demo/services?serviceId=shop {"custom": {}}`,
 		`POST serviceusage.googleapis.com/v1/projects/demo/services/dns.googleapis.com:enable {}`,
 	)
@@ -188,7 +189,7 @@ func TestWholeProject(t *testing.T) {
 		"sqladmin/v1:Instance db", "bigquery/v2:Dataset set", "bigquery/v2:Table rows", "monitoring/v3:Service shop",
 		"serviceusage/v1:Service dns.googleapis.com", "storagetransfer/v1:TransferJob copy", "iam/v2:DenyPolicy deny",
 		"logging/v2:Metric shop/errors", "monitoring/v3:MetricDescriptor custom.googleapis.com/shop/carts",
-		"storage/v1:ManagedFolder a/b/", "cloudbuild/v1:Trigger "+named["on-push"])
+		"storage/v1:ManagedFolder a/b/", "cloudbuild/v1:Trigger "+named["trigger"])
 }
 
 func TestRefusalsAreNotEmpty(t *testing.T) {

@@ -63,6 +63,8 @@ type Seen struct {
 	Body value.Value
 	// LeftOut, if set, says why the object is not one to manage: "Google makes it with each project".
 	LeftOut string
+	// Withheld, if set, says why an object that is the user's is too risky to adopt along with others. It still counts as unmanaged.
+	Withheld string
 }
 
 // MadeBy returns the alias of an object that shows which mutation's request made it. A stack knows no other
