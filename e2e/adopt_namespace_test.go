@@ -16,7 +16,7 @@ func TestAdoptNamespace(t *testing.T) {
 	const base = "/api/v1/namespaces/handmade"
 	for _, made := range [][2]string{
 		{"/api/v1/namespaces", `{"metadata":{"name":"handmade"}}`},
-		{base + "/configmaps", `{"metadata":{"name":"web"},"data":{"color":"blue"}}`},
+		{base + "/configmaps", `{"metadata":{"name":"web","annotations":{"purlin/creation":"1"}},"data":{"color":"blue"}}`},
 		{base + "/secrets", `{"metadata":{"name":"web"},"stringData":{"k":"made-up-4711"}}`},
 		{base + "/secrets", `{"metadata":{"name":"sh.helm.release.v1.shop.v1","labels":{"owner":"helm","name":"shop"}}}`},
 		{base + "/serviceaccounts", `{"metadata":{"name":"web"},"imagePullSecrets":[{"name":"web"}]}`},
@@ -30,10 +30,11 @@ func TestAdoptNamespace(t *testing.T) {
 	must(t, os.Mkdir(p.dir, 0o700))
 	forbidden := p.readThroughProxy()
 	p.fails("adopt", "namespace", "handmad", "--yes").says(`no namespace "handmad"`)
+	p.fails("adopt", "namespace", "handmade", "--yes", "--type", "Secrets").says("no API or type matches")
 
 	forbidden.Store("/roles")
 	adoption := p.fails("adopt", "namespace", "handmade", "--yes", "--facts-only").
-		says("Adopted 4 resources", "v1:Role: the server answered 403", "helm:Release::handmade/shop", "kube.NewChart")
+		says("Adopted 4 resources", "v1:Role: the server answered 403", "helm:Release::handmade/shop", "kube.NewChart", "Purlin made 1 ")
 	(&watch{project: p, canaries: []string{"made-up-4711"}}).check(adoption)
 	files, err := filepath.Glob(filepath.Join(p.dir, "*.go"))
 	must(t, err)

@@ -61,6 +61,7 @@ func TestUnmanaged(t *testing.T) {
 	p.exits(2, "unmanaged", "--stack", "base", "--json", "--label", "team=a").
 		says(`{"type":"unmanaged","scope":"namespace nightly","token":"kubernetes:core/v1:Secret","id":"nightly/stray"}`).summary()
 	p.ok("unmanaged", "--type", "ConfigMap")
+	p.fails("unmanaged", "--type", "Secrets").says("no API or type matches")
 	p.exits(2, "unmanaged", "--accept", "ConfigMap::nightly/stray")
 	p.ok("config", "set", "acceptUnmanaged", "Secret::nightly/str*")
 	p.ok("unmanaged").says("1 accepted")
@@ -74,4 +75,17 @@ func TestUnmanaged(t *testing.T) {
 	p.ok("unmanaged").says("2 managed")
 	p.readThroughProxy().Store("/kube-system") // at another address, nothing shows that this is the stack's cluster
 	p.exits(3, "unmanaged").says("another cluster")
+}
+
+func TestUnmanagedInAGoogleProject(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "nightly", emulator.Options{})
+	for _, name := range []string{"ours", "stray"} {
+		p.makeByHand("/storage.googleapis.com/storage/v1/b?project=acme", `{"name":"acme-`+name+`"}`)
+	}
+	p.ok("import", "storage/v1:Bucket", "ours", "acme-ours", "--facts-only")
+	p.google.ClearRequests()
+	p.exits(2, "unmanaged", "--type", "storage:Bucket").says("project acme", "storage/v1:Bucket::", "acme-stray").omits("acme-ours")
+	p.ok("unmanaged", "--type", "storage:Bucket", "--accept", "Bucket::*acme-stray")
+	p.wrote()
 }

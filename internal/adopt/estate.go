@@ -66,6 +66,8 @@ type Found struct {
 type Chart struct {
 	Chart, Repo, Version, Release, Namespace string
 	Values                                   value.Object
+	// OtherValues, if set, are tried if the chart does not render with Values as it was deployed.
+	OtherValues value.Object
 }
 
 // Provider is an explicit provider, for objects in another project, cluster or server than the stack's.

@@ -132,6 +132,9 @@ func (m *member) readChart(defaultNamespace string) {
 		"release": value.String(release), "namespace": value.String(namespace), "values": c.Values.Value(),
 	})
 	m.object = provider.Object{ID: namespace + "/" + release, Inputs: m.lean}
+	if c.OtherValues != nil { // a second try takes the object's inputs
+		m.object.Inputs = compose.GuessSecrets(m.lean.With(value.Keys("values"), c.OtherValues.Value()))
+	}
 }
 
 // adjusted returns the inputs that were read, with what the source has to say of them.

@@ -37,6 +37,7 @@ type Result struct {
 	LeftOut  []registry.Seen
 	Refusals []registry.Refusal
 	Off      []string
+	Types    []string
 }
 
 // Managed is an object and its stack.
@@ -96,7 +97,7 @@ func open(ctx context.Context, w *workspace.Workspace, req Request, setting stri
 
 // Sort filters what a survey saw, and tells what has an owner from what has none.
 func Sort(surveyed registry.Surveyed, filter Filter, owners Owners) Result {
-	result := Result{Refusals: surveyed.Refusals, Off: surveyed.Off}
+	result := Result{Refusals: surveyed.Refusals, Off: surveyed.Off, Types: surveyed.Types}
 	objects := slices.Clone(surveyed.Objects)
 	slices.SortFunc(objects, func(a, b registry.Seen) int { return cmp.Or(cmp.Compare(a.Token, b.Token), cmp.Compare(a.ID, b.ID)) })
 	for _, seen := range objects {

@@ -72,6 +72,7 @@ func Search(ctx context.Context, w *workspace.Workspace, options Options) (Repor
 	if s.owners, err = survey.LoadOwners(ctx, w); err != nil {
 		return Report{}, err
 	}
+	types := w.Packages.Registry.Tokens()
 	for _, p := range places {
 		result, err := s.run(ctx, w, stored, p)
 		if ctx.Err() != nil {
@@ -81,8 +82,12 @@ func Search(ctx context.Context, w *workspace.Workspace, options Options) (Repor
 			result.Refusals = []registry.Refusal{{Reason: strings.Join(strings.Fields(p.explain(err).Error()), " ")}}
 		}
 		s.add(p.entry.Survey.Setting+" "+p.scope, result)
+		types = append(types, result.Types...)
 	}
-	return s.report, nil
+	if len(s.report.Gaps) > 0 { // what could not be searched may have the type
+		return s.report, nil
+	}
+	return s.report, options.Filter.CheckTypes(types) // or a misspelled type would keep a job green
 }
 
 type search struct {

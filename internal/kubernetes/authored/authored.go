@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/kubernetes/drift"
+	"github.com/purlin-iac/purlin/internal/kubernetes/managed"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
 	"github.com/purlin-iac/purlin/internal/kubernetes/quirks"
 	"github.com/purlin-iac/purlin/internal/kubernetes/shape"
@@ -19,11 +20,14 @@ import (
 func Inputs(s shape.Shape, contents value.Object, live value.Value) value.Object {
 	noise := slices.Concat(meta.Directives(), quirks.ControllerAnnotations(), []string{meta.LastAppliedAnnotation})
 	set := meta.WithoutAnnotations(s.Writable(drift.SetByClients(s, contents.Value(), live)), noise...)
+	// The server records no owner when `kubectl scale` changes replicas that nobody had set.
+	replicas := value.Keys("spec", "replicas")
+	if count := contents.At(replicas); count.Text() != "1" && len(managed.HoldersOf(live).At(live, replicas).Managers) == 0 {
+		set = set.With(replicas, count)
+	}
 	group, _ := splitAPIVersion(live.Get("apiVersion").Text())
 	t := trimmer{origins: quirks.OfOrigins(), builtin: quirks.BuiltinGroup(group), untracked: !drift.TellsClients(live)}
-	inputs := t.trim(s, set).Fields().Clone()
-	inputs["apiVersion"], inputs["kind"] = contents["apiVersion"], contents["kind"] // they passed for defaults
-	return inputs
+	return t.trim(s, set).Fields()
 }
 
 func splitAPIVersion(apiVersion string) (group, version string) {
@@ -63,9 +67,11 @@ func (t trimmer) trim(s shape.Shape, v value.Value) value.Value {
 }
 
 func (t trimmer) trimFields(s shape.Shape, fields value.Object) {
-	for key, field := range fields {
-		if s.FillsIn(key, field) {
-			delete(fields, key)
+	for _, field := range s.Object().Fields {
+		if field.Flags.Has(schema.Constant) { // generated code always sends it, even in a claim's template
+			fields[field.Name] = value.String(field.Default)
+		} else if s.FillsIn(field.Name, fields[field.Name]) {
+			delete(fields, field.Name)
 		}
 	}
 	name := s.Object().Name

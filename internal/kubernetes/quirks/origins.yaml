@@ -22,6 +22,7 @@ defaults:
   JobSpec: {completionMode: NonIndexed, manualSelector: false, podReplacementPolicy: TerminatingOrFailed, suspend: false}
   JobTemplateSpec: {metadata: {}}
   Namespace: {spec: {}}
+  NamespaceSpec: {finalizers: [kubernetes]}
   NetworkPolicyPort: {protocol: TCP}
   ObjectFieldSelector: {apiVersion: v1}
   ObjectMeta: {annotations: {}, labels: {}}
@@ -47,7 +48,6 @@ defaults:
 
 assigned:
   JobSpec: [selector]
-  NamespaceSpec: [finalizers]
   ObjectMeta: [finalizers]
   PersistentVolumeClaimSpec: [volumeName]
   PersistentVolumeSpec: [claimRef]

@@ -57,7 +57,7 @@ func Namespace(ctx context.Context, client *kubeapi.Client, req registry.SurveyR
 			return registry.Surveyed{}, diag.About(req.Known.URN, "", err)
 		}
 	}
-	s := &search{client: client, req: req}
+	s := &search{client: client, req: req, types: []string{tokenOf(namespaceKind), tokenOf(releaseKind)}}
 	if err := s.readNamespace(ctx); err != nil {
 		return registry.Surveyed{}, err
 	}
@@ -65,13 +65,14 @@ func Namespace(ctx context.Context, client *kubeapi.Client, req registry.SurveyR
 		return registry.Surveyed{}, err
 	}
 	s.readClaimTemplates(ctx)
-	return registry.Surveyed{Objects: s.objects(), Refusals: s.refusals}, ctx.Err()
+	return registry.Surveyed{Objects: s.objects(), Refusals: s.refusals, Types: s.types}, ctx.Err()
 }
 
 // search is one survey in the making.
 type search struct {
 	client   *kubeapi.Client
 	req      registry.SurveyRequest
+	types    []string
 	lists    []list
 	refusals []registry.Refusal
 	context  surroundings
@@ -139,6 +140,7 @@ func (s *search) listKinds(ctx context.Context) error {
 	}
 	var lists []list
 	for _, kind := range kinds {
+		s.types = append(s.types, tokenOf(kind))
 		holdsHelmRecords := kind == secretKind
 		if holdsHelmRecords || s.req.Wants(tokenOf(kind)) && !quirks.Of(kind.Group(), kind.Name).Transient {
 			lists = append(lists, list{kind: kind})

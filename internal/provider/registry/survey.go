@@ -43,6 +43,8 @@ type Surveyed struct {
 	Refusals []Refusal
 	// Off names the APIs that said they are disabled in the scope.
 	Off []string
+	// Types are those that the scope can hold, if only its server knows them all.
+	Types []string
 }
 
 // Seen is an object that exists.

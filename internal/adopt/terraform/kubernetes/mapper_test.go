@@ -127,11 +127,12 @@ set:
   - {name: 'a.d\.e', value: 'x\,y,z=007'}
   - {name: 'l[1].on', value: "TRUE"}
   - {name: s, value: "7", type: string}
-  - {name: r, value: 'a,{b}\', type: literal}
+  - {name: r.r, value: '[a, 1]', type: literal}
+  - {name: t, value: "1000000"}
 set_list: [{name: hosts, value: [a, "2"]}]
-set_sensitive: [{name: pin, value: "12"}]`).Attributes)
+set_sensitive: [{name: pin, value: "12"}]`).Attributes, largeAsText)
 	const want = `{"a":{"b":null,"c":true,"d.e":"x,y"},"hosts":["a",2],"hush":{"key":"s","name":"web","port":80},` +
-		`"l":[null,{"on":true}],"pin":12,"r":"a,{b}\\","s":"7","z":"007"}`
+		`"l":[null,{"on":true}],"pin":12,"r.r":["a",1],"s":"7","t":"1000000","z":"007"}`
 	if got := string(values.Value().JSON()); err != nil || got != want {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
 	}

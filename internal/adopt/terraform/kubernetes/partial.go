@@ -77,7 +77,7 @@ func fromBlock(v value.Value) value.Value {
 		for i := 1; i < len(words); i++ {
 			words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
 		}
-		if field := fromBlock(held); !field.IsZero() {
+		if field := fromBlock(held); !field.IsZero() || field.Kind() == value.KindBool {
 			fields[strings.Join(words, "")] = field
 		}
 	}
@@ -90,7 +90,10 @@ type target struct {
 	kind, id string
 }
 
-func kindOf(token string) string { return token[strings.LastIndex(token, ":")+1:] }
+// targetOf leaves out the namespace default, which some resources state and others imply.
+func targetOf(instance *terraform.Instance, token, id string) target {
+	return target{instance.Provider, token[strings.LastIndex(token, ":")+1:], strings.TrimPrefix(id, "default/")}
+}
 
 func tokenOfPartial(instance *terraform.Instance) string {
 	switch instance.Type {
@@ -104,21 +107,20 @@ func tokenOfPartial(instance *terraform.Instance) string {
 
 // mapPartials makes one patch of all that set parts of one object. If the object itself is adopted, it has their fields already.
 func mapPartials(partials []*terraform.Instance, mappings map[*terraform.Instance]terraform.Mapping) {
-	whole := map[target]terraform.Native{}
+	whole := map[target]bool{}
 	for instance, mapping := range mappings {
 		for _, native := range mapping.Objects {
-			whole[target{instance.Provider, kindOf(native.Token), native.ID}] = native
+			whole[targetOf(instance, native.Token, native.ID)] = true
 		}
 	}
 	groups := map[target][]*terraform.Instance{}
 	for _, instance := range partials {
-		key := target{instance.Provider, kindOf(tokenOfPartial(instance)), idIn(block(instance.Attributes["metadata"]))}
+		key := targetOf(instance, tokenOfPartial(instance), idIn(block(instance.Attributes["metadata"])))
 		groups[key] = append(groups[key], instance)
 	}
 	for key, group := range groups {
-		mapping := one(patchOf(key.id, group))
-		_, isAdopted := whole[key]
-		if _, inDefault := whole[target{key.provider, key.kind, "default/" + key.id}]; isAdopted || inDefault {
+		mapping := one(patchOf(group))
+		if whole[key] {
 			mapping = terraform.Mapping{Covered: true}
 		}
 		for _, instance := range group {
@@ -128,10 +130,11 @@ func mapPartials(partials []*terraform.Instance, mappings map[*terraform.Instanc
 }
 
 // patchOf writes as Terraform's own field manager, so that it can change and remove what Terraform set.
-func patchOf(id string, group []*terraform.Instance) terraform.Native {
+func patchOf(group []*terraform.Instance) terraform.Native {
 	inputs := value.Object{}
-	var managers []string
+	var managers, ids []string
 	for _, instance := range group {
+		ids = append(ids, idIn(block(instance.Attributes["metadata"])))
 		inputs = partialFields[instance.Type](inputs, instance.Attributes)
 		managers = append(managers, cmp.Or(instance.Text("field_manager"), "Terraform"))
 	}
@@ -140,5 +143,6 @@ func patchOf(id string, group []*terraform.Instance) terraform.Native {
 	if forced || len(slices.Compact(managers)) > 1 {
 		inputs = inputs.With(meta.AnnotationPath(meta.ForceDirective), value.String("true"))
 	}
+	id := slices.MaxFunc(ids, func(a, b string) int { return len(a) - len(b) }) // one that states its namespace
 	return terraform.Native{Token: tokenOfPartial(group[0]) + "Patch", ID: id, Inputs: inputs}
 }

@@ -26,12 +26,14 @@ func (m Mapper) release(instance *terraform.Instance) terraform.Mapping {
 	}
 	chart, err := m.chartOf(instance)
 	if err == nil {
-		chart.Values, err = valuesOf(attributes)
+		chart.Values, err = valuesOf(attributes, asItIs)
+		chart.OtherValues, _ = valuesOf(attributes, largeAsText) // it has the same error
 	}
 	if err != nil {
 		return leave(err.Error())
 	}
-	var notes []string
+	notes := []string{fmt.Sprintf("once Terraform has forgotten it, remove Helm's record with `kubectl delete secret -n %s -l %s`; "+
+		"never use `helm uninstall`, which deletes the objects", chart.Namespace, "owner=helm,name="+chart.Release)}
 	if instance.Text("repository_username") != "" {
 		notes = append(notes, "its repository's login is not carried over: use `helm registry login`, or `helm repo add NAME` and Repo: NAME")
 	}

@@ -15,10 +15,14 @@ type assignment struct {
 	value value.Value
 }
 
-// parseSet reads the syntax of Helm's --set: a.b[0].c=1,d\.e={x,y}. The provider's types "string"
-// and "literal" stand for --set-string and --set-literal.
-func parseSet(text, valueType string) (assignments []assignment, ok bool) {
-	s := &setScanner{rest: text, literal: valueType == "literal", typed: valueType == "" || valueType == "auto"}
+// parseSet reads the syntax of Helm's --set: a.b[0].c=1,d\.e={x,y}. The provider's type "string" stands
+// for --set-string. Its "literal" is not Helm's: the value is YAML, and the whole name is one key.
+func parseSet(name, text, valueType string) (assignments []assignment, ok bool) {
+	if valueType == "literal" {
+		parsed, err := parseValues(name + ": " + text)
+		return []assignment{{value.Keys(name), parsed.Get(name)}}, err == nil
+	}
+	s := &setScanner{rest: name + "=" + text, typed: valueType != "string"}
 	for s.rest != "" {
 		path, ok := s.path()
 		if !ok {
@@ -34,9 +38,8 @@ func parseSet(text, valueType string) (assignments []assignment, ok bool) {
 }
 
 type setScanner struct {
-	rest    string
-	literal bool // nothing is escaped, and the value is all that follows the name
-	typed   bool // a value may be a number, a bool or null
+	rest  string
+	typed bool // a value may be a number, a bool or null
 }
 
 // until consumes the text up to the first of some characters, and that character, which is zero at the end.
@@ -48,7 +51,7 @@ func (s *setScanner) until(stops string) (text string, stop byte) {
 		switch {
 		case strings.IndexByte(stops, c) >= 0:
 			return read.String(), c
-		case c != '\\' || s.literal:
+		case c != '\\':
 			read.WriteByte(c)
 		case s.rest != "":
 			read.WriteByte(s.rest[0])
@@ -83,10 +86,6 @@ func (s *setScanner) path() (path value.Path, ok bool) {
 }
 
 func (s *setScanner) value() (v value.Value, ok bool) {
-	if s.literal {
-		text, _ := s.until("")
-		return value.String(text), true
-	}
 	if !strings.HasPrefix(s.rest, "{") {
 		text, _ := s.until(",")
 		return s.scalar(text), true

@@ -12,7 +12,8 @@ import (
 )
 
 // valuesOf lays a release's values over each other in the provider's order. Its errors quote no value.
-func valuesOf(attributes value.Object) (value.Object, error) {
+// Each value that a set gives passes through adjust.
+func valuesOf(attributes value.Object, adjust func(value.Value) value.Value) (value.Object, error) {
 	values := value.Object{}.Value()
 	if attributes["reuse_values"].Bool() { // some come from earlier revisions
 		deployed, _ := value.ParseJSON([]byte(block(attributes["metadata"]).Get("values").Text()))
@@ -33,16 +34,28 @@ func valuesOf(attributes value.Object) (value.Object, error) {
 		entries := attributes[attribute]
 		for _, entry := range entries.Items() {
 			secret := attribute == "set_sensitive" || entries.IsSecret() || entry.HasSecret()
-			assignments, ok := parseSet(entry.Get("name").Text()+"="+textOf(entry.Get("value")), entry.Get("type").Text())
+			assignments, ok := parseSet(entry.Get("name").Text(), textOf(entry.Get("value")), entry.Get("type").Text())
 			if !ok {
 				return nil, fmt.Errorf("%s %q cannot be read; declare the release with kube.NewChart", attribute, entry.Get("name").Text())
 			}
 			for _, a := range assignments {
-				values = assigned(values, a.path, leavesSecretIf(secret, a.value))
+				values = assigned(values, a.path, leavesSecretIf(secret, adjust(a.value)))
 			}
 		}
 	}
 	return values.Fields(), nil
+}
+
+func asItIs(v value.Value) value.Value { return v }
+
+// largeAsText is for a chart that prints a number bare. Helm keeps one from --set whole, but
+// makes a float of one from a file, which is how Purlin passes values, and prints 1000000 as 1e+06.
+func largeAsText(v value.Value) value.Value {
+	const firstWithExponent = 1_000_000
+	if n, whole := v.Int(); whole && max(n, -n) >= firstWithExponent {
+		return value.String(v.Text())
+	}
+	return v
 }
 
 // textOf writes the value of a set_list as Helm's --set has lists.

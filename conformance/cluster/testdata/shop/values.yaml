@@ -1,0 +1,3 @@
+color: red
+password: none
+extra: {gone: yes}
