@@ -162,8 +162,8 @@ func (l *Library) Survey(api string) (Survey, error) {
 	return all, nil
 }
 
-// Regions returns those that are tried where neither an API nor Compute lists its own.
-func Regions() []string {
+// UsualPlaces returns the regions or the multiRegions that are tried where an API does not list its own.
+func UsualPlaces(sort string) []string {
 	builtIn, _ := builtInSurveys() // a test reads it
-	return builtIn[common].Places.Known["regions"]
+	return builtIn[common].Places.Known[sort]
 }

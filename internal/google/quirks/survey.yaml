@@ -5,6 +5,7 @@ common:
   places:
     evidence: judgment
     known:
+      multiRegions: [global, us, eu, europe, asia]
       regions: [
         africa-south1, asia-east1, asia-east2, asia-northeast1, asia-northeast2, asia-northeast3, asia-south1, asia-south2,
         asia-southeast1, asia-southeast2, asia-southeast3, australia-southeast1, australia-southeast2, europe-central2, europe-north1,

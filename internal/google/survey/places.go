@@ -32,9 +32,9 @@ func (p *places) members(ctx context.Context, n *node, collection string) (ids [
 		}
 		return own, false
 	}
-	regions := slices.Concat(quirks.Regions(), p.ofCompute(ctx, "regions"))
+	regions := slices.Concat(quirks.UsualPlaces("regions"), p.ofCompute(ctx, "regions"))
 	if collection != "zones" {
-		ids = append(regions, "global", "us", "eu")
+		ids = slices.Concat(regions, quirks.UsualPlaces("multiRegions"))
 	}
 	if collection == "zones" || n.rules.Places.Zonal {
 		ids = append(ids, p.ofCompute(ctx, "zones")...)

@@ -43,6 +43,18 @@ func ProjectOf(stored provider.Stored) string {
 	return ""
 }
 
+// Inline returns the identities of the children that a stored object's inputs list by name, as a cluster's do its node pools.
+func Inline(stored provider.Stored) (identities []string) {
+	for collection, input := range stored.Object.Inputs {
+		for _, child := range input.Items() {
+			if name := child.Get("name"); name.Kind() == value.KindString && !name.IsSecret() {
+				identities = append(identities, stored.Object.Identity+"/"+resname.Join([]string{collection, name.Text()}))
+			}
+		}
+	}
+	return identities
+}
+
 // projectName allows for the domain in an old id: example.com:web.
 var projectName = regexp.MustCompile(`^[a-z0-9][-a-z0-9.:]*$`)
 

@@ -115,3 +115,12 @@ func TestProjectOf(t *testing.T) {
 		}
 	}
 }
+
+func TestAClusterManagesThePoolsThatItLists(t *testing.T) {
+	const cluster = "//container.googleapis.com/projects/acme/locations/us-east1/clusters/main"
+	inputs := value.Object{"nodePools": value.List(value.Object{"name": value.String("work")}.Value())}
+	got := Inline(provider.Stored{Object: provider.Object{Identity: cluster, Inputs: inputs}})
+	if !slices.Equal(got, []string{cluster + "/nodePools/work"}) {
+		t.Errorf("got %q", got)
+	}
+}
