@@ -1,6 +1,6 @@
 // Package adoption measures taking over what exists, beside OpenTofu's import blocks with -generate-config-out. Both read one
 // emulator, which takes 50 ms over each call. Purlin starts in an empty folder and ends with a program that it has built, an
-// empty plan and a state. OpenTofu is timed for its plan alone: its init, and the apply that would store the state, are left out.
+// empty plan and a state. OpenTofu is timed for its plan and the apply of that, which stores its state, and not for its init.
 package adoption
 
 import (
@@ -25,6 +25,7 @@ func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
 		return nil, err
 	}
 	beside := measure.Row{Name: "adopt 1,000 at 50 ms", Peer: "OpenTofu", Unit: "s", Lead: true, Must: 5, Aim: 10}
+	planAlone := measure.Row{Name: "the same, beside the plan alone", Peer: "OpenTofu", Unit: "s", Lead: true, Aim: 5}
 	scaled := measure.Row{Name: "adopt 10,000 at 50 ms", Peer: "1000", Unit: "s", Must: 12, Aim: 10}
 	for run := range s.Runs {
 		// Each round has other names, so that Go has compiled none of its code before.
@@ -40,28 +41,37 @@ func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
 		if err != nil {
 			return nil, err
 		}
-		beside.Ours, beside.Theirs = append(beside.Ours, ours), append(beside.Theirs, theirs)
-		scaled.Ours, scaled.Theirs = append(scaled.Ours, large), append(scaled.Theirs, ours)
+		beside.Ours, beside.Theirs = append(beside.Ours, ours.all), append(beside.Theirs, theirs.all)
+		planAlone.Ours, planAlone.Theirs = beside.Ours, append(planAlone.Theirs, theirs.first)
+		scaled.Ours, scaled.Theirs = append(scaled.Ours, large.all), beside.Ours
 	}
-	return []measure.Row{beside, scaled}, nil
+	return []measure.Row{beside, planAlone, scaled}, nil
 }
 
-// tool adopts an estate, in a folder of its own. It fails if it did not take every object.
-type tool func(ctx context.Context, s measure.Setup, e *estate) (measure.Usage, error)
+// tool adopts an estate, in a folder of its own. It returns what each of its commands took, and fails if it missed an object.
+type tool func(ctx context.Context, s measure.Setup, e *estate) ([]measure.Usage, error)
 
-func timeOne(ctx context.Context, s measure.Setup, name string, size int, adopt tool) (seconds float64, err error) {
+// seconds are those of a tool's first command, and of all.
+type seconds struct{ first, all float64 }
+
+func timeOne(ctx context.Context, s measure.Setup, name string, size int, adopt tool) (took seconds, err error) {
 	e, err := newEstate(ctx, name, size)
 	if err != nil {
-		return 0, err
+		return took, err
 	}
 	defer e.server.Close()
-	usage, err := adopt(ctx, s, e)
+	usages, err := adopt(ctx, s, e)
 	if err != nil {
-		return 0, err
+		return took, err
 	}
 	if writes := e.writes.Load(); writes > 0 {
-		return 0, fmt.Errorf("%s made %d writes", name, writes)
+		return took, fmt.Errorf("%s made %d writes", name, writes)
 	}
-	s.Logf("%s, %d resources: %.2f s, %.2f s of CPU, %d calls", name, size, usage.Wall.Seconds(), usage.CPU.Seconds(), e.calls.Load())
-	return usage.Wall.Seconds(), nil
+	var cpu float64
+	for _, usage := range usages {
+		took.all, cpu = took.all+usage.Wall.Seconds(), cpu+usage.CPU.Seconds()
+	}
+	took.first = usages[0].Wall.Seconds()
+	s.Logf("%s, %d resources: %.2f s, %.2f s of CPU, %d calls", name, size, took.all, cpu, e.calls.Load())
+	return took, nil
 }

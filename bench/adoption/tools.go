@@ -15,10 +15,10 @@ import (
 )
 
 // adoptWithPurlin gives Purlin what the import blocks give OpenTofu: each object's type and id, here as a state.
-func adoptWithPurlin(ctx context.Context, s measure.Setup, e *estate) (measure.Usage, error) {
+func adoptWithPurlin(ctx context.Context, s measure.Setup, e *estate) ([]measure.Usage, error) {
 	dir, state := filepath.Join(s.Dir, e.name), filepath.Join(s.Dir, e.name+".tfstate")
 	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(state, e.state(), 0o600)); err != nil {
-		return measure.Usage{}, err
+		return nil, err
 	}
 	run := func(args ...string) (measure.Usage, error) {
 		cmd := exec.CommandContext(ctx, s.Purlin, args...)
@@ -30,7 +30,7 @@ func adoptWithPurlin(ctx context.Context, s measure.Setup, e *estate) (measure.U
 	if got := bytes.Count(usage.Stdout, []byte(`"imported":true`)); err == nil && got != len(e.objects) {
 		err = fmt.Errorf("%d of %d objects were adopted", got, len(e.objects))
 	}
-	return usage, err
+	return []measure.Usage{usage}, err
 }
 
 func (e *estate) state() []byte {
@@ -68,18 +68,19 @@ provider "google" {
 	deadProxy = "http://127.0.0.1:9"
 )
 
-func importWithTofu(ctx context.Context, s measure.Setup, e *estate) (measure.Usage, error) {
+func importWithTofu(ctx context.Context, s measure.Setup, e *estate) ([]measure.Usage, error) {
 	prefix, err := conda.Cached(ctx, "opentofu-google", "opentofu=1.11", "terraform-provider-google=7.33")
 	if err != nil {
-		return measure.Usage{}, err
+		return nil, err
 	}
 	dir, settings := filepath.Join(s.Dir, e.name), filepath.Join(s.Dir, "settings.tfrc")
 	blocks := fmt.Appendf(nil, tofuProvider, project, region, e.server.URL+computeAPI, e.server.URL+pubsubAPI)
 	for _, o := range e.objects {
 		blocks = fmt.Appendf(blocks, "\nimport {\n  to       = %s.%s\n  id       = %q\n  provider = google\n}\n", o.terraform, o.name, o.id())
 	}
-	run := func(args ...string) (measure.Usage, error) {
-		cmd := exec.CommandContext(ctx, filepath.Join(prefix, "bin", "tofu"), append(args, "-input=false", "-no-color")...)
+	run := func(verb string, args ...string) (measure.Usage, error) {
+		args = append([]string{verb, "-input=false", "-no-color"}, args...)
+		cmd := exec.CommandContext(ctx, filepath.Join(prefix, "bin", "tofu"), args...)
 		cmd.Dir, cmd.Env = dir, measure.Environ("HOME="+dir, "TF_CLI_CONFIG_FILE="+settings, "CHECKPOINT_DISABLE=1", "TF_IN_AUTOMATION=1",
 			"HTTPS_PROXY="+deadProxy, "HTTP_PROXY="+deadProxy, "NO_PROXY=127.0.0.1")
 		return measure.Time(cmd)
@@ -87,14 +88,18 @@ func importWithTofu(ctx context.Context, s measure.Setup, e *estate) (measure.Us
 	err = errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "main.tf"), blocks, 0o600),
 		os.WriteFile(settings, fmt.Appendf(nil, tofuSettings, filepath.Join(prefix, "plugins")), 0o600))
 	if err != nil {
-		return measure.Usage{}, err
+		return nil, err
 	}
 	if _, err := run("init"); err != nil {
-		return measure.Usage{}, err
+		return nil, err
 	}
-	usage, err := run("plan", "-generate-config-out=generated.tf", "-parallelism=64")
-	if want := fmt.Sprintf("Plan: %d to import", len(e.objects)); err == nil && !bytes.Contains(usage.Stdout, []byte(want)) {
+	planned, err := run("plan", "-generate-config-out=generated.tf", "-parallelism=64", "-out=plan")
+	if err != nil {
+		return nil, err
+	}
+	applied, err := run("apply", "-parallelism=64", "plan")
+	if want := fmt.Sprintf("Resources: %d imported", len(e.objects)); err == nil && !bytes.Contains(applied.Stdout, []byte(want)) {
 		err = fmt.Errorf("OpenTofu did not say %q", want)
 	}
-	return usage, err
+	return []measure.Usage{planned, applied}, err
 }

@@ -48,6 +48,24 @@ func (r *Reader) Find(u urn.URN, id string) (*provider.Object, error) {
 	return object, r.s.scrubber.ScrubError(err)
 }
 
+// FindListed is Find for those objects that the provider can read together. It gives nil for the others.
+func (r *Reader) FindListed(requests []provider.LookupRequest) []*provider.Object {
+	bulk, ok := r.through.provider.(provider.BulkFinder)
+	if !ok {
+		return make([]*provider.Object, len(requests))
+	}
+	for i := range requests {
+		requests[i].Suffix = plan.Suffix(r.s.base.Snapshot, requests[i].URN)
+	}
+	objects := bulk.LookupListed(r.s.control.askCtx, requests)
+	for i, object := range objects {
+		if object != nil {
+			objects[i] = conceal(r.s.scrubber, r.through.stamped(requests[i].URN, *object))
+		}
+	}
+	return objects
+}
+
 // Check returns a new resource's inputs as the provider completes them.
 func (r *Reader) Check(u urn.URN, inputs value.Object) (_ value.Object, err error) {
 	r.s.scrubber.Learn(inputs.Value())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -26,6 +27,7 @@ type router struct {
 
 var (
 	_ provider.BulkReader    = (*router)(nil)
+	_ provider.BulkFinder    = (*router)(nil)
 	_ provider.StateObserver = (*router)(nil)
 	_ provider.Admitter      = (*router)(nil)
 	_ provider.Nester        = (*router)(nil)
@@ -157,6 +159,21 @@ func (r *router) ReadAll(ctx context.Context, stored []provider.Stored) []provid
 	}
 	others.Wait()
 	return results
+}
+
+// LookupListed leaves to Lookup the types that are not plain.
+func (r *router) LookupListed(ctx context.Context, requests []provider.LookupRequest) []*provider.Object {
+	plain := slices.Clone(requests)
+	for i, req := range requests {
+		if _, isPlain := r.route(req.URN).Lifecycle.(*rest.Plain); !isPlain {
+			plain[i].ID = ""
+		}
+	}
+	objects := r.host.Plain().LookupListed(ctx, plain)
+	for i, object := range objects {
+		r.route(requests[i].URN).NeedService(object)
+	}
+	return objects
 }
 
 func (r *router) List(ctx context.Context, req provider.ListRequest) ([]provider.Listed, error) {

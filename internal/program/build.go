@@ -108,13 +108,17 @@ func executable() string {
 }
 
 func (r recipe) command(ctx context.Context, target string) *exec.Cmd {
-	// The standard library keeps Go's default flags, to share the user's build cache.
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=exe", "-buildvcs=false",
-		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w", "-o", target)
 	if r.overlay != "" {
-		cmd.Args = append(cmd.Args, "-overlay="+r.overlay)
+		return r.goCommand(ctx, "build", "-o", target, "-overlay="+r.overlay, ".")
 	}
-	cmd.Args = append(cmd.Args, ".")
+	return r.goCommand(ctx, "build", "-o", target, ".")
+}
+
+func (r recipe) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
+	// The standard library keeps Go's default flags, to share the user's build cache.
+	cmd := exec.CommandContext(ctx, "go", verb, "-buildmode=exe", "-buildvcs=false",
+		"-gcflags=./...=-dwarf=false", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w")
+	cmd.Args = append(cmd.Args, args...)
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
 	forThisMachine := []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
 	cmd.Env = slices.Concat(child.WithoutKeys(cmd.Environ()), r.env, forThisMachine)

@@ -14,6 +14,13 @@ type BulkReader interface {
 	ReadAll(context.Context, []Stored) []ReadResult
 }
 
+// BulkFinder is a Provider that looks many objects up in fewer calls than one each.
+type BulkFinder interface {
+	// LookupListed returns, in order, what Lookup would for each request, none of which has a Like. It gives
+	// nil for any that it saves no call on, or does not find. It makes its requests through Run.Each.
+	LookupListed(context.Context, []LookupRequest) []*Object
+}
+
 // ReadResult is the outcome of one read.
 type ReadResult struct {
 	Object *Object

@@ -41,6 +41,8 @@ func TestLink(t *testing.T) {
 		suffix, secret,
 		node("net", google+"compute/v1:Network", link, `{"name":"web"}`, `{"name":"web","selfLink":"`+link+`"}`),
 		node("vm", google+"compute/v1:Instance", "projects/acme/zones/z/instances/main", `{"name":"main"}`, `{"name":"main"}`),
+		node("pool", google+"compute/v1:InstanceGroupManager", "projects/acme/zones/z/instanceGroupManagers/pool", `{}`,
+			`{"instanceGroup":"projects/acme/zones/z/instanceGroups/pool","zone":"projects/acme/zones/z"}`),
 		node("ip", google+"compute/v1:Address", "ip", `{"address":"10.0.0.1"}`, `{"address":"10.0.0.1"}`),
 		node("robot", google+"iam/v1:ServiceAccount", "x", `{}`, `{"email":"ci@acme.example"}`),
 		node("logs", google+"storage/v1:Bucket", "b/logs-a1b2c3", `{"name":"logs-a1b2c3"}`, `{"name":"logs-a1b2c3","projectNumber":"987654321"}`),
@@ -55,6 +57,8 @@ func TestLink(t *testing.T) {
 		{field: "x", text: strings.Replace(link, "v1", "beta", 1), want: "{net.selfLink}"},
 		{field: "x", text: "projects/acme/global/networks/web", want: "projects/acme/global/networks/{net.name}"},
 		{field: "x", text: link + "-old"},
+		{field: "x", text: "projects/acme/zones/z/instanceGroups/pool", want: "{pool.instanceGroup}"},
+		{field: "x", text: "projects/acme/zones/z"},
 		{field: "network", text: "web", want: "{net.name}"},
 		{field: "tier", text: "web"},
 		{field: "instance", text: "main"}, // a database's instance is not Compute's

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"net/netip"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +29,9 @@ type handle struct {
 	pieces []Piece
 	// own is set if the text can mean nothing else. Any other is a value that the node's provider
 	// made up, such as a random suffix, and counts in what is known to depend on the node.
-	own    bool
+	own bool
+	// made is set for the link of something that came with the node. If that is adopted too, it has the better claim.
+	made   bool
 	secret bool
 	rank   int
 }
@@ -84,7 +87,8 @@ func handlesOf(n *Node) map[string]handle {
 		if h.own = n.standsFor(plain(name), text, given[text]); h.own {
 			h.rank = slices.Index(ownOutputs, plain(name))
 		}
-		if h.own || !given[text] && looksDrawn(output) {
+		h.made = !h.own && !given[text] && n.hasMade(text)
+		if h.own = h.own || h.made; h.own || !given[text] && looksDrawn(output) {
 			add(text, h)
 		}
 	}
@@ -126,6 +130,11 @@ func (n *Node) standsFor(output, text string, given bool) bool {
 		return isPath(text)
 	}
 	return !given && strings.ContainsAny(text, "0123456789@/:")
+}
+
+// hasMade reports whether a link is to something that came with the node and has its name, as a manager's instance group does.
+func (n *Node) hasMade(link string) bool {
+	return !n.isGrant() && isPath(link) && isPath(n.Object.ID) && path.Base(link) == path.Base(n.Object.ID)
 }
 
 // isGrant reports whether a node only says who may use another object, whose names it repeats.

@@ -150,6 +150,9 @@ func (r referrer) choose(handles []handle, secret bool) (handle, bool) {
 			drawn = append(drawn, h)
 		}
 	}
+	if slices.ContainsFunc(own, func(h handle) bool { return !h.made }) {
+		own = slices.DeleteFunc(own, func(h handle) bool { return h.made })
+	}
 	if len(own) == 0 {
 		own = drawn
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
+	"github.com/purlin-iac/purlin/internal/program"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -36,6 +37,7 @@ func Adopt(ctx context.Context, w *workspace.Workspace, found adopt.Estate, opti
 		return adopt.Report{}, err
 	}
 	s := &source{w: w, estate: found, options: options, leftOut: slices.Clone(found.LeftOut)}
+	defer program.WarmUp(ctx, w.Project.Dir)()
 	var stored bool
 	pipeline := adopt.Pipeline{
 		Stack: w.Stack, Command: options.Command,
@@ -115,7 +117,10 @@ func (s *source) start(ctx context.Context, draft *adopt.Draft, stored *state.Sn
 		return err
 	}
 	s.members = newMembers(s.estate)
-	err = draft.Stack.Edit(ctx, s.options.Command, false, func(e *engine.Editor) error { return readAll(s.w, e, s.members, s.options.Stop) })
+	err = draft.Stack.Edit(ctx, s.options.Command, false, func(e *engine.Editor) error {
+		findListed(s.w.Stack, e, s.members)
+		return readAll(s.w, e, s.members, s.options.Stop)
+	})
 	if err != nil {
 		return err
 	}
@@ -150,11 +155,11 @@ func (s *source) Keep() error { return s.code.keep() }
 func (s *source) Undo(context.Context) error { return errors.Join(s.closeProgram(), s.code.undo()) }
 
 func (s *source) closeProgram() error {
-	program := s.program
-	if s.program = nil; program == nil {
+	built := s.program
+	if s.program = nil; built == nil {
 		return nil
 	}
-	return program.Close()
+	return built.Close()
 }
 
 // report says what became of the estate, or with adopted set what will have if the present try is kept.

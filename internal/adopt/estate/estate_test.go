@@ -2,6 +2,7 @@ package estate
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -184,4 +185,24 @@ func TestNothingIsKept(t *testing.T) {
 			t.Errorf("loading the stack: %v", err)
 		}
 	})
+}
+
+func TestManyAreListedAndSplit(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var objects []adopt.Found
+	for i := range 45 {
+		name := fmt.Sprint("net-", i)
+		w.call("POST", computeAPI+"global/networks", `{"name":"`+name+`","autoCreateSubnetworks":false}`)
+		objects = append(objects, object(name, "compute/v1:Network", "projects/acme/global/networks/"+name))
+	}
+	objects[44].DependsOn = []string{"net-0", "net-43"}
+	report, err := w.adopt(inAcme(objects...))
+	must(t, err)
+	if calls := len(w.google.Requests()); report.Summary.Same != 45 || calls > 4 {
+		t.Errorf("the plan is %+v, after %d calls", report.Summary, calls)
+	}
+	if code := w.files()["compute.go"]; strings.Count(code, "\nfunc ") != 3 || !strings.Contains(code, "purlin.DependsOn(r.net0, net43)") {
+		t.Errorf("the code is not in two parts:\n%s", code)
+	}
 }

@@ -48,17 +48,48 @@ func (c *Plain) batches(stored []provider.Stored) map[string]*batch {
 	batches := map[string]*batch{}
 	for i, s := range stored {
 		k, at, err := c.locate(s.URN.Type(), s.Object)
-		if c.offline || err != nil || !k.Rules.ListsWhole || k.Rules.Qualifiers != nil {
-			continue
+		if err == nil {
+			c.addToBatch(batches, s.URN.Type(), k, at, i)
 		}
-		name := k.Names.Relative(at)
-		key := s.URN.Type() + " " + name[:strings.LastIndexByte(name, '/')+1]
-		if batches[key] == nil {
-			batches[key] = &batch{k, at, map[string][]int{}}
-		}
-		batches[key].indexes[name] = append(batches[key].indexes[name], i)
 	}
 	return batches
+}
+
+// addToBatch notes an object's index in the batch of its collection, if a list shows the whole of it.
+func (c *Plain) addToBatch(batches map[string]*batch, token string, k *model.Kind, at model.Address, index int) {
+	if c.offline || !k.Rules.ListsWhole || k.Rules.Qualifiers != nil {
+		return
+	}
+	name := k.Names.Relative(at)
+	key := token + " " + name[:strings.LastIndexByte(name, '/')+1]
+	if batches[key] == nil {
+		batches[key] = &batch{k, at, map[string][]int{}}
+	}
+	batches[key].indexes[name] = append(batches[key].indexes[name], index)
+}
+
+// LookupListed is as in provider.BulkFinder. It passes over a request with no id.
+func (c *Plain) LookupListed(ctx context.Context, requests []provider.LookupRequest) []*provider.Object {
+	byCollection, addresses := map[string]*batch{}, make([]model.Address, len(requests))
+	for i, req := range requests {
+		k, err := c.kind(req.URN.Type())
+		if err != nil || req.ID == "" {
+			continue
+		}
+		if addresses[i], err = k.Names.AddressFrom(req.ID, nil, c.settings); err == nil {
+			c.addToBatch(byCollection, req.URN.Type(), k, addresses[i], i)
+		}
+	}
+	objects, batches := make([]*provider.Object, len(requests)), slices.Collect(maps.Values(byCollection))
+	c.run.Each(len(batches), func(n int) {
+		b := batches[n]
+		for name, live := range c.listed(ctx, b) {
+			for _, i := range b.indexes[name] {
+				objects[i] = c.comparer(ctx, b.kind, addresses[i]).Observer().Imported(live, nil, c.settings["project"])
+			}
+		}
+	})
+	return objects
 }
 
 // listed returns what a list shows of a batch. It stops once another page would cost more than it could save.
