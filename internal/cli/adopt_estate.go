@@ -44,7 +44,7 @@ func (a *app) newEstateAdoption(cmd *cobra.Command, name string) *estateAdoption
 // run adopts what find returns. If the stack then manages any of it, closing has the last word, unless it is nil.
 func (e *estateAdoption) run(find func(*workspace.Workspace) (adopt.Estate, error), closing func(adopt.Report)) error {
 	e.display = e.plainDisplay()
-	err := e.inProject(func() error { return e.findAndAdopt(find) })
+	err := e.inProject(func(before *estate.Checkpoint) error { return e.findAndAdopt(find, before) })
 	e.describe(err)
 	if err == nil && closing != nil && len(e.result.Resources) > 0 {
 		closing(e.result)
@@ -84,18 +84,20 @@ func (a *app) needsProject(besides ...string) (bool, error) {
 }
 
 // inProject runs work in the folder's project, which it makes if need be. Unless something is adopted, the folder is left as it was.
-func (e *estateAdoption) inProject(work func() error) error {
+// Work gets the checkpoint of a project that was there before, and otherwise nil.
+func (e *estateAdoption) inProject(work func(*estate.Checkpoint) error) error {
 	isNew, err := e.needsProject(e.input)
 	if err != nil {
 		return err
 	}
-	var before *estate.Checkpoint
+	var before, existing *estate.Checkpoint
 	if isNew {
 		if before, err = estate.SaveEmpty(e.dir); err == nil {
 			_, err = project.New(e.dir)
 		}
 	} else if found, notFound := project.Find(e.dir); notFound == nil {
 		before, err = estate.Save(found.Dir)
+		existing = before
 	} else if errors.Is(notFound, project.ErrNotFound) {
 		err = &diag.Error{
 			Cause: errors.New("this folder is in no project, and is not empty"),
@@ -103,7 +105,7 @@ func (e *estateAdoption) inProject(work func() error) error {
 		}
 	}
 	if err == nil {
-		err = work()
+		err = work(existing)
 	}
 	if imported(e.result) == 0 {
 		return errors.Join(err, before.Restore())
@@ -114,7 +116,7 @@ func (e *estateAdoption) inProject(work func() error) error {
 	return err
 }
 
-func (e *estateAdoption) findAndAdopt(find func(*workspace.Workspace) (adopt.Estate, error)) error {
+func (e *estateAdoption) findAndAdopt(find func(*workspace.Workspace) (adopt.Estate, error), before *estate.Checkpoint) error {
 	var found adopt.Estate
 	err := e.open(e.display, func(w *workspace.Workspace) (err error) {
 		if err := w.Project.CheckOwn(); err != nil {
@@ -123,7 +125,7 @@ func (e *estateAdoption) findAndAdopt(find func(*workspace.Workspace) (adopt.Est
 		found, err = find(w)
 		return err
 	})
-	if err != nil {
+	if err := errors.Join(err, before.Narrow()); err != nil {
 		return err
 	}
 	// The stack is opened again, to see the types and providers that find has added.
@@ -160,14 +162,26 @@ func (e *estateAdoption) approve(w *workspace.Workspace, r adopt.Report) error {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// listLeftOut lists what it has not listed before.
+// listLeftOut lists what it has not listed before. Many that are skipped for one reason share a line.
 func (e *estateAdoption) listLeftOut(r adopt.Report) {
+	const mostAlike = 3
+	kindOf := func(left adopt.LeftOut) adopt.LeftOut {
+		left.Address = ""
+		return left
+	}
+	alike := map[adopt.LeftOut]int{}
 	for _, left := range r.LeftOut {
-		verb := "left out"
+		alike[kindOf(left)]++
+	}
+	for _, left := range r.LeftOut {
+		verb, what := "left out", oneLine(left.Address)
 		if left.Harmless {
 			verb = "skipped "
 		}
-		if line := fmt.Sprintf("  %s  %s: %s", verb, oneLine(left.Address), oneLine(left.Reason)); !e.shown[line] {
+		if n := alike[kindOf(left)]; left.Harmless && n > mostAlike {
+			what = fmt.Sprintf("%d of %s", n, left.Type)
+		}
+		if line := fmt.Sprintf("  %s  %s: %s", verb, what, oneLine(left.Reason)); !e.shown[line] {
 			e.shown[line] = true
 			e.say("%s", line)
 		}

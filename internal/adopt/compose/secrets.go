@@ -27,10 +27,11 @@ func GuessSecrets(inputs value.Object) value.Object {
 			return v, v.IsSecret()
 		}
 		name, _ := path[len(path)-1].Key()
-		if name == "value" {
+		switch name {
+		case "value":
 			pair := inputs.At(path[:len(path)-1])
 			name = cmp.Or(pair.Get("key").Text(), pair.Get("name").Text())
-		} else if name == "secret" { // in Google's APIs that field names one
+		case "secret": // in Google's APIs that field names one
 			return v, true
 		}
 		return v.SecretIf(soundsSecret(name)), true

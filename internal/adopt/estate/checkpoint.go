@@ -21,6 +21,8 @@ type Checkpoint struct {
 	patterns []string
 	// files holds the contents of those, by path. A folder has nil.
 	files map[string][]byte
+	// changed holds, after Narrow, the only paths to put back.
+	changed map[string]bool
 }
 
 // Save covers the generated code, the settings and the lock file.
@@ -59,6 +61,25 @@ func (c *Checkpoint) walk(patterns []string, visit func(path string, isDir bool)
 	return nil
 }
 
+// Narrow limits Restore to what has changed so far, so that it undoes nobody else's later work. It does nothing for a nil Checkpoint.
+func (c *Checkpoint) Narrow() error {
+	if c == nil {
+		return nil
+	}
+	c.changed = map[string]bool{}
+	return c.walk(c.patterns, func(path string, isDir bool) (err error) {
+		var now []byte
+		if !isDir {
+			now, err = os.ReadFile(path)
+		}
+		text, had := c.files[path]
+		c.changed[path] = !had || !bytes.Equal(now, text)
+		return err
+	})
+}
+
+func (c *Checkpoint) covers(path string) bool { return c.changed == nil || c.changed[path] }
+
 // Restore puts back what it covers. It does nothing for a nil Checkpoint.
 func (c *Checkpoint) Restore() error {
 	if c == nil {
@@ -66,7 +87,7 @@ func (c *Checkpoint) Restore() error {
 	}
 	var added []string
 	problems := []error{c.walk(c.patterns, func(path string, _ bool) error {
-		if _, had := c.files[path]; !had {
+		if _, had := c.files[path]; !had && c.covers(path) {
 			added = append(added, path)
 		}
 		return nil
@@ -75,7 +96,7 @@ func (c *Checkpoint) Restore() error {
 		problems = append(problems, os.RemoveAll(path))
 	}
 	for path, text := range c.files {
-		if text == nil {
+		if text == nil || !c.covers(path) {
 			continue
 		}
 		if now, err := os.ReadFile(path); err != nil || !bytes.Equal(now, text) {

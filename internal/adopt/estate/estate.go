@@ -113,7 +113,7 @@ func (s *source) start(ctx context.Context, draft *adopt.Draft, stored *state.Sn
 	if s.before, err = Save(s.w.Project.Dir); err != nil {
 		return err
 	}
-	if err := s.storeSettings(ctx, stored); err != nil {
+	if err := errors.Join(s.storeSettings(ctx, stored), s.before.Narrow()); err != nil {
 		return err
 	}
 	s.members = newMembers(s.estate)

@@ -140,7 +140,8 @@ func TestOnlyWhatIsNewAndWhole(t *testing.T) {
 		"project": value.String("acme"), "topicId": value.String("never"),
 	}}
 	strange.Inputs, twice.Address = value.Object{"colour": value.String("red")}, "twice"
-	report, err := w.adopt(inAcme(topic("first"), topic("second"), topic("absent"), stale, strange, twice, object("odd", "pubsub/v1:Odd", "x")))
+	odd := object("odd", "pubsub/v1:Odd", "x")
+	report, err := w.adopt(inAcme(topic("first"), topic("second"), topic("absent"), stale, strange, twice, odd))
 	must(t, err)
 	reasons := map[string]string{}
 	for _, left := range report.LeftOut {
@@ -205,4 +206,21 @@ func TestManyAreListedAndSplit(t *testing.T) {
 	if code := w.files()["compute.go"]; strings.Count(code, "\nfunc ") != 3 || !strings.Contains(code, "purlin.DependsOn(r.net0, net43)") {
 		t.Errorf("the code is not in two parts:\n%s", code)
 	}
+}
+
+func TestEditsDuringTheQuestionStay(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.call("PUT", topicsAPI+"acme/topics/events", `{}`)
+	const edited = "config: {mine: 1}\n"
+	declined := errors.New("no")
+	w.open(func(opened *workspace.Workspace) {
+		_, err := Adopt(t.Context(), opened, inAcme(topic("events")), Options{Command: "adopt", Approve: func(adopt.Report) error {
+			w.write("purlin.prod.yaml", edited)
+			return declined
+		}})
+		if files := w.files(); !errors.Is(err, declined) || files["purlin.prod.yaml"] != edited || files["purlin.dev.yaml"] != "" {
+			t.Errorf("got %v, and the files %v", err, slices.Sorted(maps.Keys(files)))
+		}
+	})
 }

@@ -69,7 +69,8 @@ func (w *world) call(verb, path, body string) {
 
 func (w *world) open(work func(*workspace.Workspace)) {
 	w.t.Helper()
-	options := workspace.Options{Dir: w.dir, Stack: "dev", Packages: builtin.Registry(), Getenv: func(name string) string { return w.env[name] }}
+	getenv := func(name string) string { return w.env[name] }
+	options := workspace.Options{Dir: w.dir, Stack: "dev", Packages: builtin.Registry(), Getenv: getenv}
 	opened, err := workspace.Open(w.t.Context(), options)
 	must(w.t, err)
 	work(opened)
