@@ -136,7 +136,8 @@ func TestImportFromKubernetes(t *testing.T) {
 		},
 		{"core/v1:Secret", "/api/v1/namespaces/imports/secrets", `"stringData":{"password":"` + password + `"}`},
 		{"apps/v1:Deployment", "/apis/apps/v1/namespaces/imports/deployments", `"spec":{"replicas":0,"selector":{"matchLabels":{"a":"b"}},
-			"strategy":{"rollingUpdate":{"maxSurge":2}},"template":{"metadata":{"labels":{"a":"b"}},"spec":{"volumes":[{"name":"v","emptyDir":{}}],
+			"strategy":{"rollingUpdate":{"maxSurge":2,"maxUnavailable":"30%"}},
+			"template":{"metadata":{"labels":{"a":"b"}},"spec":{"volumes":[{"name":"v","emptyDir":{}}],
 			"containers":[{"name":"c","image":"web","args":["-v"],"ports":[{"name":"http","containerPort":80}],
 			"resources":{"limits":{"cpu":"0.5"}},"readinessProbe":{"tcpSocket":{"port":"http"}}}]}}}`},
 	} {
@@ -147,7 +148,7 @@ func TestImportFromKubernetes(t *testing.T) {
 	}
 	printed[0].says(`purlin.Bytes("\x00\xff\xfe")`)
 	printed[1].says("RequireSecretConfig", "setting it.data.password")
-	printed[2].says("purlin.Int(2)", `purlin.String("25%")`)
+	printed[2].says("purlin.Int(2)", `purlin.String("30%")`).omits("ClusterFirst")
 
 	const definitions = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 	cluster.Do(t, "POST", definitions,

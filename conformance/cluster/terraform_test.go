@@ -78,6 +78,7 @@ func TestTerraformsHelmReleases(t *testing.T) {
 			said := u.adopt(0, "terraform", u.applyWithTofu(u.providers(version), namespace+".tf"))
 			u.has(said, "owner=helm,name=remote")
 			u.has(u.files("*.go"), "kube.NewChart(", `"1.2.3"`)
+			u.run(0, "unmanaged", "--accept", "Namespace::helm2")
 
 			u.edit(`"blue"`, `"color": "green",`)
 			u.run(0, "up", "--yes")

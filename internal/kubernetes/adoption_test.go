@@ -1,6 +1,7 @@
 package kubernetes_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -77,6 +78,20 @@ func TestAnImportLeavesControllersTheirFields(t *testing.T) {
 	w.do("POST", services, "metadata: {name: it}\nspec: {type: NodePort, ports: [{port: 80}]}")
 	w.do("PATCH", services+"/it", "metadata: {managedFields: [{}]}")
 	w.adopt("core/v1:Service", "metadata: {name: it, namespace: NS}\nspec: {type: NodePort, ports: [{port: 80}]}")
+}
+
+func TestAnImportKeepsTheRepeatThatCounts(t *testing.T) {
+	w := newWorld(t)
+	w.configure(kubernetes.Options{SkipAwait: true})
+	const ports = "image: a, ports: [{containerPort: 80, name: a}, {containerPort: 80, name: b%s}], "
+	w.do("POST", deployments+"?fieldManager=kubectl-create", "metadata: {name: it}\nspec: {replicas: 0, "+
+		deploymentSpec("a", fmt.Sprintf(ports, "")+"env: [{name: A, value: first}, {name: A, value: last}]")+"}")
+	folded := deploymentSpec("a", fmt.Sprintf(ports, `, protocol: ""`)+"env: [{name: A, value: last}]")
+	r := w.adopt("apps/v1:Deployment", "metadata: {name: it, namespace: NS}\nspec: {replicas: 0, "+folded+"}")
+	r.up("metadata: {name: it}\nspec: {replicas: 1, " + folded + "}")
+	container := w.get(deployments+"/it").Get("spec", "template", "spec", "containers").Items()[0]
+	w.want(container.Get("env"), "[{name: A, value: last}]")
+	w.want(container.Get("ports"), "[{containerPort: 80, name: a, protocol: TCP}, {containerPort: 80, name: b, protocol: TCP}]")
 }
 
 func TestReferencesKnowTheKind(t *testing.T) {

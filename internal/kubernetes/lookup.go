@@ -85,6 +85,7 @@ func adoptInputs(r *resource.Resource, like *provider.Object, live value.Value) 
 		}
 		r.Inputs = shape.Project(r.Shape, like.Inputs.Value(), known.Value()).Fields()
 	case !r.Patch:
-		r.Inputs = authored.Inputs(r.Shape, r.Contents(live), live)
+		written := authored.Inputs(r.Shape, r.Contents(live), live)
+		r.Inputs, _ = r.Shape.FoldRepeats(written, r.Quirks.Repeatable) // the first plan reports what cannot be folded
 	}
 }

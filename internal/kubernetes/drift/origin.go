@@ -100,6 +100,9 @@ func (set clientFields) keep(at value.Path, s shape.Shape, v value.Value) value.
 		var items []value.Value
 		for i, item := range v.Items() {
 			path := at.Append(value.Index(i))
+			if key := shape.KeyOfItem(s, item); len(key) > 0 { // a claim leads to the first of the elements that repeat a key
+				path = at.Append(value.Index(managed.Find(v, key)))
+			}
 			if _, touched := set[path.String()]; !touched {
 				continue
 			}
