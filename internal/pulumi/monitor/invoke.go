@@ -33,10 +33,16 @@ type call struct {
 	token, provider string
 	args            *structpb.Struct
 	position        *pulumirpc.SourcePosition
+	// parent and dependsOn are a function's options.
+	parent    string
+	dependsOn []string
 }
 
 func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvokeRequest) (*pulumirpc.ResourceInvokeResponse, error) {
-	answer, known, err := s.answer(ctx, call{req.GetTok(), req.GetProvider(), req.GetArgs(), req.GetSourcePosition()})
+	answer, known, err := s.answer(ctx, call{
+		token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition(),
+		parent: req.GetParent(), dependsOn: req.GetDependsOn(),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +53,7 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 }
 
 func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRequest) (*pulumirpc.CallResponse, error) {
-	answer, known, err := s.answer(ctx, call{req.GetTok(), req.GetProvider(), req.GetArgs(), req.GetSourcePosition()})
+	answer, known, err := s.answer(ctx, call{token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition()})
 	if err != nil {
 		return nil, err
 	}
@@ -138,6 +144,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 // invocation prepares a call for its dialect, and returns its explicit provider if it has one.
 func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, explicit *resource, err error) {
 	in.Token = c.token
+	c.provider = r.providerOfCall(c, args[dialect.SelfKey].Get("urn").Text())
 	if reference := args[dialect.SelfKey]; !reference.IsNull() {
 		self := r.resources.find(reference.Get("urn").Text())
 		if self == nil {
@@ -152,12 +159,14 @@ func (r *run) invocation(c call, args value.Object) (in dialect.Invocation, expl
 	if in.Args, err = r.plain(args); err != nil {
 		return in, nil, err
 	}
+	if in.Settings, err = r.settings(goal.PackageOf(c.token), explicit); err != nil {
+		return in, nil, err
+	}
 	providerFailed := explicit != nil && explicit.result.Failed
-	if providerFailed || in.Args.Value().HasUnknown() {
+	if providerFailed || in.Args.Value().HasUnknown() || r.isPending(c.dependsOn) {
 		return in, nil, errUnknown
 	}
-	in.Settings, err = r.settings(goal.PackageOf(c.token), explicit)
-	return in, explicit, err
+	return in, explicit, nil
 }
 
 // describe answers for a resource that the program holds a reference to.

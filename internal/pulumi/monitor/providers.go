@@ -43,5 +43,8 @@ func (r *run) settings(pkg string, explicit *resource) (value.Object, error) {
 		}
 		return explicit.result.Outputs, nil
 	}
+	if err := r.checkDefaultProvider(pkg); err != nil {
+		return nil, err
+	}
 	return dialect.WithoutPlugin(goal.Settings(r.Info.Config, r.Dialects.ConfigPrefixes(pkg))), nil
 }
