@@ -13,6 +13,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/adopt"
 	"github.com/purlin-iac/purlin/internal/adopt/estate"
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/ui/display"
@@ -157,6 +158,7 @@ func (e *estateAdoption) approve(w *workspace.Workspace, r adopt.Report) error {
 			return err
 		}
 	}
+	e.display.Event(engine.Event{Type: engine.Notice, Text: "building the program and planning it"})
 	return e.fitRuntime(w.Project, tokens)
 }
 

@@ -21,7 +21,7 @@ func parse(t *testing.T, text string) value.Object {
 func spell(pieces []Piece) (text string) {
 	for _, piece := range pieces {
 		if text += piece.Text; piece.Node != nil {
-			text += "{" + piece.Node.Name + "." + piece.Output.String() + "}"
+			text += "{" + piece.Node.Name + "." + piece.Output.String() + map[bool]string{true: ", last part"}[piece.LastPart] + "}"
 		}
 	}
 	return text
@@ -46,6 +46,7 @@ func TestLink(t *testing.T) {
 		node("ip", google+"compute/v1:Address", "ip", `{"address":"10.0.0.1"}`, `{"address":"10.0.0.1"}`),
 		node("robot", google+"iam/v1:ServiceAccount", "x", `{}`, `{"email":"ci@acme.example"}`),
 		node("logs", google+"storage/v1:Bucket", "b/logs-a1b2c3", `{"name":"logs-a1b2c3"}`, `{"name":"logs-a1b2c3","projectNumber":"987654321"}`),
+		node("other", google+"cloudresourcemanager/v3:Project", "projects/555666777", `{}`, `{"name":"projects/555666777"}`),
 		node("home", google+"cloudresourcemanager/v1:Project", "acme", `{}`, `{"projectNumber":"123456789"}`),
 	})
 	for _, tc := range []struct {
@@ -69,6 +70,7 @@ func TestLink(t *testing.T) {
 		{field: "x", text: "10.0.0.12 110.0.0.1 10.0.0.1/24"},
 		{field: "x", text: "service-123456789@agents.example", want: "service-{home.projectNumber}@agents.example"},
 		{field: "x", text: "service-987654321@agents.example"},
+		{field: "x", text: "555666777@agents.example", want: "{other.name, last part}@agents.example"},
 		{field: "x", text: "data-a1b2c3"},
 		{field: "x", text: "data-a1b2c3", after: suffix, want: "data-{suffix.hex}"},
 		{field: "bucket", text: "logs-a1b2c3", after: suffix, want: "{logs.name}"},
@@ -99,5 +101,14 @@ func TestArrange(t *testing.T) {
 	}
 	if want := "a0 [],b0 [0],d1 [1],c0 [2]"; strings.Join(got, ",") != want {
 		t.Errorf("got %q, want %s", got, want)
+	}
+}
+
+func TestTracerSparesWhatAnIDShows(t *testing.T) {
+	tracer := NewTracer([]string{"projects/acme/topics/sample-events"}, value.List(value.String("sample"), value.String("hunter2")).Secret())
+	for text, want := range map[string]bool{"topics/sample-events": false, "sample": false, "sample:hunter2": true} {
+		if got := tracer.Mark(value.String(text)).IsSecret(); got != want {
+			t.Errorf("%s: secret is %t", text, got)
+		}
 	}
 }

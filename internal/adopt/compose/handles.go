@@ -164,6 +164,9 @@ func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 // spellings returns the other ways to write the node's link, each with the pieces that give it.
 func (n *Node) spellings() map[string][]Piece {
+	if number, ok := strings.CutPrefix(n.Object.Outputs["name"].Text(), "projects/"); ok && n.typeName() == "Project" && isNumber(number) {
+		return map[string][]Piece{number: {{Node: n, Output: value.Keys("name"), LastPart: true}}}
+	}
 	name, output := n.shortName()
 	if name == "" || n.isGrant() {
 		return nil

@@ -32,6 +32,8 @@ type Piece struct {
 	Text   string
 	Node   *Node
 	Output value.Path
+	// LastPart is as in codegen.Piece.
+	LastPart bool
 }
 
 // Link notes that the input at a path is made of some pieces.
@@ -106,7 +108,7 @@ func placed(links map[string][]Piece, position map[*Node]int) map[string][]codeg
 				delete(all, path)
 				break
 			}
-			all[path] = append(all[path], codegen.Piece{Text: piece.Text, Resource: i, Output: piece.Output})
+			all[path] = append(all[path], codegen.Piece{Text: piece.Text, Resource: i, Output: piece.Output, LastPart: piece.LastPart})
 		}
 	}
 	return all

@@ -39,36 +39,35 @@ func GuessSecrets(inputs value.Object) value.Object {
 }
 
 // Tracer finds secrets that have been pasted into other text, such as a script or a URL.
-type Tracer struct {
-	known *dictionary[struct{}]
-	// public holds the parts of ids. An id is never secret: it is in every URL.
-	public map[string]bool
-}
+type Tracer struct{ known *dictionary[struct{}] }
 
-// NewTracer returns one that knows the secrets in some trees, but for any that is also a part of one of the ids.
+// NewTracer returns one that knows the secrets in some trees, but for any that is also a part of
+// one of the ids. An id is never secret: it is in every URL.
 func NewTracer(ids []string, trees ...value.Value) *Tracer {
-	t := &Tracer{known: newDictionary[struct{}](), public: map[string]bool{}}
-	for _, id := range ids {
-		t.public[id] = true
-		for part := range strings.FieldsFuncSeq(id, func(r rune) bool { return r == '/' || r == ' ' }) {
-			t.public[part] = true
-		}
-	}
+	t := &Tracer{known: newDictionary[struct{}]()}
 	for _, tree := range trees {
 		if tree.HasSecret() {
 			EachText(tree, nil, t.learn)
+		}
+	}
+	for _, id := range ids {
+		for i := range len(id) {
+			t.known.longest(id[i:], func(length int, _ struct{}) bool {
+				delete(t.known.entries, id[i:i+length])
+				return false // a shorter one may start here too
+			})
 		}
 	}
 	return t
 }
 
 func (t *Tracer) learn(_ value.Path, v value.Value) {
-	if !v.IsSecret() || t.public[v.Text()] {
+	if !v.IsSecret() {
 		return
 	}
 	t.known.put(v.Text(), struct{}{})
 	// A Kubernetes Secret holds its values encoded. Plain words, such as a user's name, are kept there too.
-	if data, err := value.DecodeBytes(v.Text()); err == nil && utf8.Valid(data) && !t.public[string(data)] {
+	if data, err := value.DecodeBytes(v.Text()); err == nil && utf8.Valid(data) {
 		if text := strings.TrimSpace(string(data)); strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLower(r) }) {
 			t.known.put(text, struct{}{})
 		}
@@ -84,6 +83,6 @@ func (t *Tracer) Mark(tree value.Value) value.Value {
 		if v.Kind() != value.KindString {
 			return v, v.IsSecret()
 		}
-		return v.SecretIf(!t.public[v.Text()] && t.known.occursIn(v.Text())), true
+		return v.SecretIf(t.known.occursIn(v.Text())), true
 	})
 }

@@ -138,13 +138,13 @@ func TestLink(t *testing.T) {
 		input   value.Value
 		want    string
 	}{
-		{"$(ref.net.selfLink)", value.String("link"), "[{ 0 selfLink}]"},
-		{"at $(ref.net.nics[0].ip):80", value.String("at 10.0.0.1:80"), "[{at  0 } { 0 nics[0].ip} {:80 0 }]"},
+		{"$(ref.net.selfLink)", value.String("link"), "[{ 0 selfLink false}]"},
+		{"at $(ref.net.nics[0].ip):80", value.String("at 10.0.0.1:80"), "[{at  0  false} { 0 nics[0].ip false} {:80 0  false}]"},
 		{"$(ref.net.selfLink)", value.String("drifted"), "[]"},
 		{"$(ref.net.absent)", value.String(""), "[]"},
 		{"$(ref.net.selfLink) $(ref.other.name)", value.String("link other"), "[]"},
 		{"hunter2 $(ref.net.selfLink)", value.String("hunter2 link").Secret(), "[]"},
-		{"$(ref.net.key)", value.String("hunter2").Secret(), "[{ 0 key}]"},
+		{"$(ref.net.key)", value.String("hunter2").Secret(), "[{ 0 key false}]"},
 	} {
 		outputs := object(t, "{selfLink: link, nics: [{ip: 10.0.0.1}]}").With(value.Keys("key"), value.String("hunter2").Secret())
 		network := shapeOf(t, "compute/v1:Network")

@@ -25,6 +25,7 @@ type file struct {
 	imports     map[string]string // the local name of each other package, by folder
 	usesRuntime bool
 	usesKube    bool
+	usesPath    bool
 	reserved    map[string]bool // names that no import may have
 }
 
@@ -60,6 +61,9 @@ func (f *file) importBlock() string {
 	}
 	if len(runtime)+len(generated) == 0 {
 		return ""
+	}
+	if f.usesPath {
+		runtime = append([]string{`"path"`, ""}, runtime...)
 	}
 	return "import (\n" + strings.Join(runtime, "\n") + "\n\n" + strings.Join(generated, "\n") + "\n)\n\n"
 }

@@ -21,12 +21,14 @@ func TestDeclareAll(t *testing.T) {
 	f.Resources = append(f.Resources, Linked{
 		Declaration: Declaration{Token: network, Name: "last", Inputs: value.Object{
 			"description": value.String("x"), "mtu": value.Int(1460), "name": value.String("kept"), "IPv4Range": value.String("x"),
+			"internalIpv6Range": value.String("x"),
 		}},
 		Links: map[string][]Piece{
-			"description": {{Text: "5% \"of\" "}, output(0, "mtu")},
-			"mtu":         {output(0, "mtu")},
-			"IPv4Range":   {output(1, "subnetworks[2]")},
-			"name":        {output(2, "name"), output(3, "routingConfig")},
+			"description":       {{Text: "5% \"of\" "}, output(0, "mtu")},
+			"internalIpv6Range": {{Resource: 0, Output: value.Keys("selfLink"), LastPart: true}},
+			"mtu":               {output(0, "mtu")},
+			"IPv4Range":         {output(1, "subnetworks[2]")},
+			"name":              {output(2, "name"), output(3, "routingConfig")},
 		},
 		After: []int{0, 1, 2, 3, 4, 5, 6, 7, 7},
 	})
@@ -34,6 +36,8 @@ func TestDeclareAll(t *testing.T) {
 	for _, want := range []string{
 		`Description: purlin.Sprintf("5%% \"of\" %v", errNetwork.Mtu),`,
 		`Mtu: errNetwork.Mtu,`,
+		`import ( "path" "github.com`,
+		`purlin.Apply(errNetwork.SelfLink, func(name string) (string, error) { return path.Base(name), nil }),`,
 		`IPv4Range: purlin.Index(nilNetwork.Subnetworks, 2),`,
 		`Name: purlin.String("kept"),`,
 		`purlin.DependsOn(aBNetwork, aBNetwork2, x7, a0m, network, funcNetwork))`,

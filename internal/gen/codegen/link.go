@@ -17,6 +17,8 @@ type Piece struct {
 	Text     string
 	Resource int
 	Output   value.Path
+	// LastPart takes of the output what follows its last slash: the number of projects/123.
+	LastPart bool
 }
 
 // follow has the inputs that links cover written as references, and notes each resource that is referred to.
@@ -32,6 +34,7 @@ func (w *function) follow(links map[string][]Piece, referred map[int]bool) {
 			if ok && piece.Output != nil {
 				referred[piece.Resource] = true
 				w.markUsed(piece.Resource)
+				w.usesPath = w.usesPath || piece.LastPart
 			}
 		}
 		return code, ok
@@ -52,6 +55,9 @@ func (w *function) link(t schema.Type, pieces []Piece) (string, bool) {
 		code, kind, ok := w.output(piece)
 		if !ok {
 			return "", false
+		}
+		if piece.LastPart && kind == schema.String {
+			code = "purlin.Apply(" + code + ", func(name string) (string, error) { return path.Base(name), nil })"
 		}
 		if len(pieces) == 1 && (kind == t.Kind || t.Kind == schema.Any) {
 			return code, true

@@ -30,7 +30,7 @@ func nameVariables(t tree, resources []Linked) []string {
 	for _, u := range t.model {
 		packages[strings.TrimRight(u.packageName(), "x")] = true // an import gets an x for each clash
 	}
-	given := map[string]bool{"ctx": true, "err": true, "purlin": true, "kube": true, "r": true}
+	given := map[string]bool{"ctx": true, "err": true, "purlin": true, "kube": true, "path": true, "r": true}
 	taken := func(name string) bool {
 		hides := token.IsKeyword(name) || doc.IsPredeclared(name) || packages[strings.TrimRight(name, "x")]
 		return hides || given[name]
