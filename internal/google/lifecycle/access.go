@@ -60,6 +60,11 @@ func bindingFor(entry value.Value) value.Value {
 	return scopeOf(entry).binding().With(value.Keys("members"), textList([]string{memberOf(entry)})).Value()
 }
 
+// AccessGrant returns the role and the member of an entry in a dataset's access list, as a DatasetIamMember has them.
+func AccessGrant(entry value.Value) (role, member string) {
+	return bindingFor(entry).Get("role").Text(), memberOf(entry)
+}
+
 // asPolicy returns a dataset's grants as a policy, which also holds the list that they came from.
 func asPolicy(dataset value.Object) value.Object {
 	var bindings []value.Value

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/adopt/terraform"
+	"github.com/purlin-iac/purlin/internal/google/lifecycle"
 	"github.com/purlin-iac/purlin/internal/google/resname"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -51,6 +52,9 @@ func mapInstance(instance *terraform.Instance) (terraform.Mapping, error) {
 	}
 	if grant := grantType.FindStringSubmatch(instance.Type); grant != nil {
 		return mapGrant(instance, grant[1], grant[2])
+	}
+	if instance.Type == "google_bigquery_dataset_access" && instance.Text("role") != "" {
+		return mapGrant(asDatasetMember(instance), "google_bigquery_dataset", "member")
 	}
 	found, err := findResource(instance, rule)
 	if found == nil {
@@ -131,4 +135,21 @@ func mapGrant(instance *terraform.Instance, targetType, form string) (terraform.
 	words := []string{resname.Join(found.segments), role, instance.Text("member"), block(attributes["condition"])["title"].Text()}
 	id := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 	return terraform.Mapping{Objects: []terraform.Native{{Token: found.api.Token(found.resource.Name), ID: id}}}, nil
+}
+
+// asDatasetMember spells an entry of a dataset's access list as the IAM member that it amounts to.
+func asDatasetMember(access *terraform.Instance) *terraform.Instance {
+	entry := value.Object{}
+	for field, attribute := range map[string]string{
+		"role": "role", "userByEmail": "user_by_email", "groupByEmail": "group_by_email",
+		"domain": "domain", "specialGroup": "special_group", "iamMember": "iam_member",
+	} {
+		if access.Text(attribute) != "" {
+			entry[field] = access.Attributes[attribute]
+		}
+	}
+	role, member := lifecycle.AccessGrant(entry.Value())
+	attributes := access.Attributes.Clone()
+	attributes["role"], attributes["member"] = value.String(role), value.String(member)
+	return &terraform.Instance{Type: "google_bigquery_dataset_iam_member", Attributes: attributes}
 }
