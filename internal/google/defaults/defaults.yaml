@@ -7,7 +7,7 @@
 # In a path * is any element of a list, and ? follows an object that means something even when it is empty.
 # The value "*" is any value, for a field that Google always fills in and people do not set.
 types:
-  artifactregistry:Repository: {mode: STANDARD_REPOSITORY}
+  artifactregistry:Repository: {mode: STANDARD_REPOSITORY, vulnerabilityScanningConfig: {}}
   bigquery:Dataset: {maxTimeTravelHours: 168, type: DEFAULT}
   bigquery:Table: {schema.fields.*.policyTags: {}}
   bigtableadmin:Instance: {type: PRODUCTION}
@@ -19,7 +19,11 @@ types:
     serviceConfig.ingressSettings: ALLOW_ALL
     serviceConfig.allTrafficOnLatestRevision: true
   cloudkms:CryptoKey: {destroyScheduledDuration: 2592000s, versionTemplate: {algorithm: GOOGLE_SYMMETRIC_ENCRYPTION, protectionLevel: SOFTWARE}}
-  cloudscheduler:Job: {timeZone: Etc/UTC, httpTarget.httpMethod: POST, httpTarget.headers.User-Agent: Google-Cloud-Scheduler}
+  cloudscheduler:Job:
+    timeZone: Etc/UTC
+    state: ENABLED
+    httpTarget.httpMethod: POST
+    httpTarget.headers.User-Agent: Google-Cloud-Scheduler
   compute:Address: &address {addressType: EXTERNAL, networkTier: PREMIUM}
   compute:GlobalAddress: *address
   compute:Autoscaler: &autoscaler
@@ -70,11 +74,20 @@ types:
     updatePolicy.type: OPPORTUNISTIC
     updatePolicy.minimalAction: REPLACE
     updatePolicy.replacementMethod: SUBSTITUTE
+    distributionPolicy.targetShape: EVEN
+    instanceFlexibilityPolicy: {}
+    instanceLifecyclePolicy: {}
+    standbyPolicy: {}
+    statefulPolicy.preservedState: {}
+    versions.*.name: ""
+    versions.*.targetSize: {}
   compute:RegionInstanceGroupManager: *manager
   compute:InstanceTemplate: &template
     properties?.scheduling: {automaticRestart: true, onHostMaintenance: MIGRATE, preemptible: false}
     properties.disks.*.type: PERSISTENT
     properties.disks.*.mode: READ_WRITE
+    properties?.metadata: {}
+    properties?.tags: {}
     properties.networkInterfaces.*.accessConfigs.*.type: ONE_TO_ONE_NAT
   compute:RegionInstanceTemplate: *template
   compute:Network:
@@ -82,6 +95,13 @@ types:
     networkFirewallPolicyEnforcementOrder: AFTER_CLASSIC_FIREWALL
     routingConfig.routingMode: REGIONAL
     routingConfig.bgpBestPathSelectionMode: LEGACY
+  compute:NetworkPeering:
+    exportCustomRoutes: false
+    importCustomRoutes: false
+    exportSubnetRoutesWithPublicIp: true
+    importSubnetRoutesWithPublicIp: false
+    stackType: IPV4_ONLY
+    updateStrategy: INDEPENDENT
   compute:NodeGroup: {maintenancePolicy: DEFAULT, shareSettings.shareType: LOCAL}
   compute:NodeTemplate: {serverBinding.type: RESTART_NODE_ON_ANY_SERVER}
   compute:Reservation:
@@ -95,6 +115,14 @@ types:
     bgp?.keepaliveInterval: 20
     nats.*.type: PUBLIC
     nats.*.endpointTypes: [ENDPOINT_TYPE_VM]
+  compute:RouterNat:
+    type: PUBLIC
+    endpointTypes: [ENDPOINT_TYPE_VM]
+    icmpIdleTimeoutSec: 30
+    udpIdleTimeoutSec: 30
+    tcpEstablishedIdleTimeoutSec: 1200
+    tcpTransitoryIdleTimeoutSec: 30
+    tcpTimeWaitTimeoutSec: 120
   compute:SecurityPolicy: {type: CLOUD_ARMOR, rules.*.preview: false, rules.*.headerAction: {}}
   compute:SslCertificate: {type: SELF_MANAGED}
   compute:SslPolicy: {profile: COMPATIBLE, minTlsVersion: TLS_1_0}
@@ -115,14 +143,27 @@ types:
     monitoringService: monitoring.googleapis.com/kubernetes
     defaultMaxPodsConstraint.maxPodsPerNode: 110
     databaseEncryption.state: DECRYPTED
+    autopilot: {}
+    autoscaling: {}
+    binaryAuthorization: {}
+    controlPlaneEndpointsConfig.dnsEndpointConfig: {}
+    controlPlaneEndpointsConfig.ipEndpointsConfig?.authorizedNetworksConfig: {}
+    legacyAbac: {}
+    maintenancePolicy.window: {}
+    masterAuth: {}
+    networkConfig: {}
+    networkPolicy: {}
+    notificationConfig.pubsub: {}
   container:NodePool:
     config.diskSizeGb: 100
     config.serviceAccount: default
+    config.loggingConfig.variantConfig: {}
+    networkConfig: {}
     management: {autoRepair: true, autoUpgrade: true}
     upgradeSettings: {maxSurge: 1, strategy: SURGE}
   dns:ManagedZone: {visibility: public, cloudLoggingConfig: {}, nameServers: "*", creationTime: "*"}
   iam:ServiceAccount: {name: "*"}
-  iam:Key: {keyAlgorithm: KEY_ALG_RSA_2048}
+  iam:Key: {keyAlgorithm: KEY_ALG_RSA_2048, privateKeyType: TYPE_GOOGLE_CREDENTIALS_FILE}
   logging:Bucket: {retentionDays: 30}
   logging:Metric: {metricDescriptor: {metricKind: DELTA, valueType: INT64, unit: "1"}}
   monitoring:AlertPolicy: {enabled: true, "documentation?.mimeType": text/markdown}
@@ -163,6 +204,8 @@ types:
     settings?.connectorEnforcement: NOT_REQUIRED
     settings?.deletionProtectionEnabled: false
     settings?.storageAutoResize: true
+    settings?.enableGoogleMlIntegration: false
+    settings?.retainBackupsOnDelete: false
     settings?.backupConfiguration.backupRetentionSettings: {retainedBackups: 7, retentionUnit: COUNT}
     settings?.ipConfiguration.sslMode: ALLOW_UNENCRYPTED_AND_ENCRYPTED
   storage:Bucket:

@@ -204,7 +204,7 @@ types:
   access_context_manager_access_level_condition: {parent: {id: '{+access_level}', omit: [basic.conditions]}}
 
   # Accounts and roles
-  service_account: {type: 'iam/v1:ServiceAccount', omit: [name]}
+  service_account: {type: 'iam/v1:ServiceAccount'}
   service_account_key: {type: 'iam/v1:Key', issued: {privateKeyData: private_key}}
   project_iam_custom_role: {type: 'iam/v1:Role'}
   organization_iam_custom_role: {type: 'iam/v1:OrganizationRole'}
