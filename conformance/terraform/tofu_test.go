@@ -22,6 +22,7 @@ var endpoints = map[string]string{
 	"cloud_resource_manager": "cloudresourcemanager.googleapis.com/v1/",
 	"cloud_run_v2":           "run.googleapis.com/v2/",
 	"cloud_scheduler":        "cloudscheduler.googleapis.com/v1/",
+	"cloud_tasks":            "cloudtasks.googleapis.com/v2/",
 	"compute":                "compute.googleapis.com/compute/v1/",
 	"container":              "container.googleapis.com/v1/",
 	"dns":                    "dns.googleapis.com/dns/v1/",
@@ -30,13 +31,17 @@ var endpoints = map[string]string{
 	"kms":                    "cloudkms.googleapis.com/v1/",
 	"logging":                "logging.googleapis.com/v2/",
 	"monitoring":             "monitoring.googleapis.com/",
+	"org_policy":             "orgpolicy.googleapis.com/v2/",
 	"pubsub":                 "pubsub.googleapis.com/v1/",
 	"redis":                  "redis.googleapis.com/v1/",
 	"resource_manager":       "cloudresourcemanager.googleapis.com/v1/",
 	"secret_manager":         "secretmanager.googleapis.com/v1/",
+	"service_networking":     "servicenetworking.googleapis.com/v1/",
 	"service_usage":          "serviceusage.googleapis.com/v1/",
+	"spanner":                "spanner.googleapis.com/v1/",
 	"sql":                    "sqladmin.googleapis.com/sql/v1beta4/",
 	"storage":                "storage.googleapis.com/storage/v1/",
+	"vpc_access":             "vpcaccess.googleapis.com/v1/",
 }
 
 // A call that has no endpoint above, such as the one for the user's name, ends at this closed port.
