@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -58,10 +59,24 @@ func (p Part) Request(call schema.Call, fields value.Object) (transport.Request,
 	fixed, err := p.expand(call.Body)
 	for path, text := range fixed {
 		place, t, _ := p.kind.Shape.placeIn(m.Request, path)
-		body = body.With(place, fromText(t, text))
+		body = body.With(place, fromText(t, p.asReference(call.Body[path], text)))
 	}
 	req.Body = body
 	return req, err
+}
+
+// asReference returns the relative name of the object that a template's one variable names. An address holds
+// only its id, and Compute takes no bare id for a reference. Any other text comes back as it is.
+func (p Part) asReference(template, text string) string {
+	collection, at := p.kind.Rules.Field(value.Keys(strings.Trim(template, "{}"))).Names, maps.Clone(p.compare.At)
+	if end := strings.LastIndexByte(at["zone"], '-'); end > 0 {
+		at["region"] = at["zone"][:end]
+	}
+	segments, ok := resname.ParseTemplate(collection).Fill(at)
+	if collection == "" || !ok || strings.Contains(text, "/") {
+		return text
+	}
+	return resname.Join(resname.Name{Segments: append(segments, text)}.In(at["project"]).Segments)
 }
 
 // fromText returns the text of a template as a field takes it.

@@ -12,6 +12,11 @@ all:
       sets: [{path: labels, as: labels}]
 
 types:
+  DiskResourcePolicyAttachment: &attachment
+    evidence: terraform google_compute_disk_resource_policy_attachment
+    fields: [{path: resourcePolicy, names: "regions/{region}/resourcePolicies"}]
+  RegionDiskResourcePolicyAttachment: *attachment
+  InstanceResourcePolicyAttachment: *attachment
   # Parts of a parent.
   NetworkPeering:
     evidence: judgment
