@@ -189,7 +189,7 @@ func (a *adoption) edit(t *testing.T) {
 
 // destroy holds Purlin to Terraform's own order, on top of the emulator's refusal to delete what is in use.
 func (a *adoption) destroy(t *testing.T) {
-	events, _ := a.purlin.Run(t, 0, "destroy", "--yes", "--json", "--allow-data-loss", "*")
+	events, _ := a.purlin.Run(t, 0, "destroy", "--yes", "--json")
 	started, done := map[urn.URN]int{}, map[urn.URN]int{}
 	for i, line := range strings.Split(strings.TrimSpace(events), "\n") {
 		var event struct {
@@ -223,7 +223,8 @@ func (a *adoption) destroy(t *testing.T) {
 	objects, err := a.cloud.Objects()
 	check(t, err)
 	for _, o := range objects {
-		if !strings.Contains(o.Name, "/keyRings/") && !strings.Contains(o.Name, "/services/") { // neither tool removes these
+		stays := strings.Contains(o.Name, "/keyRings/") || strings.HasSuffix(o.Name, ".googleapis.com") // as under Terraform
+		if !stays && o.Body["deleted"] != true {
 			t.Errorf("%s is left over", o.Name)
 		}
 	}
