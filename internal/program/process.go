@@ -106,9 +106,10 @@ func relay(printed io.Reader, show func(line string)) (crashLine string) {
 type process struct {
 	requests, messages, printed *os.File
 
-	kill   func() // ends it and whatever it started
-	exited chan struct{}
-	state  *os.ProcessState // set once exited is closed
+	started *os.Process
+	kill    func() // ends it and whatever it started
+	exited  chan struct{}
+	state   *os.ProcessState // set once exited is closed
 }
 
 func start(path, dir string) (*process, error) {
@@ -147,6 +148,7 @@ func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
 		started <- err
 		return
 	}
+	p.started = cmd.Process
 	p.kill = sync.OnceFunc(child.Confine(cmd.Process))
 	started <- nil
 	_ = cmd.Wait() // the state says all that the error would

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 
-	"github.com/purlin-iac/purlin/internal/child"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 )
@@ -25,12 +23,8 @@ func (c Command) Run(ctx context.Context, monitor goal.Monitor) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(c.Path, c.Args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, theirOutput, theirOutput
-	cmd.Env = append(child.WithoutKeys(cmd.Environ()), c.Env...)
-	child.Isolate(cmd)
 	p := &process{printed: printed}
-	err = p.launch(cmd)
+	err = p.launch(c.command(theirOutput))
 	closeAll(theirOutput)
 	if err != nil {
 		closeAll(printed)

@@ -1,6 +1,6 @@
-// Package host builds and runs programs written on Pulumi's Go and Node SDKs, in the
-// place of Pulumi's language hosts. A program is built once, each run has a monitor that
-// lives no longer than it does, and no run sees a passphrase. The protocol is package monitor's.
+// Package host builds and runs programs written on Pulumi's SDKs: Go and Node by itself, and the others through Pulumi's
+// language hosts. A program is built once, each run has a monitor that lives no longer than it does, and no run sees a
+// passphrase. The monitor's protocol is package monitor's.
 package host
 
 import (
@@ -32,7 +32,9 @@ const (
 type Program struct {
 	project  *files.Project
 	dialects dialect.Set
+	// One of the two is set.
 	launcher launcher
+	language *language
 }
 
 // launcher knows how to start the programs of one runtime.
@@ -58,12 +60,7 @@ func Build(ctx context.Context, project *files.Project, dialects dialect.Set) (*
 			Next:   "add `runtime: go` or `runtime: nodejs`",
 		}
 	default:
-		err = &diag.Error{
-			Source: project.Path,
-			Field:  "runtime",
-			Cause:  fmt.Errorf("the runtime %q is not supported; Purlin runs go and nodejs programs", name),
-			Next:   "stay on Pulumi with Purlin's pulumi-resource-google-native plugin, or rewrite the program",
-		}
+		p.language, err = findLanguage(project)
 	}
 	if err != nil {
 		return nil, err
@@ -72,7 +69,20 @@ func Build(ctx context.Context, project *files.Project, dialects dialect.Set) (*
 }
 
 // Close removes what was built.
-func (p *Program) Close() error { return p.launcher.Close() }
+func (p *Program) Close() error {
+	if p.language != nil {
+		return p.language.Close()
+	}
+	return p.launcher.Close()
+}
+
+// dir returns the folder that the program runs in.
+func (p *Program) dir(info goal.Info) string {
+	if p.language != nil {
+		return p.language.info.GetProgramDirectory()
+	}
+	return p.launcher.command(info, "").Dir
+}
 
 // Run implements goal.Program.
 func (p *Program) Run(ctx context.Context, info goal.Info, engine goal.Monitor) error {
@@ -87,9 +97,12 @@ func (p *Program) Run(ctx context.Context, info goal.Info, engine goal.Monitor) 
 	if err := p.checkRequired(info); err != nil {
 		return err
 	}
-	server, err := monitor.Serve(monitor.Options{Info: info, Engine: engine, Dialects: p.dialects, Dir: p.launcher.command(info, "").Dir})
+	server, err := monitor.Serve(monitor.Options{Info: info, Engine: engine, Dialects: p.dialects, Dir: p.dir(info)})
 	if err != nil {
 		return err
+	}
+	if p.language != nil {
+		return server.Finish(p.language.run(ctx, info, engine, server.Address()))
 	}
 	command := p.launcher.command(info, server.Address())
 	command.Env = append(command.Env, p.environment(info, server.Address())...)
@@ -133,17 +146,30 @@ func (p *Program) checkRequired(info goal.Info) (err error) {
 	return err
 }
 
-func (p *Program) environment(info goal.Info, address string) []string {
-	texts, secretKeys := value.Object{}, []value.Value{}
-	for _, key := range info.Config.Keys() {
-		setting := info.Config[key]
+// configTexts returns the settings as Pulumi's SDKs take them, and the keys of the secret ones.
+func configTexts(config value.Object) (texts map[string]string, secretKeys []string) {
+	texts, secretKeys = map[string]string{}, []string{}
+	for _, key := range config.Keys() {
+		setting := config[key]
 		if setting.HasSecret() {
-			secretKeys = append(secretKeys, value.String(key))
+			secretKeys = append(secretKeys, key)
 		}
-		texts[key] = setting.Reveal()
+		texts[key] = setting.Reveal().Text()
 		if setting.Kind() != value.KindString {
-			texts[key] = value.String(string(setting.Reveal().JSON()))
+			texts[key] = string(setting.Reveal().JSON())
 		}
+	}
+	return texts, secretKeys
+}
+
+func (p *Program) environment(info goal.Info, address string) []string {
+	plain, keys := configTexts(info.Config)
+	texts, secretKeys := value.Object{}, []value.Value{}
+	for key, text := range plain {
+		texts[key] = value.String(text)
+	}
+	for _, key := range keys {
+		secretKeys = append(secretKeys, value.String(key))
 	}
 	return []string{
 		"PULUMI_PROJECT=" + info.Project, "PULUMI_STACK=" + info.Stack, "PULUMI_ORGANIZATION=" + organization,

@@ -18,6 +18,7 @@ func project(t *testing.T, text string, others ...string) *files.Project {
 	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("PATH", dir)
+	t.Setenv("PULUMI_HOME", dir)
 	for _, name := range append(others, "Pulumi.yaml") {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -59,7 +60,7 @@ func TestProgramsThatCannotRun(t *testing.T) {
 		want   string
 	}{
 		{"", nil, "names no runtime"},
-		{"runtime: dotnet", nil, `"dotnet" is not supported`},
+		{"runtime: dotnet", nil, "needs pulumi-language-dotnet"},
 		{"runtime: go", nil, "no go command"},
 		{"runtime: go\nmain: gone", nil, "main"},
 		{"runtime: {name: go, options: {binary: bin/app}}", nil, `no executable "bin/app"`},

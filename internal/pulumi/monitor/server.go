@@ -7,11 +7,6 @@ package monitor
 import (
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
-	"os"
-	"path/filepath"
-	"runtime"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
@@ -34,7 +29,6 @@ type Server struct {
 	run     *run
 	grpc    *grpc.Server
 	address string
-	folder  string // holds the socket, if there is one
 	served  chan error
 }
 
@@ -52,52 +46,17 @@ func Serve(options Options) (*Server, error) {
 		grpc:   grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.MaxSendMsgSize(dialect.MaxMessage), grpc.WaitForHandlers(true)),
 		served: make(chan error, 1),
 	}
-	listener, err := s.listen()
+	listener, err := Listen()
 	if err != nil {
 		return nil, fmt.Errorf("listening for the program: %w", err)
 	}
+	s.address = listener.Target
 	options.Engine.Stream()
 	options.Engine.Conceal(options.Info.Config.Value())
 	pulumirpc.RegisterResourceMonitorServer(s.grpc, resourceService{run: s.run})
 	pulumirpc.RegisterEngineServer(s.grpc, engineService{run: s.run})
 	go func() { s.served <- s.grpc.Serve(listener) }()
 	return s, nil
-}
-
-// listen prefers a socket in a private folder: clients do not authenticate, and any
-// local user can reach a port.
-func (s *Server) listen() (net.Listener, error) {
-	if listener := s.listenPrivately(); listener != nil {
-		return listener, nil
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err == nil {
-		s.address = listener.Addr().String()
-	}
-	return listener, err
-}
-
-func (s *Server) listenPrivately() net.Listener {
-	if runtime.GOOS == "windows" { // Node cannot dial a socket there
-		return nil
-	}
-	// The user's temporary folder may have a name too long or too odd for an address.
-	for _, base := range []string{os.TempDir(), "/tmp"} {
-		if !filepath.IsAbs(base) || (&url.URL{Path: base}).EscapedPath() != base {
-			continue
-		}
-		folder, err := os.MkdirTemp(base, "purlin-")
-		if err != nil {
-			continue
-		}
-		socket := filepath.Join(folder, "monitor")
-		if listener, err := net.Listen("unix", socket); err == nil {
-			s.folder, s.address = folder, "unix://"+socket
-			return listener
-		}
-		_ = os.Remove(folder)
-	}
-	return nil
 }
 
 // Address returns the gRPC target of both the resource monitor and the engine.
@@ -109,9 +68,6 @@ func (s *Server) Finish(programErr error) error {
 	s.grpc.Stop()
 	if err := <-s.served; err != nil && !errors.Is(err, grpc.ErrServerStopped) {
 		programErr = errors.Join(programErr, fmt.Errorf("serving the program: %w", err))
-	}
-	if s.folder != "" {
-		_ = os.RemoveAll(s.folder)
 	}
 	outputs, complete := s.run.resources.stackOutputs()
 	err := s.run.outcome.verdict(programErr, complete)
