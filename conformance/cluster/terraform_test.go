@@ -77,6 +77,7 @@ func TestTerraformsHelmReleases(t *testing.T) {
 			settings := "/api/v1/namespaces/" + namespace + "/configmaps/remote"
 			said := u.adopt(0, "terraform", u.applyWithTofu(u.providers(version), namespace+".tf"))
 			u.has(said, "owner=helm,name=remote")
+			u.lacks(said, "creating")
 			u.has(u.files("*.go"), "kube.NewChart(", `"1.2.3"`)
 			u.run(0, "unmanaged", "--accept", "Namespace::helm2")
 

@@ -36,6 +36,12 @@ func newDraft(ctx context.Context, stack *engine.Stack) (*Draft, error) {
 	copied.Store = store
 	// These two look after the real state.
 	copied.Admit, copied.BeforeApply = nil, nil
+	copied.Events = func(event engine.Event) {
+		isStep := event.Type == engine.Started || event.Type == engine.Done // a chart's record, which would look like a write
+		if !isStep && stack.Events != nil {
+			stack.Events(event)
+		}
+	}
 	return &Draft{Stack: &copied, original: original, store: store}, nil
 }
 
