@@ -190,6 +190,7 @@ types:
     template.template.containers.*.resources.limits: {cpu: 1000m, memory: 512Mi}
   run:Service:
     ingress: INGRESS_TRAFFIC_ALL
+    traffic: [{percent: 100, type: TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST}]
     template?.timeout: 300s
     template?.maxInstanceRequestConcurrency: 80
     template.containers.*.resources.limits: {cpu: 1000m, memory: 512Mi}
@@ -214,7 +215,7 @@ types:
     locationType: "*"
     iamConfiguration.publicAccessPrevention: inherited
     iamConfiguration.uniformBucketLevelAccess.enabled: false
-    iamConfiguration.bucketPolicyOnly.enabled: false
+    iamConfiguration.bucketPolicyOnly.enabled: "*" # the older name of the field above
     softDeletePolicy.retentionDurationSeconds: 604800
     softDeletePolicy.effectiveTime: "*"
     autoclass.terminalStorageClass: NEARLINE

@@ -47,7 +47,6 @@ func shareWithParents(instances []*terraform.Instance, mappings mappingsOf, byID
 			parent.Omit = append(without(parent.Omit, path), path)
 		}
 		if rule.Holds != "" {
-			parent.Omit = without(parent.Omit, pathOf(rule.Holds))
 			mappings[instance] = terraform.Mapping{Covered: true, Note: "it is now among the " + rule.Holds + " of " + parent.ID}
 		}
 	}

@@ -245,8 +245,8 @@ types:
   service_networking_connection: {id: ['services/{service}/{+network}']}
   compute_router: {omit: [nats, interfaces, bgpPeers]}
   compute_router_nat: {id: ['projects/{project}/regions/{region}/routers/{router}/nats/{name}']}
-  compute_router_interface: {parent: {id: &router 'projects/{project}/regions/{region}/routers/{router}', holds: interfaces}}
-  compute_router_peer: {parent: {id: *router, holds: bgpPeers}}
+  compute_router_interface: &link {hosted: 'a router that declared it would refer to its own tunnels, and neither could go first'}
+  compute_router_peer: *link
   compute_router_named_set: {id: ['projects/{project}/regions/{region}/routers/{router}/namedSets/{name}']}
   compute_router_route_policy: {id: ['projects/{project}/regions/{region}/routers/{router}/routePolicies/{name}']}
   compute_vpn_gateway: {type: 'compute/v1:TargetVpnGateway'}
