@@ -42,9 +42,9 @@ func ZipFiles(zipped *zip.Reader, budget Budget) (map[string]*zip.File, error) {
 		if err := budget.Spend(int64(entry.UncompressedSize64)); err != nil {
 			return nil, err
 		}
-		name := path.Clean(entry.Name)
-		if !filepath.IsLocal(name) || strings.ContainsAny(name, "\\:\n\x00") {
-			return nil, fmt.Errorf("its entry %q could lie outside its folder", entry.Name)
+		name, err := cleanName(entry.Name)
+		if err != nil {
+			return nil, err
 		}
 		if entry.Mode().IsDir() {
 			continue
@@ -58,6 +58,14 @@ func ZipFiles(zipped *zip.Reader, budget Budget) (map[string]*zip.File, error) {
 		files[name] = entry
 	}
 	return files, nil
+}
+
+func cleanName(entry string) (string, error) {
+	name := path.Clean(entry)
+	if !filepath.IsLocal(name) || strings.ContainsAny(name, "\\:\n\x00") {
+		return "", fmt.Errorf("its entry %q could lie outside its folder", entry)
+	}
+	return name, nil
 }
 
 // Unzip writes a zip's files into an empty folder, where only their owner can read or run them.

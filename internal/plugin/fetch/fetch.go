@@ -1,5 +1,5 @@
 // Package fetch downloads plugins and what describes them. It keeps to HTTPS and to a size, and gives up on a server that
-// falls silent. It sends no credentials, and checks no hashes.
+// falls silent. It looks up no credentials, and checks no hashes.
 package fetch
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -23,10 +24,18 @@ const (
 // ErrNotFound is the server's answer 404.
 var ErrNotFound = errors.New("404 Not Found")
 
+// ErrDenied is the server's answer 403, which some give for a file that is not there.
+var ErrDenied = errors.New("403 Forbidden")
+
+// ErrUnauthorized is the server's answer 401.
+var ErrUnauthorized = errors.New("401 Unauthorized")
+
 // Client downloads from Origin and from wherever that points.
 type Client struct {
 	// Origin is the server that the user named. If it is on this machine, so may others be, without TLS.
 	Origin *url.URL
+	// Header is sent with each request. Its Authorization does not follow a redirect to another domain.
+	Header http.Header
 }
 
 // Bytes returns a small document, and its address after redirects.
@@ -60,6 +69,10 @@ func (c Client) copy(ctx context.Context, to io.Writer, from *url.URL, limit int
 	case http.StatusOK:
 	case http.StatusNotFound:
 		return nil, describe(from, ErrNotFound)
+	case http.StatusForbidden:
+		return nil, describe(from, ErrDenied)
+	case http.StatusUnauthorized:
+		return nil, describe(from, ErrUnauthorized)
 	default:
 		return nil, describe(from, fmt.Errorf("%d %s", reply.StatusCode, http.StatusText(reply.StatusCode)))
 	}
@@ -81,6 +94,7 @@ func (c Client) get(ctx context.Context, from *url.URL) (*http.Response, error) 
 	if err != nil {
 		return nil, err
 	}
+	maps.Copy(request.Header, c.Header)
 	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) > maxRedirects {
 			return errors.New("it redirects without end")
