@@ -19,16 +19,18 @@ import (
 )
 
 func (a *app) configCommand() *cobra.Command {
+	var isPath bool
 	read := func(cmd *cobra.Command) *cobra.Command {
 		var reveal bool
 		cmd.RunE = a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 			if len(args) == 1 {
-				args[0] = w.Settings.Key(args[0])
+				path, err := settingPath(w, args[0], isPath)
+				if err != nil {
+					return err
+				}
+				return a.printSetting(w, path, reveal)
 			}
-			settings, err := w.Settings.Read(func(key string) bool { return reveal && (len(args) == 0 || key == args[0]) })
-			if err == nil {
-				settings, err = choose("setting", settings, args)
-			}
+			settings, err := w.Settings.Read(func(string) bool { return reveal })
 			if err != nil {
 				return err
 			}
@@ -39,15 +41,19 @@ func (a *app) configCommand() *cobra.Command {
 	}
 	return group("config", "Manage a stack's settings and secrets",
 		a.configSetCommand(),
-		read(&cobra.Command{Use: "get KEY", Short: "Print one setting bare", Args: cobra.ExactArgs(1),
-			Example: examples("purlin config get google:project", "purlin config get dbPassword --show-secrets")}),
+		read(withPathFlag(&cobra.Command{Use: "get KEY", Short: "Print one setting bare", Args: cobra.ExactArgs(1),
+			Example: examples("purlin config get google:project", "purlin config get dbPassword --show-secrets")}, &isPath)),
 		read(&cobra.Command{Use: "list", Short: "Print every setting", Args: cobra.NoArgs,
 			Example: examples("purlin config list --stack prod")}),
-		acceptYes(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1),
+		acceptYes(withPathFlag(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1),
 			Example: examples("purlin config rm replicas"),
 			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-				return w.Settings.Set(a.ctx, w.Settings.Key(args[0]), value.Value{})
-			})}),
+				path, err := settingPath(w, args[0], isPath)
+				if err != nil {
+					return err
+				}
+				return w.Settings.SetAt(a.ctx, path, value.Value{})
+			})}, &isPath)),
 		acceptYes(&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK",
 			Args:    cobra.NoArgs,
 			Example: examples("purlin config import --stack prod"), RunE: a.inWorkspace(a.importConfig)}),
@@ -66,17 +72,20 @@ func (a *app) importConfig(w *workspace.Workspace, _ []string) error {
 }
 
 func (a *app) configSetCommand() *cobra.Command {
-	var secret, plain bool
+	var secret, plain, isPath bool
 	cmd := &cobra.Command{
 		Use: "set KEY [VALUE]", Short: "Store a setting; with no VALUE it is read from standard input", Args: cobra.RangeArgs(1, 2),
 		Example: examples("purlin config set google:project my-project", "purlin config set --secret dbPassword < password.txt"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
-			key := w.Settings.Key(args[0])
+			path, err := settingPath(w, args[0], isPath)
+			if err != nil {
+				return err
+			}
 			text, err := settingText(args)
 			if err != nil {
 				return err
 			}
-			if key == "" || !utf8.ValidString(key) || !utf8.ValidString(text) {
+			if path.Top() == "" || !utf8.ValidString(args[0]) || !utf8.ValidString(text) {
 				return &diag.Error{
 					Cause: errors.New("a key must not be empty, and keys and values must be UTF-8 text"),
 					Next:  "store binary data as base64",
@@ -88,27 +97,31 @@ func (a *app) configSetCommand() *cobra.Command {
 			}
 			hide := secret
 			if !secret && !plain { // forgetting the flag once must not put a password into version control
-				if why := whySecret(w, key, text, present[key]); why != "" {
+				if why := whySecret(w, path, text, present.At(path)); why != "" {
 					hide = true
 					remark("note: the value is stored as a secret, as %s; --plain stores it in clear", why)
 				}
 			}
-			return w.Settings.Set(a.ctx, key, value.String(text).SecretIf(hide))
+			return w.Settings.SetAt(a.ctx, path, settingLeaf(path, text, hide))
 		}),
 	}
 	cmd.Flags().BoolVar(&secret, "secret", false, "encrypt the value")
 	cmd.Flags().BoolVar(&plain, "plain", false, "store the value in clear even if it looks secret, was secret or is read as a secret")
 	cmd.MarkFlagsMutuallyExclusive("secret", "plain")
-	return acceptYes(cmd)
+	return acceptYes(withPathFlag(cmd, &isPath))
 }
 
 // whySecret gives the reason to encrypt a setting unasked, or "".
-func whySecret(w *workspace.Workspace, key, text string, present value.Value) string {
+func whySecret(w *workspace.Workspace, path value.Path, text string, present value.Value) string {
+	key := path.Top()
+	name, _ := path[len(path)-1].Key()
 	switch {
 	case present.HasSecret():
 		return "it was a secret before"
 	case w.Packages.Registry.IsCredential(key, text):
 		return "it is a credential"
+	case len(path) > 1 && secrets.LooksSecret(name, text):
+		return "it looks like one"
 	case !w.Stack.IsProgramSetting(key): // google:credentials may be a mere path
 		return ""
 	case program.ReadsAsSecret(w.Project.Dir, key):

@@ -41,6 +41,8 @@ type Stack struct {
 	Packages func(name string) (Package, error)
 	// IsProviderSetting, if set, reports whether a config key is meant for a default provider.
 	IsProviderSetting func(key string) bool
+	// Advise, if set, words the next step after a resource's failure, for a program that is not on Purlin's SDK.
+	Advise func(*diag.Error) string
 
 	// Admit, if set, sees the state that a run or an edit starts from, and may refuse it. It
 	// is given nil for a stack that is about to be made.

@@ -21,6 +21,7 @@ type failures struct {
 	mu     sync.Mutex
 	any    bool
 	errors []*diag.Error
+	advise func(*diag.Error) string // may be nil
 }
 
 func (f *failures) add(u urn.URN, source string, err error) {
@@ -30,7 +31,11 @@ func (f *failures) add(u urn.URN, source string, err error) {
 	for _, problem := range diag.Split(diag.About(u, source, err)) {
 		var tied *diag.Error
 		if errors.As(problem, &tied) && !errors.Is(problem, errNotRun) {
-			f.errors = append(f.errors, withImportHint(tied))
+			tied = withImportHint(tied)
+			if f.advise != nil {
+				tied.Next = f.advise(tied)
+			}
+			f.errors = append(f.errors, tied)
 		}
 	}
 }

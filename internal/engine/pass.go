@@ -22,6 +22,7 @@ type runner struct {
 	program        goal.Program
 	project, stack string
 	config         func() (value.Object, error)
+	advise         func(*diag.Error) string
 
 	control    *control
 	events     *events
@@ -79,7 +80,10 @@ type pass struct {
 }
 
 func (r *runner) newApply(h handler) *pass {
-	return &pass{runner: r, handler: h, workers: r.control.newPool(), gate: newGate[urn.URN](), sources: map[urn.URN]string{}}
+	return &pass{
+		runner: r, handler: h, workers: r.control.newPool(), gate: newGate[urn.URN](), sources: map[urn.URN]string{},
+		failures: failures{advise: r.advise},
+	}
 }
 
 func (r *runner) newPreview(h handler) *pass {

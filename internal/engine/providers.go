@@ -202,7 +202,7 @@ func (ps *providers) check(g goal.Goal, inputs value.Object, old *provider.Objec
 		return provider.Checked{}, err
 	}
 	request := provider.CheckRequest{
-		URN: g.URN, Inputs: inputs, Old: old, Suffix: plan.Suffix(ps.base.Snapshot, g.URN), SecretOutputs: g.SecretOutputs,
+		URN: g.URN, Inputs: inputs, Old: old, Suffix: plan.Suffix(ps.base.Snapshot, g.URN), SecretOutputs: g.SecretOutputs, Naming: g.Naming,
 	}
 	checked, err := through.provider.Check(ps.control.askCtx, request)
 	if err == nil {

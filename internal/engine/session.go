@@ -73,7 +73,7 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 		warnings: s.warnings, granted: map[state.Key]bool{}, used: map[string]bool{},
 	}
 	s.runner = &runner{
-		program: req.Program, project: st.Project, stack: st.Name, config: config,
+		program: req.Program, project: st.Project, stack: st.Name, config: config, advise: st.Advise,
 		control: s.control, events: s.events, scrubber: s.scrubber, providers: s.providers, finder: s.finder,
 		expansions: new(expansions),
 	}

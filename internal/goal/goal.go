@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -119,6 +120,8 @@ type Goal struct {
 	ReplaceOnChanges    []string
 	SecretOutputs       []string      // top-level outputs to store as secrets
 	Timeout             time.Duration // for each mutation; zero means the default
+	// Naming is the stack's rule for an automatic name, if it has one.
+	Naming autoname.Rule `json:",omitzero"`
 }
 
 // Result answers a goal.

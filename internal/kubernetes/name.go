@@ -10,6 +10,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/object"
 	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -23,20 +24,28 @@ func setName(r *resource.Resource, request provider.CheckRequest) error {
 		return &diag.Error{Field: path.String(), Cause: errors.New("a patch needs the name of the object to change"), Next: "set it"}
 	case r.Quirks.FixedName():
 		return &diag.Error{Field: path.String(), Cause: fmt.Errorf("a %s cannot have an automatic name", r.Addr.Kind), Next: "set it"}
+	case request.Naming.Disabled && !keepsName(request) && r.Inputs.Get("metadata", "generateName").IsNull():
+		return &diag.Error{Field: path.String(), Cause: errors.New(autoname.Forbidden), Next: "set it"}
 	default:
 		r.Inputs = r.Inputs.With(path, automaticName(r.Inputs.Get("metadata", "generateName"), request))
 	}
 	return checkName(path, r.Inputs.At(path), r.Quirks.NameFaults)
 }
 
+func keepsName(request provider.CheckRequest) bool {
+	return request.Old != nil && request.Old.AutoNamed
+}
+
 func automaticName(prefix value.Value, request provider.CheckRequest) value.Value {
 	switch {
-	case request.Old != nil && request.Old.AutoNamed:
+	case keepsName(request):
 		return request.Old.Inputs.Get("metadata", "name")
 	case prefix.IsUnknown():
 		return prefix
 	case prefix.Text() != "": // we finish it, since a name that the server picked could not be found after a crash
 		return value.String(prefix.Text() + request.Suffix).SecretIf(prefix.IsSecret())
+	case request.Naming.Pattern != "":
+		return value.String(request.Naming.Name(request.URN.Name(), request.Suffix))
 	}
 	return value.String(object.AutoName(request.URN.Name(), request.Suffix))
 }

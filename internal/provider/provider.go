@@ -10,6 +10,7 @@ package provider
 import (
 	"context"
 
+	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -128,6 +129,8 @@ type CheckRequest struct {
 	Old *Object
 	// Suffix is seven hex digits for a new automatic name or field manager.
 	Suffix string
+	// Naming, if set, takes the place of the provider's own way to make a new automatic name.
+	Naming autoname.Rule
 	// SecretOutputs are marked by the engine. They are for a provider that repeats outputs in ID or Private.
 	SecretOutputs []string
 }

@@ -34,7 +34,8 @@ func (s *stack) CheckSettings() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.CheckWhole(), s.checkOutsideConfig(file.Path, file.Others), s.checkOutsideConfig(s.project.Path, s.project.Others))
+	return errors.Join(file.CheckWhole(), s.checkNothingIgnored(file),
+		s.checkOutsideConfig(file.Path, file.Others), s.checkOutsideConfig(s.project.Path, s.project.Others))
 }
 
 // checkOutsideConfig refuses a provider's setting at the top of a file, where nothing reads it.
@@ -174,7 +175,8 @@ func (s *stack) cipherOf(file *files.Stack) (_ *passphrase.Cipher, err error) {
 	return s.cipher, err
 }
 
-func (s *stack) Set(key string, setting value.Value) error {
+func (s *stack) SetAt(path value.Path, setting value.Value) error {
+	key := path.Top()
 	file, err := s.stackFile()
 	if err != nil {
 		return err
@@ -195,5 +197,5 @@ func (s *stack) Set(key string, setting value.Value) error {
 		}
 		file.Salt, setting = cipher.Salt(), value.Sealed(cipher.Encrypt(setting.Text()))
 	}
-	return file.Save(full, setting)
+	return file.SaveAt(value.Keys(full).Append(path[1:]...), setting)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -31,8 +32,10 @@ type ForeignProject interface {
 	SettingsPath() (string, error)
 	// CheckSettings fails if Settings are not all that a run would need.
 	CheckSettings() error
-	// Set stores a setting, encrypted if it is secret. Null removes it.
-	Set(key string, setting value.Value) error
+	// SetAt stores a setting or a part of one, encrypted if it is secret. Null removes it. The path starts with the key.
+	SetAt(path value.Path, setting value.Value) error
+	// Advise returns the next step after a resource's failure, in the terms of the project's own SDK.
+	Advise(problem *diag.Error) string
 	// ProviderSettings puts a provider's settings into Purlin's form.
 	ProviderSettings(pkg string, settings value.Object) (value.Object, error)
 }

@@ -113,7 +113,7 @@ func (s *Settings) Set(ctx context.Context, key string, setting value.Value) err
 func (s *Settings) store(ctx context.Context, key string, setting value.Value) error {
 	return s.files.edit(func(file *config.File) error {
 		if s.project.PulumiOnly && s.files.sandboxDir == "" && file.Values[key].IsNull() {
-			return s.foreign.Set(key, setting)
+			return s.foreign.SetAt(value.Keys(key), setting)
 		}
 		if setting.IsNull() && file.Values[key].IsNull() {
 			return &diag.Error{Cause: fmt.Errorf("%s has no setting %q", file.Path, key), Next: "`purlin config list` shows the settings"}

@@ -139,6 +139,9 @@ func (w *Workspace) wireEngine() {
 	w.Stack.NewBox = w.Keys.configBox
 	w.Stack.Config = w.Settings.open
 	w.Stack.IsProviderSetting = w.Packages.isProviderSetting
+	if w.foreign != nil && w.Project.PulumiOnly {
+		w.Stack.Advise = w.foreign.Advise
+	}
 	w.Stack.Packages = func(name string) (engine.Package, error) {
 		pkg, err := w.Packages.forEngine(name)
 		if err == nil && w.foreign != nil {

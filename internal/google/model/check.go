@@ -207,6 +207,12 @@ func (ch *Checker) checkID() {
 		ch.checkSegment(ch.kind.Names.IDPath, id, OwnID)
 	case old != nil && old.AutoNamed && !old.Inputs.At(ch.kind.Names.IDPath).IsNull():
 		ch.checked.Inputs, ch.checked.AutoNamed = ch.checked.Inputs.With(ch.kind.Names.IDPath, old.Inputs.At(ch.kind.Names.IDPath)), true
+	case ch.request.Naming.Disabled:
+		ch.coercer.fail(ch.kind.Names.IDPath, "set it", autoname.Forbidden)
+	case ch.request.Naming.Pattern != "":
+		name := value.String(ch.request.Naming.Name(ch.request.URN.Name(), ch.request.Suffix))
+		ch.checkSegment(ch.kind.Names.IDPath, name, OwnID)
+		ch.checked.Inputs, ch.checked.AutoNamed = ch.checked.Inputs.With(ch.kind.Names.IDPath, name), true
 	default:
 		patterns := ch.kind.patternsOf(ch.kind.Names.IDPath, OwnID)
 		name := ch.kind.autoName(ch.request.URN.Name(), ch.request.Suffix, patterns)

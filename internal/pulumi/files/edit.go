@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/project/config"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -21,12 +22,16 @@ import (
 // Save gives a full key a text or a sealed secret, or with null removes it, and writes
 // the file with s.Salt. It writes nothing that would read back otherwise.
 func (s *Stack) Save(key string, setting value.Value) error {
-	want := s.Values.Clone()
-	want[key] = setting
-	if setting.IsNull() {
-		delete(want, key)
+	return s.SaveAt(value.Keys(key), setting)
+}
+
+// SaveAt is Save for a path that starts with a full key. Inside a setting, a number or a boolean stays one.
+func (s *Stack) SaveAt(path value.Path, setting value.Value) error {
+	want, err := config.WithAt(s.Values, path, setting)
+	if err != nil {
+		return err
 	}
-	data, err := s.edited(key, setting)
+	data, err := s.edited(path, setting)
 	if err != nil {
 		return err
 	}
@@ -34,7 +39,7 @@ func (s *Stack) Save(key string, setting value.Value) error {
 	if err != nil || len(data) > value.MaxBytes || !value.Identical(saved.Values.Value(), want.Value()) {
 		return &diag.Error{
 			Source: s.Path,
-			Field:  key,
+			Field:  path.String(),
 			Next:   "edit the file by hand",
 			Cause:  errors.New("the file would not read back as meant, as when an alias or merge ties settings together; nothing was changed"),
 		}
@@ -53,7 +58,7 @@ func (s *Stack) Save(key string, setting value.Value) error {
 	return nil
 }
 
-func (s *Stack) edited(key string, setting value.Value) ([]byte, error) {
+func (s *Stack) edited(path value.Path, setting value.Value) ([]byte, error) {
 	var document yaml.Node
 	if err := textfile.DecodeYAML(s.Path, textfile.UnixLines(s.text), &document); err != nil {
 		return nil, err
@@ -70,10 +75,13 @@ func (s *Stack) edited(key string, setting value.Value) ([]byte, error) {
 		replace(slot(root, "encryptionsalt", strings.Clone), text(s.Salt))
 	}
 	section := asMapping(slot(root, "config", strings.Clone))
-	node := slot(section, key, func(typed string) string { return FullKey(s.project, typed) })
-	if at := slices.Index(section.Content, node); setting.IsNull() {
+	node := slot(section, path.Top(), func(typed string) string { return FullKey(s.project, typed) })
+	switch at := slices.Index(section.Content, node); {
+	case len(path) > 1:
+		config.PutAt(node, path[1:], encodeLeaf(setting))
+	case setting.IsNull():
 		section.Content = slices.Delete(section.Content, at-1, at+1)
-	} else {
+	default:
 		replace(node, encodeSetting(setting))
 	}
 	encoder := yaml.NewEncoder(&out)
@@ -85,6 +93,17 @@ func (s *Stack) edited(key string, setting value.Value) ([]byte, error) {
 		return bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte("\r\n")), nil
 	}
 	return out.Bytes(), nil
+}
+
+// encodeLeaf returns the node for a value inside a setting, or nil for null.
+func encodeLeaf(v value.Value) *yaml.Node {
+	switch v.Kind() {
+	case value.KindNull:
+		return nil
+	case value.KindBool, value.KindNumber:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: string(v.JSON())}
+	}
+	return encodeSetting(v)
 }
 
 // slot returns the node that a mapping holds for a key, adding one if need be. Keys

@@ -26,6 +26,8 @@ type Project struct {
 	Defaults value.Object
 	// Required lists the keys that are declared with no default, and Secret those declared secret.
 	Required, Secret []string
+	// Types holds, by full key, the "type" and "items" that are declared.
+	Types value.Object
 	// Others holds the keys at the top of the file that mean nothing to Purlin.
 	Others value.Object
 
@@ -73,6 +75,7 @@ func LoadProject(path string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Path: path, Name: layout.Name, Runtime: layout.Runtime, Defaults: value.Object{}, Others: decodeOthers(layout.Others)}
+	p.Types = value.Object{}
 	p.Main, p.stackDir = p.Resolve(layout.Main), p.Resolve(layout.StackConfigDir)
 	if layout.Config.ShortTag() == "!!str" { // the older name of stackConfigDir
 		p.stackDir = p.Resolve(cmp.Or(layout.StackConfigDir, layout.Config.Value))
@@ -99,6 +102,9 @@ func (p *Project) declare(key string, node *yaml.Node) error {
 		if err := textfile.DecodeNode(p.Path, node, &described); err != nil {
 			return errors.Join(err,
 				textfile.Problem(p.Path, node.Line, key, "a mapping here describes the setting", "put an object under `value:` or `default:`"))
+		}
+		if !described.Type.IsZero() {
+			p.Types[key] = decodeTree(node)
 		}
 		if described.Secret {
 			p.Secret = append(p.Secret, key)

@@ -48,7 +48,9 @@ runtime: {name: nodejs, options: {typescript: false, tsconfig: other.json, nodea
 		"--title=a b", "--no-warnings", "--require", p.Resolve(".purlin/preload.cjs"), p.Resolve(runner),
 	}) || got.Dir != p.Resolve("out") ||
 		!slices.Equal(got.Args[len(got.Args)-2:], []string{"--dry-run", "app.js"}) ||
-		!slices.Equal(got.Env, []string{"PULUMI_NODEJS_TYPESCRIPT=false", "PULUMI_NODEJS_TSCONFIG_PATH=other.json"}) {
+		!slices.Equal(got.Env, []string{
+			"PULUMI_NODEJS_TYPESCRIPT=false", "PULUMI_NODEJS_ROOT_DIRECTORY=" + p.Resolve("."), "PULUMI_NODEJS_TSCONFIG_PATH=other.json",
+		}) {
 		t.Errorf("got %+v", got)
 	}
 }

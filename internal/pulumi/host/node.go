@@ -54,6 +54,7 @@ func findNode(project *files.Project) (launcher, error) {
 	}
 	s := script{node: node, dir: dir, entry: entry, start: append(args, "--require", preload, runner)}
 	s.env = []string{"PULUMI_NODEJS_TYPESCRIPT=" + strconv.FormatBool(options.TypeScript == nil || *options.TypeScript)}
+	s.env = append(s.env, "PULUMI_NODEJS_ROOT_DIRECTORY="+filepath.Dir(project.Path))
 	if options.TSConfig != "" {
 		s.env = append(s.env, "PULUMI_NODEJS_TSCONFIG_PATH="+options.TSConfig)
 	}

@@ -88,7 +88,7 @@ func (r *run) draft(d *declaration, inputs value.Object) (*draft, error) {
 		dr.goal.ID = textOrUnknown(d.GetImportId())
 	}
 	if d.kind == goal.Managed {
-		lifecycleErr = errors.Join(dr.setLifecycle(d), r.checkDeletedWith(dr.inherited))
+		lifecycleErr = errors.Join(dr.setLifecycle(d), r.setNaming(&dr.goal), r.checkDeletedWith(dr.inherited))
 	}
 	r.link(dr, d)
 	_, clientFields := r.resources.rootAndClientFields()

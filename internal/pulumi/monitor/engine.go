@@ -10,6 +10,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
+	"github.com/purlin-iac/purlin/internal/pulumi/policy"
 	"github.com/purlin-iac/purlin/internal/urn"
 )
 
@@ -64,9 +65,12 @@ func (engineService) SetRootResource(context.Context, *pulumirpc.SetRootResource
 	return &pulumirpc.SetRootResourceResponse{}, nil
 }
 
-// RequirePulumiVersion accepts any range: a feature that Purlin lacks is refused when it is used.
+// RequirePulumiVersion leaves a range that is not met to the program, which may have a way around.
 func (engineService) RequirePulumiVersion(
-	context.Context, *pulumirpc.RequirePulumiVersionRequest,
+	_ context.Context, req *pulumirpc.RequirePulumiVersionRequest,
 ) (*pulumirpc.RequirePulumiVersionResponse, error) {
+	if err := policy.CheckVersion(req.GetPulumiVersionRange()); err != nil {
+		return nil, err
+	}
 	return &pulumirpc.RequirePulumiVersionResponse{}, nil
 }

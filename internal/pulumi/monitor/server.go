@@ -7,12 +7,14 @@ package monitor
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
+	"github.com/purlin-iac/purlin/internal/pulumi/policy"
 )
 
 // Options describe one run of a program.
@@ -37,15 +39,19 @@ type run struct {
 	Options
 	resources *registry
 	outcome   *outcome
+	namings   func() (policy.Namings, error)
 }
 
 // Serve starts to listen, where no other machine can connect.
 func Serve(options Options) (*Server, error) {
+	novel := &novelties{engine: options.Engine}
 	s := &Server{
-		run:    &run{Options: options, resources: newRegistry(), outcome: new(outcome)},
-		grpc:   grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.MaxSendMsgSize(dialect.MaxMessage), grpc.WaitForHandlers(true)),
+		run: &run{Options: options, resources: newRegistry(), outcome: new(outcome)},
+		grpc: grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.MaxSendMsgSize(dialect.MaxMessage), grpc.WaitForHandlers(true),
+			grpc.ChainUnaryInterceptor(novel.intercept), grpc.UnknownServiceHandler(novel.unknownMethod)),
 		served: make(chan error, 1),
 	}
+	s.run.namings = sync.OnceValues(func() (policy.Namings, error) { return policy.ReadNamings(options.Info) })
 	listener, err := Listen()
 	if err != nil {
 		return nil, fmt.Errorf("listening for the program: %w", err)
