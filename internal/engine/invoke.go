@@ -29,7 +29,7 @@ type callID struct {
 
 func idOf(call goal.Call) callID {
 	arguments, _ := call.Arguments.MarshalJSON() // it cannot fail
-	return callID{call.Token, string(arguments), fmt.Sprintf("%q", call.Dependencies), call.Provider}
+	return callID{call.Token, string(call.Plugin.AppendJSON(arguments)), fmt.Sprintf("%q", call.Dependencies), call.Provider}
 }
 
 // get returns the plan's answer if there is one, or else asks. Only a plan's answers are kept.
@@ -86,7 +86,7 @@ func (f *finder) invoke(ctx context.Context, call goal.Call) (outputs value.Obje
 		return nil, fmt.Errorf("the package %q has no data sources", through.pkg)
 	}
 	f.control.calls.Do(func() {
-		outputs, err = invoker.Invoke(ctx, provider.InvokeRequest{Token: call.Token, Arguments: call.Arguments})
+		outputs, err = invoker.Invoke(ctx, provider.InvokeRequest{Token: call.Token, Arguments: call.Arguments, Plugin: call.Plugin})
 	})
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (f *finder) readExternal(g goal.Goal) (string, goal.Result, error) {
 	}
 	// A URL may hold the parts of an id apart.
 	f.scrubber.Learn(value.List(g.ID, value.String(path.Base(g.ID.Text())).SecretIf(g.ID.IsSecret())))
-	object, err := f.find(through, provider.LookupRequest{URN: g.URN, ID: g.ID.Text()})
+	object, err := f.find(through, provider.LookupRequest{URN: g.URN, ID: g.ID.Text(), Plugin: g.Plugin, Given: g.Inputs})
 	if err != nil {
 		return "", goal.Result{}, err
 	}

@@ -203,6 +203,7 @@ func (ps *providers) check(g goal.Goal, inputs value.Object, old *provider.Objec
 	}
 	request := provider.CheckRequest{
 		URN: g.URN, Inputs: inputs, Old: old, Suffix: plan.Suffix(ps.base.Snapshot, g.URN), SecretOutputs: g.SecretOutputs, Naming: g.Naming,
+		Plugin: g.Plugin,
 	}
 	checked, err := through.provider.Check(ps.control.askCtx, request)
 	if err == nil {

@@ -12,4 +12,5 @@ type Call struct {
 	Provider  urn.URN      // empty for the package's default provider
 	// Dependencies are as a Goal's, and include the provider.
 	Dependencies []urn.URN
+	Plugin       value.Object // as a Goal's
 }

@@ -122,6 +122,8 @@ type Goal struct {
 	Timeout             time.Duration // for each mutation; zero means the default
 	// Naming is the stack's rule for an automatic name, if it has one.
 	Naming autoname.Rule `json:",omitzero"`
+	// Plugin says which of a package's plugins serves the resource, and how. Only that package reads it.
+	Plugin value.Object `json:",omitempty"`
 }
 
 // Result answers a goal.

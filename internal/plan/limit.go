@@ -29,10 +29,11 @@ type options struct {
 	kind                                goal.Kind
 	provider                            urn.URN
 	protect, retain, disposable, adopts bool
+	plugin                              string
 }
 
 func optionsOf(s *Step) options {
-	return options{s.Kind, s.Provider, s.Protect, s.RetainOnDelete, s.Disposable, s.Import}
+	return options{s.Kind, s.Provider, s.Protect, s.RetainOnDelete, s.Disposable, s.Import, string(s.Plugin.Value().JSON())}
 }
 
 // Within fails unless the step that the apply arrived at stays within the

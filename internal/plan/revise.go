@@ -49,6 +49,9 @@ func Revise(step Step, facts Facts) (Step, error) {
 		step.Action, step.Repairs = Update, facts.Live.Problem
 	case step.Action == Same:
 		step.Object = unchanged(facts.Live, facts.Wanted)
+		if facts.Plan.Restated != nil {
+			step.Object.Private = facts.Plan.Restated
+		}
 	}
 	if step.Action == Update && facts.Plan.Destroys != "" {
 		step.DataLoss = "the update destroys " + facts.Plan.Destroys

@@ -83,3 +83,14 @@ func opened(fate Fate, t ticket, sealed string) (Fate, []byte) {
 	}
 	return Replied, reply
 }
+
+// Why says what became of the reply to a write that it does not settle.
+func (f Fate) Why() string {
+	switch f {
+	case Elsewhere:
+		return "its reply is not on this machine; a run on the one that began it may settle it unaided"
+	case Replied:
+		return "the provider's reply to it made no sense"
+	}
+	return "its reply was lost"
+}

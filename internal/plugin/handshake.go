@@ -26,6 +26,10 @@ type Handshake interface {
 type housekeeping struct {
 	// ping may be answered in any way. output is a stream that must be read, or the plugin blocks when it prints.
 	ping, output, shutdown string
+	// cancel is the last call to a plugin that does not leave by itself.
+	cancel string
+	// refuses is set if the plugin answers with gRPC's errors, each of which is then a Refusal.
+	refuses bool
 }
 
 // environment returns what a keeper and its plugin inherit. It cannot be a list of what is allowed, as helm's is,

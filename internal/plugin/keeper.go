@@ -20,6 +20,7 @@ const keeperVariable = "PURLIN_KEEPER_PIPES"
 // A keeper takes over before main, because the executable may be anybody's: a service that uses package auto, or a test.
 func init() {
 	gob.Register(openTofu{})
+	gob.Register(pulumi{})
 	var orders, reports uintptr
 	if _, err := fmt.Sscanf(os.Getenv(keeperVariable), "%d,%d", &orders, &reports); err != nil {
 		return

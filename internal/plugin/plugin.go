@@ -17,6 +17,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -47,6 +48,7 @@ type Plugin struct {
 	name     string
 	protocol int
 	limits   limits
+	methods  housekeeping
 	conn     *grpc.ClientConn
 	keeper   *link
 	logs     *logs
@@ -63,7 +65,7 @@ func Start(ctx context.Context, opts Options) (*Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plugin{name: opts.Name, limits: bounds, logs: newLogs(opts.Replies)}
+	p := &Plugin{name: opts.Name, limits: bounds, methods: opts.Handshake.methods(), logs: newLogs(opts.Replies)}
 	p.broken, p.fail = context.WithCancelCause(context.Background())
 	p.slow = noticeOnce(opts.Notice, "the provider "+p.name+" is slow to answer; waiting")
 	p.waiting = noticeOnce(opts.Notice, "the provider "+p.name+" is still at work on what an earlier run began; waiting for it")
@@ -132,9 +134,13 @@ func (p *Plugin) ask(ctx context.Context, method string, request, reply any, opt
 	defer time.AfterFunc(slowAfter, p.slow).Stop()
 	defer time.AfterFunc(p.limits.Answer, p.hung).Stop()
 
-	err := p.conn.Invoke(callCtx, method, request, reply, opts...)
+	var trailer metadata.MD
+	err := p.conn.Invoke(callCtx, method, request, reply, append(opts, grpc.Trailer(&trailer))...)
 	if err == nil {
 		return nil
+	}
+	if refusal := p.methods.refusalIn(err, trailer); refusal != nil {
+		return refusal
 	}
 	return cmp.Or(ctx.Err(), p.explain(err))
 }

@@ -15,6 +15,7 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	"github.com/purlin-iac/purlin/internal/child"
@@ -136,7 +137,11 @@ func (p *process) awaitHandshake(ctx context.Context, output io.Reader, what lau
 }
 
 func (p *process) call(ctx context.Context, method string, request []byte) (reply []byte, err error) {
-	err = p.conn.Invoke(ctx, method, &request, &reply, grpc.ForceCodec(rawCodec{}))
+	var trailer metadata.MD
+	err = p.conn.Invoke(ctx, method, &request, &reply, grpc.ForceCodec(rawCodec{}), grpc.Trailer(&trailer))
+	if refusal := p.methods.refusalIn(err, trailer); refusal != nil {
+		return refusal.asReply()
+	}
 	return reply, err
 }
 
@@ -195,6 +200,9 @@ func (p *process) socket() string {
 
 // stop gives the plugin a moment to leave by itself, and then removes all that is left of it.
 func (p *process) stop() {
+	if p.conn != nil && p.methods.cancel != "" && !p.hasExited() {
+		_ = p.signal(p.methods.cancel, shutdownWait) // it is killed in any case
+	}
 	if p.conn != nil && p.methods.shutdown != "" {
 		timeout := time.After(shutdownWait)
 		if status.Code(p.signal(p.methods.shutdown, shutdownWait)) != codes.Unimplemented {

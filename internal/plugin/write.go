@@ -105,9 +105,15 @@ func (p *Plugin) write(ctx context.Context, t ticket, method string, request, re
 		return unsentError{fmt.Errorf("nothing was sent to the provider %s, because %s", p.name, r.Unsent)}
 	case r.Code != codes.OK:
 		return p.explain(status.Error(r.Code, r.Message))
-	case proto.Unmarshal(r.Reply, reply.(proto.Message)) != nil:
-		p.fail(p.failure(nonsense))
-		return p.Err()
 	}
-	return nil
+	return p.decode(r.Reply, reply.(proto.Message))
+}
+
+func (p *Plugin) decode(reply []byte, into proto.Message) error {
+	err := Decode(reply, into)
+	if _, refused := errors.AsType[*Refusal](err); err == nil || refused && p.methods.refuses {
+		return err
+	}
+	p.fail(p.failure(nonsense))
+	return p.Err()
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
-// loadPulumi returns the Pulumi project in dir, or nil. Of its file only the name is read here.
+// loadPulumi returns the Pulumi project in dir, or nil. Of its file only the name and what is harmless are read here.
 func loadPulumi(dir string) (*Project, error) {
 	for _, name := range []string{"Pulumi.yaml", "Pulumi.yml"} {
 		path := filepath.Join(dir, name)
@@ -21,8 +21,9 @@ func loadPulumi(dir string) (*Project, error) {
 			continue
 		}
 		var header struct {
-			Name   string
-			Others map[string]yaml.Node `yaml:",inline"`
+			Name     string
+			Harmless []string
+			Others   map[string]yaml.Node `yaml:",inline"`
 		}
 		if err == nil {
 			err = textfile.DecodeYAML(path, data, &header)
@@ -33,7 +34,7 @@ func loadPulumi(dir string) (*Project, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Project{Dir: dir, Name: header.Name, PulumiFile: path, PulumiOnly: true}, nil
+		return &Project{Dir: dir, Name: header.Name, PulumiFile: path, PulumiOnly: true, Harmless: header.Harmless}, nil
 	}
 	return nil, nil
 }

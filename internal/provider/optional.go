@@ -61,6 +61,7 @@ type Invoker interface {
 type InvokeRequest struct {
 	Token     string
 	Arguments value.Object
+	Plugin    value.Object // as in CheckRequest
 }
 
 // Lister is a Provider that can find what exists, managed or not.

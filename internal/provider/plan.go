@@ -73,6 +73,8 @@ type Plan struct {
 	NewID bool
 	// Private is the provider's own note to the mutation. It must hold no unknown.
 	Private value.Object
+	// Restated, if set, becomes the Private of an object that turns out to need no update.
+	Restated value.Object
 	// Missing holds, by identity, the needs that do not exist, each with the error
 	// to report unless the same plan makes it.
 	Missing map[string]error

@@ -133,6 +133,8 @@ type CheckRequest struct {
 	Naming autoname.Rule
 	// SecretOutputs are marked by the engine. They are for a provider that repeats outputs in ID or Private.
 	SecretOutputs []string
+	// Plugin is the goal's.
+	Plugin value.Object
 }
 
 // Checked is an object as it should be. It has no Outputs, and ID and Identity
@@ -159,4 +161,6 @@ type LookupRequest struct {
 	Like *Object
 	// Suffix is as in CheckRequest.
 	Suffix string
+	// Plugin and Given are the goal's plugin and inputs, if the object is only read.
+	Plugin, Given value.Object
 }

@@ -15,5 +15,8 @@ func dialectsOf(packages *workspace.Packages) dialect.Set {
 			dialects[entry.Name] = dialect.Prefixed{Dialect: entry.Dialect(packages.Env(entry)), Prefixes: entry.Settings.Prefixes}
 		}
 	}
+	if packages.Plugins.Dialect != nil {
+		dialects[dialect.Others] = packages.Plugins.Dialect
+	}
 	return dialects
 }

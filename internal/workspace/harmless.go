@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
-	"github.com/purlin-iac/purlin/internal/project"
 )
 
 // checkHarmless refuses, in a sandbox, a provider or type that the project has not declared harmless.
@@ -15,7 +14,7 @@ func (p *Packages) checkHarmless(name string) error {
 		return nil
 	}
 	all := strings.Join(append(slices.Clone(p.harmless), name), ", ")
-	next := fmt.Sprintf("if it reaches nothing real, list it in %s: `harmless: [%s]`", project.FileName, all)
+	next := fmt.Sprintf("if it reaches nothing real, list it in %s: `harmless: [%s]`", p.harmlessIn, all)
 	if p.givenStandIns != nil {
 		next += fmt.Sprintf(" (without that file, add %q to Harmless in purlintest.Options or auto.Sandbox)", name)
 	}

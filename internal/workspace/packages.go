@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -20,6 +21,8 @@ import (
 // Packages ties the registry's entries to an open stack.
 type Packages struct {
 	Registry registry.Registry
+	// Plugins is zero unless the registry has any.
+	Plugins registry.Plugins
 
 	// shared is the part of an Env that is the same for every package.
 	shared        registry.Env
@@ -28,6 +31,7 @@ type Packages struct {
 	sandbox       *sandbox                                         // nil unless the workspace runs the stand-ins
 	givenStandIns map[string]func(context.Context) (string, error) // nil unless someone else does
 	harmless      []string
+	harmlessIn    string // the file that lists them
 
 	mu        sync.Mutex
 	factories map[string]func() (provider.Factory, error) // by package; each is made once
@@ -38,7 +42,10 @@ func newPackages(
 	ctx context.Context, options Options, found *project.Project, schemas func() (*gen.Schemas, error), network network,
 	outputs func(ctx context.Context, project, stack string) (value.Object, error),
 ) *Packages {
-	p := &Packages{schemas: schemas, harmless: found.Harmless}
+	p := &Packages{schemas: schemas, harmless: found.Harmless, harmlessIn: project.FileName}
+	if found.PulumiOnly {
+		p.harmlessIn = filepath.Base(found.PulumiFile)
+	}
 	p.factories = map[string]func() (provider.Factory, error){}
 	p.shared = registry.Env{
 		Project: registry.Project{Dir: found.Dir}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
@@ -53,6 +60,9 @@ func newPackages(
 		p.sandbox = newSandbox(ctx, site, options.Run.LockTimeout)
 	}
 	p.Registry = options.Packages.For(p.Env)
+	if p.Registry.Plugins != nil {
+		p.Plugins = p.Registry.Plugins(p.shared)
+	}
 	p.force = options.Run.Force // only now, since it must not be asked before a package is used
 	return p
 }
@@ -114,6 +124,9 @@ func noStandIn(pkg string) error {
 // forEngine returns a package as the engine takes it.
 func (p *Packages) forEngine(name string) (engine.Package, error) {
 	entry := p.Registry.Find(name)
+	if entry == nil && p.Plugins.Entry != nil {
+		entry = p.Plugins.Entry(name)
+	}
 	if entry == nil || entry.New == nil {
 		return engine.PackagesOf(nil)(name) // for its error
 	}

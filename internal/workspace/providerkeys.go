@@ -141,6 +141,8 @@ type keyChecker struct {
 	foreign  ForeignProject // nil unless the folder has one
 	// namespace starts the program's own keys in a foreign project's files.
 	namespace string
+	// postponed, if set, picks the keys that are judged at another time.
+	postponed func(key string) bool
 }
 
 func (c keyChecker) checkAll() error {
@@ -152,6 +154,9 @@ func (c keyChecker) checkAll() error {
 }
 
 func (c keyChecker) check(key string) error {
+	if c.postponed != nil && c.postponed(key) {
+		return nil
+	}
 	if entry, name := c.packages.Owner(key); entry != nil {
 		return c.checkName(vocabulary{entry.Name, entry.Settings}, key, name)
 	}

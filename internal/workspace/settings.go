@@ -139,7 +139,7 @@ func (s *Settings) forProviders(settings value.Object) (value.Object, error) {
 		case s.foreign != nil:
 			var borrowed []string
 			settings, borrowed = withBorrowed(entry.Settings, settings)
-			if len(borrowed) > 0 && !inSandbox {
+			if len(borrowed) > 0 && !inSandbox && !s.isShared(entry.Settings.PulumiPrefix) {
 				err = checkBorrowed(entry.Settings, settings, borrowed, entry.Settings.Ambient(s.packages.Env(entry), nil))
 			}
 		case !inSandbox: // there, one file's value may be laid over another's
@@ -164,7 +164,7 @@ func (s *Settings) withSecretsMarked(settings value.Object) value.Object {
 }
 
 func (s *Settings) keyChecker(settings value.Object) keyChecker {
-	return keyChecker{packages: s.packages.Registry, settings: settings, foreign: s.foreign, namespace: s.project.Name}
+	return keyChecker{packages: s.packages.Registry, settings: settings, foreign: s.foreign, namespace: s.project.Name, postponed: s.isShared}
 }
 
 // checkNew fails if a run would refuse the key, once it is set. Mistakes in other keys must not keep it from being set.

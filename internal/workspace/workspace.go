@@ -145,7 +145,7 @@ func (w *Workspace) wireEngine() {
 	w.Stack.Packages = func(name string) (engine.Package, error) {
 		pkg, err := w.Packages.forEngine(name)
 		if err == nil && w.foreign != nil {
-			pkg.New = withForeignSettings(w.foreign, name, pkg.New)
+			pkg.New = w.Settings.withSharedChecked(name, withForeignSettings(w.foreign, name, pkg.New))
 		}
 		return pkg, err
 	}

@@ -89,21 +89,17 @@ func (h *hosted) Recover(ctx context.Context, m provider.Mutation) (*provider.Ob
 	if err != nil {
 		return nil, err
 	}
-	why := "its reply was lost"
 	switch fate {
 	case plugin.NeverSent:
 		return m.Old, nil
-	case plugin.Elsewhere:
-		why = "its reply is not on this machine; a run on the one that began it may settle it unaided"
 	case plugin.Replied:
 		object, err := h.settleStored(k, m, reply)
 		if !errors.Is(err, errUnreadable) {
 			return object, h.withUnreported(ctx, k, m, err)
 		}
-		why = "the provider's reply to it made no sense"
 	}
 	if m.Old == nil {
-		return h.recoverByImport(ctx, k, m, why)
+		return h.recoverByImport(ctx, k, m, fate.Why())
 	}
 	if err := h.ready(ctx); err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ type Members struct {
 
 // For returns the registry of one stack, which has the members of the hosting packages too.
 func (r Registry) For(env func(*Entry) Env) Registry {
-	bound := Registry{Listed: slices.Clone(r.Listed)}
+	bound := Registry{Listed: slices.Clone(r.Listed), Plugins: r.Plugins}
 	hosts := map[string]Members{}
 	for _, entry := range r.Listed {
 		if entry.Members != nil {

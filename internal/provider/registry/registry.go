@@ -56,6 +56,14 @@ type Registry struct {
 	Listed []*Entry
 	// Resolve, if set, is asked for any other package. It returns nil if there is none.
 	Resolve func(name string) *Entry
+	// Plugins, if set, serves the packages that Find does not know. It is called once for an open stack, and does no I/O.
+	Plugins func(Env) Plugins
+}
+
+// Plugins are the packages that another tool's plugins serve. Any name may be one, so none of them claims a config key.
+type Plugins struct {
+	Entry   func(name string) *Entry
+	Dialect dialect.Dialect
 }
 
 // Find returns a package's entry, or nil.

@@ -77,6 +77,9 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 		}, nil
 	}
 	pkg := goal.PackageOf(d.GetType())
+	if r.isHosted(pkg) {
+		return r.hostedGoal(d, dr)
+	}
 	translator, err := r.dialectOf(pkg)
 	if err != nil {
 		return g, nil, err

@@ -36,12 +36,14 @@ type call struct {
 	// parent and dependsOn are a function's options.
 	parent    string
 	dependsOn []string
+	// function is nil for a method.
+	function versioned
 }
 
 func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvokeRequest) (*pulumirpc.ResourceInvokeResponse, error) {
 	answer, known, err := s.answer(ctx, call{
 		token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition(),
-		parent: req.GetParent(), dependsOn: req.GetDependsOn(),
+		parent: req.GetParent(), dependsOn: req.GetDependsOn(), function: req,
 	})
 	if err != nil {
 		return nil, err
@@ -108,6 +110,9 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 	}
 	if c.token == getResource {
 		return r.describe(args["urn"].Text())
+	}
+	if c.function != nil && r.isHosted(goal.PackageOf(c.token)) {
+		return r.invokePlugin(ctx, c, args)
 	}
 	translator, err := r.dialectOf(goal.PackageOf(c.token))
 	if err != nil {

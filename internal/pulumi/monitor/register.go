@@ -71,8 +71,13 @@ func (s resourceService) ReadResource(ctx context.Context, req *pulumirpc.ReadRe
 		RegisterResourceRequest: &pulumirpc.RegisterResourceRequest{
 			Type: req.GetType(), Name: req.GetName(), Parent: req.GetParent(), Provider: req.GetProvider(), ImportId: req.GetId(),
 			Dependencies: req.GetDependencies(), AdditionalSecretOutputs: req.GetAdditionalSecretOutputs(), SourcePosition: req.GetSourcePosition(),
+			Version: req.GetVersion(), PluginDownloadURL: req.GetPluginDownloadURL(), PluginChecksums: req.GetPluginChecksums(),
+			PackageRef: req.GetPackageRef(),
 		},
 		urn: s.address(urn.URN(req.GetParent()), req.GetType(), req.GetName()), kind: goal.External,
+	}
+	if s.isHosted(goal.PackageOf(req.GetType())) {
+		d.Object = req.GetProperties() // some plugins need more than the id
 	}
 	result := s.fulfill(ctx, d)
 	switch {

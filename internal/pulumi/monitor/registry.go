@@ -6,6 +6,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
+	hosted "github.com/purlin-iac/purlin/internal/plugin/pulumi"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -19,6 +20,8 @@ type resource struct {
 	goal goal.Goal
 	// result is in Pulumi's form. An explicit provider's outputs are its settings.
 	result goal.Result
+	// plugin is set in a package that one serves.
+	plugin hosted.Package
 }
 
 // inherited is what a resource's children start from.
@@ -40,6 +43,8 @@ type registry struct {
 	// clientFields are the numbers of the request's fields that Purlin does not know and that
 	// the client sets even for the root. So they describe the client, and are no resource's option.
 	clientFields []int
+	// plugins holds each hosted.Package that the program has registered, by its reference.
+	plugins sync.Map
 }
 
 func newRegistry() *registry {

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,6 +95,9 @@ func (r *run) dialectOf(pkg string) (dialect.Dialect, error) {
 	if d := r.Dialects[pkg]; d != nil {
 		return d, nil
 	}
+	if pkg == "pulumi-nodejs" || pkg == "pulumi-python" {
+		return nil, unsupported("dynamic providers", "write the type as a plugin, or use the command package")
+	}
 	return nil, unsupported(fmt.Sprintf("the Pulumi package %q", pkg), fmt.Sprintf(
 		"Purlin runs %s; keep the rest in a stack that Pulumi runs", strings.Join(slices.Sorted(maps.Keys(r.Dialects)), " and ")))
 }
@@ -101,6 +105,10 @@ func (r *run) dialectOf(pkg string) (dialect.Dialect, error) {
 func (s resourceService) RegisterPackage(
 	_ context.Context, req *pulumirpc.RegisterPackageRequest,
 ) (*pulumirpc.RegisterPackageResponse, error) {
+	served := cmp.Or(req.GetParameterization().GetName(), req.GetName())
+	if s.isHosted(served) && req.GetExtension() == nil {
+		return &pulumirpc.RegisterPackageResponse{Ref: s.registerPlugin(req)}, nil
+	}
 	_, err := s.dialectOf(req.GetName())
 	for _, parameters := range []*pulumirpc.Parameterization{req.GetParameterization(), req.GetExtension()} {
 		if parameters != nil {

@@ -20,20 +20,7 @@ func (r *run) decode(properties *structpb.Struct) (value.Object, error) {
 // plain leaves nothing in inputs that only Pulumi knows: a resource stands for its id,
 // or its URN if it has none, and an asset for its bytes.
 func (r *run) plain(inputs value.Object) (value.Object, error) {
-	resolved := inputs.Value().Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
-		if property.TagOf(node) != property.Reference {
-			return node, false
-		}
-		switch id := node.Get("id"); {
-		case id.IsNull():
-			return node.Get("urn"), true
-		case id.Text() == "":
-			return value.Unknown().SecretLike(id), true
-		default:
-			return id, true
-		}
-	})
-	return asset.Inline(resolved.Fields(), r.Dir)
+	return asset.Inline(property.WithoutReferences(inputs), r.Dir)
 }
 
 // markSecrets makes secret the outputs that are named, and those whose inputs are.

@@ -25,7 +25,7 @@ func (s settings) describe() registry.Settings {
 	described := registry.Settings{
 		Title: s.address.String(), Prefixes: s.prefixes(), Check: s.check, IsSecret: s.isSecret, Credentials: s.unmarkedSecrets,
 		Locators: slices.Sorted(maps.Keys(locators)),
-		Ambient:  func(env registry.Env, _ value.Object) provider.Defaults { return ambient(locators, env.Getenv) },
+		Ambient:  func(env registry.Env, _ value.Object) provider.Defaults { return s.rules.Ambient(env.Getenv) },
 	}
 	for _, name := range described.Locators {
 		if len(locators[name]) > 0 { // only then could the environment move the stack
@@ -33,16 +33,6 @@ func (s settings) describe() registry.Settings {
 		}
 	}
 	return described
-}
-
-func ambient(locators map[string][]string, getenv func(string) string) provider.Defaults {
-	found := provider.Defaults{}
-	for name, variables := range locators {
-		if i := slices.IndexFunc(variables, func(variable string) bool { return getenv(variable) != "" }); i >= 0 {
-			found[name] = getenv(variables[i])
-		}
-	}
-	return found
 }
 
 // prefixes returns the full one, and before it the provider's bare name if that is free.

@@ -6,6 +6,7 @@ package withpulumi
 import (
 	"github.com/purlin-iac/purlin/internal/google/googleentry"
 	"github.com/purlin-iac/purlin/internal/google/googletypes"
+	"github.com/purlin-iac/purlin/internal/plugin/pulumi"
 	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -23,5 +24,6 @@ func Registry() registry.Registry {
 		return googlenative.New(options)
 	}
 	packages.Find(schema.Kubernetes).Dialect = func(env registry.Env) dialect.Dialect { return kubernetes.New(env.Getenv) }
+	packages.Plugins = pulumi.Plugins
 	return packages
 }
