@@ -1,0 +1,2 @@
+config:
+  google-native:project: demo-project
