@@ -54,7 +54,8 @@ func TestYAMLProgramOnNativePackages(t *testing.T) {
 	for broken, want := range map[string]string{
 		"resources: {a: {type: 'kubernetes:core/v1:Nothing'}}": "unable to find resource type",
 		"resources: {a: {type: 'dice:Roll'}}":                  "plugin dice is not installed",
-		"variables: {a: {'fn::readFile': ./missing}}":          "missing",
+		// The error repeats the password, which must be masked.
+		"config: {password: {type: string, secret: true}}\nvariables: {a: {'fn::readFile': './missing-${password}'}}": "missing-",
 	} {
 		f.write("Pulumi.yaml", "name: fleet\nruntime: yaml\n"+broken)
 		f.env = append(f.env, "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true")

@@ -63,7 +63,7 @@ func nodePlugin(folder string, launcher Found) (Found, error) {
 	if sdk == "" {
 		return Found{}, &diag.Error{
 			Cause: errors.New("it is Node source whose dependencies are not installed"),
-			Next:  "run `npm install` in a folder of your own, or install a released plugin with `pulumi plugin install`",
+			Next:  "if it is your own, run `npm install` there; get a released one with `pulumi plugin install`",
 		}
 	}
 	if launcher.Path != "" {
