@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/adopt/single"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -42,7 +43,12 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 			Next:  "give the name that the resource is to have in the program",
 		}
 	}
-	if err := cmp.Or(w.Project.CheckOwn(), refuseGoImport(typeName, id), checkIsToken(a.packages, typeName)); err != nil {
+	if err := w.Project.CheckOwn(); err != nil {
+		problem := diag.Parts(err)
+		problem.Next = w.Stack.Advise(&diag.Error{Cause: &provider.ExistsError{ID: id}})
+		return &problem
+	}
+	if err := cmp.Or(refuseGoImport(typeName, id), checkIsToken(a.packages, typeName)); err != nil {
 		return err
 	}
 	schemas, err := w.Schemas()

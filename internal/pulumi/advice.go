@@ -40,7 +40,11 @@ var addAgain = regexp.MustCompile("^run `purlin add [^`]*` again$")
 func (s *stack) Advise(problem *diag.Error) string {
 	if exists, ok := errors.AsType[*provider.ExistsError](problem.Cause); ok {
 		option := fmt.Sprintf(cmp.Or(importOptions[s.project.Runtime.Name], "import: %q"), exists.ID)
-		return "give it another name; or to take it over, add the option " + option + ", and run `purlin up`"
+		takeOver := "to take it over, declare it with the option " + option + ", and run `purlin up`"
+		if problem.Resource == "" { // nothing is declared yet
+			return takeOver
+		}
+		return "give it another name; or " + takeOver
 	}
 	return inPulumiTerms.Replace(addAgain.ReplaceAllString(problem.Next, "update Purlin"))
 }
