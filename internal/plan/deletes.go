@@ -135,7 +135,8 @@ func Removals(snapshot *state.Snapshot, going []state.Key) []Removal {
 
 // checkGuards refuses to lose a protected object, or one that the program still uses.
 func (w *whole) checkGuards() {
-	const lift = "remove the protect option from its declaration and run `purlin up` with no other change to it, or run `purlin state unprotect`"
+	const lift = "remove the protect option from its declaration and run `purlin up` with no other change to it, " +
+		"or run `purlin state unprotect`"
 	lost := map[string]*Step{}
 	for _, step := range w.All() {
 		if step.Kind != goal.Managed || step.Skipped || step.Action != Delete && step.Action != Replace {

@@ -66,13 +66,13 @@ func (p *hosted) private(options Options, secretOutputs []string) value.Object {
 	return private
 }
 
-// autonaming refuses a rule that the plugin would pass over, unless that is only a proposal for all packages.
+// autonaming refuses a rule that the plugin would pass over, unless it is for all packages: many, like random, name nothing.
 func (s *session) autonaming(req provider.CheckRequest) (*pulumirpc.CheckRequest_AutonamingOptions, error) {
 	rule := req.Naming
 	switch {
 	case rule.Pattern == "" && !rule.Disabled:
 		return nil, nil
-	case !s.Accepts.Autonaming && (rule.Specific || rule.Enforce):
+	case !s.Accepts.Autonaming && rule.Specific:
 		return nil, &diag.Error{
 			Field: "pulumi:autonaming", Cause: fmt.Errorf("the provider %s does not take rules for names", s.pkg),
 			Next: "use a later version of it, or give its package `mode: default`",

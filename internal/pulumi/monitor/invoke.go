@@ -55,7 +55,9 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 }
 
 func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRequest) (*pulumirpc.CallResponse, error) {
-	answer, known, err := s.answer(ctx, call{token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition()})
+	answer, known, err := s.answer(ctx, call{
+		token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition(),
+	})
 	if err != nil {
 		return nil, err
 	}

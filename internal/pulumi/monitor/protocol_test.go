@@ -42,8 +42,8 @@ var decisions = map[protoreflect.Name]decision{
 	"SourcePosition": {honored: "uri line", noEffect: "column"},
 	"Callback":       {honored: "target token", noEffect: "accepts_byte_string"},
 	"ReadResourceRequest": {
-		honored:  "id type name parent dependencies provider acceptSecrets additionalSecretOutputs sourcePosition" + plugin,
-		noEffect: "properties acceptResources" + traces,
+		honored:  "id type name parent properties dependencies provider acceptSecrets additionalSecretOutputs sourcePosition" + plugin,
+		noEffect: "acceptResources" + traces,
 	},
 	"ResourceInvokeRequest": {
 		honored: "tok args provider sourcePosition dependsOn parent" + plugin, noEffect: "acceptResources accept_output_values" + traces,
