@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/builtin/withpulumi"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
@@ -47,6 +48,9 @@ func TestWhatARunTakesFromAStacksFile(t *testing.T) {
 	} {
 		w := openWith(t, map[string]string{"Pulumi.prod.yaml": text})
 		settings, err := w.Stack.Config()
+		if err == nil {
+			err = openGoogle(t, w)
+		}
 		got := string(settings.Value().JSON())
 		if err != nil {
 			got = err.Error()
@@ -54,6 +58,30 @@ func TestWhatARunTakesFromAStacksFile(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
+	}
+}
+
+// openGoogle opens the native provider, which makes no call.
+func openGoogle(t *testing.T, w *workspace.Workspace) error {
+	pkg, err := w.Stack.Packages("google-native")
+	if err != nil {
+		t.Fatal(err)
+	}
+	opened, err := pkg.New(t.Context(), provider.Config{})
+	if err != nil {
+		return err
+	}
+	return opened.Close()
+}
+
+func TestThePluginsKeysConcernOnlyAStackThatUsesTheNativeProvider(t *testing.T) {
+	const text = "config: {gcp:region: elsewhere, gcp:credentials: key.json, google:storageCustomEndpoint: e}"
+	w := openWith(t, map[string]string{"Pulumi.prod.yaml": text})
+	if _, err := w.Stack.Config(); err != nil {
+		t.Error(err)
+	}
+	if err := openGoogle(t, w); err == nil || !strings.Contains(err.Error(), "gcp:credentials") {
+		t.Errorf("the native provider opens with %v", err)
 	}
 }
 
