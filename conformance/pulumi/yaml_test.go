@@ -1,6 +1,9 @@
 package pulumi
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -66,4 +69,29 @@ func TestYAMLProgramOnNativePackages(t *testing.T) {
 	}
 	f.keepsSecret()
 	f.does(plan.Summary{Delete: 3}, "destroy")
+}
+
+func TestYAMLProgramOnAPluginFromSource(t *testing.T) {
+	f := newFolder(t, "yaml-hosted", "yaml-hosted", `name: game
+runtime: yaml
+harmless: [dice]
+packages: {dice: ./dice}
+config:
+  sides: {type: integer, default: 6}
+resources:
+  roll: {type: "dice:Roll", properties: {sides: "${sides}"}}
+  score: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {name: score, labels: {shown: "n${roll.shown}"}}}}
+`)
+	f.env = append(f.env, "PULUMI_HOME="+t.TempDir(), "PATH="+pulumicli.YAMLHost(t)+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true")
+	install := exec.Command("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--prefer-offline")
+	install.Dir = filepath.Join(f.dir, "dice")
+	if output, err := install.CombinedOutput(); err != nil {
+		t.Fatalf("npm install: %v\n%s", err, output)
+	}
+	f.up(plan.Summary{Create: 2})
+	f.set("sides", "20")
+	f.does(plan.Summary{Update: 2}, "up")
+	f.has(f.kube("api/v1", "configmaps/score"), "metadata.labels.shown", `"n20"`)
+	f.does(plan.Summary{Delete: 2}, "destroy")
 }

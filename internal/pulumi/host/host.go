@@ -60,7 +60,7 @@ func Build(ctx context.Context, project *files.Project, dialects dialect.Set) (*
 			Next:   "add `runtime: go` or `runtime: nodejs`",
 		}
 	default:
-		p.language, err = findLanguage(project)
+		p.language, err = findLanguage(project, dialects)
 	}
 	if err != nil {
 		return nil, err

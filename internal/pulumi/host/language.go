@@ -20,6 +20,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	plugins "github.com/purlin-iac/purlin/internal/plugin/pulumi/locate"
 	"github.com/purlin-iac/purlin/internal/program"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -51,12 +52,12 @@ type language struct {
 	server *server // nil until the first run, and after one that failed
 }
 
-func findLanguage(project *files.Project) (*language, error) {
+func findLanguage(project *files.Project, dialects dialect.Set) (*language, error) {
 	dir, entry, err := locate(project)
 	if err != nil {
 		return nil, err
 	}
-	l := &language{runtime: project.Runtime.Name, quirks: quirksOf(project.Runtime.Name), schemas: newSchemas(project)}
+	l := &language{runtime: project.Runtime.Name, quirks: quirksOf(project.Runtime.Name), schemas: newSchemas(dialects)}
 	if l.found, err = (plugins.Finder{Project: project}).Host(l.runtime); err != nil {
 		return nil, err
 	}
@@ -104,11 +105,12 @@ func (l *language) run(ctx context.Context, info goal.Info, engine goal.Monitor,
 			return err
 		}
 	}
-	detach, err := l.relay.attach(monitor, engine.Print)
+	detach, err := l.relay.attach(monitor)
 	if err != nil {
 		return err
 	}
 	defer detach()
+	l.schemas.configure(info.Config)
 	if err := l.ensureStarted(ctx); err != nil {
 		return err
 	}

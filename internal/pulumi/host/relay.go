@@ -27,7 +27,6 @@ type relay struct {
 	address  string
 	listener *monitor.Listener
 	grpc     *grpc.Server
-	schemas  *schemas
 	monitor  atomic.Pointer[grpc.ClientConn]
 }
 
@@ -40,11 +39,10 @@ func newRelay(schemas *schemas, private bool) (*relay, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listening for the language host: %w", err)
 	}
-	r := &relay{address: listener.Target, listener: listener, schemas: schemas}
+	r := &relay{address: listener.Target, listener: listener}
 	r.grpc = grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.UnknownServiceHandler(r.forward))
 	grpc_health_v1.RegisterHealthServer(r.grpc, health.NewServer()) // a host quits when this fails
 	codegen.RegisterLoaderServer(r.grpc, loader{schemas: schemas})
-	schemas.engine = r.address
 	serve(r.grpc, listener)
 	return r, nil
 }
@@ -53,18 +51,14 @@ func serve(server *grpc.Server, listener net.Listener) {
 	go func() { _ = server.Serve(listener) }() // a client that cannot connect fails the run
 }
 
-// attach begins a run, whose output goes to show.
-func (r *relay) attach(address string, show func(string)) (detach func(), err error) {
+// attach begins a run.
+func (r *relay) attach(address string) (detach func(), err error) {
 	conn, err := dial(address)
 	if err != nil {
 		return nil, err
 	}
 	r.monitor.Store(conn)
-	r.schemas.show.Store(&show)
-	return func() {
-		r.schemas.show.Store(nil)
-		_ = r.monitor.Swap(nil).Close()
-	}, nil
+	return func() { _ = r.monitor.Swap(nil).Close() }, nil
 }
 
 // forward passes on a call of any kind, since an empty message keeps the fields that it does not know.
@@ -95,7 +89,7 @@ func dial(address string) (*grpc.ClientConn, error) {
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(dialect.MaxMessage)))
 }
 
-// server is a running host or plugin, and the connection to it.
+// server is a running host, and the connection to it.
 type server struct {
 	*program.Service
 	conn *grpc.ClientConn

@@ -1,26 +1,25 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"net"
-	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	codegen "github.com/pulumi/pulumi/sdk/v3/proto/go/codegen"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	plugins "github.com/purlin-iac/purlin/internal/plugin/pulumi/locate"
-	"github.com/purlin-iac/purlin/internal/program"
-	"github.com/purlin-iac/purlin/internal/pulumi/files"
+	hosted "github.com/purlin-iac/purlin/internal/plugin/pulumi"
+	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/googlenative"
 	"github.com/purlin-iac/purlin/internal/pulumi/kubernetes"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // nativeSchemas describes the packages that Purlin serves itself.
@@ -38,18 +37,25 @@ type parameter struct{ name, version, value string }
 
 // schemas gets each package's schema once, for a language host.
 type schemas struct {
-	project *files.Project
-	engine  string                       // the address that a plugin is given
-	show    atomic.Pointer[func(string)] // set during a run
+	plugins *hosted.Dialect // nil if none can be hosted
 	// standIns holds, by plugin, the servers that offer has started.
 	standIns map[string]*standIn
 
-	mu    sync.Mutex
-	known map[schemaKey]string
+	mu     sync.Mutex
+	known  map[schemaKey]string
+	config value.Object
 }
 
-func newSchemas(project *files.Project) *schemas {
-	return &schemas{project: project, standIns: map[string]*standIn{}, known: map[schemaKey]string{}}
+func newSchemas(dialects dialect.Set) *schemas {
+	plugins, _ := dialects[dialect.Others].(*hosted.Dialect)
+	return &schemas{plugins: plugins, standIns: map[string]*standIn{}, known: map[schemaKey]string{}}
+}
+
+// configure takes the stack's settings, which may choose a plugin's version and place.
+func (s *schemas) configure(config value.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.config = config
 }
 
 func (s *schemas) get(ctx context.Context, key schemaKey) (text string, err error) {
@@ -69,36 +75,20 @@ func (s *schemas) get(ctx context.Context, key schemaKey) (text string, err erro
 	return text, err
 }
 
-func (s *schemas) notice(line string) {
-	if show := s.show.Load(); show != nil {
-		(*show)(line)
-	}
-}
-
-// askPlugin starts a plugin for its schema alone. It is never configured, so it reaches no cloud.
 func (s *schemas) askPlugin(ctx context.Context, key schemaKey) (string, error) {
-	finder := plugins.Finder{Project: s.project, Notice: s.notice}
-	found, err := finder.Find(ctx, plugins.Request{Name: key.plugin, Version: key.version, DownloadURL: key.downloadURL})
-	if err != nil {
-		return "", err
+	if s.plugins == nil {
+		return "", fmt.Errorf("the package %s is not supported", key.plugin)
 	}
-	plugin, err := startServer(ctx, program.Command{
-		Path: found.Path, Args: append(found.Args, s.engine), Env: found.Env, Dir: filepath.Dir(s.project.Path),
-	})
-	if err != nil {
-		return "", fmt.Errorf("starting %s: %w", found.Path, err)
+	pkg := hosted.Package{
+		Name:        key.plugin,
+		Version:     cmp.Or(key.version, s.config[key.plugin+":version"].Text()),
+		DownloadURL: cmp.Or(key.downloadURL, s.config[key.plugin+":pluginDownloadURL"].Text()),
 	}
-	defer plugin.close()
-	defer plugin.Relay(s.notice)()
-	client, p := rpc.NewResourceProviderClient(plugin.conn), key.parameter
-	if p.name != "" {
-		stated := &rpc.ParameterizeRequest_ParametersValue{Name: p.name, Version: p.version, Value: []byte(p.value)}
-		if _, err := client.Parameterize(ctx, &rpc.ParameterizeRequest{Parameters: &rpc.ParameterizeRequest_Value{Value: stated}}); err != nil {
-			return "", err
-		}
+	if p := key.parameter; p.name != "" {
+		pkg.Parameter = &hosted.Parameter{Name: p.name, Version: p.version, Value: []byte(p.value)}
 	}
-	reply, err := client.GetSchema(ctx, &rpc.GetSchemaRequest{SubpackageName: p.name, SubpackageVersion: p.version})
-	return reply.GetSchema(), err
+	text, err := s.plugins.Host.Schema(ctx, pkg)
+	return string(text), err
 }
 
 // loader is the service through which a host asks for schemas.
