@@ -127,7 +127,7 @@ func (l *language) request(info goal.Info, monitor string) *rpc.RunRequest {
 	request := &rpc.RunRequest{
 		Project: info.Project, Stack: info.Stack, Organization: organization, DryRun: info.Preview, Parallel: math.MaxInt32,
 		MonitorAddress: monitor, LoaderTarget: l.relay.address, Info: l.info,
-		Pwd: l.info.GetProgramDirectory(), Program: l.info.GetEntryPoint(), //nolint:staticcheck // older hosts read these
+		Pwd: l.info.GetProgramDirectory(), Program: l.info.GetEntryPoint(), // older hosts read these
 	}
 	request.Config, request.ConfigSecretKeys = configTexts(info.Config)
 	return request

@@ -76,12 +76,12 @@ func (w *web) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// gets checks that the plugin that is found has some content, and returns its path.
-func (w *web) gets(want Request, content string) string {
+// gets checks that the plugin that is found is the good one, and returns its path.
+func (w *web) gets(want Request) string {
 	w.Helper()
 	want.Name = "dice"
 	found, err := w.Find(w.Context(), want)
-	if text, _ := os.ReadFile(found.Path); err != nil || string(text) != content || found.Version != "1.2.3" {
+	if text, _ := os.ReadFile(found.Path); err != nil || string(text) != "good" || found.Version != "1.2.3" {
 		w.Errorf("%+v: got %+v with %q, and %v", want, found, text, err)
 	}
 	return found.Path
@@ -139,13 +139,13 @@ func TestSources(t *testing.T) {
 			w := newWeb(t, tc.pages)
 			name, text, _ := strings.Cut(tc.variable, "=")
 			t.Setenv(name, text)
-			w.gets(Request{Version: tc.version, DownloadURL: tc.url}, "good")
+			w.gets(Request{Version: tc.version, DownloadURL: tc.url})
 			if !slices.Contains(w.asked, tc.asks) {
 				t.Errorf("asked %q, want %q among them", w.asked, tc.asks)
 			}
 			w.asked = nil
 			t.Setenv(noAcquisition, "1")
-			if w.gets(Request{DownloadURL: tc.url}, "good"); len(w.asked) > 0 {
+			if w.gets(Request{DownloadURL: tc.url}); len(w.asked) > 0 {
 				t.Errorf("a pinned plugin in the cache made calls: %q", w.asked)
 			}
 		})
@@ -186,7 +186,7 @@ func TestReleaseChecksums(t *testing.T) {
 		t.Run("", func(t *testing.T) {
 			text := sum + asset + "\r\n" + elsewhere + " *" + binary + "-v1.2.3-plan9-arm.tar.gz\n"
 			w := newWeb(t, map[string]string{"plugins.test/all/" + asset: good, "plugins.test/all/" + list: text})
-			w.gets(Request{Version: "1.2.3", DownloadURL: shelf}, "good")
+			w.gets(Request{Version: "1.2.3", DownloadURL: shelf})
 			read, err := readPins(w.pinPath())
 			if err != nil || read.Plugins[0].Hashes["plan9-arm"] != elsewhere || strings.Contains(fmt.Sprint(w.notices), "on trust") {
 				t.Errorf("pinned %+v, with %v and %q", read, err, w.notices)
@@ -200,15 +200,15 @@ func TestFirstDownloadIsPinned(t *testing.T) {
 	w.refuses(Request{DownloadURL: shelf}, "latest version cannot be found")
 	var runs sync.WaitGroup
 	for range 4 {
-		runs.Go(func() { w.gets(want, "good") })
+		runs.Go(func() { w.gets(want) })
 	}
 	if runs.Wait(); len(w.asked) != 2 || !strings.Contains(fmt.Sprint(w.notices), "on trust") {
 		t.Errorf("four runs asked %q and said %q", w.asked, w.notices)
 	}
-	path := w.gets(want, "good")
+	path := w.gets(want)
 	put(t, path, "changed")
 	put(t, path+".dll", "added")
-	if w.gets(want, "good"); exists(path + ".dll") {
+	if w.gets(want); exists(path + ".dll") {
 		t.Error("a file that the archive lacks was kept")
 	}
 	put(t, path, "changed")
