@@ -9,7 +9,7 @@ import (
 // here, and so is what a full copy needs from outside the folder internal. This file
 // is left out of the copy that projects get.
 //
-//go:embed *.go binding/*.go kube/*.go internal/sdk/*.go internal/sdk/wire/*.go internal/urn/*.go internal/value/*.go
+//go:embed *.go binding/*.go kube/*.go internal/sdk/*.go internal/sdk/order/*.go internal/sdk/wire/*.go internal/urn/*.go internal/value/*.go
 //go:embed auto/*.go purlintest/*.go go.mod go.sum
 var source embed.FS //nolint:unused // reached through the link below
 

@@ -6,7 +6,10 @@ import (
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/internal/sdk"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 )
+
+const namespaceKind = "Namespace.core"
 
 // entry is an object on its way to being a resource.
 type entry struct {
@@ -75,11 +78,15 @@ func (e *entry) place(fallback purlin.Input[string]) error {
 		return nil
 	}
 	e.namespace, e.home = text, text
-	if text != "" || fallback == nil || e.stage() == first {
+	if text != "" || fallback == nil || e.ordered().IsGround() {
 		return nil
 	}
 	e.home, _ = sdk.Literal(fallback)
 	return e.Set("metadata.namespace", fallback)
+}
+
+func (e *entry) ordered() order.Object {
+	return order.Object{Group: e.group, Kind: e.kind, Home: e.home, Content: e.Content}
 }
 
 func (e *entry) token() string { return "kubernetes:" + e.group + "/" + e.version + ":" + e.kind }

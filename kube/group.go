@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/internal/sdk"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 )
 
@@ -19,7 +20,7 @@ type group struct {
 	component *sdk.Resource
 
 	sources map[[3]string]string // by kind, namespace and name
-	order   *order
+	order   *order.Order[*sdk.Resource]
 	byName  map[string][]*entry
 }
 
@@ -27,7 +28,7 @@ type group struct {
 func newGroup(ctx *purlin.Context, token, name string, opts []purlin.Option, skip int) (g *group, err error) {
 	g = &group{
 		core: (*sdk.Context)(ctx), name: name, shared: sdk.Gather(opts),
-		sources: map[[3]string]string{}, order: newOrder(), byName: map[string][]*entry{},
+		sources: map[[3]string]string{}, order: order.New[*sdk.Resource](), byName: map[string][]*entry{},
 	}
 	own := *g.shared
 	own.Directives = nil
@@ -49,10 +50,10 @@ func (g *group) admit(e *entry) error {
 
 // declare makes resources of objects, in the order of their stages. Each waits for after, and for those that it needs.
 func (g *group) declare(entries []*entry, after ...*sdk.Resource) (declared []*sdk.Resource, err error) {
-	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.stage(), b.stage()) })
+	slices.SortStableFunc(entries, func(a, b *entry) int { return order.Compare(a.ordered(), b.ordered()) })
 	for _, e := range entries {
 		inherit := func(o *sdk.Options) {
-			o.Parent, o.DependsOn, o.Directives = g.component, slices.Concat(after, g.order.before(e)), slices.Clone(g.shared.Directives)
+			o.Parent, o.DependsOn, o.Directives = g.component, slices.Concat(after, g.order.Before(e.ordered())), slices.Clone(g.shared.Directives)
 			o.Lifecycle = g.shared.Lifecycle
 			o.IgnoreChanges, o.ReplaceOnChanges = slices.Clone(o.IgnoreChanges), slices.Clone(o.ReplaceOnChanges)
 		}
@@ -60,7 +61,7 @@ func (g *group) declare(entries []*entry, after ...*sdk.Resource) (declared []*s
 		if e.declared, err = g.core.Declare(declaration, sdk.Gather(append([]purlin.Option{inherit}, e.Options...))); err != nil {
 			return nil, err
 		}
-		g.order.add(e)
+		g.order.Add(e.ordered(), e.declared)
 		e.Object, g.byName[e.name], declared = nil, append(g.byName[e.name], e), append(declared, e.declared)
 	}
 	return declared, nil

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
@@ -31,6 +33,8 @@ type expansions struct {
 	fresh bool
 	// later holds the resources that the plan leaves for a further round: charts, and what depends on them.
 	later map[urn.URN]bool
+	// streamed is set for a program that asks for a chart's objects once its goal is answered, and so needs no second pass.
+	streamed atomic.Bool
 }
 
 // expansion is one chart, as it was rendered from some inputs.
@@ -61,7 +65,8 @@ func (x *expansions) put(e *expansion, hinted bool) {
 	defer x.mu.Unlock()
 	earlier := x.byURN[e.goal.URN]
 	withdrawn := earlier != nil && earlier.Later == ""
-	x.fresh = x.fresh || hinted || e.Later == "" || withdrawn
+	unseen := e.Later == "" || withdrawn
+	x.fresh = x.fresh || hinted || unseen && !x.streamed.Load()
 	x.byURN[e.goal.URN], x.byParent[e.goal.Parent] = e, e
 }
 
@@ -150,18 +155,52 @@ func (x *expansions) warnings() (warnings []string) {
 // A saved plan thus holds for the run that applies it, which draws others.
 func (x *expansions) masked(g goal.Goal) value.Object {
 	x.mu.Lock()
-	e := x.byParent[g.Parent]
+	drawn := x.drawnFor(g.Parent)
 	x.mu.Unlock()
-	if e == nil || len(e.drawn) == 0 {
+	if len(drawn) == 0 {
 		return g.Inputs
 	}
 	return g.Inputs.Value().Transform(func(at value.Path, v value.Value) (value.Value, bool) {
 		isName := len(at) == 2 && at.String() == "metadata.name"
-		if len(at) == 0 || isName || !e.drawn[string(v.JSON())] {
+		if len(at) == 0 || isName || !drawn[string(v.JSON())] {
 			return v, false
 		}
 		return value.Unknown().SecretIf(v.HasSecret()), true
 	}).Fields()
+}
+
+// drawnFor returns what has been drawn for a component's children. Pulumi's older Chart does not
+// say which component asks for a render, so its release stands at the top of the stack.
+func (x *expansions) drawnFor(parent urn.URN) map[string]bool {
+	if e := x.byParent[parent]; e != nil && parent != "" {
+		return e.drawn
+	}
+	if len(x.byURN) == 0 || !strings.HasPrefix(parent.Type(), "kubernetes:helm.sh/") {
+		return nil
+	}
+	drawn := map[string]bool{}
+	for _, e := range x.byURN {
+		if e.goal.Parent == "" {
+			maps.Copy(drawn, e.drawn)
+		}
+	}
+	return drawn
+}
+
+// withUndeclared returns what is put off. A streamed program may declare anything once it has a chart's
+// outputs, so while a chart is put off, so is each stored resource that has no step.
+func (pl *planning) withUndeclared() map[urn.URN]bool {
+	x := pl.expansions
+	if !x.streamed.Load() || len(x.later) == 0 {
+		return x.later
+	}
+	later := maps.Clone(x.later)
+	for _, r := range pl.base.Records {
+		if pl.steps[r.URN] == nil {
+			later[r.URN] = true
+		}
+	}
+	return later
 }
 
 // inApply returns a goal as the apply takes it.
@@ -209,6 +248,10 @@ func (pl *planning) expand(step *plan.Step) (warnings []string, err error) {
 	}
 	pl.decider.scrubber.Learn(e.Contents.Value())
 	pl.expansions.put(e, e.Later != "" && pl.includeWaits(step))
+	if e.Later == "" && pl.expansions.streamed.Load() {
+		step.Inputs = e.Inputs
+		return e.Warnings, nil
+	}
 	return nil, errUnexpanded
 }
 
@@ -237,7 +280,7 @@ func (pl *planning) askToExpand(step *plan.Step) (expanded provider.Expansion, e
 	if !ok {
 		return expanded, errors.New("its provider cannot render charts")
 	}
-	request := provider.ExpandRequest{URN: step.URN, Inputs: step.Inputs}
+	request := provider.ExpandRequest{URN: step.URN, Inputs: step.Inputs, Aliases: step.Aliases}
 	for _, r := range pl.base.Records {
 		if r.Exists() && goal.PackageOf(r.URN.Type()) == through.pkg {
 			request.Stored = append(request.Stored, provider.Stored{URN: r.URN, Object: r.Object})

@@ -162,6 +162,7 @@ func (p *pass) Declare(resources []urn.URN) error {
 }
 
 func (p *pass) Stream() {
+	p.runner.expansions.streamed.Store(true)
 	p.stream = newStream(p.gate, p.failures.happened)
 	_ = p.Declare(p.handler.expectStream(p.stream)) // it is kept as the refusal
 }

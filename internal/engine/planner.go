@@ -107,7 +107,7 @@ func (pr *planner) runPass(pass *pass, pl *planning) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl.hints.PutOff = charts.later
+	pl.hints.PutOff = pl.withUndeclared()
 	pr.warnings.add(charts.warnings()...)
 	base, streamed := pr.base.Snapshot, pass.stream != nil
 	p := pr.emptyPlan()

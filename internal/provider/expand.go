@@ -17,6 +17,8 @@ type Expander interface {
 type ExpandRequest struct {
 	URN    urn.URN
 	Inputs value.Object
+	// Aliases are the URNs that the resource may have had.
+	Aliases []urn.URN
 	// Stored lists the stack's objects of the provider's package.
 	Stored []Stored
 	// Coming lists those that it depends on and that the plan is yet to write, as Check returned them.

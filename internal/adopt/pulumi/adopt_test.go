@@ -204,8 +204,8 @@ func TestExportsThatCannotBeAdopted(t *testing.T) {
 		`the provider "aws" is not supported`: func(*checkpoint.Resource) {
 			w.add("aws:s3/bucket:Bucket", "b", checkpoint.Header{Custom: true})
 		},
-		"does not run Helm": func(r *checkpoint.Resource) {
-			r.URN = urn.New("dev", "shop", "", "kubernetes:helm.sh/v3:Release", "r")
+		"no object of the cluster": func(r *checkpoint.Resource) {
+			r.URN = urn.New("dev", "shop", "", "kubernetes:helm.sh/v9:Release", "r")
 		},
 		"its parent":               func(r *checkpoint.Resource) { r.Parent = r.URN },
 		"its provider":             func(r *checkpoint.Resource) { r.Provider += "0" },

@@ -64,6 +64,7 @@ func link(resources []checkpoint.Resource, stack string, dialects dialect.Set) (
 	if err := checkPackages(resources, dialects); err != nil {
 		return nil, err
 	}
+	resources = withCharts(resources)
 	g := &graph{copies: map[urn.URN][]*node{}, providers: map[string]*node{}}
 	for i, r := range resources {
 		n := &node{Resource: r}

@@ -44,7 +44,9 @@ func readHistory(stored []provider.Stored, client *kubeapi.Client, release, name
 			h.held[[2]string{inputs["kind"].Text(), one.Object.ID}] = object(inputs)
 		case one.Object.ID != namespace+"/"+release:
 		case one.URN.Type() == goal.ChartRelease:
-			h.release = inputs
+			if !inputs["revision"].IsNull() { // an adopted one has only its name, and is yet to be taken over
+				h.release = inputs
+			}
 		default:
 			h.phases[inputs["phase"].Text()] = true
 		}
@@ -89,6 +91,7 @@ func (p *Provider) Expand(ctx context.Context, request provider.ExpandRequest) (
 	if err != nil {
 		return provider.Expansion{}, err
 	}
+	request.Inputs = withName(request)
 	r := &release{provider: p, client: client, name: request.Inputs["release"].Text()}
 	r.namespace = cmp.Or(request.Inputs["namespace"].Text(), p.Access().DefaultNamespace(client))
 	if r.namespace == "" {
@@ -111,6 +114,19 @@ func (p *Provider) Expand(ctx context.Context, request provider.ExpandRequest) (
 	return r.expansion(), nil
 }
 
+// withName returns inputs that name the release. One with an automatic name keeps the name that it has.
+func withName(request provider.ExpandRequest) value.Object {
+	if !request.Inputs["autoNamed"].Bool() {
+		return request.Inputs
+	}
+	for _, stored := range request.Stored {
+		if stored.URN == request.URN || slices.Contains(request.Aliases, stored.URN) {
+			return request.Inputs.With(value.Keys("release"), stored.Object.Inputs["release"])
+		}
+	}
+	return request.Inputs
+}
+
 // release works out what one chart stands for.
 type release struct {
 	provider        *Provider
@@ -129,7 +145,7 @@ type release struct {
 // render picks the revision. A takeover is none of its own if it leaves every object as Helm rendered it.
 func (r *release) render(ctx context.Context) (err error) {
 	r.revision, r.changed = r.history.next(r.renderer.digest)
-	if r.history.release == nil {
+	if r.history.release == nil && !r.renderer.template {
 		if r.helm, err = findHelmRecord(ctx, r.client, r.name, r.namespace); err != nil {
 			return err
 		}
@@ -180,6 +196,9 @@ func (r *release) renderRevision(ctx context.Context) error {
 
 // findExisting reads the objects that the stack does not manage for this release yet, and returns those that it need not make.
 func (r *release) findExisting(ctx context.Context, items []*item) (map[*item]object, error) {
+	if r.renderer.template {
+		return map[*item]object{}, nil
+	}
 	definitions := r.history.release["crds"].Items()
 	items = slices.DeleteFunc(slices.Clone(items), func(it *item) bool {
 		isOwnDefinition := slices.ContainsFunc(definitions, func(name value.Value) bool { return name.Text() == it.name() })
@@ -210,10 +229,11 @@ func (r *release) expansion() provider.Expansion {
 	var objects, definitions []value.Value
 	hasHooks := len(r.history.phases) > 0 // to drop the resources would run the delete hooks
 	for _, it := range r.items {
-		switch it.role {
-		case roleHook:
+		switch {
+		case r.renderer.template:
+		case it.role == roleHook:
 			hasHooks = true
-		case roleCRD:
+		case it.role == roleCRD:
 			definitions = append(definitions, value.String(it.name()))
 		default:
 			it.claim(r.name, r.namespace)
@@ -229,6 +249,11 @@ func (r *release) expansion() provider.Expansion {
 	contents := value.Object{"objects": value.List(objects...), "namespace": common["namespace"]}
 	inputs := common.Clone()
 	inputs["chart"], inputs["version"] = value.String(r.renderer.chart.Name), value.String(r.renderer.chart.Version)
+	contents["release"] = inputs.With(value.Keys("appVersion"), value.String(r.renderer.chart.AppVersion)).Value()
+	contents["changed"] = value.Bool(r.changed && r.revision.event != takeover)
+	if r.renderer.template {
+		inputs["template"] = value.Bool(true)
+	}
 	if hasHooks {
 		contents["hooks"], inputs["hasHooks"] = common.Value(), value.Bool(true)
 	}

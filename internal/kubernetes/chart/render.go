@@ -43,7 +43,9 @@ type renderer struct {
 	chart   *helm.Chart
 	request helm.Request
 	values  value.Value
-	reads   reads
+	// template is set for a chart that is only rendered, as by `helm template`: it is never upgraded, and runs no hook.
+	template bool
+	reads    reads
 	// digest changes when the chart or its values do. It is secret if a value is, since one could be guessed from it.
 	digest value.Value
 }
@@ -54,7 +56,7 @@ func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs v
 			return nil, &diag.Error{Field: key, Cause: errors.New("it is secret, and would be stored in clear"), Next: "give it as plain text"}
 		}
 	}
-	r = &renderer{values: inputs["values"]}
+	r = &renderer{values: inputs["values"], template: inputs["template"].Bool()}
 	r.request = helm.Request{Release: inputs["release"].Text(), Namespace: namespace, Cluster: client, Secrets: secretTexts(r.values)}
 	r.request.OnRead = r.reads.note
 	if r.helm, err = t.get(ctx); err != nil {
@@ -114,7 +116,9 @@ type output struct {
 
 func (r *renderer) once(ctx context.Context, rev revision, values value.Value) (output, error) {
 	request := r.request
-	request.Revision, request.Upgrade = rev.number, rev.number > 1
+	if !r.template {
+		request.Revision, request.Upgrade = rev.number, rev.number > 1
+	}
 	if err := sdk.Decode(values, &request.Values); err != nil {
 		return output{}, err
 	}

@@ -26,15 +26,23 @@ func mergedValues(paths []string, values map[string]any) ([]byte, error) {
 		if err != nil {
 			return nil, &diag.Error{Field: "ValuesFiles", Cause: err, Next: "correct the path, which starts at the project's folder"}
 		}
-		for _, document := range documentSeparator().Split(string(text), -1) {
-			var layer map[string]any
-			if err := helmyaml.Unmarshal([]byte(document), &layer); err != nil { // Helm's own parser, for which `yes` is true
-				return nil, badValuesFile(path, text)
-			}
-			merged = merge(merged, layer)
+		if merged, err = MergeFile(merged, path, text); err != nil {
+			return nil, err
 		}
 	}
-	return yaml.Marshal(merge(merged, values))
+	return yaml.Marshal(Merge(merged, values))
+}
+
+// MergeFile returns values with the text of a values file over them.
+func MergeFile(values map[string]any, name string, text []byte) (map[string]any, error) {
+	for _, document := range documentSeparator().Split(string(text), -1) {
+		var layer map[string]any
+		if err := helmyaml.Unmarshal([]byte(document), &layer); err != nil { // Helm's own parser, for which `yes` is true
+			return nil, badValuesFile(name, text)
+		}
+		values = Merge(values, layer)
+	}
+	return values, nil
 }
 
 // badValuesFile finds the cause anew, since the words of Helm's parser may quote a secret.
@@ -45,14 +53,14 @@ func badValuesFile(path string, text []byte) error {
 	return &diag.Error{Source: path, Cause: errors.New("it is not a mapping of values"), Next: "write it as the chart's values.yaml is"}
 }
 
-// merge keeps a nil, by which helm deletes one of the chart's defaults.
-func merge(below, above map[string]any) map[string]any {
+// Merge puts values over others. It keeps a nil, by which helm deletes one of the chart's defaults.
+func Merge(below, above map[string]any) map[string]any {
 	merged := maps.Clone(below)
 	for key, upper := range above {
 		lowerMap, _ := merged[key].(map[string]any)
 		upperMap, _ := upper.(map[string]any)
 		if lowerMap != nil && upperMap != nil {
-			upper = merge(lowerMap, upperMap)
+			upper = Merge(lowerMap, upperMap)
 		}
 		merged[key] = upper
 	}

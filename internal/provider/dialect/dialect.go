@@ -46,6 +46,7 @@ type Invocation struct {
 	Self value.Object
 	// Settings are the provider's, in Pulumi's form.
 	Settings value.Object
+	Site     Site
 	// Lookup reads an object through that provider, as goal.Monitor's does.
 	Lookup func(ctx context.Context, token, id string) (value.Object, error)
 }

@@ -2,8 +2,10 @@ package kubernetes
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -12,10 +14,34 @@ import (
 )
 
 // Invoke implements dialect.Dialect.
-func (translator) Invoke(_ context.Context, call dialect.Invocation) (value.Object, error) {
-	if call.Token != "kubernetes:yaml:decode" {
-		return nil, unsupported(call.Token, typeOf(call.Token, nil).group())
+func (translator) Invoke(ctx context.Context, call dialect.Invocation) (value.Object, error) {
+	switch call.Token {
+	case "kubernetes:yaml:decode":
+		return decode(call)
+	case "kubernetes:helm:template":
+		return template(call)
+	case "kubernetes:kustomize:directory":
+		objects, err := build(ctx, call.Site.Dir, call.Args["directory"].Text())
+		return reply(objects, call.Site), err
 	}
+	return nil, &diag.Error{Cause: fmt.Errorf("%s is not supported", call.Token), Next: "remove the call, or update Purlin"}
+}
+
+// reply hands objects to an SDK, which fails on a secret among them. A Secret's data is marked again when
+// it is checked, and any other secret is followed into what the program declares.
+func reply(objects []value.Object, site dialect.Site) value.Object {
+	items := make([]value.Value, len(objects))
+	for i, object := range objects {
+		site.Conceal(object.Value())
+		if object["kind"].Text() != "Secret" {
+			site.Follow(object.Value())
+		}
+		items[i] = object.Value().Reveal()
+	}
+	return value.Object{"result": value.List(items...)}
+}
+
+func decode(call dialect.Invocation) (value.Object, error) {
 	text, namespace := call.Args["text"], call.Args["defaultNamespace"]
 	if text.IsUnknown() {
 		return value.Object{"result": text}, nil

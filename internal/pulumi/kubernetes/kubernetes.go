@@ -71,7 +71,7 @@ func (t translator) Goal(g goal.Goal, settings value.Object) (goal.Goal, error) 
 	}
 	g.Inputs = k.toWire(g.Inputs).Clone()
 	g.IgnoreChanges, g.ReplaceOnChanges = k.wirePaths(g.IgnoreChanges), k.wirePaths(g.ReplaceOnChanges)
-	if rule := k.replacement(); !t.enabled(settings, rule.unless) {
+	if rule := k.replacement(); !t.enabled(settings, rule.unless) && !inRelease(g) {
 		g.ReplaceOnChanges = append(g.ReplaceOnChanges, rule.fields...)
 	}
 	if k.patch {
@@ -91,7 +91,10 @@ func (k objectType) refusal(token string, inputs value.Object) error {
 	_, isList := strings.CutSuffix(k.name, "List")
 	switch {
 	case k.group() == "helm.sh", k.group() == "kustomize", k.group() == "yaml":
-		return unsupported(token, k.group())
+		return &diag.Error{
+			Cause: fmt.Errorf("%s can be declared, but not read: it is no object of the cluster", token),
+			Next:  "declare it, or read one of its objects",
+		}
 	case isList && !inputs["items"].IsNull() && inputs.Get("metadata", "name").IsNull():
 		return &diag.Error{
 			Cause: fmt.Errorf("%s is not supported: a list is not an object of the cluster", token),
@@ -99,23 +102,6 @@ func (k objectType) refusal(token string, inputs value.Object) error {
 		}
 	}
 	return nil
-}
-
-func unsupported(token, module string) error {
-	const files = "kubernetes:yaml:ConfigFile or ConfigGroup (not yaml/v2)"
-	switch module {
-	case "helm", "helm.sh":
-		return &diag.Error{
-			Cause: fmt.Errorf("%s is not supported: Purlin does not run Helm", token),
-			Next:  "render the chart with `helm template`, and declare the result with " + files,
-		}
-	case "kustomize":
-		return &diag.Error{
-			Cause: fmt.Errorf("%s is not supported: Purlin does not run Kustomize", token),
-			Next:  "render it with `kubectl kustomize`, and declare the result with " + files,
-		}
-	}
-	return &diag.Error{Cause: fmt.Errorf("%s is not supported", token), Next: "declare the objects one by one, or with " + files}
 }
 
 // Result implements dialect.Dialect.
@@ -127,7 +113,23 @@ func (translator) Result(g goal.Goal, result goal.Result) goal.Result {
 	if exists && metadata.Kind() == value.KindObject {
 		result.Outputs["metadata"] = settled(metadata, g.Inputs["metadata"])
 	}
+	if metadata.Kind() == value.KindObject && g.Kind == goal.Managed {
+		result.Outputs = withDirectives(result.Outputs, g.Inputs)
+	}
 	return result
+}
+
+// withDirectives gives outputs the pulumi.com/ annotations of the inputs, which Purlin does not send to the cluster.
+func withDirectives(outputs, inputs value.Object) value.Object {
+	if outputs.Get("metadata", "annotations").IsUnknown() {
+		return outputs
+	}
+	for name, given := range inputs.Get("metadata", "annotations").Fields() {
+		if strings.HasPrefix(name, "pulumi.com/") {
+			outputs = outputs.With(value.Keys("metadata", "annotations", name), given)
+		}
+	}
+	return outputs
 }
 
 // settled returns the planned metadata of an object that exists, with its inputs in place

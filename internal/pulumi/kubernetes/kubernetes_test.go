@@ -95,13 +95,12 @@ func TestWhatIsUnsupportedIsNamed(t *testing.T) {
 	}
 	_, rendering := speaker().Settings(object(t, "renderYamlToDirectory: out"))
 	for text, err := range map[string]error{
-		"helm.sh/v3:Release is not supported: Purlin does not run Helm": declaring("helm.sh/v3:Release", "chart: x", ""),
-		"core/v1:PodList is not supported":                              declaring("core/v1:PodList", "items: []", ""),
-		"strictMode":                                                    declaring("core/v1:Pod", "", "strictMode: true"),
-		"helm:template is not supported: Purlin does not run Helm":      invoking("kubernetes:helm:template", ""),
-		"Kustomize":             invoking("kubernetes:kustomize:directory", ""),
-		"the manifest:1":        invoking("kubernetes:yaml:decode", "text: 'kind: Pod'"),
-		"renderYamlToDirectory": rendering,
+		"helm.sh/v3:Release can be declared, but not read": declaring("helm.sh/v3:Release", "chart: x", ""),
+		"core/v1:PodList is not supported":                 declaring("core/v1:PodList", "items: []", ""),
+		"strictMode":                                       declaring("core/v1:Pod", "", "strictMode: true"),
+		"helm:other is not supported":                      invoking("kubernetes:helm:other", ""),
+		"the manifest:1":                                   invoking("kubernetes:yaml:decode", "text: 'kind: Pod'"),
+		"renderYamlToDirectory":                            rendering,
 	} {
 		if err == nil || !strings.Contains(err.Error(), text) {
 			t.Errorf("want %q, got %v", text, err)
@@ -111,7 +110,7 @@ func TestWhatIsUnsupportedIsNamed(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	got, err := speaker("PULUMI_K8S_ENABLE_PATCH_FORCE").Settings(object(t,
-		`{context: a, contxt: b, version: 4.32.0, deleteUnreachable: "true", __internal: {}, kubeconfig: {kind: Config}}`))
+		`{context: a, contxt: b, version: 4.32.0, deleteUnreachable: "false", __internal: {}, kubeconfig: {kind: Config}}`))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,10 +33,7 @@ type (
 	objectSpecs map[string]objectSpec
 )
 
-const (
-	release = "kubernetes:helm.sh/v3:Release"
-	anyType = "pulumi.json#/Any"
-)
+const anyType = "pulumi.json#/Any"
 
 const providerProperties = `alwaysRender cluster clusterIdentifier context deleteUnreachable enableConfigMapMutable enablePatchForce
 	enableSecretMutable enableServerSideApply helmReleaseSettings kubeClientSettings kubeconfig namespace renderYamlToDirectory
@@ -46,7 +43,7 @@ const providerProperties = `alwaysRender cluster clusterIdentifier context delet
 // Inputs may hold anything, since the provider checks them. Outputs have types, without which YAML cannot reach into them.
 func Schema() (string, error) {
 	resources := map[string]resourceSpec{
-		release: untyped(`allowNullValues atomic chart cleanupOnFail compat createNamespace dependencyUpdate
+		releaseType: untyped(`allowNullValues atomic chart cleanupOnFail compat createNamespace dependencyUpdate
 			description devel disableCRDHooks disableOpenapiValidation disableWebhooks forceUpdate keyring lint manifest maxHistory name
 			namespace postrender recreatePods renderSubchartNotes replace repositoryOpts resetValues resourceNames reuseValues skipAwait
 			skipCrds takeOwnership timeout valueYamlFiles values verify version waitForJobs`),
@@ -56,8 +53,8 @@ func Schema() (string, error) {
 		"kubernetes:yaml/v2:ConfigFile":     component("file resourcePrefix skipAwait"),
 		"kubernetes:yaml/v2:ConfigGroup":    component("files objs resourcePrefix skipAwait yaml"),
 	}
-	types := objectSpecs{release + "Status": {"object", untyped("appVersion chart name namespace revision status version").Outputs}}
-	resources[release].Outputs["status"] = referenceTo(release + "Status")
+	types := objectSpecs{releaseType + "Status": {"object", untyped("appVersion chart name namespace revision status version").Outputs}}
+	resources[releaseType].Outputs["status"] = referenceTo(releaseType + "Status")
 	for _, entry := range catalog.Entries() {
 		if entry.Package != schema.Kubernetes {
 			continue

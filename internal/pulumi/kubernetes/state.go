@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
 	native "github.com/purlin-iac/purlin/internal/kubernetes"
 	"github.com/purlin-iac/purlin/internal/kubernetes/record"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -23,6 +24,10 @@ func autoNamedPath() value.Path { return value.Keys("metadata", "annotations", "
 // Adopt implements dialect.Dialect. It finds the object by name. What has changed
 // since Pulumi's last write stays drift, for the plan to show.
 func (translator) Adopt(ctx context.Context, r dialect.Resource, _ value.Object, through provider.Provider) (provider.Object, error) {
+	if r.URN.Type() == goal.ChartRelease { // the next plan takes its objects over, by Helm's record
+		checked, err := through.Check(ctx, provider.CheckRequest{URN: r.URN, Inputs: r.Inputs})
+		return checked.Object, err
+	}
 	if len(r.Inputs) == 0 {
 		r.Inputs = r.Outputs[dialect.InputsKey].Fields()
 	}
@@ -104,6 +109,12 @@ func (k objectType) inherit(r dialect.Resource) (provider.Object, error) {
 
 // Export implements dialect.Dialect.
 func (translator) Export(u urn.URN, object provider.Object) (dialect.Resource, error) {
+	if u.Type() == goal.ChartRelease || u.Type() == hooksType {
+		return dialect.Resource{}, &diag.Error{
+			Cause: errors.New("a Helm chart cannot be exported: Pulumi needs Helm's record of a release, and would draw its random values anew"),
+			Next:  "give the chart retainOnDelete, remove it from the program and run `purlin up`; then export, and import it in Pulumi",
+		}
+	}
 	k := typeOf(u.Type(), object.Inputs)
 	handover := record.HandoverOf(object.Private)
 	inputs := k.fromWire(handover.Mark(native.Encoded(object.Inputs.Value())).Fields())

@@ -153,9 +153,11 @@ func (r *run) link(dr *draft, d *declaration) {
 		case other.result.Failed:
 			dr.blocked = true
 		case other.goal.URN != "":
-			dr.goal.Dependencies = append(dr.goal.Dependencies, other.goal.URN)
+			dr.goal.Dependencies = append(append(dr.goal.Dependencies, other.goal.URN), other.parts...)
 		}
 	}
+	slices.Sort(dr.goal.Dependencies)
+	dr.goal.Dependencies = slices.Compact(dr.goal.Dependencies)
 }
 
 // checkDeletedWith checks the option that tells Pulumi to skip a delete, as for a table that goes

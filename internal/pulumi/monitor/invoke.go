@@ -48,6 +48,9 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 	if err != nil {
 		return nil, err
 	}
+	if req.GetTok() == getResource { // SDKs need the state, whatever in it is unknown
+		return &pulumirpc.ResourceInvokeResponse{Return: property.Encode(answer, property.Options{})}, nil
+	}
 	// Unlike a method's, a function's answer cannot carry unknowns.
 	return &pulumirpc.ResourceInvokeResponse{
 		Return: property.Encode(answer, property.Options{DropUnknowns: true}), Unknown: !known || answer.Value().HasUnknown(),
@@ -129,6 +132,7 @@ func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {
 		settings = explicit.goal.Inputs.Clone()
 	}
 	var unknown, failed atomic.Bool
+	invocation.Site = (&partList{run: r, provider: c.provider}).site(ctx)
 	invocation.Lookup = func(ctx context.Context, token, id string) (value.Object, error) {
 		if settings.Value().HasUnknown() {
 			unknown.Store(true)

@@ -34,7 +34,7 @@ func (s resourceService) RegisterResource(
 	if req.GetType() == dialect.RootType {
 		return s.registerRoot(d)
 	}
-	result := s.fulfill(ctx, d)
+	result := s.fulfillOrCompose(ctx, d)
 	response := &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}
 	switch {
 	case result.Failed && req.GetSupportsResultReporting():

@@ -22,6 +22,8 @@ type resource struct {
 	result goal.Result
 	// plugin is set in a package that one serves.
 	plugin hosted.Package
+	// parts are those of a resource that its dialect composes.
+	parts []urn.URN
 }
 
 // inherited is what a resource's children start from.

@@ -1,10 +1,8 @@
-package kube
+package order
 
 import (
 	"slices"
 	"strings"
-
-	"github.com/purlin-iac/purlin/internal/sdk"
 )
 
 const (
@@ -30,7 +28,7 @@ const (
 	last
 )
 
-func (e *entry) stage() stage {
+func (e Object) stage() stage {
 	switch e.groupKind() {
 	case namespaceKind, definitionKind:
 		return first
@@ -40,20 +38,20 @@ func (e *entry) stage() stage {
 		"APIService.apiregistration.k8s.io":
 		return last
 	}
-	if strings.Contains(e.group, ".") && e.group != rbacGroup {
+	if strings.Contains(e.Group, ".") && e.Group != rbacGroup {
 		return late
 	}
 	return middle
 }
 
 // keepsRunning reports whether the object is a workload that never ends, such as a Deployment.
-func (e *entry) keepsRunning() bool {
-	return e.stage() == middle && e.groupKind() != jobKind && e.Get("spec.template.spec.containers") != nil
+func (e Object) keepsRunning() bool {
+	return e.stage() == middle && e.groupKind() != jobKind && e.get("spec.template.spec.containers") != nil
 }
 
 // mayBlockWorkloads reports whether an object of the last stage could keep a workload from starting while its own server is down.
-func (e *entry) mayBlockWorkloads() bool {
-	if e.kind == "APIService" {
+func (e Object) mayBlockWorkloads() bool {
+	if e.Kind == "APIService" {
 		return true
 	}
 	for _, webhook := range e.objects("webhooks") {
@@ -70,16 +68,16 @@ func (e *entry) mayBlockWorkloads() bool {
 	return false
 }
 
-// order works out what each object waits for, among those declared before it.
-type order struct {
+// Order works out what each object waits for, among those declared before it. R stands for a declared object.
+type Order[R any] struct {
 	// Those before the last stage, but for Jobs and Pods, which may need that stage to come to an end.
-	workloads, others []*sdk.Resource
+	workloads, others []R
 
-	operators   *operators
+	operators   *operators[R]
 	converters  map[string]string // by kind, the Service that converts between its versions
-	namespaces  map[string][]*sdk.Resource
-	definitions map[string][]*sdk.Resource
-	accounts    map[string][]*sdk.Resource
+	namespaces  map[string][]R
+	definitions map[string][]R
+	accounts    map[string][]R
 }
 
 // The keys of order's maps are names. These two can be no name.
@@ -88,38 +86,41 @@ const (
 	unnamed = ""
 )
 
-func newOrder() *order {
-	return &order{
-		operators: newOperators(), converters: map[string]string{},
-		namespaces: map[string][]*sdk.Resource{}, definitions: map[string][]*sdk.Resource{}, accounts: map[string][]*sdk.Resource{},
+// New returns an order with no object.
+func New[R any]() *Order[R] {
+	return &Order[R]{
+		operators: newOperators[R](), converters: map[string]string{},
+		namespaces: map[string][]R{}, definitions: map[string][]R{}, accounts: map[string][]R{},
 	}
 }
 
-func (o *order) add(e *entry) {
-	file := func(index map[string][]*sdk.Resource, name string) {
-		index[name], index[every] = append(index[name], e.declared), append(index[every], e.declared)
+// Add notes an object that has been declared. Objects come as Compare sorts them.
+func (o *Order[R]) Add(e Object, declared R) {
+	file := func(index map[string][]R, name string) {
+		index[name], index[every] = append(index[name], declared), append(index[every], declared)
 	}
 	switch e.groupKind() {
 	case namespaceKind:
-		file(o.namespaces, e.Name())
+		file(o.namespaces, e.text("metadata.name"))
 	case definitionKind:
 		defined := e.text("spec.names.kind") + "." + e.text("spec.group")
 		file(o.definitions, defined)
 		o.converters[defined] = e.text("spec.conversion.webhook.clientConfig.service.name")
 	case serviceAccountKind:
-		file(o.accounts, e.Name())
+		file(o.accounts, e.text("metadata.name"))
 	}
-	o.operators.add(e)
+	o.operators.add(e, declared)
 	switch {
 	case e.stage() == last, e.groupKind() == jobKind, e.groupKind() == podKind:
 	case e.keepsRunning():
-		o.workloads = append(o.workloads, e.declared)
+		o.workloads = append(o.workloads, declared)
 	default:
-		o.others = append(o.others, e.declared)
+		o.others = append(o.others, declared)
 	}
 }
 
-func (o *order) before(e *entry) []*sdk.Resource {
+// Before returns what an object waits for.
+func (o *Order[R]) Before(e Object) []R {
 	switch e.stage() {
 	case first:
 		return nil
@@ -130,11 +131,11 @@ func (o *order) before(e *entry) []*sdk.Resource {
 		return o.others // a workload may need the configuration to get ready, as when it writes its certificate there
 	}
 	waits := o.namespaces[every]
-	if e.home != "" {
-		waits = slices.Concat(o.namespaces[e.home], o.namespaces[unnamed])
+	if e.Home != "" {
+		waits = slices.Concat(o.namespaces[e.Home], o.namespaces[unnamed])
 	}
 	if len(o.definitions[e.groupKind()]) > 0 {
-		waits = slices.Concat(waits, o.operators.serving(e.group))
+		waits = slices.Concat(waits, o.operators.serving(e.Group))
 		if converter := o.converters[e.groupKind()]; converter != "" {
 			waits = append(waits, o.operators.services[converter]...)
 		}
@@ -142,7 +143,7 @@ func (o *order) before(e *entry) []*sdk.Resource {
 	switch {
 	case e.groupKind() == podKind: // it is refused if its account is missing
 		return slices.Concat(waits, o.definitions[every], o.accounts[e.text("spec.serviceAccountName")], o.accounts["default"])
-	case e.Get("spec.template.spec.containers") != nil: // it may be the controller of any of them
+	case e.get("spec.template.spec.containers") != nil: // it may be the controller of any of them
 		return slices.Concat(waits, o.definitions[every])
 	}
 	return slices.Concat(waits, o.definitions[e.groupKind()])

@@ -1,0 +1,2 @@
+color: outranked
+size: large

@@ -1,0 +1,2 @@
+resources: [account.yaml]
+namePrefix: built-

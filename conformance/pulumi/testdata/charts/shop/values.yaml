@@ -1,0 +1,3 @@
+color: none
+size: small
+password: none
