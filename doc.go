@@ -4,12 +4,9 @@
 //
 //	func main() {
 //		purlin.Run(func(ctx *purlin.Context) error {
-//			network, err := compute.NewNetwork(ctx, "main", &compute.NetworkArgs{
+//			network := purlin.Must(compute.NewNetwork(ctx, "main", &compute.NetworkArgs{
 //				AutoCreateSubnetworks: purlin.Bool(false),
-//			})
-//			if err != nil {
-//				return err
-//			}
+//			}))
 //			ctx.Export("network", network.SelfLink)
 //			return nil
 //		})

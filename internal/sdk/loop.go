@@ -214,6 +214,12 @@ func (c *Context) describe(err error) (problem *wire.Problem, isNew bool) {
 		return err, true
 	case *flaw:
 		return err.problem(), true
+	case aborted:
+		problem, _ = c.describe(err.error)
+		if problem.Source == "" {
+			problem.Source = c.source(err.site)
+		}
+		return problem, true
 	}
 	return &wire.Problem{Cause: err.Error()}, true
 }

@@ -2,7 +2,7 @@
 // function runs, it records an immutable graph of resources and computed values;
 // afterwards one event loop walks that graph, exchanging goals and results with the
 // engine. It is compiled into users' programs, so it imports the standard library
-// only, and runs in one process share no state.
+// only, and runs in one process share no values.
 package sdk
 
 import (

@@ -22,6 +22,7 @@ func Main(program func(*Context) error) {
 		fmt.Fprintln(os.Stderr, "This is a Purlin program: run it with `purlin up`, or see its plan with `purlin preview`.")
 		os.Exit(1)
 	}
+	isProgram.Store(true)
 	// Processes that the program starts must neither hold the pipes nor be told of them.
 	_ = os.Unsetenv(wire.PipesVariable)
 	withHandle(syscall.CloseOnExec, in)
@@ -72,10 +73,14 @@ func Serve(in io.Reader, out io.Writer, program func(*Context) error, orphaned f
 		end()
 		c.results.Close()
 	}()
-	exports := c.run(program)
-	problems := summarize(c.reported())
-	writer.Send(wire.FromProgram{Done: &wire.Done{Exports: exports, Problems: problems, Settings: c.askedFor()}})
-	return len(problems) == 0
+	defer c.enroll()()
+	c.finish(c.run(program))
+	return len(c.reported()) == 0
+}
+
+// finish tells the engine that the run is over. The engine reads nothing after the first such message.
+func (c *Context) finish(exports value.Object) {
+	c.out.Send(wire.FromProgram{Done: &wire.Done{Exports: exports, Problems: summarize(c.reported()), Settings: c.askedFor()}})
 }
 
 func (c *Context) listen(reader *wire.Reader) {

@@ -33,10 +33,16 @@ func (c *Context) position(frame runtime.Frame) string {
 	return file + ":" + strconv.Itoa(frame.Line)
 }
 
+const guardName = "/sdk.(*Context).guard"
+
 // guard runs the user's code, and turns a panic into an error.
 func (c *Context) guard(call func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case aborted:
+			err = cause
+		default:
 			err = c.panicked(cause)
 		}
 	}()
@@ -53,7 +59,7 @@ func (c *Context) panicked(cause any) *wire.Problem {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		switch name := frame.Function; {
-		case strings.HasSuffix(name, "/sdk.(*Context).guard"):
+		case strings.HasSuffix(name, guardName):
 			return problem
 		case strings.HasPrefix(name, "runtime."), strings.HasPrefix(name, "internal/"),
 			strings.HasPrefix(name, module+"."), strings.HasPrefix(name, module+"/internal/sdk."):
