@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -88,7 +89,7 @@ func Run(ctx context.Context, options Options) []Finding {
 		})
 	}
 	running.Wait()
-	return append(findings, e.checkTools(ctx)...)
+	return slices.Concat(findings, e.checkPlugins(ctx), e.checkTools(ctx))
 }
 
 // close does not wait past the time limit for a store that is still connecting.

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plugin"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
@@ -77,7 +78,7 @@ func asTexts(settings value.Object) value.Object {
 	texts := value.Object{}
 	for name, setting := range dialect.WithoutPlugin(settings) {
 		switch {
-		case setting.IsNull():
+		case setting.IsNull(), strings.Contains(name, ":"), name == goal.AllowDataLoss: // the last two are others' keys
 		case setting.HasUnknown():
 			texts[name] = value.Unknown()
 		case setting.Kind() == value.KindString:

@@ -20,7 +20,7 @@ import (
 // Plugins fits registry.Registry.
 func Plugins(env registry.Env) registry.Plugins {
 	host := NewHost(env)
-	return registry.Plugins{Entry: host.entry, Dialect: &Dialect{Host: host}}
+	return registry.Plugins{Entry: host.entry, Examine: host.examine, Dialect: &Dialect{Host: host}}
 }
 
 func (h *Host) entry(name string) *registry.Entry {
@@ -32,6 +32,9 @@ func (h *Host) entry(name string) *registry.Entry {
 	settings := registry.Settings{
 		Title: name, Prefixes: []string{name + ":"}, Credentials: r.unmarkedCredentials, Locators: slices.Sorted(maps.Keys(locators)),
 		Ambient: func(env registry.Env, _ value.Object) provider.Defaults { return loaded.Ambient(env.Getenv) },
+	}
+	if project, _ := h.project(); project != nil && project.Name == name {
+		settings.Prefixes = []string{"", name + ":"} // a stack's settings leave the project's name off its keys
 	}
 	settings.Defaults = slices.DeleteFunc(slices.Clone(settings.Locators), func(key string) bool { return len(locators[key]) == 0 })
 	open := func(_ context.Context, config provider.Config) (provider.Provider, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofurules"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/providertest"
@@ -163,7 +164,8 @@ func TestSettingsThatReplace(t *testing.T) {
 	if err != nil || live == nil {
 		t.Fatalf("Read gives %v, %v", live, err)
 	}
-	plan, err := d.Plan(t.Context(), provider.PlanRequest{URN: address(box), Old: live, New: d.mutation(box, live, texts("label", "a"), nil).New})
+	next := d.mutation(box, live, texts("label", "a"), nil).New
+	plan, err := d.Plan(t.Context(), provider.PlanRequest{URN: address(box), Old: live, New: next})
 	if err != nil || len(plan.Changes) != 1 || !plan.Changes[0].Replace {
 		t.Errorf("the plan is %+v, %v", plan, err)
 	}
@@ -180,7 +182,8 @@ func TestUnknownSettingsReachNoPlugin(t *testing.T) {
 	must(t, err)
 	for label, want := range map[string]int{"a": 0, "b": 1} {
 		next := d.mutation(box, live, texts("label", label), nil).New
-		if plan, err := d.Plan(t.Context(), provider.PlanRequest{URN: address(box), Old: live, New: next}); err != nil || len(plan.Changes) != want {
+		plan, err := d.Plan(t.Context(), provider.PlanRequest{URN: address(box), Old: live, New: next})
+		if err != nil || len(plan.Changes) != want {
 			t.Errorf("%s: the plan is %+v, %v", label, plan, err)
 		}
 	}
@@ -231,7 +234,9 @@ func TestDrift(t *testing.T) {
 		must(t, err)
 		return parsed.Fields()
 	}
-	stored := &provider.Object{Inputs: parse(`{"a":"x","tags":{"k":"v"},"zone":"z"}`), Outputs: parse(`{"a":"x","tags":{"k":"v"},"zone":"url/z"}`)}
+	stored := &provider.Object{
+		Inputs: parse(`{"a":"x","tags":{"k":"v"},"zone":"z"}`), Outputs: parse(`{"a":"x","tags":{"k":"v"},"zone":"url/z"}`),
+	}
 	for _, c := range [][3]string{
 		{`{"a":"x","tags":{"k":"v"},"zone":"url/z","etag":"2"}`, `{"zone":"url/z","b":1}`, `{"a":"x","tags":{"k":"v"},"zone":"z"}`},
 		{`{"a":"y","tags":{"k":"v"},"zone":"url/z"}`, `{}`, `{"a":"y","tags":{"k":"v"},"zone":"z"}`},
@@ -240,5 +245,27 @@ func TestDrift(t *testing.T) {
 		if got := string(drifted(stored, parse(c[0]), parse(c[1])).Value().JSON()); got != c[2] {
 			t.Errorf("%s: got %s", c[0], got)
 		}
+	}
+}
+
+func TestDoctorLooksForEachStoredVersion(t *testing.T) {
+	install(t)
+	t.Setenv("PULUMI_HOME", t.TempDir())
+	examine := Plugins(registry.Env{CheckHarmless: func(string) error { return nil }}).Examine
+	for name, want := range map[string]string{"shelf": "pulumi-resource-shelf", "absent": "plugin absent is not installed"} {
+		health, err := examine(t.Context(), name, []provider.Stored{{URN: address(name + ":index:Box")}})
+		if err != nil || !strings.Contains(health.Message, want) {
+			t.Errorf("%s: got %+v, %v", name, health, err)
+		}
+	}
+}
+
+func TestAProjectThatIsNamedLikeItsPackage(t *testing.T) {
+	env := registry.Env{Project: registry.Project{Dir: t.TempDir()}}
+	must(t, os.WriteFile(filepath.Join(env.Project.Dir, "Pulumi.yaml"), []byte("name: docker\nruntime: go\n"), 0o600))
+	config := texts("host", "there", "gcp:project", "p", goal.AllowDataLoss, "a")
+	given := asTexts(goal.Settings(config, Plugins(env).Entry("docker").Settings.Prefixes))
+	if got := string(given.Value().JSON()); got != `{"host":"there"}` {
+		t.Errorf("the plugin gets %s", got)
 	}
 }

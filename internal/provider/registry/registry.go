@@ -64,6 +64,8 @@ type Registry struct {
 type Plugins struct {
 	Entry   func(name string) *Entry
 	Dialect dialect.Dialect
+	// Examine is doctor's check of a package, given its objects in state.
+	Examine func(ctx context.Context, name string, objects []provider.Stored) (Health, error)
 }
 
 // Find returns a package's entry, or nil.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,6 +29,7 @@ func Hashed(inputs value.Object, dir string) (value.Object, error) {
 			return value.Unknown().SecretIf(node.HasSecret()), true
 		}
 		fields := node.Fields().Clone()
+		maps.DeleteFunc(fields, func(key string, _ value.Value) bool { return strings.HasPrefix(key, "__") }) // Node's own marks
 		if members := fields["assets"]; !members.IsNull() {
 			inner, _ := Hashed(members.Fields(), dir) // the whole fails for the same reason
 			fields["assets"] = inner.Value().SecretIf(members.IsSecret())
@@ -58,7 +60,8 @@ func (r *reader) stream(to io.Writer, v value.Value) error {
 			return nil
 		}
 		seen[name] = true
-		return copyContent(packed, file, text, func(size int64) error { return packed.WriteHeader(&tar.Header{Name: name, Mode: 0o600, Size: size}) })
+		announce := func(size int64) error { return packed.WriteHeader(&tar.Header{Name: name, Mode: 0o600, Size: size}) }
+		return copyContent(packed, file, text, announce)
 	})
 	return errors.Join(err, packed.Close())
 }
