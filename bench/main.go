@@ -23,12 +23,13 @@ import (
 	"github.com/purlin-iac/purlin/bench/google"
 	"github.com/purlin-iac/purlin/bench/hosted"
 	"github.com/purlin-iac/purlin/bench/measure"
+	"github.com/purlin-iac/purlin/bench/plugins"
 	"github.com/purlin-iac/purlin/bench/scale"
 )
 
 func main() {
 	log.SetFlags(0)
-	groups := flag.String("rows", "cluster,google,hosted,adopt,layered,wide,deep,build",
+	groups := flag.String("rows", "cluster,google,hosted,plugins,adopt,layered,wide,deep,build",
 		"the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
 	cold := flag.Bool("cold", false, "also build Pulumi's SDKs from an empty cache, which takes ten minutes of CPU")
 	runs := flag.Int("runs", 5, "how often to repeat each measurement; those on the cluster take three times as many")
@@ -36,7 +37,7 @@ func main() {
 	suites := map[string]measure.Suite{
 		"cluster": cluster.Run, "floor": cluster.Floor,
 		"google": google.Run, "hosted": hosted.Run, "layered": scale.Layered, "wide": scale.Wide, "deep": scale.Deep,
-		"adopt": adoption.Run, "build": build.Suite(*cold), "rebuild": build.Rebuild,
+		"plugins": plugins.Run, "adopt": adoption.Run, "build": build.Suite(*cold), "rebuild": build.Rebuild,
 	}
 	if err := run(suites, strings.Split(*groups, ","), *runs); err != nil {
 		log.Fatal("bench: ", err)

@@ -68,23 +68,10 @@ func (t tool) round(ctx context.Context, run int) ([]measure.Usage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := verify(own); err != nil {
+		if err := measure.CheckFiles(filepath.Join(own, "files"), count); err != nil {
 			return nil, fmt.Errorf("after %s %s: %w", filepath.Base(t.program), args[0], err)
 		}
 		usages = append(usages, usage)
 	}
 	return usages, nil
-}
-
-func verify(folder string) error {
-	for i := range count {
-		content, err := os.ReadFile(filepath.Join(folder, "files", fmt.Sprint(i)))
-		if err != nil {
-			return err
-		}
-		if want := fmt.Sprint("file ", i); string(content) != want {
-			return fmt.Errorf("a file holds %q, not %q", content, want)
-		}
-	}
-	return nil
 }

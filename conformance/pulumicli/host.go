@@ -4,20 +4,15 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/purlin-iac/purlin/internal/pulumi/pulumitest"
 )
 
 // YAMLHost returns a folder that holds the real pulumi-language-yaml and nothing else, to put on the PATH.
 func YAMLHost(t testing.TB) string {
 	t.Helper()
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	c := &CLI{t: t, tools: filepath.Join(cache, "purlin", "pulumi-tools")}
-	c.WithYAML()
-	const name = "pulumi-language-yaml"
-	folder := t.TempDir()
-	if err := os.Symlink(filepath.Join(c.tools, name), filepath.Join(folder, name)); err != nil {
+	built, folder := build(t, pulumitest.YAML), t.TempDir()
+	if err := os.Symlink(built, filepath.Join(folder, filepath.Base(built))); err != nil {
 		t.Fatal(err)
 	}
 	return folder

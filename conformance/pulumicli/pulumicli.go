@@ -8,14 +8,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/gofrs/flock"
-
-	"github.com/purlin-iac/purlin/internal/checkout"
+	"github.com/purlin-iac/purlin/internal/pulumi/pulumitest"
 )
 
 // Passphrase protects the secrets of every stack, unless Env says otherwise.
@@ -35,55 +32,37 @@ type CLI struct {
 // New returns a CLI. The first call on a machine builds it, which takes minutes.
 func New(t testing.TB) *CLI {
 	t.Helper()
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
 	home := t.TempDir()
-	c := &CLI{Dir: t.TempDir(), t: t, tools: filepath.Join(cache, "purlin", "pulumi-tools")}
+	c := &CLI{Dir: t.TempDir(), t: t, tools: filepath.Dir(build(t, pulumitest.CLI))}
 	c.Env = []string{
 		"PATH=" + c.tools, "HOME=" + home, "USER=test", "PULUMI_HOME=" + home,
 		"PULUMI_BACKEND_URL=file://" + filepath.ToSlash(t.TempDir()), "PULUMI_CONFIG_PASSPHRASE=" + Passphrase,
-		"PULUMI_SKIP_UPDATE_CHECK=true", "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION=true", "PULUMI_DISABLE_REGISTRY_RESOLVE=true",
 	}
-	c.build("tools/pulumi", "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi")
+	c.Env = append(c.Env, pulumitest.Offline...)
 	return c
 }
 
 // WithYAML lets the CLI run YAML programs.
 func (c *CLI) WithYAML() *CLI {
-	c.build("tools/pulumi-yaml", "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml")
+	build(c.t, pulumitest.YAML)
 	return c
 }
 
 // WithPlugin gives the CLI Purlin's plugin for google-native, which then calls the emulator at endpoint.
 func (c *CLI) WithPlugin(endpoint string) *CLI {
-	c.build("..", "./cmd/pulumi-resource-google-native")
+	build(c.t, pulumitest.Tool{Module: ".", Package: "./cmd/pulumi-resource-google-native"})
 	c.Env = append(c.Env, "PURLIN_GOOGLE_ENDPOINT="+endpoint)
 	return c
 }
 
-// build brings a command up to date. Module is a folder, relative to the conformance module.
-func (c *CLI) build(module, pkg string) {
-	c.t.Helper()
-	if err := os.MkdirAll(c.tools, 0o755); err != nil {
-		c.t.Fatal(err)
-	}
-	lock := flock.New(filepath.Join(c.tools, ".lock"))
-	if err := lock.Lock(); err != nil {
-		c.t.Fatal(err)
-	}
-	defer lock.Close()
-	source, err := checkout.Path(path.Join("conformance", module))
+// build brings a command up to date, and returns its path.
+func build(t testing.TB, tool pulumitest.Tool) string {
+	t.Helper()
+	built, err := tool.Build(t.Context())
 	if err != nil {
-		c.t.Fatal(err)
+		t.Fatal(err)
 	}
-	// Without -trimpath, whatever GOFLAGS says, so that these long builds are cached once.
-	build := exec.Command("go", "build", "-buildvcs=false", "-trimpath=false", "-o", c.tools+string(filepath.Separator), pkg)
-	build.Dir = source
-	if out, err := build.CombinedOutput(); err != nil {
-		c.t.Fatalf("cannot build %s: %v\n%s", pkg, err, out)
-	}
+	return built
 }
 
 // Write puts a file in the project's folder.
