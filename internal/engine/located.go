@@ -44,6 +44,9 @@ func (p Package) locate(settings value.Object) location {
 	return location{known: true, text: strings.Join(parts, ", ")}
 }
 
+// Location returns what a record holds of the place that a provider with these settings reaches.
+func (p Package) Location(settings value.Object) string { return p.locate(settings).text }
+
 // checkRead judges a read that was made somewhere else than the record's object was last seen. An object
 // that is missing there has not vanished: to make it again would leave a second copy, and to forget it an orphan.
 func (l location) checkRead(r *state.Record, result provider.ReadResult) (warning string, err error) {

@@ -201,8 +201,8 @@ func TestExportsThatCannotBeAdopted(t *testing.T) {
 	sound := w.export
 	for want, spoil := range map[string]func(r *checkpoint.Resource){
 		`the project "other", and this is "shop"`: func(*checkpoint.Resource) { w.export[0].URN = w.export[0].URN.In("dev", "other") },
-		`the provider "aws" is not supported`: func(*checkpoint.Resource) {
-			w.add("aws:s3/bucket:Bucket", "b", checkpoint.Header{Custom: true})
+		`the provider "pulumi-nodejs" is not supported`: func(*checkpoint.Resource) {
+			w.add("pulumi-nodejs:dynamic:Resource", "b", checkpoint.Header{Custom: true})
 		},
 		"no object of the cluster": func(r *checkpoint.Resource) {
 			r.URN = urn.New("dev", "shop", "", "kubernetes:helm.sh/v9:Release", "r")

@@ -11,6 +11,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
+	hosted "github.com/purlin-iac/purlin/internal/plugin/pulumi"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/checkpoint"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -37,7 +38,7 @@ func Export(ctx context.Context, stack *engine.Stack, dialects dialect.Set) ([]c
 	root.URN = urn.New(stack.Name, stack.Project, "", dialect.RootType, stack.Project+"-"+stack.Name)
 	e := &exporter{
 		stack: stack, dialects: dialects, stored: stored, resources: []checkpoint.Resource{root},
-		standsFor: map[state.Key][]urn.URN{}, defaults: map[string]string{},
+		standsFor: map[state.Key][]urn.URN{}, defaults: map[urn.URN]string{}, plugins: pluginsOf(stored, dialects),
 	}
 	for _, r := range stored.Sorted() {
 		e.visit(r)
@@ -54,7 +55,8 @@ type exporter struct {
 	problems  []error
 	// standsFor holds, for each visited record, what depending on it means in the export.
 	standsFor map[state.Key][]urn.URN
-	defaults  map[string]string // the reference of each package's default provider
+	defaults  map[urn.URN]string // the reference of each default provider
+	plugins   plugins
 }
 
 func omitted(r *state.Record) bool { return r.Kind == goal.External || r.Gone && r.Doomed }
@@ -100,7 +102,7 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 	switch {
 	case r.Kind == goal.Component:
 		return out, nil
-	case e.dialects[name] == nil:
+	case dialectOf(e.dialects, name) == nil:
 		return out, &diag.Error{
 			Cause: fmt.Errorf("its type, %s, has no counterpart in Pulumi", r.URN.Type()),
 			Next:  "put its value in a setting, remove it from the program, run `purlin up`, and export again",
@@ -111,22 +113,27 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 				"Add that to its inputs and outputs before the import, or Pulumi goes by the environment and may plan replacements.",
 				r.URN.Label(), key)
 		}
-		return checkpoint.Resource{Header: e.providerHeader(r.URN, r.Key), Inputs: r.Object.Inputs, Outputs: r.Object.Inputs}, nil
+		return providerResource(e.providerHeader(r.URN, r.Key), e.plugins.of(r), r.Object.Inputs), nil
 	}
 	seconds := r.Timeout.Seconds()
 	out.Header = checkpoint.Header{
 		Custom: true, ID: r.Object.ID, Protect: r.Protect, RetainOnDelete: r.Retain, PendingReplacement: r.Gone,
 		SecretOutputs: r.SecretOutputs, Timeouts: checkpoint.Timeouts{Create: seconds, Update: seconds, Delete: seconds},
 	}
+	var plugin hosted.Package
+	if hostOf(e.dialects, name) != nil {
+		options := hosted.OptionsOf(r.Object)
+		plugin, out.IgnoreChanges, out.Timeouts = options.Package, options.IgnoreChanges, checkpoint.Timeouts(options.Timeouts)
+	}
 	if r.Object.Problem != "" {
 		out.InitErrors = []string{r.Object.Problem}
 	}
-	out.Provider, err = e.providerOf(r)
-	nothingToExport := r.Gone && len(r.Object.Inputs) == 0
+	out.Provider, err = e.providerOf(r, plugin)
+	nothingToExport := r.Gone && len(r.Object.Inputs)+len(r.Object.Outputs) == 0
 	if err != nil || nothingToExport {
 		return out, err
 	}
-	exported, err := e.dialects[name].Export(r.URN, r.Object)
+	exported, err := dialectOf(e.dialects, name).Export(r.URN, r.Object)
 	out.ID, out.Inputs, out.Outputs = exported.ID, exported.Inputs, exported.Outputs
 	return out, err
 }
@@ -137,12 +144,13 @@ func (e *exporter) providerHeader(u urn.URN, key state.Key) checkpoint.Header {
 }
 
 // providerOf returns the reference to a record's provider, and adds a default one at first need.
-func (e *exporter) providerOf(r *state.Record) (string, error) {
+func (e *exporter) providerOf(r *state.Record, plugin hosted.Package) (string, error) {
 	if r.Provider != 0 {
 		return e.providerHeader(e.stored.Records[r.Provider].URN, r.Provider).Reference(), nil
 	}
 	name := packageOf(r.URN)
-	if e.defaults[name] == "" {
+	u := urn.New(e.stack.Name, e.stack.Project, "", goal.ProviderType+name, defaultName(plugin))
+	if e.defaults[u] == "" {
 		settings, err := configured(e.stack, name)
 		if err != nil {
 			return "", err
@@ -150,9 +158,9 @@ func (e *exporter) providerOf(r *state.Record) (string, error) {
 		for _, key := range credentials(packageNamed(e.stack, name), settings) {
 			settings[key] = settings[key].Secret()
 		}
-		header := e.providerHeader(urn.New(e.stack.Name, e.stack.Project, "", goal.ProviderType+name, "default"), 0)
-		e.resources = append(e.resources, checkpoint.Resource{Header: header, Inputs: settings, Outputs: settings})
-		e.defaults[name] = header.Reference()
+		header := e.providerHeader(u, 0)
+		e.resources = append(e.resources, providerResource(header, plugin, settings))
+		e.defaults[u] = header.Reference()
 	}
-	return e.defaults[name], nil
+	return e.defaults[u], nil
 }

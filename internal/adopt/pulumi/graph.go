@@ -134,7 +134,7 @@ func checkPackages(resources []checkpoint.Resource, dialects dialect.Set) error 
 	for _, r := range resources {
 		kind, name := kindOf(r), packageOf(r.URN)
 		needsDialect := kind != "" && kind != goal.Component && r.URN.Type() != goal.StackReference
-		if needsDialect && dialects[name] == nil {
+		if needsDialect && dialectOf(dialects, name) == nil {
 			foreign[name] = append(foreign[name], r.URN)
 		}
 	}
@@ -144,8 +144,7 @@ func checkPackages(resources []checkpoint.Resource, dialects dialect.Set) error 
 			Resource: foreign[name][0],
 			Cause: fmt.Errorf("the provider %q is not supported (%s; resources in the export: %d)", name, foreign[name][0].Type(),
 				len(foreign[name])),
-			Next: "Purlin adopts " + strings.Join(slices.Sorted(maps.Keys(dialects)), " and ") +
-				"; move the others to a stack of their own with `pulumi state move`, and export again",
+			Next: "move its resources to a stack of their own with `pulumi state move`, and export again",
 		})
 	}
 	return errors.Join(problems...)

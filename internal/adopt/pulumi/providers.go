@@ -24,7 +24,7 @@ func (s *Source) connect(ctx context.Context, g *graph) (map[*node]connection, e
 		switch name := packageOf(n.URN); {
 		case n.record == nil:
 		case n.record.Kind == goal.Provider:
-			settings, err := s.dialects[name].Settings(n.settings())
+			settings, err := dialectOf(s.dialects, name).Settings(n.settings())
 			if err != nil {
 				return nil, diag.About(n.URN, "", err)
 			}
@@ -103,12 +103,12 @@ func configured(stack *engine.Stack, name string) (value.Object, error) {
 func (s *Source) defaultSettings(name string, exported *node) (value.Object, error) {
 	settings, err := configured(s.stack, name)
 	if err == nil {
-		settings, err = s.dialects[name].Settings(settings)
+		settings, err = dialectOf(s.dialects, name).Settings(settings)
 	}
 	if err != nil {
 		return nil, err
 	}
-	former, err := s.dialects[name].Settings(exported.settings())
+	former, err := dialectOf(s.dialects, name).Settings(exported.settings())
 	for _, key := range former.Keys() {
 		if former[key].Text() != settings[key].Text() {
 			warn(s.stack, "Pulumi's default provider had the setting %s:%s, which this stack's settings lack or differ on", name, key)

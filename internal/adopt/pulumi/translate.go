@@ -19,6 +19,8 @@ import (
 // maxProblems bounds the errors reported, since one cause may fail every resource.
 const maxProblems = 10
 
+const unfinished = "Pulumi's last change to it did not complete"
+
 // readObjects gives each record its object, with its secrets in clear.
 func (s *Source) readObjects(ctx context.Context) error {
 	g := s.graph
@@ -31,11 +33,14 @@ func (s *Source) readObjects(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.takeHosted(); err != nil {
+		return err
+	}
 	var work errgroup.Group
 	work.SetLimit(cmp.Or(s.stack.Parallel, engine.DefaultParallel))
 	problems := make([]error, len(g.nodes))
 	for i, n := range g.nodes {
-		if connection := connections[n]; connection != nil {
+		if connection := connections[n]; connection != nil && hostOf(s.dialects, packageOf(n.URN)) == nil {
 			work.Go(func() error {
 				problems[i] = s.adoptObject(ctx, n, connection)
 				return nil
@@ -75,7 +80,7 @@ func (s *Source) adoptObject(ctx context.Context, n *node, connect connection) e
 	object.Outputs = secrets.Spread(object.Outputs.Value().SecretLike(n.Outputs.Value()).Fields(), object.Inputs)
 	object.Private = secrets.Spread(object.Private, object.Inputs)
 	if len(n.InitErrors) > 0 && object.Problem == "" {
-		object.Problem = "Pulumi's last change to it did not complete"
+		object.Problem = unfinished
 	}
 	object.Version = through.Version(n.URN.Type())
 	n.record.Object = object

@@ -35,6 +35,7 @@ type Header struct {
 	Protect        bool     `json:"protect,omitempty"`
 	RetainOnDelete bool     `json:"retainOnDelete,omitempty"`
 	SecretOutputs  []string `json:"additionalSecretOutputs,omitempty"`
+	IgnoreChanges  []string `json:"ignoreChanges,omitempty"`
 	Timeouts       Timeouts `json:"customTimeouts,omitzero"`
 
 	External           bool     `json:"external,omitempty"`           // it is only read

@@ -35,8 +35,11 @@ func (r *run) hosting() *hosted.Dialect {
 
 // isHosted reports whether a package goes to a plugin.
 func (r *run) isHosted(pkg string) bool {
-	return r.Dialects[pkg] == nil && r.hosting() != nil && pkg != "pulumi" && pkg != "pulumi-nodejs" && pkg != "pulumi-python"
+	return r.Dialects[pkg] == nil && r.hosting() != nil && hosted.CanServe(pkg)
 }
+
+// unversioned is the key of the plugin for requests that give only a package's name, as YAML's reads do.
+type unversioned string
 
 // registerPlugin returns the reference by which later requests name a plugin and its parameter.
 func (r *run) registerPlugin(req *pulumirpc.RegisterPackageRequest) string {
@@ -46,6 +49,7 @@ func (r *run) registerPlugin(req *pulumirpc.RegisterPackageRequest) string {
 	}
 	reference := fmt.Sprintf("%x", sha256.Sum256(hosted.Options{Package: pkg}.Encode().AppendJSON(nil)))
 	r.resources.plugins.Store(reference, pkg)
+	r.resources.plugins.LoadOrStore(unversioned(pkg.Serves()), pkg)
 	return reference
 }
 
@@ -61,12 +65,17 @@ func (r *run) pluginOf(pkg string, req versioned, explicit *resource) (hosted.Pa
 		}
 		return registered.(hosted.Package), nil
 	}
+	if registered, ok := r.resources.plugins.Load(unversioned(pkg)); ok && namesNoRelease(req) {
+		return registered.(hosted.Package), nil
+	}
 	return hosted.Package{
 		Name: pkg, Checksums: req.GetPluginChecksums(),
 		Version:     strings.TrimPrefix(cmp.Or(req.GetVersion(), r.Info.Config[pkg+":version"].Text()), "v"),
 		DownloadURL: cmp.Or(req.GetPluginDownloadURL(), r.Info.Config[pkg+":pluginDownloadURL"].Text()),
 	}, nil
 }
+
+func namesNoRelease(req versioned) bool { return req.GetVersion()+req.GetPluginDownloadURL() == "" }
 
 // forPlugin readies what a program sent. The id of a resource that is still to be made is unknown.
 func (r *run) forPlugin(inputs value.Object) (value.Object, error) {
@@ -88,6 +97,10 @@ func (r *run) hostedGoal(d *declaration, dr *draft) (g goal.Goal, back func(goal
 	if d.kind == goal.Provider {
 		dr.plugin.Version = cmp.Or(dr.plugin.Version, g.Inputs["version"].Text())
 		dr.plugin.DownloadURL = cmp.Or(dr.plugin.DownloadURL, g.Inputs["pluginDownloadURL"].Text())
+		if given := dr.plugin.Parameter; given != nil && namesNoRelease(d) {
+			// Pulumi then gives the package its plugin's version, and would plan an update of an export that has another.
+			dr.plugin.Parameter = &hosted.Parameter{Name: given.Name, Version: cmp.Or(dr.plugin.Version, given.Version), Value: given.Value}
+		}
 		g.Inputs = dialect.WithoutPlugin(property.WithoutReferences(g.Inputs))
 		return g, func(goal.Result) goal.Result { return goal.Result{ID: value.String(providerID), Outputs: g.Inputs} }, nil
 	}
@@ -99,9 +112,7 @@ func (r *run) hostedGoal(d *declaration, dr *draft) (g goal.Goal, back func(goal
 		Package: dr.plugin, IgnoreChanges: g.IgnoreChanges,
 		Timeouts: hosted.Timeouts{Create: seconds(limits.GetCreate()), Update: seconds(limits.GetUpdate()), Delete: seconds(limits.GetDelete())},
 	}.Encode()
-	if g.Timeout > 0 { // the plugin keeps to the limits, and needs time to say how far it got
-		g.Timeout = max(g.Timeout+10*time.Minute, hosted.UsualTimeout)
-	}
+	g.Timeout = hosted.Outlast(g.Timeout)
 	g.Inputs, err = r.forPlugin(g.Inputs)
 	return g, func(result goal.Result) goal.Result { return result }, err
 }
