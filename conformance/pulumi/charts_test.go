@@ -110,3 +110,21 @@ exports.name = new k8s.helm.v3.Release("shop", { chart: "./shop", skipAwait: tru
 	f.purlin(0, "destroy", "--yes")
 	f.has(f.kube("api/v1", "services"), "items", "[]")
 }
+
+func TestAChartWaitsForItsValues(t *testing.T) {
+	f := newFolder(t, "go", "later", "name: later\nruntime: go\nmain: chart\n")
+	f.check(os.CopyFS(filepath.Join(f.dir, "shop"), os.DirFS("testdata/charts/shop")))
+	var keys []string
+	for _, account := range []string{"one", "two"} {
+		f.set("account", account)
+		f.purlin(0, "up", "--yes")
+		f.purlin(0, "preview", "--expect-no-changes")
+		f.has(f.outputs(), "count", "3")
+		keys = append(keys, f.kube("api/v1", "secrets/app-key").Get("metadata", "uid").Text())
+	}
+	if keys[0] == "" || keys[0] != keys[1] {
+		t.Errorf("the chart's Secret did not stay while its values were unknown: %q", keys)
+	}
+	f.purlin(0, "destroy", "--yes")
+	f.has(f.kube("api/v1", "services"), "items", "[]")
+}
