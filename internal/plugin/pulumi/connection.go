@@ -122,7 +122,9 @@ func (c *Connection) configure(ctx context.Context, settings value.Object) (err 
 	}
 	u := c.providerURN()
 	reply, err := c.Client.Configure(ctx, &pulumirpc.ConfigureRequest{
-		Urn: new(string(u)), Name: new(u.Name()), Type: new(u.Type()), Id: new("purlin"), Args: c.encode(c.settings),
+		Urn: new(string(u)), Name: new(u.Name()), Type: new(u.Type()), Id: new("purlin"),
+		// With their marks, as Pulumi sends them: only the reply says whether the plugin takes any.
+		Args:          property.Encode(c.settings, property.Options{}),
 		AcceptSecrets: true, AcceptResources: true, SendsOldInputs: true, SendsOldInputsToDelete: true,
 		Variables: variables, //nolint:staticcheck // old plugins read nothing else
 	})
