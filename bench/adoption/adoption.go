@@ -25,7 +25,7 @@ func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
 		return nil, err
 	}
 	beside := measure.Row{Name: "adopt 1,000 at 50 ms", Peer: "OpenTofu", Unit: "s", Lead: true, Must: 5, Aim: 10}
-	planAlone := measure.Row{Name: "the same, beside the plan alone", Peer: "OpenTofu", Unit: "s", Lead: true, Aim: 5}
+	planAlone := measure.Row{Name: "the same, beside the plan alone", Peer: "OpenTofu", Unit: "s", Lead: true, Must: 5, Aim: 10}
 	scaled := measure.Row{Name: "adopt 10,000 at 50 ms", Peer: "1000", Unit: "s", Must: 12, Aim: 10}
 	for run := range s.Runs {
 		// Each round has other names, so that Go has compiled none of its code before.

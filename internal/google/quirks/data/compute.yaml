@@ -409,6 +409,7 @@ types:
 
   Router:
     evidence: judgment
+    listsWhole: true
     replace: [network, encryptedInterconnectRouter, nccGateway]
     createOnly: [params]
     replaceWarning: a replacement ends the router's BGP sessions, and its NAT loses the addresses that Google picked

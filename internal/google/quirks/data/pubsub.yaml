@@ -1,11 +1,13 @@
 types:
   Topic:
     evidence: judgment
+    listsWhole: true
     replaceWarning: the messages that the old topic retains are lost, and its subscriptions get no more
     createOnly: [tags]
     unordered: [messageStoragePolicy.allowedPersistenceRegions]
   Subscription:
     evidence: judgment
+    listsWhole: true
     replace: [topic, filter, enableMessageOrdering]
     replaceWarning: the messages that the old subscription has not delivered are lost, and the new one gets only those published after it is made
     createOnly: [tags]
