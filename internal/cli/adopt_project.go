@@ -45,7 +45,8 @@ func (a *app) findInProject(w *workspace.Workspace, id string, filter survey.Fil
 	found.Settings = value.Object{"google:project": value.String(id)}
 	if len(result.Off) > 0 {
 		names := strings.ReplaceAll(strings.Join(result.Off, ", "), ".googleapis.com", "")
-		found.Warnings = []string{fmt.Sprintf("%s disabled in the project, and so not searched: %s", counted(len(result.Off), "API"), names)}
+		warning := fmt.Sprintf("%s disabled in the project, and so not searched: %s", counted(len(result.Off), "API"), names)
+		found.Warnings = append(found.Warnings, warning)
 	}
 	return found, nil
 }

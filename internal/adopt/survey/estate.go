@@ -3,6 +3,7 @@ package survey
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/adopt"
@@ -29,6 +30,12 @@ func (r Result) Estate(origin, project, stack string) adopt.Estate {
 		if parent := addresses[seen.Parent]; parent != "" {
 			found.DependsOn = []string{parent}
 		}
+		for _, entry := range r.Entries[seen.Identity] {
+			if !slices.ContainsFunc(found.Omit, entry.List.Covers) { // to declare the list would undo that resource's changes
+				found.Omit = append(found.Omit, entry.List)
+				estate.Warnings = append(estate.Warnings, describeShared(seen, entry))
+			}
+		}
 		estate.Objects = append(estate.Objects, found)
 	}
 	for _, seen := range r.LeftOut {
@@ -43,6 +50,11 @@ func (r Result) Estate(origin, project, stack string) adopt.Estate {
 		estate.LeftOut = append(estate.LeftOut, adopt.LeftOut{Address: refusal.API, Reason: describe(refusal)})
 	}
 	return estate
+}
+
+func describeShared(seen registry.Seen, entry Entry) string {
+	return fmt.Sprintf("%s: its list %s stays out of the code, since stack %s of the project %s manages %s; `purlin import` takes any others",
+		addressOf(seen), entry.List, entry.Owner.Stack, entry.Owner.Project, entry.Owner.URN.Label())
 }
 
 func addressOf(seen registry.Seen) string { return withoutPackage(seen.Token) + "::" + seen.ID }

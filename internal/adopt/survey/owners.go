@@ -2,12 +2,14 @@ package survey
 
 import (
 	"context"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/state"
 	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
 	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
@@ -16,7 +18,17 @@ type Owner struct {
 	Project string  `json:"project"`
 	Stack   string  `json:"stack"`
 	URN     urn.URN `json:"urn"`
+	// entries is set, in place of the rest, under the key that entriesKey gives.
+	entries []Entry
 }
+
+// Entry is a resource that manages one element of a list in another object.
+type Entry struct {
+	Owner Owner
+	List  value.Path
+}
+
+func entriesKey(identity string) string { return "entries of " + identity }
 
 // Owners holds the owner of each managed object, by identity.
 type Owners map[string]Owner
@@ -27,6 +39,7 @@ func LoadOwners(ctx context.Context, w *workspace.Workspace) (Owners, error) {
 	return owners, w.Store.EachStack(ctx, func(stack string, stored *state.Snapshot) {
 		owners.Add(stack, stored)
 		owners.addAliases(w.Packages.Registry, stored)
+		owners.addEntries(w.Packages.Registry, stored)
 	})
 }
 
@@ -43,6 +56,36 @@ func (o Owners) addAliases(packages registry.Registry, stored *state.Snapshot) {
 			}
 		}
 	}
+}
+
+func (o Owners) addEntries(packages registry.Registry, stored *state.Snapshot) {
+	records := stored.Sorted()
+	for _, intent := range stored.OpenIntents() {
+		if intent.Op == state.Create && intent.Goal != nil {
+			records = append(records, intent.Goal)
+		}
+	}
+	for _, r := range records {
+		owner, owned := o[r.Object.Identity]
+		pkg := packages.Find(goal.PackageOf(r.URN.Type()))
+		if !owned || pkg == nil || pkg.Survey == nil || pkg.Survey.EntryOf == nil {
+			continue
+		}
+		if identity, list, ok := pkg.Survey.EntryOf(provider.Stored{URN: r.URN, Object: r.Object}); ok {
+			key := entriesKey(identity)
+			o[key] = Owner{entries: append(o[key].entries, Entry{owner, list})}
+		}
+	}
+}
+
+// entriesIn returns those that stacks manage in an object's lists.
+func (o Owners) entriesIn(seen registry.Seen) (entries []Entry) {
+	identities := append([]string{seen.Identity}, seen.Aliases...)
+	slices.Sort(identities)
+	for _, identity := range slices.Compact(identities) {
+		entries = append(entries, o[entriesKey(identity)].entries...)
+	}
+	return entries
 }
 
 // Add takes in the objects of a stack, with those that an unfinished step may have made.

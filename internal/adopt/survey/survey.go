@@ -31,6 +31,8 @@ type Request struct {
 type Result struct {
 	// Unmanaged are those that a stack could adopt.
 	Unmanaged []registry.Seen
+	// Entries holds, by the identity of an unmanaged object, those in its lists that a stack manages.
+	Entries map[string][]Entry
 	// Managed belong to a stack in the store, which may be the open one.
 	Managed []Managed
 	// LeftOut were made by the cloud or a controller, as each one's LeftOut says.
@@ -97,7 +99,7 @@ func open(ctx context.Context, w *workspace.Workspace, req Request, setting stri
 
 // Sort filters what a survey saw, and tells what has an owner from what has none.
 func Sort(surveyed registry.Surveyed, filter Filter, owners Owners) Result {
-	result := Result{Refusals: surveyed.Refusals, Off: surveyed.Off, Types: surveyed.Types}
+	result := Result{Refusals: surveyed.Refusals, Off: surveyed.Off, Types: surveyed.Types, Entries: map[string][]Entry{}}
 	objects := slices.Clone(surveyed.Objects)
 	slices.SortFunc(objects, func(a, b registry.Seen) int { return cmp.Or(cmp.Compare(a.Token, b.Token), cmp.Compare(a.ID, b.ID)) })
 	for _, seen := range objects {
@@ -111,6 +113,7 @@ func Sort(surveyed registry.Surveyed, filter Filter, owners Owners) Result {
 			result.LeftOut = append(result.LeftOut, seen)
 		default:
 			result.Unmanaged = append(result.Unmanaged, seen)
+			result.Entries[seen.Identity] = owners.entriesIn(seen)
 		}
 	}
 	return result

@@ -15,6 +15,9 @@ type Survey struct {
 	ScopeOf func(provider.Stored) string
 	// Aliases, if set, returns other identities under which a survey may see a stored object. It does no I/O.
 	Aliases func(provider.Stored) []string
+	// EntryOf, if set, reports whether a stored object is an entry of a list that another object has among its inputs, as a NAT is
+	// of its router's. It returns that object's identity, and the list's path. It does no I/O.
+	EntryOf func(provider.Stored) (identity string, list value.Path, ok bool)
 	// Run only reads. Opened is one of the package's providers. What a server refuses goes into the
 	// result, so an error means that nothing can be said of the scope.
 	Run func(ctx context.Context, opened provider.Provider, req SurveyRequest) (Surveyed, error)
