@@ -51,3 +51,10 @@ type Component struct{ ResourceBase }
 func NewComponent(ctx *Context, token, name string, opts ...Option) (*Component, error) {
 	return declare[Component](ctx, sdk.Declaration{Kind: wire.Component, Token: token, Name: name}, opts)
 }
+
+// Declared returns the resource of type R that the program has already declared under a
+// name. It reads nothing, and the run fails unless there is exactly one. A later adoption
+// uses it to refer to the resources of an earlier one.
+//
+//	events, err := purlin.Declared[pubsub.Topic](ctx, "events")
+func Declared[R any](ctx *Context, name string) (*R, error) { return sdk.Declared[R](ctx.core(), name) }

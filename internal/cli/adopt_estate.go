@@ -87,18 +87,21 @@ func (a *app) needsProject(besides ...string) (bool, error) {
 // inProject runs work in the folder's project, which it makes if need be. Unless something is adopted, the folder is left as it was.
 // Work gets the checkpoint of a project that was there before, and otherwise nil.
 func (e *estateAdoption) inProject(work func(*estate.Checkpoint) error) error {
+	if err := estate.ClearUnfinished(e.dir); err != nil {
+		return err
+	}
 	isNew, err := e.needsProject(e.input)
 	if err != nil {
 		return err
 	}
-	var before, existing *estate.Checkpoint
+	var existing *estate.Checkpoint
+	restore := func() error { return existing.Restore() }
 	if isNew {
-		if before, err = estate.SaveEmpty(e.dir); err == nil {
-			_, err = project.New(e.dir)
+		if restore, err = estate.NewProject(e.dir); err != nil {
+			return err
 		}
 	} else if found, notFound := project.Find(e.dir); notFound == nil {
-		before, err = estate.Save(found.Dir)
-		existing = before
+		existing, err = estate.Save(found.Dir)
 	} else if errors.Is(notFound, project.ErrNotFound) {
 		err = &diag.Error{
 			Cause: errors.New("this folder is in no project, and is not empty"),
@@ -109,7 +112,7 @@ func (e *estateAdoption) inProject(work func(*estate.Checkpoint) error) error {
 		err = work(existing)
 	}
 	if imported(e.result) == 0 {
-		return errors.Join(err, before.Restore())
+		return errors.Join(err, restore())
 	}
 	if isNew {
 		e.say("Made a project in this folder.")

@@ -17,6 +17,9 @@ type Error struct {
 	Field    string
 	Cause    error
 	Next     string
+
+	// alike are the other resources that Group has let this error stand for.
+	alike []urn.URN
 }
 
 func (e *Error) Error() string {

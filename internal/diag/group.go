@@ -2,9 +2,12 @@ package diag
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/urn"
 )
+
+const sameFor = "\nthe same for "
 
 // Group tells once each problem that strikes several resources alike, such as missing
 // credentials. It keeps the first, and adds "the same for" and what describe says of the other
@@ -33,9 +36,26 @@ func Group(problems []*Error, describe func(others []urn.URN) string) []error {
 	for i, g := range groups {
 		first := *g.first
 		if len(g.others) > 0 && describe != nil {
-			first.Cause = fmt.Errorf("%w\nthe same for %s", first.Cause, describe(g.others))
+			first.Cause, first.alike = fmt.Errorf("%w%s%s", first.Cause, sameFor, describe(g.others)), g.others
 		}
 		told[i] = &first
 	}
 	return told
+}
+
+// Ungroup is Split, with a problem of its own for each resource that Group has mentioned.
+func Ungroup(err error) (problems []error) {
+	for _, problem := range Split(err) {
+		one := Parts(problem)
+		if len(one.alike) == 0 {
+			problems = append(problems, problem)
+			continue
+		}
+		text, _, _ := strings.Cut(one.Cause.Error(), sameFor)
+		cause := &reworded{text: text, original: one.Cause}
+		for _, u := range append([]urn.URN{one.Resource}, one.alike...) {
+			problems = append(problems, &Error{Resource: u, Field: one.Field, Cause: cause, Next: one.Next})
+		}
+	}
+	return problems
 }

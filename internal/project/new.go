@@ -66,6 +66,13 @@ func New(dir string) (*Project, error) {
 // Starter returns the sample program that New writes.
 func (p *Project) Starter() string { return strings.ReplaceAll(starter, "MODULE", p.Module) }
 
+// IsStarter reports whether a text is the sample program of some project.
+func IsStarter(text string) bool {
+	head, tail, _ := strings.Cut(starter, "MODULE")
+	modulePath := strings.TrimSuffix(strings.TrimPrefix(text, head), tail)
+	return text == head+modulePath+tail && !strings.Contains(modulePath, "\n")
+}
+
 func (p *Project) write(name, text string) error {
 	return textfile.Write(filepath.Join(p.Dir, name), []byte(text), 0o644)
 }

@@ -21,6 +21,7 @@ type Context struct {
 	closed    bool // the function has returned, so what follows no longer changes
 	resources []*Resource
 	byURN     map[urn.URN]*Resource
+	names     nameIndex
 	callbacks []*node
 	exports   map[string]*node
 

@@ -27,6 +27,7 @@ type Resource struct {
 	aliases   []urn.URN
 	lifecycle wire.Lifecycle
 	children  []*Resource
+	typed     any // what the program got for it
 
 	directives []Directive
 	source     string // where it is declared, if that is not in Go
@@ -209,7 +210,13 @@ func (r *Resource) appendDescendants(list []*Resource) []*Resource {
 }
 
 // Bind points the tagged Outputs of the struct that typed points to at r.
-func (r *Resource) Bind(typed any) { bind(&r.node, typed) }
+func (r *Resource) Bind(typed any) {
+	bind(&r.node, typed)
+	c := r.node.owner
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r.typed = typed
+}
 
 func bind(n *node, typed any) {
 	v := reflect.ValueOf(typed).Elem()

@@ -112,3 +112,18 @@ func TestTracerSparesWhatAnIDShows(t *testing.T) {
 		}
 	}
 }
+
+func TestExportQuotesARandomName(t *testing.T) {
+	pet := &Node{Name: "pet", Token: "tofu:hashicorp/random:Pet"}
+	pet.Object = provider.Object{ID: "calm-otter", Outputs: parse(t, `{"id":"calm-otter"}`)}
+	disk := &Node{Name: "disk", Token: "google-native:compute/v1:Disk"}
+	disk.Object = provider.Object{ID: "disk", Outputs: parse(t, `{"platform":"x86-64"}`)}
+	export := NewLinker([]*Node{pet, disk}).Export("url", value.String("https://calm-otter.example/calm-otters/x86-64"))
+	var got []string
+	for _, pieces := range export.Links {
+		got = append(got, spell(pieces))
+	}
+	if len(got) != 1 || got[0] != `https://{pet.`+value.Keys("$id").String()+`}.example/calm-otters/x86-64` {
+		t.Errorf("got %q", got)
+	}
+}

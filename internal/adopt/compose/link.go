@@ -175,7 +175,7 @@ func (l *Linker) inside(r referrer, text string) (pieces []Piece) {
 		var chosen handle
 		length := l.handles.longest(text[i:], func(n int, handles []handle) (ok bool) {
 			chosen, ok = r.choose(handles, false)
-			return ok && standsApart(text[:i], text[i:i+n], text[i+n:], chosen) && (chosen.own || r.needed[chosen.node])
+			return ok && standsApart(text[:i], text[i:i+n], text[i+n:], chosen) && r.mayQuote(chosen)
 		})
 		if length == 0 {
 			continue
@@ -190,6 +190,16 @@ func (l *Linker) inside(r referrer, text string) (pieces []Piece) {
 		return nil
 	}
 	return append(pieces, Piece{Text: text[done:]})
+}
+
+// mayQuote reports whether a handle counts inside longer text. An export needs no node in particular, so for it a value that a
+// hosted provider drew counts, such as a random name. A cloud's fingerprints, ranges and places would turn up by chance.
+func (r referrer) mayQuote(h handle) bool {
+	if h.own || r.needed[h.node] {
+		return true
+	}
+	token, _ := schema.ParseToken(h.node.Token)
+	return r.needed == nil && token.Package != schema.Google && token.Package != schema.Kubernetes
 }
 
 func isWordByte(b byte) bool { return b >= 0x80 || isAlphanumeric(rune(b)) }

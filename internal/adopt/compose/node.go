@@ -21,6 +21,8 @@ type Node struct {
 
 	Parent, Provider *Node
 	Protect, Retain  bool
+	// Earlier is as in codegen.Linked.
+	Earlier bool
 	// After lists the nodes that it is known to depend on.
 	After []*Node
 	// Links gives, by path, the inputs that are made of other nodes' outputs.
@@ -80,6 +82,7 @@ func Arrange(nodes []*Node, exports []Export) (codegen.Function, []*Node) {
 		r := codegen.Linked{
 			Declaration: codegen.Declaration{Token: n.Token, Name: n.Name, Inputs: n.Inputs}, Form: n.Form, File: n.File,
 			Links: placed(n.Links, position), Parent: indexOf(n.Parent), Provider: indexOf(n.Provider), Protect: n.Protect, Retain: n.Retain,
+			Earlier: n.Earlier,
 		}
 		// A link that the Go types cannot express still orders the two.
 		for _, other := range slices.Concat(n.After, n.Referred()) {

@@ -77,6 +77,9 @@ func connect(nodes []*Node) []*vertex {
 	}
 	delete(byIdentity, "")
 	for _, v := range vertices {
+		if v.Earlier {
+			continue
+		}
 		wait := func(n *Node, s strength) {
 			if other := of[n]; other != nil && other != v {
 				v.waits[other] = max(v.waits[other], s)

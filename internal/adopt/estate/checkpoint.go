@@ -9,9 +9,7 @@ import (
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/gen"
-	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/textfile"
-	"github.com/purlin-iac/purlin/internal/workspace"
 )
 
 // Checkpoint holds the files of a project that an adoption may change, so that one that fails leaves no trace.
@@ -104,10 +102,4 @@ func (c *Checkpoint) Restore() error {
 		}
 	}
 	return errors.Join(problems...)
-}
-
-// SaveEmpty covers all that making a project adds to a folder.
-func SaveEmpty(dir string) (*Checkpoint, error) {
-	c, err := Save(dir)
-	return c, errors.Join(err, c.Add(project.FileName, project.RuntimeDir, workspace.LocalDir, "go.mod", "go.sum", "main.go", ".gitignore"))
 }

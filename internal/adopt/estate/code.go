@@ -28,6 +28,7 @@ const functionStem = "adopted"
 // code writes a layout into the project: its types, settings, files and their call.
 type code struct {
 	w                       *workspace.Workspace
+	log                     *undoLog
 	origin                  string
 	factsOnly, stackIsEmpty bool
 
@@ -59,14 +60,20 @@ func (c *code) write(ctx context.Context, l *layout) (err error) {
 	if c.before, err = Save(dir); err != nil {
 		return err
 	}
+	if err := c.log.begin(); err != nil {
+		return err
+	}
 	source, err := gen.DeclareAll(ctx, project.Types(), function)
 	if err != nil {
+		return err
+	}
+	maps.Copy(texts, source.Files)
+	if err := c.log.expect(l.members[0].urn, program, texts, source.Secrets.Keys()); err != nil {
 		return err
 	}
 	if err := project.StoreSecrets(ctx, source.Secrets); err != nil {
 		return err
 	}
-	maps.Copy(texts, source.Files)
 	c.program, c.texts, c.files, c.secrets = program, texts, slices.Sorted(maps.Keys(texts)), project.Settings
 	return nil
 }
@@ -88,7 +95,12 @@ func (c *code) keep() error {
 	return nil
 }
 
-func (c *code) undo() error { return c.before.Restore() }
+func (c *code) undo() error {
+	if err := c.before.Restore(); err != nil {
+		return err
+	}
+	return c.log.remove()
+}
 
 // function arranges the layout, under names that the project has not used.
 func (c *code) function(l *layout, program *wiring.Program) (f codegen.Function) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/adopt"
+	"github.com/purlin-iac/purlin/internal/adopt/wiring"
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/plan"
@@ -39,12 +40,14 @@ func Adopt(ctx context.Context, w *workspace.Workspace, found adopt.Estate, opti
 	s := &source{w: w, estate: found, options: options, leftOut: slices.Clone(found.LeftOut)}
 	defer program.WarmUp(ctx, w.Project.Dir)()
 	var stored bool
+	var logErr error
 	pipeline := adopt.Pipeline{
 		Stack: w.Stack, Command: options.Command,
 		Trial: engine.Request{Mode: plan.Up, Program: s, Quick: true, Stop: options.Stop},
 		Stored: func() {
 			stored = true
 			w.Store.Note()
+			logErr = s.undoLog.remove()
 		},
 	}
 	trial, err := pipeline.Run(ctx, s)
@@ -60,7 +63,7 @@ func Adopt(ctx context.Context, w *workspace.Workspace, found adopt.Estate, opti
 	}
 	if stored {
 		report.Summary = plan.Summary{Same: report.Summary.Same + report.Summary.Create} // a chart's own records are made by now
-		return report, errors.Join(err, s.closeProgram())
+		return report, errors.Join(err, logErr, s.closeProgram())
 	}
 	return report, errors.Join(err, s.closeProgram(), s.before.Restore())
 }
@@ -76,6 +79,8 @@ type source struct {
 	members           []*member
 	leftOut           []adopt.LeftOut
 	warnings, secrets []string
+	declared          wiring.Declarations
+	undoLog           *undoLog
 
 	// These are of the present try.
 	tries   int
@@ -96,13 +101,13 @@ func (s *source) Records(ctx context.Context, draft *adopt.Draft) ([]adopt.Impor
 	if len(wanted) == 0 {
 		return nil, errNothingNew
 	}
-	s.layout = newLayout(s.w, stored, wanted, s.estate.Outputs)
+	s.layout = newLayout(s.w, stored, findEarlier(stored, s.declared, s.members), wanted, s.estate.Outputs)
 	if s.tries == 1 && s.options.Approve != nil {
 		if err := s.options.Approve(s.report(true)); err != nil {
 			return nil, err
 		}
 	}
-	s.code = &code{w: s.w, factsOnly: s.options.FactsOnly, origin: s.estate.Origin, stackIsEmpty: len(stored.Records) == 0}
+	s.code = &code{w: s.w, log: s.undoLog, factsOnly: s.options.FactsOnly, origin: s.estate.Origin, stackIsEmpty: len(stored.Records) == 0}
 	return nil, draft.Add(ctx, s.layout.entry())
 }
 
@@ -110,6 +115,14 @@ func (s *source) start(ctx context.Context, draft *adopt.Draft, stored *state.Sn
 	if err := adopt.CheckSettled(stored); err != nil {
 		return err
 	}
+	if err := mendInterrupted(ctx, s.w, stored, s.options.FactsOnly); err != nil {
+		return err
+	}
+	existing, err := wiring.Read(s.w.Project.Dir)
+	if err != nil {
+		return err
+	}
+	s.declared, s.undoLog = existing.Adopted(), &undoLog{path: undoLogPath(s.w)}
 	if s.before, err = Save(s.w.Project.Dir); err != nil {
 		return err
 	}
@@ -129,7 +142,7 @@ func (s *source) start(ctx context.Context, draft *adopt.Draft, stored *state.Sn
 		return err
 	}
 	findManaged(s.members, stored, twins)
-	s.estate.Outputs = traceSecrets(s.members, s.estate)
+	s.estate.Outputs = traceSecrets(s.members, s.estate, stored)
 	return nil
 }
 

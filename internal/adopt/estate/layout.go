@@ -2,6 +2,7 @@ package estate
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -27,8 +28,9 @@ const (
 
 // layout is the program and the records of one try. The File of its nodes is a stem.
 type layout struct {
-	w      *workspace.Workspace
-	stored *state.Snapshot
+	w       *workspace.Workspace
+	stored  *state.Snapshot
+	earlier earlier
 
 	members   []*member
 	nodes     []*compose.Node
@@ -41,19 +43,23 @@ type layout struct {
 	names map[[2]string]int
 }
 
-func newLayout(w *workspace.Workspace, stored *state.Snapshot, members []*member, outputs []adopt.Output) *layout {
+func newLayout(w *workspace.Workspace, stored *state.Snapshot, had earlier, members []*member, outputs []adopt.Output) *layout {
 	l := &layout{
-		w: w, stored: stored, members: members, nodeOf: map[*member]*compose.Node{}, urns: map[*compose.Node]urn.URN{},
+		w: w, stored: stored, earlier: had, members: members, nodeOf: map[*member]*compose.Node{}, urns: map[*compose.Node]urn.URN{},
 		modules: map[string]*compose.Node{}, providers: map[*explicitProvider]*compose.Node{}, names: map[[2]string]int{},
 	}
 	for _, r := range stored.Records {
 		l.names[[2]string{r.URN.Type(), r.URN.Name()}] = 1
 	}
+	for n, r := range had.records {
+		l.urns[n] = r.URN
+	}
 	byAddress := map[string]*compose.Node{}
+	maps.Copy(byAddress, had.byAddress)
 	for _, m := range members {
 		byAddress[m.Address] = l.addMember(m)
 	}
-	linker := compose.NewLinker(l.nodes)
+	linker := compose.NewLinker(slices.Concat(l.nodes, had.nodes))
 	for _, m := range members {
 		n := l.nodeOf[m]
 		for _, address := range m.DependsOn {
@@ -65,14 +71,21 @@ func newLayout(w *workspace.Workspace, stored *state.Snapshot, members []*member
 		n.Unlink(m.unlinked)
 	}
 	for _, n := range l.providers {
-		linker.Link(n, false)
+		if !n.Earlier {
+			linker.Link(n, false)
+		}
 	}
 	for _, output := range outputs {
 		if _, exported := stored.Outputs[output.Name]; !exported && !output.Value.IsNull() {
 			l.exports = append(l.exports, linker.Export(output.Name, output.Value))
 		}
 	}
+	l.nodes = append(l.nodes, usedBy(l.nodes, l.exports)...)
 	return l
+}
+
+func (l *layout) urnOf(n *compose.Node, token string) urn.URN {
+	return urn.New(l.w.Stack.Name, l.w.Stack.Project, l.urns[n.Parent], token, n.Name)
 }
 
 // add gives a node a name that is free for its type.
@@ -83,7 +96,7 @@ func (l *layout) add(n *compose.Node, token string) *compose.Node {
 		n.Name = stem[1] + "-" + strconv.Itoa(l.names[stem])
 	}
 	l.names[[2]string{token, n.Name}] = 1
-	l.urns[n], l.nodes = urn.New(l.w.Stack.Name, l.w.Stack.Project, l.urns[n.Parent], token, n.Name), append(l.nodes, n)
+	l.urns[n], l.nodes = l.urnOf(n, token), append(l.nodes, n)
 	return n
 }
 
@@ -118,7 +131,9 @@ func (l *layout) module(names []string) *compose.Node {
 			Form: codegen.Module, Token: "adopted:module:" + strings.ToUpper(kind[:1]) + kind[1:],
 			Name: cleanName(strings.Join(names, "-")), File: moduleStem(names), Parent: l.module(names[:len(names)-1]),
 		}
-		l.modules[key] = l.add(n, n.Token)
+		if l.modules[key] = l.earlier.byURN[l.urnOf(n, n.Token)]; l.modules[key] == nil {
+			l.modules[key] = l.add(n, n.Token)
+		}
 	}
 	return l.modules[key]
 }
@@ -126,7 +141,10 @@ func (l *layout) module(names []string) *compose.Node {
 func (l *layout) provider(p *explicitProvider) *compose.Node {
 	if p != nil && l.providers[p] == nil {
 		n := &compose.Node{Form: codegen.Provider, Token: p.Package, Name: cleanName(p.Name), File: providersFile, Inputs: p.Settings}
-		l.providers[p] = l.add(n, goal.ProviderType+p.Package)
+		token := goal.ProviderType + p.Package
+		if l.providers[p] = l.earlier.provider(l.urnOf(n, token), p.record); l.providers[p] == nil {
+			l.providers[p] = l.add(n, token)
+		}
 	}
 	return l.providers[p]
 }
@@ -134,6 +152,9 @@ func (l *layout) provider(p *explicitProvider) *compose.Node {
 // entry returns the records of the objects and their providers. The trial adds the rest.
 func (l *layout) entry() (entry state.Entry) {
 	keys, last := map[*compose.Node]state.Key{}, l.stored.LastKey()
+	for n, r := range l.earlier.records {
+		keys[n] = r.Key
+	}
 	put := func(n *compose.Node, r state.Record) {
 		last++
 		r.Key, r.URN, keys[n] = last, l.urns[n], last
@@ -200,11 +221,12 @@ func (m *member) fileStem() string {
 // link turns what a member's inputs say of other nodes into references.
 func (l *layout) link(linker *compose.Linker, m *member, n *compose.Node) {
 	if m.Chart != nil {
-		i := slices.IndexFunc(l.nodes, func(other *compose.Node) bool {
+		all := slices.Concat(l.nodes, l.earlier.nodes)
+		i := slices.IndexFunc(all, func(other *compose.Node) bool {
 			return other.Token == namespaceToken && other.Object.ID == n.Inputs["namespace"].Text() && other.Provider == n.Provider
 		})
 		if i >= 0 {
-			n.Link(value.Keys("namespace"), compose.Piece{Node: l.nodes[i], Output: value.Keys("$name")})
+			n.Link(value.Keys("namespace"), compose.Piece{Node: all[i], Output: value.Keys("$name")})
 		}
 	}
 	entry := l.w.Packages.Registry.Find(m.pkg())

@@ -129,8 +129,11 @@ func findManaged(members []*member, stored *state.Snapshot, twins map[urn.URN]bo
 }
 
 // traceSecrets marks whatever repeats a secret of the estate, and returns the outputs likewise marked.
-func traceSecrets(members []*member, found adopt.Estate) []adopt.Output {
+func traceSecrets(members []*member, found adopt.Estate, stored *state.Snapshot) []adopt.Output {
 	var ids []string
+	for _, r := range stored.Records {
+		ids = append(ids, r.Object.ID)
+	}
 	trees := []value.Value{found.Settings.Value(), value.List(found.Secrets...)}
 	for _, m := range members {
 		ids, trees = append(ids, m.object.ID), append(trees, m.object.Inputs.Value(), m.object.Outputs.Value())

@@ -171,7 +171,11 @@ func omitted(tree value.Value, path value.Path) value.Value {
 
 // isInID reports whether a value is a part of the object's id, which no provider lets be secret.
 func (m *member) isInID(v value.Value) bool {
-	return m.object.Identity != "" && v.Kind() == value.KindString && slices.Contains(strings.Split(m.object.ID, "/"), v.Text())
+	if m.object.Identity == "" || v.Kind() != value.KindString {
+		return false
+	}
+	parts := strings.NewReplacer(" ", "/") // a grant's id is its target, role and member, with spaces between
+	return strings.Contains("/"+parts.Replace(m.object.ID)+"/", "/"+parts.Replace(v.Text())+"/")
 }
 
 // overlaid lays one object over another, leaf by leaf.

@@ -22,7 +22,7 @@ func TestWhatASourceCallsSensitive(t *testing.T) {
 	own := &member{object: provider.Object{Inputs: tagged(t, inputs)}}
 	own.Sensitive = tagged(t, `{"code":{"$secret":"4711"},"envs":{"$secret":[{"name":"DATABASE","value":"production"}]}}`)
 	other := &member{object: provider.Object{Inputs: tagged(t, inputs)}}
-	traceSecrets([]*member{own, other}, adopt.Estate{Secrets: []value.Value{value.String("made-up-key").Secret()}})
+	traceSecrets([]*member{own, other}, adopt.Estate{Secrets: []value.Value{value.String("made-up-key").Secret()}}, state.NewSnapshot())
 	for m, want := range map[*member]string{
 		own:   `{"env":[{"name":"DATABASE","value":"[secret]"}],"note":"[secret]","pin":"[secret]"}`,
 		other: `{"env":[{"name":"DATABASE","value":"production"}],"note":"[secret]","pin":"4711"}`,

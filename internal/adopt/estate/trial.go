@@ -74,7 +74,18 @@ func (s *source) Revise(trial *plan.Plan, err error) bool {
 	for m, problems := range faults {
 		m.retreat(s.layout.nodeOf[m], errors.Join(problems...))
 	}
-	return len(faults) > 0
+	return len(faults) > 0 || s.doWithoutEarlier(err)
+}
+
+// doWithoutEarlier reports whether a try is worth repeating with literals in place of earlier resources. An edit may have
+// put their declarations after the place of the new ones.
+func (s *source) doWithoutEarlier(err error) bool {
+	if errors.Is(err, adopt.ErrNotEmpty) || !slices.ContainsFunc(s.layout.nodes, func(n *compose.Node) bool { return n.Earlier }) {
+		return false
+	}
+	s.declared = nil
+	s.warnings = append(s.warnings, "the new code cannot reach the resources of earlier adoptions, so it has literals in their place")
+	return true
 }
 
 // retreat takes the smallest step back that could mend a member's code: first the links in the
@@ -113,7 +124,7 @@ func (e *differenceError) Error() string {
 // faultsIn returns the problems of an error that are a member's own.
 func (s *source) faultsIn(trial *plan.Plan, err error) map[*member][]error {
 	owners, faults := s.owners(trial), map[*member][]error{}
-	for _, problem := range diag.Split(err) {
+	for _, problem := range diag.Ungroup(err) {
 		u := diag.Parts(problem).Resource
 		if refusal, ok := errors.AsType[*codegen.ResourceError](problem); ok {
 			u, problem = s.layout.urns[s.code.ordered[refusal.Index]], refusal.Err

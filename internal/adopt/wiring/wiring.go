@@ -212,7 +212,7 @@ func (p *Program) intoArgument(caller sourceFile, argument ast.Expr, function st
 	return Edit{}, false
 }
 
-// insert puts the call on lines of its own after a function's opening brace, with the file's indentation and line ends.
+// insert puts the call on lines of its own at the top of a function, with the file's indentation and line ends.
 func (p *Program) insert(file sourceFile, signature *ast.FuncType, body *ast.BlockStmt, function string) (Edit, bool) {
 	parameters := signature.Params.List
 	if len(parameters) != 1 || len(parameters[0].Names) != 1 || parameters[0].Names[0].Name == "_" {
@@ -221,6 +221,9 @@ func (p *Program) insert(file sourceFile, signature *ast.FuncType, body *ast.Blo
 	at := p.set.File(body.Lbrace).Offset(body.Lbrace) + 1
 	line := file.text[strings.LastIndex(file.text[:at], "\n")+1 : at]
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	if last := lastAdoptionCall(body); last != nil { // the new function may use what those declare
+		at = p.set.File(last.End()).Offset(last.End())
+	}
 	var added string
 	for callLine := range strings.Lines(callWith(function, parameters[0].Names[0].Name)) {
 		added += indent + callLine

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -37,6 +38,8 @@ type Linked struct {
 	After            []int
 	Parent, Provider *int
 	Protect, Retain  bool
+	// Earlier is set if the program has declared it already. The code then only finds it, by its type and name.
+	Earlier bool
 }
 
 // GeneratedType returns the token of the type that the project needs for a resource, or "".
@@ -58,6 +61,9 @@ var renamedSettings = map[string]string{"enablePatchForce": "Force", "skipAwait"
 
 // linkedCall returns the whole call that declares a resource.
 func (w *function) linkedCall(r Linked) (string, error) {
+	if r.Earlier {
+		return fmt.Sprintf("purlin.Declared[%s](ctx, %q)", w.goType(r), r.Name), nil
+	}
 	r.Taken = w.Function.Taken
 	referred := map[int]bool{}
 	w.follow(r.Links, referred)
@@ -94,7 +100,12 @@ func (w *function) linkedCall(r Linked) (string, error) {
 func (w *function) openCall(r Linked) (string, error) {
 	if token := r.GeneratedType(); token != "" {
 		r.Token = token
-		return w.call(r.Declaration)
+		call, err := w.call(r.Declaration)
+		// A program stops at its first such flaw, so to find each by running it would take a build for each.
+		for _, path := range w.refused {
+			err = errors.Join(err, &diag.Error{Field: path.String(), Cause: errors.New("this argument is required, and no read shows it")})
+		}
+		return call, err
 	}
 	w.Declaration, w.problems = r.Declaration, nil
 	var call string
@@ -157,6 +168,6 @@ func (w *function) goType(r Linked) string {
 		w.usesKube = true
 		return "kube.Chart"
 	}
-	dir, resource, _ := w.resource(r.Token) // its call has been written
+	dir, resource, _ := w.resource(r.Token) // its type has been generated
 	return w.qualified(dir, key(kindResource, resource.Name))
 }

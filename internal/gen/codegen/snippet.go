@@ -81,9 +81,9 @@ func (s *snippet) call(d Declaration) (string, error) {
 			Next:  fmt.Sprintf("run `purlin add %s`, and use Get%[2]s or Lookup%[2]s", d.Token, r.Name),
 		}
 	}
-	s.Declaration, s.missing, s.problems = d, nil, nil
+	s.Declaration, s.missing, s.refused, s.problems = d, nil, nil, nil
 	enumKey := func(arg schema.Field) string { return s.model[dir].enumKey(r, arg) }
-	args := s.fields(holder{dir: dir, object: r.Object, fields: r.Args, enumKey: enumKey}, nil, d.Inputs.Value())
+	args := s.fields(holder{dir: dir, object: r.Object, resource: r, fields: r.Args, enumKey: enumKey}, nil, d.Inputs.Value())
 	name := strconv.Quote(d.Name) + ", "
 	if r.Lifecycle == schema.DataSource {
 		name = ""
@@ -96,8 +96,10 @@ func (s *snippet) call(d Declaration) (string, error) {
 type snippet struct {
 	*file
 	Declaration
-	secrets  value.Object
-	missing  []value.Path
+	secrets value.Object
+	missing []value.Path
+	// refused are those of the missing arguments without which the program would stop.
+	refused  []value.Path
 	problems []error
 	// computed returns the code of an input that is no literal, if it is one. It may be nil.
 	computed func(schema.Type, value.Path) (string, bool)
@@ -106,6 +108,7 @@ type snippet struct {
 // holder is an Args struct.
 type holder struct {
 	dir, object string
+	resource    *schema.Resource // nil in a nested one
 	fields      schema.Fields
 	enumKey     func(schema.Field) string
 }
@@ -143,10 +146,20 @@ func (s *snippet) fields(h holder, path value.Path, v value.Value) string {
 	}
 	for _, field := range h.fields {
 		if field.Flags.Has(schema.Required) && !field.Flags.Has(unsettable|schema.Constant) && v.Get(field.Name).IsNull() {
-			s.missing = append(s.missing, path.Append(value.Key(field.Name)))
+			s.noteMissing(h, path.Append(value.Key(field.Name)), field)
 		}
 	}
 	return braces(members)
+}
+
+func (s *snippet) noteMissing(h holder, path value.Path, field schema.Field) {
+	s.missing = append(s.missing, path)
+	if h.resource == nil && s.model[h.dir].naming.NestedOptional {
+		return
+	}
+	if requirement(h.resource, field) != "" {
+		s.refused = append(s.refused, path)
+	}
 }
 
 // structFields is fields for the object with the given id.
