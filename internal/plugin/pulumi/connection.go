@@ -126,7 +126,7 @@ func (c *Connection) configure(ctx context.Context, settings value.Object) (err 
 		// With their marks, as Pulumi sends them: only the reply says whether the plugin takes any.
 		Args:          property.Encode(c.settings, property.Options{}),
 		AcceptSecrets: true, AcceptResources: true, SendsOldInputs: true, SendsOldInputsToDelete: true,
-		Variables: variables, //nolint:staticcheck // old plugins read nothing else
+		Variables: variables, // old plugins read nothing else
 	})
 	if err != nil {
 		return c.aboutSettings(c.Explain(err))

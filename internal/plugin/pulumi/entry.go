@@ -37,7 +37,7 @@ func (h *Host) entry(name string) *registry.Entry {
 		settings.Prefixes = []string{"", name + ":"} // a stack's settings leave the project's name off its keys
 	}
 	settings.Defaults = slices.DeleteFunc(slices.Clone(settings.Locators), func(key string) bool { return len(locators[key]) == 0 })
-	open := func(_ context.Context, config provider.Config) (provider.Provider, error) {
+	var open provider.Factory = func(_ context.Context, config provider.Config) (provider.Provider, error) {
 		return h.open(r, config), nil
 	}
 	return &registry.Entry{
