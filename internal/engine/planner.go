@@ -107,7 +107,9 @@ func (pr *planner) runPass(pass *pass, pl *planning) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl.hints.PutOff = pl.withUndeclared()
+	putOff, unbuilt := pl.withUnbuilt(pl.withUndeclared())
+	pl.hints.PutOff = putOff
+	pr.warnings.add(unbuilt...)
 	pr.warnings.add(charts.warnings()...)
 	base, streamed := pr.base.Snapshot, pass.stream != nil
 	p := pr.emptyPlan()

@@ -120,6 +120,8 @@ type Goal struct {
 	ReplaceOnChanges    []string
 	SecretOutputs       []string      // top-level outputs to store as secrets
 	Timeout             time.Duration // for each mutation; zero means the default
+	// Unbuilt is set in a plan for a component whose children only the apply can declare.
+	Unbuilt bool `json:",omitempty"`
 	// Naming is the stack's rule for an automatic name, if it has one.
 	Naming autoname.Rule `json:",omitzero"`
 	// Plugin says which of a package's plugins serves the resource, and how. Only that package reads it.

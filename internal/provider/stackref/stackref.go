@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/stash"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -42,10 +43,9 @@ func New(source Outputs) provider.Factory {
 	}
 }
 
-// reader has only the methods that come before a resource is in state: Check refuses
-// every managed one, so the engine can reach no other.
+// reader also serves the package's one managed type.
 type reader struct {
-	provider.Provider
+	stash.Provider
 	source Outputs
 
 	mu   sync.Mutex
@@ -54,9 +54,10 @@ type reader struct {
 
 func (*reader) Version(string) provider.Version { return provider.Version{} }
 
-func (*reader) Close() error { return nil }
-
-func (*reader) Check(context.Context, provider.CheckRequest) (provider.Checked, error) {
+func (r *reader) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
+	if req.URN.Type() == stash.Type {
+		return r.Provider.Check(ctx, req)
+	}
 	return provider.Checked{}, errors.New("a stack can be referred to, but not managed as a resource")
 }
 
@@ -68,6 +69,8 @@ func (r *reader) Lookup(ctx context.Context, req provider.LookupRequest) (*provi
 		answer, err = r.whole(ctx, req.ID)
 	case goal.StackOutput:
 		answer, err = r.one(ctx, req.ID)
+	case stash.Type:
+		return r.Provider.Lookup(ctx, req)
 	default:
 		err = fmt.Errorf("there is no built-in type %s", req.URN.Type())
 	}

@@ -18,15 +18,12 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
 	"github.com/purlin-iac/purlin/internal/pulumi/monitor"
+	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-const (
-	// organization is what Pulumi calls it when state is self-managed.
-	organization = "organization"
-	// parallel leaves the limit on calls to the engine.
-	parallel = "2147483647"
-)
+// parallel leaves the limit on calls to the engine.
+const parallel = "2147483647"
 
 // Program is a Pulumi program that is ready to run.
 type Program struct {
@@ -146,24 +143,8 @@ func (p *Program) checkRequired(info goal.Info) (err error) {
 	return err
 }
 
-// configTexts returns the settings as Pulumi's SDKs take them, and the keys of the secret ones.
-func configTexts(config value.Object) (texts map[string]string, secretKeys []string) {
-	texts, secretKeys = map[string]string{}, []string{}
-	for _, key := range config.Keys() {
-		setting := config[key]
-		if setting.HasSecret() {
-			secretKeys = append(secretKeys, key)
-		}
-		texts[key] = setting.Reveal().Text()
-		if setting.Kind() != value.KindString {
-			texts[key] = string(setting.Reveal().JSON())
-		}
-	}
-	return texts, secretKeys
-}
-
 func (p *Program) environment(info goal.Info, address string) []string {
-	plain, keys := configTexts(info.Config)
+	plain, keys := property.ConfigTexts(info.Config)
 	texts, secretKeys := value.Object{}, []value.Value{}
 	for key, text := range plain {
 		texts[key] = value.String(text)
@@ -172,7 +153,7 @@ func (p *Program) environment(info goal.Info, address string) []string {
 		secretKeys = append(secretKeys, value.String(key))
 	}
 	return []string{
-		"PULUMI_PROJECT=" + info.Project, "PULUMI_STACK=" + info.Stack, "PULUMI_ORGANIZATION=" + organization,
+		"PULUMI_PROJECT=" + info.Project, "PULUMI_STACK=" + info.Stack, "PULUMI_ORGANIZATION=" + monitor.Organization,
 		"PULUMI_MONITOR=" + address, "PULUMI_ENGINE=" + address,
 		"PULUMI_DRY_RUN=" + strconv.FormatBool(info.Preview), "PULUMI_PARALLEL=" + parallel,
 		"PULUMI_ROOT_DIRECTORY=" + filepath.Dir(p.project.Path),

@@ -22,6 +22,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/program"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
+	"github.com/purlin-iac/purlin/internal/pulumi/monitor"
+	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/textfile"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -89,7 +91,7 @@ func runtimeOptions(path string) (*structpb.Struct, error) {
 }
 
 // run runs the program once, against the monitor at an address.
-func (l *language) run(ctx context.Context, info goal.Info, engine goal.Monitor, monitor string) (err error) {
+func (l *language) run(ctx context.Context, info goal.Info, engine goal.Monitor, address string) (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	defer func() {
@@ -105,7 +107,7 @@ func (l *language) run(ctx context.Context, info goal.Info, engine goal.Monitor,
 			return err
 		}
 	}
-	detach, err := l.relay.attach(monitor)
+	detach, err := l.relay.attach(address)
 	if err != nil {
 		return err
 	}
@@ -115,21 +117,21 @@ func (l *language) run(ctx context.Context, info goal.Info, engine goal.Monitor,
 		return err
 	}
 	if !l.quirks.dialsSockets {
-		monitor = l.relay.address
+		address = l.relay.address
 	}
 	defer l.server.Relay(func(line string) { engine.Print(colors.ReplaceAllString(line, "")) })()
-	return l.verdict(rpc.NewLanguageRuntimeClient(l.server.conn).Run(ctx, l.request(info, monitor)))
+	return l.verdict(rpc.NewLanguageRuntimeClient(l.server.conn).Run(ctx, l.request(info, address)))
 }
 
 var colors = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-func (l *language) request(info goal.Info, monitor string) *rpc.RunRequest {
+func (l *language) request(info goal.Info, address string) *rpc.RunRequest {
 	request := &rpc.RunRequest{
-		Project: info.Project, Stack: info.Stack, Organization: organization, DryRun: info.Preview, Parallel: math.MaxInt32,
-		MonitorAddress: monitor, LoaderTarget: l.relay.address, Info: l.info,
+		Project: info.Project, Stack: info.Stack, Organization: monitor.Organization, DryRun: info.Preview, Parallel: math.MaxInt32,
+		MonitorAddress: address, LoaderTarget: l.relay.address, Info: l.info,
 		Pwd: l.info.GetProgramDirectory(), Program: l.info.GetEntryPoint(), // older hosts read these
 	}
-	request.Config, request.ConfigSecretKeys = configTexts(info.Config)
+	request.Config, request.ConfigSecretKeys = property.ConfigTexts(info.Config)
 	return request
 }
 

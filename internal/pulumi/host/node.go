@@ -14,6 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/program"
 	"github.com/purlin-iac/purlin/internal/pulumi/files"
+	"github.com/purlin-iac/purlin/internal/pulumi/monitor"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
@@ -115,7 +116,7 @@ func words(line string) (split []string, closed bool) {
 }
 
 func (s script) command(info goal.Info, address string) program.Command {
-	args := slices.Concat(s.start, []string{"--monitor", address, "--engine", address, "--organization", organization,
+	args := slices.Concat(s.start, []string{"--monitor", address, "--engine", address, "--organization", monitor.Organization,
 		"--project=" + info.Project, "--stack=" + info.Stack, "--pwd", s.dir, "--parallel", parallel})
 	if info.Preview {
 		args = append(args, "--dry-run")

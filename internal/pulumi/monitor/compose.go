@@ -17,13 +17,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-func (r *run) fulfillOrCompose(ctx context.Context, d *declaration) goal.Result {
-	if composer := r.Dialects.ComposerOf(d.GetType()); composer != nil {
-		return r.compose(ctx, d, composer)
-	}
-	return r.fulfill(ctx, d)
-}
-
 // compose serves a resource that its dialect turns into several. To the engine it is a component, and
 // whatever depends on it depends on its parts.
 func (r *run) compose(ctx context.Context, d *declaration, composer dialect.Composer) goal.Result {
@@ -65,7 +58,7 @@ type partList struct {
 func (p *partList) composition(ctx context.Context) (c dialect.Composition, err error) {
 	// Pulumi's Release sums up a local chart in its checksum, which programs often ignore.
 	if slices.ContainsFunc(p.of.GetIgnoreChanges(), func(path string) bool { return path != "checksum" }) {
-		err = unsupported("ignoreChanges on a "+p.of.GetType(), "remove the option, or set it on the objects in a transform")
+		err = unsupported("ignoreChanges on a "+p.of.GetType(), "remove the option; outside a Release, a transform can set it on the objects")
 	}
 	if len(p.of.GetReplaceOnChanges()) > 0 {
 		err = errors.Join(err, unsupported("replaceOnChanges on a "+p.of.GetType(), "remove the option"))
@@ -106,7 +99,13 @@ func (p *partList) site(ctx context.Context) dialect.Site {
 func (p *partList) declare(ctx context.Context, part dialect.Part) (urn.URN, goal.Result) {
 	req := p.request(part)
 	d := &declaration{RegisterResourceRequest: req, urn: p.run.address(urn.URN(req.Parent), part.Token, part.Name), kind: goal.Managed}
-	result := p.run.fulfill(ctx, d)
+	var result goal.Result
+	// Transforms see what they would in Pulumi: the objects of a component, and not those inside a Release.
+	if p.of != nil && p.of.GetRemote() && part.Token != goal.ChartRelease {
+		result = p.run.serve(ctx, d)
+	} else {
+		result = p.run.fulfill(ctx, d)
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.declared, p.failed = append(p.declared, d.urn), p.failed || result.Failed

@@ -29,7 +29,7 @@ func (r *run) providerOfCall(c call, self string) string {
 	if c.provider != "" || owner == nil {
 		return c.provider
 	}
-	pkg := goal.PackageOf(c.token)
+	pkg := packageOfMethod(c.token)
 	if self != "" && owner.urn.Type() == goal.ProviderType+pkg {
 		return self + "::" + providerID
 	}

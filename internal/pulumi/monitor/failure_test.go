@@ -119,8 +119,6 @@ func TestRefusalsFailThePlanThoughTheProgramIgnoresThem(t *testing.T) {
 		"calling toy:helm:template: no such function": func(c *client) {
 			_, _ = c.invoke("toy:helm:template", "", `{}`)
 		},
-		"stack transforms":  func(c *client) { _, _ = c.rpc.RegisterStackTransform(ctx, &pulumirpc.Callback{}) },
-		"invoke transforms": func(c *client) { _, _ = c.rpc.RegisterStackInvokeTransform(ctx, &pulumirpc.Callback{}) },
 		`hooks, such as "h"`: func(c *client) {
 			_, _ = c.rpc.RegisterResourceHook(ctx, &pulumirpc.RegisterResourceHookRequest{Name: "h"})
 		},
@@ -132,9 +130,9 @@ func TestRefusalsFailThePlanThoughTheProgramIgnoresThem(t *testing.T) {
 	}
 	for want, req := range map[string]*request{
 		`s3/bucket:Bucket "x": Purlin does not support the Pulumi package "aws"`: {Type: "aws:s3/bucket:Bucket", Name: "x"},
-		`the Pulumi package "gcp"`:                  {Type: "pulumi:providers:gcp", Name: "x"},
-		"remote components, such as toy:helm:Chart": {Type: "toy:helm:Chart", Name: "x", Remote: true},
-		"the transforms option":                     {Name: "x", Transforms: []*pulumirpc.Callback{{}}},
+		`the Pulumi package "gcp"`:            {Type: "pulumi:providers:gcp", Name: "x"},
+		"the remote component toy:helm:Chart": {Type: "toy:helm:Chart", Name: "x", Remote: true},
+		"a transform failed":                  {Name: "x", Transforms: []*pulumirpc.Callback{{}}},
 		"the hooks option": {
 			Name: "x", Hooks: &pulumirpc.RegisterResourceRequest_ResourceHooksBinding{AfterDelete: []string{"h"}},
 		},

@@ -6,12 +6,41 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
+	"github.com/purlin-iac/purlin/internal/provider/stash"
 	"github.com/purlin-iac/purlin/internal/value"
 )
+
+// serve runs a declaration's transforms, and hands it to whatever serves its type.
+func (r *run) serve(ctx context.Context, d *declaration) goal.Result {
+	r.remotes.complete(d)
+	if err := r.transform(ctx, d); err != nil {
+		return r.giveUp(d, err)
+	}
+	if d.GetUsesOutputValues() {
+		d.gatherDependencies()
+	}
+	if composer := r.Dialects.ComposerOf(d.GetType()); composer != nil {
+		return r.compose(ctx, d, composer)
+	}
+	if d.GetRemote() {
+		return r.construct(ctx, d)
+	}
+	return r.fulfill(ctx, d)
+}
 
 // fulfill takes a declaration through the engine, and returns its result in Pulumi's
 // form. The cause of a failure is with the engine or the outcome.
 func (r *run) fulfill(ctx context.Context, d *declaration) goal.Result {
+	return r.conclude(d, func() (*resource, error) { return r.attempt(ctx, d) })
+}
+
+// giveUp leaves a resource undone. Err is nil if it only waits for another that is.
+func (r *run) giveUp(d *declaration, err error) goal.Result {
+	return r.conclude(d, func() (*resource, error) { return nil, err })
+}
+
+// conclude puts what comes of an attempt in the registry.
+func (r *run) conclude(d *declaration, attempt func() (*resource, error)) goal.Result {
 	refuse := func(err error) goal.Result {
 		r.outcome.refuse(diag.About(d.urn, r.source(d.GetSourcePosition()), err))
 		return goal.Result{Failed: true}
@@ -19,7 +48,8 @@ func (r *run) fulfill(ctx context.Context, d *declaration) goal.Result {
 	if err := r.resources.claim(d.urn); err != nil {
 		return refuse(err)
 	}
-	done, err := r.attempt(ctx, d)
+	r.remotes.addChild(d)
+	done, err := attempt()
 	if done == nil {
 		done = &resource{urn: d.urn, result: goal.Result{Failed: true}}
 		r.Engine.Abandon(d.urn)
@@ -38,10 +68,7 @@ func (r *run) attempt(ctx context.Context, d *declaration) (*resource, error) {
 		return nil, err
 	}
 	dr, err := r.draft(d, inputs)
-	// A client that was told FAIL sends unknowns even in an apply, and a program can
-	// pass them on with no dependency to show for it.
-	tainted := !r.Info.Preview && r.outcome.anyStopped() && inputs.Value().HasUnknown()
-	if err != nil || dr.blocked || tainted {
+	if err != nil || dr.blocked || r.isTainted(inputs) {
 		return nil, err
 	}
 	g, back, err := r.translate(d, dr)
@@ -64,12 +91,21 @@ func (r *run) attempt(ctx context.Context, d *declaration) (*resource, error) {
 	return &done, nil
 }
 
+// isTainted reports whether inputs come from a resource that is left undone. A client that was told FAIL
+// sends unknowns even in an apply, and a program can pass them on with no dependency to show for it.
+func (r *run) isTainted(inputs value.Object) bool {
+	return !r.Info.Preview && r.outcome.anyStopped() && inputs.Value().HasUnknown()
+}
+
 // translate returns a draft's goal in Purlin's form, and the way back for its result.
 func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.Result) goal.Result, err error) {
 	g = dr.goal
 	switch {
 	case d.kind == goal.Component:
+		g.Unbuilt = d.GetRemote() // a plugin that could build it would have declared it as a local one
 		return g, func(goal.Result) goal.Result { return goal.Result{} }, nil
+	case d.GetType() == stash.Type: // it gives back assets and resources as they came
+		return g, func(result goal.Result) goal.Result { return result }, nil
 	case d.kind == goal.External && !d.hasProvider():
 		return g, func(result goal.Result) goal.Result {
 			result.Outputs = asReferred(result.Outputs)

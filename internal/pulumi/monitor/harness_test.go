@@ -43,6 +43,8 @@ type stack struct {
 	old     bool
 	agent   string
 	printed []string
+	// plugins is the dialect of hosted packages, if there are any.
+	plugins dialect.Dialect
 }
 
 func newStack(t *testing.T) *stack {
@@ -62,6 +64,7 @@ func newStack(t *testing.T) *stack {
 			"toy": {ConfigPrefixes: []string{"toy:"}, New: func(_ context.Context, c provider.Config) (provider.Provider, error) {
 				return region{cloud: s.cloud, name: c.Settings["region"]}, nil
 			}},
+			"shop": {New: func(context.Context, provider.Config) (provider.Provider, error) { return region{}, nil }},
 			stackref.Package: {New: stackref.New(func(context.Context, string, string) (value.Object, error) {
 				outputs := s.object(`{"login":{"password":{"$secret":"hunter2"}}}`)
 				outputs["host"] = property.Tagged(property.Reference, s.object(`{"id":"db"}`))
@@ -174,7 +177,11 @@ type client struct {
 }
 
 func (p program) Run(ctx context.Context, info goal.Info, m goal.Monitor) error {
-	server, err := monitor.Serve(monitor.Options{Info: info, Engine: m, Dialects: dialect.Set{"toy": toy{}}, Dir: p.dir})
+	dialects := dialect.Set{"toy": toy{}}
+	if p.plugins != nil {
+		dialects[dialect.Others] = p.plugins
+	}
+	server, err := monitor.Serve(monitor.Options{Info: info, Engine: m, Dialects: dialects, Dir: p.dir})
 	p.must(err)
 	conn, err := grpc.NewClient(server.Address(), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithUserAgent(p.agent))
 	p.must(err)

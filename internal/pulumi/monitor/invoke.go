@@ -41,6 +41,9 @@ type call struct {
 }
 
 func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvokeRequest) (*pulumirpc.ResourceInvokeResponse, error) {
+	if err := s.transformInvoke(ctx, req); err != nil {
+		return nil, s.callError(call{token: req.GetTok(), position: req.GetSourcePosition()}, err)
+	}
 	answer, known, err := s.answer(ctx, call{
 		token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition(),
 		parent: req.GetParent(), dependsOn: req.GetDependsOn(), function: req,
@@ -51,6 +54,9 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 	if req.GetTok() == getResource { // SDKs need the state, whatever in it is unknown
 		return &pulumirpc.ResourceInvokeResponse{Return: property.Encode(answer, property.Options{})}, nil
 	}
+	if req.GetTok() == getResource { // SDKs make outputs of its answer
+		return &pulumirpc.ResourceInvokeResponse{Return: property.Encode(answer, property.Options{})}, nil
+	}
 	// Unlike a method's, a function's answer cannot carry unknowns.
 	return &pulumirpc.ResourceInvokeResponse{
 		Return: property.Encode(answer, property.Options{DropUnknowns: true}), Unknown: !known || answer.Value().HasUnknown(),
@@ -58,6 +64,9 @@ func (s resourceService) Invoke(ctx context.Context, req *pulumirpc.ResourceInvo
 }
 
 func (s resourceService) Call(ctx context.Context, req *pulumirpc.ResourceCallRequest) (*pulumirpc.CallResponse, error) {
+	if s.isHosted(packageOfMethod(req.GetTok())) {
+		return s.callPlugin(ctx, req)
+	}
 	answer, known, err := s.answer(ctx, call{
 		token: req.GetTok(), provider: req.GetProvider(), args: req.GetArgs(), position: req.GetSourcePosition(),
 	})
@@ -96,16 +105,21 @@ func (r *run) answer(ctx context.Context, c call) (_ value.Object, known bool, _
 	case errors.As(err, &failed):
 		return nil, false, status.Errorf(codes.Unknown, "%s: %v", c.token, err)
 	case err != nil:
-		problem := diag.Parts(err)
-		problem.Source = r.source(c.position)
-		problem.Cause = fmt.Errorf("calling %s: %w", c.token, problem.Cause)
-		return nil, false, r.outcome.refuseCall(c.token, &problem)
+		return nil, false, r.callError(c, err)
 	}
 	r.Engine.Conceal(result.Value())
 	if c.token != getResource && result.Value().HasSecret() { // SDKs give a function's answer as plain values
 		r.Engine.Follow(result.Value())
 	}
 	return result, true, nil
+}
+
+// callError refuses a call, and returns the error for the program.
+func (r *run) callError(c call, err error) error {
+	problem := diag.Parts(err)
+	problem.Source = r.source(c.position)
+	problem.Cause = fmt.Errorf("calling %s: %w", c.token, problem.Cause)
+	return r.outcome.refuseCall(c.token, &problem)
 }
 
 func (r *run) evaluate(ctx context.Context, c call) (value.Object, error) {

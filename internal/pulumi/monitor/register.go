@@ -34,7 +34,7 @@ func (s resourceService) RegisterResource(
 	if req.GetType() == dialect.RootType {
 		return s.registerRoot(d)
 	}
-	result := s.fulfillOrCompose(ctx, d)
+	result := s.serve(ctx, d)
 	response := &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}
 	switch {
 	case result.Failed && req.GetSupportsResultReporting():
@@ -47,6 +47,7 @@ func (s resourceService) RegisterResource(
 		response.Unknown = result.Partial && !s.Info.Preview
 		accepted := property.Options{RevealSecrets: !req.GetAcceptSecrets(), DropUnknowns: !req.GetSupportsPartialValues()}
 		response.Object = property.Encode(result.Outputs, accepted)
+		response.PropertyDependencies = s.resources.find(string(d.urn)).outputDependencies
 	}
 	return response, nil
 }

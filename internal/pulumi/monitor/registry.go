@@ -4,6 +4,8 @@ import (
 	"errors"
 	"sync"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	hosted "github.com/purlin-iac/purlin/internal/plugin/pulumi"
@@ -22,8 +24,10 @@ type resource struct {
 	result goal.Result
 	// plugin is set in a package that one serves.
 	plugin hosted.Package
-	// parts are those of a resource that its dialect composes.
+	// parts are those of a resource that its dialect composes, or that a plugin builds.
 	parts []urn.URN
+	// outputDependencies are a remote component's, by output.
+	outputDependencies map[string]*pulumirpc.RegisterResourceResponse_PropertyDependencies
 }
 
 // inherited is what a resource's children start from.

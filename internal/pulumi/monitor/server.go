@@ -28,10 +28,9 @@ type Options struct {
 
 // Server serves one run of a program, until Finish.
 type Server struct {
-	run     *run
-	grpc    *grpc.Server
-	address string
-	served  chan error
+	run    *run
+	grpc   *grpc.Server
+	served chan error
 }
 
 // run is what the two services share.
@@ -40,13 +39,18 @@ type run struct {
 	resources *registry
 	outcome   *outcome
 	namings   func() (policy.Namings, error)
+	// endpoint is the server's address.
+	endpoint    string
+	transforms  transforms
+	remotes     *remotes
+	connections connections
 }
 
 // Serve starts to listen, where no other machine can connect.
 func Serve(options Options) (*Server, error) {
 	novel := &novelties{engine: options.Engine}
 	s := &Server{
-		run: &run{Options: options, resources: newRegistry(), outcome: new(outcome)},
+		run: &run{Options: options, resources: newRegistry(), outcome: new(outcome), remotes: newRemotes()},
 		grpc: grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.MaxSendMsgSize(dialect.MaxMessage), grpc.WaitForHandlers(true),
 			grpc.ChainUnaryInterceptor(novel.intercept), grpc.UnknownServiceHandler(novel.unknownMethod)),
 		served: make(chan error, 1),
@@ -56,7 +60,7 @@ func Serve(options Options) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listening for the program: %w", err)
 	}
-	s.address = listener.Target
+	s.run.endpoint = listener.Target
 	options.Engine.Stream()
 	options.Engine.Conceal(options.Info.Config.Value())
 	pulumirpc.RegisterResourceMonitorServer(s.grpc, resourceService{run: s.run})
@@ -66,12 +70,14 @@ func Serve(options Options) (*Server, error) {
 }
 
 // Address returns the gRPC target of both the resource monitor and the engine.
-func (s *Server) Address() string { return s.address }
+func (s *Server) Address() string { return s.run.endpoint }
 
 // Finish is called once, when the program has ended with programErr. It stops serving,
 // exports the stack's outputs if all went well, and returns what goal.Program's Run must.
 func (s *Server) Finish(programErr error) error {
 	s.grpc.Stop()
+	s.run.connections.close()
+	s.run.transforms.callbacks.close()
 	if err := <-s.served; err != nil && !errors.Is(err, grpc.ErrServerStopped) {
 		programErr = errors.Join(programErr, fmt.Errorf("serving the program: %w", err))
 	}

@@ -23,17 +23,14 @@ import (
 func (resourceService) SupportsFeature(
 	_ context.Context, req *pulumirpc.SupportsFeatureRequest,
 ) (*pulumirpc.SupportsFeatureResponse, error) {
-	served := []string{"secrets", "resourceReferences", "aliasSpecs", "deletedWith"}
-	refused := []string{
-		"transforms", "invokeTransforms", "resourceHooks", "errorHooks", "replaceWith", "replacementTrigger", "parameterization",
+	served := []string{
+		"secrets", "resourceReferences", "outputValues", "aliasSpecs", "deletedWith", "transforms", "invokeTransforms", "parameterization",
 	}
+	refused := []string{"resourceHooks", "errorHooks", "replaceWith", "replacementTrigger"}
 	return &pulumirpc.SupportsFeatureResponse{HasSupport: slices.Contains(served, req.GetId()) || slices.Contains(refused, req.GetId())}, nil
 }
 
-const (
-	insteadOfTransforms = "use the transformations option, which runs inside the program"
-	insteadOfHooks      = "remove the hook, and run its work before or after purlin"
-)
+const insteadOfHooks = "remove the hook, and run its work before or after purlin"
 
 func unsupported(what, next string) error {
 	return &diag.Error{Cause: fmt.Errorf("Purlin does not support %s", what), Next: next}
@@ -46,11 +43,6 @@ func checkOptions(req *pulumirpc.RegisterResourceRequest, clientFields []int) er
 		used       bool
 		what, next string
 	}{
-		{
-			req.GetRemote(), "remote components, such as " + req.GetType(),
-			"declare the resources inside it yourself; for Kubernetes, render them to YAML and load that with yaml.ConfigFile (not yaml/v2)",
-		},
-		{len(req.GetTransforms()) > 0, "the transforms option", insteadOfTransforms},
 		{proto.Size(req.GetHooks()) > 0, "the hooks option", insteadOfHooks},
 		{len(req.GetReplaceWith()) > 0, "the replaceWith option", "use replaceOnChanges on an input that comes from the other resource"},
 		{
@@ -119,15 +111,6 @@ func (s resourceService) RegisterPackage(
 		return nil, s.outcome.refuseCall("loading "+req.GetName(), err)
 	}
 	return &pulumirpc.RegisterPackageResponse{Ref: req.GetName()}, nil
-}
-
-func (s resourceService) RegisterStackTransform(context.Context, *pulumirpc.Callback) (*emptypb.Empty, error) {
-	return nil, s.outcome.refuseCall("the transform",
-		unsupported("stack transforms", "register a stack transformation, which runs inside the program"))
-}
-
-func (s resourceService) RegisterStackInvokeTransform(context.Context, *pulumirpc.Callback) (*emptypb.Empty, error) {
-	return nil, s.outcome.refuseCall("the transform", unsupported("invoke transforms", "change the arguments where the function is called"))
 }
 
 func (s resourceService) RegisterResourceHook(_ context.Context, req *pulumirpc.RegisterResourceHookRequest) (*emptypb.Empty, error) {
