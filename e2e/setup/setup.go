@@ -46,6 +46,7 @@ func NewSandbox(t *testing.T, options emulator.Options) Sandbox {
 		AsPurlin:                 "1",
 		"PURLIN_GOOGLE_ENDPOINT": server.URL,
 		"GOOGLE_PROJECT":         "acme",
+		"GOPROXY":                "off", // or a first add would download descriptions
 		"KUBECONFIG":             filepath.Join(home, "kubeconfig"),
 		"PURLIN_KEY_FILE":        filepath.Join(home, "key.txt"),
 	}}

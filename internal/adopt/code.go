@@ -23,7 +23,9 @@ func NewCode(w *workspace.Workspace, factsOnly bool) *Code { return &Code{w: w, 
 
 // Types says where and how the types that the project lacks are added.
 func (c *Code) Types() gen.AddRequest {
-	return gen.AddRequest{Packages: c.w.Packages.Registry, Dir: c.w.Project.Dir, Module: c.w.Project.Module, FactsOnly: c.factsOnly}
+	return gen.AddRequest{
+		Packages: c.w.Packages.Registry, Dir: c.w.Project.Dir, Module: c.w.Project.Module, FactsOnly: c.factsOnly, Notice: c.w.Packages.Notice,
+	}
 }
 
 // TakenKeys returns the stack's settings, which a secret must not overwrite. It opens none of them.

@@ -30,7 +30,8 @@ func (a *app) addCommand() *cobra.Command {
 			"purlin add --from cluster cert-manager.io/v1:Certificate",
 		),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 && from == "" && !regenerate {
+			switches := request.FactsOnly || request.Describe
+			if len(args) == 0 && from == "" && !regenerate && !switches {
 				return &diag.Error{Cause: errors.New("no type was given"), Next: "find one with `purlin types WORD`"}
 			}
 			for _, word := range args {
@@ -64,6 +65,10 @@ func (a *app) addCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if len(added.Types) == 0 && switches {
+				a.say("Recorded that in %s, and generated its code anew.", gen.Folder)
+				return nil
+			}
 			a.sayAdded(added)
 			return a.fitRuntime(found, added.Types)
 		},
@@ -74,6 +79,8 @@ func (a *app) addCommand() *cobra.Command {
 		"agree that this `host` outside googleapis.com, named in the document, gets your Google token")
 	cmd.Flags().BoolVar(&regenerate, "again", false, "also generate anew every type that the project has")
 	factsOnlyFlag(cmd, &request.FactsOnly)
+	cmd.Flags().BoolVar(&request.Describe, "descriptions", false, "from now on, give fields the API's own descriptions; this may download them")
+	cmd.MarkFlagsMutuallyExclusive("facts-only", "descriptions")
 	return cmd
 }
 

@@ -13,5 +13,5 @@ func showSecretsFlag(cmd *cobra.Command, reveal *bool) {
 }
 
 func factsOnlyFlag(cmd *cobra.Command, factsOnly *bool) {
-	cmd.Flags().BoolVar(factsOnly, "facts-only", false, "write generated code's comments from facts alone, with none of the API's own prose")
+	cmd.Flags().BoolVar(factsOnly, "facts-only", false, "from now on, keep the API's own prose out of the project's generated code")
 }

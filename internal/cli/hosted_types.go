@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purlin-iac/purlin/internal/adopt/terraform/google"
 	"github.com/purlin-iac/purlin/internal/cli/explain"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/schema/catalog"
 )
 
 // fetch returns all the types of a hosted provider, and changes nothing in the project.
@@ -71,7 +73,15 @@ func (k knownTypes) find(ctx context.Context, words []string, lookups bool) ([]s
 		}
 		hosted = append(hosted, hostedTokens(api, lookups)...)
 	}
-	return k.search(strings.Join(words, " "), lookups, hosted)
+	found, err := k.search(strings.Join(words, " "), lookups, hosted)
+	if len(words) != 1 || lookups {
+		return found, err
+	}
+	native := slices.DeleteFunc(google.TokensFor(strings.ToLower(words[0])), func(token string) bool { return !catalog.Has(token) })
+	if len(native) == 0 {
+		return found, err
+	}
+	return append(native, slices.DeleteFunc(found, func(token string) bool { return slices.Contains(native, token) })...), nil
 }
 
 func hostedTokens(api *schema.API, onlyLookups bool) (tokens []string) {

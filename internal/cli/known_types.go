@@ -79,6 +79,9 @@ func (k knownTypes) explain(ctx context.Context, typeAndField string) (explain.E
 		if err == nil {
 			token, err = k.Resolve(word)
 		}
+		if err == nil && !k.brief {
+			source, err = k.Described(ctx, k.dir, token)
+		}
 		if err != nil {
 			return explain.Explanation{}, err
 		}

@@ -26,7 +26,7 @@ func (a *app) newProject(dir string, factsOnly bool) (*project.Project, error) {
 	made, err := project.New(dir)
 	if err == nil {
 		_, err = gen.Add(a.ctx, gen.AddRequest{
-			Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly,
+			Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly, Starter: true,
 		})
 	}
 	return made, err

@@ -25,8 +25,11 @@ type AddRequest struct {
 	// With neither, the Go source is written afresh from what is recorded.
 	Types []string
 	From  []*schema.API // descriptions that outrank the catalog
-	// FactsOnly keeps the vendor's prose out of the comments and the schemas.
-	FactsOnly bool
+	// FactsOnly takes all prose out of the comments and the schemas, and Describe puts it in. The project
+	// keeps to that from then on. With neither, it keeps to what it has recorded.
+	FactsOnly, Describe bool
+	// Starter is set for the types of a new project, which is made offline. The next Add decides about descriptions.
+	Starter bool
 	// Notice, if set, is told of anything that takes time, such as the download of a provider.
 	Notice func(string)
 }
@@ -86,6 +89,7 @@ type change struct {
 	folder
 	supplied map[string]*schema.API // From
 	whole    map[string]*schema.API // the untrimmed description of each API that was touched
+	prose    map[string]*schema.API // the vendor's words, for each API that is to get them
 	project  registry.Project
 	pins     []func(context.Context) error // one for each provider that was fetched
 }
@@ -149,13 +153,16 @@ func (c *change) record(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.settleDescriptions(ctx, tokens); err != nil {
+		return nil, err
+	}
 	names := map[string][]string{}
 	for _, text := range tokens {
 		token, _ := schema.ParseToken(text)
 		dir := c.Packages.Naming(token.Package).Dir(token.Module)
 		names[dir] = append(names[dir], token.Name)
 		if c.whole[dir] == nil {
-			c.whole[dir], err = c.describe(ctx, token.Package, token.Module)
+			c.whole[dir], err = c.describe(token.Package, token.Module)
 			if err != nil {
 				return nil, err
 			}
@@ -185,10 +192,13 @@ func (c *change) store(names map[string][]string) error {
 		c.schemas[dir] = schemaRecord{Format: format, Supplied: c.supplied[dir] != nil || stored.Supplied, API: needed}
 	}
 	for dir, stored := range c.schemas {
-		if c.FactsOnly {
+		switch {
+		case c.descriptions == noDescriptions:
 			stored.API = stored.API.WithDocs(nil)
-			c.schemas[dir] = stored
+		case c.prose[dir] != nil && c.whole[dir] == nil: // it gains descriptions, and is not renewed
+			stored.API = stored.API.WithDocs(c.prose[dir])
 		}
+		c.schemas[dir] = stored
 	}
 	return nil
 }
@@ -245,8 +255,13 @@ func (c *change) request() (codegen.Request, error) {
 		}
 		req.Added = append(req.Added, api)
 	}
-	for _, dir := range slices.Sorted(maps.Keys(c.whole)) {
-		req.Whole = append(req.Whole, c.whole[dir])
+	// Those that were not touched count too, or a name would depend on which API was added last.
+	for _, dir := range slices.Sorted(maps.Keys(c.schemas)) {
+		api, err := c.wholeOf(dir)
+		if err != nil {
+			return req, err
+		}
+		req.Whole = append(req.Whole, api)
 	}
 	// An API may use the types of another, as apps/v1 does core/v1's. Their names must fit with the rest of that API's.
 	for _, lender := range lenders(req.Added) {
@@ -279,6 +294,13 @@ func lenders(apis []*schema.API) []string {
 // next Add can make up for one that was killed half-way.
 func (c *change) files(packages []codegen.Package) ([]file, error) {
 	var records, sources []file
+	if len(packages) > 0 || c.FactsOnly || c.Describe {
+		choices, err := encode(choicesRecord{Format: format, Descriptions: c.descriptions})
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, file{choicesFile, choices})
+	}
 	for _, p := range packages {
 		names, err := encode(namesRecord{Format: format, Names: p.Names})
 		if err != nil {

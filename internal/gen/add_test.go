@@ -13,7 +13,6 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/provider/builtin"
 	"github.com/purlin-iac/purlin/internal/schema"
-	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/discovery"
 )
 
@@ -217,19 +216,6 @@ func TestProseOnlyOnRequest(t *testing.T) {
 			if has := strings.Contains(snapshot(t, dir)["gen/google/pubsub/v1/"+name], "Brand new."); has == factsOnly {
 				t.Errorf("with FactsOnly %v, prose in %s: %v", factsOnly, name, has)
 			}
-		}
-	}
-}
-
-func TestProseFromTheModuleCacheOutlivesIt(t *testing.T) {
-	dir, cache := t.TempDir(), t.TempDir()
-	pinned := filepath.Join(cache, catalog.GoogleModule+"@"+catalog.GoogleVersion, "pubsub/v1/pubsub-api.json")
-	write(t, pinned, strings.Replace(topics, "novelty", "labels", 1))
-	for _, modules := range []string{cache, t.TempDir()} {
-		t.Setenv("GOMODCACHE", modules)
-		must(Add(t.Context(), AddRequest{Packages: packages, Dir: dir, Module: "example", Types: []string{"pubsub/v1:Topic"}}))
-		if !strings.Contains(snapshot(t, dir)["gen/google/pubsub/v1/"+sourceFile], "// Brand new.\n\tLabels") {
-			t.Errorf("no comment, with the cache at %s", modules)
 		}
 	}
 }

@@ -1,15 +1,13 @@
 package gen
 
 import (
-	"context"
-
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
 // describe returns the best description of a whole API. One that is supplied now
 // wins. The package's own wins over the record, unless that is newer or the user's own.
 // Whatever was added before is kept, even if the winner no longer has it.
-func (c *change) describe(ctx context.Context, pkg, module string) (*schema.API, error) {
+func (c *change) describe(pkg, module string) (*schema.API, error) {
 	dir := c.Packages.Naming(pkg).Dir(module)
 	stored, recorded := c.schemas[dir]
 	if supplied := c.supplied[dir]; supplied != nil {
@@ -22,24 +20,26 @@ func (c *change) describe(ctx context.Context, pkg, module string) (*schema.API,
 	if err != nil || api == nil {
 		return stored.API, err
 	}
-	var prose *schema.API
-	if read := c.Packages.Types(pkg).Prose; read != nil && !c.FactsOnly {
-		prose = read(ctx, module)
-	}
-	if prose != nil {
+	if prose := c.prose[dir]; prose != nil {
 		api = api.WithDocs(prose)
 	}
 	if !recorded {
 		return api, nil
 	}
 	api = c.keepTokens(api, stored.API)
-	if prose == nil {
-		api = api.WithDocs(stored.API) // the comments stay, on a machine that lacks their source
-	}
 	if stored.Supplied || stored.API.Revision > api.Revision {
 		return overlay(stored.API, api), nil
 	}
 	return overlay(api, stored.API), nil
+}
+
+// wholeOf returns the untrimmed description of an API in the folder, as far as it is known.
+func (c *change) wholeOf(dir string) (*schema.API, error) {
+	if api := c.whole[dir]; api != nil {
+		return api, nil
+	}
+	stored := c.schemas[dir].API
+	return c.describe(stored.Package, stored.Module())
 }
 
 func (c *change) keepTokens(newer, added *schema.API) *schema.API {

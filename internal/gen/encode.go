@@ -7,7 +7,7 @@ import (
 
 // encode writes a record with one field, method or name to a line, so that it
 // is small and yet a change to it reads well in a diff.
-func encode[T schemaRecord | namesRecord](record T) ([]byte, error) {
+func encode[T schemaRecord | namesRecord | choicesRecord](record T) ([]byte, error) {
 	const levels = 5 // record, API, objects, object, fields
 	compact, err := json.Marshal(record)
 	if err != nil {

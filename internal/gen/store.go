@@ -18,6 +18,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
+	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
 // Folder is the name of the folder in a project.
@@ -29,7 +30,7 @@ const SchemaFiles = packageFolders + schemaFile
 const packageFolders = Folder + "/*/*/*/"
 
 const (
-	format     = 1 // of the two kinds of record
+	format     = 1 // of every kind of record
 	schemaFile = registry.SchemaFile
 	namesFile  = "purlin-names.json"
 	sourceFile = "purlin.gen.go"
@@ -72,6 +73,7 @@ func readRecordsFS(project fs.FS, dir, name string) (map[string]record, error) {
 		if err != nil {
 			return nil, err
 		}
+		r.data = textfile.Decode(r.data)
 		if err := r.checkFormat(); err != nil {
 			return nil, err
 		}
@@ -124,10 +126,12 @@ func (r record) schema(dir string, packages registry.Registry) (schemaRecord, er
 type folder struct {
 	schemas map[string]schemaRecord
 	names   map[string]codegen.Names
+
+	descriptions descriptions
 }
 
 func emptyFolder() folder {
-	return folder{schemas: map[string]schemaRecord{}, names: map[string]codegen.Names{}}
+	return folder{schemas: map[string]schemaRecord{}, names: map[string]codegen.Names{}, descriptions: undecided}
 }
 
 func readFolder(project string, packages registry.Registry) (folder, error) {
@@ -141,6 +145,10 @@ func readFolder(project string, packages registry.Registry) (folder, error) {
 		if err != nil {
 			return f, err
 		}
+	}
+	f.descriptions, err = readDescriptions(project, f.schemas, packages)
+	if err != nil {
+		return f, err
 	}
 	names, err := readRecords(project, namesFile)
 	for dir, r := range names {

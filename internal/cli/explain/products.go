@@ -43,14 +43,37 @@ func (m meaning) place(token string) int {
 	})
 }
 
+// extends reports whether a token starts with a type of the meaning, as NetworkPeering does with Network.
+func (m meaning) extends(token string) bool {
+	return slices.ContainsFunc(m, func(entry string) bool { return strings.HasPrefix(urn.ShortType(token), entry) })
+}
+
 // terms groups words into the longest product names that they spell, and single words.
 func (p products) terms(words []string) (terms []term) {
 	for len(words) > 0 {
-		n := len(words)
-		for n > 1 && p[strings.Join(words[:n], " ")] == nil {
+		n := min(len(words), longestName)
+		for n > 1 && p.find(words[:n]) == nil {
 			n--
 		}
-		terms, words = append(terms, term{words[:n], p[strings.Join(words[:n], " ")]}), words[n:]
+		terms, words = append(terms, term{words[:n], p.find(words[:n])}), words[n:]
 	}
 	return terms
+}
+
+// longestName is the most words that a product's name may have.
+const longestName = 5
+
+// find returns the meaning of a name, which may be in the plural, or nil.
+func (p products) find(words []string) meaning {
+	name := strings.Join(words, " ")
+	forms := []string{name, singular(name)}
+	if !strings.HasSuffix(name, "ss") {
+		forms = append(forms, strings.TrimSuffix(name, "s")) // as in vms, which is too short for singular
+	}
+	for _, form := range forms {
+		if meant := p[form]; meant != nil {
+			return meant
+		}
+	}
+	return nil
 }

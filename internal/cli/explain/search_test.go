@@ -30,6 +30,14 @@ func TestSearchPutsTheBestFirst(t *testing.T) {
 		"config map":          "core/v1:ConfigMap",
 		"bucket iam member":   "storage/v1:BucketIamMember",
 		"cloud spanner":       "spanner/v1:",
+		"managed certificate": "compute/v1:SslCertificate",
+		"workload identity":   "iam/v1:WorkloadIdentityPool",
+		"load balancers":      "compute/v1:GlobalForwardingRule",
+		"cloud sql":           "sqladmin/v1:Instance",
+		"VMs":                 "compute/v1:Instance",
+		"cron":                "cloudscheduler/v1:Job",
+		"nat":                 "compute/v1:RouterNat",
+		"a static ip":         "compute/v1:Address",
 	} {
 		if got, err := Search(packages, tokens, query); err != nil || !strings.HasPrefix(urn.ShortType(got[0]), want) ||
 			!strings.HasSuffix(want, ":") && urn.ShortType(got[0]) != want {
@@ -59,7 +67,8 @@ func TestSearchSuggests(t *testing.T) {
 		"postgress":        `did you mean "postgres"?`,
 		"storage bukcet":   `did you mean "storage bucket"?`,
 		"storage/v1:Buckt": `did you mean "storage/v1:bucket"?`,
-		"gke topic":        "try fewer or shorter words",
+		"gke qqqqq":        "try fewer or shorter words",
+		"load balancre":    `did you mean "load balancer"? That finds compute/v1:GlobalForwardingRule`,
 		"qqqqqqqq":         "try fewer or shorter words",
 	} {
 		if got, err := Search(packages, catalog.Tokens(), query); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -28,8 +29,11 @@ func (e Explanation) Text() string {
 		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n", f.Path, f.Type, f.Change, strings.Join(notes, ", "))
 	}
 	_ = columns.Flush() // it writes to memory
-	for line := range strings.Lines(table.String()) {
+	for i, line := range slices.Collect(strings.Lines(table.String())) {
 		b.WriteString("\n" + strings.TrimRight(line, " \n"))
+		if i > 0 && fields[i-1].Doc != "" && fields[i-1].Doc != doc {
+			b.WriteString("\n    " + summary(fields[i-1].Doc))
+		}
 	}
 	if e.Field != nil && len(e.Field.Values) > 0 {
 		b.WriteString("\n\nValues: " + strings.Join(e.Field.Values, ", "))
@@ -39,4 +43,20 @@ func (e Explanation) Text() string {
 		fmt.Fprintf(&b, "\n\nExample, with placeholders in capitals:\n\n%s\n\n%s\n%s", x.Add, x.Imports, strings.TrimSuffix(x.Code, "\n"))
 	}
 	return b.String()
+}
+
+// summary returns as much of a description as fits on a line: whole sentences, if they say enough.
+func summary(doc string) string {
+	const shortest, longest = 30, 116
+	var line string
+	for word := range strings.FieldsSeq(doc) {
+		if len(line) > shortest && strings.HasSuffix(line, ". ") {
+			break
+		}
+		if len(line)+len(word) > longest {
+			return line + "..."
+		}
+		line += word + " "
+	}
+	return strings.TrimSpace(line)
 }

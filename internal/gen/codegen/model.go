@@ -77,6 +77,11 @@ func (u *unit) merge(o *schema.Object, fields schema.Fields) {
 func unite(first, second schema.Fields) schema.Fields {
 	all := slices.Concat(first, second)
 	slices.SortStableFunc(all, func(a, b schema.Field) int { return strings.Compare(a.Name, b.Name) })
+	for i := len(all) - 1; i > 0; i-- {
+		if all[i-1].Name == all[i].Name { // a CRD's metadata has no descriptions, and a built-in kind's has
+			all[i-1].Doc = cmp.Or(all[i-1].Doc, all[i].Doc)
+		}
+	}
 	return slices.CompactFunc(all, func(a, b schema.Field) bool { return a.Name == b.Name })
 }
 

@@ -6,13 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gomodule"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
@@ -64,25 +62,16 @@ func checkHost(rootURL, allowHost string) error {
 	}
 }
 
-// readPinnedDocument returns the document that the catalog's API was made from, or nil
-// if it is not in the module cache. It downloads nothing.
-func readPinnedDocument(ctx context.Context, module string) *schema.API {
+// readPinnedDocument returns the document that the catalog's API was made from.
+func readPinnedDocument(ctx context.Context, module string, options gomodule.Options) (*schema.API, error) {
 	entries := catalog.Entries()
 	i := slices.IndexFunc(entries, func(e catalog.Entry) bool { return e.Package == schema.Google && e.Module() == module })
-	if i < 0 || entries[i].Document == "" {
-		return nil
+	if i < 0 {
+		return nil, nil
 	}
-	ask := exec.CommandContext(ctx, "go", "env", "GOMODCACHE")
-	ask.Env = append(os.Environ(), "GOTOOLCHAIN=local")
-	cache, err := ask.Output()
+	data, err := catalog.GoogleModule.ReadFile(ctx, entries[i].Document, options)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	folder := filepath.Join(strings.TrimSpace(string(cache)), catalog.GoogleModule+"@"+catalog.GoogleVersion)
-	data, err := os.ReadFile(filepath.Join(folder, entries[i].Document))
-	if err != nil {
-		return nil
-	}
-	api, _ := discovery.Read(data) // comments can be made from the facts instead
-	return api
+	return discovery.Read(data)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gomodule"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
@@ -23,6 +24,7 @@ func types() registry.Types {
 	// A patch shares the structs of its kind and may leave anything out, so nested fields are optional.
 	t.Naming = schema.Naming{PackageName: packageName, NestedOptional: true}
 	t.Describes = func(r *schema.Resource) bool { return r.Kube != nil }
+	t.Prose = readPinnedDocument
 	t.Parse = parseCRDs
 	t.Server = &registry.Server{Word: "cluster", Read: readCluster}
 	return t
@@ -33,6 +35,27 @@ func packageName(module string) string {
 	group, version, _ := strings.Cut(module, "/")
 	name, _, _ := strings.Cut(group, ".")
 	return name + version
+}
+
+// readPinnedDocument returns a built-in API as the source of Kubernetes describes it.
+func readPinnedDocument(ctx context.Context, module string, options gomodule.Options) (*schema.API, error) {
+	if !catalog.HasAPI(schema.Kubernetes, module) {
+		return nil, nil
+	}
+	path := "apis/" + module
+	if module == "core/v1" {
+		path = "api/v1"
+	}
+	file := "api/openapi-spec/v3/" + strings.ReplaceAll(path, "/", "__") + "_openapi.json"
+	data, err := catalog.KubernetesModule.ReadFile(ctx, file, options)
+	if err != nil {
+		return nil, err
+	}
+	apis, err := openapi.Parse(openapi.Document{Path: path, Data: data})
+	if err != nil || len(apis) == 0 {
+		return nil, err
+	}
+	return apis[0], nil
 }
 
 // parseCRDs takes any file for CRDs, since YAML has no mark to tell it by.

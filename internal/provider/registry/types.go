@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/purlin-iac/purlin/internal/gomodule"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/value"
@@ -19,8 +20,8 @@ type Types struct {
 	Tokens, Lookups func() []string
 	// Load returns the whole API of a module such as compute/v1, or nil if it has none.
 	Load func(module string) (*schema.API, error)
-	// Prose returns the API with the vendor's words, or nil if they are not at hand.
-	Prose func(ctx context.Context, module string) *schema.API
+	// Prose returns an API that Load has with the vendor's words, from a pinned Go module. It returns nil for any other.
+	Prose func(ctx context.Context, module string, options gomodule.Options) (*schema.API, error)
 
 	// Describes reports whether a resource, from a file that people can edit, has the facts that the provider needs.
 	Describes func(*schema.Resource) bool

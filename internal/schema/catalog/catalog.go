@@ -15,14 +15,21 @@ import (
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gomodule"
 	"github.com/purlin-iac/purlin/internal/schema"
 )
 
-// The Go module whose Discovery documents the catalog is made from.
-const (
-	GoogleModule  = "google.golang.org/api"
-	GoogleVersion = "v0.317.0"
-)
+// GoogleModule has the Discovery documents that the catalog is made from.
+var GoogleModule = gomodule.Pin{
+	Path: "google.golang.org/api", Version: "v0.317.0",
+	Sum: "h1:FAf4nkScNr1Zz2ng17GJFT5Cv+eJCy03T2xGcn0PJ4g=", GoModSum: "h1:4uj+S38vspRU3wb5PSAGB/syOzQVKJ6LNMmuvlr6NII=",
+}
+
+// KubernetesModule has the OpenAPI documents of the release that the catalog is made from. Only their descriptions are used.
+var KubernetesModule = gomodule.Pin{
+	Path: "k8s.io/kubernetes", Version: "v1.34.4",
+	Sum: "h1:Yy6R4QB8C9kJPp25GFqEvX5XQwY5qzKeqD0Xx6oAcmk=", GoModSum: "h1:m6pZk6a179pRo2wsTiCPORJ86iOEQmfIzUvtyEF8BwA=",
+}
 
 //go:embed catalog.zip
 var packed string
@@ -32,6 +39,7 @@ type Entry struct {
 	Package     string   `json:"package"`
 	Name        string   `json:"name"`
 	Version     string   `json:"version"`
+	Title       string   `json:"title,omitempty"` // the product's name: Cloud SQL Admin API
 	RootURL     string   `json:"rootUrl,omitempty"`
 	ServicePath string   `json:"servicePath,omitempty"`
 	Types       []string `json:"types,omitempty"`    // the last parts of its tokens, sorted

@@ -16,10 +16,11 @@ const indexFile = "index.json"
 
 func (e Entry) file() string { return e.Package + "/" + e.Module() + ".json" }
 
-// Sourced is an API and, for Google, the path of its document in GoogleModule.
+// Sourced is an API and, for Google, its title and the path of its document in GoogleModule.
 type Sourced struct {
 	API      *schema.API
 	Document string
+	Title    string
 }
 
 // Write packs the APIs without their descriptions. The same APIs, in any order,
@@ -35,7 +36,7 @@ func Write(w io.Writer, apis []Sourced) error {
 		entry := Entry{
 			Package: s.API.Package, Name: s.API.Name, Version: s.API.Version,
 			RootURL: s.API.RootURL, ServicePath: s.API.ServicePath,
-			Document: s.Document,
+			Document: s.Document, Title: s.Title,
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.API.Resources)) {
 			if s.API.Resources[name].Lifecycle == schema.ReadOnly {

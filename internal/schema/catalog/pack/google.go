@@ -8,12 +8,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/purlin-iac/purlin/internal/gomodule"
 	"github.com/purlin-iac/purlin/internal/schema/catalog"
 	"github.com/purlin-iac/purlin/internal/schema/discovery"
 )
@@ -31,7 +31,7 @@ type selection struct {
 
 // header is what the selection needs of a document.
 type header struct {
-	Name, Version, Revision, DocumentationLink string
+	Name, Version, Revision, Title, DocumentationLink string
 
 	Auth struct {
 		OAuth2 struct{ Scopes map[string]struct{} }
@@ -49,10 +49,11 @@ func (s selection) takes(h header) bool {
 }
 
 func googleAPIs(ctx context.Context) ([]catalog.Sourced, error) {
-	module, err := downloadModule(ctx)
+	downloaded, err := catalog.GoogleModule.Get(ctx, gomodule.Options{})
 	if err != nil {
 		return nil, err
 	}
+	module := os.DirFS(downloaded.Dir)
 	chosen, err := readSelection(module)
 	if err != nil {
 		return nil, err
@@ -72,7 +73,7 @@ func googleAPIs(ctx context.Context) ([]catalog.Sourced, error) {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		if other, ok := newest[api.Module()]; !ok || other.API.Revision < api.Revision {
-			newest[api.Module()] = catalog.Sourced{API: api.WithDocs(nil), Document: path}
+			newest[api.Module()] = catalog.Sourced{API: api.WithDocs(nil), Document: path, Title: h.Title}
 		}
 		return nil
 	})
@@ -99,16 +100,4 @@ func readJSON[T any](module fs.FS, path string, into *T) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return data, nil
-}
-
-func downloadModule(ctx context.Context) (fs.FS, error) {
-	download := exec.CommandContext(ctx, "go", "mod", "download", "-json", catalog.GoogleModule+"@"+catalog.GoogleVersion)
-	download.Dir = os.TempDir() // outside our module, whose go.sum must not change
-	out, err := download.Output()
-	if err != nil {
-		return nil, fmt.Errorf("downloading %s: %w\n%s", catalog.GoogleModule, err, out)
-	}
-	var module struct{ Dir string }
-	err = json.Unmarshal(out, &module)
-	return os.DirFS(module.Dir), err
 }
