@@ -22,7 +22,11 @@ func (a *app) historyCommand() *cobra.Command {
 					err = errors.Join(err, printJSON(run))
 					continue
 				}
-				a.say("%d  %s  %s  %s  %s", run.Number, run.Started.Local().Format(time.RFC3339), run.User, run.Command, run.Result)
+				commit := ""
+				if run.Git.Commit != "" {
+					commit = "  commit " + run.Git.String()
+				}
+				a.say("%d  %s  %s  %s  %s%s", run.Number, run.Started.Local().Format(time.RFC3339), run.User, run.Command, run.Result, commit)
 				for _, change := range run.Changes {
 					line := "     " + change.Action
 					if change.URN != "" {

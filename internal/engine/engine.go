@@ -53,6 +53,9 @@ type Stack struct {
 	// BeforeApply, if set, is called when a plan of the program is approved, before any of its steps.
 	BeforeApply func() error
 
+	// Revision, if set, returns the commit that history records for a run. A preview does not ask.
+	Revision func(context.Context) state.Revision
+
 	Parallel    int
 	LockTimeout time.Duration
 	// LockPoll is how long the pauses between tries for the lock may grow.

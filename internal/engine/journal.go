@@ -20,6 +20,8 @@ type journal struct {
 	writer state.Writer
 	vault  *secrets.Vault
 	holder state.Holder
+	// revision, if set, delivers the commit for the run's first note.
+	revision <-chan state.Revision
 
 	mu       sync.Mutex
 	snapshot *state.Snapshot // with secrets in clear
@@ -88,7 +90,11 @@ func (j *journal) append(build func(*state.Snapshot) state.Entry) *write {
 	defer j.mu.Unlock()
 	entry := build(j.snapshot)
 	if !j.started {
-		j.started, entry.Notes = true, append([]state.Note{{Start: &j.holder}}, entry.Notes...)
+		start := state.Note{Start: &j.holder}
+		if j.revision != nil {
+			start.Git = <-j.revision
+		}
+		j.started, entry.Notes = true, append([]state.Note{start}, entry.Notes...)
 	}
 	for i := range entry.Notes {
 		entry.Notes[i].Time = time.Now().UTC()

@@ -52,6 +52,8 @@ func (st *Stack) notify(text string) {
 
 // locked runs work under the stack's lock, and returns once all that it wrote is on disk.
 func (st *Stack) locked(ctx context.Context, req Request, command string, create bool, work func(*session) error) (err error) {
+	revision, stopAsking := st.askRevision(ctx)
+	defer stopAsking()
 	writer, err := st.Lock(ctx, command, req.Stop)
 	if err != nil {
 		return err
@@ -76,6 +78,7 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 	}
 	req.Approve = st.sparingTwins(ctx, stored, req.Approve)
 	s := st.newSession(ctx, req, stored, writer, command)
+	s.journal.revision = revision
 	if st.BeforeApply != nil && stored.IsEmpty() {
 		s.beforeApply = recordingFirst(s.journal, st.BeforeApply)
 	}
@@ -85,6 +88,17 @@ func (st *Stack) locked(ctx context.Context, req Request, command string, create
 		release(s.providers.instances, s.journal)
 	}
 	return s.report(errors.Join(err, unsaved, s.close()))
+}
+
+// askRevision looks for the commit while the run plans. A run that writes nothing does not wait for it.
+func (st *Stack) askRevision(ctx context.Context) (answer <-chan state.Revision, stop func()) {
+	if st.Revision == nil {
+		return nil, func() {}
+	}
+	ctx, stop = context.WithCancel(ctx)
+	found := make(chan state.Revision, 1)
+	go func() { found <- st.Revision(ctx) }()
+	return found, stop
 }
 
 // recordingFirst returns a BeforeApply that first puts the run's start on disk. Admit can

@@ -15,6 +15,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
+	"github.com/purlin-iac/purlin/internal/revision"
 	"github.com/purlin-iac/purlin/internal/secrets"
 	"github.com/purlin-iac/purlin/internal/state"
 )
@@ -151,6 +152,7 @@ func (w *Workspace) wireEngine() {
 	}
 	if w.Settings.embedded == nil {
 		w.Stack.SettingsFile = w.Settings.CheckFile
+		w.Stack.Revision = func(ctx context.Context) state.Revision { return revision.Of(ctx, w.Project.Dir) }
 	}
 	if note := w.Store.note; note != nil {
 		w.Stack.Admit = note.admit
