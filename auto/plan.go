@@ -71,6 +71,8 @@ type Step struct {
 	MovedFrom URN
 	// MakesWayFor is the resource whose replacement forces this one's.
 	MakesWayFor URN
+	// Requested is set on a replacement that Options.Replace asks for.
+	Requested bool
 	// Import is set when an existing object is taken over.
 	Import bool
 	// Vanished is set when the object was deleted outside Purlin.
@@ -124,6 +126,7 @@ func stepOf(s planview.Step) Step {
 	step := Step{
 		URN: URN(s.URN), Action: Action(s.Action), ID: s.ID, Source: s.Source, Inputs: wrap(s.Inputs),
 		MovedFrom: URN(s.MovedFrom), MakesWayFor: URN(s.MakesWayFor), Import: s.Import, Vanished: s.Vanished, Maybe: s.Maybe,
+		Requested:   s.Requested,
 		DeleteFirst: s.DeleteFirst, Retain: s.Retain, Repairs: s.Repairs, DataLoss: s.DataLoss, NeedsConsent: s.NeedsConsent,
 		OptionChanges: s.OptionChanges, Warnings: s.Warnings,
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	// Targets and Excludes narrow the run. Each is a resource's name, type, TYPE::NAME
 	// or URN, with * for any text. One that matches nothing is an error.
 	Targets, Excludes []string
+	// Replace has Preview and Up replace these resources, given as for Targets, even if they have not changed.
+	Replace []string
 	// AllowDataLoss agrees to the loss of these resources' stored data, given as for Targets.
 	// Without it, a run that would lose any fails with [ErrDataLoss] before its first step,
 	// whatever Approve says. Destroy needs none, and Preview only marks the steps.
@@ -147,7 +149,9 @@ func (r *run) request(mode plan.Mode) engine.Request {
 		Mode: mode, Selection: plan.Selection{Targets: r.Targets, Excludes: r.Excludes}, TrustState: r.TrustState && mode == plan.Up,
 		Stop: r.wanted.Done(), Show: func(p *plan.Plan) { r.result.Plan = planOf(p) }, Approve: r.approve,
 	}
-	if mode != plan.Up {
+	if mode == plan.Up {
+		req.Selection.Replaces = r.Replace
+	} else {
 		req.Expect = func(*state.Snapshot) error { return nil } // so that a missing stack is not made
 	}
 	return req

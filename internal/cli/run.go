@@ -40,6 +40,8 @@ func (r *run) command(cmd *cobra.Command, work func(*workspace.Workspace) error)
 		"cover only this `resource`: a name, type, TYPE::NAME or URN, with * for any text (repeatable)")
 	flags.StringArrayVar(&r.request.Selection.Excludes, "exclude", nil, "leave out this `resource`, given as for --target (repeatable)")
 	if r.request.Mode == plan.Up {
+		flags.StringArrayVar(&r.request.Selection.Replaces, "replace", nil,
+			"replace this `resource` even if it has not changed, given as for --target (repeatable)")
 		flags.BoolVar(&r.request.TrustState, "trust-state", false, "read from the cloud only what the program changes, and so miss other drift")
 		flags.BoolVar(&r.force, "force-conflicts", false, "take Kubernetes fields that other managers own")
 	}
@@ -123,6 +125,7 @@ func (a *app) previewCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&expectNone, "expect-no-changes", false, "exit with status 2 if the plan has changes")
 	cmd.Flags().BoolVar(&destroy, "destroy", false, "show what destroy would do instead")
 	cmd.MarkFlagsMutuallyExclusive("out", "destroy")
+	cmd.MarkFlagsMutuallyExclusive("replace", "destroy")
 	return cmd
 }
 
@@ -144,7 +147,7 @@ func (a *app) upCommand() *cobra.Command {
 		return r.apply(w, "Apply this plan?", file.CheckPlan)
 	})
 	cmd.Flags().StringVar(&saved, "plan", "", "apply the plan saved in this `file`, or refuse if it is stale")
-	for _, recorded := range []string{"target", "exclude", "trust-state", "force-conflicts"} {
+	for _, recorded := range []string{"target", "exclude", "replace", "trust-state", "force-conflicts"} {
 		cmd.MarkFlagsMutuallyExclusive("plan", recorded)
 	}
 	return cmd

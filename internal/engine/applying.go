@@ -241,6 +241,7 @@ func (a *applying) keep(step *plan.Step, old *state.Record, notes ...state.Note)
 }
 
 func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (goal.Result, error) {
+	step.Requested = planned.Requested
 	d := &decision{step: step, old: old, effort: provider.ChangesOnly}
 	if planned.Action == plan.Replace && !planned.Maybe {
 		d.force = &plan.Force{For: planned.MakesWayFor}

@@ -151,6 +151,9 @@ func drawRounds(t *rapid.T) []round {
 		if i > 0 {
 			r.Mode = rapid.SampledFrom([]plan.Mode{plan.Up, plan.Up, plan.Up, plan.Up, plan.Up, plan.Destroy, plan.Refresh}).Draw(t, "mode")
 		}
+		if i > 0 && r.Mode == plan.Up && len(src.Specs) > 0 && rarely(t, "replace", 4) {
+			r.Selection.Replaces = []string{rapid.SampledFrom(src.Specs).Draw(t, "replaced").Name}
+		}
 		for _, patterns := range []*[]string{&r.Selection.Targets, &r.Selection.Excludes} {
 			if len(src.Specs) > 0 && rarely(t, "select", 6) {
 				*patterns = []string{rapid.SampledFrom(src.Specs).Draw(t, "selected").Name}

@@ -203,6 +203,8 @@ func keepingAdvice(step *plan.Step) string {
 	switch {
 	case step.Vanished:
 		return "check that this is the right account, project and cluster, and restore it if you can"
+	case step.Requested && step.Action == plan.Replace:
+		return "to keep it, leave it out of --replace"
 	case step.MakesWayFor != "":
 		return "to keep it, undo the change to " + step.MakesWayFor.Label()
 	case step.Maybe:

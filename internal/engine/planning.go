@@ -234,10 +234,7 @@ func (pl *planning) noteDefaults(step *plan.Step, old *state.Record) {
 }
 
 func (pl *planning) planManaged(step *plan.Step, old *state.Record) (goal.Result, error) {
-	d := &decision{step: step, old: old, effort: pl.effort}
-	if forced, ok := pl.hints.Forced[step.Key]; ok {
-		d.force = &forced
-	}
+	d := &decision{step: step, old: old, effort: pl.effort, force: pl.forceFor(step, old)}
 	err := pl.decider.decide(d)
 	if moved := pl.departed.Check(step); moved != nil {
 		err = moved // which may well be the cause of any other

@@ -37,7 +37,7 @@ func recordFor(step *plan.Step, keyOf func(urn.URN) state.Key, providers *provid
 	switch step.Kind {
 	case goal.Managed:
 		r.Object, r.Protect, r.Retain, r.Timeout = step.Object, step.Protect, step.RetainOnDelete, step.Timeout
-		r.SecretOutputs, r.Disposable = step.SecretOutputs, step.Disposable
+		r.SecretOutputs, r.Disposable, r.Renewed = step.SecretOutputs, step.Disposable, step.Requested
 	case goal.Provider:
 		providers.fillRecord(r, step.Goal)
 	}

@@ -86,7 +86,7 @@ func (s *session) makePlan() (p *plan.Plan, found home, err error) {
 	if p != nil && !s.control.stopped() {
 		var elsewhere error
 		found.newEndpoints, elsewhere = s.endpoints.toRecord(p.Steps)
-		err = errors.Join(err, elsewhere, plan.CheckArrivals(p, s.base.Snapshot), s.guard.review(p))
+		err = errors.Join(err, elsewhere, plan.CheckReplaces(p), plan.CheckArrivals(p, s.base.Snapshot), s.guard.review(p))
 	}
 	if s.control.stopped() {
 		return nil, found, ErrInterrupted
@@ -149,6 +149,9 @@ func (s *session) carryOut(p *plan.Plan, found home) error {
 		return err
 	}
 	found.record(s.base.Meta, s.journal)
+	if p.Mode == plan.Up && len(p.Selection.Replaces) == 0 {
+		s.journal.forgetRenewals()
+	}
 	switch {
 	case !p.HasWork():
 		for _, step := range p.Steps {

@@ -145,6 +145,9 @@ func (s *session) run() error {
 		return err
 	}
 	s.forgetDepartures()
+	if len(s.req.Selection.Replaces) > 0 {
+		s.journal.forgetRenewals()
+	}
 	return nil
 }
 

@@ -60,6 +60,8 @@ type Step struct {
 	DeleteFirst bool
 	// MakesWayFor is the resource whose replacement forces this one's.
 	MakesWayFor urn.URN
+	// Requested is set when the selection asks for a replacement.
+	Requested bool
 	// KeepsOld is set when RetainOnDelete leaves the old object in its cloud.
 	KeepsOld bool
 	// DataLoss says what the step loses for good, if anything. It then needs consent.

@@ -16,6 +16,8 @@ import (
 type Selection struct {
 	Targets  []string `json:"targets,omitempty"`
 	Excludes []string `json:"excludes,omitempty"`
+	// Replaces are resources to replace even if nothing about them has changed. They narrow nothing.
+	Replaces []string `json:"replaces,omitempty"`
 	// Held are resources that the run cannot manage, and so excludes of its own accord. If
 	// the map is not nil, more may join it while the plan is made.
 	Held map[urn.URN]bool `json:"-"`
@@ -59,6 +61,9 @@ func matchesAny(patterns []string, u urn.URN) bool {
 // excluded resource takes its dependents with it. What is not a cloud object is
 // skipped only when something that it needs does not exist.
 func (s Selection) Select(step *Step, earlier func(urn.URN) *Step, included bool) {
+	if len(s.Replaces) > 0 {
+		step.Requested = matchesAny(s.Replaces, step.URN) || step.Parent != "" && earlier(step.Parent).Requested
+	}
 	if !s.Narrows() {
 		return
 	}

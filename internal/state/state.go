@@ -47,6 +47,9 @@ type Record struct {
 	Doomed bool `json:"doomed,omitempty"`
 	// Gone marks a resource that was deleted to make way, and not yet made again.
 	Gone bool `json:"gone,omitempty"`
+	// Renewed marks an object that was made on a request to replace it. It stays until that run has
+	// finished, so that running it again does not replace the object twice.
+	Renewed bool `json:"renewed,omitempty"`
 	// FailedUpdate says why the last update failed after it had changed something. It stays until an update succeeds.
 	FailedUpdate string `json:"failedUpdate,omitempty"`
 	// ArrivedFrom is the PROJECT/STACK that the resource was moved from. It stays until the program declares the resource.

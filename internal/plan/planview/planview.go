@@ -32,6 +32,7 @@ type Step struct {
 type Marks struct {
 	MovedFrom     urn.URN  `json:"movedFrom,omitempty"`
 	MakesWayFor   urn.URN  `json:"makesWayFor,omitempty"`
+	Requested     bool     `json:"replaceRequested,omitempty"`
 	Import        bool     `json:"import,omitempty"`
 	Vanished      bool     `json:"vanished,omitempty"`
 	Maybe         bool     `json:"maybe,omitempty"`
@@ -60,7 +61,8 @@ func StepOf(s *plan.Step) Step {
 		Protect: s.Protect, Disposable: s.Disposable,
 		Marks: Marks{
 			MovedFrom: s.MovedFrom, MakesWayFor: s.MakesWayFor, Import: s.Import, Vanished: s.Vanished,
-			Maybe: s.Maybe, DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete,
+			Requested: s.Requested && s.Action == plan.Replace,
+			Maybe:     s.Maybe, DeleteFirst: s.DeleteFirst, Retain: s.RetainOnDelete,
 			DataLoss: s.DataLoss, NeedsConsent: s.NeedsConsent(), Repairs: s.Repairs,
 			OptionChanges: slices.Clone(s.Options), Warnings: slices.Clone(s.Warnings),
 		},

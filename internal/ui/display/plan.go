@@ -192,6 +192,9 @@ func remarks(step *plan.Step) []string {
 	if step.Import {
 		remarks = append(remarks, "adopts "+step.ID.Text())
 	}
+	if step.Requested {
+		remarks = append(remarks, "--replace asks for it")
+	}
 	if step.MakesWayFor != "" {
 		remarks = append(remarks, "it cannot stay while "+step.MakesWayFor.Label()+" is deleted and made again")
 	}
