@@ -64,7 +64,7 @@ func newStack(t *testing.T) *stack {
 			"toy": {ConfigPrefixes: []string{"toy:"}, New: func(_ context.Context, c provider.Config) (provider.Provider, error) {
 				return region{cloud: s.cloud, name: c.Settings["region"]}, nil
 			}},
-			"shop": {New: func(context.Context, provider.Config) (provider.Provider, error) { return region{}, nil }},
+			"shop": {New: func(context.Context, provider.Config) (provider.Provider, error) { return region{cloud: s.cloud}, nil }},
 			stackref.Package: {New: stackref.New(func(context.Context, string, string) (value.Object, error) {
 				outputs := s.object(`{"login":{"password":{"$secret":"hunter2"}}}`)
 				outputs["host"] = property.Tagged(property.Reference, s.object(`{"id":"db"}`))

@@ -162,3 +162,17 @@ func TestUnknownSettingsOfAPluginCostNoChild(t *testing.T) {
 	s.settle(body(`{"size":2}`))
 	s.wantThings("home/base", "home/corner-till")
 }
+
+func TestAMethodOfACustomResourceSeesItsOutputs(t *testing.T) {
+	s := newStack(t).withShop(nil)
+	_, err := s.up(func(c *client) {
+		till := c.register(&request{Type: "shop:index/till:Till", Name: "till", Object: c.wire(`{"name":"till"}`)})
+		answer := c.decoded(c.method("shop:index/till:Till/open", till.GetUrn(), `{"who":"Ada"}`).GetReturn())
+		c.exports["ip"] = answer.Get("self", "status", "ip")
+		if !c.preview {
+			c.wantValue(c.exports["ip"], `"10.0.0.1"`)
+		}
+	})
+	s.must(err)
+	s.wantThings("/till")
+}
