@@ -127,3 +127,22 @@ func TestExportQuotesARandomName(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestNamesInVariables(t *testing.T) {
+	var nodes []*Node
+	for name, token := range map[string]string{
+		"orders-ca915b9": "sqladmin/v1:Database", "report-20260101": "sqladmin/v1:Database", "acme-uploads": "storage/v1:Bucket",
+	} {
+		object := provider.Object{ID: name, Outputs: value.Object{"name": value.String(name)}}
+		nodes = append(nodes, &Node{Name: name, Token: "google-native:" + token, Object: object})
+	}
+	service := &Node{Token: "google-native:run/v2:Service", Inputs: parse(t, `{"env": [
+		{"name": "PGDATABASE", "value": "orders-ca915b9"}, {"name": "UPLOAD_BUCKET_NAME", "value": "acme-uploads"},
+		{"name": "JOB", "value": "report-20260101"}, {"name": "TEAM", "value": "acme-uploads"}]}`)}
+	NewLinker(nodes).Link(service, true)
+	for i, want := range []string{"{orders-ca915b9.name}", "{acme-uploads.name}", "", ""} {
+		if got := spell(service.Links[fmt.Sprintf("env[%d].value", i)]); got != want {
+			t.Errorf("variable %d is %q, want %q", i, got, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,7 +23,7 @@ var wording = []string{"description", "displayname", "friendlyname", "title", "l
 
 // byBareName links a text that is the whole name of one node. Equal text alone is no reason: a
 // network and a tag may both be "web". The field must be named for the node's type, or else the
-// name must be unusual and the dependency known.
+// name must be unusual, and either end in a random suffix or be that of a known dependency.
 func (l *Linker) byBareName(r referrer, path value.Path, text string) []Piece {
 	candidates := l.byName[text]
 	if !r.byNames || len(candidates) == 0 || isWording(path) {
@@ -32,14 +33,15 @@ func (l *Linker) byBareName(r referrer, path value.Path, text string) []Piece {
 	if own == text && (output.Output.Covers(path) || path.Top() == "name") {
 		return nil
 	}
-	hint := hintOf(path)
+	hint := r.hint(path)
 	var byField, byNeed []named
 	for _, c := range candidates {
 		switch {
 		case c.node == r.Node:
 		case isNamedFor(hint, c.node) && r.mayName(c.node, path, text):
 			byField = append(byField, c)
-		case r.mayNeed(c.node) && isUnusual(text) && own != text:
+		case own == text || !isUnusual(text):
+		case r.mayNeed(c.node) || hasRandomSuffix(text):
 			byNeed = append(byNeed, c)
 		}
 	}
@@ -59,6 +61,16 @@ func isWording(path value.Path) bool {
 		key, _ := step.Key()
 		return slices.Contains(wording, plain(key))
 	})
+}
+
+// hint is hintOf, but a variable's value goes by the variable's name, such as UPLOAD_BUCKET.
+func (r referrer) hint(path value.Path) []string {
+	if key, _ := path[len(path)-1].Key(); key == "value" && len(path) > 1 {
+		if name := r.Inputs.At(path[:len(path)-1]).Get("name").Text(); name != "" {
+			return hintOf(value.Keys(name))
+		}
+	}
+	return hintOf(path)
 }
 
 // hintOf returns the words by which a field says what it names: bucket for bucketName, and for bucket.name.
@@ -128,3 +140,11 @@ func crossesServices(n *Node, path value.Path, name string) bool {
 
 // isUnusual reports whether a name is unlikely to turn up by chance, as main or default would.
 func isUnusual(name string) bool { return len(name) >= 8 && strings.ContainsFunc(name, isNoLetter) }
+
+var hexSuffix = regexp.MustCompile(`[-_][0-9a-f]{6,}$`)
+
+// hasRandomSuffix reports whether a name ends as orders-ca915b9 does, and not in a date or a word.
+func hasRandomSuffix(name string) bool {
+	suffix := hexSuffix.FindString(name)
+	return strings.ContainsAny(suffix, "0123456789") && strings.ContainsAny(suffix, "abcdef")
+}
