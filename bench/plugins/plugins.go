@@ -28,6 +28,7 @@ type tool struct {
 type bench struct {
 	dir      string // holds the language host, the plugin, and a folder for each round
 	provider string
+	logf     func(format string, args ...any)
 }
 
 // Run measures a create and a no-change plan. The tools take turns, so that a slow spell of the machine weighs on both.
@@ -36,7 +37,7 @@ func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := newBench(ctx, s.Dir)
+	b, err := newBench(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -60,13 +61,12 @@ func Run(ctx context.Context, s measure.Setup) ([]measure.Row, error) {
 			row, our, their := &rows[i], ourSteps[i], theirSteps[i]
 			row.Peer, row.Unit, row.Lead, row.Must = "Pulumi", "s", true, 2
 			row.Ours, row.Theirs = append(row.Ours, our.Wall.Seconds()), append(row.Theirs, their.Wall.Seconds())
-			s.Logf("%s: Purlin %.2f s, Pulumi %.2f s", row.Name, our.Wall.Seconds(), their.Wall.Seconds())
 		}
 	}
 	return rows, nil
 }
 
-func newBench(ctx context.Context, dir string) (bench, error) {
+func newBench(ctx context.Context, s measure.Setup) (bench, error) {
 	mirror, err := tofutest.Install(ctx)
 	if err != nil {
 		return bench{}, err
@@ -76,7 +76,7 @@ func newBench(ctx context.Context, dir string) (bench, error) {
 	if err != nil || len(found) == 0 {
 		return bench{}, errors.Join(fmt.Errorf("%s holds no binary of hashicorp/local", mirror), err)
 	}
-	return bench{dir: dir, provider: found[0]}, pulumitest.LinkBridge(ctx, dir)
+	return bench{dir: s.Dir, provider: found[0], logf: s.Logf}, pulumitest.LinkBridge(ctx, s.Dir)
 }
 
 // round times a create in a new project, and then a plan.
@@ -100,6 +100,7 @@ func (b bench) round(ctx context.Context, t tool) ([]measure.Usage, error) {
 		if err := measure.CheckFiles(filepath.Join(own, "files"), count); err != nil {
 			return nil, fmt.Errorf("after %s %s: %w", filepath.Base(t.program), args[0], err)
 		}
+		b.logf("%s %s: %.2f s, and %.2f s of CPU", filepath.Base(t.program), args[0], usage.Wall.Seconds(), usage.CPU.Seconds())
 		usages = append(usages, usage)
 	}
 	return usages, nil

@@ -40,6 +40,7 @@ func Export(ctx context.Context, stack *engine.Stack, dialects dialect.Set) ([]c
 		stack: stack, dialects: dialects, stored: stored, resources: []checkpoint.Resource{root},
 		standsFor: map[state.Key][]urn.URN{}, defaults: map[urn.URN]string{}, plugins: pluginsOf(stored, dialects),
 	}
+	e.plugins.checkSettings(ctx, stack, stored, dialects)
 	for _, r := range stored.Sorted() {
 		e.visit(r)
 	}
@@ -113,7 +114,7 @@ func (e *exporter) describe(r *state.Record) (out checkpoint.Resource, err error
 				"Add that to its inputs and outputs before the import, or Pulumi goes by the environment and may plan replacements.",
 				r.URN.Label(), key)
 		}
-		return providerResource(e.providerHeader(r.URN, r.Key), e.plugins.of(r), r.Object.Inputs), nil
+		return providerResource(e.providerHeader(r.URN, r.Key), e.plugins.of(r), e.plugins.settingsOf(r)), nil
 	}
 	seconds := r.Timeout.Seconds()
 	out.Header = checkpoint.Header{

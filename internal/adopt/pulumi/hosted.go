@@ -2,10 +2,12 @@ package pulumi
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/goal"
 	hosted "github.com/purlin-iac/purlin/internal/plugin/pulumi"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
@@ -79,10 +81,12 @@ type plugins struct {
 	byProvider map[state.Key]hosted.Package
 	// byName serves a provider that has no resource.
 	byName map[string]hosted.Package
+	// checked holds a provider's settings as Pulumi would store them.
+	checked map[state.Key]value.Object
 }
 
 func pluginsOf(stored *state.Snapshot, dialects dialect.Set) plugins {
-	all := plugins{map[state.Key]hosted.Package{}, map[string]hosted.Package{}}
+	all := plugins{map[state.Key]hosted.Package{}, map[string]hosted.Package{}, map[state.Key]value.Object{}}
 	for _, r := range stored.Sorted() {
 		name := packageOf(r.URN)
 		if r.Kind != goal.Managed || hostOf(dialects, name) == nil {
@@ -102,6 +106,34 @@ func (p plugins) of(provider *state.Record) hosted.Package {
 		return plugin
 	}
 	return p.byName[packageOf(provider.URN)]
+}
+
+// checkSettings asks the plugins of explicit providers for the form of their settings, in which false may be "false". Pulumi
+// would plan an update of a provider that has another. An export must work without the plugin, so a failure only warns.
+func (p plugins) checkSettings(ctx context.Context, stack *engine.Stack, stored *state.Snapshot, dialects dialect.Set) {
+	for _, r := range stored.Sorted() {
+		host, plugin := hostOf(dialects, packageOf(r.URN)), p.of(r)
+		if r.Kind != goal.Provider || host == nil || plugin.Name == "" || len(r.Object.Inputs) == 0 {
+			continue
+		}
+		checked, err := host.CheckSettings(ctx, plugin, r.Object.Inputs)
+		if err != nil {
+			warn(stack, "%s is exported as the program wrote it, so Pulumi may plan an update of it: %v", r.URN.Label(), err)
+			continue
+		}
+		// The plugin may have added a credential from the environment.
+		for _, key := range credentials(packageNamed(stack, packageOf(r.URN)), checked) {
+			checked[key] = checked[key].Secret()
+		}
+		p.checked[r.Key] = checked
+	}
+}
+
+func (p plugins) settingsOf(provider *state.Record) value.Object {
+	if checked, ok := p.checked[provider.Key]; ok {
+		return checked
+	}
+	return provider.Object.Inputs
 }
 
 // providerResource returns a provider as Pulumi stores it. The plugin is zero for a native package.

@@ -2,6 +2,7 @@ package pulumi_test
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -23,8 +24,9 @@ import (
 
 // thereAndBack adopts the export and returns Purlin's. The trial selects only native objects, so no plugin is needed.
 func (w *world) thereAndBack(native program) ([]checkpoint.Resource, error) {
+	env := registry.Env{CheckHarmless: func(string) error { return errors.New("no plugin runs here") }}
 	set, stack := dialects(), w.stack()
-	set[dialect.Others], stack.Scrubber = &hosted.Dialect{Host: hosted.NewHost(registry.Env{})}, new(secrets.Scrubber)
+	set[dialect.Others], stack.Scrubber = &hosted.Dialect{Host: hosted.NewHost(env)}, new(secrets.Scrubber)
 	source, err := pulumi.NewSource(stack, set, w.export)
 	if err != nil {
 		return nil, err
@@ -96,6 +98,9 @@ func TestHostedResourcesComeBackWhole(t *testing.T) {
 	declared := program{w.goal("ConfigMap", "it", "metadata: {name: it}")}
 	exported, err := w.thereAndBack(declared)
 	w.must(err)
+	if !strings.Contains(strings.Join(w.notices, ""), "may plan an update of it: no plugin runs here") {
+		t.Errorf("the notices are %q", w.notices)
+	}
 	if len(exported) != first+len(want) {
 		t.Errorf("exported %d resources, want %d", len(exported), first+len(want))
 	}

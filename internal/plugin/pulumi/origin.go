@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
@@ -103,6 +104,18 @@ func packageIn(name string, inputs value.Object) (Package, error) {
 		pkg.Version, pkg.Parameter = internal[versionKey].Text(), &Parameter{Name: name, Version: pkg.Version, Value: parameter}
 	}
 	return pkg, nil
+}
+
+// CheckSettings returns a provider's settings in the form that its plugin gives them, which is the one that Pulumi stores.
+// The plugin is not configured.
+func (h *Host) CheckSettings(ctx context.Context, pkg Package, settings value.Object) (value.Object, error) {
+	c, err := h.start(ctx, pkg, launch{})
+	if err != nil {
+		return nil, err
+	}
+	defer c.Close()
+	checked, err := c.checkSettings(ctx, settings)
+	return dialect.WithoutPlugin(checked), err
 }
 
 // AsProvider returns what Pulumi's state holds for a provider of the plugin that has these settings.
