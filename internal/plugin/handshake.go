@@ -50,9 +50,13 @@ func (h openTofu) environment(folder string, certificate []byte) []string {
 		"PLUGIN_PROTOCOL_VERSIONS=5,6", "PLUGIN_UNIX_SOCKET_DIR=" + folder, "PLUGIN_CLIENT_CERT=" + string(certificate),
 		"PLUGIN_MIN_PORT=10000", "PLUGIN_MAX_PORT=25000", "CHECKPOINT_DISABLE=1",
 	}
-	// Left alone, a provider writes a trace of each call, which nobody would read.
 	own := "_PROVIDER_" + strings.ToUpper(strings.ReplaceAll(h.Name, "-", "_"))
-	for _, logger := range []string{"_SDK", "_SDK_PROTO", "_SDK_FRAMEWORK", "_SDK_HELPER_SCHEMA", "_SDK_MUX", own} {
+	return append(withoutTraces(env), "TF_LOG"+own+"=off")
+}
+
+// withoutTraces turns off the loggers of Terraform's SDKs. Left alone, they write a trace of each call, which nobody would read.
+func withoutTraces(env []string) []string {
+	for _, logger := range []string{"_SDK", "_SDK_PROTO", "_SDK_FRAMEWORK", "_SDK_HELPER_SCHEMA", "_SDK_MUX"} {
 		env = append(env, "TF_LOG"+logger+"=off")
 	}
 	return env

@@ -12,7 +12,7 @@ func Pulumi() Handshake { return pulumi{Host: "127.0.0.1"} }
 type pulumi struct{ Host string }
 
 func (pulumi) environment(string, []byte) []string {
-	return []string{"CHECKPOINT_DISABLE=1", "PULUMI_SKIP_UPDATE_CHECK=true"}
+	return withoutTraces([]string{"CHECKPOINT_DISABLE=1", "PULUMI_SKIP_UPDATE_CHECK=true"}) // many wrap a Terraform provider
 }
 
 func (h pulumi) parse(line string) (*endpoint, error) {
