@@ -122,6 +122,7 @@ func (b bench) writeProject(own string) error {
 func (b bench) run(ctx context.Context, own, program string, args []string) (measure.Usage, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = filepath.Join(own, "project")
+	defer pulumitest.EndBridged(cmd.Dir)
 	cmd.Env = append(measure.Environ(pulumitest.Offline...),
 		"PATH="+b.dir, "USER=bench", "PULUMI_HOME="+filepath.Join(own, "home"), "PULUMI_BACKEND_URL=file://"+filepath.ToSlash(own),
 		"PULUMI_CONFIG_PASSPHRASE=for the benchmark", "PURLIN_KEY_FILE="+filepath.Join(own, "key.txt"))

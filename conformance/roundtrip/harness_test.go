@@ -37,6 +37,7 @@ type project struct {
 
 func newProject(t *testing.T, program string, bridged ...tofutest.Provider) *project {
 	p := &project{T: t, pulumi: pulumicli.New(t), google: cloudtest.Start(t, emulator.Options{LogSize: 10000})}
+	t.Cleanup(func() { pulumitest.EndBridged(p.pulumi.Dir) })
 	plugins := t.TempDir()
 	p.check(pulumitest.LinkBridge(t.Context(), plugins))
 	for _, provider := range bridged {

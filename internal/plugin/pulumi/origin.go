@@ -60,7 +60,7 @@ func CanServe(name string) bool {
 	return !slices.Contains([]string{"", "pulumi", "pulumi-nodejs", "pulumi-python", "purlin", "go"}, name) && !strings.ContainsAny(name, `:/\`)
 }
 
-// Outlast returns the engine's limit for a resource with one of its own. The plugin keeps to that, and needs time to say how far it got.
+// Outlast returns the engine's limit for a resource with one of its own. The plugin keeps to that, and needs time to report.
 func Outlast(limit time.Duration) time.Duration {
 	if limit == 0 {
 		return 0
