@@ -57,7 +57,8 @@ func (o *Origin) Record(r dialect.Resource, options Options, secretOutputs []str
 
 // CanServe reports whether a package could be a plugin's. Those of Pulumi's engine, its dynamic providers and Purlin are not.
 func CanServe(name string) bool {
-	return !slices.Contains([]string{"", "pulumi", "pulumi-nodejs", "pulumi-python", "purlin", "go"}, name) && !strings.ContainsAny(name, `:/\`)
+	reserved := []string{"", "pulumi", "pulumi-nodejs", "pulumi-python", "purlin", "go"}
+	return !slices.Contains(reserved, name) && !strings.ContainsAny(name, `:/\`)
 }
 
 // Outlast returns the engine's limit for a resource with one of its own. The plugin keeps to that, and needs time to report.
