@@ -32,9 +32,10 @@ var decisions = map[protoreflect.Name]decision{
 	"RegisterResourceRequest": {
 		honored: "type name parent custom object protect dependencies provider propertyDependencies deleteBeforeReplace ignoreChanges " +
 			"acceptSecrets additionalSecretOutputs aliasURNs importId customTimeouts supportsPartialValues remote providers replaceOnChanges " +
-			"retainOnDelete aliases deletedWith aliasSpecs sourcePosition transforms supportsResultReporting" + plugin,
+			"retainOnDelete aliases deletedWith aliasSpecs sourcePosition transforms supportsResultReporting " +
+			"deleteBeforeReplaceDefined uses_output_values" + plugin,
 		refused:  "replace_with replacement_trigger hooks envVarMappings state_migrations",
-		noEffect: "deleteBeforeReplaceDefined acceptResources hideDiffs snippetId uses_output_values" + traces,
+		noEffect: "acceptResources hideDiffs snippetId" + traces,
 	},
 	"CustomTimeouts": {honored: "create update delete", noEffect: "read"},
 	"Alias":          {honored: "urn spec"},
@@ -56,6 +57,18 @@ var decisions = map[protoreflect.Name]decision{
 	"Parameterization":               {honored: "name version value"},
 	"LogRequest":                     {honored: "severity message urn", noEffect: "streamId ephemeral"},
 	"RequirePulumiVersionRequest":    {honored: "pulumi_version_range"},
+
+	"TransformResponse": {honored: "properties options"},
+	"TransformResourceOptions": {
+		honored: "depends_on protect ignore_changes replace_on_changes version aliases provider custom_timeouts plugin_download_url " +
+			"retain_on_delete deleted_with delete_before_replace additional_secret_outputs providers plugin_checksums import",
+		refused: "hooks replace_with replacement_trigger", noEffect: "hide_diff",
+	},
+	"TransformInvokeResponse": {honored: "args options"},
+	"TransformInvokeOptions":  {honored: "provider plugin_download_url version plugin_checksums"},
+	"ConstructResponse":       {honored: "urn state stateDependencies"},
+	"CallResponse":            {honored: "return failures returnDependencies"},
+	"CheckFailure":            {honored: "property reason"},
 }
 
 func TestEveryPartOfTheProtocolIsDecided(t *testing.T) {
@@ -85,6 +98,11 @@ func TestEveryPartOfTheProtocolIsDecided(t *testing.T) {
 				walk(field.Message())
 			}
 		}
+	}
+	for _, answer := range []protoreflect.ProtoMessage{
+		new(pulumirpc.TransformResponse), new(pulumirpc.TransformInvokeResponse), new(pulumirpc.ConstructResponse), new(pulumirpc.CallResponse),
+	} {
+		walk(answer.ProtoReflect().Descriptor())
 	}
 	for _, file := range []protoreflect.FileDescriptor{pulumirpc.File_pulumi_resource_proto, pulumirpc.File_pulumi_engine_proto} {
 		service := file.Services().Get(0)
