@@ -131,33 +131,46 @@ func (r *router) Recover(ctx context.Context, m provider.Mutation) (*provider.Ob
 	return object, err
 }
 
-// ReadAll reads the plain types together, by list where that pays, and the others one by one.
+// ReadAll reads the plain types by list where that pays, the grants by policy, and the others one by one.
 func (r *router) ReadAll(ctx context.Context, stored []provider.Stored) []provider.ReadResult {
-	var plain []provider.Stored
-	var plainIndexes, otherIndexes []int
+	var plain, grants, others []int
 	routes := make([]lifecycle.Route, len(stored))
 	for i, s := range stored {
 		routes[i] = r.route(s.URN)
-		if _, isPlain := routes[i].Lifecycle.(*rest.Plain); isPlain {
-			plain, plainIndexes = append(plain, s), append(plainIndexes, i)
-		} else {
-			otherIndexes = append(otherIndexes, i)
+		switch _, isPlain := routes[i].Lifecycle.(*rest.Plain); {
+		case isPlain:
+			plain = append(plain, i)
+		case routes[i].SharesReads():
+			grants = append(grants, i)
+		default:
+			others = append(others, i)
 		}
 	}
 	results := make([]provider.ReadResult, len(stored))
-	var others sync.WaitGroup // both halves stay within the run's limit
-	others.Go(func() {
-		r.run.Each(len(otherIndexes), func(n int) {
-			i := otherIndexes[n]
-			results[i].Object, results[i].Err = r.Read(ctx, stored[i])
+	together := func(indexes []int, readAll func([]provider.Stored) []provider.ReadResult) {
+		some := make([]provider.Stored, len(indexes))
+		for n, i := range indexes {
+			some[n] = stored[i]
+		}
+		for n, result := range readAll(some) {
+			routes[indexes[n]].NeedService(result.Object)
+			results[indexes[n]] = result
+		}
+	}
+	var reads sync.WaitGroup // all three stay within the run's limit
+	reads.Go(func() {
+		together(grants, func(some []provider.Stored) []provider.ReadResult {
+			return r.memory.ReadGrants(ctx, r.host, r.run, some)
 		})
 	})
-	for n, result := range r.host.Plain().ReadAll(ctx, plain) {
-		i := plainIndexes[n]
-		routes[i].NeedService(result.Object)
-		results[i] = result
-	}
-	others.Wait()
+	reads.Go(func() {
+		together(plain, func(some []provider.Stored) []provider.ReadResult { return r.host.Plain().ReadAll(ctx, some) })
+	})
+	r.run.Each(len(others), func(n int) {
+		i := others[n]
+		results[i].Object, results[i].Err = r.Read(ctx, stored[i])
+	})
+	reads.Wait()
 	return results
 }
 

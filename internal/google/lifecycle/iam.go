@@ -27,8 +27,9 @@ const policySuffix = "#iam"
 // iam manages a member, a binding or a whole policy. Each is a set of grants that
 // it wants, and differs in which other grants it revokes.
 type iam struct {
-	kind   *apiType
-	ledger *ledger
+	kind     *apiType
+	ledger   *ledger
+	policies *policies
 }
 
 func (p iam) form() schema.Lifecycle { return p.kind.resource.Lifecycle }
@@ -182,20 +183,19 @@ func (p iam) Predict(ctx context.Context, req provider.PlanRequest, _ []provider
 	if req.Old != nil || additive && (req.Effort != provider.Thorough || req.Vacating) {
 		return preview, nil
 	}
-	var policy value.Object
+	var read policyRead
 	target, _ := p.kind.placeOf(req.New)
 	if req.New.Identity != "" && !p.kind.host.Offline() {
-		var err error
-		policy, err = p.kind.readPolicy(ctx, target)
-		if err != nil && !mayBeEarly(err) {
-			return preview, err
+		read = p.policies.of(p.kind, target).readOnce(ctx)
+		if read.err != nil && !mayBeEarly(read.err) {
+			return preview, read.err
 		}
 	}
-	c, live := p.claimOf(target, req.New), grantsIn(policy["bindings"].Items()...)
+	c, live := p.claimOf(target, req.New), read.grants
 	switch revoked := c.unwanted(live); {
 	case additive:
 		return preview, p.checkFree(c, live, req.New.ID)
-	case policy == nil || req.Vacating && len(revoked) == 0:
+	case read.policy == nil || req.Vacating && len(revoked) == 0:
 		preview.Warnings = []string{"it is authoritative: it removes whoever else holds such a grant when it is applied"}
 	case len(revoked) == 0:
 		p.ledger.show(c, revoked)
@@ -211,8 +211,12 @@ func (p iam) Predict(ctx context.Context, req provider.PlanRequest, _ []provider
 
 // checkFree fails if a member's grant exists and is none of this stack's.
 func (p iam) checkFree(c claim, live grants, id string) error {
+	existing := c.wants.where(live.has).minus(c.owns)
+	if len(existing) == 0 {
+		return nil
+	}
 	wanted, owned, _ := p.ledger.others(c)
-	if len(c.wants.where(live.has).minus(wanted).minus(owned).minus(c.owns)) > 0 {
+	if len(existing.minus(wanted).minus(owned)) > 0 {
 		return &provider.ExistsError{ID: id}
 	}
 	return nil

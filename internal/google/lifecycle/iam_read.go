@@ -19,15 +19,20 @@ func (p iam) Read(ctx context.Context, stored provider.Stored) (*provider.Object
 	if err != nil {
 		return nil, err
 	}
-	c := p.claimOf(target, &object)
-	if p.ledger.store(c); p.kind.host.Offline() {
+	if p.kind.host.Offline() {
+		p.ledger.store(p.claimOf(target, &object))
 		return &object, nil
 	}
-	policy, err := p.kind.readPolicy(ctx, target)
-	if err != nil {
-		return nil, err
+	return p.refreshed(object, target, p.policies.of(p.kind, target).read(ctx))
+}
+
+// refreshed returns a stored object as a read of its policy shows it, or nil if it is gone.
+func (p iam) refreshed(object provider.Object, target resname.Name, read policyRead) (*provider.Object, error) {
+	c := p.claimOf(target, &object)
+	if p.ledger.store(c); read.err != nil {
+		return nil, read.err
 	}
-	if policy == nil || !p.observe(&object, c, policy) {
+	if read.policy == nil || !p.observe(&object, c, read) {
 		p.ledger.forget(c)
 		return nil, nil
 	}
@@ -36,8 +41,9 @@ func (p iam) Read(ctx context.Context, stored provider.Stored) (*provider.Object
 
 // observe puts what the policy says in the object's inputs and outputs, where that
 // means something else. It is false if nothing of a member or a binding is left.
-func (p iam) observe(object *provider.Object, c claim, policy value.Object) bool {
-	live := grantsIn(policy["bindings"].Items()...).where(func(g grant) bool { return c.governs(g) || c.wants.has(g) })
+func (p iam) observe(object *provider.Object, c claim, read policyRead) bool {
+	policy := read.policy
+	live := read.grants.where(func(g grant) bool { return c.governs(g) || c.wants.has(g) })
 	if len(live) == 0 && p.form() != schema.IAMPolicy {
 		return false
 	}
@@ -70,11 +76,11 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 	if err != nil {
 		return nil, err
 	}
-	policy, err := p.kind.readPolicy(ctx, target)
-	if policy == nil {
-		return nil, err
+	read := p.policies.of(p.kind, target).read(ctx)
+	if read.policy == nil {
+		return nil, read.err
 	}
-	inputs, err := p.inputsNamed(target, words[1:needed], strings.Join(words[needed:], " "), policy)
+	inputs, err := p.inputsNamed(target, words[1:needed], strings.Join(words[needed:], " "), read.grants)
 	if inputs == nil {
 		return nil, err
 	}
@@ -83,11 +89,11 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 	if req.Like != nil && req.Like.Identity == object.Identity {
 		object.Inputs = req.Like.Inputs
 	}
-	if !p.observe(&object, p.claimOf(target, &object), policy) {
+	if !p.observe(&object, p.claimOf(target, &object), read) {
 		return nil, nil
 	}
 	if req.Like == nil && p.form() == schema.IAMPolicy {
-		object.Outputs = over(object.Outputs, policy)
+		object.Outputs = over(object.Outputs, read.policy)
 	}
 	object.Private[privateOwns] = grantsIn(p.bindings(object.Inputs)...).bindings()
 	p.warnOfDelete(target, &object)
@@ -96,13 +102,13 @@ func (p iam) Lookup(ctx context.Context, req provider.LookupRequest) (*provider.
 }
 
 // inputsNamed returns the inputs that an id stands for, or nil if the policy has no such scope.
-func (p iam) inputsNamed(target resname.Name, key []string, title string, policy value.Object) (value.Object, error) {
+func (p iam) inputsNamed(target resname.Name, key []string, title string, live grants) (value.Object, error) {
 	inputs := value.Object{p.kind.rest.IDArg: value.String(resname.Join(target.Segments))}
 	if len(key) == 0 {
 		return inputs, nil
 	}
 	var scopes []scope
-	for g := range grantsIn(policy["bindings"].Items()...) {
+	for g := range live {
 		inScope := g.role == key[0] && strings.Join(strings.Fields(g.title), " ") == title
 		isMember := len(key) == 1 || g.member == fold(key[1])
 		if inScope && isMember && !slices.Contains(scopes, g.scope) {

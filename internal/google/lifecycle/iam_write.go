@@ -33,9 +33,12 @@ type policyEdit struct {
 	claim   claim
 	// saved is the progress as it was last put on disk.
 	saved value.Object
+	// revoked is what its write takes away.
+	revoked  grants
+	failures int // of its writes
 }
 
-// edit runs a mutation while no other of this run touches the policy.
+// edit runs a mutation. Those that have a grant in common take turns, since each must know what the other has left.
 func (p iam) edit(ctx context.Context, m provider.Mutation, object *provider.Object, run func(*policyEdit) error) error {
 	e := &policyEdit{attempt: p.kind.host.Begin(m), iam: p, saved: m.Progress}
 	var err error
@@ -44,55 +47,43 @@ func (p iam) edit(ctx context.Context, m provider.Mutation, object *provider.Obj
 		return provider.Failed(err, nil)
 	}
 	e.claim = p.claimOf(e.target, object)
-	release, err := p.kind.host.Client().Limits.Acquire(ctx, "policy "+e.claim.target, 1, nil)
-	if err != nil {
-		return e.attempt.Conclude(e.attempt.InDoubt(err), nil)
+	if p.form() == schema.IAMPolicy || p.ledger.overlaps(e.claim) {
+		release, err := p.kind.host.Client().Limits.Acquire(ctx, "shared grants "+e.claim.target, 1, nil)
+		if err != nil {
+			return e.attempt.Conclude(e.attempt.InDoubt(err), nil)
+		}
+		defer release()
 	}
-	defer release()
 	return e.attempt.Conclude(run(e), nil)
 }
 
-// rewrite reads the policy and writes what change makes of it, from the start
-// again whenever another writer came between. A nil policy from change needs no write.
-func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Object) (value.Object, error)) error {
-	a := e.attempt
-	pending := func() (policy, next value.Object, err error) {
-		policy, err = e.iam.kind.readPolicy(ctx, e.target)
-		if err != nil {
-			return nil, nil, a.InDoubt(err)
-		}
-		next, err = change(policy)
-		return policy, next, err
+// writeFailed notes the failure of a write that held the edit.
+func (e *policyEdit) writeFailed(err error) {
+	e.failures++
+	e.attempt.Unsure = e.attempt.Unsure || transport.Unsure(err)
+	if !e.attempt.Unsure { // the write did not happen, so it gave us nothing
+		e.saved = nil
 	}
+}
+
+// rewrite reads the policy and writes what change makes of it, from the start again whenever another writer came between.
+func (e *policyEdit) rewrite(ctx context.Context, change policyChange) error {
+	a, shared := e.attempt, e.iam.policies.of(e.iam.kind, e.target)
 	lag := e.iam.kind.host.Retrying(a.Status)
 	lag.Budget = accountLag
-	writeFailed, missed := false, false
-	var etags []string // that each write was sent with
+	missed := false
+	var last *policyTry
+	var etags []string // that each failed write was sent with
 	return a.Run(ctx, rest.Call{
 		Try: func() error {
-			writeFailed = false
-			policy, next, err := pending()
-			if next == nil || err != nil {
-				return err
-			}
-			if err := a.Save(ctx, e.saved); err != nil {
-				return err
-			}
-			etags = append(etags, policy["etag"].Text())
-			reply, err := a.Send(logged(ctx), e.iam.kind.policyWrite(e.target, policy, next))
-			if err != nil {
-				writeFailed = true
-				return err
-			}
-			return verify(policy, next, e.iam.kind.policyIn(reply.Fields()))
+			last = shared.try(ctx, e, change)
+			return last.err
 		},
 		Judge: func(failure error) rest.Verdict {
-			if !writeFailed {
+			if !last.writeFailed {
 				return rest.Verdict{Known: true, Err: failure}
 			}
-			if !a.Unsure { // the write did not happen, so it gave us nothing
-				e.saved = nil
-			}
+			etags = append(etags, last.etag)
 			switch code := transport.Code(failure); {
 			case code == http.StatusPreconditionFailed && endsUnchanged(etags):
 				if !a.Unsure {
@@ -110,7 +101,11 @@ func (e *policyEdit) rewrite(ctx context.Context, change func(policy value.Objec
 			return rest.Usual(failure)
 		},
 		Settle: func(failure error) error {
-			if _, next, err := pending(); next == nil || err != nil {
+			policy, err := e.iam.kind.readPolicy(ctx, e.target)
+			if err != nil {
+				return a.InDoubt(err)
+			}
+			if next, err := change(policy); next == nil || err != nil {
 				return err
 			}
 			return failure
@@ -247,7 +242,7 @@ func (p iam) Delete(ctx context.Context, m provider.Mutation) error {
 			revoke = grantsIn(m.Progress[progressRevoke].Items()...)
 		}
 		err := e.rewrite(ctx, func(policy value.Object) (value.Object, error) {
-			e.saved = value.Object{progressRevoke: revoke.bindings()}
+			e.saved, e.revoked = value.Object{progressRevoke: revoke.bindings()}, revoke
 			return e.revoke(policy, revoke), nil
 		})
 		if err == nil {

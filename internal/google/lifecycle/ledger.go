@@ -110,6 +110,13 @@ func (l *ledger) others(c claim) (wanted, owned, held grants) {
 	return wanted, owned, held
 }
 
+// overlaps reports whether another resource of the stack wants or owns one of the claim's grants.
+func (l *ledger) overlaps(c claim) bool {
+	wanted, owned, _ := l.others(c)
+	isShared := func(g grant) bool { return wanted.has(g) || owned.has(g) }
+	return len(c.wants.where(isShared))+len(c.owns.where(isShared)) > 0
+}
+
 // show records what the plan says that a create revokes. The first word stands.
 func (l *ledger) show(c claim, revoked grants) {
 	l.with(c.target, func(s *stakes) {

@@ -35,38 +35,40 @@ type Lifecycle interface {
 // Memory is what the providers of one run learn of the stack's grants, services and records.
 type Memory struct {
 	grants    *ledger
+	policies  *policies
 	recent    *recentWrites
 	inventory *inventory
 }
 
 // NewMemory returns the memory of a run that has just begun.
 func NewMemory() *Memory {
-	return &Memory{grants: newLedger(), recent: new(recentWrites), inventory: newInventory()}
+	return &Memory{grants: newLedger(), policies: new(policies), recent: new(recentWrites), inventory: newInventory()}
 }
 
 // Route is the lifecycle of one type.
 type Route struct {
 	Lifecycle
 	// kind is nil if the schema is missing, which the plain lifecycle either copes with or reports.
-	kind   *apiType
-	recent *recentWrites
+	kind     *apiType
+	recent   *recentWrites
+	policies *policies
 }
 
 // Route returns the lifecycle of the type with a token.
 func (m *Memory) Route(host rest.Host, token string) Route {
 	api, resource, err := host.Schemas().Resource(token)
 	if err != nil || resource.REST == nil {
-		return Route{Lifecycle: host.Plain(), recent: m.recent}
+		return Route{Lifecycle: host.Plain(), recent: m.recent, policies: m.policies}
 	}
 	k := newAPIType(host, api, resource)
-	return Route{Lifecycle: m.lifecycleOf(k), kind: k, recent: m.recent}
+	return Route{Lifecycle: m.lifecycleOf(k), kind: k, recent: m.recent, policies: m.policies}
 }
 
 func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
 	plain := k.host.Plain()
 	switch k.resource.Lifecycle {
 	case schema.IAMMember, schema.IAMBinding, schema.IAMPolicy:
-		return iam{k, m.grants}
+		return iam{k, m.grants, m.policies}
 	case schema.Service:
 		return service{k, m.recent}
 	case schema.Version:

@@ -90,8 +90,12 @@ func grantsIn(bindings ...value.Value) grants {
 func (gs grants) has(g grant) bool { return gs[g] != "" }
 
 func (gs grants) where(keep func(grant) bool) grants {
-	out := maps.Clone(gs)
-	maps.DeleteFunc(out, func(g grant, _ string) bool { return !keep(g) })
+	out := grants{}
+	for g, member := range gs {
+		if keep(g) {
+			out[g] = member
+		}
+	}
 	return out
 }
 

@@ -42,6 +42,7 @@ func (w recentWrite) excuses(e *transport.Error, isDependent bool) bool {
 // Patient returns a context in which each call of a mutation waits out the refusals that pass:
 // those that its type's rules name, and those that a recent write of the run may have caused.
 func (r Route) Patient(ctx context.Context, m provider.Mutation) context.Context {
+	r.policies.applying.Store(true)
 	if r.kind == nil {
 		return ctx
 	}
