@@ -75,6 +75,22 @@ func Lookup[T any](entries Input[map[string]T], key string) Output[T] {
 	return Output[T](sdk.Key(entries, key))
 }
 
+// Pick returns the part of a value that a function selects, at any depth:
+//
+//	ip := purlin.Pick(service.Status, func(s corev1.ServiceStatus) string { return s.LoadBalancer.Ingress[0].Ip })
+//
+// It is absent if a field, element or entry on the way is. The selector may be called more than
+// once, and is only to select: compute with [Apply].
+func Pick[T, U any](in Input[T], selector func(T) U) Output[U] {
+	return Output[U](sdk.Pick(func(args sdk.Args) (any, error) {
+		var v T
+		if err := args.Into(&v); err != nil {
+			return nil, err
+		}
+		return selector(v), nil
+	}, in))
+}
+
 // Has returns whether in is set and present, be it zero or not.
 func Has[T any](in Input[T]) Output[bool] { return Output[bool](sdk.Has(in)) }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"time"
 )
@@ -14,9 +15,10 @@ import (
 //
 //	ContentBytes: purlin.Zip(os.DirFS("function")),
 //
-// The archive depends only on the files' names, their content and whether they are executable,
-// so a new checkout plans nothing. It leaves out .git and .purlin, and holds a link to a
-// file as that file. A folder that is missing or empty fails the run.
+// The archive depends only on the files' names and content, so a new checkout plans nothing,
+// on any system. A file is executable in it if it starts with #! or is a Linux program. A link to a
+// file is held as that file. Left out are empty folders, .git, Purlin's state and settings, and
+// what systems leave behind, such as .DS_Store. A folder that is missing or empty fails the run.
 func Zip(folder fs.FS) Output[[]byte] {
 	archive, err := zipFolder(folder)
 	return Apply(Bool(true), func(bool) ([]byte, error) {
@@ -27,8 +29,23 @@ func Zip(folder fs.FS) Output[[]byte] {
 	})
 }
 
-// notSource are the names of history and of state, which nobody means to upload.
-var notSource = []string{".git", ".purlin"}
+// notSource matches the names of what nobody means to upload: history, Purlin's own files, and what differs between machines.
+var notSource = []string{
+	".git", ".purlin", "purlin.yaml", "purlin.*.yaml", "purlin.providers.json",
+	".DS_Store", "._*", "Thumbs.db", "desktop.ini", "__pycache__",
+}
+
+func isSource(name string) bool {
+	return !slices.ContainsFunc(notSource, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	})
+}
+
+// isExecutable goes by content, since Windows has no executable bit and some copies lose it.
+func isExecutable(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("#!")) || bytes.HasPrefix(content, []byte("\x7fELF"))
+}
 
 // zipTime is the date of every file. Some unpackers refuse one before 1980, in any time zone.
 var zipTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -58,7 +75,7 @@ func sourceFiles(folder fs.FS) (names []string, err error) {
 		if err != nil {
 			return err
 		}
-		if slices.Contains(notSource, entry.Name()) && name != "." {
+		if !isSource(entry.Name()) && name != "." {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -72,6 +89,7 @@ func sourceFiles(folder fs.FS) (names []string, err error) {
 	if err == nil && len(names) == 0 {
 		return nil, errors.New("it has no files")
 	}
+	slices.Sort(names)
 	return names, err
 }
 
@@ -90,7 +108,7 @@ func zipFile(w *zip.Writer, folder fs.FS, name string) error {
 	// Compressed bytes may differ between releases of Go, which would plan an upload.
 	header := &zip.FileHeader{Name: name, Method: zip.Store, Modified: zipTime}
 	header.SetMode(0o644)
-	if info.Mode()&0o111 != 0 {
+	if isExecutable(content) {
 		header.SetMode(0o755)
 	}
 	file, err := w.CreateHeader(header)

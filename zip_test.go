@@ -13,13 +13,19 @@ import (
 )
 
 func TestZipDependsOnContentAlone(t *testing.T) {
-	clean := fstest.MapFS{"main.py": {Data: []byte("a"), Mode: 0o644}, "bin/run": {Data: []byte("b"), Mode: 0o755}}
+	clean := fstest.MapFS{"main.py": {Data: []byte("a"), Mode: 0o644}, "bin/run": {Data: []byte("#!b"), Mode: 0o755}}
+	clean["bin/tool"] = &fstest.MapFile{Data: []byte("\x7fELF"), Mode: 0o755}
 	checkout := fstest.MapFS{
-		"main.py":          {Data: []byte("a"), Mode: 0o600, ModTime: time.Now()},
-		"bin/run":          {Data: []byte("b"), Mode: 0o700},
-		".git/HEAD":        {Data: []byte("c")},
-		"bin/.git":         {Data: []byte("gitdir: elsewhere")},
-		".purlin/state.db": {Data: []byte("d")},
+		"main.py":              {Data: []byte("a"), Mode: 0o777, ModTime: time.Now()},
+		"bin/run":              {Data: []byte("#!b"), Mode: 0o666}, // as on Windows
+		"bin/tool":             {Data: []byte("\x7fELF"), Mode: 0o600},
+		"empty":                {Mode: fs.ModeDir},
+		".DS_Store":            {},
+		"__pycache__/main.pyc": {},
+		"purlin.prod.yaml":     {},
+		".git/HEAD":            {Data: []byte("c")},
+		"bin/.git":             {Data: []byte("gitdir: elsewhere")},
+		".purlin/state.db":     {Data: []byte("d")},
 	}
 	archive := zipped(t, clean)
 	if !bytes.Equal(archive, zipped(t, checkout)) {

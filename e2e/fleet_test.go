@@ -132,7 +132,7 @@ func autoscalerUpdates(p *project) {
 }
 
 func nodeTemplateIsReplaced(p *project) {
-	p.edit(`purlin.String("batch")`, `purlin.String("web")`)
+	p.edit(`"batch"`, `"web"`)
 	p.ok("preview").says("the new one is made first", `nodeAffinityLabels.workload: "batch" → "web"  (forces replacement)`)
 	p.up(plan.Summary{Replace: 1, Update: 1})
 	p.wrote("compute.nodeTemplates.insert", "compute.nodeTemplates.delete")
@@ -182,8 +182,8 @@ func patchConflicts(p *project) {
 
 func patchIsRemoved(p *project) {
 	uid := liveFleetMap(p.t).Get("metadata", "uid").String()
-	p.edit("_, err = corev1.NewConfigMapPatch(", "_ = func() {\n_, err = corev1.NewConfigMapPatch(",
-		"purlin.DependsOn(settings))", "purlin.DependsOn(settings))\n}")
+	p.edit("purlin.Must(corev1.NewConfigMapPatch(", "_ = func() {\npurlin.Must(corev1.NewConfigMapPatch(",
+		"purlin.DependsOn(settings)))", "purlin.DependsOn(settings)))\n}")
 	p.up(plan.Summary{Delete: 1})
 	has(p.t, liveFleetMap(p.t), "metadata.uid", uid, "data", `{"owner":"platform","pager":"theirs"}`)
 }

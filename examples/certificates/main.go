@@ -23,59 +23,41 @@ const day = 24 // hours
 func main() { purlin.Run(certificates) }
 
 func certificates(ctx *purlin.Context) error {
-	authorityKey, err := newKey(ctx, "authority-key")
-	if err != nil {
-		return err
-	}
-	authority, err := tls.NewSelfSignedCert(ctx, "authority", &tls.SelfSignedCertArgs{
+	authorityKey := newKey(ctx, "authority-key")
+	authority := purlin.Must(tls.NewSelfSignedCert(ctx, "authority", &tls.SelfSignedCertArgs{
 		PrivateKeyPem:       authorityKey.PrivateKeyPem,
 		Subject:             tls.SelfSignedCertSubjectList{{CommonName: purlin.String("Example authority")}},
 		IsCaCertificate:     purlin.Bool(true),
-		AllowedUses:         purlin.StringList{purlin.String("cert_signing")},
+		AllowedUses:         purlin.Strings("cert_signing"),
 		ValidityPeriodHours: purlin.Int(3650 * day),
-	})
-	if err != nil {
-		return err
-	}
+	}))
 
-	key, err := newKey(ctx, "server-key")
-	if err != nil {
-		return err
-	}
-	request, err := tls.NewCertRequest(ctx, "request", &tls.CertRequestArgs{
+	key := newKey(ctx, "server-key")
+	request := purlin.Must(tls.NewCertRequest(ctx, "request", &tls.CertRequestArgs{
 		PrivateKeyPem: key.PrivateKeyPem,
 		DnsNames:      purlin.StringList{purlin.Config(ctx, "host", purlin.String("app.example.com"))},
-	})
-	if err != nil {
-		return err
-	}
-	certificate, err := tls.NewLocallySignedCert(ctx, "server", &tls.LocallySignedCertArgs{
+	}))
+	certificate := purlin.Must(tls.NewLocallySignedCert(ctx, "server", &tls.LocallySignedCertArgs{
 		CertRequestPem:      request.CertRequestPem,
 		CaCertPem:           authority.CertPem,
 		CaPrivateKeyPem:     authorityKey.PrivateKeyPem,
-		AllowedUses:         purlin.StringList{purlin.String("server_auth")},
+		AllowedUses:         purlin.Strings("server_auth"),
 		ValidityPeriodHours: purlin.Int(90 * day),
 		EarlyRenewalHours:   purlin.Int(30 * day), // from then on, a plan replaces it
-	})
-	if err != nil {
-		return err
-	}
+	}))
 	ctx.Export("authority", authority.CertPem)
 
 	folder := purlin.Config(ctx, "folder", "out")
-	_, err = local.NewFile(ctx, "certificate-file", &local.FileArgs{
+	purlin.Must(local.NewFile(ctx, "certificate-file", &local.FileArgs{
 		Filename: purlin.String(filepath.Join(folder, "server.crt")), Content: certificate.CertPem, FilePermission: purlin.String("0644"),
-	})
-	if err != nil {
-		return err
-	}
-	_, err = local.NewSensitiveFile(ctx, "key-file", &local.SensitiveFileArgs{
+	}))
+	purlin.Must(local.NewSensitiveFile(ctx, "key-file", &local.SensitiveFileArgs{
 		Filename: purlin.String(filepath.Join(folder, "server.key")), Content: key.PrivateKeyPem, FilePermission: purlin.String("0600"),
-	})
-	return err
+	}))
+	return nil
 }
 
 // newKey makes a key. The provider calls its private half sensitive, so that is a secret in plans and in state.
-func newKey(ctx *purlin.Context, name string) (*tls.PrivateKey, error) {
-	return tls.NewPrivateKey(ctx, name, &tls.PrivateKeyArgs{Algorithm: purlin.String("ECDSA"), EcdsaCurve: purlin.String("P256")})
+func newKey(ctx *purlin.Context, name string) *tls.PrivateKey {
+	return purlin.Must(tls.NewPrivateKey(ctx, name, &tls.PrivateKeyArgs{Algorithm: purlin.String("ECDSA"), EcdsaCurve: purlin.String("P256")}))
 }

@@ -10,18 +10,12 @@ import (
 func main() { purlin.Run(guestbook) }
 
 func guestbook(ctx *purlin.Context) error {
-	app, err := kube.NewChart(ctx, "guestbook", &kube.ChartArgs{
+	app := purlin.Must(kube.NewChart(ctx, "guestbook", &kube.ChartArgs{
 		Chart:  "./chart",
 		Values: map[string]any{"title": "Our guests"},
-	})
-	if err != nil {
-		return err
-	}
+	}))
 
-	web, err := app.Resource("Service", "guestbook")
-	if err != nil {
-		return err
-	}
+	web := purlin.Must(app.Resource("Service", "guestbook"))
 	ctx.Export("address", purlin.Sprintf("%s.%s", web.Name, web.Namespace))
 	return nil
 }

@@ -12,12 +12,9 @@ import (
 func main() { purlin.Run(backups) }
 
 func backups(ctx *purlin.Context) error {
-	definitions, err := kube.NewManifests(ctx, "definitions", &kube.ManifestsArgs{Files: []string{"backups.yaml"}})
-	if err != nil {
-		return err
-	}
+	definitions := purlin.Must(kube.NewManifests(ctx, "definitions", &kube.ManifestsArgs{Files: []string{"backups.yaml"}}))
 
-	nightly, err := storagev1.NewBackup(ctx, "nightly", &storagev1.BackupArgs{
+	nightly := purlin.Must(storagev1.NewBackup(ctx, "nightly", &storagev1.BackupArgs{
 		Spec: &storagev1.BackupSpecArgs{
 			Schedule:      purlin.String("0 3 * * *"),
 			Mode:          storagev1.BackupSpecModeIncremental,
@@ -25,10 +22,7 @@ func backups(ctx *purlin.Context) error {
 			Volumes:       storagev1.BackupSpecVolumesList{{Claim: purlin.String("orders"), Compress: purlin.Bool(true)}},
 			DriverOptions: purlin.Any(map[string]any{"streams": 4}),
 		},
-	}, purlin.DependsOn(definitions))
-	if err != nil {
-		return err
-	}
+	}, purlin.DependsOn(definitions)))
 
 	ctx.Export("backup", nightly.Name)
 	return nil

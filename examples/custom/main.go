@@ -9,15 +9,9 @@ import "github.com/purlin-iac/purlin"
 func main() { purlin.Run(program) }
 
 func program(ctx *purlin.Context) error {
-	password, err := purlin.NewRandomPassword(ctx, "password", nil)
-	if err != nil {
-		return err
-	}
+	password := purlin.Must(purlin.NewRandomPassword(ctx, "password", nil))
 	args := &File{Name: "app.env"}
-	env, err := Files.New(ctx, "env", args, purlin.Set(&args.Content, purlin.Sprintf("PASSWORD=%s\n", password.Result)))
-	if err != nil {
-		return err
-	}
+	env := purlin.Must(Files.New(ctx, "env", args, purlin.Set(&args.Content, purlin.Sprintf("PASSWORD=%s\n", password.Result))))
 	ctx.Export("size", purlin.Field(env, &args.Size))
 	return nil
 }

@@ -11,57 +11,39 @@ import (
 
 // declareBudget declares a monthly budget for the folder. Its notices go to whoever is on call, and to a function.
 // A budget is in no project, so its API must be on in the one that Purlin's calls count against: google:quotaProject.
-func declareBudget(z *zone) error {
-	notices, err := pubsub.NewTopic(z.ctx, "budget", &pubsub.TopicArgs{Project: z.app.id})
-	if err != nil {
-		return err
-	}
-	_, err = billingbudgets.NewBudget(z.ctx, "platform", &billingbudgets.BudgetArgs{
+func declareBudget(z *zone) {
+	notices := purlin.Must(pubsub.NewTopic(z.ctx, "budget", &pubsub.TopicArgs{Project: z.app.id}))
+	purlin.Must(billingbudgets.NewBudget(z.ctx, "platform", &billingbudgets.BudgetArgs{
 		BillingAccountId: z.billingAccount,
 		DisplayName:      purlin.String("Platform"),
-		BudgetFilter:     &billingbudgets.GoogleCloudBillingBudgetsV1FilterArgs{ResourceAncestors: purlin.StringList{z.folder}},
-		Amount: &billingbudgets.GoogleCloudBillingBudgetsV1BudgetAmountArgs{
+		BudgetFilter:     &billingbudgets.FilterArgs{ResourceAncestors: purlin.StringList{z.folder}},
+		Amount: &billingbudgets.BudgetAmountArgs{
 			SpecifiedAmount: &billingbudgets.GoogleTypeMoneyArgs{Units: purlin.Config(z.ctx, "budget", purlin.Int(2000))},
 		},
-		ThresholdRules: billingbudgets.GoogleCloudBillingBudgetsV1ThresholdRuleList{
+		ThresholdRules: billingbudgets.ThresholdRuleList{
 			{ThresholdPercent: purlin.Float(0.8)},
 			{ThresholdPercent: purlin.Float(1)},
 		},
-		NotificationsRule: &billingbudgets.GoogleCloudBillingBudgetsV1NotificationsRuleArgs{
+		NotificationsRule: &billingbudgets.NotificationsRuleArgs{
 			MonitoringNotificationChannels: purlin.StringList{z.oncall},
 			PubsubTopic:                    notices.Name,
 			SchemaVersion:                  purlin.String("1.0"),
 		},
-	})
-	if err != nil {
-		return err
-	}
-	return declareFunction(z, notices)
+	}))
+	declareFunction(z, notices)
 }
 
 // declareFunction deploys the folder function. A change there makes a new generation of the object, and so a new build.
-func declareFunction(z *zone, trigger *pubsub.Topic) error {
-	bucket, err := newBucket(z, "function-source")
-	if err != nil {
-		return err
-	}
-	source, err := storage.NewBucketObject(z.ctx, "on-budget", &storage.BucketObjectArgs{
+func declareFunction(z *zone, trigger *pubsub.Topic) {
+	bucket := newBucket(z, "function-source")
+	source := purlin.Must(storage.NewBucketObject(z.ctx, "on-budget", &storage.BucketObjectArgs{
 		Bucket:       bucket.Name,
 		Name:         purlin.String("on-budget.zip"),
 		ContentBytes: purlin.Zip(z.functionSource),
-	})
-	if err != nil {
-		return err
-	}
-	builder, err := z.app.newAccount("builder", "cloudbuild.builds.builder")
-	if err != nil {
-		return err
-	}
-	runner, err := z.app.newAccount("on-budget", "run.invoker")
-	if err != nil {
-		return err
-	}
-	_, err = cloudfunctions.NewFunction(z.ctx, "on-budget", &cloudfunctions.FunctionArgs{
+	}))
+	builder := z.app.newAccount("builder", "cloudbuild.builds.builder")
+	runner := z.app.newAccount("on-budget", "run.invoker")
+	purlin.Must(cloudfunctions.NewFunction(z.ctx, "on-budget", &cloudfunctions.FunctionArgs{
 		Project:  z.app.id,
 		Location: z.region,
 		BuildConfig: &cloudfunctions.BuildConfigArgs{
@@ -79,6 +61,5 @@ func declareFunction(z *zone, trigger *pubsub.Topic) error {
 			ServiceAccountEmail: runner.Email,
 		},
 	}, purlin.DependsOn(builder.grants...), purlin.DependsOn(runner.grants...),
-		purlin.DependsOn(z.app.services["artifactregistry"], z.app.services["cloudbuild"], z.app.services["eventarc"], z.app.services["run"]))
-	return err
+		purlin.DependsOn(z.app.services["artifactregistry"], z.app.services["cloudbuild"], z.app.services["eventarc"], z.app.services["run"])))
 }

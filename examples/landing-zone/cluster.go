@@ -8,20 +8,14 @@ import (
 )
 
 // declareCluster declares a cluster with private nodes, whose control plane answers only the admins' networks.
-func declareCluster(z *zone) error {
-	mayUseNetwork, err := shareNetworkWithGKE(z)
-	if err != nil {
-		return err
-	}
-	nodes, err := z.app.newAccount("nodes", "container.defaultNodeServiceAccount", "artifactregistry.reader")
-	if err != nil {
-		return err
-	}
+func declareCluster(z *zone) {
+	mayUseNetwork := shareNetworkWithGKE(z)
+	nodes := z.app.newAccount("nodes", "container.defaultNodeServiceAccount", "artifactregistry.reader")
 	var admins container.CidrBlockList
 	for _, cidr := range purlin.RequireConfig[[]string](z.ctx, "adminNetworks") {
 		admins = append(admins, container.CidrBlockArgs{CidrBlock: purlin.String(cidr)})
 	}
-	cluster, err := container.NewCluster(z.ctx, "main", &container.ClusterArgs{
+	cluster := purlin.Must(container.NewCluster(z.ctx, "main", &container.ClusterArgs{
 		Project:    z.app.id,
 		Location:   z.region,
 		Network:    z.network.vpc.SelfLink,
@@ -41,13 +35,10 @@ func declareCluster(z *zone) error {
 		RemoveDefaultNodePool: purlin.Bool(true),
 		InitialNodeCount:      purlin.Int(1),
 		NodeConfig:            &container.NodeConfigArgs{ServiceAccount: nodes.Email},
-	}, purlin.DependsOn(mayUseNetwork...), purlin.DependsOn(nodes.grants...))
-	if err != nil {
-		return err
-	}
+	}, purlin.DependsOn(mayUseNetwork...), purlin.DependsOn(nodes.grants...)))
 	z.ctx.Export("kubeconfig", cluster.Kubeconfig)
 
-	_, err = container.NewNodePool(z.ctx, "general", &container.NodePoolArgs{
+	purlin.Must(container.NewNodePool(z.ctx, "general", &container.NodePoolArgs{
 		Project:   z.app.id,
 		Location:  z.region,
 		ClusterId: cluster.Name,
@@ -60,44 +51,28 @@ func declareCluster(z *zone) error {
 			MachineType:            purlin.Config(z.ctx, "machineType", purlin.String("e2-standard-4")),
 			Spot:                   purlin.Config(z.ctx, "spotNodes", purlin.Bool(false)),
 			ServiceAccount:         nodes.Email,
-			OauthScopes:            purlin.StringList{purlin.String("https://www.googleapis.com/auth/cloud-platform")},
+			OauthScopes:            purlin.Strings("https://www.googleapis.com/auth/cloud-platform"),
 			WorkloadMetadataConfig: &container.WorkloadMetadataConfigArgs{Mode: container.WorkloadMetadataConfigModeGkeMetadata},
 		},
-	})
-	if err != nil {
-		return err
-	}
-	return declareWorkloadIdentity(z, cluster)
+	}))
+	declareWorkloadIdentity(z, cluster)
 }
 
 // shareNetworkWithGKE returns the grants that a cluster needs in a network of another project.
-func shareNetworkWithGKE(z *zone) ([]purlin.Resource, error) {
-	agent, err := z.app.agent("container")
-	if err != nil {
-		return nil, err
-	}
-	host, err := z.host.grant("gke", "container.hostServiceAgentUser", agent)
-	if err != nil {
-		return nil, err
-	}
-	subnet, err := shareSubnet(z, "gke", agent)
-	if err != nil {
-		return nil, err
-	}
-	groups, err := shareSubnet(z, "instance-groups", purlin.Sprintf("serviceAccount:%s@cloudservices.gserviceaccount.com", z.app.number))
-	return []purlin.Resource{host, subnet, groups, z.host.services["container"]}, err
+func shareNetworkWithGKE(z *zone) []purlin.Resource {
+	agent := z.app.agent("container")
+	host := z.host.grant("gke", "container.hostServiceAgentUser", agent)
+	subnet := shareSubnet(z, "gke", agent)
+	groups := shareSubnet(z, "instance-groups", purlin.Sprintf("serviceAccount:%s@cloudservices.gserviceaccount.com", z.app.number))
+	return []purlin.Resource{host, subnet, groups, z.host.services["container"]}
 }
 
 // declareWorkloadIdentity lets the Pods that run as jobs/worker reach the database, with no key.
-func declareWorkloadIdentity(z *zone, cluster *container.Cluster) error {
-	worker, err := z.app.newAccount("worker", "cloudsql.client")
-	if err != nil {
-		return err
-	}
-	_, err = iam.NewServiceAccountIamMember(z.ctx, "worker", &iam.ServiceAccountIamMemberArgs{
+func declareWorkloadIdentity(z *zone, cluster *container.Cluster) {
+	worker := z.app.newAccount("worker", "cloudsql.client")
+	purlin.Must(iam.NewServiceAccountIamMember(z.ctx, "worker", &iam.ServiceAccountIamMemberArgs{
 		Name:   worker.Name,
 		Role:   purlin.String("roles/iam.workloadIdentityUser"),
 		Member: purlin.Sprintf("serviceAccount:%s.svc.id.goog[jobs/worker]", z.app.id),
-	}, purlin.DependsOn(cluster)) // the pool exists once a cluster uses it
-	return err
+	}, purlin.DependsOn(cluster))) // the pool exists once a cluster uses it
 }

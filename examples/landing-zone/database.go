@@ -14,50 +14,30 @@ type database struct {
 	password               *secretmanager.SecretVersion
 }
 
-func declareDatabase(z *zone) error {
-	instance, err := newInstance(z)
-	if err != nil {
-		return err
-	}
-	db, err := sqladmin.NewDatabase(z.ctx, "site", &sqladmin.DatabaseArgs{Project: z.app.id, Instance: instance.Name})
-	if err != nil {
-		return err
-	}
+func declareDatabase(z *zone) {
+	instance := newInstance(z)
+	db := purlin.Must(sqladmin.NewDatabase(z.ctx, "site", &sqladmin.DatabaseArgs{Project: z.app.id, Instance: instance.Name}))
 	// A new value of the setting rotates the password.
-	password, err := purlin.NewRandomPassword(z.ctx, "database-"+purlin.Config(z.ctx, "passwordVersion", "1"), nil)
-	if err != nil {
-		return err
-	}
-	user, err := sqladmin.NewUser(z.ctx, "site", &sqladmin.UserArgs{Project: z.app.id, Instance: instance.Name, Password: password.Result})
-	if err != nil {
-		return err
-	}
-	secret, err := secretmanager.NewSecret(z.ctx, "database-password", &secretmanager.SecretArgs{
+	password := purlin.Must(purlin.NewRandomPassword(z.ctx, "database-"+purlin.Config(z.ctx, "passwordVersion", "1"), nil))
+	user := purlin.Must(sqladmin.NewUser(z.ctx, "site", &sqladmin.UserArgs{
+		Project: z.app.id, Instance: instance.Name, Password: password.Result,
+	}))
+	secret := purlin.Must(secretmanager.NewSecret(z.ctx, "database-password", &secretmanager.SecretArgs{
 		Project:     z.app.id,
 		Replication: &secretmanager.ReplicationArgs{Automatic: &secretmanager.AutomaticArgs{}},
-	})
-	if err != nil {
-		return err
-	}
-	version, err := secretmanager.NewSecretVersion(z.ctx, "database-password", &secretmanager.SecretVersionArgs{
+	}))
+	version := purlin.Must(secretmanager.NewSecretVersion(z.ctx, "database-password", &secretmanager.SecretVersionArgs{
 		SecretId:   secret.Name,
 		SecretData: password.Result,
-	}, purlin.DependsOn(user))
+	}, purlin.DependsOn(user)))
 	z.database = database{connection: instance.ConnectionName, name: db.Name, user: user.Name, secret: secret, password: version}
-	return err
 }
 
 // newInstance declares PostgreSQL with no public address, encrypted with a key of the zone's.
-func newInstance(z *zone) (*sqladmin.Instance, error) {
-	agent, err := z.app.agent("sqladmin")
-	if err != nil {
-		return nil, err
-	}
-	key, mayEncrypt, err := newKey(z, "database", agent)
-	if err != nil {
-		return nil, err
-	}
-	return sqladmin.NewInstance(z.ctx, "main", &sqladmin.InstanceArgs{
+func newInstance(z *zone) *sqladmin.Instance {
+	agent := z.app.agent("sqladmin")
+	key, mayEncrypt := newKey(z, "database", agent)
+	return purlin.Must(sqladmin.NewInstance(z.ctx, "main", &sqladmin.InstanceArgs{
 		Project:                     z.app.id,
 		Region:                      z.region,
 		DatabaseVersion:             purlin.Config(z.ctx, "databaseVersion", sqladmin.InstanceDatabaseVersionPostgres16),
@@ -69,5 +49,5 @@ func newInstance(z *zone) (*sqladmin.Instance, error) {
 			BackupConfiguration: &sqladmin.BackupConfigurationArgs{Enabled: purlin.Bool(true), PointInTimeRecoveryEnabled: purlin.Bool(true)},
 			IpConfiguration:     &sqladmin.IpConfigurationArgs{Ipv4Enabled: purlin.Bool(false), PrivateNetwork: z.network.vpc.SelfLink},
 		},
-	}, purlin.DependsOn(mayEncrypt, z.network.attached, z.network.privateServices, z.app.services["servicenetworking"]))
+	}, purlin.DependsOn(mayEncrypt, z.network.attached, z.network.privateServices, z.app.services["servicenetworking"])))
 }

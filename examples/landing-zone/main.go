@@ -36,13 +36,11 @@ func landingZone(functionSource fs.FS) func(*purlin.Context) error {
 			billingAccount: purlin.RequireConfig[purlin.String](ctx, "billingAccount"),
 			functionSource: functionSource,
 		}
-		for _, declare := range []func(*zone) error{
+		for _, declare := range []func(*zone){
 			declareProjects, declareNetwork, declareKeys, declareDatabase, declareCluster,
 			declareSite, declareAudit, declareAlerts, declareBudget, declareCI,
 		} {
-			if err := declare(z); err != nil {
-				return err
-			}
+			declare(z)
 		}
 		return nil
 	}
@@ -51,13 +49,4 @@ func landingZone(functionSource fs.FS) func(*purlin.Context) error {
 // lastPart returns the id at the end of a resource's name.
 func lastPart(name purlin.Input[string]) purlin.Output[string] {
 	return purlin.Apply(name, func(name string) (string, error) { return path.Base(name), nil })
-}
-
-// stringList turns a setting into an argument.
-func stringList(texts []string) purlin.StringList {
-	var list purlin.StringList
-	for _, text := range texts {
-		list = append(list, purlin.String(text))
-	}
-	return list
 }

@@ -15,15 +15,12 @@ type network struct {
 	privateServices purlin.Resource // Cloud SQL may have an address in it
 }
 
-func declareNetwork(z *zone) (err error) {
-	z.network.vpc, err = compute.NewNetwork(z.ctx, "shared", &compute.NetworkArgs{
+func declareNetwork(z *zone) {
+	z.network.vpc = purlin.Must(compute.NewNetwork(z.ctx, "shared", &compute.NetworkArgs{
 		Project:               z.host.id,
 		AutoCreateSubnetworks: purlin.Bool(false),
-	})
-	if err != nil {
-		return err
-	}
-	z.network.subnet, err = compute.NewSubnetwork(z.ctx, "apps", &compute.SubnetworkArgs{
+	}))
+	z.network.subnet = purlin.Must(compute.NewSubnetwork(z.ctx, "apps", &compute.SubnetworkArgs{
 		Project:               z.host.id,
 		Region:                z.region,
 		Network:               z.network.vpc.SelfLink,
@@ -33,22 +30,15 @@ func declareNetwork(z *zone) (err error) {
 			{RangeName: purlin.String("pods"), IpCidrRange: purlin.String("10.4.0.0/14")},
 			{RangeName: purlin.String("services"), IpCidrRange: purlin.String("10.8.0.0/20")},
 		},
-	})
-	if err != nil {
-		return err
-	}
-	if err := declareEdge(z); err != nil {
-		return err
-	}
-	if err := declareSharing(z); err != nil {
-		return err
-	}
-	return declarePrivateServices(z)
+	}))
+	declareEdge(z)
+	declareSharing(z)
+	declarePrivateServices(z)
 }
 
 // declareEdge lets private machines out through NAT, and only Google's health checks in.
-func declareEdge(z *zone) error {
-	_, err := compute.NewRouter(z.ctx, "egress", &compute.RouterArgs{
+func declareEdge(z *zone) {
+	purlin.Must(compute.NewRouter(z.ctx, "egress", &compute.RouterArgs{
 		Project: z.host.id,
 		Region:  z.region,
 		Network: z.network.vpc.SelfLink,
@@ -58,57 +48,45 @@ func declareEdge(z *zone) error {
 			SourceSubnetworkIpRangesToNat: compute.RouterNatSourceSubnetworkIpRangesToNatAllSubnetworksAllIpRanges,
 			MinPortsPerVm:                 purlin.Config(z.ctx, "natPorts", purlin.Int(64)),
 		}},
-	})
-	if err != nil {
-		return err
-	}
-	_, err = compute.NewFirewall(z.ctx, "health-checks", &compute.FirewallArgs{
+	}))
+	purlin.Must(compute.NewFirewall(z.ctx, "health-checks", &compute.FirewallArgs{
 		Project:      z.host.id,
 		Network:      z.network.vpc.SelfLink,
-		SourceRanges: stringList([]string{"35.191.0.0/16", "130.211.0.0/22"}),
+		SourceRanges: purlin.Strings("35.191.0.0/16", "130.211.0.0/22"),
 		Allowed:      compute.FirewallAllowedItemList{{IPProtocol: purlin.String("tcp")}},
-	})
-	return err
+	}))
 }
 
-func declareSharing(z *zone) error {
-	host, err := compute.NewSharedVpcHost(z.ctx, "host", &compute.SharedVpcHostArgs{Project: z.host.id})
-	if err != nil {
-		return err
-	}
-	z.network.attached, err = compute.NewSharedVpcService(z.ctx, "app", &compute.SharedVpcServiceArgs{
+func declareSharing(z *zone) {
+	host := purlin.Must(compute.NewSharedVpcHost(z.ctx, "host", &compute.SharedVpcHostArgs{Project: z.host.id}))
+	z.network.attached = purlin.Must(compute.NewSharedVpcService(z.ctx, "app", &compute.SharedVpcServiceArgs{
 		Project:        z.host.id,
 		ServiceProject: z.app.id,
-	}, purlin.DependsOn(host, z.app.services["compute"]))
-	return err
+	}, purlin.DependsOn(host, z.app.services["compute"])))
 }
 
 // declarePrivateServices sets a range aside for Google's managed services, and peers the network with theirs.
-func declarePrivateServices(z *zone) error {
-	reserved, err := compute.NewGlobalAddress(z.ctx, "private-services", &compute.GlobalAddressArgs{
+func declarePrivateServices(z *zone) {
+	reserved := purlin.Must(compute.NewGlobalAddress(z.ctx, "private-services", &compute.GlobalAddressArgs{
 		Project:      z.host.id,
 		Network:      z.network.vpc.SelfLink,
 		Purpose:      compute.AddressPurposeVpcPeering,
 		AddressType:  compute.AddressAddressTypeInternal,
 		Address:      purlin.String("10.16.0.0"),
 		PrefixLength: purlin.Int(16),
-	})
-	if err != nil {
-		return err
-	}
-	z.network.privateServices, err = servicenetworking.NewConnection(z.ctx, "private-services", &servicenetworking.ConnectionArgs{
+	}))
+	z.network.privateServices = purlin.Must(servicenetworking.NewConnection(z.ctx, "private-services", &servicenetworking.ConnectionArgs{
 		Network:               purlin.Sprintf("projects/%s/global/networks/%s", z.host.number, z.network.vpc.Name),
 		Service:               purlin.String("servicenetworking.googleapis.com"),
 		ReservedPeeringRanges: purlin.StringList{reserved.Name},
-	}, purlin.DependsOn(z.host.services["servicenetworking"]))
-	return err
+	}, purlin.DependsOn(z.host.services["servicenetworking"])))
 }
 
 // shareSubnet lets a member of the app project put addresses in the subnetwork.
-func shareSubnet(z *zone, holder string, member purlin.Input[string]) (purlin.Resource, error) {
-	return compute.NewSubnetworkIamMember(z.ctx, holder, &compute.SubnetworkIamMemberArgs{
+func shareSubnet(z *zone, holder string, member purlin.Input[string]) purlin.Resource {
+	return purlin.Must(compute.NewSubnetworkIamMember(z.ctx, holder, &compute.SubnetworkIamMemberArgs{
 		Name:   z.network.subnet.SelfLink,
 		Role:   purlin.String("roles/compute.networkUser"),
 		Member: member,
-	}, purlin.DependsOn(z.network.attached))
+	}, purlin.DependsOn(z.network.attached)))
 }

@@ -9,61 +9,48 @@ import (
 )
 
 // declareAudit keeps the audit logs of every project in the folder.
-func declareAudit(z *zone) error {
-	bucket, err := newBucket(z, "audit-logs")
-	if err != nil {
-		return err
-	}
-	sink, err := logging.NewFolderSink(z.ctx, "audit", &logging.FolderSinkArgs{
+func declareAudit(z *zone) {
+	bucket := newBucket(z, "audit-logs")
+	sink := purlin.Must(logging.NewFolderSink(z.ctx, "audit", &logging.FolderSinkArgs{
 		FolderId:        z.folder,
 		IncludeChildren: purlin.Bool(true),
 		Destination:     purlin.Sprintf("storage.googleapis.com/%s", bucket.Name),
 		Filter:          purlin.Config(z.ctx, "auditFilter", purlin.String(`log_id("cloudaudit.googleapis.com/activity")`)),
-	})
-	if err != nil {
-		return err
-	}
-	_, err = storage.NewBucketIamMember(z.ctx, "audit", &storage.BucketIamMemberArgs{
+	}))
+	purlin.Must(storage.NewBucketIamMember(z.ctx, "audit", &storage.BucketIamMemberArgs{
 		Name:   bucket.Name,
 		Role:   purlin.String("roles/storage.objectCreator"),
 		Member: sink.WriterIdentity,
-	})
-	return err
+	}))
 }
 
-func newBucket(z *zone, name string) (*storage.Bucket, error) {
-	return storage.NewBucket(z.ctx, name, &storage.BucketArgs{
+func newBucket(z *zone, name string) *storage.Bucket {
+	return purlin.Must(storage.NewBucket(z.ctx, name, &storage.BucketArgs{
 		Project:  z.app.id,
 		Location: z.region,
 		IamConfiguration: &storage.BucketIamConfigurationArgs{
 			PublicAccessPrevention:   purlin.String("enforced"),
-			UniformBucketLevelAccess: &storage.BucketIamConfigurationUniformBucketLevelAccessArgs{Enabled: purlin.Bool(true)},
+			UniformBucketLevelAccess: &storage.UniformBucketLevelAccessArgs{Enabled: purlin.Bool(true)},
 		},
-	})
+	}))
 }
 
-func declareAlerts(z *zone) error {
-	oncall, err := monitoring.NewNotificationChannel(z.ctx, "oncall", &monitoring.NotificationChannelArgs{
+func declareAlerts(z *zone) {
+	oncall := purlin.Must(monitoring.NewNotificationChannel(z.ctx, "oncall", &monitoring.NotificationChannelArgs{
 		Project:     z.app.id,
 		DisplayName: purlin.String("On call"),
 		Type:        purlin.String("email"),
 		Labels:      purlin.StringMap{"email_address": purlin.RequireConfig[purlin.String](z.ctx, "oncall")},
-	})
-	if err != nil {
-		return err
-	}
+	}))
 	z.oncall = oncall.Name
-	err = declareAlert(z, "database-busy", "cloudsql_database", "cloudsql.googleapis.com/database/cpu/utilization",
+	declareAlert(z, "database-busy", "cloudsql_database", "cloudsql.googleapis.com/database/cpu/utilization",
 		purlin.Config(z.ctx, "databaseCPULimit", purlin.Float(0.8)))
-	if err != nil {
-		return err
-	}
-	return declareAlert(z, "database-full", "cloudsql_database", "cloudsql.googleapis.com/database/disk/utilization", 0.9)
+	declareAlert(z, "database-full", "cloudsql_database", "cloudsql.googleapis.com/database/disk/utilization", 0.9)
 }
 
 // declareAlert tells whoever is on call of a metric that stays over a limit for five minutes.
-func declareAlert(z *zone, name, resource, metric purlin.String, limit purlin.Float) error {
-	_, err := monitoring.NewAlertPolicy(z.ctx, string(name), &monitoring.AlertPolicyArgs{
+func declareAlert(z *zone, name, resource, metric purlin.String, limit purlin.Float) {
+	purlin.Must(monitoring.NewAlertPolicy(z.ctx, string(name), &monitoring.AlertPolicyArgs{
 		Project:              z.app.id,
 		DisplayName:          name,
 		Combiner:             monitoring.AlertPolicyCombinerOr,
@@ -72,11 +59,10 @@ func declareAlert(z *zone, name, resource, metric purlin.String, limit purlin.Fl
 			DisplayName: name,
 			ConditionThreshold: &monitoring.MetricThresholdArgs{
 				Filter:         purlin.Sprintf("resource.type = %q AND metric.type = %q", resource, metric),
-				Comparison:     monitoring.MetricThresholdComparisonComparisonGt,
+				Comparison:     monitoring.MetricThresholdComparisonGt,
 				ThresholdValue: limit,
 				Duration:       purlin.String("300s"),
 			},
 		}},
-	})
-	return err
+	}))
 }

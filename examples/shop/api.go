@@ -11,64 +11,49 @@ import (
 )
 
 // newAPI declares the service, with an identity of its own that may reach the database and read its password.
-func newAPI(ctx *purlin.Context, region purlin.Input[string], subnet *compute.Subnetwork, db *database) (*run.Service, error) {
-	account, err := iam.NewServiceAccount(ctx, "api", &iam.ServiceAccountArgs{DisplayName: purlin.String("The shop's API")})
-	if err != nil {
-		return nil, err
-	}
+func newAPI(ctx *purlin.Context, region purlin.Input[string], subnet *compute.Subnetwork, db *database) *run.Service {
+	account := purlin.Must(iam.NewServiceAccount(ctx, "api", &iam.ServiceAccountArgs{DisplayName: purlin.String("The shop's API")}))
 	member := purlin.Sprintf("serviceAccount:%s", account.Email)
-	secret, err := secretmanager.NewSecret(ctx, "password", &secretmanager.SecretArgs{
+	secret := purlin.Must(secretmanager.NewSecret(ctx, "password", &secretmanager.SecretArgs{
 		Replication: &secretmanager.ReplicationArgs{Automatic: &secretmanager.AutomaticArgs{}},
-	})
-	if err != nil {
-		return nil, err
-	}
-	version, err := secretmanager.NewSecretVersion(ctx, "password", &secretmanager.SecretVersionArgs{
+	}))
+	version := purlin.Must(secretmanager.NewSecretVersion(ctx, "password", &secretmanager.SecretVersionArgs{
 		SecretId:   secret.Name,
 		SecretData: db.password,
-	})
-	if err != nil {
-		return nil, err
-	}
-	reader, err := secretmanager.NewSecretIamMember(ctx, "api", &secretmanager.SecretIamMemberArgs{
+	}))
+	reader := purlin.Must(secretmanager.NewSecretIamMember(ctx, "api", &secretmanager.SecretIamMemberArgs{
 		Name:   secret.Name,
 		Role:   purlin.String("roles/secretmanager.secretAccessor"),
 		Member: member,
-	})
-	if err != nil {
-		return nil, err
-	}
-	client, err := cloudresourcemanager.NewProjectIamMember(ctx, "api", &cloudresourcemanager.ProjectIamMemberArgs{
+	}))
+	client := purlin.Must(cloudresourcemanager.NewProjectIamMember(ctx, "api", &cloudresourcemanager.ProjectIamMemberArgs{
 		Name:   account.ProjectId,
 		Role:   purlin.String("roles/cloudsql.client"),
 		Member: member,
-	})
-	if err != nil {
-		return nil, err
-	}
-	return run.NewService(ctx, "api", &run.ServiceArgs{
+	}))
+	return purlin.Must(run.NewService(ctx, "api", &run.ServiceArgs{
 		Location: region,
-		Template: &run.GoogleCloudRunV2RevisionTemplateArgs{
+		Template: &run.RevisionTemplateArgs{
 			ServiceAccount: account.Email,
-			VpcAccess: &run.GoogleCloudRunV2VpcAccessArgs{
-				NetworkInterfaces: run.GoogleCloudRunV2NetworkInterfaceList{{Subnetwork: subnet.Name}},
+			VpcAccess: &run.VpcAccessArgs{
+				NetworkInterfaces: run.NetworkInterfaceList{{Subnetwork: subnet.Name}},
 			},
 			Volumes: run.GoogleCloudRunV2VolumeList{{
 				Name:             purlin.String("cloudsql"),
-				CloudSqlInstance: &run.GoogleCloudRunV2CloudSqlInstanceArgs{Instances: purlin.StringList{db.connection}},
+				CloudSqlInstance: &run.CloudSqlInstanceArgs{Instances: purlin.StringList{db.connection}},
 			}},
-			Containers: run.GoogleCloudRunV2ContainerList{{
+			Containers: run.ContainerList{{
 				Image:        purlin.Config(ctx, "image", purlin.String("us-docker.pkg.dev/cloudrun/container/hello")),
-				VolumeMounts: run.GoogleCloudRunV2VolumeMountList{{Name: purlin.String("cloudsql"), MountPath: purlin.String("/cloudsql")}},
-				Env: run.GoogleCloudRunV2EnvVarList{
+				VolumeMounts: run.VolumeMountList{{Name: purlin.String("cloudsql"), MountPath: purlin.String("/cloudsql")}},
+				Env: run.EnvVarList{
 					{Name: purlin.String("PGHOST"), Value: purlin.Sprintf("/cloudsql/%s", db.connection)},
 					{Name: purlin.String("PGDATABASE"), Value: db.name},
 					{Name: purlin.String("PGUSER"), Value: db.user},
-					{Name: purlin.String("PGPASSWORD"), ValueSource: &run.GoogleCloudRunV2EnvVarSourceArgs{
-						SecretKeyRef: &run.GoogleCloudRunV2SecretKeySelectorArgs{Secret: secret.Name, Version: purlin.String("latest")},
+					{Name: purlin.String("PGPASSWORD"), ValueSource: &run.EnvVarSourceArgs{
+						SecretKeyRef: &run.SecretKeySelectorArgs{Secret: secret.Name, Version: purlin.String("latest")},
 					}},
 				},
 			}},
 		},
-	}, purlin.DependsOn(version, reader, client)) // a revision cannot start until it may read its secret
+	}, purlin.DependsOn(version, reader, client))) // a revision cannot start until it may read its secret
 }

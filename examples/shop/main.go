@@ -18,32 +18,18 @@ func program(ctx *purlin.Context) error {
 
 	// Each resource waits for its own API. A destroy leaves them on.
 	for _, api := range []string{"cloudresourcemanager", "compute", "iam", "run", "secretmanager", "sqladmin"} {
-		_, err := serviceusage.NewService(ctx, api, &serviceusage.ServiceArgs{Service: purlin.String(api + ".googleapis.com")})
-		if err != nil {
-			return err
-		}
+		purlin.Must(serviceusage.NewService(ctx, api, &serviceusage.ServiceArgs{Service: purlin.String(api + ".googleapis.com")}))
 	}
-	network, err := compute.NewNetwork(ctx, "shop", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false)})
-	if err != nil {
-		return err
-	}
-	subnet, err := compute.NewSubnetwork(ctx, "shop", &compute.SubnetworkArgs{
+	network := purlin.Must(compute.NewNetwork(ctx, "shop", &compute.NetworkArgs{AutoCreateSubnetworks: purlin.Bool(false)}))
+	subnet := purlin.Must(compute.NewSubnetwork(ctx, "shop", &compute.SubnetworkArgs{
 		Network:     network.SelfLink,
 		Region:      region,
 		IpCidrRange: purlin.String("10.8.0.0/24"),
-	}, purlin.Timeout(3*time.Hour)) // Cloud Run holds its addresses for up to two hours after the service is deleted
-	if err != nil {
-		return err
-	}
-	db, err := newDatabase(ctx, region)
-	if err != nil {
-		return err
-	}
-	api, err := newAPI(ctx, region, subnet, db)
-	if err != nil {
-		return err
-	}
+	}, purlin.Timeout(3*time.Hour))) // Cloud Run holds its addresses for up to two hours after the service is deleted
+	db := newDatabase(ctx, region)
+	api := newAPI(ctx, region, subnet, db)
 	ctx.Export("api", api.Uri)
 	ctx.Export("database", db.connection)
-	return newStorefront(ctx, api.Uri)
+	newStorefront(ctx, api.Uri)
+	return nil
 }

@@ -8,9 +8,9 @@ import (
 	metav1 "shop/gen/kubernetes/meta/v1"
 )
 
-func newStorefront(ctx *purlin.Context, api purlin.Input[string]) error {
-	labels := purlin.StringMap{"app": purlin.String("storefront")}
-	_, err := appsv1.NewDeployment(ctx, "storefront", &appsv1.DeploymentArgs{
+func newStorefront(ctx *purlin.Context, api purlin.Input[string]) {
+	labels := purlin.Dict{"app": "storefront"}
+	purlin.Must(appsv1.NewDeployment(ctx, "storefront", &appsv1.DeploymentArgs{
 		Spec: &appsv1.DeploymentSpecArgs{
 			Replicas: purlin.Config(ctx, "replicas", purlin.Int(2)),
 			Selector: &metav1.LabelSelectorArgs{MatchLabels: labels},
@@ -23,12 +23,8 @@ func newStorefront(ctx *purlin.Context, api purlin.Input[string]) error {
 				}}},
 			},
 		},
-	})
-	if err != nil {
-		return err
-	}
-	_, err = corev1.NewService(ctx, "storefront", &corev1.ServiceArgs{
+	}))
+	purlin.Must(corev1.NewService(ctx, "storefront", &corev1.ServiceArgs{
 		Spec: &corev1.ServiceSpecArgs{Selector: labels, Ports: corev1.ServicePortList{{Port: purlin.Int(80)}}},
-	})
-	return err
+	}))
 }

@@ -17,21 +17,12 @@ var files embed.FS
 // tenant declares what one tenant gets. The stack has the tenant's name.
 func tenant(ctx *purlin.Context) error {
 	labels := purlin.StringMap{"tenant": purlin.String(ctx.Stack())}
-	uploads, err := storage.NewBucket(ctx, "uploads", &storage.BucketArgs{
+	uploads := purlin.Must(storage.NewBucket(ctx, "uploads", &storage.BucketArgs{
 		Location: purlin.RequireConfig[purlin.String](ctx, "location"),
 		Labels:   labels,
-	})
-	if err != nil {
-		return err
-	}
-	events, err := pubsub.NewTopic(ctx, "events", &pubsub.TopicArgs{Labels: labels})
-	if err != nil {
-		return err
-	}
-	apiKey, err := purlin.NewRandomPassword(ctx, "api-key", nil)
-	if err != nil {
-		return err
-	}
+	}))
+	events := purlin.Must(pubsub.NewTopic(ctx, "events", &pubsub.TopicArgs{Labels: labels}))
+	apiKey := purlin.Must(purlin.NewRandomPassword(ctx, "api-key", nil))
 	ctx.Export("bucket", uploads.Name)
 	ctx.Export("topic", events.Name)
 	ctx.Export("apiKey", apiKey.Result)

@@ -16,22 +16,16 @@ const portName = purlin.String("http")
 func main() { purlin.Run(webapp) }
 
 func webapp(ctx *purlin.Context) error {
-	home, err := corev1.NewNamespace(ctx, "webapp", nil)
-	if err != nil {
-		return err
-	}
+	home := purlin.Must(corev1.NewNamespace(ctx, "webapp", nil))
 	inHome := &metav1.ObjectMetaArgs{Namespace: home.Name}
-	labels := purlin.StringMap{"app.kubernetes.io/name": purlin.String("webapp")}
+	labels := purlin.Dict{"app.kubernetes.io/name": "webapp"}
 
-	site, err := corev1.NewConfigMap(ctx, "site", &corev1.ConfigMapArgs{
+	site := purlin.Must(corev1.NewConfigMap(ctx, "site", &corev1.ConfigMapArgs{
 		Metadata: inHome,
-		Data:     purlin.StringMap{"index.html": purlin.String("<h1>Hello</h1>\n")},
-	})
-	if err != nil {
-		return err
-	}
+		Data:     purlin.Dict{"index.html": "<h1>Hello</h1>\n"},
+	}))
 
-	_, err = appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{
+	purlin.Must(appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{
 		Metadata: inHome,
 		Spec: &appsv1.DeploymentSpecArgs{
 			Replicas: purlin.Int(2),
@@ -45,21 +39,15 @@ func webapp(ctx *purlin.Context) error {
 				Spec: serverOf(site),
 			},
 		},
-	})
-	if err != nil {
-		return err
-	}
+	}))
 
-	service, err := corev1.NewService(ctx, "web", &corev1.ServiceArgs{
+	service := purlin.Must(corev1.NewService(ctx, "web", &corev1.ServiceArgs{
 		Metadata: inHome,
 		Spec: &corev1.ServiceSpecArgs{
 			Selector: labels,
 			Ports:    corev1.ServicePortList{{Port: purlin.Int(80), TargetPort: portName}},
 		},
-	})
-	if err != nil {
-		return err
-	}
+	}))
 
 	ctx.Export("namespace", home.Name)
 	ctx.Export("url", purlin.Sprintf("http://%s.%s.svc", service.Name, service.Namespace))
@@ -76,7 +64,7 @@ func serverOf(site *corev1.ConfigMap) *corev1.PodSpecArgs {
 			Ports:          corev1.ContainerPortList{{Name: portName, ContainerPort: purlin.Int(80)}},
 			ReadinessProbe: &corev1.ProbeArgs{HttpGet: &corev1.HTTPGetActionArgs{Port: portName}},
 			Resources: &corev1.ResourceRequirementsArgs{
-				Requests: purlin.StringMap{"cpu": purlin.String("0.1"), "memory": purlin.String("64Mi")},
+				Requests: purlin.Dict{"cpu": "0.1", "memory": "64Mi"},
 			},
 			VolumeMounts: corev1.VolumeMountList{{Name: volume, MountPath: purlin.String("/usr/share/nginx/html")}},
 		}},

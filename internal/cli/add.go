@@ -70,7 +70,7 @@ func (a *app) addCommand() *cobra.Command {
 				return nil
 			}
 			a.sayAdded(added)
-			return a.fitRuntime(found, added.Types)
+			return a.fitRuntime(found)
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "",

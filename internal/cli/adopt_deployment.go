@@ -54,6 +54,9 @@ func (d *deploymentAdoption) run() error {
 			return err
 		}
 		defer func() { err = errors.Join(err, d.adoption.Close()) }()
+		if err := d.fitRuntime(w.Project); err != nil {
+			return err
+		}
 		err = d.adoption.Import(d.ctx)
 		d.describe(d.adoption.Report)
 		if err != nil {

@@ -162,7 +162,7 @@ func (e *estateAdoption) approve(w *workspace.Workspace, r adopt.Report) error {
 		}
 	}
 	e.display.Event(engine.Event{Type: engine.Notice, Text: "building the program and planning it"})
-	return e.fitRuntime(w.Project, tokens)
+	return e.fitRuntime(w.Project)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -145,13 +145,9 @@ func (k knownTypes) importable(ctx context.Context, text string) (string, error)
 	return api.Token(r.Name), nil
 }
 
-// fitRuntime renews a copy of the runtime that is too old for the types that were just added.
-func (a *app) fitRuntime(p *project.Project, tokens []string) error {
-	isHosted := func(token string) bool {
-		_, hosted := gen.ParseHosted(a.packages, token)
-		return hosted
-	}
-	if !slices.ContainsFunc(tokens, isHosted) || !p.RuntimePredatesHosting() {
+// fitRuntime renews a copy of the runtime that is too old for the code that Purlin writes and shows.
+func (a *app) fitRuntime(p *project.Project) error {
+	if !p.RuntimeIsTooOld() {
 		return nil
 	}
 	wrote, err := writeRuntime(p, p.HasFullRuntime())

@@ -68,7 +68,7 @@ func (a *app) importObject(w *workspace.Workspace, code *adopt.Code, typeName, n
 		return err
 	}
 	adviseAfterImport(a.stack, source.Result())
-	return a.fitRuntime(w.Project, []string{token})
+	return a.fitRuntime(w.Project)
 }
 
 func printImportCode(r single.Result) error {

@@ -232,7 +232,7 @@ func (p *pass) take(g goal.Goal, ready bool) goal.Result {
 		p.stream.putOff(g.URN)
 		result = goal.Result{Failed: true, Deferred: true}
 	case err != nil:
-		p.failures.add(g.URN, g.Source, err)
+		p.failures.add(g.URN, g.Source, withAbsences(err, g.Absent))
 		result = goal.Result{Failed: true}
 	}
 	if !p.preview {

@@ -68,6 +68,9 @@ func withTypes(ctx context.Context, req AddRequest, tokens []string, use func(co
 	if err != nil {
 		return nil, err
 	}
+	if len(c.Types) == 0 { // gen stays as it is, so the code may use only the aliases that it has
+		types.Whole = nil
+	}
 	if err := use(types); err != nil || len(c.Types) == 0 {
 		return nil, err
 	}

@@ -126,6 +126,14 @@ type Goal struct {
 	Naming autoname.Rule `json:",omitzero"`
 	// Plugin says which of a package's plugins serves the resource, and how. Only that package reads it.
 	Plugin value.Object `json:",omitempty"`
+	// Absent serves only to explain a failure.
+	Absent []Absence `json:"-"`
+}
+
+// Absence is an input that is unset because the program gave it an absent Output.
+type Absence struct {
+	Field  string
+	Output string // in words: the output selfLink of compute/v1:Network "main"
 }
 
 // Result answers a goal.

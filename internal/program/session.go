@@ -216,6 +216,9 @@ func (s *session) goal(r *wire.Register) (g goal.Goal, err error) {
 	if r.ID != nil {
 		g.ID = *r.ID
 	}
+	for _, absence := range r.Absent {
+		g.Absent = append(g.Absent, goal.Absence(absence))
+	}
 	for i := range r.Dependencies {
 		g.Dependencies = append(g.Dependencies, settled(&r.Dependencies[i]))
 	}

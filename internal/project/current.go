@@ -21,12 +21,16 @@ func (p *Project) RuntimeIsCurrent() bool {
 	return err == nil
 }
 
-// RuntimePredatesHosting reports whether the project has a copy of the runtime with which a hosted provider's code cannot compile.
-func (p *Project) RuntimePredatesHosting() bool {
+// RuntimeIsTooOld reports whether the project has a copy of the runtime that lacks what generated code and programs call.
+func (p *Project) RuntimeIsTooOld() bool {
 	binding := filepath.Join(p.Dir, RuntimeDir, "binding")
 	if _, err := os.Stat(binding); err != nil {
 		return false
 	}
-	_, err := os.Stat(filepath.Join(binding, "hosted.go"))
-	return err != nil
+	for _, needed := range []string{"binding/hosted.go", "must.go", "plain.go"} {
+		if _, err := os.Stat(filepath.Join(p.Dir, RuntimeDir, needed)); err != nil {
+			return true
+		}
+	}
+	return false
 }

@@ -218,7 +218,7 @@ func (c *capturer) fields(v reflect.Value) value.Value {
 			object[f.name] = value.String(constant)
 		}
 		if required, ok := f.tag.Lookup("required"); ok {
-			c.require(object[f.name], f.name, required)
+			c.require(object[f.name], f, required)
 		}
 	})
 	return object.Value()
@@ -233,12 +233,17 @@ func (f field) marked() reflect.Value {
 }
 
 // require checks a required tag: "true", or the member of the field that must be set too.
-func (c *capturer) require(v value.Value, name, required string) {
-	path := value.Keys(name)
+func (c *capturer) require(v value.Value, f field, required string) {
+	path := value.Keys(f.name)
 	if required != "true" && !isPlaceholder(v) {
-		v, path = v.Get(required), value.Keys(name, required)
+		v, path = v.Get(required), value.Keys(f.name, required)
 	}
-	if v.IsNull() && c.flaw == nil {
-		c.flaw = &flaw{c.at.Append(path...), "this argument is required", "set it"}
+	if !v.IsNull() || c.flaw != nil {
+		return
+	}
+	c.flaw = &flaw{c.at.Append(path...), "this argument is required", "set it"}
+	if f.value.Kind() == reflect.Interface && !f.value.IsNil() && isOutput(f.value.Elem().Type()) {
+		c.flaw.cause += ", and its Output is absent: a secret setting that is not set, or an Output that was never assigned"
+		c.flaw.next = "give that a value, or a fallback with purlin.OrElse"
 	}
 }

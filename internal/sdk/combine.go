@@ -123,7 +123,7 @@ func All(inputs []any) Output {
 
 // Index returns an element of a list, or an absent value.
 func Index(list any, i int) Output {
-	return combine(func(args []cell) (cell, error) {
+	out := combine(func(args []cell) (cell, error) {
 		whole := args[0]
 		switch native := reflect.ValueOf(whole.native); {
 		case i < 0:
@@ -137,11 +137,13 @@ func Index(list any, i int) Output {
 		}
 		return whole.part(value.Value{}), nil
 	}, list)
+	out.node.part = fmt.Sprintf("[%d]", i)
+	return out
 }
 
 // Key returns an entry of a map, or an absent value.
 func Key(entries any, key string) Output {
-	return combine(func(args []cell) (cell, error) {
+	out := combine(func(args []cell) (cell, error) {
 		whole := args[0]
 		if native := reflect.ValueOf(whole.native); native.Kind() == reflect.Map && native.Type().Key() == reflect.TypeFor[string]() {
 			if entry := native.MapIndex(reflect.ValueOf(key)); entry.IsValid() {
@@ -150,6 +152,8 @@ func Key(entries any, key string) Output {
 		}
 		return whole.part(whole.value.Fields()[key]), nil
 	}, entries)
+	out.node.part = fmt.Sprintf("[%q]", key)
+	return out
 }
 
 func (c cell) part(v value.Value) cell {

@@ -76,7 +76,7 @@ func (l *loop) invoke(t *task) bool {
 		_ = l.ctx.report(n.callProblem(args.flaw.problem()))
 		return false
 	}
-	l.calls = append(l.calls, t)
+	l.calls, t.absent = append(l.calls, t), l.absences(args.gaps)
 	request := &wire.Invoke{Call: len(l.calls), Token: n.call.token, Arguments: args.value.Fields()}
 	if t.origins = l.originsOf(n); t.origins != nil {
 		request.Dependencies = l.flatten(t.origins)
@@ -104,6 +104,11 @@ func (l *loop) takeAnswer(result *wire.Result) *task {
 	}
 	t.cell = t.cell.secretIf(false)
 	for _, problem := range result.Problems {
+		for _, a := range t.absent {
+			if a.Field == problem.Field {
+				problem.Cause += "; it is unset because " + a.Output + " is absent"
+			}
+		}
 		_ = l.ctx.report(t.node.callProblem(problem))
 	}
 	return t

@@ -18,6 +18,7 @@ type task struct {
 	id      value.Value
 	reads   []string // the outputs of a resource that anything uses
 	origins *origins
+	absent  []wire.Absence // among the arguments of a call
 }
 
 // loop evaluates a graph on one goroutine, with no recursion along its edges.
@@ -231,6 +232,9 @@ func (l *loop) register(t *task) bool {
 	id.flaw = id.flaw.under(value.Key("id"))
 	if id.flaw == nil && r.kind == wire.External && id.value.IsZero() {
 		id.flaw = emptyID()
+		if given := t.node.args[1]; id.isAbsent() && isPlaceholder(given.tree) {
+			id.flaw.cause += ", because " + l.nameOf(given.holes[0].Output) + " is absent"
+		}
 	}
 	for _, f := range []*flaw{inputs.flaw, id.flaw} {
 		if f != nil {
@@ -240,7 +244,7 @@ func (l *loop) register(t *task) bool {
 	}
 	goal := &wire.Register{
 		Resource: r.position, Kind: r.kind, Source: r.place(), Inputs: annotate(inputs.value, r.directives).Fields(),
-		Dependencies: l.dependencies(r), Aliases: r.aliases, Lifecycle: r.lifecycle, Reads: t.reads,
+		Dependencies: l.dependencies(r), Aliases: r.aliases, Lifecycle: r.lifecycle, Reads: t.reads, Absent: l.absences(inputs.gaps),
 	}
 	if !id.isAbsent() {
 		goal.ID = new(id.value)

@@ -61,8 +61,9 @@ type node struct {
 	resource    *Resource
 	call        *call
 	compute     func(args []cell) (cell, error)
-	callback    bool // compute runs the user's code
-	unconcealed bool // its value is a secret that the engine has yet to hear of
+	callback    bool   // compute runs the user's code
+	unconcealed bool   // its value is a secret that the engine has yet to hear of
+	part        string // which part of its argument it is, if any: [0], ["key"] or selectedPart
 	site        site
 }
 
@@ -73,6 +74,7 @@ type cell struct {
 	// native is what a callback returned, so that the next one gets what a tree cannot hold.
 	native any
 	items  []cell // the inputs of All
+	gaps   []gap
 	// flaw says why there is no tree. It is an error only if the tree is needed.
 	flaw *flaw
 }

@@ -67,17 +67,19 @@ func (t template) fill(read func(Output) cell) cell {
 	if isPlaceholder(t.tree) {
 		return cells[0]
 	}
-	f := filler{cells: cells}
+	f := filler{cells: cells, holes: t.holes}
 	tree := f.value(t.tree)
 	if f.flaw != nil {
 		return cell{flaw: f.flaw, secret: slices.ContainsFunc(cells, cell.hasSecret)}
 	}
-	return cell{value: tree}
+	return cell{value: tree, gaps: f.gaps}
 }
 
 type filler struct {
 	walker
 	cells []cell
+	holes []hole
+	gaps  []gap
 }
 
 func (f *filler) value(v value.Value) value.Value {
@@ -87,6 +89,12 @@ func (f *filler) value(v value.Value) value.Value {
 			f.flaw = f.cells[hole].flaw.under(f.at...)
 		}
 		v = f.cells[hole].value
+		if v.IsNull() {
+			f.gaps = append(f.gaps, gap{slices.Clone(f.at), f.holes[hole].Output})
+		}
+		for _, inner := range f.cells[hole].gaps {
+			f.gaps = append(f.gaps, gap{f.at.Append(inner.at...), inner.output})
+		}
 	}
 	if !f.count(1 + len(v.Text())) {
 		return value.Value{}

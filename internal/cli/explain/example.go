@@ -44,7 +44,7 @@ func lookup(types codegen.Request, dir, name string) (imports, code string, err 
 	}
 	p := packages[slices.IndexFunc(packages, func(p codegen.Package) bool { return p.Dir == dir })]
 	return fmt.Sprintf("import (\n\t\"github.com/purlin-iac/purlin\"\n\n\t%s %q\n)\n", p.Name, path.Join(types.Root, dir)),
-		fmt.Sprintf("found, err := %s.%s(ctx, \"ID\")\nif err != nil {\n\treturn err\n}\n_ = found\n", p.Name, p.Names["lookup/"+name]), nil
+		fmt.Sprintf("found := purlin.Must(%s.%s(ctx, \"ID\"))\n_ = found\n", p.Name, p.Names["lookup/"+name]), nil
 }
 
 // inputs returns the least that declares a resource.

@@ -131,14 +131,15 @@ func (a assignment) inputClaims() (claims []claim) {
 }
 
 type enum struct {
-	key, want string
-	values    []string
+	key, want     string
+	holder, field string // as the API has them, but a resource stands for its schema
+	values        []string
 }
 
 func (a assignment) enums() (enums []enum) {
 	add := func(kind, holder, stem string, f schema.Field) {
 		if values := f.Type.Innermost().Enum; len(values) > 0 {
-			enums = append(enums, enum{key(kind, holder, f.Name), exported(stem) + exported(f.Name), values})
+			enums = append(enums, enum{key(kind, holder, f.Name), exported(stem) + exported(f.Name), stem, f.Name, values})
 		}
 	}
 	for _, name := range a.objects {

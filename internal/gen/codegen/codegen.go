@@ -25,7 +25,7 @@ type Request struct {
 	Root  string        // the import path of the tree: fleet/gen
 	Added []*schema.API // each resource in these is generated, with the types that it reaches
 	// Whole holds untrimmed descriptions, so that a name does not depend on which
-	// types were added first. Nothing is generated for them.
+	// types were added first. Nothing is generated for them. Only their packages gain aliases.
 	Whole []*schema.API
 	Names map[string]Names // what earlier runs returned, by Package.Dir
 	// Naming gives that of each package.
@@ -83,6 +83,9 @@ func newTree(req Request) (tree, error) {
 		t.namers[dir] = assignNames(whole[dir], req.Names[dir])
 		if added[dir].isHosted() {
 			t.namers[dir].nameHostedFields(added[dir])
+		}
+		if slices.ContainsFunc(req.Whole, func(api *schema.API) bool { return req.Naming(api.Package).Dir(api.Module()) == dir }) {
+			t.namers[dir].assignAliases(whole[dir])
 		}
 	}
 	return t, nil

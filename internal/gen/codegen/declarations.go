@@ -112,7 +112,7 @@ func (f *file) writeArgument(object string, arg schema.Field, enumKey, required,
 }
 
 func (f *file) writeObject(id string, o *schema.Object) {
-	name := f.objectName(id)
+	name := f.declared(key(kindObject, o.Name), &f.typeAliases)
 	f.printf("%stype %s struct {\n", comment(name+" holds the fields of the API's "+o.Name+" as plain values.", o.Doc), name)
 	for _, field := range o.Fields {
 		plain := f.plainType(field.Type, key(kindEnum, o.Name, field.Name))
@@ -131,7 +131,7 @@ func (f *file) writeObject(id string, o *schema.Object) {
 }
 
 func (f *file) writeInputs(name string, o *schema.Object) {
-	args, list := f.names.of(key(kindArgs, o.Name)), f.names.of(key(kindList, o.Name))
+	args, list := f.declared(key(kindArgs, o.Name), &f.typeAliases), f.declared(key(kindList, o.Name), &f.typeAliases)
 	f.printf("// %[1]s, by pointer, is an Input[%[2]s].\ntype %[1]s struct {\n", args, name)
 	for _, field := range o.Fields {
 		required := requirement(nil, field)
@@ -159,11 +159,11 @@ func (f *file) writeEnum(enumKey, holder string, field schema.Field) {
 	if t.Kind != schema.String || len(t.Enum) == 0 {
 		return
 	}
-	name := f.names.of(enumKey)
+	name := f.declared(enumKey, &f.typeAliases)
 	f.printf("%stype %s string\n\n", comment(name+" is a value of "+holder+"'s "+field.Name+"."), name)
 	f.printf("// The known values of %s.\nconst (\n", name)
 	for _, value := range slices.Compact(slices.Sorted(slices.Values(t.Enum))) {
-		f.printf("%s %s = %s\n", f.names.of(key(enumKey, value)), name, strconv.QuoteToASCII(value))
+		f.printf("%s %s = %s\n", f.declared(key(enumKey, value), &f.constantAliases), name, strconv.QuoteToASCII(value))
 	}
 	f.printf(")\n\nfunc (%[1]s) PurlinInput(%[1]s) {}\n\n", name)
 }

@@ -27,6 +27,8 @@ type file struct {
 	usesKube    bool
 	usesPath    bool
 	reserved    map[string]bool // names that no import may have
+
+	typeAliases, constantAliases []string // the lines that declare them
 }
 
 func (f *file) printf(format string, args ...any) { fmt.Fprintf(&f.body, format, args...) }
@@ -40,6 +42,7 @@ func (f *file) write() []byte {
 			f.writeObject(id, f.unit.objects[name])
 		}
 	}
+	f.writeAliases()
 	name := f.unit.packageName()
 	about := comment(fmt.Sprintf("Package %s holds the types of %s:%s that this project uses.", name, f.unit.pkg, f.unit.module))
 	return slices.Concat([]byte(Header+"\n\n"+about+spellingNote+"package "+name+"\n\n"+f.importBlock()), f.body.Bytes())
@@ -125,9 +128,9 @@ func (f *file) objectName(id string) string {
 	return f.qualified(dir, key(kindObject, object))
 }
 
-// qualified returns a name of any generated package, and imports that package if need be.
+// qualified returns the shortest name of something in any generated package, and imports that package if need be.
 func (f *file) qualified(dir, nameKey string) string {
-	name := f.namers[dir].of(nameKey)
+	name := f.namers[dir].short(nameKey)
 	if f.unit != nil && dir == f.unit.dir() {
 		return name
 	}

@@ -85,34 +85,56 @@ func (w *function) output(piece Piece) (string, schema.Kind, bool) {
 	if top == nil {
 		return "", "", false
 	}
-	code, t := w.variable(piece.Resource)+"."+w.namers[dir].field(r.Object, top.Name), top.Type
-	for _, step := range piece.Output[1:] {
+	code := w.variable(piece.Resource) + "." + w.namers[dir].field(r.Object, top.Name)
+	code, t, ok := w.nested(code, top.Type, piece.Output[1:])
+	return code, t.Kind, ok && len(t.Enum) == 0 && goScalars[t.Kind] != ""
+}
+
+// goScalars holds the Go types of the outputs that a link can use.
+var goScalars = map[schema.Kind]string{schema.String: "string", schema.Int: "int64", schema.Bool: "bool"}
+
+// nested returns the code and the type of what lies at a path in an Output of type t.
+func (w *function) nested(code string, t schema.Type, path value.Path) (string, schema.Type, bool) {
+	for i, step := range path {
 		name, isKey := step.Key()
 		switch index, isIndex := step.Index(); {
 		case t.Kind == schema.List && isIndex:
 			code, t = fmt.Sprintf("purlin.Index(%s, %d)", code, index), *t.Elem
 		case t.Kind == schema.Map && isKey:
 			code, t = fmt.Sprintf("purlin.Lookup(%s, %q)", code, name), *t.Elem
-		case t.Kind == schema.Struct && isKey:
-			var ok bool
-			code, t, ok = w.member(code, t.Ref, name)
-			if !ok {
-				return "", "", false
+		case t.Kind == schema.Struct:
+			selector, end, ok := w.selector(t, path[i:])
+			if !ok || len(end.Enum) > 0 || goScalars[end.Kind] == "" { // naming the struct would import its package
+				return "", t, false
 			}
+			pick := fmt.Sprintf("func(v %s) %s { return v%s }", w.objectName(t.Ref), goScalars[end.Kind], selector)
+			return "purlin.Pick(" + code + ", " + pick + ")", end, true
 		default:
-			return "", "", false
+			return "", t, false
 		}
 	}
-	return code, t.Kind, len(t.Enum) == 0 && (t.Kind == schema.String || t.Kind == schema.Int || t.Kind == schema.Bool)
+	return code, t, true
 }
 
-// member returns the code that picks a field from an Output of the struct with the given id.
-func (w *function) member(code, id, name string) (string, schema.Type, bool) {
-	dir, object := splitID(id)
-	field := w.model.object(id).Fields.Find(name)
-	if field == nil || field.Type.Kind == schema.Struct && w.use.cycle[field.Type.Ref] == w.use.cycle[id] { // that one is a pointer
-		return "", schema.Type{}, false
+// selector returns a path in a plain value as Go writes it, such as .Ingress[0].Ip, and the type at its end.
+func (w *function) selector(t schema.Type, path value.Path) (code string, end schema.Type, ok bool) {
+	for _, step := range path {
+		name, isKey := step.Key()
+		switch index, isIndex := step.Index(); {
+		case t.Kind == schema.List && isIndex:
+			code, t = fmt.Sprintf("%s[%d]", code, index), *t.Elem
+		case t.Kind == schema.Map && isKey:
+			code, t = fmt.Sprintf("%s[%q]", code, name), *t.Elem
+		case t.Kind == schema.Struct && isKey:
+			field := w.model.object(t.Ref).Fields.Find(name)
+			if field == nil {
+				return "", t, false
+			}
+			dir, object := splitID(t.Ref)
+			code, t = code+"."+w.namers[dir].field(object, name), field.Type
+		default:
+			return "", t, false
+		}
 	}
-	return fmt.Sprintf("purlin.Apply(%s,\nfunc(v %s) (%s, error) { return v.%s, nil })", code, w.objectName(id),
-		w.plainTypeIn(dir, field.Type, key(kindEnum, object, name)), w.namers[dir].field(object, name)), field.Type, true
+	return code, t, true
 }

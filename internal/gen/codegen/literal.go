@@ -79,17 +79,57 @@ func (s *snippet) list(elem schema.Type, p place, v value.Value) string {
 		dir, object := splitID(elem.Ref)
 		return s.qualified(dir, key(kindList, object)) + braces(members)
 	}
+	if texts, ok := unwrapped(members, "purlin.String("); ok {
+		return "purlin.Strings(" + operandList(texts) + ")"
+	}
+	if numbers, ok := unwrapped(members, "purlin.Int("); ok && !slices.ContainsFunc(numbers, exceedsInt) {
+		return "purlin.Ints(" + operandList(numbers) + ")"
+	}
 	return s.collection("List", elem, p) + braces(members)
 }
 
 func (s *snippet) entries(elem schema.Type, p place, v value.Value) string {
-	var members []string
+	var keys, members []string
 	for _, name := range v.Fields().Keys() {
 		if entry := v.Get(name); !entry.IsNull() {
-			members = append(members, strconv.Quote(name)+": "+s.element(elem, p.at(value.Key(name)), entry))
+			keys, members = append(keys, strconv.Quote(name)), append(members, s.element(elem, p.at(value.Key(name)), entry))
 		}
 	}
-	return s.collection("Map", elem, p) + braces(members)
+	goType := s.collection("Map", elem, p)
+	if texts, ok := unwrapped(members, "purlin.String("); ok {
+		goType, members = "purlin.Dict", texts
+	}
+	for i := range members {
+		members[i] = keys[i] + ": " + members[i]
+	}
+	return goType + braces(members)
+}
+
+// unwrapped returns the plain values of some Inputs, if there are any and each is a literal that starts with conversion.
+func unwrapped(inputs []string, conversion string) (plain []string, ok bool) {
+	for _, input := range inputs {
+		rest, isLiteral := strings.CutPrefix(input, conversion)
+		if !isLiteral {
+			return nil, false
+		}
+		plain = append(plain, strings.TrimSuffix(rest, ")"))
+	}
+	return plain, len(plain) > 0
+}
+
+// exceedsInt reports whether a number is too large for an int on some machines.
+func exceedsInt(digits string) bool {
+	_, err := strconv.ParseInt(digits, 10, 32)
+	return err != nil
+}
+
+// operandList returns the operands of a call: on one line if they are short, or else on one each.
+func operandList(all []string) string {
+	const room = 60
+	if line := strings.Join(all, ", "); len(all) == 1 || len(line) <= room {
+		return line
+	}
+	return "\n" + strings.Join(all, ",\n") + ",\n"
 }
 
 func (s *snippet) collection(generic string, elem schema.Type, p place) string {

@@ -38,6 +38,7 @@ const (
 	kindEnum         = "enum"
 	kindArgEnum      = "argEnum"
 	kindField        = "field"
+	kindAlias        = "alias" // followed by the key of what it stands for
 )
 
 // key extends a kind, or another key, by names from the description.

@@ -132,12 +132,10 @@ func declareSecret(inputs value.Object, taken ...string) (Snippet, error) {
 func TestSecretsGoToSettings(t *testing.T) {
 	s := must(declareSecret(allSecret(value.Object{"data": value.Object{"root": value.String("aHVudGVy")}.Value(),
 		"type": value.String("hunter")}), "my.db.type"))
-	want := `if _, err := corev1.NewSecret(ctx, "my:db", &corev1.SecretArgs{
+	want := `purlin.Must(corev1.NewSecret(ctx, "my:db", &corev1.SecretArgs{
 	Data: purlin.RequireSecretConfig[map[string][]byte](ctx, "my.db.data"),
 	Type: purlin.RequireSecretConfig[string](ctx, "my.db.type.2"),
-}); err != nil {
-	return err
-}
+}))
 `
 	if diff := cmp.Diff(want, s.Call); diff != "" {
 		t.Error(diff)

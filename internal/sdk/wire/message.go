@@ -135,7 +135,14 @@ type Register struct {
 	Aliases      []urn.URN    `json:"aliases,omitempty"`
 	Lifecycle
 	// Reads names the outputs that the program uses. The Result holds no others.
-	Reads []string `json:"reads,omitempty"`
+	Reads  []string  `json:"reads,omitempty"`
+	Absent []Absence `json:"absent,omitempty"`
+}
+
+// Absence is an argument that is unset because the Output given for it is absent.
+type Absence struct {
+	Field  string `json:"field"`
+	Output string `json:"output"` // in words: the output selfLink of compute/v1:Network "main"
 }
 
 // Lifecycle holds the options that pass to the engine as they are.

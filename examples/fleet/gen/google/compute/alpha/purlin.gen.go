@@ -84,33 +84,33 @@ func LookupAutoscaler(ctx *purlin.Context, id string, opts ...purlin.Option) (*A
 type InstanceGroupManager struct {
 	purlin.ResourceBase
 
-	AllInstancesConfig  purlin.Output[InstanceGroupManagerAllInstancesConfig]  `purlin:"allInstancesConfig"`
-	AutoHealingPolicies purlin.Output[[]InstanceGroupManagerAutoHealingPolicy] `purlin:"autoHealingPolicies"`
-	BaseInstanceName    purlin.Output[string]                                  `purlin:"baseInstanceName"`
+	AllInstancesConfig  purlin.Output[InstanceGroupManagerAllInstancesConfig] `purlin:"allInstancesConfig"`
+	AutoHealingPolicies purlin.Output[[]AutoHealingPolicy]                    `purlin:"autoHealingPolicies"`
+	BaseInstanceName    purlin.Output[string]                                 `purlin:"baseInstanceName"`
 	// Output only.
 	CreationTimestamp purlin.Output[string] `purlin:"creationTimestamp"`
 	// Output only.
-	CurrentActions     purlin.Output[InstanceGroupManagerActionsSummary] `purlin:"currentActions"`
-	Description        purlin.Output[string]                             `purlin:"description"`
-	DistributionPolicy purlin.Output[DistributionPolicy]                 `purlin:"distributionPolicy"`
-	FailoverAction     purlin.Output[InstanceGroupManagerFailoverAction] `purlin:"failoverAction"`
-	Fingerprint        purlin.Output[[]byte]                             `purlin:"fingerprint"`
+	CurrentActions     purlin.Output[ActionsSummary]     `purlin:"currentActions"`
+	Description        purlin.Output[string]             `purlin:"description"`
+	DistributionPolicy purlin.Output[DistributionPolicy] `purlin:"distributionPolicy"`
+	FailoverAction     purlin.Output[FailoverAction]     `purlin:"failoverAction"`
+	Fingerprint        purlin.Output[[]byte]             `purlin:"fingerprint"`
 	// Output only.
-	Id                        purlin.Output[int64]                                         `purlin:"id"`
-	InstanceFlexibilityPolicy purlin.Output[InstanceGroupManagerInstanceFlexibilityPolicy] `purlin:"instanceFlexibilityPolicy"`
+	Id                        purlin.Output[int64]                            `purlin:"id"`
+	InstanceFlexibilityPolicy purlin.Output[ManagerInstanceFlexibilityPolicy] `purlin:"instanceFlexibilityPolicy"`
 	// Output only.
-	InstanceGroup           purlin.Output[string]                                      `purlin:"instanceGroup"`
-	InstanceLifecyclePolicy purlin.Output[InstanceGroupManagerInstanceLifecyclePolicy] `purlin:"instanceLifecyclePolicy"`
-	InstanceTemplate        purlin.Output[string]                                      `purlin:"instanceTemplate"`
+	InstanceGroup           purlin.Output[string]                  `purlin:"instanceGroup"`
+	InstanceLifecyclePolicy purlin.Output[InstanceLifecyclePolicy] `purlin:"instanceLifecyclePolicy"`
+	InstanceTemplate        purlin.Output[string]                  `purlin:"instanceTemplate"`
 	// Output only.
-	Kind                        purlin.Output[string]                                          `purlin:"kind"`
-	ListManagedInstancesResults purlin.Output[InstanceGroupManagerListManagedInstancesResults] `purlin:"listManagedInstancesResults"`
-	MultiMig                    purlin.Output[string]                                          `purlin:"multiMig"`
-	Name                        purlin.Output[string]                                          `purlin:"name"`
-	NamedPorts                  purlin.Output[[]NamedPort]                                     `purlin:"namedPorts"`
-	NoGracefulShutdown          purlin.Output[bool]                                            `purlin:"noGracefulShutdown"`
-	Params                      purlin.Output[InstanceGroupManagerParams]                      `purlin:"params"`
-	Project                     purlin.Output[string]                                          `purlin:"project"`
+	Kind                        purlin.Output[string]                      `purlin:"kind"`
+	ListManagedInstancesResults purlin.Output[ListManagedInstancesResults] `purlin:"listManagedInstancesResults"`
+	MultiMig                    purlin.Output[string]                      `purlin:"multiMig"`
+	Name                        purlin.Output[string]                      `purlin:"name"`
+	NamedPorts                  purlin.Output[[]NamedPort]                 `purlin:"namedPorts"`
+	NoGracefulShutdown          purlin.Output[bool]                        `purlin:"noGracefulShutdown"`
+	Params                      purlin.Output[InstanceGroupManagerParams]  `purlin:"params"`
+	Project                     purlin.Output[string]                      `purlin:"project"`
 	// Output only.
 	Region           purlin.Output[string]                               `purlin:"region"`
 	RequestId        purlin.Output[string]                               `purlin:"requestId"`
@@ -122,37 +122,37 @@ type InstanceGroupManager struct {
 	// Output only.
 	SelfLink purlin.Output[string] `purlin:"selfLink"`
 	// Output only.
-	SelfLinkWithId purlin.Output[string]                            `purlin:"selfLinkWithId"`
-	ServiceAccount purlin.Output[string]                            `purlin:"serviceAccount"`
-	StandbyPolicy  purlin.Output[InstanceGroupManagerStandbyPolicy] `purlin:"standbyPolicy"`
-	StatefulPolicy purlin.Output[StatefulPolicy]                    `purlin:"statefulPolicy"`
+	SelfLinkWithId purlin.Output[string]         `purlin:"selfLinkWithId"`
+	ServiceAccount purlin.Output[string]         `purlin:"serviceAccount"`
+	StandbyPolicy  purlin.Output[StandbyPolicy]  `purlin:"standbyPolicy"`
+	StatefulPolicy purlin.Output[StatefulPolicy] `purlin:"statefulPolicy"`
 	// Output only.
-	Status              purlin.Output[InstanceGroupManagerStatus]           `purlin:"status"`
-	TargetPools         purlin.Output[[]string]                             `purlin:"targetPools"`
-	TargetSize          purlin.Output[int64]                                `purlin:"targetSize"`
-	TargetSizePolicy    purlin.Output[InstanceGroupManagerTargetSizePolicy] `purlin:"targetSizePolicy"`
-	TargetSizeUnit      purlin.Output[InstanceGroupManagerTargetSizeUnit]   `purlin:"targetSizeUnit"`
-	TargetStoppedSize   purlin.Output[int64]                                `purlin:"targetStoppedSize"`
-	TargetSuspendedSize purlin.Output[int64]                                `purlin:"targetSuspendedSize"`
-	UpdatePolicy        purlin.Output[InstanceGroupManagerUpdatePolicy]     `purlin:"updatePolicy"`
-	Versions            purlin.Output[[]InstanceGroupManagerVersion]        `purlin:"versions"`
+	Status              purlin.Output[InstanceGroupManagerStatus]    `purlin:"status"`
+	TargetPools         purlin.Output[[]string]                      `purlin:"targetPools"`
+	TargetSize          purlin.Output[int64]                         `purlin:"targetSize"`
+	TargetSizePolicy    purlin.Output[TargetSizePolicy]              `purlin:"targetSizePolicy"`
+	TargetSizeUnit      purlin.Output[TargetSizeUnit]                `purlin:"targetSizeUnit"`
+	TargetStoppedSize   purlin.Output[int64]                         `purlin:"targetStoppedSize"`
+	TargetSuspendedSize purlin.Output[int64]                         `purlin:"targetSuspendedSize"`
+	UpdatePolicy        purlin.Output[UpdatePolicy]                  `purlin:"updatePolicy"`
+	Versions            purlin.Output[[]InstanceGroupManagerVersion] `purlin:"versions"`
 	// Output only.
 	Zone purlin.Output[string] `purlin:"zone"`
 }
 
 // InstanceGroupManagerArgs are the arguments of NewInstanceGroupManager.
 type InstanceGroupManagerArgs struct {
-	AllInstancesConfig          purlin.Input[InstanceGroupManagerAllInstancesConfig]          `purlin:"allInstancesConfig"`
-	AutoHealingPolicies         purlin.Input[[]InstanceGroupManagerAutoHealingPolicy]         `purlin:"autoHealingPolicies"`
-	BaseInstanceName            purlin.Input[string]                                          `purlin:"baseInstanceName"`
-	Description                 purlin.Input[string]                                          `purlin:"description"`
-	DistributionPolicy          purlin.Input[DistributionPolicy]                              `purlin:"distributionPolicy"`
-	FailoverAction              purlin.Input[InstanceGroupManagerFailoverAction]              `purlin:"failoverAction"`
-	InstanceFlexibilityPolicy   purlin.Input[InstanceGroupManagerInstanceFlexibilityPolicy]   `purlin:"instanceFlexibilityPolicy"`
-	InstanceLifecyclePolicy     purlin.Input[InstanceGroupManagerInstanceLifecyclePolicy]     `purlin:"instanceLifecyclePolicy"`
-	InstanceTemplate            purlin.Input[string]                                          `purlin:"instanceTemplate"`
-	ListManagedInstancesResults purlin.Input[InstanceGroupManagerListManagedInstancesResults] `purlin:"listManagedInstancesResults"`
-	MultiMig                    purlin.Input[string]                                          `purlin:"multiMig"`
+	AllInstancesConfig          purlin.Input[InstanceGroupManagerAllInstancesConfig] `purlin:"allInstancesConfig"`
+	AutoHealingPolicies         purlin.Input[[]AutoHealingPolicy]                    `purlin:"autoHealingPolicies"`
+	BaseInstanceName            purlin.Input[string]                                 `purlin:"baseInstanceName"`
+	Description                 purlin.Input[string]                                 `purlin:"description"`
+	DistributionPolicy          purlin.Input[DistributionPolicy]                     `purlin:"distributionPolicy"`
+	FailoverAction              purlin.Input[FailoverAction]                         `purlin:"failoverAction"`
+	InstanceFlexibilityPolicy   purlin.Input[ManagerInstanceFlexibilityPolicy]       `purlin:"instanceFlexibilityPolicy"`
+	InstanceLifecyclePolicy     purlin.Input[InstanceLifecyclePolicy]                `purlin:"instanceLifecyclePolicy"`
+	InstanceTemplate            purlin.Input[string]                                 `purlin:"instanceTemplate"`
+	ListManagedInstancesResults purlin.Input[ListManagedInstancesResults]            `purlin:"listManagedInstancesResults"`
+	MultiMig                    purlin.Input[string]                                 `purlin:"multiMig"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
 	Name               purlin.Input[string]      `purlin:"name"`
@@ -165,15 +165,15 @@ type InstanceGroupManagerArgs struct {
 	RequestId           purlin.Input[string]                               `purlin:"requestId"`
 	ResourcePolicies    purlin.Input[InstanceGroupManagerResourcePolicies] `purlin:"resourcePolicies"`
 	ServiceAccount      purlin.Input[string]                               `purlin:"serviceAccount"`
-	StandbyPolicy       purlin.Input[InstanceGroupManagerStandbyPolicy]    `purlin:"standbyPolicy"`
+	StandbyPolicy       purlin.Input[StandbyPolicy]                        `purlin:"standbyPolicy"`
 	StatefulPolicy      purlin.Input[StatefulPolicy]                       `purlin:"statefulPolicy"`
 	TargetPools         purlin.Input[[]string]                             `purlin:"targetPools"`
 	TargetSize          purlin.Input[int64]                                `purlin:"targetSize"`
-	TargetSizePolicy    purlin.Input[InstanceGroupManagerTargetSizePolicy] `purlin:"targetSizePolicy"`
-	TargetSizeUnit      purlin.Input[InstanceGroupManagerTargetSizeUnit]   `purlin:"targetSizeUnit"`
+	TargetSizePolicy    purlin.Input[TargetSizePolicy]                     `purlin:"targetSizePolicy"`
+	TargetSizeUnit      purlin.Input[TargetSizeUnit]                       `purlin:"targetSizeUnit"`
 	TargetStoppedSize   purlin.Input[int64]                                `purlin:"targetStoppedSize"`
 	TargetSuspendedSize purlin.Input[int64]                                `purlin:"targetSuspendedSize"`
-	UpdatePolicy        purlin.Input[InstanceGroupManagerUpdatePolicy]     `purlin:"updatePolicy"`
+	UpdatePolicy        purlin.Input[UpdatePolicy]                         `purlin:"updatePolicy"`
 	Versions            purlin.Input[[]InstanceGroupManagerVersion]        `purlin:"versions"`
 	// Defaults to the stack's setting, then to the environment.
 	Zone purlin.Input[string] `purlin:"zone"`
@@ -256,19 +256,19 @@ func LookupInstanceTemplate(ctx *purlin.Context, id string, opts ...purlin.Optio
 type Reservation struct {
 	purlin.ResourceBase
 
-	AdvancedDeploymentControl purlin.Output[ReservationAdvancedDeploymentControl] `purlin:"advancedDeploymentControl"`
-	AggregateReservation      purlin.Output[AllocationAggregateReservation]       `purlin:"aggregateReservation"`
+	AdvancedDeploymentControl purlin.Output[AdvancedDeploymentControl]      `purlin:"advancedDeploymentControl"`
+	AggregateReservation      purlin.Output[AllocationAggregateReservation] `purlin:"aggregateReservation"`
 	// Output only.
 	Commitment              purlin.Output[string]                             `purlin:"commitment"`
 	ConfidentialComputeType purlin.Output[ReservationConfidentialComputeType] `purlin:"confidentialComputeType"`
 	// Output only.
-	CreationTimestamp         purlin.Output[string]                            `purlin:"creationTimestamp"`
-	DeleteAfterDuration       purlin.Output[Duration]                          `purlin:"deleteAfterDuration"`
-	DeleteAtTime              purlin.Output[string]                            `purlin:"deleteAtTime"`
-	DeploymentType            purlin.Output[ReservationDeploymentType]         `purlin:"deploymentType"`
-	Description               purlin.Output[string]                            `purlin:"description"`
-	EarlyAccessMaintenance    purlin.Output[ReservationEarlyAccessMaintenance] `purlin:"earlyAccessMaintenance"`
-	EnableEmergentMaintenance purlin.Output[bool]                              `purlin:"enableEmergentMaintenance"`
+	CreationTimestamp         purlin.Output[string]                    `purlin:"creationTimestamp"`
+	DeleteAfterDuration       purlin.Output[Duration]                  `purlin:"deleteAfterDuration"`
+	DeleteAtTime              purlin.Output[string]                    `purlin:"deleteAtTime"`
+	DeploymentType            purlin.Output[ReservationDeploymentType] `purlin:"deploymentType"`
+	Description               purlin.Output[string]                    `purlin:"description"`
+	EarlyAccessMaintenance    purlin.Output[EarlyAccessMaintenance]    `purlin:"earlyAccessMaintenance"`
+	EnableEmergentMaintenance purlin.Output[bool]                      `purlin:"enableEmergentMaintenance"`
 	// Output only.
 	Id purlin.Output[int64] `purlin:"id"`
 	// Output only.
@@ -303,15 +303,15 @@ type Reservation struct {
 
 // ReservationArgs are the arguments of NewReservation.
 type ReservationArgs struct {
-	AdvancedDeploymentControl purlin.Input[ReservationAdvancedDeploymentControl] `purlin:"advancedDeploymentControl"`
-	AggregateReservation      purlin.Input[AllocationAggregateReservation]       `purlin:"aggregateReservation"`
-	ConfidentialComputeType   purlin.Input[ReservationConfidentialComputeType]   `purlin:"confidentialComputeType"`
-	DeleteAfterDuration       purlin.Input[Duration]                             `purlin:"deleteAfterDuration"`
-	DeleteAtTime              purlin.Input[string]                               `purlin:"deleteAtTime"`
-	DeploymentType            purlin.Input[ReservationDeploymentType]            `purlin:"deploymentType"`
-	Description               purlin.Input[string]                               `purlin:"description"`
-	EarlyAccessMaintenance    purlin.Input[ReservationEarlyAccessMaintenance]    `purlin:"earlyAccessMaintenance"`
-	EnableEmergentMaintenance purlin.Input[bool]                                 `purlin:"enableEmergentMaintenance"`
+	AdvancedDeploymentControl purlin.Input[AdvancedDeploymentControl]          `purlin:"advancedDeploymentControl"`
+	AggregateReservation      purlin.Input[AllocationAggregateReservation]     `purlin:"aggregateReservation"`
+	ConfidentialComputeType   purlin.Input[ReservationConfidentialComputeType] `purlin:"confidentialComputeType"`
+	DeleteAfterDuration       purlin.Input[Duration]                           `purlin:"deleteAfterDuration"`
+	DeleteAtTime              purlin.Input[string]                             `purlin:"deleteAtTime"`
+	DeploymentType            purlin.Input[ReservationDeploymentType]          `purlin:"deploymentType"`
+	Description               purlin.Input[string]                             `purlin:"description"`
+	EarlyAccessMaintenance    purlin.Input[EarlyAccessMaintenance]             `purlin:"earlyAccessMaintenance"`
+	EnableEmergentMaintenance purlin.Input[bool]                               `purlin:"enableEmergentMaintenance"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
 	Name purlin.Input[string] `purlin:"name"`
@@ -435,26 +435,26 @@ func (AccessConfigType) PurlinInput(AccessConfigType) {}
 
 // AdvancedMachineFeatures holds the fields of the API's AdvancedMachineFeatures as plain values.
 type AdvancedMachineFeatures struct {
-	EnableNestedVirtualization bool                                             `purlin:"enableNestedVirtualization"`
-	EnableUefiNetworking       bool                                             `purlin:"enableUefiNetworking"`
-	EnableWatchdogTimer        bool                                             `purlin:"enableWatchdogTimer"`
-	NumaNodeCount              int64                                            `purlin:"numaNodeCount"`
-	PerformanceMonitoringUnit  AdvancedMachineFeaturesPerformanceMonitoringUnit `purlin:"performanceMonitoringUnit"`
-	ThreadsPerCore             int64                                            `purlin:"threadsPerCore"`
-	TurboMode                  string                                           `purlin:"turboMode"`
-	VisibleCoreCount           int64                                            `purlin:"visibleCoreCount"`
+	EnableNestedVirtualization bool                      `purlin:"enableNestedVirtualization"`
+	EnableUefiNetworking       bool                      `purlin:"enableUefiNetworking"`
+	EnableWatchdogTimer        bool                      `purlin:"enableWatchdogTimer"`
+	NumaNodeCount              int64                     `purlin:"numaNodeCount"`
+	PerformanceMonitoringUnit  PerformanceMonitoringUnit `purlin:"performanceMonitoringUnit"`
+	ThreadsPerCore             int64                     `purlin:"threadsPerCore"`
+	TurboMode                  string                    `purlin:"turboMode"`
+	VisibleCoreCount           int64                     `purlin:"visibleCoreCount"`
 }
 
 // AdvancedMachineFeaturesArgs, by pointer, is an Input[AdvancedMachineFeatures].
 type AdvancedMachineFeaturesArgs struct {
-	EnableNestedVirtualization purlin.Input[bool]                                             `purlin:"enableNestedVirtualization"`
-	EnableUefiNetworking       purlin.Input[bool]                                             `purlin:"enableUefiNetworking"`
-	EnableWatchdogTimer        purlin.Input[bool]                                             `purlin:"enableWatchdogTimer"`
-	NumaNodeCount              purlin.Input[int64]                                            `purlin:"numaNodeCount"`
-	PerformanceMonitoringUnit  purlin.Input[AdvancedMachineFeaturesPerformanceMonitoringUnit] `purlin:"performanceMonitoringUnit"`
-	ThreadsPerCore             purlin.Input[int64]                                            `purlin:"threadsPerCore"`
-	TurboMode                  purlin.Input[string]                                           `purlin:"turboMode"`
-	VisibleCoreCount           purlin.Input[int64]                                            `purlin:"visibleCoreCount"`
+	EnableNestedVirtualization purlin.Input[bool]                      `purlin:"enableNestedVirtualization"`
+	EnableUefiNetworking       purlin.Input[bool]                      `purlin:"enableUefiNetworking"`
+	EnableWatchdogTimer        purlin.Input[bool]                      `purlin:"enableWatchdogTimer"`
+	NumaNodeCount              purlin.Input[int64]                     `purlin:"numaNodeCount"`
+	PerformanceMonitoringUnit  purlin.Input[PerformanceMonitoringUnit] `purlin:"performanceMonitoringUnit"`
+	ThreadsPerCore             purlin.Input[int64]                     `purlin:"threadsPerCore"`
+	TurboMode                  purlin.Input[string]                    `purlin:"turboMode"`
+	VisibleCoreCount           purlin.Input[int64]                     `purlin:"visibleCoreCount"`
 }
 
 func (*AdvancedMachineFeaturesArgs) PurlinInput(AdvancedMachineFeatures) {}
@@ -511,18 +511,18 @@ type AllocationAggregateReservation struct {
 	// Output only.
 	InUseInstanceCount int64 `purlin:"inUseInstanceCount"`
 	// Output only.
-	InUseResources    []AllocationAggregateReservationReservedResourceInfo `purlin:"inUseResources"`
-	ReservedResources []AllocationAggregateReservationReservedResourceInfo `purlin:"reservedResources"`
-	VmFamily          AllocationAggregateReservationVmFamily               `purlin:"vmFamily"`
-	WorkloadType      AllocationAggregateReservationWorkloadType           `purlin:"workloadType"`
+	InUseResources    []ReservedResourceInfo                     `purlin:"inUseResources"`
+	ReservedResources []ReservedResourceInfo                     `purlin:"reservedResources"`
+	VmFamily          AllocationAggregateReservationVmFamily     `purlin:"vmFamily"`
+	WorkloadType      AllocationAggregateReservationWorkloadType `purlin:"workloadType"`
 }
 
 // AllocationAggregateReservationArgs, by pointer, is an Input[AllocationAggregateReservation].
 type AllocationAggregateReservationArgs struct {
-	HostCount         purlin.Input[int64]                                                `purlin:"hostCount"`
-	ReservedResources purlin.Input[[]AllocationAggregateReservationReservedResourceInfo] `purlin:"reservedResources"`
-	VmFamily          purlin.Input[AllocationAggregateReservationVmFamily]               `purlin:"vmFamily"`
-	WorkloadType      purlin.Input[AllocationAggregateReservationWorkloadType]           `purlin:"workloadType"`
+	HostCount         purlin.Input[int64]                                      `purlin:"hostCount"`
+	ReservedResources purlin.Input[[]ReservedResourceInfo]                     `purlin:"reservedResources"`
+	VmFamily          purlin.Input[AllocationAggregateReservationVmFamily]     `purlin:"vmFamily"`
+	WorkloadType      purlin.Input[AllocationAggregateReservationWorkloadType] `purlin:"workloadType"`
 }
 
 func (*AllocationAggregateReservationArgs) PurlinInput(AllocationAggregateReservation) {}
@@ -568,12 +568,12 @@ func (AllocationAggregateReservationWorkloadType) PurlinInput(AllocationAggregat
 // AllocationAggregateReservationReservedResourceInfo holds the fields of the API's
 // AllocationAggregateReservationReservedResourceInfo as plain values.
 type AllocationAggregateReservationReservedResourceInfo struct {
-	Accelerator AllocationAggregateReservationReservedResourceInfoAccelerator `purlin:"accelerator"`
+	Accelerator ReservedResourceInfoAccelerator `purlin:"accelerator"`
 }
 
 // AllocationAggregateReservationReservedResourceInfoArgs, by pointer, is an Input[AllocationAggregateReservationReservedResourceInfo].
 type AllocationAggregateReservationReservedResourceInfoArgs struct {
-	Accelerator purlin.Input[AllocationAggregateReservationReservedResourceInfoAccelerator] `purlin:"accelerator"`
+	Accelerator purlin.Input[ReservedResourceInfoAccelerator] `purlin:"accelerator"`
 }
 
 func (*AllocationAggregateReservationReservedResourceInfoArgs) PurlinInput(AllocationAggregateReservationReservedResourceInfo) {
@@ -610,12 +610,12 @@ func (AllocationAggregateReservationReservedResourceInfoAcceleratorList) PurlinI
 // AllocationReservationSharingPolicy holds the fields of the API's
 // AllocationReservationSharingPolicy as plain values.
 type AllocationReservationSharingPolicy struct {
-	ServiceShareType AllocationReservationSharingPolicyServiceShareType `purlin:"serviceShareType"`
+	ServiceShareType ServiceShareType `purlin:"serviceShareType"`
 }
 
 // AllocationReservationSharingPolicyArgs, by pointer, is an Input[AllocationReservationSharingPolicy].
 type AllocationReservationSharingPolicyArgs struct {
-	ServiceShareType purlin.Input[AllocationReservationSharingPolicyServiceShareType] `purlin:"serviceShareType"`
+	ServiceShareType purlin.Input[ServiceShareType] `purlin:"serviceShareType"`
 }
 
 func (*AllocationReservationSharingPolicyArgs) PurlinInput(AllocationReservationSharingPolicy) {}
@@ -641,12 +641,12 @@ func (AllocationReservationSharingPolicyServiceShareType) PurlinInput(Allocation
 
 // AllocationResourceStatus holds the fields of the API's AllocationResourceStatus as plain values.
 type AllocationResourceStatus struct {
-	AggregateAllocation AllocationResourceStatusAggregateAllocation `purlin:"aggregateAllocation"`
+	AggregateAllocation AggregateAllocation `purlin:"aggregateAllocation"`
 	// Output only.
-	HealthInfo             AllocationResourceStatusHealthInfo            `purlin:"healthInfo"`
-	ReservationBlockCount  int64                                         `purlin:"reservationBlockCount"`
-	ReservationMaintenance GroupMaintenanceInfo                          `purlin:"reservationMaintenance"`
-	SpecificSkuAllocation  AllocationResourceStatusSpecificSKUAllocation `purlin:"specificSkuAllocation"`
+	HealthInfo             AllocationResourceStatusHealthInfo `purlin:"healthInfo"`
+	ReservationBlockCount  int64                              `purlin:"reservationBlockCount"`
+	ReservationMaintenance GroupMaintenanceInfo               `purlin:"reservationMaintenance"`
+	SpecificSkuAllocation  SpecificSKUAllocation              `purlin:"specificSkuAllocation"`
 }
 
 // AllocationResourceStatusAggregateAllocation holds the fields of the API's
@@ -687,14 +687,14 @@ type AllocationResourceStatusSpecificSKUAllocation struct {
 // AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk holds the fields of the
 // API's AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk as plain values.
 type AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk struct {
-	DiskSizeGb int64                                                                           `purlin:"diskSizeGb"`
-	Interface  AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInterface `purlin:"interface"`
+	DiskSizeGb int64                           `purlin:"diskSizeGb"`
+	Interface  PropertiesReservedDiskInterface `purlin:"interface"`
 }
 
 // AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskArgs, by pointer, is an Input[AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk].
 type AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskArgs struct {
-	DiskSizeGb purlin.Input[int64]                                                                           `purlin:"diskSizeGb"`
-	Interface  purlin.Input[AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInterface] `purlin:"interface"`
+	DiskSizeGb purlin.Input[int64]                           `purlin:"diskSizeGb"`
+	Interface  purlin.Input[PropertiesReservedDiskInterface] `purlin:"interface"`
 }
 
 func (*AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskArgs) PurlinInput(AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk) {
@@ -723,24 +723,24 @@ func (AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInte
 // AllocationSpecificSKUAllocationReservedInstanceProperties holds the fields of the API's
 // AllocationSpecificSKUAllocationReservedInstanceProperties as plain values.
 type AllocationSpecificSKUAllocationReservedInstanceProperties struct {
-	GuestAccelerators              []AcceleratorConfig                                                          `purlin:"guestAccelerators"`
-	LocalSsds                      []AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk     `purlin:"localSsds"`
-	LocationHint                   string                                                                       `purlin:"locationHint"`
-	MachineType                    string                                                                       `purlin:"machineType"`
-	MaintenanceFreezeDurationHours int64                                                                        `purlin:"maintenanceFreezeDurationHours"`
-	MaintenanceInterval            AllocationSpecificSKUAllocationReservedInstancePropertiesMaintenanceInterval `purlin:"maintenanceInterval"`
-	MinCpuPlatform                 string                                                                       `purlin:"minCpuPlatform"`
+	GuestAccelerators              []AcceleratorConfig                           `purlin:"guestAccelerators"`
+	LocalSsds                      []PropertiesReservedDisk                      `purlin:"localSsds"`
+	LocationHint                   string                                        `purlin:"locationHint"`
+	MachineType                    string                                        `purlin:"machineType"`
+	MaintenanceFreezeDurationHours int64                                         `purlin:"maintenanceFreezeDurationHours"`
+	MaintenanceInterval            ReservedInstancePropertiesMaintenanceInterval `purlin:"maintenanceInterval"`
+	MinCpuPlatform                 string                                        `purlin:"minCpuPlatform"`
 }
 
 // AllocationSpecificSKUAllocationReservedInstancePropertiesArgs, by pointer, is an Input[AllocationSpecificSKUAllocationReservedInstanceProperties].
 type AllocationSpecificSKUAllocationReservedInstancePropertiesArgs struct {
-	GuestAccelerators              purlin.Input[[]AcceleratorConfig]                                                          `purlin:"guestAccelerators"`
-	LocalSsds                      purlin.Input[[]AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk]     `purlin:"localSsds"`
-	LocationHint                   purlin.Input[string]                                                                       `purlin:"locationHint"`
-	MachineType                    purlin.Input[string]                                                                       `purlin:"machineType"`
-	MaintenanceFreezeDurationHours purlin.Input[int64]                                                                        `purlin:"maintenanceFreezeDurationHours"`
-	MaintenanceInterval            purlin.Input[AllocationSpecificSKUAllocationReservedInstancePropertiesMaintenanceInterval] `purlin:"maintenanceInterval"`
-	MinCpuPlatform                 purlin.Input[string]                                                                       `purlin:"minCpuPlatform"`
+	GuestAccelerators              purlin.Input[[]AcceleratorConfig]                           `purlin:"guestAccelerators"`
+	LocalSsds                      purlin.Input[[]PropertiesReservedDisk]                      `purlin:"localSsds"`
+	LocationHint                   purlin.Input[string]                                        `purlin:"locationHint"`
+	MachineType                    purlin.Input[string]                                        `purlin:"machineType"`
+	MaintenanceFreezeDurationHours purlin.Input[int64]                                         `purlin:"maintenanceFreezeDurationHours"`
+	MaintenanceInterval            purlin.Input[ReservedInstancePropertiesMaintenanceInterval] `purlin:"maintenanceInterval"`
+	MinCpuPlatform                 purlin.Input[string]                                        `purlin:"minCpuPlatform"`
 }
 
 func (*AllocationSpecificSKUAllocationReservedInstancePropertiesArgs) PurlinInput(AllocationSpecificSKUAllocationReservedInstanceProperties) {
@@ -773,16 +773,16 @@ type AllocationSpecificSKUReservation struct {
 	AssuredCount int64 `purlin:"assuredCount"`
 	Count        int64 `purlin:"count"`
 	// Output only.
-	InUseCount             int64                                                     `purlin:"inUseCount"`
-	InstanceProperties     AllocationSpecificSKUAllocationReservedInstanceProperties `purlin:"instanceProperties"`
-	SourceInstanceTemplate string                                                    `purlin:"sourceInstanceTemplate"`
+	InUseCount             int64                      `purlin:"inUseCount"`
+	InstanceProperties     ReservedInstanceProperties `purlin:"instanceProperties"`
+	SourceInstanceTemplate string                     `purlin:"sourceInstanceTemplate"`
 }
 
 // AllocationSpecificSKUReservationArgs, by pointer, is an Input[AllocationSpecificSKUReservation].
 type AllocationSpecificSKUReservationArgs struct {
-	Count                  purlin.Input[int64]                                                     `purlin:"count"`
-	InstanceProperties     purlin.Input[AllocationSpecificSKUAllocationReservedInstanceProperties] `purlin:"instanceProperties"`
-	SourceInstanceTemplate purlin.Input[string]                                                    `purlin:"sourceInstanceTemplate"`
+	Count                  purlin.Input[int64]                      `purlin:"count"`
+	InstanceProperties     purlin.Input[ReservedInstanceProperties] `purlin:"instanceProperties"`
+	SourceInstanceTemplate purlin.Input[string]                     `purlin:"sourceInstanceTemplate"`
 }
 
 func (*AllocationSpecificSKUReservationArgs) PurlinInput(AllocationSpecificSKUReservation) {}
@@ -804,9 +804,9 @@ type AttachedDisk struct {
 	ForceAttach       bool                     `purlin:"forceAttach"`
 	GuestOsFeatures   []GuestOsFeature         `purlin:"guestOsFeatures"`
 	// Output only.
-	Index            int64                        `purlin:"index"`
-	InitializeParams AttachedDiskInitializeParams `purlin:"initializeParams"`
-	Interface        AttachedDiskInterface        `purlin:"interface"`
+	Index            int64                 `purlin:"index"`
+	InitializeParams InitializeParams      `purlin:"initializeParams"`
+	Interface        AttachedDiskInterface `purlin:"interface"`
 	// Output only.
 	Kind string `purlin:"kind"`
 	// Output only.
@@ -833,11 +833,11 @@ type AttachedDiskArgs struct {
 	ForceAttach     purlin.Input[bool]             `purlin:"forceAttach"`
 	GuestOsFeatures purlin.Input[[]GuestOsFeature] `purlin:"guestOsFeatures"`
 	// Input only.
-	InitializeParams purlin.Input[AttachedDiskInitializeParams] `purlin:"initializeParams"`
-	Interface        purlin.Input[AttachedDiskInterface]        `purlin:"interface"`
-	Mode             purlin.Input[AttachedDiskMode]             `purlin:"mode"`
-	Source           purlin.Input[string]                       `purlin:"source"`
-	Type             purlin.Input[AttachedDiskType]             `purlin:"type"`
+	InitializeParams purlin.Input[InitializeParams]      `purlin:"initializeParams"`
+	Interface        purlin.Input[AttachedDiskInterface] `purlin:"interface"`
+	Mode             purlin.Input[AttachedDiskMode]      `purlin:"mode"`
+	Source           purlin.Input[string]                `purlin:"source"`
+	Type             purlin.Input[AttachedDiskType]      `purlin:"type"`
 }
 
 func (*AttachedDiskArgs) PurlinInput(AttachedDisk) {}
@@ -907,52 +907,52 @@ func (AttachedDiskType) PurlinInput(AttachedDiskType) {}
 // AttachedDiskInitializeParams holds the fields of the API's AttachedDiskInitializeParams as plain
 // values.
 type AttachedDiskInitializeParams struct {
-	Architecture              AttachedDiskInitializeParamsArchitecture `purlin:"architecture"`
-	Description               string                                   `purlin:"description"`
-	DiskName                  string                                   `purlin:"diskName"`
-	DiskSizeGb                int64                                    `purlin:"diskSizeGb"`
-	DiskType                  string                                   `purlin:"diskType"`
-	EnableConfidentialCompute bool                                     `purlin:"enableConfidentialCompute"`
-	GuestOsFeatures           []GuestOsFeature                         `purlin:"guestOsFeatures"`
+	Architecture              InitializeParamsArchitecture `purlin:"architecture"`
+	Description               string                       `purlin:"description"`
+	DiskName                  string                       `purlin:"diskName"`
+	DiskSizeGb                int64                        `purlin:"diskSizeGb"`
+	DiskType                  string                       `purlin:"diskType"`
+	EnableConfidentialCompute bool                         `purlin:"enableConfidentialCompute"`
+	GuestOsFeatures           []GuestOsFeature             `purlin:"guestOsFeatures"`
 	// Deprecated: the API discourages this field.
-	Interface                   AttachedDiskInitializeParamsInterface      `purlin:"interface"`
-	Labels                      map[string]string                          `purlin:"labels"`
-	LicenseCodes                []int64                                    `purlin:"licenseCodes"`
-	Licenses                    []string                                   `purlin:"licenses"`
-	MultiWriter                 bool                                       `purlin:"multiWriter"`
-	OnUpdateAction              AttachedDiskInitializeParamsOnUpdateAction `purlin:"onUpdateAction"`
-	ProvisionedIops             int64                                      `purlin:"provisionedIops"`
-	ProvisionedThroughput       int64                                      `purlin:"provisionedThroughput"`
-	ReplicaZones                []string                                   `purlin:"replicaZones"`
-	ResourceManagerTags         map[string]string                          `purlin:"resourceManagerTags"`
-	ResourcePolicies            []string                                   `purlin:"resourcePolicies"`
-	SourceImage                 string                                     `purlin:"sourceImage"`
-	SourceImageEncryptionKey    CustomerEncryptionKey                      `purlin:"sourceImageEncryptionKey"`
-	SourceInstantSnapshot       string                                     `purlin:"sourceInstantSnapshot"`
-	SourceSnapshot              string                                     `purlin:"sourceSnapshot"`
-	SourceSnapshotEncryptionKey CustomerEncryptionKey                      `purlin:"sourceSnapshotEncryptionKey"`
-	StoragePool                 string                                     `purlin:"storagePool"`
+	Interface                   InitializeParamsInterface `purlin:"interface"`
+	Labels                      map[string]string         `purlin:"labels"`
+	LicenseCodes                []int64                   `purlin:"licenseCodes"`
+	Licenses                    []string                  `purlin:"licenses"`
+	MultiWriter                 bool                      `purlin:"multiWriter"`
+	OnUpdateAction              OnUpdateAction            `purlin:"onUpdateAction"`
+	ProvisionedIops             int64                     `purlin:"provisionedIops"`
+	ProvisionedThroughput       int64                     `purlin:"provisionedThroughput"`
+	ReplicaZones                []string                  `purlin:"replicaZones"`
+	ResourceManagerTags         map[string]string         `purlin:"resourceManagerTags"`
+	ResourcePolicies            []string                  `purlin:"resourcePolicies"`
+	SourceImage                 string                    `purlin:"sourceImage"`
+	SourceImageEncryptionKey    CustomerEncryptionKey     `purlin:"sourceImageEncryptionKey"`
+	SourceInstantSnapshot       string                    `purlin:"sourceInstantSnapshot"`
+	SourceSnapshot              string                    `purlin:"sourceSnapshot"`
+	SourceSnapshotEncryptionKey CustomerEncryptionKey     `purlin:"sourceSnapshotEncryptionKey"`
+	StoragePool                 string                    `purlin:"storagePool"`
 }
 
 // AttachedDiskInitializeParamsArgs, by pointer, is an Input[AttachedDiskInitializeParams].
 type AttachedDiskInitializeParamsArgs struct {
-	Architecture              purlin.Input[AttachedDiskInitializeParamsArchitecture] `purlin:"architecture"`
-	Description               purlin.Input[string]                                   `purlin:"description"`
-	DiskName                  purlin.Input[string]                                   `purlin:"diskName"`
-	DiskSizeGb                purlin.Input[int64]                                    `purlin:"diskSizeGb"`
-	DiskType                  purlin.Input[string]                                   `purlin:"diskType"`
-	EnableConfidentialCompute purlin.Input[bool]                                     `purlin:"enableConfidentialCompute"`
-	GuestOsFeatures           purlin.Input[[]GuestOsFeature]                         `purlin:"guestOsFeatures"`
+	Architecture              purlin.Input[InitializeParamsArchitecture] `purlin:"architecture"`
+	Description               purlin.Input[string]                       `purlin:"description"`
+	DiskName                  purlin.Input[string]                       `purlin:"diskName"`
+	DiskSizeGb                purlin.Input[int64]                        `purlin:"diskSizeGb"`
+	DiskType                  purlin.Input[string]                       `purlin:"diskType"`
+	EnableConfidentialCompute purlin.Input[bool]                         `purlin:"enableConfidentialCompute"`
+	GuestOsFeatures           purlin.Input[[]GuestOsFeature]             `purlin:"guestOsFeatures"`
 	// Deprecated: the API discourages this field.
-	Interface             purlin.Input[AttachedDiskInitializeParamsInterface]      `purlin:"interface"`
-	Labels                purlin.Input[map[string]string]                          `purlin:"labels"`
-	LicenseCodes          purlin.Input[[]int64]                                    `purlin:"licenseCodes"`
-	Licenses              purlin.Input[[]string]                                   `purlin:"licenses"`
-	MultiWriter           purlin.Input[bool]                                       `purlin:"multiWriter"`
-	OnUpdateAction        purlin.Input[AttachedDiskInitializeParamsOnUpdateAction] `purlin:"onUpdateAction"`
-	ProvisionedIops       purlin.Input[int64]                                      `purlin:"provisionedIops"`
-	ProvisionedThroughput purlin.Input[int64]                                      `purlin:"provisionedThroughput"`
-	ReplicaZones          purlin.Input[[]string]                                   `purlin:"replicaZones"`
+	Interface             purlin.Input[InitializeParamsInterface] `purlin:"interface"`
+	Labels                purlin.Input[map[string]string]         `purlin:"labels"`
+	LicenseCodes          purlin.Input[[]int64]                   `purlin:"licenseCodes"`
+	Licenses              purlin.Input[[]string]                  `purlin:"licenses"`
+	MultiWriter           purlin.Input[bool]                      `purlin:"multiWriter"`
+	OnUpdateAction        purlin.Input[OnUpdateAction]            `purlin:"onUpdateAction"`
+	ProvisionedIops       purlin.Input[int64]                     `purlin:"provisionedIops"`
+	ProvisionedThroughput purlin.Input[int64]                     `purlin:"provisionedThroughput"`
+	ReplicaZones          purlin.Input[[]string]                  `purlin:"replicaZones"`
 	// Input only.
 	ResourceManagerTags         purlin.Input[map[string]string]     `purlin:"resourceManagerTags"`
 	ResourcePolicies            purlin.Input[[]string]              `purlin:"resourcePolicies"`
@@ -1091,33 +1091,33 @@ func (AutoscalerStatusDetailsType) PurlinInput(AutoscalerStatusDetailsType) {}
 
 // AutoscalingPolicy holds the fields of the API's AutoscalingPolicy as plain values.
 type AutoscalingPolicy struct {
-	CoolDownPeriodSec        int64                                       `purlin:"coolDownPeriodSec"`
-	CpuUtilization           AutoscalingPolicyCpuUtilization             `purlin:"cpuUtilization"`
-	CustomMetricUtilizations []AutoscalingPolicyCustomMetricUtilization  `purlin:"customMetricUtilizations"`
-	LoadBalancingUtilization AutoscalingPolicyLoadBalancingUtilization   `purlin:"loadBalancingUtilization"`
-	MaxNumReplicas           int64                                       `purlin:"maxNumReplicas"`
-	MinNumReplicas           int64                                       `purlin:"minNumReplicas"`
-	Mode                     AutoscalingPolicyMode                       `purlin:"mode"`
-	ScaleDownControl         AutoscalingPolicyScaleDownControl           `purlin:"scaleDownControl"`
-	ScaleInControl           AutoscalingPolicyScaleInControl             `purlin:"scaleInControl"`
-	ScalingSchedules         map[string]AutoscalingPolicyScalingSchedule `purlin:"scalingSchedules"`
-	StabilizationPeriodSec   int64                                       `purlin:"stabilizationPeriodSec"`
+	CoolDownPeriodSec        int64                      `purlin:"coolDownPeriodSec"`
+	CpuUtilization           CpuUtilization             `purlin:"cpuUtilization"`
+	CustomMetricUtilizations []CustomMetricUtilization  `purlin:"customMetricUtilizations"`
+	LoadBalancingUtilization LoadBalancingUtilization   `purlin:"loadBalancingUtilization"`
+	MaxNumReplicas           int64                      `purlin:"maxNumReplicas"`
+	MinNumReplicas           int64                      `purlin:"minNumReplicas"`
+	Mode                     AutoscalingPolicyMode      `purlin:"mode"`
+	ScaleDownControl         ScaleDownControl           `purlin:"scaleDownControl"`
+	ScaleInControl           ScaleInControl             `purlin:"scaleInControl"`
+	ScalingSchedules         map[string]ScalingSchedule `purlin:"scalingSchedules"`
+	StabilizationPeriodSec   int64                      `purlin:"stabilizationPeriodSec"`
 }
 
 // AutoscalingPolicyArgs, by pointer, is an Input[AutoscalingPolicy].
 type AutoscalingPolicyArgs struct {
-	CoolDownPeriodSec        purlin.Input[int64]                                      `purlin:"coolDownPeriodSec"`
-	CpuUtilization           purlin.Input[AutoscalingPolicyCpuUtilization]            `purlin:"cpuUtilization"`
-	CustomMetricUtilizations purlin.Input[[]AutoscalingPolicyCustomMetricUtilization] `purlin:"customMetricUtilizations"`
-	LoadBalancingUtilization purlin.Input[AutoscalingPolicyLoadBalancingUtilization]  `purlin:"loadBalancingUtilization"`
+	CoolDownPeriodSec        purlin.Input[int64]                     `purlin:"coolDownPeriodSec"`
+	CpuUtilization           purlin.Input[CpuUtilization]            `purlin:"cpuUtilization"`
+	CustomMetricUtilizations purlin.Input[[]CustomMetricUtilization] `purlin:"customMetricUtilizations"`
+	LoadBalancingUtilization purlin.Input[LoadBalancingUtilization]  `purlin:"loadBalancingUtilization"`
 	// Required.
-	MaxNumReplicas         purlin.Input[int64]                                       `purlin:"maxNumReplicas" required:"true"`
-	MinNumReplicas         purlin.Input[int64]                                       `purlin:"minNumReplicas"`
-	Mode                   purlin.Input[AutoscalingPolicyMode]                       `purlin:"mode"`
-	ScaleDownControl       purlin.Input[AutoscalingPolicyScaleDownControl]           `purlin:"scaleDownControl"`
-	ScaleInControl         purlin.Input[AutoscalingPolicyScaleInControl]             `purlin:"scaleInControl"`
-	ScalingSchedules       purlin.Input[map[string]AutoscalingPolicyScalingSchedule] `purlin:"scalingSchedules"`
-	StabilizationPeriodSec purlin.Input[int64]                                       `purlin:"stabilizationPeriodSec"`
+	MaxNumReplicas         purlin.Input[int64]                      `purlin:"maxNumReplicas" required:"true"`
+	MinNumReplicas         purlin.Input[int64]                      `purlin:"minNumReplicas"`
+	Mode                   purlin.Input[AutoscalingPolicyMode]      `purlin:"mode"`
+	ScaleDownControl       purlin.Input[ScaleDownControl]           `purlin:"scaleDownControl"`
+	ScaleInControl         purlin.Input[ScaleInControl]             `purlin:"scaleInControl"`
+	ScalingSchedules       purlin.Input[map[string]ScalingSchedule] `purlin:"scalingSchedules"`
+	StabilizationPeriodSec purlin.Input[int64]                      `purlin:"stabilizationPeriodSec"`
 }
 
 func (*AutoscalingPolicyArgs) PurlinInput(AutoscalingPolicy) {}
@@ -1143,24 +1143,24 @@ func (AutoscalingPolicyMode) PurlinInput(AutoscalingPolicyMode) {}
 // AutoscalingPolicyCpuUtilization holds the fields of the API's AutoscalingPolicyCpuUtilization as
 // plain values.
 type AutoscalingPolicyCpuUtilization struct {
-	PredictiveMethod  AutoscalingPolicyCpuUtilizationPredictiveMethod `purlin:"predictiveMethod"`
-	SignalAggregation AutoscalingPolicySignalAggregation              `purlin:"signalAggregation"`
-	TimeAggregation   AutoscalingPolicyTimeAggregation                `purlin:"timeAggregation"`
-	UtilizationMax    float64                                         `purlin:"utilizationMax"`
-	UtilizationMin    float64                                         `purlin:"utilizationMin"`
-	UtilizationRange  UtilizationRange                                `purlin:"utilizationRange"`
-	UtilizationTarget float64                                         `purlin:"utilizationTarget"`
+	PredictiveMethod  PredictiveMethod                   `purlin:"predictiveMethod"`
+	SignalAggregation AutoscalingPolicySignalAggregation `purlin:"signalAggregation"`
+	TimeAggregation   AutoscalingPolicyTimeAggregation   `purlin:"timeAggregation"`
+	UtilizationMax    float64                            `purlin:"utilizationMax"`
+	UtilizationMin    float64                            `purlin:"utilizationMin"`
+	UtilizationRange  UtilizationRange                   `purlin:"utilizationRange"`
+	UtilizationTarget float64                            `purlin:"utilizationTarget"`
 }
 
 // AutoscalingPolicyCpuUtilizationArgs, by pointer, is an Input[AutoscalingPolicyCpuUtilization].
 type AutoscalingPolicyCpuUtilizationArgs struct {
-	PredictiveMethod  purlin.Input[AutoscalingPolicyCpuUtilizationPredictiveMethod] `purlin:"predictiveMethod"`
-	SignalAggregation purlin.Input[AutoscalingPolicySignalAggregation]              `purlin:"signalAggregation"`
-	TimeAggregation   purlin.Input[AutoscalingPolicyTimeAggregation]                `purlin:"timeAggregation"`
-	UtilizationMax    purlin.Input[float64]                                         `purlin:"utilizationMax"`
-	UtilizationMin    purlin.Input[float64]                                         `purlin:"utilizationMin"`
-	UtilizationRange  purlin.Input[UtilizationRange]                                `purlin:"utilizationRange"`
-	UtilizationTarget purlin.Input[float64]                                         `purlin:"utilizationTarget"`
+	PredictiveMethod  purlin.Input[PredictiveMethod]                   `purlin:"predictiveMethod"`
+	SignalAggregation purlin.Input[AutoscalingPolicySignalAggregation] `purlin:"signalAggregation"`
+	TimeAggregation   purlin.Input[AutoscalingPolicyTimeAggregation]   `purlin:"timeAggregation"`
+	UtilizationMax    purlin.Input[float64]                            `purlin:"utilizationMax"`
+	UtilizationMin    purlin.Input[float64]                            `purlin:"utilizationMin"`
+	UtilizationRange  purlin.Input[UtilizationRange]                   `purlin:"utilizationRange"`
+	UtilizationTarget purlin.Input[float64]                            `purlin:"utilizationTarget"`
 }
 
 func (*AutoscalingPolicyCpuUtilizationArgs) PurlinInput(AutoscalingPolicyCpuUtilization) {}
@@ -1188,20 +1188,20 @@ func (AutoscalingPolicyCpuUtilizationPredictiveMethod) PurlinInput(AutoscalingPo
 // AutoscalingPolicyCustomMetricUtilization holds the fields of the API's
 // AutoscalingPolicyCustomMetricUtilization as plain values.
 type AutoscalingPolicyCustomMetricUtilization struct {
-	Filter                   string                                                        `purlin:"filter"`
-	Metric                   string                                                        `purlin:"metric"`
-	SingleInstanceAssignment float64                                                       `purlin:"singleInstanceAssignment"`
-	UtilizationTarget        float64                                                       `purlin:"utilizationTarget"`
-	UtilizationTargetType    AutoscalingPolicyCustomMetricUtilizationUtilizationTargetType `purlin:"utilizationTargetType"`
+	Filter                   string                `purlin:"filter"`
+	Metric                   string                `purlin:"metric"`
+	SingleInstanceAssignment float64               `purlin:"singleInstanceAssignment"`
+	UtilizationTarget        float64               `purlin:"utilizationTarget"`
+	UtilizationTargetType    UtilizationTargetType `purlin:"utilizationTargetType"`
 }
 
 // AutoscalingPolicyCustomMetricUtilizationArgs, by pointer, is an Input[AutoscalingPolicyCustomMetricUtilization].
 type AutoscalingPolicyCustomMetricUtilizationArgs struct {
-	Filter                   purlin.Input[string]                                                        `purlin:"filter"`
-	Metric                   purlin.Input[string]                                                        `purlin:"metric"`
-	SingleInstanceAssignment purlin.Input[float64]                                                       `purlin:"singleInstanceAssignment"`
-	UtilizationTarget        purlin.Input[float64]                                                       `purlin:"utilizationTarget"`
-	UtilizationTargetType    purlin.Input[AutoscalingPolicyCustomMetricUtilizationUtilizationTargetType] `purlin:"utilizationTargetType"`
+	Filter                   purlin.Input[string]                `purlin:"filter"`
+	Metric                   purlin.Input[string]                `purlin:"metric"`
+	SingleInstanceAssignment purlin.Input[float64]               `purlin:"singleInstanceAssignment"`
+	UtilizationTarget        purlin.Input[float64]               `purlin:"utilizationTarget"`
+	UtilizationTargetType    purlin.Input[UtilizationTargetType] `purlin:"utilizationTargetType"`
 }
 
 func (*AutoscalingPolicyCustomMetricUtilizationArgs) PurlinInput(AutoscalingPolicyCustomMetricUtilization) {
@@ -1396,16 +1396,16 @@ func (AutoscalingPolicyTimeAggregationStatistic) PurlinInput(AutoscalingPolicyTi
 // ConfidentialInstanceConfig holds the fields of the API's ConfidentialInstanceConfig as plain
 // values.
 type ConfidentialInstanceConfig struct {
-	ConfidentialInstanceType    ConfidentialInstanceConfigConfidentialInstanceType `purlin:"confidentialInstanceType"`
-	ConfidentialParavisorConfig ConfidentialParavisorConfig                        `purlin:"confidentialParavisorConfig"`
-	EnableConfidentialCompute   bool                                               `purlin:"enableConfidentialCompute"`
+	ConfidentialInstanceType    ConfidentialInstanceType    `purlin:"confidentialInstanceType"`
+	ConfidentialParavisorConfig ConfidentialParavisorConfig `purlin:"confidentialParavisorConfig"`
+	EnableConfidentialCompute   bool                        `purlin:"enableConfidentialCompute"`
 }
 
 // ConfidentialInstanceConfigArgs, by pointer, is an Input[ConfidentialInstanceConfig].
 type ConfidentialInstanceConfigArgs struct {
-	ConfidentialInstanceType    purlin.Input[ConfidentialInstanceConfigConfidentialInstanceType] `purlin:"confidentialInstanceType"`
-	ConfidentialParavisorConfig purlin.Input[ConfidentialParavisorConfig]                        `purlin:"confidentialParavisorConfig"`
-	EnableConfidentialCompute   purlin.Input[bool]                                               `purlin:"enableConfidentialCompute"`
+	ConfidentialInstanceType    purlin.Input[ConfidentialInstanceType]    `purlin:"confidentialInstanceType"`
+	ConfidentialParavisorConfig purlin.Input[ConfidentialParavisorConfig] `purlin:"confidentialParavisorConfig"`
+	EnableConfidentialCompute   purlin.Input[bool]                        `purlin:"enableConfidentialCompute"`
 }
 
 func (*ConfidentialInstanceConfigArgs) PurlinInput(ConfidentialInstanceConfig) {}
@@ -1435,14 +1435,14 @@ func (ConfidentialInstanceConfigConfidentialInstanceType) PurlinInput(Confidenti
 // ConfidentialParavisorConfig holds the fields of the API's ConfidentialParavisorConfig as plain
 // values.
 type ConfidentialParavisorConfig struct {
-	ConfidentialTpmType ConfidentialParavisorConfigConfidentialTpmType `purlin:"confidentialTpmType"`
-	SevSnpIrqMode       ConfidentialParavisorConfigSevSnpIrqMode       `purlin:"sevSnpIrqMode"`
+	ConfidentialTpmType ConfidentialTpmType `purlin:"confidentialTpmType"`
+	SevSnpIrqMode       SevSnpIrqMode       `purlin:"sevSnpIrqMode"`
 }
 
 // ConfidentialParavisorConfigArgs, by pointer, is an Input[ConfidentialParavisorConfig].
 type ConfidentialParavisorConfigArgs struct {
-	ConfidentialTpmType purlin.Input[ConfidentialParavisorConfigConfidentialTpmType] `purlin:"confidentialTpmType"`
-	SevSnpIrqMode       purlin.Input[ConfidentialParavisorConfigSevSnpIrqMode]       `purlin:"sevSnpIrqMode"`
+	ConfidentialTpmType purlin.Input[ConfidentialTpmType] `purlin:"confidentialTpmType"`
+	SevSnpIrqMode       purlin.Input[SevSnpIrqMode]       `purlin:"sevSnpIrqMode"`
 }
 
 func (*ConfidentialParavisorConfigArgs) PurlinInput(ConfidentialParavisorConfig) {}
@@ -1521,18 +1521,18 @@ func (CustomerEncryptionKeyList) PurlinInput([]CustomerEncryptionKey) {}
 
 // DiskInstantiationConfig holds the fields of the API's DiskInstantiationConfig as plain values.
 type DiskInstantiationConfig struct {
-	AutoDelete      bool                                   `purlin:"autoDelete"`
-	CustomImage     string                                 `purlin:"customImage"`
-	DeviceName      string                                 `purlin:"deviceName"`
-	InstantiateFrom DiskInstantiationConfigInstantiateFrom `purlin:"instantiateFrom"`
+	AutoDelete      bool            `purlin:"autoDelete"`
+	CustomImage     string          `purlin:"customImage"`
+	DeviceName      string          `purlin:"deviceName"`
+	InstantiateFrom InstantiateFrom `purlin:"instantiateFrom"`
 }
 
 // DiskInstantiationConfigArgs, by pointer, is an Input[DiskInstantiationConfig].
 type DiskInstantiationConfigArgs struct {
-	AutoDelete      purlin.Input[bool]                                   `purlin:"autoDelete"`
-	CustomImage     purlin.Input[string]                                 `purlin:"customImage"`
-	DeviceName      purlin.Input[string]                                 `purlin:"deviceName"`
-	InstantiateFrom purlin.Input[DiskInstantiationConfigInstantiateFrom] `purlin:"instantiateFrom"`
+	AutoDelete      purlin.Input[bool]            `purlin:"autoDelete"`
+	CustomImage     purlin.Input[string]          `purlin:"customImage"`
+	DeviceName      purlin.Input[string]          `purlin:"deviceName"`
+	InstantiateFrom purlin.Input[InstantiateFrom] `purlin:"instantiateFrom"`
 }
 
 func (*DiskInstantiationConfigArgs) PurlinInput(DiskInstantiationConfig) {}
@@ -1655,8 +1655,8 @@ type ErrorInfo struct {
 
 // FileContentBuffer holds the fields of the API's FileContentBuffer as plain values.
 type FileContentBuffer struct {
-	Content  []byte                    `purlin:"content"`
-	FileType FileContentBufferFileType `purlin:"fileType"`
+	Content  []byte   `purlin:"content"`
+	FileType FileType `purlin:"fileType"`
 }
 
 // FileContentBufferFileType is a value of FileContentBuffer's fileType.
@@ -1781,31 +1781,31 @@ type InitialStateConfig struct {
 
 // InstanceGroupManagerValue holds the fields of the API's InstanceGroupManager as plain values.
 type InstanceGroupManagerValue struct {
-	AllInstancesConfig  InstanceGroupManagerAllInstancesConfig  `purlin:"allInstancesConfig"`
-	AutoHealingPolicies []InstanceGroupManagerAutoHealingPolicy `purlin:"autoHealingPolicies"`
-	BaseInstanceName    string                                  `purlin:"baseInstanceName"`
+	AllInstancesConfig  InstanceGroupManagerAllInstancesConfig `purlin:"allInstancesConfig"`
+	AutoHealingPolicies []AutoHealingPolicy                    `purlin:"autoHealingPolicies"`
+	BaseInstanceName    string                                 `purlin:"baseInstanceName"`
 	// Output only.
 	CreationTimestamp string `purlin:"creationTimestamp"`
 	// Output only.
-	CurrentActions     InstanceGroupManagerActionsSummary `purlin:"currentActions"`
-	Description        string                             `purlin:"description"`
-	DistributionPolicy DistributionPolicy                 `purlin:"distributionPolicy"`
-	FailoverAction     InstanceGroupManagerFailoverAction `purlin:"failoverAction"`
-	Fingerprint        []byte                             `purlin:"fingerprint"`
+	CurrentActions     ActionsSummary     `purlin:"currentActions"`
+	Description        string             `purlin:"description"`
+	DistributionPolicy DistributionPolicy `purlin:"distributionPolicy"`
+	FailoverAction     FailoverAction     `purlin:"failoverAction"`
+	Fingerprint        []byte             `purlin:"fingerprint"`
 	// Output only.
-	Id                        int64                                         `purlin:"id"`
-	InstanceFlexibilityPolicy InstanceGroupManagerInstanceFlexibilityPolicy `purlin:"instanceFlexibilityPolicy"`
+	Id                        int64                            `purlin:"id"`
+	InstanceFlexibilityPolicy ManagerInstanceFlexibilityPolicy `purlin:"instanceFlexibilityPolicy"`
 	// Output only.
-	InstanceGroup           string                                      `purlin:"instanceGroup"`
-	InstanceLifecyclePolicy InstanceGroupManagerInstanceLifecyclePolicy `purlin:"instanceLifecyclePolicy"`
-	InstanceTemplate        string                                      `purlin:"instanceTemplate"`
+	InstanceGroup           string                  `purlin:"instanceGroup"`
+	InstanceLifecyclePolicy InstanceLifecyclePolicy `purlin:"instanceLifecyclePolicy"`
+	InstanceTemplate        string                  `purlin:"instanceTemplate"`
 	// Output only.
-	Kind                        string                                          `purlin:"kind"`
-	ListManagedInstancesResults InstanceGroupManagerListManagedInstancesResults `purlin:"listManagedInstancesResults"`
-	MultiMig                    string                                          `purlin:"multiMig"`
-	Name                        string                                          `purlin:"name"`
-	NamedPorts                  []NamedPort                                     `purlin:"namedPorts"`
-	Params                      InstanceGroupManagerParams                      `purlin:"params"`
+	Kind                        string                      `purlin:"kind"`
+	ListManagedInstancesResults ListManagedInstancesResults `purlin:"listManagedInstancesResults"`
+	MultiMig                    string                      `purlin:"multiMig"`
+	Name                        string                      `purlin:"name"`
+	NamedPorts                  []NamedPort                 `purlin:"namedPorts"`
+	Params                      InstanceGroupManagerParams  `purlin:"params"`
 	// Output only.
 	Region           string                               `purlin:"region"`
 	ResourcePolicies InstanceGroupManagerResourcePolicies `purlin:"resourcePolicies"`
@@ -1816,20 +1816,20 @@ type InstanceGroupManagerValue struct {
 	// Output only.
 	SelfLink string `purlin:"selfLink"`
 	// Output only.
-	SelfLinkWithId string                            `purlin:"selfLinkWithId"`
-	ServiceAccount string                            `purlin:"serviceAccount"`
-	StandbyPolicy  InstanceGroupManagerStandbyPolicy `purlin:"standbyPolicy"`
-	StatefulPolicy StatefulPolicy                    `purlin:"statefulPolicy"`
+	SelfLinkWithId string         `purlin:"selfLinkWithId"`
+	ServiceAccount string         `purlin:"serviceAccount"`
+	StandbyPolicy  StandbyPolicy  `purlin:"standbyPolicy"`
+	StatefulPolicy StatefulPolicy `purlin:"statefulPolicy"`
 	// Output only.
-	Status              InstanceGroupManagerStatus           `purlin:"status"`
-	TargetPools         []string                             `purlin:"targetPools"`
-	TargetSize          int64                                `purlin:"targetSize"`
-	TargetSizePolicy    InstanceGroupManagerTargetSizePolicy `purlin:"targetSizePolicy"`
-	TargetSizeUnit      InstanceGroupManagerTargetSizeUnit   `purlin:"targetSizeUnit"`
-	TargetStoppedSize   int64                                `purlin:"targetStoppedSize"`
-	TargetSuspendedSize int64                                `purlin:"targetSuspendedSize"`
-	UpdatePolicy        InstanceGroupManagerUpdatePolicy     `purlin:"updatePolicy"`
-	Versions            []InstanceGroupManagerVersion        `purlin:"versions"`
+	Status              InstanceGroupManagerStatus    `purlin:"status"`
+	TargetPools         []string                      `purlin:"targetPools"`
+	TargetSize          int64                         `purlin:"targetSize"`
+	TargetSizePolicy    TargetSizePolicy              `purlin:"targetSizePolicy"`
+	TargetSizeUnit      TargetSizeUnit                `purlin:"targetSizeUnit"`
+	TargetStoppedSize   int64                         `purlin:"targetStoppedSize"`
+	TargetSuspendedSize int64                         `purlin:"targetSuspendedSize"`
+	UpdatePolicy        UpdatePolicy                  `purlin:"updatePolicy"`
+	Versions            []InstanceGroupManagerVersion `purlin:"versions"`
 	// Output only.
 	Zone string `purlin:"zone"`
 }
@@ -1931,18 +1931,18 @@ func (InstanceGroupManagerAllInstancesConfigList) PurlinInput([]InstanceGroupMan
 // InstanceGroupManagerAutoHealingPolicy holds the fields of the API's
 // InstanceGroupManagerAutoHealingPolicy as plain values.
 type InstanceGroupManagerAutoHealingPolicy struct {
-	AutoHealingTriggers InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers `purlin:"autoHealingTriggers"`
-	HealthCheck         string                                                   `purlin:"healthCheck"`
-	InitialDelaySec     int64                                                    `purlin:"initialDelaySec"`
-	MaxUnavailable      FixedOrPercent                                           `purlin:"maxUnavailable"`
+	AutoHealingTriggers AutoHealingTriggers `purlin:"autoHealingTriggers"`
+	HealthCheck         string              `purlin:"healthCheck"`
+	InitialDelaySec     int64               `purlin:"initialDelaySec"`
+	MaxUnavailable      FixedOrPercent      `purlin:"maxUnavailable"`
 }
 
 // InstanceGroupManagerAutoHealingPolicyArgs, by pointer, is an Input[InstanceGroupManagerAutoHealingPolicy].
 type InstanceGroupManagerAutoHealingPolicyArgs struct {
-	AutoHealingTriggers purlin.Input[InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers] `purlin:"autoHealingTriggers"`
-	HealthCheck         purlin.Input[string]                                                   `purlin:"healthCheck"`
-	InitialDelaySec     purlin.Input[int64]                                                    `purlin:"initialDelaySec"`
-	MaxUnavailable      purlin.Input[FixedOrPercent]                                           `purlin:"maxUnavailable"`
+	AutoHealingTriggers purlin.Input[AutoHealingTriggers] `purlin:"autoHealingTriggers"`
+	HealthCheck         purlin.Input[string]              `purlin:"healthCheck"`
+	InitialDelaySec     purlin.Input[int64]               `purlin:"initialDelaySec"`
+	MaxUnavailable      purlin.Input[FixedOrPercent]      `purlin:"maxUnavailable"`
 }
 
 func (*InstanceGroupManagerAutoHealingPolicyArgs) PurlinInput(InstanceGroupManagerAutoHealingPolicy) {
@@ -1957,12 +1957,12 @@ func (InstanceGroupManagerAutoHealingPolicyList) PurlinInput([]InstanceGroupMana
 // InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers holds the fields of the API's
 // InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers as plain values.
 type InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers struct {
-	OnHealthCheck InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersOnHealthCheck `purlin:"onHealthCheck"`
+	OnHealthCheck OnHealthCheck `purlin:"onHealthCheck"`
 }
 
 // InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersArgs, by pointer, is an Input[InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers].
 type InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersArgs struct {
-	OnHealthCheck purlin.Input[InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersOnHealthCheck] `purlin:"onHealthCheck"`
+	OnHealthCheck purlin.Input[OnHealthCheck] `purlin:"onHealthCheck"`
 }
 
 func (*InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersArgs) PurlinInput(InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers) {
@@ -1990,18 +1990,18 @@ func (InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersOnHealthCheck) Pur
 // InstanceGroupManagerInstanceFlexibilityPolicy holds the fields of the API's
 // InstanceGroupManagerInstanceFlexibilityPolicy as plain values.
 type InstanceGroupManagerInstanceFlexibilityPolicy struct {
-	Constraints            InstanceGroupManagerInstanceFlexibilityPolicyConstraints                  `purlin:"constraints"`
-	InstanceSelectionLists map[string]InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelection `purlin:"instanceSelectionLists"`
-	InstanceSelections     map[string]InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelection `purlin:"instanceSelections"`
-	ProvisioningModelMix   InstanceGroupManagerInstanceFlexibilityPolicyProvisioningModelMix         `purlin:"provisioningModelMix"`
+	Constraints            InstanceFlexibilityPolicyConstraints                         `purlin:"constraints"`
+	InstanceSelectionLists map[string]ManagerInstanceFlexibilityPolicyInstanceSelection `purlin:"instanceSelectionLists"`
+	InstanceSelections     map[string]ManagerInstanceFlexibilityPolicyInstanceSelection `purlin:"instanceSelections"`
+	ProvisioningModelMix   ProvisioningModelMix                                         `purlin:"provisioningModelMix"`
 }
 
 // InstanceGroupManagerInstanceFlexibilityPolicyArgs, by pointer, is an Input[InstanceGroupManagerInstanceFlexibilityPolicy].
 type InstanceGroupManagerInstanceFlexibilityPolicyArgs struct {
-	Constraints            purlin.Input[InstanceGroupManagerInstanceFlexibilityPolicyConstraints]                  `purlin:"constraints"`
-	InstanceSelectionLists purlin.Input[map[string]InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelection] `purlin:"instanceSelectionLists"`
-	InstanceSelections     purlin.Input[map[string]InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelection] `purlin:"instanceSelections"`
-	ProvisioningModelMix   purlin.Input[InstanceGroupManagerInstanceFlexibilityPolicyProvisioningModelMix]         `purlin:"provisioningModelMix"`
+	Constraints            purlin.Input[InstanceFlexibilityPolicyConstraints]                         `purlin:"constraints"`
+	InstanceSelectionLists purlin.Input[map[string]ManagerInstanceFlexibilityPolicyInstanceSelection] `purlin:"instanceSelectionLists"`
+	InstanceSelections     purlin.Input[map[string]ManagerInstanceFlexibilityPolicyInstanceSelection] `purlin:"instanceSelections"`
+	ProvisioningModelMix   purlin.Input[ProvisioningModelMix]                                         `purlin:"provisioningModelMix"`
 }
 
 func (*InstanceGroupManagerInstanceFlexibilityPolicyArgs) PurlinInput(InstanceGroupManagerInstanceFlexibilityPolicy) {
@@ -2084,22 +2084,22 @@ func (InstanceGroupManagerInstanceFlexibilityPolicyProvisioningModelMixList) Pur
 // InstanceGroupManagerInstanceLifecyclePolicy holds the fields of the API's
 // InstanceGroupManagerInstanceLifecyclePolicy as plain values.
 type InstanceGroupManagerInstanceLifecyclePolicy struct {
-	DefaultActionOnFailure InstanceGroupManagerInstanceLifecyclePolicyDefaultActionOnFailure `purlin:"defaultActionOnFailure"`
-	ForceUpdateOnRepair    InstanceGroupManagerInstanceLifecyclePolicyForceUpdateOnRepair    `purlin:"forceUpdateOnRepair"`
+	DefaultActionOnFailure DefaultActionOnFailure `purlin:"defaultActionOnFailure"`
+	ForceUpdateOnRepair    ForceUpdateOnRepair    `purlin:"forceUpdateOnRepair"`
 	// Deprecated: the API discourages this field.
-	MetadataBasedReadinessSignal InstanceGroupManagerInstanceLifecyclePolicyMetadataBasedReadinessSignal `purlin:"metadataBasedReadinessSignal"`
-	OnFailedHealthCheck          InstanceGroupManagerInstanceLifecyclePolicyOnFailedHealthCheck          `purlin:"onFailedHealthCheck"`
-	OnRepair                     InstanceGroupManagerInstanceLifecyclePolicyOnRepair                     `purlin:"onRepair"`
+	MetadataBasedReadinessSignal MetadataBasedReadinessSignal `purlin:"metadataBasedReadinessSignal"`
+	OnFailedHealthCheck          OnFailedHealthCheck          `purlin:"onFailedHealthCheck"`
+	OnRepair                     OnRepair                     `purlin:"onRepair"`
 }
 
 // InstanceGroupManagerInstanceLifecyclePolicyArgs, by pointer, is an Input[InstanceGroupManagerInstanceLifecyclePolicy].
 type InstanceGroupManagerInstanceLifecyclePolicyArgs struct {
-	DefaultActionOnFailure purlin.Input[InstanceGroupManagerInstanceLifecyclePolicyDefaultActionOnFailure] `purlin:"defaultActionOnFailure"`
-	ForceUpdateOnRepair    purlin.Input[InstanceGroupManagerInstanceLifecyclePolicyForceUpdateOnRepair]    `purlin:"forceUpdateOnRepair"`
+	DefaultActionOnFailure purlin.Input[DefaultActionOnFailure] `purlin:"defaultActionOnFailure"`
+	ForceUpdateOnRepair    purlin.Input[ForceUpdateOnRepair]    `purlin:"forceUpdateOnRepair"`
 	// Deprecated: the API discourages this field.
-	MetadataBasedReadinessSignal purlin.Input[InstanceGroupManagerInstanceLifecyclePolicyMetadataBasedReadinessSignal] `purlin:"metadataBasedReadinessSignal"`
-	OnFailedHealthCheck          purlin.Input[InstanceGroupManagerInstanceLifecyclePolicyOnFailedHealthCheck]          `purlin:"onFailedHealthCheck"`
-	OnRepair                     purlin.Input[InstanceGroupManagerInstanceLifecyclePolicyOnRepair]                     `purlin:"onRepair"`
+	MetadataBasedReadinessSignal purlin.Input[MetadataBasedReadinessSignal] `purlin:"metadataBasedReadinessSignal"`
+	OnFailedHealthCheck          purlin.Input[OnFailedHealthCheck]          `purlin:"onFailedHealthCheck"`
+	OnRepair                     purlin.Input[OnRepair]                     `purlin:"onRepair"`
 }
 
 func (*InstanceGroupManagerInstanceLifecyclePolicyArgs) PurlinInput(InstanceGroupManagerInstanceLifecyclePolicy) {
@@ -2175,12 +2175,12 @@ func (InstanceGroupManagerInstanceLifecyclePolicyMetadataBasedReadinessSignalLis
 // InstanceGroupManagerInstanceLifecyclePolicyOnRepair holds the fields of the API's
 // InstanceGroupManagerInstanceLifecyclePolicyOnRepair as plain values.
 type InstanceGroupManagerInstanceLifecyclePolicyOnRepair struct {
-	AllowChangingZone InstanceGroupManagerInstanceLifecyclePolicyOnRepairAllowChangingZone `purlin:"allowChangingZone"`
+	AllowChangingZone AllowChangingZone `purlin:"allowChangingZone"`
 }
 
 // InstanceGroupManagerInstanceLifecyclePolicyOnRepairArgs, by pointer, is an Input[InstanceGroupManagerInstanceLifecyclePolicyOnRepair].
 type InstanceGroupManagerInstanceLifecyclePolicyOnRepairArgs struct {
-	AllowChangingZone purlin.Input[InstanceGroupManagerInstanceLifecyclePolicyOnRepairAllowChangingZone] `purlin:"allowChangingZone"`
+	AllowChangingZone purlin.Input[AllowChangingZone] `purlin:"allowChangingZone"`
 }
 
 func (*InstanceGroupManagerInstanceLifecyclePolicyOnRepairArgs) PurlinInput(InstanceGroupManagerInstanceLifecyclePolicyOnRepair) {
@@ -2245,14 +2245,14 @@ func (InstanceGroupManagerResourcePoliciesList) PurlinInput([]InstanceGroupManag
 // InstanceGroupManagerStandbyPolicy holds the fields of the API's
 // InstanceGroupManagerStandbyPolicy as plain values.
 type InstanceGroupManagerStandbyPolicy struct {
-	InitialDelaySec int64                                 `purlin:"initialDelaySec"`
-	Mode            InstanceGroupManagerStandbyPolicyMode `purlin:"mode"`
+	InitialDelaySec int64             `purlin:"initialDelaySec"`
+	Mode            StandbyPolicyMode `purlin:"mode"`
 }
 
 // InstanceGroupManagerStandbyPolicyArgs, by pointer, is an Input[InstanceGroupManagerStandbyPolicy].
 type InstanceGroupManagerStandbyPolicyArgs struct {
-	InitialDelaySec purlin.Input[int64]                                 `purlin:"initialDelaySec"`
-	Mode            purlin.Input[InstanceGroupManagerStandbyPolicyMode] `purlin:"mode"`
+	InitialDelaySec purlin.Input[int64]             `purlin:"initialDelaySec"`
+	Mode            purlin.Input[StandbyPolicyMode] `purlin:"mode"`
 }
 
 func (*InstanceGroupManagerStandbyPolicyArgs) PurlinInput(InstanceGroupManagerStandbyPolicy) {}
@@ -2277,21 +2277,21 @@ func (InstanceGroupManagerStandbyPolicyMode) PurlinInput(InstanceGroupManagerSta
 // values.
 type InstanceGroupManagerStatus struct {
 	// Output only.
-	AllInstancesConfig InstanceGroupManagerStatusAllInstancesConfig `purlin:"allInstancesConfig"`
+	AllInstancesConfig StatusAllInstancesConfig `purlin:"allInstancesConfig"`
 	// Output only.
-	AppliedAcceleratorTopologies []InstanceGroupManagerStatusAcceleratorTopology `purlin:"appliedAcceleratorTopologies"`
+	AppliedAcceleratorTopologies []ManagerStatusAcceleratorTopology `purlin:"appliedAcceleratorTopologies"`
 	// Output only.
 	Autoscaler string `purlin:"autoscaler"`
 	// Output only.
-	BulkInstanceOperation InstanceGroupManagerStatusBulkInstanceOperation `purlin:"bulkInstanceOperation"`
+	BulkInstanceOperation BulkInstanceOperation `purlin:"bulkInstanceOperation"`
 	// Output only.
-	CurrentInstanceStatuses InstanceGroupManagerStatusInstanceStatusSummary `purlin:"currentInstanceStatuses"`
+	CurrentInstanceStatuses InstanceStatusSummary `purlin:"currentInstanceStatuses"`
 	// Output only.
 	IsStable bool `purlin:"isStable"`
 	// Output only.
-	Stateful InstanceGroupManagerStatusStateful `purlin:"stateful"`
+	Stateful StatusStateful `purlin:"stateful"`
 	// Output only.
-	VersionTarget InstanceGroupManagerStatusVersionTarget `purlin:"versionTarget"`
+	VersionTarget VersionTarget `purlin:"versionTarget"`
 }
 
 // InstanceGroupManagerStatusAcceleratorTopology holds the fields of the API's
@@ -2300,9 +2300,9 @@ type InstanceGroupManagerStatusAcceleratorTopology struct {
 	// Output only.
 	AcceleratorTopology string `purlin:"acceleratorTopology"`
 	// Output only.
-	State InstanceGroupManagerStatusAcceleratorTopologyState `purlin:"state"`
+	State ManagerStatusAcceleratorTopologyState `purlin:"state"`
 	// Output only.
-	StateDetails InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetails `purlin:"stateDetails"`
+	StateDetails AcceleratorTopologyStateDetails `purlin:"stateDetails"`
 }
 
 // InstanceGroupManagerStatusAcceleratorTopologyState is a value of
@@ -2328,7 +2328,7 @@ func (InstanceGroupManagerStatusAcceleratorTopologyState) PurlinInput(InstanceGr
 // values.
 type InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetails struct {
 	// Output only.
-	Error InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsError `purlin:"error"`
+	Error AcceleratorTopologyStateDetailsError `purlin:"error"`
 	// Output only.
 	Timestamp string `purlin:"timestamp"`
 }
@@ -2339,7 +2339,7 @@ type InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetail
 // values.
 type InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsError struct {
 	// Output only.
-	Errors []InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsErrorErrorsItem `purlin:"errors"`
+	Errors []AcceleratorTopologyStateDetailsErrorErrorsItem `purlin:"errors"`
 }
 
 // InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsErrorErrorsItem
@@ -2350,7 +2350,7 @@ type InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetail
 	// Output only.
 	Code string `purlin:"code"`
 	// Output only.
-	ErrorDetails []InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsErrorErrorsItemErrorDetailsItem `purlin:"errorDetails"`
+	ErrorDetails []AcceleratorTopologyStateDetailsErrorErrorsItemErrorDetailsItem `purlin:"errorDetails"`
 	// Output only.
 	Location string `purlin:"location"`
 	// Output only.
@@ -2383,14 +2383,14 @@ type InstanceGroupManagerStatusBulkInstanceOperation struct {
 	// Output only.
 	InProgress bool `purlin:"inProgress"`
 	// Output only.
-	LastProgressCheck InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheck `purlin:"lastProgressCheck"`
+	LastProgressCheck LastProgressCheck `purlin:"lastProgressCheck"`
 }
 
 // InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheck holds the fields of the API's
 // InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheck as plain values.
 type InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheck struct {
 	// Output only.
-	Error InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckError `purlin:"error"`
+	Error LastProgressCheckError `purlin:"error"`
 	// Output only.
 	Timestamp string `purlin:"timestamp"`
 }
@@ -2399,7 +2399,7 @@ type InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheck struct {
 // API's InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckError as plain values.
 type InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckError struct {
 	// Output only.
-	Errors []InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckErrorErrorsItem `purlin:"errors"`
+	Errors []LastProgressCheckErrorErrorsItem `purlin:"errors"`
 }
 
 // InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckErrorErrorsItem holds the fields
@@ -2409,7 +2409,7 @@ type InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckErrorErrors
 	// Output only.
 	Code string `purlin:"code"`
 	// Output only.
-	ErrorDetails []InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckErrorErrorsItemErrorDetailsItem `purlin:"errorDetails"`
+	ErrorDetails []LastProgressCheckErrorErrorsItemErrorDetailsItem `purlin:"errorDetails"`
 	// Output only.
 	Location string `purlin:"location"`
 	// Output only.
@@ -2468,7 +2468,7 @@ type InstanceGroupManagerStatusStateful struct {
 	// Deprecated: the API discourages this field.
 	IsStateful bool `purlin:"isStateful"`
 	// Output only.
-	PerInstanceConfigs InstanceGroupManagerStatusStatefulPerInstanceConfigs `purlin:"perInstanceConfigs"`
+	PerInstanceConfigs PerInstanceConfigs `purlin:"perInstanceConfigs"`
 }
 
 // InstanceGroupManagerStatusStatefulPerInstanceConfigs holds the fields of the API's
@@ -2488,12 +2488,12 @@ type InstanceGroupManagerStatusVersionTarget struct {
 // InstanceGroupManagerTargetSizePolicy holds the fields of the API's
 // InstanceGroupManagerTargetSizePolicy as plain values.
 type InstanceGroupManagerTargetSizePolicy struct {
-	Mode InstanceGroupManagerTargetSizePolicyMode `purlin:"mode"`
+	Mode TargetSizePolicyMode `purlin:"mode"`
 }
 
 // InstanceGroupManagerTargetSizePolicyArgs, by pointer, is an Input[InstanceGroupManagerTargetSizePolicy].
 type InstanceGroupManagerTargetSizePolicyArgs struct {
-	Mode purlin.Input[InstanceGroupManagerTargetSizePolicyMode] `purlin:"mode"`
+	Mode purlin.Input[TargetSizePolicyMode] `purlin:"mode"`
 }
 
 func (*InstanceGroupManagerTargetSizePolicyArgs) PurlinInput(InstanceGroupManagerTargetSizePolicy) {}
@@ -2520,28 +2520,28 @@ func (InstanceGroupManagerTargetSizePolicyMode) PurlinInput(InstanceGroupManager
 // InstanceGroupManagerUpdatePolicy holds the fields of the API's InstanceGroupManagerUpdatePolicy
 // as plain values.
 type InstanceGroupManagerUpdatePolicy struct {
-	AllowedActions              []InstanceGroupManagerUpdatePolicyAllowedActions            `purlin:"allowedActions"`
-	InstanceRedistributionType  InstanceGroupManagerUpdatePolicyInstanceRedistributionType  `purlin:"instanceRedistributionType"`
-	MaxSurge                    FixedOrPercent                                              `purlin:"maxSurge"`
-	MaxUnavailable              FixedOrPercent                                              `purlin:"maxUnavailable"`
-	MinReadySec                 int64                                                       `purlin:"minReadySec"`
-	MinimalAction               InstanceGroupManagerUpdatePolicyMinimalAction               `purlin:"minimalAction"`
-	MostDisruptiveAllowedAction InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedAction `purlin:"mostDisruptiveAllowedAction"`
-	ReplacementMethod           InstanceGroupManagerUpdatePolicyReplacementMethod           `purlin:"replacementMethod"`
-	Type                        InstanceGroupManagerUpdatePolicyType                        `purlin:"type"`
+	AllowedActions              []UpdatePolicyAllowedActions            `purlin:"allowedActions"`
+	InstanceRedistributionType  InstanceRedistributionType              `purlin:"instanceRedistributionType"`
+	MaxSurge                    FixedOrPercent                          `purlin:"maxSurge"`
+	MaxUnavailable              FixedOrPercent                          `purlin:"maxUnavailable"`
+	MinReadySec                 int64                                   `purlin:"minReadySec"`
+	MinimalAction               UpdatePolicyMinimalAction               `purlin:"minimalAction"`
+	MostDisruptiveAllowedAction UpdatePolicyMostDisruptiveAllowedAction `purlin:"mostDisruptiveAllowedAction"`
+	ReplacementMethod           ReplacementMethod                       `purlin:"replacementMethod"`
+	Type                        UpdatePolicyType                        `purlin:"type"`
 }
 
 // InstanceGroupManagerUpdatePolicyArgs, by pointer, is an Input[InstanceGroupManagerUpdatePolicy].
 type InstanceGroupManagerUpdatePolicyArgs struct {
-	AllowedActions              purlin.Input[[]InstanceGroupManagerUpdatePolicyAllowedActions]            `purlin:"allowedActions"`
-	InstanceRedistributionType  purlin.Input[InstanceGroupManagerUpdatePolicyInstanceRedistributionType]  `purlin:"instanceRedistributionType"`
-	MaxSurge                    purlin.Input[FixedOrPercent]                                              `purlin:"maxSurge"`
-	MaxUnavailable              purlin.Input[FixedOrPercent]                                              `purlin:"maxUnavailable"`
-	MinReadySec                 purlin.Input[int64]                                                       `purlin:"minReadySec"`
-	MinimalAction               purlin.Input[InstanceGroupManagerUpdatePolicyMinimalAction]               `purlin:"minimalAction"`
-	MostDisruptiveAllowedAction purlin.Input[InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedAction] `purlin:"mostDisruptiveAllowedAction"`
-	ReplacementMethod           purlin.Input[InstanceGroupManagerUpdatePolicyReplacementMethod]           `purlin:"replacementMethod"`
-	Type                        purlin.Input[InstanceGroupManagerUpdatePolicyType]                        `purlin:"type"`
+	AllowedActions              purlin.Input[[]UpdatePolicyAllowedActions]            `purlin:"allowedActions"`
+	InstanceRedistributionType  purlin.Input[InstanceRedistributionType]              `purlin:"instanceRedistributionType"`
+	MaxSurge                    purlin.Input[FixedOrPercent]                          `purlin:"maxSurge"`
+	MaxUnavailable              purlin.Input[FixedOrPercent]                          `purlin:"maxUnavailable"`
+	MinReadySec                 purlin.Input[int64]                                   `purlin:"minReadySec"`
+	MinimalAction               purlin.Input[UpdatePolicyMinimalAction]               `purlin:"minimalAction"`
+	MostDisruptiveAllowedAction purlin.Input[UpdatePolicyMostDisruptiveAllowedAction] `purlin:"mostDisruptiveAllowedAction"`
+	ReplacementMethod           purlin.Input[ReplacementMethod]                       `purlin:"replacementMethod"`
+	Type                        purlin.Input[UpdatePolicyType]                        `purlin:"type"`
 }
 
 func (*InstanceGroupManagerUpdatePolicyArgs) PurlinInput(InstanceGroupManagerUpdatePolicy) {}
@@ -2909,14 +2909,14 @@ func (NamedPortList) PurlinInput([]NamedPort) {}
 
 // NetworkInterface holds the fields of the API's NetworkInterface as plain values.
 type NetworkInterface struct {
-	AccessConfigs            []AccessConfig            `purlin:"accessConfigs"`
-	AliasIpRanges            []AliasIpRange            `purlin:"aliasIpRanges"`
-	AliasIpv6Ranges          []AliasIpRange            `purlin:"aliasIpv6Ranges"`
-	Dns64Eligible            bool                      `purlin:"dns64Eligible"`
-	EnableVpcScopedDns       bool                      `purlin:"enableVpcScopedDns"`
-	Fingerprint              []byte                    `purlin:"fingerprint"`
-	IgmpQuery                NetworkInterfaceIgmpQuery `purlin:"igmpQuery"`
-	InternalIpv6PrefixLength int64                     `purlin:"internalIpv6PrefixLength"`
+	AccessConfigs            []AccessConfig `purlin:"accessConfigs"`
+	AliasIpRanges            []AliasIpRange `purlin:"aliasIpRanges"`
+	AliasIpv6Ranges          []AliasIpRange `purlin:"aliasIpv6Ranges"`
+	Dns64Eligible            bool           `purlin:"dns64Eligible"`
+	EnableVpcScopedDns       bool           `purlin:"enableVpcScopedDns"`
+	Fingerprint              []byte         `purlin:"fingerprint"`
+	IgmpQuery                IgmpQuery      `purlin:"igmpQuery"`
+	InternalIpv6PrefixLength int64          `purlin:"internalIpv6PrefixLength"`
 	// Output only.
 	InternalNicLoadBalancingIpv6Address string `purlin:"internalNicLoadBalancingIpv6Address"`
 	// Output only.
@@ -2930,44 +2930,44 @@ type NetworkInterface struct {
 	// Output only.
 	MacAddress string `purlin:"macAddress"`
 	// Output only.
-	Name              string                         `purlin:"name"`
-	Nat64Eligible     bool                           `purlin:"nat64Eligible"`
-	Network           string                         `purlin:"network"`
-	NetworkAttachment string                         `purlin:"networkAttachment"`
-	NetworkIP         string                         `purlin:"networkIP"`
-	NicType           NetworkInterfaceNicType        `purlin:"nicType"`
-	ParentNicName     string                         `purlin:"parentNicName"`
-	QueueCount        int64                          `purlin:"queueCount"`
-	ServiceClassId    string                         `purlin:"serviceClassId"`
-	StackType         NetworkInterfaceStackType      `purlin:"stackType"`
-	Subinterfaces     []NetworkInterfaceSubInterface `purlin:"subinterfaces"`
-	Subnetwork        string                         `purlin:"subnetwork"`
-	Vlan              int64                          `purlin:"vlan"`
+	Name              string                    `purlin:"name"`
+	Nat64Eligible     bool                      `purlin:"nat64Eligible"`
+	Network           string                    `purlin:"network"`
+	NetworkAttachment string                    `purlin:"networkAttachment"`
+	NetworkIP         string                    `purlin:"networkIP"`
+	NicType           NetworkInterfaceNicType   `purlin:"nicType"`
+	ParentNicName     string                    `purlin:"parentNicName"`
+	QueueCount        int64                     `purlin:"queueCount"`
+	ServiceClassId    string                    `purlin:"serviceClassId"`
+	StackType         NetworkInterfaceStackType `purlin:"stackType"`
+	Subinterfaces     []SubInterface            `purlin:"subinterfaces"`
+	Subnetwork        string                    `purlin:"subnetwork"`
+	Vlan              int64                     `purlin:"vlan"`
 }
 
 // NetworkInterfaceArgs, by pointer, is an Input[NetworkInterface].
 type NetworkInterfaceArgs struct {
-	AccessConfigs            purlin.Input[[]AccessConfig]                 `purlin:"accessConfigs"`
-	AliasIpRanges            purlin.Input[[]AliasIpRange]                 `purlin:"aliasIpRanges"`
-	AliasIpv6Ranges          purlin.Input[[]AliasIpRange]                 `purlin:"aliasIpv6Ranges"`
-	Dns64Eligible            purlin.Input[bool]                           `purlin:"dns64Eligible"`
-	EnableVpcScopedDns       purlin.Input[bool]                           `purlin:"enableVpcScopedDns"`
-	IgmpQuery                purlin.Input[NetworkInterfaceIgmpQuery]      `purlin:"igmpQuery"`
-	InternalIpv6PrefixLength purlin.Input[int64]                          `purlin:"internalIpv6PrefixLength"`
-	Ipv6AccessConfigs        purlin.Input[[]AccessConfig]                 `purlin:"ipv6AccessConfigs"`
-	Ipv6Address              purlin.Input[string]                         `purlin:"ipv6Address"`
-	Nat64Eligible            purlin.Input[bool]                           `purlin:"nat64Eligible"`
-	Network                  purlin.Input[string]                         `purlin:"network"`
-	NetworkAttachment        purlin.Input[string]                         `purlin:"networkAttachment"`
-	NetworkIP                purlin.Input[string]                         `purlin:"networkIP"`
-	NicType                  purlin.Input[NetworkInterfaceNicType]        `purlin:"nicType"`
-	ParentNicName            purlin.Input[string]                         `purlin:"parentNicName"`
-	QueueCount               purlin.Input[int64]                          `purlin:"queueCount"`
-	ServiceClassId           purlin.Input[string]                         `purlin:"serviceClassId"`
-	StackType                purlin.Input[NetworkInterfaceStackType]      `purlin:"stackType"`
-	Subinterfaces            purlin.Input[[]NetworkInterfaceSubInterface] `purlin:"subinterfaces"`
-	Subnetwork               purlin.Input[string]                         `purlin:"subnetwork"`
-	Vlan                     purlin.Input[int64]                          `purlin:"vlan"`
+	AccessConfigs            purlin.Input[[]AccessConfig]            `purlin:"accessConfigs"`
+	AliasIpRanges            purlin.Input[[]AliasIpRange]            `purlin:"aliasIpRanges"`
+	AliasIpv6Ranges          purlin.Input[[]AliasIpRange]            `purlin:"aliasIpv6Ranges"`
+	Dns64Eligible            purlin.Input[bool]                      `purlin:"dns64Eligible"`
+	EnableVpcScopedDns       purlin.Input[bool]                      `purlin:"enableVpcScopedDns"`
+	IgmpQuery                purlin.Input[IgmpQuery]                 `purlin:"igmpQuery"`
+	InternalIpv6PrefixLength purlin.Input[int64]                     `purlin:"internalIpv6PrefixLength"`
+	Ipv6AccessConfigs        purlin.Input[[]AccessConfig]            `purlin:"ipv6AccessConfigs"`
+	Ipv6Address              purlin.Input[string]                    `purlin:"ipv6Address"`
+	Nat64Eligible            purlin.Input[bool]                      `purlin:"nat64Eligible"`
+	Network                  purlin.Input[string]                    `purlin:"network"`
+	NetworkAttachment        purlin.Input[string]                    `purlin:"networkAttachment"`
+	NetworkIP                purlin.Input[string]                    `purlin:"networkIP"`
+	NicType                  purlin.Input[NetworkInterfaceNicType]   `purlin:"nicType"`
+	ParentNicName            purlin.Input[string]                    `purlin:"parentNicName"`
+	QueueCount               purlin.Input[int64]                     `purlin:"queueCount"`
+	ServiceClassId           purlin.Input[string]                    `purlin:"serviceClassId"`
+	StackType                purlin.Input[NetworkInterfaceStackType] `purlin:"stackType"`
+	Subinterfaces            purlin.Input[[]SubInterface]            `purlin:"subinterfaces"`
+	Subnetwork               purlin.Input[string]                    `purlin:"subnetwork"`
+	Vlan                     purlin.Input[int64]                     `purlin:"vlan"`
 }
 
 func (*NetworkInterfaceArgs) PurlinInput(NetworkInterface) {}
@@ -3029,18 +3029,18 @@ func (NetworkInterfaceStackType) PurlinInput(NetworkInterfaceStackType) {}
 // NetworkInterfaceSubInterface holds the fields of the API's NetworkInterfaceSubInterface as plain
 // values.
 type NetworkInterfaceSubInterface struct {
-	IpAddress        string                                       `purlin:"ipAddress"`
-	IpAllocationMode NetworkInterfaceSubInterfaceIpAllocationMode `purlin:"ipAllocationMode"`
-	Subnetwork       string                                       `purlin:"subnetwork"`
-	Vlan             int64                                        `purlin:"vlan"`
+	IpAddress        string           `purlin:"ipAddress"`
+	IpAllocationMode IpAllocationMode `purlin:"ipAllocationMode"`
+	Subnetwork       string           `purlin:"subnetwork"`
+	Vlan             int64            `purlin:"vlan"`
 }
 
 // NetworkInterfaceSubInterfaceArgs, by pointer, is an Input[NetworkInterfaceSubInterface].
 type NetworkInterfaceSubInterfaceArgs struct {
-	IpAddress        purlin.Input[string]                                       `purlin:"ipAddress"`
-	IpAllocationMode purlin.Input[NetworkInterfaceSubInterfaceIpAllocationMode] `purlin:"ipAllocationMode"`
-	Subnetwork       purlin.Input[string]                                       `purlin:"subnetwork"`
-	Vlan             purlin.Input[int64]                                        `purlin:"vlan"`
+	IpAddress        purlin.Input[string]           `purlin:"ipAddress"`
+	IpAllocationMode purlin.Input[IpAllocationMode] `purlin:"ipAllocationMode"`
+	Subnetwork       purlin.Input[string]           `purlin:"subnetwork"`
+	Vlan             purlin.Input[int64]            `purlin:"vlan"`
 }
 
 func (*NetworkInterfaceSubInterfaceArgs) PurlinInput(NetworkInterfaceSubInterface) {}
@@ -3066,14 +3066,14 @@ func (NetworkInterfaceSubInterfaceIpAllocationMode) PurlinInput(NetworkInterface
 
 // NetworkPerformanceConfig holds the fields of the API's NetworkPerformanceConfig as plain values.
 type NetworkPerformanceConfig struct {
-	ExternalIpEgressBandwidthTier NetworkPerformanceConfigExternalIpEgressBandwidthTier `purlin:"externalIpEgressBandwidthTier"`
-	TotalEgressBandwidthTier      NetworkPerformanceConfigTotalEgressBandwidthTier      `purlin:"totalEgressBandwidthTier"`
+	ExternalIpEgressBandwidthTier ExternalIpEgressBandwidthTier `purlin:"externalIpEgressBandwidthTier"`
+	TotalEgressBandwidthTier      TotalEgressBandwidthTier      `purlin:"totalEgressBandwidthTier"`
 }
 
 // NetworkPerformanceConfigArgs, by pointer, is an Input[NetworkPerformanceConfig].
 type NetworkPerformanceConfigArgs struct {
-	ExternalIpEgressBandwidthTier purlin.Input[NetworkPerformanceConfigExternalIpEgressBandwidthTier] `purlin:"externalIpEgressBandwidthTier"`
-	TotalEgressBandwidthTier      purlin.Input[NetworkPerformanceConfigTotalEgressBandwidthTier]      `purlin:"totalEgressBandwidthTier"`
+	ExternalIpEgressBandwidthTier purlin.Input[ExternalIpEgressBandwidthTier] `purlin:"externalIpEgressBandwidthTier"`
+	TotalEgressBandwidthTier      purlin.Input[TotalEgressBandwidthTier]      `purlin:"totalEgressBandwidthTier"`
 }
 
 func (*NetworkPerformanceConfigArgs) PurlinInput(NetworkPerformanceConfig) {}
@@ -3111,12 +3111,12 @@ func (NetworkPerformanceConfigTotalEgressBandwidthTier) PurlinInput(NetworkPerfo
 
 // QuotaExceededInfo holds the fields of the API's QuotaExceededInfo as plain values.
 type QuotaExceededInfo struct {
-	Dimensions    map[string]string              `purlin:"dimensions"`
-	FutureLimit   float64                        `purlin:"futureLimit"`
-	Limit         float64                        `purlin:"limit"`
-	LimitName     string                         `purlin:"limitName"`
-	MetricName    string                         `purlin:"metricName"`
-	RolloutStatus QuotaExceededInfoRolloutStatus `purlin:"rolloutStatus"`
+	Dimensions    map[string]string `purlin:"dimensions"`
+	FutureLimit   float64           `purlin:"futureLimit"`
+	Limit         float64           `purlin:"limit"`
+	LimitName     string            `purlin:"limitName"`
+	MetricName    string            `purlin:"metricName"`
+	RolloutStatus RolloutStatus     `purlin:"rolloutStatus"`
 }
 
 // QuotaExceededInfoRolloutStatus is a value of QuotaExceededInfo's rolloutStatus.
@@ -3132,19 +3132,19 @@ func (QuotaExceededInfoRolloutStatus) PurlinInput(QuotaExceededInfoRolloutStatus
 
 // ReservationValue holds the fields of the API's Reservation as plain values.
 type ReservationValue struct {
-	AdvancedDeploymentControl ReservationAdvancedDeploymentControl `purlin:"advancedDeploymentControl"`
-	AggregateReservation      AllocationAggregateReservation       `purlin:"aggregateReservation"`
+	AdvancedDeploymentControl AdvancedDeploymentControl      `purlin:"advancedDeploymentControl"`
+	AggregateReservation      AllocationAggregateReservation `purlin:"aggregateReservation"`
 	// Output only.
 	Commitment              string                             `purlin:"commitment"`
 	ConfidentialComputeType ReservationConfidentialComputeType `purlin:"confidentialComputeType"`
 	// Output only.
-	CreationTimestamp         string                            `purlin:"creationTimestamp"`
-	DeleteAfterDuration       Duration                          `purlin:"deleteAfterDuration"`
-	DeleteAtTime              string                            `purlin:"deleteAtTime"`
-	DeploymentType            ReservationDeploymentType         `purlin:"deploymentType"`
-	Description               string                            `purlin:"description"`
-	EarlyAccessMaintenance    ReservationEarlyAccessMaintenance `purlin:"earlyAccessMaintenance"`
-	EnableEmergentMaintenance bool                              `purlin:"enableEmergentMaintenance"`
+	CreationTimestamp         string                    `purlin:"creationTimestamp"`
+	DeleteAfterDuration       Duration                  `purlin:"deleteAfterDuration"`
+	DeleteAtTime              string                    `purlin:"deleteAtTime"`
+	DeploymentType            ReservationDeploymentType `purlin:"deploymentType"`
+	Description               string                    `purlin:"description"`
+	EarlyAccessMaintenance    EarlyAccessMaintenance    `purlin:"earlyAccessMaintenance"`
+	EnableEmergentMaintenance bool                      `purlin:"enableEmergentMaintenance"`
 	// Output only.
 	Id int64 `purlin:"id"`
 	// Output only.
@@ -3264,12 +3264,12 @@ func (ReservationStatus) PurlinInput(ReservationStatus) {}
 // ReservationAdvancedDeploymentControl holds the fields of the API's
 // ReservationAdvancedDeploymentControl as plain values.
 type ReservationAdvancedDeploymentControl struct {
-	ReservationOperationalMode ReservationAdvancedDeploymentControlReservationOperationalMode `purlin:"reservationOperationalMode"`
+	ReservationOperationalMode ReservationOperationalMode `purlin:"reservationOperationalMode"`
 }
 
 // ReservationAdvancedDeploymentControlArgs, by pointer, is an Input[ReservationAdvancedDeploymentControl].
 type ReservationAdvancedDeploymentControlArgs struct {
-	ReservationOperationalMode purlin.Input[ReservationAdvancedDeploymentControlReservationOperationalMode] `purlin:"reservationOperationalMode"`
+	ReservationOperationalMode purlin.Input[ReservationOperationalMode] `purlin:"reservationOperationalMode"`
 }
 
 func (*ReservationAdvancedDeploymentControlArgs) PurlinInput(ReservationAdvancedDeploymentControl) {}
@@ -3375,64 +3375,64 @@ func (ScalingScheduleStatusState) PurlinInput(ScalingScheduleStatusState) {}
 
 // Scheduling holds the fields of the API's Scheduling as plain values.
 type Scheduling struct {
-	AutomaticRestart               bool                                `purlin:"automaticRestart"`
-	AvailabilityDomain             int64                               `purlin:"availabilityDomain"`
-	CurrentCpus                    int64                               `purlin:"currentCpus"`
-	CurrentMemoryMb                int64                               `purlin:"currentMemoryMb"`
-	ExposeHostTopology             bool                                `purlin:"exposeHostTopology"`
-	GracefulShutdown               SchedulingGracefulShutdown          `purlin:"gracefulShutdown"`
-	HostErrorTimeoutSeconds        int64                               `purlin:"hostErrorTimeoutSeconds"`
-	InstanceTerminationAction      SchedulingInstanceTerminationAction `purlin:"instanceTerminationAction"`
-	LatencyTolerant                bool                                `purlin:"latencyTolerant"`
-	LocalSsdRecoveryTimeout        Duration                            `purlin:"localSsdRecoveryTimeout"`
-	LocationHint                   string                              `purlin:"locationHint"`
-	MaintenanceFreezeDurationHours int64                               `purlin:"maintenanceFreezeDurationHours"`
-	MaintenanceInterval            SchedulingMaintenanceInterval       `purlin:"maintenanceInterval"`
-	MaxRunDuration                 Duration                            `purlin:"maxRunDuration"`
-	MinNodeCpus                    int64                               `purlin:"minNodeCpus"`
-	NodeAffinities                 []SchedulingNodeAffinity            `purlin:"nodeAffinities"`
-	OnHostMaintenance              SchedulingOnHostMaintenance         `purlin:"onHostMaintenance"`
-	OnInstanceStopAction           SchedulingOnInstanceStopAction      `purlin:"onInstanceStopAction"`
-	Preemptible                    bool                                `purlin:"preemptible"`
-	PreemptionNoticeDuration       Duration                            `purlin:"preemptionNoticeDuration"`
-	ProvisioningModel              SchedulingProvisioningModel         `purlin:"provisioningModel"`
+	AutomaticRestart               bool                          `purlin:"automaticRestart"`
+	AvailabilityDomain             int64                         `purlin:"availabilityDomain"`
+	CurrentCpus                    int64                         `purlin:"currentCpus"`
+	CurrentMemoryMb                int64                         `purlin:"currentMemoryMb"`
+	ExposeHostTopology             bool                          `purlin:"exposeHostTopology"`
+	GracefulShutdown               GracefulShutdown              `purlin:"gracefulShutdown"`
+	HostErrorTimeoutSeconds        int64                         `purlin:"hostErrorTimeoutSeconds"`
+	InstanceTerminationAction      InstanceTerminationAction     `purlin:"instanceTerminationAction"`
+	LatencyTolerant                bool                          `purlin:"latencyTolerant"`
+	LocalSsdRecoveryTimeout        Duration                      `purlin:"localSsdRecoveryTimeout"`
+	LocationHint                   string                        `purlin:"locationHint"`
+	MaintenanceFreezeDurationHours int64                         `purlin:"maintenanceFreezeDurationHours"`
+	MaintenanceInterval            SchedulingMaintenanceInterval `purlin:"maintenanceInterval"`
+	MaxRunDuration                 Duration                      `purlin:"maxRunDuration"`
+	MinNodeCpus                    int64                         `purlin:"minNodeCpus"`
+	NodeAffinities                 []SchedulingNodeAffinity      `purlin:"nodeAffinities"`
+	OnHostMaintenance              OnHostMaintenance             `purlin:"onHostMaintenance"`
+	OnInstanceStopAction           OnInstanceStopAction          `purlin:"onInstanceStopAction"`
+	Preemptible                    bool                          `purlin:"preemptible"`
+	PreemptionNoticeDuration       Duration                      `purlin:"preemptionNoticeDuration"`
+	ProvisioningModel              SchedulingProvisioningModel   `purlin:"provisioningModel"`
 	// Deprecated: the API discourages this field.
-	ShutdownTimeout                Duration                                 `purlin:"shutdownTimeout"`
-	SkipGuestOsShutdown            bool                                     `purlin:"skipGuestOsShutdown"`
-	TerminationTime                string                                   `purlin:"terminationTime"`
-	VsockMode                      SchedulingVsockMode                      `purlin:"vsockMode"`
-	WindowsLicenseOptimizationMode SchedulingWindowsLicenseOptimizationMode `purlin:"windowsLicenseOptimizationMode"`
+	ShutdownTimeout                Duration                       `purlin:"shutdownTimeout"`
+	SkipGuestOsShutdown            bool                           `purlin:"skipGuestOsShutdown"`
+	TerminationTime                string                         `purlin:"terminationTime"`
+	VsockMode                      SchedulingVsockMode            `purlin:"vsockMode"`
+	WindowsLicenseOptimizationMode WindowsLicenseOptimizationMode `purlin:"windowsLicenseOptimizationMode"`
 }
 
 // SchedulingArgs, by pointer, is an Input[Scheduling].
 type SchedulingArgs struct {
-	AutomaticRestart               purlin.Input[bool]                                `purlin:"automaticRestart"`
-	AvailabilityDomain             purlin.Input[int64]                               `purlin:"availabilityDomain"`
-	CurrentCpus                    purlin.Input[int64]                               `purlin:"currentCpus"`
-	CurrentMemoryMb                purlin.Input[int64]                               `purlin:"currentMemoryMb"`
-	ExposeHostTopology             purlin.Input[bool]                                `purlin:"exposeHostTopology"`
-	GracefulShutdown               purlin.Input[SchedulingGracefulShutdown]          `purlin:"gracefulShutdown"`
-	HostErrorTimeoutSeconds        purlin.Input[int64]                               `purlin:"hostErrorTimeoutSeconds"`
-	InstanceTerminationAction      purlin.Input[SchedulingInstanceTerminationAction] `purlin:"instanceTerminationAction"`
-	LatencyTolerant                purlin.Input[bool]                                `purlin:"latencyTolerant"`
-	LocalSsdRecoveryTimeout        purlin.Input[Duration]                            `purlin:"localSsdRecoveryTimeout"`
-	LocationHint                   purlin.Input[string]                              `purlin:"locationHint"`
-	MaintenanceFreezeDurationHours purlin.Input[int64]                               `purlin:"maintenanceFreezeDurationHours"`
-	MaintenanceInterval            purlin.Input[SchedulingMaintenanceInterval]       `purlin:"maintenanceInterval"`
-	MaxRunDuration                 purlin.Input[Duration]                            `purlin:"maxRunDuration"`
-	MinNodeCpus                    purlin.Input[int64]                               `purlin:"minNodeCpus"`
-	NodeAffinities                 purlin.Input[[]SchedulingNodeAffinity]            `purlin:"nodeAffinities"`
-	OnHostMaintenance              purlin.Input[SchedulingOnHostMaintenance]         `purlin:"onHostMaintenance"`
-	OnInstanceStopAction           purlin.Input[SchedulingOnInstanceStopAction]      `purlin:"onInstanceStopAction"`
-	Preemptible                    purlin.Input[bool]                                `purlin:"preemptible"`
-	PreemptionNoticeDuration       purlin.Input[Duration]                            `purlin:"preemptionNoticeDuration"`
-	ProvisioningModel              purlin.Input[SchedulingProvisioningModel]         `purlin:"provisioningModel"`
+	AutomaticRestart               purlin.Input[bool]                          `purlin:"automaticRestart"`
+	AvailabilityDomain             purlin.Input[int64]                         `purlin:"availabilityDomain"`
+	CurrentCpus                    purlin.Input[int64]                         `purlin:"currentCpus"`
+	CurrentMemoryMb                purlin.Input[int64]                         `purlin:"currentMemoryMb"`
+	ExposeHostTopology             purlin.Input[bool]                          `purlin:"exposeHostTopology"`
+	GracefulShutdown               purlin.Input[GracefulShutdown]              `purlin:"gracefulShutdown"`
+	HostErrorTimeoutSeconds        purlin.Input[int64]                         `purlin:"hostErrorTimeoutSeconds"`
+	InstanceTerminationAction      purlin.Input[InstanceTerminationAction]     `purlin:"instanceTerminationAction"`
+	LatencyTolerant                purlin.Input[bool]                          `purlin:"latencyTolerant"`
+	LocalSsdRecoveryTimeout        purlin.Input[Duration]                      `purlin:"localSsdRecoveryTimeout"`
+	LocationHint                   purlin.Input[string]                        `purlin:"locationHint"`
+	MaintenanceFreezeDurationHours purlin.Input[int64]                         `purlin:"maintenanceFreezeDurationHours"`
+	MaintenanceInterval            purlin.Input[SchedulingMaintenanceInterval] `purlin:"maintenanceInterval"`
+	MaxRunDuration                 purlin.Input[Duration]                      `purlin:"maxRunDuration"`
+	MinNodeCpus                    purlin.Input[int64]                         `purlin:"minNodeCpus"`
+	NodeAffinities                 purlin.Input[[]SchedulingNodeAffinity]      `purlin:"nodeAffinities"`
+	OnHostMaintenance              purlin.Input[OnHostMaintenance]             `purlin:"onHostMaintenance"`
+	OnInstanceStopAction           purlin.Input[OnInstanceStopAction]          `purlin:"onInstanceStopAction"`
+	Preemptible                    purlin.Input[bool]                          `purlin:"preemptible"`
+	PreemptionNoticeDuration       purlin.Input[Duration]                      `purlin:"preemptionNoticeDuration"`
+	ProvisioningModel              purlin.Input[SchedulingProvisioningModel]   `purlin:"provisioningModel"`
 	// Deprecated: the API discourages this field.
-	ShutdownTimeout                purlin.Input[Duration]                                 `purlin:"shutdownTimeout"`
-	SkipGuestOsShutdown            purlin.Input[bool]                                     `purlin:"skipGuestOsShutdown"`
-	TerminationTime                purlin.Input[string]                                   `purlin:"terminationTime"`
-	VsockMode                      purlin.Input[SchedulingVsockMode]                      `purlin:"vsockMode"`
-	WindowsLicenseOptimizationMode purlin.Input[SchedulingWindowsLicenseOptimizationMode] `purlin:"windowsLicenseOptimizationMode"`
+	ShutdownTimeout                purlin.Input[Duration]                       `purlin:"shutdownTimeout"`
+	SkipGuestOsShutdown            purlin.Input[bool]                           `purlin:"skipGuestOsShutdown"`
+	TerminationTime                purlin.Input[string]                         `purlin:"terminationTime"`
+	VsockMode                      purlin.Input[SchedulingVsockMode]            `purlin:"vsockMode"`
+	WindowsLicenseOptimizationMode purlin.Input[WindowsLicenseOptimizationMode] `purlin:"windowsLicenseOptimizationMode"`
 }
 
 func (*SchedulingArgs) PurlinInput(Scheduling) {}
@@ -3629,12 +3629,12 @@ func (ServiceAccountList) PurlinInput([]ServiceAccount) {}
 
 // ServiceIntegrationSpec holds the fields of the API's ServiceIntegrationSpec as plain values.
 type ServiceIntegrationSpec struct {
-	BackupDr ServiceIntegrationSpecBackupDRSpec `purlin:"backupDr"`
+	BackupDr BackupDRSpec `purlin:"backupDr"`
 }
 
 // ServiceIntegrationSpecArgs, by pointer, is an Input[ServiceIntegrationSpec].
 type ServiceIntegrationSpecArgs struct {
-	BackupDr purlin.Input[ServiceIntegrationSpecBackupDRSpec] `purlin:"backupDr"`
+	BackupDr purlin.Input[BackupDRSpec] `purlin:"backupDr"`
 }
 
 func (*ServiceIntegrationSpecArgs) PurlinInput(ServiceIntegrationSpec) {}
@@ -3664,7 +3664,7 @@ func (ServiceIntegrationSpecBackupDRSpecList) PurlinInput([]ServiceIntegrationSp
 
 // ShareSettings holds the fields of the API's ShareSettings as plain values.
 type ShareSettings struct {
-	FolderMap  map[string]ShareSettingsFolderConfig  `purlin:"folderMap"`
+	FolderMap  map[string]FolderConfig               `purlin:"folderMap"`
 	ProjectMap map[string]ShareSettingsProjectConfig `purlin:"projectMap"`
 	Projects   []string                              `purlin:"projects"`
 	ShareType  ShareSettingsShareType                `purlin:"shareType"`
@@ -3672,7 +3672,7 @@ type ShareSettings struct {
 
 // ShareSettingsArgs, by pointer, is an Input[ShareSettings].
 type ShareSettingsArgs struct {
-	FolderMap  purlin.Input[map[string]ShareSettingsFolderConfig]  `purlin:"folderMap"`
+	FolderMap  purlin.Input[map[string]FolderConfig]               `purlin:"folderMap"`
 	ProjectMap purlin.Input[map[string]ShareSettingsProjectConfig] `purlin:"projectMap"`
 	Projects   purlin.Input[[]string]                              `purlin:"projects"`
 	ShareType  purlin.Input[ShareSettingsShareType]                `purlin:"shareType"`
@@ -3814,16 +3814,16 @@ func (StatefulPolicyList) PurlinInput([]StatefulPolicy) {}
 // StatefulPolicyPreservedState holds the fields of the API's StatefulPolicyPreservedState as plain
 // values.
 type StatefulPolicyPreservedState struct {
-	Disks       map[string]StatefulPolicyPreservedStateDiskDevice `purlin:"disks"`
-	ExternalIPs map[string]StatefulPolicyPreservedStateNetworkIp  `purlin:"externalIPs"`
-	InternalIPs map[string]StatefulPolicyPreservedStateNetworkIp  `purlin:"internalIPs"`
+	Disks       map[string]DiskDevice `purlin:"disks"`
+	ExternalIPs map[string]NetworkIp  `purlin:"externalIPs"`
+	InternalIPs map[string]NetworkIp  `purlin:"internalIPs"`
 }
 
 // StatefulPolicyPreservedStateArgs, by pointer, is an Input[StatefulPolicyPreservedState].
 type StatefulPolicyPreservedStateArgs struct {
-	Disks       purlin.Input[map[string]StatefulPolicyPreservedStateDiskDevice] `purlin:"disks"`
-	ExternalIPs purlin.Input[map[string]StatefulPolicyPreservedStateNetworkIp]  `purlin:"externalIPs"`
-	InternalIPs purlin.Input[map[string]StatefulPolicyPreservedStateNetworkIp]  `purlin:"internalIPs"`
+	Disks       purlin.Input[map[string]DiskDevice] `purlin:"disks"`
+	ExternalIPs purlin.Input[map[string]NetworkIp]  `purlin:"externalIPs"`
+	InternalIPs purlin.Input[map[string]NetworkIp]  `purlin:"internalIPs"`
 }
 
 func (*StatefulPolicyPreservedStateArgs) PurlinInput(StatefulPolicyPreservedState) {}
@@ -3836,12 +3836,12 @@ func (StatefulPolicyPreservedStateList) PurlinInput([]StatefulPolicyPreservedSta
 // StatefulPolicyPreservedStateDiskDevice holds the fields of the API's
 // StatefulPolicyPreservedStateDiskDevice as plain values.
 type StatefulPolicyPreservedStateDiskDevice struct {
-	AutoDelete StatefulPolicyPreservedStateDiskDeviceAutoDelete `purlin:"autoDelete"`
+	AutoDelete DiskDeviceAutoDelete `purlin:"autoDelete"`
 }
 
 // StatefulPolicyPreservedStateDiskDeviceArgs, by pointer, is an Input[StatefulPolicyPreservedStateDiskDevice].
 type StatefulPolicyPreservedStateDiskDeviceArgs struct {
-	AutoDelete purlin.Input[StatefulPolicyPreservedStateDiskDeviceAutoDelete] `purlin:"autoDelete"`
+	AutoDelete purlin.Input[DiskDeviceAutoDelete] `purlin:"autoDelete"`
 }
 
 func (*StatefulPolicyPreservedStateDiskDeviceArgs) PurlinInput(StatefulPolicyPreservedStateDiskDevice) {
@@ -3869,12 +3869,12 @@ func (StatefulPolicyPreservedStateDiskDeviceAutoDelete) PurlinInput(StatefulPoli
 // StatefulPolicyPreservedStateNetworkIp holds the fields of the API's
 // StatefulPolicyPreservedStateNetworkIp as plain values.
 type StatefulPolicyPreservedStateNetworkIp struct {
-	AutoDelete StatefulPolicyPreservedStateNetworkIpAutoDelete `purlin:"autoDelete"`
+	AutoDelete NetworkIpAutoDelete `purlin:"autoDelete"`
 }
 
 // StatefulPolicyPreservedStateNetworkIpArgs, by pointer, is an Input[StatefulPolicyPreservedStateNetworkIp].
 type StatefulPolicyPreservedStateNetworkIpArgs struct {
-	AutoDelete purlin.Input[StatefulPolicyPreservedStateNetworkIpAutoDelete] `purlin:"autoDelete"`
+	AutoDelete purlin.Input[NetworkIpAutoDelete] `purlin:"autoDelete"`
 }
 
 func (*StatefulPolicyPreservedStateNetworkIpArgs) PurlinInput(StatefulPolicyPreservedStateNetworkIp) {
@@ -3941,10 +3941,10 @@ type UpcomingMaintenance struct {
 	Date                  string `purlin:"date"`
 	LatestWindowStartTime string `purlin:"latestWindowStartTime"`
 	// Output only.
-	MaintenanceMethod     UpcomingMaintenanceMaintenanceMethod    `purlin:"maintenanceMethod"`
-	MaintenanceOnShutdown bool                                    `purlin:"maintenanceOnShutdown"`
-	MaintenanceReasons    []UpcomingMaintenanceMaintenanceReasons `purlin:"maintenanceReasons"`
-	MaintenanceStatus     UpcomingMaintenanceMaintenanceStatus    `purlin:"maintenanceStatus"`
+	MaintenanceMethod     MaintenanceMethod    `purlin:"maintenanceMethod"`
+	MaintenanceOnShutdown bool                 `purlin:"maintenanceOnShutdown"`
+	MaintenanceReasons    []MaintenanceReasons `purlin:"maintenanceReasons"`
+	MaintenanceStatus     MaintenanceStatus    `purlin:"maintenanceStatus"`
 	// Output only.
 	StartTimeWindow UpcomingMaintenanceTimeWindow `purlin:"startTimeWindow"`
 	// Output only.
@@ -4047,16 +4047,16 @@ func (UtilizationRangeList) PurlinInput([]UtilizationRange) {}
 
 // WorkloadIdentityConfig holds the fields of the API's WorkloadIdentityConfig as plain values.
 type WorkloadIdentityConfig struct {
-	Identity                   string                             `purlin:"identity"`
-	IdentityCertificateEnabled bool                               `purlin:"identityCertificateEnabled"`
-	IdentityType               WorkloadIdentityConfigIdentityType `purlin:"identityType"`
+	Identity                   string       `purlin:"identity"`
+	IdentityCertificateEnabled bool         `purlin:"identityCertificateEnabled"`
+	IdentityType               IdentityType `purlin:"identityType"`
 }
 
 // WorkloadIdentityConfigArgs, by pointer, is an Input[WorkloadIdentityConfig].
 type WorkloadIdentityConfigArgs struct {
-	Identity                   purlin.Input[string]                             `purlin:"identity"`
-	IdentityCertificateEnabled purlin.Input[bool]                               `purlin:"identityCertificateEnabled"`
-	IdentityType               purlin.Input[WorkloadIdentityConfigIdentityType] `purlin:"identityType"`
+	Identity                   purlin.Input[string]       `purlin:"identity"`
+	IdentityCertificateEnabled purlin.Input[bool]         `purlin:"identityCertificateEnabled"`
+	IdentityType               purlin.Input[IdentityType] `purlin:"identityType"`
 }
 
 func (*WorkloadIdentityConfigArgs) PurlinInput(WorkloadIdentityConfig) {}
@@ -4077,3 +4077,355 @@ const (
 )
 
 func (WorkloadIdentityConfigIdentityType) PurlinInput(WorkloadIdentityConfigIdentityType) {}
+
+// Short names for the types above.
+type (
+	PerformanceMonitoringUnit                                      = AdvancedMachineFeaturesPerformanceMonitoringUnit
+	ReservedResourceInfo                                           = AllocationAggregateReservationReservedResourceInfo
+	ReservedResourceInfoArgs                                       = AllocationAggregateReservationReservedResourceInfoArgs
+	ReservedResourceInfoList                                       = AllocationAggregateReservationReservedResourceInfoList
+	ReservedResourceInfoAccelerator                                = AllocationAggregateReservationReservedResourceInfoAccelerator
+	ReservedResourceInfoAcceleratorArgs                            = AllocationAggregateReservationReservedResourceInfoAcceleratorArgs
+	ReservedResourceInfoAcceleratorList                            = AllocationAggregateReservationReservedResourceInfoAcceleratorList
+	ServiceShareType                                               = AllocationReservationSharingPolicyServiceShareType
+	AggregateAllocation                                            = AllocationResourceStatusAggregateAllocation
+	SpecificSKUAllocation                                          = AllocationResourceStatusSpecificSKUAllocation
+	PropertiesReservedDisk                                         = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDisk
+	PropertiesReservedDiskArgs                                     = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskArgs
+	PropertiesReservedDiskList                                     = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskList
+	PropertiesReservedDiskInterface                                = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInterface
+	ReservedInstanceProperties                                     = AllocationSpecificSKUAllocationReservedInstanceProperties
+	ReservedInstancePropertiesArgs                                 = AllocationSpecificSKUAllocationReservedInstancePropertiesArgs
+	ReservedInstancePropertiesList                                 = AllocationSpecificSKUAllocationReservedInstancePropertiesList
+	ReservedInstancePropertiesMaintenanceInterval                  = AllocationSpecificSKUAllocationReservedInstancePropertiesMaintenanceInterval
+	InitializeParams                                               = AttachedDiskInitializeParams
+	InitializeParamsArgs                                           = AttachedDiskInitializeParamsArgs
+	InitializeParamsList                                           = AttachedDiskInitializeParamsList
+	InitializeParamsArchitecture                                   = AttachedDiskInitializeParamsArchitecture
+	InitializeParamsInterface                                      = AttachedDiskInitializeParamsInterface
+	OnUpdateAction                                                 = AttachedDiskInitializeParamsOnUpdateAction
+	CpuUtilization                                                 = AutoscalingPolicyCpuUtilization
+	CpuUtilizationArgs                                             = AutoscalingPolicyCpuUtilizationArgs
+	CpuUtilizationList                                             = AutoscalingPolicyCpuUtilizationList
+	PredictiveMethod                                               = AutoscalingPolicyCpuUtilizationPredictiveMethod
+	CustomMetricUtilization                                        = AutoscalingPolicyCustomMetricUtilization
+	CustomMetricUtilizationArgs                                    = AutoscalingPolicyCustomMetricUtilizationArgs
+	CustomMetricUtilizationList                                    = AutoscalingPolicyCustomMetricUtilizationList
+	UtilizationTargetType                                          = AutoscalingPolicyCustomMetricUtilizationUtilizationTargetType
+	LoadBalancingUtilization                                       = AutoscalingPolicyLoadBalancingUtilization
+	LoadBalancingUtilizationArgs                                   = AutoscalingPolicyLoadBalancingUtilizationArgs
+	LoadBalancingUtilizationList                                   = AutoscalingPolicyLoadBalancingUtilizationList
+	ScaleDownControl                                               = AutoscalingPolicyScaleDownControl
+	ScaleDownControlArgs                                           = AutoscalingPolicyScaleDownControlArgs
+	ScaleDownControlList                                           = AutoscalingPolicyScaleDownControlList
+	ScaleInControl                                                 = AutoscalingPolicyScaleInControl
+	ScaleInControlArgs                                             = AutoscalingPolicyScaleInControlArgs
+	ScaleInControlList                                             = AutoscalingPolicyScaleInControlList
+	ScalingSchedule                                                = AutoscalingPolicyScalingSchedule
+	ScalingScheduleArgs                                            = AutoscalingPolicyScalingScheduleArgs
+	ScalingScheduleList                                            = AutoscalingPolicyScalingScheduleList
+	ConfidentialInstanceType                                       = ConfidentialInstanceConfigConfidentialInstanceType
+	ConfidentialTpmType                                            = ConfidentialParavisorConfigConfidentialTpmType
+	SevSnpIrqMode                                                  = ConfidentialParavisorConfigSevSnpIrqMode
+	InstantiateFrom                                                = DiskInstantiationConfigInstantiateFrom
+	FileType                                                       = FileContentBufferFileType
+	FailoverAction                                                 = InstanceGroupManagerFailoverAction
+	ListManagedInstancesResults                                    = InstanceGroupManagerListManagedInstancesResults
+	TargetSizeUnit                                                 = InstanceGroupManagerTargetSizeUnit
+	ActionsSummary                                                 = InstanceGroupManagerActionsSummary
+	AutoHealingPolicy                                              = InstanceGroupManagerAutoHealingPolicy
+	AutoHealingPolicyArgs                                          = InstanceGroupManagerAutoHealingPolicyArgs
+	AutoHealingPolicyList                                          = InstanceGroupManagerAutoHealingPolicyList
+	AutoHealingTriggers                                            = InstanceGroupManagerAutoHealingPolicyAutoHealingTriggers
+	AutoHealingTriggersArgs                                        = InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersArgs
+	AutoHealingTriggersList                                        = InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersList
+	OnHealthCheck                                                  = InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersOnHealthCheck
+	ManagerInstanceFlexibilityPolicy                               = InstanceGroupManagerInstanceFlexibilityPolicy
+	ManagerInstanceFlexibilityPolicyArgs                           = InstanceGroupManagerInstanceFlexibilityPolicyArgs
+	ManagerInstanceFlexibilityPolicyList                           = InstanceGroupManagerInstanceFlexibilityPolicyList
+	InstanceFlexibilityPolicyConstraints                           = InstanceGroupManagerInstanceFlexibilityPolicyConstraints
+	InstanceFlexibilityPolicyConstraintsArgs                       = InstanceGroupManagerInstanceFlexibilityPolicyConstraintsArgs
+	InstanceFlexibilityPolicyConstraintsList                       = InstanceGroupManagerInstanceFlexibilityPolicyConstraintsList
+	ManagerInstanceFlexibilityPolicyInstanceSelection              = InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelection
+	ManagerInstanceFlexibilityPolicyInstanceSelectionArgs          = InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelectionArgs
+	ManagerInstanceFlexibilityPolicyInstanceSelectionList          = InstanceGroupManagerInstanceFlexibilityPolicyInstanceSelectionList
+	ProvisioningModelMix                                           = InstanceGroupManagerInstanceFlexibilityPolicyProvisioningModelMix
+	ProvisioningModelMixArgs                                       = InstanceGroupManagerInstanceFlexibilityPolicyProvisioningModelMixArgs
+	ProvisioningModelMixList                                       = InstanceGroupManagerInstanceFlexibilityPolicyProvisioningModelMixList
+	InstanceLifecyclePolicy                                        = InstanceGroupManagerInstanceLifecyclePolicy
+	InstanceLifecyclePolicyArgs                                    = InstanceGroupManagerInstanceLifecyclePolicyArgs
+	InstanceLifecyclePolicyList                                    = InstanceGroupManagerInstanceLifecyclePolicyList
+	DefaultActionOnFailure                                         = InstanceGroupManagerInstanceLifecyclePolicyDefaultActionOnFailure
+	ForceUpdateOnRepair                                            = InstanceGroupManagerInstanceLifecyclePolicyForceUpdateOnRepair
+	OnFailedHealthCheck                                            = InstanceGroupManagerInstanceLifecyclePolicyOnFailedHealthCheck
+	MetadataBasedReadinessSignal                                   = InstanceGroupManagerInstanceLifecyclePolicyMetadataBasedReadinessSignal
+	MetadataBasedReadinessSignalArgs                               = InstanceGroupManagerInstanceLifecyclePolicyMetadataBasedReadinessSignalArgs
+	MetadataBasedReadinessSignalList                               = InstanceGroupManagerInstanceLifecyclePolicyMetadataBasedReadinessSignalList
+	OnRepair                                                       = InstanceGroupManagerInstanceLifecyclePolicyOnRepair
+	OnRepairArgs                                                   = InstanceGroupManagerInstanceLifecyclePolicyOnRepairArgs
+	OnRepairList                                                   = InstanceGroupManagerInstanceLifecyclePolicyOnRepairList
+	AllowChangingZone                                              = InstanceGroupManagerInstanceLifecyclePolicyOnRepairAllowChangingZone
+	StandbyPolicy                                                  = InstanceGroupManagerStandbyPolicy
+	StandbyPolicyArgs                                              = InstanceGroupManagerStandbyPolicyArgs
+	StandbyPolicyList                                              = InstanceGroupManagerStandbyPolicyList
+	StandbyPolicyMode                                              = InstanceGroupManagerStandbyPolicyMode
+	ManagerStatusAcceleratorTopology                               = InstanceGroupManagerStatusAcceleratorTopology
+	ManagerStatusAcceleratorTopologyState                          = InstanceGroupManagerStatusAcceleratorTopologyState
+	AcceleratorTopologyStateDetails                                = InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetails
+	AcceleratorTopologyStateDetailsError                           = InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsError
+	AcceleratorTopologyStateDetailsErrorErrorsItem                 = InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsErrorErrorsItem
+	AcceleratorTopologyStateDetailsErrorErrorsItemErrorDetailsItem = InstanceGroupManagerStatusAcceleratorTopologyAcceleratorTopologyStateDetailsErrorErrorsItemErrorDetailsItem
+	StatusAllInstancesConfig                                       = InstanceGroupManagerStatusAllInstancesConfig
+	BulkInstanceOperation                                          = InstanceGroupManagerStatusBulkInstanceOperation
+	LastProgressCheck                                              = InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheck
+	LastProgressCheckError                                         = InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckError
+	LastProgressCheckErrorErrorsItem                               = InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckErrorErrorsItem
+	LastProgressCheckErrorErrorsItemErrorDetailsItem               = InstanceGroupManagerStatusBulkInstanceOperationLastProgressCheckErrorErrorsItemErrorDetailsItem
+	InstanceStatusSummary                                          = InstanceGroupManagerStatusInstanceStatusSummary
+	StatusStateful                                                 = InstanceGroupManagerStatusStateful
+	PerInstanceConfigs                                             = InstanceGroupManagerStatusStatefulPerInstanceConfigs
+	VersionTarget                                                  = InstanceGroupManagerStatusVersionTarget
+	TargetSizePolicy                                               = InstanceGroupManagerTargetSizePolicy
+	TargetSizePolicyArgs                                           = InstanceGroupManagerTargetSizePolicyArgs
+	TargetSizePolicyList                                           = InstanceGroupManagerTargetSizePolicyList
+	TargetSizePolicyMode                                           = InstanceGroupManagerTargetSizePolicyMode
+	UpdatePolicy                                                   = InstanceGroupManagerUpdatePolicy
+	UpdatePolicyArgs                                               = InstanceGroupManagerUpdatePolicyArgs
+	UpdatePolicyList                                               = InstanceGroupManagerUpdatePolicyList
+	UpdatePolicyAllowedActions                                     = InstanceGroupManagerUpdatePolicyAllowedActions
+	InstanceRedistributionType                                     = InstanceGroupManagerUpdatePolicyInstanceRedistributionType
+	UpdatePolicyMinimalAction                                      = InstanceGroupManagerUpdatePolicyMinimalAction
+	UpdatePolicyMostDisruptiveAllowedAction                        = InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedAction
+	ReplacementMethod                                              = InstanceGroupManagerUpdatePolicyReplacementMethod
+	UpdatePolicyType                                               = InstanceGroupManagerUpdatePolicyType
+	IgmpQuery                                                      = NetworkInterfaceIgmpQuery
+	SubInterface                                                   = NetworkInterfaceSubInterface
+	SubInterfaceArgs                                               = NetworkInterfaceSubInterfaceArgs
+	SubInterfaceList                                               = NetworkInterfaceSubInterfaceList
+	IpAllocationMode                                               = NetworkInterfaceSubInterfaceIpAllocationMode
+	ExternalIpEgressBandwidthTier                                  = NetworkPerformanceConfigExternalIpEgressBandwidthTier
+	TotalEgressBandwidthTier                                       = NetworkPerformanceConfigTotalEgressBandwidthTier
+	RolloutStatus                                                  = QuotaExceededInfoRolloutStatus
+	EarlyAccessMaintenance                                         = ReservationEarlyAccessMaintenance
+	AdvancedDeploymentControl                                      = ReservationAdvancedDeploymentControl
+	AdvancedDeploymentControlArgs                                  = ReservationAdvancedDeploymentControlArgs
+	AdvancedDeploymentControlList                                  = ReservationAdvancedDeploymentControlList
+	ReservationOperationalMode                                     = ReservationAdvancedDeploymentControlReservationOperationalMode
+	InstanceTerminationAction                                      = SchedulingInstanceTerminationAction
+	OnHostMaintenance                                              = SchedulingOnHostMaintenance
+	WindowsLicenseOptimizationMode                                 = SchedulingWindowsLicenseOptimizationMode
+	GracefulShutdown                                               = SchedulingGracefulShutdown
+	GracefulShutdownArgs                                           = SchedulingGracefulShutdownArgs
+	GracefulShutdownList                                           = SchedulingGracefulShutdownList
+	OnInstanceStopAction                                           = SchedulingOnInstanceStopAction
+	OnInstanceStopActionArgs                                       = SchedulingOnInstanceStopActionArgs
+	OnInstanceStopActionList                                       = SchedulingOnInstanceStopActionList
+	BackupDRSpec                                                   = ServiceIntegrationSpecBackupDRSpec
+	BackupDRSpecArgs                                               = ServiceIntegrationSpecBackupDRSpecArgs
+	BackupDRSpecList                                               = ServiceIntegrationSpecBackupDRSpecList
+	FolderConfig                                                   = ShareSettingsFolderConfig
+	FolderConfigArgs                                               = ShareSettingsFolderConfigArgs
+	FolderConfigList                                               = ShareSettingsFolderConfigList
+	DiskDevice                                                     = StatefulPolicyPreservedStateDiskDevice
+	DiskDeviceArgs                                                 = StatefulPolicyPreservedStateDiskDeviceArgs
+	DiskDeviceList                                                 = StatefulPolicyPreservedStateDiskDeviceList
+	DiskDeviceAutoDelete                                           = StatefulPolicyPreservedStateDiskDeviceAutoDelete
+	NetworkIp                                                      = StatefulPolicyPreservedStateNetworkIp
+	NetworkIpArgs                                                  = StatefulPolicyPreservedStateNetworkIpArgs
+	NetworkIpList                                                  = StatefulPolicyPreservedStateNetworkIpList
+	NetworkIpAutoDelete                                            = StatefulPolicyPreservedStateNetworkIpAutoDelete
+	MaintenanceMethod                                              = UpcomingMaintenanceMaintenanceMethod
+	MaintenanceReasons                                             = UpcomingMaintenanceMaintenanceReasons
+	MaintenanceStatus                                              = UpcomingMaintenanceMaintenanceStatus
+	IdentityType                                                   = WorkloadIdentityConfigIdentityType
+)
+
+// Short names for the constants above.
+const (
+	PerformanceMonitoringUnitArchitectural                           = AdvancedMachineFeaturesPerformanceMonitoringUnitArchitectural
+	PerformanceMonitoringUnitEnhanced                                = AdvancedMachineFeaturesPerformanceMonitoringUnitEnhanced
+	PerformanceMonitoringUnitUnspecified                             = AdvancedMachineFeaturesPerformanceMonitoringUnitPerformanceMonitoringUnitUnspecified
+	PerformanceMonitoringUnitStandard                                = AdvancedMachineFeaturesPerformanceMonitoringUnitStandard
+	AllocationAggregateReservationVmFamilyCloudTpuDeviceCt3          = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuDeviceCt3
+	AllocationAggregateReservationVmFamilyCloudTpuLiteDeviceCt5l     = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuLiteDeviceCt5l
+	AllocationAggregateReservationVmFamilyCloudTpuLitePodSliceCt5lp  = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuLitePodSliceCt5lp
+	AllocationAggregateReservationVmFamilyCloudTpuLitePodSliceCt6e   = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuLitePodSliceCt6e
+	AllocationAggregateReservationVmFamilyCloudTpuPodSliceCt3p       = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuPodSliceCt3p
+	AllocationAggregateReservationVmFamilyCloudTpuPodSliceCt4p       = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuPodSliceCt4p
+	AllocationAggregateReservationVmFamilyCloudTpuPodSliceCt5p       = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuPodSliceCt5p
+	AllocationAggregateReservationVmFamilyCloudTpuPodSliceTpu7       = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuPodSliceTpu7
+	AllocationAggregateReservationVmFamilyCloudTpuPodSliceTpu7x      = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuPodSliceTpu7x
+	AllocationAggregateReservationVmFamilyCloudTpuPodSliceTpu8iMetal = AllocationAggregateReservationVmFamilyVmFamilyCloudTpuPodSliceTpu8iMetal
+	ServiceShareTypeAllowAll                                         = AllocationReservationSharingPolicyServiceShareTypeAllowAll
+	ServiceShareTypeDisallowAll                                      = AllocationReservationSharingPolicyServiceShareTypeDisallowAll
+	ServiceShareTypeUnspecified                                      = AllocationReservationSharingPolicyServiceShareTypeServiceShareTypeUnspecified
+	AllocationResourceStatusHealthInfoHealthStatusUnspecified        = AllocationResourceStatusHealthInfoHealthStatusHealthStatusUnspecified
+	PropertiesReservedDiskInterfaceNvdimm                            = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInterfaceNvdimm
+	PropertiesReservedDiskInterfaceNvme                              = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInterfaceNvme
+	PropertiesReservedDiskInterfaceScsi                              = AllocationSpecificSKUAllocationAllocatedInstancePropertiesReservedDiskInterfaceScsi
+	ReservedInstancePropertiesMaintenanceIntervalAsNeeded            = AllocationSpecificSKUAllocationReservedInstancePropertiesMaintenanceIntervalAsNeeded
+	ReservedInstancePropertiesMaintenanceIntervalPeriodic            = AllocationSpecificSKUAllocationReservedInstancePropertiesMaintenanceIntervalPeriodic
+	ReservedInstancePropertiesMaintenanceIntervalRecurrent           = AllocationSpecificSKUAllocationReservedInstancePropertiesMaintenanceIntervalRecurrent
+	AttachedDiskArchitectureUnspecified                              = AttachedDiskArchitectureArchitectureUnspecified
+	AttachedDiskSavedStateUnspecified                                = AttachedDiskSavedStateDiskSavedStateUnspecified
+	InitializeParamsArchitectureUnspecified                          = AttachedDiskInitializeParamsArchitectureArchitectureUnspecified
+	InitializeParamsArchitectureArm64                                = AttachedDiskInitializeParamsArchitectureArm64
+	InitializeParamsArchitectureX8664                                = AttachedDiskInitializeParamsArchitectureX8664
+	InitializeParamsInterfaceNvme                                    = AttachedDiskInitializeParamsInterfaceNvme
+	InitializeParamsInterfaceScsi                                    = AttachedDiskInitializeParamsInterfaceScsi
+	InitializeParamsInterfaceUnspecified                             = AttachedDiskInitializeParamsInterfaceUnspecified
+	OnUpdateActionRecreateDisk                                       = AttachedDiskInitializeParamsOnUpdateActionRecreateDisk
+	OnUpdateActionRecreateDiskIfSourceChanged                        = AttachedDiskInitializeParamsOnUpdateActionRecreateDiskIfSourceChanged
+	OnUpdateActionUseExistingDisk                                    = AttachedDiskInitializeParamsOnUpdateActionUseExistingDisk
+	PredictiveMethodNone                                             = AutoscalingPolicyCpuUtilizationPredictiveMethodNone
+	PredictiveMethodOptimizeAvailability                             = AutoscalingPolicyCpuUtilizationPredictiveMethodOptimizeAvailability
+	PredictiveMethodUnspecified                                      = AutoscalingPolicyCpuUtilizationPredictiveMethodPredictiveMethodUnspecified
+	PredictiveMethodStandard                                         = AutoscalingPolicyCpuUtilizationPredictiveMethodStandard
+	UtilizationTargetTypeDeltaPerMinute                              = AutoscalingPolicyCustomMetricUtilizationUtilizationTargetTypeDeltaPerMinute
+	UtilizationTargetTypeDeltaPerSecond                              = AutoscalingPolicyCustomMetricUtilizationUtilizationTargetTypeDeltaPerSecond
+	UtilizationTargetTypeGauge                                       = AutoscalingPolicyCustomMetricUtilizationUtilizationTargetTypeGauge
+	ConfidentialInstanceTypeBmsai                                    = ConfidentialInstanceConfigConfidentialInstanceTypeBmsai
+	ConfidentialInstanceTypeCca                                      = ConfidentialInstanceConfigConfidentialInstanceTypeCca
+	ConfidentialInstanceTypeUnspecified                              = ConfidentialInstanceConfigConfidentialInstanceTypeConfidentialInstanceTypeUnspecified
+	ConfidentialInstanceTypeSev                                      = ConfidentialInstanceConfigConfidentialInstanceTypeSev
+	ConfidentialInstanceTypeSevSnp                                   = ConfidentialInstanceConfigConfidentialInstanceTypeSevSnp
+	ConfidentialInstanceTypeTdx                                      = ConfidentialInstanceConfigConfidentialInstanceTypeTdx
+	ConfidentialTpmTypeUnspecified                                   = ConfidentialParavisorConfigConfidentialTpmTypeConfidentialTpmTypeUnspecified
+	ConfidentialTpmTypeEphemeral                                     = ConfidentialParavisorConfigConfidentialTpmTypeEphemeral
+	ConfidentialTpmTypeNoCcTpm                                       = ConfidentialParavisorConfigConfidentialTpmTypeNoCcTpm
+	SevSnpIrqModeRestricted                                          = ConfidentialParavisorConfigSevSnpIrqModeRestricted
+	SevSnpIrqModeUnspecified                                         = ConfidentialParavisorConfigSevSnpIrqModeSevSnpIrqModeUnspecified
+	SevSnpIrqModeUnrestricted                                        = ConfidentialParavisorConfigSevSnpIrqModeUnrestricted
+	InstantiateFromAttachReadOnly                                    = DiskInstantiationConfigInstantiateFromAttachReadOnly
+	InstantiateFromBlank                                             = DiskInstantiationConfigInstantiateFromBlank
+	InstantiateFromCustomImage                                       = DiskInstantiationConfigInstantiateFromCustomImage
+	InstantiateFromDefault                                           = DiskInstantiationConfigInstantiateFromDefault
+	InstantiateFromDoNotInclude                                      = DiskInstantiationConfigInstantiateFromDoNotInclude
+	InstantiateFromSourceImage                                       = DiskInstantiationConfigInstantiateFromSourceImage
+	InstantiateFromSourceImageFamily                                 = DiskInstantiationConfigInstantiateFromSourceImageFamily
+	FileTypeBin                                                      = FileContentBufferFileTypeBin
+	FileTypeUndefined                                                = FileContentBufferFileTypeUndefined
+	FileTypeX509                                                     = FileContentBufferFileTypeX509
+	GuestOsFeatureTypeUnspecified                                    = GuestOsFeatureTypeFeatureTypeUnspecified
+	FailoverActionNoFailover                                         = InstanceGroupManagerFailoverActionNoFailover
+	FailoverActionUnknown                                            = InstanceGroupManagerFailoverActionUnknown
+	ListManagedInstancesResultsPageless                              = InstanceGroupManagerListManagedInstancesResultsPageless
+	ListManagedInstancesResultsPaginated                             = InstanceGroupManagerListManagedInstancesResultsPaginated
+	TargetSizeUnitInstance                                           = InstanceGroupManagerTargetSizeUnitInstance
+	TargetSizeUnitVcpu                                               = InstanceGroupManagerTargetSizeUnitVcpu
+	OnHealthCheckOff                                                 = InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersOnHealthCheckOff
+	OnHealthCheckOn                                                  = InstanceGroupManagerAutoHealingPolicyAutoHealingTriggersOnHealthCheckOn
+	DefaultActionOnFailureDelete                                     = InstanceGroupManagerInstanceLifecyclePolicyDefaultActionOnFailureDelete
+	DefaultActionOnFailureDoNothing                                  = InstanceGroupManagerInstanceLifecyclePolicyDefaultActionOnFailureDoNothing
+	DefaultActionOnFailureRepair                                     = InstanceGroupManagerInstanceLifecyclePolicyDefaultActionOnFailureRepair
+	ForceUpdateOnRepairNo                                            = InstanceGroupManagerInstanceLifecyclePolicyForceUpdateOnRepairNo
+	ForceUpdateOnRepairYes                                           = InstanceGroupManagerInstanceLifecyclePolicyForceUpdateOnRepairYes
+	OnFailedHealthCheckDefaultAction                                 = InstanceGroupManagerInstanceLifecyclePolicyOnFailedHealthCheckDefaultAction
+	OnFailedHealthCheckDoNothing                                     = InstanceGroupManagerInstanceLifecyclePolicyOnFailedHealthCheckDoNothing
+	OnFailedHealthCheckRepair                                        = InstanceGroupManagerInstanceLifecyclePolicyOnFailedHealthCheckRepair
+	AllowChangingZoneNo                                              = InstanceGroupManagerInstanceLifecyclePolicyOnRepairAllowChangingZoneNo
+	AllowChangingZoneYes                                             = InstanceGroupManagerInstanceLifecyclePolicyOnRepairAllowChangingZoneYes
+	StandbyPolicyModeManual                                          = InstanceGroupManagerStandbyPolicyModeManual
+	StandbyPolicyModeScaleOutPool                                    = InstanceGroupManagerStandbyPolicyModeScaleOutPool
+	ManagerStatusAcceleratorTopologyStateActivating                  = InstanceGroupManagerStatusAcceleratorTopologyStateActivating
+	ManagerStatusAcceleratorTopologyStateActive                      = InstanceGroupManagerStatusAcceleratorTopologyStateActive
+	ManagerStatusAcceleratorTopologyStateActiveDegraded              = InstanceGroupManagerStatusAcceleratorTopologyStateActiveDegraded
+	ManagerStatusAcceleratorTopologyStateDeactivating                = InstanceGroupManagerStatusAcceleratorTopologyStateDeactivating
+	ManagerStatusAcceleratorTopologyStateFailed                      = InstanceGroupManagerStatusAcceleratorTopologyStateFailed
+	ManagerStatusAcceleratorTopologyStateIncomplete                  = InstanceGroupManagerStatusAcceleratorTopologyStateIncomplete
+	ManagerStatusAcceleratorTopologyStateReactivating                = InstanceGroupManagerStatusAcceleratorTopologyStateReactivating
+	TargetSizePolicyModeBulk                                         = InstanceGroupManagerTargetSizePolicyModeBulk
+	TargetSizePolicyModeIndividual                                   = InstanceGroupManagerTargetSizePolicyModeIndividual
+	TargetSizePolicyModeUnspecifiedMode                              = InstanceGroupManagerTargetSizePolicyModeUnspecifiedMode
+	UpdatePolicyAllowedActionsNone                                   = InstanceGroupManagerUpdatePolicyAllowedActionsNone
+	UpdatePolicyAllowedActionsRefresh                                = InstanceGroupManagerUpdatePolicyAllowedActionsRefresh
+	UpdatePolicyAllowedActionsReplace                                = InstanceGroupManagerUpdatePolicyAllowedActionsReplace
+	UpdatePolicyAllowedActionsRestart                                = InstanceGroupManagerUpdatePolicyAllowedActionsRestart
+	UpdatePolicyAllowedActionsRestartInPlace                         = InstanceGroupManagerUpdatePolicyAllowedActionsRestartInPlace
+	InstanceRedistributionTypeNone                                   = InstanceGroupManagerUpdatePolicyInstanceRedistributionTypeNone
+	InstanceRedistributionTypeProactive                              = InstanceGroupManagerUpdatePolicyInstanceRedistributionTypeProactive
+	UpdatePolicyMinimalActionNone                                    = InstanceGroupManagerUpdatePolicyMinimalActionNone
+	UpdatePolicyMinimalActionRefresh                                 = InstanceGroupManagerUpdatePolicyMinimalActionRefresh
+	UpdatePolicyMinimalActionReplace                                 = InstanceGroupManagerUpdatePolicyMinimalActionReplace
+	UpdatePolicyMinimalActionRestart                                 = InstanceGroupManagerUpdatePolicyMinimalActionRestart
+	UpdatePolicyMinimalActionRestartInPlace                          = InstanceGroupManagerUpdatePolicyMinimalActionRestartInPlace
+	UpdatePolicyMostDisruptiveAllowedActionNone                      = InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedActionNone
+	UpdatePolicyMostDisruptiveAllowedActionRefresh                   = InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedActionRefresh
+	UpdatePolicyMostDisruptiveAllowedActionReplace                   = InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedActionReplace
+	UpdatePolicyMostDisruptiveAllowedActionRestart                   = InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedActionRestart
+	UpdatePolicyMostDisruptiveAllowedActionRestartInPlace            = InstanceGroupManagerUpdatePolicyMostDisruptiveAllowedActionRestartInPlace
+	ReplacementMethodRecreate                                        = InstanceGroupManagerUpdatePolicyReplacementMethodRecreate
+	ReplacementMethodSubstitute                                      = InstanceGroupManagerUpdatePolicyReplacementMethodSubstitute
+	UpdatePolicyTypeOpportunistic                                    = InstanceGroupManagerUpdatePolicyTypeOpportunistic
+	UpdatePolicyTypeProactive                                        = InstanceGroupManagerUpdatePolicyTypeProactive
+	InstancePropertiesKeyRevocationActionTypeUnspecified             = InstancePropertiesKeyRevocationActionTypeKeyRevocationActionTypeUnspecified
+	InstancePropertiesLocalSsdEncryptionModeUnspecified              = InstancePropertiesLocalSsdEncryptionModeLocalSsdEncryptionModeUnspecified
+	InstancePropertiesPostKeyRevocationActionTypeUnspecified         = InstancePropertiesPostKeyRevocationActionTypePostKeyRevocationActionTypeUnspecified
+	IgmpQueryDisabled                                                = NetworkInterfaceIgmpQueryIgmpQueryDisabled
+	IgmpQueryV2                                                      = NetworkInterfaceIgmpQueryIgmpQueryV2
+	IpAllocationModeAllocateIp                                       = NetworkInterfaceSubInterfaceIpAllocationModeAllocateIp
+	IpAllocationModeDoNotAllocateIp                                  = NetworkInterfaceSubInterfaceIpAllocationModeDoNotAllocateIp
+	IpAllocationModeUnspecified                                      = NetworkInterfaceSubInterfaceIpAllocationModeUnspecified
+	ExternalIpEgressBandwidthTierDefault                             = NetworkPerformanceConfigExternalIpEgressBandwidthTierDefault
+	ExternalIpEgressBandwidthTierTier1                               = NetworkPerformanceConfigExternalIpEgressBandwidthTierTier1
+	TotalEgressBandwidthTierDefault                                  = NetworkPerformanceConfigTotalEgressBandwidthTierDefault
+	TotalEgressBandwidthTierTier1                                    = NetworkPerformanceConfigTotalEgressBandwidthTierTier1
+	RolloutStatusInProgress                                          = QuotaExceededInfoRolloutStatusInProgress
+	RolloutStatusUnspecified                                         = QuotaExceededInfoRolloutStatusRolloutStatusUnspecified
+	ReservationConfidentialComputeTypeBmsai                          = ReservationConfidentialComputeTypeConfidentialComputeTypeBmsai
+	ReservationConfidentialComputeTypeTdx                            = ReservationConfidentialComputeTypeConfidentialComputeTypeTdx
+	ReservationConfidentialComputeTypeUnspecified                    = ReservationConfidentialComputeTypeConfidentialComputeTypeUnspecified
+	ReservationDeploymentTypeUnspecified                             = ReservationDeploymentTypeDeploymentTypeUnspecified
+	EarlyAccessMaintenanceNoEarlyAccess                              = ReservationEarlyAccessMaintenanceNoEarlyAccess
+	EarlyAccessMaintenanceWave1                                      = ReservationEarlyAccessMaintenanceWave1
+	EarlyAccessMaintenanceWave2                                      = ReservationEarlyAccessMaintenanceWave2
+	ReservationProtectionTierUnspecified                             = ReservationProtectionTierProtectionTierUnspecified
+	ReservationReservationModeUnspecified                            = ReservationReservationModeReservationModeUnspecified
+	ReservationOperationalModeAllCapacity                            = ReservationAdvancedDeploymentControlReservationOperationalModeAllCapacity
+	ReservationOperationalModeHighlyAvailableCapacity                = ReservationAdvancedDeploymentControlReservationOperationalModeHighlyAvailableCapacity
+	ReservationOperationalModeUnspecified                            = ReservationAdvancedDeploymentControlReservationOperationalModeReservationOperationalModeUnspecified
+	InstanceTerminationActionDelete                                  = SchedulingInstanceTerminationActionDelete
+	InstanceTerminationActionUnspecified                             = SchedulingInstanceTerminationActionInstanceTerminationActionUnspecified
+	InstanceTerminationActionStop                                    = SchedulingInstanceTerminationActionStop
+	OnHostMaintenanceMigrate                                         = SchedulingOnHostMaintenanceMigrate
+	OnHostMaintenanceTerminate                                       = SchedulingOnHostMaintenanceTerminate
+	WindowsLicenseOptimizationModeAuto                               = SchedulingWindowsLicenseOptimizationModeAuto
+	WindowsLicenseOptimizationModeBalanced                           = SchedulingWindowsLicenseOptimizationModeBalanced
+	WindowsLicenseOptimizationModeCostOptimized                      = SchedulingWindowsLicenseOptimizationModeCostOptimized
+	WindowsLicenseOptimizationModeManaged                            = SchedulingWindowsLicenseOptimizationModeManaged
+	WindowsLicenseOptimizationModeOff                                = SchedulingWindowsLicenseOptimizationModeOff
+	WindowsLicenseOptimizationModePerformance                        = SchedulingWindowsLicenseOptimizationModePerformance
+	WindowsLicenseOptimizationModeUnspecified                        = SchedulingWindowsLicenseOptimizationModeUnspecified
+	SchedulingNodeAffinityOperatorUnspecified                        = SchedulingNodeAffinityOperatorOperatorUnspecified
+	ShareSettingsShareTypeUnspecified                                = ShareSettingsShareTypeShareTypeUnspecified
+	DiskDeviceAutoDeleteNever                                        = StatefulPolicyPreservedStateDiskDeviceAutoDeleteNever
+	DiskDeviceAutoDeleteOnPermanentInstanceDeletion                  = StatefulPolicyPreservedStateDiskDeviceAutoDeleteOnPermanentInstanceDeletion
+	NetworkIpAutoDeleteNever                                         = StatefulPolicyPreservedStateNetworkIpAutoDeleteNever
+	NetworkIpAutoDeleteOnPermanentInstanceDeletion                   = StatefulPolicyPreservedStateNetworkIpAutoDeleteOnPermanentInstanceDeletion
+	MaintenanceMethodLiveUpdate                                      = UpcomingMaintenanceMaintenanceMethodLiveUpdate
+	MaintenanceMethodUnspecified                                     = UpcomingMaintenanceMaintenanceMethodMaintenanceMethodUnspecified
+	MaintenanceMethodTermination                                     = UpcomingMaintenanceMaintenanceMethodTermination
+	MaintenanceReasonsFailureDisk                                    = UpcomingMaintenanceMaintenanceReasonsFailureDisk
+	MaintenanceReasonsFailureGpu                                     = UpcomingMaintenanceMaintenanceReasonsFailureGpu
+	MaintenanceReasonsFailureGpuMultipleFaultyHostsCustomerReported  = UpcomingMaintenanceMaintenanceReasonsFailureGpuMultipleFaultyHostsCustomerReported
+	MaintenanceReasonsFailureGpuNvlinkSwitchCustomerReported         = UpcomingMaintenanceMaintenanceReasonsFailureGpuNvlinkSwitchCustomerReported
+	MaintenanceReasonsFailureGpuTemperature                          = UpcomingMaintenanceMaintenanceReasonsFailureGpuTemperature
+	MaintenanceReasonsFailureGpuXid                                  = UpcomingMaintenanceMaintenanceReasonsFailureGpuXid
+	MaintenanceReasonsFailureInfra                                   = UpcomingMaintenanceMaintenanceReasonsFailureInfra
+	MaintenanceReasonsFailureInterface                               = UpcomingMaintenanceMaintenanceReasonsFailureInterface
+	MaintenanceReasonsFailureMemory                                  = UpcomingMaintenanceMaintenanceReasonsFailureMemory
+	MaintenanceReasonsFailureNetwork                                 = UpcomingMaintenanceMaintenanceReasonsFailureNetwork
+	MaintenanceReasonsFailureNvlink                                  = UpcomingMaintenanceMaintenanceReasonsFailureNvlink
+	MaintenanceReasonsFailureRedundantHardwareFault                  = UpcomingMaintenanceMaintenanceReasonsFailureRedundantHardwareFault
+	MaintenanceReasonsFailureTpu                                     = UpcomingMaintenanceMaintenanceReasonsFailureTpu
+	MaintenanceReasonsInfrastructureRelocation                       = UpcomingMaintenanceMaintenanceReasonsInfrastructureRelocation
+	MaintenanceReasonsMaintenanceReasonUnknown                       = UpcomingMaintenanceMaintenanceReasonsMaintenanceReasonUnknown
+	MaintenanceReasonsPlannedNetworkUpdate                           = UpcomingMaintenanceMaintenanceReasonsPlannedNetworkUpdate
+	MaintenanceReasonsPlannedUpdate                                  = UpcomingMaintenanceMaintenanceReasonsPlannedUpdate
+	MaintenanceStatusOngoing                                         = UpcomingMaintenanceMaintenanceStatusOngoing
+	MaintenanceStatusPending                                         = UpcomingMaintenanceMaintenanceStatusPending
+	MaintenanceStatusUnknown                                         = UpcomingMaintenanceMaintenanceStatusUnknown
+	IdentityTypeAgentIdentity                                        = WorkloadIdentityConfigIdentityTypeAgentIdentity
+	IdentityTypeUnspecified                                          = WorkloadIdentityConfigIdentityTypeIdentityTypeUnspecified
+	IdentityTypeServiceAccount                                       = WorkloadIdentityConfigIdentityTypeServiceAccount
+)

@@ -25,12 +25,12 @@ type NodeTemplate struct {
 	// Output only.
 	Id purlin.Output[int64] `purlin:"id"`
 	// Output only.
-	Kind                purlin.Output[string]                          `purlin:"kind"`
-	Name                purlin.Output[string]                          `purlin:"name"`
-	NodeAffinityLabels  purlin.Output[map[string]string]               `purlin:"nodeAffinityLabels"`
-	NodeType            purlin.Output[string]                          `purlin:"nodeType"`
-	NodeTypeFlexibility purlin.Output[NodeTemplateNodeTypeFlexibility] `purlin:"nodeTypeFlexibility"`
-	Project             purlin.Output[string]                          `purlin:"project"`
+	Kind                purlin.Output[string]              `purlin:"kind"`
+	Name                purlin.Output[string]              `purlin:"name"`
+	NodeAffinityLabels  purlin.Output[map[string]string]   `purlin:"nodeAffinityLabels"`
+	NodeType            purlin.Output[string]              `purlin:"nodeType"`
+	NodeTypeFlexibility purlin.Output[NodeTypeFlexibility] `purlin:"nodeTypeFlexibility"`
+	Project             purlin.Output[string]              `purlin:"project"`
 	// Output only.
 	Region    purlin.Output[string] `purlin:"region"`
 	RequestId purlin.Output[string] `purlin:"requestId"`
@@ -51,10 +51,10 @@ type NodeTemplateArgs struct {
 	Disks             purlin.Input[[]LocalDisk]                   `purlin:"disks"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
-	Name                purlin.Input[string]                          `purlin:"name"`
-	NodeAffinityLabels  purlin.Input[map[string]string]               `purlin:"nodeAffinityLabels"`
-	NodeType            purlin.Input[string]                          `purlin:"nodeType"`
-	NodeTypeFlexibility purlin.Input[NodeTemplateNodeTypeFlexibility] `purlin:"nodeTypeFlexibility"`
+	Name                purlin.Input[string]              `purlin:"name"`
+	NodeAffinityLabels  purlin.Input[map[string]string]   `purlin:"nodeAffinityLabels"`
+	NodeType            purlin.Input[string]              `purlin:"nodeType"`
+	NodeTypeFlexibility purlin.Input[NodeTypeFlexibility] `purlin:"nodeTypeFlexibility"`
 	// Defaults to the stack's setting, then to the environment.
 	Project purlin.Input[string] `purlin:"project"`
 	// Defaults to the stack's setting, then to the environment.
@@ -129,11 +129,11 @@ type NodeTemplateValue struct {
 	// Output only.
 	Id int64 `purlin:"id"`
 	// Output only.
-	Kind                string                          `purlin:"kind"`
-	Name                string                          `purlin:"name"`
-	NodeAffinityLabels  map[string]string               `purlin:"nodeAffinityLabels"`
-	NodeType            string                          `purlin:"nodeType"`
-	NodeTypeFlexibility NodeTemplateNodeTypeFlexibility `purlin:"nodeTypeFlexibility"`
+	Kind                string              `purlin:"kind"`
+	Name                string              `purlin:"name"`
+	NodeAffinityLabels  map[string]string   `purlin:"nodeAffinityLabels"`
+	NodeType            string              `purlin:"nodeType"`
+	NodeTypeFlexibility NodeTypeFlexibility `purlin:"nodeTypeFlexibility"`
 	// Output only.
 	Region string `purlin:"region"`
 	// Output only.
@@ -220,3 +220,16 @@ const (
 )
 
 func (ServerBindingType) PurlinInput(ServerBindingType) {}
+
+// Short names for the types above.
+type (
+	NodeTypeFlexibility     = NodeTemplateNodeTypeFlexibility
+	NodeTypeFlexibilityArgs = NodeTemplateNodeTypeFlexibilityArgs
+	NodeTypeFlexibilityList = NodeTemplateNodeTypeFlexibilityList
+)
+
+// Short names for the constants above.
+const (
+	NodeTemplateCpuOvercommitTypeUnspecified = NodeTemplateCpuOvercommitTypeCpuOvercommitTypeUnspecified
+	ServerBindingTypeUnspecified             = ServerBindingTypeServerBindingTypeUnspecified
+)

@@ -266,8 +266,8 @@ type DeploymentUpdate struct {
 	// Output only.
 	Credential Credential `purlin:"credential"`
 	// Output only.
-	Description string                       `purlin:"description"`
-	Labels      []DeploymentUpdateLabelEntry `purlin:"labels"`
+	Description string             `purlin:"description"`
+	Labels      []UpdateLabelEntry `purlin:"labels"`
 	// Output only.
 	Manifest string `purlin:"manifest"`
 }
@@ -297,20 +297,20 @@ type FirewallPolicyRuleOperationMetadata struct {
 // values.
 type GetHealthOperationMetadata struct {
 	// Output only.
-	HealthInfo GetHealthOperationMetadataHealthInfo `purlin:"healthInfo"`
+	HealthInfo HealthInfo `purlin:"healthInfo"`
 }
 
 // GetHealthOperationMetadataHealthInfo holds the fields of the API's
 // GetHealthOperationMetadataHealthInfo as plain values.
 type GetHealthOperationMetadataHealthInfo struct {
 	// Output only.
-	AvailabilitySloStatus GetHealthOperationMetadataHealthInfoAvailabilitySloStatus `purlin:"availabilitySloStatus"`
+	AvailabilitySloStatus AvailabilitySloStatus `purlin:"availabilitySloStatus"`
 	// Output only.
-	HealthStatus GetHealthOperationMetadataHealthInfoHealthStatus `purlin:"healthStatus"`
+	HealthStatus HealthStatus `purlin:"healthStatus"`
 	// Output only.
-	RepairCategory GetHealthOperationMetadataHealthInfoRepairCategory `purlin:"repairCategory"`
+	RepairCategory RepairCategory `purlin:"repairCategory"`
 	// Output only.
-	UnhealthyReason GetHealthOperationMetadataHealthInfoUnhealthyReason `purlin:"unhealthyReason"`
+	UnhealthyReason UnhealthyReason `purlin:"unhealthyReason"`
 	// Output only.
 	UpdateTime string `purlin:"updateTime"`
 }
@@ -378,14 +378,14 @@ func (GetHealthOperationMetadataHealthInfoUnhealthyReason) PurlinInput(GetHealth
 // GetVersionOperationMetadata holds the fields of the API's GetVersionOperationMetadata as plain
 // values.
 type GetVersionOperationMetadata struct {
-	InlineHbomInfo GetVersionOperationMetadataHbomInfo `purlin:"inlineHbomInfo"`
-	InlineSbomInfo GetVersionOperationMetadataSbomInfo `purlin:"inlineSbomInfo"`
+	InlineHbomInfo HbomInfo `purlin:"inlineHbomInfo"`
+	InlineSbomInfo SbomInfo `purlin:"inlineSbomInfo"`
 }
 
 // GetVersionOperationMetadataHbomInfo holds the fields of the API's
 // GetVersionOperationMetadataHbomInfo as plain values.
 type GetVersionOperationMetadataHbomInfo struct {
-	HardwareComponentInfo map[string]GetVersionOperationMetadataHbomInfoComponentValues `purlin:"hardwareComponentInfo"`
+	HardwareComponentInfo map[string]ComponentValues `purlin:"hardwareComponentInfo"`
 }
 
 // GetVersionOperationMetadataHbomInfoComponentValues holds the fields of the API's
@@ -503,7 +503,7 @@ func (MicroVmsImportOperationMetadataPhase) PurlinInput(MicroVmsImportOperationM
 // Operation holds the fields of the API's Operation as plain values.
 type Operation struct {
 	// Output only.
-	AgentConversationsSendMessageOperationMetadata AgentConversationsSendMessageOperationMetadata `purlin:"agentConversationsSendMessageOperationMetadata"`
+	AgentConversationsSendMessageOperationMetadata MessageOperationMetadata `purlin:"agentConversationsSendMessageOperationMetadata"`
 	// Output only.
 	ClientOperationId string `purlin:"clientOperationId"`
 	// Deprecated: the API discourages this field.
@@ -554,7 +554,7 @@ type Operation struct {
 	SelfLinkWithId                     string                             `purlin:"selfLinkWithId"`
 	SetAutoscalerLinkOperationMetadata SetAutoscalerLinkOperationMetadata `purlin:"setAutoscalerLinkOperationMetadata"`
 	// Output only.
-	SetCommonInstanceMetadataOperationMetadata SetCommonInstanceMetadataOperationMetadata `purlin:"setCommonInstanceMetadataOperationMetadata"`
+	SetCommonInstanceMetadataOperationMetadata MetadataOperationMetadata `purlin:"setCommonInstanceMetadataOperationMetadata"`
 	// Output only.
 	StartTime string `purlin:"startTime"`
 	// Output only.
@@ -693,12 +693,12 @@ type OperationWarningsItemDataItem struct {
 
 // QuotaExceededInfo holds the fields of the API's QuotaExceededInfo as plain values.
 type QuotaExceededInfo struct {
-	Dimensions    map[string]string              `purlin:"dimensions"`
-	FutureLimit   float64                        `purlin:"futureLimit"`
-	Limit         float64                        `purlin:"limit"`
-	LimitName     string                         `purlin:"limitName"`
-	MetricName    string                         `purlin:"metricName"`
-	RolloutStatus QuotaExceededInfoRolloutStatus `purlin:"rolloutStatus"`
+	Dimensions    map[string]string `purlin:"dimensions"`
+	FutureLimit   float64           `purlin:"futureLimit"`
+	Limit         float64           `purlin:"limit"`
+	LimitName     string            `purlin:"limitName"`
+	MetricName    string            `purlin:"metricName"`
+	RolloutStatus RolloutStatus     `purlin:"rolloutStatus"`
 }
 
 // QuotaExceededInfoRolloutStatus is a value of QuotaExceededInfo's rolloutStatus.
@@ -742,7 +742,7 @@ type SetCommonInstanceMetadataOperationMetadata struct {
 	// Output only.
 	ClientOperationId string `purlin:"clientOperationId"`
 	// Output only.
-	PerLocationOperations map[string]SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfo `purlin:"perLocationOperations"`
+	PerLocationOperations map[string]PerLocationOperationInfo `purlin:"perLocationOperations"`
 }
 
 // SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfo holds the fields of the API's
@@ -751,7 +751,7 @@ type SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfo struct {
 	// Output only.
 	Error Status `purlin:"error"`
 	// Output only.
-	State SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoState `purlin:"state"`
+	State PerLocationOperationInfoState `purlin:"state"`
 }
 
 // SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoState is a value of
@@ -796,3 +796,51 @@ func (*TargetConfigurationArgs) PurlinInput(TargetConfiguration) {}
 type TargetConfigurationList []TargetConfigurationArgs
 
 func (TargetConfigurationList) PurlinInput([]TargetConfiguration) {}
+
+// Short names for the types above.
+type (
+	MessageOperationMetadata      = AgentConversationsSendMessageOperationMetadata
+	UpdateLabelEntry              = DeploymentUpdateLabelEntry
+	HealthInfo                    = GetHealthOperationMetadataHealthInfo
+	AvailabilitySloStatus         = GetHealthOperationMetadataHealthInfoAvailabilitySloStatus
+	HealthStatus                  = GetHealthOperationMetadataHealthInfoHealthStatus
+	RepairCategory                = GetHealthOperationMetadataHealthInfoRepairCategory
+	UnhealthyReason               = GetHealthOperationMetadataHealthInfoUnhealthyReason
+	HbomInfo                      = GetVersionOperationMetadataHbomInfo
+	ComponentValues               = GetVersionOperationMetadataHbomInfoComponentValues
+	SbomInfo                      = GetVersionOperationMetadataSbomInfo
+	RolloutStatus                 = QuotaExceededInfoRolloutStatus
+	MetadataOperationMetadata     = SetCommonInstanceMetadataOperationMetadata
+	PerLocationOperationInfo      = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfo
+	PerLocationOperationInfoState = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoState
+)
+
+// Short names for the constants above.
+const (
+	BulkInsertOperationStatusStatusUnspecified      = BulkInsertOperationStatusStatusStatusUnspecified
+	AvailabilitySloStatusInSlo                      = GetHealthOperationMetadataHealthInfoAvailabilitySloStatusAvailabilitySloStatusInSlo
+	AvailabilitySloStatusOutOfSlo                   = GetHealthOperationMetadataHealthInfoAvailabilitySloStatusAvailabilitySloStatusOutOfSlo
+	AvailabilitySloStatusSloUnknown                 = GetHealthOperationMetadataHealthInfoAvailabilitySloStatusAvailabilitySloStatusSloUnknown
+	AvailabilitySloStatusUnspecified                = GetHealthOperationMetadataHealthInfoAvailabilitySloStatusAvailabilitySloStatusUnspecified
+	HealthStatusHealthy                             = GetHealthOperationMetadataHealthInfoHealthStatusHealthStatusHealthy
+	HealthStatusUnhealthy                           = GetHealthOperationMetadataHealthInfoHealthStatusHealthStatusUnhealthy
+	HealthStatusUnspecified                         = GetHealthOperationMetadataHealthInfoHealthStatusHealthStatusUnspecified
+	RepairCategoryCriticalFailure                   = GetHealthOperationMetadataHealthInfoRepairCategoryRepairCategoryCriticalFailure
+	RepairCategoryEmergentMaintenance               = GetHealthOperationMetadataHealthInfoRepairCategoryRepairCategoryEmergentMaintenance
+	RepairCategoryPlannedMaintenance                = GetHealthOperationMetadataHealthInfoRepairCategoryRepairCategoryPlannedMaintenance
+	RepairCategoryUnspecified                       = GetHealthOperationMetadataHealthInfoRepairCategoryRepairCategoryUnspecified
+	RepairCategoryUserReportedFault                 = GetHealthOperationMetadataHealthInfoRepairCategoryRepairCategoryUserReportedFault
+	UnhealthyReasonPendingUserApproval              = GetHealthOperationMetadataHealthInfoUnhealthyReasonUnhealthyReasonPendingUserApproval
+	UnhealthyReasonRepairing                        = GetHealthOperationMetadataHealthInfoUnhealthyReasonUnhealthyReasonRepairing
+	UnhealthyReasonUnschedulable                    = GetHealthOperationMetadataHealthInfoUnhealthyReasonUnhealthyReasonUnschedulable
+	UnhealthyReasonUnspecified                      = GetHealthOperationMetadataHealthInfoUnhealthyReasonUnhealthyReasonUnspecified
+	MicroVmsImportOperationMetadataPhaseUnspecified = MicroVmsImportOperationMetadataPhasePhaseUnspecified
+	RolloutStatusInProgress                         = QuotaExceededInfoRolloutStatusInProgress
+	RolloutStatusUnspecified                        = QuotaExceededInfoRolloutStatusRolloutStatusUnspecified
+	PerLocationOperationInfoStateAbandoned          = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoStateAbandoned
+	PerLocationOperationInfoStateDone               = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoStateDone
+	PerLocationOperationInfoStateFailed             = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoStateFailed
+	PerLocationOperationInfoStatePropagated         = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoStatePropagated
+	PerLocationOperationInfoStatePropagating        = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoStatePropagating
+	PerLocationOperationInfoStateUnspecified        = SetCommonInstanceMetadataOperationMetadataPerLocationOperationInfoStateUnspecified
+)

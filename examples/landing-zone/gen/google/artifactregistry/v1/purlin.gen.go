@@ -92,14 +92,14 @@ func LookupRepository(ctx *purlin.Context, id string, opts ...purlin.Option) (*R
 
 // AptRepository holds the fields of the API's AptRepository as plain values.
 type AptRepository struct {
-	CustomRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryCustomRepository `purlin:"customRepository"`
-	PublicRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository `purlin:"publicRepository"`
+	CustomRepository AptRepositoryCustomRepository `purlin:"customRepository"`
+	PublicRepository AptRepositoryPublicRepository `purlin:"publicRepository"`
 }
 
 // AptRepositoryArgs, by pointer, is an Input[AptRepository].
 type AptRepositoryArgs struct {
-	CustomRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryCustomRepository] `purlin:"customRepository"`
-	PublicRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository] `purlin:"publicRepository"`
+	CustomRepository purlin.Input[AptRepositoryCustomRepository] `purlin:"customRepository"`
+	PublicRepository purlin.Input[AptRepositoryPublicRepository] `purlin:"publicRepository"`
 }
 
 func (*AptRepositoryArgs) PurlinInput(AptRepository) {}
@@ -111,18 +111,18 @@ func (AptRepositoryList) PurlinInput([]AptRepository) {}
 
 // CleanupPolicy holds the fields of the API's CleanupPolicy as plain values.
 type CleanupPolicy struct {
-	Action             CleanupPolicyAction             `purlin:"action"`
-	Condition          CleanupPolicyCondition          `purlin:"condition"`
-	Id                 string                          `purlin:"id"`
-	MostRecentVersions CleanupPolicyMostRecentVersions `purlin:"mostRecentVersions"`
+	Action             CleanupPolicyAction    `purlin:"action"`
+	Condition          CleanupPolicyCondition `purlin:"condition"`
+	Id                 string                 `purlin:"id"`
+	MostRecentVersions MostRecentVersions     `purlin:"mostRecentVersions"`
 }
 
 // CleanupPolicyArgs, by pointer, is an Input[CleanupPolicy].
 type CleanupPolicyArgs struct {
-	Action             purlin.Input[CleanupPolicyAction]             `purlin:"action"`
-	Condition          purlin.Input[CleanupPolicyCondition]          `purlin:"condition"`
-	Id                 purlin.Input[string]                          `purlin:"id"`
-	MostRecentVersions purlin.Input[CleanupPolicyMostRecentVersions] `purlin:"mostRecentVersions"`
+	Action             purlin.Input[CleanupPolicyAction]    `purlin:"action"`
+	Condition          purlin.Input[CleanupPolicyCondition] `purlin:"condition"`
+	Id                 purlin.Input[string]                 `purlin:"id"`
+	MostRecentVersions purlin.Input[MostRecentVersions]     `purlin:"mostRecentVersions"`
 }
 
 func (*CleanupPolicyArgs) PurlinInput(CleanupPolicy) {}
@@ -146,12 +146,12 @@ func (CleanupPolicyAction) PurlinInput(CleanupPolicyAction) {}
 
 // CleanupPolicyCondition holds the fields of the API's CleanupPolicyCondition as plain values.
 type CleanupPolicyCondition struct {
-	NewerThan           string                         `purlin:"newerThan"`
-	OlderThan           string                         `purlin:"olderThan"`
-	PackageNamePrefixes []string                       `purlin:"packageNamePrefixes"`
-	TagPrefixes         []string                       `purlin:"tagPrefixes"`
-	TagState            CleanupPolicyConditionTagState `purlin:"tagState"`
-	VersionNamePrefixes []string                       `purlin:"versionNamePrefixes"`
+	NewerThan           string   `purlin:"newerThan"`
+	OlderThan           string   `purlin:"olderThan"`
+	PackageNamePrefixes []string `purlin:"packageNamePrefixes"`
+	TagPrefixes         []string `purlin:"tagPrefixes"`
+	TagState            TagState `purlin:"tagState"`
+	VersionNamePrefixes []string `purlin:"versionNamePrefixes"`
 }
 
 // CleanupPolicyConditionArgs, by pointer, is an Input[CleanupPolicyCondition].
@@ -159,11 +159,11 @@ type CleanupPolicyConditionArgs struct {
 	// A duration in seconds, such as 3600s.
 	NewerThan purlin.Input[string] `purlin:"newerThan"`
 	// A duration in seconds, such as 3600s.
-	OlderThan           purlin.Input[string]                         `purlin:"olderThan"`
-	PackageNamePrefixes purlin.Input[[]string]                       `purlin:"packageNamePrefixes"`
-	TagPrefixes         purlin.Input[[]string]                       `purlin:"tagPrefixes"`
-	TagState            purlin.Input[CleanupPolicyConditionTagState] `purlin:"tagState"`
-	VersionNamePrefixes purlin.Input[[]string]                       `purlin:"versionNamePrefixes"`
+	OlderThan           purlin.Input[string]   `purlin:"olderThan"`
+	PackageNamePrefixes purlin.Input[[]string] `purlin:"packageNamePrefixes"`
+	TagPrefixes         purlin.Input[[]string] `purlin:"tagPrefixes"`
+	TagState            purlin.Input[TagState] `purlin:"tagState"`
+	VersionNamePrefixes purlin.Input[[]string] `purlin:"versionNamePrefixes"`
 }
 
 func (*CleanupPolicyConditionArgs) PurlinInput(CleanupPolicyCondition) {}
@@ -226,14 +226,14 @@ func (CommonRemoteRepositoryList) PurlinInput([]CommonRemoteRepository) {}
 
 // DockerRepository holds the fields of the API's DockerRepository as plain values.
 type DockerRepository struct {
-	CustomRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigDockerRepositoryCustomRepository `purlin:"customRepository"`
-	PublicRepository DockerRepositoryPublicRepository                                                       `purlin:"publicRepository"`
+	CustomRepository DockerRepositoryCustomRepository `purlin:"customRepository"`
+	PublicRepository DockerRepositoryPublicRepository `purlin:"publicRepository"`
 }
 
 // DockerRepositoryArgs, by pointer, is an Input[DockerRepository].
 type DockerRepositoryArgs struct {
-	CustomRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigDockerRepositoryCustomRepository] `purlin:"customRepository"`
-	PublicRepository purlin.Input[DockerRepositoryPublicRepository]                                                       `purlin:"publicRepository"`
+	CustomRepository purlin.Input[DockerRepositoryCustomRepository] `purlin:"customRepository"`
+	PublicRepository purlin.Input[DockerRepositoryPublicRepository] `purlin:"publicRepository"`
 }
 
 func (*DockerRepositoryArgs) PurlinInput(DockerRepository) {}
@@ -298,14 +298,14 @@ func (GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryCustomR
 // GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository as plain
 // values.
 type GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository struct {
-	RepositoryBase GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBase `purlin:"repositoryBase"`
-	RepositoryPath string                                                                                            `purlin:"repositoryPath"`
+	RepositoryBase AptRepositoryPublicRepositoryBase `purlin:"repositoryBase"`
+	RepositoryPath string                            `purlin:"repositoryPath"`
 }
 
 // GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryArgs, by pointer, is an Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository].
 type GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryArgs struct {
-	RepositoryBase purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBase] `purlin:"repositoryBase"`
-	RepositoryPath purlin.Input[string]                                                                                            `purlin:"repositoryPath"`
+	RepositoryBase purlin.Input[AptRepositoryPublicRepositoryBase] `purlin:"repositoryBase"`
+	RepositoryPath purlin.Input[string]                            `purlin:"repositoryPath"`
 }
 
 func (*GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryArgs) PurlinInput(GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository) {
@@ -449,14 +449,14 @@ func (GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryCustomR
 // GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository as plain
 // values.
 type GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository struct {
-	RepositoryBase GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBase `purlin:"repositoryBase"`
-	RepositoryPath string                                                                                            `purlin:"repositoryPath"`
+	RepositoryBase YumRepositoryPublicRepositoryBase `purlin:"repositoryBase"`
+	RepositoryPath string                            `purlin:"repositoryPath"`
 }
 
 // GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryArgs, by pointer, is an Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository].
 type GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryArgs struct {
-	RepositoryBase purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBase] `purlin:"repositoryBase"`
-	RepositoryPath purlin.Input[string]                                                                                            `purlin:"repositoryPath"`
+	RepositoryBase purlin.Input[YumRepositoryPublicRepositoryBase] `purlin:"repositoryBase"`
+	RepositoryPath purlin.Input[string]                            `purlin:"repositoryPath"`
 }
 
 func (*GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryArgs) PurlinInput(GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository) {
@@ -490,14 +490,14 @@ func (GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicR
 
 // MavenRepository holds the fields of the API's MavenRepository as plain values.
 type MavenRepository struct {
-	CustomRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigMavenRepositoryCustomRepository `purlin:"customRepository"`
-	PublicRepository MavenRepositoryPublicRepository                                                       `purlin:"publicRepository"`
+	CustomRepository MavenRepositoryCustomRepository `purlin:"customRepository"`
+	PublicRepository MavenRepositoryPublicRepository `purlin:"publicRepository"`
 }
 
 // MavenRepositoryArgs, by pointer, is an Input[MavenRepository].
 type MavenRepositoryArgs struct {
-	CustomRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigMavenRepositoryCustomRepository] `purlin:"customRepository"`
-	PublicRepository purlin.Input[MavenRepositoryPublicRepository]                                                       `purlin:"publicRepository"`
+	CustomRepository purlin.Input[MavenRepositoryCustomRepository] `purlin:"customRepository"`
+	PublicRepository purlin.Input[MavenRepositoryPublicRepository] `purlin:"publicRepository"`
 }
 
 func (*MavenRepositoryArgs) PurlinInput(MavenRepository) {}
@@ -520,14 +520,14 @@ func (MavenRepositoryPublicRepository) PurlinInput(MavenRepositoryPublicReposito
 
 // MavenRepositoryConfig holds the fields of the API's MavenRepositoryConfig as plain values.
 type MavenRepositoryConfig struct {
-	AllowSnapshotOverwrites bool                               `purlin:"allowSnapshotOverwrites"`
-	VersionPolicy           MavenRepositoryConfigVersionPolicy `purlin:"versionPolicy"`
+	AllowSnapshotOverwrites bool          `purlin:"allowSnapshotOverwrites"`
+	VersionPolicy           VersionPolicy `purlin:"versionPolicy"`
 }
 
 // MavenRepositoryConfigArgs, by pointer, is an Input[MavenRepositoryConfig].
 type MavenRepositoryConfigArgs struct {
-	AllowSnapshotOverwrites purlin.Input[bool]                               `purlin:"allowSnapshotOverwrites"`
-	VersionPolicy           purlin.Input[MavenRepositoryConfigVersionPolicy] `purlin:"versionPolicy"`
+	AllowSnapshotOverwrites purlin.Input[bool]          `purlin:"allowSnapshotOverwrites"`
+	VersionPolicy           purlin.Input[VersionPolicy] `purlin:"versionPolicy"`
 }
 
 func (*MavenRepositoryConfigArgs) PurlinInput(MavenRepositoryConfig) {}
@@ -566,14 +566,14 @@ func (NoCacheFetchingList) PurlinInput([]NoCacheFetching) {}
 
 // NpmRepository holds the fields of the API's NpmRepository as plain values.
 type NpmRepository struct {
-	CustomRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigNpmRepositoryCustomRepository `purlin:"customRepository"`
-	PublicRepository NpmRepositoryPublicRepository                                                       `purlin:"publicRepository"`
+	CustomRepository NpmRepositoryCustomRepository `purlin:"customRepository"`
+	PublicRepository NpmRepositoryPublicRepository `purlin:"publicRepository"`
 }
 
 // NpmRepositoryArgs, by pointer, is an Input[NpmRepository].
 type NpmRepositoryArgs struct {
-	CustomRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigNpmRepositoryCustomRepository] `purlin:"customRepository"`
-	PublicRepository purlin.Input[NpmRepositoryPublicRepository]                                                       `purlin:"publicRepository"`
+	CustomRepository purlin.Input[NpmRepositoryCustomRepository] `purlin:"customRepository"`
+	PublicRepository purlin.Input[NpmRepositoryPublicRepository] `purlin:"publicRepository"`
 }
 
 func (*NpmRepositoryArgs) PurlinInput(NpmRepository) {}
@@ -596,14 +596,14 @@ func (NpmRepositoryPublicRepository) PurlinInput(NpmRepositoryPublicRepository) 
 
 // PlatformLogsConfig holds the fields of the API's PlatformLogsConfig as plain values.
 type PlatformLogsConfig struct {
-	LoggingState  PlatformLogsConfigLoggingState  `purlin:"loggingState"`
-	SeverityLevel PlatformLogsConfigSeverityLevel `purlin:"severityLevel"`
+	LoggingState  LoggingState  `purlin:"loggingState"`
+	SeverityLevel SeverityLevel `purlin:"severityLevel"`
 }
 
 // PlatformLogsConfigArgs, by pointer, is an Input[PlatformLogsConfig].
 type PlatformLogsConfigArgs struct {
-	LoggingState  purlin.Input[PlatformLogsConfigLoggingState]  `purlin:"loggingState"`
-	SeverityLevel purlin.Input[PlatformLogsConfigSeverityLevel] `purlin:"severityLevel"`
+	LoggingState  purlin.Input[LoggingState]  `purlin:"loggingState"`
+	SeverityLevel purlin.Input[SeverityLevel] `purlin:"severityLevel"`
 }
 
 func (*PlatformLogsConfigArgs) PurlinInput(PlatformLogsConfig) {}
@@ -645,14 +645,14 @@ func (PlatformLogsConfigSeverityLevel) PurlinInput(PlatformLogsConfigSeverityLev
 
 // PythonRepository holds the fields of the API's PythonRepository as plain values.
 type PythonRepository struct {
-	CustomRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigPythonRepositoryCustomRepository `purlin:"customRepository"`
-	PublicRepository PythonRepositoryPublicRepository                                                       `purlin:"publicRepository"`
+	CustomRepository PythonRepositoryCustomRepository `purlin:"customRepository"`
+	PublicRepository PythonRepositoryPublicRepository `purlin:"publicRepository"`
 }
 
 // PythonRepositoryArgs, by pointer, is an Input[PythonRepository].
 type PythonRepositoryArgs struct {
-	CustomRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigPythonRepositoryCustomRepository] `purlin:"customRepository"`
-	PublicRepository purlin.Input[PythonRepositoryPublicRepository]                                                       `purlin:"publicRepository"`
+	CustomRepository purlin.Input[PythonRepositoryCustomRepository] `purlin:"customRepository"`
+	PublicRepository purlin.Input[PythonRepositoryPublicRepository] `purlin:"publicRepository"`
 }
 
 func (*PythonRepositoryArgs) PurlinInput(PythonRepository) {}
@@ -859,9 +859,9 @@ func (VirtualRepositoryConfigList) PurlinInput([]VirtualRepositoryConfig) {}
 // VulnerabilityScanningConfig holds the fields of the API's VulnerabilityScanningConfig as plain
 // values.
 type VulnerabilityScanningConfig struct {
-	EnablementConfig VulnerabilityScanningConfigEnablementConfig `purlin:"enablementConfig"`
+	EnablementConfig EnablementConfig `purlin:"enablementConfig"`
 	// Output only.
-	EnablementState VulnerabilityScanningConfigEnablementState `purlin:"enablementState"`
+	EnablementState EnablementState `purlin:"enablementState"`
 	// Output only.
 	EnablementStateReason string `purlin:"enablementStateReason"`
 	// Output only.
@@ -870,7 +870,7 @@ type VulnerabilityScanningConfig struct {
 
 // VulnerabilityScanningConfigArgs, by pointer, is an Input[VulnerabilityScanningConfig].
 type VulnerabilityScanningConfigArgs struct {
-	EnablementConfig purlin.Input[VulnerabilityScanningConfigEnablementConfig] `purlin:"enablementConfig"`
+	EnablementConfig purlin.Input[EnablementConfig] `purlin:"enablementConfig"`
 }
 
 func (*VulnerabilityScanningConfigArgs) PurlinInput(VulnerabilityScanningConfig) {}
@@ -911,14 +911,14 @@ func (VulnerabilityScanningConfigEnablementState) PurlinInput(VulnerabilityScann
 
 // YumRepository holds the fields of the API's YumRepository as plain values.
 type YumRepository struct {
-	CustomRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryCustomRepository `purlin:"customRepository"`
-	PublicRepository GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository `purlin:"publicRepository"`
+	CustomRepository YumRepositoryCustomRepository `purlin:"customRepository"`
+	PublicRepository YumRepositoryPublicRepository `purlin:"publicRepository"`
 }
 
 // YumRepositoryArgs, by pointer, is an Input[YumRepository].
 type YumRepositoryArgs struct {
-	CustomRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryCustomRepository] `purlin:"customRepository"`
-	PublicRepository purlin.Input[GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository] `purlin:"publicRepository"`
+	CustomRepository purlin.Input[YumRepositoryCustomRepository] `purlin:"customRepository"`
+	PublicRepository purlin.Input[YumRepositoryPublicRepository] `purlin:"publicRepository"`
 }
 
 func (*YumRepositoryArgs) PurlinInput(YumRepository) {}
@@ -927,3 +927,90 @@ func (*YumRepositoryArgs) PurlinInput(YumRepository) {}
 type YumRepositoryList []YumRepositoryArgs
 
 func (YumRepositoryList) PurlinInput([]YumRepository) {}
+
+// Short names for the types above.
+type (
+	TagState                             = CleanupPolicyConditionTagState
+	MostRecentVersions                   = CleanupPolicyMostRecentVersions
+	MostRecentVersionsArgs               = CleanupPolicyMostRecentVersionsArgs
+	MostRecentVersionsList               = CleanupPolicyMostRecentVersionsList
+	AptRepositoryCustomRepository        = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryCustomRepository
+	AptRepositoryCustomRepositoryArgs    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryCustomRepositoryArgs
+	AptRepositoryCustomRepositoryList    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryCustomRepositoryList
+	AptRepositoryPublicRepository        = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepository
+	AptRepositoryPublicRepositoryArgs    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryArgs
+	AptRepositoryPublicRepositoryList    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryList
+	AptRepositoryPublicRepositoryBase    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBase
+	DockerRepositoryCustomRepository     = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigDockerRepositoryCustomRepository
+	DockerRepositoryCustomRepositoryArgs = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigDockerRepositoryCustomRepositoryArgs
+	DockerRepositoryCustomRepositoryList = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigDockerRepositoryCustomRepositoryList
+	MavenRepositoryCustomRepository      = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigMavenRepositoryCustomRepository
+	MavenRepositoryCustomRepositoryArgs  = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigMavenRepositoryCustomRepositoryArgs
+	MavenRepositoryCustomRepositoryList  = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigMavenRepositoryCustomRepositoryList
+	NpmRepositoryCustomRepository        = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigNpmRepositoryCustomRepository
+	NpmRepositoryCustomRepositoryArgs    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigNpmRepositoryCustomRepositoryArgs
+	NpmRepositoryCustomRepositoryList    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigNpmRepositoryCustomRepositoryList
+	PythonRepositoryCustomRepository     = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigPythonRepositoryCustomRepository
+	PythonRepositoryCustomRepositoryArgs = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigPythonRepositoryCustomRepositoryArgs
+	PythonRepositoryCustomRepositoryList = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigPythonRepositoryCustomRepositoryList
+	YumRepositoryCustomRepository        = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryCustomRepository
+	YumRepositoryCustomRepositoryArgs    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryCustomRepositoryArgs
+	YumRepositoryCustomRepositoryList    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryCustomRepositoryList
+	YumRepositoryPublicRepository        = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepository
+	YumRepositoryPublicRepositoryArgs    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryArgs
+	YumRepositoryPublicRepositoryList    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryList
+	YumRepositoryPublicRepositoryBase    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBase
+	VersionPolicy                        = MavenRepositoryConfigVersionPolicy
+	LoggingState                         = PlatformLogsConfigLoggingState
+	SeverityLevel                        = PlatformLogsConfigSeverityLevel
+	EnablementConfig                     = VulnerabilityScanningConfigEnablementConfig
+	EnablementState                      = VulnerabilityScanningConfigEnablementState
+)
+
+// Short names for the constants above.
+const (
+	CleanupPolicyActionUnspecified                  = CleanupPolicyActionActionUnspecified
+	TagStateAny                                     = CleanupPolicyConditionTagStateAny
+	TagStateTagged                                  = CleanupPolicyConditionTagStateTagged
+	TagStateUnspecified                             = CleanupPolicyConditionTagStateTagStateUnspecified
+	TagStateUntagged                                = CleanupPolicyConditionTagStateUntagged
+	DockerRepositoryPublicRepositoryUnspecified     = DockerRepositoryPublicRepositoryPublicRepositoryUnspecified
+	AptRepositoryPublicRepositoryBaseDebian         = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBaseDebian
+	AptRepositoryPublicRepositoryBaseDebianSnapshot = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBaseDebianSnapshot
+	AptRepositoryPublicRepositoryBaseUnspecified    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBaseRepositoryBaseUnspecified
+	AptRepositoryPublicRepositoryBaseUbuntu         = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigAptRepositoryPublicRepositoryRepositoryBaseUbuntu
+	YumRepositoryPublicRepositoryBaseCentos         = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseCentos
+	YumRepositoryPublicRepositoryBaseCentosDebug    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseCentosDebug
+	YumRepositoryPublicRepositoryBaseCentosStream   = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseCentosStream
+	YumRepositoryPublicRepositoryBaseCentosVault    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseCentosVault
+	YumRepositoryPublicRepositoryBaseEpel           = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseEpel
+	YumRepositoryPublicRepositoryBaseUnspecified    = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseRepositoryBaseUnspecified
+	YumRepositoryPublicRepositoryBaseRocky          = GoogleDevtoolsArtifactregistryV1RemoteRepositoryConfigYumRepositoryPublicRepositoryRepositoryBaseRocky
+	MavenRepositoryPublicRepositoryUnspecified      = MavenRepositoryPublicRepositoryPublicRepositoryUnspecified
+	VersionPolicyRelease                            = MavenRepositoryConfigVersionPolicyRelease
+	VersionPolicySnapshot                           = MavenRepositoryConfigVersionPolicySnapshot
+	VersionPolicyUnspecified                        = MavenRepositoryConfigVersionPolicyVersionPolicyUnspecified
+	NpmRepositoryPublicRepositoryUnspecified        = NpmRepositoryPublicRepositoryPublicRepositoryUnspecified
+	LoggingStateDisabled                            = PlatformLogsConfigLoggingStateDisabled
+	LoggingStateEnabled                             = PlatformLogsConfigLoggingStateEnabled
+	LoggingStateUnspecified                         = PlatformLogsConfigLoggingStateLoggingStateUnspecified
+	SeverityLevelAlert                              = PlatformLogsConfigSeverityLevelAlert
+	SeverityLevelCritical                           = PlatformLogsConfigSeverityLevelCritical
+	SeverityLevelDebug                              = PlatformLogsConfigSeverityLevelDebug
+	SeverityLevelEmergency                          = PlatformLogsConfigSeverityLevelEmergency
+	SeverityLevelError                              = PlatformLogsConfigSeverityLevelError
+	SeverityLevelInfo                               = PlatformLogsConfigSeverityLevelInfo
+	SeverityLevelNotice                             = PlatformLogsConfigSeverityLevelNotice
+	SeverityLevelUnspecified                        = PlatformLogsConfigSeverityLevelSeverityLevelUnspecified
+	SeverityLevelWarning                            = PlatformLogsConfigSeverityLevelWarning
+	PythonRepositoryPublicRepositoryUnspecified     = PythonRepositoryPublicRepositoryPublicRepositoryUnspecified
+	RepositoryFormatUnspecified                     = RepositoryFormatFormatUnspecified
+	RepositoryModeUnspecified                       = RepositoryModeModeUnspecified
+	EnablementConfigDisabled                        = VulnerabilityScanningConfigEnablementConfigDisabled
+	EnablementConfigUnspecified                     = VulnerabilityScanningConfigEnablementConfigEnablementConfigUnspecified
+	EnablementConfigInherited                       = VulnerabilityScanningConfigEnablementConfigInherited
+	EnablementStateUnspecified                      = VulnerabilityScanningConfigEnablementStateEnablementStateUnspecified
+	EnablementStateScanningActive                   = VulnerabilityScanningConfigEnablementStateScanningActive
+	EnablementStateScanningDisabled                 = VulnerabilityScanningConfigEnablementStateScanningDisabled
+	EnablementStateScanningUnsupported              = VulnerabilityScanningConfigEnablementStateScanningUnsupported
+)

@@ -17,30 +17,30 @@ import (
 type Budget struct {
 	purlin.ResourceBase
 
-	Amount           purlin.Output[GoogleCloudBillingBudgetsV1BudgetAmount] `purlin:"amount"`
-	BillingAccountId purlin.Output[string]                                  `purlin:"billingAccountId"`
-	BudgetFilter     purlin.Output[GoogleCloudBillingBudgetsV1Filter]       `purlin:"budgetFilter"`
-	DisplayName      purlin.Output[string]                                  `purlin:"displayName"`
-	Etag             purlin.Output[string]                                  `purlin:"etag"`
+	Amount           purlin.Output[BudgetAmount] `purlin:"amount"`
+	BillingAccountId purlin.Output[string]       `purlin:"billingAccountId"`
+	BudgetFilter     purlin.Output[Filter]       `purlin:"budgetFilter"`
+	DisplayName      purlin.Output[string]       `purlin:"displayName"`
+	Etag             purlin.Output[string]       `purlin:"etag"`
 	// Output only.
-	Name              purlin.Output[string]                                       `purlin:"name"`
-	NotificationsRule purlin.Output[GoogleCloudBillingBudgetsV1NotificationsRule] `purlin:"notificationsRule"`
-	OwnershipScope    purlin.Output[BudgetOwnershipScope]                         `purlin:"ownershipScope"`
-	SpendCap          purlin.Output[GoogleCloudBillingBudgetsV1SpendCap]          `purlin:"spendCap"`
-	ThresholdRules    purlin.Output[[]GoogleCloudBillingBudgetsV1ThresholdRule]   `purlin:"thresholdRules"`
+	Name              purlin.Output[string]               `purlin:"name"`
+	NotificationsRule purlin.Output[NotificationsRule]    `purlin:"notificationsRule"`
+	OwnershipScope    purlin.Output[BudgetOwnershipScope] `purlin:"ownershipScope"`
+	SpendCap          purlin.Output[SpendCap]             `purlin:"spendCap"`
+	ThresholdRules    purlin.Output[[]ThresholdRule]      `purlin:"thresholdRules"`
 }
 
 // BudgetArgs are the arguments of NewBudget.
 type BudgetArgs struct {
-	Amount purlin.Input[GoogleCloudBillingBudgetsV1BudgetAmount] `purlin:"amount"`
+	Amount purlin.Input[BudgetAmount] `purlin:"amount"`
 	// Required.
-	BillingAccountId  purlin.Input[string]                                       `purlin:"billingAccountId" required:"true"`
-	BudgetFilter      purlin.Input[GoogleCloudBillingBudgetsV1Filter]            `purlin:"budgetFilter"`
-	DisplayName       purlin.Input[string]                                       `purlin:"displayName"`
-	NotificationsRule purlin.Input[GoogleCloudBillingBudgetsV1NotificationsRule] `purlin:"notificationsRule"`
-	OwnershipScope    purlin.Input[BudgetOwnershipScope]                         `purlin:"ownershipScope"`
-	SpendCap          purlin.Input[GoogleCloudBillingBudgetsV1SpendCap]          `purlin:"spendCap"`
-	ThresholdRules    purlin.Input[[]GoogleCloudBillingBudgetsV1ThresholdRule]   `purlin:"thresholdRules"`
+	BillingAccountId  purlin.Input[string]               `purlin:"billingAccountId" required:"true"`
+	BudgetFilter      purlin.Input[Filter]               `purlin:"budgetFilter"`
+	DisplayName       purlin.Input[string]               `purlin:"displayName"`
+	NotificationsRule purlin.Input[NotificationsRule]    `purlin:"notificationsRule"`
+	OwnershipScope    purlin.Input[BudgetOwnershipScope] `purlin:"ownershipScope"`
+	SpendCap          purlin.Input[SpendCap]             `purlin:"spendCap"`
+	ThresholdRules    purlin.Input[[]ThresholdRule]      `purlin:"thresholdRules"`
 }
 
 // NewBudget declares the resource. Args may be nil.
@@ -60,16 +60,16 @@ func LookupBudget(ctx *purlin.Context, id string, opts ...purlin.Option) (*Budge
 
 // BudgetValue holds the fields of the API's GoogleCloudBillingBudgetsV1Budget as plain values.
 type BudgetValue struct {
-	Amount       GoogleCloudBillingBudgetsV1BudgetAmount `purlin:"amount"`
-	BudgetFilter GoogleCloudBillingBudgetsV1Filter       `purlin:"budgetFilter"`
-	DisplayName  string                                  `purlin:"displayName"`
-	Etag         string                                  `purlin:"etag"`
+	Amount       BudgetAmount `purlin:"amount"`
+	BudgetFilter Filter       `purlin:"budgetFilter"`
+	DisplayName  string       `purlin:"displayName"`
+	Etag         string       `purlin:"etag"`
 	// Output only.
-	Name              string                                       `purlin:"name"`
-	NotificationsRule GoogleCloudBillingBudgetsV1NotificationsRule `purlin:"notificationsRule"`
-	OwnershipScope    BudgetOwnershipScope                         `purlin:"ownershipScope"`
-	SpendCap          GoogleCloudBillingBudgetsV1SpendCap          `purlin:"spendCap"`
-	ThresholdRules    []GoogleCloudBillingBudgetsV1ThresholdRule   `purlin:"thresholdRules"`
+	Name              string               `purlin:"name"`
+	NotificationsRule NotificationsRule    `purlin:"notificationsRule"`
+	OwnershipScope    BudgetOwnershipScope `purlin:"ownershipScope"`
+	SpendCap          SpendCap             `purlin:"spendCap"`
+	ThresholdRules    []ThresholdRule      `purlin:"thresholdRules"`
 }
 
 // BudgetOwnershipScope is a value of BudgetValue's ownershipScope.
@@ -87,14 +87,14 @@ func (BudgetOwnershipScope) PurlinInput(BudgetOwnershipScope) {}
 // GoogleCloudBillingBudgetsV1BudgetAmount holds the fields of the API's
 // GoogleCloudBillingBudgetsV1BudgetAmount as plain values.
 type GoogleCloudBillingBudgetsV1BudgetAmount struct {
-	LastPeriodAmount GoogleCloudBillingBudgetsV1LastPeriodAmount `purlin:"lastPeriodAmount"`
-	SpecifiedAmount  GoogleTypeMoney                             `purlin:"specifiedAmount"`
+	LastPeriodAmount LastPeriodAmount `purlin:"lastPeriodAmount"`
+	SpecifiedAmount  GoogleTypeMoney  `purlin:"specifiedAmount"`
 }
 
 // GoogleCloudBillingBudgetsV1BudgetAmountArgs, by pointer, is an Input[GoogleCloudBillingBudgetsV1BudgetAmount].
 type GoogleCloudBillingBudgetsV1BudgetAmountArgs struct {
-	LastPeriodAmount purlin.Input[GoogleCloudBillingBudgetsV1LastPeriodAmount] `purlin:"lastPeriodAmount"`
-	SpecifiedAmount  purlin.Input[GoogleTypeMoney]                             `purlin:"specifiedAmount"`
+	LastPeriodAmount purlin.Input[LastPeriodAmount] `purlin:"lastPeriodAmount"`
+	SpecifiedAmount  purlin.Input[GoogleTypeMoney]  `purlin:"specifiedAmount"`
 }
 
 func (*GoogleCloudBillingBudgetsV1BudgetAmountArgs) PurlinInput(GoogleCloudBillingBudgetsV1BudgetAmount) {
@@ -132,28 +132,28 @@ func (GoogleCloudBillingBudgetsV1CustomPeriodList) PurlinInput([]GoogleCloudBill
 // GoogleCloudBillingBudgetsV1Filter holds the fields of the API's
 // GoogleCloudBillingBudgetsV1Filter as plain values.
 type GoogleCloudBillingBudgetsV1Filter struct {
-	CalendarPeriod       GoogleCloudBillingBudgetsV1FilterCalendarPeriod       `purlin:"calendarPeriod"`
-	CreditTypes          []string                                              `purlin:"creditTypes"`
-	CreditTypesTreatment GoogleCloudBillingBudgetsV1FilterCreditTypesTreatment `purlin:"creditTypesTreatment"`
-	CustomPeriod         GoogleCloudBillingBudgetsV1CustomPeriod               `purlin:"customPeriod"`
-	Labels               map[string][]any                                      `purlin:"labels"`
-	Projects             []string                                              `purlin:"projects"`
-	ResourceAncestors    []string                                              `purlin:"resourceAncestors"`
-	Services             []string                                              `purlin:"services"`
-	Subaccounts          []string                                              `purlin:"subaccounts"`
+	CalendarPeriod       CalendarPeriod       `purlin:"calendarPeriod"`
+	CreditTypes          []string             `purlin:"creditTypes"`
+	CreditTypesTreatment CreditTypesTreatment `purlin:"creditTypesTreatment"`
+	CustomPeriod         CustomPeriod         `purlin:"customPeriod"`
+	Labels               map[string][]any     `purlin:"labels"`
+	Projects             []string             `purlin:"projects"`
+	ResourceAncestors    []string             `purlin:"resourceAncestors"`
+	Services             []string             `purlin:"services"`
+	Subaccounts          []string             `purlin:"subaccounts"`
 }
 
 // GoogleCloudBillingBudgetsV1FilterArgs, by pointer, is an Input[GoogleCloudBillingBudgetsV1Filter].
 type GoogleCloudBillingBudgetsV1FilterArgs struct {
-	CalendarPeriod       purlin.Input[GoogleCloudBillingBudgetsV1FilterCalendarPeriod]       `purlin:"calendarPeriod"`
-	CreditTypes          purlin.Input[[]string]                                              `purlin:"creditTypes"`
-	CreditTypesTreatment purlin.Input[GoogleCloudBillingBudgetsV1FilterCreditTypesTreatment] `purlin:"creditTypesTreatment"`
-	CustomPeriod         purlin.Input[GoogleCloudBillingBudgetsV1CustomPeriod]               `purlin:"customPeriod"`
-	Labels               purlin.Input[map[string][]any]                                      `purlin:"labels"`
-	Projects             purlin.Input[[]string]                                              `purlin:"projects"`
-	ResourceAncestors    purlin.Input[[]string]                                              `purlin:"resourceAncestors"`
-	Services             purlin.Input[[]string]                                              `purlin:"services"`
-	Subaccounts          purlin.Input[[]string]                                              `purlin:"subaccounts"`
+	CalendarPeriod       purlin.Input[CalendarPeriod]       `purlin:"calendarPeriod"`
+	CreditTypes          purlin.Input[[]string]             `purlin:"creditTypes"`
+	CreditTypesTreatment purlin.Input[CreditTypesTreatment] `purlin:"creditTypesTreatment"`
+	CustomPeriod         purlin.Input[CustomPeriod]         `purlin:"customPeriod"`
+	Labels               purlin.Input[map[string][]any]     `purlin:"labels"`
+	Projects             purlin.Input[[]string]             `purlin:"projects"`
+	ResourceAncestors    purlin.Input[[]string]             `purlin:"resourceAncestors"`
+	Services             purlin.Input[[]string]             `purlin:"services"`
+	Subaccounts          purlin.Input[[]string]             `purlin:"subaccounts"`
 }
 
 func (*GoogleCloudBillingBudgetsV1FilterArgs) PurlinInput(GoogleCloudBillingBudgetsV1Filter) {}
@@ -242,16 +242,16 @@ func (GoogleCloudBillingBudgetsV1NotificationsRuleList) PurlinInput([]GoogleClou
 // GoogleCloudBillingBudgetsV1SpendCap holds the fields of the API's
 // GoogleCloudBillingBudgetsV1SpendCap as plain values.
 type GoogleCloudBillingBudgetsV1SpendCap struct {
-	InputState GoogleCloudBillingBudgetsV1SpendCapInputState `purlin:"inputState"`
+	InputState InputState `purlin:"inputState"`
 	// Output only.
-	OutputState GoogleCloudBillingBudgetsV1SpendCapOutputState `purlin:"outputState"`
+	OutputState OutputState `purlin:"outputState"`
 	// Output only.
 	Reconciling bool `purlin:"reconciling"`
 }
 
 // GoogleCloudBillingBudgetsV1SpendCapArgs, by pointer, is an Input[GoogleCloudBillingBudgetsV1SpendCap].
 type GoogleCloudBillingBudgetsV1SpendCapArgs struct {
-	InputState purlin.Input[GoogleCloudBillingBudgetsV1SpendCapInputState] `purlin:"inputState"`
+	InputState purlin.Input[InputState] `purlin:"inputState"`
 }
 
 func (*GoogleCloudBillingBudgetsV1SpendCapArgs) PurlinInput(GoogleCloudBillingBudgetsV1SpendCap) {}
@@ -294,14 +294,14 @@ func (GoogleCloudBillingBudgetsV1SpendCapOutputState) PurlinInput(GoogleCloudBil
 // GoogleCloudBillingBudgetsV1ThresholdRule holds the fields of the API's
 // GoogleCloudBillingBudgetsV1ThresholdRule as plain values.
 type GoogleCloudBillingBudgetsV1ThresholdRule struct {
-	SpendBasis       GoogleCloudBillingBudgetsV1ThresholdRuleSpendBasis `purlin:"spendBasis"`
-	ThresholdPercent float64                                            `purlin:"thresholdPercent"`
+	SpendBasis       SpendBasis `purlin:"spendBasis"`
+	ThresholdPercent float64    `purlin:"thresholdPercent"`
 }
 
 // GoogleCloudBillingBudgetsV1ThresholdRuleArgs, by pointer, is an Input[GoogleCloudBillingBudgetsV1ThresholdRule].
 type GoogleCloudBillingBudgetsV1ThresholdRuleArgs struct {
-	SpendBasis       purlin.Input[GoogleCloudBillingBudgetsV1ThresholdRuleSpendBasis] `purlin:"spendBasis"`
-	ThresholdPercent purlin.Input[float64]                                            `purlin:"thresholdPercent"`
+	SpendBasis       purlin.Input[SpendBasis] `purlin:"spendBasis"`
+	ThresholdPercent purlin.Input[float64]    `purlin:"thresholdPercent"`
 }
 
 func (*GoogleCloudBillingBudgetsV1ThresholdRuleArgs) PurlinInput(GoogleCloudBillingBudgetsV1ThresholdRule) {
@@ -368,3 +368,57 @@ func (*GoogleTypeMoneyArgs) PurlinInput(GoogleTypeMoney) {}
 type GoogleTypeMoneyList []GoogleTypeMoneyArgs
 
 func (GoogleTypeMoneyList) PurlinInput([]GoogleTypeMoney) {}
+
+// Short names for the types above.
+type (
+	BudgetAmount          = GoogleCloudBillingBudgetsV1BudgetAmount
+	BudgetAmountArgs      = GoogleCloudBillingBudgetsV1BudgetAmountArgs
+	BudgetAmountList      = GoogleCloudBillingBudgetsV1BudgetAmountList
+	CustomPeriod          = GoogleCloudBillingBudgetsV1CustomPeriod
+	CustomPeriodArgs      = GoogleCloudBillingBudgetsV1CustomPeriodArgs
+	CustomPeriodList      = GoogleCloudBillingBudgetsV1CustomPeriodList
+	Filter                = GoogleCloudBillingBudgetsV1Filter
+	FilterArgs            = GoogleCloudBillingBudgetsV1FilterArgs
+	FilterList            = GoogleCloudBillingBudgetsV1FilterList
+	CalendarPeriod        = GoogleCloudBillingBudgetsV1FilterCalendarPeriod
+	CreditTypesTreatment  = GoogleCloudBillingBudgetsV1FilterCreditTypesTreatment
+	LastPeriodAmount      = GoogleCloudBillingBudgetsV1LastPeriodAmount
+	LastPeriodAmountArgs  = GoogleCloudBillingBudgetsV1LastPeriodAmountArgs
+	LastPeriodAmountList  = GoogleCloudBillingBudgetsV1LastPeriodAmountList
+	NotificationsRule     = GoogleCloudBillingBudgetsV1NotificationsRule
+	NotificationsRuleArgs = GoogleCloudBillingBudgetsV1NotificationsRuleArgs
+	NotificationsRuleList = GoogleCloudBillingBudgetsV1NotificationsRuleList
+	SpendCap              = GoogleCloudBillingBudgetsV1SpendCap
+	SpendCapArgs          = GoogleCloudBillingBudgetsV1SpendCapArgs
+	SpendCapList          = GoogleCloudBillingBudgetsV1SpendCapList
+	InputState            = GoogleCloudBillingBudgetsV1SpendCapInputState
+	OutputState           = GoogleCloudBillingBudgetsV1SpendCapOutputState
+	ThresholdRule         = GoogleCloudBillingBudgetsV1ThresholdRule
+	ThresholdRuleArgs     = GoogleCloudBillingBudgetsV1ThresholdRuleArgs
+	ThresholdRuleList     = GoogleCloudBillingBudgetsV1ThresholdRuleList
+	SpendBasis            = GoogleCloudBillingBudgetsV1ThresholdRuleSpendBasis
+)
+
+// Short names for the constants above.
+const (
+	BudgetOwnershipScopeUnspecified             = BudgetOwnershipScopeOwnershipScopeUnspecified
+	CalendarPeriodUnspecified                   = GoogleCloudBillingBudgetsV1FilterCalendarPeriodCalendarPeriodUnspecified
+	CalendarPeriodMonth                         = GoogleCloudBillingBudgetsV1FilterCalendarPeriodMonth
+	CalendarPeriodQuarter                       = GoogleCloudBillingBudgetsV1FilterCalendarPeriodQuarter
+	CalendarPeriodYear                          = GoogleCloudBillingBudgetsV1FilterCalendarPeriodYear
+	CreditTypesTreatmentUnspecified             = GoogleCloudBillingBudgetsV1FilterCreditTypesTreatmentCreditTypesTreatmentUnspecified
+	CreditTypesTreatmentExcludeAllCredits       = GoogleCloudBillingBudgetsV1FilterCreditTypesTreatmentExcludeAllCredits
+	CreditTypesTreatmentIncludeAllCredits       = GoogleCloudBillingBudgetsV1FilterCreditTypesTreatmentIncludeAllCredits
+	CreditTypesTreatmentIncludeSpecifiedCredits = GoogleCloudBillingBudgetsV1FilterCreditTypesTreatmentIncludeSpecifiedCredits
+	InputStateAwaitingNextPeriod                = GoogleCloudBillingBudgetsV1SpendCapInputStateAwaitingNextPeriod
+	InputStateConfigured                        = GoogleCloudBillingBudgetsV1SpendCapInputStateConfigured
+	InputStateEnforced                          = GoogleCloudBillingBudgetsV1SpendCapInputStateEnforced
+	InputStateUnspecified                       = GoogleCloudBillingBudgetsV1SpendCapInputStateStateUnspecified
+	OutputStateAwaitingNextPeriod               = GoogleCloudBillingBudgetsV1SpendCapOutputStateAwaitingNextPeriod
+	OutputStateConfigured                       = GoogleCloudBillingBudgetsV1SpendCapOutputStateConfigured
+	OutputStateEnforced                         = GoogleCloudBillingBudgetsV1SpendCapOutputStateEnforced
+	OutputStateUnspecified                      = GoogleCloudBillingBudgetsV1SpendCapOutputStateStateUnspecified
+	SpendBasisUnspecified                       = GoogleCloudBillingBudgetsV1ThresholdRuleSpendBasisBasisUnspecified
+	SpendBasisCurrentSpend                      = GoogleCloudBillingBudgetsV1ThresholdRuleSpendBasisCurrentSpend
+	SpendBasisForecastedSpend                   = GoogleCloudBillingBudgetsV1ThresholdRuleSpendBasisForecastedSpend
+)

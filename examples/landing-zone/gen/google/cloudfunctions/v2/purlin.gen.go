@@ -37,7 +37,7 @@ type Function struct {
 	// Output only.
 	State purlin.Output[FunctionState] `purlin:"state"`
 	// Output only.
-	StateMessages purlin.Output[[]GoogleCloudFunctionsV2StateMessage] `purlin:"stateMessages"`
+	StateMessages purlin.Output[[]StateMessage] `purlin:"stateMessages"`
 	// Output only.
 	UpdateTime purlin.Output[string] `purlin:"updateTime"`
 	// Output only.
@@ -100,14 +100,14 @@ type BuildConfig struct {
 	// Output only.
 	Build string `purlin:"build"`
 	// Deprecated: the API discourages this field.
-	DockerRegistry       BuildConfigDockerRegistry `purlin:"dockerRegistry"`
-	DockerRepository     string                    `purlin:"dockerRepository"`
-	EntryPoint           string                    `purlin:"entryPoint"`
-	EnvironmentVariables map[string]string         `purlin:"environmentVariables"`
-	OnDeployUpdatePolicy OnDeployUpdatePolicy      `purlin:"onDeployUpdatePolicy"`
-	Runtime              string                    `purlin:"runtime"`
-	ServiceAccount       string                    `purlin:"serviceAccount"`
-	Source               Source                    `purlin:"source"`
+	DockerRegistry       DockerRegistry       `purlin:"dockerRegistry"`
+	DockerRepository     string               `purlin:"dockerRepository"`
+	EntryPoint           string               `purlin:"entryPoint"`
+	EnvironmentVariables map[string]string    `purlin:"environmentVariables"`
+	OnDeployUpdatePolicy OnDeployUpdatePolicy `purlin:"onDeployUpdatePolicy"`
+	Runtime              string               `purlin:"runtime"`
+	ServiceAccount       string               `purlin:"serviceAccount"`
+	Source               Source               `purlin:"source"`
 	// Output only.
 	SourceProvenance SourceProvenance `purlin:"sourceProvenance"`
 	SourceToken      string           `purlin:"sourceToken"`
@@ -118,16 +118,16 @@ type BuildConfig struct {
 type BuildConfigArgs struct {
 	AutomaticUpdatePolicy purlin.Input[AutomaticUpdatePolicy] `purlin:"automaticUpdatePolicy"`
 	// Deprecated: the API discourages this field.
-	DockerRegistry       purlin.Input[BuildConfigDockerRegistry] `purlin:"dockerRegistry"`
-	DockerRepository     purlin.Input[string]                    `purlin:"dockerRepository"`
-	EntryPoint           purlin.Input[string]                    `purlin:"entryPoint"`
-	EnvironmentVariables purlin.Input[map[string]string]         `purlin:"environmentVariables"`
-	OnDeployUpdatePolicy purlin.Input[OnDeployUpdatePolicy]      `purlin:"onDeployUpdatePolicy"`
-	Runtime              purlin.Input[string]                    `purlin:"runtime"`
-	ServiceAccount       purlin.Input[string]                    `purlin:"serviceAccount"`
-	Source               purlin.Input[Source]                    `purlin:"source"`
-	SourceToken          purlin.Input[string]                    `purlin:"sourceToken"`
-	WorkerPool           purlin.Input[string]                    `purlin:"workerPool"`
+	DockerRegistry       purlin.Input[DockerRegistry]       `purlin:"dockerRegistry"`
+	DockerRepository     purlin.Input[string]               `purlin:"dockerRepository"`
+	EntryPoint           purlin.Input[string]               `purlin:"entryPoint"`
+	EnvironmentVariables purlin.Input[map[string]string]    `purlin:"environmentVariables"`
+	OnDeployUpdatePolicy purlin.Input[OnDeployUpdatePolicy] `purlin:"onDeployUpdatePolicy"`
+	Runtime              purlin.Input[string]               `purlin:"runtime"`
+	ServiceAccount       purlin.Input[string]               `purlin:"serviceAccount"`
+	Source               purlin.Input[Source]               `purlin:"source"`
+	SourceToken          purlin.Input[string]               `purlin:"sourceToken"`
+	WorkerPool           purlin.Input[string]               `purlin:"workerPool"`
 }
 
 func (*BuildConfigArgs) PurlinInput(BuildConfig) {}
@@ -259,7 +259,7 @@ type FunctionValue struct {
 	// Output only.
 	State FunctionState `purlin:"state"`
 	// Output only.
-	StateMessages []GoogleCloudFunctionsV2StateMessage `purlin:"stateMessages"`
+	StateMessages []StateMessage `purlin:"stateMessages"`
 	// Output only.
 	UpdateTime string `purlin:"updateTime"`
 	// Output only.
@@ -300,9 +300,9 @@ func (FunctionState) PurlinInput(FunctionState) {}
 // GoogleCloudFunctionsV2StateMessage holds the fields of the API's
 // GoogleCloudFunctionsV2StateMessage as plain values.
 type GoogleCloudFunctionsV2StateMessage struct {
-	Message  string                                     `purlin:"message"`
-	Severity GoogleCloudFunctionsV2StateMessageSeverity `purlin:"severity"`
-	Type     string                                     `purlin:"type"`
+	Message  string               `purlin:"message"`
+	Severity StateMessageSeverity `purlin:"severity"`
+	Type     string               `purlin:"type"`
 }
 
 // GoogleCloudFunctionsV2StateMessageSeverity is a value of GoogleCloudFunctionsV2StateMessage's
@@ -431,52 +431,52 @@ func (SecretVolumeList) PurlinInput([]SecretVolume) {}
 
 // ServiceConfig holds the fields of the API's ServiceConfig as plain values.
 type ServiceConfig struct {
-	AllTrafficOnLatestRevision    bool                         `purlin:"allTrafficOnLatestRevision"`
-	AvailableCpu                  string                       `purlin:"availableCpu"`
-	AvailableMemory               string                       `purlin:"availableMemory"`
-	BinaryAuthorizationPolicy     string                       `purlin:"binaryAuthorizationPolicy"`
-	DirectVpcEgress               ServiceConfigDirectVpcEgress `purlin:"directVpcEgress"`
-	DirectVpcNetworkInterface     []DirectVpcNetworkInterface  `purlin:"directVpcNetworkInterface"`
-	EnvironmentVariables          map[string]string            `purlin:"environmentVariables"`
-	IngressSettings               ServiceConfigIngressSettings `purlin:"ingressSettings"`
-	MaxInstanceCount              int64                        `purlin:"maxInstanceCount"`
-	MaxInstanceRequestConcurrency int64                        `purlin:"maxInstanceRequestConcurrency"`
-	MinInstanceCount              int64                        `purlin:"minInstanceCount"`
+	AllTrafficOnLatestRevision    bool                        `purlin:"allTrafficOnLatestRevision"`
+	AvailableCpu                  string                      `purlin:"availableCpu"`
+	AvailableMemory               string                      `purlin:"availableMemory"`
+	BinaryAuthorizationPolicy     string                      `purlin:"binaryAuthorizationPolicy"`
+	DirectVpcEgress               DirectVpcEgress             `purlin:"directVpcEgress"`
+	DirectVpcNetworkInterface     []DirectVpcNetworkInterface `purlin:"directVpcNetworkInterface"`
+	EnvironmentVariables          map[string]string           `purlin:"environmentVariables"`
+	IngressSettings               IngressSettings             `purlin:"ingressSettings"`
+	MaxInstanceCount              int64                       `purlin:"maxInstanceCount"`
+	MaxInstanceRequestConcurrency int64                       `purlin:"maxInstanceRequestConcurrency"`
+	MinInstanceCount              int64                       `purlin:"minInstanceCount"`
 	// Output only.
-	Revision                   string                     `purlin:"revision"`
-	SecretEnvironmentVariables []SecretEnvVar             `purlin:"secretEnvironmentVariables"`
-	SecretVolumes              []SecretVolume             `purlin:"secretVolumes"`
-	SecurityLevel              ServiceConfigSecurityLevel `purlin:"securityLevel"`
+	Revision                   string         `purlin:"revision"`
+	SecretEnvironmentVariables []SecretEnvVar `purlin:"secretEnvironmentVariables"`
+	SecretVolumes              []SecretVolume `purlin:"secretVolumes"`
+	SecurityLevel              SecurityLevel  `purlin:"securityLevel"`
 	// Output only.
 	Service             string `purlin:"service"`
 	ServiceAccountEmail string `purlin:"serviceAccountEmail"`
 	TimeoutSeconds      int64  `purlin:"timeoutSeconds"`
 	// Output only.
-	Uri                        string                                  `purlin:"uri"`
-	VpcConnector               string                                  `purlin:"vpcConnector"`
-	VpcConnectorEgressSettings ServiceConfigVpcConnectorEgressSettings `purlin:"vpcConnectorEgressSettings"`
+	Uri                        string                     `purlin:"uri"`
+	VpcConnector               string                     `purlin:"vpcConnector"`
+	VpcConnectorEgressSettings VpcConnectorEgressSettings `purlin:"vpcConnectorEgressSettings"`
 }
 
 // ServiceConfigArgs, by pointer, is an Input[ServiceConfig].
 type ServiceConfigArgs struct {
-	AllTrafficOnLatestRevision    purlin.Input[bool]                                    `purlin:"allTrafficOnLatestRevision"`
-	AvailableCpu                  purlin.Input[string]                                  `purlin:"availableCpu"`
-	AvailableMemory               purlin.Input[string]                                  `purlin:"availableMemory"`
-	BinaryAuthorizationPolicy     purlin.Input[string]                                  `purlin:"binaryAuthorizationPolicy"`
-	DirectVpcEgress               purlin.Input[ServiceConfigDirectVpcEgress]            `purlin:"directVpcEgress"`
-	DirectVpcNetworkInterface     purlin.Input[[]DirectVpcNetworkInterface]             `purlin:"directVpcNetworkInterface"`
-	EnvironmentVariables          purlin.Input[map[string]string]                       `purlin:"environmentVariables"`
-	IngressSettings               purlin.Input[ServiceConfigIngressSettings]            `purlin:"ingressSettings"`
-	MaxInstanceCount              purlin.Input[int64]                                   `purlin:"maxInstanceCount"`
-	MaxInstanceRequestConcurrency purlin.Input[int64]                                   `purlin:"maxInstanceRequestConcurrency"`
-	MinInstanceCount              purlin.Input[int64]                                   `purlin:"minInstanceCount"`
-	SecretEnvironmentVariables    purlin.Input[[]SecretEnvVar]                          `purlin:"secretEnvironmentVariables"`
-	SecretVolumes                 purlin.Input[[]SecretVolume]                          `purlin:"secretVolumes"`
-	SecurityLevel                 purlin.Input[ServiceConfigSecurityLevel]              `purlin:"securityLevel"`
-	ServiceAccountEmail           purlin.Input[string]                                  `purlin:"serviceAccountEmail"`
-	TimeoutSeconds                purlin.Input[int64]                                   `purlin:"timeoutSeconds"`
-	VpcConnector                  purlin.Input[string]                                  `purlin:"vpcConnector"`
-	VpcConnectorEgressSettings    purlin.Input[ServiceConfigVpcConnectorEgressSettings] `purlin:"vpcConnectorEgressSettings"`
+	AllTrafficOnLatestRevision    purlin.Input[bool]                        `purlin:"allTrafficOnLatestRevision"`
+	AvailableCpu                  purlin.Input[string]                      `purlin:"availableCpu"`
+	AvailableMemory               purlin.Input[string]                      `purlin:"availableMemory"`
+	BinaryAuthorizationPolicy     purlin.Input[string]                      `purlin:"binaryAuthorizationPolicy"`
+	DirectVpcEgress               purlin.Input[DirectVpcEgress]             `purlin:"directVpcEgress"`
+	DirectVpcNetworkInterface     purlin.Input[[]DirectVpcNetworkInterface] `purlin:"directVpcNetworkInterface"`
+	EnvironmentVariables          purlin.Input[map[string]string]           `purlin:"environmentVariables"`
+	IngressSettings               purlin.Input[IngressSettings]             `purlin:"ingressSettings"`
+	MaxInstanceCount              purlin.Input[int64]                       `purlin:"maxInstanceCount"`
+	MaxInstanceRequestConcurrency purlin.Input[int64]                       `purlin:"maxInstanceRequestConcurrency"`
+	MinInstanceCount              purlin.Input[int64]                       `purlin:"minInstanceCount"`
+	SecretEnvironmentVariables    purlin.Input[[]SecretEnvVar]              `purlin:"secretEnvironmentVariables"`
+	SecretVolumes                 purlin.Input[[]SecretVolume]              `purlin:"secretVolumes"`
+	SecurityLevel                 purlin.Input[SecurityLevel]               `purlin:"securityLevel"`
+	ServiceAccountEmail           purlin.Input[string]                      `purlin:"serviceAccountEmail"`
+	TimeoutSeconds                purlin.Input[int64]                       `purlin:"timeoutSeconds"`
+	VpcConnector                  purlin.Input[string]                      `purlin:"vpcConnector"`
+	VpcConnectorEgressSettings    purlin.Input[VpcConnectorEgressSettings]  `purlin:"vpcConnectorEgressSettings"`
 }
 
 func (*ServiceConfigArgs) PurlinInput(ServiceConfig) {}
@@ -617,3 +617,43 @@ const (
 )
 
 func (UpgradeInfoUpgradeState) PurlinInput(UpgradeInfoUpgradeState) {}
+
+// Short names for the types above.
+type (
+	DockerRegistry             = BuildConfigDockerRegistry
+	StateMessage               = GoogleCloudFunctionsV2StateMessage
+	StateMessageSeverity       = GoogleCloudFunctionsV2StateMessageSeverity
+	DirectVpcEgress            = ServiceConfigDirectVpcEgress
+	IngressSettings            = ServiceConfigIngressSettings
+	SecurityLevel              = ServiceConfigSecurityLevel
+	VpcConnectorEgressSettings = ServiceConfigVpcConnectorEgressSettings
+)
+
+// Short names for the constants above.
+const (
+	DockerRegistryArtifactRegistry              = BuildConfigDockerRegistryArtifactRegistry
+	DockerRegistryContainerRegistry             = BuildConfigDockerRegistryContainerRegistry
+	DockerRegistryUnspecified                   = BuildConfigDockerRegistryDockerRegistryUnspecified
+	EventTriggerRetryPolicyDoNotRetry           = EventTriggerRetryPolicyRetryPolicyDoNotRetry
+	EventTriggerRetryPolicyRetry                = EventTriggerRetryPolicyRetryPolicyRetry
+	EventTriggerRetryPolicyUnspecified          = EventTriggerRetryPolicyRetryPolicyUnspecified
+	FunctionEnvironmentUnspecified              = FunctionEnvironmentEnvironmentUnspecified
+	StateMessageSeverityError                   = GoogleCloudFunctionsV2StateMessageSeverityError
+	StateMessageSeverityInfo                    = GoogleCloudFunctionsV2StateMessageSeverityInfo
+	StateMessageSeverityUnspecified             = GoogleCloudFunctionsV2StateMessageSeveritySeverityUnspecified
+	StateMessageSeverityWarning                 = GoogleCloudFunctionsV2StateMessageSeverityWarning
+	DirectVpcEgressUnspecified                  = ServiceConfigDirectVpcEgressDirectVpcEgressUnspecified
+	DirectVpcEgressAllTraffic                   = ServiceConfigDirectVpcEgressVpcEgressAllTraffic
+	DirectVpcEgressPrivateRangesOnly            = ServiceConfigDirectVpcEgressVpcEgressPrivateRangesOnly
+	IngressSettingsAllowAll                     = ServiceConfigIngressSettingsAllowAll
+	IngressSettingsAllowInternalAndGclb         = ServiceConfigIngressSettingsAllowInternalAndGclb
+	IngressSettingsAllowInternalOnly            = ServiceConfigIngressSettingsAllowInternalOnly
+	IngressSettingsUnspecified                  = ServiceConfigIngressSettingsIngressSettingsUnspecified
+	SecurityLevelSecureAlways                   = ServiceConfigSecurityLevelSecureAlways
+	SecurityLevelSecureOptional                 = ServiceConfigSecurityLevelSecureOptional
+	SecurityLevelUnspecified                    = ServiceConfigSecurityLevelSecurityLevelUnspecified
+	VpcConnectorEgressSettingsAllTraffic        = ServiceConfigVpcConnectorEgressSettingsAllTraffic
+	VpcConnectorEgressSettingsPrivateRangesOnly = ServiceConfigVpcConnectorEgressSettingsPrivateRangesOnly
+	VpcConnectorEgressSettingsUnspecified       = ServiceConfigVpcConnectorEgressSettingsVpcConnectorEgressSettingsUnspecified
+	UpgradeInfoUpgradeStateUnspecified          = UpgradeInfoUpgradeStateUpgradeStateUnspecified
+)

@@ -471,12 +471,12 @@ type ExternalProtectionLevelOptions struct {
 // KeyAccessJustificationsPolicy holds the fields of the API's KeyAccessJustificationsPolicy as
 // plain values.
 type KeyAccessJustificationsPolicy struct {
-	AllowedAccessReasons []KeyAccessJustificationsPolicyAllowedAccessReasons `purlin:"allowedAccessReasons"`
+	AllowedAccessReasons []AllowedAccessReasons `purlin:"allowedAccessReasons"`
 }
 
 // KeyAccessJustificationsPolicyArgs, by pointer, is an Input[KeyAccessJustificationsPolicy].
 type KeyAccessJustificationsPolicyArgs struct {
-	AllowedAccessReasons purlin.Input[[]KeyAccessJustificationsPolicyAllowedAccessReasons] `purlin:"allowedAccessReasons"`
+	AllowedAccessReasons purlin.Input[[]AllowedAccessReasons] `purlin:"allowedAccessReasons"`
 }
 
 func (*KeyAccessJustificationsPolicyArgs) PurlinInput(KeyAccessJustificationsPolicy) {}
@@ -551,3 +551,30 @@ type KeyRingCryptoKeyIamMemberValue struct {
 	Project   string `purlin:"project"`
 	Role      string `purlin:"role"`
 }
+
+// Short names for the types above.
+type (
+	AllowedAccessReasons = KeyAccessJustificationsPolicyAllowedAccessReasons
+)
+
+// Short names for the constants above.
+const (
+	CryptoKeyPurposeUnspecified                                = CryptoKeyPurposeCryptoKeyPurposeUnspecified
+	CryptoKeyVersionAlgorithmUnspecified                       = CryptoKeyVersionAlgorithmCryptoKeyVersionAlgorithmUnspecified
+	CryptoKeyVersionProtectionLevelUnspecified                 = CryptoKeyVersionProtectionLevelProtectionLevelUnspecified
+	CryptoKeyVersionStateUnspecified                           = CryptoKeyVersionStateCryptoKeyVersionStateUnspecified
+	CryptoKeyVersionTemplateProtectionLevelUnspecified         = CryptoKeyVersionTemplateProtectionLevelProtectionLevelUnspecified
+	AllowedAccessReasonsCustomerAuthorizedWorkflowServicing    = KeyAccessJustificationsPolicyAllowedAccessReasonsCustomerAuthorizedWorkflowServicing
+	AllowedAccessReasonsCustomerInitiatedAccess                = KeyAccessJustificationsPolicyAllowedAccessReasonsCustomerInitiatedAccess
+	AllowedAccessReasonsCustomerInitiatedSupport               = KeyAccessJustificationsPolicyAllowedAccessReasonsCustomerInitiatedSupport
+	AllowedAccessReasonsGoogleInitiatedReview                  = KeyAccessJustificationsPolicyAllowedAccessReasonsGoogleInitiatedReview
+	AllowedAccessReasonsGoogleInitiatedService                 = KeyAccessJustificationsPolicyAllowedAccessReasonsGoogleInitiatedService
+	AllowedAccessReasonsGoogleInitiatedSystemOperation         = KeyAccessJustificationsPolicyAllowedAccessReasonsGoogleInitiatedSystemOperation
+	AllowedAccessReasonsGoogleResponseToProductionAlert        = KeyAccessJustificationsPolicyAllowedAccessReasonsGoogleResponseToProductionAlert
+	AllowedAccessReasonsModifiedCustomerInitiatedAccess        = KeyAccessJustificationsPolicyAllowedAccessReasonsModifiedCustomerInitiatedAccess
+	AllowedAccessReasonsModifiedGoogleInitiatedSystemOperation = KeyAccessJustificationsPolicyAllowedAccessReasonsModifiedGoogleInitiatedSystemOperation
+	AllowedAccessReasonsReasonNotExpected                      = KeyAccessJustificationsPolicyAllowedAccessReasonsReasonNotExpected
+	AllowedAccessReasonsReasonUnspecified                      = KeyAccessJustificationsPolicyAllowedAccessReasonsReasonUnspecified
+	AllowedAccessReasonsThirdPartyDataRequest                  = KeyAccessJustificationsPolicyAllowedAccessReasonsThirdPartyDataRequest
+	KeyOperationAttestationFormatUnspecified                   = KeyOperationAttestationFormatAttestationFormatUnspecified
+)

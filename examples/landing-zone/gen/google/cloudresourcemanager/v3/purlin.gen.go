@@ -319,3 +319,8 @@ type ProjectIamMemberValue struct {
 	Name      string `purlin:"name"`
 	Role      string `purlin:"role"`
 }
+
+// Short names for the constants above.
+const (
+	ProjectManagementTypeUnspecified = ProjectManagementTypeManagementTypeUnspecified
+)

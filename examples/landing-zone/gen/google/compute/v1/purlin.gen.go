@@ -16,47 +16,47 @@ import (
 type BackendService struct {
 	purlin.ResourceBase
 
-	AffinityCookieTtlSec     purlin.Output[int64]                                  `purlin:"affinityCookieTtlSec"`
-	Backends                 purlin.Output[[]Backend]                              `purlin:"backends"`
-	CdnPolicy                purlin.Output[BackendServiceCdnPolicy]                `purlin:"cdnPolicy"`
-	CircuitBreakers          purlin.Output[CircuitBreakers]                        `purlin:"circuitBreakers"`
-	CompressionMode          purlin.Output[BackendServiceCompressionMode]          `purlin:"compressionMode"`
-	ConnectionDraining       purlin.Output[ConnectionDraining]                     `purlin:"connectionDraining"`
-	ConnectionTrackingPolicy purlin.Output[BackendServiceConnectionTrackingPolicy] `purlin:"connectionTrackingPolicy"`
-	ConsistentHash           purlin.Output[ConsistentHashLoadBalancerSettings]     `purlin:"consistentHash"`
+	AffinityCookieTtlSec     purlin.Output[int64]                              `purlin:"affinityCookieTtlSec"`
+	Backends                 purlin.Output[[]Backend]                          `purlin:"backends"`
+	CdnPolicy                purlin.Output[BackendServiceCdnPolicy]            `purlin:"cdnPolicy"`
+	CircuitBreakers          purlin.Output[CircuitBreakers]                    `purlin:"circuitBreakers"`
+	CompressionMode          purlin.Output[BackendServiceCompressionMode]      `purlin:"compressionMode"`
+	ConnectionDraining       purlin.Output[ConnectionDraining]                 `purlin:"connectionDraining"`
+	ConnectionTrackingPolicy purlin.Output[ConnectionTrackingPolicy]           `purlin:"connectionTrackingPolicy"`
+	ConsistentHash           purlin.Output[ConsistentHashLoadBalancerSettings] `purlin:"consistentHash"`
 	// Output only.
-	CreationTimestamp                         purlin.Output[string]                                      `purlin:"creationTimestamp"`
-	CustomMetrics                             purlin.Output[[]BackendServiceCustomMetric]                `purlin:"customMetrics"`
-	CustomRequestHeaders                      purlin.Output[[]string]                                    `purlin:"customRequestHeaders"`
-	CustomResponseHeaders                     purlin.Output[[]string]                                    `purlin:"customResponseHeaders"`
-	Description                               purlin.Output[string]                                      `purlin:"description"`
-	DynamicForwarding                         purlin.Output[BackendServiceDynamicForwarding]             `purlin:"dynamicForwarding"`
-	EdgeSecurityPolicy                        purlin.Output[string]                                      `purlin:"edgeSecurityPolicy"`
-	EnableCDN                                 purlin.Output[bool]                                        `purlin:"enableCDN"`
-	ExternalManagedMigrationState             purlin.Output[BackendServiceExternalManagedMigrationState] `purlin:"externalManagedMigrationState"`
-	ExternalManagedMigrationTestingPercentage purlin.Output[float64]                                     `purlin:"externalManagedMigrationTestingPercentage"`
-	FailoverPolicy                            purlin.Output[BackendServiceFailoverPolicy]                `purlin:"failoverPolicy"`
-	Fingerprint                               purlin.Output[[]byte]                                      `purlin:"fingerprint"`
-	HaPolicy                                  purlin.Output[BackendServiceHAPolicy]                      `purlin:"haPolicy"`
-	HealthChecks                              purlin.Output[[]string]                                    `purlin:"healthChecks"`
-	Iap                                       purlin.Output[BackendServiceIAP]                           `purlin:"iap"`
+	CreationTimestamp                         purlin.Output[string]                        `purlin:"creationTimestamp"`
+	CustomMetrics                             purlin.Output[[]BackendServiceCustomMetric]  `purlin:"customMetrics"`
+	CustomRequestHeaders                      purlin.Output[[]string]                      `purlin:"customRequestHeaders"`
+	CustomResponseHeaders                     purlin.Output[[]string]                      `purlin:"customResponseHeaders"`
+	Description                               purlin.Output[string]                        `purlin:"description"`
+	DynamicForwarding                         purlin.Output[DynamicForwarding]             `purlin:"dynamicForwarding"`
+	EdgeSecurityPolicy                        purlin.Output[string]                        `purlin:"edgeSecurityPolicy"`
+	EnableCDN                                 purlin.Output[bool]                          `purlin:"enableCDN"`
+	ExternalManagedMigrationState             purlin.Output[ExternalManagedMigrationState] `purlin:"externalManagedMigrationState"`
+	ExternalManagedMigrationTestingPercentage purlin.Output[float64]                       `purlin:"externalManagedMigrationTestingPercentage"`
+	FailoverPolicy                            purlin.Output[FailoverPolicy]                `purlin:"failoverPolicy"`
+	Fingerprint                               purlin.Output[[]byte]                        `purlin:"fingerprint"`
+	HaPolicy                                  purlin.Output[BackendServiceHAPolicy]        `purlin:"haPolicy"`
+	HealthChecks                              purlin.Output[[]string]                      `purlin:"healthChecks"`
+	Iap                                       purlin.Output[BackendServiceIAP]             `purlin:"iap"`
 	// Output only.
-	Id                       purlin.Output[int64]                                  `purlin:"id"`
-	IpAddressSelectionPolicy purlin.Output[BackendServiceIpAddressSelectionPolicy] `purlin:"ipAddressSelectionPolicy"`
+	Id                       purlin.Output[int64]                    `purlin:"id"`
+	IpAddressSelectionPolicy purlin.Output[IpAddressSelectionPolicy] `purlin:"ipAddressSelectionPolicy"`
 	// Output only.
-	Kind                              purlin.Output[string]                                            `purlin:"kind"`
-	LoadBalancingScheme               purlin.Output[BackendServiceLoadBalancingScheme]                 `purlin:"loadBalancingScheme"`
-	LocalityLbPolicies                purlin.Output[[]BackendServiceLocalityLoadBalancingPolicyConfig] `purlin:"localityLbPolicies"`
-	LocalityLbPolicy                  purlin.Output[BackendServiceLocalityLbPolicy]                    `purlin:"localityLbPolicy"`
-	LogConfig                         purlin.Output[BackendServiceLogConfig]                           `purlin:"logConfig"`
-	MaxStreamDuration                 purlin.Output[Duration]                                          `purlin:"maxStreamDuration"`
-	Metadatas                         purlin.Output[map[string]string]                                 `purlin:"metadatas"`
-	Name                              purlin.Output[string]                                            `purlin:"name"`
-	Network                           purlin.Output[string]                                            `purlin:"network"`
-	NetworkPassThroughLbTrafficPolicy purlin.Output[BackendServiceNetworkPassThroughLbTrafficPolicy]   `purlin:"networkPassThroughLbTrafficPolicy"`
-	OrchestrationInfo                 purlin.Output[BackendServiceOrchestrationInfo]                   `purlin:"orchestrationInfo"`
-	OutlierDetection                  purlin.Output[OutlierDetection]                                  `purlin:"outlierDetection"`
-	Params                            purlin.Output[BackendServiceParams]                              `purlin:"params"`
+	Kind                              purlin.Output[string]                              `purlin:"kind"`
+	LoadBalancingScheme               purlin.Output[BackendServiceLoadBalancingScheme]   `purlin:"loadBalancingScheme"`
+	LocalityLbPolicies                purlin.Output[[]LocalityLoadBalancingPolicyConfig] `purlin:"localityLbPolicies"`
+	LocalityLbPolicy                  purlin.Output[LocalityLbPolicy]                    `purlin:"localityLbPolicy"`
+	LogConfig                         purlin.Output[BackendServiceLogConfig]             `purlin:"logConfig"`
+	MaxStreamDuration                 purlin.Output[Duration]                            `purlin:"maxStreamDuration"`
+	Metadatas                         purlin.Output[map[string]string]                   `purlin:"metadatas"`
+	Name                              purlin.Output[string]                              `purlin:"name"`
+	Network                           purlin.Output[string]                              `purlin:"network"`
+	NetworkPassThroughLbTrafficPolicy purlin.Output[NetworkPassThroughLbTrafficPolicy]   `purlin:"networkPassThroughLbTrafficPolicy"`
+	OrchestrationInfo                 purlin.Output[OrchestrationInfo]                   `purlin:"orchestrationInfo"`
+	OutlierDetection                  purlin.Output[OutlierDetection]                    `purlin:"outlierDetection"`
+	Params                            purlin.Output[BackendServiceParams]                `purlin:"params"`
 	// Deprecated: the API discourages this field.
 	Port     purlin.Output[int64]                  `purlin:"port"`
 	PortName purlin.Output[string]                 `purlin:"portName"`
@@ -75,48 +75,48 @@ type BackendService struct {
 	StrongSessionAffinityCookie purlin.Output[BackendServiceHttpCookie]      `purlin:"strongSessionAffinityCookie"`
 	Subsetting                  purlin.Output[Subsetting]                    `purlin:"subsetting"`
 	TimeoutSec                  purlin.Output[int64]                         `purlin:"timeoutSec"`
-	TlsSettings                 purlin.Output[BackendServiceTlsSettings]     `purlin:"tlsSettings"`
+	TlsSettings                 purlin.Output[TlsSettings]                   `purlin:"tlsSettings"`
 	// Output only.
 	UsedBy purlin.Output[[]BackendServiceUsedBy] `purlin:"usedBy"`
 }
 
 // BackendServiceArgs are the arguments of NewBackendService.
 type BackendServiceArgs struct {
-	AffinityCookieTtlSec                      purlin.Input[int64]                                             `purlin:"affinityCookieTtlSec"`
-	Backends                                  purlin.Input[[]Backend]                                         `purlin:"backends"`
-	CdnPolicy                                 purlin.Input[BackendServiceCdnPolicy]                           `purlin:"cdnPolicy"`
-	CircuitBreakers                           purlin.Input[CircuitBreakers]                                   `purlin:"circuitBreakers"`
-	CompressionMode                           purlin.Input[BackendServiceCompressionMode]                     `purlin:"compressionMode"`
-	ConnectionDraining                        purlin.Input[ConnectionDraining]                                `purlin:"connectionDraining"`
-	ConnectionTrackingPolicy                  purlin.Input[BackendServiceConnectionTrackingPolicy]            `purlin:"connectionTrackingPolicy"`
-	ConsistentHash                            purlin.Input[ConsistentHashLoadBalancerSettings]                `purlin:"consistentHash"`
-	CustomMetrics                             purlin.Input[[]BackendServiceCustomMetric]                      `purlin:"customMetrics"`
-	CustomRequestHeaders                      purlin.Input[[]string]                                          `purlin:"customRequestHeaders"`
-	CustomResponseHeaders                     purlin.Input[[]string]                                          `purlin:"customResponseHeaders"`
-	Description                               purlin.Input[string]                                            `purlin:"description"`
-	DynamicForwarding                         purlin.Input[BackendServiceDynamicForwarding]                   `purlin:"dynamicForwarding"`
-	EdgeSecurityPolicy                        purlin.Input[string]                                            `purlin:"edgeSecurityPolicy"`
-	EnableCDN                                 purlin.Input[bool]                                              `purlin:"enableCDN"`
-	ExternalManagedMigrationState             purlin.Input[BackendServiceExternalManagedMigrationState]       `purlin:"externalManagedMigrationState"`
-	ExternalManagedMigrationTestingPercentage purlin.Input[float64]                                           `purlin:"externalManagedMigrationTestingPercentage"`
-	FailoverPolicy                            purlin.Input[BackendServiceFailoverPolicy]                      `purlin:"failoverPolicy"`
-	HaPolicy                                  purlin.Input[BackendServiceHAPolicy]                            `purlin:"haPolicy"`
-	HealthChecks                              purlin.Input[[]string]                                          `purlin:"healthChecks"`
-	Iap                                       purlin.Input[BackendServiceIAP]                                 `purlin:"iap"`
-	IpAddressSelectionPolicy                  purlin.Input[BackendServiceIpAddressSelectionPolicy]            `purlin:"ipAddressSelectionPolicy"`
-	LoadBalancingScheme                       purlin.Input[BackendServiceLoadBalancingScheme]                 `purlin:"loadBalancingScheme"`
-	LocalityLbPolicies                        purlin.Input[[]BackendServiceLocalityLoadBalancingPolicyConfig] `purlin:"localityLbPolicies"`
-	LocalityLbPolicy                          purlin.Input[BackendServiceLocalityLbPolicy]                    `purlin:"localityLbPolicy"`
-	LogConfig                                 purlin.Input[BackendServiceLogConfig]                           `purlin:"logConfig"`
-	MaxStreamDuration                         purlin.Input[Duration]                                          `purlin:"maxStreamDuration"`
-	Metadatas                                 purlin.Input[map[string]string]                                 `purlin:"metadatas"`
+	AffinityCookieTtlSec                      purlin.Input[int64]                               `purlin:"affinityCookieTtlSec"`
+	Backends                                  purlin.Input[[]Backend]                           `purlin:"backends"`
+	CdnPolicy                                 purlin.Input[BackendServiceCdnPolicy]             `purlin:"cdnPolicy"`
+	CircuitBreakers                           purlin.Input[CircuitBreakers]                     `purlin:"circuitBreakers"`
+	CompressionMode                           purlin.Input[BackendServiceCompressionMode]       `purlin:"compressionMode"`
+	ConnectionDraining                        purlin.Input[ConnectionDraining]                  `purlin:"connectionDraining"`
+	ConnectionTrackingPolicy                  purlin.Input[ConnectionTrackingPolicy]            `purlin:"connectionTrackingPolicy"`
+	ConsistentHash                            purlin.Input[ConsistentHashLoadBalancerSettings]  `purlin:"consistentHash"`
+	CustomMetrics                             purlin.Input[[]BackendServiceCustomMetric]        `purlin:"customMetrics"`
+	CustomRequestHeaders                      purlin.Input[[]string]                            `purlin:"customRequestHeaders"`
+	CustomResponseHeaders                     purlin.Input[[]string]                            `purlin:"customResponseHeaders"`
+	Description                               purlin.Input[string]                              `purlin:"description"`
+	DynamicForwarding                         purlin.Input[DynamicForwarding]                   `purlin:"dynamicForwarding"`
+	EdgeSecurityPolicy                        purlin.Input[string]                              `purlin:"edgeSecurityPolicy"`
+	EnableCDN                                 purlin.Input[bool]                                `purlin:"enableCDN"`
+	ExternalManagedMigrationState             purlin.Input[ExternalManagedMigrationState]       `purlin:"externalManagedMigrationState"`
+	ExternalManagedMigrationTestingPercentage purlin.Input[float64]                             `purlin:"externalManagedMigrationTestingPercentage"`
+	FailoverPolicy                            purlin.Input[FailoverPolicy]                      `purlin:"failoverPolicy"`
+	HaPolicy                                  purlin.Input[BackendServiceHAPolicy]              `purlin:"haPolicy"`
+	HealthChecks                              purlin.Input[[]string]                            `purlin:"healthChecks"`
+	Iap                                       purlin.Input[BackendServiceIAP]                   `purlin:"iap"`
+	IpAddressSelectionPolicy                  purlin.Input[IpAddressSelectionPolicy]            `purlin:"ipAddressSelectionPolicy"`
+	LoadBalancingScheme                       purlin.Input[BackendServiceLoadBalancingScheme]   `purlin:"loadBalancingScheme"`
+	LocalityLbPolicies                        purlin.Input[[]LocalityLoadBalancingPolicyConfig] `purlin:"localityLbPolicies"`
+	LocalityLbPolicy                          purlin.Input[LocalityLbPolicy]                    `purlin:"localityLbPolicy"`
+	LogConfig                                 purlin.Input[BackendServiceLogConfig]             `purlin:"logConfig"`
+	MaxStreamDuration                         purlin.Input[Duration]                            `purlin:"maxStreamDuration"`
+	Metadatas                                 purlin.Input[map[string]string]                   `purlin:"metadatas"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
-	Name                              purlin.Input[string]                                          `purlin:"name"`
-	Network                           purlin.Input[string]                                          `purlin:"network"`
-	NetworkPassThroughLbTrafficPolicy purlin.Input[BackendServiceNetworkPassThroughLbTrafficPolicy] `purlin:"networkPassThroughLbTrafficPolicy"`
-	OrchestrationInfo                 purlin.Input[BackendServiceOrchestrationInfo]                 `purlin:"orchestrationInfo"`
-	OutlierDetection                  purlin.Input[OutlierDetection]                                `purlin:"outlierDetection"`
+	Name                              purlin.Input[string]                            `purlin:"name"`
+	Network                           purlin.Input[string]                            `purlin:"network"`
+	NetworkPassThroughLbTrafficPolicy purlin.Input[NetworkPassThroughLbTrafficPolicy] `purlin:"networkPassThroughLbTrafficPolicy"`
+	OrchestrationInfo                 purlin.Input[OrchestrationInfo]                 `purlin:"orchestrationInfo"`
+	OutlierDetection                  purlin.Input[OutlierDetection]                  `purlin:"outlierDetection"`
 	// Input only.
 	Params purlin.Input[BackendServiceParams] `purlin:"params"`
 	// Deprecated: the API discourages this field.
@@ -134,7 +134,7 @@ type BackendServiceArgs struct {
 	StrongSessionAffinityCookie purlin.Input[BackendServiceHttpCookie]      `purlin:"strongSessionAffinityCookie"`
 	Subsetting                  purlin.Input[Subsetting]                    `purlin:"subsetting"`
 	TimeoutSec                  purlin.Input[int64]                         `purlin:"timeoutSec"`
-	TlsSettings                 purlin.Input[BackendServiceTlsSettings]     `purlin:"tlsSettings"`
+	TlsSettings                 purlin.Input[TlsSettings]                   `purlin:"tlsSettings"`
 }
 
 // NewBackendService declares the resource. Args may be nil.
@@ -322,20 +322,20 @@ type GlobalForwardingRule struct {
 	AllowGlobalAccess    purlin.Output[bool]                     `purlin:"allowGlobalAccess"`
 	AllowPscGlobalAccess purlin.Output[bool]                     `purlin:"allowPscGlobalAccess"`
 	// Output only.
-	AttachedExtensions purlin.Output[[]ForwardingRuleAttachedExtension] `purlin:"attachedExtensions"`
+	AttachedExtensions purlin.Output[[]AttachedExtension] `purlin:"attachedExtensions"`
 	// Output only.
-	AvailabilityGroup purlin.Output[ForwardingRuleAvailabilityGroup] `purlin:"availabilityGroup"`
-	BackendService    purlin.Output[string]                          `purlin:"backendService"`
+	AvailabilityGroup purlin.Output[AvailabilityGroup] `purlin:"availabilityGroup"`
+	BackendService    purlin.Output[string]            `purlin:"backendService"`
 	// Output only.
 	BaseForwardingRule purlin.Output[string] `purlin:"baseForwardingRule"`
 	// Output only.
 	ChildForwardingRules purlin.Output[[]string] `purlin:"childForwardingRules"`
 	// Output only.
-	CreationTimestamp                                      purlin.Output[string]                                                   `purlin:"creationTimestamp"`
-	Description                                            purlin.Output[string]                                                   `purlin:"description"`
-	ExternalManagedBackendBucketMigrationState             purlin.Output[ForwardingRuleExternalManagedBackendBucketMigrationState] `purlin:"externalManagedBackendBucketMigrationState"`
-	ExternalManagedBackendBucketMigrationTestingPercentage purlin.Output[float64]                                                  `purlin:"externalManagedBackendBucketMigrationTestingPercentage"`
-	Fingerprint                                            purlin.Output[[]byte]                                                   `purlin:"fingerprint"`
+	CreationTimestamp                                      purlin.Output[string]                                     `purlin:"creationTimestamp"`
+	Description                                            purlin.Output[string]                                     `purlin:"description"`
+	ExternalManagedBackendBucketMigrationState             purlin.Output[ExternalManagedBackendBucketMigrationState] `purlin:"externalManagedBackendBucketMigrationState"`
+	ExternalManagedBackendBucketMigrationTestingPercentage purlin.Output[float64]                                    `purlin:"externalManagedBackendBucketMigrationTestingPercentage"`
+	Fingerprint                                            purlin.Output[[]byte]                                     `purlin:"fingerprint"`
 	// Output only.
 	Id                   purlin.Output[int64]                   `purlin:"id"`
 	IpCollection         purlin.Output[string]                  `purlin:"ipCollection"`
@@ -366,9 +366,9 @@ type GlobalForwardingRule struct {
 	// Output only.
 	SelfLink purlin.Output[string] `purlin:"selfLink"`
 	// Output only.
-	SelfLinkWithId                purlin.Output[string]                                       `purlin:"selfLinkWithId"`
-	ServiceDirectoryRegistrations purlin.Output[[]ForwardingRuleServiceDirectoryRegistration] `purlin:"serviceDirectoryRegistrations"`
-	ServiceLabel                  purlin.Output[string]                                       `purlin:"serviceLabel"`
+	SelfLinkWithId                purlin.Output[string]                         `purlin:"selfLinkWithId"`
+	ServiceDirectoryRegistrations purlin.Output[[]ServiceDirectoryRegistration] `purlin:"serviceDirectoryRegistrations"`
+	ServiceLabel                  purlin.Output[string]                         `purlin:"serviceLabel"`
 	// Output only.
 	ServiceName    purlin.Output[string]   `purlin:"serviceName"`
 	SourceIpRanges purlin.Output[[]string] `purlin:"sourceIpRanges"`
@@ -378,22 +378,22 @@ type GlobalForwardingRule struct {
 
 // GlobalForwardingRuleArgs are the arguments of NewGlobalForwardingRule.
 type GlobalForwardingRuleArgs struct {
-	IPAddress                                              purlin.Input[string]                                                   `purlin:"IPAddress"`
-	IPAddresses                                            purlin.Input[[]string]                                                 `purlin:"IPAddresses"`
-	IPProtocol                                             purlin.Input[ForwardingRuleIPProtocol]                                 `purlin:"IPProtocol"`
-	AllPorts                                               purlin.Input[bool]                                                     `purlin:"allPorts"`
-	AllowGlobalAccess                                      purlin.Input[bool]                                                     `purlin:"allowGlobalAccess"`
-	AllowPscGlobalAccess                                   purlin.Input[bool]                                                     `purlin:"allowPscGlobalAccess"`
-	BackendService                                         purlin.Input[string]                                                   `purlin:"backendService"`
-	Description                                            purlin.Input[string]                                                   `purlin:"description"`
-	ExternalManagedBackendBucketMigrationState             purlin.Input[ForwardingRuleExternalManagedBackendBucketMigrationState] `purlin:"externalManagedBackendBucketMigrationState"`
-	ExternalManagedBackendBucketMigrationTestingPercentage purlin.Input[float64]                                                  `purlin:"externalManagedBackendBucketMigrationTestingPercentage"`
-	IpCollection                                           purlin.Input[string]                                                   `purlin:"ipCollection"`
-	IpVersion                                              purlin.Input[ForwardingRuleIpVersion]                                  `purlin:"ipVersion"`
-	IsMirroringCollector                                   purlin.Input[bool]                                                     `purlin:"isMirroringCollector"`
-	Labels                                                 purlin.Input[map[string]string]                                        `purlin:"labels"`
-	LoadBalancingScheme                                    purlin.Input[ForwardingRuleLoadBalancingScheme]                        `purlin:"loadBalancingScheme"`
-	MetadataFilters                                        purlin.Input[[]MetadataFilter]                                         `purlin:"metadataFilters"`
+	IPAddress                                              purlin.Input[string]                                     `purlin:"IPAddress"`
+	IPAddresses                                            purlin.Input[[]string]                                   `purlin:"IPAddresses"`
+	IPProtocol                                             purlin.Input[ForwardingRuleIPProtocol]                   `purlin:"IPProtocol"`
+	AllPorts                                               purlin.Input[bool]                                       `purlin:"allPorts"`
+	AllowGlobalAccess                                      purlin.Input[bool]                                       `purlin:"allowGlobalAccess"`
+	AllowPscGlobalAccess                                   purlin.Input[bool]                                       `purlin:"allowPscGlobalAccess"`
+	BackendService                                         purlin.Input[string]                                     `purlin:"backendService"`
+	Description                                            purlin.Input[string]                                     `purlin:"description"`
+	ExternalManagedBackendBucketMigrationState             purlin.Input[ExternalManagedBackendBucketMigrationState] `purlin:"externalManagedBackendBucketMigrationState"`
+	ExternalManagedBackendBucketMigrationTestingPercentage purlin.Input[float64]                                    `purlin:"externalManagedBackendBucketMigrationTestingPercentage"`
+	IpCollection                                           purlin.Input[string]                                     `purlin:"ipCollection"`
+	IpVersion                                              purlin.Input[ForwardingRuleIpVersion]                    `purlin:"ipVersion"`
+	IsMirroringCollector                                   purlin.Input[bool]                                       `purlin:"isMirroringCollector"`
+	Labels                                                 purlin.Input[map[string]string]                          `purlin:"labels"`
+	LoadBalancingScheme                                    purlin.Input[ForwardingRuleLoadBalancingScheme]          `purlin:"loadBalancingScheme"`
+	MetadataFilters                                        purlin.Input[[]MetadataFilter]                           `purlin:"metadataFilters"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
 	Name              purlin.Input[string]                    `purlin:"name"`
@@ -406,7 +406,7 @@ type GlobalForwardingRuleArgs struct {
 	Project   purlin.Input[string] `purlin:"project"`
 	RequestId purlin.Input[string] `purlin:"requestId"`
 	// Immutable.
-	ServiceDirectoryRegistrations purlin.Input[[]ForwardingRuleServiceDirectoryRegistration] `purlin:"serviceDirectoryRegistrations"`
+	ServiceDirectoryRegistrations purlin.Input[[]ServiceDirectoryRegistration] `purlin:"serviceDirectoryRegistrations"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?.
 	ServiceLabel purlin.Input[string] `purlin:"serviceLabel"`
 	// Immutable.
@@ -456,12 +456,12 @@ type Network struct {
 	Id                purlin.Output[int64]  `purlin:"id"`
 	InternalIpv6Range purlin.Output[string] `purlin:"internalIpv6Range"`
 	// Output only.
-	Kind                                  purlin.Output[string]                                       `purlin:"kind"`
-	Mtu                                   purlin.Output[int64]                                        `purlin:"mtu"`
-	Name                                  purlin.Output[string]                                       `purlin:"name"`
-	NetworkFirewallPolicyEnforcementOrder purlin.Output[NetworkNetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
-	NetworkProfile                        purlin.Output[string]                                       `purlin:"networkProfile"`
-	Params                                purlin.Output[NetworkParams]                                `purlin:"params"`
+	Kind                                  purlin.Output[string]                                `purlin:"kind"`
+	Mtu                                   purlin.Output[int64]                                 `purlin:"mtu"`
+	Name                                  purlin.Output[string]                                `purlin:"name"`
+	NetworkFirewallPolicyEnforcementOrder purlin.Output[NetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
+	NetworkProfile                        purlin.Output[string]                                `purlin:"networkProfile"`
+	Params                                purlin.Output[NetworkParams]                         `purlin:"params"`
 	// Output only.
 	Peerings      purlin.Output[[]NetworkPeering]     `purlin:"peerings"`
 	Project       purlin.Output[string]               `purlin:"project"`
@@ -488,9 +488,9 @@ type NetworkArgs struct {
 	Mtu                   purlin.Input[int64]  `purlin:"mtu"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
-	Name                                  purlin.Input[string]                                       `purlin:"name"`
-	NetworkFirewallPolicyEnforcementOrder purlin.Input[NetworkNetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
-	NetworkProfile                        purlin.Input[string]                                       `purlin:"networkProfile"`
+	Name                                  purlin.Input[string]                                `purlin:"name"`
+	NetworkFirewallPolicyEnforcementOrder purlin.Input[NetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
+	NetworkProfile                        purlin.Input[string]                                `purlin:"networkProfile"`
 	// Input only.
 	Params purlin.Input[NetworkParams] `purlin:"params"`
 	// Defaults to the stack's setting, then to the environment.
@@ -520,10 +520,10 @@ func LookupNetwork(ctx *purlin.Context, id string, opts ...purlin.Option) (*Netw
 type RegionNetworkEndpointGroup struct {
 	purlin.ResourceBase
 
-	Annotations   purlin.Output[map[string]string]                 `purlin:"annotations"`
-	AppEngine     purlin.Output[NetworkEndpointGroupAppEngine]     `purlin:"appEngine"`
-	CloudFunction purlin.Output[NetworkEndpointGroupCloudFunction] `purlin:"cloudFunction"`
-	CloudRun      purlin.Output[NetworkEndpointGroupCloudRun]      `purlin:"cloudRun"`
+	Annotations   purlin.Output[map[string]string] `purlin:"annotations"`
+	AppEngine     purlin.Output[AppEngine]         `purlin:"appEngine"`
+	CloudFunction purlin.Output[CloudFunction]     `purlin:"cloudFunction"`
+	CloudRun      purlin.Output[CloudRun]          `purlin:"cloudRun"`
 	// Output only.
 	CreationTimestamp purlin.Output[string] `purlin:"creationTimestamp"`
 	DefaultPort       purlin.Output[int64]  `purlin:"defaultPort"`
@@ -531,13 +531,13 @@ type RegionNetworkEndpointGroup struct {
 	// Output only.
 	Id purlin.Output[int64] `purlin:"id"`
 	// Output only.
-	Kind                purlin.Output[string]                                  `purlin:"kind"`
-	Name                purlin.Output[string]                                  `purlin:"name"`
-	Network             purlin.Output[string]                                  `purlin:"network"`
-	NetworkEndpointType purlin.Output[NetworkEndpointGroupNetworkEndpointType] `purlin:"networkEndpointType"`
-	Project             purlin.Output[string]                                  `purlin:"project"`
-	PscData             purlin.Output[NetworkEndpointGroupPscData]             `purlin:"pscData"`
-	PscTargetService    purlin.Output[string]                                  `purlin:"pscTargetService"`
+	Kind                purlin.Output[string]              `purlin:"kind"`
+	Name                purlin.Output[string]              `purlin:"name"`
+	Network             purlin.Output[string]              `purlin:"network"`
+	NetworkEndpointType purlin.Output[NetworkEndpointType] `purlin:"networkEndpointType"`
+	Project             purlin.Output[string]              `purlin:"project"`
+	PscData             purlin.Output[PscData]             `purlin:"pscData"`
+	PscTargetService    purlin.Output[string]              `purlin:"pscTargetService"`
 	// Output only.
 	Region    purlin.Output[string] `purlin:"region"`
 	RequestId purlin.Output[string] `purlin:"requestId"`
@@ -552,20 +552,20 @@ type RegionNetworkEndpointGroup struct {
 
 // RegionNetworkEndpointGroupArgs are the arguments of NewRegionNetworkEndpointGroup.
 type RegionNetworkEndpointGroupArgs struct {
-	Annotations   purlin.Input[map[string]string]                 `purlin:"annotations"`
-	AppEngine     purlin.Input[NetworkEndpointGroupAppEngine]     `purlin:"appEngine"`
-	CloudFunction purlin.Input[NetworkEndpointGroupCloudFunction] `purlin:"cloudFunction"`
-	CloudRun      purlin.Input[NetworkEndpointGroupCloudRun]      `purlin:"cloudRun"`
-	DefaultPort   purlin.Input[int64]                             `purlin:"defaultPort"`
-	Description   purlin.Input[string]                            `purlin:"description"`
+	Annotations   purlin.Input[map[string]string] `purlin:"annotations"`
+	AppEngine     purlin.Input[AppEngine]         `purlin:"appEngine"`
+	CloudFunction purlin.Input[CloudFunction]     `purlin:"cloudFunction"`
+	CloudRun      purlin.Input[CloudRun]          `purlin:"cloudRun"`
+	DefaultPort   purlin.Input[int64]             `purlin:"defaultPort"`
+	Description   purlin.Input[string]            `purlin:"description"`
 	// Defaults to the resource's name in the program, with a suffix.
-	Name                purlin.Input[string]                                  `purlin:"name"`
-	Network             purlin.Input[string]                                  `purlin:"network"`
-	NetworkEndpointType purlin.Input[NetworkEndpointGroupNetworkEndpointType] `purlin:"networkEndpointType"`
+	Name                purlin.Input[string]              `purlin:"name"`
+	Network             purlin.Input[string]              `purlin:"network"`
+	NetworkEndpointType purlin.Input[NetworkEndpointType] `purlin:"networkEndpointType"`
 	// Defaults to the stack's setting, then to the environment.
-	Project          purlin.Input[string]                      `purlin:"project"`
-	PscData          purlin.Input[NetworkEndpointGroupPscData] `purlin:"pscData"`
-	PscTargetService purlin.Input[string]                      `purlin:"pscTargetService"`
+	Project          purlin.Input[string]  `purlin:"project"`
+	PscData          purlin.Input[PscData] `purlin:"pscData"`
+	PscTargetService purlin.Input[string]  `purlin:"pscTargetService"`
 	// Defaults to the stack's setting, then to the environment.
 	Region     purlin.Input[string] `purlin:"region"`
 	RequestId  purlin.Input[string] `purlin:"requestId"`
@@ -606,14 +606,14 @@ type Router struct {
 	Id         purlin.Output[int64]             `purlin:"id"`
 	Interfaces purlin.Output[[]RouterInterface] `purlin:"interfaces"`
 	// Output only.
-	Kind                  purlin.Output[string]                       `purlin:"kind"`
-	Md5AuthenticationKeys purlin.Output[[]RouterMd5AuthenticationKey] `purlin:"md5AuthenticationKeys"`
-	Name                  purlin.Output[string]                       `purlin:"name"`
-	Nats                  purlin.Output[[]RouterNat]                  `purlin:"nats"`
-	NccGateway            purlin.Output[string]                       `purlin:"nccGateway"`
-	Network               purlin.Output[string]                       `purlin:"network"`
-	Params                purlin.Output[RouterParams]                 `purlin:"params"`
-	Project               purlin.Output[string]                       `purlin:"project"`
+	Kind                  purlin.Output[string]                 `purlin:"kind"`
+	Md5AuthenticationKeys purlin.Output[[]Md5AuthenticationKey] `purlin:"md5AuthenticationKeys"`
+	Name                  purlin.Output[string]                 `purlin:"name"`
+	Nats                  purlin.Output[[]RouterNat]            `purlin:"nats"`
+	NccGateway            purlin.Output[string]                 `purlin:"nccGateway"`
+	Network               purlin.Output[string]                 `purlin:"network"`
+	Params                purlin.Output[RouterParams]           `purlin:"params"`
+	Project               purlin.Output[string]                 `purlin:"project"`
 	// Output only.
 	Region    purlin.Output[string] `purlin:"region"`
 	RequestId purlin.Output[string] `purlin:"requestId"`
@@ -623,12 +623,12 @@ type Router struct {
 
 // RouterArgs are the arguments of NewRouter.
 type RouterArgs struct {
-	Bgp                         purlin.Input[RouterBgp]                    `purlin:"bgp"`
-	BgpPeers                    purlin.Input[[]RouterBgpPeer]              `purlin:"bgpPeers"`
-	Description                 purlin.Input[string]                       `purlin:"description"`
-	EncryptedInterconnectRouter purlin.Input[bool]                         `purlin:"encryptedInterconnectRouter"`
-	Interfaces                  purlin.Input[[]RouterInterface]            `purlin:"interfaces"`
-	Md5AuthenticationKeys       purlin.Input[[]RouterMd5AuthenticationKey] `purlin:"md5AuthenticationKeys"`
+	Bgp                         purlin.Input[RouterBgp]              `purlin:"bgp"`
+	BgpPeers                    purlin.Input[[]RouterBgpPeer]        `purlin:"bgpPeers"`
+	Description                 purlin.Input[string]                 `purlin:"description"`
+	EncryptedInterconnectRouter purlin.Input[bool]                   `purlin:"encryptedInterconnectRouter"`
+	Interfaces                  purlin.Input[[]RouterInterface]      `purlin:"interfaces"`
+	Md5AuthenticationKeys       purlin.Input[[]Md5AuthenticationKey] `purlin:"md5AuthenticationKeys"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
 	Name       purlin.Input[string]      `purlin:"name"`
@@ -738,9 +738,9 @@ type SslCertificate struct {
 	// Output only.
 	Id purlin.Output[int64] `purlin:"id"`
 	// Output only.
-	Kind    purlin.Output[string]                              `purlin:"kind"`
-	Managed purlin.Output[SslCertificateManagedSslCertificate] `purlin:"managed"`
-	Name    purlin.Output[string]                              `purlin:"name"`
+	Kind    purlin.Output[string]                `purlin:"kind"`
+	Managed purlin.Output[ManagedSslCertificate] `purlin:"managed"`
+	Name    purlin.Output[string]                `purlin:"name"`
 	// Secret.
 	PrivateKey purlin.Output[string] `purlin:"privateKey"`
 	Project    purlin.Output[string] `purlin:"project"`
@@ -748,8 +748,8 @@ type SslCertificate struct {
 	Region    purlin.Output[string] `purlin:"region"`
 	RequestId purlin.Output[string] `purlin:"requestId"`
 	// Output only.
-	SelfLink    purlin.Output[string]                                  `purlin:"selfLink"`
-	SelfManaged purlin.Output[SslCertificateSelfManagedSslCertificate] `purlin:"selfManaged"`
+	SelfLink    purlin.Output[string]                    `purlin:"selfLink"`
+	SelfManaged purlin.Output[SelfManagedSslCertificate] `purlin:"selfManaged"`
 	// Output only.
 	SubjectAlternativeNames purlin.Output[[]string]           `purlin:"subjectAlternativeNames"`
 	Type                    purlin.Output[SslCertificateType] `purlin:"type"`
@@ -758,19 +758,19 @@ type SslCertificate struct {
 // SslCertificateArgs are the arguments of NewSslCertificate.
 type SslCertificateArgs struct {
 	// Secret.
-	Certificate purlin.Input[string]                              `purlin:"certificate"`
-	Description purlin.Input[string]                              `purlin:"description"`
-	Managed     purlin.Input[SslCertificateManagedSslCertificate] `purlin:"managed"`
+	Certificate purlin.Input[string]                `purlin:"certificate"`
+	Description purlin.Input[string]                `purlin:"description"`
+	Managed     purlin.Input[ManagedSslCertificate] `purlin:"managed"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
 	Name purlin.Input[string] `purlin:"name"`
 	// Secret.
 	PrivateKey purlin.Input[string] `purlin:"privateKey"`
 	// Defaults to the stack's setting, then to the environment.
-	Project     purlin.Input[string]                                  `purlin:"project"`
-	RequestId   purlin.Input[string]                                  `purlin:"requestId"`
-	SelfManaged purlin.Input[SslCertificateSelfManagedSslCertificate] `purlin:"selfManaged"`
-	Type        purlin.Input[SslCertificateType]                      `purlin:"type"`
+	Project     purlin.Input[string]                    `purlin:"project"`
+	RequestId   purlin.Input[string]                    `purlin:"requestId"`
+	SelfManaged purlin.Input[SelfManagedSslCertificate] `purlin:"selfManaged"`
+	Type        purlin.Input[SslCertificateType]        `purlin:"type"`
 }
 
 // NewSslCertificate declares the resource. Args may be nil.
@@ -813,7 +813,7 @@ type Subnetwork struct {
 	// Output only.
 	Ipv6CidrRange purlin.Output[string] `purlin:"ipv6CidrRange"`
 	// Output only.
-	Ipv6GceEndpoint purlin.Output[SubnetworkIpv6GceEndpoint] `purlin:"ipv6GceEndpoint"`
+	Ipv6GceEndpoint purlin.Output[Ipv6GceEndpoint] `purlin:"ipv6GceEndpoint"`
 	// Output only.
 	Kind                    purlin.Output[string]                            `purlin:"kind"`
 	LogConfig               purlin.Output[SubnetworkLogConfig]               `purlin:"logConfig"`
@@ -827,7 +827,7 @@ type Subnetwork struct {
 	Region                  purlin.Output[string]                            `purlin:"region"`
 	RequestId               purlin.Output[string]                            `purlin:"requestId"`
 	ReservedInternalRange   purlin.Output[string]                            `purlin:"reservedInternalRange"`
-	ResolveSubnetMask       purlin.Output[SubnetworkResolveSubnetMask]       `purlin:"resolveSubnetMask"`
+	ResolveSubnetMask       purlin.Output[ResolveSubnetMask]                 `purlin:"resolveSubnetMask"`
 	Role                    purlin.Output[SubnetworkRole]                    `purlin:"role"`
 	SecondaryIpRanges       purlin.Output[[]SubnetworkSecondaryRange]        `purlin:"secondaryIpRanges"`
 	// Output only.
@@ -840,7 +840,7 @@ type Subnetwork struct {
 	// Output only.
 	SystemReservedInternalIpv6Ranges purlin.Output[[]string] `purlin:"systemReservedInternalIpv6Ranges"`
 	// Output only.
-	UtilizationDetails purlin.Output[SubnetworkUtilizationDetails] `purlin:"utilizationDetails"`
+	UtilizationDetails purlin.Output[UtilizationDetails] `purlin:"utilizationDetails"`
 }
 
 // SubnetworkArgs are the arguments of NewSubnetwork.
@@ -867,13 +867,13 @@ type SubnetworkArgs struct {
 	Project purlin.Input[string]            `purlin:"project"`
 	Purpose purlin.Input[SubnetworkPurpose] `purlin:"purpose"`
 	// Defaults to the stack's setting, then to the environment.
-	Region                purlin.Input[string]                      `purlin:"region"`
-	RequestId             purlin.Input[string]                      `purlin:"requestId"`
-	ReservedInternalRange purlin.Input[string]                      `purlin:"reservedInternalRange"`
-	ResolveSubnetMask     purlin.Input[SubnetworkResolveSubnetMask] `purlin:"resolveSubnetMask"`
-	Role                  purlin.Input[SubnetworkRole]              `purlin:"role"`
-	SecondaryIpRanges     purlin.Input[[]SubnetworkSecondaryRange]  `purlin:"secondaryIpRanges"`
-	StackType             purlin.Input[SubnetworkStackType]         `purlin:"stackType"`
+	Region                purlin.Input[string]                     `purlin:"region"`
+	RequestId             purlin.Input[string]                     `purlin:"requestId"`
+	ReservedInternalRange purlin.Input[string]                     `purlin:"reservedInternalRange"`
+	ResolveSubnetMask     purlin.Input[ResolveSubnetMask]          `purlin:"resolveSubnetMask"`
+	Role                  purlin.Input[SubnetworkRole]             `purlin:"role"`
+	SecondaryIpRanges     purlin.Input[[]SubnetworkSecondaryRange] `purlin:"secondaryIpRanges"`
+	StackType             purlin.Input[SubnetworkStackType]        `purlin:"stackType"`
 }
 
 // NewSubnetwork declares the resource. Args may be nil.
@@ -960,12 +960,12 @@ type TargetHttpsProxy struct {
 	Region    purlin.Output[string] `purlin:"region"`
 	RequestId purlin.Output[string] `purlin:"requestId"`
 	// Output only.
-	SelfLink        purlin.Output[string]                       `purlin:"selfLink"`
-	ServerTlsPolicy purlin.Output[string]                       `purlin:"serverTlsPolicy"`
-	SslCertificates purlin.Output[[]string]                     `purlin:"sslCertificates"`
-	SslPolicy       purlin.Output[string]                       `purlin:"sslPolicy"`
-	TlsEarlyData    purlin.Output[TargetHttpsProxyTlsEarlyData] `purlin:"tlsEarlyData"`
-	UrlMap          purlin.Output[string]                       `purlin:"urlMap"`
+	SelfLink        purlin.Output[string]       `purlin:"selfLink"`
+	ServerTlsPolicy purlin.Output[string]       `purlin:"serverTlsPolicy"`
+	SslCertificates purlin.Output[[]string]     `purlin:"sslCertificates"`
+	SslPolicy       purlin.Output[string]       `purlin:"sslPolicy"`
+	TlsEarlyData    purlin.Output[TlsEarlyData] `purlin:"tlsEarlyData"`
+	UrlMap          purlin.Output[string]       `purlin:"urlMap"`
 }
 
 // TargetHttpsProxyArgs are the arguments of NewTargetHttpsProxy.
@@ -985,7 +985,7 @@ type TargetHttpsProxyArgs struct {
 	ServerTlsPolicy purlin.Input[string]                       `purlin:"serverTlsPolicy"`
 	SslCertificates purlin.Input[[]string]                     `purlin:"sslCertificates"`
 	SslPolicy       purlin.Input[string]                       `purlin:"sslPolicy"`
-	TlsEarlyData    purlin.Input[TargetHttpsProxyTlsEarlyData] `purlin:"tlsEarlyData"`
+	TlsEarlyData    purlin.Input[TlsEarlyData]                 `purlin:"tlsEarlyData"`
 	UrlMap          purlin.Input[string]                       `purlin:"urlMap"`
 }
 
@@ -1211,48 +1211,48 @@ func (AddressStatus) PurlinInput(AddressStatus) {}
 
 // Backend holds the fields of the API's Backend as plain values.
 type Backend struct {
-	BalancingMode                  BackendBalancingMode            `purlin:"balancingMode"`
-	CapacityScaler                 float64                         `purlin:"capacityScaler"`
-	CustomMetrics                  []BackendCustomMetric           `purlin:"customMetrics"`
-	Description                    string                          `purlin:"description"`
-	Failover                       bool                            `purlin:"failover"`
-	Group                          string                          `purlin:"group"`
-	MaxConnections                 int64                           `purlin:"maxConnections"`
-	MaxConnectionsPerEndpoint      int64                           `purlin:"maxConnectionsPerEndpoint"`
-	MaxConnectionsPerInstance      int64                           `purlin:"maxConnectionsPerInstance"`
-	MaxInFlightRequests            int64                           `purlin:"maxInFlightRequests"`
-	MaxInFlightRequestsPerEndpoint int64                           `purlin:"maxInFlightRequestsPerEndpoint"`
-	MaxInFlightRequestsPerInstance int64                           `purlin:"maxInFlightRequestsPerInstance"`
-	MaxRate                        int64                           `purlin:"maxRate"`
-	MaxRatePerEndpoint             float64                         `purlin:"maxRatePerEndpoint"`
-	MaxRatePerInstance             float64                         `purlin:"maxRatePerInstance"`
-	MaxUtilization                 float64                         `purlin:"maxUtilization"`
-	OrchestrationInfo              BackendBackendOrchestrationInfo `purlin:"orchestrationInfo"`
-	Preference                     BackendPreference               `purlin:"preference"`
-	TrafficDuration                BackendTrafficDuration          `purlin:"trafficDuration"`
+	BalancingMode                  BackendBalancingMode     `purlin:"balancingMode"`
+	CapacityScaler                 float64                  `purlin:"capacityScaler"`
+	CustomMetrics                  []BackendCustomMetric    `purlin:"customMetrics"`
+	Description                    string                   `purlin:"description"`
+	Failover                       bool                     `purlin:"failover"`
+	Group                          string                   `purlin:"group"`
+	MaxConnections                 int64                    `purlin:"maxConnections"`
+	MaxConnectionsPerEndpoint      int64                    `purlin:"maxConnectionsPerEndpoint"`
+	MaxConnectionsPerInstance      int64                    `purlin:"maxConnectionsPerInstance"`
+	MaxInFlightRequests            int64                    `purlin:"maxInFlightRequests"`
+	MaxInFlightRequestsPerEndpoint int64                    `purlin:"maxInFlightRequestsPerEndpoint"`
+	MaxInFlightRequestsPerInstance int64                    `purlin:"maxInFlightRequestsPerInstance"`
+	MaxRate                        int64                    `purlin:"maxRate"`
+	MaxRatePerEndpoint             float64                  `purlin:"maxRatePerEndpoint"`
+	MaxRatePerInstance             float64                  `purlin:"maxRatePerInstance"`
+	MaxUtilization                 float64                  `purlin:"maxUtilization"`
+	OrchestrationInfo              BackendOrchestrationInfo `purlin:"orchestrationInfo"`
+	Preference                     BackendPreference        `purlin:"preference"`
+	TrafficDuration                BackendTrafficDuration   `purlin:"trafficDuration"`
 }
 
 // BackendArgs, by pointer, is an Input[Backend].
 type BackendArgs struct {
-	BalancingMode                  purlin.Input[BackendBalancingMode]            `purlin:"balancingMode"`
-	CapacityScaler                 purlin.Input[float64]                         `purlin:"capacityScaler"`
-	CustomMetrics                  purlin.Input[[]BackendCustomMetric]           `purlin:"customMetrics"`
-	Description                    purlin.Input[string]                          `purlin:"description"`
-	Failover                       purlin.Input[bool]                            `purlin:"failover"`
-	Group                          purlin.Input[string]                          `purlin:"group"`
-	MaxConnections                 purlin.Input[int64]                           `purlin:"maxConnections"`
-	MaxConnectionsPerEndpoint      purlin.Input[int64]                           `purlin:"maxConnectionsPerEndpoint"`
-	MaxConnectionsPerInstance      purlin.Input[int64]                           `purlin:"maxConnectionsPerInstance"`
-	MaxInFlightRequests            purlin.Input[int64]                           `purlin:"maxInFlightRequests"`
-	MaxInFlightRequestsPerEndpoint purlin.Input[int64]                           `purlin:"maxInFlightRequestsPerEndpoint"`
-	MaxInFlightRequestsPerInstance purlin.Input[int64]                           `purlin:"maxInFlightRequestsPerInstance"`
-	MaxRate                        purlin.Input[int64]                           `purlin:"maxRate"`
-	MaxRatePerEndpoint             purlin.Input[float64]                         `purlin:"maxRatePerEndpoint"`
-	MaxRatePerInstance             purlin.Input[float64]                         `purlin:"maxRatePerInstance"`
-	MaxUtilization                 purlin.Input[float64]                         `purlin:"maxUtilization"`
-	OrchestrationInfo              purlin.Input[BackendBackendOrchestrationInfo] `purlin:"orchestrationInfo"`
-	Preference                     purlin.Input[BackendPreference]               `purlin:"preference"`
-	TrafficDuration                purlin.Input[BackendTrafficDuration]          `purlin:"trafficDuration"`
+	BalancingMode                  purlin.Input[BackendBalancingMode]     `purlin:"balancingMode"`
+	CapacityScaler                 purlin.Input[float64]                  `purlin:"capacityScaler"`
+	CustomMetrics                  purlin.Input[[]BackendCustomMetric]    `purlin:"customMetrics"`
+	Description                    purlin.Input[string]                   `purlin:"description"`
+	Failover                       purlin.Input[bool]                     `purlin:"failover"`
+	Group                          purlin.Input[string]                   `purlin:"group"`
+	MaxConnections                 purlin.Input[int64]                    `purlin:"maxConnections"`
+	MaxConnectionsPerEndpoint      purlin.Input[int64]                    `purlin:"maxConnectionsPerEndpoint"`
+	MaxConnectionsPerInstance      purlin.Input[int64]                    `purlin:"maxConnectionsPerInstance"`
+	MaxInFlightRequests            purlin.Input[int64]                    `purlin:"maxInFlightRequests"`
+	MaxInFlightRequestsPerEndpoint purlin.Input[int64]                    `purlin:"maxInFlightRequestsPerEndpoint"`
+	MaxInFlightRequestsPerInstance purlin.Input[int64]                    `purlin:"maxInFlightRequestsPerInstance"`
+	MaxRate                        purlin.Input[int64]                    `purlin:"maxRate"`
+	MaxRatePerEndpoint             purlin.Input[float64]                  `purlin:"maxRatePerEndpoint"`
+	MaxRatePerInstance             purlin.Input[float64]                  `purlin:"maxRatePerInstance"`
+	MaxUtilization                 purlin.Input[float64]                  `purlin:"maxUtilization"`
+	OrchestrationInfo              purlin.Input[BackendOrchestrationInfo] `purlin:"orchestrationInfo"`
+	Preference                     purlin.Input[BackendPreference]        `purlin:"preference"`
+	TrafficDuration                purlin.Input[BackendTrafficDuration]   `purlin:"trafficDuration"`
 }
 
 func (*BackendArgs) PurlinInput(Backend) {}
@@ -1341,47 +1341,47 @@ func (BackendCustomMetricList) PurlinInput([]BackendCustomMetric) {}
 
 // BackendServiceValue holds the fields of the API's BackendService as plain values.
 type BackendServiceValue struct {
-	AffinityCookieTtlSec     int64                                  `purlin:"affinityCookieTtlSec"`
-	Backends                 []Backend                              `purlin:"backends"`
-	CdnPolicy                BackendServiceCdnPolicy                `purlin:"cdnPolicy"`
-	CircuitBreakers          CircuitBreakers                        `purlin:"circuitBreakers"`
-	CompressionMode          BackendServiceCompressionMode          `purlin:"compressionMode"`
-	ConnectionDraining       ConnectionDraining                     `purlin:"connectionDraining"`
-	ConnectionTrackingPolicy BackendServiceConnectionTrackingPolicy `purlin:"connectionTrackingPolicy"`
-	ConsistentHash           ConsistentHashLoadBalancerSettings     `purlin:"consistentHash"`
+	AffinityCookieTtlSec     int64                              `purlin:"affinityCookieTtlSec"`
+	Backends                 []Backend                          `purlin:"backends"`
+	CdnPolicy                BackendServiceCdnPolicy            `purlin:"cdnPolicy"`
+	CircuitBreakers          CircuitBreakers                    `purlin:"circuitBreakers"`
+	CompressionMode          BackendServiceCompressionMode      `purlin:"compressionMode"`
+	ConnectionDraining       ConnectionDraining                 `purlin:"connectionDraining"`
+	ConnectionTrackingPolicy ConnectionTrackingPolicy           `purlin:"connectionTrackingPolicy"`
+	ConsistentHash           ConsistentHashLoadBalancerSettings `purlin:"consistentHash"`
 	// Output only.
-	CreationTimestamp                         string                                      `purlin:"creationTimestamp"`
-	CustomMetrics                             []BackendServiceCustomMetric                `purlin:"customMetrics"`
-	CustomRequestHeaders                      []string                                    `purlin:"customRequestHeaders"`
-	CustomResponseHeaders                     []string                                    `purlin:"customResponseHeaders"`
-	Description                               string                                      `purlin:"description"`
-	DynamicForwarding                         BackendServiceDynamicForwarding             `purlin:"dynamicForwarding"`
-	EdgeSecurityPolicy                        string                                      `purlin:"edgeSecurityPolicy"`
-	EnableCDN                                 bool                                        `purlin:"enableCDN"`
-	ExternalManagedMigrationState             BackendServiceExternalManagedMigrationState `purlin:"externalManagedMigrationState"`
-	ExternalManagedMigrationTestingPercentage float64                                     `purlin:"externalManagedMigrationTestingPercentage"`
-	FailoverPolicy                            BackendServiceFailoverPolicy                `purlin:"failoverPolicy"`
-	Fingerprint                               []byte                                      `purlin:"fingerprint"`
-	HaPolicy                                  BackendServiceHAPolicy                      `purlin:"haPolicy"`
-	HealthChecks                              []string                                    `purlin:"healthChecks"`
-	Iap                                       BackendServiceIAP                           `purlin:"iap"`
+	CreationTimestamp                         string                        `purlin:"creationTimestamp"`
+	CustomMetrics                             []BackendServiceCustomMetric  `purlin:"customMetrics"`
+	CustomRequestHeaders                      []string                      `purlin:"customRequestHeaders"`
+	CustomResponseHeaders                     []string                      `purlin:"customResponseHeaders"`
+	Description                               string                        `purlin:"description"`
+	DynamicForwarding                         DynamicForwarding             `purlin:"dynamicForwarding"`
+	EdgeSecurityPolicy                        string                        `purlin:"edgeSecurityPolicy"`
+	EnableCDN                                 bool                          `purlin:"enableCDN"`
+	ExternalManagedMigrationState             ExternalManagedMigrationState `purlin:"externalManagedMigrationState"`
+	ExternalManagedMigrationTestingPercentage float64                       `purlin:"externalManagedMigrationTestingPercentage"`
+	FailoverPolicy                            FailoverPolicy                `purlin:"failoverPolicy"`
+	Fingerprint                               []byte                        `purlin:"fingerprint"`
+	HaPolicy                                  BackendServiceHAPolicy        `purlin:"haPolicy"`
+	HealthChecks                              []string                      `purlin:"healthChecks"`
+	Iap                                       BackendServiceIAP             `purlin:"iap"`
 	// Output only.
-	Id                       int64                                  `purlin:"id"`
-	IpAddressSelectionPolicy BackendServiceIpAddressSelectionPolicy `purlin:"ipAddressSelectionPolicy"`
+	Id                       int64                    `purlin:"id"`
+	IpAddressSelectionPolicy IpAddressSelectionPolicy `purlin:"ipAddressSelectionPolicy"`
 	// Output only.
-	Kind                              string                                            `purlin:"kind"`
-	LoadBalancingScheme               BackendServiceLoadBalancingScheme                 `purlin:"loadBalancingScheme"`
-	LocalityLbPolicies                []BackendServiceLocalityLoadBalancingPolicyConfig `purlin:"localityLbPolicies"`
-	LocalityLbPolicy                  BackendServiceLocalityLbPolicy                    `purlin:"localityLbPolicy"`
-	LogConfig                         BackendServiceLogConfig                           `purlin:"logConfig"`
-	MaxStreamDuration                 Duration                                          `purlin:"maxStreamDuration"`
-	Metadatas                         map[string]string                                 `purlin:"metadatas"`
-	Name                              string                                            `purlin:"name"`
-	Network                           string                                            `purlin:"network"`
-	NetworkPassThroughLbTrafficPolicy BackendServiceNetworkPassThroughLbTrafficPolicy   `purlin:"networkPassThroughLbTrafficPolicy"`
-	OrchestrationInfo                 BackendServiceOrchestrationInfo                   `purlin:"orchestrationInfo"`
-	OutlierDetection                  OutlierDetection                                  `purlin:"outlierDetection"`
-	Params                            BackendServiceParams                              `purlin:"params"`
+	Kind                              string                              `purlin:"kind"`
+	LoadBalancingScheme               BackendServiceLoadBalancingScheme   `purlin:"loadBalancingScheme"`
+	LocalityLbPolicies                []LocalityLoadBalancingPolicyConfig `purlin:"localityLbPolicies"`
+	LocalityLbPolicy                  LocalityLbPolicy                    `purlin:"localityLbPolicy"`
+	LogConfig                         BackendServiceLogConfig             `purlin:"logConfig"`
+	MaxStreamDuration                 Duration                            `purlin:"maxStreamDuration"`
+	Metadatas                         map[string]string                   `purlin:"metadatas"`
+	Name                              string                              `purlin:"name"`
+	Network                           string                              `purlin:"network"`
+	NetworkPassThroughLbTrafficPolicy NetworkPassThroughLbTrafficPolicy   `purlin:"networkPassThroughLbTrafficPolicy"`
+	OrchestrationInfo                 OrchestrationInfo                   `purlin:"orchestrationInfo"`
+	OutlierDetection                  OutlierDetection                    `purlin:"outlierDetection"`
+	Params                            BackendServiceParams                `purlin:"params"`
 	// Deprecated: the API discourages this field.
 	Port     int64                  `purlin:"port"`
 	PortName string                 `purlin:"portName"`
@@ -1398,7 +1398,7 @@ type BackendServiceValue struct {
 	StrongSessionAffinityCookie BackendServiceHttpCookie      `purlin:"strongSessionAffinityCookie"`
 	Subsetting                  Subsetting                    `purlin:"subsetting"`
 	TimeoutSec                  int64                         `purlin:"timeoutSec"`
-	TlsSettings                 BackendServiceTlsSettings     `purlin:"tlsSettings"`
+	TlsSettings                 TlsSettings                   `purlin:"tlsSettings"`
 	// Output only.
 	UsedBy []BackendServiceUsedBy `purlin:"usedBy"`
 }
@@ -1515,34 +1515,34 @@ func (BackendServiceSessionAffinity) PurlinInput(BackendServiceSessionAffinity) 
 
 // BackendServiceCdnPolicy holds the fields of the API's BackendServiceCdnPolicy as plain values.
 type BackendServiceCdnPolicy struct {
-	BypassCacheOnRequestHeaders []BackendServiceCdnPolicyBypassCacheOnRequestHeader `purlin:"bypassCacheOnRequestHeaders"`
-	CacheKeyPolicy              CacheKeyPolicy                                      `purlin:"cacheKeyPolicy"`
-	CacheMode                   BackendServiceCdnPolicyCacheMode                    `purlin:"cacheMode"`
-	ClientTtl                   int64                                               `purlin:"clientTtl"`
-	DefaultTtl                  int64                                               `purlin:"defaultTtl"`
-	MaxTtl                      int64                                               `purlin:"maxTtl"`
-	NegativeCaching             bool                                                `purlin:"negativeCaching"`
-	NegativeCachingPolicy       []BackendServiceCdnPolicyNegativeCachingPolicy      `purlin:"negativeCachingPolicy"`
-	RequestCoalescing           bool                                                `purlin:"requestCoalescing"`
-	ServeWhileStale             int64                                               `purlin:"serveWhileStale"`
-	SignedUrlCacheMaxAgeSec     int64                                               `purlin:"signedUrlCacheMaxAgeSec"`
+	BypassCacheOnRequestHeaders []ServiceCdnPolicyBypassCacheOnRequestHeader `purlin:"bypassCacheOnRequestHeaders"`
+	CacheKeyPolicy              CacheKeyPolicy                               `purlin:"cacheKeyPolicy"`
+	CacheMode                   BackendServiceCdnPolicyCacheMode             `purlin:"cacheMode"`
+	ClientTtl                   int64                                        `purlin:"clientTtl"`
+	DefaultTtl                  int64                                        `purlin:"defaultTtl"`
+	MaxTtl                      int64                                        `purlin:"maxTtl"`
+	NegativeCaching             bool                                         `purlin:"negativeCaching"`
+	NegativeCachingPolicy       []ServiceCdnPolicyNegativeCachingPolicy      `purlin:"negativeCachingPolicy"`
+	RequestCoalescing           bool                                         `purlin:"requestCoalescing"`
+	ServeWhileStale             int64                                        `purlin:"serveWhileStale"`
+	SignedUrlCacheMaxAgeSec     int64                                        `purlin:"signedUrlCacheMaxAgeSec"`
 	// Output only.
 	SignedUrlKeyNames []string `purlin:"signedUrlKeyNames"`
 }
 
 // BackendServiceCdnPolicyArgs, by pointer, is an Input[BackendServiceCdnPolicy].
 type BackendServiceCdnPolicyArgs struct {
-	BypassCacheOnRequestHeaders purlin.Input[[]BackendServiceCdnPolicyBypassCacheOnRequestHeader] `purlin:"bypassCacheOnRequestHeaders"`
-	CacheKeyPolicy              purlin.Input[CacheKeyPolicy]                                      `purlin:"cacheKeyPolicy"`
-	CacheMode                   purlin.Input[BackendServiceCdnPolicyCacheMode]                    `purlin:"cacheMode"`
-	ClientTtl                   purlin.Input[int64]                                               `purlin:"clientTtl"`
-	DefaultTtl                  purlin.Input[int64]                                               `purlin:"defaultTtl"`
-	MaxTtl                      purlin.Input[int64]                                               `purlin:"maxTtl"`
-	NegativeCaching             purlin.Input[bool]                                                `purlin:"negativeCaching"`
-	NegativeCachingPolicy       purlin.Input[[]BackendServiceCdnPolicyNegativeCachingPolicy]      `purlin:"negativeCachingPolicy"`
-	RequestCoalescing           purlin.Input[bool]                                                `purlin:"requestCoalescing"`
-	ServeWhileStale             purlin.Input[int64]                                               `purlin:"serveWhileStale"`
-	SignedUrlCacheMaxAgeSec     purlin.Input[int64]                                               `purlin:"signedUrlCacheMaxAgeSec"`
+	BypassCacheOnRequestHeaders purlin.Input[[]ServiceCdnPolicyBypassCacheOnRequestHeader] `purlin:"bypassCacheOnRequestHeaders"`
+	CacheKeyPolicy              purlin.Input[CacheKeyPolicy]                               `purlin:"cacheKeyPolicy"`
+	CacheMode                   purlin.Input[BackendServiceCdnPolicyCacheMode]             `purlin:"cacheMode"`
+	ClientTtl                   purlin.Input[int64]                                        `purlin:"clientTtl"`
+	DefaultTtl                  purlin.Input[int64]                                        `purlin:"defaultTtl"`
+	MaxTtl                      purlin.Input[int64]                                        `purlin:"maxTtl"`
+	NegativeCaching             purlin.Input[bool]                                         `purlin:"negativeCaching"`
+	NegativeCachingPolicy       purlin.Input[[]ServiceCdnPolicyNegativeCachingPolicy]      `purlin:"negativeCachingPolicy"`
+	RequestCoalescing           purlin.Input[bool]                                         `purlin:"requestCoalescing"`
+	ServeWhileStale             purlin.Input[int64]                                        `purlin:"serveWhileStale"`
+	SignedUrlCacheMaxAgeSec     purlin.Input[int64]                                        `purlin:"signedUrlCacheMaxAgeSec"`
 }
 
 func (*BackendServiceCdnPolicyArgs) PurlinInput(BackendServiceCdnPolicy) {}
@@ -1610,18 +1610,18 @@ func (BackendServiceCdnPolicyNegativeCachingPolicyList) PurlinInput([]BackendSer
 // BackendServiceConnectionTrackingPolicy holds the fields of the API's
 // BackendServiceConnectionTrackingPolicy as plain values.
 type BackendServiceConnectionTrackingPolicy struct {
-	ConnectionPersistenceOnUnhealthyBackends BackendServiceConnectionTrackingPolicyConnectionPersistenceOnUnhealthyBackends `purlin:"connectionPersistenceOnUnhealthyBackends"`
-	EnableStrongAffinity                     bool                                                                           `purlin:"enableStrongAffinity"`
-	IdleTimeoutSec                           int64                                                                          `purlin:"idleTimeoutSec"`
-	TrackingMode                             BackendServiceConnectionTrackingPolicyTrackingMode                             `purlin:"trackingMode"`
+	ConnectionPersistenceOnUnhealthyBackends ConnectionPersistenceOnUnhealthyBackends `purlin:"connectionPersistenceOnUnhealthyBackends"`
+	EnableStrongAffinity                     bool                                     `purlin:"enableStrongAffinity"`
+	IdleTimeoutSec                           int64                                    `purlin:"idleTimeoutSec"`
+	TrackingMode                             TrackingMode                             `purlin:"trackingMode"`
 }
 
 // BackendServiceConnectionTrackingPolicyArgs, by pointer, is an Input[BackendServiceConnectionTrackingPolicy].
 type BackendServiceConnectionTrackingPolicyArgs struct {
-	ConnectionPersistenceOnUnhealthyBackends purlin.Input[BackendServiceConnectionTrackingPolicyConnectionPersistenceOnUnhealthyBackends] `purlin:"connectionPersistenceOnUnhealthyBackends"`
-	EnableStrongAffinity                     purlin.Input[bool]                                                                           `purlin:"enableStrongAffinity"`
-	IdleTimeoutSec                           purlin.Input[int64]                                                                          `purlin:"idleTimeoutSec"`
-	TrackingMode                             purlin.Input[BackendServiceConnectionTrackingPolicyTrackingMode]                             `purlin:"trackingMode"`
+	ConnectionPersistenceOnUnhealthyBackends purlin.Input[ConnectionPersistenceOnUnhealthyBackends] `purlin:"connectionPersistenceOnUnhealthyBackends"`
+	EnableStrongAffinity                     purlin.Input[bool]                                     `purlin:"enableStrongAffinity"`
+	IdleTimeoutSec                           purlin.Input[int64]                                    `purlin:"idleTimeoutSec"`
+	TrackingMode                             purlin.Input[TrackingMode]                             `purlin:"trackingMode"`
 }
 
 func (*BackendServiceConnectionTrackingPolicyArgs) PurlinInput(BackendServiceConnectionTrackingPolicy) {
@@ -1684,14 +1684,14 @@ func (BackendServiceCustomMetricList) PurlinInput([]BackendServiceCustomMetric) 
 // BackendServiceDynamicForwarding holds the fields of the API's BackendServiceDynamicForwarding as
 // plain values.
 type BackendServiceDynamicForwarding struct {
-	ForwardProxy    BackendServiceDynamicForwardingForwardProxy    `purlin:"forwardProxy"`
-	IpPortSelection BackendServiceDynamicForwardingIpPortSelection `purlin:"ipPortSelection"`
+	ForwardProxy    ForwardProxy    `purlin:"forwardProxy"`
+	IpPortSelection IpPortSelection `purlin:"ipPortSelection"`
 }
 
 // BackendServiceDynamicForwardingArgs, by pointer, is an Input[BackendServiceDynamicForwarding].
 type BackendServiceDynamicForwardingArgs struct {
-	ForwardProxy    purlin.Input[BackendServiceDynamicForwardingForwardProxy]    `purlin:"forwardProxy"`
-	IpPortSelection purlin.Input[BackendServiceDynamicForwardingIpPortSelection] `purlin:"ipPortSelection"`
+	ForwardProxy    purlin.Input[ForwardProxy]    `purlin:"forwardProxy"`
+	IpPortSelection purlin.Input[IpPortSelection] `purlin:"ipPortSelection"`
 }
 
 func (*BackendServiceDynamicForwardingArgs) PurlinInput(BackendServiceDynamicForwarding) {}
@@ -1704,14 +1704,14 @@ func (BackendServiceDynamicForwardingList) PurlinInput([]BackendServiceDynamicFo
 // BackendServiceDynamicForwardingForwardProxy holds the fields of the API's
 // BackendServiceDynamicForwardingForwardProxy as plain values.
 type BackendServiceDynamicForwardingForwardProxy struct {
-	Enabled   bool                                                 `purlin:"enabled"`
-	ProxyMode BackendServiceDynamicForwardingForwardProxyProxyMode `purlin:"proxyMode"`
+	Enabled   bool      `purlin:"enabled"`
+	ProxyMode ProxyMode `purlin:"proxyMode"`
 }
 
 // BackendServiceDynamicForwardingForwardProxyArgs, by pointer, is an Input[BackendServiceDynamicForwardingForwardProxy].
 type BackendServiceDynamicForwardingForwardProxyArgs struct {
-	Enabled   purlin.Input[bool]                                                 `purlin:"enabled"`
-	ProxyMode purlin.Input[BackendServiceDynamicForwardingForwardProxyProxyMode] `purlin:"proxyMode"`
+	Enabled   purlin.Input[bool]      `purlin:"enabled"`
+	ProxyMode purlin.Input[ProxyMode] `purlin:"proxyMode"`
 }
 
 func (*BackendServiceDynamicForwardingForwardProxyArgs) PurlinInput(BackendServiceDynamicForwardingForwardProxy) {
@@ -1781,14 +1781,14 @@ func (BackendServiceFailoverPolicyList) PurlinInput([]BackendServiceFailoverPoli
 
 // BackendServiceHAPolicy holds the fields of the API's BackendServiceHAPolicy as plain values.
 type BackendServiceHAPolicy struct {
-	FastIPMove BackendServiceHAPolicyFastIPMove `purlin:"fastIPMove"`
-	Leader     BackendServiceHAPolicyLeader     `purlin:"leader"`
+	FastIPMove FastIPMove     `purlin:"fastIPMove"`
+	Leader     HAPolicyLeader `purlin:"leader"`
 }
 
 // BackendServiceHAPolicyArgs, by pointer, is an Input[BackendServiceHAPolicy].
 type BackendServiceHAPolicyArgs struct {
-	FastIPMove purlin.Input[BackendServiceHAPolicyFastIPMove] `purlin:"fastIPMove"`
-	Leader     purlin.Input[BackendServiceHAPolicyLeader]     `purlin:"leader"`
+	FastIPMove purlin.Input[FastIPMove]     `purlin:"fastIPMove"`
+	Leader     purlin.Input[HAPolicyLeader] `purlin:"leader"`
 }
 
 func (*BackendServiceHAPolicyArgs) PurlinInput(BackendServiceHAPolicy) {}
@@ -1812,14 +1812,14 @@ func (BackendServiceHAPolicyFastIPMove) PurlinInput(BackendServiceHAPolicyFastIP
 // BackendServiceHAPolicyLeader holds the fields of the API's BackendServiceHAPolicyLeader as plain
 // values.
 type BackendServiceHAPolicyLeader struct {
-	BackendGroup    string                                      `purlin:"backendGroup"`
-	NetworkEndpoint BackendServiceHAPolicyLeaderNetworkEndpoint `purlin:"networkEndpoint"`
+	BackendGroup    string                `purlin:"backendGroup"`
+	NetworkEndpoint LeaderNetworkEndpoint `purlin:"networkEndpoint"`
 }
 
 // BackendServiceHAPolicyLeaderArgs, by pointer, is an Input[BackendServiceHAPolicyLeader].
 type BackendServiceHAPolicyLeaderArgs struct {
-	BackendGroup    purlin.Input[string]                                      `purlin:"backendGroup"`
-	NetworkEndpoint purlin.Input[BackendServiceHAPolicyLeaderNetworkEndpoint] `purlin:"networkEndpoint"`
+	BackendGroup    purlin.Input[string]                `purlin:"backendGroup"`
+	NetworkEndpoint purlin.Input[LeaderNetworkEndpoint] `purlin:"networkEndpoint"`
 }
 
 func (*BackendServiceHAPolicyLeaderArgs) PurlinInput(BackendServiceHAPolicyLeader) {}
@@ -1898,14 +1898,14 @@ func (BackendServiceIAPList) PurlinInput([]BackendServiceIAP) {}
 // BackendServiceLocalityLoadBalancingPolicyConfig holds the fields of the API's
 // BackendServiceLocalityLoadBalancingPolicyConfig as plain values.
 type BackendServiceLocalityLoadBalancingPolicyConfig struct {
-	CustomPolicy BackendServiceLocalityLoadBalancingPolicyConfigCustomPolicy `purlin:"customPolicy"`
-	Policy       BackendServiceLocalityLoadBalancingPolicyConfigPolicy       `purlin:"policy"`
+	CustomPolicy CustomPolicy                            `purlin:"customPolicy"`
+	Policy       LocalityLoadBalancingPolicyConfigPolicy `purlin:"policy"`
 }
 
 // BackendServiceLocalityLoadBalancingPolicyConfigArgs, by pointer, is an Input[BackendServiceLocalityLoadBalancingPolicyConfig].
 type BackendServiceLocalityLoadBalancingPolicyConfigArgs struct {
-	CustomPolicy purlin.Input[BackendServiceLocalityLoadBalancingPolicyConfigCustomPolicy] `purlin:"customPolicy"`
-	Policy       purlin.Input[BackendServiceLocalityLoadBalancingPolicyConfigPolicy]       `purlin:"policy"`
+	CustomPolicy purlin.Input[CustomPolicy]                            `purlin:"customPolicy"`
+	Policy       purlin.Input[LocalityLoadBalancingPolicyConfigPolicy] `purlin:"policy"`
 }
 
 func (*BackendServiceLocalityLoadBalancingPolicyConfigArgs) PurlinInput(BackendServiceLocalityLoadBalancingPolicyConfig) {
@@ -1942,12 +1942,12 @@ func (BackendServiceLocalityLoadBalancingPolicyConfigCustomPolicyList) PurlinInp
 // BackendServiceLocalityLoadBalancingPolicyConfigPolicy holds the fields of the API's
 // BackendServiceLocalityLoadBalancingPolicyConfigPolicy as plain values.
 type BackendServiceLocalityLoadBalancingPolicyConfigPolicy struct {
-	Name BackendServiceLocalityLoadBalancingPolicyConfigPolicyName `purlin:"name"`
+	Name LocalityLoadBalancingPolicyConfigPolicyName `purlin:"name"`
 }
 
 // BackendServiceLocalityLoadBalancingPolicyConfigPolicyArgs, by pointer, is an Input[BackendServiceLocalityLoadBalancingPolicyConfigPolicy].
 type BackendServiceLocalityLoadBalancingPolicyConfigPolicyArgs struct {
-	Name purlin.Input[BackendServiceLocalityLoadBalancingPolicyConfigPolicyName] `purlin:"name"`
+	Name purlin.Input[LocalityLoadBalancingPolicyConfigPolicyName] `purlin:"name"`
 }
 
 func (*BackendServiceLocalityLoadBalancingPolicyConfigPolicyArgs) PurlinInput(BackendServiceLocalityLoadBalancingPolicyConfigPolicy) {
@@ -1982,22 +1982,22 @@ func (BackendServiceLocalityLoadBalancingPolicyConfigPolicyName) PurlinInput(Bac
 
 // BackendServiceLogConfig holds the fields of the API's BackendServiceLogConfig as plain values.
 type BackendServiceLogConfig struct {
-	Enable                     bool                                       `purlin:"enable"`
-	LoggingHttpRequestHeaders  []BackendServiceLogConfigLoggingHttpHeader `purlin:"loggingHttpRequestHeaders"`
-	LoggingHttpResponseHeaders []BackendServiceLogConfigLoggingHttpHeader `purlin:"loggingHttpResponseHeaders"`
-	OptionalFields             []string                                   `purlin:"optionalFields"`
-	OptionalMode               BackendServiceLogConfigOptionalMode        `purlin:"optionalMode"`
-	SampleRate                 float64                                    `purlin:"sampleRate"`
+	Enable                     bool                `purlin:"enable"`
+	LoggingHttpRequestHeaders  []LoggingHttpHeader `purlin:"loggingHttpRequestHeaders"`
+	LoggingHttpResponseHeaders []LoggingHttpHeader `purlin:"loggingHttpResponseHeaders"`
+	OptionalFields             []string            `purlin:"optionalFields"`
+	OptionalMode               OptionalMode        `purlin:"optionalMode"`
+	SampleRate                 float64             `purlin:"sampleRate"`
 }
 
 // BackendServiceLogConfigArgs, by pointer, is an Input[BackendServiceLogConfig].
 type BackendServiceLogConfigArgs struct {
-	Enable                     purlin.Input[bool]                                       `purlin:"enable"`
-	LoggingHttpRequestHeaders  purlin.Input[[]BackendServiceLogConfigLoggingHttpHeader] `purlin:"loggingHttpRequestHeaders"`
-	LoggingHttpResponseHeaders purlin.Input[[]BackendServiceLogConfigLoggingHttpHeader] `purlin:"loggingHttpResponseHeaders"`
-	OptionalFields             purlin.Input[[]string]                                   `purlin:"optionalFields"`
-	OptionalMode               purlin.Input[BackendServiceLogConfigOptionalMode]        `purlin:"optionalMode"`
-	SampleRate                 purlin.Input[float64]                                    `purlin:"sampleRate"`
+	Enable                     purlin.Input[bool]                `purlin:"enable"`
+	LoggingHttpRequestHeaders  purlin.Input[[]LoggingHttpHeader] `purlin:"loggingHttpRequestHeaders"`
+	LoggingHttpResponseHeaders purlin.Input[[]LoggingHttpHeader] `purlin:"loggingHttpResponseHeaders"`
+	OptionalFields             purlin.Input[[]string]            `purlin:"optionalFields"`
+	OptionalMode               purlin.Input[OptionalMode]        `purlin:"optionalMode"`
+	SampleRate                 purlin.Input[float64]             `purlin:"sampleRate"`
 }
 
 func (*BackendServiceLogConfigArgs) PurlinInput(BackendServiceLogConfig) {}
@@ -2042,12 +2042,12 @@ func (BackendServiceLogConfigLoggingHttpHeaderList) PurlinInput([]BackendService
 // BackendServiceNetworkPassThroughLbTrafficPolicy holds the fields of the API's
 // BackendServiceNetworkPassThroughLbTrafficPolicy as plain values.
 type BackendServiceNetworkPassThroughLbTrafficPolicy struct {
-	ZonalAffinity BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity `purlin:"zonalAffinity"`
+	ZonalAffinity ZonalAffinity `purlin:"zonalAffinity"`
 }
 
 // BackendServiceNetworkPassThroughLbTrafficPolicyArgs, by pointer, is an Input[BackendServiceNetworkPassThroughLbTrafficPolicy].
 type BackendServiceNetworkPassThroughLbTrafficPolicyArgs struct {
-	ZonalAffinity purlin.Input[BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity] `purlin:"zonalAffinity"`
+	ZonalAffinity purlin.Input[ZonalAffinity] `purlin:"zonalAffinity"`
 }
 
 func (*BackendServiceNetworkPassThroughLbTrafficPolicyArgs) PurlinInput(BackendServiceNetworkPassThroughLbTrafficPolicy) {
@@ -2062,14 +2062,14 @@ func (BackendServiceNetworkPassThroughLbTrafficPolicyList) PurlinInput([]Backend
 // BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity holds the fields of the API's
 // BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity as plain values.
 type BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity struct {
-	Spillover      BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinitySpillover `purlin:"spillover"`
-	SpilloverRatio float64                                                               `purlin:"spilloverRatio"`
+	Spillover      ZonalAffinitySpillover `purlin:"spillover"`
+	SpilloverRatio float64                `purlin:"spilloverRatio"`
 }
 
 // BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinityArgs, by pointer, is an Input[BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity].
 type BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinityArgs struct {
-	Spillover      purlin.Input[BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinitySpillover] `purlin:"spillover"`
-	SpilloverRatio purlin.Input[float64]                                                               `purlin:"spilloverRatio"`
+	Spillover      purlin.Input[ZonalAffinitySpillover] `purlin:"spillover"`
+	SpilloverRatio purlin.Input[float64]                `purlin:"spilloverRatio"`
 }
 
 func (*BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinityArgs) PurlinInput(BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity) {
@@ -2133,18 +2133,18 @@ func (BackendServiceParamsList) PurlinInput([]BackendServiceParams) {}
 // BackendServiceTlsSettings holds the fields of the API's BackendServiceTlsSettings as plain
 // values.
 type BackendServiceTlsSettings struct {
-	AuthenticationConfig string                                    `purlin:"authenticationConfig"`
-	Identity             string                                    `purlin:"identity"`
-	Sni                  string                                    `purlin:"sni"`
-	SubjectAltNames      []BackendServiceTlsSettingsSubjectAltName `purlin:"subjectAltNames"`
+	AuthenticationConfig string           `purlin:"authenticationConfig"`
+	Identity             string           `purlin:"identity"`
+	Sni                  string           `purlin:"sni"`
+	SubjectAltNames      []SubjectAltName `purlin:"subjectAltNames"`
 }
 
 // BackendServiceTlsSettingsArgs, by pointer, is an Input[BackendServiceTlsSettings].
 type BackendServiceTlsSettingsArgs struct {
-	AuthenticationConfig purlin.Input[string]                                    `purlin:"authenticationConfig"`
-	Identity             purlin.Input[string]                                    `purlin:"identity"`
-	Sni                  purlin.Input[string]                                    `purlin:"sni"`
-	SubjectAltNames      purlin.Input[[]BackendServiceTlsSettingsSubjectAltName] `purlin:"subjectAltNames"`
+	AuthenticationConfig purlin.Input[string]           `purlin:"authenticationConfig"`
+	Identity             purlin.Input[string]           `purlin:"identity"`
+	Sni                  purlin.Input[string]           `purlin:"sni"`
+	SubjectAltNames      purlin.Input[[]SubjectAltName] `purlin:"subjectAltNames"`
 }
 
 func (*BackendServiceTlsSettingsArgs) PurlinInput(BackendServiceTlsSettings) {}
@@ -2354,16 +2354,16 @@ func (ConnectionDrainingList) PurlinInput([]ConnectionDraining) {}
 // ConsistentHashLoadBalancerSettings holds the fields of the API's
 // ConsistentHashLoadBalancerSettings as plain values.
 type ConsistentHashLoadBalancerSettings struct {
-	HttpCookie      ConsistentHashLoadBalancerSettingsHttpCookie `purlin:"httpCookie"`
-	HttpHeaderName  string                                       `purlin:"httpHeaderName"`
-	MinimumRingSize int64                                        `purlin:"minimumRingSize"`
+	HttpCookie      SettingsHttpCookie `purlin:"httpCookie"`
+	HttpHeaderName  string             `purlin:"httpHeaderName"`
+	MinimumRingSize int64              `purlin:"minimumRingSize"`
 }
 
 // ConsistentHashLoadBalancerSettingsArgs, by pointer, is an Input[ConsistentHashLoadBalancerSettings].
 type ConsistentHashLoadBalancerSettingsArgs struct {
-	HttpCookie      purlin.Input[ConsistentHashLoadBalancerSettingsHttpCookie] `purlin:"httpCookie"`
-	HttpHeaderName  purlin.Input[string]                                       `purlin:"httpHeaderName"`
-	MinimumRingSize purlin.Input[int64]                                        `purlin:"minimumRingSize"`
+	HttpCookie      purlin.Input[SettingsHttpCookie] `purlin:"httpCookie"`
+	HttpHeaderName  purlin.Input[string]             `purlin:"httpHeaderName"`
+	MinimumRingSize purlin.Input[int64]              `purlin:"minimumRingSize"`
 }
 
 func (*ConsistentHashLoadBalancerSettingsArgs) PurlinInput(ConsistentHashLoadBalancerSettings) {}
@@ -2431,14 +2431,14 @@ func (CorsPolicyList) PurlinInput([]CorsPolicy) {}
 // CustomErrorResponsePolicy holds the fields of the API's CustomErrorResponsePolicy as plain
 // values.
 type CustomErrorResponsePolicy struct {
-	ErrorResponseRules []CustomErrorResponsePolicyCustomErrorResponseRule `purlin:"errorResponseRules"`
-	ErrorService       string                                             `purlin:"errorService"`
+	ErrorResponseRules []CustomErrorResponseRule `purlin:"errorResponseRules"`
+	ErrorService       string                    `purlin:"errorService"`
 }
 
 // CustomErrorResponsePolicyArgs, by pointer, is an Input[CustomErrorResponsePolicy].
 type CustomErrorResponsePolicyArgs struct {
-	ErrorResponseRules purlin.Input[[]CustomErrorResponsePolicyCustomErrorResponseRule] `purlin:"errorResponseRules"`
-	ErrorService       purlin.Input[string]                                             `purlin:"errorService"`
+	ErrorResponseRules purlin.Input[[]CustomErrorResponseRule] `purlin:"errorResponseRules"`
+	ErrorService       purlin.Input[string]                    `purlin:"errorService"`
 }
 
 func (*CustomErrorResponsePolicyArgs) PurlinInput(CustomErrorResponsePolicy) {}
@@ -2676,20 +2676,20 @@ type ForwardingRuleValue struct {
 	AllowGlobalAccess    bool                     `purlin:"allowGlobalAccess"`
 	AllowPscGlobalAccess bool                     `purlin:"allowPscGlobalAccess"`
 	// Output only.
-	AttachedExtensions []ForwardingRuleAttachedExtension `purlin:"attachedExtensions"`
+	AttachedExtensions []AttachedExtension `purlin:"attachedExtensions"`
 	// Output only.
-	AvailabilityGroup ForwardingRuleAvailabilityGroup `purlin:"availabilityGroup"`
-	BackendService    string                          `purlin:"backendService"`
+	AvailabilityGroup AvailabilityGroup `purlin:"availabilityGroup"`
+	BackendService    string            `purlin:"backendService"`
 	// Output only.
 	BaseForwardingRule string `purlin:"baseForwardingRule"`
 	// Output only.
 	ChildForwardingRules []string `purlin:"childForwardingRules"`
 	// Output only.
-	CreationTimestamp                                      string                                                   `purlin:"creationTimestamp"`
-	Description                                            string                                                   `purlin:"description"`
-	ExternalManagedBackendBucketMigrationState             ForwardingRuleExternalManagedBackendBucketMigrationState `purlin:"externalManagedBackendBucketMigrationState"`
-	ExternalManagedBackendBucketMigrationTestingPercentage float64                                                  `purlin:"externalManagedBackendBucketMigrationTestingPercentage"`
-	Fingerprint                                            []byte                                                   `purlin:"fingerprint"`
+	CreationTimestamp                                      string                                     `purlin:"creationTimestamp"`
+	Description                                            string                                     `purlin:"description"`
+	ExternalManagedBackendBucketMigrationState             ExternalManagedBackendBucketMigrationState `purlin:"externalManagedBackendBucketMigrationState"`
+	ExternalManagedBackendBucketMigrationTestingPercentage float64                                    `purlin:"externalManagedBackendBucketMigrationTestingPercentage"`
+	Fingerprint                                            []byte                                     `purlin:"fingerprint"`
 	// Output only.
 	Id                   int64                   `purlin:"id"`
 	IpCollection         string                  `purlin:"ipCollection"`
@@ -2718,9 +2718,9 @@ type ForwardingRuleValue struct {
 	// Output only.
 	SelfLink string `purlin:"selfLink"`
 	// Output only.
-	SelfLinkWithId                string                                       `purlin:"selfLinkWithId"`
-	ServiceDirectoryRegistrations []ForwardingRuleServiceDirectoryRegistration `purlin:"serviceDirectoryRegistrations"`
-	ServiceLabel                  string                                       `purlin:"serviceLabel"`
+	SelfLinkWithId                string                         `purlin:"selfLinkWithId"`
+	ServiceDirectoryRegistrations []ServiceDirectoryRegistration `purlin:"serviceDirectoryRegistrations"`
+	ServiceLabel                  string                         `purlin:"serviceLabel"`
 	// Output only.
 	ServiceName    string   `purlin:"serviceName"`
 	SourceIpRanges []string `purlin:"sourceIpRanges"`
@@ -3035,22 +3035,22 @@ func (HttpQueryParameterMatchList) PurlinInput([]HttpQueryParameterMatch) {}
 
 // HttpRedirectAction holds the fields of the API's HttpRedirectAction as plain values.
 type HttpRedirectAction struct {
-	HostRedirect         string                                 `purlin:"hostRedirect"`
-	HttpsRedirect        bool                                   `purlin:"httpsRedirect"`
-	PathRedirect         string                                 `purlin:"pathRedirect"`
-	PrefixRedirect       string                                 `purlin:"prefixRedirect"`
-	RedirectResponseCode HttpRedirectActionRedirectResponseCode `purlin:"redirectResponseCode"`
-	StripQuery           bool                                   `purlin:"stripQuery"`
+	HostRedirect         string               `purlin:"hostRedirect"`
+	HttpsRedirect        bool                 `purlin:"httpsRedirect"`
+	PathRedirect         string               `purlin:"pathRedirect"`
+	PrefixRedirect       string               `purlin:"prefixRedirect"`
+	RedirectResponseCode RedirectResponseCode `purlin:"redirectResponseCode"`
+	StripQuery           bool                 `purlin:"stripQuery"`
 }
 
 // HttpRedirectActionArgs, by pointer, is an Input[HttpRedirectAction].
 type HttpRedirectActionArgs struct {
-	HostRedirect         purlin.Input[string]                                 `purlin:"hostRedirect"`
-	HttpsRedirect        purlin.Input[bool]                                   `purlin:"httpsRedirect"`
-	PathRedirect         purlin.Input[string]                                 `purlin:"pathRedirect"`
-	PrefixRedirect       purlin.Input[string]                                 `purlin:"prefixRedirect"`
-	RedirectResponseCode purlin.Input[HttpRedirectActionRedirectResponseCode] `purlin:"redirectResponseCode"`
-	StripQuery           purlin.Input[bool]                                   `purlin:"stripQuery"`
+	HostRedirect         purlin.Input[string]               `purlin:"hostRedirect"`
+	HttpsRedirect        purlin.Input[bool]                 `purlin:"httpsRedirect"`
+	PathRedirect         purlin.Input[string]               `purlin:"pathRedirect"`
+	PrefixRedirect       purlin.Input[string]               `purlin:"prefixRedirect"`
+	RedirectResponseCode purlin.Input[RedirectResponseCode] `purlin:"redirectResponseCode"`
+	StripQuery           purlin.Input[bool]                 `purlin:"stripQuery"`
 }
 
 func (*HttpRedirectActionArgs) PurlinInput(HttpRedirectAction) {}
@@ -3196,12 +3196,12 @@ func (HttpRouteRuleMatchList) PurlinInput([]HttpRouteRuleMatch) {}
 
 // ImageOptimizationPolicy holds the fields of the API's ImageOptimizationPolicy as plain values.
 type ImageOptimizationPolicy struct {
-	QueryParameterInterpretation ImageOptimizationPolicyQueryParameterInterpretation `purlin:"queryParameterInterpretation"`
+	QueryParameterInterpretation QueryParameterInterpretation `purlin:"queryParameterInterpretation"`
 }
 
 // ImageOptimizationPolicyArgs, by pointer, is an Input[ImageOptimizationPolicy].
 type ImageOptimizationPolicyArgs struct {
-	QueryParameterInterpretation purlin.Input[ImageOptimizationPolicyQueryParameterInterpretation] `purlin:"queryParameterInterpretation"`
+	QueryParameterInterpretation purlin.Input[QueryParameterInterpretation] `purlin:"queryParameterInterpretation"`
 }
 
 func (*ImageOptimizationPolicyArgs) PurlinInput(ImageOptimizationPolicy) {}
@@ -3246,14 +3246,14 @@ func (Int64RangeMatchList) PurlinInput([]Int64RangeMatch) {}
 
 // MetadataFilter holds the fields of the API's MetadataFilter as plain values.
 type MetadataFilter struct {
-	FilterLabels        []MetadataFilterLabelMatch        `purlin:"filterLabels"`
-	FilterMatchCriteria MetadataFilterFilterMatchCriteria `purlin:"filterMatchCriteria"`
+	FilterLabels        []MetadataFilterLabelMatch `purlin:"filterLabels"`
+	FilterMatchCriteria FilterMatchCriteria        `purlin:"filterMatchCriteria"`
 }
 
 // MetadataFilterArgs, by pointer, is an Input[MetadataFilter].
 type MetadataFilterArgs struct {
-	FilterLabels        purlin.Input[[]MetadataFilterLabelMatch]        `purlin:"filterLabels"`
-	FilterMatchCriteria purlin.Input[MetadataFilterFilterMatchCriteria] `purlin:"filterMatchCriteria"`
+	FilterLabels        purlin.Input[[]MetadataFilterLabelMatch] `purlin:"filterLabels"`
+	FilterMatchCriteria purlin.Input[FilterMatchCriteria]        `purlin:"filterMatchCriteria"`
 }
 
 func (*MetadataFilterArgs) PurlinInput(MetadataFilter) {}
@@ -3313,12 +3313,12 @@ type NetworkValue struct {
 	Id                int64  `purlin:"id"`
 	InternalIpv6Range string `purlin:"internalIpv6Range"`
 	// Output only.
-	Kind                                  string                                       `purlin:"kind"`
-	Mtu                                   int64                                        `purlin:"mtu"`
-	Name                                  string                                       `purlin:"name"`
-	NetworkFirewallPolicyEnforcementOrder NetworkNetworkFirewallPolicyEnforcementOrder `purlin:"networkFirewallPolicyEnforcementOrder"`
-	NetworkProfile                        string                                       `purlin:"networkProfile"`
-	Params                                NetworkParams                                `purlin:"params"`
+	Kind                                  string                                `purlin:"kind"`
+	Mtu                                   int64                                 `purlin:"mtu"`
+	Name                                  string                                `purlin:"name"`
+	NetworkFirewallPolicyEnforcementOrder NetworkFirewallPolicyEnforcementOrder `purlin:"networkFirewallPolicyEnforcementOrder"`
+	NetworkProfile                        string                                `purlin:"networkProfile"`
+	Params                                NetworkParams                         `purlin:"params"`
 	// Output only.
 	Peerings      []NetworkPeering     `purlin:"peerings"`
 	RoutingConfig NetworkRoutingConfig `purlin:"routingConfig"`
@@ -3345,10 +3345,10 @@ func (NetworkNetworkFirewallPolicyEnforcementOrder) PurlinInput(NetworkNetworkFi
 
 // NetworkEndpointGroupValue holds the fields of the API's NetworkEndpointGroup as plain values.
 type NetworkEndpointGroupValue struct {
-	Annotations   map[string]string                 `purlin:"annotations"`
-	AppEngine     NetworkEndpointGroupAppEngine     `purlin:"appEngine"`
-	CloudFunction NetworkEndpointGroupCloudFunction `purlin:"cloudFunction"`
-	CloudRun      NetworkEndpointGroupCloudRun      `purlin:"cloudRun"`
+	Annotations   map[string]string `purlin:"annotations"`
+	AppEngine     AppEngine         `purlin:"appEngine"`
+	CloudFunction CloudFunction     `purlin:"cloudFunction"`
+	CloudRun      CloudRun          `purlin:"cloudRun"`
 	// Output only.
 	CreationTimestamp string `purlin:"creationTimestamp"`
 	DefaultPort       int64  `purlin:"defaultPort"`
@@ -3356,12 +3356,12 @@ type NetworkEndpointGroupValue struct {
 	// Output only.
 	Id int64 `purlin:"id"`
 	// Output only.
-	Kind                string                                  `purlin:"kind"`
-	Name                string                                  `purlin:"name"`
-	Network             string                                  `purlin:"network"`
-	NetworkEndpointType NetworkEndpointGroupNetworkEndpointType `purlin:"networkEndpointType"`
-	PscData             NetworkEndpointGroupPscData             `purlin:"pscData"`
-	PscTargetService    string                                  `purlin:"pscTargetService"`
+	Kind                string              `purlin:"kind"`
+	Name                string              `purlin:"name"`
+	Network             string              `purlin:"network"`
+	NetworkEndpointType NetworkEndpointType `purlin:"networkEndpointType"`
+	PscData             PscData             `purlin:"pscData"`
+	PscTargetService    string              `purlin:"pscTargetService"`
 	// Output only.
 	Region string `purlin:"region"`
 	// Output only.
@@ -3465,7 +3465,7 @@ type NetworkEndpointGroupPscData struct {
 	// Output only.
 	PscConnectionId int64 `purlin:"pscConnectionId"`
 	// Output only.
-	PscConnectionStatus NetworkEndpointGroupPscDataPscConnectionStatus `purlin:"pscConnectionStatus"`
+	PscConnectionStatus PscDataPscConnectionStatus `purlin:"pscConnectionStatus"`
 }
 
 // NetworkEndpointGroupPscDataArgs, by pointer, is an Input[NetworkEndpointGroupPscData].
@@ -3518,14 +3518,14 @@ func (NetworkParamsList) PurlinInput([]NetworkParams) {}
 type NetworkPeering struct {
 	AutoCreateRoutes bool `purlin:"autoCreateRoutes"`
 	// Output only.
-	ConnectionStatus               NetworkPeeringConnectionStatus `purlin:"connectionStatus"`
-	ExchangeSubnetRoutes           bool                           `purlin:"exchangeSubnetRoutes"`
-	ExportCustomRoutes             bool                           `purlin:"exportCustomRoutes"`
-	ExportSubnetRoutesWithPublicIp bool                           `purlin:"exportSubnetRoutesWithPublicIp"`
-	ImportCustomRoutes             bool                           `purlin:"importCustomRoutes"`
-	ImportSubnetRoutesWithPublicIp bool                           `purlin:"importSubnetRoutesWithPublicIp"`
-	Name                           string                         `purlin:"name"`
-	Network                        string                         `purlin:"network"`
+	ConnectionStatus               ConnectionStatus `purlin:"connectionStatus"`
+	ExchangeSubnetRoutes           bool             `purlin:"exchangeSubnetRoutes"`
+	ExportCustomRoutes             bool             `purlin:"exportCustomRoutes"`
+	ExportSubnetRoutesWithPublicIp bool             `purlin:"exportSubnetRoutesWithPublicIp"`
+	ImportCustomRoutes             bool             `purlin:"importCustomRoutes"`
+	ImportSubnetRoutesWithPublicIp bool             `purlin:"importSubnetRoutesWithPublicIp"`
+	Name                           string           `purlin:"name"`
+	Network                        string           `purlin:"network"`
 	// Output only.
 	PeerMtu   int64                   `purlin:"peerMtu"`
 	StackType NetworkPeeringStackType `purlin:"stackType"`
@@ -3573,9 +3573,9 @@ func (NetworkPeeringUpdateStrategy) PurlinInput(NetworkPeeringUpdateStrategy) {}
 // NetworkPeeringConnectionStatus holds the fields of the API's NetworkPeeringConnectionStatus as
 // plain values.
 type NetworkPeeringConnectionStatus struct {
-	ConsensusState       NetworkPeeringConnectionStatusConsensusState       `purlin:"consensusState"`
-	TrafficConfiguration NetworkPeeringConnectionStatusTrafficConfiguration `purlin:"trafficConfiguration"`
-	UpdateStrategy       NetworkPeeringConnectionStatusUpdateStrategy       `purlin:"updateStrategy"`
+	ConsensusState       ConsensusState                 `purlin:"consensusState"`
+	TrafficConfiguration TrafficConfiguration           `purlin:"trafficConfiguration"`
+	UpdateStrategy       ConnectionStatusUpdateStrategy `purlin:"updateStrategy"`
 }
 
 // NetworkPeeringConnectionStatusUpdateStrategy is a value of NetworkPeeringConnectionStatus's
@@ -3595,8 +3595,8 @@ func (NetworkPeeringConnectionStatusUpdateStrategy) PurlinInput(NetworkPeeringCo
 // NetworkPeeringConnectionStatusConsensusState holds the fields of the API's
 // NetworkPeeringConnectionStatusConsensusState as plain values.
 type NetworkPeeringConnectionStatusConsensusState struct {
-	DeleteStatus NetworkPeeringConnectionStatusConsensusStateDeleteStatus `purlin:"deleteStatus"`
-	UpdateStatus NetworkPeeringConnectionStatusConsensusStateUpdateStatus `purlin:"updateStatus"`
+	DeleteStatus DeleteStatus `purlin:"deleteStatus"`
+	UpdateStatus UpdateStatus `purlin:"updateStatus"`
 }
 
 // NetworkPeeringConnectionStatusConsensusStateDeleteStatus is a value of
@@ -3634,11 +3634,11 @@ func (NetworkPeeringConnectionStatusConsensusStateUpdateStatus) PurlinInput(Netw
 // NetworkPeeringConnectionStatusTrafficConfiguration holds the fields of the API's
 // NetworkPeeringConnectionStatusTrafficConfiguration as plain values.
 type NetworkPeeringConnectionStatusTrafficConfiguration struct {
-	ExportCustomRoutesToPeer               bool                                                        `purlin:"exportCustomRoutesToPeer"`
-	ExportSubnetRoutesWithPublicIpToPeer   bool                                                        `purlin:"exportSubnetRoutesWithPublicIpToPeer"`
-	ImportCustomRoutesFromPeer             bool                                                        `purlin:"importCustomRoutesFromPeer"`
-	ImportSubnetRoutesWithPublicIpFromPeer bool                                                        `purlin:"importSubnetRoutesWithPublicIpFromPeer"`
-	StackType                              NetworkPeeringConnectionStatusTrafficConfigurationStackType `purlin:"stackType"`
+	ExportCustomRoutesToPeer               bool                          `purlin:"exportCustomRoutesToPeer"`
+	ExportSubnetRoutesWithPublicIpToPeer   bool                          `purlin:"exportSubnetRoutesWithPublicIpToPeer"`
+	ImportCustomRoutesFromPeer             bool                          `purlin:"importCustomRoutesFromPeer"`
+	ImportSubnetRoutesWithPublicIpFromPeer bool                          `purlin:"importSubnetRoutesWithPublicIpFromPeer"`
+	StackType                              TrafficConfigurationStackType `purlin:"stackType"`
 }
 
 // NetworkPeeringConnectionStatusTrafficConfigurationStackType is a value of
@@ -3656,22 +3656,22 @@ func (NetworkPeeringConnectionStatusTrafficConfigurationStackType) PurlinInput(N
 
 // NetworkRoutingConfig holds the fields of the API's NetworkRoutingConfig as plain values.
 type NetworkRoutingConfig struct {
-	BgpAlwaysCompareMed      bool                                         `purlin:"bgpAlwaysCompareMed"`
-	BgpBestPathSelectionMode NetworkRoutingConfigBgpBestPathSelectionMode `purlin:"bgpBestPathSelectionMode"`
-	BgpInterRegionCost       NetworkRoutingConfigBgpInterRegionCost       `purlin:"bgpInterRegionCost"`
+	BgpAlwaysCompareMed      bool                     `purlin:"bgpAlwaysCompareMed"`
+	BgpBestPathSelectionMode BgpBestPathSelectionMode `purlin:"bgpBestPathSelectionMode"`
+	BgpInterRegionCost       BgpInterRegionCost       `purlin:"bgpInterRegionCost"`
 	// Output only.
 	EffectiveBgpAlwaysCompareMed bool `purlin:"effectiveBgpAlwaysCompareMed"`
 	// Output only.
-	EffectiveBgpInterRegionCost NetworkRoutingConfigEffectiveBgpInterRegionCost `purlin:"effectiveBgpInterRegionCost"`
-	RoutingMode                 NetworkRoutingConfigRoutingMode                 `purlin:"routingMode"`
+	EffectiveBgpInterRegionCost EffectiveBgpInterRegionCost `purlin:"effectiveBgpInterRegionCost"`
+	RoutingMode                 RoutingMode                 `purlin:"routingMode"`
 }
 
 // NetworkRoutingConfigArgs, by pointer, is an Input[NetworkRoutingConfig].
 type NetworkRoutingConfigArgs struct {
-	BgpAlwaysCompareMed      purlin.Input[bool]                                         `purlin:"bgpAlwaysCompareMed"`
-	BgpBestPathSelectionMode purlin.Input[NetworkRoutingConfigBgpBestPathSelectionMode] `purlin:"bgpBestPathSelectionMode"`
-	BgpInterRegionCost       purlin.Input[NetworkRoutingConfigBgpInterRegionCost]       `purlin:"bgpInterRegionCost"`
-	RoutingMode              purlin.Input[NetworkRoutingConfigRoutingMode]              `purlin:"routingMode"`
+	BgpAlwaysCompareMed      purlin.Input[bool]                     `purlin:"bgpAlwaysCompareMed"`
+	BgpBestPathSelectionMode purlin.Input[BgpBestPathSelectionMode] `purlin:"bgpBestPathSelectionMode"`
+	BgpInterRegionCost       purlin.Input[BgpInterRegionCost]       `purlin:"bgpInterRegionCost"`
+	RoutingMode              purlin.Input[RoutingMode]              `purlin:"routingMode"`
 }
 
 func (*NetworkRoutingConfigArgs) PurlinInput(NetworkRoutingConfig) {}
@@ -3874,13 +3874,13 @@ type RouterValue struct {
 	Id         int64             `purlin:"id"`
 	Interfaces []RouterInterface `purlin:"interfaces"`
 	// Output only.
-	Kind                  string                       `purlin:"kind"`
-	Md5AuthenticationKeys []RouterMd5AuthenticationKey `purlin:"md5AuthenticationKeys"`
-	Name                  string                       `purlin:"name"`
-	Nats                  []RouterNat                  `purlin:"nats"`
-	NccGateway            string                       `purlin:"nccGateway"`
-	Network               string                       `purlin:"network"`
-	Params                RouterParams                 `purlin:"params"`
+	Kind                  string                 `purlin:"kind"`
+	Md5AuthenticationKeys []Md5AuthenticationKey `purlin:"md5AuthenticationKeys"`
+	Name                  string                 `purlin:"name"`
+	Nats                  []RouterNat            `purlin:"nats"`
+	NccGateway            string                 `purlin:"nccGateway"`
+	Network               string                 `purlin:"network"`
+	Params                RouterParams           `purlin:"params"`
 	// Output only.
 	Region string `purlin:"region"`
 	// Output only.
@@ -3956,22 +3956,22 @@ func (RouterBgpAdvertisedGroups) PurlinInput(RouterBgpAdvertisedGroups) {}
 
 // RouterBgpPeer holds the fields of the API's RouterBgpPeer as plain values.
 type RouterBgpPeer struct {
-	AdvertiseMode              RouterBgpPeerAdvertiseMode          `purlin:"advertiseMode"`
-	AdvertisedGroups           []RouterBgpPeerAdvertisedGroups     `purlin:"advertisedGroups"`
-	AdvertisedIpRanges         []RouterAdvertisedIpRange           `purlin:"advertisedIpRanges"`
-	AdvertisedRoutePriority    int64                               `purlin:"advertisedRoutePriority"`
-	Bfd                        RouterBgpPeerBfd                    `purlin:"bfd"`
-	CustomLearnedIpRanges      []RouterBgpPeerCustomLearnedIpRange `purlin:"customLearnedIpRanges"`
-	CustomLearnedRoutePriority int64                               `purlin:"customLearnedRoutePriority"`
-	Enable                     RouterBgpPeerEnable                 `purlin:"enable"`
-	EnableIpv4                 bool                                `purlin:"enableIpv4"`
-	EnableIpv6                 bool                                `purlin:"enableIpv6"`
-	ExportPolicies             []string                            `purlin:"exportPolicies"`
-	ImportPolicies             []string                            `purlin:"importPolicies"`
-	InterfaceName              string                              `purlin:"interfaceName"`
-	IpAddress                  string                              `purlin:"ipAddress"`
-	Ipv4NexthopAddress         string                              `purlin:"ipv4NexthopAddress"`
-	Ipv6NexthopAddress         string                              `purlin:"ipv6NexthopAddress"`
+	AdvertiseMode              RouterBgpPeerAdvertiseMode      `purlin:"advertiseMode"`
+	AdvertisedGroups           []RouterBgpPeerAdvertisedGroups `purlin:"advertisedGroups"`
+	AdvertisedIpRanges         []RouterAdvertisedIpRange       `purlin:"advertisedIpRanges"`
+	AdvertisedRoutePriority    int64                           `purlin:"advertisedRoutePriority"`
+	Bfd                        RouterBgpPeerBfd                `purlin:"bfd"`
+	CustomLearnedIpRanges      []CustomLearnedIpRange          `purlin:"customLearnedIpRanges"`
+	CustomLearnedRoutePriority int64                           `purlin:"customLearnedRoutePriority"`
+	Enable                     RouterBgpPeerEnable             `purlin:"enable"`
+	EnableIpv4                 bool                            `purlin:"enableIpv4"`
+	EnableIpv6                 bool                            `purlin:"enableIpv6"`
+	ExportPolicies             []string                        `purlin:"exportPolicies"`
+	ImportPolicies             []string                        `purlin:"importPolicies"`
+	InterfaceName              string                          `purlin:"interfaceName"`
+	IpAddress                  string                          `purlin:"ipAddress"`
+	Ipv4NexthopAddress         string                          `purlin:"ipv4NexthopAddress"`
+	Ipv6NexthopAddress         string                          `purlin:"ipv6NexthopAddress"`
 	// Output only.
 	ManagementType           RouterBgpPeerManagementType `purlin:"managementType"`
 	Md5AuthenticationKeyName string                      `purlin:"md5AuthenticationKeyName"`
@@ -3985,23 +3985,23 @@ type RouterBgpPeer struct {
 
 // RouterBgpPeerArgs, by pointer, is an Input[RouterBgpPeer].
 type RouterBgpPeerArgs struct {
-	AdvertiseMode              purlin.Input[RouterBgpPeerAdvertiseMode]          `purlin:"advertiseMode"`
-	AdvertisedGroups           purlin.Input[[]RouterBgpPeerAdvertisedGroups]     `purlin:"advertisedGroups"`
-	AdvertisedIpRanges         purlin.Input[[]RouterAdvertisedIpRange]           `purlin:"advertisedIpRanges"`
-	AdvertisedRoutePriority    purlin.Input[int64]                               `purlin:"advertisedRoutePriority"`
-	Bfd                        purlin.Input[RouterBgpPeerBfd]                    `purlin:"bfd"`
-	CustomLearnedIpRanges      purlin.Input[[]RouterBgpPeerCustomLearnedIpRange] `purlin:"customLearnedIpRanges"`
-	CustomLearnedRoutePriority purlin.Input[int64]                               `purlin:"customLearnedRoutePriority"`
-	Enable                     purlin.Input[RouterBgpPeerEnable]                 `purlin:"enable"`
-	EnableIpv4                 purlin.Input[bool]                                `purlin:"enableIpv4"`
-	EnableIpv6                 purlin.Input[bool]                                `purlin:"enableIpv6"`
-	ExportPolicies             purlin.Input[[]string]                            `purlin:"exportPolicies"`
-	ImportPolicies             purlin.Input[[]string]                            `purlin:"importPolicies"`
-	InterfaceName              purlin.Input[string]                              `purlin:"interfaceName"`
-	IpAddress                  purlin.Input[string]                              `purlin:"ipAddress"`
-	Ipv4NexthopAddress         purlin.Input[string]                              `purlin:"ipv4NexthopAddress"`
-	Ipv6NexthopAddress         purlin.Input[string]                              `purlin:"ipv6NexthopAddress"`
-	Md5AuthenticationKeyName   purlin.Input[string]                              `purlin:"md5AuthenticationKeyName"`
+	AdvertiseMode              purlin.Input[RouterBgpPeerAdvertiseMode]      `purlin:"advertiseMode"`
+	AdvertisedGroups           purlin.Input[[]RouterBgpPeerAdvertisedGroups] `purlin:"advertisedGroups"`
+	AdvertisedIpRanges         purlin.Input[[]RouterAdvertisedIpRange]       `purlin:"advertisedIpRanges"`
+	AdvertisedRoutePriority    purlin.Input[int64]                           `purlin:"advertisedRoutePriority"`
+	Bfd                        purlin.Input[RouterBgpPeerBfd]                `purlin:"bfd"`
+	CustomLearnedIpRanges      purlin.Input[[]CustomLearnedIpRange]          `purlin:"customLearnedIpRanges"`
+	CustomLearnedRoutePriority purlin.Input[int64]                           `purlin:"customLearnedRoutePriority"`
+	Enable                     purlin.Input[RouterBgpPeerEnable]             `purlin:"enable"`
+	EnableIpv4                 purlin.Input[bool]                            `purlin:"enableIpv4"`
+	EnableIpv6                 purlin.Input[bool]                            `purlin:"enableIpv6"`
+	ExportPolicies             purlin.Input[[]string]                        `purlin:"exportPolicies"`
+	ImportPolicies             purlin.Input[[]string]                        `purlin:"importPolicies"`
+	InterfaceName              purlin.Input[string]                          `purlin:"interfaceName"`
+	IpAddress                  purlin.Input[string]                          `purlin:"ipAddress"`
+	Ipv4NexthopAddress         purlin.Input[string]                          `purlin:"ipv4NexthopAddress"`
+	Ipv6NexthopAddress         purlin.Input[string]                          `purlin:"ipv6NexthopAddress"`
+	Md5AuthenticationKeyName   purlin.Input[string]                          `purlin:"md5AuthenticationKeyName"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?.
 	Name                    purlin.Input[string] `purlin:"name"`
 	PeerAsn                 purlin.Input[int64]  `purlin:"peerAsn"`
@@ -4063,18 +4063,18 @@ func (RouterBgpPeerManagementType) PurlinInput(RouterBgpPeerManagementType) {}
 
 // RouterBgpPeerBfd holds the fields of the API's RouterBgpPeerBfd as plain values.
 type RouterBgpPeerBfd struct {
-	MinReceiveInterval        int64                                     `purlin:"minReceiveInterval"`
-	MinTransmitInterval       int64                                     `purlin:"minTransmitInterval"`
-	Multiplier                int64                                     `purlin:"multiplier"`
-	SessionInitializationMode RouterBgpPeerBfdSessionInitializationMode `purlin:"sessionInitializationMode"`
+	MinReceiveInterval        int64                     `purlin:"minReceiveInterval"`
+	MinTransmitInterval       int64                     `purlin:"minTransmitInterval"`
+	Multiplier                int64                     `purlin:"multiplier"`
+	SessionInitializationMode SessionInitializationMode `purlin:"sessionInitializationMode"`
 }
 
 // RouterBgpPeerBfdArgs, by pointer, is an Input[RouterBgpPeerBfd].
 type RouterBgpPeerBfdArgs struct {
-	MinReceiveInterval        purlin.Input[int64]                                     `purlin:"minReceiveInterval"`
-	MinTransmitInterval       purlin.Input[int64]                                     `purlin:"minTransmitInterval"`
-	Multiplier                purlin.Input[int64]                                     `purlin:"multiplier"`
-	SessionInitializationMode purlin.Input[RouterBgpPeerBfdSessionInitializationMode] `purlin:"sessionInitializationMode"`
+	MinReceiveInterval        purlin.Input[int64]                     `purlin:"minReceiveInterval"`
+	MinTransmitInterval       purlin.Input[int64]                     `purlin:"minTransmitInterval"`
+	Multiplier                purlin.Input[int64]                     `purlin:"multiplier"`
+	SessionInitializationMode purlin.Input[SessionInitializationMode] `purlin:"sessionInitializationMode"`
 }
 
 func (*RouterBgpPeerBfdArgs) PurlinInput(RouterBgpPeerBfd) {}
@@ -4209,7 +4209,7 @@ type RouterNat struct {
 	MaxPortsPerVm                    int64                                    `purlin:"maxPortsPerVm"`
 	MinPortsPerVm                    int64                                    `purlin:"minPortsPerVm"`
 	Name                             string                                   `purlin:"name"`
-	Nat64Subnetworks                 []RouterNatSubnetworkToNat64             `purlin:"nat64Subnetworks"`
+	Nat64Subnetworks                 []SubnetworkToNat64                      `purlin:"nat64Subnetworks"`
 	NatIpAllocateOption              RouterNatNatIpAllocateOption             `purlin:"natIpAllocateOption"`
 	NatIps                           []string                                 `purlin:"natIps"`
 	Rules                            []RouterNatRule                          `purlin:"rules"`
@@ -4236,7 +4236,7 @@ type RouterNatArgs struct {
 	MinPortsPerVm                    purlin.Input[int64]                    `purlin:"minPortsPerVm"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?.
 	Name                            purlin.Input[string]                                   `purlin:"name"`
-	Nat64Subnetworks                purlin.Input[[]RouterNatSubnetworkToNat64]             `purlin:"nat64Subnetworks"`
+	Nat64Subnetworks                purlin.Input[[]SubnetworkToNat64]                      `purlin:"nat64Subnetworks"`
 	NatIpAllocateOption             purlin.Input[RouterNatNatIpAllocateOption]             `purlin:"natIpAllocateOption"`
 	NatIps                          purlin.Input[[]string]                                 `purlin:"natIps"`
 	Rules                           purlin.Input[[]RouterNatRule]                          `purlin:"rules"`
@@ -4408,16 +4408,16 @@ func (RouterNatRuleActionList) PurlinInput([]RouterNatRuleAction) {}
 
 // RouterNatSubnetworkToNat holds the fields of the API's RouterNatSubnetworkToNat as plain values.
 type RouterNatSubnetworkToNat struct {
-	Name                  string                                        `purlin:"name"`
-	SecondaryIpRangeNames []string                                      `purlin:"secondaryIpRangeNames"`
-	SourceIpRangesToNat   []RouterNatSubnetworkToNatSourceIpRangesToNat `purlin:"sourceIpRangesToNat"`
+	Name                  string                `purlin:"name"`
+	SecondaryIpRangeNames []string              `purlin:"secondaryIpRangeNames"`
+	SourceIpRangesToNat   []SourceIpRangesToNat `purlin:"sourceIpRangesToNat"`
 }
 
 // RouterNatSubnetworkToNatArgs, by pointer, is an Input[RouterNatSubnetworkToNat].
 type RouterNatSubnetworkToNatArgs struct {
-	Name                  purlin.Input[string]                                        `purlin:"name"`
-	SecondaryIpRangeNames purlin.Input[[]string]                                      `purlin:"secondaryIpRangeNames"`
-	SourceIpRangesToNat   purlin.Input[[]RouterNatSubnetworkToNatSourceIpRangesToNat] `purlin:"sourceIpRangesToNat"`
+	Name                  purlin.Input[string]                `purlin:"name"`
+	SecondaryIpRangeNames purlin.Input[[]string]              `purlin:"secondaryIpRangeNames"`
+	SourceIpRangesToNat   purlin.Input[[]SourceIpRangesToNat] `purlin:"sourceIpRangesToNat"`
 }
 
 func (*RouterNatSubnetworkToNatArgs) PurlinInput(RouterNatSubnetworkToNat) {}
@@ -4517,16 +4517,16 @@ type SslCertificateValue struct {
 	// Output only.
 	Id int64 `purlin:"id"`
 	// Output only.
-	Kind    string                              `purlin:"kind"`
-	Managed SslCertificateManagedSslCertificate `purlin:"managed"`
-	Name    string                              `purlin:"name"`
+	Kind    string                `purlin:"kind"`
+	Managed ManagedSslCertificate `purlin:"managed"`
+	Name    string                `purlin:"name"`
 	// Secret.
 	PrivateKey string `purlin:"privateKey"`
 	// Output only.
 	Region string `purlin:"region"`
 	// Output only.
-	SelfLink    string                                  `purlin:"selfLink"`
-	SelfManaged SslCertificateSelfManagedSslCertificate `purlin:"selfManaged"`
+	SelfLink    string                    `purlin:"selfLink"`
+	SelfManaged SelfManagedSslCertificate `purlin:"selfManaged"`
 	// Output only.
 	SubjectAlternativeNames []string           `purlin:"subjectAlternativeNames"`
 	Type                    SslCertificateType `purlin:"type"`
@@ -4548,10 +4548,10 @@ func (SslCertificateType) PurlinInput(SslCertificateType) {}
 // SslCertificateManagedSslCertificate as plain values.
 type SslCertificateManagedSslCertificate struct {
 	// Output only.
-	DomainStatus map[string]SslCertificateManagedSslCertificateDomainStatus `purlin:"domainStatus"`
-	Domains      []string                                                   `purlin:"domains"`
+	DomainStatus map[string]DomainStatus `purlin:"domainStatus"`
+	Domains      []string                `purlin:"domains"`
 	// Output only.
-	Status SslCertificateManagedSslCertificateStatus `purlin:"status"`
+	Status ManagedSslCertificateStatus `purlin:"status"`
 }
 
 // SslCertificateManagedSslCertificateArgs, by pointer, is an Input[SslCertificateManagedSslCertificate].
@@ -4645,7 +4645,7 @@ type SubnetworkValue struct {
 	// Output only.
 	Ipv6CidrRange string `purlin:"ipv6CidrRange"`
 	// Output only.
-	Ipv6GceEndpoint SubnetworkIpv6GceEndpoint `purlin:"ipv6GceEndpoint"`
+	Ipv6GceEndpoint Ipv6GceEndpoint `purlin:"ipv6GceEndpoint"`
 	// Output only.
 	Kind                    string                            `purlin:"kind"`
 	LogConfig               SubnetworkLogConfig               `purlin:"logConfig"`
@@ -4657,7 +4657,7 @@ type SubnetworkValue struct {
 	Purpose                 SubnetworkPurpose                 `purlin:"purpose"`
 	Region                  string                            `purlin:"region"`
 	ReservedInternalRange   string                            `purlin:"reservedInternalRange"`
-	ResolveSubnetMask       SubnetworkResolveSubnetMask       `purlin:"resolveSubnetMask"`
+	ResolveSubnetMask       ResolveSubnetMask                 `purlin:"resolveSubnetMask"`
 	Role                    SubnetworkRole                    `purlin:"role"`
 	SecondaryIpRanges       []SubnetworkSecondaryRange        `purlin:"secondaryIpRanges"`
 	// Output only.
@@ -4670,7 +4670,7 @@ type SubnetworkValue struct {
 	// Output only.
 	SystemReservedInternalIpv6Ranges []string `purlin:"systemReservedInternalIpv6Ranges"`
 	// Output only.
-	UtilizationDetails SubnetworkUtilizationDetails `purlin:"utilizationDetails"`
+	UtilizationDetails UtilizationDetails `purlin:"utilizationDetails"`
 }
 
 // SubnetworkIpv6AccessType is a value of SubnetworkValue's ipv6AccessType.
@@ -4783,22 +4783,22 @@ type SubnetworkIamMemberValue struct {
 
 // SubnetworkLogConfig holds the fields of the API's SubnetworkLogConfig as plain values.
 type SubnetworkLogConfig struct {
-	AggregationInterval SubnetworkLogConfigAggregationInterval `purlin:"aggregationInterval"`
-	Enable              bool                                   `purlin:"enable"`
-	FilterExpr          string                                 `purlin:"filterExpr"`
-	FlowSampling        float64                                `purlin:"flowSampling"`
-	Metadata            SubnetworkLogConfigMetadata            `purlin:"metadata"`
-	MetadataFields      []string                               `purlin:"metadataFields"`
+	AggregationInterval AggregationInterval         `purlin:"aggregationInterval"`
+	Enable              bool                        `purlin:"enable"`
+	FilterExpr          string                      `purlin:"filterExpr"`
+	FlowSampling        float64                     `purlin:"flowSampling"`
+	Metadata            SubnetworkLogConfigMetadata `purlin:"metadata"`
+	MetadataFields      []string                    `purlin:"metadataFields"`
 }
 
 // SubnetworkLogConfigArgs, by pointer, is an Input[SubnetworkLogConfig].
 type SubnetworkLogConfigArgs struct {
-	AggregationInterval purlin.Input[SubnetworkLogConfigAggregationInterval] `purlin:"aggregationInterval"`
-	Enable              purlin.Input[bool]                                   `purlin:"enable"`
-	FilterExpr          purlin.Input[string]                                 `purlin:"filterExpr"`
-	FlowSampling        purlin.Input[float64]                                `purlin:"flowSampling"`
-	Metadata            purlin.Input[SubnetworkLogConfigMetadata]            `purlin:"metadata"`
-	MetadataFields      purlin.Input[[]string]                               `purlin:"metadataFields"`
+	AggregationInterval purlin.Input[AggregationInterval]         `purlin:"aggregationInterval"`
+	Enable              purlin.Input[bool]                        `purlin:"enable"`
+	FilterExpr          purlin.Input[string]                      `purlin:"filterExpr"`
+	FlowSampling        purlin.Input[float64]                     `purlin:"flowSampling"`
+	Metadata            purlin.Input[SubnetworkLogConfigMetadata] `purlin:"metadata"`
+	MetadataFields      purlin.Input[[]string]                    `purlin:"metadataFields"`
 }
 
 func (*SubnetworkLogConfigArgs) PurlinInput(SubnetworkLogConfig) {}
@@ -4892,10 +4892,10 @@ func (SubnetworkSecondaryRangeIpVersion) PurlinInput(SubnetworkSecondaryRangeIpV
 // SubnetworkUtilizationDetails holds the fields of the API's SubnetworkUtilizationDetails as plain
 // values.
 type SubnetworkUtilizationDetails struct {
-	ExternalIpv6InstanceUtilization SubnetworkUtilizationDetailsIPV6Utilization   `purlin:"externalIpv6InstanceUtilization"`
-	ExternalIpv6LbUtilization       SubnetworkUtilizationDetailsIPV6Utilization   `purlin:"externalIpv6LbUtilization"`
-	InternalIpv6Utilization         SubnetworkUtilizationDetailsIPV6Utilization   `purlin:"internalIpv6Utilization"`
-	Ipv4Utilizations                []SubnetworkUtilizationDetailsIPV4Utilization `purlin:"ipv4Utilizations"`
+	ExternalIpv6InstanceUtilization IPV6Utilization   `purlin:"externalIpv6InstanceUtilization"`
+	ExternalIpv6LbUtilization       IPV6Utilization   `purlin:"externalIpv6LbUtilization"`
+	InternalIpv6Utilization         IPV6Utilization   `purlin:"internalIpv6Utilization"`
+	Ipv4Utilizations                []IPV4Utilization `purlin:"ipv4Utilizations"`
 }
 
 // SubnetworkUtilizationDetailsIPV4Utilization holds the fields of the API's
@@ -4960,12 +4960,12 @@ type TargetHttpsProxyValue struct {
 	// Output only.
 	Region string `purlin:"region"`
 	// Output only.
-	SelfLink        string                       `purlin:"selfLink"`
-	ServerTlsPolicy string                       `purlin:"serverTlsPolicy"`
-	SslCertificates []string                     `purlin:"sslCertificates"`
-	SslPolicy       string                       `purlin:"sslPolicy"`
-	TlsEarlyData    TargetHttpsProxyTlsEarlyData `purlin:"tlsEarlyData"`
-	UrlMap          string                       `purlin:"urlMap"`
+	SelfLink        string       `purlin:"selfLink"`
+	ServerTlsPolicy string       `purlin:"serverTlsPolicy"`
+	SslCertificates []string     `purlin:"sslCertificates"`
+	SslPolicy       string       `purlin:"sslPolicy"`
+	TlsEarlyData    TlsEarlyData `purlin:"tlsEarlyData"`
+	UrlMap          string       `purlin:"urlMap"`
 }
 
 // TargetHttpsProxyQuicOverride is a value of TargetHttpsProxyValue's quicOverride.
@@ -5131,3 +5131,285 @@ func (*WeightedBackendServiceArgs) PurlinInput(WeightedBackendService) {}
 type WeightedBackendServiceList []WeightedBackendServiceArgs
 
 func (WeightedBackendServiceList) PurlinInput([]WeightedBackendService) {}
+
+// Short names for the types above.
+type (
+	BackendOrchestrationInfo                       = BackendBackendOrchestrationInfo
+	BackendOrchestrationInfoArgs                   = BackendBackendOrchestrationInfoArgs
+	BackendOrchestrationInfoList                   = BackendBackendOrchestrationInfoList
+	ExternalManagedMigrationState                  = BackendServiceExternalManagedMigrationState
+	IpAddressSelectionPolicy                       = BackendServiceIpAddressSelectionPolicy
+	LocalityLbPolicy                               = BackendServiceLocalityLbPolicy
+	ServiceCdnPolicyBypassCacheOnRequestHeader     = BackendServiceCdnPolicyBypassCacheOnRequestHeader
+	ServiceCdnPolicyBypassCacheOnRequestHeaderArgs = BackendServiceCdnPolicyBypassCacheOnRequestHeaderArgs
+	ServiceCdnPolicyBypassCacheOnRequestHeaderList = BackendServiceCdnPolicyBypassCacheOnRequestHeaderList
+	ServiceCdnPolicyNegativeCachingPolicy          = BackendServiceCdnPolicyNegativeCachingPolicy
+	ServiceCdnPolicyNegativeCachingPolicyArgs      = BackendServiceCdnPolicyNegativeCachingPolicyArgs
+	ServiceCdnPolicyNegativeCachingPolicyList      = BackendServiceCdnPolicyNegativeCachingPolicyList
+	ConnectionTrackingPolicy                       = BackendServiceConnectionTrackingPolicy
+	ConnectionTrackingPolicyArgs                   = BackendServiceConnectionTrackingPolicyArgs
+	ConnectionTrackingPolicyList                   = BackendServiceConnectionTrackingPolicyList
+	ConnectionPersistenceOnUnhealthyBackends       = BackendServiceConnectionTrackingPolicyConnectionPersistenceOnUnhealthyBackends
+	TrackingMode                                   = BackendServiceConnectionTrackingPolicyTrackingMode
+	DynamicForwarding                              = BackendServiceDynamicForwarding
+	DynamicForwardingArgs                          = BackendServiceDynamicForwardingArgs
+	DynamicForwardingList                          = BackendServiceDynamicForwardingList
+	ForwardProxy                                   = BackendServiceDynamicForwardingForwardProxy
+	ForwardProxyArgs                               = BackendServiceDynamicForwardingForwardProxyArgs
+	ForwardProxyList                               = BackendServiceDynamicForwardingForwardProxyList
+	ProxyMode                                      = BackendServiceDynamicForwardingForwardProxyProxyMode
+	IpPortSelection                                = BackendServiceDynamicForwardingIpPortSelection
+	IpPortSelectionArgs                            = BackendServiceDynamicForwardingIpPortSelectionArgs
+	IpPortSelectionList                            = BackendServiceDynamicForwardingIpPortSelectionList
+	FailoverPolicy                                 = BackendServiceFailoverPolicy
+	FailoverPolicyArgs                             = BackendServiceFailoverPolicyArgs
+	FailoverPolicyList                             = BackendServiceFailoverPolicyList
+	FastIPMove                                     = BackendServiceHAPolicyFastIPMove
+	HAPolicyLeader                                 = BackendServiceHAPolicyLeader
+	HAPolicyLeaderArgs                             = BackendServiceHAPolicyLeaderArgs
+	HAPolicyLeaderList                             = BackendServiceHAPolicyLeaderList
+	LeaderNetworkEndpoint                          = BackendServiceHAPolicyLeaderNetworkEndpoint
+	LeaderNetworkEndpointArgs                      = BackendServiceHAPolicyLeaderNetworkEndpointArgs
+	LeaderNetworkEndpointList                      = BackendServiceHAPolicyLeaderNetworkEndpointList
+	LocalityLoadBalancingPolicyConfig              = BackendServiceLocalityLoadBalancingPolicyConfig
+	LocalityLoadBalancingPolicyConfigArgs          = BackendServiceLocalityLoadBalancingPolicyConfigArgs
+	LocalityLoadBalancingPolicyConfigList          = BackendServiceLocalityLoadBalancingPolicyConfigList
+	CustomPolicy                                   = BackendServiceLocalityLoadBalancingPolicyConfigCustomPolicy
+	CustomPolicyArgs                               = BackendServiceLocalityLoadBalancingPolicyConfigCustomPolicyArgs
+	CustomPolicyList                               = BackendServiceLocalityLoadBalancingPolicyConfigCustomPolicyList
+	LocalityLoadBalancingPolicyConfigPolicy        = BackendServiceLocalityLoadBalancingPolicyConfigPolicy
+	LocalityLoadBalancingPolicyConfigPolicyArgs    = BackendServiceLocalityLoadBalancingPolicyConfigPolicyArgs
+	LocalityLoadBalancingPolicyConfigPolicyList    = BackendServiceLocalityLoadBalancingPolicyConfigPolicyList
+	LocalityLoadBalancingPolicyConfigPolicyName    = BackendServiceLocalityLoadBalancingPolicyConfigPolicyName
+	OptionalMode                                   = BackendServiceLogConfigOptionalMode
+	LoggingHttpHeader                              = BackendServiceLogConfigLoggingHttpHeader
+	LoggingHttpHeaderArgs                          = BackendServiceLogConfigLoggingHttpHeaderArgs
+	LoggingHttpHeaderList                          = BackendServiceLogConfigLoggingHttpHeaderList
+	NetworkPassThroughLbTrafficPolicy              = BackendServiceNetworkPassThroughLbTrafficPolicy
+	NetworkPassThroughLbTrafficPolicyArgs          = BackendServiceNetworkPassThroughLbTrafficPolicyArgs
+	NetworkPassThroughLbTrafficPolicyList          = BackendServiceNetworkPassThroughLbTrafficPolicyList
+	ZonalAffinity                                  = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinity
+	ZonalAffinityArgs                              = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinityArgs
+	ZonalAffinityList                              = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinityList
+	ZonalAffinitySpillover                         = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinitySpillover
+	OrchestrationInfo                              = BackendServiceOrchestrationInfo
+	OrchestrationInfoArgs                          = BackendServiceOrchestrationInfoArgs
+	OrchestrationInfoList                          = BackendServiceOrchestrationInfoList
+	TlsSettings                                    = BackendServiceTlsSettings
+	TlsSettingsArgs                                = BackendServiceTlsSettingsArgs
+	TlsSettingsList                                = BackendServiceTlsSettingsList
+	SubjectAltName                                 = BackendServiceTlsSettingsSubjectAltName
+	SubjectAltNameArgs                             = BackendServiceTlsSettingsSubjectAltNameArgs
+	SubjectAltNameList                             = BackendServiceTlsSettingsSubjectAltNameList
+	SettingsHttpCookie                             = ConsistentHashLoadBalancerSettingsHttpCookie
+	SettingsHttpCookieArgs                         = ConsistentHashLoadBalancerSettingsHttpCookieArgs
+	SettingsHttpCookieList                         = ConsistentHashLoadBalancerSettingsHttpCookieList
+	CustomErrorResponseRule                        = CustomErrorResponsePolicyCustomErrorResponseRule
+	CustomErrorResponseRuleArgs                    = CustomErrorResponsePolicyCustomErrorResponseRuleArgs
+	CustomErrorResponseRuleList                    = CustomErrorResponsePolicyCustomErrorResponseRuleList
+	AvailabilityGroup                              = ForwardingRuleAvailabilityGroup
+	ExternalManagedBackendBucketMigrationState     = ForwardingRuleExternalManagedBackendBucketMigrationState
+	AttachedExtension                              = ForwardingRuleAttachedExtension
+	ServiceDirectoryRegistration                   = ForwardingRuleServiceDirectoryRegistration
+	ServiceDirectoryRegistrationArgs               = ForwardingRuleServiceDirectoryRegistrationArgs
+	ServiceDirectoryRegistrationList               = ForwardingRuleServiceDirectoryRegistrationList
+	RedirectResponseCode                           = HttpRedirectActionRedirectResponseCode
+	QueryParameterInterpretation                   = ImageOptimizationPolicyQueryParameterInterpretation
+	FilterMatchCriteria                            = MetadataFilterFilterMatchCriteria
+	NetworkFirewallPolicyEnforcementOrder          = NetworkNetworkFirewallPolicyEnforcementOrder
+	NetworkEndpointType                            = NetworkEndpointGroupNetworkEndpointType
+	AppEngine                                      = NetworkEndpointGroupAppEngine
+	AppEngineArgs                                  = NetworkEndpointGroupAppEngineArgs
+	AppEngineList                                  = NetworkEndpointGroupAppEngineList
+	CloudFunction                                  = NetworkEndpointGroupCloudFunction
+	CloudFunctionArgs                              = NetworkEndpointGroupCloudFunctionArgs
+	CloudFunctionList                              = NetworkEndpointGroupCloudFunctionList
+	CloudRun                                       = NetworkEndpointGroupCloudRun
+	CloudRunArgs                                   = NetworkEndpointGroupCloudRunArgs
+	CloudRunList                                   = NetworkEndpointGroupCloudRunList
+	PscData                                        = NetworkEndpointGroupPscData
+	PscDataArgs                                    = NetworkEndpointGroupPscDataArgs
+	PscDataList                                    = NetworkEndpointGroupPscDataList
+	PscDataPscConnectionStatus                     = NetworkEndpointGroupPscDataPscConnectionStatus
+	ConnectionStatus                               = NetworkPeeringConnectionStatus
+	ConnectionStatusUpdateStrategy                 = NetworkPeeringConnectionStatusUpdateStrategy
+	ConsensusState                                 = NetworkPeeringConnectionStatusConsensusState
+	DeleteStatus                                   = NetworkPeeringConnectionStatusConsensusStateDeleteStatus
+	UpdateStatus                                   = NetworkPeeringConnectionStatusConsensusStateUpdateStatus
+	TrafficConfiguration                           = NetworkPeeringConnectionStatusTrafficConfiguration
+	TrafficConfigurationStackType                  = NetworkPeeringConnectionStatusTrafficConfigurationStackType
+	BgpBestPathSelectionMode                       = NetworkRoutingConfigBgpBestPathSelectionMode
+	BgpInterRegionCost                             = NetworkRoutingConfigBgpInterRegionCost
+	EffectiveBgpInterRegionCost                    = NetworkRoutingConfigEffectiveBgpInterRegionCost
+	RoutingMode                                    = NetworkRoutingConfigRoutingMode
+	SessionInitializationMode                      = RouterBgpPeerBfdSessionInitializationMode
+	CustomLearnedIpRange                           = RouterBgpPeerCustomLearnedIpRange
+	CustomLearnedIpRangeArgs                       = RouterBgpPeerCustomLearnedIpRangeArgs
+	CustomLearnedIpRangeList                       = RouterBgpPeerCustomLearnedIpRangeList
+	Md5AuthenticationKey                           = RouterMd5AuthenticationKey
+	Md5AuthenticationKeyArgs                       = RouterMd5AuthenticationKeyArgs
+	Md5AuthenticationKeyList                       = RouterMd5AuthenticationKeyList
+	SourceIpRangesToNat                            = RouterNatSubnetworkToNatSourceIpRangesToNat
+	SubnetworkToNat64                              = RouterNatSubnetworkToNat64
+	SubnetworkToNat64Args                          = RouterNatSubnetworkToNat64Args
+	SubnetworkToNat64List                          = RouterNatSubnetworkToNat64List
+	ManagedSslCertificate                          = SslCertificateManagedSslCertificate
+	ManagedSslCertificateArgs                      = SslCertificateManagedSslCertificateArgs
+	ManagedSslCertificateList                      = SslCertificateManagedSslCertificateList
+	DomainStatus                                   = SslCertificateManagedSslCertificateDomainStatus
+	ManagedSslCertificateStatus                    = SslCertificateManagedSslCertificateStatus
+	SelfManagedSslCertificate                      = SslCertificateSelfManagedSslCertificate
+	SelfManagedSslCertificateArgs                  = SslCertificateSelfManagedSslCertificateArgs
+	SelfManagedSslCertificateList                  = SslCertificateSelfManagedSslCertificateList
+	Ipv6GceEndpoint                                = SubnetworkIpv6GceEndpoint
+	ResolveSubnetMask                              = SubnetworkResolveSubnetMask
+	AggregationInterval                            = SubnetworkLogConfigAggregationInterval
+	UtilizationDetails                             = SubnetworkUtilizationDetails
+	IPV4Utilization                                = SubnetworkUtilizationDetailsIPV4Utilization
+	IPV6Utilization                                = SubnetworkUtilizationDetailsIPV6Utilization
+	TlsEarlyData                                   = TargetHttpsProxyTlsEarlyData
+)
+
+// Short names for the constants above.
+const (
+	BackendPreferenceUnspecified                                     = BackendPreferencePreferenceUnspecified
+	BackendTrafficDurationUnspecified                                = BackendTrafficDurationTrafficDurationUnspecified
+	ExternalManagedMigrationStatePrepare                             = BackendServiceExternalManagedMigrationStatePrepare
+	ExternalManagedMigrationStateTestAllTraffic                      = BackendServiceExternalManagedMigrationStateTestAllTraffic
+	ExternalManagedMigrationStateTestByPercentage                    = BackendServiceExternalManagedMigrationStateTestByPercentage
+	IpAddressSelectionPolicyIpv4Only                                 = BackendServiceIpAddressSelectionPolicyIpv4Only
+	IpAddressSelectionPolicyIpv6Only                                 = BackendServiceIpAddressSelectionPolicyIpv6Only
+	IpAddressSelectionPolicyUnspecified                              = BackendServiceIpAddressSelectionPolicyIpAddressSelectionPolicyUnspecified
+	IpAddressSelectionPolicyPreferIpv6                               = BackendServiceIpAddressSelectionPolicyPreferIpv6
+	LocalityLbPolicyInvalidLbPolicy                                  = BackendServiceLocalityLbPolicyInvalidLbPolicy
+	LocalityLbPolicyLeastRequest                                     = BackendServiceLocalityLbPolicyLeastRequest
+	LocalityLbPolicyMaglev                                           = BackendServiceLocalityLbPolicyMaglev
+	LocalityLbPolicyOriginalDestination                              = BackendServiceLocalityLbPolicyOriginalDestination
+	LocalityLbPolicyRandom                                           = BackendServiceLocalityLbPolicyRandom
+	LocalityLbPolicyRingHash                                         = BackendServiceLocalityLbPolicyRingHash
+	LocalityLbPolicyRoundRobin                                       = BackendServiceLocalityLbPolicyRoundRobin
+	LocalityLbPolicyWeightedGcpRendezvous                            = BackendServiceLocalityLbPolicyWeightedGcpRendezvous
+	LocalityLbPolicyWeightedMaglev                                   = BackendServiceLocalityLbPolicyWeightedMaglev
+	LocalityLbPolicyWeightedRoundRobin                               = BackendServiceLocalityLbPolicyWeightedRoundRobin
+	ConnectionPersistenceOnUnhealthyBackendsAlwaysPersist            = BackendServiceConnectionTrackingPolicyConnectionPersistenceOnUnhealthyBackendsAlwaysPersist
+	ConnectionPersistenceOnUnhealthyBackendsDefaultForProtocol       = BackendServiceConnectionTrackingPolicyConnectionPersistenceOnUnhealthyBackendsDefaultForProtocol
+	ConnectionPersistenceOnUnhealthyBackendsNeverPersist             = BackendServiceConnectionTrackingPolicyConnectionPersistenceOnUnhealthyBackendsNeverPersist
+	TrackingModeInvalidTrackingMode                                  = BackendServiceConnectionTrackingPolicyTrackingModeInvalidTrackingMode
+	TrackingModePerConnection                                        = BackendServiceConnectionTrackingPolicyTrackingModePerConnection
+	TrackingModePerSession                                           = BackendServiceConnectionTrackingPolicyTrackingModePerSession
+	ProxyModeCloudRun                                                = BackendServiceDynamicForwardingForwardProxyProxyModeCloudRun
+	ProxyModeDirectForwarding                                        = BackendServiceDynamicForwardingForwardProxyProxyModeDirectForwarding
+	FastIPMoveDisabled                                               = BackendServiceHAPolicyFastIPMoveDisabled
+	FastIPMoveGarpRa                                                 = BackendServiceHAPolicyFastIPMoveGarpRa
+	LocalityLoadBalancingPolicyConfigPolicyNameInvalidLbPolicy       = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameInvalidLbPolicy
+	LocalityLoadBalancingPolicyConfigPolicyNameLeastRequest          = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameLeastRequest
+	LocalityLoadBalancingPolicyConfigPolicyNameMaglev                = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameMaglev
+	LocalityLoadBalancingPolicyConfigPolicyNameOriginalDestination   = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameOriginalDestination
+	LocalityLoadBalancingPolicyConfigPolicyNameRandom                = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameRandom
+	LocalityLoadBalancingPolicyConfigPolicyNameRingHash              = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameRingHash
+	LocalityLoadBalancingPolicyConfigPolicyNameRoundRobin            = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameRoundRobin
+	LocalityLoadBalancingPolicyConfigPolicyNameWeightedGcpRendezvous = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameWeightedGcpRendezvous
+	LocalityLoadBalancingPolicyConfigPolicyNameWeightedMaglev        = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameWeightedMaglev
+	LocalityLoadBalancingPolicyConfigPolicyNameWeightedRoundRobin    = BackendServiceLocalityLoadBalancingPolicyConfigPolicyNameWeightedRoundRobin
+	OptionalModeCustom                                               = BackendServiceLogConfigOptionalModeCustom
+	OptionalModeExcludeAllOptional                                   = BackendServiceLogConfigOptionalModeExcludeAllOptional
+	OptionalModeIncludeAllOptional                                   = BackendServiceLogConfigOptionalModeIncludeAllOptional
+	ZonalAffinitySpilloverZonalAffinityDisabled                      = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinitySpilloverZonalAffinityDisabled
+	ZonalAffinitySpilloverZonalAffinitySpillCrossZone                = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinitySpilloverZonalAffinitySpillCrossZone
+	ZonalAffinitySpilloverZonalAffinityStayWithinZone                = BackendServiceNetworkPassThroughLbTrafficPolicyZonalAffinitySpilloverZonalAffinityStayWithinZone
+	AvailabilityGroupAvailabilityGroup0                              = ForwardingRuleAvailabilityGroupAvailabilityGroup0
+	AvailabilityGroupAvailabilityGroup1                              = ForwardingRuleAvailabilityGroupAvailabilityGroup1
+	AvailabilityGroupUnspecified                                     = ForwardingRuleAvailabilityGroupAvailabilityGroupUnspecified
+	ExternalManagedBackendBucketMigrationStatePrepare                = ForwardingRuleExternalManagedBackendBucketMigrationStatePrepare
+	ExternalManagedBackendBucketMigrationStateTestAllTraffic         = ForwardingRuleExternalManagedBackendBucketMigrationStateTestAllTraffic
+	ExternalManagedBackendBucketMigrationStateTestByPercentage       = ForwardingRuleExternalManagedBackendBucketMigrationStateTestByPercentage
+	ForwardingRulePscConnectionStatusUnspecified                     = ForwardingRulePscConnectionStatusStatusUnspecified
+	RedirectResponseCodeFound                                        = HttpRedirectActionRedirectResponseCodeFound
+	RedirectResponseCodeMovedPermanentlyDefault                      = HttpRedirectActionRedirectResponseCodeMovedPermanentlyDefault
+	RedirectResponseCodePermanentRedirect                            = HttpRedirectActionRedirectResponseCodePermanentRedirect
+	RedirectResponseCodeSeeOther                                     = HttpRedirectActionRedirectResponseCodeSeeOther
+	RedirectResponseCodeTemporaryRedirect                            = HttpRedirectActionRedirectResponseCodeTemporaryRedirect
+	QueryParameterInterpretationDisabled                             = ImageOptimizationPolicyQueryParameterInterpretationDisabled
+	QueryParameterInterpretationEnabled                              = ImageOptimizationPolicyQueryParameterInterpretationEnabled
+	QueryParameterInterpretationUnspecified                          = ImageOptimizationPolicyQueryParameterInterpretationQueryParameterInterpretationUnspecified
+	FilterMatchCriteriaMatchAll                                      = MetadataFilterFilterMatchCriteriaMatchAll
+	FilterMatchCriteriaMatchAny                                      = MetadataFilterFilterMatchCriteriaMatchAny
+	FilterMatchCriteriaNotSet                                        = MetadataFilterFilterMatchCriteriaNotSet
+	NetworkFirewallPolicyEnforcementOrderAfterClassicFirewall        = NetworkNetworkFirewallPolicyEnforcementOrderAfterClassicFirewall
+	NetworkFirewallPolicyEnforcementOrderBeforeClassicFirewall       = NetworkNetworkFirewallPolicyEnforcementOrderBeforeClassicFirewall
+	NetworkEndpointTypeGceVmIp                                       = NetworkEndpointGroupNetworkEndpointTypeGceVmIp
+	NetworkEndpointTypeGceVmIpDedicatedBackend                       = NetworkEndpointGroupNetworkEndpointTypeGceVmIpDedicatedBackend
+	NetworkEndpointTypeGceVmIpPort                                   = NetworkEndpointGroupNetworkEndpointTypeGceVmIpPort
+	NetworkEndpointTypeGceVmIpPortmap                                = NetworkEndpointGroupNetworkEndpointTypeGceVmIpPortmap
+	NetworkEndpointTypeInternetFqdnPort                              = NetworkEndpointGroupNetworkEndpointTypeInternetFqdnPort
+	NetworkEndpointTypeInternetIpPort                                = NetworkEndpointGroupNetworkEndpointTypeInternetIpPort
+	NetworkEndpointTypeNonGcpPrivateIpPort                           = NetworkEndpointGroupNetworkEndpointTypeNonGcpPrivateIpPort
+	NetworkEndpointTypePrivateServiceConnect                         = NetworkEndpointGroupNetworkEndpointTypePrivateServiceConnect
+	NetworkEndpointTypeServerless                                    = NetworkEndpointGroupNetworkEndpointTypeServerless
+	PscDataPscConnectionStatusAccepted                               = NetworkEndpointGroupPscDataPscConnectionStatusAccepted
+	PscDataPscConnectionStatusClosed                                 = NetworkEndpointGroupPscDataPscConnectionStatusClosed
+	PscDataPscConnectionStatusNeedsAttention                         = NetworkEndpointGroupPscDataPscConnectionStatusNeedsAttention
+	PscDataPscConnectionStatusPending                                = NetworkEndpointGroupPscDataPscConnectionStatusPending
+	PscDataPscConnectionStatusRejected                               = NetworkEndpointGroupPscDataPscConnectionStatusRejected
+	PscDataPscConnectionStatusUnspecified                            = NetworkEndpointGroupPscDataPscConnectionStatusStatusUnspecified
+	ConnectionStatusUpdateStrategyConsensus                          = NetworkPeeringConnectionStatusUpdateStrategyConsensus
+	ConnectionStatusUpdateStrategyIndependent                        = NetworkPeeringConnectionStatusUpdateStrategyIndependent
+	ConnectionStatusUpdateStrategyUnspecified                        = NetworkPeeringConnectionStatusUpdateStrategyUnspecified
+	DeleteStatusDeleteAcknowledged                                   = NetworkPeeringConnectionStatusConsensusStateDeleteStatusDeleteAcknowledged
+	DeleteStatusUnspecified                                          = NetworkPeeringConnectionStatusConsensusStateDeleteStatusDeleteStatusUnspecified
+	DeleteStatusLocalCancelRequested                                 = NetworkPeeringConnectionStatusConsensusStateDeleteStatusLocalCancelRequested
+	DeleteStatusLocalDeleteRequested                                 = NetworkPeeringConnectionStatusConsensusStateDeleteStatusLocalDeleteRequested
+	DeleteStatusPeerCancelRequested                                  = NetworkPeeringConnectionStatusConsensusStateDeleteStatusPeerCancelRequested
+	DeleteStatusPeerDeleteRequested                                  = NetworkPeeringConnectionStatusConsensusStateDeleteStatusPeerDeleteRequested
+	UpdateStatusInSync                                               = NetworkPeeringConnectionStatusConsensusStateUpdateStatusInSync
+	UpdateStatusPendingLocalAcknowledment                            = NetworkPeeringConnectionStatusConsensusStateUpdateStatusPendingLocalAcknowledment
+	UpdateStatusPendingPeerAcknowledgement                           = NetworkPeeringConnectionStatusConsensusStateUpdateStatusPendingPeerAcknowledgement
+	UpdateStatusUnspecified                                          = NetworkPeeringConnectionStatusConsensusStateUpdateStatusUpdateStatusUnspecified
+	TrafficConfigurationStackTypeIpv4Ipv6                            = NetworkPeeringConnectionStatusTrafficConfigurationStackTypeIpv4Ipv6
+	TrafficConfigurationStackTypeIpv4Only                            = NetworkPeeringConnectionStatusTrafficConfigurationStackTypeIpv4Only
+	BgpBestPathSelectionModeLegacy                                   = NetworkRoutingConfigBgpBestPathSelectionModeLegacy
+	BgpBestPathSelectionModeStandard                                 = NetworkRoutingConfigBgpBestPathSelectionModeStandard
+	BgpInterRegionCostAddCostToMed                                   = NetworkRoutingConfigBgpInterRegionCostAddCostToMed
+	BgpInterRegionCostDefault                                        = NetworkRoutingConfigBgpInterRegionCostDefault
+	EffectiveBgpInterRegionCostAddCostToMed                          = NetworkRoutingConfigEffectiveBgpInterRegionCostAddCostToMed
+	EffectiveBgpInterRegionCostDefault                               = NetworkRoutingConfigEffectiveBgpInterRegionCostDefault
+	RoutingModeGlobal                                                = NetworkRoutingConfigRoutingModeGlobal
+	RoutingModeRegional                                              = NetworkRoutingConfigRoutingModeRegional
+	SessionInitializationModeActive                                  = RouterBgpPeerBfdSessionInitializationModeActive
+	SessionInitializationModeDisabled                                = RouterBgpPeerBfdSessionInitializationModeDisabled
+	SessionInitializationModePassive                                 = RouterBgpPeerBfdSessionInitializationModePassive
+	SourceIpRangesToNatAllIpRanges                                   = RouterNatSubnetworkToNatSourceIpRangesToNatAllIpRanges
+	SourceIpRangesToNatListOfSecondaryIpRanges                       = RouterNatSubnetworkToNatSourceIpRangesToNatListOfSecondaryIpRanges
+	SourceIpRangesToNatPrimaryIpRange                                = RouterNatSubnetworkToNatSourceIpRangesToNatPrimaryIpRange
+	SslCertificateTypeUnspecified                                    = SslCertificateTypeTypeUnspecified
+	DomainStatusActive                                               = SslCertificateManagedSslCertificateDomainStatusActive
+	DomainStatusUnspecified                                          = SslCertificateManagedSslCertificateDomainStatusDomainStatusUnspecified
+	DomainStatusFailedCaaChecking                                    = SslCertificateManagedSslCertificateDomainStatusFailedCaaChecking
+	DomainStatusFailedCaaForbidden                                   = SslCertificateManagedSslCertificateDomainStatusFailedCaaForbidden
+	DomainStatusFailedNotVisible                                     = SslCertificateManagedSslCertificateDomainStatusFailedNotVisible
+	DomainStatusFailedRateLimited                                    = SslCertificateManagedSslCertificateDomainStatusFailedRateLimited
+	DomainStatusProvisioning                                         = SslCertificateManagedSslCertificateDomainStatusProvisioning
+	ManagedSslCertificateStatusActive                                = SslCertificateManagedSslCertificateStatusActive
+	ManagedSslCertificateStatusManagedCertificateStatusUnspecified   = SslCertificateManagedSslCertificateStatusManagedCertificateStatusUnspecified
+	ManagedSslCertificateStatusProvisioning                          = SslCertificateManagedSslCertificateStatusProvisioning
+	ManagedSslCertificateStatusProvisioningFailed                    = SslCertificateManagedSslCertificateStatusProvisioningFailed
+	ManagedSslCertificateStatusProvisioningFailedPermanently         = SslCertificateManagedSslCertificateStatusProvisioningFailedPermanently
+	ManagedSslCertificateStatusRenewalFailed                         = SslCertificateManagedSslCertificateStatusRenewalFailed
+	Ipv6GceEndpointVmAndFr                                           = SubnetworkIpv6GceEndpointVmAndFr
+	Ipv6GceEndpointVmOnly                                            = SubnetworkIpv6GceEndpointVmOnly
+	ResolveSubnetMaskArpAllRanges                                    = SubnetworkResolveSubnetMaskArpAllRanges
+	ResolveSubnetMaskArpBroadcastPrimaryRange                        = SubnetworkResolveSubnetMaskArpBroadcastPrimaryRange
+	ResolveSubnetMaskArpBroadcastPrimaryRangeWithLearning            = SubnetworkResolveSubnetMaskArpBroadcastPrimaryRangeWithLearning
+	ResolveSubnetMaskArpPrimaryRange                                 = SubnetworkResolveSubnetMaskArpPrimaryRange
+	AggregationIntervalInterval10Min                                 = SubnetworkLogConfigAggregationIntervalInterval10Min
+	AggregationIntervalInterval15Min                                 = SubnetworkLogConfigAggregationIntervalInterval15Min
+	AggregationIntervalInterval1Min                                  = SubnetworkLogConfigAggregationIntervalInterval1Min
+	AggregationIntervalInterval30Sec                                 = SubnetworkLogConfigAggregationIntervalInterval30Sec
+	AggregationIntervalInterval5Min                                  = SubnetworkLogConfigAggregationIntervalInterval5Min
+	AggregationIntervalInterval5Sec                                  = SubnetworkLogConfigAggregationIntervalInterval5Sec
+	SubnetworkSecondaryRangeIpVersionUnspecified                     = SubnetworkSecondaryRangeIpVersionIpVersionUnspecified
+	TlsEarlyDataDisabled                                             = TargetHttpsProxyTlsEarlyDataDisabled
+	TlsEarlyDataPermissive                                           = TargetHttpsProxyTlsEarlyDataPermissive
+	TlsEarlyDataStrict                                               = TargetHttpsProxyTlsEarlyDataStrict
+	TlsEarlyDataUnrestricted                                         = TargetHttpsProxyTlsEarlyDataUnrestricted
+)

@@ -517,16 +517,16 @@ func (AddonsConfigList) PurlinInput([]AddonsConfig) {}
 // AdvancedDatapathObservabilityConfig holds the fields of the API's
 // AdvancedDatapathObservabilityConfig as plain values.
 type AdvancedDatapathObservabilityConfig struct {
-	EnableMetrics bool                                         `purlin:"enableMetrics"`
-	EnableRelay   bool                                         `purlin:"enableRelay"`
-	RelayMode     AdvancedDatapathObservabilityConfigRelayMode `purlin:"relayMode"`
+	EnableMetrics bool      `purlin:"enableMetrics"`
+	EnableRelay   bool      `purlin:"enableRelay"`
+	RelayMode     RelayMode `purlin:"relayMode"`
 }
 
 // AdvancedDatapathObservabilityConfigArgs, by pointer, is an Input[AdvancedDatapathObservabilityConfig].
 type AdvancedDatapathObservabilityConfigArgs struct {
-	EnableMetrics purlin.Input[bool]                                         `purlin:"enableMetrics"`
-	EnableRelay   purlin.Input[bool]                                         `purlin:"enableRelay"`
-	RelayMode     purlin.Input[AdvancedDatapathObservabilityConfigRelayMode] `purlin:"relayMode"`
+	EnableMetrics purlin.Input[bool]      `purlin:"enableMetrics"`
+	EnableRelay   purlin.Input[bool]      `purlin:"enableRelay"`
+	RelayMode     purlin.Input[RelayMode] `purlin:"relayMode"`
 }
 
 func (*AdvancedDatapathObservabilityConfigArgs) PurlinInput(AdvancedDatapathObservabilityConfig) {}
@@ -553,16 +553,16 @@ func (AdvancedDatapathObservabilityConfigRelayMode) PurlinInput(AdvancedDatapath
 
 // AdvancedMachineFeatures holds the fields of the API's AdvancedMachineFeatures as plain values.
 type AdvancedMachineFeatures struct {
-	EnableNestedVirtualization bool                                             `purlin:"enableNestedVirtualization"`
-	PerformanceMonitoringUnit  AdvancedMachineFeaturesPerformanceMonitoringUnit `purlin:"performanceMonitoringUnit"`
-	ThreadsPerCore             int64                                            `purlin:"threadsPerCore"`
+	EnableNestedVirtualization bool                      `purlin:"enableNestedVirtualization"`
+	PerformanceMonitoringUnit  PerformanceMonitoringUnit `purlin:"performanceMonitoringUnit"`
+	ThreadsPerCore             int64                     `purlin:"threadsPerCore"`
 }
 
 // AdvancedMachineFeaturesArgs, by pointer, is an Input[AdvancedMachineFeatures].
 type AdvancedMachineFeaturesArgs struct {
-	EnableNestedVirtualization purlin.Input[bool]                                             `purlin:"enableNestedVirtualization"`
-	PerformanceMonitoringUnit  purlin.Input[AdvancedMachineFeaturesPerformanceMonitoringUnit] `purlin:"performanceMonitoringUnit"`
-	ThreadsPerCore             purlin.Input[int64]                                            `purlin:"threadsPerCore"`
+	EnableNestedVirtualization purlin.Input[bool]                      `purlin:"enableNestedVirtualization"`
+	PerformanceMonitoringUnit  purlin.Input[PerformanceMonitoringUnit] `purlin:"performanceMonitoringUnit"`
+	ThreadsPerCore             purlin.Input[int64]                     `purlin:"threadsPerCore"`
 }
 
 func (*AdvancedMachineFeaturesArgs) PurlinInput(AdvancedMachineFeatures) {}
@@ -821,14 +821,14 @@ func (AutoprovisioningNodePoolDefaultsList) PurlinInput([]AutoprovisioningNodePo
 // AutoprovisioningRestrictionConfig holds the fields of the API's
 // AutoprovisioningRestrictionConfig as plain values.
 type AutoprovisioningRestrictionConfig struct {
-	AuthorizedServiceAccounts     []string                                                       `purlin:"authorizedServiceAccounts"`
-	ServiceAccountPermissionCheck AutoprovisioningRestrictionConfigServiceAccountPermissionCheck `purlin:"serviceAccountPermissionCheck"`
+	AuthorizedServiceAccounts     []string                      `purlin:"authorizedServiceAccounts"`
+	ServiceAccountPermissionCheck ServiceAccountPermissionCheck `purlin:"serviceAccountPermissionCheck"`
 }
 
 // AutoprovisioningRestrictionConfigArgs, by pointer, is an Input[AutoprovisioningRestrictionConfig].
 type AutoprovisioningRestrictionConfigArgs struct {
-	AuthorizedServiceAccounts     purlin.Input[[]string]                                                       `purlin:"authorizedServiceAccounts"`
-	ServiceAccountPermissionCheck purlin.Input[AutoprovisioningRestrictionConfigServiceAccountPermissionCheck] `purlin:"serviceAccountPermissionCheck"`
+	AuthorizedServiceAccounts     purlin.Input[[]string]                      `purlin:"authorizedServiceAccounts"`
+	ServiceAccountPermissionCheck purlin.Input[ServiceAccountPermissionCheck] `purlin:"serviceAccountPermissionCheck"`
 }
 
 func (*AutoprovisioningRestrictionConfigArgs) PurlinInput(AutoprovisioningRestrictionConfig) {}
@@ -909,15 +909,15 @@ func (BigQueryDestinationList) PurlinInput([]BigQueryDestination) {}
 // BinaryAuthorization holds the fields of the API's BinaryAuthorization as plain values.
 type BinaryAuthorization struct {
 	// Deprecated: the API discourages this field.
-	Enabled        bool                              `purlin:"enabled"`
-	EvaluationMode BinaryAuthorizationEvaluationMode `purlin:"evaluationMode"`
+	Enabled        bool           `purlin:"enabled"`
+	EvaluationMode EvaluationMode `purlin:"evaluationMode"`
 }
 
 // BinaryAuthorizationArgs, by pointer, is an Input[BinaryAuthorization].
 type BinaryAuthorizationArgs struct {
 	// Deprecated: the API discourages this field.
-	Enabled        purlin.Input[bool]                              `purlin:"enabled"`
-	EvaluationMode purlin.Input[BinaryAuthorizationEvaluationMode] `purlin:"evaluationMode"`
+	Enabled        purlin.Input[bool]           `purlin:"enabled"`
+	EvaluationMode purlin.Input[EvaluationMode] `purlin:"evaluationMode"`
 }
 
 func (*BinaryAuthorizationArgs) PurlinInput(BinaryAuthorization) {}
@@ -1123,14 +1123,14 @@ func (ClientCertificateConfigList) PurlinInput([]ClientCertificateConfig) {}
 
 // CloudRunConfig holds the fields of the API's CloudRunConfig as plain values.
 type CloudRunConfig struct {
-	Disabled         bool                           `purlin:"disabled"`
-	LoadBalancerType CloudRunConfigLoadBalancerType `purlin:"loadBalancerType"`
+	Disabled         bool             `purlin:"disabled"`
+	LoadBalancerType LoadBalancerType `purlin:"loadBalancerType"`
 }
 
 // CloudRunConfigArgs, by pointer, is an Input[CloudRunConfig].
 type CloudRunConfigArgs struct {
-	Disabled         purlin.Input[bool]                           `purlin:"disabled"`
-	LoadBalancerType purlin.Input[CloudRunConfigLoadBalancerType] `purlin:"loadBalancerType"`
+	Disabled         purlin.Input[bool]             `purlin:"disabled"`
+	LoadBalancerType purlin.Input[LoadBalancerType] `purlin:"loadBalancerType"`
 }
 
 func (*CloudRunConfigArgs) PurlinInput(CloudRunConfig) {}
@@ -1301,26 +1301,26 @@ func (ClusterStatus) PurlinInput(ClusterStatus) {}
 
 // ClusterAutoscaling holds the fields of the API's ClusterAutoscaling as plain values.
 type ClusterAutoscaling struct {
-	AutopilotGeneralProfile           ClusterAutoscalingAutopilotGeneralProfile `purlin:"autopilotGeneralProfile"`
-	AutoprovisioningLocations         []string                                  `purlin:"autoprovisioningLocations"`
-	AutoprovisioningNodePoolDefaults  AutoprovisioningNodePoolDefaults          `purlin:"autoprovisioningNodePoolDefaults"`
-	AutoprovisioningRestrictionConfig AutoprovisioningRestrictionConfig         `purlin:"autoprovisioningRestrictionConfig"`
-	AutoscalingProfile                ClusterAutoscalingAutoscalingProfile      `purlin:"autoscalingProfile"`
-	DefaultComputeClassConfig         DefaultComputeClassConfig                 `purlin:"defaultComputeClassConfig"`
-	EnableNodeAutoprovisioning        bool                                      `purlin:"enableNodeAutoprovisioning"`
-	ResourceLimits                    []ResourceLimit                           `purlin:"resourceLimits"`
+	AutopilotGeneralProfile           AutopilotGeneralProfile           `purlin:"autopilotGeneralProfile"`
+	AutoprovisioningLocations         []string                          `purlin:"autoprovisioningLocations"`
+	AutoprovisioningNodePoolDefaults  AutoprovisioningNodePoolDefaults  `purlin:"autoprovisioningNodePoolDefaults"`
+	AutoprovisioningRestrictionConfig AutoprovisioningRestrictionConfig `purlin:"autoprovisioningRestrictionConfig"`
+	AutoscalingProfile                AutoscalingProfile                `purlin:"autoscalingProfile"`
+	DefaultComputeClassConfig         DefaultComputeClassConfig         `purlin:"defaultComputeClassConfig"`
+	EnableNodeAutoprovisioning        bool                              `purlin:"enableNodeAutoprovisioning"`
+	ResourceLimits                    []ResourceLimit                   `purlin:"resourceLimits"`
 }
 
 // ClusterAutoscalingArgs, by pointer, is an Input[ClusterAutoscaling].
 type ClusterAutoscalingArgs struct {
-	AutopilotGeneralProfile           purlin.Input[ClusterAutoscalingAutopilotGeneralProfile] `purlin:"autopilotGeneralProfile"`
-	AutoprovisioningLocations         purlin.Input[[]string]                                  `purlin:"autoprovisioningLocations"`
-	AutoprovisioningNodePoolDefaults  purlin.Input[AutoprovisioningNodePoolDefaults]          `purlin:"autoprovisioningNodePoolDefaults"`
-	AutoprovisioningRestrictionConfig purlin.Input[AutoprovisioningRestrictionConfig]         `purlin:"autoprovisioningRestrictionConfig"`
-	AutoscalingProfile                purlin.Input[ClusterAutoscalingAutoscalingProfile]      `purlin:"autoscalingProfile"`
-	DefaultComputeClassConfig         purlin.Input[DefaultComputeClassConfig]                 `purlin:"defaultComputeClassConfig"`
-	EnableNodeAutoprovisioning        purlin.Input[bool]                                      `purlin:"enableNodeAutoprovisioning"`
-	ResourceLimits                    purlin.Input[[]ResourceLimit]                           `purlin:"resourceLimits"`
+	AutopilotGeneralProfile           purlin.Input[AutopilotGeneralProfile]           `purlin:"autopilotGeneralProfile"`
+	AutoprovisioningLocations         purlin.Input[[]string]                          `purlin:"autoprovisioningLocations"`
+	AutoprovisioningNodePoolDefaults  purlin.Input[AutoprovisioningNodePoolDefaults]  `purlin:"autoprovisioningNodePoolDefaults"`
+	AutoprovisioningRestrictionConfig purlin.Input[AutoprovisioningRestrictionConfig] `purlin:"autoprovisioningRestrictionConfig"`
+	AutoscalingProfile                purlin.Input[AutoscalingProfile]                `purlin:"autoscalingProfile"`
+	DefaultComputeClassConfig         purlin.Input[DefaultComputeClassConfig]         `purlin:"defaultComputeClassConfig"`
+	EnableNodeAutoprovisioning        purlin.Input[bool]                              `purlin:"enableNodeAutoprovisioning"`
+	ResourceLimits                    purlin.Input[[]ResourceLimit]                   `purlin:"resourceLimits"`
 }
 
 func (*ClusterAutoscalingArgs) PurlinInput(ClusterAutoscaling) {}
@@ -1460,14 +1460,14 @@ func (ComplianceStandardList) PurlinInput([]ComplianceStandard) {}
 
 // ConfidentialNodes holds the fields of the API's ConfidentialNodes as plain values.
 type ConfidentialNodes struct {
-	ConfidentialInstanceType ConfidentialNodesConfidentialInstanceType `purlin:"confidentialInstanceType"`
-	Enabled                  bool                                      `purlin:"enabled"`
+	ConfidentialInstanceType ConfidentialInstanceType `purlin:"confidentialInstanceType"`
+	Enabled                  bool                     `purlin:"enabled"`
 }
 
 // ConfidentialNodesArgs, by pointer, is an Input[ConfidentialNodes].
 type ConfidentialNodesArgs struct {
-	ConfidentialInstanceType purlin.Input[ConfidentialNodesConfidentialInstanceType] `purlin:"confidentialInstanceType"`
-	Enabled                  purlin.Input[bool]                                      `purlin:"enabled"`
+	ConfidentialInstanceType purlin.Input[ConfidentialInstanceType] `purlin:"confidentialInstanceType"`
+	Enabled                  purlin.Input[bool]                     `purlin:"enabled"`
 }
 
 func (*ConfidentialNodesArgs) PurlinInput(ConfidentialNodes) {}
@@ -1760,7 +1760,7 @@ func (DailyMaintenanceWindowList) PurlinInput([]DailyMaintenanceWindow) {}
 // DatabaseEncryption holds the fields of the API's DatabaseEncryption as plain values.
 type DatabaseEncryption struct {
 	// Output only.
-	CurrentState DatabaseEncryptionCurrentState `purlin:"currentState"`
+	CurrentState CurrentState `purlin:"currentState"`
 	// Output only.
 	DecryptionKeys []string `purlin:"decryptionKeys"`
 	KeyName        string   `purlin:"keyName"`
@@ -1816,12 +1816,12 @@ func (DatabaseEncryptionState) PurlinInput(DatabaseEncryptionState) {}
 
 // DataplaneV2Config holds the fields of the API's DataplaneV2Config as plain values.
 type DataplaneV2Config struct {
-	ScalabilityMode DataplaneV2ConfigScalabilityMode `purlin:"scalabilityMode"`
+	ScalabilityMode ScalabilityMode `purlin:"scalabilityMode"`
 }
 
 // DataplaneV2ConfigArgs, by pointer, is an Input[DataplaneV2Config].
 type DataplaneV2ConfigArgs struct {
-	ScalabilityMode purlin.Input[DataplaneV2ConfigScalabilityMode] `purlin:"scalabilityMode"`
+	ScalabilityMode purlin.Input[ScalabilityMode] `purlin:"scalabilityMode"`
 }
 
 func (*DataplaneV2ConfigArgs) PurlinInput(DataplaneV2Config) {}
@@ -1997,7 +1997,7 @@ func (EncryptionConfigList) PurlinInput([]EncryptionConfig) {}
 // EnterpriseConfig holds the fields of the API's EnterpriseConfig as plain values.
 type EnterpriseConfig struct {
 	// Output only.
-	ClusterTier EnterpriseConfigClusterTier `purlin:"clusterTier"`
+	ClusterTier ClusterTier                 `purlin:"clusterTier"`
 	DesiredTier EnterpriseConfigDesiredTier `purlin:"desiredTier"`
 }
 
@@ -2302,12 +2302,12 @@ func (GCPSecretManagerCertificateConfigList) PurlinInput([]GCPSecretManagerCerti
 
 // GPUDirectConfig holds the fields of the API's GPUDirectConfig as plain values.
 type GPUDirectConfig struct {
-	GpuDirectStrategy GPUDirectConfigGpuDirectStrategy `purlin:"gpuDirectStrategy"`
+	GpuDirectStrategy GpuDirectStrategy `purlin:"gpuDirectStrategy"`
 }
 
 // GPUDirectConfigArgs, by pointer, is an Input[GPUDirectConfig].
 type GPUDirectConfigArgs struct {
-	GpuDirectStrategy purlin.Input[GPUDirectConfigGpuDirectStrategy] `purlin:"gpuDirectStrategy"`
+	GpuDirectStrategy purlin.Input[GpuDirectStrategy] `purlin:"gpuDirectStrategy"`
 }
 
 func (*GPUDirectConfigArgs) PurlinInput(GPUDirectConfig) {}
@@ -2331,14 +2331,14 @@ func (GPUDirectConfigGpuDirectStrategy) PurlinInput(GPUDirectConfigGpuDirectStra
 // GPUDriverInstallationConfig holds the fields of the API's GPUDriverInstallationConfig as plain
 // values.
 type GPUDriverInstallationConfig struct {
-	GpuDriverVersion GPUDriverInstallationConfigGpuDriverVersion `purlin:"gpuDriverVersion"`
-	SpecificVersion  string                                      `purlin:"specificVersion"`
+	GpuDriverVersion GpuDriverVersion `purlin:"gpuDriverVersion"`
+	SpecificVersion  string           `purlin:"specificVersion"`
 }
 
 // GPUDriverInstallationConfigArgs, by pointer, is an Input[GPUDriverInstallationConfig].
 type GPUDriverInstallationConfigArgs struct {
-	GpuDriverVersion purlin.Input[GPUDriverInstallationConfigGpuDriverVersion] `purlin:"gpuDriverVersion"`
-	SpecificVersion  purlin.Input[string]                                      `purlin:"specificVersion"`
+	GpuDriverVersion purlin.Input[GpuDriverVersion] `purlin:"gpuDriverVersion"`
+	SpecificVersion  purlin.Input[string]           `purlin:"specificVersion"`
 }
 
 func (*GPUDriverInstallationConfigArgs) PurlinInput(GPUDriverInstallationConfig) {}
@@ -2366,14 +2366,14 @@ func (GPUDriverInstallationConfigGpuDriverVersion) PurlinInput(GPUDriverInstalla
 
 // GPUSharingConfig holds the fields of the API's GPUSharingConfig as plain values.
 type GPUSharingConfig struct {
-	GpuSharingStrategy     GPUSharingConfigGpuSharingStrategy `purlin:"gpuSharingStrategy"`
-	MaxSharedClientsPerGpu int64                              `purlin:"maxSharedClientsPerGpu"`
+	GpuSharingStrategy     GpuSharingStrategy `purlin:"gpuSharingStrategy"`
+	MaxSharedClientsPerGpu int64              `purlin:"maxSharedClientsPerGpu"`
 }
 
 // GPUSharingConfigArgs, by pointer, is an Input[GPUSharingConfig].
 type GPUSharingConfigArgs struct {
-	GpuSharingStrategy     purlin.Input[GPUSharingConfigGpuSharingStrategy] `purlin:"gpuSharingStrategy"`
-	MaxSharedClientsPerGpu purlin.Input[int64]                              `purlin:"maxSharedClientsPerGpu"`
+	GpuSharingStrategy     purlin.Input[GpuSharingStrategy] `purlin:"gpuSharingStrategy"`
+	MaxSharedClientsPerGpu purlin.Input[int64]              `purlin:"maxSharedClientsPerGpu"`
 }
 
 func (*GPUSharingConfigArgs) PurlinInput(GPUSharingConfig) {}
@@ -2497,12 +2497,12 @@ func (GcsFuseCsiDriverConfigList) PurlinInput([]GcsFuseCsiDriverConfig) {}
 
 // GkeAutoUpgradeConfig holds the fields of the API's GkeAutoUpgradeConfig as plain values.
 type GkeAutoUpgradeConfig struct {
-	PatchMode GkeAutoUpgradeConfigPatchMode `purlin:"patchMode"`
+	PatchMode PatchMode `purlin:"patchMode"`
 }
 
 // GkeAutoUpgradeConfigArgs, by pointer, is an Input[GkeAutoUpgradeConfig].
 type GkeAutoUpgradeConfigArgs struct {
-	PatchMode purlin.Input[GkeAutoUpgradeConfigPatchMode] `purlin:"patchMode"`
+	PatchMode purlin.Input[PatchMode] `purlin:"patchMode"`
 }
 
 func (*GkeAutoUpgradeConfigArgs) PurlinInput(GkeAutoUpgradeConfig) {}
@@ -2667,9 +2667,9 @@ type IPAllocationPolicy struct {
 	ClusterSecondaryRangeName string `purlin:"clusterSecondaryRangeName"`
 	CreateSubnetwork          bool   `purlin:"createSubnetwork"`
 	// Output only.
-	DefaultPodIpv4RangeUtilization float64                          `purlin:"defaultPodIpv4RangeUtilization"`
-	Ipv6AccessType                 IPAllocationPolicyIpv6AccessType `purlin:"ipv6AccessType"`
-	NetworkTierConfig              NetworkTierConfig                `purlin:"networkTierConfig"`
+	DefaultPodIpv4RangeUtilization float64           `purlin:"defaultPodIpv4RangeUtilization"`
+	Ipv6AccessType                 Ipv6AccessType    `purlin:"ipv6AccessType"`
+	NetworkTierConfig              NetworkTierConfig `purlin:"networkTierConfig"`
 	// Deprecated: the API discourages this field.
 	NodeIpv4Cidr               string                     `purlin:"nodeIpv4Cidr"`
 	NodeIpv4CidrBlock          string                     `purlin:"nodeIpv4CidrBlock"`
@@ -2678,9 +2678,9 @@ type IPAllocationPolicy struct {
 	ServicesIpv4Cidr      string `purlin:"servicesIpv4Cidr"`
 	ServicesIpv4CidrBlock string `purlin:"servicesIpv4CidrBlock"`
 	// Output only.
-	ServicesIpv6CidrBlock      string                      `purlin:"servicesIpv6CidrBlock"`
-	ServicesSecondaryRangeName string                      `purlin:"servicesSecondaryRangeName"`
-	StackType                  IPAllocationPolicyStackType `purlin:"stackType"`
+	ServicesIpv6CidrBlock      string    `purlin:"servicesIpv6CidrBlock"`
+	ServicesSecondaryRangeName string    `purlin:"servicesSecondaryRangeName"`
+	StackType                  StackType `purlin:"stackType"`
 	// Output only.
 	SubnetIpv6CidrBlock string `purlin:"subnetIpv6CidrBlock"`
 	SubnetworkName      string `purlin:"subnetworkName"`
@@ -2694,22 +2694,22 @@ type IPAllocationPolicy struct {
 type IPAllocationPolicyArgs struct {
 	AutoIpamConfig purlin.Input[AutoIpamConfig] `purlin:"autoIpamConfig"`
 	// Deprecated: the API discourages this field.
-	ClusterIpv4Cidr           purlin.Input[string]                           `purlin:"clusterIpv4Cidr"`
-	ClusterIpv4CidrBlock      purlin.Input[string]                           `purlin:"clusterIpv4CidrBlock"`
-	ClusterSecondaryRangeName purlin.Input[string]                           `purlin:"clusterSecondaryRangeName"`
-	CreateSubnetwork          purlin.Input[bool]                             `purlin:"createSubnetwork"`
-	Ipv6AccessType            purlin.Input[IPAllocationPolicyIpv6AccessType] `purlin:"ipv6AccessType"`
-	NetworkTierConfig         purlin.Input[NetworkTierConfig]                `purlin:"networkTierConfig"`
+	ClusterIpv4Cidr           purlin.Input[string]            `purlin:"clusterIpv4Cidr"`
+	ClusterIpv4CidrBlock      purlin.Input[string]            `purlin:"clusterIpv4CidrBlock"`
+	ClusterSecondaryRangeName purlin.Input[string]            `purlin:"clusterSecondaryRangeName"`
+	CreateSubnetwork          purlin.Input[bool]              `purlin:"createSubnetwork"`
+	Ipv6AccessType            purlin.Input[Ipv6AccessType]    `purlin:"ipv6AccessType"`
+	NetworkTierConfig         purlin.Input[NetworkTierConfig] `purlin:"networkTierConfig"`
 	// Deprecated: the API discourages this field.
 	NodeIpv4Cidr               purlin.Input[string]                     `purlin:"nodeIpv4Cidr"`
 	NodeIpv4CidrBlock          purlin.Input[string]                     `purlin:"nodeIpv4CidrBlock"`
 	PodCidrOverprovisionConfig purlin.Input[PodCIDROverprovisionConfig] `purlin:"podCidrOverprovisionConfig"`
 	// Deprecated: the API discourages this field.
-	ServicesIpv4Cidr           purlin.Input[string]                      `purlin:"servicesIpv4Cidr"`
-	ServicesIpv4CidrBlock      purlin.Input[string]                      `purlin:"servicesIpv4CidrBlock"`
-	ServicesSecondaryRangeName purlin.Input[string]                      `purlin:"servicesSecondaryRangeName"`
-	StackType                  purlin.Input[IPAllocationPolicyStackType] `purlin:"stackType"`
-	SubnetworkName             purlin.Input[string]                      `purlin:"subnetworkName"`
+	ServicesIpv4Cidr           purlin.Input[string]    `purlin:"servicesIpv4Cidr"`
+	ServicesIpv4CidrBlock      purlin.Input[string]    `purlin:"servicesIpv4CidrBlock"`
+	ServicesSecondaryRangeName purlin.Input[string]    `purlin:"servicesSecondaryRangeName"`
+	StackType                  purlin.Input[StackType] `purlin:"stackType"`
+	SubnetworkName             purlin.Input[string]    `purlin:"subnetworkName"`
 	// Deprecated: the API discourages this field.
 	TpuIpv4CidrBlock purlin.Input[string] `purlin:"tpuIpv4CidrBlock"`
 	UseIpAliases     purlin.Input[bool]   `purlin:"useIpAliases"`
@@ -2836,14 +2836,14 @@ func (K8sBetaAPIConfigList) PurlinInput([]K8sBetaAPIConfig) {}
 // KernelCommandlineOverrides holds the fields of the API's KernelCommandlineOverrides as plain
 // values.
 type KernelCommandlineOverrides struct {
-	InitOnAlloc        KernelCommandlineOverridesInitOnAlloc        `purlin:"initOnAlloc"`
-	SpecRstackOverflow KernelCommandlineOverridesSpecRstackOverflow `purlin:"specRstackOverflow"`
+	InitOnAlloc        InitOnAlloc        `purlin:"initOnAlloc"`
+	SpecRstackOverflow SpecRstackOverflow `purlin:"specRstackOverflow"`
 }
 
 // KernelCommandlineOverridesArgs, by pointer, is an Input[KernelCommandlineOverrides].
 type KernelCommandlineOverridesArgs struct {
-	InitOnAlloc        purlin.Input[KernelCommandlineOverridesInitOnAlloc]        `purlin:"initOnAlloc"`
-	SpecRstackOverflow purlin.Input[KernelCommandlineOverridesSpecRstackOverflow] `purlin:"specRstackOverflow"`
+	InitOnAlloc        purlin.Input[InitOnAlloc]        `purlin:"initOnAlloc"`
+	SpecRstackOverflow purlin.Input[SpecRstackOverflow] `purlin:"specRstackOverflow"`
 }
 
 func (*KernelCommandlineOverridesArgs) PurlinInput(KernelCommandlineOverrides) {}
@@ -2959,42 +2959,42 @@ func (LegacyAbacList) PurlinInput([]LegacyAbac) {}
 
 // LinuxNodeConfig holds the fields of the API's LinuxNodeConfig as plain values.
 type LinuxNodeConfig struct {
-	AccurateTimeConfig               AccurateTimeConfig                        `purlin:"accurateTimeConfig"`
-	AdditionalEtcHosts               []EtcHostsEntry                           `purlin:"additionalEtcHosts"`
-	AdditionalEtcResolvConf          []ResolvedConfEntry                       `purlin:"additionalEtcResolvConf"`
-	AdditionalEtcSystemdResolvedConf []ResolvedConfEntry                       `purlin:"additionalEtcSystemdResolvedConf"`
-	CgroupMode                       LinuxNodeConfigCgroupMode                 `purlin:"cgroupMode"`
-	CustomNodeInit                   CustomNodeInit                            `purlin:"customNodeInit"`
-	DiskIoScheduler                  DiskIoScheduler                           `purlin:"diskIoScheduler"`
-	Hugepages                        HugepagesConfig                           `purlin:"hugepages"`
-	KernelOverrides                  KernelOverrides                           `purlin:"kernelOverrides"`
-	NodeKernelModuleLoading          NodeKernelModuleLoading                   `purlin:"nodeKernelModuleLoading"`
-	NodeVfioConfig                   NodeVfioConfig                            `purlin:"nodeVfioConfig"`
-	SwapConfig                       SwapConfig                                `purlin:"swapConfig"`
-	Sysctls                          map[string]string                         `purlin:"sysctls"`
-	TimeZone                         string                                    `purlin:"timeZone"`
-	TransparentHugepageDefrag        LinuxNodeConfigTransparentHugepageDefrag  `purlin:"transparentHugepageDefrag"`
-	TransparentHugepageEnabled       LinuxNodeConfigTransparentHugepageEnabled `purlin:"transparentHugepageEnabled"`
+	AccurateTimeConfig               AccurateTimeConfig         `purlin:"accurateTimeConfig"`
+	AdditionalEtcHosts               []EtcHostsEntry            `purlin:"additionalEtcHosts"`
+	AdditionalEtcResolvConf          []ResolvedConfEntry        `purlin:"additionalEtcResolvConf"`
+	AdditionalEtcSystemdResolvedConf []ResolvedConfEntry        `purlin:"additionalEtcSystemdResolvedConf"`
+	CgroupMode                       CgroupMode                 `purlin:"cgroupMode"`
+	CustomNodeInit                   CustomNodeInit             `purlin:"customNodeInit"`
+	DiskIoScheduler                  DiskIoScheduler            `purlin:"diskIoScheduler"`
+	Hugepages                        HugepagesConfig            `purlin:"hugepages"`
+	KernelOverrides                  KernelOverrides            `purlin:"kernelOverrides"`
+	NodeKernelModuleLoading          NodeKernelModuleLoading    `purlin:"nodeKernelModuleLoading"`
+	NodeVfioConfig                   NodeVfioConfig             `purlin:"nodeVfioConfig"`
+	SwapConfig                       SwapConfig                 `purlin:"swapConfig"`
+	Sysctls                          map[string]string          `purlin:"sysctls"`
+	TimeZone                         string                     `purlin:"timeZone"`
+	TransparentHugepageDefrag        TransparentHugepageDefrag  `purlin:"transparentHugepageDefrag"`
+	TransparentHugepageEnabled       TransparentHugepageEnabled `purlin:"transparentHugepageEnabled"`
 }
 
 // LinuxNodeConfigArgs, by pointer, is an Input[LinuxNodeConfig].
 type LinuxNodeConfigArgs struct {
-	AccurateTimeConfig               purlin.Input[AccurateTimeConfig]                        `purlin:"accurateTimeConfig"`
-	AdditionalEtcHosts               purlin.Input[[]EtcHostsEntry]                           `purlin:"additionalEtcHosts"`
-	AdditionalEtcResolvConf          purlin.Input[[]ResolvedConfEntry]                       `purlin:"additionalEtcResolvConf"`
-	AdditionalEtcSystemdResolvedConf purlin.Input[[]ResolvedConfEntry]                       `purlin:"additionalEtcSystemdResolvedConf"`
-	CgroupMode                       purlin.Input[LinuxNodeConfigCgroupMode]                 `purlin:"cgroupMode"`
-	CustomNodeInit                   purlin.Input[CustomNodeInit]                            `purlin:"customNodeInit"`
-	DiskIoScheduler                  purlin.Input[DiskIoScheduler]                           `purlin:"diskIoScheduler"`
-	Hugepages                        purlin.Input[HugepagesConfig]                           `purlin:"hugepages"`
-	KernelOverrides                  purlin.Input[KernelOverrides]                           `purlin:"kernelOverrides"`
-	NodeKernelModuleLoading          purlin.Input[NodeKernelModuleLoading]                   `purlin:"nodeKernelModuleLoading"`
-	NodeVfioConfig                   purlin.Input[NodeVfioConfig]                            `purlin:"nodeVfioConfig"`
-	SwapConfig                       purlin.Input[SwapConfig]                                `purlin:"swapConfig"`
-	Sysctls                          purlin.Input[map[string]string]                         `purlin:"sysctls"`
-	TimeZone                         purlin.Input[string]                                    `purlin:"timeZone"`
-	TransparentHugepageDefrag        purlin.Input[LinuxNodeConfigTransparentHugepageDefrag]  `purlin:"transparentHugepageDefrag"`
-	TransparentHugepageEnabled       purlin.Input[LinuxNodeConfigTransparentHugepageEnabled] `purlin:"transparentHugepageEnabled"`
+	AccurateTimeConfig               purlin.Input[AccurateTimeConfig]         `purlin:"accurateTimeConfig"`
+	AdditionalEtcHosts               purlin.Input[[]EtcHostsEntry]            `purlin:"additionalEtcHosts"`
+	AdditionalEtcResolvConf          purlin.Input[[]ResolvedConfEntry]        `purlin:"additionalEtcResolvConf"`
+	AdditionalEtcSystemdResolvedConf purlin.Input[[]ResolvedConfEntry]        `purlin:"additionalEtcSystemdResolvedConf"`
+	CgroupMode                       purlin.Input[CgroupMode]                 `purlin:"cgroupMode"`
+	CustomNodeInit                   purlin.Input[CustomNodeInit]             `purlin:"customNodeInit"`
+	DiskIoScheduler                  purlin.Input[DiskIoScheduler]            `purlin:"diskIoScheduler"`
+	Hugepages                        purlin.Input[HugepagesConfig]            `purlin:"hugepages"`
+	KernelOverrides                  purlin.Input[KernelOverrides]            `purlin:"kernelOverrides"`
+	NodeKernelModuleLoading          purlin.Input[NodeKernelModuleLoading]    `purlin:"nodeKernelModuleLoading"`
+	NodeVfioConfig                   purlin.Input[NodeVfioConfig]             `purlin:"nodeVfioConfig"`
+	SwapConfig                       purlin.Input[SwapConfig]                 `purlin:"swapConfig"`
+	Sysctls                          purlin.Input[map[string]string]          `purlin:"sysctls"`
+	TimeZone                         purlin.Input[string]                     `purlin:"timeZone"`
+	TransparentHugepageDefrag        purlin.Input[TransparentHugepageDefrag]  `purlin:"transparentHugepageDefrag"`
+	TransparentHugepageEnabled       purlin.Input[TransparentHugepageEnabled] `purlin:"transparentHugepageEnabled"`
 }
 
 func (*LinuxNodeConfigArgs) PurlinInput(LinuxNodeConfig) {}
@@ -3173,14 +3173,14 @@ func (LustreCsiDriverConfigList) PurlinInput([]LustreCsiDriverConfig) {}
 // MaintenanceExclusionOptions holds the fields of the API's MaintenanceExclusionOptions as plain
 // values.
 type MaintenanceExclusionOptions struct {
-	EndTimeBehavior MaintenanceExclusionOptionsEndTimeBehavior `purlin:"endTimeBehavior"`
-	Scope           MaintenanceExclusionOptionsScope           `purlin:"scope"`
+	EndTimeBehavior EndTimeBehavior                  `purlin:"endTimeBehavior"`
+	Scope           MaintenanceExclusionOptionsScope `purlin:"scope"`
 }
 
 // MaintenanceExclusionOptionsArgs, by pointer, is an Input[MaintenanceExclusionOptions].
 type MaintenanceExclusionOptionsArgs struct {
-	EndTimeBehavior purlin.Input[MaintenanceExclusionOptionsEndTimeBehavior] `purlin:"endTimeBehavior"`
-	Scope           purlin.Input[MaintenanceExclusionOptionsScope]           `purlin:"scope"`
+	EndTimeBehavior purlin.Input[EndTimeBehavior]                  `purlin:"endTimeBehavior"`
+	Scope           purlin.Input[MaintenanceExclusionOptionsScope] `purlin:"scope"`
 }
 
 func (*MaintenanceExclusionOptionsArgs) PurlinInput(MaintenanceExclusionOptions) {}
@@ -3504,48 +3504,48 @@ func (MonitoringConfigList) PurlinInput([]MonitoringConfig) {}
 
 // NetworkConfig holds the fields of the API's NetworkConfig as plain values.
 type NetworkConfig struct {
-	AmbientNetworkingConfig              AmbientNetworkingConfig                `purlin:"ambientNetworkingConfig"`
-	DatapathProvider                     NetworkConfigDatapathProvider          `purlin:"datapathProvider"`
-	DataplaneV2Config                    DataplaneV2Config                      `purlin:"dataplaneV2Config"`
-	DefaultEnablePrivateNodes            bool                                   `purlin:"defaultEnablePrivateNodes"`
-	DefaultSnatStatus                    DefaultSnatStatus                      `purlin:"defaultSnatStatus"`
-	DisableL4LbFirewallReconciliation    bool                                   `purlin:"disableL4LbFirewallReconciliation"`
-	DnsConfig                            DNSConfig                              `purlin:"dnsConfig"`
-	EnableCiliumClusterwideNetworkPolicy bool                                   `purlin:"enableCiliumClusterwideNetworkPolicy"`
-	EnableFqdnNetworkPolicy              bool                                   `purlin:"enableFqdnNetworkPolicy"`
-	EnableIntraNodeVisibility            bool                                   `purlin:"enableIntraNodeVisibility"`
-	EnableL4ilbSubsetting                bool                                   `purlin:"enableL4ilbSubsetting"`
-	EnableMultiNetworking                bool                                   `purlin:"enableMultiNetworking"`
-	GatewayApiConfig                     GatewayAPIConfig                       `purlin:"gatewayApiConfig"`
-	InTransitEncryptionConfig            NetworkConfigInTransitEncryptionConfig `purlin:"inTransitEncryptionConfig"`
+	AmbientNetworkingConfig              AmbientNetworkingConfig       `purlin:"ambientNetworkingConfig"`
+	DatapathProvider                     NetworkConfigDatapathProvider `purlin:"datapathProvider"`
+	DataplaneV2Config                    DataplaneV2Config             `purlin:"dataplaneV2Config"`
+	DefaultEnablePrivateNodes            bool                          `purlin:"defaultEnablePrivateNodes"`
+	DefaultSnatStatus                    DefaultSnatStatus             `purlin:"defaultSnatStatus"`
+	DisableL4LbFirewallReconciliation    bool                          `purlin:"disableL4LbFirewallReconciliation"`
+	DnsConfig                            DNSConfig                     `purlin:"dnsConfig"`
+	EnableCiliumClusterwideNetworkPolicy bool                          `purlin:"enableCiliumClusterwideNetworkPolicy"`
+	EnableFqdnNetworkPolicy              bool                          `purlin:"enableFqdnNetworkPolicy"`
+	EnableIntraNodeVisibility            bool                          `purlin:"enableIntraNodeVisibility"`
+	EnableL4ilbSubsetting                bool                          `purlin:"enableL4ilbSubsetting"`
+	EnableMultiNetworking                bool                          `purlin:"enableMultiNetworking"`
+	GatewayApiConfig                     GatewayAPIConfig              `purlin:"gatewayApiConfig"`
+	InTransitEncryptionConfig            InTransitEncryptionConfig     `purlin:"inTransitEncryptionConfig"`
 	// Output only.
-	Network                  string                               `purlin:"network"`
-	NetworkPerformanceConfig ClusterNetworkPerformanceConfig      `purlin:"networkPerformanceConfig"`
-	PrivateIpv6GoogleAccess  NetworkConfigPrivateIpv6GoogleAccess `purlin:"privateIpv6GoogleAccess"`
-	ServiceExternalIpsConfig ServiceExternalIPsConfig             `purlin:"serviceExternalIpsConfig"`
+	Network                  string                          `purlin:"network"`
+	NetworkPerformanceConfig ClusterNetworkPerformanceConfig `purlin:"networkPerformanceConfig"`
+	PrivateIpv6GoogleAccess  PrivateIpv6GoogleAccess         `purlin:"privateIpv6GoogleAccess"`
+	ServiceExternalIpsConfig ServiceExternalIPsConfig        `purlin:"serviceExternalIpsConfig"`
 	// Output only.
 	Subnetwork string `purlin:"subnetwork"`
 }
 
 // NetworkConfigArgs, by pointer, is an Input[NetworkConfig].
 type NetworkConfigArgs struct {
-	AmbientNetworkingConfig              purlin.Input[AmbientNetworkingConfig]                `purlin:"ambientNetworkingConfig"`
-	DatapathProvider                     purlin.Input[NetworkConfigDatapathProvider]          `purlin:"datapathProvider"`
-	DataplaneV2Config                    purlin.Input[DataplaneV2Config]                      `purlin:"dataplaneV2Config"`
-	DefaultEnablePrivateNodes            purlin.Input[bool]                                   `purlin:"defaultEnablePrivateNodes"`
-	DefaultSnatStatus                    purlin.Input[DefaultSnatStatus]                      `purlin:"defaultSnatStatus"`
-	DisableL4LbFirewallReconciliation    purlin.Input[bool]                                   `purlin:"disableL4LbFirewallReconciliation"`
-	DnsConfig                            purlin.Input[DNSConfig]                              `purlin:"dnsConfig"`
-	EnableCiliumClusterwideNetworkPolicy purlin.Input[bool]                                   `purlin:"enableCiliumClusterwideNetworkPolicy"`
-	EnableFqdnNetworkPolicy              purlin.Input[bool]                                   `purlin:"enableFqdnNetworkPolicy"`
-	EnableIntraNodeVisibility            purlin.Input[bool]                                   `purlin:"enableIntraNodeVisibility"`
-	EnableL4ilbSubsetting                purlin.Input[bool]                                   `purlin:"enableL4ilbSubsetting"`
-	EnableMultiNetworking                purlin.Input[bool]                                   `purlin:"enableMultiNetworking"`
-	GatewayApiConfig                     purlin.Input[GatewayAPIConfig]                       `purlin:"gatewayApiConfig"`
-	InTransitEncryptionConfig            purlin.Input[NetworkConfigInTransitEncryptionConfig] `purlin:"inTransitEncryptionConfig"`
-	NetworkPerformanceConfig             purlin.Input[ClusterNetworkPerformanceConfig]        `purlin:"networkPerformanceConfig"`
-	PrivateIpv6GoogleAccess              purlin.Input[NetworkConfigPrivateIpv6GoogleAccess]   `purlin:"privateIpv6GoogleAccess"`
-	ServiceExternalIpsConfig             purlin.Input[ServiceExternalIPsConfig]               `purlin:"serviceExternalIpsConfig"`
+	AmbientNetworkingConfig              purlin.Input[AmbientNetworkingConfig]         `purlin:"ambientNetworkingConfig"`
+	DatapathProvider                     purlin.Input[NetworkConfigDatapathProvider]   `purlin:"datapathProvider"`
+	DataplaneV2Config                    purlin.Input[DataplaneV2Config]               `purlin:"dataplaneV2Config"`
+	DefaultEnablePrivateNodes            purlin.Input[bool]                            `purlin:"defaultEnablePrivateNodes"`
+	DefaultSnatStatus                    purlin.Input[DefaultSnatStatus]               `purlin:"defaultSnatStatus"`
+	DisableL4LbFirewallReconciliation    purlin.Input[bool]                            `purlin:"disableL4LbFirewallReconciliation"`
+	DnsConfig                            purlin.Input[DNSConfig]                       `purlin:"dnsConfig"`
+	EnableCiliumClusterwideNetworkPolicy purlin.Input[bool]                            `purlin:"enableCiliumClusterwideNetworkPolicy"`
+	EnableFqdnNetworkPolicy              purlin.Input[bool]                            `purlin:"enableFqdnNetworkPolicy"`
+	EnableIntraNodeVisibility            purlin.Input[bool]                            `purlin:"enableIntraNodeVisibility"`
+	EnableL4ilbSubsetting                purlin.Input[bool]                            `purlin:"enableL4ilbSubsetting"`
+	EnableMultiNetworking                purlin.Input[bool]                            `purlin:"enableMultiNetworking"`
+	GatewayApiConfig                     purlin.Input[GatewayAPIConfig]                `purlin:"gatewayApiConfig"`
+	InTransitEncryptionConfig            purlin.Input[InTransitEncryptionConfig]       `purlin:"inTransitEncryptionConfig"`
+	NetworkPerformanceConfig             purlin.Input[ClusterNetworkPerformanceConfig] `purlin:"networkPerformanceConfig"`
+	PrivateIpv6GoogleAccess              purlin.Input[PrivateIpv6GoogleAccess]         `purlin:"privateIpv6GoogleAccess"`
+	ServiceExternalIpsConfig             purlin.Input[ServiceExternalIPsConfig]        `purlin:"serviceExternalIpsConfig"`
 }
 
 func (*NetworkConfigArgs) PurlinInput(NetworkConfig) {}
@@ -3690,12 +3690,12 @@ func (NetworkTagsList) PurlinInput([]NetworkTags) {}
 
 // NetworkTierConfig holds the fields of the API's NetworkTierConfig as plain values.
 type NetworkTierConfig struct {
-	NetworkTier NetworkTierConfigNetworkTier `purlin:"networkTier"`
+	NetworkTier NetworkTier `purlin:"networkTier"`
 }
 
 // NetworkTierConfigArgs, by pointer, is an Input[NetworkTierConfig].
 type NetworkTierConfigArgs struct {
-	NetworkTier purlin.Input[NetworkTierConfigNetworkTier] `purlin:"networkTier"`
+	NetworkTier purlin.Input[NetworkTier] `purlin:"networkTier"`
 }
 
 func (*NetworkTierConfigArgs) PurlinInput(NetworkTierConfig) {}
@@ -3763,46 +3763,46 @@ type NodeConfig struct {
 	DiskSizeGb              int64                   `purlin:"diskSizeGb"`
 	DiskType                string                  `purlin:"diskType"`
 	// Output only.
-	EffectiveCgroupMode             NodeConfigEffectiveCgroupMode    `purlin:"effectiveCgroupMode"`
-	EnableConfidentialStorage       bool                             `purlin:"enableConfidentialStorage"`
-	EphemeralStorageLocalSsdConfig  EphemeralStorageLocalSsdConfig   `purlin:"ephemeralStorageLocalSsdConfig"`
-	FastSocket                      FastSocket                       `purlin:"fastSocket"`
-	FlexStart                       bool                             `purlin:"flexStart"`
-	GcfsConfig                      GcfsConfig                       `purlin:"gcfsConfig"`
-	GpuDirectConfig                 GPUDirectConfig                  `purlin:"gpuDirectConfig"`
-	Gvnic                           VirtualNIC                       `purlin:"gvnic"`
-	ImageType                       string                           `purlin:"imageType"`
-	KubeletConfig                   NodeKubeletConfig                `purlin:"kubeletConfig"`
-	Labels                          map[string]string                `purlin:"labels"`
-	LinuxNodeConfig                 LinuxNodeConfig                  `purlin:"linuxNodeConfig"`
-	LocalNvmeSsdBlockConfig         LocalNvmeSsdBlockConfig          `purlin:"localNvmeSsdBlockConfig"`
-	LocalSsdCount                   int64                            `purlin:"localSsdCount"`
-	LocalSsdEncryptionMode          NodeConfigLocalSsdEncryptionMode `purlin:"localSsdEncryptionMode"`
-	LoggingConfig                   NodePoolLoggingConfig            `purlin:"loggingConfig"`
-	MachineType                     string                           `purlin:"machineType"`
-	MaxRunDuration                  string                           `purlin:"maxRunDuration"`
-	Metadata                        map[string]string                `purlin:"metadata"`
-	MinCpuPlatform                  string                           `purlin:"minCpuPlatform"`
-	NodeGroup                       string                           `purlin:"nodeGroup"`
-	NodeImageConfig                 CustomImageConfig                `purlin:"nodeImageConfig"`
-	OauthScopes                     []string                         `purlin:"oauthScopes"`
-	Preemptible                     bool                             `purlin:"preemptible"`
-	ReservationAffinity             ReservationAffinity              `purlin:"reservationAffinity"`
-	ResourceLabels                  map[string]string                `purlin:"resourceLabels"`
-	ResourceManagerTags             ResourceManagerTags              `purlin:"resourceManagerTags"`
-	SandboxConfig                   SandboxConfig                    `purlin:"sandboxConfig"`
-	SecondaryBootDiskUpdateStrategy SecondaryBootDiskUpdateStrategy  `purlin:"secondaryBootDiskUpdateStrategy"`
-	SecondaryBootDisks              []SecondaryBootDisk              `purlin:"secondaryBootDisks"`
-	ServiceAccount                  string                           `purlin:"serviceAccount"`
-	ShieldedInstanceConfig          ShieldedInstanceConfig           `purlin:"shieldedInstanceConfig"`
-	SoleTenantConfig                SoleTenantConfig                 `purlin:"soleTenantConfig"`
-	Spot                            bool                             `purlin:"spot"`
-	StoragePools                    []string                         `purlin:"storagePools"`
-	Tags                            []string                         `purlin:"tags"`
-	TaintConfig                     TaintConfig                      `purlin:"taintConfig"`
-	Taints                          []NodeTaint                      `purlin:"taints"`
-	WindowsNodeConfig               WindowsNodeConfig                `purlin:"windowsNodeConfig"`
-	WorkloadMetadataConfig          WorkloadMetadataConfig           `purlin:"workloadMetadataConfig"`
+	EffectiveCgroupMode             EffectiveCgroupMode             `purlin:"effectiveCgroupMode"`
+	EnableConfidentialStorage       bool                            `purlin:"enableConfidentialStorage"`
+	EphemeralStorageLocalSsdConfig  EphemeralStorageLocalSsdConfig  `purlin:"ephemeralStorageLocalSsdConfig"`
+	FastSocket                      FastSocket                      `purlin:"fastSocket"`
+	FlexStart                       bool                            `purlin:"flexStart"`
+	GcfsConfig                      GcfsConfig                      `purlin:"gcfsConfig"`
+	GpuDirectConfig                 GPUDirectConfig                 `purlin:"gpuDirectConfig"`
+	Gvnic                           VirtualNIC                      `purlin:"gvnic"`
+	ImageType                       string                          `purlin:"imageType"`
+	KubeletConfig                   NodeKubeletConfig               `purlin:"kubeletConfig"`
+	Labels                          map[string]string               `purlin:"labels"`
+	LinuxNodeConfig                 LinuxNodeConfig                 `purlin:"linuxNodeConfig"`
+	LocalNvmeSsdBlockConfig         LocalNvmeSsdBlockConfig         `purlin:"localNvmeSsdBlockConfig"`
+	LocalSsdCount                   int64                           `purlin:"localSsdCount"`
+	LocalSsdEncryptionMode          LocalSsdEncryptionMode          `purlin:"localSsdEncryptionMode"`
+	LoggingConfig                   NodePoolLoggingConfig           `purlin:"loggingConfig"`
+	MachineType                     string                          `purlin:"machineType"`
+	MaxRunDuration                  string                          `purlin:"maxRunDuration"`
+	Metadata                        map[string]string               `purlin:"metadata"`
+	MinCpuPlatform                  string                          `purlin:"minCpuPlatform"`
+	NodeGroup                       string                          `purlin:"nodeGroup"`
+	NodeImageConfig                 CustomImageConfig               `purlin:"nodeImageConfig"`
+	OauthScopes                     []string                        `purlin:"oauthScopes"`
+	Preemptible                     bool                            `purlin:"preemptible"`
+	ReservationAffinity             ReservationAffinity             `purlin:"reservationAffinity"`
+	ResourceLabels                  map[string]string               `purlin:"resourceLabels"`
+	ResourceManagerTags             ResourceManagerTags             `purlin:"resourceManagerTags"`
+	SandboxConfig                   SandboxConfig                   `purlin:"sandboxConfig"`
+	SecondaryBootDiskUpdateStrategy SecondaryBootDiskUpdateStrategy `purlin:"secondaryBootDiskUpdateStrategy"`
+	SecondaryBootDisks              []SecondaryBootDisk             `purlin:"secondaryBootDisks"`
+	ServiceAccount                  string                          `purlin:"serviceAccount"`
+	ShieldedInstanceConfig          ShieldedInstanceConfig          `purlin:"shieldedInstanceConfig"`
+	SoleTenantConfig                SoleTenantConfig                `purlin:"soleTenantConfig"`
+	Spot                            bool                            `purlin:"spot"`
+	StoragePools                    []string                        `purlin:"storagePools"`
+	Tags                            []string                        `purlin:"tags"`
+	TaintConfig                     TaintConfig                     `purlin:"taintConfig"`
+	Taints                          []NodeTaint                     `purlin:"taints"`
+	WindowsNodeConfig               WindowsNodeConfig               `purlin:"windowsNodeConfig"`
+	WorkloadMetadataConfig          WorkloadMetadataConfig          `purlin:"workloadMetadataConfig"`
 }
 
 // NodeConfigArgs, by pointer, is an Input[NodeConfig].
@@ -3813,26 +3813,26 @@ type NodeConfigArgs struct {
 	BootDiskKmsKey          purlin.Input[string]                  `purlin:"bootDiskKmsKey"`
 	ConfidentialNodes       purlin.Input[ConfidentialNodes]       `purlin:"confidentialNodes"`
 	// A duration in seconds, such as 3600s.
-	ConsolidationDelay             purlin.Input[string]                           `purlin:"consolidationDelay"`
-	ContainerdConfig               purlin.Input[ContainerdConfig]                 `purlin:"containerdConfig"`
-	DiskSizeGb                     purlin.Input[int64]                            `purlin:"diskSizeGb"`
-	DiskType                       purlin.Input[string]                           `purlin:"diskType"`
-	EnableConfidentialStorage      purlin.Input[bool]                             `purlin:"enableConfidentialStorage"`
-	EphemeralStorageLocalSsdConfig purlin.Input[EphemeralStorageLocalSsdConfig]   `purlin:"ephemeralStorageLocalSsdConfig"`
-	FastSocket                     purlin.Input[FastSocket]                       `purlin:"fastSocket"`
-	FlexStart                      purlin.Input[bool]                             `purlin:"flexStart"`
-	GcfsConfig                     purlin.Input[GcfsConfig]                       `purlin:"gcfsConfig"`
-	GpuDirectConfig                purlin.Input[GPUDirectConfig]                  `purlin:"gpuDirectConfig"`
-	Gvnic                          purlin.Input[VirtualNIC]                       `purlin:"gvnic"`
-	ImageType                      purlin.Input[string]                           `purlin:"imageType"`
-	KubeletConfig                  purlin.Input[NodeKubeletConfig]                `purlin:"kubeletConfig"`
-	Labels                         purlin.Input[map[string]string]                `purlin:"labels"`
-	LinuxNodeConfig                purlin.Input[LinuxNodeConfig]                  `purlin:"linuxNodeConfig"`
-	LocalNvmeSsdBlockConfig        purlin.Input[LocalNvmeSsdBlockConfig]          `purlin:"localNvmeSsdBlockConfig"`
-	LocalSsdCount                  purlin.Input[int64]                            `purlin:"localSsdCount"`
-	LocalSsdEncryptionMode         purlin.Input[NodeConfigLocalSsdEncryptionMode] `purlin:"localSsdEncryptionMode"`
-	LoggingConfig                  purlin.Input[NodePoolLoggingConfig]            `purlin:"loggingConfig"`
-	MachineType                    purlin.Input[string]                           `purlin:"machineType"`
+	ConsolidationDelay             purlin.Input[string]                         `purlin:"consolidationDelay"`
+	ContainerdConfig               purlin.Input[ContainerdConfig]               `purlin:"containerdConfig"`
+	DiskSizeGb                     purlin.Input[int64]                          `purlin:"diskSizeGb"`
+	DiskType                       purlin.Input[string]                         `purlin:"diskType"`
+	EnableConfidentialStorage      purlin.Input[bool]                           `purlin:"enableConfidentialStorage"`
+	EphemeralStorageLocalSsdConfig purlin.Input[EphemeralStorageLocalSsdConfig] `purlin:"ephemeralStorageLocalSsdConfig"`
+	FastSocket                     purlin.Input[FastSocket]                     `purlin:"fastSocket"`
+	FlexStart                      purlin.Input[bool]                           `purlin:"flexStart"`
+	GcfsConfig                     purlin.Input[GcfsConfig]                     `purlin:"gcfsConfig"`
+	GpuDirectConfig                purlin.Input[GPUDirectConfig]                `purlin:"gpuDirectConfig"`
+	Gvnic                          purlin.Input[VirtualNIC]                     `purlin:"gvnic"`
+	ImageType                      purlin.Input[string]                         `purlin:"imageType"`
+	KubeletConfig                  purlin.Input[NodeKubeletConfig]              `purlin:"kubeletConfig"`
+	Labels                         purlin.Input[map[string]string]              `purlin:"labels"`
+	LinuxNodeConfig                purlin.Input[LinuxNodeConfig]                `purlin:"linuxNodeConfig"`
+	LocalNvmeSsdBlockConfig        purlin.Input[LocalNvmeSsdBlockConfig]        `purlin:"localNvmeSsdBlockConfig"`
+	LocalSsdCount                  purlin.Input[int64]                          `purlin:"localSsdCount"`
+	LocalSsdEncryptionMode         purlin.Input[LocalSsdEncryptionMode]         `purlin:"localSsdEncryptionMode"`
+	LoggingConfig                  purlin.Input[NodePoolLoggingConfig]          `purlin:"loggingConfig"`
+	MachineType                    purlin.Input[string]                         `purlin:"machineType"`
 	// A duration in seconds, such as 3600s.
 	MaxRunDuration                  purlin.Input[string]                          `purlin:"maxRunDuration"`
 	Metadata                        purlin.Input[map[string]string]               `purlin:"metadata"`
@@ -3915,12 +3915,12 @@ func (NodeConfigDefaultsList) PurlinInput([]NodeConfigDefaults) {}
 
 // NodeCreationConfig holds the fields of the API's NodeCreationConfig as plain values.
 type NodeCreationConfig struct {
-	NodeCreationMode NodeCreationConfigNodeCreationMode `purlin:"nodeCreationMode"`
+	NodeCreationMode NodeCreationMode `purlin:"nodeCreationMode"`
 }
 
 // NodeCreationConfigArgs, by pointer, is an Input[NodeCreationConfig].
 type NodeCreationConfigArgs struct {
-	NodeCreationMode purlin.Input[NodeCreationConfigNodeCreationMode] `purlin:"nodeCreationMode"`
+	NodeCreationMode purlin.Input[NodeCreationMode] `purlin:"nodeCreationMode"`
 }
 
 func (*NodeCreationConfigArgs) PurlinInput(NodeCreationConfig) {}
@@ -4253,24 +4253,24 @@ func (NodePoolAutoConfigList) PurlinInput([]NodePoolAutoConfig) {}
 
 // NodePoolAutoscaling holds the fields of the API's NodePoolAutoscaling as plain values.
 type NodePoolAutoscaling struct {
-	Autoprovisioned   bool                              `purlin:"autoprovisioned"`
-	Enabled           bool                              `purlin:"enabled"`
-	LocationPolicy    NodePoolAutoscalingLocationPolicy `purlin:"locationPolicy"`
-	MaxNodeCount      int64                             `purlin:"maxNodeCount"`
-	MinNodeCount      int64                             `purlin:"minNodeCount"`
-	TotalMaxNodeCount int64                             `purlin:"totalMaxNodeCount"`
-	TotalMinNodeCount int64                             `purlin:"totalMinNodeCount"`
+	Autoprovisioned   bool           `purlin:"autoprovisioned"`
+	Enabled           bool           `purlin:"enabled"`
+	LocationPolicy    LocationPolicy `purlin:"locationPolicy"`
+	MaxNodeCount      int64          `purlin:"maxNodeCount"`
+	MinNodeCount      int64          `purlin:"minNodeCount"`
+	TotalMaxNodeCount int64          `purlin:"totalMaxNodeCount"`
+	TotalMinNodeCount int64          `purlin:"totalMinNodeCount"`
 }
 
 // NodePoolAutoscalingArgs, by pointer, is an Input[NodePoolAutoscaling].
 type NodePoolAutoscalingArgs struct {
-	Autoprovisioned   purlin.Input[bool]                              `purlin:"autoprovisioned"`
-	Enabled           purlin.Input[bool]                              `purlin:"enabled"`
-	LocationPolicy    purlin.Input[NodePoolAutoscalingLocationPolicy] `purlin:"locationPolicy"`
-	MaxNodeCount      purlin.Input[int64]                             `purlin:"maxNodeCount"`
-	MinNodeCount      purlin.Input[int64]                             `purlin:"minNodeCount"`
-	TotalMaxNodeCount purlin.Input[int64]                             `purlin:"totalMaxNodeCount"`
-	TotalMinNodeCount purlin.Input[int64]                             `purlin:"totalMinNodeCount"`
+	Autoprovisioned   purlin.Input[bool]           `purlin:"autoprovisioned"`
+	Enabled           purlin.Input[bool]           `purlin:"enabled"`
+	LocationPolicy    purlin.Input[LocationPolicy] `purlin:"locationPolicy"`
+	MaxNodeCount      purlin.Input[int64]          `purlin:"maxNodeCount"`
+	MinNodeCount      purlin.Input[int64]          `purlin:"minNodeCount"`
+	TotalMaxNodeCount purlin.Input[int64]          `purlin:"totalMaxNodeCount"`
+	TotalMinNodeCount purlin.Input[int64]          `purlin:"totalMinNodeCount"`
 }
 
 func (*NodePoolAutoscalingArgs) PurlinInput(NodePoolAutoscaling) {}
@@ -4908,16 +4908,16 @@ func (ReleaseChannelChannel) PurlinInput(ReleaseChannelChannel) {}
 
 // ReservationAffinity holds the fields of the API's ReservationAffinity as plain values.
 type ReservationAffinity struct {
-	ConsumeReservationType ReservationAffinityConsumeReservationType `purlin:"consumeReservationType"`
-	Key                    string                                    `purlin:"key"`
-	Values                 []string                                  `purlin:"values"`
+	ConsumeReservationType ConsumeReservationType `purlin:"consumeReservationType"`
+	Key                    string                 `purlin:"key"`
+	Values                 []string               `purlin:"values"`
 }
 
 // ReservationAffinityArgs, by pointer, is an Input[ReservationAffinity].
 type ReservationAffinityArgs struct {
-	ConsumeReservationType purlin.Input[ReservationAffinityConsumeReservationType] `purlin:"consumeReservationType"`
-	Key                    purlin.Input[string]                                    `purlin:"key"`
-	Values                 purlin.Input[[]string]                                  `purlin:"values"`
+	ConsumeReservationType purlin.Input[ConsumeReservationType] `purlin:"consumeReservationType"`
+	Key                    purlin.Input[string]                 `purlin:"key"`
+	Values                 purlin.Input[[]string]               `purlin:"values"`
 }
 
 func (*ReservationAffinityArgs) PurlinInput(ReservationAffinity) {}
@@ -5217,14 +5217,14 @@ func (SecretSyncConfigList) PurlinInput([]SecretSyncConfig) {}
 type SecurityPostureConfig struct {
 	Mode SecurityPostureConfigMode `purlin:"mode"`
 	// Deprecated: the API discourages this field.
-	VulnerabilityMode SecurityPostureConfigVulnerabilityMode `purlin:"vulnerabilityMode"`
+	VulnerabilityMode VulnerabilityMode `purlin:"vulnerabilityMode"`
 }
 
 // SecurityPostureConfigArgs, by pointer, is an Input[SecurityPostureConfig].
 type SecurityPostureConfigArgs struct {
 	Mode purlin.Input[SecurityPostureConfigMode] `purlin:"mode"`
 	// Deprecated: the API discourages this field.
-	VulnerabilityMode purlin.Input[SecurityPostureConfigVulnerabilityMode] `purlin:"vulnerabilityMode"`
+	VulnerabilityMode purlin.Input[VulnerabilityMode] `purlin:"vulnerabilityMode"`
 }
 
 func (*SecurityPostureConfigArgs) PurlinInput(SecurityPostureConfig) {}
@@ -5407,7 +5407,7 @@ func (StatefulHAConfigList) PurlinInput([]StatefulHAConfig) {}
 
 // StatusCondition holds the fields of the API's StatusCondition as plain values.
 type StatusCondition struct {
-	CanonicalCode StatusConditionCanonicalCode `purlin:"canonicalCode"`
+	CanonicalCode CanonicalCode `purlin:"canonicalCode"`
 	// Deprecated: the API discourages this field.
 	Code    StatusConditionCode `purlin:"code"`
 	Message string              `purlin:"message"`
@@ -5504,12 +5504,12 @@ func (SyncRotationConfigList) PurlinInput([]SyncRotationConfig) {}
 
 // TaintConfig holds the fields of the API's TaintConfig as plain values.
 type TaintConfig struct {
-	ArchitectureTaintBehavior TaintConfigArchitectureTaintBehavior `purlin:"architectureTaintBehavior"`
+	ArchitectureTaintBehavior ArchitectureTaintBehavior `purlin:"architectureTaintBehavior"`
 }
 
 // TaintConfigArgs, by pointer, is an Input[TaintConfig].
 type TaintConfigArgs struct {
-	ArchitectureTaintBehavior purlin.Input[TaintConfigArchitectureTaintBehavior] `purlin:"architectureTaintBehavior"`
+	ArchitectureTaintBehavior purlin.Input[ArchitectureTaintBehavior] `purlin:"architectureTaintBehavior"`
 }
 
 func (*TaintConfigArgs) PurlinInput(TaintConfig) {}
@@ -5706,12 +5706,12 @@ func (VirtualNICList) PurlinInput([]VirtualNIC) {}
 
 // WindowsNodeConfig holds the fields of the API's WindowsNodeConfig as plain values.
 type WindowsNodeConfig struct {
-	OsVersion WindowsNodeConfigOsVersion `purlin:"osVersion"`
+	OsVersion OsVersion `purlin:"osVersion"`
 }
 
 // WindowsNodeConfigArgs, by pointer, is an Input[WindowsNodeConfig].
 type WindowsNodeConfigArgs struct {
-	OsVersion purlin.Input[WindowsNodeConfigOsVersion] `purlin:"osVersion"`
+	OsVersion purlin.Input[OsVersion] `purlin:"osVersion"`
 }
 
 func (*WindowsNodeConfigArgs) PurlinInput(WindowsNodeConfig) {}
@@ -5837,3 +5837,208 @@ func (*WritableCgroupsArgs) PurlinInput(WritableCgroups) {}
 type WritableCgroupsList []WritableCgroupsArgs
 
 func (WritableCgroupsList) PurlinInput([]WritableCgroups) {}
+
+// Short names for the types above.
+type (
+	RelayMode                     = AdvancedDatapathObservabilityConfigRelayMode
+	PerformanceMonitoringUnit     = AdvancedMachineFeaturesPerformanceMonitoringUnit
+	ServiceAccountPermissionCheck = AutoprovisioningRestrictionConfigServiceAccountPermissionCheck
+	EvaluationMode                = BinaryAuthorizationEvaluationMode
+	LoadBalancerType              = CloudRunConfigLoadBalancerType
+	AutopilotGeneralProfile       = ClusterAutoscalingAutopilotGeneralProfile
+	AutoscalingProfile            = ClusterAutoscalingAutoscalingProfile
+	ConfidentialInstanceType      = ConfidentialNodesConfidentialInstanceType
+	CurrentState                  = DatabaseEncryptionCurrentState
+	ScalabilityMode               = DataplaneV2ConfigScalabilityMode
+	ClusterTier                   = EnterpriseConfigClusterTier
+	GpuDirectStrategy             = GPUDirectConfigGpuDirectStrategy
+	GpuDriverVersion              = GPUDriverInstallationConfigGpuDriverVersion
+	GpuSharingStrategy            = GPUSharingConfigGpuSharingStrategy
+	PatchMode                     = GkeAutoUpgradeConfigPatchMode
+	Ipv6AccessType                = IPAllocationPolicyIpv6AccessType
+	StackType                     = IPAllocationPolicyStackType
+	InitOnAlloc                   = KernelCommandlineOverridesInitOnAlloc
+	SpecRstackOverflow            = KernelCommandlineOverridesSpecRstackOverflow
+	CgroupMode                    = LinuxNodeConfigCgroupMode
+	TransparentHugepageDefrag     = LinuxNodeConfigTransparentHugepageDefrag
+	TransparentHugepageEnabled    = LinuxNodeConfigTransparentHugepageEnabled
+	EndTimeBehavior               = MaintenanceExclusionOptionsEndTimeBehavior
+	InTransitEncryptionConfig     = NetworkConfigInTransitEncryptionConfig
+	PrivateIpv6GoogleAccess       = NetworkConfigPrivateIpv6GoogleAccess
+	NetworkTier                   = NetworkTierConfigNetworkTier
+	EffectiveCgroupMode           = NodeConfigEffectiveCgroupMode
+	LocalSsdEncryptionMode        = NodeConfigLocalSsdEncryptionMode
+	NodeCreationMode              = NodeCreationConfigNodeCreationMode
+	LocationPolicy                = NodePoolAutoscalingLocationPolicy
+	ConsumeReservationType        = ReservationAffinityConsumeReservationType
+	VulnerabilityMode             = SecurityPostureConfigVulnerabilityMode
+	CanonicalCode                 = StatusConditionCanonicalCode
+	ArchitectureTaintBehavior     = TaintConfigArchitectureTaintBehavior
+	OsVersion                     = WindowsNodeConfigOsVersion
+)
+
+// Short names for the constants above.
+const (
+	AdditionalIPRangesConfigStatusUnspecified                          = AdditionalIPRangesConfigStatusStatusUnspecified
+	RelayModeDisabled                                                  = AdvancedDatapathObservabilityConfigRelayModeDisabled
+	RelayModeExternalLb                                                = AdvancedDatapathObservabilityConfigRelayModeExternalLb
+	RelayModeInternalVpcLb                                             = AdvancedDatapathObservabilityConfigRelayModeInternalVpcLb
+	RelayModeUnspecified                                               = AdvancedDatapathObservabilityConfigRelayModeRelayModeUnspecified
+	PerformanceMonitoringUnitArchitectural                             = AdvancedMachineFeaturesPerformanceMonitoringUnitArchitectural
+	PerformanceMonitoringUnitEnhanced                                  = AdvancedMachineFeaturesPerformanceMonitoringUnitEnhanced
+	PerformanceMonitoringUnitUnspecified                               = AdvancedMachineFeaturesPerformanceMonitoringUnitPerformanceMonitoringUnitUnspecified
+	PerformanceMonitoringUnitStandard                                  = AdvancedMachineFeaturesPerformanceMonitoringUnitStandard
+	AnonymousAuthenticationConfigModeUnspecified                       = AnonymousAuthenticationConfigModeModeUnspecified
+	AutoMonitoringConfigScopeUnspecified                               = AutoMonitoringConfigScopeScopeUnspecified
+	ServiceAccountPermissionCheckDisabled                              = AutoprovisioningRestrictionConfigServiceAccountPermissionCheckDisabled
+	ServiceAccountPermissionCheckEnabled                               = AutoprovisioningRestrictionConfigServiceAccountPermissionCheckEnabled
+	ServiceAccountPermissionCheckModeUnspecified                       = AutoprovisioningRestrictionConfigServiceAccountPermissionCheckPermissionCheckModeUnspecified
+	EvaluationModeDisabled                                             = BinaryAuthorizationEvaluationModeDisabled
+	EvaluationModeUnspecified                                          = BinaryAuthorizationEvaluationModeEvaluationModeUnspecified
+	EvaluationModeProjectSingletonPolicyEnforce                        = BinaryAuthorizationEvaluationModeProjectSingletonPolicyEnforce
+	BlueGreenInfoPhaseUnspecified                                      = BlueGreenInfoPhasePhaseUnspecified
+	LoadBalancerTypeExternal                                           = CloudRunConfigLoadBalancerTypeLoadBalancerTypeExternal
+	LoadBalancerTypeInternal                                           = CloudRunConfigLoadBalancerTypeLoadBalancerTypeInternal
+	LoadBalancerTypeUnspecified                                        = CloudRunConfigLoadBalancerTypeLoadBalancerTypeUnspecified
+	AutopilotGeneralProfileUnspecified                                 = ClusterAutoscalingAutopilotGeneralProfileAutopilotGeneralProfileUnspecified
+	AutopilotGeneralProfileNone                                        = ClusterAutoscalingAutopilotGeneralProfileNone
+	AutopilotGeneralProfileNoPerformance                               = ClusterAutoscalingAutopilotGeneralProfileNoPerformance
+	AutoscalingProfileBalanced                                         = ClusterAutoscalingAutoscalingProfileBalanced
+	AutoscalingProfileOptimizeUtilization                              = ClusterAutoscalingAutoscalingProfileOptimizeUtilization
+	AutoscalingProfileUnspecified                                      = ClusterAutoscalingAutoscalingProfileProfileUnspecified
+	ClusterNetworkPerformanceConfigTotalEgressBandwidthTierUnspecified = ClusterNetworkPerformanceConfigTotalEgressBandwidthTierTierUnspecified
+	CompliancePostureConfigModeUnspecified                             = CompliancePostureConfigModeModeUnspecified
+	ConfidentialInstanceTypeUnspecified                                = ConfidentialNodesConfidentialInstanceTypeConfidentialInstanceTypeUnspecified
+	ConfidentialInstanceTypeSev                                        = ConfidentialNodesConfidentialInstanceTypeSev
+	ConfidentialInstanceTypeSevSnp                                     = ConfidentialNodesConfidentialInstanceTypeSevSnp
+	ConfidentialInstanceTypeTdx                                        = ConfidentialNodesConfidentialInstanceTypeTdx
+	ControlPlaneEgressModeUnspecified                                  = ControlPlaneEgressModeModeUnspecified
+	DNSConfigClusterDnsScopeUnspecified                                = DNSConfigClusterDnsScopeDnsScopeUnspecified
+	CurrentStateAllObjectsEncryptionEnabled                            = DatabaseEncryptionCurrentStateCurrentStateAllObjectsEncryptionEnabled
+	CurrentStateAllObjectsEncryptionError                              = DatabaseEncryptionCurrentStateCurrentStateAllObjectsEncryptionError
+	CurrentStateAllObjectsEncryptionPending                            = DatabaseEncryptionCurrentStateCurrentStateAllObjectsEncryptionPending
+	CurrentStateDecrypted                                              = DatabaseEncryptionCurrentStateCurrentStateDecrypted
+	CurrentStateDecryptionError                                        = DatabaseEncryptionCurrentStateCurrentStateDecryptionError
+	CurrentStateDecryptionPending                                      = DatabaseEncryptionCurrentStateCurrentStateDecryptionPending
+	CurrentStateEncrypted                                              = DatabaseEncryptionCurrentStateCurrentStateEncrypted
+	CurrentStateEncryptionError                                        = DatabaseEncryptionCurrentStateCurrentStateEncryptionError
+	CurrentStateEncryptionPending                                      = DatabaseEncryptionCurrentStateCurrentStateEncryptionPending
+	CurrentStateUnspecified                                            = DatabaseEncryptionCurrentStateCurrentStateUnspecified
+	ScalabilityModeDisabled                                            = DataplaneV2ConfigScalabilityModeDisabled
+	ScalabilityModeUnspecified                                         = DataplaneV2ConfigScalabilityModeScalabilityModeUnspecified
+	ScalabilityModeScaleOptimized                                      = DataplaneV2ConfigScalabilityModeScaleOptimized
+	ClusterTierUnspecified                                             = EnterpriseConfigClusterTierClusterTierUnspecified
+	ClusterTierEnterprise                                              = EnterpriseConfigClusterTierEnterprise
+	ClusterTierStandard                                                = EnterpriseConfigClusterTierStandard
+	FilterEventTypeUnspecified                                         = FilterEventTypeEventTypeUnspecified
+	FleetMembershipTypeUnspecified                                     = FleetMembershipTypeMembershipTypeUnspecified
+	GpuDirectStrategyUnspecified                                       = GPUDirectConfigGpuDirectStrategyGpuDirectStrategyUnspecified
+	GpuDirectStrategyRdma                                              = GPUDirectConfigGpuDirectStrategyRdma
+	GpuDriverVersionDefault                                            = GPUDriverInstallationConfigGpuDriverVersionDefault
+	GpuDriverVersionUnspecified                                        = GPUDriverInstallationConfigGpuDriverVersionGpuDriverVersionUnspecified
+	GpuDriverVersionInstallationDisabled                               = GPUDriverInstallationConfigGpuDriverVersionInstallationDisabled
+	GpuDriverVersionLatest                                             = GPUDriverInstallationConfigGpuDriverVersionLatest
+	GpuDriverVersionSpecific                                           = GPUDriverInstallationConfigGpuDriverVersionSpecific
+	GpuSharingStrategyUnspecified                                      = GPUSharingConfigGpuSharingStrategyGpuSharingStrategyUnspecified
+	GpuSharingStrategyMps                                              = GPUSharingConfigGpuSharingStrategyMps
+	GpuSharingStrategyTimeSharing                                      = GPUSharingConfigGpuSharingStrategyTimeSharing
+	GatewayAPIConfigChannelDisabled                                    = GatewayAPIConfigChannelChannelDisabled
+	GatewayAPIConfigChannelExperimental                                = GatewayAPIConfigChannelChannelExperimental
+	GatewayAPIConfigChannelStandard                                    = GatewayAPIConfigChannelChannelStandard
+	GatewayAPIConfigChannelUnspecified                                 = GatewayAPIConfigChannelChannelUnspecified
+	PatchModeAccelerated                                               = GkeAutoUpgradeConfigPatchModeAccelerated
+	PatchModeUnspecified                                               = GkeAutoUpgradeConfigPatchModePatchModeUnspecified
+	Ipv6AccessTypeExternal                                             = IPAllocationPolicyIpv6AccessTypeExternal
+	Ipv6AccessTypeInternal                                             = IPAllocationPolicyIpv6AccessTypeInternal
+	Ipv6AccessTypeUnspecified                                          = IPAllocationPolicyIpv6AccessTypeIpv6AccessTypeUnspecified
+	StackTypeIpv4                                                      = IPAllocationPolicyStackTypeIpv4
+	StackTypeIpv4Ipv6                                                  = IPAllocationPolicyStackTypeIpv4Ipv6
+	StackTypeUnspecified                                               = IPAllocationPolicyStackTypeStackTypeUnspecified
+	InitOnAllocOff                                                     = KernelCommandlineOverridesInitOnAllocInitOnAllocOff
+	InitOnAllocUnspecified                                             = KernelCommandlineOverridesInitOnAllocInitOnAllocUnspecified
+	SpecRstackOverflowOff                                              = KernelCommandlineOverridesSpecRstackOverflowSpecRstackOverflowOff
+	SpecRstackOverflowUnspecified                                      = KernelCommandlineOverridesSpecRstackOverflowSpecRstackOverflowUnspecified
+	CgroupModeUnspecified                                              = LinuxNodeConfigCgroupModeCgroupModeUnspecified
+	CgroupModeV1                                                       = LinuxNodeConfigCgroupModeCgroupModeV1
+	CgroupModeV2                                                       = LinuxNodeConfigCgroupModeCgroupModeV2
+	TransparentHugepageDefragAlways                                    = LinuxNodeConfigTransparentHugepageDefragTransparentHugepageDefragAlways
+	TransparentHugepageDefragDefer                                     = LinuxNodeConfigTransparentHugepageDefragTransparentHugepageDefragDefer
+	TransparentHugepageDefragDeferWithMadvise                          = LinuxNodeConfigTransparentHugepageDefragTransparentHugepageDefragDeferWithMadvise
+	TransparentHugepageDefragMadvise                                   = LinuxNodeConfigTransparentHugepageDefragTransparentHugepageDefragMadvise
+	TransparentHugepageDefragNever                                     = LinuxNodeConfigTransparentHugepageDefragTransparentHugepageDefragNever
+	TransparentHugepageDefragUnspecified                               = LinuxNodeConfigTransparentHugepageDefragTransparentHugepageDefragUnspecified
+	TransparentHugepageEnabledAlways                                   = LinuxNodeConfigTransparentHugepageEnabledTransparentHugepageEnabledAlways
+	TransparentHugepageEnabledMadvise                                  = LinuxNodeConfigTransparentHugepageEnabledTransparentHugepageEnabledMadvise
+	TransparentHugepageEnabledNever                                    = LinuxNodeConfigTransparentHugepageEnabledTransparentHugepageEnabledNever
+	TransparentHugepageEnabledUnspecified                              = LinuxNodeConfigTransparentHugepageEnabledTransparentHugepageEnabledUnspecified
+	LoggingVariantConfigVariantUnspecified                             = LoggingVariantConfigVariantVariantUnspecified
+	EndTimeBehaviorUnspecified                                         = MaintenanceExclusionOptionsEndTimeBehaviorEndTimeBehaviorUnspecified
+	EndTimeBehaviorUntilEndOfSupport                                   = MaintenanceExclusionOptionsEndTimeBehaviorUntilEndOfSupport
+	ManagedOpenTelemetryConfigScopeUnspecified                         = ManagedOpenTelemetryConfigScopeScopeUnspecified
+	NetworkConfigDatapathProviderUnspecified                           = NetworkConfigDatapathProviderDatapathProviderUnspecified
+	InTransitEncryptionConfigUnspecified                               = NetworkConfigInTransitEncryptionConfigInTransitEncryptionConfigUnspecified
+	InTransitEncryptionConfigInTransitEncryptionDisabled               = NetworkConfigInTransitEncryptionConfigInTransitEncryptionDisabled
+	InTransitEncryptionConfigInTransitEncryptionInterNodeTransparent   = NetworkConfigInTransitEncryptionConfigInTransitEncryptionInterNodeTransparent
+	PrivateIpv6GoogleAccessBidirectional                               = NetworkConfigPrivateIpv6GoogleAccessPrivateIpv6GoogleAccessBidirectional
+	PrivateIpv6GoogleAccessDisabled                                    = NetworkConfigPrivateIpv6GoogleAccessPrivateIpv6GoogleAccessDisabled
+	PrivateIpv6GoogleAccessToGoogle                                    = NetworkConfigPrivateIpv6GoogleAccessPrivateIpv6GoogleAccessToGoogle
+	PrivateIpv6GoogleAccessUnspecified                                 = NetworkConfigPrivateIpv6GoogleAccessPrivateIpv6GoogleAccessUnspecified
+	NetworkPerformanceConfigTotalEgressBandwidthTierUnspecified        = NetworkPerformanceConfigTotalEgressBandwidthTierTierUnspecified
+	NetworkPolicyProviderUnspecified                                   = NetworkPolicyProviderProviderUnspecified
+	NetworkTierDefault                                                 = NetworkTierConfigNetworkTierNetworkTierDefault
+	NetworkTierPremium                                                 = NetworkTierConfigNetworkTierNetworkTierPremium
+	NetworkTierStandard                                                = NetworkTierConfigNetworkTierNetworkTierStandard
+	NetworkTierUnspecified                                             = NetworkTierConfigNetworkTierNetworkTierUnspecified
+	NodeAffinityOperatorUnspecified                                    = NodeAffinityOperatorOperatorUnspecified
+	EffectiveCgroupModeUnspecified                                     = NodeConfigEffectiveCgroupModeEffectiveCgroupModeUnspecified
+	EffectiveCgroupModeV1                                              = NodeConfigEffectiveCgroupModeEffectiveCgroupModeV1
+	EffectiveCgroupModeV2                                              = NodeConfigEffectiveCgroupModeEffectiveCgroupModeV2
+	LocalSsdEncryptionModeEphemeralKeyEncryption                       = NodeConfigLocalSsdEncryptionModeEphemeralKeyEncryption
+	LocalSsdEncryptionModeUnspecified                                  = NodeConfigLocalSsdEncryptionModeLocalSsdEncryptionModeUnspecified
+	LocalSsdEncryptionModeStandardEncryption                           = NodeConfigLocalSsdEncryptionModeStandardEncryption
+	NodeCreationModeUnspecified                                        = NodeCreationConfigNodeCreationModeModeUnspecified
+	NodeCreationModeViaControlPlane                                    = NodeCreationConfigNodeCreationModeViaControlPlane
+	NodeCreationModeViaKubelet                                         = NodeCreationConfigNodeCreationModeViaKubelet
+	NodeKernelModuleLoadingPolicyUnspecified                           = NodeKernelModuleLoadingPolicyPolicyUnspecified
+	NodeNetworkConfigDatapathProviderUnspecified                       = NodeNetworkConfigDatapathProviderDatapathProviderUnspecified
+	LocationPolicyAny                                                  = NodePoolAutoscalingLocationPolicyAny
+	LocationPolicyBalanced                                             = NodePoolAutoscalingLocationPolicyBalanced
+	LocationPolicyUnspecified                                          = NodePoolAutoscalingLocationPolicyLocationPolicyUnspecified
+	PlacementPolicyTypeUnspecified                                     = PlacementPolicyTypeTypeUnspecified
+	PodAutoscalingHpaProfileUnspecified                                = PodAutoscalingHpaProfileHpaProfileUnspecified
+	ConsumeReservationTypeAnyReservation                               = ReservationAffinityConsumeReservationTypeAnyReservation
+	ConsumeReservationTypeAnyReservationThenFail                       = ReservationAffinityConsumeReservationTypeAnyReservationThenFail
+	ConsumeReservationTypeNoReservation                                = ReservationAffinityConsumeReservationTypeNoReservation
+	ConsumeReservationTypeSpecificReservation                          = ReservationAffinityConsumeReservationTypeSpecificReservation
+	ConsumeReservationTypeUnspecified                                  = ReservationAffinityConsumeReservationTypeUnspecified
+	SecondaryBootDiskModeUnspecified                                   = SecondaryBootDiskModeModeUnspecified
+	SecurityPostureConfigModeUnspecified                               = SecurityPostureConfigModeModeUnspecified
+	VulnerabilityModeVulnerabilityBasic                                = SecurityPostureConfigVulnerabilityModeVulnerabilityBasic
+	VulnerabilityModeVulnerabilityDisabled                             = SecurityPostureConfigVulnerabilityModeVulnerabilityDisabled
+	VulnerabilityModeVulnerabilityEnterprise                           = SecurityPostureConfigVulnerabilityModeVulnerabilityEnterprise
+	VulnerabilityModeUnspecified                                       = SecurityPostureConfigVulnerabilityModeVulnerabilityModeUnspecified
+	CanonicalCodeAborted                                               = StatusConditionCanonicalCodeAborted
+	CanonicalCodeAlreadyExists                                         = StatusConditionCanonicalCodeAlreadyExists
+	CanonicalCodeCancelled                                             = StatusConditionCanonicalCodeCancelled
+	CanonicalCodeDataLoss                                              = StatusConditionCanonicalCodeDataLoss
+	CanonicalCodeDeadlineExceeded                                      = StatusConditionCanonicalCodeDeadlineExceeded
+	CanonicalCodeFailedPrecondition                                    = StatusConditionCanonicalCodeFailedPrecondition
+	CanonicalCodeInternal                                              = StatusConditionCanonicalCodeInternal
+	CanonicalCodeInvalidArgument                                       = StatusConditionCanonicalCodeInvalidArgument
+	CanonicalCodeNotFound                                              = StatusConditionCanonicalCodeNotFound
+	CanonicalCodeOk                                                    = StatusConditionCanonicalCodeOk
+	CanonicalCodeOutOfRange                                            = StatusConditionCanonicalCodeOutOfRange
+	CanonicalCodePermissionDenied                                      = StatusConditionCanonicalCodePermissionDenied
+	CanonicalCodeResourceExhausted                                     = StatusConditionCanonicalCodeResourceExhausted
+	CanonicalCodeUnauthenticated                                       = StatusConditionCanonicalCodeUnauthenticated
+	CanonicalCodeUnavailable                                           = StatusConditionCanonicalCodeUnavailable
+	CanonicalCodeUnimplemented                                         = StatusConditionCanonicalCodeUnimplemented
+	CanonicalCodeUnknown                                               = StatusConditionCanonicalCodeUnknown
+	ArchitectureTaintBehaviorUnspecified                               = TaintConfigArchitectureTaintBehaviorArchitectureTaintBehaviorUnspecified
+	ArchitectureTaintBehaviorArm                                       = TaintConfigArchitectureTaintBehaviorArm
+	ArchitectureTaintBehaviorNone                                      = TaintConfigArchitectureTaintBehaviorNone
+	OsVersionLtsc2019                                                  = WindowsNodeConfigOsVersionOsVersionLtsc2019
+	OsVersionLtsc2022                                                  = WindowsNodeConfigOsVersionOsVersionLtsc2022
+	OsVersionUnspecified                                               = WindowsNodeConfigOsVersionOsVersionUnspecified
+	WorkloadMetadataConfigModeUnspecified                              = WorkloadMetadataConfigModeModeUnspecified
+)

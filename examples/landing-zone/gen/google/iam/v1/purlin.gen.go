@@ -537,3 +537,10 @@ func (*X509Args) PurlinInput(X509) {}
 type X509List []X509Args
 
 func (X509List) PurlinInput([]X509) {}
+
+// Short names for the constants above.
+const (
+	InlineCertificateIssuanceConfigKeyAlgorithmUnspecified = InlineCertificateIssuanceConfigKeyAlgorithmKeyAlgorithmUnspecified
+	WorkloadIdentityPoolModeUnspecified                    = WorkloadIdentityPoolModeModeUnspecified
+	WorkloadIdentityPoolStateUnspecified                   = WorkloadIdentityPoolStateStateUnspecified
+)

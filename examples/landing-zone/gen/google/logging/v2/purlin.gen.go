@@ -159,3 +159,8 @@ const (
 )
 
 func (SinkOutputVersionFormat) PurlinInput(SinkOutputVersionFormat) {}
+
+// Short names for the constants above.
+const (
+	SinkOutputVersionFormatUnspecified = SinkOutputVersionFormatVersionFormatUnspecified
+)

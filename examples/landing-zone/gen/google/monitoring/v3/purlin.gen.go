@@ -72,18 +72,18 @@ func LookupAlertPolicy(ctx *purlin.Context, id string, opts ...purlin.Option) (*
 type NotificationChannel struct {
 	purlin.ResourceBase
 
-	CreationRecord     purlin.Output[MutationRecord]                        `purlin:"creationRecord"`
-	Description        purlin.Output[string]                                `purlin:"description"`
-	DisplayName        purlin.Output[string]                                `purlin:"displayName"`
-	Enabled            purlin.Output[bool]                                  `purlin:"enabled"`
-	Force              purlin.Output[bool]                                  `purlin:"force"`
-	Labels             purlin.Output[map[string]string]                     `purlin:"labels"`
-	MutationRecords    purlin.Output[[]MutationRecord]                      `purlin:"mutationRecords"`
-	Name               purlin.Output[string]                                `purlin:"name"`
-	Project            purlin.Output[string]                                `purlin:"project"`
-	Type               purlin.Output[string]                                `purlin:"type"`
-	UserLabels         purlin.Output[map[string]string]                     `purlin:"userLabels"`
-	VerificationStatus purlin.Output[NotificationChannelVerificationStatus] `purlin:"verificationStatus"`
+	CreationRecord     purlin.Output[MutationRecord]     `purlin:"creationRecord"`
+	Description        purlin.Output[string]             `purlin:"description"`
+	DisplayName        purlin.Output[string]             `purlin:"displayName"`
+	Enabled            purlin.Output[bool]               `purlin:"enabled"`
+	Force              purlin.Output[bool]               `purlin:"force"`
+	Labels             purlin.Output[map[string]string]  `purlin:"labels"`
+	MutationRecords    purlin.Output[[]MutationRecord]   `purlin:"mutationRecords"`
+	Name               purlin.Output[string]             `purlin:"name"`
+	Project            purlin.Output[string]             `purlin:"project"`
+	Type               purlin.Output[string]             `purlin:"type"`
+	UserLabels         purlin.Output[map[string]string]  `purlin:"userLabels"`
+	VerificationStatus purlin.Output[VerificationStatus] `purlin:"verificationStatus"`
 }
 
 // NotificationChannelArgs are the arguments of NewNotificationChannel.
@@ -97,10 +97,10 @@ type NotificationChannelArgs struct {
 	MutationRecords purlin.Input[[]MutationRecord]  `purlin:"mutationRecords"`
 	Name            purlin.Input[string]            `purlin:"name"`
 	// Defaults to the stack's setting, then to the environment.
-	Project            purlin.Input[string]                                `purlin:"project"`
-	Type               purlin.Input[string]                                `purlin:"type"`
-	UserLabels         purlin.Input[map[string]string]                     `purlin:"userLabels"`
-	VerificationStatus purlin.Input[NotificationChannelVerificationStatus] `purlin:"verificationStatus"`
+	Project            purlin.Input[string]             `purlin:"project"`
+	Type               purlin.Input[string]             `purlin:"type"`
+	UserLabels         purlin.Input[map[string]string]  `purlin:"userLabels"`
+	VerificationStatus purlin.Input[VerificationStatus] `purlin:"verificationStatus"`
 }
 
 // NewNotificationChannel declares the resource. Args may be nil.
@@ -120,19 +120,19 @@ func LookupNotificationChannel(ctx *purlin.Context, id string, opts ...purlin.Op
 
 // Aggregation holds the fields of the API's Aggregation as plain values.
 type Aggregation struct {
-	AlignmentPeriod    string                        `purlin:"alignmentPeriod"`
-	CrossSeriesReducer AggregationCrossSeriesReducer `purlin:"crossSeriesReducer"`
-	GroupByFields      []string                      `purlin:"groupByFields"`
-	PerSeriesAligner   AggregationPerSeriesAligner   `purlin:"perSeriesAligner"`
+	AlignmentPeriod    string             `purlin:"alignmentPeriod"`
+	CrossSeriesReducer CrossSeriesReducer `purlin:"crossSeriesReducer"`
+	GroupByFields      []string           `purlin:"groupByFields"`
+	PerSeriesAligner   PerSeriesAligner   `purlin:"perSeriesAligner"`
 }
 
 // AggregationArgs, by pointer, is an Input[Aggregation].
 type AggregationArgs struct {
 	// A duration in seconds, such as 3600s.
-	AlignmentPeriod    purlin.Input[string]                        `purlin:"alignmentPeriod"`
-	CrossSeriesReducer purlin.Input[AggregationCrossSeriesReducer] `purlin:"crossSeriesReducer"`
-	GroupByFields      purlin.Input[[]string]                      `purlin:"groupByFields"`
-	PerSeriesAligner   purlin.Input[AggregationPerSeriesAligner]   `purlin:"perSeriesAligner"`
+	AlignmentPeriod    purlin.Input[string]             `purlin:"alignmentPeriod"`
+	CrossSeriesReducer purlin.Input[CrossSeriesReducer] `purlin:"crossSeriesReducer"`
+	GroupByFields      purlin.Input[[]string]           `purlin:"groupByFields"`
+	PerSeriesAligner   purlin.Input[PerSeriesAligner]   `purlin:"perSeriesAligner"`
 }
 
 func (*AggregationArgs) PurlinInput(Aggregation) {}
@@ -238,19 +238,19 @@ func (AlertPolicySeverity) PurlinInput(AlertPolicySeverity) {}
 
 // AlertStrategy holds the fields of the API's AlertStrategy as plain values.
 type AlertStrategy struct {
-	AutoClose                   string                             `purlin:"autoClose"`
-	NotificationChannelStrategy []NotificationChannelStrategy      `purlin:"notificationChannelStrategy"`
-	NotificationPrompts         []AlertStrategyNotificationPrompts `purlin:"notificationPrompts"`
-	NotificationRateLimit       NotificationRateLimit              `purlin:"notificationRateLimit"`
+	AutoClose                   string                        `purlin:"autoClose"`
+	NotificationChannelStrategy []NotificationChannelStrategy `purlin:"notificationChannelStrategy"`
+	NotificationPrompts         []NotificationPrompts         `purlin:"notificationPrompts"`
+	NotificationRateLimit       NotificationRateLimit         `purlin:"notificationRateLimit"`
 }
 
 // AlertStrategyArgs, by pointer, is an Input[AlertStrategy].
 type AlertStrategyArgs struct {
 	// A duration in seconds, such as 3600s.
-	AutoClose                   purlin.Input[string]                             `purlin:"autoClose"`
-	NotificationChannelStrategy purlin.Input[[]NotificationChannelStrategy]      `purlin:"notificationChannelStrategy"`
-	NotificationPrompts         purlin.Input[[]AlertStrategyNotificationPrompts] `purlin:"notificationPrompts"`
-	NotificationRateLimit       purlin.Input[NotificationRateLimit]              `purlin:"notificationRateLimit"`
+	AutoClose                   purlin.Input[string]                        `purlin:"autoClose"`
+	NotificationChannelStrategy purlin.Input[[]NotificationChannelStrategy] `purlin:"notificationChannelStrategy"`
+	NotificationPrompts         purlin.Input[[]NotificationPrompts]         `purlin:"notificationPrompts"`
+	NotificationRateLimit       purlin.Input[NotificationRateLimit]         `purlin:"notificationRateLimit"`
 }
 
 func (*AlertStrategyArgs) PurlinInput(AlertStrategy) {}
@@ -609,16 +609,16 @@ func (MutationRecordList) PurlinInput([]MutationRecord) {}
 
 // NotificationChannelValue holds the fields of the API's NotificationChannel as plain values.
 type NotificationChannelValue struct {
-	CreationRecord     MutationRecord                        `purlin:"creationRecord"`
-	Description        string                                `purlin:"description"`
-	DisplayName        string                                `purlin:"displayName"`
-	Enabled            bool                                  `purlin:"enabled"`
-	Labels             map[string]string                     `purlin:"labels"`
-	MutationRecords    []MutationRecord                      `purlin:"mutationRecords"`
-	Name               string                                `purlin:"name"`
-	Type               string                                `purlin:"type"`
-	UserLabels         map[string]string                     `purlin:"userLabels"`
-	VerificationStatus NotificationChannelVerificationStatus `purlin:"verificationStatus"`
+	CreationRecord     MutationRecord     `purlin:"creationRecord"`
+	Description        string             `purlin:"description"`
+	DisplayName        string             `purlin:"displayName"`
+	Enabled            bool               `purlin:"enabled"`
+	Labels             map[string]string  `purlin:"labels"`
+	MutationRecords    []MutationRecord   `purlin:"mutationRecords"`
+	Name               string             `purlin:"name"`
+	Type               string             `purlin:"type"`
+	UserLabels         map[string]string  `purlin:"userLabels"`
+	VerificationStatus VerificationStatus `purlin:"verificationStatus"`
 }
 
 // NotificationChannelVerificationStatus is a value of NotificationChannelValue's
@@ -831,3 +831,77 @@ func (*TriggerArgs) PurlinInput(Trigger) {}
 type TriggerList []TriggerArgs
 
 func (TriggerList) PurlinInput([]Trigger) {}
+
+// Short names for the types above.
+type (
+	CrossSeriesReducer  = AggregationCrossSeriesReducer
+	PerSeriesAligner    = AggregationPerSeriesAligner
+	NotificationPrompts = AlertStrategyNotificationPrompts
+	VerificationStatus  = NotificationChannelVerificationStatus
+)
+
+// Short names for the constants above.
+const (
+	CrossSeriesReducerReduceCount                                    = AggregationCrossSeriesReducerReduceCount
+	CrossSeriesReducerReduceCountFalse                               = AggregationCrossSeriesReducerReduceCountFalse
+	CrossSeriesReducerReduceCountTrue                                = AggregationCrossSeriesReducerReduceCountTrue
+	CrossSeriesReducerReduceFractionTrue                             = AggregationCrossSeriesReducerReduceFractionTrue
+	CrossSeriesReducerReduceMax                                      = AggregationCrossSeriesReducerReduceMax
+	CrossSeriesReducerReduceMean                                     = AggregationCrossSeriesReducerReduceMean
+	CrossSeriesReducerReduceMin                                      = AggregationCrossSeriesReducerReduceMin
+	CrossSeriesReducerReduceNone                                     = AggregationCrossSeriesReducerReduceNone
+	CrossSeriesReducerReducePercentile05                             = AggregationCrossSeriesReducerReducePercentile05
+	CrossSeriesReducerReducePercentile50                             = AggregationCrossSeriesReducerReducePercentile50
+	CrossSeriesReducerReducePercentile95                             = AggregationCrossSeriesReducerReducePercentile95
+	CrossSeriesReducerReducePercentile99                             = AggregationCrossSeriesReducerReducePercentile99
+	CrossSeriesReducerReduceStddev                                   = AggregationCrossSeriesReducerReduceStddev
+	CrossSeriesReducerReduceSum                                      = AggregationCrossSeriesReducerReduceSum
+	PerSeriesAlignerAlignCount                                       = AggregationPerSeriesAlignerAlignCount
+	PerSeriesAlignerAlignCountFalse                                  = AggregationPerSeriesAlignerAlignCountFalse
+	PerSeriesAlignerAlignCountTrue                                   = AggregationPerSeriesAlignerAlignCountTrue
+	PerSeriesAlignerAlignDelta                                       = AggregationPerSeriesAlignerAlignDelta
+	PerSeriesAlignerAlignFractionTrue                                = AggregationPerSeriesAlignerAlignFractionTrue
+	PerSeriesAlignerAlignInterpolate                                 = AggregationPerSeriesAlignerAlignInterpolate
+	PerSeriesAlignerAlignMax                                         = AggregationPerSeriesAlignerAlignMax
+	PerSeriesAlignerAlignMean                                        = AggregationPerSeriesAlignerAlignMean
+	PerSeriesAlignerAlignMin                                         = AggregationPerSeriesAlignerAlignMin
+	PerSeriesAlignerAlignNextOlder                                   = AggregationPerSeriesAlignerAlignNextOlder
+	PerSeriesAlignerAlignNone                                        = AggregationPerSeriesAlignerAlignNone
+	PerSeriesAlignerAlignPercentile05                                = AggregationPerSeriesAlignerAlignPercentile05
+	PerSeriesAlignerAlignPercentile50                                = AggregationPerSeriesAlignerAlignPercentile50
+	PerSeriesAlignerAlignPercentile95                                = AggregationPerSeriesAlignerAlignPercentile95
+	PerSeriesAlignerAlignPercentile99                                = AggregationPerSeriesAlignerAlignPercentile99
+	PerSeriesAlignerAlignPercentChange                               = AggregationPerSeriesAlignerAlignPercentChange
+	PerSeriesAlignerAlignRate                                        = AggregationPerSeriesAlignerAlignRate
+	PerSeriesAlignerAlignStddev                                      = AggregationPerSeriesAlignerAlignStddev
+	PerSeriesAlignerAlignSum                                         = AggregationPerSeriesAlignerAlignSum
+	AlertPolicySeverityUnspecified                                   = AlertPolicySeveritySeverityUnspecified
+	NotificationPromptsClosed                                        = AlertStrategyNotificationPromptsClosed
+	NotificationPromptsNotificationPromptUnspecified                 = AlertStrategyNotificationPromptsNotificationPromptUnspecified
+	NotificationPromptsOpened                                        = AlertStrategyNotificationPromptsOpened
+	MetricThresholdComparisonEq                                      = MetricThresholdComparisonComparisonEq
+	MetricThresholdComparisonGe                                      = MetricThresholdComparisonComparisonGe
+	MetricThresholdComparisonGt                                      = MetricThresholdComparisonComparisonGt
+	MetricThresholdComparisonLe                                      = MetricThresholdComparisonComparisonLe
+	MetricThresholdComparisonLt                                      = MetricThresholdComparisonComparisonLt
+	MetricThresholdComparisonNe                                      = MetricThresholdComparisonComparisonNe
+	MetricThresholdComparisonUnspecified                             = MetricThresholdComparisonComparisonUnspecified
+	MetricThresholdEvaluationMissingDataActive                       = MetricThresholdEvaluationMissingDataEvaluationMissingDataActive
+	MetricThresholdEvaluationMissingDataInactive                     = MetricThresholdEvaluationMissingDataEvaluationMissingDataInactive
+	MetricThresholdEvaluationMissingDataNoOp                         = MetricThresholdEvaluationMissingDataEvaluationMissingDataNoOp
+	MetricThresholdEvaluationMissingDataUnspecified                  = MetricThresholdEvaluationMissingDataEvaluationMissingDataUnspecified
+	MonitoringQueryLanguageConditionEvaluationMissingDataActive      = MonitoringQueryLanguageConditionEvaluationMissingDataEvaluationMissingDataActive
+	MonitoringQueryLanguageConditionEvaluationMissingDataInactive    = MonitoringQueryLanguageConditionEvaluationMissingDataEvaluationMissingDataInactive
+	MonitoringQueryLanguageConditionEvaluationMissingDataNoOp        = MonitoringQueryLanguageConditionEvaluationMissingDataEvaluationMissingDataNoOp
+	MonitoringQueryLanguageConditionEvaluationMissingDataUnspecified = MonitoringQueryLanguageConditionEvaluationMissingDataEvaluationMissingDataUnspecified
+	VerificationStatusUnverified                                     = NotificationChannelVerificationStatusUnverified
+	VerificationStatusUnspecified                                    = NotificationChannelVerificationStatusVerificationStatusUnspecified
+	VerificationStatusVerified                                       = NotificationChannelVerificationStatusVerified
+	RowCountTestComparisonEq                                         = RowCountTestComparisonComparisonEq
+	RowCountTestComparisonGe                                         = RowCountTestComparisonComparisonGe
+	RowCountTestComparisonGt                                         = RowCountTestComparisonComparisonGt
+	RowCountTestComparisonLe                                         = RowCountTestComparisonComparisonLe
+	RowCountTestComparisonLt                                         = RowCountTestComparisonComparisonLt
+	RowCountTestComparisonNe                                         = RowCountTestComparisonComparisonNe
+	RowCountTestComparisonUnspecified                                = RowCountTestComparisonComparisonUnspecified
+)

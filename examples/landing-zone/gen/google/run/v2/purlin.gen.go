@@ -16,13 +16,13 @@ import (
 type Service struct {
 	purlin.ResourceBase
 
-	Annotations         purlin.Output[map[string]string]                   `purlin:"annotations"`
-	BinaryAuthorization purlin.Output[GoogleCloudRunV2BinaryAuthorization] `purlin:"binaryAuthorization"`
-	BuildConfig         purlin.Output[GoogleCloudRunV2BuildConfig]         `purlin:"buildConfig"`
-	Client              purlin.Output[string]                              `purlin:"client"`
-	ClientVersion       purlin.Output[string]                              `purlin:"clientVersion"`
+	Annotations         purlin.Output[map[string]string]   `purlin:"annotations"`
+	BinaryAuthorization purlin.Output[BinaryAuthorization] `purlin:"binaryAuthorization"`
+	BuildConfig         purlin.Output[BuildConfig]         `purlin:"buildConfig"`
+	Client              purlin.Output[string]              `purlin:"client"`
+	ClientVersion       purlin.Output[string]              `purlin:"clientVersion"`
 	// Output only.
-	Conditions purlin.Output[[]GoogleCloudRunV2Condition] `purlin:"conditions"`
+	Conditions purlin.Output[[]Condition] `purlin:"conditions"`
 	// Output only.
 	CreateTime purlin.Output[string] `purlin:"createTime"`
 	// Output only.
@@ -48,29 +48,29 @@ type Service struct {
 	// Output only.
 	LatestCreatedRevision purlin.Output[string] `purlin:"latestCreatedRevision"`
 	// Output only.
-	LatestReadyRevision purlin.Output[string]                              `purlin:"latestReadyRevision"`
-	LaunchStage         purlin.Output[ServiceLaunchStage]                  `purlin:"launchStage"`
-	Location            purlin.Output[string]                              `purlin:"location"`
-	MultiRegionSettings purlin.Output[GoogleCloudRunV2MultiRegionSettings] `purlin:"multiRegionSettings"`
-	Name                purlin.Output[string]                              `purlin:"name"`
+	LatestReadyRevision purlin.Output[string]              `purlin:"latestReadyRevision"`
+	LaunchStage         purlin.Output[ServiceLaunchStage]  `purlin:"launchStage"`
+	Location            purlin.Output[string]              `purlin:"location"`
+	MultiRegionSettings purlin.Output[MultiRegionSettings] `purlin:"multiRegionSettings"`
+	Name                purlin.Output[string]              `purlin:"name"`
 	// Output only.
 	ObservedGeneration purlin.Output[int64]  `purlin:"observedGeneration"`
 	Project            purlin.Output[string] `purlin:"project"`
 	// Output only.
 	Reconciling purlin.Output[bool] `purlin:"reconciling"`
 	// Output only.
-	SatisfiesPzs purlin.Output[bool]                             `purlin:"satisfiesPzs"`
-	Scaling      purlin.Output[GoogleCloudRunV2ServiceScaling]   `purlin:"scaling"`
-	ServiceId    purlin.Output[string]                           `purlin:"serviceId"`
-	SshEnabled   purlin.Output[bool]                             `purlin:"sshEnabled"`
-	Template     purlin.Output[GoogleCloudRunV2RevisionTemplate] `purlin:"template"`
+	SatisfiesPzs purlin.Output[bool]             `purlin:"satisfiesPzs"`
+	Scaling      purlin.Output[ServiceScaling]   `purlin:"scaling"`
+	ServiceId    purlin.Output[string]           `purlin:"serviceId"`
+	SshEnabled   purlin.Output[bool]             `purlin:"sshEnabled"`
+	Template     purlin.Output[RevisionTemplate] `purlin:"template"`
 	// Output only.
-	TerminalCondition purlin.Output[GoogleCloudRunV2Condition] `purlin:"terminalCondition"`
+	TerminalCondition purlin.Output[Condition] `purlin:"terminalCondition"`
 	// Output only.
-	ThreatDetectionEnabled purlin.Output[bool]                            `purlin:"threatDetectionEnabled"`
-	Traffic                purlin.Output[[]GoogleCloudRunV2TrafficTarget] `purlin:"traffic"`
+	ThreatDetectionEnabled purlin.Output[bool]            `purlin:"threatDetectionEnabled"`
+	Traffic                purlin.Output[[]TrafficTarget] `purlin:"traffic"`
 	// Output only.
-	TrafficStatuses purlin.Output[[]GoogleCloudRunV2TrafficTargetStatus] `purlin:"trafficStatuses"`
+	TrafficStatuses purlin.Output[[]TrafficTargetStatus] `purlin:"trafficStatuses"`
 	// Output only.
 	Uid purlin.Output[string] `purlin:"uid"`
 	// Output only.
@@ -83,35 +83,35 @@ type Service struct {
 
 // ServiceArgs are the arguments of NewService.
 type ServiceArgs struct {
-	Annotations         purlin.Input[map[string]string]                   `purlin:"annotations"`
-	BinaryAuthorization purlin.Input[GoogleCloudRunV2BinaryAuthorization] `purlin:"binaryAuthorization"`
-	BuildConfig         purlin.Input[GoogleCloudRunV2BuildConfig]         `purlin:"buildConfig"`
-	Client              purlin.Input[string]                              `purlin:"client"`
-	ClientVersion       purlin.Input[string]                              `purlin:"clientVersion"`
-	CustomAudiences     purlin.Input[[]string]                            `purlin:"customAudiences"`
-	DefaultUriDisabled  purlin.Input[bool]                                `purlin:"defaultUriDisabled"`
-	Description         purlin.Input[string]                              `purlin:"description"`
-	ForceNewRevision    purlin.Input[bool]                                `purlin:"forceNewRevision"`
-	FunctionalType      purlin.Input[ServiceFunctionalType]               `purlin:"functionalType"`
-	IapEnabled          purlin.Input[bool]                                `purlin:"iapEnabled"`
-	Ingress             purlin.Input[ServiceIngress]                      `purlin:"ingress"`
-	InvokerIamDisabled  purlin.Input[bool]                                `purlin:"invokerIamDisabled"`
-	Labels              purlin.Input[map[string]string]                   `purlin:"labels"`
-	LaunchStage         purlin.Input[ServiceLaunchStage]                  `purlin:"launchStage"`
+	Annotations         purlin.Input[map[string]string]     `purlin:"annotations"`
+	BinaryAuthorization purlin.Input[BinaryAuthorization]   `purlin:"binaryAuthorization"`
+	BuildConfig         purlin.Input[BuildConfig]           `purlin:"buildConfig"`
+	Client              purlin.Input[string]                `purlin:"client"`
+	ClientVersion       purlin.Input[string]                `purlin:"clientVersion"`
+	CustomAudiences     purlin.Input[[]string]              `purlin:"customAudiences"`
+	DefaultUriDisabled  purlin.Input[bool]                  `purlin:"defaultUriDisabled"`
+	Description         purlin.Input[string]                `purlin:"description"`
+	ForceNewRevision    purlin.Input[bool]                  `purlin:"forceNewRevision"`
+	FunctionalType      purlin.Input[ServiceFunctionalType] `purlin:"functionalType"`
+	IapEnabled          purlin.Input[bool]                  `purlin:"iapEnabled"`
+	Ingress             purlin.Input[ServiceIngress]        `purlin:"ingress"`
+	InvokerIamDisabled  purlin.Input[bool]                  `purlin:"invokerIamDisabled"`
+	Labels              purlin.Input[map[string]string]     `purlin:"labels"`
+	LaunchStage         purlin.Input[ServiceLaunchStage]    `purlin:"launchStage"`
 	// Defaults to the stack's setting, then to the environment.
-	Location            purlin.Input[string]                              `purlin:"location"`
-	MultiRegionSettings purlin.Input[GoogleCloudRunV2MultiRegionSettings] `purlin:"multiRegionSettings"`
-	Name                purlin.Input[string]                              `purlin:"name"`
+	Location            purlin.Input[string]              `purlin:"location"`
+	MultiRegionSettings purlin.Input[MultiRegionSettings] `purlin:"multiRegionSettings"`
+	Name                purlin.Input[string]              `purlin:"name"`
 	// Defaults to the stack's setting, then to the environment.
-	Project purlin.Input[string]                         `purlin:"project"`
-	Scaling purlin.Input[GoogleCloudRunV2ServiceScaling] `purlin:"scaling"`
+	Project purlin.Input[string]         `purlin:"project"`
+	Scaling purlin.Input[ServiceScaling] `purlin:"scaling"`
 	// Must match [a-z](?:[-a-z0-9]{0,47}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
 	ServiceId  purlin.Input[string] `purlin:"serviceId"`
 	SshEnabled purlin.Input[bool]   `purlin:"sshEnabled"`
 	// Required.
-	Template purlin.Input[GoogleCloudRunV2RevisionTemplate] `purlin:"template" required:"true"`
-	Traffic  purlin.Input[[]GoogleCloudRunV2TrafficTarget]  `purlin:"traffic"`
+	Template purlin.Input[RevisionTemplate] `purlin:"template" required:"true"`
+	Traffic  purlin.Input[[]TrafficTarget]  `purlin:"traffic"`
 }
 
 // NewService declares the resource. Args may be nil.
@@ -132,14 +132,14 @@ func LookupService(ctx *purlin.Context, id string, opts ...purlin.Option) (*Serv
 // GoogleCloudRunV2AmbientNetworking holds the fields of the API's
 // GoogleCloudRunV2AmbientNetworking as plain values.
 type GoogleCloudRunV2AmbientNetworking struct {
-	AmbientScope GoogleCloudRunV2AmbientNetworkingAmbientScope `purlin:"ambientScope"`
-	Enabled      bool                                          `purlin:"enabled"`
+	AmbientScope AmbientScope `purlin:"ambientScope"`
+	Enabled      bool         `purlin:"enabled"`
 }
 
 // GoogleCloudRunV2AmbientNetworkingArgs, by pointer, is an Input[GoogleCloudRunV2AmbientNetworking].
 type GoogleCloudRunV2AmbientNetworkingArgs struct {
-	AmbientScope purlin.Input[GoogleCloudRunV2AmbientNetworkingAmbientScope] `purlin:"ambientScope"`
-	Enabled      purlin.Input[bool]                                          `purlin:"enabled"`
+	AmbientScope purlin.Input[AmbientScope] `purlin:"ambientScope"`
+	Enabled      purlin.Input[bool]         `purlin:"enabled"`
 }
 
 func (*GoogleCloudRunV2AmbientNetworkingArgs) PurlinInput(GoogleCloudRunV2AmbientNetworking) {}
@@ -222,24 +222,24 @@ func (GoogleCloudRunV2BuildConfigList) PurlinInput([]GoogleCloudRunV2BuildConfig
 // GoogleCloudRunV2BuildConfiguration holds the fields of the API's
 // GoogleCloudRunV2BuildConfiguration as plain values.
 type GoogleCloudRunV2BuildConfiguration struct {
-	BuildpacksBuild      GoogleCloudRunV2BuildConfigurationBuildpacksBuild `purlin:"buildpacksBuild"`
-	DockerBuild          GoogleCloudRunV2BuildConfigurationDockerBuild     `purlin:"dockerBuild"`
-	EnvironmentVariables []GoogleCloudRunV2EnvVar                          `purlin:"environmentVariables"`
-	ImageRepositoryUri   string                                            `purlin:"imageRepositoryUri"`
-	ServiceAccount       string                                            `purlin:"serviceAccount"`
-	Tags                 []string                                          `purlin:"tags"`
-	WorkerConfiguration  GoogleCloudRunV2WorkerConfiguration               `purlin:"workerConfiguration"`
+	BuildpacksBuild      BuildConfigurationBuildpacksBuild `purlin:"buildpacksBuild"`
+	DockerBuild          BuildConfigurationDockerBuild     `purlin:"dockerBuild"`
+	EnvironmentVariables []EnvVar                          `purlin:"environmentVariables"`
+	ImageRepositoryUri   string                            `purlin:"imageRepositoryUri"`
+	ServiceAccount       string                            `purlin:"serviceAccount"`
+	Tags                 []string                          `purlin:"tags"`
+	WorkerConfiguration  WorkerConfiguration               `purlin:"workerConfiguration"`
 }
 
 // GoogleCloudRunV2BuildConfigurationArgs, by pointer, is an Input[GoogleCloudRunV2BuildConfiguration].
 type GoogleCloudRunV2BuildConfigurationArgs struct {
-	BuildpacksBuild      purlin.Input[GoogleCloudRunV2BuildConfigurationBuildpacksBuild] `purlin:"buildpacksBuild"`
-	DockerBuild          purlin.Input[GoogleCloudRunV2BuildConfigurationDockerBuild]     `purlin:"dockerBuild"`
-	EnvironmentVariables purlin.Input[[]GoogleCloudRunV2EnvVar]                          `purlin:"environmentVariables"`
-	ImageRepositoryUri   purlin.Input[string]                                            `purlin:"imageRepositoryUri"`
-	ServiceAccount       purlin.Input[string]                                            `purlin:"serviceAccount"`
-	Tags                 purlin.Input[[]string]                                          `purlin:"tags"`
-	WorkerConfiguration  purlin.Input[GoogleCloudRunV2WorkerConfiguration]               `purlin:"workerConfiguration"`
+	BuildpacksBuild      purlin.Input[BuildConfigurationBuildpacksBuild] `purlin:"buildpacksBuild"`
+	DockerBuild          purlin.Input[BuildConfigurationDockerBuild]     `purlin:"dockerBuild"`
+	EnvironmentVariables purlin.Input[[]EnvVar]                          `purlin:"environmentVariables"`
+	ImageRepositoryUri   purlin.Input[string]                            `purlin:"imageRepositoryUri"`
+	ServiceAccount       purlin.Input[string]                            `purlin:"serviceAccount"`
+	Tags                 purlin.Input[[]string]                          `purlin:"tags"`
+	WorkerConfiguration  purlin.Input[WorkerConfiguration]               `purlin:"workerConfiguration"`
 }
 
 func (*GoogleCloudRunV2BuildConfigurationArgs) PurlinInput(GoogleCloudRunV2BuildConfiguration) {}
@@ -370,21 +370,21 @@ func (GoogleCloudRunV2CloudStorageSourceList) PurlinInput([]GoogleCloudRunV2Clou
 // values.
 type GoogleCloudRunV2Condition struct {
 	// Output only.
-	ExecutionReason GoogleCloudRunV2ConditionExecutionReason `purlin:"executionReason"`
+	ExecutionReason ExecutionReason `purlin:"executionReason"`
 	// Output only.
-	InstanceReason GoogleCloudRunV2ConditionInstanceReason `purlin:"instanceReason"`
+	InstanceReason InstanceReason `purlin:"instanceReason"`
 	// Output only.
 	LastTransitionTime string `purlin:"lastTransitionTime"`
 	// Output only.
 	Message string `purlin:"message"`
 	// Output only.
-	Reason GoogleCloudRunV2ConditionReason `purlin:"reason"`
+	Reason ConditionReason `purlin:"reason"`
 	// Output only.
-	RevisionReason GoogleCloudRunV2ConditionRevisionReason `purlin:"revisionReason"`
+	RevisionReason RevisionReason `purlin:"revisionReason"`
 	// Output only.
-	Severity GoogleCloudRunV2ConditionSeverity `purlin:"severity"`
+	Severity ConditionSeverity `purlin:"severity"`
 	// Output only.
-	State GoogleCloudRunV2ConditionState `purlin:"state"`
+	State ConditionState `purlin:"state"`
 	// Output only.
 	Type string `purlin:"type"`
 }
@@ -501,46 +501,46 @@ func (GoogleCloudRunV2ConditionState) PurlinInput(GoogleCloudRunV2ConditionState
 // GoogleCloudRunV2Container holds the fields of the API's GoogleCloudRunV2Container as plain
 // values.
 type GoogleCloudRunV2Container struct {
-	Args         []string                           `purlin:"args"`
-	BaseImageUri string                             `purlin:"baseImageUri"`
-	BuildConfig  GoogleCloudRunV2BuildConfiguration `purlin:"buildConfig"`
+	Args         []string           `purlin:"args"`
+	BaseImageUri string             `purlin:"baseImageUri"`
+	BuildConfig  BuildConfiguration `purlin:"buildConfig"`
 	// Output only.
-	BuildInfo       GoogleCloudRunV2BuildInfo            `purlin:"buildInfo"`
-	Command         []string                             `purlin:"command"`
-	DependsOn       []string                             `purlin:"dependsOn"`
-	Env             []GoogleCloudRunV2EnvVar             `purlin:"env"`
-	Image           string                               `purlin:"image"`
-	LivenessProbe   GoogleCloudRunV2Probe                `purlin:"livenessProbe"`
-	Name            string                               `purlin:"name"`
-	Ports           []GoogleCloudRunV2ContainerPort      `purlin:"ports"`
-	ReadinessProbe  GoogleCloudRunV2Probe                `purlin:"readinessProbe"`
-	Resources       GoogleCloudRunV2ResourceRequirements `purlin:"resources"`
-	SandboxLauncher bool                                 `purlin:"sandboxLauncher"`
-	SourceCode      GoogleCloudRunV2SourceCode           `purlin:"sourceCode"`
-	StartupProbe    GoogleCloudRunV2Probe                `purlin:"startupProbe"`
-	VolumeMounts    []GoogleCloudRunV2VolumeMount        `purlin:"volumeMounts"`
-	WorkingDir      string                               `purlin:"workingDir"`
+	BuildInfo       BuildInfo            `purlin:"buildInfo"`
+	Command         []string             `purlin:"command"`
+	DependsOn       []string             `purlin:"dependsOn"`
+	Env             []EnvVar             `purlin:"env"`
+	Image           string               `purlin:"image"`
+	LivenessProbe   Probe                `purlin:"livenessProbe"`
+	Name            string               `purlin:"name"`
+	Ports           []ContainerPort      `purlin:"ports"`
+	ReadinessProbe  Probe                `purlin:"readinessProbe"`
+	Resources       ResourceRequirements `purlin:"resources"`
+	SandboxLauncher bool                 `purlin:"sandboxLauncher"`
+	SourceCode      SourceCode           `purlin:"sourceCode"`
+	StartupProbe    Probe                `purlin:"startupProbe"`
+	VolumeMounts    []VolumeMount        `purlin:"volumeMounts"`
+	WorkingDir      string               `purlin:"workingDir"`
 }
 
 // GoogleCloudRunV2ContainerArgs, by pointer, is an Input[GoogleCloudRunV2Container].
 type GoogleCloudRunV2ContainerArgs struct {
-	Args            purlin.Input[[]string]                             `purlin:"args"`
-	BaseImageUri    purlin.Input[string]                               `purlin:"baseImageUri"`
-	BuildConfig     purlin.Input[GoogleCloudRunV2BuildConfiguration]   `purlin:"buildConfig"`
-	Command         purlin.Input[[]string]                             `purlin:"command"`
-	DependsOn       purlin.Input[[]string]                             `purlin:"dependsOn"`
-	Env             purlin.Input[[]GoogleCloudRunV2EnvVar]             `purlin:"env"`
-	Image           purlin.Input[string]                               `purlin:"image"`
-	LivenessProbe   purlin.Input[GoogleCloudRunV2Probe]                `purlin:"livenessProbe"`
-	Name            purlin.Input[string]                               `purlin:"name"`
-	Ports           purlin.Input[[]GoogleCloudRunV2ContainerPort]      `purlin:"ports"`
-	ReadinessProbe  purlin.Input[GoogleCloudRunV2Probe]                `purlin:"readinessProbe"`
-	Resources       purlin.Input[GoogleCloudRunV2ResourceRequirements] `purlin:"resources"`
-	SandboxLauncher purlin.Input[bool]                                 `purlin:"sandboxLauncher"`
-	SourceCode      purlin.Input[GoogleCloudRunV2SourceCode]           `purlin:"sourceCode"`
-	StartupProbe    purlin.Input[GoogleCloudRunV2Probe]                `purlin:"startupProbe"`
-	VolumeMounts    purlin.Input[[]GoogleCloudRunV2VolumeMount]        `purlin:"volumeMounts"`
-	WorkingDir      purlin.Input[string]                               `purlin:"workingDir"`
+	Args            purlin.Input[[]string]             `purlin:"args"`
+	BaseImageUri    purlin.Input[string]               `purlin:"baseImageUri"`
+	BuildConfig     purlin.Input[BuildConfiguration]   `purlin:"buildConfig"`
+	Command         purlin.Input[[]string]             `purlin:"command"`
+	DependsOn       purlin.Input[[]string]             `purlin:"dependsOn"`
+	Env             purlin.Input[[]EnvVar]             `purlin:"env"`
+	Image           purlin.Input[string]               `purlin:"image"`
+	LivenessProbe   purlin.Input[Probe]                `purlin:"livenessProbe"`
+	Name            purlin.Input[string]               `purlin:"name"`
+	Ports           purlin.Input[[]ContainerPort]      `purlin:"ports"`
+	ReadinessProbe  purlin.Input[Probe]                `purlin:"readinessProbe"`
+	Resources       purlin.Input[ResourceRequirements] `purlin:"resources"`
+	SandboxLauncher purlin.Input[bool]                 `purlin:"sandboxLauncher"`
+	SourceCode      purlin.Input[SourceCode]           `purlin:"sourceCode"`
+	StartupProbe    purlin.Input[Probe]                `purlin:"startupProbe"`
+	VolumeMounts    purlin.Input[[]VolumeMount]        `purlin:"volumeMounts"`
+	WorkingDir      purlin.Input[string]               `purlin:"workingDir"`
 }
 
 func (*GoogleCloudRunV2ContainerArgs) PurlinInput(GoogleCloudRunV2Container) {}
@@ -573,14 +573,14 @@ func (GoogleCloudRunV2ContainerPortList) PurlinInput([]GoogleCloudRunV2Container
 // GoogleCloudRunV2EmptyDirVolumeSource holds the fields of the API's
 // GoogleCloudRunV2EmptyDirVolumeSource as plain values.
 type GoogleCloudRunV2EmptyDirVolumeSource struct {
-	Medium    GoogleCloudRunV2EmptyDirVolumeSourceMedium `purlin:"medium"`
-	SizeLimit string                                     `purlin:"sizeLimit"`
+	Medium    EmptyDirVolumeSourceMedium `purlin:"medium"`
+	SizeLimit string                     `purlin:"sizeLimit"`
 }
 
 // GoogleCloudRunV2EmptyDirVolumeSourceArgs, by pointer, is an Input[GoogleCloudRunV2EmptyDirVolumeSource].
 type GoogleCloudRunV2EmptyDirVolumeSourceArgs struct {
-	Medium    purlin.Input[GoogleCloudRunV2EmptyDirVolumeSourceMedium] `purlin:"medium"`
-	SizeLimit purlin.Input[string]                                     `purlin:"sizeLimit"`
+	Medium    purlin.Input[EmptyDirVolumeSourceMedium] `purlin:"medium"`
+	SizeLimit purlin.Input[string]                     `purlin:"sizeLimit"`
 }
 
 func (*GoogleCloudRunV2EmptyDirVolumeSourceArgs) PurlinInput(GoogleCloudRunV2EmptyDirVolumeSource) {}
@@ -606,17 +606,17 @@ func (GoogleCloudRunV2EmptyDirVolumeSourceMedium) PurlinInput(GoogleCloudRunV2Em
 
 // GoogleCloudRunV2EnvVar holds the fields of the API's GoogleCloudRunV2EnvVar as plain values.
 type GoogleCloudRunV2EnvVar struct {
-	Name        string                       `purlin:"name"`
-	Value       string                       `purlin:"value"`
-	ValueSource GoogleCloudRunV2EnvVarSource `purlin:"valueSource"`
+	Name        string       `purlin:"name"`
+	Value       string       `purlin:"value"`
+	ValueSource EnvVarSource `purlin:"valueSource"`
 }
 
 // GoogleCloudRunV2EnvVarArgs, by pointer, is an Input[GoogleCloudRunV2EnvVar].
 type GoogleCloudRunV2EnvVarArgs struct {
 	// Required.
-	Name        purlin.Input[string]                       `purlin:"name" required:"true"`
-	Value       purlin.Input[string]                       `purlin:"value"`
-	ValueSource purlin.Input[GoogleCloudRunV2EnvVarSource] `purlin:"valueSource"`
+	Name        purlin.Input[string]       `purlin:"name" required:"true"`
+	Value       purlin.Input[string]       `purlin:"value"`
+	ValueSource purlin.Input[EnvVarSource] `purlin:"valueSource"`
 }
 
 func (*GoogleCloudRunV2EnvVarArgs) PurlinInput(GoogleCloudRunV2EnvVar) {}
@@ -629,12 +629,12 @@ func (GoogleCloudRunV2EnvVarList) PurlinInput([]GoogleCloudRunV2EnvVar) {}
 // GoogleCloudRunV2EnvVarSource holds the fields of the API's GoogleCloudRunV2EnvVarSource as plain
 // values.
 type GoogleCloudRunV2EnvVarSource struct {
-	SecretKeyRef GoogleCloudRunV2SecretKeySelector `purlin:"secretKeyRef"`
+	SecretKeyRef SecretKeySelector `purlin:"secretKeyRef"`
 }
 
 // GoogleCloudRunV2EnvVarSourceArgs, by pointer, is an Input[GoogleCloudRunV2EnvVarSource].
 type GoogleCloudRunV2EnvVarSourceArgs struct {
-	SecretKeyRef purlin.Input[GoogleCloudRunV2SecretKeySelector] `purlin:"secretKeyRef"`
+	SecretKeyRef purlin.Input[SecretKeySelector] `purlin:"secretKeyRef"`
 }
 
 func (*GoogleCloudRunV2EnvVarSourceArgs) PurlinInput(GoogleCloudRunV2EnvVarSource) {}
@@ -689,16 +689,16 @@ func (GoogleCloudRunV2GRPCActionList) PurlinInput([]GoogleCloudRunV2GRPCAction) 
 // GoogleCloudRunV2HTTPGetAction holds the fields of the API's GoogleCloudRunV2HTTPGetAction as
 // plain values.
 type GoogleCloudRunV2HTTPGetAction struct {
-	HttpHeaders []GoogleCloudRunV2HTTPHeader `purlin:"httpHeaders"`
-	Path        string                       `purlin:"path"`
-	Port        int64                        `purlin:"port"`
+	HttpHeaders []HTTPHeader `purlin:"httpHeaders"`
+	Path        string       `purlin:"path"`
+	Port        int64        `purlin:"port"`
 }
 
 // GoogleCloudRunV2HTTPGetActionArgs, by pointer, is an Input[GoogleCloudRunV2HTTPGetAction].
 type GoogleCloudRunV2HTTPGetActionArgs struct {
-	HttpHeaders purlin.Input[[]GoogleCloudRunV2HTTPHeader] `purlin:"httpHeaders"`
-	Path        purlin.Input[string]                       `purlin:"path"`
-	Port        purlin.Input[int64]                        `purlin:"port"`
+	HttpHeaders purlin.Input[[]HTTPHeader] `purlin:"httpHeaders"`
+	Path        purlin.Input[string]       `purlin:"path"`
+	Port        purlin.Input[int64]        `purlin:"port"`
 }
 
 func (*GoogleCloudRunV2HTTPGetActionArgs) PurlinInput(GoogleCloudRunV2HTTPGetAction) {}
@@ -732,13 +732,13 @@ func (GoogleCloudRunV2HTTPHeaderList) PurlinInput([]GoogleCloudRunV2HTTPHeader) 
 // GoogleCloudRunV2InlinedSource holds the fields of the API's GoogleCloudRunV2InlinedSource as
 // plain values.
 type GoogleCloudRunV2InlinedSource struct {
-	Sources []GoogleCloudRunV2SourceFile `purlin:"sources"`
+	Sources []SourceFile `purlin:"sources"`
 }
 
 // GoogleCloudRunV2InlinedSourceArgs, by pointer, is an Input[GoogleCloudRunV2InlinedSource].
 type GoogleCloudRunV2InlinedSourceArgs struct {
 	// Required. Input only.
-	Sources purlin.Input[[]GoogleCloudRunV2SourceFile] `purlin:"sources" required:"true"`
+	Sources purlin.Input[[]SourceFile] `purlin:"sources" required:"true"`
 }
 
 func (*GoogleCloudRunV2InlinedSourceArgs) PurlinInput(GoogleCloudRunV2InlinedSource) {}
@@ -833,24 +833,24 @@ func (GoogleCloudRunV2NodeSelectorList) PurlinInput([]GoogleCloudRunV2NodeSelect
 
 // GoogleCloudRunV2Probe holds the fields of the API's GoogleCloudRunV2Probe as plain values.
 type GoogleCloudRunV2Probe struct {
-	FailureThreshold    int64                           `purlin:"failureThreshold"`
-	Grpc                GoogleCloudRunV2GRPCAction      `purlin:"grpc"`
-	HttpGet             GoogleCloudRunV2HTTPGetAction   `purlin:"httpGet"`
-	InitialDelaySeconds int64                           `purlin:"initialDelaySeconds"`
-	PeriodSeconds       int64                           `purlin:"periodSeconds"`
-	TcpSocket           GoogleCloudRunV2TCPSocketAction `purlin:"tcpSocket"`
-	TimeoutSeconds      int64                           `purlin:"timeoutSeconds"`
+	FailureThreshold    int64           `purlin:"failureThreshold"`
+	Grpc                GRPCAction      `purlin:"grpc"`
+	HttpGet             HTTPGetAction   `purlin:"httpGet"`
+	InitialDelaySeconds int64           `purlin:"initialDelaySeconds"`
+	PeriodSeconds       int64           `purlin:"periodSeconds"`
+	TcpSocket           TCPSocketAction `purlin:"tcpSocket"`
+	TimeoutSeconds      int64           `purlin:"timeoutSeconds"`
 }
 
 // GoogleCloudRunV2ProbeArgs, by pointer, is an Input[GoogleCloudRunV2Probe].
 type GoogleCloudRunV2ProbeArgs struct {
-	FailureThreshold    purlin.Input[int64]                           `purlin:"failureThreshold"`
-	Grpc                purlin.Input[GoogleCloudRunV2GRPCAction]      `purlin:"grpc"`
-	HttpGet             purlin.Input[GoogleCloudRunV2HTTPGetAction]   `purlin:"httpGet"`
-	InitialDelaySeconds purlin.Input[int64]                           `purlin:"initialDelaySeconds"`
-	PeriodSeconds       purlin.Input[int64]                           `purlin:"periodSeconds"`
-	TcpSocket           purlin.Input[GoogleCloudRunV2TCPSocketAction] `purlin:"tcpSocket"`
-	TimeoutSeconds      purlin.Input[int64]                           `purlin:"timeoutSeconds"`
+	FailureThreshold    purlin.Input[int64]           `purlin:"failureThreshold"`
+	Grpc                purlin.Input[GRPCAction]      `purlin:"grpc"`
+	HttpGet             purlin.Input[HTTPGetAction]   `purlin:"httpGet"`
+	InitialDelaySeconds purlin.Input[int64]           `purlin:"initialDelaySeconds"`
+	PeriodSeconds       purlin.Input[int64]           `purlin:"periodSeconds"`
+	TcpSocket           purlin.Input[TCPSocketAction] `purlin:"tcpSocket"`
+	TimeoutSeconds      purlin.Input[int64]           `purlin:"timeoutSeconds"`
 }
 
 func (*GoogleCloudRunV2ProbeArgs) PurlinInput(GoogleCloudRunV2Probe) {}
@@ -909,60 +909,60 @@ func (GoogleCloudRunV2RevisionScalingList) PurlinInput([]GoogleCloudRunV2Revisio
 // GoogleCloudRunV2RevisionTemplate holds the fields of the API's GoogleCloudRunV2RevisionTemplate
 // as plain values.
 type GoogleCloudRunV2RevisionTemplate struct {
-	AmbientNetworking             GoogleCloudRunV2AmbientNetworking                             `purlin:"ambientNetworking"`
-	Annotations                   map[string]string                                             `purlin:"annotations"`
-	Client                        string                                                        `purlin:"client"`
-	ClientVersion                 string                                                        `purlin:"clientVersion"`
-	Containers                    []GoogleCloudRunV2Container                                   `purlin:"containers"`
-	EncryptionKey                 string                                                        `purlin:"encryptionKey"`
-	EncryptionKeyRevocationAction GoogleCloudRunV2RevisionTemplateEncryptionKeyRevocationAction `purlin:"encryptionKeyRevocationAction"`
-	EncryptionKeyShutdownDuration string                                                        `purlin:"encryptionKeyShutdownDuration"`
-	ExecutionEnvironment          GoogleCloudRunV2RevisionTemplateExecutionEnvironment          `purlin:"executionEnvironment"`
-	GpuZonalRedundancyDisabled    bool                                                          `purlin:"gpuZonalRedundancyDisabled"`
-	HealthCheckDisabled           bool                                                          `purlin:"healthCheckDisabled"`
-	Labels                        map[string]string                                             `purlin:"labels"`
-	MaxInstanceRequestConcurrency int64                                                         `purlin:"maxInstanceRequestConcurrency"`
-	NodeSelector                  GoogleCloudRunV2NodeSelector                                  `purlin:"nodeSelector"`
-	Revision                      string                                                        `purlin:"revision"`
-	Sandboxes                     GoogleCloudRunV2SandboxConfiguration                          `purlin:"sandboxes"`
-	Scaling                       GoogleCloudRunV2RevisionScaling                               `purlin:"scaling"`
-	ServiceAccount                string                                                        `purlin:"serviceAccount"`
-	ServiceMesh                   GoogleCloudRunV2ServiceMesh                                   `purlin:"serviceMesh"`
-	SessionAffinity               bool                                                          `purlin:"sessionAffinity"`
-	Timeout                       string                                                        `purlin:"timeout"`
-	Volumes                       []GoogleCloudRunV2Volume                                      `purlin:"volumes"`
-	VpcAccess                     GoogleCloudRunV2VpcAccess                                     `purlin:"vpcAccess"`
-	WorkloadIdentityConfig        GoogleCloudRunV2WorkloadIdentityConfig                        `purlin:"workloadIdentityConfig"`
+	AmbientNetworking             AmbientNetworking                             `purlin:"ambientNetworking"`
+	Annotations                   map[string]string                             `purlin:"annotations"`
+	Client                        string                                        `purlin:"client"`
+	ClientVersion                 string                                        `purlin:"clientVersion"`
+	Containers                    []Container                                   `purlin:"containers"`
+	EncryptionKey                 string                                        `purlin:"encryptionKey"`
+	EncryptionKeyRevocationAction RevisionTemplateEncryptionKeyRevocationAction `purlin:"encryptionKeyRevocationAction"`
+	EncryptionKeyShutdownDuration string                                        `purlin:"encryptionKeyShutdownDuration"`
+	ExecutionEnvironment          RevisionTemplateExecutionEnvironment          `purlin:"executionEnvironment"`
+	GpuZonalRedundancyDisabled    bool                                          `purlin:"gpuZonalRedundancyDisabled"`
+	HealthCheckDisabled           bool                                          `purlin:"healthCheckDisabled"`
+	Labels                        map[string]string                             `purlin:"labels"`
+	MaxInstanceRequestConcurrency int64                                         `purlin:"maxInstanceRequestConcurrency"`
+	NodeSelector                  NodeSelector                                  `purlin:"nodeSelector"`
+	Revision                      string                                        `purlin:"revision"`
+	Sandboxes                     SandboxConfiguration                          `purlin:"sandboxes"`
+	Scaling                       RevisionScaling                               `purlin:"scaling"`
+	ServiceAccount                string                                        `purlin:"serviceAccount"`
+	ServiceMesh                   ServiceMesh                                   `purlin:"serviceMesh"`
+	SessionAffinity               bool                                          `purlin:"sessionAffinity"`
+	Timeout                       string                                        `purlin:"timeout"`
+	Volumes                       []GoogleCloudRunV2Volume                      `purlin:"volumes"`
+	VpcAccess                     VpcAccess                                     `purlin:"vpcAccess"`
+	WorkloadIdentityConfig        WorkloadIdentityConfig                        `purlin:"workloadIdentityConfig"`
 }
 
 // GoogleCloudRunV2RevisionTemplateArgs, by pointer, is an Input[GoogleCloudRunV2RevisionTemplate].
 type GoogleCloudRunV2RevisionTemplateArgs struct {
-	AmbientNetworking             purlin.Input[GoogleCloudRunV2AmbientNetworking]                             `purlin:"ambientNetworking"`
-	Annotations                   purlin.Input[map[string]string]                                             `purlin:"annotations"`
-	Client                        purlin.Input[string]                                                        `purlin:"client"`
-	ClientVersion                 purlin.Input[string]                                                        `purlin:"clientVersion"`
-	Containers                    purlin.Input[[]GoogleCloudRunV2Container]                                   `purlin:"containers"`
-	EncryptionKey                 purlin.Input[string]                                                        `purlin:"encryptionKey"`
-	EncryptionKeyRevocationAction purlin.Input[GoogleCloudRunV2RevisionTemplateEncryptionKeyRevocationAction] `purlin:"encryptionKeyRevocationAction"`
+	AmbientNetworking             purlin.Input[AmbientNetworking]                             `purlin:"ambientNetworking"`
+	Annotations                   purlin.Input[map[string]string]                             `purlin:"annotations"`
+	Client                        purlin.Input[string]                                        `purlin:"client"`
+	ClientVersion                 purlin.Input[string]                                        `purlin:"clientVersion"`
+	Containers                    purlin.Input[[]Container]                                   `purlin:"containers"`
+	EncryptionKey                 purlin.Input[string]                                        `purlin:"encryptionKey"`
+	EncryptionKeyRevocationAction purlin.Input[RevisionTemplateEncryptionKeyRevocationAction] `purlin:"encryptionKeyRevocationAction"`
 	// A duration in seconds, such as 3600s.
-	EncryptionKeyShutdownDuration purlin.Input[string]                                               `purlin:"encryptionKeyShutdownDuration"`
-	ExecutionEnvironment          purlin.Input[GoogleCloudRunV2RevisionTemplateExecutionEnvironment] `purlin:"executionEnvironment"`
-	GpuZonalRedundancyDisabled    purlin.Input[bool]                                                 `purlin:"gpuZonalRedundancyDisabled"`
-	HealthCheckDisabled           purlin.Input[bool]                                                 `purlin:"healthCheckDisabled"`
-	Labels                        purlin.Input[map[string]string]                                    `purlin:"labels"`
-	MaxInstanceRequestConcurrency purlin.Input[int64]                                                `purlin:"maxInstanceRequestConcurrency"`
-	NodeSelector                  purlin.Input[GoogleCloudRunV2NodeSelector]                         `purlin:"nodeSelector"`
-	Revision                      purlin.Input[string]                                               `purlin:"revision"`
-	Sandboxes                     purlin.Input[GoogleCloudRunV2SandboxConfiguration]                 `purlin:"sandboxes"`
-	Scaling                       purlin.Input[GoogleCloudRunV2RevisionScaling]                      `purlin:"scaling"`
-	ServiceAccount                purlin.Input[string]                                               `purlin:"serviceAccount"`
-	ServiceMesh                   purlin.Input[GoogleCloudRunV2ServiceMesh]                          `purlin:"serviceMesh"`
-	SessionAffinity               purlin.Input[bool]                                                 `purlin:"sessionAffinity"`
+	EncryptionKeyShutdownDuration purlin.Input[string]                               `purlin:"encryptionKeyShutdownDuration"`
+	ExecutionEnvironment          purlin.Input[RevisionTemplateExecutionEnvironment] `purlin:"executionEnvironment"`
+	GpuZonalRedundancyDisabled    purlin.Input[bool]                                 `purlin:"gpuZonalRedundancyDisabled"`
+	HealthCheckDisabled           purlin.Input[bool]                                 `purlin:"healthCheckDisabled"`
+	Labels                        purlin.Input[map[string]string]                    `purlin:"labels"`
+	MaxInstanceRequestConcurrency purlin.Input[int64]                                `purlin:"maxInstanceRequestConcurrency"`
+	NodeSelector                  purlin.Input[NodeSelector]                         `purlin:"nodeSelector"`
+	Revision                      purlin.Input[string]                               `purlin:"revision"`
+	Sandboxes                     purlin.Input[SandboxConfiguration]                 `purlin:"sandboxes"`
+	Scaling                       purlin.Input[RevisionScaling]                      `purlin:"scaling"`
+	ServiceAccount                purlin.Input[string]                               `purlin:"serviceAccount"`
+	ServiceMesh                   purlin.Input[ServiceMesh]                          `purlin:"serviceMesh"`
+	SessionAffinity               purlin.Input[bool]                                 `purlin:"sessionAffinity"`
 	// A duration in seconds, such as 3600s.
-	Timeout                purlin.Input[string]                                 `purlin:"timeout"`
-	Volumes                purlin.Input[[]GoogleCloudRunV2Volume]               `purlin:"volumes"`
-	VpcAccess              purlin.Input[GoogleCloudRunV2VpcAccess]              `purlin:"vpcAccess"`
-	WorkloadIdentityConfig purlin.Input[GoogleCloudRunV2WorkloadIdentityConfig] `purlin:"workloadIdentityConfig"`
+	Timeout                purlin.Input[string]                   `purlin:"timeout"`
+	Volumes                purlin.Input[[]GoogleCloudRunV2Volume] `purlin:"volumes"`
+	VpcAccess              purlin.Input[VpcAccess]                `purlin:"vpcAccess"`
+	WorkloadIdentityConfig purlin.Input[WorkloadIdentityConfig]   `purlin:"workloadIdentityConfig"`
 }
 
 func (*GoogleCloudRunV2RevisionTemplateArgs) PurlinInput(GoogleCloudRunV2RevisionTemplate) {}
@@ -1003,12 +1003,12 @@ func (GoogleCloudRunV2RevisionTemplateExecutionEnvironment) PurlinInput(GoogleCl
 // GoogleCloudRunV2SandboxConfiguration holds the fields of the API's
 // GoogleCloudRunV2SandboxConfiguration as plain values.
 type GoogleCloudRunV2SandboxConfiguration struct {
-	Templates []GoogleCloudRunV2SandboxTemplate `purlin:"templates"`
+	Templates []SandboxTemplate `purlin:"templates"`
 }
 
 // GoogleCloudRunV2SandboxConfigurationArgs, by pointer, is an Input[GoogleCloudRunV2SandboxConfiguration].
 type GoogleCloudRunV2SandboxConfigurationArgs struct {
-	Templates purlin.Input[[]GoogleCloudRunV2SandboxTemplate] `purlin:"templates"`
+	Templates purlin.Input[[]SandboxTemplate] `purlin:"templates"`
 }
 
 func (*GoogleCloudRunV2SandboxConfigurationArgs) PurlinInput(GoogleCloudRunV2SandboxConfiguration) {}
@@ -1021,25 +1021,25 @@ func (GoogleCloudRunV2SandboxConfigurationList) PurlinInput([]GoogleCloudRunV2Sa
 // GoogleCloudRunV2SandboxTemplate holds the fields of the API's GoogleCloudRunV2SandboxTemplate as
 // plain values.
 type GoogleCloudRunV2SandboxTemplate struct {
-	Args         []string                      `purlin:"args"`
-	Command      []string                      `purlin:"command"`
-	Env          []GoogleCloudRunV2EnvVar      `purlin:"env"`
-	Image        string                        `purlin:"image"`
-	Name         string                        `purlin:"name"`
-	VolumeMounts []GoogleCloudRunV2VolumeMount `purlin:"volumeMounts"`
-	WorkingDir   string                        `purlin:"workingDir"`
+	Args         []string      `purlin:"args"`
+	Command      []string      `purlin:"command"`
+	Env          []EnvVar      `purlin:"env"`
+	Image        string        `purlin:"image"`
+	Name         string        `purlin:"name"`
+	VolumeMounts []VolumeMount `purlin:"volumeMounts"`
+	WorkingDir   string        `purlin:"workingDir"`
 }
 
 // GoogleCloudRunV2SandboxTemplateArgs, by pointer, is an Input[GoogleCloudRunV2SandboxTemplate].
 type GoogleCloudRunV2SandboxTemplateArgs struct {
-	Args    purlin.Input[[]string]                 `purlin:"args"`
-	Command purlin.Input[[]string]                 `purlin:"command"`
-	Env     purlin.Input[[]GoogleCloudRunV2EnvVar] `purlin:"env"`
-	Image   purlin.Input[string]                   `purlin:"image"`
+	Args    purlin.Input[[]string] `purlin:"args"`
+	Command purlin.Input[[]string] `purlin:"command"`
+	Env     purlin.Input[[]EnvVar] `purlin:"env"`
+	Image   purlin.Input[string]   `purlin:"image"`
 	// Required.
-	Name         purlin.Input[string]                        `purlin:"name" required:"true"`
-	VolumeMounts purlin.Input[[]GoogleCloudRunV2VolumeMount] `purlin:"volumeMounts"`
-	WorkingDir   purlin.Input[string]                        `purlin:"workingDir"`
+	Name         purlin.Input[string]        `purlin:"name" required:"true"`
+	VolumeMounts purlin.Input[[]VolumeMount] `purlin:"volumeMounts"`
+	WorkingDir   purlin.Input[string]        `purlin:"workingDir"`
 }
 
 func (*GoogleCloudRunV2SandboxTemplateArgs) PurlinInput(GoogleCloudRunV2SandboxTemplate) {}
@@ -1072,16 +1072,16 @@ func (GoogleCloudRunV2SecretKeySelectorList) PurlinInput([]GoogleCloudRunV2Secre
 // GoogleCloudRunV2SecretVolumeSource holds the fields of the API's
 // GoogleCloudRunV2SecretVolumeSource as plain values.
 type GoogleCloudRunV2SecretVolumeSource struct {
-	DefaultMode int64                           `purlin:"defaultMode"`
-	Items       []GoogleCloudRunV2VersionToPath `purlin:"items"`
-	Secret      string                          `purlin:"secret"`
+	DefaultMode int64           `purlin:"defaultMode"`
+	Items       []VersionToPath `purlin:"items"`
+	Secret      string          `purlin:"secret"`
 }
 
 // GoogleCloudRunV2SecretVolumeSourceArgs, by pointer, is an Input[GoogleCloudRunV2SecretVolumeSource].
 type GoogleCloudRunV2SecretVolumeSourceArgs struct {
-	DefaultMode purlin.Input[int64]                           `purlin:"defaultMode"`
-	Items       purlin.Input[[]GoogleCloudRunV2VersionToPath] `purlin:"items"`
-	Secret      purlin.Input[string]                          `purlin:"secret"`
+	DefaultMode purlin.Input[int64]           `purlin:"defaultMode"`
+	Items       purlin.Input[[]VersionToPath] `purlin:"items"`
+	Secret      purlin.Input[string]          `purlin:"secret"`
 }
 
 func (*GoogleCloudRunV2SecretVolumeSourceArgs) PurlinInput(GoogleCloudRunV2SecretVolumeSource) {}
@@ -1093,13 +1093,13 @@ func (GoogleCloudRunV2SecretVolumeSourceList) PurlinInput([]GoogleCloudRunV2Secr
 
 // ServiceValue holds the fields of the API's GoogleCloudRunV2Service as plain values.
 type ServiceValue struct {
-	Annotations         map[string]string                   `purlin:"annotations"`
-	BinaryAuthorization GoogleCloudRunV2BinaryAuthorization `purlin:"binaryAuthorization"`
-	BuildConfig         GoogleCloudRunV2BuildConfig         `purlin:"buildConfig"`
-	Client              string                              `purlin:"client"`
-	ClientVersion       string                              `purlin:"clientVersion"`
+	Annotations         map[string]string   `purlin:"annotations"`
+	BinaryAuthorization BinaryAuthorization `purlin:"binaryAuthorization"`
+	BuildConfig         BuildConfig         `purlin:"buildConfig"`
+	Client              string              `purlin:"client"`
+	ClientVersion       string              `purlin:"clientVersion"`
 	// Output only.
-	Conditions []GoogleCloudRunV2Condition `purlin:"conditions"`
+	Conditions []Condition `purlin:"conditions"`
 	// Output only.
 	CreateTime string `purlin:"createTime"`
 	// Output only.
@@ -1124,26 +1124,26 @@ type ServiceValue struct {
 	// Output only.
 	LatestCreatedRevision string `purlin:"latestCreatedRevision"`
 	// Output only.
-	LatestReadyRevision string                              `purlin:"latestReadyRevision"`
-	LaunchStage         ServiceLaunchStage                  `purlin:"launchStage"`
-	MultiRegionSettings GoogleCloudRunV2MultiRegionSettings `purlin:"multiRegionSettings"`
-	Name                string                              `purlin:"name"`
+	LatestReadyRevision string              `purlin:"latestReadyRevision"`
+	LaunchStage         ServiceLaunchStage  `purlin:"launchStage"`
+	MultiRegionSettings MultiRegionSettings `purlin:"multiRegionSettings"`
+	Name                string              `purlin:"name"`
 	// Output only.
 	ObservedGeneration int64 `purlin:"observedGeneration"`
 	// Output only.
 	Reconciling bool `purlin:"reconciling"`
 	// Output only.
-	SatisfiesPzs bool                             `purlin:"satisfiesPzs"`
-	Scaling      GoogleCloudRunV2ServiceScaling   `purlin:"scaling"`
-	SshEnabled   bool                             `purlin:"sshEnabled"`
-	Template     GoogleCloudRunV2RevisionTemplate `purlin:"template"`
+	SatisfiesPzs bool             `purlin:"satisfiesPzs"`
+	Scaling      ServiceScaling   `purlin:"scaling"`
+	SshEnabled   bool             `purlin:"sshEnabled"`
+	Template     RevisionTemplate `purlin:"template"`
 	// Output only.
-	TerminalCondition GoogleCloudRunV2Condition `purlin:"terminalCondition"`
+	TerminalCondition Condition `purlin:"terminalCondition"`
 	// Output only.
-	ThreatDetectionEnabled bool                            `purlin:"threatDetectionEnabled"`
-	Traffic                []GoogleCloudRunV2TrafficTarget `purlin:"traffic"`
+	ThreatDetectionEnabled bool            `purlin:"threatDetectionEnabled"`
+	Traffic                []TrafficTarget `purlin:"traffic"`
 	// Output only.
-	TrafficStatuses []GoogleCloudRunV2TrafficTargetStatus `purlin:"trafficStatuses"`
+	TrafficStatuses []TrafficTargetStatus `purlin:"trafficStatuses"`
 	// Output only.
 	Uid string `purlin:"uid"`
 	// Output only.
@@ -1218,18 +1218,18 @@ func (GoogleCloudRunV2ServiceMeshList) PurlinInput([]GoogleCloudRunV2ServiceMesh
 // GoogleCloudRunV2ServiceScaling holds the fields of the API's GoogleCloudRunV2ServiceScaling as
 // plain values.
 type GoogleCloudRunV2ServiceScaling struct {
-	ManualInstanceCount int64                                     `purlin:"manualInstanceCount"`
-	MaxInstanceCount    int64                                     `purlin:"maxInstanceCount"`
-	MinInstanceCount    int64                                     `purlin:"minInstanceCount"`
-	ScalingMode         GoogleCloudRunV2ServiceScalingScalingMode `purlin:"scalingMode"`
+	ManualInstanceCount int64              `purlin:"manualInstanceCount"`
+	MaxInstanceCount    int64              `purlin:"maxInstanceCount"`
+	MinInstanceCount    int64              `purlin:"minInstanceCount"`
+	ScalingMode         ServiceScalingMode `purlin:"scalingMode"`
 }
 
 // GoogleCloudRunV2ServiceScalingArgs, by pointer, is an Input[GoogleCloudRunV2ServiceScaling].
 type GoogleCloudRunV2ServiceScalingArgs struct {
-	ManualInstanceCount purlin.Input[int64]                                     `purlin:"manualInstanceCount"`
-	MaxInstanceCount    purlin.Input[int64]                                     `purlin:"maxInstanceCount"`
-	MinInstanceCount    purlin.Input[int64]                                     `purlin:"minInstanceCount"`
-	ScalingMode         purlin.Input[GoogleCloudRunV2ServiceScalingScalingMode] `purlin:"scalingMode"`
+	ManualInstanceCount purlin.Input[int64]              `purlin:"manualInstanceCount"`
+	MaxInstanceCount    purlin.Input[int64]              `purlin:"maxInstanceCount"`
+	MinInstanceCount    purlin.Input[int64]              `purlin:"minInstanceCount"`
+	ScalingMode         purlin.Input[ServiceScalingMode] `purlin:"scalingMode"`
 }
 
 func (*GoogleCloudRunV2ServiceScalingArgs) PurlinInput(GoogleCloudRunV2ServiceScaling) {}
@@ -1256,15 +1256,15 @@ func (GoogleCloudRunV2ServiceScalingScalingMode) PurlinInput(GoogleCloudRunV2Ser
 // GoogleCloudRunV2SourceCode holds the fields of the API's GoogleCloudRunV2SourceCode as plain
 // values.
 type GoogleCloudRunV2SourceCode struct {
-	CloudStorageSource GoogleCloudRunV2CloudStorageSource `purlin:"cloudStorageSource"`
-	InlinedSource      GoogleCloudRunV2InlinedSource      `purlin:"inlinedSource"`
+	CloudStorageSource CloudStorageSource `purlin:"cloudStorageSource"`
+	InlinedSource      InlinedSource      `purlin:"inlinedSource"`
 }
 
 // GoogleCloudRunV2SourceCodeArgs, by pointer, is an Input[GoogleCloudRunV2SourceCode].
 type GoogleCloudRunV2SourceCodeArgs struct {
-	CloudStorageSource purlin.Input[GoogleCloudRunV2CloudStorageSource] `purlin:"cloudStorageSource"`
+	CloudStorageSource purlin.Input[CloudStorageSource] `purlin:"cloudStorageSource"`
 	// Input only.
-	InlinedSource purlin.Input[GoogleCloudRunV2InlinedSource] `purlin:"inlinedSource"`
+	InlinedSource purlin.Input[InlinedSource] `purlin:"inlinedSource"`
 }
 
 func (*GoogleCloudRunV2SourceCodeArgs) PurlinInput(GoogleCloudRunV2SourceCode) {}
@@ -1317,18 +1317,18 @@ func (GoogleCloudRunV2TCPSocketActionList) PurlinInput([]GoogleCloudRunV2TCPSock
 // GoogleCloudRunV2TrafficTarget holds the fields of the API's GoogleCloudRunV2TrafficTarget as
 // plain values.
 type GoogleCloudRunV2TrafficTarget struct {
-	Percent  int64                             `purlin:"percent"`
-	Revision string                            `purlin:"revision"`
-	Tag      string                            `purlin:"tag"`
-	Type     GoogleCloudRunV2TrafficTargetType `purlin:"type"`
+	Percent  int64             `purlin:"percent"`
+	Revision string            `purlin:"revision"`
+	Tag      string            `purlin:"tag"`
+	Type     TrafficTargetType `purlin:"type"`
 }
 
 // GoogleCloudRunV2TrafficTargetArgs, by pointer, is an Input[GoogleCloudRunV2TrafficTarget].
 type GoogleCloudRunV2TrafficTargetArgs struct {
-	Percent  purlin.Input[int64]                             `purlin:"percent"`
-	Revision purlin.Input[string]                            `purlin:"revision"`
-	Tag      purlin.Input[string]                            `purlin:"tag"`
-	Type     purlin.Input[GoogleCloudRunV2TrafficTargetType] `purlin:"type"`
+	Percent  purlin.Input[int64]             `purlin:"percent"`
+	Revision purlin.Input[string]            `purlin:"revision"`
+	Tag      purlin.Input[string]            `purlin:"tag"`
+	Type     purlin.Input[TrafficTargetType] `purlin:"type"`
 }
 
 func (*GoogleCloudRunV2TrafficTargetArgs) PurlinInput(GoogleCloudRunV2TrafficTarget) {}
@@ -1353,11 +1353,11 @@ func (GoogleCloudRunV2TrafficTargetType) PurlinInput(GoogleCloudRunV2TrafficTarg
 // GoogleCloudRunV2TrafficTargetStatus holds the fields of the API's
 // GoogleCloudRunV2TrafficTargetStatus as plain values.
 type GoogleCloudRunV2TrafficTargetStatus struct {
-	Percent  int64                                   `purlin:"percent"`
-	Revision string                                  `purlin:"revision"`
-	Tag      string                                  `purlin:"tag"`
-	Type     GoogleCloudRunV2TrafficTargetStatusType `purlin:"type"`
-	Uri      string                                  `purlin:"uri"`
+	Percent  int64                   `purlin:"percent"`
+	Revision string                  `purlin:"revision"`
+	Tag      string                  `purlin:"tag"`
+	Type     TrafficTargetStatusType `purlin:"type"`
+	Uri      string                  `purlin:"uri"`
 }
 
 // GoogleCloudRunV2TrafficTargetStatusType is a value of GoogleCloudRunV2TrafficTargetStatus's
@@ -1398,23 +1398,23 @@ func (GoogleCloudRunV2VersionToPathList) PurlinInput([]GoogleCloudRunV2VersionTo
 
 // GoogleCloudRunV2Volume holds the fields of the API's GoogleCloudRunV2Volume as plain values.
 type GoogleCloudRunV2Volume struct {
-	CloudSqlInstance GoogleCloudRunV2CloudSqlInstance     `purlin:"cloudSqlInstance"`
-	EmptyDir         GoogleCloudRunV2EmptyDirVolumeSource `purlin:"emptyDir"`
-	Gcs              GoogleCloudRunV2GCSVolumeSource      `purlin:"gcs"`
-	Name             string                               `purlin:"name"`
-	Nfs              GoogleCloudRunV2NFSVolumeSource      `purlin:"nfs"`
-	Secret           GoogleCloudRunV2SecretVolumeSource   `purlin:"secret"`
+	CloudSqlInstance CloudSqlInstance     `purlin:"cloudSqlInstance"`
+	EmptyDir         EmptyDirVolumeSource `purlin:"emptyDir"`
+	Gcs              GCSVolumeSource      `purlin:"gcs"`
+	Name             string               `purlin:"name"`
+	Nfs              NFSVolumeSource      `purlin:"nfs"`
+	Secret           SecretVolumeSource   `purlin:"secret"`
 }
 
 // GoogleCloudRunV2VolumeArgs, by pointer, is an Input[GoogleCloudRunV2Volume].
 type GoogleCloudRunV2VolumeArgs struct {
-	CloudSqlInstance purlin.Input[GoogleCloudRunV2CloudSqlInstance]     `purlin:"cloudSqlInstance"`
-	EmptyDir         purlin.Input[GoogleCloudRunV2EmptyDirVolumeSource] `purlin:"emptyDir"`
-	Gcs              purlin.Input[GoogleCloudRunV2GCSVolumeSource]      `purlin:"gcs"`
+	CloudSqlInstance purlin.Input[CloudSqlInstance]     `purlin:"cloudSqlInstance"`
+	EmptyDir         purlin.Input[EmptyDirVolumeSource] `purlin:"emptyDir"`
+	Gcs              purlin.Input[GCSVolumeSource]      `purlin:"gcs"`
 	// Required.
-	Name   purlin.Input[string]                             `purlin:"name" required:"true"`
-	Nfs    purlin.Input[GoogleCloudRunV2NFSVolumeSource]    `purlin:"nfs"`
-	Secret purlin.Input[GoogleCloudRunV2SecretVolumeSource] `purlin:"secret"`
+	Name   purlin.Input[string]             `purlin:"name" required:"true"`
+	Nfs    purlin.Input[NFSVolumeSource]    `purlin:"nfs"`
+	Secret purlin.Input[SecretVolumeSource] `purlin:"secret"`
 }
 
 func (*GoogleCloudRunV2VolumeArgs) PurlinInput(GoogleCloudRunV2Volume) {}
@@ -1450,16 +1450,16 @@ func (GoogleCloudRunV2VolumeMountList) PurlinInput([]GoogleCloudRunV2VolumeMount
 // GoogleCloudRunV2VpcAccess holds the fields of the API's GoogleCloudRunV2VpcAccess as plain
 // values.
 type GoogleCloudRunV2VpcAccess struct {
-	Connector         string                             `purlin:"connector"`
-	Egress            GoogleCloudRunV2VpcAccessEgress    `purlin:"egress"`
-	NetworkInterfaces []GoogleCloudRunV2NetworkInterface `purlin:"networkInterfaces"`
+	Connector         string             `purlin:"connector"`
+	Egress            VpcAccessEgress    `purlin:"egress"`
+	NetworkInterfaces []NetworkInterface `purlin:"networkInterfaces"`
 }
 
 // GoogleCloudRunV2VpcAccessArgs, by pointer, is an Input[GoogleCloudRunV2VpcAccess].
 type GoogleCloudRunV2VpcAccessArgs struct {
-	Connector         purlin.Input[string]                             `purlin:"connector"`
-	Egress            purlin.Input[GoogleCloudRunV2VpcAccessEgress]    `purlin:"egress"`
-	NetworkInterfaces purlin.Input[[]GoogleCloudRunV2NetworkInterface] `purlin:"networkInterfaces"`
+	Connector         purlin.Input[string]             `purlin:"connector"`
+	Egress            purlin.Input[VpcAccessEgress]    `purlin:"egress"`
+	NetworkInterfaces purlin.Input[[]NetworkInterface] `purlin:"networkInterfaces"`
 }
 
 func (*GoogleCloudRunV2VpcAccessArgs) PurlinInput(GoogleCloudRunV2VpcAccess) {}
@@ -1484,12 +1484,12 @@ func (GoogleCloudRunV2VpcAccessEgress) PurlinInput(GoogleCloudRunV2VpcAccessEgre
 // GoogleCloudRunV2WorkerConfiguration holds the fields of the API's
 // GoogleCloudRunV2WorkerConfiguration as plain values.
 type GoogleCloudRunV2WorkerConfiguration struct {
-	CloudBuildWorkerConfiguration GoogleCloudRunV2CloudBuildWorkerConfiguration `purlin:"cloudBuildWorkerConfiguration"`
+	CloudBuildWorkerConfiguration CloudBuildWorkerConfiguration `purlin:"cloudBuildWorkerConfiguration"`
 }
 
 // GoogleCloudRunV2WorkerConfigurationArgs, by pointer, is an Input[GoogleCloudRunV2WorkerConfiguration].
 type GoogleCloudRunV2WorkerConfigurationArgs struct {
-	CloudBuildWorkerConfiguration purlin.Input[GoogleCloudRunV2CloudBuildWorkerConfiguration] `purlin:"cloudBuildWorkerConfiguration"`
+	CloudBuildWorkerConfiguration purlin.Input[CloudBuildWorkerConfiguration] `purlin:"cloudBuildWorkerConfiguration"`
 }
 
 func (*GoogleCloudRunV2WorkerConfigurationArgs) PurlinInput(GoogleCloudRunV2WorkerConfiguration) {}
@@ -1502,16 +1502,16 @@ func (GoogleCloudRunV2WorkerConfigurationList) PurlinInput([]GoogleCloudRunV2Wor
 // GoogleCloudRunV2WorkloadIdentityConfig holds the fields of the API's
 // GoogleCloudRunV2WorkloadIdentityConfig as plain values.
 type GoogleCloudRunV2WorkloadIdentityConfig struct {
-	Identity                   string                                             `purlin:"identity"`
-	IdentityCertificateEnabled bool                                               `purlin:"identityCertificateEnabled"`
-	IdentityType               GoogleCloudRunV2WorkloadIdentityConfigIdentityType `purlin:"identityType"`
+	Identity                   string       `purlin:"identity"`
+	IdentityCertificateEnabled bool         `purlin:"identityCertificateEnabled"`
+	IdentityType               IdentityType `purlin:"identityType"`
 }
 
 // GoogleCloudRunV2WorkloadIdentityConfigArgs, by pointer, is an Input[GoogleCloudRunV2WorkloadIdentityConfig].
 type GoogleCloudRunV2WorkloadIdentityConfigArgs struct {
-	Identity                   purlin.Input[string]                                             `purlin:"identity"`
-	IdentityCertificateEnabled purlin.Input[bool]                                               `purlin:"identityCertificateEnabled"`
-	IdentityType               purlin.Input[GoogleCloudRunV2WorkloadIdentityConfigIdentityType] `purlin:"identityType"`
+	Identity                   purlin.Input[string]       `purlin:"identity"`
+	IdentityCertificateEnabled purlin.Input[bool]         `purlin:"identityCertificateEnabled"`
+	IdentityType               purlin.Input[IdentityType] `purlin:"identityType"`
 }
 
 func (*GoogleCloudRunV2WorkloadIdentityConfigArgs) PurlinInput(GoogleCloudRunV2WorkloadIdentityConfig) {
@@ -1536,3 +1536,242 @@ const (
 
 func (GoogleCloudRunV2WorkloadIdentityConfigIdentityType) PurlinInput(GoogleCloudRunV2WorkloadIdentityConfigIdentityType) {
 }
+
+// Short names for the types above.
+type (
+	AmbientNetworking                             = GoogleCloudRunV2AmbientNetworking
+	AmbientNetworkingArgs                         = GoogleCloudRunV2AmbientNetworkingArgs
+	AmbientNetworkingList                         = GoogleCloudRunV2AmbientNetworkingList
+	AmbientScope                                  = GoogleCloudRunV2AmbientNetworkingAmbientScope
+	BinaryAuthorization                           = GoogleCloudRunV2BinaryAuthorization
+	BinaryAuthorizationArgs                       = GoogleCloudRunV2BinaryAuthorizationArgs
+	BinaryAuthorizationList                       = GoogleCloudRunV2BinaryAuthorizationList
+	BuildConfig                                   = GoogleCloudRunV2BuildConfig
+	BuildConfigArgs                               = GoogleCloudRunV2BuildConfigArgs
+	BuildConfigList                               = GoogleCloudRunV2BuildConfigList
+	BuildConfiguration                            = GoogleCloudRunV2BuildConfiguration
+	BuildConfigurationArgs                        = GoogleCloudRunV2BuildConfigurationArgs
+	BuildConfigurationList                        = GoogleCloudRunV2BuildConfigurationList
+	BuildConfigurationBuildpacksBuild             = GoogleCloudRunV2BuildConfigurationBuildpacksBuild
+	BuildConfigurationBuildpacksBuildArgs         = GoogleCloudRunV2BuildConfigurationBuildpacksBuildArgs
+	BuildConfigurationBuildpacksBuildList         = GoogleCloudRunV2BuildConfigurationBuildpacksBuildList
+	BuildConfigurationDockerBuild                 = GoogleCloudRunV2BuildConfigurationDockerBuild
+	BuildConfigurationDockerBuildArgs             = GoogleCloudRunV2BuildConfigurationDockerBuildArgs
+	BuildConfigurationDockerBuildList             = GoogleCloudRunV2BuildConfigurationDockerBuildList
+	BuildInfo                                     = GoogleCloudRunV2BuildInfo
+	CloudBuildWorkerConfiguration                 = GoogleCloudRunV2CloudBuildWorkerConfiguration
+	CloudBuildWorkerConfigurationArgs             = GoogleCloudRunV2CloudBuildWorkerConfigurationArgs
+	CloudBuildWorkerConfigurationList             = GoogleCloudRunV2CloudBuildWorkerConfigurationList
+	CloudSqlInstance                              = GoogleCloudRunV2CloudSqlInstance
+	CloudSqlInstanceArgs                          = GoogleCloudRunV2CloudSqlInstanceArgs
+	CloudSqlInstanceList                          = GoogleCloudRunV2CloudSqlInstanceList
+	CloudStorageSource                            = GoogleCloudRunV2CloudStorageSource
+	CloudStorageSourceArgs                        = GoogleCloudRunV2CloudStorageSourceArgs
+	CloudStorageSourceList                        = GoogleCloudRunV2CloudStorageSourceList
+	Condition                                     = GoogleCloudRunV2Condition
+	ExecutionReason                               = GoogleCloudRunV2ConditionExecutionReason
+	InstanceReason                                = GoogleCloudRunV2ConditionInstanceReason
+	ConditionReason                               = GoogleCloudRunV2ConditionReason
+	RevisionReason                                = GoogleCloudRunV2ConditionRevisionReason
+	ConditionSeverity                             = GoogleCloudRunV2ConditionSeverity
+	ConditionState                                = GoogleCloudRunV2ConditionState
+	Container                                     = GoogleCloudRunV2Container
+	ContainerArgs                                 = GoogleCloudRunV2ContainerArgs
+	ContainerList                                 = GoogleCloudRunV2ContainerList
+	ContainerPort                                 = GoogleCloudRunV2ContainerPort
+	ContainerPortArgs                             = GoogleCloudRunV2ContainerPortArgs
+	ContainerPortList                             = GoogleCloudRunV2ContainerPortList
+	EmptyDirVolumeSource                          = GoogleCloudRunV2EmptyDirVolumeSource
+	EmptyDirVolumeSourceArgs                      = GoogleCloudRunV2EmptyDirVolumeSourceArgs
+	EmptyDirVolumeSourceList                      = GoogleCloudRunV2EmptyDirVolumeSourceList
+	EmptyDirVolumeSourceMedium                    = GoogleCloudRunV2EmptyDirVolumeSourceMedium
+	EnvVar                                        = GoogleCloudRunV2EnvVar
+	EnvVarArgs                                    = GoogleCloudRunV2EnvVarArgs
+	EnvVarList                                    = GoogleCloudRunV2EnvVarList
+	EnvVarSource                                  = GoogleCloudRunV2EnvVarSource
+	EnvVarSourceArgs                              = GoogleCloudRunV2EnvVarSourceArgs
+	EnvVarSourceList                              = GoogleCloudRunV2EnvVarSourceList
+	GCSVolumeSource                               = GoogleCloudRunV2GCSVolumeSource
+	GCSVolumeSourceArgs                           = GoogleCloudRunV2GCSVolumeSourceArgs
+	GCSVolumeSourceList                           = GoogleCloudRunV2GCSVolumeSourceList
+	GRPCAction                                    = GoogleCloudRunV2GRPCAction
+	GRPCActionArgs                                = GoogleCloudRunV2GRPCActionArgs
+	GRPCActionList                                = GoogleCloudRunV2GRPCActionList
+	HTTPGetAction                                 = GoogleCloudRunV2HTTPGetAction
+	HTTPGetActionArgs                             = GoogleCloudRunV2HTTPGetActionArgs
+	HTTPGetActionList                             = GoogleCloudRunV2HTTPGetActionList
+	HTTPHeader                                    = GoogleCloudRunV2HTTPHeader
+	HTTPHeaderArgs                                = GoogleCloudRunV2HTTPHeaderArgs
+	HTTPHeaderList                                = GoogleCloudRunV2HTTPHeaderList
+	InlinedSource                                 = GoogleCloudRunV2InlinedSource
+	InlinedSourceArgs                             = GoogleCloudRunV2InlinedSourceArgs
+	InlinedSourceList                             = GoogleCloudRunV2InlinedSourceList
+	MultiRegionSettings                           = GoogleCloudRunV2MultiRegionSettings
+	MultiRegionSettingsArgs                       = GoogleCloudRunV2MultiRegionSettingsArgs
+	MultiRegionSettingsList                       = GoogleCloudRunV2MultiRegionSettingsList
+	NFSVolumeSource                               = GoogleCloudRunV2NFSVolumeSource
+	NFSVolumeSourceArgs                           = GoogleCloudRunV2NFSVolumeSourceArgs
+	NFSVolumeSourceList                           = GoogleCloudRunV2NFSVolumeSourceList
+	NetworkInterface                              = GoogleCloudRunV2NetworkInterface
+	NetworkInterfaceArgs                          = GoogleCloudRunV2NetworkInterfaceArgs
+	NetworkInterfaceList                          = GoogleCloudRunV2NetworkInterfaceList
+	NodeSelector                                  = GoogleCloudRunV2NodeSelector
+	NodeSelectorArgs                              = GoogleCloudRunV2NodeSelectorArgs
+	NodeSelectorList                              = GoogleCloudRunV2NodeSelectorList
+	Probe                                         = GoogleCloudRunV2Probe
+	ProbeArgs                                     = GoogleCloudRunV2ProbeArgs
+	ProbeList                                     = GoogleCloudRunV2ProbeList
+	ResourceRequirements                          = GoogleCloudRunV2ResourceRequirements
+	ResourceRequirementsArgs                      = GoogleCloudRunV2ResourceRequirementsArgs
+	ResourceRequirementsList                      = GoogleCloudRunV2ResourceRequirementsList
+	RevisionScaling                               = GoogleCloudRunV2RevisionScaling
+	RevisionScalingArgs                           = GoogleCloudRunV2RevisionScalingArgs
+	RevisionScalingList                           = GoogleCloudRunV2RevisionScalingList
+	RevisionTemplate                              = GoogleCloudRunV2RevisionTemplate
+	RevisionTemplateArgs                          = GoogleCloudRunV2RevisionTemplateArgs
+	RevisionTemplateList                          = GoogleCloudRunV2RevisionTemplateList
+	RevisionTemplateEncryptionKeyRevocationAction = GoogleCloudRunV2RevisionTemplateEncryptionKeyRevocationAction
+	RevisionTemplateExecutionEnvironment          = GoogleCloudRunV2RevisionTemplateExecutionEnvironment
+	SandboxConfiguration                          = GoogleCloudRunV2SandboxConfiguration
+	SandboxConfigurationArgs                      = GoogleCloudRunV2SandboxConfigurationArgs
+	SandboxConfigurationList                      = GoogleCloudRunV2SandboxConfigurationList
+	SandboxTemplate                               = GoogleCloudRunV2SandboxTemplate
+	SandboxTemplateArgs                           = GoogleCloudRunV2SandboxTemplateArgs
+	SandboxTemplateList                           = GoogleCloudRunV2SandboxTemplateList
+	SecretKeySelector                             = GoogleCloudRunV2SecretKeySelector
+	SecretKeySelectorArgs                         = GoogleCloudRunV2SecretKeySelectorArgs
+	SecretKeySelectorList                         = GoogleCloudRunV2SecretKeySelectorList
+	SecretVolumeSource                            = GoogleCloudRunV2SecretVolumeSource
+	SecretVolumeSourceArgs                        = GoogleCloudRunV2SecretVolumeSourceArgs
+	SecretVolumeSourceList                        = GoogleCloudRunV2SecretVolumeSourceList
+	ServiceMesh                                   = GoogleCloudRunV2ServiceMesh
+	ServiceMeshArgs                               = GoogleCloudRunV2ServiceMeshArgs
+	ServiceMeshList                               = GoogleCloudRunV2ServiceMeshList
+	ServiceScaling                                = GoogleCloudRunV2ServiceScaling
+	ServiceScalingArgs                            = GoogleCloudRunV2ServiceScalingArgs
+	ServiceScalingList                            = GoogleCloudRunV2ServiceScalingList
+	ServiceScalingMode                            = GoogleCloudRunV2ServiceScalingScalingMode
+	SourceCode                                    = GoogleCloudRunV2SourceCode
+	SourceCodeArgs                                = GoogleCloudRunV2SourceCodeArgs
+	SourceCodeList                                = GoogleCloudRunV2SourceCodeList
+	SourceFile                                    = GoogleCloudRunV2SourceFile
+	SourceFileArgs                                = GoogleCloudRunV2SourceFileArgs
+	SourceFileList                                = GoogleCloudRunV2SourceFileList
+	TCPSocketAction                               = GoogleCloudRunV2TCPSocketAction
+	TCPSocketActionArgs                           = GoogleCloudRunV2TCPSocketActionArgs
+	TCPSocketActionList                           = GoogleCloudRunV2TCPSocketActionList
+	TrafficTarget                                 = GoogleCloudRunV2TrafficTarget
+	TrafficTargetArgs                             = GoogleCloudRunV2TrafficTargetArgs
+	TrafficTargetList                             = GoogleCloudRunV2TrafficTargetList
+	TrafficTargetType                             = GoogleCloudRunV2TrafficTargetType
+	TrafficTargetStatus                           = GoogleCloudRunV2TrafficTargetStatus
+	TrafficTargetStatusType                       = GoogleCloudRunV2TrafficTargetStatusType
+	VersionToPath                                 = GoogleCloudRunV2VersionToPath
+	VersionToPathArgs                             = GoogleCloudRunV2VersionToPathArgs
+	VersionToPathList                             = GoogleCloudRunV2VersionToPathList
+	VolumeMount                                   = GoogleCloudRunV2VolumeMount
+	VolumeMountArgs                               = GoogleCloudRunV2VolumeMountArgs
+	VolumeMountList                               = GoogleCloudRunV2VolumeMountList
+	VpcAccess                                     = GoogleCloudRunV2VpcAccess
+	VpcAccessArgs                                 = GoogleCloudRunV2VpcAccessArgs
+	VpcAccessList                                 = GoogleCloudRunV2VpcAccessList
+	VpcAccessEgress                               = GoogleCloudRunV2VpcAccessEgress
+	WorkerConfiguration                           = GoogleCloudRunV2WorkerConfiguration
+	WorkerConfigurationArgs                       = GoogleCloudRunV2WorkerConfigurationArgs
+	WorkerConfigurationList                       = GoogleCloudRunV2WorkerConfigurationList
+	WorkloadIdentityConfig                        = GoogleCloudRunV2WorkloadIdentityConfig
+	WorkloadIdentityConfigArgs                    = GoogleCloudRunV2WorkloadIdentityConfigArgs
+	WorkloadIdentityConfigList                    = GoogleCloudRunV2WorkloadIdentityConfigList
+	IdentityType                                  = GoogleCloudRunV2WorkloadIdentityConfigIdentityType
+)
+
+// Short names for the constants above.
+const (
+	AmbientScopeGlobal                                            = GoogleCloudRunV2AmbientNetworkingAmbientScopeAmbientScopeGlobal
+	AmbientScopeRegional                                          = GoogleCloudRunV2AmbientNetworkingAmbientScopeAmbientScopeRegional
+	AmbientScopeUnspecified                                       = GoogleCloudRunV2AmbientNetworkingAmbientScopeAmbientScopeUnspecified
+	ExecutionReasonCancelled                                      = GoogleCloudRunV2ConditionExecutionReasonCancelled
+	ExecutionReasonCancelling                                     = GoogleCloudRunV2ConditionExecutionReasonCancelling
+	ExecutionReasonDelayedExecutionExceedingDurationLimit         = GoogleCloudRunV2ConditionExecutionReasonDelayedExecutionExceedingDurationLimit
+	ExecutionReasonDelayedStartPending                            = GoogleCloudRunV2ConditionExecutionReasonDelayedStartPending
+	ExecutionReasonDeleted                                        = GoogleCloudRunV2ConditionExecutionReasonDeleted
+	ExecutionReasonUndefined                                      = GoogleCloudRunV2ConditionExecutionReasonExecutionReasonUndefined
+	ExecutionReasonJobStatusServicePollingError                   = GoogleCloudRunV2ConditionExecutionReasonJobStatusServicePollingError
+	ExecutionReasonNonZeroExitCode                                = GoogleCloudRunV2ConditionExecutionReasonNonZeroExitCode
+	InstanceReasonInstanceDeleted                                 = GoogleCloudRunV2ConditionInstanceReasonInstanceDeleted
+	InstanceReasonInstanceNonZeroExitCode                         = GoogleCloudRunV2ConditionInstanceReasonInstanceNonZeroExitCode
+	InstanceReasonUnspecified                                     = GoogleCloudRunV2ConditionInstanceReasonInstanceReasonUnspecified
+	InstanceReasonInstanceStopped                                 = GoogleCloudRunV2ConditionInstanceReasonInstanceStopped
+	InstanceReasonInstanceStopping                                = GoogleCloudRunV2ConditionInstanceReasonInstanceStopping
+	ConditionReasonCommonReasonUndefined                          = GoogleCloudRunV2ConditionReasonCommonReasonUndefined
+	ConditionReasonContainerImageAuthorizationCheckFailed         = GoogleCloudRunV2ConditionReasonContainerImageAuthorizationCheckFailed
+	ConditionReasonContainerImageUnauthorized                     = GoogleCloudRunV2ConditionReasonContainerImageUnauthorized
+	ConditionReasonContainerMissing                               = GoogleCloudRunV2ConditionReasonContainerMissing
+	ConditionReasonContainerPermissionDenied                      = GoogleCloudRunV2ConditionReasonContainerPermissionDenied
+	ConditionReasonEncryptionKeyCheckFailed                       = GoogleCloudRunV2ConditionReasonEncryptionKeyCheckFailed
+	ConditionReasonEncryptionKeyPermissionDenied                  = GoogleCloudRunV2ConditionReasonEncryptionKeyPermissionDenied
+	ConditionReasonImmediateRetry                                 = GoogleCloudRunV2ConditionReasonImmediateRetry
+	ConditionReasonInternal                                       = GoogleCloudRunV2ConditionReasonInternal
+	ConditionReasonPostponedRetry                                 = GoogleCloudRunV2ConditionReasonPostponedRetry
+	ConditionReasonProgressDeadlineExceeded                       = GoogleCloudRunV2ConditionReasonProgressDeadlineExceeded
+	ConditionReasonRevisionFailed                                 = GoogleCloudRunV2ConditionReasonRevisionFailed
+	ConditionReasonSecretsAccessCheckFailed                       = GoogleCloudRunV2ConditionReasonSecretsAccessCheckFailed
+	ConditionReasonUnknown                                        = GoogleCloudRunV2ConditionReasonUnknown
+	ConditionReasonVpcNetworkNotFound                             = GoogleCloudRunV2ConditionReasonVpcNetworkNotFound
+	ConditionReasonWaitingForOperation                            = GoogleCloudRunV2ConditionReasonWaitingForOperation
+	RevisionReasonActiveRevisionLimitReached                      = GoogleCloudRunV2ConditionRevisionReasonActiveRevisionLimitReached
+	RevisionReasonCustomizedPathResponsePending                   = GoogleCloudRunV2ConditionRevisionReasonCustomizedPathResponsePending
+	RevisionReasonHealthCheckContainerError                       = GoogleCloudRunV2ConditionRevisionReasonHealthCheckContainerError
+	RevisionReasonHealthCheckSkipped                              = GoogleCloudRunV2ConditionRevisionReasonHealthCheckSkipped
+	RevisionReasonMinInstancesNotProvisioned                      = GoogleCloudRunV2ConditionRevisionReasonMinInstancesNotProvisioned
+	RevisionReasonMinInstancesWarming                             = GoogleCloudRunV2ConditionRevisionReasonMinInstancesWarming
+	RevisionReasonNoDeployment                                    = GoogleCloudRunV2ConditionRevisionReasonNoDeployment
+	RevisionReasonPending                                         = GoogleCloudRunV2ConditionRevisionReasonPending
+	RevisionReasonRecreating                                      = GoogleCloudRunV2ConditionRevisionReasonRecreating
+	RevisionReasonReserve                                         = GoogleCloudRunV2ConditionRevisionReasonReserve
+	RevisionReasonRetired                                         = GoogleCloudRunV2ConditionRevisionReasonRetired
+	RevisionReasonRetiring                                        = GoogleCloudRunV2ConditionRevisionReasonRetiring
+	RevisionReasonUndefined                                       = GoogleCloudRunV2ConditionRevisionReasonRevisionReasonUndefined
+	ConditionSeverityError                                        = GoogleCloudRunV2ConditionSeverityError
+	ConditionSeverityInfo                                         = GoogleCloudRunV2ConditionSeverityInfo
+	ConditionSeverityUnspecified                                  = GoogleCloudRunV2ConditionSeveritySeverityUnspecified
+	ConditionSeverityWarning                                      = GoogleCloudRunV2ConditionSeverityWarning
+	ConditionStateConditionFailed                                 = GoogleCloudRunV2ConditionStateConditionFailed
+	ConditionStateConditionPending                                = GoogleCloudRunV2ConditionStateConditionPending
+	ConditionStateConditionReconciling                            = GoogleCloudRunV2ConditionStateConditionReconciling
+	ConditionStateConditionSucceeded                              = GoogleCloudRunV2ConditionStateConditionSucceeded
+	ConditionStateUnspecified                                     = GoogleCloudRunV2ConditionStateStateUnspecified
+	EmptyDirVolumeSourceMediumDisk                                = GoogleCloudRunV2EmptyDirVolumeSourceMediumDisk
+	EmptyDirVolumeSourceMediumUnspecified                         = GoogleCloudRunV2EmptyDirVolumeSourceMediumMediumUnspecified
+	EmptyDirVolumeSourceMediumMemory                              = GoogleCloudRunV2EmptyDirVolumeSourceMediumMemory
+	RevisionTemplateEncryptionKeyRevocationActionUnspecified      = GoogleCloudRunV2RevisionTemplateEncryptionKeyRevocationActionEncryptionKeyRevocationActionUnspecified
+	RevisionTemplateEncryptionKeyRevocationActionPreventNew       = GoogleCloudRunV2RevisionTemplateEncryptionKeyRevocationActionPreventNew
+	RevisionTemplateEncryptionKeyRevocationActionShutdown         = GoogleCloudRunV2RevisionTemplateEncryptionKeyRevocationActionShutdown
+	RevisionTemplateExecutionEnvironmentGen1                      = GoogleCloudRunV2RevisionTemplateExecutionEnvironmentExecutionEnvironmentGen1
+	RevisionTemplateExecutionEnvironmentGen2                      = GoogleCloudRunV2RevisionTemplateExecutionEnvironmentExecutionEnvironmentGen2
+	RevisionTemplateExecutionEnvironmentUnspecified               = GoogleCloudRunV2RevisionTemplateExecutionEnvironmentExecutionEnvironmentUnspecified
+	ServiceFunctionalTypeAgent                                    = ServiceFunctionalTypeFunctionalTypeAgent
+	ServiceFunctionalTypeMcpServer                                = ServiceFunctionalTypeFunctionalTypeMcpServer
+	ServiceFunctionalTypeUnspecified                              = ServiceFunctionalTypeFunctionalTypeUnspecified
+	ServiceIngressTrafficAll                                      = ServiceIngressIngressTrafficAll
+	ServiceIngressTrafficInternalLoadBalancer                     = ServiceIngressIngressTrafficInternalLoadBalancer
+	ServiceIngressTrafficInternalOnly                             = ServiceIngressIngressTrafficInternalOnly
+	ServiceIngressTrafficNone                                     = ServiceIngressIngressTrafficNone
+	ServiceIngressTrafficUnspecified                              = ServiceIngressIngressTrafficUnspecified
+	ServiceLaunchStageUnspecified                                 = ServiceLaunchStageLaunchStageUnspecified
+	ServiceScalingModeAutomatic                                   = GoogleCloudRunV2ServiceScalingScalingModeAutomatic
+	ServiceScalingModeManual                                      = GoogleCloudRunV2ServiceScalingScalingModeManual
+	ServiceScalingModeUnspecified                                 = GoogleCloudRunV2ServiceScalingScalingModeScalingModeUnspecified
+	TrafficTargetTypeTrafficTargetAllocationTypeLatest            = GoogleCloudRunV2TrafficTargetTypeTrafficTargetAllocationTypeLatest
+	TrafficTargetTypeTrafficTargetAllocationTypeRevision          = GoogleCloudRunV2TrafficTargetTypeTrafficTargetAllocationTypeRevision
+	TrafficTargetTypeTrafficTargetAllocationTypeUnspecified       = GoogleCloudRunV2TrafficTargetTypeTrafficTargetAllocationTypeUnspecified
+	TrafficTargetStatusTypeTrafficTargetAllocationTypeLatest      = GoogleCloudRunV2TrafficTargetStatusTypeTrafficTargetAllocationTypeLatest
+	TrafficTargetStatusTypeTrafficTargetAllocationTypeRevision    = GoogleCloudRunV2TrafficTargetStatusTypeTrafficTargetAllocationTypeRevision
+	TrafficTargetStatusTypeTrafficTargetAllocationTypeUnspecified = GoogleCloudRunV2TrafficTargetStatusTypeTrafficTargetAllocationTypeUnspecified
+	VpcAccessEgressAllTraffic                                     = GoogleCloudRunV2VpcAccessEgressAllTraffic
+	VpcAccessEgressPrivateRangesOnly                              = GoogleCloudRunV2VpcAccessEgressPrivateRangesOnly
+	VpcAccessEgressVpcEgressUnspecified                           = GoogleCloudRunV2VpcAccessEgressVpcEgressUnspecified
+	IdentityTypeAgentIdentity                                     = GoogleCloudRunV2WorkloadIdentityConfigIdentityTypeIdentityTypeAgentIdentity
+	IdentityTypeServiceAccount                                    = GoogleCloudRunV2WorkloadIdentityConfigIdentityTypeIdentityTypeServiceAccount
+	IdentityTypeUnspecified                                       = GoogleCloudRunV2WorkloadIdentityConfigIdentityTypeIdentityTypeUnspecified
+)

@@ -75,9 +75,9 @@ type Instance struct {
 	// Output only.
 	//
 	// Deprecated: the API discourages this field.
-	CurrentDiskSize                  purlin.Output[int64]                             `purlin:"currentDiskSize"`
-	DatabaseCenterIntegration        purlin.Output[InstanceDatabaseCenterIntegration] `purlin:"databaseCenterIntegration"`
-	DatabaseCenterIntegrationEnabled purlin.Output[bool]                              `purlin:"databaseCenterIntegrationEnabled"`
+	CurrentDiskSize                  purlin.Output[int64]                     `purlin:"currentDiskSize"`
+	DatabaseCenterIntegration        purlin.Output[DatabaseCenterIntegration] `purlin:"databaseCenterIntegration"`
+	DatabaseCenterIntegrationEnabled purlin.Output[bool]                      `purlin:"databaseCenterIntegrationEnabled"`
 	// Output only.
 	DatabaseInstalledVersion purlin.Output[string]                  `purlin:"databaseInstalledVersion"`
 	DatabaseVersion          purlin.Output[InstanceDatabaseVersion] `purlin:"databaseVersion"`
@@ -89,17 +89,17 @@ type Instance struct {
 	// Output only.
 	DnsName purlin.Output[string] `purlin:"dnsName"`
 	// Output only.
-	DnsNames                              purlin.Output[[]DnsNameMapping]                `purlin:"dnsNames"`
-	EnableFinalBackup                     purlin.Output[bool]                            `purlin:"enableFinalBackup"`
-	Etag                                  purlin.Output[string]                          `purlin:"etag"`
-	FailoverReplica                       purlin.Output[DatabaseInstanceFailoverReplica] `purlin:"failoverReplica"`
-	FinalBackupDescription                purlin.Output[string]                          `purlin:"finalBackupDescription"`
-	FinalBackupExpiryTime                 purlin.Output[string]                          `purlin:"finalBackupExpiryTime"`
-	FinalBackupTtlDays                    purlin.Output[int64]                           `purlin:"finalBackupTtlDays"`
-	GceZone                               purlin.Output[string]                          `purlin:"gceZone"`
-	GeminiConfig                          purlin.Output[GeminiInstanceConfig]            `purlin:"geminiConfig"`
-	IncludeReplicasForMajorVersionUpgrade purlin.Output[bool]                            `purlin:"includeReplicasForMajorVersionUpgrade"`
-	InstanceType                          purlin.Output[InstanceInstanceType]            `purlin:"instanceType"`
+	DnsNames                              purlin.Output[[]DnsNameMapping]     `purlin:"dnsNames"`
+	EnableFinalBackup                     purlin.Output[bool]                 `purlin:"enableFinalBackup"`
+	Etag                                  purlin.Output[string]               `purlin:"etag"`
+	FailoverReplica                       purlin.Output[FailoverReplica]      `purlin:"failoverReplica"`
+	FinalBackupDescription                purlin.Output[string]               `purlin:"finalBackupDescription"`
+	FinalBackupExpiryTime                 purlin.Output[string]               `purlin:"finalBackupExpiryTime"`
+	FinalBackupTtlDays                    purlin.Output[int64]                `purlin:"finalBackupTtlDays"`
+	GceZone                               purlin.Output[string]               `purlin:"gceZone"`
+	GeminiConfig                          purlin.Output[GeminiInstanceConfig] `purlin:"geminiConfig"`
+	IncludeReplicasForMajorVersionUpgrade purlin.Output[bool]                 `purlin:"includeReplicasForMajorVersionUpgrade"`
+	InstanceType                          purlin.Output[InstanceInstanceType] `purlin:"instanceType"`
 	// Output only.
 	IpAddresses purlin.Output[[]IpMapping] `purlin:"ipAddresses"`
 	// Deprecated: the API discourages this field.
@@ -145,10 +145,10 @@ type Instance struct {
 	// Output only.
 	ServerCaCert purlin.Output[SslCertValue] `purlin:"serverCaCert"`
 	// Output only.
-	ServiceAccountEmailAddress purlin.Output[string]                         `purlin:"serviceAccountEmailAddress"`
-	Settings                   purlin.Output[Settings]                       `purlin:"settings"`
-	SkipPrecheck               purlin.Output[bool]                           `purlin:"skipPrecheck"`
-	SqlNetworkArchitecture     purlin.Output[InstanceSqlNetworkArchitecture] `purlin:"sqlNetworkArchitecture"`
+	ServiceAccountEmailAddress purlin.Output[string]                 `purlin:"serviceAccountEmailAddress"`
+	Settings                   purlin.Output[Settings]               `purlin:"settings"`
+	SkipPrecheck               purlin.Output[bool]                   `purlin:"skipPrecheck"`
+	SqlNetworkArchitecture     purlin.Output[SqlNetworkArchitecture] `purlin:"sqlNetworkArchitecture"`
 	// Output only.
 	State purlin.Output[InstanceState] `purlin:"state"`
 	// Output only.
@@ -163,14 +163,14 @@ type Instance struct {
 
 // InstanceArgs are the arguments of NewInstance.
 type InstanceArgs struct {
-	BackendType                      purlin.Input[InstanceBackendType]               `purlin:"backendType"`
-	DatabaseCenterIntegration        purlin.Input[InstanceDatabaseCenterIntegration] `purlin:"databaseCenterIntegration"`
-	DatabaseCenterIntegrationEnabled purlin.Input[bool]                              `purlin:"databaseCenterIntegrationEnabled"`
-	DatabaseVersion                  purlin.Input[InstanceDatabaseVersion]           `purlin:"databaseVersion"`
-	DiskEncryptionConfiguration      purlin.Input[DiskEncryptionConfiguration]       `purlin:"diskEncryptionConfiguration"`
-	EnableFinalBackup                purlin.Input[bool]                              `purlin:"enableFinalBackup"`
-	FailoverReplica                  purlin.Input[DatabaseInstanceFailoverReplica]   `purlin:"failoverReplica"`
-	FinalBackupDescription           purlin.Input[string]                            `purlin:"finalBackupDescription"`
+	BackendType                      purlin.Input[InstanceBackendType]         `purlin:"backendType"`
+	DatabaseCenterIntegration        purlin.Input[DatabaseCenterIntegration]   `purlin:"databaseCenterIntegration"`
+	DatabaseCenterIntegrationEnabled purlin.Input[bool]                        `purlin:"databaseCenterIntegrationEnabled"`
+	DatabaseVersion                  purlin.Input[InstanceDatabaseVersion]     `purlin:"databaseVersion"`
+	DiskEncryptionConfiguration      purlin.Input[DiskEncryptionConfiguration] `purlin:"diskEncryptionConfiguration"`
+	EnableFinalBackup                purlin.Input[bool]                        `purlin:"enableFinalBackup"`
+	FailoverReplica                  purlin.Input[FailoverReplica]             `purlin:"failoverReplica"`
+	FinalBackupDescription           purlin.Input[string]                      `purlin:"finalBackupDescription"`
 	// A time as in RFC 3339.
 	FinalBackupExpiryTime purlin.Input[string]               `purlin:"finalBackupExpiryTime"`
 	FinalBackupTtlDays    purlin.Input[int64]                `purlin:"finalBackupTtlDays"`
@@ -203,8 +203,8 @@ type InstanceArgs struct {
 	SecondaryGceZone purlin.Input[string]   `purlin:"secondaryGceZone"`
 	Settings         purlin.Input[Settings] `purlin:"settings"`
 	// Input only.
-	SkipPrecheck           purlin.Input[bool]                           `purlin:"skipPrecheck"`
-	SqlNetworkArchitecture purlin.Input[InstanceSqlNetworkArchitecture] `purlin:"sqlNetworkArchitecture"`
+	SkipPrecheck           purlin.Input[bool]                   `purlin:"skipPrecheck"`
+	SqlNetworkArchitecture purlin.Input[SqlNetworkArchitecture] `purlin:"sqlNetworkArchitecture"`
 	// Input only.
 	SwitchTransactionLogsToCloudStorageEnabled purlin.Input[bool] `purlin:"switchTransactionLogsToCloudStorageEnabled"`
 	// Input only. Immutable.
@@ -345,18 +345,18 @@ type AvailableDatabaseVersion struct {
 type BackupConfiguration struct {
 	BackupRetentionSettings BackupRetentionSettings `purlin:"backupRetentionSettings"`
 	// Output only.
-	BackupTier                 BackupConfigurationBackupTier `purlin:"backupTier"`
-	BinaryLogEnabled           bool                          `purlin:"binaryLogEnabled"`
-	Enabled                    bool                          `purlin:"enabled"`
-	Kind                       string                        `purlin:"kind"`
-	Location                   string                        `purlin:"location"`
-	PointInTimeRecoveryEnabled bool                          `purlin:"pointInTimeRecoveryEnabled"`
+	BackupTier                 BackupTier `purlin:"backupTier"`
+	BinaryLogEnabled           bool       `purlin:"binaryLogEnabled"`
+	Enabled                    bool       `purlin:"enabled"`
+	Kind                       string     `purlin:"kind"`
+	Location                   string     `purlin:"location"`
+	PointInTimeRecoveryEnabled bool       `purlin:"pointInTimeRecoveryEnabled"`
 	// Deprecated: the API discourages this field.
 	ReplicationLogArchivingEnabled bool   `purlin:"replicationLogArchivingEnabled"`
 	StartTime                      string `purlin:"startTime"`
 	TransactionLogRetentionDays    int64  `purlin:"transactionLogRetentionDays"`
 	// Output only.
-	TransactionalLogStorageState BackupConfigurationTransactionalLogStorageState `purlin:"transactionalLogStorageState"`
+	TransactionalLogStorageState TransactionalLogStorageState `purlin:"transactionalLogStorageState"`
 }
 
 // BackupConfigurationArgs, by pointer, is an Input[BackupConfiguration].
@@ -411,14 +411,14 @@ func (BackupConfigurationTransactionalLogStorageState) PurlinInput(BackupConfigu
 
 // BackupRetentionSettings holds the fields of the API's BackupRetentionSettings as plain values.
 type BackupRetentionSettings struct {
-	RetainedBackups int64                                `purlin:"retainedBackups"`
-	RetentionUnit   BackupRetentionSettingsRetentionUnit `purlin:"retentionUnit"`
+	RetainedBackups int64         `purlin:"retainedBackups"`
+	RetentionUnit   RetentionUnit `purlin:"retentionUnit"`
 }
 
 // BackupRetentionSettingsArgs, by pointer, is an Input[BackupRetentionSettings].
 type BackupRetentionSettingsArgs struct {
-	RetainedBackups purlin.Input[int64]                                `purlin:"retainedBackups"`
-	RetentionUnit   purlin.Input[BackupRetentionSettingsRetentionUnit] `purlin:"retentionUnit"`
+	RetainedBackups purlin.Input[int64]         `purlin:"retainedBackups"`
+	RetentionUnit   purlin.Input[RetentionUnit] `purlin:"retentionUnit"`
 }
 
 func (*BackupRetentionSettingsArgs) PurlinInput(BackupRetentionSettings) {}
@@ -567,9 +567,9 @@ type InstanceValue struct {
 	// Output only.
 	//
 	// Deprecated: the API discourages this field.
-	CurrentDiskSize                  int64                             `purlin:"currentDiskSize"`
-	DatabaseCenterIntegration        InstanceDatabaseCenterIntegration `purlin:"databaseCenterIntegration"`
-	DatabaseCenterIntegrationEnabled bool                              `purlin:"databaseCenterIntegrationEnabled"`
+	CurrentDiskSize                  int64                     `purlin:"currentDiskSize"`
+	DatabaseCenterIntegration        DatabaseCenterIntegration `purlin:"databaseCenterIntegration"`
+	DatabaseCenterIntegrationEnabled bool                      `purlin:"databaseCenterIntegrationEnabled"`
 	// Output only.
 	DatabaseInstalledVersion string                  `purlin:"databaseInstalledVersion"`
 	DatabaseVersion          InstanceDatabaseVersion `purlin:"databaseVersion"`
@@ -581,13 +581,13 @@ type InstanceValue struct {
 	// Output only.
 	DnsName string `purlin:"dnsName"`
 	// Output only.
-	DnsNames                              []DnsNameMapping                `purlin:"dnsNames"`
-	Etag                                  string                          `purlin:"etag"`
-	FailoverReplica                       DatabaseInstanceFailoverReplica `purlin:"failoverReplica"`
-	GceZone                               string                          `purlin:"gceZone"`
-	GeminiConfig                          GeminiInstanceConfig            `purlin:"geminiConfig"`
-	IncludeReplicasForMajorVersionUpgrade bool                            `purlin:"includeReplicasForMajorVersionUpgrade"`
-	InstanceType                          InstanceInstanceType            `purlin:"instanceType"`
+	DnsNames                              []DnsNameMapping     `purlin:"dnsNames"`
+	Etag                                  string               `purlin:"etag"`
+	FailoverReplica                       FailoverReplica      `purlin:"failoverReplica"`
+	GceZone                               string               `purlin:"gceZone"`
+	GeminiConfig                          GeminiInstanceConfig `purlin:"geminiConfig"`
+	IncludeReplicasForMajorVersionUpgrade bool                 `purlin:"includeReplicasForMajorVersionUpgrade"`
+	InstanceType                          InstanceInstanceType `purlin:"instanceType"`
 	// Output only.
 	IpAddresses []IpMapping `purlin:"ipAddresses"`
 	// Deprecated: the API discourages this field.
@@ -630,10 +630,10 @@ type InstanceValue struct {
 	// Output only.
 	ServerCaCert SslCertValue `purlin:"serverCaCert"`
 	// Output only.
-	ServiceAccountEmailAddress string                         `purlin:"serviceAccountEmailAddress"`
-	Settings                   Settings                       `purlin:"settings"`
-	SkipPrecheck               bool                           `purlin:"skipPrecheck"`
-	SqlNetworkArchitecture     InstanceSqlNetworkArchitecture `purlin:"sqlNetworkArchitecture"`
+	ServiceAccountEmailAddress string                 `purlin:"serviceAccountEmailAddress"`
+	Settings                   Settings               `purlin:"settings"`
+	SkipPrecheck               bool                   `purlin:"skipPrecheck"`
+	SqlNetworkArchitecture     SqlNetworkArchitecture `purlin:"sqlNetworkArchitecture"`
 	// Output only.
 	State InstanceState `purlin:"state"`
 	// Output only.
@@ -870,13 +870,13 @@ type DiskEncryptionStatus struct {
 // DnsNameMapping holds the fields of the API's DnsNameMapping as plain values.
 type DnsNameMapping struct {
 	// Output only.
-	ConnectionType DnsNameMappingConnectionType `purlin:"connectionType"`
+	ConnectionType ConnectionType `purlin:"connectionType"`
 	// Output only.
 	DnsScope DnsNameMappingDnsScope `purlin:"dnsScope"`
 	// Output only.
 	Name string `purlin:"name"`
 	// Output only.
-	RecordManager DnsNameMappingRecordManager `purlin:"recordManager"`
+	RecordManager RecordManager `purlin:"recordManager"`
 }
 
 // DnsNameMappingConnectionType is a value of DnsNameMapping's connectionType.
@@ -1012,34 +1012,34 @@ func (InstanceReferenceList) PurlinInput([]InstanceReference) {}
 
 // IpConfiguration holds the fields of the API's IpConfiguration as plain values.
 type IpConfiguration struct {
-	AllocatedIpRange                        string                                       `purlin:"allocatedIpRange"`
-	AuthorizedNetworks                      []AclEntry                                   `purlin:"authorizedNetworks"`
-	CustomSubjectAlternativeNames           []string                                     `purlin:"customSubjectAlternativeNames"`
-	EnablePrivatePathForGoogleCloudServices bool                                         `purlin:"enablePrivatePathForGoogleCloudServices"`
-	Ipv4Enabled                             bool                                         `purlin:"ipv4Enabled"`
-	PrivateNetwork                          string                                       `purlin:"privateNetwork"`
-	PscConfig                               PscConfig                                    `purlin:"pscConfig"`
-	RequireSsl                              bool                                         `purlin:"requireSsl"`
-	ServerCaMode                            IpConfigurationServerCaMode                  `purlin:"serverCaMode"`
-	ServerCaPool                            string                                       `purlin:"serverCaPool"`
-	ServerCertificateRotationMode           IpConfigurationServerCertificateRotationMode `purlin:"serverCertificateRotationMode"`
-	SslMode                                 IpConfigurationSslMode                       `purlin:"sslMode"`
+	AllocatedIpRange                        string                        `purlin:"allocatedIpRange"`
+	AuthorizedNetworks                      []AclEntry                    `purlin:"authorizedNetworks"`
+	CustomSubjectAlternativeNames           []string                      `purlin:"customSubjectAlternativeNames"`
+	EnablePrivatePathForGoogleCloudServices bool                          `purlin:"enablePrivatePathForGoogleCloudServices"`
+	Ipv4Enabled                             bool                          `purlin:"ipv4Enabled"`
+	PrivateNetwork                          string                        `purlin:"privateNetwork"`
+	PscConfig                               PscConfig                     `purlin:"pscConfig"`
+	RequireSsl                              bool                          `purlin:"requireSsl"`
+	ServerCaMode                            IpConfigurationServerCaMode   `purlin:"serverCaMode"`
+	ServerCaPool                            string                        `purlin:"serverCaPool"`
+	ServerCertificateRotationMode           ServerCertificateRotationMode `purlin:"serverCertificateRotationMode"`
+	SslMode                                 IpConfigurationSslMode        `purlin:"sslMode"`
 }
 
 // IpConfigurationArgs, by pointer, is an Input[IpConfiguration].
 type IpConfigurationArgs struct {
-	AllocatedIpRange                        purlin.Input[string]                                       `purlin:"allocatedIpRange"`
-	AuthorizedNetworks                      purlin.Input[[]AclEntry]                                   `purlin:"authorizedNetworks"`
-	CustomSubjectAlternativeNames           purlin.Input[[]string]                                     `purlin:"customSubjectAlternativeNames"`
-	EnablePrivatePathForGoogleCloudServices purlin.Input[bool]                                         `purlin:"enablePrivatePathForGoogleCloudServices"`
-	Ipv4Enabled                             purlin.Input[bool]                                         `purlin:"ipv4Enabled"`
-	PrivateNetwork                          purlin.Input[string]                                       `purlin:"privateNetwork"`
-	PscConfig                               purlin.Input[PscConfig]                                    `purlin:"pscConfig"`
-	RequireSsl                              purlin.Input[bool]                                         `purlin:"requireSsl"`
-	ServerCaMode                            purlin.Input[IpConfigurationServerCaMode]                  `purlin:"serverCaMode"`
-	ServerCaPool                            purlin.Input[string]                                       `purlin:"serverCaPool"`
-	ServerCertificateRotationMode           purlin.Input[IpConfigurationServerCertificateRotationMode] `purlin:"serverCertificateRotationMode"`
-	SslMode                                 purlin.Input[IpConfigurationSslMode]                       `purlin:"sslMode"`
+	AllocatedIpRange                        purlin.Input[string]                        `purlin:"allocatedIpRange"`
+	AuthorizedNetworks                      purlin.Input[[]AclEntry]                    `purlin:"authorizedNetworks"`
+	CustomSubjectAlternativeNames           purlin.Input[[]string]                      `purlin:"customSubjectAlternativeNames"`
+	EnablePrivatePathForGoogleCloudServices purlin.Input[bool]                          `purlin:"enablePrivatePathForGoogleCloudServices"`
+	Ipv4Enabled                             purlin.Input[bool]                          `purlin:"ipv4Enabled"`
+	PrivateNetwork                          purlin.Input[string]                        `purlin:"privateNetwork"`
+	PscConfig                               purlin.Input[PscConfig]                     `purlin:"pscConfig"`
+	RequireSsl                              purlin.Input[bool]                          `purlin:"requireSsl"`
+	ServerCaMode                            purlin.Input[IpConfigurationServerCaMode]   `purlin:"serverCaMode"`
+	ServerCaPool                            purlin.Input[string]                        `purlin:"serverCaPool"`
+	ServerCertificateRotationMode           purlin.Input[ServerCertificateRotationMode] `purlin:"serverCertificateRotationMode"`
+	SslMode                                 purlin.Input[IpConfigurationSslMode]        `purlin:"sslMode"`
 }
 
 func (*IpConfigurationArgs) PurlinInput(IpConfiguration) {}
@@ -1137,18 +1137,18 @@ func (LocationPreferenceList) PurlinInput([]LocationPreference) {}
 
 // MaintenanceWindow holds the fields of the API's MaintenanceWindow as plain values.
 type MaintenanceWindow struct {
-	Day         int64                        `purlin:"day"`
-	Hour        int64                        `purlin:"hour"`
-	Kind        string                       `purlin:"kind"`
-	UpdateTrack MaintenanceWindowUpdateTrack `purlin:"updateTrack"`
+	Day         int64       `purlin:"day"`
+	Hour        int64       `purlin:"hour"`
+	Kind        string      `purlin:"kind"`
+	UpdateTrack UpdateTrack `purlin:"updateTrack"`
 }
 
 // MaintenanceWindowArgs, by pointer, is an Input[MaintenanceWindow].
 type MaintenanceWindowArgs struct {
-	Day         purlin.Input[int64]                        `purlin:"day"`
-	Hour        purlin.Input[int64]                        `purlin:"hour"`
-	Kind        purlin.Input[string]                       `purlin:"kind"`
-	UpdateTrack purlin.Input[MaintenanceWindowUpdateTrack] `purlin:"updateTrack"`
+	Day         purlin.Input[int64]       `purlin:"day"`
+	Hour        purlin.Input[int64]       `purlin:"hour"`
+	Kind        purlin.Input[string]      `purlin:"kind"`
+	UpdateTrack purlin.Input[UpdateTrack] `purlin:"updateTrack"`
 }
 
 func (*MaintenanceWindowArgs) PurlinInput(MaintenanceWindow) {}
@@ -1225,11 +1225,11 @@ type OnPremisesConfiguration struct {
 	HostPort     string `purlin:"hostPort"`
 	Kind         string `purlin:"kind"`
 	// Secret.
-	Password        string                           `purlin:"password"`
-	SelectedObjects []SelectedObjects                `purlin:"selectedObjects"`
-	SourceInstance  InstanceReference                `purlin:"sourceInstance"`
-	SslOption       OnPremisesConfigurationSslOption `purlin:"sslOption"`
-	Username        string                           `purlin:"username"`
+	Password        string            `purlin:"password"`
+	SelectedObjects []SelectedObjects `purlin:"selectedObjects"`
+	SourceInstance  InstanceReference `purlin:"sourceInstance"`
+	SslOption       SslOption         `purlin:"sslOption"`
+	Username        string            `purlin:"username"`
 }
 
 // OnPremisesConfigurationArgs, by pointer, is an Input[OnPremisesConfiguration].
@@ -1242,11 +1242,11 @@ type OnPremisesConfigurationArgs struct {
 	HostPort     purlin.Input[string] `purlin:"hostPort"`
 	Kind         purlin.Input[string] `purlin:"kind"`
 	// Secret.
-	Password        purlin.Input[string]                           `purlin:"password"`
-	SelectedObjects purlin.Input[[]SelectedObjects]                `purlin:"selectedObjects"`
-	SourceInstance  purlin.Input[InstanceReference]                `purlin:"sourceInstance"`
-	SslOption       purlin.Input[OnPremisesConfigurationSslOption] `purlin:"sslOption"`
-	Username        purlin.Input[string]                           `purlin:"username"`
+	Password        purlin.Input[string]            `purlin:"password"`
+	SelectedObjects purlin.Input[[]SelectedObjects] `purlin:"selectedObjects"`
+	SourceInstance  purlin.Input[InstanceReference] `purlin:"sourceInstance"`
+	SslOption       purlin.Input[SslOption]         `purlin:"sslOption"`
+	Username        purlin.Input[string]            `purlin:"username"`
 }
 
 func (*OnPremisesConfigurationArgs) PurlinInput(OnPremisesConfiguration) {}
@@ -1320,38 +1320,38 @@ func (PasswordValidationPolicyComplexity) PurlinInput(PasswordValidationPolicyCo
 
 // PerformanceCaptureConfig holds the fields of the API's PerformanceCaptureConfig as plain values.
 type PerformanceCaptureConfig struct {
-	CpuUtilizationThresholdPercent    int64                                       `purlin:"cpuUtilizationThresholdPercent"`
-	Enabled                           bool                                        `purlin:"enabled"`
-	HistoryListLengthThresholdCount   int64                                       `purlin:"historyListLengthThresholdCount"`
-	MemoryUsageThresholdPercent       int64                                       `purlin:"memoryUsageThresholdPercent"`
-	ProbeThreshold                    int64                                       `purlin:"probeThreshold"`
-	ProbingIntervalSeconds            int64                                       `purlin:"probingIntervalSeconds"`
-	RunningThreadsThreshold           int64                                       `purlin:"runningThreadsThreshold"`
-	SecondsBehindSourceThreshold      int64                                       `purlin:"secondsBehindSourceThreshold"`
-	SemaphoreWaitThresholdCount       int64                                       `purlin:"semaphoreWaitThresholdCount"`
-	TransactionDurationThreshold      int64                                       `purlin:"transactionDurationThreshold"`
-	TransactionKillExcludedUserHosts  []string                                    `purlin:"transactionKillExcludedUserHosts"`
-	TransactionKillThresholdSeconds   int64                                       `purlin:"transactionKillThresholdSeconds"`
-	TransactionKillType               PerformanceCaptureConfigTransactionKillType `purlin:"transactionKillType"`
-	TransactionLockWaitThresholdCount int64                                       `purlin:"transactionLockWaitThresholdCount"`
+	CpuUtilizationThresholdPercent    int64               `purlin:"cpuUtilizationThresholdPercent"`
+	Enabled                           bool                `purlin:"enabled"`
+	HistoryListLengthThresholdCount   int64               `purlin:"historyListLengthThresholdCount"`
+	MemoryUsageThresholdPercent       int64               `purlin:"memoryUsageThresholdPercent"`
+	ProbeThreshold                    int64               `purlin:"probeThreshold"`
+	ProbingIntervalSeconds            int64               `purlin:"probingIntervalSeconds"`
+	RunningThreadsThreshold           int64               `purlin:"runningThreadsThreshold"`
+	SecondsBehindSourceThreshold      int64               `purlin:"secondsBehindSourceThreshold"`
+	SemaphoreWaitThresholdCount       int64               `purlin:"semaphoreWaitThresholdCount"`
+	TransactionDurationThreshold      int64               `purlin:"transactionDurationThreshold"`
+	TransactionKillExcludedUserHosts  []string            `purlin:"transactionKillExcludedUserHosts"`
+	TransactionKillThresholdSeconds   int64               `purlin:"transactionKillThresholdSeconds"`
+	TransactionKillType               TransactionKillType `purlin:"transactionKillType"`
+	TransactionLockWaitThresholdCount int64               `purlin:"transactionLockWaitThresholdCount"`
 }
 
 // PerformanceCaptureConfigArgs, by pointer, is an Input[PerformanceCaptureConfig].
 type PerformanceCaptureConfigArgs struct {
-	CpuUtilizationThresholdPercent    purlin.Input[int64]                                       `purlin:"cpuUtilizationThresholdPercent"`
-	Enabled                           purlin.Input[bool]                                        `purlin:"enabled"`
-	HistoryListLengthThresholdCount   purlin.Input[int64]                                       `purlin:"historyListLengthThresholdCount"`
-	MemoryUsageThresholdPercent       purlin.Input[int64]                                       `purlin:"memoryUsageThresholdPercent"`
-	ProbeThreshold                    purlin.Input[int64]                                       `purlin:"probeThreshold"`
-	ProbingIntervalSeconds            purlin.Input[int64]                                       `purlin:"probingIntervalSeconds"`
-	RunningThreadsThreshold           purlin.Input[int64]                                       `purlin:"runningThreadsThreshold"`
-	SecondsBehindSourceThreshold      purlin.Input[int64]                                       `purlin:"secondsBehindSourceThreshold"`
-	SemaphoreWaitThresholdCount       purlin.Input[int64]                                       `purlin:"semaphoreWaitThresholdCount"`
-	TransactionDurationThreshold      purlin.Input[int64]                                       `purlin:"transactionDurationThreshold"`
-	TransactionKillExcludedUserHosts  purlin.Input[[]string]                                    `purlin:"transactionKillExcludedUserHosts"`
-	TransactionKillThresholdSeconds   purlin.Input[int64]                                       `purlin:"transactionKillThresholdSeconds"`
-	TransactionKillType               purlin.Input[PerformanceCaptureConfigTransactionKillType] `purlin:"transactionKillType"`
-	TransactionLockWaitThresholdCount purlin.Input[int64]                                       `purlin:"transactionLockWaitThresholdCount"`
+	CpuUtilizationThresholdPercent    purlin.Input[int64]               `purlin:"cpuUtilizationThresholdPercent"`
+	Enabled                           purlin.Input[bool]                `purlin:"enabled"`
+	HistoryListLengthThresholdCount   purlin.Input[int64]               `purlin:"historyListLengthThresholdCount"`
+	MemoryUsageThresholdPercent       purlin.Input[int64]               `purlin:"memoryUsageThresholdPercent"`
+	ProbeThreshold                    purlin.Input[int64]               `purlin:"probeThreshold"`
+	ProbingIntervalSeconds            purlin.Input[int64]               `purlin:"probingIntervalSeconds"`
+	RunningThreadsThreshold           purlin.Input[int64]               `purlin:"runningThreadsThreshold"`
+	SecondsBehindSourceThreshold      purlin.Input[int64]               `purlin:"secondsBehindSourceThreshold"`
+	SemaphoreWaitThresholdCount       purlin.Input[int64]               `purlin:"semaphoreWaitThresholdCount"`
+	TransactionDurationThreshold      purlin.Input[int64]               `purlin:"transactionDurationThreshold"`
+	TransactionKillExcludedUserHosts  purlin.Input[[]string]            `purlin:"transactionKillExcludedUserHosts"`
+	TransactionKillThresholdSeconds   purlin.Input[int64]               `purlin:"transactionKillThresholdSeconds"`
+	TransactionKillType               purlin.Input[TransactionKillType] `purlin:"transactionKillType"`
+	TransactionLockWaitThresholdCount purlin.Input[int64]               `purlin:"transactionLockWaitThresholdCount"`
 }
 
 func (*PerformanceCaptureConfigArgs) PurlinInput(PerformanceCaptureConfig) {}
@@ -1419,15 +1419,15 @@ type PscAutoConnectionConfig struct {
 	ConsumerNetworkStatus string `purlin:"consumerNetworkStatus"`
 	ConsumerProject       string `purlin:"consumerProject"`
 	// Output only.
-	InstanceAutoDnsStatus PscAutoConnectionConfigInstanceAutoDnsStatus `purlin:"instanceAutoDnsStatus"`
-	IpAddress             string                                       `purlin:"ipAddress"`
+	InstanceAutoDnsStatus InstanceAutoDnsStatus `purlin:"instanceAutoDnsStatus"`
+	IpAddress             string                `purlin:"ipAddress"`
 	// Output only.
 	ServiceConnectionPolicy string `purlin:"serviceConnectionPolicy"`
 	// Output only.
 	ServiceConnectionPolicyCreationResult string `purlin:"serviceConnectionPolicyCreationResult"`
 	Status                                string `purlin:"status"`
 	// Output only.
-	WriteEndpointAutoDnsStatus PscAutoConnectionConfigWriteEndpointAutoDnsStatus `purlin:"writeEndpointAutoDnsStatus"`
+	WriteEndpointAutoDnsStatus WriteEndpointAutoDnsStatus `purlin:"writeEndpointAutoDnsStatus"`
 }
 
 // PscAutoConnectionConfigArgs, by pointer, is an Input[PscAutoConnectionConfig].
@@ -1603,13 +1603,13 @@ type Settings struct {
 	ActiveDirectoryConfig   SqlActiveDirectoryConfig `purlin:"activeDirectoryConfig"`
 	AdvancedMachineFeatures AdvancedMachineFeatures  `purlin:"advancedMachineFeatures"`
 	// Deprecated: the API discourages this field.
-	AuthorizedGaeApplications []string                     `purlin:"authorizedGaeApplications"`
-	AutoUpgradeEnabled        bool                         `purlin:"autoUpgradeEnabled"`
-	AvailabilityType          SettingsAvailabilityType     `purlin:"availabilityType"`
-	BackupConfiguration       BackupConfiguration          `purlin:"backupConfiguration"`
-	Collation                 string                       `purlin:"collation"`
-	ConnectionPoolConfig      ConnectionPoolConfig         `purlin:"connectionPoolConfig"`
-	ConnectorEnforcement      SettingsConnectorEnforcement `purlin:"connectorEnforcement"`
+	AuthorizedGaeApplications []string                 `purlin:"authorizedGaeApplications"`
+	AutoUpgradeEnabled        bool                     `purlin:"autoUpgradeEnabled"`
+	AvailabilityType          SettingsAvailabilityType `purlin:"availabilityType"`
+	BackupConfiguration       BackupConfiguration      `purlin:"backupConfiguration"`
+	Collation                 string                   `purlin:"collation"`
+	ConnectionPoolConfig      ConnectionPoolConfig     `purlin:"connectionPoolConfig"`
+	ConnectorEnforcement      ConnectorEnforcement     `purlin:"connectorEnforcement"`
 	// Deprecated: the API discourages this field.
 	CrashSafeReplicationEnabled   bool                     `purlin:"crashSafeReplicationEnabled"`
 	DataApiAccess                 SettingsDataApiAccess    `purlin:"dataApiAccess"`
@@ -1656,13 +1656,13 @@ type SettingsArgs struct {
 	ActiveDirectoryConfig   purlin.Input[SqlActiveDirectoryConfig] `purlin:"activeDirectoryConfig"`
 	AdvancedMachineFeatures purlin.Input[AdvancedMachineFeatures]  `purlin:"advancedMachineFeatures"`
 	// Deprecated: the API discourages this field.
-	AuthorizedGaeApplications purlin.Input[[]string]                     `purlin:"authorizedGaeApplications"`
-	AutoUpgradeEnabled        purlin.Input[bool]                         `purlin:"autoUpgradeEnabled"`
-	AvailabilityType          purlin.Input[SettingsAvailabilityType]     `purlin:"availabilityType"`
-	BackupConfiguration       purlin.Input[BackupConfiguration]          `purlin:"backupConfiguration"`
-	Collation                 purlin.Input[string]                       `purlin:"collation"`
-	ConnectionPoolConfig      purlin.Input[ConnectionPoolConfig]         `purlin:"connectionPoolConfig"`
-	ConnectorEnforcement      purlin.Input[SettingsConnectorEnforcement] `purlin:"connectorEnforcement"`
+	AuthorizedGaeApplications purlin.Input[[]string]                 `purlin:"authorizedGaeApplications"`
+	AutoUpgradeEnabled        purlin.Input[bool]                     `purlin:"autoUpgradeEnabled"`
+	AvailabilityType          purlin.Input[SettingsAvailabilityType] `purlin:"availabilityType"`
+	BackupConfiguration       purlin.Input[BackupConfiguration]      `purlin:"backupConfiguration"`
+	Collation                 purlin.Input[string]                   `purlin:"collation"`
+	ConnectionPoolConfig      purlin.Input[ConnectionPoolConfig]     `purlin:"connectionPoolConfig"`
+	ConnectorEnforcement      purlin.Input[ConnectorEnforcement]     `purlin:"connectorEnforcement"`
 	// Deprecated: the API discourages this field.
 	CrashSafeReplicationEnabled   purlin.Input[bool]                     `purlin:"crashSafeReplicationEnabled"`
 	DataApiAccess                 purlin.Input[SettingsDataApiAccess]    `purlin:"dataApiAccess"`
@@ -1856,8 +1856,8 @@ func (SqlActiveDirectoryConfigMode) PurlinInput(SqlActiveDirectoryConfigMode) {}
 
 // SqlOutOfDiskReport holds the fields of the API's SqlOutOfDiskReport as plain values.
 type SqlOutOfDiskReport struct {
-	SqlMinRecommendedIncreaseSizeGb int64                               `purlin:"sqlMinRecommendedIncreaseSizeGb"`
-	SqlOutOfDiskState               SqlOutOfDiskReportSqlOutOfDiskState `purlin:"sqlOutOfDiskState"`
+	SqlMinRecommendedIncreaseSizeGb int64             `purlin:"sqlMinRecommendedIncreaseSizeGb"`
+	SqlOutOfDiskState               SqlOutOfDiskState `purlin:"sqlOutOfDiskState"`
 }
 
 // SqlOutOfDiskReportSqlOutOfDiskState is a value of SqlOutOfDiskReport's sqlOutOfDiskState.
@@ -2095,3 +2095,91 @@ func (*UserPasswordValidationPolicyArgs) PurlinInput(UserPasswordValidationPolic
 type UserPasswordValidationPolicyList []UserPasswordValidationPolicyArgs
 
 func (UserPasswordValidationPolicyList) PurlinInput([]UserPasswordValidationPolicy) {}
+
+// Short names for the types above.
+type (
+	BackupTier                    = BackupConfigurationBackupTier
+	TransactionalLogStorageState  = BackupConfigurationTransactionalLogStorageState
+	RetentionUnit                 = BackupRetentionSettingsRetentionUnit
+	DatabaseCenterIntegration     = InstanceDatabaseCenterIntegration
+	SqlNetworkArchitecture        = InstanceSqlNetworkArchitecture
+	FailoverReplica               = DatabaseInstanceFailoverReplica
+	FailoverReplicaArgs           = DatabaseInstanceFailoverReplicaArgs
+	FailoverReplicaList           = DatabaseInstanceFailoverReplicaList
+	ConnectionType                = DnsNameMappingConnectionType
+	RecordManager                 = DnsNameMappingRecordManager
+	ServerCertificateRotationMode = IpConfigurationServerCertificateRotationMode
+	UpdateTrack                   = MaintenanceWindowUpdateTrack
+	SslOption                     = OnPremisesConfigurationSslOption
+	TransactionKillType           = PerformanceCaptureConfigTransactionKillType
+	InstanceAutoDnsStatus         = PscAutoConnectionConfigInstanceAutoDnsStatus
+	WriteEndpointAutoDnsStatus    = PscAutoConnectionConfigWriteEndpointAutoDnsStatus
+	ConnectorEnforcement          = SettingsConnectorEnforcement
+	SqlOutOfDiskState             = SqlOutOfDiskReportSqlOutOfDiskState
+)
+
+// Short names for the constants above.
+const (
+	BackupTierAdvanced                                              = BackupConfigurationBackupTierAdvanced
+	BackupTierUnspecified                                           = BackupConfigurationBackupTierBackupTierUnspecified
+	BackupTierEnhanced                                              = BackupConfigurationBackupTierEnhanced
+	BackupTierStandard                                              = BackupConfigurationBackupTierStandard
+	TransactionalLogStorageStateCloudStorage                        = BackupConfigurationTransactionalLogStorageStateCloudStorage
+	TransactionalLogStorageStateDisk                                = BackupConfigurationTransactionalLogStorageStateDisk
+	TransactionalLogStorageStateSwitchedToCloudStorage              = BackupConfigurationTransactionalLogStorageStateSwitchedToCloudStorage
+	TransactionalLogStorageStateSwitchingToCloudStorage             = BackupConfigurationTransactionalLogStorageStateSwitchingToCloudStorage
+	TransactionalLogStorageStateUnspecified                         = BackupConfigurationTransactionalLogStorageStateTransactionalLogStorageStateUnspecified
+	RetentionUnitCount                                              = BackupRetentionSettingsRetentionUnitCount
+	RetentionUnitUnspecified                                        = BackupRetentionSettingsRetentionUnitRetentionUnitUnspecified
+	BlueGreenDeploymentInfoStateUnspecified                         = BlueGreenDeploymentInfoStateStateUnspecified
+	DatabaseCenterIntegrationUnspecified                            = InstanceDatabaseCenterIntegrationDatabaseCenterIntegrationUnspecified
+	DatabaseCenterIntegrationDisabled                               = InstanceDatabaseCenterIntegrationDisabled
+	DatabaseCenterIntegrationEnabled                                = InstanceDatabaseCenterIntegrationEnabled
+	SqlNetworkArchitectureNewNetworkArchitecture                    = InstanceSqlNetworkArchitectureNewNetworkArchitecture
+	SqlNetworkArchitectureOldNetworkArchitecture                    = InstanceSqlNetworkArchitectureOldNetworkArchitecture
+	SqlNetworkArchitectureUnspecified                               = InstanceSqlNetworkArchitectureSqlNetworkArchitectureUnspecified
+	ConnectionTypeUnspecified                                       = DnsNameMappingConnectionTypeConnectionTypeUnspecified
+	ConnectionTypePrivateServicesAccess                             = DnsNameMappingConnectionTypePrivateServicesAccess
+	ConnectionTypePrivateServiceConnect                             = DnsNameMappingConnectionTypePrivateServiceConnect
+	ConnectionTypePublic                                            = DnsNameMappingConnectionTypePublic
+	DnsNameMappingDnsScopeUnspecified                               = DnsNameMappingDnsScopeDnsScopeUnspecified
+	RecordManagerCloudSqlAutomation                                 = DnsNameMappingRecordManagerCloudSqlAutomation
+	RecordManagerCustomer                                           = DnsNameMappingRecordManagerCustomer
+	RecordManagerUnspecified                                        = DnsNameMappingRecordManagerRecordManagerUnspecified
+	IpConfigurationServerCaModeUnspecified                          = IpConfigurationServerCaModeCaModeUnspecified
+	ServerCertificateRotationModeAutomaticRotationDuringMaintenance = IpConfigurationServerCertificateRotationModeAutomaticRotationDuringMaintenance
+	ServerCertificateRotationModeNoAutomaticRotation                = IpConfigurationServerCertificateRotationModeNoAutomaticRotation
+	ServerCertificateRotationModeUnspecified                        = IpConfigurationServerCertificateRotationModeServerCertificateRotationModeUnspecified
+	IpConfigurationSslModeUnspecified                               = IpConfigurationSslModeSslModeUnspecified
+	UpdateTrackSqlUpdateTrackUnspecified                            = MaintenanceWindowUpdateTrackSqlUpdateTrackUnspecified
+	UpdateTrackCanary                                               = MaintenanceWindowUpdateTrackCanary
+	UpdateTrackStable                                               = MaintenanceWindowUpdateTrackStable
+	UpdateTrackWeek5                                                = MaintenanceWindowUpdateTrackWeek5
+	SslOptionDisable                                                = OnPremisesConfigurationSslOptionDisable
+	SslOptionRequire                                                = OnPremisesConfigurationSslOptionRequire
+	SslOptionUnspecified                                            = OnPremisesConfigurationSslOptionSslOptionUnspecified
+	SslOptionVerifyCa                                               = OnPremisesConfigurationSslOptionVerifyCa
+	PasswordValidationPolicyComplexityDefault                       = PasswordValidationPolicyComplexityComplexityDefault
+	PasswordValidationPolicyComplexityUnspecified                   = PasswordValidationPolicyComplexityComplexityUnspecified
+	TransactionKillTypeAllTransactions                              = PerformanceCaptureConfigTransactionKillTypeAllTransactions
+	TransactionKillTypeReadOnlyTransactions                         = PerformanceCaptureConfigTransactionKillTypeReadOnlyTransactions
+	TransactionKillTypeUnspecified                                  = PerformanceCaptureConfigTransactionKillTypeTransactionKillTypeUnspecified
+	InstanceAutoDnsStatusAutoDnsFailed                              = PscAutoConnectionConfigInstanceAutoDnsStatusAutoDnsFailed
+	InstanceAutoDnsStatusAutoDnsOk                                  = PscAutoConnectionConfigInstanceAutoDnsStatusAutoDnsOk
+	InstanceAutoDnsStatusUnspecified                                = PscAutoConnectionConfigInstanceAutoDnsStatusAutoDnsStatusUnspecified
+	InstanceAutoDnsStatusAutoDnsUnknown                             = PscAutoConnectionConfigInstanceAutoDnsStatusAutoDnsUnknown
+	WriteEndpointAutoDnsStatusAutoDnsFailed                         = PscAutoConnectionConfigWriteEndpointAutoDnsStatusAutoDnsFailed
+	WriteEndpointAutoDnsStatusAutoDnsOk                             = PscAutoConnectionConfigWriteEndpointAutoDnsStatusAutoDnsOk
+	WriteEndpointAutoDnsStatusUnspecified                           = PscAutoConnectionConfigWriteEndpointAutoDnsStatusAutoDnsStatusUnspecified
+	WriteEndpointAutoDnsStatusAutoDnsUnknown                        = PscAutoConnectionConfigWriteEndpointAutoDnsStatusAutoDnsUnknown
+	ConnectorEnforcementUnspecified                                 = SettingsConnectorEnforcementConnectorEnforcementUnspecified
+	ConnectorEnforcementNotRequired                                 = SettingsConnectorEnforcementNotRequired
+	ConnectorEnforcementRequired                                    = SettingsConnectorEnforcementRequired
+	SettingsDataApiAccessUnspecified                                = SettingsDataApiAccessDataApiAccessUnspecified
+	SettingsEditionUnspecified                                      = SettingsEditionEditionUnspecified
+	SqlOutOfDiskStateNormal                                         = SqlOutOfDiskReportSqlOutOfDiskStateNormal
+	SqlOutOfDiskStateSoftShutdown                                   = SqlOutOfDiskReportSqlOutOfDiskStateSoftShutdown
+	SqlOutOfDiskStateUnspecified                                    = SqlOutOfDiskReportSqlOutOfDiskStateSqlOutOfDiskStateUnspecified
+	UserDualPasswordTypeUnspecified                                 = UserDualPasswordTypeDualPasswordTypeUnspecified
+	UserIamStatusUnspecified                                        = UserIamStatusIamStatusUnspecified
+)

@@ -48,10 +48,10 @@ type Bucket struct {
 	Name            purlin.Output[string]                `purlin:"name"`
 	ObjectRetention purlin.Output[BucketObjectRetention] `purlin:"objectRetention"`
 	// Output only.
-	Owner                      purlin.Output[BucketOwner]                      `purlin:"owner"`
-	PredefinedAcl              purlin.Output[BucketPredefinedAcl]              `purlin:"predefinedAcl"`
-	PredefinedDefaultObjectAcl purlin.Output[BucketPredefinedDefaultObjectAcl] `purlin:"predefinedDefaultObjectAcl"`
-	Project                    purlin.Output[string]                           `purlin:"project"`
+	Owner                      purlin.Output[BucketOwner]                `purlin:"owner"`
+	PredefinedAcl              purlin.Output[BucketPredefinedAcl]        `purlin:"predefinedAcl"`
+	PredefinedDefaultObjectAcl purlin.Output[PredefinedDefaultObjectAcl] `purlin:"predefinedDefaultObjectAcl"`
+	Project                    purlin.Output[string]                     `purlin:"project"`
 	// Output only.
 	ProjectNumber   purlin.Output[int64]                 `purlin:"projectNumber"`
 	RetentionPolicy purlin.Output[BucketRetentionPolicy] `purlin:"retentionPolicy"`
@@ -95,18 +95,18 @@ type BucketArgs struct {
 	Logging               purlin.Input[BucketLogging]               `purlin:"logging"`
 	// Must match [a-z0-9][-_.a-z0-9]{1,220}[a-z0-9]. Defaults to the resource's name in the program,
 	// with a suffix.
-	Name                       purlin.Input[string]                           `purlin:"name"`
-	ObjectRetention            purlin.Input[BucketObjectRetention]            `purlin:"objectRetention"`
-	PredefinedAcl              purlin.Input[BucketPredefinedAcl]              `purlin:"predefinedAcl"`
-	PredefinedDefaultObjectAcl purlin.Input[BucketPredefinedDefaultObjectAcl] `purlin:"predefinedDefaultObjectAcl"`
-	Project                    purlin.Input[string]                           `purlin:"project"`
-	RetentionPolicy            purlin.Input[BucketRetentionPolicy]            `purlin:"retentionPolicy"`
-	Rpo                        purlin.Input[string]                           `purlin:"rpo"`
-	SoftDeletePolicy           purlin.Input[BucketSoftDeletePolicy]           `purlin:"softDeletePolicy"`
-	StorageClass               purlin.Input[string]                           `purlin:"storageClass"`
-	UserProject                purlin.Input[string]                           `purlin:"userProject"`
-	Versioning                 purlin.Input[BucketVersioning]                 `purlin:"versioning"`
-	Website                    purlin.Input[BucketWebsite]                    `purlin:"website"`
+	Name                       purlin.Input[string]                     `purlin:"name"`
+	ObjectRetention            purlin.Input[BucketObjectRetention]      `purlin:"objectRetention"`
+	PredefinedAcl              purlin.Input[BucketPredefinedAcl]        `purlin:"predefinedAcl"`
+	PredefinedDefaultObjectAcl purlin.Input[PredefinedDefaultObjectAcl] `purlin:"predefinedDefaultObjectAcl"`
+	Project                    purlin.Input[string]                     `purlin:"project"`
+	RetentionPolicy            purlin.Input[BucketRetentionPolicy]      `purlin:"retentionPolicy"`
+	Rpo                        purlin.Input[string]                     `purlin:"rpo"`
+	SoftDeletePolicy           purlin.Input[BucketSoftDeletePolicy]     `purlin:"softDeletePolicy"`
+	StorageClass               purlin.Input[string]                     `purlin:"storageClass"`
+	UserProject                purlin.Input[string]                     `purlin:"userProject"`
+	Versioning                 purlin.Input[BucketVersioning]           `purlin:"versioning"`
+	Website                    purlin.Input[BucketWebsite]              `purlin:"website"`
 }
 
 // NewBucket declares the resource. Args may be nil.
@@ -256,9 +256,9 @@ type BucketObject struct {
 	// Output only.
 	TimeStorageClassUpdated purlin.Output[string] `purlin:"timeStorageClassUpdated"`
 	// Output only.
-	Updated               purlin.Output[string]                      `purlin:"updated"`
-	UserProject           purlin.Output[string]                      `purlin:"userProject"`
-	ZonalAvailabilityInfo purlin.Output[ObjectZonalAvailabilityInfo] `purlin:"zonalAvailabilityInfo"`
+	Updated               purlin.Output[string]                `purlin:"updated"`
+	UserProject           purlin.Output[string]                `purlin:"userProject"`
+	ZonalAvailabilityInfo purlin.Output[ZonalAvailabilityInfo] `purlin:"zonalAvailabilityInfo"`
 }
 
 // BucketObjectArgs are the arguments of NewBucketObject.
@@ -284,14 +284,14 @@ type BucketObjectArgs struct {
 	Md5Hash            purlin.Input[string]                   `purlin:"md5Hash"`
 	Metadata           purlin.Input[map[string]string]        `purlin:"metadata"`
 	// Defaults to the resource's name in the program, with a suffix.
-	Name                      purlin.Input[string]                      `purlin:"name"`
-	OverrideUnlockedRetention purlin.Input[bool]                        `purlin:"overrideUnlockedRetention"`
-	PredefinedAcl             purlin.Input[BucketObjectPredefinedAcl]   `purlin:"predefinedAcl"`
-	Retention                 purlin.Input[ObjectRetention]             `purlin:"retention"`
-	StorageClass              purlin.Input[string]                      `purlin:"storageClass"`
-	TemporaryHold             purlin.Input[bool]                        `purlin:"temporaryHold"`
-	UserProject               purlin.Input[string]                      `purlin:"userProject"`
-	ZonalAvailabilityInfo     purlin.Input[ObjectZonalAvailabilityInfo] `purlin:"zonalAvailabilityInfo"`
+	Name                      purlin.Input[string]                    `purlin:"name"`
+	OverrideUnlockedRetention purlin.Input[bool]                      `purlin:"overrideUnlockedRetention"`
+	PredefinedAcl             purlin.Input[BucketObjectPredefinedAcl] `purlin:"predefinedAcl"`
+	Retention                 purlin.Input[ObjectRetention]           `purlin:"retention"`
+	StorageClass              purlin.Input[string]                    `purlin:"storageClass"`
+	TemporaryHold             purlin.Input[bool]                      `purlin:"temporaryHold"`
+	UserProject               purlin.Input[string]                    `purlin:"userProject"`
+	ZonalAvailabilityInfo     purlin.Input[ZonalAvailabilityInfo]     `purlin:"zonalAvailabilityInfo"`
 }
 
 // NewBucketObject declares the resource. Args may be nil.
@@ -519,18 +519,18 @@ func (BucketCustomPlacementConfigList) PurlinInput([]BucketCustomPlacementConfig
 
 // BucketEncryption holds the fields of the API's BucketEncryption as plain values.
 type BucketEncryption struct {
-	CustomerManagedEncryptionEnforcementConfig  BucketEncryptionCustomerManagedEncryptionEnforcementConfig  `purlin:"customerManagedEncryptionEnforcementConfig"`
-	CustomerSuppliedEncryptionEnforcementConfig BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig `purlin:"customerSuppliedEncryptionEnforcementConfig"`
-	DefaultKmsKeyName                           string                                                      `purlin:"defaultKmsKeyName"`
-	GoogleManagedEncryptionEnforcementConfig    BucketEncryptionGoogleManagedEncryptionEnforcementConfig    `purlin:"googleManagedEncryptionEnforcementConfig"`
+	CustomerManagedEncryptionEnforcementConfig  CustomerManagedEncryptionEnforcementConfig  `purlin:"customerManagedEncryptionEnforcementConfig"`
+	CustomerSuppliedEncryptionEnforcementConfig CustomerSuppliedEncryptionEnforcementConfig `purlin:"customerSuppliedEncryptionEnforcementConfig"`
+	DefaultKmsKeyName                           string                                      `purlin:"defaultKmsKeyName"`
+	GoogleManagedEncryptionEnforcementConfig    GoogleManagedEncryptionEnforcementConfig    `purlin:"googleManagedEncryptionEnforcementConfig"`
 }
 
 // BucketEncryptionArgs, by pointer, is an Input[BucketEncryption].
 type BucketEncryptionArgs struct {
-	CustomerManagedEncryptionEnforcementConfig  purlin.Input[BucketEncryptionCustomerManagedEncryptionEnforcementConfig]  `purlin:"customerManagedEncryptionEnforcementConfig"`
-	CustomerSuppliedEncryptionEnforcementConfig purlin.Input[BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig] `purlin:"customerSuppliedEncryptionEnforcementConfig"`
-	DefaultKmsKeyName                           purlin.Input[string]                                                      `purlin:"defaultKmsKeyName"`
-	GoogleManagedEncryptionEnforcementConfig    purlin.Input[BucketEncryptionGoogleManagedEncryptionEnforcementConfig]    `purlin:"googleManagedEncryptionEnforcementConfig"`
+	CustomerManagedEncryptionEnforcementConfig  purlin.Input[CustomerManagedEncryptionEnforcementConfig]  `purlin:"customerManagedEncryptionEnforcementConfig"`
+	CustomerSuppliedEncryptionEnforcementConfig purlin.Input[CustomerSuppliedEncryptionEnforcementConfig] `purlin:"customerSuppliedEncryptionEnforcementConfig"`
+	DefaultKmsKeyName                           purlin.Input[string]                                      `purlin:"defaultKmsKeyName"`
+	GoogleManagedEncryptionEnforcementConfig    purlin.Input[GoogleManagedEncryptionEnforcementConfig]    `purlin:"googleManagedEncryptionEnforcementConfig"`
 }
 
 func (*BucketEncryptionArgs) PurlinInput(BucketEncryption) {}
@@ -544,13 +544,13 @@ func (BucketEncryptionList) PurlinInput([]BucketEncryption) {}
 // BucketEncryptionCustomerManagedEncryptionEnforcementConfig as plain values.
 type BucketEncryptionCustomerManagedEncryptionEnforcementConfig struct {
 	// Output only.
-	EffectiveTime   string                                                                    `purlin:"effectiveTime"`
-	RestrictionMode BucketEncryptionCustomerManagedEncryptionEnforcementConfigRestrictionMode `purlin:"restrictionMode"`
+	EffectiveTime   string                                                    `purlin:"effectiveTime"`
+	RestrictionMode CustomerManagedEncryptionEnforcementConfigRestrictionMode `purlin:"restrictionMode"`
 }
 
 // BucketEncryptionCustomerManagedEncryptionEnforcementConfigArgs, by pointer, is an Input[BucketEncryptionCustomerManagedEncryptionEnforcementConfig].
 type BucketEncryptionCustomerManagedEncryptionEnforcementConfigArgs struct {
-	RestrictionMode purlin.Input[BucketEncryptionCustomerManagedEncryptionEnforcementConfigRestrictionMode] `purlin:"restrictionMode"`
+	RestrictionMode purlin.Input[CustomerManagedEncryptionEnforcementConfigRestrictionMode] `purlin:"restrictionMode"`
 }
 
 func (*BucketEncryptionCustomerManagedEncryptionEnforcementConfigArgs) PurlinInput(BucketEncryptionCustomerManagedEncryptionEnforcementConfig) {
@@ -579,13 +579,13 @@ func (BucketEncryptionCustomerManagedEncryptionEnforcementConfigRestrictionMode)
 // BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig as plain values.
 type BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig struct {
 	// Output only.
-	EffectiveTime   string                                                                     `purlin:"effectiveTime"`
-	RestrictionMode BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigRestrictionMode `purlin:"restrictionMode"`
+	EffectiveTime   string                                                     `purlin:"effectiveTime"`
+	RestrictionMode CustomerSuppliedEncryptionEnforcementConfigRestrictionMode `purlin:"restrictionMode"`
 }
 
 // BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigArgs, by pointer, is an Input[BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig].
 type BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigArgs struct {
-	RestrictionMode purlin.Input[BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigRestrictionMode] `purlin:"restrictionMode"`
+	RestrictionMode purlin.Input[CustomerSuppliedEncryptionEnforcementConfigRestrictionMode] `purlin:"restrictionMode"`
 }
 
 func (*BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigArgs) PurlinInput(BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig) {
@@ -614,13 +614,13 @@ func (BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigRestrictionMode
 // BucketEncryptionGoogleManagedEncryptionEnforcementConfig as plain values.
 type BucketEncryptionGoogleManagedEncryptionEnforcementConfig struct {
 	// Output only.
-	EffectiveTime   string                                                                  `purlin:"effectiveTime"`
-	RestrictionMode BucketEncryptionGoogleManagedEncryptionEnforcementConfigRestrictionMode `purlin:"restrictionMode"`
+	EffectiveTime   string                                                  `purlin:"effectiveTime"`
+	RestrictionMode GoogleManagedEncryptionEnforcementConfigRestrictionMode `purlin:"restrictionMode"`
 }
 
 // BucketEncryptionGoogleManagedEncryptionEnforcementConfigArgs, by pointer, is an Input[BucketEncryptionGoogleManagedEncryptionEnforcementConfig].
 type BucketEncryptionGoogleManagedEncryptionEnforcementConfigArgs struct {
-	RestrictionMode purlin.Input[BucketEncryptionGoogleManagedEncryptionEnforcementConfigRestrictionMode] `purlin:"restrictionMode"`
+	RestrictionMode purlin.Input[GoogleManagedEncryptionEnforcementConfigRestrictionMode] `purlin:"restrictionMode"`
 }
 
 func (*BucketEncryptionGoogleManagedEncryptionEnforcementConfigArgs) PurlinInput(BucketEncryptionGoogleManagedEncryptionEnforcementConfig) {
@@ -665,16 +665,16 @@ func (BucketHierarchicalNamespaceList) PurlinInput([]BucketHierarchicalNamespace
 
 // BucketIamConfiguration holds the fields of the API's BucketIamConfiguration as plain values.
 type BucketIamConfiguration struct {
-	BucketPolicyOnly         BucketIamConfigurationBucketPolicyOnly         `purlin:"bucketPolicyOnly"`
-	PublicAccessPrevention   string                                         `purlin:"publicAccessPrevention"`
-	UniformBucketLevelAccess BucketIamConfigurationUniformBucketLevelAccess `purlin:"uniformBucketLevelAccess"`
+	BucketPolicyOnly         BucketPolicyOnly         `purlin:"bucketPolicyOnly"`
+	PublicAccessPrevention   string                   `purlin:"publicAccessPrevention"`
+	UniformBucketLevelAccess UniformBucketLevelAccess `purlin:"uniformBucketLevelAccess"`
 }
 
 // BucketIamConfigurationArgs, by pointer, is an Input[BucketIamConfiguration].
 type BucketIamConfigurationArgs struct {
-	BucketPolicyOnly         purlin.Input[BucketIamConfigurationBucketPolicyOnly]         `purlin:"bucketPolicyOnly"`
-	PublicAccessPrevention   purlin.Input[string]                                         `purlin:"publicAccessPrevention"`
-	UniformBucketLevelAccess purlin.Input[BucketIamConfigurationUniformBucketLevelAccess] `purlin:"uniformBucketLevelAccess"`
+	BucketPolicyOnly         purlin.Input[BucketPolicyOnly]         `purlin:"bucketPolicyOnly"`
+	PublicAccessPrevention   purlin.Input[string]                   `purlin:"publicAccessPrevention"`
+	UniformBucketLevelAccess purlin.Input[UniformBucketLevelAccess] `purlin:"uniformBucketLevelAccess"`
 }
 
 func (*BucketIamConfigurationArgs) PurlinInput(BucketIamConfiguration) {}
@@ -738,20 +738,20 @@ type BucketIamMemberValue struct {
 
 // BucketIpFilter holds the fields of the API's BucketIpFilter as plain values.
 type BucketIpFilter struct {
-	AllowAllServiceAgentAccess bool                                  `purlin:"allowAllServiceAgentAccess"`
-	AllowCrossOrgVpcs          bool                                  `purlin:"allowCrossOrgVpcs"`
-	Mode                       string                                `purlin:"mode"`
-	PublicNetworkSource        BucketIpFilterPublicNetworkSource     `purlin:"publicNetworkSource"`
-	VpcNetworkSources          []BucketIpFilterVpcNetworkSourcesItem `purlin:"vpcNetworkSources"`
+	AllowAllServiceAgentAccess bool                    `purlin:"allowAllServiceAgentAccess"`
+	AllowCrossOrgVpcs          bool                    `purlin:"allowCrossOrgVpcs"`
+	Mode                       string                  `purlin:"mode"`
+	PublicNetworkSource        PublicNetworkSource     `purlin:"publicNetworkSource"`
+	VpcNetworkSources          []VpcNetworkSourcesItem `purlin:"vpcNetworkSources"`
 }
 
 // BucketIpFilterArgs, by pointer, is an Input[BucketIpFilter].
 type BucketIpFilterArgs struct {
-	AllowAllServiceAgentAccess purlin.Input[bool]                                  `purlin:"allowAllServiceAgentAccess"`
-	AllowCrossOrgVpcs          purlin.Input[bool]                                  `purlin:"allowCrossOrgVpcs"`
-	Mode                       purlin.Input[string]                                `purlin:"mode"`
-	PublicNetworkSource        purlin.Input[BucketIpFilterPublicNetworkSource]     `purlin:"publicNetworkSource"`
-	VpcNetworkSources          purlin.Input[[]BucketIpFilterVpcNetworkSourcesItem] `purlin:"vpcNetworkSources"`
+	AllowAllServiceAgentAccess purlin.Input[bool]                    `purlin:"allowAllServiceAgentAccess"`
+	AllowCrossOrgVpcs          purlin.Input[bool]                    `purlin:"allowCrossOrgVpcs"`
+	Mode                       purlin.Input[string]                  `purlin:"mode"`
+	PublicNetworkSource        purlin.Input[PublicNetworkSource]     `purlin:"publicNetworkSource"`
+	VpcNetworkSources          purlin.Input[[]VpcNetworkSourcesItem] `purlin:"vpcNetworkSources"`
 }
 
 func (*BucketIpFilterArgs) PurlinInput(BucketIpFilter) {}
@@ -818,14 +818,14 @@ func (BucketLifecycleList) PurlinInput([]BucketLifecycle) {}
 
 // BucketLifecycleRuleItem holds the fields of the API's BucketLifecycleRuleItem as plain values.
 type BucketLifecycleRuleItem struct {
-	Action    BucketLifecycleRuleItemAction    `purlin:"action"`
-	Condition BucketLifecycleRuleItemCondition `purlin:"condition"`
+	Action    RuleItemAction    `purlin:"action"`
+	Condition RuleItemCondition `purlin:"condition"`
 }
 
 // BucketLifecycleRuleItemArgs, by pointer, is an Input[BucketLifecycleRuleItem].
 type BucketLifecycleRuleItemArgs struct {
-	Action    purlin.Input[BucketLifecycleRuleItemAction]    `purlin:"action"`
-	Condition purlin.Input[BucketLifecycleRuleItemCondition] `purlin:"condition"`
+	Action    purlin.Input[RuleItemAction]    `purlin:"action"`
+	Condition purlin.Input[RuleItemCondition] `purlin:"condition"`
 }
 
 func (*BucketLifecycleRuleItemArgs) PurlinInput(BucketLifecycleRuleItem) {}
@@ -965,15 +965,15 @@ func (BucketRetentionPolicyList) PurlinInput([]BucketRetentionPolicy) {}
 // BucketSoftDeletePolicy holds the fields of the API's BucketSoftDeletePolicy as plain values.
 type BucketSoftDeletePolicy struct {
 	// Output only.
-	EffectiveTime            string                                `purlin:"effectiveTime"`
-	HardDeletePause          BucketSoftDeletePolicyHardDeletePause `purlin:"hardDeletePause"`
-	RetentionDurationSeconds int64                                 `purlin:"retentionDurationSeconds"`
+	EffectiveTime            string          `purlin:"effectiveTime"`
+	HardDeletePause          HardDeletePause `purlin:"hardDeletePause"`
+	RetentionDurationSeconds int64           `purlin:"retentionDurationSeconds"`
 }
 
 // BucketSoftDeletePolicyArgs, by pointer, is an Input[BucketSoftDeletePolicy].
 type BucketSoftDeletePolicyArgs struct {
-	HardDeletePause          purlin.Input[BucketSoftDeletePolicyHardDeletePause] `purlin:"hardDeletePause"`
-	RetentionDurationSeconds purlin.Input[int64]                                 `purlin:"retentionDurationSeconds"`
+	HardDeletePause          purlin.Input[HardDeletePause] `purlin:"hardDeletePause"`
+	RetentionDurationSeconds purlin.Input[int64]           `purlin:"retentionDurationSeconds"`
 }
 
 func (*BucketSoftDeletePolicyArgs) PurlinInput(BucketSoftDeletePolicy) {}
@@ -1121,8 +1121,8 @@ type BucketObjectValue struct {
 	// Output only.
 	TimeStorageClassUpdated string `purlin:"timeStorageClassUpdated"`
 	// Output only.
-	Updated               string                      `purlin:"updated"`
-	ZonalAvailabilityInfo ObjectZonalAvailabilityInfo `purlin:"zonalAvailabilityInfo"`
+	Updated               string                `purlin:"updated"`
+	ZonalAvailabilityInfo ZonalAvailabilityInfo `purlin:"zonalAvailabilityInfo"`
 }
 
 // ObjectAccessControlValue holds the fields of the API's ObjectAccessControl as plain values.
@@ -1290,3 +1290,60 @@ func (*ObjectZonalAvailabilityInfoArgs) PurlinInput(ObjectZonalAvailabilityInfo)
 type ObjectZonalAvailabilityInfoList []ObjectZonalAvailabilityInfoArgs
 
 func (ObjectZonalAvailabilityInfoList) PurlinInput([]ObjectZonalAvailabilityInfo) {}
+
+// Short names for the types above.
+type (
+	PredefinedDefaultObjectAcl                                 = BucketPredefinedDefaultObjectAcl
+	CustomerManagedEncryptionEnforcementConfig                 = BucketEncryptionCustomerManagedEncryptionEnforcementConfig
+	CustomerManagedEncryptionEnforcementConfigArgs             = BucketEncryptionCustomerManagedEncryptionEnforcementConfigArgs
+	CustomerManagedEncryptionEnforcementConfigList             = BucketEncryptionCustomerManagedEncryptionEnforcementConfigList
+	CustomerManagedEncryptionEnforcementConfigRestrictionMode  = BucketEncryptionCustomerManagedEncryptionEnforcementConfigRestrictionMode
+	CustomerSuppliedEncryptionEnforcementConfig                = BucketEncryptionCustomerSuppliedEncryptionEnforcementConfig
+	CustomerSuppliedEncryptionEnforcementConfigArgs            = BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigArgs
+	CustomerSuppliedEncryptionEnforcementConfigList            = BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigList
+	CustomerSuppliedEncryptionEnforcementConfigRestrictionMode = BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigRestrictionMode
+	GoogleManagedEncryptionEnforcementConfig                   = BucketEncryptionGoogleManagedEncryptionEnforcementConfig
+	GoogleManagedEncryptionEnforcementConfigArgs               = BucketEncryptionGoogleManagedEncryptionEnforcementConfigArgs
+	GoogleManagedEncryptionEnforcementConfigList               = BucketEncryptionGoogleManagedEncryptionEnforcementConfigList
+	GoogleManagedEncryptionEnforcementConfigRestrictionMode    = BucketEncryptionGoogleManagedEncryptionEnforcementConfigRestrictionMode
+	BucketPolicyOnly                                           = BucketIamConfigurationBucketPolicyOnly
+	BucketPolicyOnlyArgs                                       = BucketIamConfigurationBucketPolicyOnlyArgs
+	BucketPolicyOnlyList                                       = BucketIamConfigurationBucketPolicyOnlyList
+	UniformBucketLevelAccess                                   = BucketIamConfigurationUniformBucketLevelAccess
+	UniformBucketLevelAccessArgs                               = BucketIamConfigurationUniformBucketLevelAccessArgs
+	UniformBucketLevelAccessList                               = BucketIamConfigurationUniformBucketLevelAccessList
+	PublicNetworkSource                                        = BucketIpFilterPublicNetworkSource
+	PublicNetworkSourceArgs                                    = BucketIpFilterPublicNetworkSourceArgs
+	PublicNetworkSourceList                                    = BucketIpFilterPublicNetworkSourceList
+	VpcNetworkSourcesItem                                      = BucketIpFilterVpcNetworkSourcesItem
+	VpcNetworkSourcesItemArgs                                  = BucketIpFilterVpcNetworkSourcesItemArgs
+	VpcNetworkSourcesItemList                                  = BucketIpFilterVpcNetworkSourcesItemList
+	RuleItemAction                                             = BucketLifecycleRuleItemAction
+	RuleItemActionArgs                                         = BucketLifecycleRuleItemActionArgs
+	RuleItemActionList                                         = BucketLifecycleRuleItemActionList
+	RuleItemCondition                                          = BucketLifecycleRuleItemCondition
+	RuleItemConditionArgs                                      = BucketLifecycleRuleItemConditionArgs
+	RuleItemConditionList                                      = BucketLifecycleRuleItemConditionList
+	HardDeletePause                                            = BucketSoftDeletePolicyHardDeletePause
+	HardDeletePauseArgs                                        = BucketSoftDeletePolicyHardDeletePauseArgs
+	HardDeletePauseList                                        = BucketSoftDeletePolicyHardDeletePauseList
+	ZonalAvailabilityInfo                                      = ObjectZonalAvailabilityInfo
+	ZonalAvailabilityInfoArgs                                  = ObjectZonalAvailabilityInfoArgs
+	ZonalAvailabilityInfoList                                  = ObjectZonalAvailabilityInfoList
+)
+
+// Short names for the constants above.
+const (
+	PredefinedDefaultObjectAclAuthenticatedRead                               = BucketPredefinedDefaultObjectAclAuthenticatedRead
+	PredefinedDefaultObjectAclBucketOwnerFullControl                          = BucketPredefinedDefaultObjectAclBucketOwnerFullControl
+	PredefinedDefaultObjectAclBucketOwnerRead                                 = BucketPredefinedDefaultObjectAclBucketOwnerRead
+	PredefinedDefaultObjectAclPrivate                                         = BucketPredefinedDefaultObjectAclPrivate
+	PredefinedDefaultObjectAclProjectPrivate                                  = BucketPredefinedDefaultObjectAclProjectPrivate
+	PredefinedDefaultObjectAclPublicRead                                      = BucketPredefinedDefaultObjectAclPublicRead
+	CustomerManagedEncryptionEnforcementConfigRestrictionModeFullyRestricted  = BucketEncryptionCustomerManagedEncryptionEnforcementConfigRestrictionModeFullyRestricted
+	CustomerManagedEncryptionEnforcementConfigRestrictionModeNotRestricted    = BucketEncryptionCustomerManagedEncryptionEnforcementConfigRestrictionModeNotRestricted
+	CustomerSuppliedEncryptionEnforcementConfigRestrictionModeFullyRestricted = BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigRestrictionModeFullyRestricted
+	CustomerSuppliedEncryptionEnforcementConfigRestrictionModeNotRestricted   = BucketEncryptionCustomerSuppliedEncryptionEnforcementConfigRestrictionModeNotRestricted
+	GoogleManagedEncryptionEnforcementConfigRestrictionModeFullyRestricted    = BucketEncryptionGoogleManagedEncryptionEnforcementConfigRestrictionModeFullyRestricted
+	GoogleManagedEncryptionEnforcementConfigRestrictionModeNotRestricted      = BucketEncryptionGoogleManagedEncryptionEnforcementConfigRestrictionModeNotRestricted
+)

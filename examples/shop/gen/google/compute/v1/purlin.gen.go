@@ -33,12 +33,12 @@ type Network struct {
 	Id                purlin.Output[int64]  `purlin:"id"`
 	InternalIpv6Range purlin.Output[string] `purlin:"internalIpv6Range"`
 	// Output only.
-	Kind                                  purlin.Output[string]                                       `purlin:"kind"`
-	Mtu                                   purlin.Output[int64]                                        `purlin:"mtu"`
-	Name                                  purlin.Output[string]                                       `purlin:"name"`
-	NetworkFirewallPolicyEnforcementOrder purlin.Output[NetworkNetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
-	NetworkProfile                        purlin.Output[string]                                       `purlin:"networkProfile"`
-	Params                                purlin.Output[NetworkParams]                                `purlin:"params"`
+	Kind                                  purlin.Output[string]                                `purlin:"kind"`
+	Mtu                                   purlin.Output[int64]                                 `purlin:"mtu"`
+	Name                                  purlin.Output[string]                                `purlin:"name"`
+	NetworkFirewallPolicyEnforcementOrder purlin.Output[NetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
+	NetworkProfile                        purlin.Output[string]                                `purlin:"networkProfile"`
+	Params                                purlin.Output[NetworkParams]                         `purlin:"params"`
 	// Output only.
 	Peerings      purlin.Output[[]NetworkPeering]     `purlin:"peerings"`
 	Project       purlin.Output[string]               `purlin:"project"`
@@ -65,9 +65,9 @@ type NetworkArgs struct {
 	Mtu                   purlin.Input[int64]  `purlin:"mtu"`
 	// Must match [a-z](?:[-a-z0-9]{0,61}[a-z0-9])?. Defaults to the resource's name in the program,
 	// with a suffix.
-	Name                                  purlin.Input[string]                                       `purlin:"name"`
-	NetworkFirewallPolicyEnforcementOrder purlin.Input[NetworkNetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
-	NetworkProfile                        purlin.Input[string]                                       `purlin:"networkProfile"`
+	Name                                  purlin.Input[string]                                `purlin:"name"`
+	NetworkFirewallPolicyEnforcementOrder purlin.Input[NetworkFirewallPolicyEnforcementOrder] `purlin:"networkFirewallPolicyEnforcementOrder"`
+	NetworkProfile                        purlin.Input[string]                                `purlin:"networkProfile"`
 	// Input only.
 	Params purlin.Input[NetworkParams] `purlin:"params"`
 	// Defaults to the stack's setting, then to the environment.
@@ -116,7 +116,7 @@ type Subnetwork struct {
 	// Output only.
 	Ipv6CidrRange purlin.Output[string] `purlin:"ipv6CidrRange"`
 	// Output only.
-	Ipv6GceEndpoint purlin.Output[SubnetworkIpv6GceEndpoint] `purlin:"ipv6GceEndpoint"`
+	Ipv6GceEndpoint purlin.Output[Ipv6GceEndpoint] `purlin:"ipv6GceEndpoint"`
 	// Output only.
 	Kind                    purlin.Output[string]                            `purlin:"kind"`
 	LogConfig               purlin.Output[SubnetworkLogConfig]               `purlin:"logConfig"`
@@ -130,7 +130,7 @@ type Subnetwork struct {
 	Region                  purlin.Output[string]                            `purlin:"region"`
 	RequestId               purlin.Output[string]                            `purlin:"requestId"`
 	ReservedInternalRange   purlin.Output[string]                            `purlin:"reservedInternalRange"`
-	ResolveSubnetMask       purlin.Output[SubnetworkResolveSubnetMask]       `purlin:"resolveSubnetMask"`
+	ResolveSubnetMask       purlin.Output[ResolveSubnetMask]                 `purlin:"resolveSubnetMask"`
 	Role                    purlin.Output[SubnetworkRole]                    `purlin:"role"`
 	SecondaryIpRanges       purlin.Output[[]SubnetworkSecondaryRange]        `purlin:"secondaryIpRanges"`
 	// Output only.
@@ -143,7 +143,7 @@ type Subnetwork struct {
 	// Output only.
 	SystemReservedInternalIpv6Ranges purlin.Output[[]string] `purlin:"systemReservedInternalIpv6Ranges"`
 	// Output only.
-	UtilizationDetails purlin.Output[SubnetworkUtilizationDetails] `purlin:"utilizationDetails"`
+	UtilizationDetails purlin.Output[UtilizationDetails] `purlin:"utilizationDetails"`
 }
 
 // SubnetworkArgs are the arguments of NewSubnetwork.
@@ -170,13 +170,13 @@ type SubnetworkArgs struct {
 	Project purlin.Input[string]            `purlin:"project"`
 	Purpose purlin.Input[SubnetworkPurpose] `purlin:"purpose"`
 	// Defaults to the stack's setting, then to the environment.
-	Region                purlin.Input[string]                      `purlin:"region"`
-	RequestId             purlin.Input[string]                      `purlin:"requestId"`
-	ReservedInternalRange purlin.Input[string]                      `purlin:"reservedInternalRange"`
-	ResolveSubnetMask     purlin.Input[SubnetworkResolveSubnetMask] `purlin:"resolveSubnetMask"`
-	Role                  purlin.Input[SubnetworkRole]              `purlin:"role"`
-	SecondaryIpRanges     purlin.Input[[]SubnetworkSecondaryRange]  `purlin:"secondaryIpRanges"`
-	StackType             purlin.Input[SubnetworkStackType]         `purlin:"stackType"`
+	Region                purlin.Input[string]                     `purlin:"region"`
+	RequestId             purlin.Input[string]                     `purlin:"requestId"`
+	ReservedInternalRange purlin.Input[string]                     `purlin:"reservedInternalRange"`
+	ResolveSubnetMask     purlin.Input[ResolveSubnetMask]          `purlin:"resolveSubnetMask"`
+	Role                  purlin.Input[SubnetworkRole]             `purlin:"role"`
+	SecondaryIpRanges     purlin.Input[[]SubnetworkSecondaryRange] `purlin:"secondaryIpRanges"`
+	StackType             purlin.Input[SubnetworkStackType]        `purlin:"stackType"`
 }
 
 // NewSubnetwork declares the resource. Args may be nil.
@@ -213,12 +213,12 @@ type NetworkValue struct {
 	Id                int64  `purlin:"id"`
 	InternalIpv6Range string `purlin:"internalIpv6Range"`
 	// Output only.
-	Kind                                  string                                       `purlin:"kind"`
-	Mtu                                   int64                                        `purlin:"mtu"`
-	Name                                  string                                       `purlin:"name"`
-	NetworkFirewallPolicyEnforcementOrder NetworkNetworkFirewallPolicyEnforcementOrder `purlin:"networkFirewallPolicyEnforcementOrder"`
-	NetworkProfile                        string                                       `purlin:"networkProfile"`
-	Params                                NetworkParams                                `purlin:"params"`
+	Kind                                  string                                `purlin:"kind"`
+	Mtu                                   int64                                 `purlin:"mtu"`
+	Name                                  string                                `purlin:"name"`
+	NetworkFirewallPolicyEnforcementOrder NetworkFirewallPolicyEnforcementOrder `purlin:"networkFirewallPolicyEnforcementOrder"`
+	NetworkProfile                        string                                `purlin:"networkProfile"`
+	Params                                NetworkParams                         `purlin:"params"`
 	// Output only.
 	Peerings      []NetworkPeering     `purlin:"peerings"`
 	RoutingConfig NetworkRoutingConfig `purlin:"routingConfig"`
@@ -264,14 +264,14 @@ func (NetworkParamsList) PurlinInput([]NetworkParams) {}
 type NetworkPeering struct {
 	AutoCreateRoutes bool `purlin:"autoCreateRoutes"`
 	// Output only.
-	ConnectionStatus               NetworkPeeringConnectionStatus `purlin:"connectionStatus"`
-	ExchangeSubnetRoutes           bool                           `purlin:"exchangeSubnetRoutes"`
-	ExportCustomRoutes             bool                           `purlin:"exportCustomRoutes"`
-	ExportSubnetRoutesWithPublicIp bool                           `purlin:"exportSubnetRoutesWithPublicIp"`
-	ImportCustomRoutes             bool                           `purlin:"importCustomRoutes"`
-	ImportSubnetRoutesWithPublicIp bool                           `purlin:"importSubnetRoutesWithPublicIp"`
-	Name                           string                         `purlin:"name"`
-	Network                        string                         `purlin:"network"`
+	ConnectionStatus               ConnectionStatus `purlin:"connectionStatus"`
+	ExchangeSubnetRoutes           bool             `purlin:"exchangeSubnetRoutes"`
+	ExportCustomRoutes             bool             `purlin:"exportCustomRoutes"`
+	ExportSubnetRoutesWithPublicIp bool             `purlin:"exportSubnetRoutesWithPublicIp"`
+	ImportCustomRoutes             bool             `purlin:"importCustomRoutes"`
+	ImportSubnetRoutesWithPublicIp bool             `purlin:"importSubnetRoutesWithPublicIp"`
+	Name                           string           `purlin:"name"`
+	Network                        string           `purlin:"network"`
 	// Output only.
 	PeerMtu   int64                   `purlin:"peerMtu"`
 	StackType NetworkPeeringStackType `purlin:"stackType"`
@@ -319,9 +319,9 @@ func (NetworkPeeringUpdateStrategy) PurlinInput(NetworkPeeringUpdateStrategy) {}
 // NetworkPeeringConnectionStatus holds the fields of the API's NetworkPeeringConnectionStatus as
 // plain values.
 type NetworkPeeringConnectionStatus struct {
-	ConsensusState       NetworkPeeringConnectionStatusConsensusState       `purlin:"consensusState"`
-	TrafficConfiguration NetworkPeeringConnectionStatusTrafficConfiguration `purlin:"trafficConfiguration"`
-	UpdateStrategy       NetworkPeeringConnectionStatusUpdateStrategy       `purlin:"updateStrategy"`
+	ConsensusState       ConsensusState                 `purlin:"consensusState"`
+	TrafficConfiguration TrafficConfiguration           `purlin:"trafficConfiguration"`
+	UpdateStrategy       ConnectionStatusUpdateStrategy `purlin:"updateStrategy"`
 }
 
 // NetworkPeeringConnectionStatusUpdateStrategy is a value of NetworkPeeringConnectionStatus's
@@ -341,8 +341,8 @@ func (NetworkPeeringConnectionStatusUpdateStrategy) PurlinInput(NetworkPeeringCo
 // NetworkPeeringConnectionStatusConsensusState holds the fields of the API's
 // NetworkPeeringConnectionStatusConsensusState as plain values.
 type NetworkPeeringConnectionStatusConsensusState struct {
-	DeleteStatus NetworkPeeringConnectionStatusConsensusStateDeleteStatus `purlin:"deleteStatus"`
-	UpdateStatus NetworkPeeringConnectionStatusConsensusStateUpdateStatus `purlin:"updateStatus"`
+	DeleteStatus DeleteStatus `purlin:"deleteStatus"`
+	UpdateStatus UpdateStatus `purlin:"updateStatus"`
 }
 
 // NetworkPeeringConnectionStatusConsensusStateDeleteStatus is a value of
@@ -380,11 +380,11 @@ func (NetworkPeeringConnectionStatusConsensusStateUpdateStatus) PurlinInput(Netw
 // NetworkPeeringConnectionStatusTrafficConfiguration holds the fields of the API's
 // NetworkPeeringConnectionStatusTrafficConfiguration as plain values.
 type NetworkPeeringConnectionStatusTrafficConfiguration struct {
-	ExportCustomRoutesToPeer               bool                                                        `purlin:"exportCustomRoutesToPeer"`
-	ExportSubnetRoutesWithPublicIpToPeer   bool                                                        `purlin:"exportSubnetRoutesWithPublicIpToPeer"`
-	ImportCustomRoutesFromPeer             bool                                                        `purlin:"importCustomRoutesFromPeer"`
-	ImportSubnetRoutesWithPublicIpFromPeer bool                                                        `purlin:"importSubnetRoutesWithPublicIpFromPeer"`
-	StackType                              NetworkPeeringConnectionStatusTrafficConfigurationStackType `purlin:"stackType"`
+	ExportCustomRoutesToPeer               bool                          `purlin:"exportCustomRoutesToPeer"`
+	ExportSubnetRoutesWithPublicIpToPeer   bool                          `purlin:"exportSubnetRoutesWithPublicIpToPeer"`
+	ImportCustomRoutesFromPeer             bool                          `purlin:"importCustomRoutesFromPeer"`
+	ImportSubnetRoutesWithPublicIpFromPeer bool                          `purlin:"importSubnetRoutesWithPublicIpFromPeer"`
+	StackType                              TrafficConfigurationStackType `purlin:"stackType"`
 }
 
 // NetworkPeeringConnectionStatusTrafficConfigurationStackType is a value of
@@ -402,22 +402,22 @@ func (NetworkPeeringConnectionStatusTrafficConfigurationStackType) PurlinInput(N
 
 // NetworkRoutingConfig holds the fields of the API's NetworkRoutingConfig as plain values.
 type NetworkRoutingConfig struct {
-	BgpAlwaysCompareMed      bool                                         `purlin:"bgpAlwaysCompareMed"`
-	BgpBestPathSelectionMode NetworkRoutingConfigBgpBestPathSelectionMode `purlin:"bgpBestPathSelectionMode"`
-	BgpInterRegionCost       NetworkRoutingConfigBgpInterRegionCost       `purlin:"bgpInterRegionCost"`
+	BgpAlwaysCompareMed      bool                     `purlin:"bgpAlwaysCompareMed"`
+	BgpBestPathSelectionMode BgpBestPathSelectionMode `purlin:"bgpBestPathSelectionMode"`
+	BgpInterRegionCost       BgpInterRegionCost       `purlin:"bgpInterRegionCost"`
 	// Output only.
 	EffectiveBgpAlwaysCompareMed bool `purlin:"effectiveBgpAlwaysCompareMed"`
 	// Output only.
-	EffectiveBgpInterRegionCost NetworkRoutingConfigEffectiveBgpInterRegionCost `purlin:"effectiveBgpInterRegionCost"`
-	RoutingMode                 NetworkRoutingConfigRoutingMode                 `purlin:"routingMode"`
+	EffectiveBgpInterRegionCost EffectiveBgpInterRegionCost `purlin:"effectiveBgpInterRegionCost"`
+	RoutingMode                 RoutingMode                 `purlin:"routingMode"`
 }
 
 // NetworkRoutingConfigArgs, by pointer, is an Input[NetworkRoutingConfig].
 type NetworkRoutingConfigArgs struct {
-	BgpAlwaysCompareMed      purlin.Input[bool]                                         `purlin:"bgpAlwaysCompareMed"`
-	BgpBestPathSelectionMode purlin.Input[NetworkRoutingConfigBgpBestPathSelectionMode] `purlin:"bgpBestPathSelectionMode"`
-	BgpInterRegionCost       purlin.Input[NetworkRoutingConfigBgpInterRegionCost]       `purlin:"bgpInterRegionCost"`
-	RoutingMode              purlin.Input[NetworkRoutingConfigRoutingMode]              `purlin:"routingMode"`
+	BgpAlwaysCompareMed      purlin.Input[bool]                     `purlin:"bgpAlwaysCompareMed"`
+	BgpBestPathSelectionMode purlin.Input[BgpBestPathSelectionMode] `purlin:"bgpBestPathSelectionMode"`
+	BgpInterRegionCost       purlin.Input[BgpInterRegionCost]       `purlin:"bgpInterRegionCost"`
+	RoutingMode              purlin.Input[RoutingMode]              `purlin:"routingMode"`
 }
 
 func (*NetworkRoutingConfigArgs) PurlinInput(NetworkRoutingConfig) {}
@@ -495,7 +495,7 @@ type SubnetworkValue struct {
 	// Output only.
 	Ipv6CidrRange string `purlin:"ipv6CidrRange"`
 	// Output only.
-	Ipv6GceEndpoint SubnetworkIpv6GceEndpoint `purlin:"ipv6GceEndpoint"`
+	Ipv6GceEndpoint Ipv6GceEndpoint `purlin:"ipv6GceEndpoint"`
 	// Output only.
 	Kind                    string                            `purlin:"kind"`
 	LogConfig               SubnetworkLogConfig               `purlin:"logConfig"`
@@ -507,7 +507,7 @@ type SubnetworkValue struct {
 	Purpose                 SubnetworkPurpose                 `purlin:"purpose"`
 	Region                  string                            `purlin:"region"`
 	ReservedInternalRange   string                            `purlin:"reservedInternalRange"`
-	ResolveSubnetMask       SubnetworkResolveSubnetMask       `purlin:"resolveSubnetMask"`
+	ResolveSubnetMask       ResolveSubnetMask                 `purlin:"resolveSubnetMask"`
 	Role                    SubnetworkRole                    `purlin:"role"`
 	SecondaryIpRanges       []SubnetworkSecondaryRange        `purlin:"secondaryIpRanges"`
 	// Output only.
@@ -520,7 +520,7 @@ type SubnetworkValue struct {
 	// Output only.
 	SystemReservedInternalIpv6Ranges []string `purlin:"systemReservedInternalIpv6Ranges"`
 	// Output only.
-	UtilizationDetails SubnetworkUtilizationDetails `purlin:"utilizationDetails"`
+	UtilizationDetails UtilizationDetails `purlin:"utilizationDetails"`
 }
 
 // SubnetworkIpv6AccessType is a value of SubnetworkValue's ipv6AccessType.
@@ -623,22 +623,22 @@ func (SubnetworkState) PurlinInput(SubnetworkState) {}
 
 // SubnetworkLogConfig holds the fields of the API's SubnetworkLogConfig as plain values.
 type SubnetworkLogConfig struct {
-	AggregationInterval SubnetworkLogConfigAggregationInterval `purlin:"aggregationInterval"`
-	Enable              bool                                   `purlin:"enable"`
-	FilterExpr          string                                 `purlin:"filterExpr"`
-	FlowSampling        float64                                `purlin:"flowSampling"`
-	Metadata            SubnetworkLogConfigMetadata            `purlin:"metadata"`
-	MetadataFields      []string                               `purlin:"metadataFields"`
+	AggregationInterval AggregationInterval         `purlin:"aggregationInterval"`
+	Enable              bool                        `purlin:"enable"`
+	FilterExpr          string                      `purlin:"filterExpr"`
+	FlowSampling        float64                     `purlin:"flowSampling"`
+	Metadata            SubnetworkLogConfigMetadata `purlin:"metadata"`
+	MetadataFields      []string                    `purlin:"metadataFields"`
 }
 
 // SubnetworkLogConfigArgs, by pointer, is an Input[SubnetworkLogConfig].
 type SubnetworkLogConfigArgs struct {
-	AggregationInterval purlin.Input[SubnetworkLogConfigAggregationInterval] `purlin:"aggregationInterval"`
-	Enable              purlin.Input[bool]                                   `purlin:"enable"`
-	FilterExpr          purlin.Input[string]                                 `purlin:"filterExpr"`
-	FlowSampling        purlin.Input[float64]                                `purlin:"flowSampling"`
-	Metadata            purlin.Input[SubnetworkLogConfigMetadata]            `purlin:"metadata"`
-	MetadataFields      purlin.Input[[]string]                               `purlin:"metadataFields"`
+	AggregationInterval purlin.Input[AggregationInterval]         `purlin:"aggregationInterval"`
+	Enable              purlin.Input[bool]                        `purlin:"enable"`
+	FilterExpr          purlin.Input[string]                      `purlin:"filterExpr"`
+	FlowSampling        purlin.Input[float64]                     `purlin:"flowSampling"`
+	Metadata            purlin.Input[SubnetworkLogConfigMetadata] `purlin:"metadata"`
+	MetadataFields      purlin.Input[[]string]                    `purlin:"metadataFields"`
 }
 
 func (*SubnetworkLogConfigArgs) PurlinInput(SubnetworkLogConfig) {}
@@ -732,10 +732,10 @@ func (SubnetworkSecondaryRangeIpVersion) PurlinInput(SubnetworkSecondaryRangeIpV
 // SubnetworkUtilizationDetails holds the fields of the API's SubnetworkUtilizationDetails as plain
 // values.
 type SubnetworkUtilizationDetails struct {
-	ExternalIpv6InstanceUtilization SubnetworkUtilizationDetailsIPV6Utilization   `purlin:"externalIpv6InstanceUtilization"`
-	ExternalIpv6LbUtilization       SubnetworkUtilizationDetailsIPV6Utilization   `purlin:"externalIpv6LbUtilization"`
-	InternalIpv6Utilization         SubnetworkUtilizationDetailsIPV6Utilization   `purlin:"internalIpv6Utilization"`
-	Ipv4Utilizations                []SubnetworkUtilizationDetailsIPV4Utilization `purlin:"ipv4Utilizations"`
+	ExternalIpv6InstanceUtilization IPV6Utilization   `purlin:"externalIpv6InstanceUtilization"`
+	ExternalIpv6LbUtilization       IPV6Utilization   `purlin:"externalIpv6LbUtilization"`
+	InternalIpv6Utilization         IPV6Utilization   `purlin:"internalIpv6Utilization"`
+	Ipv4Utilizations                []IPV4Utilization `purlin:"ipv4Utilizations"`
 }
 
 // SubnetworkUtilizationDetailsIPV4Utilization holds the fields of the API's
@@ -758,3 +758,67 @@ type Uint128 struct {
 	High int64 `purlin:"high"`
 	Low  int64 `purlin:"low"`
 }
+
+// Short names for the types above.
+type (
+	NetworkFirewallPolicyEnforcementOrder = NetworkNetworkFirewallPolicyEnforcementOrder
+	ConnectionStatus                      = NetworkPeeringConnectionStatus
+	ConnectionStatusUpdateStrategy        = NetworkPeeringConnectionStatusUpdateStrategy
+	ConsensusState                        = NetworkPeeringConnectionStatusConsensusState
+	DeleteStatus                          = NetworkPeeringConnectionStatusConsensusStateDeleteStatus
+	UpdateStatus                          = NetworkPeeringConnectionStatusConsensusStateUpdateStatus
+	TrafficConfiguration                  = NetworkPeeringConnectionStatusTrafficConfiguration
+	TrafficConfigurationStackType         = NetworkPeeringConnectionStatusTrafficConfigurationStackType
+	BgpBestPathSelectionMode              = NetworkRoutingConfigBgpBestPathSelectionMode
+	BgpInterRegionCost                    = NetworkRoutingConfigBgpInterRegionCost
+	EffectiveBgpInterRegionCost           = NetworkRoutingConfigEffectiveBgpInterRegionCost
+	RoutingMode                           = NetworkRoutingConfigRoutingMode
+	Ipv6GceEndpoint                       = SubnetworkIpv6GceEndpoint
+	ResolveSubnetMask                     = SubnetworkResolveSubnetMask
+	AggregationInterval                   = SubnetworkLogConfigAggregationInterval
+	UtilizationDetails                    = SubnetworkUtilizationDetails
+	IPV4Utilization                       = SubnetworkUtilizationDetailsIPV4Utilization
+	IPV6Utilization                       = SubnetworkUtilizationDetailsIPV6Utilization
+)
+
+// Short names for the constants above.
+const (
+	NetworkFirewallPolicyEnforcementOrderAfterClassicFirewall  = NetworkNetworkFirewallPolicyEnforcementOrderAfterClassicFirewall
+	NetworkFirewallPolicyEnforcementOrderBeforeClassicFirewall = NetworkNetworkFirewallPolicyEnforcementOrderBeforeClassicFirewall
+	ConnectionStatusUpdateStrategyConsensus                    = NetworkPeeringConnectionStatusUpdateStrategyConsensus
+	ConnectionStatusUpdateStrategyIndependent                  = NetworkPeeringConnectionStatusUpdateStrategyIndependent
+	ConnectionStatusUpdateStrategyUnspecified                  = NetworkPeeringConnectionStatusUpdateStrategyUnspecified
+	DeleteStatusDeleteAcknowledged                             = NetworkPeeringConnectionStatusConsensusStateDeleteStatusDeleteAcknowledged
+	DeleteStatusUnspecified                                    = NetworkPeeringConnectionStatusConsensusStateDeleteStatusDeleteStatusUnspecified
+	DeleteStatusLocalCancelRequested                           = NetworkPeeringConnectionStatusConsensusStateDeleteStatusLocalCancelRequested
+	DeleteStatusLocalDeleteRequested                           = NetworkPeeringConnectionStatusConsensusStateDeleteStatusLocalDeleteRequested
+	DeleteStatusPeerCancelRequested                            = NetworkPeeringConnectionStatusConsensusStateDeleteStatusPeerCancelRequested
+	DeleteStatusPeerDeleteRequested                            = NetworkPeeringConnectionStatusConsensusStateDeleteStatusPeerDeleteRequested
+	UpdateStatusInSync                                         = NetworkPeeringConnectionStatusConsensusStateUpdateStatusInSync
+	UpdateStatusPendingLocalAcknowledment                      = NetworkPeeringConnectionStatusConsensusStateUpdateStatusPendingLocalAcknowledment
+	UpdateStatusPendingPeerAcknowledgement                     = NetworkPeeringConnectionStatusConsensusStateUpdateStatusPendingPeerAcknowledgement
+	UpdateStatusUnspecified                                    = NetworkPeeringConnectionStatusConsensusStateUpdateStatusUpdateStatusUnspecified
+	TrafficConfigurationStackTypeIpv4Ipv6                      = NetworkPeeringConnectionStatusTrafficConfigurationStackTypeIpv4Ipv6
+	TrafficConfigurationStackTypeIpv4Only                      = NetworkPeeringConnectionStatusTrafficConfigurationStackTypeIpv4Only
+	BgpBestPathSelectionModeLegacy                             = NetworkRoutingConfigBgpBestPathSelectionModeLegacy
+	BgpBestPathSelectionModeStandard                           = NetworkRoutingConfigBgpBestPathSelectionModeStandard
+	BgpInterRegionCostAddCostToMed                             = NetworkRoutingConfigBgpInterRegionCostAddCostToMed
+	BgpInterRegionCostDefault                                  = NetworkRoutingConfigBgpInterRegionCostDefault
+	EffectiveBgpInterRegionCostAddCostToMed                    = NetworkRoutingConfigEffectiveBgpInterRegionCostAddCostToMed
+	EffectiveBgpInterRegionCostDefault                         = NetworkRoutingConfigEffectiveBgpInterRegionCostDefault
+	RoutingModeGlobal                                          = NetworkRoutingConfigRoutingModeGlobal
+	RoutingModeRegional                                        = NetworkRoutingConfigRoutingModeRegional
+	Ipv6GceEndpointVmAndFr                                     = SubnetworkIpv6GceEndpointVmAndFr
+	Ipv6GceEndpointVmOnly                                      = SubnetworkIpv6GceEndpointVmOnly
+	ResolveSubnetMaskArpAllRanges                              = SubnetworkResolveSubnetMaskArpAllRanges
+	ResolveSubnetMaskArpBroadcastPrimaryRange                  = SubnetworkResolveSubnetMaskArpBroadcastPrimaryRange
+	ResolveSubnetMaskArpBroadcastPrimaryRangeWithLearning      = SubnetworkResolveSubnetMaskArpBroadcastPrimaryRangeWithLearning
+	ResolveSubnetMaskArpPrimaryRange                           = SubnetworkResolveSubnetMaskArpPrimaryRange
+	AggregationIntervalInterval10Min                           = SubnetworkLogConfigAggregationIntervalInterval10Min
+	AggregationIntervalInterval15Min                           = SubnetworkLogConfigAggregationIntervalInterval15Min
+	AggregationIntervalInterval1Min                            = SubnetworkLogConfigAggregationIntervalInterval1Min
+	AggregationIntervalInterval30Sec                           = SubnetworkLogConfigAggregationIntervalInterval30Sec
+	AggregationIntervalInterval5Min                            = SubnetworkLogConfigAggregationIntervalInterval5Min
+	AggregationIntervalInterval5Sec                            = SubnetworkLogConfigAggregationIntervalInterval5Sec
+	SubnetworkSecondaryRangeIpVersionUnspecified               = SubnetworkSecondaryRangeIpVersionIpVersionUnspecified
+)

@@ -498,3 +498,10 @@ type UserManagedStatus struct {
 	// Output only.
 	Replicas []ReplicaStatus `purlin:"replicas"`
 }
+
+// Short names for the constants above.
+const (
+	ManagedRotationStatusStateUnspecified = ManagedRotationStatusStateStateUnspecified
+	SecretSecretTypeUnspecified           = SecretSecretTypeSecretTypeUnspecified
+	SecretVersionStateUnspecified         = SecretVersionStateStateUnspecified
+)

@@ -16,14 +16,14 @@ import (
 type Service struct {
 	purlin.ResourceBase
 
-	Config                   purlin.Output[GoogleApiServiceusageV1ServiceConfig] `purlin:"config"`
-	DisableDependentServices purlin.Output[bool]                                 `purlin:"disableDependentServices"`
-	DisableOnDestroy         purlin.Output[bool]                                 `purlin:"disableOnDestroy"`
-	Name                     purlin.Output[string]                               `purlin:"name"`
-	Parent                   purlin.Output[string]                               `purlin:"parent"`
-	Project                  purlin.Output[string]                               `purlin:"project"`
-	Service                  purlin.Output[string]                               `purlin:"service"`
-	State                    purlin.Output[ServiceState]                         `purlin:"state"`
+	Config                   purlin.Output[ServiceConfig] `purlin:"config"`
+	DisableDependentServices purlin.Output[bool]          `purlin:"disableDependentServices"`
+	DisableOnDestroy         purlin.Output[bool]          `purlin:"disableOnDestroy"`
+	Name                     purlin.Output[string]        `purlin:"name"`
+	Parent                   purlin.Output[string]        `purlin:"parent"`
+	Project                  purlin.Output[string]        `purlin:"project"`
+	Service                  purlin.Output[string]        `purlin:"service"`
+	State                    purlin.Output[ServiceState]  `purlin:"state"`
 }
 
 // ServiceArgs are the arguments of NewService.
@@ -135,10 +135,10 @@ type Endpoint struct {
 
 // ServiceValue holds the fields of the API's GoogleApiServiceusageV1Service as plain values.
 type ServiceValue struct {
-	Config GoogleApiServiceusageV1ServiceConfig `purlin:"config"`
-	Name   string                               `purlin:"name"`
-	Parent string                               `purlin:"parent"`
-	State  ServiceState                         `purlin:"state"`
+	Config ServiceConfig `purlin:"config"`
+	Name   string        `purlin:"name"`
+	Parent string        `purlin:"parent"`
+	State  ServiceState  `purlin:"state"`
 }
 
 // ServiceState is a value of ServiceValue's state.
@@ -344,3 +344,16 @@ type UsageRule struct {
 	Selector               string `purlin:"selector"`
 	SkipServiceControl     bool   `purlin:"skipServiceControl"`
 }
+
+// Short names for the types above.
+type (
+	ServiceConfig = GoogleApiServiceusageV1ServiceConfig
+)
+
+// Short names for the constants above.
+const (
+	MonitoredResourceDescriptorLaunchStageUnspecified = MonitoredResourceDescriptorLaunchStageLaunchStageUnspecified
+	QuotaLimitTrafficSourceAgentic                    = QuotaLimitTrafficSourceTrafficSourceAgentic
+	QuotaLimitTrafficSourceNonagentic                 = QuotaLimitTrafficSourceTrafficSourceNonagentic
+	QuotaLimitTrafficSourceUnspecified                = QuotaLimitTrafficSourceTrafficSourceUnspecified
+)

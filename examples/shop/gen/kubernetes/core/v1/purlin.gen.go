@@ -131,17 +131,17 @@ func (AppArmorProfileType) PurlinInput(AppArmorProfileType) {}
 
 // AzureDiskVolumeSource holds the fields of the API's AzureDiskVolumeSource as plain values.
 type AzureDiskVolumeSource struct {
-	CachingMode AzureDiskVolumeSourceCachingMode `purlin:"cachingMode"`
-	DiskName    string                           `purlin:"diskName"`
-	DiskURI     string                           `purlin:"diskURI"`
-	FsType      string                           `purlin:"fsType"`
-	Kind        AzureDiskVolumeSourceKind        `purlin:"kind"`
-	ReadOnly    bool                             `purlin:"readOnly"`
+	CachingMode CachingMode               `purlin:"cachingMode"`
+	DiskName    string                    `purlin:"diskName"`
+	DiskURI     string                    `purlin:"diskURI"`
+	FsType      string                    `purlin:"fsType"`
+	Kind        AzureDiskVolumeSourceKind `purlin:"kind"`
+	ReadOnly    bool                      `purlin:"readOnly"`
 }
 
 // AzureDiskVolumeSourceArgs, by pointer, is an Input[AzureDiskVolumeSource].
 type AzureDiskVolumeSourceArgs struct {
-	CachingMode purlin.Input[AzureDiskVolumeSourceCachingMode] `purlin:"cachingMode"`
+	CachingMode purlin.Input[CachingMode] `purlin:"cachingMode"`
 	// Required.
 	DiskName purlin.Input[string] `purlin:"diskName"`
 	// Required.
@@ -581,15 +581,15 @@ func (ContainerResizePolicyList) PurlinInput([]ContainerResizePolicy) {}
 
 // ContainerRestartRule holds the fields of the API's ContainerRestartRule as plain values.
 type ContainerRestartRule struct {
-	Action    string                          `purlin:"action"`
-	ExitCodes ContainerRestartRuleOnExitCodes `purlin:"exitCodes"`
+	Action    string               `purlin:"action"`
+	ExitCodes ContainerOnExitCodes `purlin:"exitCodes"`
 }
 
 // ContainerRestartRuleArgs, by pointer, is an Input[ContainerRestartRule].
 type ContainerRestartRuleArgs struct {
 	// Required.
-	Action    purlin.Input[string]                          `purlin:"action"`
-	ExitCodes purlin.Input[ContainerRestartRuleOnExitCodes] `purlin:"exitCodes"`
+	Action    purlin.Input[string]               `purlin:"action"`
+	ExitCodes purlin.Input[ContainerOnExitCodes] `purlin:"exitCodes"`
 }
 
 func (*ContainerRestartRuleArgs) PurlinInput(ContainerRestartRule) {}
@@ -1238,14 +1238,14 @@ func (ISCSIVolumeSourceList) PurlinInput([]ISCSIVolumeSource) {}
 
 // ImageVolumeSource holds the fields of the API's ImageVolumeSource as plain values.
 type ImageVolumeSource struct {
-	PullPolicy ImageVolumeSourcePullPolicy `purlin:"pullPolicy"`
-	Reference  string                      `purlin:"reference"`
+	PullPolicy PullPolicy `purlin:"pullPolicy"`
+	Reference  string     `purlin:"reference"`
 }
 
 // ImageVolumeSourceArgs, by pointer, is an Input[ImageVolumeSource].
 type ImageVolumeSourceArgs struct {
-	PullPolicy purlin.Input[ImageVolumeSourcePullPolicy] `purlin:"pullPolicy"`
-	Reference  purlin.Input[string]                      `purlin:"reference"`
+	PullPolicy purlin.Input[PullPolicy] `purlin:"pullPolicy"`
+	Reference  purlin.Input[string]     `purlin:"reference"`
 }
 
 func (*ImageVolumeSourceArgs) PurlinInput(ImageVolumeSource) {}
@@ -1911,36 +1911,36 @@ func (PodSchedulingGateList) PurlinInput([]PodSchedulingGate) {}
 
 // PodSecurityContext holds the fields of the API's PodSecurityContext as plain values.
 type PodSecurityContext struct {
-	AppArmorProfile          AppArmorProfile                            `purlin:"appArmorProfile"`
-	FsGroup                  int64                                      `purlin:"fsGroup"`
-	FsGroupChangePolicy      PodSecurityContextFsGroupChangePolicy      `purlin:"fsGroupChangePolicy"`
-	RunAsGroup               int64                                      `purlin:"runAsGroup"`
-	RunAsNonRoot             bool                                       `purlin:"runAsNonRoot"`
-	RunAsUser                int64                                      `purlin:"runAsUser"`
-	SeLinuxChangePolicy      string                                     `purlin:"seLinuxChangePolicy"`
-	SeLinuxOptions           SELinuxOptions                             `purlin:"seLinuxOptions"`
-	SeccompProfile           SeccompProfile                             `purlin:"seccompProfile"`
-	SupplementalGroups       []int64                                    `purlin:"supplementalGroups"`
-	SupplementalGroupsPolicy PodSecurityContextSupplementalGroupsPolicy `purlin:"supplementalGroupsPolicy"`
-	Sysctls                  []Sysctl                                   `purlin:"sysctls"`
-	WindowsOptions           WindowsSecurityContextOptions              `purlin:"windowsOptions"`
+	AppArmorProfile          AppArmorProfile               `purlin:"appArmorProfile"`
+	FsGroup                  int64                         `purlin:"fsGroup"`
+	FsGroupChangePolicy      FsGroupChangePolicy           `purlin:"fsGroupChangePolicy"`
+	RunAsGroup               int64                         `purlin:"runAsGroup"`
+	RunAsNonRoot             bool                          `purlin:"runAsNonRoot"`
+	RunAsUser                int64                         `purlin:"runAsUser"`
+	SeLinuxChangePolicy      string                        `purlin:"seLinuxChangePolicy"`
+	SeLinuxOptions           SELinuxOptions                `purlin:"seLinuxOptions"`
+	SeccompProfile           SeccompProfile                `purlin:"seccompProfile"`
+	SupplementalGroups       []int64                       `purlin:"supplementalGroups"`
+	SupplementalGroupsPolicy SupplementalGroupsPolicy      `purlin:"supplementalGroupsPolicy"`
+	Sysctls                  []Sysctl                      `purlin:"sysctls"`
+	WindowsOptions           WindowsSecurityContextOptions `purlin:"windowsOptions"`
 }
 
 // PodSecurityContextArgs, by pointer, is an Input[PodSecurityContext].
 type PodSecurityContextArgs struct {
-	AppArmorProfile          purlin.Input[AppArmorProfile]                            `purlin:"appArmorProfile"`
-	FsGroup                  purlin.Input[int64]                                      `purlin:"fsGroup"`
-	FsGroupChangePolicy      purlin.Input[PodSecurityContextFsGroupChangePolicy]      `purlin:"fsGroupChangePolicy"`
-	RunAsGroup               purlin.Input[int64]                                      `purlin:"runAsGroup"`
-	RunAsNonRoot             purlin.Input[bool]                                       `purlin:"runAsNonRoot"`
-	RunAsUser                purlin.Input[int64]                                      `purlin:"runAsUser"`
-	SeLinuxChangePolicy      purlin.Input[string]                                     `purlin:"seLinuxChangePolicy"`
-	SeLinuxOptions           purlin.Input[SELinuxOptions]                             `purlin:"seLinuxOptions"`
-	SeccompProfile           purlin.Input[SeccompProfile]                             `purlin:"seccompProfile"`
-	SupplementalGroups       purlin.Input[[]int64]                                    `purlin:"supplementalGroups"`
-	SupplementalGroupsPolicy purlin.Input[PodSecurityContextSupplementalGroupsPolicy] `purlin:"supplementalGroupsPolicy"`
-	Sysctls                  purlin.Input[[]Sysctl]                                   `purlin:"sysctls"`
-	WindowsOptions           purlin.Input[WindowsSecurityContextOptions]              `purlin:"windowsOptions"`
+	AppArmorProfile          purlin.Input[AppArmorProfile]               `purlin:"appArmorProfile"`
+	FsGroup                  purlin.Input[int64]                         `purlin:"fsGroup"`
+	FsGroupChangePolicy      purlin.Input[FsGroupChangePolicy]           `purlin:"fsGroupChangePolicy"`
+	RunAsGroup               purlin.Input[int64]                         `purlin:"runAsGroup"`
+	RunAsNonRoot             purlin.Input[bool]                          `purlin:"runAsNonRoot"`
+	RunAsUser                purlin.Input[int64]                         `purlin:"runAsUser"`
+	SeLinuxChangePolicy      purlin.Input[string]                        `purlin:"seLinuxChangePolicy"`
+	SeLinuxOptions           purlin.Input[SELinuxOptions]                `purlin:"seLinuxOptions"`
+	SeccompProfile           purlin.Input[SeccompProfile]                `purlin:"seccompProfile"`
+	SupplementalGroups       purlin.Input[[]int64]                       `purlin:"supplementalGroups"`
+	SupplementalGroupsPolicy purlin.Input[SupplementalGroupsPolicy]      `purlin:"supplementalGroupsPolicy"`
+	Sysctls                  purlin.Input[[]Sysctl]                      `purlin:"sysctls"`
+	WindowsOptions           purlin.Input[WindowsSecurityContextOptions] `purlin:"windowsOptions"`
 }
 
 func (*PodSecurityContextArgs) PurlinInput(PodSecurityContext) {}
@@ -2677,50 +2677,50 @@ func (ServicePortProtocol) PurlinInput(ServicePortProtocol) {}
 
 // ServiceSpec holds the fields of the API's ServiceSpec as plain values.
 type ServiceSpec struct {
-	AllocateLoadBalancerNodePorts bool                             `purlin:"allocateLoadBalancerNodePorts"`
-	ClusterIP                     string                           `purlin:"clusterIP"`
-	ClusterIPs                    []string                         `purlin:"clusterIPs"`
-	ExternalIPs                   []string                         `purlin:"externalIPs"`
-	ExternalName                  string                           `purlin:"externalName"`
-	ExternalTrafficPolicy         ServiceSpecExternalTrafficPolicy `purlin:"externalTrafficPolicy"`
-	HealthCheckNodePort           int64                            `purlin:"healthCheckNodePort"`
-	InternalTrafficPolicy         ServiceSpecInternalTrafficPolicy `purlin:"internalTrafficPolicy"`
-	IpFamilies                    []ServiceSpecIpFamilies          `purlin:"ipFamilies"`
-	IpFamilyPolicy                ServiceSpecIpFamilyPolicy        `purlin:"ipFamilyPolicy"`
-	LoadBalancerClass             string                           `purlin:"loadBalancerClass"`
-	LoadBalancerIP                string                           `purlin:"loadBalancerIP"`
-	LoadBalancerSourceRanges      []string                         `purlin:"loadBalancerSourceRanges"`
-	Ports                         []ServicePort                    `purlin:"ports"`
-	PublishNotReadyAddresses      bool                             `purlin:"publishNotReadyAddresses"`
-	Selector                      map[string]string                `purlin:"selector"`
-	SessionAffinity               ServiceSpecSessionAffinity       `purlin:"sessionAffinity"`
-	SessionAffinityConfig         SessionAffinityConfig            `purlin:"sessionAffinityConfig"`
-	TrafficDistribution           string                           `purlin:"trafficDistribution"`
-	Type                          ServiceSpecType                  `purlin:"type"`
+	AllocateLoadBalancerNodePorts bool                    `purlin:"allocateLoadBalancerNodePorts"`
+	ClusterIP                     string                  `purlin:"clusterIP"`
+	ClusterIPs                    []string                `purlin:"clusterIPs"`
+	ExternalIPs                   []string                `purlin:"externalIPs"`
+	ExternalName                  string                  `purlin:"externalName"`
+	ExternalTrafficPolicy         ExternalTrafficPolicy   `purlin:"externalTrafficPolicy"`
+	HealthCheckNodePort           int64                   `purlin:"healthCheckNodePort"`
+	InternalTrafficPolicy         InternalTrafficPolicy   `purlin:"internalTrafficPolicy"`
+	IpFamilies                    []ServiceSpecIpFamilies `purlin:"ipFamilies"`
+	IpFamilyPolicy                IpFamilyPolicy          `purlin:"ipFamilyPolicy"`
+	LoadBalancerClass             string                  `purlin:"loadBalancerClass"`
+	LoadBalancerIP                string                  `purlin:"loadBalancerIP"`
+	LoadBalancerSourceRanges      []string                `purlin:"loadBalancerSourceRanges"`
+	Ports                         []ServicePort           `purlin:"ports"`
+	PublishNotReadyAddresses      bool                    `purlin:"publishNotReadyAddresses"`
+	Selector                      map[string]string       `purlin:"selector"`
+	SessionAffinity               SessionAffinity         `purlin:"sessionAffinity"`
+	SessionAffinityConfig         SessionAffinityConfig   `purlin:"sessionAffinityConfig"`
+	TrafficDistribution           string                  `purlin:"trafficDistribution"`
+	Type                          ServiceSpecType         `purlin:"type"`
 }
 
 // ServiceSpecArgs, by pointer, is an Input[ServiceSpec].
 type ServiceSpecArgs struct {
-	AllocateLoadBalancerNodePorts purlin.Input[bool]                             `purlin:"allocateLoadBalancerNodePorts"`
-	ClusterIP                     purlin.Input[string]                           `purlin:"clusterIP"`
-	ClusterIPs                    purlin.Input[[]string]                         `purlin:"clusterIPs"`
-	ExternalIPs                   purlin.Input[[]string]                         `purlin:"externalIPs"`
-	ExternalName                  purlin.Input[string]                           `purlin:"externalName"`
-	ExternalTrafficPolicy         purlin.Input[ServiceSpecExternalTrafficPolicy] `purlin:"externalTrafficPolicy"`
-	HealthCheckNodePort           purlin.Input[int64]                            `purlin:"healthCheckNodePort"`
-	InternalTrafficPolicy         purlin.Input[ServiceSpecInternalTrafficPolicy] `purlin:"internalTrafficPolicy"`
-	IpFamilies                    purlin.Input[[]ServiceSpecIpFamilies]          `purlin:"ipFamilies"`
-	IpFamilyPolicy                purlin.Input[ServiceSpecIpFamilyPolicy]        `purlin:"ipFamilyPolicy"`
-	LoadBalancerClass             purlin.Input[string]                           `purlin:"loadBalancerClass"`
-	LoadBalancerIP                purlin.Input[string]                           `purlin:"loadBalancerIP"`
-	LoadBalancerSourceRanges      purlin.Input[[]string]                         `purlin:"loadBalancerSourceRanges"`
-	Ports                         purlin.Input[[]ServicePort]                    `purlin:"ports"`
-	PublishNotReadyAddresses      purlin.Input[bool]                             `purlin:"publishNotReadyAddresses"`
-	Selector                      purlin.Input[map[string]string]                `purlin:"selector"`
-	SessionAffinity               purlin.Input[ServiceSpecSessionAffinity]       `purlin:"sessionAffinity"`
-	SessionAffinityConfig         purlin.Input[SessionAffinityConfig]            `purlin:"sessionAffinityConfig"`
-	TrafficDistribution           purlin.Input[string]                           `purlin:"trafficDistribution"`
-	Type                          purlin.Input[ServiceSpecType]                  `purlin:"type"`
+	AllocateLoadBalancerNodePorts purlin.Input[bool]                    `purlin:"allocateLoadBalancerNodePorts"`
+	ClusterIP                     purlin.Input[string]                  `purlin:"clusterIP"`
+	ClusterIPs                    purlin.Input[[]string]                `purlin:"clusterIPs"`
+	ExternalIPs                   purlin.Input[[]string]                `purlin:"externalIPs"`
+	ExternalName                  purlin.Input[string]                  `purlin:"externalName"`
+	ExternalTrafficPolicy         purlin.Input[ExternalTrafficPolicy]   `purlin:"externalTrafficPolicy"`
+	HealthCheckNodePort           purlin.Input[int64]                   `purlin:"healthCheckNodePort"`
+	InternalTrafficPolicy         purlin.Input[InternalTrafficPolicy]   `purlin:"internalTrafficPolicy"`
+	IpFamilies                    purlin.Input[[]ServiceSpecIpFamilies] `purlin:"ipFamilies"`
+	IpFamilyPolicy                purlin.Input[IpFamilyPolicy]          `purlin:"ipFamilyPolicy"`
+	LoadBalancerClass             purlin.Input[string]                  `purlin:"loadBalancerClass"`
+	LoadBalancerIP                purlin.Input[string]                  `purlin:"loadBalancerIP"`
+	LoadBalancerSourceRanges      purlin.Input[[]string]                `purlin:"loadBalancerSourceRanges"`
+	Ports                         purlin.Input[[]ServicePort]           `purlin:"ports"`
+	PublishNotReadyAddresses      purlin.Input[bool]                    `purlin:"publishNotReadyAddresses"`
+	Selector                      purlin.Input[map[string]string]       `purlin:"selector"`
+	SessionAffinity               purlin.Input[SessionAffinity]         `purlin:"sessionAffinity"`
+	SessionAffinityConfig         purlin.Input[SessionAffinityConfig]   `purlin:"sessionAffinityConfig"`
+	TrafficDistribution           purlin.Input[string]                  `purlin:"trafficDistribution"`
+	Type                          purlin.Input[ServiceSpecType]         `purlin:"type"`
 }
 
 func (*ServiceSpecArgs) PurlinInput(ServiceSpec) {}
@@ -2957,14 +2957,14 @@ func (TolerationOperator) PurlinInput(TolerationOperator) {}
 
 // TopologySpreadConstraint holds the fields of the API's TopologySpreadConstraint as plain values.
 type TopologySpreadConstraint struct {
-	LabelSelector      metav1.LabelSelector                       `purlin:"labelSelector"`
-	MatchLabelKeys     []string                                   `purlin:"matchLabelKeys"`
-	MaxSkew            int64                                      `purlin:"maxSkew"`
-	MinDomains         int64                                      `purlin:"minDomains"`
-	NodeAffinityPolicy TopologySpreadConstraintNodeAffinityPolicy `purlin:"nodeAffinityPolicy"`
-	NodeTaintsPolicy   TopologySpreadConstraintNodeTaintsPolicy   `purlin:"nodeTaintsPolicy"`
-	TopologyKey        string                                     `purlin:"topologyKey"`
-	WhenUnsatisfiable  TopologySpreadConstraintWhenUnsatisfiable  `purlin:"whenUnsatisfiable"`
+	LabelSelector      metav1.LabelSelector `purlin:"labelSelector"`
+	MatchLabelKeys     []string             `purlin:"matchLabelKeys"`
+	MaxSkew            int64                `purlin:"maxSkew"`
+	MinDomains         int64                `purlin:"minDomains"`
+	NodeAffinityPolicy NodeAffinityPolicy   `purlin:"nodeAffinityPolicy"`
+	NodeTaintsPolicy   NodeTaintsPolicy     `purlin:"nodeTaintsPolicy"`
+	TopologyKey        string               `purlin:"topologyKey"`
+	WhenUnsatisfiable  WhenUnsatisfiable    `purlin:"whenUnsatisfiable"`
 }
 
 // TopologySpreadConstraintArgs, by pointer, is an Input[TopologySpreadConstraint].
@@ -2972,14 +2972,14 @@ type TopologySpreadConstraintArgs struct {
 	LabelSelector  purlin.Input[metav1.LabelSelector] `purlin:"labelSelector"`
 	MatchLabelKeys purlin.Input[[]string]             `purlin:"matchLabelKeys"`
 	// Required.
-	MaxSkew            purlin.Input[int64]                                      `purlin:"maxSkew"`
-	MinDomains         purlin.Input[int64]                                      `purlin:"minDomains"`
-	NodeAffinityPolicy purlin.Input[TopologySpreadConstraintNodeAffinityPolicy] `purlin:"nodeAffinityPolicy"`
-	NodeTaintsPolicy   purlin.Input[TopologySpreadConstraintNodeTaintsPolicy]   `purlin:"nodeTaintsPolicy"`
+	MaxSkew            purlin.Input[int64]              `purlin:"maxSkew"`
+	MinDomains         purlin.Input[int64]              `purlin:"minDomains"`
+	NodeAffinityPolicy purlin.Input[NodeAffinityPolicy] `purlin:"nodeAffinityPolicy"`
+	NodeTaintsPolicy   purlin.Input[NodeTaintsPolicy]   `purlin:"nodeTaintsPolicy"`
 	// Required.
 	TopologyKey purlin.Input[string] `purlin:"topologyKey"`
 	// Required.
-	WhenUnsatisfiable purlin.Input[TopologySpreadConstraintWhenUnsatisfiable] `purlin:"whenUnsatisfiable"`
+	WhenUnsatisfiable purlin.Input[WhenUnsatisfiable] `purlin:"whenUnsatisfiable"`
 }
 
 func (*TopologySpreadConstraintArgs) PurlinInput(TopologySpreadConstraint) {}
@@ -3178,20 +3178,20 @@ func (VolumeDeviceList) PurlinInput([]VolumeDevice) {}
 
 // VolumeMount holds the fields of the API's VolumeMount as plain values.
 type VolumeMount struct {
-	MountPath         string                      `purlin:"mountPath"`
-	MountPropagation  VolumeMountMountPropagation `purlin:"mountPropagation"`
-	Name              string                      `purlin:"name"`
-	ReadOnly          bool                        `purlin:"readOnly"`
-	RecursiveReadOnly string                      `purlin:"recursiveReadOnly"`
-	SubPath           string                      `purlin:"subPath"`
-	SubPathExpr       string                      `purlin:"subPathExpr"`
+	MountPath         string           `purlin:"mountPath"`
+	MountPropagation  MountPropagation `purlin:"mountPropagation"`
+	Name              string           `purlin:"name"`
+	ReadOnly          bool             `purlin:"readOnly"`
+	RecursiveReadOnly string           `purlin:"recursiveReadOnly"`
+	SubPath           string           `purlin:"subPath"`
+	SubPathExpr       string           `purlin:"subPathExpr"`
 }
 
 // VolumeMountArgs, by pointer, is an Input[VolumeMount].
 type VolumeMountArgs struct {
 	// Required.
-	MountPath        purlin.Input[string]                      `purlin:"mountPath"`
-	MountPropagation purlin.Input[VolumeMountMountPropagation] `purlin:"mountPropagation"`
+	MountPath        purlin.Input[string]           `purlin:"mountPath"`
+	MountPropagation purlin.Input[MountPropagation] `purlin:"mountPropagation"`
 	// Required.
 	Name              purlin.Input[string] `purlin:"name"`
 	ReadOnly          purlin.Input[bool]   `purlin:"readOnly"`
@@ -3337,3 +3337,54 @@ func (*WindowsSecurityContextOptionsArgs) PurlinInput(WindowsSecurityContextOpti
 type WindowsSecurityContextOptionsList []WindowsSecurityContextOptionsArgs
 
 func (WindowsSecurityContextOptionsList) PurlinInput([]WindowsSecurityContextOptions) {}
+
+// Short names for the types above.
+type (
+	CachingMode              = AzureDiskVolumeSourceCachingMode
+	ContainerOnExitCodes     = ContainerRestartRuleOnExitCodes
+	ContainerOnExitCodesArgs = ContainerRestartRuleOnExitCodesArgs
+	ContainerOnExitCodesList = ContainerRestartRuleOnExitCodesList
+	PullPolicy               = ImageVolumeSourcePullPolicy
+	FsGroupChangePolicy      = PodSecurityContextFsGroupChangePolicy
+	SupplementalGroupsPolicy = PodSecurityContextSupplementalGroupsPolicy
+	ExternalTrafficPolicy    = ServiceSpecExternalTrafficPolicy
+	InternalTrafficPolicy    = ServiceSpecInternalTrafficPolicy
+	IpFamilyPolicy           = ServiceSpecIpFamilyPolicy
+	SessionAffinity          = ServiceSpecSessionAffinity
+	NodeAffinityPolicy       = TopologySpreadConstraintNodeAffinityPolicy
+	NodeTaintsPolicy         = TopologySpreadConstraintNodeTaintsPolicy
+	WhenUnsatisfiable        = TopologySpreadConstraintWhenUnsatisfiable
+	MountPropagation         = VolumeMountMountPropagation
+)
+
+// Short names for the constants above.
+const (
+	CachingModeNone                   = AzureDiskVolumeSourceCachingModeNone
+	CachingModeReadOnly               = AzureDiskVolumeSourceCachingModeReadOnly
+	CachingModeReadWrite              = AzureDiskVolumeSourceCachingModeReadWrite
+	PullPolicyAlways                  = ImageVolumeSourcePullPolicyAlways
+	PullPolicyIfNotPresent            = ImageVolumeSourcePullPolicyIfNotPresent
+	PullPolicyNever                   = ImageVolumeSourcePullPolicyNever
+	FsGroupChangePolicyAlways         = PodSecurityContextFsGroupChangePolicyAlways
+	FsGroupChangePolicyOnRootMismatch = PodSecurityContextFsGroupChangePolicyOnRootMismatch
+	SupplementalGroupsPolicyMerge     = PodSecurityContextSupplementalGroupsPolicyMerge
+	SupplementalGroupsPolicyStrict    = PodSecurityContextSupplementalGroupsPolicyStrict
+	ExternalTrafficPolicyCluster      = ServiceSpecExternalTrafficPolicyCluster
+	ExternalTrafficPolicyLocal        = ServiceSpecExternalTrafficPolicyLocal
+	InternalTrafficPolicyCluster      = ServiceSpecInternalTrafficPolicyCluster
+	InternalTrafficPolicyLocal        = ServiceSpecInternalTrafficPolicyLocal
+	IpFamilyPolicyPreferDualStack     = ServiceSpecIpFamilyPolicyPreferDualStack
+	IpFamilyPolicyRequireDualStack    = ServiceSpecIpFamilyPolicyRequireDualStack
+	IpFamilyPolicySingleStack         = ServiceSpecIpFamilyPolicySingleStack
+	SessionAffinityClientIP           = ServiceSpecSessionAffinityClientIP
+	SessionAffinityNone               = ServiceSpecSessionAffinityNone
+	NodeAffinityPolicyHonor           = TopologySpreadConstraintNodeAffinityPolicyHonor
+	NodeAffinityPolicyIgnore          = TopologySpreadConstraintNodeAffinityPolicyIgnore
+	NodeTaintsPolicyHonor             = TopologySpreadConstraintNodeTaintsPolicyHonor
+	NodeTaintsPolicyIgnore            = TopologySpreadConstraintNodeTaintsPolicyIgnore
+	WhenUnsatisfiableDoNotSchedule    = TopologySpreadConstraintWhenUnsatisfiableDoNotSchedule
+	WhenUnsatisfiableScheduleAnyway   = TopologySpreadConstraintWhenUnsatisfiableScheduleAnyway
+	MountPropagationBidirectional     = VolumeMountMountPropagationBidirectional
+	MountPropagationHostToContainer   = VolumeMountMountPropagationHostToContainer
+	MountPropagationNone              = VolumeMountMountPropagationNone
+)

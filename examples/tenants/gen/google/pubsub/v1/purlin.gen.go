@@ -292,16 +292,16 @@ func (CloudStorageState) PurlinInput(CloudStorageState) {}
 
 // Compression holds the fields of the API's Compression as plain values.
 type Compression struct {
-	CompressionAlgorithm CompressionCompressionAlgorithm `purlin:"compressionAlgorithm"`
-	CompressionMode      CompressionCompressionMode      `purlin:"compressionMode"`
+	CompressionAlgorithm CompressionAlgorithm `purlin:"compressionAlgorithm"`
+	CompressionMode      CompressionMode      `purlin:"compressionMode"`
 }
 
 // CompressionArgs, by pointer, is an Input[Compression].
 type CompressionArgs struct {
 	// Required.
-	CompressionAlgorithm purlin.Input[CompressionCompressionAlgorithm] `purlin:"compressionAlgorithm" required:"true"`
+	CompressionAlgorithm purlin.Input[CompressionAlgorithm] `purlin:"compressionAlgorithm" required:"true"`
 	// Required.
-	CompressionMode purlin.Input[CompressionCompressionMode] `purlin:"compressionMode" required:"true"`
+	CompressionMode purlin.Input[CompressionMode] `purlin:"compressionMode" required:"true"`
 }
 
 func (*CompressionArgs) PurlinInput(Compression) {}
@@ -620,3 +620,26 @@ func (*UnstructuredInferenceArgs) PurlinInput(UnstructuredInference) {}
 type UnstructuredInferenceList []UnstructuredInferenceArgs
 
 func (UnstructuredInferenceList) PurlinInput([]UnstructuredInference) {}
+
+// Short names for the types above.
+type (
+	CompressionAlgorithm = CompressionCompressionAlgorithm
+	CompressionMode      = CompressionCompressionMode
+)
+
+// Short names for the constants above.
+const (
+	AwsKinesisStateUnspecified              = AwsKinesisStateStateUnspecified
+	AwsMskStateUnspecified                  = AwsMskStateStateUnspecified
+	AzureEventHubsStateUnspecified          = AzureEventHubsStateStateUnspecified
+	CloudStorageStateUnspecified            = CloudStorageStateStateUnspecified
+	CompressionAlgorithmUnspecified         = CompressionCompressionAlgorithmCompressionAlgorithmUnspecified
+	CompressionAlgorithmZlib                = CompressionCompressionAlgorithmZlib
+	CompressionAlgorithmZstd                = CompressionCompressionAlgorithmZstd
+	CompressionModeCompress                 = CompressionCompressionModeCompress
+	CompressionModeUnspecified              = CompressionCompressionModeCompressionModeUnspecified
+	CompressionModeDecompress               = CompressionCompressionModeDecompress
+	ConfluentCloudStateUnspecified          = ConfluentCloudStateStateUnspecified
+	PlatformLogsSettingsSeverityUnspecified = PlatformLogsSettingsSeveritySeverityUnspecified
+	SchemaSettingsEncodingUnspecified       = SchemaSettingsEncodingEncodingUnspecified
+)
