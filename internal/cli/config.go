@@ -20,6 +20,7 @@ import (
 
 func (a *app) configCommand() *cobra.Command {
 	var isPath bool
+	scope := new(settingsScope)
 	read := func(cmd *cobra.Command) *cobra.Command {
 		var reveal bool
 		cmd.RunE = a.inWorkspace(func(w *workspace.Workspace, args []string) error {
@@ -28,16 +29,12 @@ func (a *app) configCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.printSetting(w, path, reveal)
+				return a.printSetting(w, scope, path, reveal)
 			}
-			settings, err := w.Settings.Read(func(string) bool { return reveal })
-			if err != nil {
-				return err
-			}
-			return a.printValues(settings, args)
+			return a.listSettings(w, scope, reveal)
 		})
 		showSecretsFlag(cmd, &reveal)
-		return cmd
+		return a.withScope(scope, cmd)
 	}
 	return group("config", "Manage a stack's settings and secrets",
 		a.configSetCommand(),
@@ -45,15 +42,15 @@ func (a *app) configCommand() *cobra.Command {
 			Example: examples("purlin config get google:project", "purlin config get dbPassword --show-secrets")}, &isPath)),
 		read(&cobra.Command{Use: "list", Short: "Print every setting", Args: cobra.NoArgs,
 			Example: examples("purlin config list --stack prod")}),
-		acceptYes(withPathFlag(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1),
+		acceptYes(a.withScope(scope, withPathFlag(&cobra.Command{Use: "rm KEY", Short: "Remove a setting", Args: cobra.ExactArgs(1),
 			Example: examples("purlin config rm replicas"),
 			RunE: a.inWorkspace(func(w *workspace.Workspace, args []string) error {
 				path, err := settingPath(w, args[0], isPath)
 				if err != nil {
 					return err
 				}
-				return w.Settings.SetAt(a.ctx, path, value.Value{})
-			})}, &isPath)),
+				return a.storeSetting(w, scope, path, value.Value{})
+			})}, &isPath))),
 		acceptYes(&cobra.Command{Use: "import", Short: "Copy Pulumi's settings for the stack, once the program is on Purlin's SDK",
 			Args:    cobra.NoArgs,
 			Example: examples("purlin config import --stack prod"), RunE: a.inWorkspace(a.importConfig)}),
@@ -73,6 +70,7 @@ func (a *app) importConfig(w *workspace.Workspace, _ []string) error {
 
 func (a *app) configSetCommand() *cobra.Command {
 	var secret, plain, isPath bool
+	scope := new(settingsScope)
 	cmd := &cobra.Command{
 		Use: "set KEY [VALUE]", Short: "Store a setting; with no VALUE it is read from standard input", Args: cobra.RangeArgs(1, 2),
 		Example: examples("purlin config set google:project my-project", "purlin config set --secret dbPassword < password.txt"),
@@ -91,7 +89,7 @@ func (a *app) configSetCommand() *cobra.Command {
 					Next:  "store binary data as base64",
 				}
 			}
-			present, err := w.Settings.Read(sealed)
+			present, err := scope.read(w, sealed)
 			if err != nil {
 				return err
 			}
@@ -99,16 +97,16 @@ func (a *app) configSetCommand() *cobra.Command {
 			if !secret && !plain { // forgetting the flag once must not put a password into version control
 				if why := whySecret(w, path, text, present.At(path)); why != "" {
 					hide = true
-					remark("note: the value is stored as a secret, as %s; --plain stores it in clear", why)
+					scope.noteSecret(why)
 				}
 			}
-			return w.Settings.SetAt(a.ctx, path, settingLeaf(path, text, hide))
+			return a.storeSetting(w, scope, path, settingLeaf(path, text, hide))
 		}),
 	}
 	cmd.Flags().BoolVar(&secret, "secret", false, "encrypt the value")
 	cmd.Flags().BoolVar(&plain, "plain", false, "store the value in clear even if it looks secret, was secret or is read as a secret")
 	cmd.MarkFlagsMutuallyExclusive("secret", "plain")
-	return acceptYes(withPathFlag(cmd, &isPath))
+	return acceptYes(a.withScope(scope, withPathFlag(cmd, &isPath)))
 }
 
 // whySecret gives the reason to encrypt a setting unasked, or "".

@@ -54,8 +54,8 @@ func settingLeaf(path value.Path, text string, secret bool) value.Value {
 }
 
 // printSetting prints one setting, or a part of one.
-func (a *app) printSetting(w *workspace.Workspace, path value.Path, reveal bool) error {
-	settings, err := w.Settings.Read(func(key string) bool { return reveal && key == path.Top() })
+func (a *app) printSetting(w *workspace.Workspace, scope *settingsScope, path value.Path, reveal bool) error {
+	settings, err := scope.read(w, func(key string) bool { return reveal && key == path.Top() })
 	if err != nil {
 		return err
 	}
@@ -66,6 +66,13 @@ func (a *app) printSetting(w *workspace.Workspace, path value.Path, reveal bool)
 	part := settings.At(path)
 	if part.IsNull() {
 		return &diag.Error{Cause: fmt.Errorf("the stack has no setting at %s", path), Next: "`purlin config list` shows the settings"}
+	}
+	inherited, err := scope.inherited(w)
+	if err != nil {
+		return err
+	}
+	if !inherited[path.Top()].IsNull() {
+		remark("note: the value is the project's, from purlin.yaml")
 	}
 	return a.printValues(value.Object{path.Top(): part}, names)
 }

@@ -10,7 +10,7 @@ import (
 
 // checkStack refuses a stack that does not exist, before the command can make it or call it done.
 func (a *app) checkStack(w *workspace.Workspace) error {
-	mayName := []string{"stack new", "state import", "stack list"}
+	mayName := []string{"stack new", "state import", "stack list", projectConfigCommand}
 	if slices.Contains(mayName, a.command) || strings.HasPrefix(a.command, "adopt ") {
 		return nil
 	}

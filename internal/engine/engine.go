@@ -37,6 +37,8 @@ type Stack struct {
 	NewBox func() (*secrets.Box, error)
 	// Config is called only when the program or a provider needs it.
 	Config func() (value.Object, error)
+	// Inherited, if set, returns the part of Config that comes from the project and not from the stack.
+	Inherited func() (value.Object, error)
 	// Packages resolves the name that a type's token starts with. It is asked once in a run for each name.
 	Packages func(name string) (Package, error)
 	// IsProviderSetting, if set, reports whether a config key is meant for a default provider.

@@ -14,6 +14,7 @@ type planner struct {
 	mode              plan.Mode
 	quick, trustState bool
 	isProgramSetting  func(key string) bool
+	inherited         func() (value.Object, error) // may be nil
 
 	base      *baseline
 	held      *heldBack

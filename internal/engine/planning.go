@@ -20,6 +20,7 @@ type planning struct {
 	effort           provider.Effort
 	project          string
 	isProgramSetting func(key string) bool
+	inherited        func() (value.Object, error)
 	hints            *plan.Hints
 	// toRead holds the records to read once their provider is declared, by its key.
 	toRead map[state.Key][]*state.Record
@@ -54,7 +55,7 @@ func (pr *planner) newPlanning(hints *plan.Hints, toRead map[state.Key][]*state.
 	base := pr.base.Snapshot
 	pl := &planning{
 		project: pr.runner.project, isProgramSetting: pr.isProgramSetting, hints: hints, toRead: toRead,
-		base: base, held: pr.held, keys: pr.keys, warnings: pr.warnings,
+		inherited: pr.inherited, base: base, held: pr.held, keys: pr.keys, warnings: pr.warnings,
 		providers: pr.providers, reads: pr.reads, finder: pr.finder, decider: pr.decider, expansions: pr.runner.expansions,
 		holder: plan.Holders(base), pending: map[string]bool{}, unsettled: map[string]urn.URN{},
 		steps: make(map[urn.URN]*plan.Step, len(base.Records)), changing: map[urn.URN]bool{}, departed: plan.DeparturesOf(base),
@@ -92,6 +93,16 @@ func (pl *planning) checkSettings(config value.Object, use goal.SettingUse) erro
 	maps.DeleteFunc(own, func(key string, _ value.Value) bool { return !pl.isProgramSetting(key) })
 	warnings, err := judgeUnread(pl.project, own, use)
 	pl.warnings.add(append(warnings, secretsInClear(own, use)...)...)
+	if err != nil || len(warnings) == 0 || pl.inherited == nil {
+		return err
+	}
+	// A stack's mistyped key leaves the real one at the project's value, which is a default too.
+	inherited, err := pl.inherited()
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(own, func(key string, _ value.Value) bool { return !inherited[key].IsNull() })
+	_, err = judgeUnread(pl.project, own, use)
 	return err
 }
 

@@ -81,7 +81,7 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 		trustState: req.TrustState, providers: s.providers, reads: s.reads, finder: s.finder, scrubber: s.scrubber, warnings: s.warnings,
 	}
 	s.planner = &planner{
-		mode: req.Mode, quick: req.Quick, trustState: req.TrustState, isProgramSetting: st.IsProgramSetting,
+		mode: req.Mode, quick: req.Quick, trustState: req.TrustState, isProgramSetting: st.IsProgramSetting, inherited: st.Inherited,
 		base: s.base, held: s.held, keys: s.keys, warnings: s.warnings,
 		providers: s.providers, reads: s.reads, finder: s.finder, decider: s.decider, runner: s.runner,
 	}

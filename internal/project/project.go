@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -48,6 +49,8 @@ type manifest struct {
 	Description string   `yaml:"description,omitempty"`
 	State       string   `yaml:"state,omitempty"`
 	Harmless    []string `yaml:"harmless,omitempty"`
+	// Config is read by package config.
+	Config yaml.Node `yaml:"config,omitempty"`
 }
 
 // ErrNotFound is what Find's error wraps when no folder holds a project.

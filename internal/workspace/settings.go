@@ -31,11 +31,19 @@ type Settings struct {
 func revealAll(string) bool  { return true }
 func revealNone(string) bool { return false }
 
-// Read returns the stack's settings. A secret is decrypted only if reveal holds for its key.
+// Read returns the stack's settings, over the project's. A secret is decrypted only if reveal holds for its key.
 func (s *Settings) Read(reveal func(key string) bool) (value.Object, error) {
 	if s.embedded != nil {
 		return s.embedded.Config.Clone(), nil
 	}
+	own, err := s.readOwn(reveal)
+	if err != nil {
+		return nil, err
+	}
+	return s.OfProject().under(own)
+}
+
+func (s *Settings) readOwn(reveal func(key string) bool) (value.Object, error) {
 	merged, sources := value.Object{}, map[string]*config.File{}
 	for _, path := range s.files.paths() {
 		file, err := config.Load(path)
@@ -116,7 +124,7 @@ func (s *Settings) store(ctx context.Context, key string, setting value.Value) e
 			return s.foreign.SetAt(value.Keys(key), setting)
 		}
 		if setting.IsNull() && file.Values[key].IsNull() {
-			return &diag.Error{Cause: fmt.Errorf("%s has no setting %q", file.Path, key), Next: "`purlin config list` shows the settings"}
+			return s.OfProject().noSetting(file.Path, key)
 		}
 		if setting.IsSecret() {
 			box, err := s.keys.settingBox(ctx, file, key)

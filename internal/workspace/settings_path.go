@@ -24,19 +24,18 @@ func (s *Settings) SetAt(ctx context.Context, path value.Path, leaf value.Value)
 			return err
 		}
 	}
+	isMerged := s.OfProject().isLabels(key) && s.files.sandboxDir == "" && s.foreign == nil
 	return s.files.edit(func(file *config.File) error {
 		if s.project.PulumiOnly && s.files.sandboxDir == "" && file.Values[key].IsNull() {
 			return s.foreign.SetAt(path, leaf)
 		}
-		if file.Values[key].IsNull() && !present[key].IsNull() {
+		if file.Values[key].IsNull() && !present[key].IsNull() && !isMerged {
 			return &diag.Error{
 				Source: file.Path, Field: key, Next: "change it in the file that has it, or copy the whole setting into this one first",
 				Cause: errors.New("the setting comes from another file, and a part of it here would hide the rest"),
 			}
 		}
-		if leaf.Kind() == value.KindBool || leaf.Kind() == value.KindNumber { // in Purlin's own files every leaf is text
-			leaf = value.String(string(leaf.JSON()))
-		}
+		leaf = asText(leaf)
 		if leaf.IsSecret() {
 			box, err := s.keys.settingBox(ctx, file, "") // no whole setting is replaced
 			if err != nil {

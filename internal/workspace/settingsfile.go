@@ -35,6 +35,16 @@ func (f settingsFiles) own() (*config.File, error) {
 
 // edit changes the stack's own file, with other commands kept out meanwhile.
 func (f settingsFiles) edit(change func(*config.File) error) error {
+	return f.locked(func() error {
+		file, err := f.own()
+		if err != nil {
+			return err
+		}
+		return change(file)
+	})
+}
+
+func (f settingsFiles) locked(work func() error) error {
 	local := filepath.Join(f.projectDir, LocalDir)
 	if err := os.MkdirAll(local, 0o700); err != nil {
 		return err
@@ -44,11 +54,7 @@ func (f settingsFiles) edit(change func(*config.File) error) error {
 		return err
 	}
 	defer lock.Close()
-	file, err := f.own()
-	if err != nil {
-		return err
-	}
-	return change(file)
+	return work()
 }
 
 // CheckFile reports whether the stack has a settings file. It fails if the stack had

@@ -152,6 +152,7 @@ func (w *Workspace) wireEngine() {
 	}
 	if w.Settings.embedded == nil {
 		w.Stack.SettingsFile = w.Settings.CheckFile
+		w.Stack.Inherited = w.Settings.OfProject().Inherited
 		w.Stack.Revision = func(ctx context.Context) state.Revision { return revision.Of(ctx, w.Project.Dir) }
 	}
 	if note := w.Store.note; note != nil {

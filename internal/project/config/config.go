@@ -33,7 +33,8 @@ type File struct {
 	// Envelope is the encrypted key of the secrets in Values.
 	Envelope string
 
-	document yaml.Node
+	ofProject bool // the file is purlin.yaml
+	document  yaml.Node
 	// The library keeps neither a file of comments alone, nor Windows line ends.
 	preamble []byte
 	crlf     bool
@@ -59,10 +60,10 @@ func Load(path string) (*File, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return parse(path, data)
+	return parse(path, data, false)
 }
 
-func parse(path string, data []byte) (*File, error) {
+func parse(path string, data []byte, ofProject bool) (*File, error) {
 	text := textfile.UnixLines(data)
 	document, err := textfile.ParseYAML(path, text)
 	if err != nil {
@@ -72,7 +73,9 @@ func parse(path string, data []byte) (*File, error) {
 		return nil, err
 	}
 	var contents layout
-	if err := textfile.DecodeNode(path, document, &contents); err != nil {
+	if ofProject {
+		contents = projectLayout(document)
+	} else if err := textfile.DecodeNode(path, document, &contents); err != nil {
 		return nil, err
 	}
 	settings, err := decodeSetting(path, value.Keys("config"), &contents.Config)
@@ -84,7 +87,7 @@ func parse(path string, data []byte) (*File, error) {
 			"write one `key: value` a line under it")
 	}
 	f := &File{Path: path, Values: settings.Fields().Clone(), Recipients: contents.Recipients,
-		Envelope: contents.Key, document: *document, crlf: len(text) < len(data)}
+		Envelope: contents.Key, document: *document, crlf: len(text) < len(data), ofProject: ofProject}
 	allowed, err := decodeSetting(path, value.Keys(goal.AllowDataLoss), &contents.AllowDataLoss)
 	if err != nil {
 		return nil, err

@@ -124,7 +124,7 @@ func TestResealKeepsTheFilesShape(t *testing.T) {
 
 func TestConsentIsReadFromTheTopAndFromConfig(t *testing.T) {
 	path := Path(t.TempDir(), "prod")
-	f, err := parse(path, []byte("version: 1\nallowDataLoss: [db] # for the move\nconfig:\n  allowDataLoss: disk\n"))
+	f, err := parse(path, []byte("version: 1\nallowDataLoss: [db] # for the move\nconfig:\n  allowDataLoss: disk\n"), false)
 	if err != nil {
 		t.Fatal(err)
 	}

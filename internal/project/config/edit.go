@@ -83,7 +83,7 @@ func (f *File) Save() error {
 		return err
 	}
 	// An alias or a merge can undo an edit, spread it, or be left with nothing to refer to.
-	if again, err := parse(f.Path, text); err != nil || !value.Identical(again.Values.Value(), f.Values.Value()) {
+	if again, err := parse(f.Path, text, f.ofProject); err != nil || !value.Identical(again.Values.Value(), f.Values.Value()) {
 		return &diag.Error{Source: f.Path, Next: "edit the file by hand",
 			Cause: errors.New("the setting is tied to others by a YAML alias or merge, so it cannot be changed alone; nothing was changed")}
 	}
