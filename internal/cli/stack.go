@@ -31,7 +31,7 @@ func (a *app) stackCommand() *cobra.Command {
 				}
 				return a.report(key, key)
 			}},
-		a.stackRemoveCommand(), a.stackEndpointCommand(), a.migrateCommand(), a.rekeyCommand(),
+		a.stackRemoveCommand(), a.stackEndpointCommand(), a.migrateCommand(), a.rekeyCommand(), a.recipientsCommand(),
 	)
 }
 
@@ -93,11 +93,12 @@ func (a *app) stackFromArgument(cmd *cobra.Command, args []string) error {
 }
 
 func (a *app) stackNewCommand() *cobra.Command {
-	return acceptYes(&cobra.Command{
+	var recipients []string
+	cmd := &cobra.Command{
 		Use: "new NAME", Short: "Make a stack, unless it has state already", Args: cobra.ExactArgs(1),
 		Example: examples("purlin stack new prod"), PreRunE: a.stackFromArgument,
 		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
-			creation, err := w.Stacks.Create(a.ctx)
+			creation, err := w.Create(a.ctx, recipients)
 			if err != nil {
 				return err
 			}
@@ -110,7 +111,10 @@ func (a *app) stackNewCommand() *cobra.Command {
 			}
 			return a.report(map[string]any{"name": a.stack, "made": creation != workspace.Existed}, text)
 		}),
-	})
+	}
+	cmd.Flags().StringArrayVar(&recipients, "recipient", nil,
+		"an age public `key` or a Cloud KMS key that is to open the stack's secrets (repeatable)")
+	return acceptYes(cmd)
 }
 
 func (a *app) stackRemoveCommand() *cobra.Command {
@@ -139,12 +143,18 @@ func (a *app) stackRemoveCommand() *cobra.Command {
 }
 
 func (a *app) rekeyCommand() *cobra.Command {
-	var recipients []string
+	var recipients, add, remove []string
 	cmd := &cobra.Command{
 		Use: "rekey", Short: "Encrypt the stack's secrets, in state and settings, under a new key", Args: cobra.NoArgs,
 		Example: examples("purlin stack rekey", "purlin stack rekey --recipient age1...", "PURLIN_NEW_PASSPHRASE=... purlin stack rekey"),
 		RunE: a.inWorkspace(func(w *workspace.Workspace, _ []string) error {
-			if err := w.Keys.Rekey(a.ctx, recipients); err != nil {
+			var err error
+			if len(add)+len(remove) > 0 {
+				err = w.Keys.ChangeRecipients(a.ctx, add, remove)
+			} else {
+				err = w.Keys.Rekey(a.ctx, recipients)
+			}
+			if err != nil {
 				return err
 			}
 			if a.say("Stack %s has a new key.", a.stack); !a.sandbox {
@@ -157,6 +167,10 @@ func (a *app) rekeyCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringArrayVar(&recipients, "recipient", nil,
-		"an age public `key` that may open the secrets, besides yours; these replace the present ones (repeatable)")
+		"an age public `key` or a Cloud KMS key that may open the secrets; these replace the present ones (repeatable)")
+	cmd.Flags().StringArrayVar(&add, "add-recipient", nil, "a `key` that may open the secrets, besides the present ones (repeatable)")
+	cmd.Flags().StringArrayVar(&remove, "remove-recipient", nil, "a `key` that may no longer open them (repeatable)")
+	cmd.MarkFlagsMutuallyExclusive("recipient", "add-recipient")
+	cmd.MarkFlagsMutuallyExclusive("recipient", "remove-recipient")
 	return acceptYes(cmd)
 }

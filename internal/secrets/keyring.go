@@ -1,9 +1,9 @@
 // Package secrets keeps secret values out of files and messages.
 //
 // Each secret is sealed with AES-256-GCM under a random data key. The data key is
-// encrypted with age, to a passphrase or to recipients, and that envelope is stored
-// beside the values. So a file opens on its own, and a passphrase is stretched once
-// a run, and only if a secret is read or written.
+// encrypted with age, to a passphrase or to recipients, which may be Cloud KMS keys, and that
+// envelope is stored beside the values. So a file opens on its own, and a passphrase is
+// stretched, or KMS asked, once a run, and only if a secret is read or written.
 package secrets
 
 import (
@@ -55,11 +55,15 @@ type Keyring struct {
 	PassphraseFrom, IdentitiesFrom string
 	// MakesNoKey is set in a service, where a key that nobody was told of would be lost.
 	MakesNoKey bool
+	// KMS, if set, opens and makes envelopes for recipients that are Cloud KMS keys.
+	KMS KMS
 	// Notice, if set, is told when the user's key has been made.
 	Notice func(string)
 
 	mu     sync.Mutex
 	opened map[string]*Box
+	// refused holds the envelopes that KMS did not open, so that it is asked once.
+	refused map[string]error
 }
 
 // NewKeyring returns the keyring that the environment describes. It reads no file.
@@ -76,7 +80,7 @@ func NewKeyring(getenv func(string) string) *Keyring {
 	return k
 }
 
-// NewBox makes a data key. It is encrypted to the given age recipients; without
+// NewBox makes a data key. It is encrypted to the given recipients; without
 // any, to the passphrase; without that, to the user's own key.
 func (k *Keyring) NewBox(recipients []string) (*Box, error) {
 	k.mu.Lock()
@@ -89,6 +93,11 @@ func (k *Keyring) NewBox(recipients []string) (*Box, error) {
 	rand.Read(key)
 	var envelope bytes.Buffer
 	w, err := age.Encrypt(&envelope, to...)
+	for _, recipient := range to {
+		if key, isKMS := recipient.(*kmsKeys); isKMS && key.err != nil {
+			return nil, key.err
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -113,15 +122,27 @@ func (k *Keyring) recipients(given []string) ([]age.Recipient, error) {
 		}
 		given = []string{own}
 	}
-	recipients, err := age.ParseRecipients(strings.NewReader(strings.Join(given, "\n")))
+	var inKMS []age.Recipient
+	var ageKeys []string
+	for _, recipient := range given {
+		if key, isKMS := strings.CutPrefix(SpellRecipient(recipient), KMSPrefix); isKMS {
+			inKMS = append(inKMS, &kmsKeys{kms: k.KMS, key: key})
+		} else {
+			ageKeys = append(ageKeys, recipient)
+		}
+	}
+	if len(ageKeys) == 0 {
+		return inKMS, nil
+	}
+	recipients, err := age.ParseRecipients(strings.NewReader(strings.Join(ageKeys, "\n")))
 	if err != nil {
 		// The library's message quotes the text, which may be a private key by mistake.
 		return nil, &diag.Error{
 			Cause: errors.New("a recipient is not an age public key"),
-			Next:  "give keys that start with age1, as `purlin stack key` prints them",
+			Next:  "give keys that start with age1, as `purlin stack key` prints them, or a Cloud KMS key as " + KMSPrefix + "projects/...",
 		}
 	}
-	return recipients, nil
+	return append(recipients, inKMS...), nil
 }
 
 // Open returns the box whose key is in the envelope.
@@ -131,16 +152,33 @@ func (k *Keyring) Open(envelope string) (*Box, error) {
 	if box := k.opened[envelope]; box != nil {
 		return box, nil
 	}
+	if err := k.refused[envelope]; err != nil {
+		return nil, err
+	}
+	return k.open(envelope)
+}
+
+func (k *Keyring) open(envelope string) (*Box, error) {
 	sealed, err := base64.StdEncoding.DecodeString(envelope)
 	if err != nil || !bytes.HasPrefix(sealed, []byte("age-encryption.org/")) {
 		return nil, errDamaged
 	}
 	byPassphrase := bytes.Contains(sealed, []byte("\n-> scrypt "))
 	identities, err := k.identitiesFor(byPassphrase)
-	if err != nil {
+	inKMS := &kmsKeys{kms: k.KMS}
+	if hasKMS(sealed) { // it comes last, since the user's own key costs no call
+		identities = append(identities, inKMS)
+	} else if err != nil {
 		return nil, err
 	}
 	r, err := age.Decrypt(bytes.NewReader(sealed), identities...)
+	if inKMS.err != nil {
+		if k.refused == nil {
+			k.refused = map[string]error{}
+		}
+		k.refused[envelope] = inKMS.err
+		return nil, inKMS.err
+	}
 	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong {
 		return nil, k.wrongKey(byPassphrase)
 	}

@@ -2,12 +2,10 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 
-	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/google/credentials"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/state"
@@ -22,11 +20,8 @@ func (s *Store) openGCS(ctx context.Context, location, project string) (state.St
 	if err != nil {
 		return nil, err
 	}
-	plain := transport.NewHTTP(s.network.log.Wrap(s.network.pool))
-	identity := credentials.Config{Token: getenv("GOOGLE_OAUTH_ACCESS_TOKEN"), QuotaProject: getenv("GOOGLE_CLOUD_QUOTA_PROJECT"), HTTP: plain}
-	if endpoint == "" {
-		identity.Key, identity.Impersonate = getenv("GOOGLE_CREDENTIALS"), getenv("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT")
-	}
+	identity := ambientIdentity(getenv, endpoint, s.network)
+	plain := identity.HTTP
 	client := plain
 	if endpoint == "" || identity.Token != "" {
 		client = transport.NewHTTP(authorized{credentials.Authorizer(identity), plain.Transport})
@@ -49,7 +44,7 @@ func storageEndpoint(getenv func(string) string) (string, error) {
 	}
 	u, err := url.Parse(endpoint)
 	if err != nil || !transport.IsServer(u) {
-		return "", &diag.Error{Field: variable, Cause: errors.New("it is not the URL of a server"), Next: "write it like http://127.0.0.1:8080"}
+		return "", notAServer(variable)
 	}
 	return strings.TrimSuffix(endpoint, "/") + path, nil
 }

@@ -108,9 +108,12 @@ func (k *Keys) Rekey(ctx context.Context, recipients []string) error {
 			return err
 		}
 		if len(recipients) > 0 || keyring.NewPassphrase != "" {
-			file.Recipients = recipients
+			file.Recipients = spelled(recipients)
 		}
 		box, err := k.newTeamBox(file)
+		if err == nil && hasKMSKey(file) {
+			err = keyring.CheckOpens(box)
+		}
 		if err != nil {
 			return err
 		}
@@ -158,10 +161,14 @@ func withWayOut(err error, step string) error {
 	return &secrets.NoKeyError{Cause: noKey.Cause, Next: noKey.Next + "; if it is lost, " + step + ", and try again"}
 }
 
+func hasKMSKey(file *config.File) bool {
+	return slices.ContainsFunc(spelled(file.Recipients), secrets.IsKMS)
+}
+
 // newTeamBox makes a key for the file's recipients, if it has any, and adds this user to
-// them, who would otherwise be locked out.
+// them, who would otherwise be locked out. With a Cloud KMS key among them, nobody needs a key of their own.
 func (k *Keys) newTeamBox(file *config.File) (*secrets.Box, error) {
-	if len(file.Recipients) > 0 {
+	if len(file.Recipients) > 0 && !hasKMSKey(file) {
 		own, err := k.stack.Keyring.PublicKey()
 		if err != nil {
 			return nil, err

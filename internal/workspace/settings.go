@@ -177,7 +177,7 @@ func (s *Settings) keyChecker(settings value.Object) keyChecker {
 
 // checkNew fails if a run would refuse the key, once it is set. Mistakes in other keys must not keep it from being set.
 func (s *Settings) checkNew(key string, setting value.Value) error {
-	before, err := s.Read(revealNone)
+	before, err := s.readOwn(revealNone)
 	if err != nil {
 		return err
 	}
@@ -192,6 +192,9 @@ func (s *Settings) checkNew(key string, setting value.Value) error {
 		if clash != nil && s.files.sandboxDir == "" && checkPrefixes(entry.Settings, before) == nil {
 			return clash
 		}
+	}
+	if after, err = s.OfProject().under(after); err != nil {
+		return err
 	}
 	return s.keyChecker(after).check(key)
 }

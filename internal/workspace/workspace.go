@@ -99,6 +99,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		files.sandboxDir = sandboxDir(found.Dir)
 	}
 	network := newNetwork(options.Debug, w.Stack.Scrubber)
+	w.Stack.Keyring.KMS = newKMS(ctx, options, network)
 	w.Store, err = newStore(options, found, w.Stack, network)
 	if err != nil {
 		return nil, err

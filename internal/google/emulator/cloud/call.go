@@ -163,6 +163,7 @@ func (c *call) customHandler(m *rules.Method) handler {
 	if m.Behaviour == "" {
 		return func() (tree.Object, error) { return c.customVerbs.custom(m) }
 	}
+	keys := &cryptoKeys{tx: c.tx, req: c.req, finder: c.finder}
 	return map[string]handler{
 		"missing":       nil, // the generic behaviour would be a false success
 		"update":        c.updater.update,
@@ -178,6 +179,9 @@ func (c *call) customHandler(m *rules.Method) handler {
 		"upload":        c.media.upload,
 		"download":      c.media.getOrDownload,
 		"listByPrefix":  c.media.listByPrefix,
+		"encrypt":       keys.encrypt,
+		"decrypt":       keys.decrypt,
+		"setPrimary":    keys.setPrimary,
 		"changeRecords": c.records.changeRecords,
 	}[m.Behaviour]
 }

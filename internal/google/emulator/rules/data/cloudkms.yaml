@@ -14,4 +14,8 @@ kinds:
         required: [nextRotationTime]
         patterns: {purpose: ENCRYPT_DECRYPT}
     needsMask: true
+    methods:
+      encrypt: {behaviour: encrypt}
+      decrypt: {behaviour: decrypt}
+      updatePrimaryVersion: {behaviour: setPrimary}
     mustBeEmpty: true
