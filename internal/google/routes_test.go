@@ -185,8 +185,8 @@ func TestManyObjectsAreReadByList(t *testing.T) {
 	w.server(http.MethodPatch, globalPath+"/networks/n1", `{"mtu":1500}`)
 	w.writes()
 	results := w.Provider.(provider.BulkReader).ReadAll(t.Context(), stored)
-	// One list, and for the object that it lacks a read, a list and a read.
-	if len(w.calls) != 4 || results[0] != (provider.ReadResult{}) {
+	// One list, and for the object that it lacks a read, a list and a read. A read confirms the drift.
+	if len(w.calls) != 5 || results[0] != (provider.ReadResult{}) {
 		t.Fatalf("got %v by %v", results[0], w.calls)
 	}
 	wantJSON(t, results[1].Object.Inputs["mtu"], "1500")

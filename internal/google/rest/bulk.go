@@ -4,26 +4,35 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/purlin-iac/purlin/internal/google/model"
+	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/httplog"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // readsPerPage is how many reads a page of a list must stand to save.
 const readsPerPage = 8
 
+// A list may show none of ours for a page or two, and for one more with every so many objects. They then cost little time beside the reads.
+const (
+	barrenPages      = 2
+	readsPerBarePage = 32
+)
+
 // batch is the stored objects of one collection, by relative name.
 type batch struct {
 	kind    *model.Kind
+	list    transport.Request
+	holder  string // the field of a page that has the objects
 	at      model.Address
 	indexes map[string][]int
 }
 
 // ReadAll returns, in order, what Read would for each object. A list only saves reads:
-// whatever it does not show, for any reason, is read by name.
+// whatever it does not show, for any reason, or shows as changed, is read by name.
 func (c *Plain) ReadAll(ctx context.Context, stored []provider.Stored) []provider.ReadResult {
 	results := make([]provider.ReadResult, len(stored))
 	batches := slices.Collect(maps.Values(c.batches(stored)))
@@ -32,7 +41,9 @@ func (c *Plain) ReadAll(ctx context.Context, stored []provider.Stored) []provide
 		for name, live := range c.listed(ctx, b) {
 			for _, i := range b.indexes[name] {
 				at, _ := b.kind.Names.AddressOf(stored[i].Object) // batches has found it
-				results[i].Object = c.comparer(ctx, b.kind, at).Observer().Refreshed(stored[i].Object, live)
+				if fresh := c.comparer(ctx, b.kind, at).Observer().Refreshed(stored[i].Object, live); agrees(fresh, stored[i].Object) {
+					results[i].Object = fresh
+				}
 			}
 		}
 	})
@@ -44,26 +55,53 @@ func (c *Plain) ReadAll(ctx context.Context, stored []provider.Stored) []provide
 	return results
 }
 
+// agrees reports whether a list shows an object with no drift, and with every field that its last read had.
+func agrees(listed *provider.Object, old provider.Object) bool {
+	return value.Equal(listed.Inputs.Value(), old.Inputs.Value()) && listed.Problem == old.Problem && hasFields(listed.Outputs, old.Outputs)
+}
+
+func hasFields(object, of value.Object) bool {
+	for name, field := range of {
+		if !field.IsZero() && (object[name].IsNull() || !hasFields(object[name].Fields(), field.Fields())) {
+			return false
+		}
+	}
+	return true
+}
+
 func (c *Plain) batches(stored []provider.Stored) map[string]*batch {
 	batches := map[string]*batch{}
 	for i, s := range stored {
 		k, at, err := c.locate(s.URN.Type(), s.Object)
 		if err == nil {
-			c.addToBatch(batches, s.URN.Type(), k, at, i)
+			c.addToBatch(batches, s.URN.Type(), k, at, s.Object.Inputs["project"], i)
 		}
 	}
 	return batches
 }
 
 // addToBatch notes an object's index in the batch of its collection, if a list shows the whole of it.
-func (c *Plain) addToBatch(batches map[string]*batch, token string, k *model.Kind, at model.Address, index int) {
+// The project is for a type whose names have none, such as a bucket.
+func (c *Plain) addToBatch(batches map[string]*batch, token string, k *model.Kind, at model.Address, project value.Value, index int) {
 	if c.offline || !k.Rules.ListsWhole || k.Rules.Qualifiers != nil {
 		return
 	}
-	name := k.Names.Relative(at)
-	key := token + " " + name[:strings.LastIndexByte(name, '/')+1]
+	if project.IsNull() {
+		project = c.settings["project"]
+	}
+	list, holder, err := k.Requests.ListRequest(at, value.Object{"project": project})
+	if err != nil {
+		return
+	}
+	for _, param := range k.API.Methods[k.REST.List].Query {
+		narrows := slices.Contains(slices.Collect(maps.Values(at)), list.Query.Get(param.Name)) // as a record set's name and type do
+		if narrows && !param.Flags.Has(schema.Required) {
+			list.Query.Del(param.Name)
+		}
+	}
+	name, key := k.Names.Relative(at), token+" "+list.URL+"?"+list.Query.Encode()
 	if batches[key] == nil {
-		batches[key] = &batch{k, at, map[string][]int{}}
+		batches[key] = &batch{kind: k, list: list, holder: holder, at: at, indexes: map[string][]int{}}
 	}
 	batches[key].indexes[name] = append(batches[key].indexes[name], index)
 }
@@ -77,7 +115,7 @@ func (c *Plain) LookupListed(ctx context.Context, requests []provider.LookupRequ
 			continue
 		}
 		if addresses[i], err = k.Names.AddressFrom(req.ID, nil, c.settings); err == nil {
-			c.addToBatch(byCollection, req.URN.Type(), k, addresses[i], i)
+			c.addToBatch(byCollection, req.URN.Type(), k, addresses[i], value.Value{}, i)
 		}
 	}
 	objects, batches := make([]*provider.Object, len(requests)), slices.Collect(maps.Values(byCollection))
@@ -92,19 +130,22 @@ func (c *Plain) LookupListed(ctx context.Context, requests []provider.LookupRequ
 	return objects
 }
 
+// worthAPage reports whether a list stands to gain by another page, given how many of the wanted objects its pages have shown.
+func worthAPage(wanted, found, pages int) bool {
+	if wanted-found < readsPerPage || (pages+1)*readsPerPage > wanted {
+		return false
+	}
+	return pages < found/readsPerPage+barrenPages+wanted/readsPerBarePage
+}
+
 // listed returns what a list shows of a batch. It stops once another page would cost more than it could save.
 func (c *Plain) listed(ctx context.Context, b *batch) map[string]value.Object {
-	req, holder, err := b.kind.Requests.ListRequest(b.at, nil)
 	found := map[string]value.Object{}
 	ctx = httplog.Show(ctx, httplog.Nothing) // other objects may hold secrets
-	for pages := 1; err == nil && pages*readsPerPage <= len(b.indexes); pages++ {
-		if len(b.indexes)-len(found) < readsPerPage {
-			break
-		}
-		var page value.Value
-		page, err = c.client.Do(ctx, req)
-		for _, item := range page.Get(holder).Items() {
-			at, ok := b.kind.Names.AddressInReply(item, b.at)
+	for pages := 0; worthAPage(len(b.indexes), len(found), pages); pages++ {
+		page, _ := c.client.Do(ctx, b.list) // after a failure there is no next page
+		for _, item := range page.Get(b.holder).Items() {
+			at, ok := b.kind.Names.ListedAs(item, b.at)
 			if ok && b.indexes[b.kind.Names.Relative(at)] != nil && !model.IsGone(b.kind.Rules, item) {
 				found[b.kind.Names.Relative(at)] = item.Fields()
 			}
@@ -112,7 +153,7 @@ func (c *Plain) listed(ctx context.Context, b *batch) map[string]value.Object {
 		if page.Get("nextPageToken").IsZero() {
 			break
 		}
-		req.Query.Set("pageToken", page.Get("nextPageToken").Text())
+		b.list.Query.Set("pageToken", page.Get("nextPageToken").Text())
 	}
 	return found
 }

@@ -1,6 +1,7 @@
 types:
   Repository:
     evidence: judgment
+    listsWhole: true
     everything:
       - {path: cleanupPolicies.*.condition.tagPrefixes, means: every tag}
       - {path: cleanupPolicies.*.condition.packageNamePrefixes, means: every package}

@@ -3,6 +3,7 @@
 types:
   KeyRing:
     evidence: judgment
+    listsWhole: true
     forget: true
   CryptoKey:
     evidence: judgment

@@ -91,6 +91,7 @@ types:
 
   NodeGroup:
     evidence: judgment
+    listsWhole: true
     bound: [nodeTemplate]
     replaceWarning: a replacement gives up the group's nodes, and Google may have none for the new one
     projects: [shareSettings.projectMap, shareSettings.projectMap.*.projectId]
@@ -220,6 +221,7 @@ types:
 
   InstanceGroupManager: &group
     evidence: judgment
+    listsWhole: true
     replace: [baseInstanceName, distributionPolicy.zones]
     replaceWarning: a replacement deletes every machine of the group
     stable: [instanceGroup]
@@ -245,6 +247,7 @@ types:
         sets: [{path: namedPorts, as: namedPorts}]
   RegionInstanceGroupManager:
     evidence: judgment
+    listsWhole: true
     <<: *group
     setters:
       - *setInstanceTemplate
@@ -295,6 +298,7 @@ types:
 
   Image:
     evidence: judgment
+    listsWhole: true
     replace:
       - sourceDisk
       - sourceImage
@@ -323,6 +327,7 @@ types:
 
   Snapshot: &snapshot
     evidence: judgment
+    listsWhole: true
     replaceWarning: the new snapshot holds what the disk holds now, and the old one's data is lost
     caseless: ["storageLocations[*]"]
     unread: [snapshotEncryptionKey.rawKey, snapshotEncryptionKey.rsaEncryptedKey, sourceDiskEncryptionKey]
@@ -495,6 +500,7 @@ types:
   # Load balancing.
   HealthCheck: &healthCheck
     evidence: judgment
+    listsWhole: true
     update: {verb: PUT} # the check of one protocol must go as that of another comes
     unordered: [sourceRegions]
     fields:
@@ -508,6 +514,7 @@ types:
 
   BackendService: &backendService
     evidence: judgment
+    listsWhole: true
     bound: ["healthChecks[*]", "backends[*].group", securityPolicy, edgeSecurityPolicy, network]
     unordered: [backends, healthChecks, customRequestHeaders, customResponseHeaders]
     unread: [iap.oauth2ClientSecret] # only its hash returns
@@ -524,6 +531,7 @@ types:
         sets: [{path: edgeSecurityPolicy, as: securityPolicy}]
   RegionBackendService:
     evidence: judgment
+    listsWhole: true
     <<: *backendService
     # Only a global service can migrate from one scheme to another.
     replace: [loadBalancingScheme, network, haPolicy.fastIPMove]
@@ -532,6 +540,7 @@ types:
 
   BackendBucket:
     evidence: judgment
+    listsWhole: true
     bound: [edgeSecurityPolicy]
     unordered: [customResponseHeaders]
     late: [edgeSecurityPolicy]
@@ -543,6 +552,7 @@ types:
 
   NetworkEndpointGroup: &endpointGroup
     evidence: judgment
+    listsWhole: true
     replaceWarning: endpoints that were attached to the group are not carried over
     bound: [network, subnetwork]
   RegionNetworkEndpointGroup: *endpointGroup
@@ -550,6 +560,7 @@ types:
 
   UrlMap: &urlMap
     evidence: judgment
+    listsWhole: true
     update: {verb: PUT} # a default service, action and redirect exclude one another
     bound:
       - defaultService
@@ -565,6 +576,7 @@ types:
 
   TargetHttpProxy: &httpProxy
     evidence: judgment
+    listsWhole: true
     bound: [urlMap]
     setters:
       - method: setUrlMap
@@ -575,6 +587,7 @@ types:
   # a certificate map. The first certificate is the default, so their order counts.
   TargetHttpsProxy: &httpsProxy
     evidence: judgment
+    listsWhole: true
     bound: [urlMap, "sslCertificates[*]", sslPolicy, certificateMap]
     fields:
       - {path: quicOverride, assumed: NONE}
@@ -632,6 +645,7 @@ types:
 
   SslCertificate: &certificate
     evidence: judgment
+    listsWhole: true
     replaceWarning: a new managed certificate serves nothing until it is provisioned, which can take an hour or more
     unread: [privateKey, selfManaged.privateKey]
     fields:
@@ -649,6 +663,7 @@ types:
 
   ForwardingRule: &forwardingRule
     evidence: judgment
+    listsWhole: true
     replaceWarning: a replacement interrupts traffic, and loses the IP address unless an Address reserves it
     bound: [target, backendService, network, subnetwork, IPAddress]
     stable: [IPAddress]
@@ -680,6 +695,7 @@ types:
       paths: [allowGlobalAccess, allowPscGlobalAccess, networkTier, sourceIpRanges]
   GlobalForwardingRule:
     evidence: judgment
+    listsWhole: true
     <<: *forwardingRule
     replace: [IPAddress, IPAddresses, IPProtocol, ipVersion, portRange, network, subnetwork, noAutomateDnsZone]
     update:
@@ -688,6 +704,10 @@ types:
         - loadBalancingScheme
         - externalManagedBackendBucketMigrationState
         - externalManagedBackendBucketMigrationTestingPercentage
+  ResourcePolicy: {evidence: judgment, listsWhole: true}
+  VpnTunnel: {evidence: judgment, listsWhole: true}
+  VpnGateway: {evidence: judgment, listsWhole: true}
+  ServiceAttachment: {evidence: judgment, listsWhole: true}
 
 collections:
   regionNetworkFirewallPolicies: {evidence: judgment, id: body}

@@ -1,6 +1,7 @@
 types:
   ManagedZone:
     evidence: judgment
+    listsWhole: true
     replace: [dnsName, visibility, reverseLookupConfig, serviceDirectoryConfig]
     replaceWarning: the new zone starts without records and may get other name servers, so its delegation has to be renewed
     caseless: [dnsName, visibility]
@@ -11,6 +12,7 @@ types:
       - {path: visibility, assumed: public}
   ResourceRecordSet:
     evidence: judgment
+    listsWhole: true
     clashes:
       - {same: [project, managedZone, name], either: {type: CNAME}, reason: a name cannot hold a CNAME beside other records}
     unordered: [rrdatas]

@@ -1,6 +1,7 @@
 types:
   ServiceAccount:
     evidence: judgment
+    listsWhole: true
     idSuffix: "@{project}.iam.gserviceaccount.com"
     replaceWarning: the old account's keys stop working, and the roles granted to it do not pass to the new one
     stable: [email, uniqueId, projectId, oauth2ClientId]

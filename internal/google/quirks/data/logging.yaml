@@ -19,7 +19,7 @@ types:
     evidence: discovery
     echoed: [filter]
     unordered: [exclusions]
-    also: [{evidence: judgment, follows: {writerIdentity: [destination, uniqueWriterIdentity, customWriterIdentity]}}]
+    also: [{evidence: judgment, listsWhole: true}, {evidence: judgment, follows: {writerIdentity: [destination, uniqueWriterIdentity, customWriterIdentity]}}]
   BillingAccountSink: *sink
   FolderSink: *sink
   OrganizationSink: *sink
@@ -31,6 +31,7 @@ types:
       - {path: metricDescriptor.unit, assumed: "1"}
       - {path: "metricDescriptor.labels[*].valueType", assumed: STRING}
     also:
+      - {evidence: judgment, listsWhole: true}
       - evidence: discovery
         createOnly: [metricDescriptor.metricKind, metricDescriptor.valueType]
         fields: [{path: metricDescriptor.metricKind, assumed: DELTA}, {path: metricDescriptor.valueType, assumed: INT64}]

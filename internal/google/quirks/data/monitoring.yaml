@@ -9,13 +9,13 @@ types:
       - {path: "conditions[*].conditionThreshold.aggregations[*].crossSeriesReducer", assumed: REDUCE_NONE}
       - {path: "conditions[*].conditionThreshold.denominatorAggregations[*].crossSeriesReducer", assumed: REDUCE_NONE}
       - {path: "conditions[*].conditionAbsent.aggregations[*].crossSeriesReducer", assumed: REDUCE_NONE}
-    also: [{evidence: judgment, unordered: [notificationChannels], bound: ["notificationChannels[*]"]}]
+    also: [{evidence: judgment, listsWhole: true}, {evidence: judgment, unordered: [notificationChannels], bound: ["notificationChannels[*]"]}]
   NotificationChannel:
     evidence: terraform google_monitoring_notification_channel
     limits: *oneAtATime
     retry: *concurrent
     fields: [{path: enabled, assumed: "true"}]
-    also: [{evidence: judgment, createOnly: [type]}]
+    also: [{evidence: judgment, listsWhole: true}, {evidence: judgment, createOnly: [type]}]
   UptimeCheckConfig:
     evidence: terraform google_monitoring_uptime_check_config
     replace: [monitoredResource, resourceGroup, syntheticMonitor, checkerType, httpCheck.requestMethod]
@@ -27,6 +27,7 @@ types:
       - {path: httpCheck.path, assumed: /}
       - {path: "contentMatchers[*].matcher", assumed: CONTAINS_STRING}
     also:
+      - {evidence: judgment, listsWhole: true}
       - evidence: discovery
         unordered: [selectedRegions]
         unread: [httpCheck.authInfo.password]

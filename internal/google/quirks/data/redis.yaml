@@ -15,6 +15,7 @@ types:
       - {path: transitEncryptionMode, assumed: DISABLED}
       - {path: "maintenancePolicy.weeklyMaintenanceWindow[*].startTime.hours", min: 0, max: 23}
     also:
+      - {evidence: judgment, listsWhole: true}
       - evidence: judgment
         replaceWarning: the new instance starts empty, at another address
         stable: [host, port]

@@ -1,3 +1,7 @@
+types:
+  Service: {evidence: judgment, listsWhole: true}
+  Job: {evidence: judgment, listsWhole: true}
+
 versions:
   v1:
     all: {evidence: terraform google_cloud_run_service, regionalHost: "{region}-run"}

@@ -5,6 +5,7 @@ all:
 types:
   Secret:
     evidence: judgment
+    listsWhole: true
     # The kind of replication and its places are fixed. Its encryption keys are not.
     replace: ["replication.userManaged.replicas[*].location"]
     replaceWarning: &lost every version of the secret is destroyed with it, and the new secret has none
@@ -19,6 +20,7 @@ types:
     unordered: [replication.userManaged.replicas]
   RegionalSecret:
     evidence: judgment
+    listsWhole: true
     replaceWarning: *lost
     echoed: [annotations]
     unread: *unread

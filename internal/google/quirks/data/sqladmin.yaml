@@ -52,6 +52,7 @@ types:
               - {as: name, value: sqlserver, when: {databaseVersion: SQLSERVER.*}}
   Database:
     evidence: judgment
+    listsWhole: true
     replaceWarning: every table in the database is deleted with it
     caseless: [charset]
     also:

@@ -2,6 +2,7 @@ types:
   Notification: {evidence: discovery, everything: [{path: event_types, means: every event}]}
   Bucket:
     evidence: judgment
+    listsWhole: true
     everything:
       - {path: "lifecycle.rule[*].condition.matchesPrefix", means: every object}
       - {path: "lifecycle.rule[*].condition.matchesSuffix", means: every object}
