@@ -78,21 +78,15 @@ func (s *site) shell(t *testing.T, dir, script string) (string, error) {
 
 // run runs a page's shell blocks in order, in a new project.
 func (s *site) run(t *testing.T, p *page) error {
-	var script strings.Builder
-	for _, b := range p.blocks {
-		if b.info == "sh" {
-			// A plain `a && b` would go on when a fails.
-			fmt.Fprintf(&script, "echo '--- line %d'\n%s", b.line, strings.ReplaceAll(b.code, " && ", "; "))
-		}
-	}
-	if script.Len() == 0 {
+	script := p.script()
+	if script == "" {
 		return nil
 	}
-	output, err := s.shell(t, t.TempDir(), "purlin new demo >/dev/null; cd demo\n"+s.given[filepath.Base(p.path)+".sh"]+script.String())
+	output, err := s.shell(t, t.TempDir(), "purlin new demo >/dev/null; cd demo\n"+s.given[filepath.Base(p.path)+".sh"]+script)
 	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", p.path, err, output)
 	}
-	return nil
+	return p.checkOutput(output)
 }
 
 func TestPages(t *testing.T) {
@@ -151,24 +145,28 @@ func TestPlantedMistakesAreFound(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	for markdown, want := range map[string]string{
-		"[a](gone.md)":                                    "no such file",
-		"![a](gone.svg)":                                  "no such file",
-		"# Here\n[a](#there)":                             "no such heading",
-		"Run `purlin up --yess`.":                         "unknown flag: --yess",
-		"Run `make tset`.":                                "no target tset",
-		"'''\nsome output\n'''":                           "nothing checks",
-		"'''sh prased\npurlin up\n'''":                    "nothing checks",
-		"'''sh\npurlin config get unset && true\n'''":     "exit status 1",
-		"'''sh parsed\nA=b purlin upp\n'''":               `unknown command "upp"`,
-		"'''sh parsed\npurlin state lsit\n'''":            `unknown command "lsit"`,
-		"'''sh parsed\npurlin up --parallel many\n'''":    `"many"`,
-		"'''sh parsed\npurlin up 'open\n'''":              "closing quote",
-		"'''sh parsed\ngo install ./cmd/gone\n'''":        "no such file",
-		"'''sh parsed\ngo install " + module + "@v1\n'''": "not published",
-		"'''console\n$ purlin output --all\nx\n'''":       "unknown flag: --all",
-		"'''yaml\nsteps: [{run: purlin up --out p}]\n'''": "unknown flag: --out",
-		"'''yaml\na: [\n'''":                              "yaml:",
-		"'''json\n{a}\n'''":                               "invalid character",
+		"[a](gone.md)":                                "no such file",
+		"![a](gone.svg)":                              "no such file",
+		"# Here\n[a](#there)":                         "no such heading",
+		"Run `purlin up --yess`.":                     "unknown flag: --yess",
+		"Run `make tset`.":                            "no target tset",
+		"'''\nsome output\n'''":                       "nothing checks",
+		"'''sh prased\npurlin up\n'''":                "nothing checks",
+		"'''sh\npurlin config get unset && true\n'''": "exit status 1",
+		"'''sh fails\ntrue\n'''":                      "should have failed",
+		"'''sh fails\nfalse\nfalse\n'''":              "exit status 1",
+		"'''sh\necho a\n'''\n'''sh\necho b\n'''\n'''text output\na\n'''": `did not print "a"`,
+		"'''json file=a/b\n17\n'''\n'''sh\nexit $(cat a/b)\n'''":         "exit status 17",
+		"'''sh parsed\nA=b purlin upp\n'''":                              `unknown command "upp"`,
+		"'''sh parsed\npurlin state lsit\n'''":                           `unknown command "lsit"`,
+		"'''sh parsed\npurlin up --parallel many\n'''":                   `"many"`,
+		"'''sh parsed\npurlin up 'open\n'''":                             "closing quote",
+		"'''sh parsed\ngo install ./cmd/gone\n'''":                       "no such file",
+		"'''sh parsed\ngo install " + module + "@v1\n'''":                "not published",
+		"'''console\n$ purlin output --all\nx\n'''":                      "unknown flag: --all",
+		"'''yaml\nsteps: [{run: purlin up --out p}]\n'''":                "unknown flag: --out",
+		"'''yaml\na: [\n'''":                                             "yaml:",
+		"'''json\n{a}\n'''":                                              "invalid character",
 	} {
 		p := planted(t, markdown)
 		if err := errors.Join(append(s.parse(p), s.run(t, p))...); err == nil || !strings.Contains(err.Error(), want) {

@@ -39,10 +39,10 @@ func (s *site) parse(p *page) (problems []error) {
 }
 
 func (s *site) parseBlock(b block) error {
-	switch b.info {
-	case "go":
-		return nil // compile takes it
-	case "sh", "sh parsed":
+	switch strings.TrimSuffix(b.info, " file="+b.file()) {
+	case "go", "text output":
+		return nil // compile or run takes it
+	case "sh", "sh fails", "sh parsed":
 		return s.parseScript(b.code)
 	case "console":
 		return s.parseScript(strings.Join(submatches(`(?m)^\$ (.*)$`, b.code), "\n"))
