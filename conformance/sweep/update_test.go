@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/google/lifecycle"
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -91,7 +92,7 @@ func (l *life) chooseEdit() (*edit, error) {
 }
 
 func (l *life) plainEdit() (*edit, error) {
-	effects, err := lifecycle.Effects(catalog.Source(), "", l.api.Token(l.r.Name))
+	effects, err := lifecycle.Effects(catalog.Source(), &quirks.Library{}, l.api.Token(l.r.Name))
 	if err != nil {
 		return nil, err
 	}

@@ -17,8 +17,7 @@ import (
 
 func (a *app) addCommand() *cobra.Command {
 	request := gen.AddRequest{Packages: a.packages, Notice: notice}
-	var from, allowHost string
-	var regenerate bool
+	var flags addFlags
 	cmd := &cobra.Command{
 		Use: "add TYPE...", Short: "Generate Go code for resource types",
 		Example: examples(
@@ -29,59 +28,78 @@ func (a *app) addCommand() *cobra.Command {
 			"purlin add --from crds.yaml",
 			"purlin add --from cluster cert-manager.io/v1:Certificate",
 		),
-		RunE: func(_ *cobra.Command, args []string) error {
-			switches := request.FactsOnly || request.Describe
-			if len(args) == 0 && from == "" && !regenerate && !switches {
-				return &diag.Error{Cause: errors.New("no type was given"), Next: "find one with `purlin types WORD`"}
-			}
-			for _, word := range args {
-				if err := checkIsToken(a.packages, word); err != nil && from == "" {
-					return err
-				}
-			}
-			found, err := project.FindOwn(a.dir)
-			if err != nil {
-				return err
-			}
-			known, err := a.knownTypes()
-			if err != nil {
-				return err
-			}
-			request.Dir, request.Module = found.Dir, found.Module
-			for _, word := range args {
-				request.Types = append(request.Types, known.withPackage(word))
-			}
-			if err := a.describeFrom(from, allowHost, &request); err != nil {
-				return err
-			}
-			if regenerate {
-				had, err := known.Added()
-				if err != nil {
-					return err
-				}
-				request.Types = append(request.Types, had...)
-			}
-			added, err := gen.Add(a.ctx, request)
-			if err != nil {
-				return err
-			}
-			if len(added.Types) == 0 && switches {
-				a.say("Recorded that in %s, and generated its code anew.", gen.Folder)
-				return nil
-			}
-			a.sayAdded(added)
-			return a.fitRuntime(found)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return a.add(request, flags, args) },
 	}
-	cmd.Flags().StringVar(&from, "from", "",
+	cmd.Flags().StringVar(&flags.from, "from", "",
 		"take the types from a Discovery document or a file of CRDs, at this `path or URL`; the word cluster asks the stack's cluster")
-	cmd.Flags().StringVar(&allowHost, "allow-host", "",
+	cmd.Flags().StringVar(&flags.allowHost, "allow-host", "",
 		"agree that this `host` outside googleapis.com, named in the document, gets your Google token")
-	cmd.Flags().BoolVar(&regenerate, "again", false, "also generate anew every type that the project has")
+	cmd.Flags().BoolVar(&flags.regenerate, "again", false, "also generate anew every type that the project has")
+	cmd.Flags().BoolVar(&flags.own, "own", false, "generate a type even if a library of the project has it")
 	factsOnlyFlag(cmd, &request.FactsOnly)
-	cmd.Flags().BoolVar(&request.Describe, "descriptions", false, "from now on, give fields the API's own descriptions; this may download them")
+	cmd.Flags().BoolVar(&request.Describe, "descriptions", false, "from now on, give fields the API's own descriptions")
 	cmd.MarkFlagsMutuallyExclusive("facts-only", "descriptions")
 	return cmd
+}
+
+type addFlags struct {
+	from, allowHost string
+	regenerate, own bool
+}
+
+func (a *app) add(request gen.AddRequest, flags addFlags, args []string) error {
+	switches := request.FactsOnly || request.Describe
+	if len(args) == 0 && flags.from == "" && !flags.regenerate && !switches {
+		return &diag.Error{Cause: errors.New("no type was given"), Next: "find one with `purlin types WORD`"}
+	}
+	for _, word := range args {
+		if err := checkIsToken(a.packages, word); err != nil && flags.from == "" {
+			return err
+		}
+	}
+	found, err := project.FindOwn(a.dir)
+	if err != nil {
+		return err
+	}
+	known, err := a.knownTypes()
+	if err != nil {
+		return err
+	}
+	request.Dir, request.Module = found.Dir, found.Module
+	for _, word := range args {
+		request.Types = append(request.Types, known.withPackage(word))
+	}
+	return a.addTo(found, known, request, flags)
+}
+
+func (a *app) addTo(found *project.Project, known knownTypes, request gen.AddRequest, flags addFlags) (err error) {
+	switches := request.FactsOnly || request.Describe
+	if flags.from == "" && !flags.own && len(request.Types) > 0 {
+		request.Types, err = a.withoutLent(found, request.Types)
+		if err != nil || len(request.Types) == 0 && !flags.regenerate && !switches {
+			return err
+		}
+	}
+	if err := a.describeFrom(flags.from, flags.allowHost, &request); err != nil {
+		return err
+	}
+	if flags.regenerate {
+		had, err := known.Own()
+		if err != nil {
+			return err
+		}
+		request.Types = append(request.Types, had...)
+	}
+	added, err := gen.Add(a.ctx, request)
+	if err != nil {
+		return err
+	}
+	if len(added.Types) == 0 && switches {
+		a.say("Recorded that in %s, and generated its code anew.", gen.Folder)
+		return nil
+	}
+	a.sayAdded(added)
+	return a.fitRuntime(found)
 }
 
 // describeFrom gives the request the descriptions that --from names.

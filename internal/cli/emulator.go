@@ -12,7 +12,9 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/gomodule"
 	"github.com/purlin-iac/purlin/internal/google/emulator"
+	"github.com/purlin-iac/purlin/internal/library"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/workspace"
@@ -35,7 +37,10 @@ func (a *app) emulatorCommand() *cobra.Command {
 			}
 			switch found, err := project.Find(a.dir); {
 			case err == nil:
-				options.Schemas, err = gen.Open(found.Dir, a.packages)
+				libraries, err := library.Find(a.ctx, found, gomodule.Options{Notice: notice})
+				if err == nil {
+					options.Schemas, err = gen.Open(found.Dir, a.packages, libraries...)
+				}
 				if err != nil {
 					return err
 				}

@@ -11,6 +11,8 @@ import (
 	"github.com/purlin-iac/purlin/internal/cli/explain"
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/gen"
+	"github.com/purlin-iac/purlin/internal/gomodule"
+	"github.com/purlin-iac/purlin/internal/library"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -19,9 +21,10 @@ import (
 // knownTypes are the built-in types, and inside a project those that it has added.
 type knownTypes struct {
 	*gen.Schemas
-	packages registry.Registry
-	dir      string // empty outside a project
-	module   string
+	packages  registry.Registry
+	dir       string // empty outside a project
+	module    string
+	libraries []registry.Library
 	// brief is set for completion, which downloads nothing and needs no example.
 	brief bool
 }
@@ -33,7 +36,8 @@ func (a *app) knownTypes() (knownTypes, error) {
 		known.Schemas, err = gen.OpenFS(nil, a.packages)
 	} else if err == nil {
 		known.dir, known.module = found.Dir, cmp.Or(found.Module, known.module)
-		known.Schemas, err = gen.Open(found.Dir, a.packages)
+		known.libraries, _ = library.Find(a.ctx, found, gomodule.Options{Offline: true}) // a plan reports one that is missing
+		known.Schemas, err = gen.Open(found.Dir, a.packages, known.libraries...)
 	}
 	return known, err
 }
@@ -86,13 +90,24 @@ func (k knownTypes) explain(ctx context.Context, typeAndField string) (explain.E
 			return explain.Explanation{}, err
 		}
 	}
-	told, err := explain.Explain(k.packages, source, registry.Project{Dir: k.dir}, token, field)
+	files := registry.Project{Dir: k.dir, Libraries: func() ([]registry.Library, error) { return k.libraries, nil }}
+	told, err := explain.Explain(k.packages, source, files, token, field)
 	if err != nil || told.Field != nil || k.brief {
 		return told, err
 	}
-	example, err := explain.ExampleOf(ctx, request, token)
+	example, err := explain.ExampleOf(ctx, k.whereGenerated(request, token), token)
 	told.Example = &example
 	return told, err
+}
+
+// whereGenerated turns a request to the library that has a type, unless the project has it too.
+func (k knownTypes) whereGenerated(request gen.AddRequest, token string) gen.AddRequest {
+	own, _ := k.Own() // the type has been explained, so its records are whole
+	lent, _ := k.Lent(token)
+	if len(lent) > 0 && !slices.Contains(own, token) {
+		request.Dir, request.Module = lent[0].Dir, lent[0].Module
+	}
+	return request
 }
 
 // checkIsToken answers a plain word such as Bucket with what a search finds first.

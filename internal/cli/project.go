@@ -9,9 +9,14 @@ import (
 )
 
 func (a *app) newCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "new DIR", Short: "Make a project that builds at once, offline", Example: examples("purlin new hello"), Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+	var module string
+	cmd := &cobra.Command{
+		Use: "new DIR", Short: "Make a project that builds at once, offline", Args: cobra.ExactArgs(1),
+		Example: examples("purlin new hello", "purlin new platform --library example.com/acme/platform"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("library") {
+				return a.newLibrary(args[0], module)
+			}
 			made, err := a.newProject(a.path(args[0]), false)
 			if err != nil {
 				return err
@@ -20,16 +25,34 @@ func (a *app) newCommand() *cobra.Command {
 			return nil
 		},
 	}
+	cmd.Flags().StringVar(&module, "library", "", "make a library of components for other projects, with this module `path`")
+	return cmd
+}
+
+func (a *app) newLibrary(dir, module string) error {
+	made, err := project.NewLibrary(a.path(dir), module)
+	if err == nil {
+		err = a.addStarterTypes(made, false)
+	}
+	if err == nil {
+		a.say("Made the library %s in %s. A project uses it like any Go module.", module, dir)
+	}
+	return err
 }
 
 func (a *app) newProject(dir string, factsOnly bool) (*project.Project, error) {
 	made, err := project.New(dir)
 	if err == nil {
-		_, err = gen.Add(a.ctx, gen.AddRequest{
-			Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly, Starter: true,
-		})
+		err = a.addStarterTypes(made, factsOnly)
 	}
 	return made, err
+}
+
+func (a *app) addStarterTypes(made *project.Project, factsOnly bool) error {
+	_, err := gen.Add(a.ctx, gen.AddRequest{
+		Packages: a.packages, Dir: made.Dir, Module: made.Module, Types: project.StarterTypes, FactsOnly: factsOnly, Starter: true,
+	})
+	return err
 }
 
 func (a *app) sdkCommand() *cobra.Command {
@@ -53,7 +76,11 @@ func (a *app) sdkCommand() *cobra.Command {
 				return err
 			}
 			a.say("Wrote %s to %s.", wrote, project.RuntimeDir)
-			return nil
+			goWork, err := found.ShareRuntime()
+			if err == nil && goWork != "" {
+				a.say("%s now names one copy of the runtime, as the go command and your editor need.", goWork)
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&full, "full", false, "also write the packages auto and purlintest; a full copy stays full until --full=false")

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -22,16 +23,36 @@ type Schemas struct {
 	apis     map[string]func() (schemaRecord, error) // by folder
 	hash     string
 	packages registry.Registry
+
+	libraries []lender
+	chosen    sync.Map // the API that serves for each token that was asked for
 }
 
 // Open reads the schemas of the project in dir, which need not have a gen folder.
-// Each is decoded when it is first asked for.
-func Open(dir string, packages registry.Registry) (*Schemas, error) {
+// Each is decoded when it is first asked for. Those of the libraries count too.
+func Open(dir string, packages registry.Registry, libraries ...registry.Library) (*Schemas, error) {
 	records, err := readRecords(dir, schemaFile)
 	if err != nil {
 		return nil, err
 	}
-	return schemasOf(records, packages)
+	s, err := schemasOf(records, packages)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.Include(libraries)
+}
+
+// Include makes the schemas of libraries count too. It must come before any other use.
+func (s *Schemas) Include(libraries []registry.Library) error {
+	for _, library := range libraries {
+		theirs, err := Open(library.Dir, s.packages)
+		if err != nil {
+			return err
+		}
+		s.libraries = append(s.libraries, lender{library, theirs})
+		s.hash = fmt.Sprintf("%x", sha256.Sum256([]byte(s.hash+theirs.hash)))
+	}
+	return nil
 }
 
 // OpenFS is Open for a project's files wherever they are, such as inside a binary. Nil has none.
@@ -69,16 +90,10 @@ func (s *Schemas) Hash() string { return s.hash }
 // as much of its API as the added types need.
 func (s *Schemas) Resource(text string) (*schema.API, *schema.Resource, error) {
 	token, _ := schema.ParseToken(text)
-	if load, ok := s.apis[s.packages.Naming(token.Package).Dir(token.Module)]; ok {
-		stored, err := load()
-		if err != nil {
-			return nil, nil, err
-		}
-		if resource := stored.API.Resources[token.Name]; resource != nil && stored.API.Package == token.Package {
-			return stored.API, resource, nil
-		}
+	api, err := s.recorded(token)
+	if api == nil && err == nil {
+		api, err = s.packages.Load(token.Package, token.Module)
 	}
-	api, err := s.packages.Load(token.Package, token.Module)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,17 +106,14 @@ func (s *Schemas) Resource(text string) (*schema.API, *schema.Resource, error) {
 	return nil, nil, catalog.UnknownType(text, s.packages.Tokens())
 }
 
-// Added lists the tokens of the types in the gen folder, sorted.
+// Added lists the tokens of the types in the gen folders of the project and its libraries, sorted.
 func (s *Schemas) Added() ([]string, error) {
-	var apis []*schema.API
-	for _, load := range s.apis {
-		stored, err := load()
-		if err != nil {
-			return nil, err
-		}
-		apis = append(apis, stored.API)
+	tokens, err := s.Own()
+	for _, library := range s.libraries {
+		theirs, theirErr := library.schemas.Own()
+		tokens, err = append(tokens, theirs...), errors.Join(err, theirErr)
 	}
-	return tokensOf(apis), nil
+	return union(tokens), err
 }
 
 // Packages lists, sorted, those of the added types. It passes over a damaged file, which Added reports.
@@ -111,6 +123,9 @@ func (s *Schemas) Packages() []string {
 		if stored, err := load(); err == nil {
 			names = append(names, stored.API.Package)
 		}
+	}
+	for _, library := range s.libraries {
+		names = append(names, library.schemas.Packages()...)
 	}
 	return union(names)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/child"
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gowork"
 )
 
 // Build compiles the main package in dir, without using the network.
@@ -25,11 +27,16 @@ func Build(ctx context.Context, dir string) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ownRecipe(dir).build(ctx)
+	r, err := ownRecipe(dir)
+	if err != nil {
+		return nil, err
+	}
+	return r.build(ctx)
 }
 
-func ownRecipe(dir string) recipe {
-	return recipe{home: dir, dir: dir, env: []string{"GOWORK=off", "GOPROXY=off"}, stamped: true, advise: advise}
+func ownRecipe(dir string) (recipe, error) {
+	work, err := gowork.Setting(dir)
+	return recipe{home: dir, dir: dir, env: []string{"GOWORK=" + work, "GOPROXY=off"}, stamped: true, advise: advise}, err
 }
 
 // BuildPulumi compiles the main package in dir, a program on Pulumi's SDK, for the project
@@ -42,7 +49,7 @@ func BuildPulumi(ctx context.Context, home, dir string) (*Binary, error) {
 type recipe struct {
 	home, dir string
 	env       []string
-	// stamped builds are outside any Go workspace, so a stamp can show that one is current.
+	// stamped builds set GOWORK, so a stamp can show that one is current.
 	stamped bool
 	// overlay is the file for go build's flag of that name, or "".
 	overlay string
@@ -162,11 +169,25 @@ func advise(output string) string {
 	packageIsMissing := says("is not in std") || says("no required module provides")
 	switch {
 	case packageIsMissing && says("/gen/"):
-		return "generate the missing package with `purlin add TYPE`"
+		return "generate the missing package with `purlin add TYPE`; if it is a library's, `go get` that, or list both modules in go.work"
+	case says("no required module provides"):
+		return "run `go mod tidy` to fetch the program's modules; a go.work counts only if it lists this project and that module"
+	case twoGenFolders(output):
+		return "these are two copies of one generated type; import the library's gen package in place of the project's own"
+	case says("undefined: binding."):
+		return "run `purlin sdk`, since this generated code needs a newer runtime"
+	case says("no main packages"), says("requires exactly one main package"):
+		return "this folder has no program; if it is a library, run this in a project that uses it"
 	case says("replacement directory"), says("replaced by"):
 		return "check the replace lines in go.mod; `purlin sdk` restores the project's copy of the runtime"
 	case says("GOPROXY=off"), says("go.sum"):
 		return "run `go mod tidy` to fetch the program's modules, since Purlin builds offline"
 	}
 	return "correct the program"
+}
+
+// twoGenFolders reports whether the compiler names generated packages of two modules. It quotes paths only where names are alike.
+func twoGenFolders(output string) bool {
+	quoted := regexp.MustCompile(`"([^" ]+)/gen/[^" ]+"\.`).FindAllStringSubmatch(output, -1)
+	return slices.ContainsFunc(quoted, func(match []string) bool { return match[1] != quoted[0][1] })
 }

@@ -25,7 +25,10 @@ func BuildAsIf(ctx context.Context, dir string, files map[string][]byte) (*Binar
 			return nil, err
 		}
 	}
-	r := ownRecipe(dir)
+	r, err := ownRecipe(dir)
+	if err != nil {
+		return nil, err
+	}
 	r.stamped, r.overlay = false, filepath.Join(spare, "overlay.json")
 	text, _ := json.Marshal(map[string]map[string]string{"Replace": replace}) // it cannot fail
 	if err := os.WriteFile(r.overlay, text, 0o600); err != nil {

@@ -18,6 +18,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/purlin-iac/purlin/internal/gowork"
 )
 
 // The go command takes a tenth of a second to find that a program is current, which is
@@ -40,12 +42,12 @@ type sourceDigest struct {
 	bytes   int64
 }
 
-// digestSources returns the digest of a command that builds outside any workspace, or nil.
+// digestSources returns the digest of a command that builds outside any workspace or in the one that its GOWORK names, or nil.
 func digestSources(build *exec.Cmd) []byte {
 	d := &sourceDigest{Hash: sha256.New()}
 	d.note(build.Dir)
 	d.note(build.Args...)
-	if build.Err != nil || d.addGo(build) != nil || d.addModules(build.Dir) != nil {
+	if build.Err != nil || d.addGo(build) != nil || d.addWorkspace(build) != nil {
 		return nil
 	}
 	return d.Sum(nil)
@@ -73,7 +75,10 @@ func isCovered(build *exec.Cmd, binary string) bool {
 		return false
 	}
 	return !slices.ContainsFunc(built.Deps, func(module *debug.Module) bool {
-		return module.Replace == nil || !modfile.IsDirectoryPath(module.Replace.Path)
+		if module.Replace == nil {
+			return module.Version != "(devel)" // which a module of the workspace has
+		}
+		return !modfile.IsDirectoryPath(module.Replace.Path)
 	})
 }
 
@@ -161,6 +166,28 @@ func affectsBuild(entry string) bool {
 func mayNameFiles(flag string) bool {
 	name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
 	return !slices.Contains([]string{"buildvcs", "count", "mod", "modcacherw", "p", "race", "tags", "trimpath", "v"}, name)
+}
+
+// addWorkspace adds the go.work of a build, with the folders of its modules and replacements.
+func (d *sourceDigest) addWorkspace(build *exec.Cmd) error {
+	file := lastSetting(build.Env, "GOWORK")
+	if file == "off" || file == "" {
+		return d.addModules(build.Dir)
+	}
+	work, err := gowork.Find(build.Dir)
+	if err != nil || work == nil || work.Vendor() != "" {
+		return errNoStamp
+	}
+	_, err = d.addFile(file)
+	for _, module := range work.Modules {
+		err = errors.Join(err, d.addFolder(module.Dir, true))
+	}
+	for _, replacement := range work.Replacements() {
+		if replacement.Dir != "" {
+			err = errors.Join(err, d.addFolder(replacement.Dir, true))
+		}
+	}
+	return err
 }
 
 // addModules adds the module that holds dir, and those that it replaces with folders.

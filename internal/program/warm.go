@@ -9,7 +9,9 @@ func WarmUp(ctx context.Context, dir string) (stop func()) {
 	go func() {
 		defer close(done)
 		// The build reports whatever goes wrong.
-		_ = ownRecipe(dir).goCommand(ctx, "list", "-export", "github.com/purlin-iac/purlin/binding").Run()
+		if r, err := ownRecipe(dir); err == nil {
+			_ = r.goCommand(ctx, "list", "-export", "github.com/purlin-iac/purlin/binding").Run()
+		}
 	}()
 	return func() {
 		cancel()

@@ -27,12 +27,15 @@ var starter string
 
 // New makes a project in dir, which may exist if it has none of a project's files. An
 // existing .gitignore is added to. The program builds once StarterTypes are generated.
-func New(dir string) (*Project, error) {
+func New(dir string) (*Project, error) { return create(dir, "", "main.go", (*Project).Starter) }
+
+// create makes a project with one Go file. Without a module path, the project's name gives one.
+func create(dir, module, goFile string, source func(*Project) string) (*Project, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{FileName, "go.mod", "main.go", RuntimeDir, "gen"} {
+	for _, name := range []string{FileName, "go.mod", goFile, RuntimeDir, "gen"} {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			return nil, &diag.Error{Cause: fmt.Errorf("%s exists already", filepath.Join(dir, name)), Next: "choose a new or empty folder"}
 		}
@@ -44,14 +47,14 @@ func New(dir string) (*Project, error) {
 	if foreign, _ := loadPulumi(dir); foreign != nil {
 		name = foreign.Name // its stacks' state and settings go by it
 	}
-	p := &Project{Dir: dir, Name: name, Module: modulePath(name)}
+	p := &Project{Dir: dir, Name: name, Module: cmp.Or(module, modulePath(name))}
 	settings, err := yaml.Marshal(manifest{Version: formatVersion, Name: p.Name})
 	if err != nil {
 		return nil, err
 	}
 	for _, step := range []func() error{
 		func() error { return p.write("go.mod", "module "+p.Module+"\n\ngo "+goVersion+"\n") },
-		func() error { return p.write("main.go", p.Starter()) },
+		func() error { return p.write(goFile, source(p)) },
 		p.ignoreWorkFolder,
 		p.WriteRuntime,
 		func() error { return p.write(FileName, string(settings)) },

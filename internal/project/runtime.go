@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gowork"
 	"github.com/purlin-iac/purlin/internal/textfile"
 )
 
@@ -17,7 +18,7 @@ import (
 const RuntimeDir = "purlin-sdk"
 
 const (
-	runtimeModule = "github.com/purlin-iac/purlin"
+	runtimeModule = gowork.Runtime
 	goVersion     = "1.26.0"
 	runtimeGoMod  = "// Written by `purlin sdk`, which replaces this whole folder. Commit it, and do not edit it.\n" +
 		"module " + runtimeModule + "\n\ngo " + goVersion + "\n"

@@ -39,7 +39,8 @@ type Packages struct {
 }
 
 func newPackages(
-	ctx context.Context, options Options, found *project.Project, schemas func() (*gen.Schemas, error), network network,
+	ctx context.Context, options Options, found *project.Project, schemas func() (*gen.Schemas, error),
+	libraries func() ([]registry.Library, error), network network,
 	outputs func(ctx context.Context, project, stack string) (value.Object, error),
 ) *Packages {
 	p := &Packages{schemas: schemas, harmless: found.Harmless, harmlessIn: project.FileName}
@@ -48,7 +49,7 @@ func newPackages(
 	}
 	p.factories = map[string]func() (provider.Factory, error){}
 	p.shared = registry.Env{
-		Project: registry.Project{Dir: found.Dir}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
+		Project: registry.Project{Dir: found.Dir, Libraries: libraries}, Schemas: lazySchemas(schemas), Getenv: options.Getenv,
 		Log: network.log, Transport: network.pool, OnClose: p.onClose, Outputs: outputs, Notice: options.Notice,
 		CheckHarmless: p.checkHarmless,
 	}

@@ -30,7 +30,9 @@ type Built interface {
 // Program returns the project's program, which the caller closes.
 func (w *Workspace) Program() *Program {
 	p := &Program{build: func(ctx context.Context) (Built, error) {
-		w.Packages.prepare(ctx)
+		if err := w.prepareBuild(ctx); err != nil {
+			return nil, err
+		}
 		return program.Build(ctx, w.Project.Dir)
 	}}
 	if w.Project.PulumiOnly {
@@ -44,10 +46,19 @@ func (w *Workspace) Program() *Program {
 func (w *Workspace) ProgramAsIf(files map[string][]byte) *Program {
 	p := w.Program()
 	p.build = func(ctx context.Context) (Built, error) {
-		w.Packages.prepare(ctx)
+		if err := w.prepareBuild(ctx); err != nil {
+			return nil, err
+		}
 		return program.BuildAsIf(ctx, w.Project.Dir, files)
 	}
 	return p
+}
+
+// prepareBuild starts the providers, and finds the libraries. That downloads any that the build would miss.
+func (w *Workspace) prepareBuild(ctx context.Context) error {
+	w.Packages.prepare(ctx)
+	_, err := w.libraries()
+	return err
 }
 
 // Prepare starts the build now, so that it overlaps the opening of state and keys too.

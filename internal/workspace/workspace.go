@@ -7,6 +7,8 @@ package workspace
 import (
 	"context"
 	"errors"
+	"github.com/purlin-iac/purlin/internal/gomodule"
+	"github.com/purlin-iac/purlin/internal/library"
 	"github.com/purlin-iac/purlin/internal/project"
 	"sync"
 	"sync/atomic"
@@ -74,7 +76,8 @@ type Workspace struct {
 	Stacks   *Stacks
 	Packages *Packages
 
-	foreign ForeignProject // nil unless the folder has one
+	foreign   ForeignProject // nil unless the folder has one
+	libraries func() ([]registry.Library, error)
 	// program is the last that was handed out.
 	program atomic.Pointer[Program]
 }
@@ -92,7 +95,8 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 		options.Notice = func(string) {}
 	}
 	w := &Workspace{Project: found, Stack: options.newStack(found.Name)}
-	w.Schemas = sync.OnceValues(func() (*gen.Schemas, error) { return options.openSchemas(found) })
+	w.libraries = library.Once(ctx, found, gomodule.Options{Notice: options.Notice})
+	w.Schemas = sync.OnceValues(func() (*gen.Schemas, error) { return w.openSchemas(options) })
 
 	files := settingsFiles{projectDir: found.Dir, stack: options.Stack}
 	if options.Sandbox {
@@ -104,7 +108,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Packages = newPackages(ctx, options, found, w.Schemas, network, w.Store.outputsOf)
+	w.Packages = newPackages(ctx, options, found, w.Schemas, w.libraries, network, w.Store.outputsOf)
 	w.Packages.shared.Handlers = w.openHandlers
 	w.foreign, err = openForeign(options, found, w.Stack, w.Packages)
 	if err != nil {
@@ -118,6 +122,19 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	w.Stacks = &Stacks{project: found, stack: w.Stack, store: w.Store, sandboxDir: files.sandboxDir, foreign: w.foreign}
 	w.wireEngine()
 	return w, nil
+}
+
+// openSchemas returns those of the project and of its libraries.
+func (w *Workspace) openSchemas(options Options) (*gen.Schemas, error) {
+	libraries, err := w.libraries()
+	if err != nil {
+		return nil, err
+	}
+	schemas, err := options.openSchemas(w.Project)
+	if err != nil {
+		return nil, err
+	}
+	return schemas, schemas.Include(libraries)
 }
 
 // newStack returns as much of the engine's stack as the options give.

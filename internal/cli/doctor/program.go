@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/gowork"
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 )
@@ -25,10 +26,17 @@ const (
 
 // goTool runs go as a build would: offline, so that it fetches no module and no toolchain.
 func goTool(ctx context.Context, dir string, args ...string) (string, error) {
+	work := "off"
+	if dir != "" {
+		var err error
+		if work, err = gowork.Setting(dir); err != nil {
+			return "", err
+		}
+	}
 	var complaint strings.Builder
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &complaint, time.Second
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off", "GO111MODULE=on")
+	cmd.Env = append(cmd.Environ(), "GOWORK="+work, "GOPROXY=off", "GO111MODULE=on")
 	out, err := cmd.Output()
 	if err != nil && ctx.Err() != nil {
 		err = &diag.Error{Cause: fmt.Errorf("go %s: %w", args[0], errLate), Next: "run this again when the machine is less busy"}

@@ -177,7 +177,8 @@ func rank(candidates []candidate, terms []term) []string {
 
 func sorted(matches []match) []string {
 	slices.SortFunc(matches, func(a, b match) int {
-		return cmp.Or(slices.Compare(a.order, b.order), cmp.Compare(a.api, b.api), cmp.Compare(b.version, a.version), cmp.Compare(a.token, b.token))
+		byName := cmp.Or(cmp.Compare(a.api, b.api), cmp.Compare(b.version, a.version), cmp.Compare(a.token, b.token))
+		return cmp.Or(slices.Compare(a.order, b.order), byName)
 	})
 	found := make([]string, len(matches))
 	for i, m := range matches {

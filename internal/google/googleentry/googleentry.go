@@ -50,7 +50,7 @@ func New(find credentials.Finder) *registry.Entry {
 func Options(env registry.Env) google.Options {
 	options := google.Options{Schemas: env.Schemas, Getenv: env.Getenv, Log: env.Log, Transport: env.Transport, Sandbox: env.InSandbox()}
 	rules := googletypes.Rules(env.Project)
-	options.QuirksDir, options.QuirksFS = rules.Dir, rules.FS
+	options.QuirksDir, options.QuirksFS, options.SharedQuirks = rules.Dir, rules.FS, rules.Shared
 	return options
 }
 
@@ -94,11 +94,11 @@ func facts(schemas schema.Source, project registry.Project, token schema.Token) 
 	if err != nil {
 		return registry.Facts{}, err
 	}
-	effects, err := lifecycle.Effects(schemas, rules.Dir, token.String())
+	effects, err := lifecycle.Effects(schemas, rules, token.String())
 	if err != nil {
 		return registry.Facts{}, err
 	}
-	holdsData, err := lifecycle.HoldsData(api, resource, rules.Dir)
+	holdsData, err := lifecycle.HoldsData(api, resource, rules)
 	if err != nil {
 		return registry.Facts{}, err
 	}

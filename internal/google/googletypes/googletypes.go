@@ -25,13 +25,14 @@ func Types() registry.Types {
 	return types
 }
 
-// Rules returns the built-in rules, with a project's own files laid over them.
+// Rules returns the built-in rules, with the files of a project and its libraries laid over them.
 func Rules(project registry.Project) *quirks.Library {
 	switch {
 	case project.FS != nil:
 		return &quirks.Library{Dir: quirks.Folder, FS: project.FS}
 	case project.Dir != "":
-		return &quirks.Library{Dir: filepath.Join(project.Dir, quirks.Folder)}
+		shared := func() ([]string, error) { return project.LibraryFolders(quirks.Folder) }
+		return &quirks.Library{Dir: filepath.Join(project.Dir, quirks.Folder), Shared: shared}
 	}
 	return &quirks.Library{}
 }

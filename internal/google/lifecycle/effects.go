@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -8,7 +9,7 @@ import (
 )
 
 // Effects says what a plan does about each input of any Google type.
-func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, error) {
+func Effects(schemas schema.Source, rules *quirks.Library, token string) (provider.Effects, error) {
 	_, resource, err := schemas.Resource(token)
 	if err != nil {
 		return nil, err
@@ -16,7 +17,7 @@ func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, 
 	if resource.REST != nil && resource.REST.Create == "" {
 		return func(path value.Path) provider.Effect { return ownEffect(resource.Lifecycle, path.Top()) }, nil
 	}
-	plain, err := rest.Effects(schemas, quirksDir, token)
+	plain, err := rest.Effects(schemas, rules, token)
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,7 @@ import (
 )
 
 // HoldsData says whether a Google type holds data: "yes" or "no", followed by any exceptions.
-func HoldsData(api *schema.API, resource *schema.Resource, quirksDir string) (string, error) {
-	library := quirks.Library{Dir: quirksDir}
+func HoldsData(api *schema.API, resource *schema.Resource, library *quirks.Library) (string, error) {
 	holding, err := library.Holding(api.Token(resource.Name), resource.Lifecycle)
 	return holding.String(), err
 }

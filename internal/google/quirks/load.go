@@ -58,8 +58,10 @@ type Library struct {
 	Dir string
 	// FS, if set, holds Dir in the disk's place.
 	FS fs.FS
+	// Shared, if set, returns the like of Dir for each component library. Their files apply before the project's.
+	Shared func() ([]string, error)
 
-	files cache[*file]   // the project's, by API
+	files cache[*file]   // the project's and its libraries', by path
 	types cache[*merged] // by API, version and name
 }
 
@@ -128,26 +130,49 @@ func (l *Library) filesOfTypes(api string) ([]*file, error) {
 // filesOf returns the files with the given names in the order that they apply: the built-in ones, then the project's.
 func (l *Library) filesOf(names ...string) ([]*file, error) {
 	var files []*file
-	for _, load := range []func(string) (*file, error){builtInFile, l.projectFile} {
-		for _, name := range names {
-			f, err := load(name)
-			if err != nil {
-				return nil, err
-			}
+	for _, name := range names {
+		f, err := builtInFile(name)
+		if err != nil {
+			return nil, err
+		}
+		if f != nil {
 			files = append(files, f)
 		}
 	}
-	return slices.DeleteFunc(files, func(f *file) bool { return f == nil }), nil
+	own, err := l.projectFiles(names...)
+	return append(files, own...), err
 }
 
-// projectFile returns the project's file for an API, or nil.
-func (l *Library) projectFile(api string) (*file, error) {
-	return l.files.get(api, func() (*file, error) {
-		name := api + ".yaml"
-		if l.Dir == "" || !filepath.IsLocal(name) {
-			return nil, nil
+// projectFiles returns the files with the given names that the project's libraries have, and then the project's own.
+func (l *Library) projectFiles(names ...string) (files []*file, err error) {
+	var dirs []string
+	if l.Shared != nil {
+		dirs, err = l.Shared()
+		if err != nil {
+			return nil, err
 		}
-		path := filepath.Join(l.Dir, name)
+	}
+	for _, dir := range append(dirs, l.Dir) {
+		for _, name := range names {
+			f, err := l.fileIn(dir, name+".yaml")
+			if err != nil {
+				return nil, err
+			}
+			if f != nil {
+				files = append(files, f)
+			}
+		}
+	}
+	return files, nil
+}
+
+// fileIn returns a file of a folder, or nil.
+func (l *Library) fileIn(dir, name string) (*file, error) {
+	if dir == "" || !filepath.IsLocal(name) {
+		return nil, nil
+	}
+	path := filepath.Join(dir, name)
+	return l.files.get(path, func() (*file, error) {
 		data, err := l.read(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, nil

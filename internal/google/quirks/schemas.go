@@ -127,7 +127,7 @@ func (l *Library) layOver(api *schema.API, names []string, keepShapes bool) (*sc
 	if api.Package != schema.Google {
 		return api, nil
 	}
-	own, err := l.projectFile(api.Name)
+	own, err := l.projectFiles(api.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +160,7 @@ func (l *Library) layOver(api *schema.API, names []string, keepShapes bool) (*sc
 }
 
 // apply lays over the resources the built-in marks, a project's objects and collections, and last its marks.
-func (e *editor) apply(resources []*schema.Resource, marks map[string][]mark, own *file) error {
+func (e *editor) apply(resources []*schema.Resource, marks map[string][]mark, own []*file) error {
 	markAll := func(byProject bool) {
 		for _, resource := range resources {
 			for _, m := range marks[resource.Name] {
@@ -171,8 +171,8 @@ func (e *editor) apply(resources []*schema.Resource, marks map[string][]mark, ow
 		}
 	}
 	markAll(false)
-	if own != nil {
-		collections, err := collectionsIn([]*file{own}, e.api.Version)
+	for _, f := range own {
+		collections, err := collectionsIn([]*file{f}, e.api.Version)
 		if err != nil {
 			return err
 		}
@@ -181,7 +181,7 @@ func (e *editor) apply(resources []*schema.Resource, marks map[string][]mark, ow
 				c.identify(resource)
 			}
 		}
-		if err := e.applyObjects(own, resources); err != nil {
+		if err := e.applyObjects(f, resources); err != nil {
 			return err
 		}
 	}

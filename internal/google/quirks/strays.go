@@ -36,10 +36,14 @@ func (l *Library) Strays(schemas schema.Source, api *schema.API, resource *schem
 		return nil // For has reported it
 	}
 	warnings = slices.Clone(m.missed)
-	f, _ := l.projectFile(api.Name)
-	if f == nil {
-		return warnings
+	files, _ := l.projectFiles(api.Name)
+	for _, f := range files {
+		warnings = append(warnings, f.strays(schemas, api, resource)...)
 	}
+	return warnings
+}
+
+func (f *file) strays(schemas schema.Source, api *schema.API, resource *schema.Resource) (warnings []string) {
 	for _, s := range f.sections(api.Version) {
 		for _, name := range slices.Sorted(maps.Keys(s.Types)) {
 			if _, _, err := schemas.Resource(api.Token(name)); err != nil {

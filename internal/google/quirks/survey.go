@@ -142,14 +142,12 @@ func (l *Library) Survey(api string) (Survey, error) {
 		return Survey{}, err
 	}
 	layers := []Survey{builtIn[common], builtIn[api]}
-	for _, name := range []string{common, api} {
-		f, err := l.projectFile(name)
-		if err != nil {
-			return Survey{}, err
-		}
-		if f != nil {
-			layers = append(layers, f.Survey)
-		}
+	files, err := l.projectFiles(common, api)
+	if err != nil {
+		return Survey{}, err
+	}
+	for _, f := range files {
+		layers = append(layers, f.Survey)
 	}
 	all := Survey{Places: &Places{}, Lists: map[string]Listing{}}
 	for _, layer := range layers {

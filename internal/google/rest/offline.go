@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/google/transport"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/schema"
@@ -12,8 +13,8 @@ import (
 )
 
 // Effects says what a plan does about each input of a plain type, by the same routes.
-func Effects(schemas schema.Source, quirksDir, token string) (provider.Effects, error) {
-	s := newShared(Options{Schemas: schemas, QuirksDir: quirksDir})
+func Effects(schemas schema.Source, rules *quirks.Library, token string) (provider.Effects, error) {
+	s := newShared(Options{Schemas: schemas, QuirksDir: rules.Dir, QuirksFS: rules.FS, SharedQuirks: rules.Shared})
 	k, err := s.kind(token)
 	if err != nil {
 		return nil, err

@@ -72,6 +72,8 @@ type Options struct {
 	QuirksDir string
 	// QuirksFS, if set, holds QuirksDir in the disk's place.
 	QuirksFS fs.FS
+	// SharedQuirks, if set, returns the like of QuirksDir for each of the project's libraries.
+	SharedQuirks func() ([]string, error)
 	// Log, if set, is told of every call.
 	Log *httplog.Log
 
@@ -118,7 +120,7 @@ func newShared(options Options) *shared {
 	}
 	options.Endpoint = cmp.Or(options.Endpoint, options.Getenv("PURLIN_GOOGLE_ENDPOINT"))
 	s := &shared{Options: options, http: transport.NewHTTP(options.Transport),
-		quirks: &quirks.Library{Dir: options.QuirksDir, FS: options.QuirksFS}}
+		quirks: &quirks.Library{Dir: options.QuirksDir, FS: options.QuirksFS, Shared: options.SharedQuirks}}
 	if options.Schemas != nil {
 		s.Schemas = s.quirks.Source(options.Schemas)
 	}

@@ -86,6 +86,8 @@ type Project struct {
 	Dir string
 	// FS holds them if the project has no folder.
 	FS fs.FS
+	// Libraries, if set, finds the project's libraries at first need.
+	Libraries func() ([]Library, error)
 }
 
 // Env is what an open stack lends to one package.

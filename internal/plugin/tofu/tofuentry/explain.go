@@ -18,7 +18,7 @@ func facts(schemas schema.Source, project registry.Project, token schema.Token) 
 	if err != nil {
 		return registry.Facts{}, err
 	}
-	rules, err := tofurules.Load(project.Files(), token.Module)
+	rules, err := loadRules(project, token.Module)
 	if err != nil {
 		return registry.Facts{}, err
 	}

@@ -1,14 +1,19 @@
 package tofuentry
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/purlin-iac/purlin/internal/plugin"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/install"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofurules"
+	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofuschema"
 	"github.com/purlin-iac/purlin/internal/plugin/tofu/tofutypes"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/registry"
@@ -32,8 +37,14 @@ type member struct {
 
 func newMember(env registry.Env, address install.Address, added roster) *member {
 	m := &member{name: packageOf(address), address: address, env: env, added: added}
-	m.rules, m.rulesErr = tofurules.Load(env.Project.Files(), address.String())
+	m.rules, m.rulesErr = loadRules(env.Project, address.String())
 	return m
+}
+
+func loadRules(project registry.Project, source string) (tofurules.Rules, error) {
+	libraries, findErr := project.LibraryFolders(".")
+	rules, err := tofurules.Load(project.Files(), source, libraries...)
+	return rules, cmp.Or(findErr, err)
 }
 
 func (m *member) entry() *registry.Entry {
@@ -136,9 +147,19 @@ func (m *member) unpinnedVersion() string {
 	return api.Revision
 }
 
+// isInLibrary reports whether a library of the project has code for the provider.
+func (m *member) isInLibrary() bool {
+	file := filepath.Join(registry.GenFolder, tofuschema.Package, m.address.String(), registry.SchemaFile)
+	files, _ := m.env.Project.LibraryFolders(file) // rulesErr has the error
+	return slices.ContainsFunc(files, func(file string) bool {
+		_, err := os.Stat(file)
+		return err == nil
+	})
+}
+
 // settingsSchema returns what the gen folder has on the provider's settings.
 func (m *member) settingsSchema() (*schema.API, *schema.Resource, error) {
-	if !m.added.generated[m.address] { // asking would install and start the provider
+	if !m.added.generated[m.address] && !m.isInLibrary() { // asking would install and start the provider
 		return nil, nil, fmt.Errorf("the project has no code for %s", m.name)
 	}
 	return m.env.Schemas.Resource(m.name + ":" + schema.ProviderName)

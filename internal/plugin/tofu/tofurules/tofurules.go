@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,7 +67,8 @@ type Rules struct {
 func Path(source string) string { return Folder + "/" + source + ".yaml" }
 
 // Load reads the rules for a source address, such as hashicorp/tls. The project's files may be nil.
-func Load(project fs.FS, source string) (Rules, error) {
+// The rules in the folders of its libraries come before its own.
+func Load(project fs.FS, source string, libraries ...string) (Rules, error) {
 	var rules Rules
 	known := source
 	if name, ok := strings.CutPrefix(source, "opentofu/"); ok { // OpenTofu's registry has HashiCorp's providers under a second name
@@ -75,6 +78,14 @@ func Load(project fs.FS, source string) (Rules, error) {
 	err := errors.Join(rules.read(shipped, "rules/any.yaml"), rules.read(shipped, "rules/"+known+".yaml"))
 	for i := range rules.files {
 		rules.files[i].source = "Purlin's rules: " + rules.files[i].Evidence
+	}
+	for _, dir := range libraries {
+		files, had := os.DirFS(dir), len(rules.files)
+		if broken := errors.Join(rules.read(files, Path(source)), checkNames(files)); broken != nil {
+			err = errors.Join(err, fmt.Errorf("the library in %s: %w", dir, broken))
+		} else if len(rules.files) > had {
+			rules.files[had].source = filepath.Join(dir, Path(source))
+		}
 	}
 	if project != nil {
 		err = errors.Join(err, rules.read(project, Path(source)), checkNames(project))
