@@ -132,3 +132,9 @@ func TestABadRecordIsRefused(t *testing.T) {
 		wantError(t, (&machine{}).add(t, dir, AddRequest{}, "pubsub/v1:Topic"), want)
 	}
 }
+
+func TestARecordOfFormat1Opens(t *testing.T) {
+	if got, err := readDescriptions("testdata/format1", nil, packages); got != suppliedDescriptions || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

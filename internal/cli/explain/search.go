@@ -115,12 +115,16 @@ func (t term) distance(c candidate) (distance int, matches bool) {
 	}
 	joined := strings.Join(t.words, "")
 	switch {
-	case strings.HasSuffix(c.lower, ":"+joined), c.name == singular(joined):
+	case strings.HasSuffix(c.lower, ":"+joined):
 		return isName, true
+	case c.name == singular(joined): // a word as typed outranks its singular, since https is no plural
+		return isName + 1, true
 	case c.api == joined:
 		return isAPI, true
-	case c.nameWords.has(joined):
+	case c.nameWords.has(joined) && strings.Contains(c.name, joined):
 		return wordOfName, true
+	case c.nameWords.has(joined):
+		return wordOfName + 1, true
 	case c.title.has(joined):
 		return inTitle, true
 	case strings.Contains(c.name, joined):

@@ -33,6 +33,7 @@ func TestSearchPutsTheBestFirst(t *testing.T) {
 		"managed certificate": "compute/v1:SslCertificate",
 		"workload identity":   "iam/v1:WorkloadIdentityPool",
 		"load balancers":      "compute/v1:GlobalForwardingRule",
+		"https proxy":         "compute/v1:TargetHttpsProxy",
 		"cloud sql":           "sqladmin/v1:Instance",
 		"VMs":                 "compute/v1:Instance",
 		"cron":                "cloudscheduler/v1:Job",
