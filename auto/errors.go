@@ -18,6 +18,8 @@ var (
 	// ErrDataLoss means that the plan would lose stored data that [Options.AllowDataLoss] does
 	// not name. [Errors] lists each resource.
 	ErrDataLoss = errors.New("data would be lost without consent")
+	// ErrPolicy means that a resource violates a policy, or that one could not be evaluated. [Errors] lists each.
+	ErrPolicy = errors.New("a policy is violated")
 )
 
 // Error is a problem that can be acted on. Only Cause is always set. A run may meet
@@ -68,6 +70,8 @@ func publicProblem(problem error) error {
 	case errors.Is(problem, plan.NoConsent):
 		public.Cause = marked{parts.Cause, ErrDataLoss}
 		public.Next = "undo the change; or to accept the loss, name the resource in Options.AllowDataLoss"
+	case errors.Is(problem, plan.Violated):
+		public.Cause = marked{parts.Cause, ErrPolicy}
 	case isLocked:
 		public.Cause = marked{held, ErrLocked}
 		public.Next = "wait for that run; a lock ends with its holder and never needs removing"

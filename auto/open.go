@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/project"
 	"github.com/purlin-iac/purlin/internal/provider/builtin"
@@ -25,7 +26,7 @@ func (s Stack) open(ctx context.Context, run workspace.RunOptions, work func(*wo
 	w, err := workspace.Open(ctx, workspace.Options{
 		Stack: s.Name, Packages: packages, Getenv: s.Project.getenv, State: s.Project.State, Keyring: s.Project.keyring(), Run: run,
 		Embedded: &workspace.Embedded{
-			Project: s.Project.Name, Files: s.Project.Files, Config: config,
+			Project: s.Project.Name, Files: s.Project.Files, Policies: s.Project.Policies, Config: config,
 			StandIns: s.Project.Sandbox.standIns(), Harmless: s.Project.Sandbox.harmless(),
 		},
 	})
@@ -70,6 +71,8 @@ func (p Project) check() error {
 	case p.Sandbox != nil && location.Backend == state.GCS:
 		return &Error{Field: "Project.State", Cause: errors.New("a sandbox cannot keep its state in Cloud Storage"),
 			Next: "give it a SQLite file of its own"}
+	case slices.Contains(p.Policies, nil):
+		return &Error{Field: "Project.Policies", Cause: errors.New("one of its folders is nil"), Next: "give an embed.FS, or use os.DirFS"}
 	case p.Files != nil && !workspace.HasProjectFiles(p.Files):
 		// Going on would quietly use the built-in schemas.
 		return &Error{Field: "Project.Files", Cause: errors.New("it has no schema under gen and no file under quirks"),

@@ -39,9 +39,12 @@ type Project struct {
 	//	//go:embed gen/*/*/*/purlin-schema.json
 	//	var files embed.FS
 	//
-	// and add quirks to that line if there is such a folder, and purlin.providers.json if
-	// the project has hosted providers.
+	// and add quirks and policies to that line if there are such folders, and
+	// purlin.providers.json if the project has hosted providers.
 	Files fs.FS
+	// Policies are folders of rules that hold besides those in Files, as with the command's
+	// --policies. Each must have a rule. The folders in PURLIN_POLICIES count too.
+	Policies []fs.FS
 
 	// Key is the age identity (AGE-SECRET-KEY-…) that encrypts secrets in state.
 	// Passphrase does the same, at the price of a second and 256 MiB in each call that

@@ -35,13 +35,16 @@ func startCloud(t testing.TB, options Options) (*cloud, error) {
 	if options.Files != nil {
 		files = options.Files
 	}
+	if options.NoPolicies {
+		files = withoutPolicies(files)
+	}
 	key, err := age.GenerateX25519Identity()
 	if err != nil {
 		return nil, err
 	}
 	c := &cloud{standIns: map[string]registry.StandIn{}, project: auto.Project{
 		Name: found.Name, Files: files, State: filepath.Join(t.TempDir(), "state.db"), Key: key.String(),
-		Getenv: providerSources,
+		Getenv: providerSources, Policies: options.Policies,
 	}}
 	c.sandbox.Harmless = slices.Concat(found.Harmless, options.Harmless)
 	c.sandbox.GoogleEndpoint, err = c.start(t, schema.Google, options)

@@ -44,6 +44,10 @@ type Options struct {
 	Files fs.FS
 	// Harmless adds to the list of that name in purlin.yaml, as in [auto.Sandbox].
 	Harmless []string
+	// Policies are folders of rules that hold besides the project's own, as in [auto.Project].
+	Policies []fs.FS
+	// NoPolicies leaves out the project's policies folder, which is otherwise enforced as by `purlin up`.
+	NoPolicies bool
 }
 
 // Stack is a stack under test. It starts empty.

@@ -40,9 +40,10 @@ type app struct {
 	sandbox, json   bool
 	debug, markdown bool
 	lockTimeout     time.Duration
-	// parallel and force are flags of the commands that plan.
-	parallel int
-	force    bool
+	// parallel, force and policyDirs are flags of the commands that plan.
+	policyDirs []string
+	parallel   int
+	force      bool
 	// command is the one that runs, such as "state import".
 	command string
 
@@ -116,7 +117,8 @@ func (a *app) inWorkspace(work func(w *workspace.Workspace, args []string) error
 func (a *app) workspaceOptions() workspace.Options {
 	options := workspace.Options{
 		Dir: a.dir, Stack: a.stack, Sandbox: a.sandbox, Packages: a.packages, Getenv: os.Getenv, OpenForeign: pulumi.Open,
-		Run: workspace.RunOptions{Parallel: a.parallel, LockTimeout: a.lockTimeout, Force: func() bool { return a.force }},
+		PolicyDirs: a.policyDirs,
+		Run:        workspace.RunOptions{Parallel: a.parallel, LockTimeout: a.lockTimeout, Force: func() bool { return a.force }},
 	}
 	if a.debug {
 		options.Debug = func(entry string) { fmt.Fprintln(&a.stderr, "debug:", display.Clean(entry)) }

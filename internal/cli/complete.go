@@ -34,7 +34,8 @@ func (a *app) addCompletions(root *cobra.Command) {
 		"out": files, "plan": files, "from": files, "start-disabled": offer(serviceNames), "to-stack": offer(stacks), "to-dir": folders,
 	}
 	formats := map[string][]string{
-		"preview": {"text", "json", "markdown"}, "state export": {"purlin", "pulumi"}, "graph": {"html", "svg", "dot", "mermaid"},
+		"preview":      {"text", "json", "markdown", "document"},
+		"state export": {"purlin", "pulumi"}, "graph": {"html", "svg", "dot", "mermaid"},
 	}
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	eachCommand(root, func(cmd *cobra.Command) {

@@ -32,6 +32,10 @@ func (r *run) chooseDisplay() (title *string, err error) {
 		markdown := &display.Markdown{Out: stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}, Verbose: r.verbose}
 		r.markdown, r.display = true, markdown
 		return &markdown.Title, nil
+	case r.format == "document":
+		r.document = &display.Document{Out: stdout, Log: &display.Text{Out: os.Stderr, Color: colored(os.Stderr)}, Stack: r.stack}
+		r.markdown, r.display, r.request.Describe = true, r.document, true // like markdown, it has standard output to itself
+		return new(string), nil
 	case r.format == "" || r.format == "text":
 		text := &display.Text{Out: stdout, Color: colored(os.Stdout), Verbose: r.verbose}
 		r.display = text
@@ -42,5 +46,5 @@ func (r *run) chooseDisplay() (title *string, err error) {
 		}
 		return &text.Title, nil
 	}
-	return nil, &diag.Error{Cause: fmt.Errorf("there is no format %q", r.format), Next: "use text, json or markdown"}
+	return nil, &diag.Error{Cause: fmt.Errorf("there is no format %q", r.format), Next: "use text, json, markdown or document"}
 }

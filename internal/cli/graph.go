@@ -115,7 +115,7 @@ func (d *drawing) graph(w *workspace.Workspace) (*graph.Graph, error) {
 // makePlan returns the plan, and the state that it starts from.
 func (d *drawing) makePlan(w *workspace.Workspace) (*plan.Plan, *state.Snapshot, error) {
 	program := w.Program()
-	d.request.Program, d.request.Stop = program, d.stop
+	d.request.Program, d.request.Stop, d.request.NoPolicies = program, d.stop, true
 	p, err := w.Stack.Preview(context.Background(), d.request) // an interrupt arrives as Stop
 	if err = errors.Join(err, program.Close()); err != nil {
 		return nil, nil, err

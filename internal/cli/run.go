@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -24,10 +25,11 @@ type run struct {
 	yes, verbose bool
 	format       string
 
-	program *workspace.Program
-	display display.Display
-	view    *live.View // the display, if it is live
-	ending  display.Ending
+	program  *workspace.Program
+	display  display.Display
+	view     *live.View        // the display, if it is live
+	document *display.Document // the display, if it is that
+	ending   display.Ending
 }
 
 // command returns the subcommand, with the flags that all four share.
@@ -49,6 +51,9 @@ func (r *run) command(cmd *cobra.Command, work func(*workspace.Workspace) error)
 		flags.StringArrayVar(&r.request.Consent.Patterns, "allow-data-loss", nil,
 			"agree to losing the stored data of this `resource`, given as for --target (repeatable)")
 	}
+	if r.request.Mode != plan.Refresh {
+		flags.StringArrayVar(&r.policyDirs, "policies", nil, "enforce the rules in this `folder` as well as the project's (repeatable)")
+	}
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error { return r.execute(work) }
 	return cmd
@@ -69,7 +74,13 @@ func (r *run) execute(work func(*workspace.Workspace) error) (err error) {
 	if r.parallel < 1 {
 		return errors.New("--parallel must be at least 1")
 	}
+	if slices.Contains(r.policyDirs, "") {
+		return &diag.Error{Cause: errors.New("--policies names no folder"), Next: "check that the variable which gives it is set"}
+	}
 	return r.open(r.display, func(w *workspace.Workspace) error {
+		if r.document != nil {
+			r.document.Project = w.Project.Name
+		}
 		*title = fmt.Sprintf("Stack %s of %s", r.stack, w.Project.Name)
 		if r.sandbox {
 			*title += ", in the sandbox"
@@ -121,7 +132,7 @@ func (a *app) previewCommand() *cobra.Command {
 		return err
 	})
 	cmd.Flags().StringVar(&out, "out", "", "save the plan to this `file`, for up --plan")
-	cmd.Flags().StringVar(&r.format, "format", "", "text (the default), json, or markdown for a pull request")
+	cmd.Flags().StringVar(&r.format, "format", "", "text (the default), json, markdown for a pull request, or document for other tools")
 	cmd.Flags().BoolVar(&expectNone, "expect-no-changes", false, "exit with status 2 if the plan has changes")
 	cmd.Flags().BoolVar(&destroy, "destroy", false, "show what destroy would do instead")
 	cmd.MarkFlagsMutuallyExclusive("out", "destroy")

@@ -36,6 +36,7 @@ type applying struct {
 	mutator    *mutator
 	remover    *remover
 	expansions *expansions
+	enforcer   *enforcer
 
 	steps map[urn.URN]*plan.Step
 	// stream and idle are nil for a program that lists its resources ahead.
@@ -254,6 +255,9 @@ func (a *applying) applyManaged(step, planned *plan.Step, old *state.Record) (go
 		step.Action = plan.Replace // its old object has made way already
 	}
 	if err := plan.Within(planned, step); err != nil {
+		return goal.Result{}, err
+	}
+	if err := a.enforcer.admit(step, planned); err != nil {
 		return goal.Result{}, err
 	}
 	if step.Import {

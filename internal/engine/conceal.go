@@ -44,6 +44,9 @@ func scrubPlan(scrubber *secrets.Scrubber, p *plan.Plan) {
 	for i, warning := range p.Warnings {
 		p.Warnings[i] = scrubber.Scrub(warning)
 	}
+	for i, finding := range p.Review.Findings {
+		p.Review.Findings[i].Message, p.Review.Findings[i].Detail = scrubber.Scrub(finding.Message), scrubber.Scrub(finding.Detail)
+	}
 	for _, step := range p.All() {
 		step.Repairs, step.DataLoss = scrubber.Scrub(step.Repairs), scrubber.Scrub(step.DataLoss)
 		for i, warning := range step.Warnings {

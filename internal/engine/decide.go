@@ -184,6 +184,7 @@ func (dr *decider) compare(d *decision, live *provider.Object) error {
 	})
 	facts.Plan = d.planned
 	*d.step, err = plan.Revise(*d.step, facts)
+	d.step.Before = d.current
 	if err != nil || d.step.Action != plan.Replace {
 		return err
 	}

@@ -54,6 +54,8 @@ type Stack struct {
 	SettingsFile func(had bool) (has bool, err error)
 	// BeforeApply, if set, is called when a plan of the program is approved, before any of its steps.
 	BeforeApply func() error
+	// Policies, if set, loads the rules for a run. It returns nil if there are none.
+	Policies func(context.Context) (Policies, error)
 
 	// Revision, if set, returns the commit that history records for a run. A preview does not ask.
 	Revision func(context.Context) state.Revision
@@ -114,6 +116,10 @@ type Request struct {
 	Consent Consent
 	// OneRound refuses resources that the first plan could not show.
 	OneRound bool
+	// Describe gives the plan its Subjects.
+	Describe bool
+	// NoPolicies is for a caller that only draws the plan.
+	NoPolicies bool
 
 	// Seed, from an Unmade plan, is what the stack is made with if it does not exist.
 	Seed string
@@ -147,6 +153,9 @@ func (st *Stack) Preview(ctx context.Context, req Request) (p *plan.Plan, err er
 	}
 	s := st.newSession(ctx, req, snapshot, nil, "preview")
 	defer func() { err = errors.Join(err, s.scrubber.ScrubError(s.close())) }()
+	if err := s.enforcer.load(s.control.askCtx, st, req); err != nil {
+		return nil, err
+	}
 	if err := s.start(); err != nil {
 		return nil, err
 	}

@@ -87,6 +87,7 @@ func (s *session) makePlan() (p *plan.Plan, found home, err error) {
 		var elsewhere error
 		found.newEndpoints, elsewhere = s.endpoints.toRecord(p.Steps)
 		err = errors.Join(err, elsewhere, plan.CheckReplaces(p), plan.CheckArrivals(p, s.base.Snapshot), s.guard.review(p))
+		err = errors.Join(err, s.enforcer.review(p)) // after the guard, which finds what each step loses
 	}
 	if s.control.stopped() {
 		return nil, found, ErrInterrupted
@@ -180,7 +181,7 @@ func (s *session) apply(p *plan.Plan) error {
 		a := &applying{
 			plan: p, base: base, narrowed: s.held.selection.Narrows(), journal: s.journal, keys: s.keys, events: s.events, tally: s.tally,
 			providers: s.providers, finder: s.finder, decider: s.decider, mutator: s.mutator, remover: remover,
-			expansions: s.runner.expansions,
+			expansions: s.runner.expansions, enforcer: s.enforcer,
 		}
 		if err := a.run(s.runner); err != nil {
 			return err

@@ -36,6 +36,7 @@ type session struct {
 	reads     *reads
 	endpoints *endpoints
 	guard     *dataGuard
+	enforcer  *enforcer
 	runner    *runner
 	decider   *decider
 	planner   *planner
@@ -71,6 +72,10 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 	s.guard = &dataGuard{
 		consent: req.Consent, config: config, base: s.base, providers: s.providers, reads: s.reads, control: s.control,
 		warnings: s.warnings, granted: map[state.Key]bool{}, used: map[string]bool{},
+	}
+	s.enforcer = &enforcer{
+		describeAll: req.Describe, warnings: s.warnings, events: s.events,
+		describer: &describer{base: s.base, providers: s.providers, scrubber: s.scrubber},
 	}
 	s.runner = &runner{
 		program: req.Program, project: st.Project, stack: st.Name, config: config, advise: st.Advise,
@@ -132,6 +137,9 @@ func (s *session) rebase() {
 }
 
 func (s *session) run() error {
+	if err := s.enforcer.load(s.control.askCtx, s.stack, s.req); err != nil {
+		return err
+	}
 	if err := s.start(); err != nil {
 		return err
 	}

@@ -45,6 +45,8 @@ type Step struct {
 	// Object is the checked goal, or for a deletion the stored object.
 	Object  provider.Object
 	Changes []Change
+	// Before is the live object that the step starts from, if the plan compared the goal with one.
+	Before *provider.Object
 	// Predicted are the outputs that the provider is certain of, after a create or an update.
 	Predicted value.Object
 	// OldPlanned is the provider's plan for the deletion of the object that the step starts from.
@@ -120,6 +122,11 @@ type Plan struct {
 	OutputChanges []value.Change
 	// Warnings concern the run as a whole.
 	Warnings []string
+	// Review is what the policies say.
+	Review Review
+	// Subjects, one for each step and deletion, and StoredOutputs are set if the request asks for a description.
+	Subjects      []Subject
+	StoredOutputs value.Object
 }
 
 // All returns the steps and then the deletions.

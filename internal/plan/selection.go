@@ -38,8 +38,10 @@ func Forms(u urn.URN) []string {
 	return []string{string(u), u.Name(), long, short, long + "::" + u.Name(), short + "::" + u.Name()}
 }
 
-func glob(pattern, text string) bool {
-	parts := strings.Split(pattern, "*")
+func glob(pattern, text string) bool { return MatchesParts(strings.Split(pattern, "*"), text) }
+
+// MatchesParts reports whether text matches a pattern that has been split at its stars.
+func MatchesParts(parts []string, text string) bool {
 	rest, ok := strings.CutPrefix(text, parts[0])
 	if !ok || len(parts) == 1 {
 		return ok && rest == ""

@@ -12,8 +12,10 @@ import (
 // Embedded is a project that has no folder: a running program supplies all of it.
 type Embedded struct {
 	Project string
-	// Files holds the gen and quirks folders, and may be nil.
+	// Files holds the gen, quirks and policies folders, and may be nil.
 	Files fs.FS
+	// Policies are folders of rules that are imposed on the project.
+	Policies []fs.FS
 	// Config is the stack's settings, with secrets marked.
 	Config value.Object
 	// StandIns, unless nil, make this a sandbox whose servers someone else runs. Each
@@ -28,7 +30,7 @@ func HasProjectFiles(files fs.FS) bool {
 	schemas, _ := fs.Glob(files, gen.SchemaFiles) // only a bad pattern fails
 	quirks, _ := fs.Glob(files, QuirksDir+"/*.yaml")
 	pins, _ := fs.Glob(files, "purlin.*.json")
-	return len(schemas)+len(quirks)+len(pins) > 0
+	return len(schemas)+len(quirks)+len(pins) > 0 || hasPolicies(files)
 }
 
 func (o Options) findProject() (*project.Project, error) {

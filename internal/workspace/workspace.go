@@ -40,6 +40,8 @@ type Options struct {
 	// Keyring, if set, takes the place of the one that the environment describes.
 	Keyring *secrets.Keyring
 	Run     RunOptions
+	// PolicyDirs are folders of rules that are imposed on the project. A relative one starts at Dir.
+	PolicyDirs []string
 
 	// Notice, if set, is told of anything that takes time.
 	Notice func(string)
@@ -121,6 +123,7 @@ func Open(ctx context.Context, options Options) (*Workspace, error) {
 	}
 	w.Stacks = &Stacks{project: found, stack: w.Stack, store: w.Store, sandboxDir: files.sandboxDir, foreign: w.foreign}
 	w.wireEngine()
+	w.Stack.Policies = func(ctx context.Context) (engine.Policies, error) { return w.loadPolicies(ctx, options) }
 	return w, nil
 }
 

@@ -41,6 +41,8 @@ type event struct {
 	Next      string          `json:"next,omitempty"`
 	Outputs   json.RawMessage `json:"outputs,omitempty"`
 
+	Policy *plan.Finding `json:"policy,omitempty"`
+
 	*plan.Summary
 }
 
@@ -88,6 +90,9 @@ func (j *JSON) Plan(p *plan.Plan) {
 		case step.Notable() || len(step.Warnings) > 0:
 			j.send(stepEvent(step))
 		}
+	}
+	for _, finding := range p.Review.Findings {
+		j.send(event{Type: "policy", URN: finding.URN, Policy: &finding})
 	}
 }
 
