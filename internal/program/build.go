@@ -123,9 +123,12 @@ func (r recipe) command(ctx context.Context, target string) *exec.Cmd {
 
 func (r recipe) goCommand(ctx context.Context, verb string, args ...string) *exec.Cmd {
 	// The standard library keeps Go's default flags, to share the user's build cache. Inlining (-l turns
-	// it off) takes a fifth of the time to compile declarations, each of which runs once.
+	// it off) takes a fifth of the time to compile declarations, each of which runs once, and a third of
+	// that for the runtime's core, whose own time goes to reflection.
 	cmd := exec.CommandContext(ctx, "go", verb, "-buildmode=exe", "-buildvcs=false",
-		"-gcflags=./...=-dwarf=false -l", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false", "-ldflags=-s -w")
+		"-gcflags=./...=-dwarf=false -l", "-gcflags=github.com/purlin-iac/purlin/...=-dwarf=false",
+		"-gcflags=github.com/purlin-iac/purlin=-dwarf=false -l", "-gcflags=github.com/purlin-iac/purlin/internal/sdk=-dwarf=false -l",
+		"-ldflags=-s -w")
 	cmd.Args = append(cmd.Args, args...)
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
 	forThisMachine := []string{"GO111MODULE=on", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
