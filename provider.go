@@ -22,6 +22,8 @@ type GoogleProviderArgs struct {
 	ImpersonateServiceAccount Input[string] `purlin:"impersonateServiceAccount"`
 	// QuotaProject is the project that is charged for the calls.
 	QuotaProject Input[string] `purlin:"quotaProject"`
+	// DefaultLabels go on every resource that takes labels, under its own.
+	DefaultLabels Input[map[string]string] `purlin:"defaultLabels"`
 }
 
 // NewGoogleProvider declares a provider for Google Cloud resources. Args may be nil.
@@ -46,6 +48,8 @@ type KubernetesProviderArgs struct {
 	Force Input[bool] `purlin:"enablePatchForce"`
 	// SkipWait does not wait for objects to become ready.
 	SkipWait Input[bool] `purlin:"skipAwait"`
+	// DefaultLabels go in every object's own metadata, under its own labels.
+	DefaultLabels Input[map[string]string] `purlin:"defaultLabels"`
 }
 
 // NewKubernetesProvider declares a provider for Kubernetes resources. Args may be nil.

@@ -38,6 +38,7 @@ func newDraft(ctx context.Context, stack *engine.Stack) (*Draft, error) {
 	copied.Admit, copied.BeforeApply = nil, nil
 	// An adoption changes no cloud, and what breaks a rule can be mended only once it is managed.
 	copied.Policies = nil
+	copied.Packages = adopting(stack.Packages)
 	copied.Events = func(event engine.Event) {
 		isStep := event.Type == engine.Started || event.Type == engine.Done // a chart's record, which would look like a write
 		if !isStep && stack.Events != nil {

@@ -30,7 +30,11 @@ func New(options Options) provider.Factory {
 		if err != nil {
 			return nil, err
 		}
-		return &router{host: host, run: config.Run, memory: provider.Shared(config.Run, lifecycle.NewMemory)}, nil
+		labeler, err := rest.NewLabeler(host, config)
+		if err != nil {
+			return nil, err
+		}
+		return &router{host: host, labeler: labeler, run: config.Run, memory: provider.Shared(config.Run, lifecycle.NewMemory)}, nil
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -20,9 +21,10 @@ import (
 // router passes each request to the lifecycle of its type.
 type router struct {
 	provider.InProcess
-	host   Host
-	run    *provider.Run
-	memory *lifecycle.Memory
+	host    Host
+	labeler rest.Labeler
+	run     *provider.Run
+	memory  *lifecycle.Memory
 }
 
 var (
@@ -51,7 +53,13 @@ func (r *router) Containers(stored provider.Stored) []string {
 
 func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider.Checked, error) {
 	route := r.route(req.URN)
+	var labelNote value.Object
+	req.Inputs, labelNote = r.labeler.Add(req)
 	checked, err := route.Check(ctx, req)
+	if labelNote != nil {
+		maps.Copy(labelNote, checked.Private)
+		checked.Private = labelNote
+	}
 	route.NeedService(&checked.Object)
 	if checked.Inputs["project"].IsUnknown() { // a parent will give it, and most often gives the default
 		likely := provider.Object{Inputs: value.Object{"project": r.host.Default("project")}, Needs: checked.Needs}
@@ -59,6 +67,10 @@ func (r *router) Check(ctx context.Context, req provider.CheckRequest) (provider
 		checked.Needs = likely.Needs
 	}
 	return checked, err
+}
+
+func (r *router) WithoutDefaultLabels(token string, inputs value.Object) value.Object {
+	return r.labeler.Strip(token, inputs)
 }
 
 func (r *router) Plan(ctx context.Context, req provider.PlanRequest) (provider.Plan, error) {

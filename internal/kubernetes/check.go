@@ -21,6 +21,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/record"
 	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/labels"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -40,6 +41,7 @@ type checker struct {
 	kinds     *kinds.Resolver
 	peers     *peers.Registry
 	namespace value.Value // the setting
+	labels    labels.Defaults
 	used      cluster.Used
 	kept      keptNamespaces
 }
@@ -54,7 +56,7 @@ func (c *checker) check(ctx context.Context, request provider.CheckRequest) (pro
 	if err != nil {
 		return provider.Checked{}, err
 	}
-	warnings, problems := setInputs(r, request.Inputs)
+	warnings, problems := setInputs(r, withLabels(r, request, c.labels))
 	if err := errors.Join(append(problems, checkDirectives(r), setName(r, request))...); err != nil {
 		return provider.Checked{}, err
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/resource"
 	"github.com/purlin-iac/purlin/internal/kubernetes/wait"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/labels"
 	"github.com/purlin-iac/purlin/internal/schema"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -63,7 +64,13 @@ func New(opts Options) provider.Factory {
 		if err := checkSettings(config.Settings); err != nil {
 			return nil, err
 		}
-		return newProvider(opts, config), nil
+		defaults, err := labels.Parse(config.Settings[labels.Setting], checkLabel)
+		if err != nil {
+			return nil, err
+		}
+		p := newProvider(opts, config)
+		p.checker.labels = defaults.Adopting(config.Adopting)
+		return p, nil
 	}
 }
 

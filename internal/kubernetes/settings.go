@@ -12,6 +12,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/labels"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -33,7 +34,7 @@ var (
 
 // HasSetting reports whether the provider takes a setting of that name.
 func HasSetting(name string) bool {
-	return slices.Contains(slices.Concat(textSettings, switchSettings, ignoredSettings), name)
+	return name == labels.Setting || slices.Contains(slices.Concat(textSettings, switchSettings, ignoredSettings), name)
 }
 
 // checkSettings refuses a misspelt key, which would mean the wrong cluster.
@@ -50,8 +51,8 @@ func checkSetting(key string, setting value.Value) error {
 	switch {
 	case setting.IsNull() || setting.IsUnknown():
 	case !HasSetting(key):
-		const all = "kubeconfig, context, cluster, namespace, enablePatchForce or skipAwait"
-		nearest := diag.Nearest(key, slices.Concat(textSettings, switchSettings))
+		const all = "kubeconfig, context, cluster, namespace, defaultLabels, enablePatchForce or skipAwait"
+		nearest := diag.Nearest(key, slices.Concat(textSettings, switchSettings, []string{labels.Setting}))
 		return &diag.Error{Field: key, Cause: errors.New("the Kubernetes provider has no such setting"), Next: "use " + cmp.Or(nearest, all)}
 	case slices.Contains(switchSettings, key) && !isBoolean:
 		return &diag.Error{Field: key, Cause: fmt.Errorf("%s is not a boolean", setting), Next: "use true or false"}

@@ -65,6 +65,8 @@ type Config struct {
 	Settings value.Object
 	// ReadOnly is set when the run must not write.
 	ReadOnly bool
+	// Adopting is set for the trial run of an adoption. Default labels that an object lacks are then left to the next run.
+	Adopting bool
 	// Run is shared by all the providers of one run. It may be nil.
 	Run *Run
 }

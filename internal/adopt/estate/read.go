@@ -116,7 +116,7 @@ func (m *member) read(reader *engine.Reader, schemas schema.Source) error {
 	m.object = *object
 	m.object.Outputs, m.object.Private = overlaid(object.Outputs, m.Outputs), overlaid(object.Private, m.Private)
 	m.object.Inputs = compose.GuessSecrets(m.adjusted(object.Inputs))
-	m.lean = m.object.Inputs
+	m.lean = reader.WithoutDefaultLabels(m.Token, m.object.Inputs)
 	if api.Package == schema.Google { // the other providers leave defaults out themselves
 		m.lean = defaults.Strip(api, resource, m.lean)
 		m.placed = placedBySettings(reader, m.urn, m.lean)

@@ -11,7 +11,9 @@ import (
 	"github.com/purlin-iac/purlin/internal/engine"
 	"github.com/purlin-iac/purlin/internal/gen"
 	"github.com/purlin-iac/purlin/internal/gen/codegen"
+	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // Command is what the stack's history calls this adoption.
@@ -26,6 +28,7 @@ type Source struct {
 	Show func(Result) error
 
 	result Result
+	stated value.Object // the inputs that go into the code
 }
 
 // Result is an adopted object, with its code and the settings that hold its secrets.
@@ -43,7 +46,15 @@ func (s *Source) Records(ctx context.Context, draft *adopt.Draft) ([]adopt.Impor
 	var entry state.Entry
 	err := draft.Stack.Edit(ctx, Command, false, func(e *engine.Editor) (err error) {
 		entry, err = e.ImportEntry(s.Token, s.Name, s.ID)
-		return err
+		if err != nil {
+			return err
+		}
+		reader, err := e.Reader(goal.PackageOf(s.Token), nil)
+		if err != nil {
+			return err
+		}
+		s.stated = reader.WithoutDefaultLabels(s.Token, entry.Put[0].Object.Inputs)
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -59,7 +70,7 @@ func (s *Source) WriteCode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	declaration := codegen.Declaration{Token: s.Token, Name: s.Name, Inputs: s.result.Record.Object.Inputs, Taken: taken}
+	declaration := codegen.Declaration{Token: s.Token, Name: s.Name, Inputs: s.stated, Taken: taken}
 	s.result.Declared, err = gen.Declare(ctx, s.Code.Types(), declaration)
 	if err != nil {
 		return diag.About(s.result.Record.URN, "", err)

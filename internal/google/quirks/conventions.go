@@ -26,6 +26,7 @@ type Conventions struct {
 	OperationDone       []string          `yaml:"operationDone"`
 	OperationMessages   []string          `yaml:"operationMessages"`
 	FreeLabels          []string          `yaml:"freeLabels"`
+	UserLabels          []string          `yaml:"userLabels"`
 	NamePattern         string            `yaml:"namePattern"`
 	DeploymentTarget    string            `yaml:"deploymentTarget"`
 }
@@ -55,6 +56,7 @@ func (c Conventions) extend(more Conventions) Conventions {
 	c.OperationDone = replaced(c.OperationDone, more.OperationDone)
 	c.OperationMessages = replaced(c.OperationMessages, more.OperationMessages)
 	c.FreeLabels = replaced(c.FreeLabels, more.FreeLabels)
+	c.UserLabels = replaced(c.UserLabels, more.UserLabels)
 	c.DeploymentTarget = cmp.Or(more.DeploymentTarget, c.DeploymentTarget)
 	c.NamePattern = cmp.Or(more.NamePattern, c.NamePattern)
 	if more.CollectionAliases != nil {

@@ -28,6 +28,8 @@ operationDone: [DONE]
 operationMessages: [statusMessage, httpErrorMessage]
 # The maps that take any key. If `labels` is one, and the server picks the name, a create adds the label that recovery looks for.
 freeLabels: [labels]
+# The other places of an object's own labels. Default labels go to the first of these that a type has, or else to a free map.
+userLabels: [userLabels, resourceLabels, settings.userLabels, metadata.labels]
 # The rule for an automatic name where the API states none, from RFC 1035.
 namePattern: '[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?'
 # The input whose config.content lists resources in Deployment Manager's format. An update deletes those that it drops.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/provider"
+	"github.com/purlin-iac/purlin/internal/provider/labels"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -55,10 +56,9 @@ func (s setting) from(getenv func(string) string) string {
 // resolve fills in from the environment what the given settings lack.
 func (s *shared) resolve(given value.Object) (value.Object, error) {
 	settings := value.Object{}
-	var keys []string
+	keys := SettingNames()
 	var problems []error
 	for _, known := range knownSettings() {
-		keys = append(keys, known.key)
 		v := given[known.key]
 		// A token in the environment must not outrank the identity that a provider was given.
 		outranked := known.key == "accessToken" && !given["credentials"].IsZero()
@@ -92,5 +92,5 @@ func SettingNames() (names []string) {
 	for _, known := range knownSettings() {
 		names = append(names, known.key)
 	}
-	return names
+	return append(names, labels.Setting)
 }

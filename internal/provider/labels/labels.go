@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
+	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -15,13 +17,16 @@ import (
 const Setting = "defaultLabels"
 
 // Defaults is a map of text, null or unknown.
-type Defaults struct{ labels value.Value }
+type Defaults struct {
+	labels   value.Value
+	adopting bool
+}
 
 // Parse reads the setting, which is a map or the JSON text of one. Check says why a known label is unfit, if it is.
 func Parse(setting value.Value, check func(key, text string) error) (Defaults, error) {
 	setting = asMap(setting)
 	if setting.IsUnknown() {
-		return Defaults{setting}, nil
+		return Defaults{labels: setting}, nil
 	}
 	if setting.IsZero() {
 		return Defaults{}, nil
@@ -53,7 +58,7 @@ func Parse(setting value.Value, check func(key, text string) error) (Defaults, e
 		}
 		texts[key] = label
 	}
-	return Defaults{texts.Value()}, nil
+	return Defaults{labels: texts.Value()}, nil
 }
 
 func asMap(setting value.Value) value.Value {
@@ -81,8 +86,31 @@ func Merged(under, over value.Value) value.Value {
 	return all.Value()
 }
 
-// Of returns an object's present labels as defaults, for an object whose labels cannot change.
-func Of(present value.Value) Defaults { return Defaults{present} }
+// Adopting returns defaults that change no existing object, for the trial run of an adoption.
+func (d Defaults) Adopting(adopting bool) Defaults {
+	d.adopting = adopting
+	return d
+}
+
+// For returns the defaults for an object, which is nil if it is yet to be made. Path is that of its labels.
+func (d Defaults) For(old *provider.Object, path value.Path) Defaults {
+	if !d.adopting || old == nil {
+		return d
+	}
+	return d.Kept(old.Outputs.At(path), nil)
+}
+
+// Kept returns, as defaults, those of an object's present labels that equal a default or have one of the keys.
+func (d Defaults) Kept(present value.Value, keys []value.Value) Defaults {
+	kept := value.Object{}
+	for key, label := range present.Fields() {
+		isListed := slices.ContainsFunc(keys, func(listed value.Value) bool { return listed.Text() == key })
+		if isListed || value.Equal(label, d.labels.Get(key)) {
+			kept[key] = label
+		}
+	}
+	return Defaults{labels: kept.Value()}
+}
 
 // IsZero reports whether there are no default labels.
 func (d Defaults) IsZero() bool { return !d.labels.IsUnknown() && len(d.labels.Fields()) == 0 }
