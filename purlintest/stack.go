@@ -18,6 +18,7 @@
 package purlintest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -31,8 +32,12 @@ import (
 
 // Options describe a test's surroundings. The zero value suits most projects.
 type Options struct {
-	// Stack is the stack's name. The default is "test".
+	// Stack is the stack's name. The default is Settings, or else "test".
 	Stack string
+	// Settings names a real stack, whose settings, over the project's, the test starts with. No
+	// secret is opened: the test gives each a value in [Stack.Secrets]. Credentials and
+	// other settings that say how to reach a server are left out.
+	Settings string
 	// Kubernetes starts a local control plane, which takes some seconds. It is found or
 	// installed as for `purlin up --sandbox`, and runs no Pod. Without it, a Kubernetes
 	// resource is an error.
@@ -53,12 +58,14 @@ type Options struct {
 // Stack is a stack under test. It starts empty.
 type Stack struct {
 	// Config and Secrets are the settings for the next run, as in [auto.Stack]. They start
-	// as empty maps: no settings file is read. The Google project defaults to "sandbox".
+	// empty, unless Options.Settings is set. The Google project defaults to "sandbox".
 	Config, Secrets map[string]string
 
 	t     testing.TB
 	name  string
 	cloud *cloud
+	// unopened are the keys of the real stack's secrets.
+	unopened []string
 }
 
 // New returns a stack in a new, empty cloud.
@@ -68,10 +75,13 @@ func New(t testing.TB, options Options) *Stack {
 	if err != nil {
 		t.Fatalf("purlintest: %v", err)
 	}
-	if options.Stack == "" {
-		options.Stack = "test"
+	s := (&Stack{t: t, cloud: c}).Sibling(cmp.Or(options.Stack, options.Settings, "test"))
+	if options.Settings != "" {
+		if err := s.loadSettings(options.Settings); err != nil {
+			t.Fatalf("purlintest: %v", err)
+		}
 	}
-	return (&Stack{t: t, cloud: c}).Sibling(options.Stack)
+	return s
 }
 
 // Sibling returns another stack of the project, in the same cloud and state. Run a program
@@ -83,6 +93,8 @@ func (s *Stack) Sibling(name string) *Stack {
 // Auto returns the stack with its present settings, for runs that need [auto.Options] or
 // must return their errors.
 func (s *Stack) Auto(program func(*purlin.Context) error) auto.Stack {
+	s.t.Helper()
+	s.checkSecrets()
 	project, sandbox := s.cloud.project, s.cloud.sandbox
 	project.Sandbox, sandbox.Disposable = &sandbox, true
 	return auto.Stack{Project: project, Name: s.name, Program: program, Config: s.Config, Secrets: s.Secrets}
