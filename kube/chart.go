@@ -3,17 +3,14 @@ package kube
 import (
 	"cmp"
 	"maps"
-	"strings"
 
 	"github.com/purlin-iac/purlin"
 	"github.com/purlin-iac/purlin/internal/sdk"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 	"github.com/purlin-iac/purlin/internal/sdk/wire"
 )
 
-const (
-	releaseToken = "kubernetes:helm:Release"
-	hooksToken   = "kubernetes:helm:Hooks"
-)
+const releaseToken = "kubernetes:helm:Release"
 
 // ChartArgs say which Helm chart to install, and how.
 type ChartArgs struct {
@@ -73,13 +70,11 @@ func NewChart(ctx *purlin.Context, name string, args *ChartArgs, opts ...purlin.
 	if err != nil {
 		return nil, err
 	}
-	// Deletion goes the other way, so "post" runs the pre-delete hooks, and "pre" the post-delete ones.
-	pre, err := contents.declarePhase(g, "pre", contents.ground, release)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := contents.declarePhase(g, "post", contents.rest, pre); err != nil {
-		return nil, err
+	gate := release
+	for _, phase := range contents.objects.Phases() {
+		if gate, err = contents.declarePhase(g, phase.Name, phase.Objects, gate); err != nil {
+			return nil, err
+		}
 	}
 	return chart, nil
 }
@@ -98,9 +93,8 @@ func (c *Chart) Resource(kind, name string) (*Resource, error) {
 
 // chartContents are a chart's objects, as the Transform left them.
 type chartContents struct {
-	// ground holds what hooks may need: the chart's Namespaces, and the CRDs in crds/.
-	ground, rest []*entry
-	hooks        []any
+	objects order.Release[*entry]
+	hooks   []any
 	// revision is what the resources that run hooks are told of the release. It is nil if the chart needs none.
 	revision map[string]any
 }
@@ -115,14 +109,11 @@ func readChart(g *group, rendered *sdk.Rendered, transform func(*Object) error) 
 			return nil, err
 		case e == nil:
 			continue
-		case object.Role == "hook":
+		case object.Role == order.Hook:
 			c.hooks = append(c.hooks, e.Content)
 			continue
-		case object.Role == "crd", e.groupKind() == namespaceKind:
-			c.ground = append(c.ground, e)
-		default:
-			c.rest = append(c.rest, e)
 		}
+		c.objects.Add(e, object.Role, e.text("apiVersion"), e.text("kind"))
 		if err := g.admit(e); err != nil {
 			return nil, err
 		}
@@ -133,15 +124,14 @@ func readChart(g *group, rendered *sdk.Rendered, transform func(*Object) error) 
 // withHelmOptions wraps a Transform, which sees the options that make an object behave as it does under Helm.
 func withHelmOptions(object sdk.ChartObject, transform func(*Object) error) func(*Object) error {
 	return func(o *Object) (err error) {
-		if object.Role == "crd" {
-			o.Options = append(o.Options, purlin.IgnoreChanges("spec", "metadata.labels", "metadata.annotations"))
+		if fields := order.NeverUpdated(object.Role); fields != nil {
+			o.Options = append(o.Options, purlin.IgnoreChanges(fields...))
 		}
 		name, namespace := o.Name(), o.Namespace()
 		if transform != nil {
 			err = transform(o)
 		}
-		policy := o.text(`metadata.annotations["helm.sh/resource-policy"]`)
-		if object.Role == "crd" || strings.EqualFold(strings.TrimSpace(policy), "keep") {
+		if order.Stays(object.Role, o.text(`metadata.annotations["`+order.PolicyAnnotation+`"]`)) {
 			o.Options = append(o.Options, purlin.RetainOnDelete())
 		}
 		if object.Import != "" && o.Name() == name && o.Namespace() == namespace {
@@ -159,7 +149,7 @@ func (c *chartContents) declarePhase(g *group, phase string, entries []*entry, g
 	}
 	inputs := maps.Clone(c.revision)
 	inputs["phase"], inputs["hooks"] = phase, c.hooks
-	declaration := sdk.Declaration{Kind: wire.Managed, Token: hooksToken, Name: g.name + "/" + phase, Args: inputs, Skip: 2}
+	declaration := sdk.Declaration{Kind: wire.Managed, Token: order.HooksType, Name: g.name + "/" + phase, Args: inputs, Skip: 2}
 	options := &sdk.Options{Parent: g.component, DependsOn: append(objects, gate), Lifecycle: wire.Lifecycle{Timeout: g.shared.Timeout}}
 	return g.core.Declare(declaration, options)
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/purlin-iac/purlin/internal/sdk/order"
 )
 
-const namespaceKind = "Namespace.core"
-
 // entry is an object on its way to being a resource.
 type entry struct {
 	*Object

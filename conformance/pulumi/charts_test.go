@@ -66,20 +66,15 @@ func TestChartsAndManifests(t *testing.T) {
 	if pins, _ := os.ReadFile(filepath.Join(f.dir, "purlin.charts.json")); !strings.Contains(string(pins), "sha256:") {
 		t.Errorf("the chart is not pinned: %s", pins)
 	}
-	f.keepsSecret()
-	for _, file := range []string{"state.db", "state.db-wal"} {
-		if data, _ := os.ReadFile(filepath.Join(f.dir, ".purlin", file)); strings.Contains(string(data), strings.Trim(encodedPassword(), `"`)) {
-			t.Errorf("%s holds what a chart made of the password", file)
-		}
-	}
+	f.keepsChartsSecret()
 
 	f.set("color", "blue")
 	f.up(plan.Summary{Update: 8}) // three Services, three releases and two sets of hooks, but no random key
 	f.has(f.outputs(), "port", `"blue"`, "status.revision", "2", "status.name", `"`+name+`"`)
 	f.has(made.kube("api/v1", "configmaps/"+name+"-hook"), "data.revision", `"2"`)
 
-	f.set("atomic", "true")
-	if stdout, stderr := f.purlin(1, "up", "--yes"); !strings.Contains(stdout+stderr, "atomic") {
+	f.set("verify", "true")
+	if stdout, stderr := f.purlin(1, "up", "--yes"); !strings.Contains(stdout+stderr, "verify") {
 		t.Errorf("the refusal does not name the argument:\n%s%s", stdout, stderr)
 	}
 	f.purlin(0, "destroy", "--yes")
@@ -91,7 +86,13 @@ func TestAReleaseIsAdoptedByHelmsRecord(t *testing.T) {
 	t.Parallel()
 	f, tool := newChartFolder(t, "adopted")
 	f.write("index.js", `const k8s = require("@pulumi/kubernetes");
-exports.name = new k8s.helm.v3.Release("shop", { chart: "./shop", skipAwait: true }).status.name;`)
+exports.name = new k8s.helm.v3.Release("shop", { chart: "./shop", skipAwait: true, createNamespace: true }).status.name;
+new k8s.helm.v4.Chart("newer", { chart: "./small" });`)
+	f.check(os.MkdirAll(filepath.Join(f.dir, "small", "templates"), 0o700))
+	f.write("small/Chart.yaml", "{apiVersion: v2, name: small, version: 1.0.0}")
+	f.write("small/templates/key.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: key}, data: {key: k{{ randAlpha 8 }} }}")
+	const drawn = `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "key", "namespace": "adopted"}, "data": {"key": "drawn"}}`
+	f.post("/api/v1/namespaces/adopted/configmaps?fieldManager=pulumi-kubernetes", drawn)
 	f.run(tool, "install", "shop-0a1b2c3d", "shop", "--namespace", "adopted")
 	key := f.kube("api/v1", "secrets/shop-0a1b2c3d-key").Get("data", "key").String()
 	const prefix = "urn:pulumi:dev::charts::"
@@ -100,13 +101,18 @@ exports.name = new k8s.helm.v3.Release("shop", { chart: "./shop", skipAwait: tru
 		{"urn": "%[1]spulumi:providers:kubernetes::default", "type": "pulumi:providers:kubernetes", "custom": true, "id": "p",
 			"inputs": {"namespace": "adopted"}},
 		{"urn": "%[1]skubernetes:helm.sh/v3:Release::shop", "type": "kubernetes:helm.sh/v3:Release", "custom": true,
-			"id": "adopted/shop-0a1b2c3d", "parent": "%[1]spulumi:pulumi:Stack::charts-dev", "inputs": {"chart": "./shop"},
-			"provider": "%[1]spulumi:providers:kubernetes::default::p"}]}}`, prefix))
-	f.purlin(0, "adopt", "pulumi", "export.json", "--accept-differences")
-	f.purlin(0, "up", "--yes")
+			"id": "adopted/shop-0a1b2c3d", "parent": "%[1]spulumi:pulumi:Stack::charts-dev",
+			"inputs": {"chart": "./shop", "createNamespace": true}, "provider": "%[1]spulumi:providers:kubernetes::default::p"},
+		{"urn": "%[1]skubernetes:helm.sh/v4:Chart::newer", "type": "kubernetes:helm.sh/v4:Chart",
+			"parent": "%[1]spulumi:pulumi:Stack::charts-dev"},
+		{"urn": "%[1]skubernetes:helm.sh/v4:Chart$kubernetes:core/v1:ConfigMap::newer:adopted/key", "type": "kubernetes:core/v1:ConfigMap",
+			"custom": true, "id": "adopted/key", "parent": "%[1]skubernetes:helm.sh/v4:Chart::newer", "inputs": %[2]s, "outputs": %[2]s,
+			"provider": "%[1]spulumi:providers:kubernetes::default::p"}]}}`, prefix, drawn))
+	f.purlin(0, "adopt", "pulumi", "export.json")
 	f.purlin(0, "preview", "--expect-no-changes")
 	f.has(f.outputs(), "name", `"shop-0a1b2c3d"`)
 	f.has(f.kube("api/v1", "secrets/shop-0a1b2c3d-key"), "data.key", key)
+	f.has(f.kube("api/v1", "configmaps/key"), "data.key", `"drawn"`)
 	f.purlin(0, "destroy", "--yes")
 	f.has(f.kube("api/v1", "services"), "items", "[]")
 }

@@ -54,6 +54,8 @@ type Pipeline struct {
 	Trial engine.Request
 	// Accept, if set, sees a trial plan that has changes, and may let the adoption go on.
 	Accept func(*plan.Plan) error
+	// TakesCharts lets the program make the records of its charts, which the source does not have.
+	TakesCharts bool
 	// Stored, if set, is called once the state is written.
 	Stored func()
 }
@@ -114,7 +116,7 @@ func (p Pipeline) try(ctx context.Context, draft *Draft, source Source, imports 
 			return trial, err
 		}
 	}
-	trial, err := draft.Stack.Preview(ctx, p.Trial)
+	trial, err := p.preview(ctx, draft)
 	if err != nil || !trial.HasChanges() {
 		return trial, err
 	}
@@ -122,6 +124,13 @@ func (p Pipeline) try(ctx context.Context, draft *Draft, source Source, imports 
 		return trial, NotEmpty()
 	}
 	return trial, p.Accept(trial)
+}
+
+func (p Pipeline) preview(ctx context.Context, draft *Draft) (*plan.Plan, error) {
+	if p.TakesCharts {
+		return previewWithCharts(ctx, draft, p.Trial)
+	}
+	return draft.Stack.Preview(ctx, p.Trial)
 }
 
 // complete applies the program to the draft if the source allows its plan. That gives the records the

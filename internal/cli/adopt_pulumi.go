@@ -51,7 +51,9 @@ func (r *pulumiAdoption) adopt(path string, stackGiven bool) error {
 		if err != nil {
 			return err
 		}
-		pipeline := adopt.Pipeline{Stack: w.Stack, Command: adoptpulumi.Command, Trial: r.request, Accept: r.accept, Stored: w.Store.Note}
+		pipeline := adopt.Pipeline{
+			Stack: w.Stack, Command: adoptpulumi.Command, Trial: r.request, Accept: r.accept, TakesCharts: true, Stored: w.Store.Note,
+		}
 		trial, err := pipeline.Run(r.ctx, source)
 		if trial != nil {
 			r.ending.Summary = trial.Summary()

@@ -10,7 +10,7 @@ import (
 )
 
 // withCharts turns each Helm Release into what Purlin keeps of one: a component, and in it the
-// release's name. The export does not list its objects, which the next plan finds by Helm's record.
+// release's name. The export does not list its objects, which the program then finds by Helm's record.
 func withCharts(resources []checkpoint.Resource) (all []checkpoint.Resource) {
 	for _, r := range resources {
 		namespace, name, named := strings.Cut(r.ID, "/")
@@ -23,6 +23,20 @@ func withCharts(resources []checkpoint.Resource) (all []checkpoint.Resource) {
 		release.Inputs, release.Outputs = value.Object{"release": value.String(name), "namespace": value.String(namespace)}, nil
 		r.Custom = false
 		all = append(all, r, release)
+		if r.Inputs["createNamespace"].Bool() {
+			all = append(all, namespaceOf(release, namespace))
+		}
 	}
 	return all
+}
+
+// namespaceOf returns the patch by which a release makes sure of its namespace.
+func namespaceOf(release checkpoint.Resource, name string) checkpoint.Resource {
+	patch, u := release, release.URN
+	patch.URN = urn.New(u.Stack(), u.Project(), release.Parent, "kubernetes:core/v1:NamespacePatch", u.Name()+":"+name)
+	patch.ID, patch.RetainOnDelete = name, true
+	patch.Inputs = value.Object{
+		"apiVersion": value.String("v1"), "kind": value.String("Namespace"), "metadata": value.Object{"name": value.String(name)}.Value(),
+	}
+	return patch
 }

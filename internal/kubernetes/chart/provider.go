@@ -90,6 +90,9 @@ func (p *Provider) Plan(ctx context.Context, request provider.PlanRequest) (plan
 
 // changes lists none within one revision. What else differs then, such as a delete hook, is stored with no step.
 func changes(old, next value.Object) (changes []provider.Change) {
+	if old["revision"].IsNull() && next["event"].Text() == takeover { // an adopted release has had only its name
+		return nil
+	}
 	for _, key := range []string{"release", "namespace", "chart", "version", "revision"} {
 		if !value.Equal(old[key], next[key]) {
 			change := value.Change{Path: value.Keys(key), Old: old[key], New: next[key]}

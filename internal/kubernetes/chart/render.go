@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -51,7 +52,7 @@ type renderer struct {
 }
 
 func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs value.Object, namespace string) (r *renderer, err error) {
-	for _, key := range []string{"chart", "repo", "version", "release", "namespace"} {
+	for _, key := range []string{"chart", "repo", "version", "release", "namespace", "postRenderer"} {
 		if inputs[key].HasSecret() {
 			return nil, &diag.Error{Field: key, Cause: errors.New("it is secret, and would be stored in clear"), Next: "give it as plain text"}
 		}
@@ -64,12 +65,18 @@ func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs v
 	}
 	dir := filepath.FromSlash(inputs["dir"].Text())
 	source := helm.Source{Chart: inputs["chart"].Text(), Repo: inputs["repo"].Text(), Version: inputs["version"].Text()}
+	source.Login = helm.Login{Username: inputs["username"].Text(), Password: inputs["password"].Text()}
 	if r.chart, err = r.helm.Load(ctx, dir, source); err != nil {
 		return nil, err
 	}
 	parts := []value.Value{value.String(r.chart.Digest), value.Object{}.Value()}
 	if len(r.values.Fields()) > 0 {
 		parts[1] = r.values
+	}
+	r.request.KubeVersion, r.request.APIVersions = inputs["kubeVersion"].Text(), textsIn(inputs["apiVersions"])
+	r.request.PostRenderer = helm.PostRenderer{Command: textsIn(inputs["postRenderer"]), Dir: dir}
+	if manner := value.List(inputs["kubeVersion"], inputs["apiVersions"], inputs["postRenderer"]); slices.ContainsFunc(manner.Items(), isSet) {
+		parts = append(parts, manner)
 	}
 	for _, file := range inputs["valuesFiles"].Items() {
 		path := file.Text()
@@ -84,6 +91,15 @@ func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs v
 	}
 	r.digest = value.String(fmt.Sprintf("%x", sha256.Sum256(value.List(parts...).JSON()))).SecretIf(r.values.HasSecret())
 	return r, nil
+}
+
+func isSet(v value.Value) bool { return !v.IsZero() }
+
+func textsIn(list value.Value) (texts []string) {
+	for _, item := range list.Items() {
+		texts = append(texts, item.Text())
+	}
+	return texts
 }
 
 // valuesIn returns what stands for a file in the digest. A comment or a line ending must not run the upgrade hooks.

@@ -25,15 +25,25 @@ func archivePath(cache, digest string) string {
 	return filepath.Join(cache, strings.TrimPrefix(digest, "sha256:")+".tgz")
 }
 
+func userCache() (string, error) {
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "purlin", "charts"), err
+}
+
+// readFrom returns what is pinned, if the cache has it whole.
+func (p pin) readFrom(cache string) ([]byte, bool) {
+	content, err := readArchiveFile(archivePath(cache, p.Digest))
+	return content, err == nil && digestOf(content) == p.Digest
+}
+
 // pinnedArchive returns the archive that the project has pinned for a source. Where there is no pin, it makes one.
 func (h *Helm) pinnedArchive(ctx context.Context, project string, source Source) ([]byte, error) {
 	cache := h.Archives
 	if cache == "" {
-		userCache, err := os.UserCacheDir()
-		if err != nil {
+		var err error
+		if cache, err = userCache(); err != nil {
 			return nil, err
 		}
-		cache = filepath.Join(userCache, "purlin", "charts")
 	}
 	known, err := readPins(project)
 	if err != nil {
@@ -41,8 +51,7 @@ func (h *Helm) pinnedArchive(ctx context.Context, project string, source Source)
 	}
 	wanted := source
 	if pinned, found := known.find(source); found {
-		archive, err := readArchiveFile(archivePath(cache, pinned.Digest))
-		if err == nil && digestOf(archive) == pinned.Digest {
+		if archive, ok := pinned.readFrom(cache); ok {
 			return archive, nil
 		}
 		if !isExact(source.Version) && !strings.Contains(source.Chart, "@") {
@@ -56,19 +65,20 @@ func (h *Helm) pinnedArchive(ctx context.Context, project string, source Source)
 			Next:  "check Chart, Repo, Version and the network; a private source needs `helm registry login` or `helm repo add`",
 		}
 	}
-	return archive, keep(ctx, project, cache, source, archive)
-}
-
-// keep checks a download against the pins, and stores it and its pin. Processes take turns, so that no pin is lost.
-func keep(ctx context.Context, project, cache string, source Source, archive []byte) error {
 	content, err := readArchive(archive, newBudget(), 0)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	about, err := content.metadata("Chart.yaml")
 	if err != nil {
-		return err
+		return nil, err
 	}
+	got := pin{Chart: source.String(), Requested: source.Version, Version: about.Version, Digest: digestOf(archive)}
+	return archive, keep(ctx, project, cache, got, archive)
+}
+
+// keep checks a download against the pins, and stores it and its pin. Processes take turns, so that no pin is lost.
+func keep(ctx context.Context, project, cache string, got pin, archive []byte) error {
 	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return err
 	}
@@ -81,14 +91,13 @@ func keep(ctx context.Context, project, cache string, source Source, archive []b
 	if err != nil {
 		return err
 	}
-	got := pin{Chart: source.String(), Requested: source.Version, Version: about.Version, Digest: digestOf(archive)}
 	if err := known.admit(got); err != nil {
 		return err
 	}
 	if err := textfile.Write(archivePath(cache, got.Digest), archive, 0o600); err != nil {
 		return err
 	}
-	if _, found := known.find(source); found {
+	if _, found := known.find(Source{Chart: got.Chart, Version: got.Requested}); found {
 		return nil
 	}
 	known.Charts = append(known.Charts, got)
@@ -96,13 +105,23 @@ func keep(ctx context.Context, project, cache string, source Source, archive []b
 }
 
 func (h *Helm) download(ctx context.Context, source Source) ([]byte, error) {
+	if address, err := url.Parse(source.String()); err == nil && address.Host != "" && source.Login != (Login{}) {
+		return h.downloadWithLogin(ctx, source, address)
+	}
+	return h.pull(ctx, source, h.downloadEnv())
+}
+
+func (h *Helm) downloadEnv() []string {
+	return conda.Inherit(h.getenv, append(conda.NetworkSettings(), "DOCKER_CONFIG",
+		"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CACHE", "HELM_REPOSITORY_CONFIG")...)
+}
+
+func (h *Helm) pull(ctx context.Context, source Source, env []string) ([]byte, error) {
 	work, err := os.MkdirTemp("", "purlin-helm-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(work)
-	env := conda.Inherit(h.getenv, append(conda.NetworkSettings(), "DOCKER_CONFIG",
-		"HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_REGISTRY_CONFIG", "HELM_REPOSITORY_CACHE", "HELM_REPOSITORY_CONFIG")...)
 	if _, err := h.run(ctx, work, env, nil, pullArguments(source)...); err != nil {
 		return nil, err
 	}

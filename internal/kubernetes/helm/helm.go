@@ -75,8 +75,12 @@ func (h *Helm) isolatedEnv(home string) []string {
 
 // run returns what helm printed, even if it failed. The error is in helm's words, which may quote a value.
 func (h *Helm) run(ctx context.Context, dir string, env []string, stdin []byte, args ...string) ([]byte, error) {
+	return run(ctx, h.Path, dir, env, stdin, args)
+}
+
+func run(ctx context.Context, program, dir string, env []string, stdin []byte, args []string) ([]byte, error) {
 	var stdout, stderr limitedBuffer
-	command := exec.CommandContext(ctx, h.Path, args...)
+	command := exec.CommandContext(ctx, program, args...)
 	command.Dir, command.Env = dir, env
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(stdin), &stdout, &stderr
 	err := command.Run()

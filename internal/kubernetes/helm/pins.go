@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/lazy"
@@ -62,8 +63,8 @@ func (p pins) admit(got pin) error {
 		same := pinned.Requested == got.Requested || pinned.Version == got.Version
 		if pinned.Chart == got.Chart && same && pinned.Digest != got.Digest {
 			return &diag.Error{
-				Cause: fmt.Errorf("%s %s has changed since it was pinned: its digest is %s, but %s has %s",
-					got.Chart, pinned.Version, got.Digest, pinFile, pinned.Digest),
+				Cause: fmt.Errorf("%s has changed since it was pinned: its digest is %s, but %s has %s",
+					strings.TrimSpace(got.Chart+" "+pinned.Version), got.Digest, pinFile, pinned.Digest),
 				Next: "find out why it was published again; to accept it, remove its entry from " + pinFile,
 			}
 		}

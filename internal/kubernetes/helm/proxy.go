@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/purlin-iac/purlin/internal/kubernetes/kubeapi"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -20,6 +22,7 @@ import (
 type proxy struct {
 	cluster *kubeapi.Client
 	coming  comingKinds
+	version string // to report in place of the cluster's, if set
 	onRead  func(path string)
 	address string
 	server  *http.Server
@@ -28,13 +31,14 @@ type proxy struct {
 	secrets []string
 }
 
-func startProxy(cluster *kubeapi.Client, coming comingKinds, onRead func(string)) (*proxy, error) {
+func startProxy(request Request, coming comingKinds) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	prefix := "/" + rand.Text()
-	p := &proxy{cluster: cluster, coming: coming, onRead: onRead, address: "http://" + listener.Addr().String() + prefix}
+	p := &proxy{cluster: request.Cluster, coming: coming, version: request.KubeVersion, onRead: request.OnRead}
+	p.address = "http://" + listener.Addr().String() + prefix
 	p.server = &http.Server{Handler: http.StripPrefix(prefix, p), ReadHeaderTimeout: time.Minute}
 	go func() { _ = p.server.Serve(listener) }() // it ends with an error when it is closed
 	return p, nil
@@ -66,8 +70,16 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, cmp.Or(code, http.StatusBadGateway), err.Error())
 		return
 	}
+	if r.URL.Path == "/version" && p.version != "" {
+		reply = versionReply(p.version)
+	}
 	p.noteSecrets(reply)
 	_, _ = w.Write(reply.JSON()) // helm reports a reply that is cut short
+}
+
+func versionReply(version string) value.Value {
+	major, minor, _ := strings.Cut(strings.TrimPrefix(semver.MajorMinor(version), "v"), ".")
+	return value.Object{"gitVersion": value.String(version), "major": value.String(major), "minor": value.String(minor)}.Value()
 }
 
 func refuse(w http.ResponseWriter, code int, message string) {

@@ -29,6 +29,11 @@ type Request struct {
 	// Secrets are the texts that no error may quote.
 	Secrets []string
 	Cluster *kubeapi.Client
+	// KubeVersion, such as v1.30.0, stands in for the cluster's.
+	KubeVersion string
+	// APIVersions, with Helm's built-in ones, stand in for the cluster's. The chart can then look nothing up.
+	APIVersions  []string
+	PostRenderer PostRenderer
 	// OnRead, if set, is told of each path that the render asks the cluster for, even if it then fails.
 	OnRead func(path string)
 }
@@ -92,11 +97,11 @@ func (r *rendering) readCRDs(ctx context.Context) error {
 	if !hasCRDs {
 		return nil
 	}
-	version, err := r.request.Cluster.Get(ctx, "/version", nil)
+	flags, err := r.offlineFlags(ctx)
 	if err != nil {
 		return err
 	}
-	output, err := r.template(ctx, content, nil, "--include-crds", "--kube-version="+version.Get("gitVersion").Text())
+	output, err := r.template(ctx, content, nil, append(flags, "--include-crds")...)
 	if err != nil {
 		return err
 	}
@@ -104,11 +109,26 @@ func (r *rendering) readCRDs(ctx context.Context) error {
 	return err
 }
 
+// offlineFlags are those with which helm does not ask the cluster.
+func (r *rendering) offlineFlags(ctx context.Context) (flags []string, _ error) {
+	for _, version := range r.request.APIVersions {
+		flags = append(flags, "--api-versions="+version)
+	}
+	if r.request.KubeVersion != "" {
+		return append(flags, "--kube-version="+r.request.KubeVersion), nil
+	}
+	version, err := r.request.Cluster.Get(ctx, "/version", nil)
+	return append(flags, "--kube-version="+version.Get("gitVersion").Text()), err
+}
+
 // readTemplates renders on the cluster. There helm would go on to check the objects, and refuse those whose kind is
 // not served yet or which it does not own. One more template, whose output is not YAML, stops it before that,
 // and with --debug it then prints all that it has rendered.
 func (r *rendering) readTemplates(ctx context.Context) error {
 	flags, err := r.helm.serverFlags(ctx, r.work)
+	if err == nil && len(r.request.APIVersions) > 0 {
+		flags, err = r.offlineFlags(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -116,7 +136,7 @@ func (r *rendering) readTemplates(ctx context.Context) error {
 	// Helm has no flag for the revision, but it renders the deepest template first, and all share .Release.
 	content["templates/"+strings.Repeat("z/", 4*maxChartDepth)+stopTemplate] =
 		[]byte(`{{ $_ := set .Release "Revision" ` + strconv.Itoa(max(r.request.Revision, 1)) + ` }}[`)
-	cluster, err := startProxy(r.request.Cluster, kindsDefinedBy(r.result.CRDs), r.request.OnRead)
+	cluster, err := startProxy(r.request, kindsDefinedBy(r.result.CRDs))
 	if err != nil {
 		return err
 	}
@@ -130,13 +150,20 @@ func (r *rendering) readTemplates(ctx context.Context) error {
 	}
 	objects, err := parseOutput(output)
 	for _, object := range objects {
-		if object.Fields["metadata"].Get("annotations", "helm.sh/hook").IsNull() {
+		if !isHook(object) {
 			r.result.Manifests = append(r.result.Manifests, object)
 		} else {
 			r.result.Hooks = append(r.result.Hooks, object)
 		}
 	}
+	if err == nil && len(r.request.PostRenderer.Command) > 0 {
+		r.result.Manifests, err = r.helm.postRender(ctx, r.request.PostRenderer, output)
+	}
 	return err
+}
+
+func isHook(object manifest.Object) bool {
+	return !object.Fields.Get("metadata", "annotations", "helm.sh/hook").IsNull()
 }
 
 const stopTemplate = "purlin-stop"
@@ -163,8 +190,8 @@ var (
 	documentSeparator = lazy.Regexp(`(?m)^---`)
 )
 
-// parseOutput returns the objects in what helm printed.
-func parseOutput(output []byte) ([]manifest.Object, error) {
+// documentsIn returns what helm printed, by the name of its file.
+func documentsIn(output []byte) map[string][]string {
 	text := string(output)
 	headers := fileHeader().FindAllStringSubmatchIndex(text, -1)
 	documents := map[string][]string{}
@@ -180,6 +207,12 @@ func parseOutput(output []byte) ([]manifest.Object, error) {
 			documents[name] = append(documents[name], strings.TrimSpace(document)+"\n")
 		}
 	}
+	return documents
+}
+
+// parseOutput returns the objects in what helm printed.
+func parseOutput(output []byte) ([]manifest.Object, error) {
+	documents := documentsIn(output)
 	var all []manifest.Object
 	for _, name := range slices.Sorted(maps.Keys(documents)) {
 		objects, err := manifest.Parse(name, []byte(strings.Join(documents[name], "---\n")))

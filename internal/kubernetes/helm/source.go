@@ -23,6 +23,8 @@ type Source struct {
 	Repo string
 	// Version may be a range. Empty is the latest. Either is settled once, and pinned.
 	Version string
+	// Login, if set, takes the place of the one that helm has stored.
+	Login Login
 }
 
 func (s Source) isRemote() bool { return s.Repo != "" || strings.Contains(s.Chart, "://") }

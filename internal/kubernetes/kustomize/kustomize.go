@@ -30,6 +30,11 @@ func Build(ctx context.Context, project, folder string) ([]manifest.Object, erro
 			Next:  "name the folder that holds kustomization.yaml; paths start at the project's folder",
 		}
 	}
+	return build(ctx, dir, folder)
+}
+
+// build calls dir by the name folder in its errors.
+func build(ctx context.Context, dir, folder string) ([]manifest.Object, error) {
 	program, err := conda.Kustomize().Locate(ctx, conda.LocateOptions{})
 	if err != nil {
 		return nil, err

@@ -47,8 +47,8 @@ type Composition struct {
 type Site struct {
 	// Dir is the program's working directory.
 	Dir string
-	// Config is the stack's.
-	Config value.Object
+	// Remark marks whatever repeats a secret that the program has had in this run.
+	Remark func(value.Object) value.Object
 	// Provider is the name of the explicit provider, if there is one.
 	Provider string
 	// Declare returns once the part has its result. It is safe for concurrent use.

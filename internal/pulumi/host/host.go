@@ -94,7 +94,9 @@ func (p *Program) Run(ctx context.Context, info goal.Info, engine goal.Monitor) 
 	if err := p.checkRequired(info); err != nil {
 		return err
 	}
-	server, err := monitor.Serve(monitor.Options{Info: info, Engine: engine, Dialects: p.dialects, Dir: p.dir(info)})
+	server, err := monitor.Serve(monitor.Options{
+		Info: info, Engine: engine, Dialects: p.dialects, Dir: p.dir(info), NeedsOutputs: quirksOf(p.project.Runtime.Name).needsOutputs,
+	})
 	if err != nil {
 		return err
 	}

@@ -35,10 +35,12 @@ type quirks struct {
 	// startsProviders is set if the host asks provider plugins for their schemas itself, in place of the loader.
 	// YAML's does (1.25, cmd/pulumi-language-yaml), but takes one that PULUMI_DEBUG_PROVIDERS says is running.
 	startsProviders bool
+	// needsOutputs is monitor.Options.NeedsOutputs.
+	needsOutputs bool
 }
 
 func quirksOf(runtime string) quirks {
-	return map[string]quirks{"yaml": {dialsSockets: true, startsProviders: true}, "python": {dialsSockets: true}}[runtime]
+	return map[string]quirks{"yaml": {dialsSockets: true, startsProviders: true, needsOutputs: true}, "python": {dialsSockets: true}}[runtime]
 }
 
 // language runs a program through one of Pulumi's language hosts, which is kept from one run to the next.

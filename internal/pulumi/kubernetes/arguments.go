@@ -33,30 +33,27 @@ func (a arguments) check(prefix string, inputs value.Object) error {
 
 func argumentsOf(token string) arguments {
 	const (
-		noRollback = "remove it: Purlin rolls nothing back, and the next run goes on from where a failed one stopped"
-		pinned     = "remove it: the chart is pinned by its digest in purlin.charts.json"
-		transform  = "change the objects in a transform"
-		cluster    = "remove it: the chart is rendered with the cluster's own version and kinds"
-		login      = "log in with `helm registry login`, or with `helm repo add NAME` and use NAME as the repo"
-		chart      = "chart version devel name namespace repositoryOpts values valueYamlFiles skipAwait skipCrds dependencyUpdate keyring "
+		pinned = "remove it: the chart is pinned by its digest in purlin.charts.json"
+		added  = "give the certificate to `helm repo add NAME`, and use NAME as the repo"
+		chart  = "chart version devel name namespace repositoryOpts values valueYamlFiles skipAwait skipCrds dependencyUpdate keyring "
 	)
 	return arguments{
 		taken: map[string]string{
-			releaseType: chart + "allowNullValues createNamespace disableWebhooks timeout waitForJobs " +
+			releaseType: chart + "allowNullValues createNamespace disableWebhooks timeout waitForJobs postrender " +
+				"atomic cleanupOnFail forceUpdate lint " +
 				"checksum compat description disableCRDHooks disableOpenapiValidation maxHistory renderSubchartNotes replace resetValues",
-			chartType:        chart + "resourcePrefix plainHttp",
+			chartType:        chart + "resourcePrefix plainHttp postRenderer includeHooks",
 			configFileType:   "file resourcePrefix skipAwait",
 			configGroupType:  "files objs yaml resourcePrefix skipAwait",
 			directoryType:    "directory namespace resourcePrefix skipAwait",
-			"repositoryOpts": "repo",
+			"repositoryOpts": "repo username password",
 			"template": "chart path repo version namespace values fetch_opts release_name resource_prefix " +
-				"skip_await skipAwait skip_crd_rendering transformations",
-			"fetch_opts": "repo version devel destination home keyring untar untar_dir untardir",
+				"skip_await skipAwait skip_crd_rendering transformations api_versions kube_version",
+			"fetch_opts": "repo username password version devel destination home keyring untar untar_dir untardir",
 		}[token],
 		instead: map[string]string{
-			"atomic": noRollback, "cleanupOnFail": noRollback, "verify": pinned, "prov": pinned,
-			"postrender": transform, "postRenderer": transform, "api_versions": cluster, "kube_version": cluster,
-			"username": login, "password": login, "caFile": login, "certFile": login, "keyFile": login,
+			"verify": pinned, "prov": pinned,
+			"caFile": added, "certFile": added, "keyFile": added, "ca_file": added, "cert_file": added, "key_file": added,
 			"reuseValues": "state all the values in the program",
 		},
 	}

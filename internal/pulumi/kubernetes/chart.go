@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
@@ -15,7 +17,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/sdk"
-	"github.com/purlin-iac/purlin/internal/secrets"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -30,7 +32,7 @@ func (r *rendered) namespace() string { return r.contents["namespace"].Text() }
 
 func (r *rendered) objects(withCRDs, withHooks bool) (objects []value.Object) {
 	for _, item := range r.contents["objects"].Items() {
-		if role := item.Get("role").Text(); role == "" || role == "crd" && withCRDs || role == "hook" && withHooks {
+		if role := item.Get("role").Text(); role == "" || role == order.CRD && withCRDs || role == order.Hook && withHooks {
 			objects = append(objects, item.Get("object").Fields())
 		}
 	}
@@ -43,6 +45,10 @@ func render(site dialect.Site, name string, args, own value.Object) (_ *rendered
 	inputs := own.Clone()
 	inputs["dir"], inputs["namespace"], inputs["version"] = value.String(site.Dir), args["namespace"], args["version"]
 	inputs["chart"], inputs["repo"] = locate(site.Dir, args["chart"], args.Get("repositoryOpts", "repo"))
+	if login := args["repositoryOpts"]; !login.Get("username").IsZero() || !login.Get("password").IsZero() {
+		inputs["username"], inputs["password"] = login.Get("username"), login.Get("password").Secret()
+	}
+	inputs["postRenderer"] = postRendererOf(args)
 	if args["devel"].Bool() {
 		inputs["version"] = firstSet(args["version"], value.String(">0.0.0-0"))
 	}
@@ -130,14 +136,19 @@ func template(call dialect.Invocation) (value.Object, error) {
 	}
 	args := value.Object{
 		"chart": opts["chart"], "namespace": opts["namespace"], "version": firstSet(opts["version"], fetch["version"]), "devel": fetch["devel"],
-		"repositoryOpts": value.Object{"repo": firstSet(fetch["repo"], opts["repo"])}.Value(),
-		"values":         withSettingsMarked(opts["values"], call.Site.Config),
+		"repositoryOpts": value.Object{
+			"repo": firstSet(fetch["repo"], opts["repo"]), "username": fetch["username"], "password": fetch["password"],
+		}.Value(),
+		"values": call.Site.Remark(value.Object{"values": opts["values"]})["values"], // the SDK sends them as plain JSON
 	}
 	if path := opts["path"].Text(); path != "" {
 		args["repositoryOpts"], args["version"], args["chart"] = value.Value{}, value.Value{}, opts["path"]
 	}
 	name := strings.TrimLeft(call.Site.Provider+"/"+opts["namespace"].Text(), "/") + "/" + opts["release_name"].Text()
-	own := value.Object{"template": value.Bool(true), "release": opts["release_name"]}
+	own := value.Object{"template": value.Bool(true), "release": opts["release_name"], "apiVersions": opts["api_versions"]}
+	if own["kubeVersion"], err = kubeVersionOf(opts["kube_version"]); err != nil {
+		return nil, err
+	}
 	chart, err := render(call.Site, strings.TrimLeft(strings.ReplaceAll(name, "//", "/"), "/"), args, own)
 	if chart == nil {
 		return reply(nil, call.Site), err
@@ -156,13 +167,23 @@ func template(call dialect.Invocation) (value.Object, error) {
 	return reply(objects, call.Site), nil
 }
 
-// withSettingsMarked marks the values that repeat a secret setting, since the SDK sends them as plain JSON.
-func withSettingsMarked(values value.Value, config value.Object) value.Value {
-	var trail secrets.Trail
-	trail.Follow(config.Value())
-	certain, possible := trail.Find(values)
-	for _, path := range append(certain, possible...) {
-		values = values.With(path, values.At(path).Secret())
+// kubeVersionOf returns a version in the form that a cluster gives it, or nothing for none.
+func kubeVersionOf(given value.Value) (value.Value, error) {
+	if given.IsZero() {
+		return value.Value{}, nil
 	}
-	return values
+	version := semver.Canonical("v" + strings.TrimPrefix(given.Text(), "v"))
+	if version == "" {
+		return given, &diag.Error{Field: "kubeVersion", Cause: fmt.Errorf("%s is not a version", given), Next: "write it as 1.30.0"}
+	}
+	return value.String(version), nil
+}
+
+// postRendererOf returns the command line of a Release's or a Chart's post-renderer, or nothing.
+func postRendererOf(args value.Object) value.Value {
+	command := firstSet(args["postrender"], args.Get("postRenderer", "command"))
+	if command.IsZero() {
+		return value.Value{}
+	}
+	return value.List(append([]value.Value{command}, args.Get("postRenderer", "args").Items()...)...)
 }

@@ -10,11 +10,14 @@ import (
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/goal"
 	native "github.com/purlin-iac/purlin/internal/kubernetes"
+	"github.com/purlin-iac/purlin/internal/kubernetes/helm"
+	"github.com/purlin-iac/purlin/internal/kubernetes/kustomize"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest"
 	"github.com/purlin-iac/purlin/internal/kubernetes/manifest/files"
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -96,12 +99,7 @@ func read(ctx context.Context, c dialect.Composition) ([]value.Object, error) {
 	}
 	text := c.Inputs["yaml"]
 	request := files.Request{Dir: c.Site.Dir, TextName: "yaml", Text: []byte(text.Text())}
-	for _, file := range slices.Concat(c.Inputs["files"].Items(), []value.Value{c.Inputs["file"]}) {
-		if !file.IsNull() {
-			request.Files = append(request.Files, file.Text())
-		}
-	}
-	parsed, problems := files.Read(ctx, request)
+	parsed, problems := readFiles(ctx, request, slices.Concat(c.Inputs["files"].Items(), []value.Value{c.Inputs["file"]}))
 	var objects []value.Object
 	for _, object := range parsed {
 		objects = append(objects, secretIf(object.Fields, text.IsSecret() && strings.HasPrefix(object.Source, "yaml:")))
@@ -117,6 +115,27 @@ func read(ctx context.Context, c dialect.Composition) ([]value.Object, error) {
 	}
 	return objects, errors.Join(problems...)
 }
+
+// readFiles adds to a request the names of files, of which some may be URLs.
+func readFiles(ctx context.Context, request files.Request, names []value.Value) (objects []manifest.Object, problems []error) {
+	for _, name := range names {
+		switch {
+		case name.IsNull():
+		case !isURL(name.Text()):
+			request.Files = append(request.Files, name.Text())
+		case name.IsSecret():
+			cause := errors.New("a secret URL cannot be pinned")
+			problems = append(problems, &diag.Error{Field: "file", Cause: cause, Next: "download the file into the project"})
+		default:
+			remote, err := helm.RemoteManifest(ctx, request.Dir, name.Text())
+			objects, problems = append(objects, remote...), append(problems, err)
+		}
+	}
+	local, others := files.Read(ctx, request)
+	return manifest.WithoutRepeats(append(objects, local...)), append(problems, others...)
+}
+
+func isURL(name string) bool { return strings.Contains(name, "://") }
 
 // secretIf marks all of an object but what names it.
 func secretIf(object value.Object, secret bool) value.Object {
@@ -135,18 +154,20 @@ func secretIf(object value.Object, secret bool) value.Object {
 	return marked
 }
 
-func build(ctx context.Context, dir, folder string) (objects []value.Object, _ error) {
-	if folder == "" || strings.Contains(folder, "://") {
-		return nil, &diag.Error{
-			Field: "directory", Cause: errors.New("it is not a local folder"),
-			Next: "name a folder with a kustomization.yaml, which may list a URL among its resources",
-		}
+func build(ctx context.Context, dir, folder string) (objects []value.Object, err error) {
+	var built []manifest.Object
+	switch {
+	case folder == "":
+		err = &diag.Error{Field: "directory", Cause: errors.New("it is empty"), Next: "name a folder with a kustomization.yaml"}
+	case isURL(folder):
+		built, err = kustomize.BuildRemote(ctx, folder)
+	default:
+		built, err = kustomize.Build(ctx, dir, folder)
 	}
-	built, problems := files.Read(ctx, files.Request{Dir: dir, Kustomization: folder})
-	for _, object := range built {
+	for _, object := range manifest.WithoutRepeats(built) {
 		objects = append(objects, object.Fields)
 	}
-	return objects, errors.Join(problems...)
+	return objects, err
 }
 
 // partsOf names objects as Pulumi does: PREFIX:NAMESPACE/NAME. One that names no namespace gets the given one.
@@ -170,10 +191,16 @@ func partsOf(objects []value.Object, prefix, namespace string) []dialect.Part {
 			if !isBuiltIn(part.Token) && object.Get("metadata", "namespace").IsZero() {
 				part.Alias = prefix + name // Pulumi asks the cluster, where the kind may have no namespaces
 			}
+		} else if stated := object.Get("metadata", "namespace").Text(); stated != "" { // charts often give one to a ClusterRole
+			part.Name, part.Alias = prefix+stated+"/"+name, prefix+name
 		}
 		parts[i] = part
 	}
 	return parts
+}
+
+func stays(role string, object value.Object) bool {
+	return order.Stays(role, meta.Annotation(object, order.PolicyAnnotation).Text())
 }
 
 func skippingAwait(object value.Object) value.Object {
@@ -188,6 +215,7 @@ func declareGroup(c dialect.Composition, objects []value.Object, namespace strin
 	}
 	parts := partsOf(objects, prefix, namespace)
 	for i := range parts {
+		parts[i].Retain = c.URN.Type() == chartType && stays("", parts[i].Inputs)
 		if c.Inputs["skipAwait"].Bool() {
 			parts[i].Inputs = skippingAwait(parts[i].Inputs)
 		}

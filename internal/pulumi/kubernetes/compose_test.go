@@ -56,11 +56,11 @@ func TestAGroupsObjectsAreNamedAndOrdered(t *testing.T) {
 
 func TestArgumentsAreRefusedByName(t *testing.T) {
 	for name, given := range map[string][2]string{
-		"atomic":                  {releaseType, "atomic: true"},
-		"postRenderer":            {chartType, "postRenderer: {command: sed}"},
-		"repositoryOpts.password": {chartType, "repositoryOpts: {password: x}"},
-		"fromTheFuture":           {configFileType, "fromTheFuture: 1"},
-		"metadata.name":           {configGroupType, "objs: [{apiVersion: v1, kind: Pod}]"},
+		"verify":                {releaseType, "verify: true"},
+		"repositoryOpts.caFile": {chartType, "repositoryOpts: {caFile: x}"},
+		"holds a login":         {"kubernetes:kustomize/v2:Directory", "directory: https://token@127.0.0.1/repo"},
+		"fromTheFuture":         {configFileType, "fromTheFuture: 1"},
+		"metadata.name":         {configGroupType, "objs: [{apiVersion: v1, kind: Pod}]"},
 		"waits for it in turn": {configGroupType, `objs: [{apiVersion: v1, kind: Pod,
   metadata: {name: a, annotations: {config.kubernetes.io/depends-on: /namespaces/home/Pod/a}}}]`},
 	} {
@@ -98,6 +98,18 @@ func TestAReleaseTreatsObjectsAsHelmDoes(t *testing.T) {
 	want(t, job.Inputs.Get("metadata", "annotations").Fields(), `{pulumi.com/skipAwait: "true"}`)
 }
 
+func TestAChartsObjectsAreAsPulumiHasThem(t *testing.T) {
+	parts, err := composed(t, chartType, object(t, "{chart: shop}"), object(t, `{namespace: home, objects: [
+  {object: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: {helm.sh/resource-policy: keep}}}},
+  {object: {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: role, namespace: stated}}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if role, named := parts["app:stated/role"]; !named || role.Retain || !parts["app:home/data"].Retain {
+		t.Errorf("the parts are %v", parts)
+	}
+}
+
 func TestEachSettingIsRefusedOrHasNoEffect(t *testing.T) {
 	for _, setting := range []string{
 		"upsertExistingObjects: true", `deleteUnreachable: "true"`, "skipUpdateUnreachable: true", `helmReleaseSettings: '{"driver":"sql"}'`,
@@ -112,7 +124,8 @@ func TestEachSettingIsRefusedOrHasNoEffect(t *testing.T) {
 	}
 	got, err := speaker().Settings(object(t, `{alwaysRender: true, clusterIdentifier: a, enableDryRun: true, enableReplaceCRD: true,
   enableServerSideApply: false, kubeClientSettings: {qps: 1}, suppressDeprecationWarnings: true, suppressHelmHookWarnings: true,
-  helmReleaseSettings: {driver: secret, repositoryCache: here}, upsertExistingObjects: false}`))
+  helmReleaseSettings: {driver: secret, repositoryCache: here}, upsertExistingObjects: false,
+  deleteUnreachable: "false", skipUpdateUnreachable: false}`))
 	if err != nil || len(got) > 0 {
 		t.Errorf("got %v, %v", got, err)
 	}

@@ -27,15 +27,21 @@ func (translator) Invoke(ctx context.Context, call dialect.Invocation) (value.Ob
 	return nil, &diag.Error{Cause: fmt.Errorf("%s is not supported", call.Token), Next: "remove the call, or update Purlin"}
 }
 
-// reply hands objects to an SDK, which fails on a secret among them. A Secret's data is marked again when
-// it is checked, and any other secret is followed into what the program declares.
+// follow has an object's secrets found again in what the program declares. A Secret's data is marked when it is checked.
+func follow(object value.Object, site dialect.Site) {
+	if object["kind"].Text() == "Secret" {
+		site.Follow(object["metadata"])
+	} else {
+		site.Follow(object.Value())
+	}
+}
+
+// reply hands objects to an SDK, which fails on a secret among them.
 func reply(objects []value.Object, site dialect.Site) value.Object {
 	items := make([]value.Value, len(objects))
 	for i, object := range objects {
 		site.Conceal(object.Value())
-		if object["kind"].Text() != "Secret" {
-			site.Follow(object.Value())
-		}
+		follow(object, site)
 		items[i] = object.Value().Reveal()
 	}
 	return value.Object{"result": value.List(items...)}
@@ -54,6 +60,7 @@ func decode(call dialect.Invocation) (value.Object, error) {
 	for i, object := range objects {
 		// The SDKs fail on a secret in this reply. A Secret's data is marked again when it is checked.
 		items[i] = object.Fields.Value().Reveal()
+		follow(call.Site.Remark(items[i].Fields()), call.Site) // the SDK may have sent the text with no mark
 		if !namespace.IsZero() && items[i].Get("metadata", "namespace").IsZero() && namespaced(object.Fields, objects) {
 			items[i] = items[i].With(value.Keys("metadata", "namespace"), namespace)
 		}

@@ -90,7 +90,7 @@ func TestWhatIsUnsupportedIsNamed(t *testing.T) {
 		return err
 	}
 	invoking := func(token, args string) error {
-		_, err := speaker().Invoke(t.Context(), dialect.Invocation{Token: token, Args: object(t, args)})
+		_, err := speaker().Invoke(t.Context(), dialect.Invocation{Token: token, Args: object(t, args), Site: noSecrets()})
 		return err
 	}
 	_, rendering := speaker().Settings(object(t, "renderYamlToDirectory: out"))
@@ -152,10 +152,15 @@ func TestDecode(t *testing.T) {
 ---
 {apiVersion: acme.io/v1, kind: Kiln, metadata: {name: c, namespace: own}}`
 	got, err := speaker().Invoke(t.Context(), dialect.Invocation{
+		Site:  noSecrets(),
 		Token: "kubernetes:yaml:decode", Args: value.Object{"text": value.String("---\n" + text), "defaultNamespace": value.String("shop")},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	want(t, got, "result: ["+strings.NewReplacer("\n---\n", ", ", "name: a}", "name: a, namespace: shop}").Replace(text)+"]")
+}
+
+func noSecrets() dialect.Site {
+	return dialect.Site{Remark: func(o value.Object) value.Object { return o }, Follow: func(value.Value) {}}
 }

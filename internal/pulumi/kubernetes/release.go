@@ -12,11 +12,10 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/meta"
 	"github.com/purlin-iac/purlin/internal/provider/autoname"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
-
-const hooksType = "kubernetes:helm:Hooks"
 
 // inRelease reports whether Helm's rules hold for an object, by which a ConfigMap changes in place.
 func inRelease(g goal.Goal) bool {
@@ -44,20 +43,22 @@ func install(c dialect.Composition) (goal.Result, error) {
 	}
 	chart, err := render(c.Site, c.URN.Name(), args, own)
 	if chart == nil {
-		return goal.Result{Partial: true}, err
+		return goal.Result{Partial: true, Outputs: value.Object{"status": value.Unknown(), "resourceNames": value.Unknown()}}, err
 	}
 	seconds, _ := args["timeout"].Int()
 	in := &installation{Composition: c, chart: chart, timeout: time.Duration(seconds) * time.Second}
-	ground, rest := in.parts()
 	gate := []urn.URN{chart.urn}
 	if args["createNamespace"].Bool() {
 		gate = append(gate, in.ensureNamespace())
 	}
-	// Deletion goes the other way, so "post" runs the pre-delete hooks, and "pre" the post-delete ones.
-	if gate, err = in.phase("pre", ground, gate); err == nil {
-		_, err = in.phase("post", rest, gate)
+	var declared []dialect.Part
+	for _, phase := range in.parts().Phases() {
+		declared = append(declared, phase.Objects...)
+		if gate, err = in.phase(phase.Name, phase.Objects, gate); err != nil {
+			break
+		}
 	}
-	return in.result(slices.Concat(ground, rest)), err
+	return in.result(declared), err
 }
 
 func withoutNulls(v value.Value) value.Value {
@@ -82,31 +83,25 @@ type installation struct {
 	creates bool
 }
 
-// parts returns what hooks may need, which is the Namespaces and the CRDs in crds/, and the other objects.
-func (in *installation) parts() (ground, rest []dialect.Part) {
+// parts returns the objects, with the options that make them behave as they do under Helm.
+func (in *installation) parts() *order.Release[dialect.Part] {
 	items := slices.DeleteFunc(slices.Clone(in.chart.contents["objects"].Items()), func(item value.Value) bool {
-		return item.Get("role").Text() == "hook"
+		return item.Get("role").Text() == order.Hook
 	})
+	release := new(order.Release[dialect.Part])
 	for i, part := range partsOf(in.chart.objects(true, false), in.URN.Name(), in.chart.namespace()) {
-		isCRD, kind := items[i].Get("role").Text() == "crd", part.Inputs["kind"].Text()
-		policy := meta.Annotation(part.Inputs, "helm.sh/resource-policy").Text()
+		role, kind := items[i].Get("role").Text(), part.Inputs["kind"].Text()
+		if role == order.CRD && in.Inputs["skipCrds"].Bool() {
+			continue
+		}
 		part.ImportID, part.Timeout = items[i].Get("import").Text(), in.timeout
-		part.Retain = isCRD || strings.EqualFold(strings.TrimSpace(policy), "keep")
+		part.Retain, part.IgnoreChanges = stays(role, part.Inputs), order.NeverUpdated(role)
 		if in.Inputs["skipAwait"].Bool() || kind == "Job" && !in.Inputs["waitForJobs"].Bool() {
 			part.Inputs = skippingAwait(part.Inputs)
 		}
-		switch {
-		case isCRD && in.Inputs["skipCrds"].Bool():
-		case isCRD:
-			part.IgnoreChanges = []string{"spec", "metadata.labels", "metadata.annotations"}
-			ground = append(ground, part)
-		case kind == "Namespace":
-			ground = append(ground, part)
-		default:
-			rest = append(rest, part)
-		}
+		release.Add(part, role, part.Inputs["apiVersion"].Text(), kind)
 	}
-	return ground, rest
+	return release
 }
 
 // ensureNamespace declares a patch, which makes the namespace only if it is missing. As in Helm, it is never deleted.
@@ -131,14 +126,16 @@ func (in *installation) phase(name string, parts []dialect.Part, gate []urn.URN)
 	}
 	var hooks []value.Value
 	for _, item := range in.chart.contents["objects"].Items() {
-		if item.Get("role").Text() == "hook" && !in.Inputs["disableWebhooks"].Bool() {
+		if item.Get("role").Text() == order.Hook && !in.Inputs["disableWebhooks"].Bool() {
 			hook := item.Get("object")
 			hooks = append(hooks, hook.With(meta.Path("namespace"), firstSet(hook.Get("metadata", "namespace"), revision.Get("namespace"))))
 		}
 	}
 	inputs := revision.Fields().Clone()
 	inputs["phase"], inputs["hooks"] = value.String(name), value.List(hooks...)
-	u, _ := in.Site.Declare(dialect.Part{Token: hooksType, Name: in.URN.Name() + "/" + name, Inputs: inputs, After: gate, Timeout: in.timeout})
+	u, _ := in.Site.Declare(dialect.Part{
+		Token: order.HooksType, Name: in.URN.Name() + "/" + name, Inputs: inputs, After: gate, Timeout: in.timeout,
+	})
 	return []urn.URN{u}, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/kubernetes/record"
 	"github.com/purlin-iac/purlin/internal/provider"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
+	"github.com/purlin-iac/purlin/internal/sdk/order"
 	"github.com/purlin-iac/purlin/internal/urn"
 	"github.com/purlin-iac/purlin/internal/value"
 )
@@ -109,7 +110,7 @@ func (k objectType) inherit(r dialect.Resource) (provider.Object, error) {
 
 // Export implements dialect.Dialect.
 func (translator) Export(u urn.URN, object provider.Object) (dialect.Resource, error) {
-	if u.Type() == goal.ChartRelease || u.Type() == hooksType {
+	if u.Type() == goal.ChartRelease || u.Type() == order.HooksType {
 		return dialect.Resource{}, &diag.Error{
 			Cause: errors.New("a Helm chart cannot be exported: Pulumi needs Helm's record of a release, and would draw its random values anew"),
 			Next:  "give the chart retainOnDelete, remove it from the program and run `purlin up`; then export, and import it in Pulumi",

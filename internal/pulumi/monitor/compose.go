@@ -86,7 +86,7 @@ func (p *partList) composition(ctx context.Context) (c dialect.Composition, err 
 func (p *partList) site(ctx context.Context) dialect.Site {
 	engine := p.run.Engine
 	site := dialect.Site{
-		Dir: p.run.Dir, Config: p.run.Info.Config, Conceal: engine.Conceal, Follow: engine.Follow,
+		Dir: p.run.Dir, Remark: p.run.handed.mark, Conceal: engine.Conceal, Follow: engine.Follow,
 		Declare:   func(part dialect.Part) (urn.URN, goal.Result) { return p.declare(ctx, part) },
 		Expansion: func(u urn.URN) (value.Object, error) { return engine.Lookup(ctx, goal.Expansion, string(u), nil) },
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/pulumi/property"
 	"github.com/purlin-iac/purlin/internal/urn"
+	"github.com/purlin-iac/purlin/internal/value"
 )
 
 // resourceService is pulumirpc.ResourceMonitor.
@@ -37,6 +38,8 @@ func (s resourceService) RegisterResource(
 	result := s.serve(ctx, d)
 	response := &pulumirpc.RegisterResourceResponse{Urn: string(d.urn)}
 	switch {
+	case result.Failed && s.NeedsOutputs && !s.Info.Preview:
+		response.Unknown, response.Object = true, property.Encode(unknownOutputs(req, result), property.Options{})
 	case result.Failed && req.GetSupportsResultReporting():
 		// The program goes on, with unknown outputs, so all that is independent still gets done.
 		response.Result = pulumirpc.Result_FAIL
@@ -50,6 +53,18 @@ func (s resourceService) RegisterResource(
 		response.PropertyDependencies = s.resources.find(string(d.urn)).outputDependencies
 	}
 	return response, nil
+}
+
+// unknownOutputs names those that a resource left undone is likely to have.
+func unknownOutputs(req *pulumirpc.RegisterResourceRequest, result goal.Result) value.Object {
+	outputs := value.Object{"metadata": value.Unknown(), "status": value.Unknown()}
+	for name := range req.GetObject().GetFields() {
+		outputs[name] = value.Unknown()
+	}
+	for name := range result.Outputs {
+		outputs[name] = value.Unknown()
+	}
+	return outputs
 }
 
 func fromNode(ctx context.Context) bool {

@@ -24,6 +24,9 @@ type Options struct {
 	Dialects dialect.Set
 	// Dir is the program's working directory, from which the paths of assets start.
 	Dir string
+	// NeedsOutputs is set for a host that drops the outputs of a resource that is left undone, and
+	// then fails the apply where the program reaches into one. It is told that they are unknown instead.
+	NeedsOutputs bool
 }
 
 // Server serves one run of a program, until Finish.
@@ -37,6 +40,7 @@ type Server struct {
 type run struct {
 	Options
 	resources *registry
+	handed    *handed
 	outcome   *outcome
 	namings   func() (policy.Namings, error)
 	// endpoint is the server's address.
@@ -48,9 +52,11 @@ type run struct {
 
 // Serve starts to listen, where no other machine can connect.
 func Serve(options Options) (*Server, error) {
+	secrets := &handed{Monitor: options.Engine}
+	options.Engine = secrets
 	novel := &novelties{engine: options.Engine}
 	s := &Server{
-		run: &run{Options: options, resources: newRegistry(), outcome: new(outcome), remotes: newRemotes()},
+		run: &run{Options: options, handed: secrets, resources: newRegistry(), outcome: new(outcome), remotes: newRemotes()},
 		grpc: grpc.NewServer(grpc.MaxRecvMsgSize(dialect.MaxMessage), grpc.MaxSendMsgSize(dialect.MaxMessage), grpc.WaitForHandlers(true),
 			grpc.ChainUnaryInterceptor(novel.intercept), grpc.UnknownServiceHandler(novel.unknownMethod)),
 		served: make(chan error, 1),

@@ -7,7 +7,7 @@ const repo = config.require("repo");
 
 const release = new k8s.helm.v3.Release("auto", {
   chart: "shop", repositoryOpts: { repo }, values, valueYamlFiles: [new pulumi.asset.FileAsset("large.yaml")],
-  namespace: "made", createNamespace: true, skipAwait: true, timeout: 60, atomic: config.getBoolean("atomic"),
+  namespace: "made", createNamespace: true, skipAwait: true, timeout: 60, atomic: true, verify: config.getBoolean("verify"),
 });
 const service = k8s.core.v1.Service.get("web", pulumi.interpolate`${release.status.namespace}/${release.status.name}-web`);
 exports.port = service.spec.ports[0].name;
