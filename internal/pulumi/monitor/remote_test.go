@@ -40,7 +40,7 @@ func TestARemoteComponentPassesValuesBothWays(t *testing.T) {
 	outputs := s.settle(body)
 	s.wantValue(outputs.Get("inside", "from", "ip"), `"10.0.0.1"`)
 	s.wantValue(outputs.Get("inside", "key"), `{"$secret":"sesame"}`)
-	s.wantValue(outputs.Get("settings", "key").Reveal(), `"hunter2"`)
+	s.wantValue(outputs.Get("settings", "key"), `{"$secret":"hunter2"}`)
 	s.wantValue(outputs["config"].Reveal(), `"dev hunter2 [shop:key]"`)
 	s.destroy()
 	s.wantThings()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -35,7 +36,8 @@ func discover(ctx context.Context, name string) (registry, error) {
 	var services struct {
 		Providers string `json:"providers.v1"`
 	}
-	base, err := r.read(ctx, origin.JoinPath(".well-known", "terraform.json"), &services)
+	discovery := origin.ResolveReference(&url.URL{Path: path.Join("/", origin.Path, ".well-known/terraform.json")})
+	base, err := r.read(ctx, discovery, &services)
 	if err != nil {
 		return registry{}, err
 	}
