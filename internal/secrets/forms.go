@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -50,13 +51,18 @@ func readings(text string) []string {
 }
 
 // forms returns those of a secret's forms that are long enough not to occur by chance.
-func forms(text string) []string {
+func forms(text string) []string { return formsUpTo(math.MaxInt, text) }
+
+// formsUpTo leaves out the forms that are longer than a limit, and saves itself most of them.
+func formsUpTo(limit int, text string) []string {
 	var all []string
 	for _, reading := range readings(text) {
 		if len(reading) < shortest {
 			continue
 		}
-		all = append(all, spellings(reading)...)
+		if len(reading)/2 <= limit { // no spelling is under half as long
+			all = append(all, spellings(reading)...)
+		}
 		if trimmed := strings.TrimSpace(reading); len(trimmed) >= shortest {
 			all = append(all, trimmed)
 		}
@@ -68,8 +74,7 @@ func forms(text string) []string {
 			}
 		}
 	}
-	slices.Sort(all)
-	return slices.Compact(all)
+	return slices.DeleteFunc(all, func(form string) bool { return len(form) > limit })
 }
 
 // shortForms returns the forms of a secret that is too short for forms.

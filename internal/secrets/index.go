@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -8,12 +9,16 @@ import (
 // Texts under this length occur inside other words by chance.
 const shortest = 4
 
+// Each stem is this many times as long as the one before.
+const stemGrowth = 4
+
 // index finds any of many texts in time that does not grow with their number. Unlike
 // a strings.Replacer, it takes another without being built anew. The zero value is ready.
 type index struct {
 	// anywhere says of each text whether it counts inside a longer word too.
 	anywhere map[string]bool
-	// lengths holds, in order, those of the texts that start alike.
+	// lengths has a key for each stem of a text: its first 4, 16, 64 and so on bytes. Under its longest
+	// stem is the text's length, in order with others. So a long text costs only where most of it may be.
 	lengths  map[string][]int
 	hasShort bool
 }
@@ -33,24 +38,59 @@ func (x *index) add(text string, anywhere bool) {
 		return
 	}
 	start := text[:shortest]
+	for ; len(start)*stemGrowth <= len(text); start = text[:len(start)*stemGrowth] {
+		if _, known := x.lengths[start]; !known {
+			x.lengths[start] = nil
+		}
+	}
 	if i, known := slices.BinarySearch(x.lengths[start], len(text)); !known {
 		x.lengths[start] = slices.Insert(x.lengths[start], i, len(text))
 	}
 }
 
+func (x *index) remove(text string) { delete(x.anywhere, text) }
+
+// lengthsAt yields the length of each text that starts at a position, the shortest first.
+func (x *index) lengthsAt(text string, at int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for n := 1; x.hasShort && n < shortest; n++ {
+			if x.matches(text, at, at+n) && !yield(n) {
+				return
+			}
+		}
+		for stem := shortest; at+stem <= len(text); stem *= stemGrowth {
+			lengths, known := x.lengths[text[at:at+stem]]
+			if !known {
+				return
+			}
+			for _, n := range lengths {
+				if x.matches(text, at, at+n) && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // longestAt returns the length of the longest text that starts at a position, or 0.
-func (x *index) longestAt(text string, at int) int {
-	for _, n := range slices.Backward(x.lengths[text[at:min(at+shortest, len(text))]]) {
-		if x.matches(text, at, at+n) {
-			return n
+func (x *index) longestAt(text string, at int) (longest int) {
+	for n := range x.lengthsAt(text, at) {
+		longest = n
+	}
+	return longest
+}
+
+// in yields each occurrence of one of the texts.
+func (x *index) in(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(text) && !x.isEmpty(); at++ {
+			for n := range x.lengthsAt(text, at) {
+				if !yield(text[at : at+n]) {
+					return
+				}
+			}
 		}
 	}
-	for n := shortest - 1; x.hasShort && n > 0; n-- {
-		if x.matches(text, at, at+n) {
-			return n
-		}
-	}
-	return 0
 }
 
 func (x *index) matches(text string, start, end int) bool {
@@ -65,13 +105,8 @@ func (x *index) matches(text string, start, end int) bool {
 }
 
 func (x *index) occursIn(text string) bool {
-	if x.isEmpty() {
-		return false
-	}
-	for at := range len(text) {
-		if x.longestAt(text, at) > 0 {
-			return true
-		}
+	for range x.in(text) {
+		return true
 	}
 	return false
 }

@@ -17,6 +17,8 @@ const Mask = "[secret]"
 type Scrubber struct {
 	mu    sync.Mutex
 	forms index
+	// learned holds the secrets themselves, which a run meets many times each.
+	learned map[string]bool
 }
 
 // NewScrubber returns a Scrubber that knows the secrets in the given objects.
@@ -37,7 +39,14 @@ func (s *Scrubber) Learn(tree value.Value) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.forms.add(Mask, true) // or else a second pass would garble the first one's masks
+	if s.learned == nil {
+		s.learned = map[string]bool{}
+	}
 	for _, text := range secret {
+		if s.learned[text] {
+			continue
+		}
+		s.learned[text] = true
 		for _, form := range forms(text) {
 			s.forms.add(form, true)
 		}

@@ -1,9 +1,6 @@
 package secrets
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -14,18 +11,35 @@ func Spread(tree, inputs value.Object) value.Object {
 	if tree == nil || !inputs.Value().HasSecret() {
 		return tree
 	}
+	marked := tree.Value().SecretLike(inputs.Value())
+	_, open := texts(marked)
+	hidden := hiddenForms(inputs, open)
+	return marked.Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
+		if node.IsSecret() {
+			return node, true
+		}
+		repeats := node.Kind() == value.KindString && hidden.occursIn(node.Text())
+		return node.SecretIf(repeats), repeats
+	}).Fields()
+}
+
+// hiddenForms returns the forms of the secrets in inputs that may be in the searched texts, and that inputs does not hold in the open.
+func hiddenForms(inputs value.Object, searched []string) *index {
+	longest := 0
+	for _, text := range searched {
+		longest = max(longest, len(text))
+	}
 	secret, public := texts(inputs.Value())
-	var hidden []string
+	hidden := new(index)
 	for _, text := range secret {
-		for _, form := range forms(text) {
-			if !slices.ContainsFunc(public, func(open string) bool { return strings.Contains(open, form) }) {
-				hidden = append(hidden, form)
-			}
+		for _, form := range formsUpTo(longest, text) {
+			hidden.add(form, true)
 		}
 	}
-	return tree.Value().SecretLike(inputs.Value()).Transform(func(_ value.Path, node value.Value) (value.Value, bool) {
-		repeats := node.Kind() == value.KindString &&
-			slices.ContainsFunc(hidden, func(form string) bool { return strings.Contains(node.Text(), form) })
-		return node.SecretIf(repeats), repeats || node.IsSecret()
-	}).Fields()
+	for _, text := range public {
+		for form := range hidden.in(text) {
+			hidden.remove(form)
+		}
+	}
+	return hidden
 }
