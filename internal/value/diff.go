@@ -2,6 +2,7 @@ package value
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -16,7 +17,18 @@ func Identical(a, b Value) bool {
 	return a.kind == b.kind && a.text == b.text && a.secret == b.secret && sameChildren(a, b, Identical)
 }
 
+// Shared reports whether a and b are lists or objects whose children are the same in memory, and so identical.
+func Shared(a, b Value) bool {
+	if a.kind != b.kind || a.nested == nil || b.nested == nil {
+		return false
+	}
+	return len(a.Items()) == len(b.Items()) && reflect.ValueOf(a.nested).Pointer() == reflect.ValueOf(b.nested).Pointer()
+}
+
 func sameChildren(a, b Value, same func(a, b Value) bool) bool {
+	if Shared(a, b) {
+		return true
+	}
 	if a.kind == KindObject {
 		return maps.EqualFunc(a.Fields(), b.Fields(), same)
 	}

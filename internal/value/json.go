@@ -65,14 +65,17 @@ func (o Object) MarshalJSON() ([]byte, error) { return o.Value().MarshalJSON() }
 func (o Object) AppendJSON(b []byte) []byte { return o.Value().appendJSON(b, tagged) }
 
 // UnmarshalJSON reads the tagged form.
-func (o *Object) UnmarshalJSON(data []byte) error {
-	v, err := parse(data, tagged)
+func (o *Object) UnmarshalJSON(data []byte) (err error) {
+	*o, err = new(Decoder).Object(data)
+	return err
+}
+
+func asObject(v Value, err error) (Object, error) {
 	isObject := v.kind == KindObject || v.kind == KindNull
 	if err == nil && (v.secret || !isObject) {
-		return fmt.Errorf("want an object, got %s", v.kind)
+		return nil, fmt.Errorf("want an object, got %s", v.kind)
 	}
-	*o = v.Fields()
-	return err
+	return v.Fields(), err
 }
 
 func fromAny(decoded any, depth int) (Value, error) {

@@ -22,10 +22,16 @@ type parser struct {
 	text string
 	at   int
 	form form
+	met  map[string]subtree // nil for a small text
 }
 
-func parse(data []byte, f form) (Value, error) {
-	p := parser{text: string(data), form: f}
+func parse(data []byte, f form) (Value, error) { return new(Decoder).parse(data, f) }
+
+func (d *Decoder) parse(data []byte, f form) (Value, error) {
+	if d.met == nil && len(data) >= largeText {
+		d.met = map[string]subtree{}
+	}
+	p := parser{text: string(data), form: f, met: d.met}
 	v, err := p.value(0, false)
 	p.peek()
 	if err == nil && p.at < len(p.text) {
@@ -70,10 +76,8 @@ func (p *parser) value(depth int, marked bool) (Value, error) {
 	case c == '"':
 		text, err := p.quoted()
 		return String(text), err
-	case c == '{':
-		return p.object(depth, marked)
-	case c == '[':
-		return p.list(depth)
+	case c == '{', c == '[':
+		return p.container(depth, marked)
 	case c == '-', '0' <= c && c <= '9':
 		return p.number()
 	case p.take("true"):
@@ -112,8 +116,28 @@ func (p *parser) quoted() (string, error) {
 }
 
 func unescape(literal string) (text string, err error) {
+	// Most escapes mean the same in Go, whose reader is several times as fast.
+	if onlyGoEscapes(literal) && utf8.ValidString(literal) {
+		if text, err = strconv.Unquote(literal); err == nil {
+			return text, nil
+		}
+	}
 	err = json.Unmarshal([]byte(literal), &text)
 	return text, err
+}
+
+// onlyGoEscapes reports whether each escape in a string is one that Go and JSON share.
+func onlyGoEscapes(literal string) bool {
+	for {
+		_, after, found := strings.Cut(literal, `\`)
+		if !found {
+			return true
+		}
+		if strings.IndexByte(`"\bfnrtu`, after[0]) < 0 {
+			return false
+		}
+		literal = after[1:]
+	}
 }
 
 func (p *parser) number() (Value, error) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/purlin-iac/purlin/internal/diag"
@@ -114,6 +115,18 @@ func (w *walker) structure(at place, v value.Value, described *schema.Object) va
 	return withSecrecyOf(v, w.object(at, v, described).Value())
 }
 
+// unchanged reports whether a rebuilt list or object has the very children of the original.
+func unchanged(original, rebuilt value.Value) bool {
+	same := func(a, b value.Value) bool {
+		isContainer := a.Kind() == value.KindList || a.Kind() == value.KindObject
+		if isContainer {
+			return value.Shared(a, b) && a.IsSecret() == b.IsSecret()
+		}
+		return value.Identical(a, b)
+	}
+	return maps.EqualFunc(original.Fields(), rebuilt.Fields(), same) && slices.EqualFunc(original.Items(), rebuilt.Items(), same)
+}
+
 // setByService are the flags of the fields that are never inputs.
 const setByService = schema.OutputOnly | schema.Lock
 
@@ -205,6 +218,9 @@ func (w *walker) scalar(at place, v value.Value, t schema.Type) value.Value {
 func withSecrecyOf(original, rebuilt value.Value) value.Value {
 	if original.IsSecret() {
 		return rebuilt.Reveal().Secret()
+	}
+	if unchanged(original, rebuilt) { // so that a large tree is not held twice
+		return original
 	}
 	return rebuilt
 }

@@ -94,9 +94,11 @@ func decodeLines(body []byte, r *state.Record) bool {
 	if json.Unmarshal(bytes.Join([][]byte{lines[0], lines[2], lines[4], lines[6]}, []byte("null")), r) != nil {
 		return false
 	}
+	var decoder value.Decoder // outputs mostly repeat the inputs
 	for i, t := range trees {
+		var err error
 		label, text := lines[2*i], lines[2*i+1]
-		if !bytes.HasSuffix(label, []byte(`"`+t.name+`":`)) || t.value.UnmarshalJSON(text) != nil {
+		if *t.value, err = decoder.Object(text); err != nil || !bytes.HasSuffix(label, []byte(`"`+t.name+`":`)) {
 			return false
 		}
 	}
