@@ -25,6 +25,6 @@ func NewKustomization(ctx *purlin.Context, name string, args *KustomizationArgs,
 		if args.Dir == "" {
 			return nil, component.Fail("", "Dir is empty", `name a folder with a kustomization.yaml, or write "." for the project's`)
 		}
-		return component.Kustomize(args.Dir)
+		return component.Kustomize(args.Dir, args.Transform == nil)
 	})
 }

@@ -43,7 +43,7 @@ type Resource struct {
 func NewManifests(ctx *purlin.Context, name string, args *ManifestsArgs, opts ...purlin.Option) (*Manifests, error) {
 	args = cmp.Or(args, &ManifestsArgs{})
 	return declareManifests(ctx, "purlin:kube:Manifests", name, args, opts, func(component *sdk.Resource) ([]sdk.Document, error) {
-		documents, err := component.Parse(args.Files, args.Text)
+		documents, err := component.Parse(args.Files, args.Text, args.Transform == nil)
 		if err == nil && len(documents) == 0 { // or a tool that printed nothing would delete everything
 			err = component.Fail("", "the manifests hold no object", "set Files or Text, or remove the resource")
 		}

@@ -25,6 +25,9 @@ func (s *session) parse(ctx context.Context, request *wire.Parse) *wire.Found {
 		if tree := object.Fields.Value(); tree.HasSecret() {
 			s.monitor.Conceal(tree) // a Transform might print it
 		}
+		if request.Unseen {
+			object.Fields = s.bulk.keepBack(object.Fields)
+		}
 		found.Documents = append(found.Documents, wire.Document{Source: object.Source, Object: object.Fields})
 	}
 	return found

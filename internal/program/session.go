@@ -34,6 +34,7 @@ type session struct {
 	monitor goal.Monitor
 	out     *wire.Writer
 	lookups sync.WaitGroup
+	bulk    bulk
 
 	isDeclared bool
 	urns       []urn.URN
@@ -205,7 +206,7 @@ func (s *session) goal(r *wire.Register) (g goal.Goal, err error) {
 		return s.urns[*position]
 	}
 	g = goal.Goal{
-		URN: s.urns[r.Resource], Kind: goal.Kind(r.Kind), Source: r.Source, Inputs: r.Inputs,
+		URN: s.urns[r.Resource], Kind: goal.Kind(r.Kind), Source: r.Source, Inputs: s.bulk.restore(r.Inputs),
 		Parent: settled(r.Parent), Provider: settled(r.Provider), Aliases: r.Aliases,
 		Protect: r.Protect, RetainOnDelete: r.RetainOnDelete, Disposable: r.Disposable, DeleteBeforeReplace: r.DeleteBeforeReplace,
 		IgnoreChanges: r.IgnoreChanges, ReplaceOnChanges: r.ReplaceOnChanges, Timeout: r.Timeout,

@@ -12,13 +12,14 @@ type Document struct {
 }
 
 // Parse has the engine read the manifests of a component. Its errors fail the run.
-func (r *Resource) Parse(files []string, text string) ([]Document, error) {
-	return r.parse(&wire.Parse{Files: files, Text: []byte(text), TextName: r.place() + " Text"})
+// With unseen, their bulk may stay in the engine: see wire.Parse.
+func (r *Resource) Parse(files []string, text string, unseen bool) ([]Document, error) {
+	return r.parse(&wire.Parse{Files: files, Text: []byte(text), TextName: r.place() + " Text", Unseen: unseen})
 }
 
 // Kustomize is Parse for what Kustomize builds from a folder.
-func (r *Resource) Kustomize(folder string) ([]Document, error) {
-	return r.parse(&wire.Parse{Kustomization: folder})
+func (r *Resource) Kustomize(folder string, unseen bool) ([]Document, error) {
+	return r.parse(&wire.Parse{Kustomization: folder, Unseen: unseen})
 }
 
 func (r *Resource) parse(request *wire.Parse) ([]Document, error) {
@@ -35,6 +36,7 @@ func (r *Resource) parse(request *wire.Parse) ([]Document, error) {
 	for i, d := range found.Documents {
 		content, _ := untyped(d.Object.Value()).(map[string]any)
 		documents[i] = Document{Source: d.Source, Content: content}
+		found.Documents[i].Object = nil // or every object would be held twice
 	}
 	return documents, err
 }

@@ -71,7 +71,7 @@ func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 }
 
 func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
-	fields, lines, want := value.Object{}, map[string]int{}, at.want.of(node)
+	fields, lines, want := make(value.Object, len(node.Content)/2), map[string]int{}, at.want.of(node)
 	for i := 0; i < len(node.Content); i += 2 {
 		keyNode, inner := node.Content[i], want
 		if keyNode.Tag != "!!merge" {
@@ -92,11 +92,14 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 			return v, err
 		}
 		// As in kubectl, the last of a repeated key counts. But two objects that lack --- between them would lose one.
-		if first, repeated := lines[key]; repeated && at.want.Kind == wholeObject && isAnotherObject(node, key, fields[key], v) {
+		if first, repeated := lines[key]; repeated && isAnotherObject(node, key, fields[key], v) {
 			return v, p.fail(keyNode.Line, fmt.Sprintf("this key is set on line %d too", first),
 				"remove one of them, or put --- between two objects")
 		}
-		fields[key], lines[key] = v, keyNode.Line
+		fields[key] = v
+		if at.want.Kind == wholeObject {
+			lines[key] = keyNode.Line
+		}
 	}
 	maps.DeleteFunc(fields, func(_ string, v value.Value) bool { return v.IsNull() })
 	return fields.Value(), nil

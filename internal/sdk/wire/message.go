@@ -86,6 +86,9 @@ type Parse struct {
 	TextName string `json:"textName,omitempty"`
 	// Kustomization is a folder for Kustomize to build. It stands alone.
 	Kustomization string `json:"kustomization,omitempty"`
+	// Unseen says that the user's code will not see the objects. The engine may then keep back a ConfigMap's
+	// data and a CRD's schemas, and send a text in the place of each, which the Register must have there too.
+	Unseen bool `json:"unseen,omitempty"`
 }
 
 // Document is one object of a manifest.

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/purlin-iac/purlin/internal/diag"
 	"github.com/purlin-iac/purlin/internal/kubernetes/kustomize"
@@ -35,19 +38,50 @@ func Read(ctx context.Context, request Request) (objects []manifest.Object, prob
 	if request.Kustomization != "" {
 		keep(kustomize.Build(ctx, request.Dir, request.Kustomization))
 	}
+	var listed []*file
 	seen := map[string]bool{}
 	for _, pattern := range request.Files {
 		paths, err := expand(request.Dir, pattern)
-		keep(nil, err)
+		if err != nil {
+			listed = append(listed, &file{err: err})
+		}
 		for _, path := range paths {
 			if !seen[path] {
 				seen[path] = true
-				keep(readManifest(request.Dir, path))
+				listed = append(listed, &file{path: path})
 			}
 		}
 	}
+	readAll(request.Dir, listed)
+	for _, f := range listed {
+		keep(f.objects, f.err)
+	}
 	keep(manifest.Parse(request.TextName, request.Text))
 	return manifest.WithoutRepeats(objects), problems
+}
+
+// file is a manifest and what came of reading it, or only the error of a pattern.
+type file struct {
+	path    string
+	objects []manifest.Object
+	err     error
+}
+
+// mostAtOnce bounds the memory, since a file takes many times its size while it is parsed.
+const mostAtOnce = 4
+
+func readAll(dir string, files []*file) {
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
+	for _, f := range files {
+		group.Go(func() error {
+			if f.err == nil {
+				f.objects, f.err = readManifest(dir, f.path)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // each file has its own error
 }
 
 func readManifest(dir, path string) ([]manifest.Object, error) {
