@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -131,14 +132,24 @@ func findInList(ctx context.Context, wanted []*reading) {
 		byName[r.res.Addr.Name] = append(byName[r.res.Addr.Name], r)
 	}
 	client, addr := wanted[0].client, wanted[0].res.Addr
-	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
+	request := kubeapi.Request{Method: http.MethodGet, Path: addr.Collection(), Query: url.Values{"limit": {strconv.Itoa(pageSize)}}}
+	// A CRD may take a megabyte, and a cluster has hundreds. Only those that have changed are read whole.
+	byVersion := wanted[0].res.Quirks.Defines
+	if byVersion {
+		request.Accept = kubeapi.OnlyMetadata
+	}
 	for range 1 + len(wanted)/25 {
-		page, err := client.Get(ctx, addr.Collection(), query)
+		reply, err := client.Do(ctx, request)
+		page := reply.Object
 		if err != nil || page.Get("metadata").IsNull() {
 			return
 		}
 		for _, item := range page.Get("items").Items() {
 			for _, r := range byName[item.Get("metadata", "name").Text()] {
+				if byVersion {
+					r.live = r.res.Unchanged(r.stored.Outputs, item.Get("metadata"))
+					continue
+				}
 				fields := item.Fields().Clone() // the items of a built-in kind's list do not state their type
 				fields["apiVersion"], fields["kind"] = value.String(addr.APIVersion), value.String(addr.Kind)
 				r.live = fields.Value()
@@ -148,6 +159,6 @@ func findInList(ctx context.Context, wanted []*reading) {
 		if next == "" {
 			return
 		}
-		query.Set("continue", next)
+		request.Query.Set("continue", next)
 	}
 }

@@ -9,12 +9,12 @@ import (
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
-// onlyMetadata asks for a list without the objects' contents. A server that cannot do that sends them whole.
-const onlyMetadata = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON
+// OnlyMetadata asks for a list without the objects' contents. A server that cannot do that sends them whole.
+const OnlyMetadata = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON
 
 // EachMetadata calls visit with the metadata of every object in a collection, a page at a time.
 func (c *Client) EachMetadata(ctx context.Context, collection string, visit func(metadata value.Value)) error {
-	return c.each(ctx, collection, onlyMetadata, func(item value.Value) { visit(item.Get("metadata")) })
+	return c.each(ctx, collection, OnlyMetadata, func(item value.Value) { visit(item.Get("metadata")) })
 }
 
 // EachObject is EachMetadata for whole objects. Those of a built-in kind do not state their type.

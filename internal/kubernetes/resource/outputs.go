@@ -24,6 +24,26 @@ func (r *Resource) WithNames(outputs value.Object) value.Object {
 // Outputs returns a live object as state keeps it.
 func (r *Resource) Outputs(live value.Value) value.Object { return r.WithNames(r.Contents(live)) }
 
+// Unchanged returns the live object with the given metadata if that is the very version that the
+// stored outputs were made from, and otherwise null. It suits only a kind that the server shows
+// as it stored it: a custom resource gains defaults, and is converted, with no new version.
+func (r *Resource) Unchanged(storedOutputs value.Object, metadata value.Value) value.Value {
+	// Outputs that another tool stored may not be the server's own words.
+	if !r.Baseline.Known || r.Inherited || storedOutputs.Value().HasSecret() {
+		return value.Value{}
+	}
+	for _, key := range []string{"uid", "resourceVersion", "generation"} {
+		if now := metadata.Get(key); now.IsZero() || !value.Equal(now, storedOutputs.Get("metadata", key)) {
+			return value.Value{}
+		}
+	}
+	live := storedOutputs.Clone()
+	delete(live, nameOutput)
+	delete(live, namespaceOutput)
+	live["metadata"] = metadata
+	return live.Value()
+}
+
 // Contents returns a live object without its bookkeeping, and with its secrets marked.
 func (r *Resource) Contents(live value.Value) value.Object {
 	contents := meta.WithoutAnnotations(live.With(meta.Path("managedFields"), value.Value{}), meta.CreationAnnotation)
