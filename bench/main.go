@@ -29,13 +29,13 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	groups := flag.String("rows", "cluster,google,hosted,plugins,adopt,layered,wide,deep,build",
+	groups := flag.String("rows", "cluster,installs,secret,google,hosted,plugins,adopt,layered,wide,deep,build",
 		"the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
 	cold := flag.Bool("cold", false, "also build Pulumi's SDKs from an empty cache, which takes ten minutes of CPU")
 	runs := flag.Int("runs", 5, "how often to repeat each measurement; those on the cluster take three times as many")
 	flag.Parse()
 	suites := map[string]measure.Suite{
-		"cluster": cluster.Run, "floor": cluster.Floor,
+		"cluster": cluster.Run, "floor": cluster.Floor, "installs": cluster.Installs, "secret": cluster.Secret,
 		"google": google.Run, "hosted": hosted.Run, "layered": scale.Layered, "wide": scale.Wide, "deep": scale.Deep,
 		"plugins": plugins.Run, "adopt": adoption.Run, "build": build.Suite(*cold), "rebuild": build.Rebuild,
 	}

@@ -93,11 +93,13 @@ func Run(ctx context.Context, setup measure.Setup) (_ []measure.Row, err error) 
 }
 
 func floorRows(ours, floor, applies *entrant) []measure.Row {
+	deletes, list := ours.versus(floor, destroy), ours.versus(floor, plan)
+	deletes.Peer, list.Peer = "raw DELETE", "raw list"
 	return []measure.Row{
-		within(ours.versus(floor, create), 1.5, 1.1),
-		within(ours.versus(applies, create), 1.5, 1.1),
-		within(ours.versus(floor, destroy), 1.5, 1.1),
-		ours.versus(floor, plan),
+		within(ours.versus(applies, create), 1.25, 1.1),
+		ours.versus(floor, create),
+		within(deletes, 1.5, 1.1),
+		list,
 	}
 }
 

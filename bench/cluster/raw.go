@@ -47,9 +47,9 @@ func (w workload) send(ctx context.Context, r request, reply io.Writer) error {
 	return err
 }
 
-// rawCreates is the floor: the cheapest requests that do the job.
+// rawCreates makes the cheapest requests that do the job. Its creates own no fields, so they are only for reference.
 func rawCreates() tool {
-	return raw("floor", func(w workload, _ int, body []byte) request {
+	return raw("raw POST", func(w workload, _ int, body []byte) request {
 		return request{method: http.MethodPost, path: w.collection() + "?fieldValidation=Ignore", body: body}
 	})
 }

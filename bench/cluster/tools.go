@@ -79,40 +79,56 @@ func main() {
 
 func purlin() tool {
 	return tool{name: "Purlin", prepare: func(ctx context.Context, s *site, w workload) (driver, error) {
-		c, err := s.command(s.Purlin, w)
+		c, err := s.newProject(ctx, w)
 		if err != nil {
 			return nil, err
 		}
-		c.env = append(c.env, "PURLIN_KEY_FILE="+filepath.Join(c.dir, "key.txt"))
-		c.args, c.changes = map[step]string{create: "up --yes", plan: "preview --expect-no-changes", destroy: "destroy --yes"}, 2
-		if err := c.setUp(ctx, "new maps-infra"); err != nil {
-			return nil, err
-		}
-		c.dir = filepath.Join(c.dir, "maps-infra")
 		return c.drive, errors.Join(
 			c.setUp(ctx, "add --facts-only core/v1:ConfigMap"),
 			c.write("main.go", fmt.Appendf(nil, purlinProgram, w.count, nameFormat, keys, keyFormat, valueFormat, w.namespace)))
 	}}
 }
 
+// newProject returns Purlin in a new project.
+func (s *site) newProject(ctx context.Context, w workload) (*command, error) {
+	c, err := s.command(s.Purlin, w)
+	if err != nil {
+		return nil, err
+	}
+	c.env = append(c.env, "PURLIN_KEY_FILE="+filepath.Join(c.dir, "key.txt"))
+	c.args, c.changes = map[step]string{create: "up --yes", plan: "preview --expect-no-changes", destroy: "destroy --yes"}, 2
+	err = c.setUp(ctx, "new maps-infra")
+	c.dir = filepath.Join(c.dir, "maps-infra")
+	return c, err
+}
+
 func kubectl() tool {
 	return tool{name: "kubectl", slow: true, prepare: func(ctx context.Context, s *site, w workload) (driver, error) {
-		program, err := findKubectl(ctx)
+		c, err := s.newKubectl(ctx, w, "maps.json")
 		if err != nil {
 			return nil, err
 		}
-		c, err := s.command(program, w)
-		if err != nil {
-			return nil, err
-		}
-		c.env = append(c.env, "KUBERC=off", "KUBECACHEDIR="+filepath.Join(c.dir, "cache"))
-		c.args, c.changes = map[step]string{
-			create:  "apply --server-side -f maps.json",
-			plan:    "diff --server-side --force-conflicts -f maps.json",
-			destroy: "delete --wait=false -f maps.json",
-		}, 1
 		return c.drive, errors.Join(c.logVersion(ctx, s, "version"), c.write("maps.json", bytes.Join(w.manifests(), []byte("\n"))))
 	}}
+}
+
+// newKubectl returns kubectl, set to work on a file or a folder.
+func (s *site) newKubectl(ctx context.Context, w workload, path string) (*command, error) {
+	program, err := findKubectl(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := s.command(program, w)
+	if err != nil {
+		return nil, err
+	}
+	c.env = append(c.env, "KUBERC=off", "KUBECACHEDIR="+filepath.Join(c.dir, "cache"))
+	c.args, c.changes = map[step]string{
+		create:  "apply --server-side -f " + path,
+		plan:    "diff --server-side --force-conflicts -f " + path,
+		destroy: "delete --wait=false -f " + path,
+	}, 1
+	return c, nil
 }
 
 func (c *command) logVersion(ctx context.Context, s *site, args string) error {
