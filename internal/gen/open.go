@@ -89,21 +89,26 @@ func (s *Schemas) Hash() string { return s.hash }
 // Resource returns the schema of a type. That of an added type comes with only
 // as much of its API as the added types need.
 func (s *Schemas) Resource(text string) (*schema.API, *schema.Resource, error) {
-	token, _ := schema.ParseToken(text)
-	api, err := s.recorded(token)
-	if api == nil && err == nil {
-		api, err = s.packages.Load(token.Package, token.Module)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	if api != nil && api.Resources[token.Name] != nil {
-		return api, api.Resources[token.Name], nil
+	if api, resource, err := s.Find(text); resource != nil || err != nil {
+		return api, resource, err
 	}
 	if _, err := s.Resolve(text); err != nil { // it can suggest an added type too
 		return nil, nil, err
 	}
 	return nil, nil, catalog.UnknownType(text, s.packages.Tokens())
+}
+
+// Find implements schema.Finder.
+func (s *Schemas) Find(text string) (*schema.API, *schema.Resource, error) {
+	token, _ := schema.ParseToken(text)
+	api, err := s.recorded(token)
+	if api == nil && err == nil {
+		api, err = s.packages.Load(token.Package, token.Module)
+	}
+	if err != nil || api == nil || api.Resources[token.Name] == nil {
+		return nil, nil, err
+	}
+	return api, api.Resources[token.Name], nil
 }
 
 // Added lists the tokens of the types in the gen folders of the project and its libraries, sorted.

@@ -16,15 +16,39 @@ type definition struct {
 	apis   func() []*schema.API
 }
 
+// newDefinition returns the run's last definition of that name if it says the same. So a CRD that
+// is both in the cluster and in the program is parsed once.
 func (r *Resolver) newDefinition(object value.Value) *definition {
-	return &definition{object, sync.OnceValue(func() []*schema.API {
+	known, name := r.definitions, object.Get("metadata", "name").Text()
+	known.mu.Lock()
+	defer known.mu.Unlock()
+	if last := known.byName[name]; last != nil && definesTheSame(last.object, object) {
+		return last
+	}
+	if known.byName == nil {
+		known.byName = map[string]*definition{}
+	}
+	known.byName[name] = &definition{object, sync.OnceValue(func() []*schema.API {
 		builtin, err := r.builtin()
 		if err != nil {
 			return nil
 		}
-		apis, _ := openapi.ParseCRDs(object.JSON(), builtin) // without them, the server judges the instances
+		apis, _ := openapi.ParseCRD(object.JSON(), builtin) // without them, the server judges the instances
 		return apis
 	})}
+	return known.byName[name]
+}
+
+// definesTheSame compares all that is read of a CRD.
+func definesTheSame(a, b value.Value) bool {
+	for _, keys := range [][]string{
+		{"apiVersion"}, {"spec", "group"}, {"spec", "scope"}, {"spec", "names", "kind"}, {"spec", "names", "plural"}, {"spec", "versions"},
+	} {
+		if !value.Equal(a.Get(keys...), b.Get(keys...)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (d *definition) schemaOf(key typeKey) Type {
@@ -40,20 +64,21 @@ func (d *definition) schemaOf(key typeKey) Type {
 type Definitions struct {
 	mu     sync.Mutex
 	byKind map[definedKind]*definition
+	byName map[string]*definition // also those that were read from a cluster
 }
 
 type definedKind struct{ cluster, group, kind string }
 
 // Define lets later resources be instances of a CRD. The client is nil while the cluster is unknown.
 func (r *Resolver) Define(client *kubeapi.Client, crd value.Object) {
-	spec, known := crd["spec"], r.definitions
+	spec, known, defined := crd["spec"], r.definitions, r.newDefinition(crd.Value())
 	known.mu.Lock()
 	defer known.mu.Unlock()
 	if known.byKind == nil {
 		known.byKind = map[definedKind]*definition{}
 	}
 	key := definedKind{clusterKey(client), spec.Get("group").Text(), spec.Get("names", "kind").Text()}
-	known.byKind[key] = r.newDefinition(crd.Value())
+	known.byKind[key] = defined
 }
 
 func clusterKey(client *kubeapi.Client) string {

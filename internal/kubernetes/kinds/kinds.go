@@ -78,11 +78,23 @@ func NewResolver(schemas schema.Source, c *cluster.Cluster, definitions *Definit
 
 // LocalShape returns a type's shape if the schemas have it, and otherwise the zero shape. It makes no request.
 func (r *Resolver) LocalShape(token string) shape.Shape {
-	api, described, err := r.schemas.Resource(canonical(token))
-	if err != nil {
+	api, described, err := r.local(canonical(token))
+	if err != nil || described == nil {
 		return shape.Shape{}
 	}
 	return shape.Of(api, described)
+}
+
+// local returns nil and no error for a type that the schemas lack, as they do most custom kinds.
+func (r *Resolver) local(token string) (*schema.API, *schema.Resource, error) {
+	if finder, ok := r.schemas.(schema.Finder); ok {
+		return finder.Find(token)
+	}
+	api, described, err := r.schemas.Resource(token)
+	if errors.Is(err, catalog.ErrUnknownType) {
+		return nil, nil, nil
+	}
+	return api, described, err
 }
 
 // Find looks for a type in the schemas, among the CRDs checked so far, and in the
@@ -94,12 +106,12 @@ func (r *Resolver) Find(ctx context.Context, token string, old record.Record) (T
 		return Type{}, fmt.Errorf("%s is not a Kubernetes type", token)
 	}
 	var found Type
-	api, described, err := r.schemas.Resource(token)
+	api, described, err := r.local(token)
 	switch {
-	case err == nil:
-		found = schemaIn(api, described)
-	case !errors.Is(err, catalog.ErrUnknownType):
+	case err != nil:
 		return Type{}, err
+	case described != nil:
+		found = schemaIn(api, described)
 	case r.cluster.Unknown():
 		found = r.withoutCluster(key, old)
 	default:

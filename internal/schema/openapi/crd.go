@@ -47,6 +47,19 @@ func ParseCRDs(data []byte, builtin *schema.API) ([]*schema.API, error) {
 	if err != nil {
 		return nil, err
 	}
+	return modules.apis(builtin)
+}
+
+// ParseCRD is ParseCRDs for the JSON of one object, which need not be searched for others.
+func ParseCRD(object []byte, builtin *schema.API) ([]*schema.API, error) {
+	modules := kindsByModule{}
+	if err := modules.add(object); err != nil {
+		return nil, err
+	}
+	return modules.apis(builtin)
+}
+
+func (modules kindsByModule) apis(builtin *schema.API) ([]*schema.API, error) {
 	if len(modules) == 0 {
 		return nil, errors.New("it holds no CustomResourceDefinition with a served version")
 	}
