@@ -31,7 +31,7 @@ func TestOnlyDefinitionsThatChangedAreReadWhole(t *testing.T) {
 	}
 	for i, r := range all[:2] {
 		got, want := results[i].Object, r.read()
-		if got == nil || !value.Identical(got.Outputs.Value(), want.Outputs.Value()) || !value.Identical(got.Inputs.Value(), want.Inputs.Value()) {
+		if !value.Identical(got.Outputs.Value(), want.Outputs.Value()) || !value.Identical(got.Inputs.Value(), want.Inputs.Value()) {
 			t.Fatalf("%s: the list gives %v, and a read %v", r.urn.Label(), got, want)
 		}
 	}

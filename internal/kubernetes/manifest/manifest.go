@@ -35,7 +35,7 @@ func Parse(name string, text []byte) ([]Object, error) {
 	if len(text) > MaxBytes {
 		return nil, &diag.Error{Source: name, Cause: fmt.Errorf("the manifest is over the limit of %d MiB", MaxBytes>>20), Next: "split it"}
 	}
-	p := &parser{name: name, aliasBudget: textfile.AliasAllowance + len(text)}
+	p := &parser{name: name, aliasBudget: textfile.AliasAllowance + len(text), pool: pool{}}
 	if err := p.eachDocument(bytes.TrimPrefix(text, []byte("\ufeff")), p.document); err != nil {
 		return nil, err
 	}
@@ -46,6 +46,7 @@ type parser struct {
 	name        string
 	objects     []Object
 	aliasBudget int
+	pool        pool
 }
 
 func (p *parser) source(line int) string { return p.name + ":" + strconv.Itoa(line) }

@@ -59,7 +59,7 @@ func (p *parser) tree(node *yaml.Node, at place) (value.Value, error) {
 				return value.Value{}, err
 			}
 		}
-		return value.List(items...), nil
+		return p.pool.share(value.List(items...)), nil
 	}
 	if at.isEntry && at.want.wantsText() && textfile.IsNull(node) { // the API server stores it as empty text
 		return value.String(""), nil
@@ -102,7 +102,7 @@ func (p *parser) mapping(node *yaml.Node, at place) (value.Value, error) {
 		}
 	}
 	maps.DeleteFunc(fields, func(_ string, v value.Value) bool { return v.IsNull() })
-	return fields.Value(), nil
+	return p.pool.share(fields.Value()), nil
 }
 
 // isAnotherObject reports whether a key that a document repeats, with these values, belongs to a second object.
