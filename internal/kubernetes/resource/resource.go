@@ -29,7 +29,12 @@ type Resource struct {
 	// FormerManager is set when an update gives the object another field manager.
 	FormerManager string
 	Registry      *peers.Registry
+
+	answer answer
 }
+
+// answer is the reply to the last apply. Mostly nothing follows it, and its contents are the outputs too.
+type answer struct{ live, contents value.Value }
 
 // From reads a resource from state or from the result of a check. It leaves Shape to the caller.
 func From(name urn.URN, stored provider.Object, registry *peers.Registry) *Resource {
@@ -112,7 +117,8 @@ func (r *Resource) Compare(live value.Value) drift.Comparison {
 
 // NoteAnswer takes the server's answer to an apply of the inputs as the baseline for drift.
 func (r *Resource) NoteAnswer(live value.Value) {
-	r.Baseline = r.Compare(live).Baseline(r.Baseline, r.Inputs, r.Manager)
+	r.answer = answer{live, r.Contents(live).Value()}
+	r.Baseline = drift.Compare(r.Shape, r.Quirks, r.Patch, r.answer.contents, live).Baseline(r.Baseline, r.Inputs, r.Manager)
 }
 
 // Written returns the resource as it stands after a write whose reply was live.
@@ -120,7 +126,11 @@ func (r *Resource) Written(live value.Value) provider.Object {
 	r.UID, r.ChangedBy, r.Expired = meta.UID(live), nil, false
 	r.Introduce()
 	written := r.Declared()
-	written.Outputs = r.Outputs(live)
+	if value.Shared(live, r.answer.live) && !r.Patch { // a patch may have learned of its peers' secrets since
+		written.Outputs = r.WithNames(r.answer.contents.Fields())
+	} else {
+		written.Outputs = r.Outputs(live)
+	}
 	return written
 }
 
