@@ -223,6 +223,7 @@ func (p *pass) take(g goal.Goal, ready bool) goal.Result {
 	result, err := goal.Result{}, errNotRun
 	if ready && !p.over.Load() && !p.runner.control.halted() {
 		result, err = p.answer(g)
+		result.Outputs = provider.WithoutFingerprints(result.Outputs, g.Inputs)
 	}
 	switch {
 	case errors.Is(err, errUnexpanded):

@@ -96,8 +96,8 @@ func appendChunk(media *cloud.Media, contentRange string, chunk []byte) (total i
 	switch end := max(have, first+len(chunk)); {
 	case !ok || first > have || total != unstated && end > total:
 		return 0, wire.Invalid("Content-Range", contentRange, fmt.Sprintf("It must fit the chunk, and the %d bytes that came before.", have))
-	case end > maxBody:
-		return 0, wire.Errorf(http.StatusRequestEntityTooLarge, "The upload is larger than the limit of %d MiB.", maxBody>>20)
+	case end > maxUpload:
+		return 0, wire.Errorf(http.StatusRequestEntityTooLarge, "The upload is larger than the limit of %d MiB.", maxUpload>>20)
 	case end > have:
 		media.Data = append(media.Data, chunk[have-first:]...)
 	}

@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	maxBody = 64 << 20
-	maxWait = 2 * time.Minute // Compute's wait returns by then, finished or not
+	maxBody   = 64 << 20
+	maxUpload = 1 << 30         // Storage takes far more, but the emulator holds objects in memory
+	maxWait   = 2 * time.Minute // Compute's wait returns by then, finished or not
 )
 
 // ServeHTTP serves /HOST/PATH, and the control paths under ControlPath.
@@ -37,9 +38,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fault Fault
 		style = wire.Both
 	)
-	body, err := readBody(w, r)
-	entry.Body = string(body)
 	verb, path, upload := mediaRoute(r)
+	body, err := readBody(w, r, upload)
+	entry.Body = string(body)
 	var match *route.Match
 	if err == nil {
 		match, err = s.apis.Find(verb, path, r.Header.Get("X-Goog-Api-Version"))
@@ -72,13 +73,17 @@ type response struct {
 	media  *cloud.Media
 }
 
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func readBody(w http.ResponseWriter, r *http.Request, upload bool) ([]byte, error) {
 	if r.Body == nil {
 		return nil, nil
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	limit := int64(maxBody)
+	if upload {
+		limit = maxUpload
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, wire.Errorf(http.StatusRequestEntityTooLarge, "The request is larger than the limit of %d MiB.", maxBody>>20)
+		return nil, wire.Errorf(http.StatusRequestEntityTooLarge, "The request is larger than the limit of %d MiB.", limit>>20)
 	}
 	if err != nil {
 		return nil, wire.Errorf(http.StatusBadRequest, "The request could not be read: %v", err)

@@ -51,6 +51,7 @@ func Options(env registry.Env) google.Options {
 	options := google.Options{Schemas: env.Schemas, Getenv: env.Getenv, Log: env.Log, Transport: env.Transport, Sandbox: env.InSandbox()}
 	rules := googletypes.Rules(env.Project)
 	options.QuirksDir, options.QuirksFS, options.SharedQuirks = rules.Dir, rules.FS, rules.Shared
+	options.Dir = env.Project.Dir
 	return options
 }
 

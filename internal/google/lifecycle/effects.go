@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"github.com/purlin-iac/purlin/internal/google/quirks"
 	"github.com/purlin-iac/purlin/internal/google/rest"
 	"github.com/purlin-iac/purlin/internal/provider"
@@ -22,7 +24,7 @@ func Effects(schemas schema.Source, rules *quirks.Library, token string) (provid
 		return nil, err
 	}
 	return func(path value.Path) provider.Effect {
-		if resource.Lifecycle == schema.Media && (path.Top() == "content" || path.Top() == "contentBytes") {
+		if resource.Lifecycle == schema.Media && slices.Contains(contentArgs(), path.Top()) {
 			return provider.Updates
 		}
 		return plain(path)

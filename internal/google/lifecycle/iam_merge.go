@@ -73,12 +73,10 @@ func (q *writeQueue) take(matches func(*policyTry) bool) (taken []*policyTry) {
 }
 
 // withdraw ends a try with an error, unless a leader has taken it.
-func (q *writeQueue) withdraw(t *policyTry, err error) bool {
-	found := len(q.take(func(other *policyTry) bool { return other == t })) > 0
-	if found {
+func (q *writeQueue) withdraw(t *policyTry, err error) {
+	if len(q.take(func(other *policyTry) bool { return other == t })) > 0 {
 		t.finish(t.edit.attempt.InDoubt(err))
 	}
-	return found
 }
 
 // try makes one try of an edit, and returns once it is over.

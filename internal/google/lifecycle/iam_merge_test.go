@@ -14,15 +14,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/provider"
 )
 
-// calls counts the calls of the methods whose id ends so.
-func (w *world) calls(suffix string) (count int) {
-	for _, r := range w.google.Requests() {
-		if strings.HasSuffix(r.Method, suffix) {
-			count++
-		}
-	}
-	return count
-}
+func (w *world) calls() int { return len(w.google.Requests()) }
 
 // distant gives each call some latency, in which others can queue up.
 type distant struct{ http.RoundTripper }
@@ -107,19 +99,19 @@ func TestGrantsShareTheirCalls(t *testing.T) {
 			_, err := w.Plan(t.Context(), provider.PlanRequest{URN: m.URN, New: m.New, Effort: provider.Thorough})
 			w.must(err)
 		}
-		if got := w.calls(""); got != 1 {
+		if got := w.calls(); got != 1 {
 			t.Errorf("%s: the plan of the creates made %d calls", token, got)
 		}
 		first := w.applyAll(creates)
-		if got := w.calls(""); got > 20 {
+		if got := w.calls(); got > 20 {
 			t.Errorf("%s: the creates made %d calls", token, got)
 		}
 		deletes := w.nextRun(first)
-		if got := w.existing(first); got != 100 || w.calls("") != 1 {
-			t.Errorf("%s: %d calls found %d grants", token, w.calls(""), got)
+		if got := w.existing(first); got != 100 || w.calls() != 1 {
+			t.Errorf("%s: %d calls found %d grants", token, w.calls(), got)
 		}
 		added := w.applyAll(append(w.grants(token, target, 100, 150), deletes[:50]...))[:50]
-		if got := w.calls(""); got > 20 {
+		if got := w.calls(); got > 20 {
 			t.Errorf("%s: the creates and deletes made %d calls", token, got)
 		}
 		if gone, kept := w.existing(first[:50]), w.existing(slices.Concat(first[50:], added)); gone != 0 || kept != 100 {

@@ -38,6 +38,7 @@ type Memory struct {
 	policies  *policies
 	recent    *recentWrites
 	inventory *inventory
+	contents  contents
 }
 
 // NewMemory returns the memory of a run that has just begun.
@@ -80,7 +81,7 @@ func (m *Memory) lifecycleOf(k *apiType) Lifecycle {
 	case schema.Singleton:
 		return singleton{plain, k}
 	case schema.Media:
-		return media{plain, k}
+		return media{plain, k, &m.contents}
 	case schema.Issued:
 		return issued{plain, k}
 	case schema.Cluster:

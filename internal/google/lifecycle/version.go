@@ -229,3 +229,8 @@ func (p version) Delete(ctx context.Context, m provider.Mutation) error {
 func (p version) Recover(ctx context.Context, m provider.Mutation) (*provider.Object, error) {
 	return redo(ctx, p, m)
 }
+
+func decodeBytes(text string) []byte {
+	data, _ := value.DecodeBytes(text) // Check has seen to it
+	return data
+}

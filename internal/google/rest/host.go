@@ -30,6 +30,9 @@ func (h Host) Schemas() schema.Source { return h.cloud.Schemas }
 // Client returns the client, with its credentials, limits and log.
 func (h Host) Client() *transport.Client { return h.cloud.client }
 
+// Dir returns the folder from which relative paths start.
+func (h Host) Dir() string { return h.cloud.Dir }
+
 // Offline reports whether this is a preview that does not know the credentials yet.
 func (h Host) Offline() bool { return h.cloud.offline }
 

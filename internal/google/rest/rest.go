@@ -74,6 +74,8 @@ type Options struct {
 	QuirksFS fs.FS
 	// SharedQuirks, if set, returns the like of QuirksDir for each of the project's libraries.
 	SharedQuirks func() ([]string, error)
+	// Dir is the project's folder, from which the paths of files start.
+	Dir string
 	// Log, if set, is told of every call.
 	Log *httplog.Log
 

@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/singleflight"
 
@@ -52,14 +53,31 @@ type Request struct {
 	Body  value.Value // null for none
 	// Host, if set, takes the call in place of the URL's. An Endpoint stands for both.
 	Host string
-	// Raw, if not nil, is sent in place of Body, as ContentType.
-	Raw         []byte
+	// Stream, if not nil, is sent in place of Body, as ContentType.
+	Stream      Stream
 	ContentType string
 	APIVersion  string
 	// IfMatch, if set, is the etag that the object must still have.
 	IfMatch string
 	// Reads is set on a call that changes nothing, whatever its verb.
 	Reads bool
+}
+
+// Stream is a body that need not fit in memory. Each try opens it anew.
+type Stream interface {
+	Size() int64
+	Open() (io.ReadCloser, error)
+}
+
+// slowestUpload is the rate in bytes a second below which a stream runs out of time.
+const slowestUpload = 128 << 10
+
+// timeout is how long one try may take.
+func (r Request) timeout() time.Duration {
+	if r.Stream == nil {
+		return attemptTimeout
+	}
+	return attemptTimeout + time.Duration(r.Stream.Size()/slowestUpload)*time.Second
 }
 
 // NewHTTP returns an HTTP client that follows no redirect. Base may be nil.
@@ -105,11 +123,17 @@ func (c *Client) send(ctx context.Context, req Request) (value.Value, error) {
 		return value.Value{}, err
 	}
 	defer release()
-	attempt, cancel := context.WithTimeout(ctx, attemptTimeout)
+	attempt, cancel := context.WithTimeout(ctx, req.timeout())
 	defer cancel()
 	prepared, err := c.prepare(attempt, req)
 	if err != nil {
 		return value.Value{}, err
+	}
+	if req.Stream != nil {
+		if prepared.Body, err = req.Stream.Open(); err != nil {
+			return value.Value{}, err
+		}
+		prepared.ContentLength = req.Stream.Size()
 	}
 	response, err := c.HTTP.Do(prepared)
 	if err != nil {
@@ -131,8 +155,8 @@ func (c *Client) prepare(ctx context.Context, req Request) (*http.Request, error
 	}
 	var body io.Reader
 	contentType := "application/json"
-	if req.Raw != nil {
-		body, contentType = bytes.NewReader(req.Raw), req.ContentType
+	if req.Stream != nil {
+		body, contentType = http.NoBody, req.ContentType // send opens it, once nothing else can fail
 	} else if !req.Body.IsNull() {
 		body = bytes.NewReader(req.Body.JSON())
 	}

@@ -97,7 +97,7 @@ func (d *Dialect) Goal(g goal.Goal, _ value.Object) (goal.Goal, error) {
 	if g.Inputs, err = k.inputs(g.Inputs); err != nil {
 		return g, err
 	}
-	g.IgnoreChanges, g.ReplaceOnChanges = k.optionPaths(g.IgnoreChanges), k.optionPaths(g.ReplaceOnChanges)
+	g.IgnoreChanges, g.ReplaceOnChanges = k.withFile(k.optionPaths(g.IgnoreChanges)), k.withFile(k.optionPaths(g.ReplaceOnChanges))
 	return g, nil
 }
 

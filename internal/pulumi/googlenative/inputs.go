@@ -11,12 +11,29 @@ import (
 )
 
 // The arguments of an object with content. The SDKs' source reaches the dialect as
-// the base64 of its bytes.
+// the base64 of its bytes, unless it is one file.
 const (
 	source       = "source"
 	contentText  = "content"
 	contentBytes = "contentBytes"
+	contentFile  = "contentFile"
 )
+
+// FileInputs implements dialect.Streamer.
+func (d *Dialect) FileInputs(token string) map[string]string {
+	if k, err := d.typeOf(token); err == nil && k.resource.Lifecycle == schema.Media {
+		return map[string]string{source: contentFile}
+	}
+	return nil
+}
+
+// withFile makes an option that names an object's source hold for a source that is a file.
+func (k resourceType) withFile(paths []string) []string {
+	if k.resource.Lifecycle == schema.Media && slices.Contains(paths, contentBytes) {
+		return append(paths, contentFile)
+	}
+	return paths
+}
 
 // ownID is the variable of a path that the object's own id fills.
 const ownID = "$id"

@@ -49,6 +49,7 @@ func (k resourceType) sdkOutputs(outputs value.Object) value.Object {
 		delete(out, source)
 		delete(out, contentText)
 		delete(out, contentBytes)
+		delete(out, contentFile)
 	}
 	if k.isGrant() && out["project"].IsNull() {
 		if name, ok := resname.Parse(out["name"].Text()); ok && name.Project() != "" {
@@ -69,7 +70,7 @@ func (k resourceType) spelling(arg string) string {
 	if arg == k.resource.REST.IDArg && k.resource.REST.IDStyle == schema.IDInBody {
 		return camel(arg) // a project's projectId is its own id, so it is not shortened to project
 	}
-	if k.resource.Lifecycle == schema.Media && (arg == contentText || arg == contentBytes) {
+	if k.resource.Lifecycle == schema.Media && (arg == contentText || arg == contentBytes || arg == contentFile) {
 		return source
 	}
 	return sdkName(k.resource.Args, arg)

@@ -7,6 +7,7 @@ import (
 	"github.com/purlin-iac/purlin/internal/goal"
 	"github.com/purlin-iac/purlin/internal/provider/dialect"
 	"github.com/purlin-iac/purlin/internal/provider/stash"
+	"github.com/purlin-iac/purlin/internal/pulumi/asset"
 	"github.com/purlin-iac/purlin/internal/value"
 )
 
@@ -119,6 +120,9 @@ func (r *run) translate(d *declaration, dr *draft) (g goal.Goal, back func(goal.
 	translator, err := r.dialectOf(pkg)
 	if err != nil {
 		return g, nil, err
+	}
+	if streamer, ok := translator.(dialect.Streamer); ok {
+		g.Inputs = asset.AsPaths(g.Inputs, r.Dir, streamer.FileInputs(d.GetType()))
 	}
 	if g.Inputs, err = r.plain(g.Inputs); err != nil {
 		return g, nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -182,21 +183,26 @@ func TestSecretsAndIgnoredDrift(t *testing.T) {
 }
 
 func TestContentIsComparedByHash(t *testing.T) {
+	t.Run("short", func(t *testing.T) { testContent(t, "") })
+	t.Run("kept as a fingerprint", func(t *testing.T) { testContent(t, strings.Repeat("x", 100_000)) })
+}
+
+func testContent(t *testing.T, padding string) {
 	w := newWorld(t, "storage/v1:Bucket")
 	w.create(`{"name": "files"}`)
 	w.urn, w.inputs = strings.Replace(w.urn, "Bucket", "BucketObject", 1), nil
 	program := func(source string) string {
 		return `{"bucket": "files", "name": "a", "source": {"` + property.TagKey + `": "` + string(property.Asset) + `", ` + source + `}}`
 	}
-	w.create(program(`"text": "first", "hash": "1"`))
+	w.create(program(`"text": "first` + padding + `", "hash": "1"`))
 	same, other := w.diff(program(`"hash": "1"`)), w.diff(program(`"hash": "2"`))
 	if len(same.Diffs) > 0 || other.DetailedDiff["source"] == nil {
 		t.Errorf("the same hash gives %v, and another %v", same, other)
 	}
 	w.update(program(`"hash": "1"`))
-	w.expect("the size with no content at hand", at(w.outputs, "size"), "5")
-	w.update(program(`"text": "the second", "hash": "2"`))
-	w.expect("the size", at(w.outputs, "size"), "10")
+	w.expect("the size with no content at hand", at(w.outputs, "size"), strconv.Itoa(5+len(padding)))
+	w.update(program(`"text": "the second` + padding + `", "hash": "2"`))
+	w.expect("the size", at(w.outputs, "size"), strconv.Itoa(10+len(padding)))
 	must(0, w.google.Edit("o/a", map[string]any{"crc32c": "AAAAAA=="}))
 	w.refresh()
 	if w.diff(program(`"hash": "2"`)).DetailedDiff["source"] == nil {

@@ -44,7 +44,8 @@ func (r *reader) extend(resource *schema.Resource, lifecycle schema.Lifecycle) {
 	switch object := r.api.Objects[resource.Object]; lifecycle {
 	case schema.Media:
 		resource.Args = withFields(resource.Args,
-			ownField("content", schema.String, schema.Parameter), ownField("contentBytes", schema.Bytes, schema.Parameter))
+			ownField("content", schema.String, schema.Parameter), ownField("contentBytes", schema.Bytes, schema.Parameter),
+			ownField("contentFile", schema.String, schema.Parameter))
 	case schema.Cluster:
 		object.Fields = withFields(object.Fields, ownField("kubeconfig", schema.String, schema.OutputOnly))
 	}

@@ -206,6 +206,7 @@ type BucketObject struct {
 	ContentBytes       purlin.Output[[]byte]                   `purlin:"contentBytes"`
 	ContentDisposition purlin.Output[string]                   `purlin:"contentDisposition"`
 	ContentEncoding    purlin.Output[string]                   `purlin:"contentEncoding"`
+	ContentFile        purlin.Output[string]                   `purlin:"contentFile"`
 	ContentLanguage    purlin.Output[string]                   `purlin:"contentLanguage"`
 	ContentType        purlin.Output[string]                   `purlin:"contentType"`
 	Contexts           purlin.Output[ObjectContexts]           `purlin:"contexts"`
@@ -271,6 +272,7 @@ type BucketObjectArgs struct {
 	ContentBytes       purlin.Input[[]byte]         `purlin:"contentBytes"`
 	ContentDisposition purlin.Input[string]         `purlin:"contentDisposition"`
 	ContentEncoding    purlin.Input[string]         `purlin:"contentEncoding"`
+	ContentFile        purlin.Input[string]         `purlin:"contentFile"`
 	ContentLanguage    purlin.Input[string]         `purlin:"contentLanguage"`
 	ContentType        purlin.Input[string]         `purlin:"contentType"`
 	Contexts           purlin.Input[ObjectContexts] `purlin:"contexts"`
