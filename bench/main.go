@@ -21,6 +21,7 @@ import (
 	"github.com/purlin-iac/purlin/bench/build"
 	"github.com/purlin-iac/purlin/bench/cluster"
 	"github.com/purlin-iac/purlin/bench/google"
+	"github.com/purlin-iac/purlin/bench/googlework"
 	"github.com/purlin-iac/purlin/bench/hosted"
 	"github.com/purlin-iac/purlin/bench/measure"
 	"github.com/purlin-iac/purlin/bench/plugins"
@@ -29,7 +30,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	groups := flag.String("rows", "cluster,installs,secret,google,hosted,plugins,adopt,layered,wide,deep,build",
+	groups := flag.String("rows", "cluster,installs,secret,google,googlework,hosted,plugins,adopt,layered,wide,deep,build",
 		"the groups of rows to measure; floor and rebuild are quick parts of cluster and build")
 	cold := flag.Bool("cold", false, "also build Pulumi's SDKs from an empty cache, which takes ten minutes of CPU")
 	runs := flag.Int("runs", 5, "how often to repeat each measurement; those on the cluster take three times as many")
@@ -37,7 +38,8 @@ func main() {
 	suites := map[string]measure.Suite{
 		"cluster": cluster.Run, "floor": cluster.Floor, "installs": cluster.Installs, "secret": cluster.Secret,
 		"google": google.Run, "hosted": hosted.Run, "layered": scale.Layered, "wide": scale.Wide, "deep": scale.Deep,
-		"plugins": plugins.Run, "adopt": adoption.Run, "build": build.Suite(*cold), "rebuild": build.Rebuild,
+		"googlework": googlework.Run,
+		"plugins":    plugins.Run, "adopt": adoption.Run, "build": build.Suite(*cold), "rebuild": build.Rebuild,
 	}
 	if err := run(suites, strings.Split(*groups, ","), *runs); err != nil {
 		log.Fatal("bench: ", err)
