@@ -149,8 +149,8 @@ func (r *router) ReadAll(ctx context.Context, stored []provider.Stored) []provid
 	routes := make([]lifecycle.Route, len(stored))
 	for i, s := range stored {
 		routes[i] = r.route(s.URN)
-		switch _, isPlain := routes[i].Lifecycle.(*rest.Plain); {
-		case isPlain:
+		switch {
+		case routes[i].ReadsPlainly():
 			plain = append(plain, i)
 		case routes[i].SharesReads():
 			grants = append(grants, i)
@@ -165,8 +165,7 @@ func (r *router) ReadAll(ctx context.Context, stored []provider.Stored) []provid
 			some[n] = stored[i]
 		}
 		for n, result := range readAll(some) {
-			routes[indexes[n]].NeedService(result.Object)
-			results[indexes[n]] = result
+			results[indexes[n]] = routes[indexes[n]].AfterRead(result)
 		}
 	}
 	var reads sync.WaitGroup // all three stay within the run's limit

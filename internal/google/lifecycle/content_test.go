@@ -163,3 +163,21 @@ func TestIgnoredFingerprintNeedsNoFile(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestListOfObjectsShowsOverwrittenContent(t *testing.T) {
+	w := newSite(t)
+	var stored []provider.Stored
+	for i := range 8 {
+		stored = append(stored, w.create(w.declare(bucketObject, "x", fmt.Sprintf(`{"bucket":"site","name":"a b/%d","content":"ours"}`, i))))
+	}
+	w.ask("POST", "/storage.googleapis.com/upload/storage/v1/b/site/o?name=a+b/3", "theirs")
+	w.google.ClearRequests()
+	for i, result := range w.Provider.(provider.BulkReader).ReadAll(t.Context(), stored) {
+		if content := result.Object.Inputs["content"].Text(); (content == "ours") == (i == 3) {
+			t.Errorf("object %d has %q", i, content)
+		}
+	}
+	if w.calls() != 2 { // a list, and a read that confirms the difference
+		t.Errorf("it took %d calls", w.calls())
+	}
+}

@@ -114,6 +114,24 @@ func (m *Memory) Containers(host rest.Host, stored provider.Stored) []string {
 // NeedService orders an object, which may be nil, after the enabling of its API if the program declares that.
 func (r Route) NeedService(object *provider.Object) { r.kind.needService(object) }
 
+// ReadsPlainly reports whether a read of the type is the plain lifecycle's, followed by AfterRead.
+func (r Route) ReadsPlainly() bool {
+	switch r.Lifecycle.(type) {
+	case *rest.Plain, media:
+		return true
+	}
+	return false
+}
+
+// AfterRead completes the result of a read that was made together with others.
+func (r Route) AfterRead(result provider.ReadResult) provider.ReadResult {
+	if _, hasContent := r.Lifecycle.(media); hasContent {
+		result.Object, result.Err = observed(result.Object, result.Err)
+	}
+	r.NeedService(result.Object)
+	return result
+}
+
 // Listable reports whether the plain lifecycle can list the type. A missing schema is its to report.
 func (r Route) Listable() bool {
 	return r.kind == nil || r.kind.rest.Create != "" && r.kind.rest.Part == nil && !r.kind.rest.IsSingleton()

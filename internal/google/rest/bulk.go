@@ -57,6 +57,9 @@ func (c *Plain) ReadAll(ctx context.Context, stored []provider.Stored) []provide
 
 // agrees reports whether a list shows an object with no drift, and with every field that its last read had.
 func agrees(listed *provider.Object, old provider.Object) bool {
+	if !value.Equal(listed.Outputs["crc32c"], old.Outputs["crc32c"]) { // it has other content
+		return false
+	}
 	return value.Equal(listed.Inputs.Value(), old.Inputs.Value()) && listed.Problem == old.Problem && hasFields(listed.Outputs, old.Outputs)
 }
 

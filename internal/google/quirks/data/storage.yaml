@@ -1,4 +1,5 @@
 types:
+  BucketObject: {evidence: judgment, listsWhole: true}
   Notification: {evidence: discovery, everything: [{path: event_types, means: every event}]}
   Bucket:
     evidence: judgment
