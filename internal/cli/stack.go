@@ -20,7 +20,7 @@ func (a *app) stackCommand() *cobra.Command {
 		&cobra.Command{Use: "list", Short: "List the project's stacks", Args: cobra.NoArgs,
 			Example: examples("purlin stack list"), RunE: a.inWorkspace(a.listStacks)},
 		a.stackNewCommand(),
-		&cobra.Command{Use: "key", Short: "Print your public key, for a teammate's stack rekey --recipient", Args: cobra.NoArgs,
+		&cobra.Command{Use: "key", Short: "Print your public key, for a teammate's stack rekey --add-recipient", Args: cobra.NoArgs,
 			Example: examples("purlin stack key"),
 			RunE: func(*cobra.Command, []string) error {
 				keyring := secrets.NewKeyring(os.Getenv)

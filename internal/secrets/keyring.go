@@ -231,7 +231,7 @@ func (k *Keyring) wrongKey(byPassphrase bool) error {
 	place := cmp.Or(k.IdentitiesFrom, "PURLIN_KEY or "+cmp.Or(k.KeyFile, "PURLIN_KEY_FILE"))
 	return &NoKeyError{
 		Cause: "cannot decrypt the stack's secrets: they are encrypted to an age key that is not in " + place,
-		Next:  "bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient`",
+		Next:  "bring that key here, or have its holder add yours (`purlin stack key` prints it) with `purlin stack rekey --add-recipient`",
 	}
 }
 

@@ -108,7 +108,7 @@ func New(ctx context.Context, w *workspace.Workspace, options Options) (_ *Adopt
 	if project == "" {
 		return nil, &diag.Error{
 			Cause: errors.New("no project is set"),
-			Next:  "add --project, run `purlin config set google-native:project VALUE`, or set GOOGLE_PROJECT",
+			Next:  "add --project, run `purlin config set google:project VALUE`, or set GOOGLE_PROJECT",
 		}
 	}
 	return &Adoption{

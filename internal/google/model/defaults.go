@@ -81,6 +81,6 @@ func missingSetting(argument string) error {
 	return &diag.Error{
 		Field: argument,
 		Cause: fmt.Errorf("no %s is set", argument),
-		Next:  fmt.Sprintf("set it on the resource, run `purlin config set google-native:%s VALUE`, or set GOOGLE_%s", key, strings.ToUpper(key)),
+		Next:  fmt.Sprintf("set it on the resource, run `purlin config set google:%s VALUE`, or set GOOGLE_%s", key, strings.ToUpper(key)),
 	}
 }

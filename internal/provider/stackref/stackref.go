@@ -107,7 +107,7 @@ func (r *reader) one(ctx context.Context, id string) (value.Object, error) {
 	if noKey && output.HasSecret() {
 		why := diag.Parts(err).Cause
 		return nil, &diag.Error{Cause: fmt.Errorf("it is secret, and needs that stack's key: %w", why),
-			Next: "have a holder of the key add yours (`purlin stack key` prints it) with `purlin stack rekey --recipient` on that stack; " +
+			Next: "have a holder of the key add yours (`purlin stack key` prints it) with `purlin stack rekey --add-recipient` on that stack; " +
 				"or, if it has a passphrase, set PURLIN_PASSPHRASE to it"}
 	}
 	return value.Object{"value": output, "others": value.String(list(outputs))}, nil
