@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,6 +66,9 @@ type contents struct {
 }
 
 func parseFile(path string, text []byte, imposed bool) (found contents, err error) {
+	if len(bytes.TrimSpace(text)) == 0 { // as a failed copy leaves it, which must not lift its rules in silence
+		return found, &diag.Error{Source: path, Cause: errors.New("the file is empty"), Next: "restore its rules, or delete it"}
+	}
 	document, err := textfile.ParseYAML(path, text)
 	if err != nil {
 		return found, withQuotingAdvice(err)

@@ -200,11 +200,12 @@ func TestBadRulesAreErrors(t *testing.T) {
 		oneRule("*", `name.matches("(")`):                              "matches",
 		oneRule("*", strings.Repeat("true&&", 2000)+"true"):            "limit",
 		noPublic + strings.TrimPrefix(noPublic, "rules:\n"):            "already",
-		noPublic + "-\n":                                               "empty",
-		noPublic + "---\n" + noPublic:                                  "document",
-		noPublic + exempt:                                              "gives no reason",
-		"version: 2\n" + noPublic:                                      "upgrade",
-		strings.Repeat("# filler\n", 1<<17):                            "1 MiB",
+		" \n":                               "the file is empty",
+		noPublic + "-\n":                    "empty",
+		noPublic + "---\n" + noPublic:       "document",
+		noPublic + exempt:                   "gives no reason",
+		"version: 2\n" + noPublic:           "upgrade",
+		strings.Repeat("# filler\n", 1<<17): "1 MiB",
 	} {
 		_, err := review([]Folder{own(rules)})
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "rules.yaml") {

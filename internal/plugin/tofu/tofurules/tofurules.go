@@ -3,6 +3,7 @@
 package tofurules
 
 import (
+	"bytes"
 	"cmp"
 	"embed"
 	"errors"
@@ -118,7 +119,11 @@ func (r *Rules) read(files fs.FS, name string) error {
 	if err != nil {
 		return err
 	}
-	document, err := textfile.ParseYAML(name, textfile.Decode(data))
+	data = textfile.Decode(data)
+	if len(bytes.TrimSpace(data)) == 0 { // as a failed copy leaves it, which must not lift the need for consent in silence
+		return &diag.Error{Source: name, Cause: errors.New("the file is empty"), Next: "restore its rules, or delete it"}
+	}
+	document, err := textfile.ParseYAML(name, data)
 	if err != nil {
 		return err
 	}

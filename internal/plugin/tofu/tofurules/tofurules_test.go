@@ -55,6 +55,7 @@ func TestBadRulesAreRefused(t *testing.T) {
 		{own, "holdings: {none: [Box]}", `"Box" is not a provider's name`},
 		{own, "holding: {none: [shelf_box]}", "holdings"},
 		{own, "version: 2", "2"},
+		{own, "\n", "the file is empty"},
 		{Folder + "/shelf.yaml", "", "no provider reads"},
 		{Folder + "/acme/shelf.yml", "", "no provider reads"},
 	} {
