@@ -68,6 +68,9 @@ func MainWith(packages registry.Registry) int {
 		return exitDone
 	}
 	display.Error(os.Stderr, withoutPasswords(err, os.Args[1:]), colored(os.Stderr))
+	if flags := flagsToRepeat(err.Error(), a.stack, a.sandbox); flags != "" {
+		fmt.Fprintf(os.Stderr, "note: a command for this stack needs %s\n", display.Clean(flags))
+	}
 	switch {
 	case stdout.failure() != nil:
 	case errors.Is(err, errChanges), errors.Is(err, errUnmanaged):
