@@ -9,7 +9,7 @@ import (
 )
 
 // advisedCommand finds, in an error, a command that works on one stack.
-var advisedCommand = regexp.MustCompile("`purlin (up|preview|refresh|destroy|import|output|config|state|stack rekey|stack endpoint)\\b[^`]*`")
+var advisedCommand = regexp.MustCompile("`purlin (up|preview|refresh|destroy|import|output|config|state|stack (rekey|endpoint))\\b[^`]*`")
 
 // flagsToRepeat returns the flags that a command which the error advises needs in order to reach the stack of this run, or "".
 // Whoever words a next step seldom knows how the stack was chosen, and without them the command would work on the real dev.
