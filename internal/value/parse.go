@@ -15,7 +15,7 @@ const usualChildren = 16
 
 var errSyntax = errors.New("the text is not JSON")
 
-// parser builds a tree straight from the text, which the tree's strings share. It
+// parser builds a tree straight from the text, which the tree's strings mostly share. It
 // leaves escapes, and the wording of syntax errors, to encoding/json. BenchmarkParse compares
 // it with going through encoding/json, which every read of a cloud or of the state would pay for.
 type parser struct {
@@ -109,7 +109,7 @@ func (p *parser) quoted() (string, error) {
 			if escaped || !utf8.ValidString(rest[1:i]) {
 				return unescape(rest[:i+1])
 			}
-			return rest[1:i], nil
+			return p.keep(rest[1:i]), nil
 		}
 	}
 	return "", errSyntax
@@ -147,7 +147,7 @@ func (p *parser) number() (Value, error) {
 	if !json.Valid([]byte(literal)) {
 		return Value{}, errSyntax
 	}
-	return fromNumber(literal)
+	return fromNumber(p.keep(literal))
 }
 
 func fromNumber(literal string) (Value, error) {

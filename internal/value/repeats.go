@@ -44,3 +44,12 @@ func (p *parser) container(depth int, marked bool) (v Value, err error) {
 	}
 	return v, err
 }
+
+// keep returns a piece of the text for the tree. Little of a large stored text is new, so there the
+// piece is a copy, which does not hold the whole text in memory.
+func (p *parser) keep(piece string) string {
+	if p.met != nil && p.form == tagged {
+		return strings.Clone(piece)
+	}
+	return piece
+}
