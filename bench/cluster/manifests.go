@@ -144,7 +144,7 @@ func (s *site) previewSecret(ctx context.Context, lines int) (cpu measure.Series
 		if err != nil {
 			return nil, err
 		}
-		if !bytes.Contains(usage.Stdout, []byte("stringData.file: [secret]")) {
+		if !bytes.Contains(usage.Stdout, []byte("~ stringData: [secret]")) {
 			return nil, fmt.Errorf("the plan does not show the change:\n%.2000s", usage.Stdout)
 		}
 		cpu = append(cpu, usage.CPU.Seconds())
