@@ -20,8 +20,9 @@ func (s *Snapshot) Forget(keys ...Key) Entry {
 		}
 		entry.Notes = append(entry.Notes, Note{URN: r.URN, Action: "forget"})
 	}
+	around := &detour{records: s.Records, dropped: dropped, shortcuts: map[Key][]Key{}}
 	for _, r := range s.Sorted() {
-		if spliced := s.splice(r, dropped); spliced != r && !dropped[r.Key] {
+		if spliced := around.splice(r); spliced != r && !dropped[r.Key] {
 			entry.Put = append(entry.Put, spliced)
 		}
 	}
@@ -30,7 +31,7 @@ func (s *Snapshot) Forget(keys ...Key) Entry {
 			continue
 		}
 		intent := *open
-		intent.Goal = s.splice(open.Goal, dropped)
+		intent.Goal = around.splice(open.Goal)
 		if dropped[intent.Replaces] {
 			intent.Replaces = 0
 		}
@@ -39,25 +40,36 @@ func (s *Snapshot) Forget(keys ...Key) Entry {
 	return entry
 }
 
+// maxShortcut bounds the edges that are kept for a dropped record. Along a chain whose links
+// each add one, they would otherwise take the square of its length.
+const maxShortcut = 64
+
+// detour leads edges past dropped records.
+type detour struct {
+	records   map[Key]*Record
+	dropped   map[Key]bool
+	shortcuts map[Key][]Key
+}
+
 // splice returns r with its edges led past the dropped records, or r itself if it
 // has none to them.
-func (s *Snapshot) splice(r *Record, dropped map[Key]bool) *Record {
-	if dropped[r.Key] || !slices.ContainsFunc(r.Edges(), func(k Key) bool { return dropped[k] }) {
+func (d *detour) splice(r *Record) *Record {
+	if d.dropped[r.Key] || !slices.ContainsFunc(r.Edges(), func(k Key) bool { return d.dropped[k] }) {
 		return r
 	}
 	spliced := *r
 	queue := slices.Clone(r.Dependencies)
-	for dropped[spliced.Parent] {
-		queue = append(queue, s.Records[spliced.Parent].Dependencies...)
-		spliced.Parent = s.Records[spliced.Parent].Parent
+	for d.dropped[spliced.Parent] {
+		queue = append(queue, d.records[spliced.Parent].Dependencies...)
+		spliced.Parent = d.records[spliced.Parent].Parent
 	}
 	spliced.Dependencies = nil
 	seen := map[Key]bool{0: true, r.Key: true}
 	for ; len(queue) > 0; queue = queue[1:] {
 		switch key := queue[0]; {
 		case seen[key]:
-		case dropped[key]:
-			queue = append(append(queue, s.Records[key].Parent), s.Records[key].Dependencies...)
+		case d.dropped[key]:
+			queue = append(queue, d.shortcut(key)...)
 		default:
 			spliced.Dependencies = append(spliced.Dependencies, key)
 		}
@@ -65,6 +77,29 @@ func (s *Snapshot) splice(r *Record, dropped map[Key]bool) *Record {
 	}
 	slices.Sort(spliced.Dependencies)
 	return &spliced
+}
+
+// shortcut returns edges that lead wherever a dropped record's own do, but sooner, so that
+// a long chain is not walked again for each record that depends on it.
+func (d *detour) shortcut(key Key) []Key {
+	if known, ok := d.shortcuts[key]; ok {
+		return known
+	}
+	own := append([]Key{d.records[key].Parent}, d.records[key].Dependencies...)
+	d.shortcuts[key] = own // which also ends a cycle in a damaged state
+	var further []Key
+	for _, edge := range own {
+		if d.dropped[edge] && len(d.shortcut(edge)) <= maxShortcut {
+			further = append(further, d.shortcut(edge)...)
+		} else {
+			further = append(further, edge)
+		}
+	}
+	slices.Sort(further)
+	if further = slices.Compact(further); len(further) <= maxShortcut {
+		d.shortcuts[key] = further
+	}
+	return d.shortcuts[key]
 }
 
 // Link returns the records to put so that r is stored without a cycle. One can
