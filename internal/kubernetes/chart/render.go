@@ -49,6 +49,8 @@ type renderer struct {
 	reads    reads
 	// digest changes when the chart or its values do. It is secret if a value is, since one could be guessed from it.
 	digest value.Value
+	// mayReadClock is false if no render can depend on the time.
+	mayReadClock func() bool
 }
 
 func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs value.Object, namespace string) (r *renderer, err error) {
@@ -89,7 +91,9 @@ func (t *tool) newRenderer(ctx context.Context, client *kubeapi.Client, inputs v
 		}
 		r.request.ValuesFiles, parts = append(r.request.ValuesFiles, path), append(parts, content)
 	}
-	r.digest = value.String(fmt.Sprintf("%x", sha256.Sum256(value.List(parts...).JSON()))).SecretIf(r.values.HasSecret())
+	given := value.List(parts...).JSON()
+	r.digest = value.String(fmt.Sprintf("%x", sha256.Sum256(given))).SecretIf(r.values.HasSecret())
+	r.mayReadClock = sync.OnceValue(func() bool { return r.chart.MayReadClock(given) })
 	return r, nil
 }
 
@@ -168,8 +172,9 @@ func (r *renderer) withOtherSecrets(ctx context.Context, rev revision) output {
 }
 
 // render returns the chart's objects with their secrets marked, and the fields that it draws at random.
-// With apart set, its two renders fall in different seconds, so that a timestamp counts as random too.
+// With apart set, the two renders of a chart that may read the clock fall in different seconds, so that a timestamp counts as random.
 func (r *renderer) render(ctx context.Context, rev revision, apart bool) ([]*item, []draw, error) {
+	apart = apart && r.mayReadClock()
 	var second, other output
 	var secondErr error
 	var renders sync.WaitGroup
