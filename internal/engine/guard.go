@@ -139,8 +139,12 @@ func (g *dataGuard) grantConsent(p *plan.Plan) error {
 
 // grant gives a plan the consent of each pattern, and returns those that have never matched.
 func (g *dataGuard) grant(p *plan.Plan, patterns []string) (unused []string) {
+	idle := map[string]bool{}
+	for _, pattern := range p.ConsentToAll(patterns) {
+		idle[pattern] = true
+	}
 	for _, pattern := range patterns {
-		if p.Consent(pattern) {
+		if !idle[pattern] {
 			g.used[pattern] = true
 		}
 		if !g.used[pattern] {

@@ -42,7 +42,8 @@ func (h *heldBack) hold(u urn.URN, source string, reason error) {
 
 // holdRecord is hold for a record, or for the goal of an intent.
 func (h *heldBack) holdRecord(r *state.Record, reason error) {
-	asked := plan.Selection{Targets: h.selection.Targets, Excludes: h.selection.Excludes}
+	asked := h.selection
+	asked.Held = nil
 	if !asked.Covers(h.base.Snapshot, r) {
 		reason = nil
 	}
@@ -51,7 +52,7 @@ func (h *heldBack) holdRecord(r *state.Record, reason error) {
 
 // holdExcludedIntents leaves open the intents of what --exclude names, since settling one may write to its cloud.
 func (h *heldBack) holdExcludedIntents() {
-	excluding := plan.Selection{Excludes: h.selection.Excludes}
+	excluding := plan.Selection{Excludes: h.selection.Excludes}.Indexed()
 	for _, intent := range h.base.OpenIntents() {
 		if subject := h.base.Subject(intent); !excluding.Covers(h.base.Snapshot, subject) {
 			h.hold(subject.URN, "", nil)

@@ -55,7 +55,7 @@ func (st *Stack) newSession(ctx context.Context, req Request, stored *state.Snap
 	s.journal = newJournal(ctx, st, stored.Clone(), writer, command)
 	s.control = newControl(ctx, req.Stop, s.journal, cmp.Or(st.Parallel, DefaultParallel))
 	s.keys = &keys{keyring: st.Keyring, scrubber: s.scrubber}
-	s.held = &heldBack{selection: req.Selection, base: s.base}
+	s.held = &heldBack{selection: req.Selection.Indexed(), base: s.base}
 	config := sync.OnceValues(func() (value.Object, error) { return s.keys.openConfig(st.Config) })
 	s.control.calls.Host = newHost(st, config, s.scrubber, s.events)
 

@@ -23,12 +23,21 @@ func (p *Plan) WithoutConsent() []*Step {
 // Consent agrees to the loss of data in each step that a pattern names, as one of a
 // Selection would. It reports whether there is any such step.
 func (p *Plan) Consent(pattern string) (matched bool) {
-	for _, step := range p.LosingData() {
-		if slices.ContainsFunc(step.names, func(u urn.URN) bool { return Matches(pattern, u) }) {
-			step.Consented, matched = true, true
-		}
+	return len(p.ConsentToAll([]string{pattern})) == 0
+}
+
+// ConsentToAll is Consent for many patterns. It returns those that name no such step.
+func (p *Plan) ConsentToAll(patterns []string) (unused []string) {
+	if len(patterns) == 0 {
+		return nil
 	}
-	return matched
+	set := newPatternSet(patterns)
+	var names []urn.URN
+	for _, step := range p.LosingData() {
+		step.Consented = step.Consented || slices.ContainsFunc(step.names, set.matches)
+		names = append(names, step.names...)
+	}
+	return unmatched(patterns, names)
 }
 
 // PrepareConsent follows MarkLosses. It grants the consent that needs no pattern, which is

@@ -30,16 +30,13 @@ func CheckReplaces(p *Plan) error {
 		}
 	}
 	var problems []error
-	for _, pattern := range p.Selection.Replaces {
-		matches := func(u urn.URN) bool { return Matches(pattern, u) }
-		switch {
-		case slices.ContainsFunc(replaceable, matches):
-		case slices.ContainsFunc(all, matches):
+	for _, pattern := range unmatched(p.Selection.Replaces, replaceable) {
+		if slices.ContainsFunc(all, func(u urn.URN) bool { return Matches(pattern, u) }) {
 			problems = append(problems, &diag.Error{
 				Cause: Refuse(NoSuchResource, "%q matches nothing that this run can replace", pattern),
 				Next:  "name a resource that the stack manages, the program still declares, and --target or --exclude does not leave out",
 			})
-		default:
+		} else {
 			problems = append(problems, NoMatch(pattern, all))
 		}
 	}

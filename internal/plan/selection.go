@@ -21,6 +21,8 @@ type Selection struct {
 	// Held are resources that the run cannot manage, and so excludes of its own accord. If
 	// the map is not nil, more may join it while the plan is made.
 	Held map[urn.URN]bool `json:"-"`
+
+	index *selectionSets
 }
 
 // Narrows reports whether the selection can leave anything out.
@@ -28,8 +30,11 @@ func (s Selection) Narrows() bool { return len(s.Targets)+len(s.Excludes) > 0 ||
 
 // Matches reports whether a pattern is u's URN, name, type or TYPE::NAME. In a
 // pattern, * stands for any text.
-func Matches(pattern string, u urn.URN) bool {
-	return slices.ContainsFunc(Forms(u), func(form string) bool { return glob(pattern, form) })
+func Matches(pattern string, u urn.URN) bool { return matchesForm(pattern, Forms(u)) }
+
+func matchesForm(pattern string, forms []string) bool {
+	parts := strings.Split(pattern, "*")
+	return slices.ContainsFunc(forms, func(form string) bool { return MatchesParts(parts, form) })
 }
 
 // Forms returns the patterns without a * that match u.
@@ -37,8 +42,6 @@ func Forms(u urn.URN) []string {
 	long, short := u.Type(), urn.ShortType(u.Type())
 	return []string{string(u), u.Name(), long, short, long + "::" + u.Name(), short + "::" + u.Name()}
 }
-
-func glob(pattern, text string) bool { return MatchesParts(strings.Split(pattern, "*"), text) }
 
 // MatchesParts reports whether text matches a pattern that has been split at its stars.
 func MatchesParts(parts []string, text string) bool {
@@ -55,22 +58,19 @@ func MatchesParts(parts []string, text string) bool {
 	return strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
-func matchesAny(patterns []string, u urn.URN) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return Matches(pattern, u) })
-}
-
 // Select sets whether a step is skipped, given the steps that it waits for. An
 // excluded resource takes its dependents with it. What is not a cloud object is
 // skipped only when something that it needs does not exist.
 func (s Selection) Select(step *Step, earlier func(urn.URN) *Step, included bool) {
+	sets := s.sets()
 	if len(s.Replaces) > 0 {
-		step.Requested = matchesAny(s.Replaces, step.URN) || step.Parent != "" && earlier(step.Parent).Requested
+		step.Requested = sets.replaces.matches(step.URN) || step.Parent != "" && earlier(step.Parent).Requested
 	}
 	if !s.Narrows() {
 		return
 	}
-	step.Targeted = len(s.Targets) == 0 || matchesAny(s.Targets, step.URN) || step.Parent != "" && earlier(step.Parent).Targeted
-	step.Excluded = matchesAny(s.Excludes, step.URN) || s.Held[step.URN] || s.Held[step.MovedFrom]
+	step.Targeted = len(s.Targets) == 0 || sets.targets.matches(step.URN) || step.Parent != "" && earlier(step.Parent).Targeted
+	step.Excluded = sets.excludes.matches(step.URN) || s.Held[step.URN] || s.Held[step.MovedFrom]
 	blocked := false
 	for _, u := range step.Waits() {
 		step.Excluded = step.Excluded || earlier(u).Excluded
@@ -86,9 +86,9 @@ func (s *Step) Absent() bool {
 }
 
 // picks reports whether a pattern matches a record or one of its parents.
-func picks(patterns []string, snapshot *state.Snapshot, r *state.Record) bool {
-	for ; r != nil && len(patterns) > 0; r = snapshot.Records[r.Parent] {
-		if matchesAny(patterns, r.URN) {
+func picks(patterns *patternSet, snapshot *state.Snapshot, r *state.Record) bool {
+	for ; r != nil && !patterns.isEmpty(); r = snapshot.Records[r.Parent] {
+		if patterns.matches(r.URN) {
 			return true
 		}
 	}
@@ -97,11 +97,11 @@ func picks(patterns []string, snapshot *state.Snapshot, r *state.Record) bool {
 
 // Covers reports whether the selection takes in a record by its own name or a parent's.
 func (s Selection) Covers(snapshot *state.Snapshot, r *state.Record) bool {
-	return (len(s.Targets) == 0 || picks(s.Targets, snapshot, r)) && !s.excludes(snapshot, r)
+	return (len(s.Targets) == 0 || picks(s.sets().targets, snapshot, r)) && !s.excludes(snapshot, r)
 }
 
 func (s Selection) excludes(snapshot *state.Snapshot, r *state.Record) bool {
-	return s.Held[r.URN] || picks(s.Excludes, snapshot, r)
+	return s.Held[r.URN] || picks(s.sets().excludes, snapshot, r)
 }
 
 // Check fails for each pattern that matches no record and no step, since a typing
@@ -121,10 +121,8 @@ func (s Selection) Check(snapshot *state.Snapshot, steps []*Step) error {
 		all = append(all, step.URN)
 	}
 	var problems []error
-	for _, pattern := range slices.Concat(s.Targets, s.Excludes) {
-		if !slices.ContainsFunc(all, func(u urn.URN) bool { return Matches(pattern, u) }) {
-			problems = append(problems, NoMatch(pattern, all))
-		}
+	for _, pattern := range unmatched(slices.Concat(s.Targets, s.Excludes), all) {
+		problems = append(problems, NoMatch(pattern, all))
 	}
 	return errors.Join(problems...)
 }

@@ -90,9 +90,13 @@ func OpenIntent(s *state.Snapshot, pattern string) (*state.Intent, error) {
 }
 
 func findAll(among []*state.Record, patterns []string) (map[state.Key]*state.Record, error) {
-	chosen := map[state.Key]*state.Record{}
+	resources, chosen := newIndex(among), map[state.Key]*state.Record{}
 	for _, pattern := range patterns {
-		found, err := find(among, pattern)
+		matching := resources.Matching(pattern)
+		if len(matching) == 0 {
+			matching = among // so that the error suggests a name
+		}
+		found, err := find(matching, pattern)
 		if err != nil {
 			return nil, err
 		}

@@ -3,10 +3,10 @@ package repair
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/purlin-iac/purlin/internal/plan"
 	"github.com/purlin-iac/purlin/internal/state"
+	"github.com/purlin-iac/purlin/internal/urn"
 )
 
 // ToTransfer returns the records to move to a stack, given as PROJECT/STACK. A pattern for
@@ -16,9 +16,9 @@ func ToTransfer(s *state.Snapshot, patterns []string, to string) ([]state.Key, e
 	patterns, _ = splitDeparted(s, there, patterns)
 	resources, chosen := newIndex(Resources(s)), map[state.Key]bool{}
 	for _, pattern := range patterns {
-		among := outermost(s, resources.matching(pattern))
+		among := outermost(s, resources.Matching(pattern))
 		if len(among) == 0 {
-			among = resources.all // so that the error suggests a name
+			among = Resources(s) // so that the error suggests a name
 		}
 		found, err := find(among, pattern)
 		if err != nil {
@@ -50,27 +50,8 @@ func outermost(s *state.Snapshot, records []*state.Record) (outer []*state.Recor
 	return outer
 }
 
-// index spares a long list of names one search of all the records for each.
-type index struct {
-	all    []*state.Record
-	byForm map[string][]*state.Record
-}
-
-func newIndex(records []*state.Record) index {
-	byForm := map[string][]*state.Record{}
-	for _, r := range records {
-		for _, form := range plan.Forms(r.URN) {
-			byForm[form] = append(byForm[form], r)
-		}
-	}
-	return index{records, byForm}
-}
-
-func (i index) matching(pattern string) []*state.Record {
-	if !strings.Contains(pattern, "*") {
-		return i.byForm[pattern]
-	}
-	return slices.DeleteFunc(slices.Clone(i.all), func(r *state.Record) bool { return !plan.Matches(pattern, r.URN) })
+func newIndex(records []*state.Record) *plan.Index[*state.Record] {
+	return plan.NewIndex(records, func(r *state.Record) urn.URN { return r.URN })
 }
 
 // splitDeparted sets apart the patterns that match one of the departures, and no resource.
@@ -84,7 +65,7 @@ func splitDeparted(s *state.Snapshot, departures []state.Departure, patterns []s
 	}
 	here, gone := newIndex(Resources(s)), newIndex(records)
 	for _, pattern := range patterns {
-		if len(gone.matching(pattern)) > 0 && len(here.matching(pattern)) == 0 {
+		if len(gone.Matching(pattern)) > 0 && len(here.Matching(pattern)) == 0 {
 			departed = append(departed, pattern)
 		} else {
 			present = append(present, pattern)
