@@ -25,6 +25,7 @@ type cloud struct {
 	project  auto.Project
 	sandbox  auto.Sandbox
 	standIns map[string]registry.StandIn // by package
+	listings listings
 }
 
 func startCloud(t testing.TB, options Options) (*cloud, error) {

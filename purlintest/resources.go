@@ -3,7 +3,6 @@ package purlintest
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,17 +17,21 @@ import (
 // Refresh left them.
 func (s *Stack) Resources(pattern string) []auto.Resource {
 	s.t.Helper()
-	all, err := s.Auto(nil).Resources(context.Background())
-	if err != nil && !errors.Is(err, auto.ErrNoStack) {
+	all, err := s.cloud.listings.of(s.auto(nil))
+	if err != nil {
 		s.t.Fatalf("reading the stack: %v", err)
 	}
-	return slices.DeleteFunc(all, func(r auto.Resource) bool { return !r.URN.Matches(pattern) })
+	return all.Matching(pattern)
 }
 
 // Resource returns the one resource that matches the pattern.
 func (s *Stack) Resource(pattern string) auto.Resource {
 	s.t.Helper()
-	found, err := only(s.Resources("*"), pattern, addressOf)
+	among := s.Resources(pattern)
+	if len(among) == 0 {
+		among = s.Resources("*") // so that the failure lists them
+	}
+	found, err := only(among, pattern, addressOf)
 	if err != nil {
 		s.t.Fatalf("%v", err)
 	}
@@ -64,7 +67,7 @@ func Each[T any](s *Stack, pattern string, check func(T) error) {
 // With [auto.Value] for T it stays as it is, and can say whether it is secret.
 func Output[T any](s *Stack, name string) T {
 	s.t.Helper()
-	outputs, err := s.Auto(nil).Outputs(context.Background())
+	outputs, err := s.auto(nil).Outputs(context.Background())
 	if err != nil {
 		s.t.Fatalf("reading the outputs: %v", err)
 	}

@@ -94,6 +94,12 @@ func (s *Stack) Sibling(name string) *Stack {
 // must return their errors.
 func (s *Stack) Auto(program func(*purlin.Context) error) auto.Stack {
 	s.t.Helper()
+	s.cloud.listings.stop()
+	return s.auto(program)
+}
+
+func (s *Stack) auto(program func(*purlin.Context) error) auto.Stack {
+	s.t.Helper()
 	s.checkSecrets()
 	project, sandbox := s.cloud.project, s.cloud.sandbox
 	project.Sandbox, sandbox.Disposable = &sandbox, true
@@ -103,14 +109,16 @@ func (s *Stack) Auto(program func(*purlin.Context) error) auto.Stack {
 // Preview returns what Up would do, and changes nothing in the cloud.
 func (s *Stack) Preview(program func(*purlin.Context) error) Plan {
 	s.t.Helper()
-	plan, err := s.Auto(program).Preview(runContext(), auto.Options{})
+	plan, err := s.auto(program).Preview(runContext(), auto.Options{})
+	s.cloud.listings.forget(s.name)
 	return s.succeeded("Preview", auto.Result{Plan: plan}, err)
 }
 
 // Up makes the cloud match the program, and returns the plan that it applied.
 func (s *Stack) Up(program func(*purlin.Context) error) Plan {
 	s.t.Helper()
-	result, err := s.Auto(program).Up(runContext(), auto.Options{})
+	result, err := s.auto(program).Up(runContext(), auto.Options{})
+	s.cloud.listings.forget(s.name)
 	return s.succeeded("Up", result, err)
 }
 
@@ -118,7 +126,8 @@ func (s *Stack) Up(program func(*purlin.Context) error) Plan {
 // returns the error, for [auto.Errors].
 func (s *Stack) UpFails(program func(*purlin.Context) error, text string) error {
 	s.t.Helper()
-	result, err := s.Auto(program).Up(runContext(), auto.Options{})
+	result, err := s.auto(program).Up(runContext(), auto.Options{})
+	s.cloud.listings.forget(s.name)
 	switch {
 	case err == nil:
 		s.t.Errorf("Up succeeded, want an error with %q%s", text, shown(result.Plan))
@@ -131,7 +140,8 @@ func (s *Stack) UpFails(program func(*purlin.Context) error, text string) error 
 // Refresh accepts into state what has changed in the cloud, and returns those changes.
 func (s *Stack) Refresh() Plan {
 	s.t.Helper()
-	result, err := s.Auto(nil).Refresh(runContext(), auto.Options{})
+	result, err := s.auto(nil).Refresh(runContext(), auto.Options{})
+	s.cloud.listings.forget(s.name)
 	return s.succeeded("Refresh", result, err)
 }
 
@@ -139,7 +149,8 @@ func (s *Stack) Refresh() Plan {
 // needs it to clean up.
 func (s *Stack) Destroy() Plan {
 	s.t.Helper()
-	result, err := s.Auto(nil).Destroy(runContext(), auto.Options{})
+	result, err := s.auto(nil).Destroy(runContext(), auto.Options{})
+	s.cloud.listings.forget(s.name)
 	return s.succeeded("Destroy", result, err)
 }
 
