@@ -40,7 +40,11 @@ func Fetch(ctx context.Context, client *http.Client, server string, modules ...s
 			return err
 		})
 	}
-	return documents, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	// For a moment after a group's last CRD is deleted, the server still lists it, and answers with an empty body.
+	return slices.DeleteFunc(documents, func(d Document) bool { return len(d.Data) == 0 }), nil
 }
 
 func moduleAt(path string) (module string, ok bool) {
