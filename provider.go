@@ -32,7 +32,7 @@ func NewGoogleProvider(ctx *Context, name string, args *GoogleProviderArgs, opts
 	if args != nil {
 		settings = *args
 	}
-	settings.AccessToken, settings.Credentials = Secret(settings.AccessToken), Secret(settings.Credentials)
+	settings.AccessToken, settings.Credentials = secretIfSet(settings.AccessToken), secretIfSet(settings.Credentials)
 	return declare[ProviderResource](ctx, providerDeclaration("google-native", name, &settings), opts)
 }
 
@@ -58,8 +58,16 @@ func NewKubernetesProvider(ctx *Context, name string, args *KubernetesProviderAr
 	if args != nil {
 		settings = *args
 	}
-	settings.Kubeconfig = Secret(settings.Kubeconfig)
+	settings.Kubeconfig = secretIfSet(settings.Kubeconfig)
 	return declare[ProviderResource](ctx, providerDeclaration("kubernetes", name, &settings), opts)
+}
+
+// secretIfSet leaves an unset setting unset. As a secret it would be an absent Output, which errors name as a likely cause.
+func secretIfSet(setting Input[string]) Input[string] {
+	if setting == nil {
+		return nil
+	}
+	return Secret(setting)
 }
 
 func providerDeclaration(pkg, name string, settings any) sdk.Declaration {
