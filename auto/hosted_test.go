@@ -55,8 +55,10 @@ func labStack(t *testing.T, world *tofutest.World, rules string) (auto.Stack, ma
 	_, err := install.Ensure(t.Context(), install.Options{Project: dir, Getenv: getenv}, install.Address{Namespace: "purlin", Name: "lab"}, "")
 	path := filepath.Join(dir, tofurules.Path("purlin/lab"))
 	key, keyErr := age.GenerateX25519Identity()
-	if err := errors.Join(err, keyErr, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(rules), 0o600)); err != nil {
-		t.Fatal(err)
+	must(t, errors.Join(err, keyErr))
+	if rules != "" {
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(t, os.WriteFile(path, []byte(rules), 0o600))
 	}
 	project := auto.Project{Name: "lab", State: filepath.Join(dir, "state.db"), Files: os.DirFS(dir), Key: key.String(), Getenv: getenv}
 	return auto.Stack{Project: project, Name: "dev", Program: oneNote, Config: map[string]string{"lab:dir": world.Dir}}, env

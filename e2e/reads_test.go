@@ -19,8 +19,9 @@ func TestManyGoogleObjectsAreReadByList(t *testing.T) {
 	must(t, p.google.Remove("networks/"+networks[1].Get("name").Text()))
 	p.google.ClearRequests()
 	p.does(plan.Summary{Create: 1, Update: 1}, "preview")
-	// One list; for the network that is gone, twice a read, a list and a read; and a read of its name before the create.
-	if n := len(p.google.Requests()); n > 8 {
+	// One list, and a read that confirms the change. For the network that is gone, twice a read, a list and a read, and a read
+	// of its name before the create.
+	if n := len(p.google.Requests()); n > 9 {
 		t.Errorf("the plan made %d requests, want a list and a few reads", n)
 	}
 }

@@ -118,7 +118,7 @@ func TestAnAbsentOutputIsNamed(t *testing.T) {
 			return purlin.Pick(b.Versioning, func(v versioning) string { return v.Missing })
 		},
 	} {
-		s.UpFails(func(ctx *purlin.Context) error {
+		_ = s.UpFails(func(ctx *purlin.Context) error {
 			object := args{Name: purlin.String("a"), Content: purlin.String("a"), Bucket: output(newNestedBucket(ctx))}
 			return declare(ctx, "google-native:storage/v1:BucketObject", "object", object)
 		}, want)
@@ -127,7 +127,7 @@ func TestAnAbsentOutputIsNamed(t *testing.T) {
 
 func TestAnAbsentOutputIsNamedForKubernetes(t *testing.T) {
 	t.Parallel()
-	purlintest.New(t, purlintest.Options{Kubernetes: true}).UpFails(func(ctx *purlin.Context) error {
+	_ = purlintest.New(t, purlintest.Options{Kubernetes: true}).UpFails(func(ctx *purlin.Context) error {
 		container := map[string]any{"name": "a", "image": newNestedBucket(ctx).Missing}
 		pod := map[string]any{"spec": map[string]any{"containers": []any{container}}}
 		purlin.Must(binding.New[resource](ctx, "kubernetes:core/v1:Pod", "pod", &pod, nil))

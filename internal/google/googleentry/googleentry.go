@@ -42,7 +42,9 @@ func New(find credentials.Finder) *registry.Entry {
 		Explain: registry.Explain{Facts: facts, WellKnown: quirks.Written},
 		Doctor:  doctor(find),
 		Sandbox: registry.Sandbox{Start: startEmulator},
-		Survey:  &registry.Survey{Setting: "project", ScopeOf: survey.ProjectOf, Aliases: survey.Inline, EntryOf: survey.EntryOf, Run: survey.Run},
+		Survey: &registry.Survey{
+			Setting: "project", ScopeOf: survey.ProjectOf, Aliases: survey.Inline, EntryOf: survey.EntryOf, Run: survey.Run,
+		},
 	}
 }
 
