@@ -18,7 +18,7 @@ linters:
       - std-error-handling
     rules:
       # A generated name can be a hundred characters long by itself.
-      - {path: '(^|/)gen/(google|kubernetes)/', linters: [lll]}
+      - {path: '(^|/)gen/(google|kubernetes|tofu)/', linters: [lll]}
   settings:
     gocognit: {min-complexity: 30}
     gocyclo: {min-complexity: 20}
