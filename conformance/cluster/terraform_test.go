@@ -59,7 +59,7 @@ func TestTerraformsKubernetesResources(t *testing.T) {
 
 	u.edit(`"web:1"`, `Image: purlin.String("web:2"),`)
 	u.edit(`"dropped"`, "")
-	u.edit(`"patched"`, `"patched": purlin.String("new"),`)
+	u.edit(`"patched"`, `"patched": "new",`)
 	u.run(0, "up", "--yes")
 	u.live("/apis/apps/v1/namespaces/typed/deployments/web", "spec.template.spec.containers[0].image", `"web:2"`)
 	u.live(ns+"/configmaps/web", "data.dropped", "null")
